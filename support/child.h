@@ -1,0 +1,44 @@
+/* A child process in a session of its own, so that whatever it starts can be ended with it. */
+#ifndef SUPPORT_CHILD_H
+#define SUPPORT_CHILD_H
+
+#include <stdbool.h>
+#include <stdio.h>
+#include <sys/types.h>
+
+/* A zeroed one is not running. The descriptors do not block, and are -1 once closed. */
+struct child {
+    pid_t pid;
+    int input, output, errors; /* its standard streams */
+    int exited;                /* readable once it has */
+};
+
+/* False with errno set. The child is killed if the calling thread ends first. */
+bool child_start(struct child *child, const char *const *arguments);
+
+void child_close_stream(int *descriptor);
+
+#define CHILD_SUCCEEDED "exited with status 0"
+
+/* Kills the whole session. Returns how the child ended, as in "exited with status 1". */
+__attribute__((returns_nonnull)) char *child_stop(struct child *child);
+
+/* The end of what a child has logged. */
+struct log_tail {
+    char bytes[4096];
+    size_t length;
+    FILE *copy; /* takes all of it; may be NULL */
+};
+
+void log_append(struct log_tail *log, const char *bytes, size_t length);
+
+/* Logs what can be read now, and closes the stream at its end. False if there was nothing. */
+bool log_from_stream(struct log_tail *log, int *descriptor);
+
+/* Printable text, or NULL if there is none. */
+char *log_text(const struct log_tail *log);
+
+/* The timeout with which poll wakes at a time of seconds_now. */
+int milliseconds_until(double deadline);
+
+#endif

@@ -1,0 +1,6 @@
+#ifndef SUPPORT_EXIT_STATUS_H
+#define SUPPORT_EXIT_STATUS_H
+
+enum exit_status { EXIT_PASSED, EXIT_FAILED, EXIT_BAD_INPUT, EXIT_NO_VERDICT };
+
+#endif

@@ -1,0 +1,46 @@
+/* Reading whole files, and writing them so that no reader sees a part of one. */
+#ifndef SUPPORT_FILE_H
+#define SUPPORT_FILE_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+#include "support/memory.h"
+
+/* The bytes and a NUL after them, or NULL with errno set: EFBIG for a file past the limit. */
+char *read_file(const char *path, size_t limit, size_t *size);
+
+struct atomic_file {
+    FILE *stream;
+    char *path;
+    char *draft; /* NULL if the path is a device or a pipe, which is written in place */
+};
+
+/* These complain when they fail. Once opened, a file is either committed or abandoned. */
+bool atomic_open(struct atomic_file *file, const char *path);
+bool atomic_commit(struct atomic_file *file);
+void atomic_abandon(struct atomic_file *file);
+
+bool write_file(const char *path, const char *bytes, size_t size);
+
+/* Like mkdir -p. */
+bool make_folders(const char *path);
+
+/* The same, and complains unless the folder is empty and can be written in. */
+bool make_empty_folder(const char *folder);
+
+/* FOLDER/NAME. */
+const char *path_in(struct arena *arena, const char *folder, const char *name);
+
+/* Whether atomic_open would work. Complains if not. */
+bool can_write_file(const char *path);
+
+/* Removes a regular file, so that it cannot be taken for the result of a run that dies. */
+void remove_old_output(const char *path);
+
+bool same_file(const char *one, const char *other);
+
+/* Whether it is a regular file that is not empty. */
+bool file_has_content(const char *path);
+
+#endif
