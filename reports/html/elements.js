@@ -1,0 +1,33 @@
+/* Building the page. Strings only ever become text nodes. */
+/* global OUTCOMES */
+/* exported element, make, signed, counted, definitions */
+
+function element(selector) {
+    return document.querySelector(selector);
+}
+
+/* make("td.wrong", "text", child): a tag with its classes. Children that are falsy are left out. */
+function make(description, ...children) {
+    const [tag, ...classes] = description.split(".");
+    const made = document.createElement(tag);
+    made.classList.add(...classes);
+    made.append(...children.filter(Boolean));
+    return made;
+}
+
+/* An element in the colour of an outcome, and with its sign. */
+function signed(description, outcome, text = outcome) {
+    const { sign, meaning } = OUTCOMES.get(outcome);
+    return Object.assign(make(`${description}.chip.${outcome}`, make("b", sign), text),
+        { title: `${outcome}: ${meaning}` });
+}
+
+function counted(count, noun) {
+    return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/* The children of a <dl>, from pairs of a term and a value that may be missing. */
+function definitions(pairs) {
+    return pairs.filter(([, value]) => value)
+        .flatMap(([term, value]) => [make("dt", term), make("dd", value)]);
+}

@@ -1,0 +1,30 @@
+/* The JSON report. schemas/report.schema.json describes it. */
+#ifndef REPORTS_JSON_H
+#define REPORTS_JSON_H
+
+#include <jansson.h>
+
+#include "reports/result.h"
+
+enum { REPORT_FORMAT = 1 };
+
+void write_json_report(FILE *stream, const struct report *report);
+
+/* False after a complaint. Free the report either way. */
+bool read_json_report(const char *path, struct report *report);
+
+/* A JSON string of any bytes, or NULL for NULL. */
+json_t *json_text(const char *text);
+
+json_t *identity_to_json(const struct run_identity *identity);
+bool identity_from_json(json_t *json, struct run_identity *identity, struct arena *arena);
+
+json_t *release_to_json(void);
+json_t *summary_to_json(const struct tally *tally);
+json_t *case_to_json(const struct case_result *result);
+
+/* These leave out the cases and the vectors. */
+json_t *vector_to_json(const struct vector_info *vector);
+json_t *head_to_json(const struct report *report);
+
+#endif

@@ -1,0 +1,141 @@
+/* Written a case at a time, so that a large run never stands in memory as one JSON tree. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "isa/release.h"
+#include "reports/json.h"
+
+json_t *json_text(const char *text)
+{
+    json_t *string = json_string(text);
+    if (string || !text)
+        return string;
+    char *safe = printable(text, strlen(text));
+    string = json_string(safe);
+    free(safe);
+    return string;
+}
+
+static json_t *text_array(const char *const *texts, size_t count)
+{
+    json_t *array = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(array, texts[i] ? json_text(texts[i]) : json_null());
+    return array;
+}
+
+json_t *identity_to_json(const struct run_identity *identity)
+{
+    json_t *files = json_array();
+    for (size_t i = 0; i < identity->dut_files.count; i++)
+        json_array_append_new(files, json_pack("{so ss}", "path",
+                                               json_text(identity->dut_files.items[i].path),
+                                               "sha256", identity->dut_files.items[i].sha256));
+    return json_pack("{ss ss ss* s{ss so* so* so}}", "suite_sha256", identity->suite_sha256,
+                     "selection_sha256", identity->selection_sha256, "profile_sha256",
+                     identity->profile_sha256, "target", "kind", identity->target_kind, "name",
+                     json_text(identity->target_name), "command",
+                     json_text(identity->target_command), "files", files);
+}
+
+json_t *release_to_json(void)
+{
+    return json_pack("{ss ss ss}", "release", ISA_RELEASE, "encoding_abi", ISA_ENCODING_ABI,
+                     "numeric_profile", ISA_NUMERIC_PROFILE);
+}
+
+json_t *summary_to_json(const struct tally *tally)
+{
+    json_t *summary = json_object();
+    for (enum status status = 0; status < STATUS_COUNT; status++)
+        json_object_set_new(summary, status_names[status], json_integer(tally->count[status]));
+    return summary;
+}
+
+static json_t *finding_to_json(const struct finding *finding)
+{
+    json_t *grid = finding->grid_rows ? json_array() : NULL;
+    for (size_t i = 0; i < finding->grid_rows; i++) {
+        const struct grid_row *row = &finding->grid[i];
+        json_array_append_new(grid, json_pack("{ss so so}", "label", row->label, "expected",
+                                              text_array(row->expected, row->count), "observed",
+                                              text_array(row->observed, row->count)));
+    }
+    return json_pack("{so si ss* ss* ss* ss* so* so* ss* so*}", "message",
+                     json_text(finding->message), "line", finding->line, "subject",
+                     finding->subject, "expected", finding->expected, "observed", finding->observed,
+                     "instruction", finding->instruction, "steps",
+                     finding->step_count ? text_array(finding->steps, finding->step_count) : NULL,
+                     "grid", grid, "log", finding->log, "rerun", json_text(finding->rerun));
+}
+
+json_t *case_to_json(const struct case_result *result)
+{
+    return json_pack("{ss ss si so* ss* so* ss* ss* ss* so*}", "name", result->name, "status",
+                     status_names[result->status], "line", result->line, "unobserved",
+                     result->unobserved ? json_integer(result->unobserved) : NULL, "unseen",
+                     result->unseen, "self_checked", result->self_checked ? json_true() : NULL,
+                     "disputed", result->dispute, "excuse",
+                     result->excuse ? excuse_names[result->excuse] : NULL, "excuse_reason",
+                     result->excuse_reason, "finding",
+                     result->finding ? finding_to_json(result->finding) : NULL);
+}
+
+json_t *vector_to_json(const struct vector_info *vector)
+{
+    size_t count = 0;
+    while (vector->mnemonics[count])
+        count++;
+    return json_pack("{ss so ss ss ss* ss* so}", "id", vector->id, "path", json_text(vector->path),
+                     "sha256", vector->sha256, "summary", vector->summary, "kind", vector->kind,
+                     "inner", vector->inner, "mnemonics", text_array(vector->mnemonics, count));
+}
+
+json_t *head_to_json(const struct report *report)
+{
+    struct tally tally = tally_report(report);
+    json_t *shard = NULL, *positions = report->shard_count ? json_array() : NULL;
+    for (size_t i = 0; positions && i < report->case_count; i++)
+        json_array_append_new(positions, json_integer(report->cases[i].position));
+    if (positions)
+        shard = json_pack("{si si sI so}", "index", report->shard, "count", report->shard_count,
+                          "selected", (json_int_t)report->selected, "positions", positions);
+    return json_pack("{si ss so ss so sI sI so ss* sI sf so so*}", "format", REPORT_FORMAT,
+                     "runner", "pto-avs " PROGRAM_VERSION, "isa", release_to_json(), "verdict",
+                     verdict_name(report_exit_status(report)), "summary", summary_to_json(&tally),
+                     "unobserved", (json_int_t)tally.unobserved, "excused",
+                     (json_int_t)tally.excuses[EXCUSE_WAIVED] + tally.excuses[EXCUSE_KNOWN], "run",
+                     identity_to_json(&report->identity), "scope", report->scope, "out_of_scope",
+                     (json_int_t)report->out_of_scope, "seconds", report->seconds, "gone",
+                     text_array(report->gone.items, report->gone.count), "shard", shard);
+}
+
+/* Writes the members of an object, which it takes, between two pieces of punctuation. */
+static void put_members(FILE *stream, const char *before, json_t *object, const char *after)
+{
+    fputs(before, stream);
+    json_dumpf(allocated(object), stream, JSON_EMBED | JSON_REAL_PRECISION(6));
+    fputs(after, stream);
+    json_decref(object);
+}
+
+void write_json_report(FILE *stream, const struct report *report)
+{
+    put_members(stream, "{", head_to_json(report), ",\n \"vectors\": [");
+    for (size_t i = 0; i < report->case_count; i++) {
+        const struct case_result *result = &report->cases[i];
+        bool opens = !i || result[-1].vector != result->vector;
+        bool closes = i + 1 == report->case_count || result[1].vector != result->vector;
+        if (opens)
+            put_members(stream, i ? ",\n  {" : "\n  {", vector_to_json(result->vector),
+                        ", \"cases\": [");
+        put_members(stream, opens ? "\n   {" : ",\n   {", case_to_json(result),
+                    closes ? "}]}" : "}");
+    }
+    if (report->has_transcript) {
+        fputs("],\n \"transcript\": [", stream);
+        for (size_t i = 0; i < report->case_count; i++)
+            fprintf(stream, "%s\n  %s", i ? "," : "", report->cases[i].transcript);
+    }
+    fputs("]}\n", stream);
+}

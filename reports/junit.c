@@ -1,0 +1,143 @@
+#include "reports/junit.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "isa/release.h"
+
+/* CI systems take `skipped` for harmless, so only a case that cannot block a pass gets it. */
+enum outcome { PASSED, FAILURE, ERROR, SKIPPED, OUTCOME_COUNT };
+static const char *const elements[OUTCOME_COUNT] = {NULL, "failure", "error", "skipped"};
+
+static enum outcome outcome_of(const struct case_result *result)
+{
+    if (!blocks_pass(result))
+        return result->status == STATUS_PASS ? PASSED : SKIPPED;
+    return result->status == STATUS_FAIL || result->excuse == EXCUSE_STALE ? FAILURE : ERROR;
+}
+
+/* Fit for an attribute too, where a parser would turn a bare newline into a space. */
+static void put_text(FILE *stream, const char *text)
+{
+    char *safe = printable(text, strlen(text));
+    for (const char *at = safe; *at; at++) {
+        if (strchr("&<>\"\n", *at))
+            fprintf(stream, "&#%d;", *at);
+        else
+            putc_unlocked(*at, stream);
+    }
+    free(safe);
+}
+
+static void put_between(FILE *stream, const char *before, const char *text, const char *after)
+{
+    if (!text)
+        return;
+    fputs(before, stream);
+    put_text(stream, text);
+    fputs(after, stream);
+}
+
+/* Leaves the tag open. A run does not time its cases, and Ant's schema demands a time. */
+static void begin_case(FILE *stream, const char *class_name, const char *name)
+{
+    put_between(stream, "  <testcase classname=\"", class_name, "\"");
+    put_between(stream, " name=\"", name, "\" time=\"0\"");
+}
+
+/* GitLab shows only this text, so it repeats the message. */
+static void put_details(FILE *stream, const struct case_result *result)
+{
+    const struct finding *finding = result->finding;
+    put_between(stream, "", result->excuse_reason, "\n");
+    put_between(stream, "", result->vector->path, ":");
+    fprintf(stream, "%u: %s", finding ? finding->line : result->line, status_names[result->status]);
+    if (!finding)
+        return;
+    put_between(stream, ": ", finding->message, "\n");
+    for (size_t i = 0; i < finding->step_count; i++)
+        put_between(stream, "  ", finding->steps[i], "\n");
+    put_between(stream, "log: ", finding->log, "\n");
+    put_between(stream, "rerun: ", finding->rerun, "\n");
+}
+
+static void put_case(FILE *stream, const struct case_result *result)
+{
+    enum outcome outcome = outcome_of(result);
+    begin_case(stream, result->vector->id, result->name);
+    if (outcome == PASSED) {
+        fputs("/>\n", stream);
+        return;
+    }
+    const char *type = result->excuse ? excuse_names[result->excuse] : status_names[result->status];
+    const char *message = result->excuse       ? result->excuse_reason
+                          : outcome == SKIPPED ? result->dispute
+                                               : result->finding->message;
+    fprintf(stream, "><%s message=\"%s", elements[outcome], type);
+    put_between(stream, ": ", message, "");
+    if (outcome == SKIPPED) {
+        fputs("\"/></testcase>\n", stream);
+        return;
+    }
+    fprintf(stream, "\" type=\"%s\">", type);
+    put_details(stream, result);
+    fprintf(stream, "</%s></testcase>\n", elements[outcome]);
+}
+
+/* For what blocks a pass and is no case's fault. */
+static void put_run_problem(FILE *stream, const char *name, enum outcome outcome, const char *type,
+                            const char *message)
+{
+    begin_case(stream, "pto-avs", name);
+    fprintf(stream, "><%s message=\"%s\" type=\"%s\">%s</%s></testcase>\n", elements[outcome],
+            message, type, message, elements[outcome]);
+}
+
+static void put_properties(FILE *stream, const struct report *report)
+{
+    const struct run_identity *run = &report->identity;
+    const char *const properties[][2] = {{"verdict", verdict_name(report_exit_status(report))},
+                                         {"isa", ISA_RELEASE},
+                                         {"suite_sha256", run->suite_sha256},
+                                         {"target", run->target_name},
+                                         {"scope", report->scope}};
+    fputs("  <properties>\n", stream);
+    for (size_t i = 0; i < COUNT_OF(properties); i++)
+        if (properties[i][1]) {
+            fprintf(stream, "   <property name=\"%s\"", properties[i][0]);
+            put_between(stream, " value=\"", properties[i][1], "\"/>\n");
+        }
+    fputs("  </properties>\n", stream);
+}
+
+void write_junit_report(FILE *stream, const struct report *report)
+{
+    size_t count[OUTCOME_COUNT] = {[FAILURE] = report->gone.count};
+    for (size_t i = 0; i < report->case_count; i++)
+        count[outcome_of(&report->cases[i])]++;
+    bool ran_nothing =
+        !count[FAILURE] && !count[ERROR] && report_exit_status(report) != EXIT_PASSED;
+    char now[32];
+    strftime(now, sizeof now, "%FT%T", gmtime(&(time_t){time(NULL)}));
+    fprintf(stream,
+            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
+            " <testsuite name=\"pto-avs\" package=\"pto-avs\" id=\"0\" hostname=\"localhost\""
+            " timestamp=\"%s\" time=\"%.3f\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\""
+            " skipped=\"%zu\">\n",
+            now, report->seconds, report->case_count + report->gone.count + ran_nothing,
+            count[FAILURE], count[ERROR] + ran_nothing, count[SKIPPED]);
+    put_properties(stream, report);
+    for (size_t i = 0; i < report->case_count; i++)
+        put_case(stream, &report->cases[i]);
+    for (size_t i = 0; i < report->gone.count; i++)
+        put_run_problem(stream, report->gone.items[i], FAILURE, excuse_names[EXCUSE_STALE],
+                        "it is listed as a known failure, and no longer exists");
+    if (ran_nothing)
+        put_run_problem(stream, "verdict", ERROR, status_names[STATUS_NOT_RUN], "no case was run");
+    char *summary = summary_text(report);
+    fprintf(stream,
+            "  <system-out>%s</system-out>\n  <system-err/>\n </testsuite>\n</testsuites>\n",
+            summary);
+    free(summary);
+}

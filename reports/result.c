@@ -1,0 +1,104 @@
+#include "reports/result.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const char *const status_names[] = {"pass",    "fail",     "error", "unsupported",
+                                    "not-run", "disputed", NULL};
+const char *const excuse_names[] = {"none", "waived", "known", "stale", NULL};
+
+struct tally tally_report(const struct report *report)
+{
+    struct tally tally = {.excuses[EXCUSE_STALE] = report->gone.count};
+    for (size_t i = 0; i < report->case_count; i++) {
+        const struct case_result *result = &report->cases[i];
+        tally.count[result->status]++;
+        tally.unexcused[result->status] += !is_excused(result);
+        tally.excuses[result->excuse]++;
+        tally.unobserved += result->unobserved;
+        tally.unseen += result->unseen != NULL;
+        tally.self_checked += result->self_checked;
+    }
+    return tally;
+}
+
+bool blocks_pass(const struct case_result *result)
+{
+    return result->excuse == EXCUSE_STALE ||
+           (result->status != STATUS_PASS && result->status != STATUS_DISPUTED &&
+            !is_excused(result));
+}
+
+enum exit_status report_exit_status(const struct report *report)
+{
+    struct tally tally = tally_report(report);
+    if (tally.unexcused[STATUS_FAIL] || tally.excuses[EXCUSE_STALE])
+        return EXIT_FAILED;
+    if (tally.unexcused[STATUS_ERROR] || tally.unexcused[STATUS_UNSUPPORTED] ||
+        tally.unexcused[STATUS_NOT_RUN] || tally.count[STATUS_NOT_RUN] == report->case_count)
+        return EXIT_NO_VERDICT;
+    return EXIT_PASSED;
+}
+
+const char *verdict_name(enum exit_status status)
+{
+    return status == EXIT_PASSED ? "pass" : status == EXIT_FAILED ? "fail" : "incomplete";
+}
+
+char *summary_text(const struct report *report)
+{
+    struct tally tally = tally_report(report);
+    const struct {
+        size_t count;
+        const char *what;
+    } notes[] = {{tally.excuses[EXCUSE_WAIVED], "waived"},
+                 {tally.excuses[EXCUSE_KNOWN], "known failures"},
+                 {tally.excuses[EXCUSE_STALE], "stale known failures"},
+                 {tally.unobserved, "probes unobserved"},
+                 {tally.unseen, "with part of a trap unobserved"},
+                 {tally.self_checked, "by self-check"},
+                 {report->out_of_scope, "outside the profile's scope"}};
+    char *text;
+    size_t size;
+    FILE *stream = allocated(open_memstream(&text, &size));
+    for (enum status status = 0; status < STATUS_COUNT; status++)
+        if (status == STATUS_PASS || tally.count[status])
+            fprintf(stream, "%s%zu %s", status ? ", " : "", tally.count[status],
+                    status_names[status]);
+    for (size_t i = 0; i < COUNT_OF(notes); i++)
+        if (notes[i].count)
+            fprintf(stream, "; %zu %s", notes[i].count, notes[i].what);
+    fclose(stream);
+    return text;
+}
+
+const char *identity_difference(const struct run_identity *one, const struct run_identity *other)
+{
+    if (!same_text(one->suite_sha256, other->suite_sha256))
+        return "suite";
+    if (!same_text(one->profile_sha256, other->profile_sha256))
+        return "profile";
+    if (!same_text(one->selection_sha256, other->selection_sha256))
+        return "selection of cases";
+    if (!same_text(one->target_kind, other->target_kind) ||
+        !same_text(one->target_command, other->target_command) ||
+        (one->target_name && other->target_name &&
+         !same_text(one->target_name, other->target_name)))
+        return "target";
+    bool same_files = one->dut_files.count == other->dut_files.count;
+    for (size_t i = 0; same_files && i < one->dut_files.count; i++)
+        same_files = same_text(one->dut_files.items[i].sha256, other->dut_files.items[i].sha256);
+    return same_files ? NULL : "set of DUT files";
+}
+
+void report_free(struct report *report)
+{
+    for (size_t i = 0; i < report->more_arenas.count; i++)
+        arena_free(&report->more_arenas.items[i]);
+    arena_free(&report->arena);
+    free(report->more_arenas.items);
+    free(report->identity.dut_files.items);
+    free(report->gone.items);
+    free(report->cases);
+    *report = (struct report){0};
+}

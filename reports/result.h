@@ -1,0 +1,139 @@
+/* What a run found. The text in these types belongs to the report's arenas or to its suite. */
+#ifndef REPORTS_RESULT_H
+#define REPORTS_RESULT_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "support/exit_status.h"
+#include "support/text.h"
+
+#define PROGRAM_VERSION "0.1.0"
+
+enum status {
+    STATUS_PASS,
+    STATUS_FAIL,
+    STATUS_ERROR,
+    STATUS_UNSUPPORTED,
+    STATUS_NOT_RUN,
+    STATUS_DISPUTED,
+    STATUS_COUNT
+};
+extern const char *const status_names[STATUS_COUNT + 1];
+
+enum excuse {
+    EXCUSE_NONE,
+    EXCUSE_WAIVED,
+    EXCUSE_KNOWN,
+    EXCUSE_STALE, /* listed as a known failure, but it passed or failed in another way */
+    EXCUSE_COUNT
+};
+extern const char *const excuse_names[EXCUSE_COUNT + 1];
+
+/* A row of the tile or memory in which a check failed. */
+struct grid_row {
+    const char *label;
+    size_t count;
+    const char **expected;
+    const char **observed; /* NULL where the check held */
+};
+
+/* Why a case did not pass. Only the message is always there. */
+struct finding {
+    const char *message; /* one line, free of paths and line numbers */
+    uint32_t line;       /* of the step that decided */
+    const char *subject; /* the state that was checked, or "trap" */
+    const char *expected, *observed;
+    const char *instruction; /* the last one stepped, disassembled */
+    const char **steps;      /* up to the one that decided */
+    size_t step_count;
+    struct grid_row *grid;
+    size_t grid_rows;
+    const char *log;
+    const char *rerun; /* a shell command */
+};
+
+struct vector_info {
+    const char *id, *path, *summary, *sha256;
+    const char *kind, *inner; /* may be NULL */
+    const char **mnemonics;   /* ends with NULL */
+};
+
+struct case_result {
+    const struct vector_info *vector;
+    const char *name;
+    uint32_t line;
+    uint32_t unobserved; /* probes that got no answer */
+    const char *unseen;  /* what an image that passed could not observe, or NULL */
+    bool self_checked;   /* it passed on the word of its image's finisher */
+    enum status status;
+    bool was_cut_off; /* not run, though another run might have; nothing excuses that */
+    enum excuse excuse;
+    const char *excuse_reason;
+    const char *dispute;     /* whatever the status */
+    struct finding *finding; /* NULL for a pass */
+    const char *transcript;  /* one line of a transcript, if the run keeps them */
+    uint32_t position;       /* among the cases of all shards */
+};
+
+struct dut_file {
+    const char *path, *sha256;
+};
+
+/* What two runs must share to be parts of one. */
+struct run_identity {
+    const char *suite_sha256;
+    const char *selection_sha256; /* of the cases in all shards */
+    const char *profile_sha256;   /* NULL without a profile */
+    const char *target_kind;
+    const char *target_command; /* NULL for the reference model */
+    const char *target_name;    /* NULL if it never said */
+    LIST(struct dut_file) dut_files;
+};
+
+struct report {
+    struct run_identity identity;
+    const char *scope; /* NULL if it is everything */
+    size_t out_of_scope;
+    uint32_t shard, shard_count; /* 0 unless this is a shard */
+    size_t selected;             /* in all shards */
+    bool has_transcript;
+    double seconds;
+    struct case_result *cases; /* those of a vector stand together */
+    size_t case_count;
+    text_list gone; /* known failures that name no case */
+    struct arena arena;
+    LIST(struct arena) more_arenas;
+};
+
+struct tally {
+    size_t count[STATUS_COUNT];
+    size_t unexcused[STATUS_COUNT];
+    size_t excuses[EXCUSE_COUNT];
+    size_t unobserved, unseen, self_checked;
+};
+
+struct tally tally_report(const struct report *report);
+
+static inline bool is_excused(const struct case_result *result)
+{
+    return result->excuse == EXCUSE_WAIVED || result->excuse == EXCUSE_KNOWN;
+}
+
+/* Whether the case keeps a run from passing. */
+bool blocks_pass(const struct case_result *result);
+
+enum exit_status report_exit_status(const struct report *report);
+
+/* "pass", "fail" or "incomplete". */
+const char *verdict_name(enum exit_status status);
+
+/* As in "12 pass, 1 fail". The caller frees it. */
+char *summary_text(const struct report *report);
+
+/* The first way in which the runs differ, such as "suite", or NULL. */
+const char *identity_difference(const struct run_identity *one, const struct run_identity *other);
+
+void report_free(struct report *report);
+
+#endif

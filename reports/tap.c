@@ -1,0 +1,102 @@
+#include "reports/tap.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Prints text on one line, with a backslash before each backslash and each `special`. */
+static void put_escaped(FILE *stream, const char *text, char special)
+{
+    const char *at = text;
+    while (*at >= ' ' && *at <= '~' && *at != '\\' && *at != special)
+        at++;
+    fwrite_unlocked(text, 1, at - text, stream);
+    if (!*at)
+        return;
+    char *safe = printable(at, strlen(at));
+    for (at = safe; *at; at++) {
+        if (*at == '\\' || *at == special || *at == '\n')
+            fputc('\\', stream);
+        fputc(*at == '\n' ? 'n' : *at, stream);
+    }
+    free(safe);
+}
+
+/* prove gives up on block scalars and on wrapped strings, so each value is one quoted line. */
+static void put_member(FILE *stream, const char *key, const char *text)
+{
+    if (!text)
+        return;
+    fprintf(stream, "  %s: \"", key);
+    put_escaped(stream, text, '"');
+    fputs("\"\n", stream);
+}
+
+static void put_diagnostics(FILE *stream, const struct case_result *result)
+{
+    const struct finding *finding = result->finding;
+    fprintf(stream, "  ---\n  status: %s\n", status_names[result->status]);
+    if (result->excuse == EXCUSE_STALE)
+        put_member(stream, "stale", result->excuse_reason);
+    put_member(stream, "file", result->vector->path);
+    fprintf(stream, "  line: %u\n", finding ? finding->line : result->line);
+    if (finding) {
+        put_member(stream, "message", finding->message);
+        put_member(stream, "expected", finding->expected);
+        put_member(stream, "observed", finding->observed);
+        /* A mapping, since prove takes a list item that holds a colon for one. */
+        fputs(finding->step_count ? "  steps:\n" : "", stream);
+        for (size_t i = 0; i < finding->step_count; i++) {
+            char key[32];
+            snprintf(key, sizeof key, "  s%02zu", i + 1);
+            put_member(stream, key, finding->steps[i]);
+        }
+        put_member(stream, "log", finding->log);
+        put_member(stream, "rerun", finding->rerun);
+    }
+    fputs("  ...\n", stream);
+}
+
+void tap_begin(FILE *stream, const struct report *report)
+{
+    fprintf(stream, "TAP version 13\n1..%zu\n", report->case_count + report->gone.count);
+}
+
+void tap_case(FILE *stream, const struct report *report, size_t at)
+{
+    const struct case_result *result = &report->cases[at];
+    bool passed = result->status == STATUS_PASS && result->excuse != EXCUSE_STALE;
+    fprintf(stream, "%s %zu - ", passed ? "ok" : "not ok", at + 1);
+    put_escaped(stream, result->vector->id, '#');
+    fputs_unlocked(": ", stream);
+    put_escaped(stream, result->name, '#');
+    if (!passed && !blocks_pass(result)) {
+        const char *reason = is_excused(result) ? result->excuse_reason : result->dispute;
+        fprintf(stream, " # TODO %s%s",
+                is_excused(result) ? excuse_names[result->excuse] : "disputed", reason ? ": " : "");
+        put_escaped(stream, reason ? reason : "", '#');
+    }
+    putc_unlocked('\n', stream);
+    if (!passed)
+        put_diagnostics(stream, result);
+}
+
+void tap_end(FILE *stream, const struct report *report)
+{
+    for (size_t i = 0; i < report->gone.count; i++) {
+        fprintf(stream,
+                "not ok %zu - known failure that no longer exists: ", report->case_count + i + 1);
+        put_escaped(stream, report->gone.items[i], '#');
+        fputc('\n', stream);
+    }
+    char *summary = summary_text(report);
+    fprintf(stream, "# %s\n", summary);
+    free(summary);
+}
+
+void write_tap_report(FILE *stream, const struct report *report)
+{
+    tap_begin(stream, report);
+    for (size_t at = 0; at < report->case_count; at++)
+        tap_case(stream, report, at);
+    tap_end(stream, report);
+}

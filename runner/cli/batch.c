@@ -1,0 +1,118 @@
+/* export and replay, for targets that have no pipe. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "adapters/batch/replay.h"
+#include "adapters/pipe/protocol.h"
+#include "runner/cli/commands.h"
+#include "runner/cli/trial.h"
+#include "support/file.h"
+
+/* Leaves room for 2^30 requests below 2^31, which a testbench's integer holds. */
+enum { SEQUENCE_STARTS = 1 << 30 };
+
+struct request_file {
+    FILE *stream;
+    uint64_t sequence; /* of the next request */
+    bool (*take)(FILE *stream, const char *line);
+};
+
+static bool put_line(FILE *stream, const char *line)
+{
+    return fputs(line, stream) >= 0;
+}
+
+static bool match_line(FILE *stream, const char *line)
+{
+    char found[LONGEST_REQUEST];
+    size_t length = strlen(line) - 1;
+    return fgets(found, sizeof found, stream) && strcspn(found, "\r\n") == length &&
+           !strncmp(found, line, length);
+}
+
+static bool take_request(struct request_file *file, const struct request *request)
+{
+    char line[LONGEST_REQUEST];
+    *put_request(line, file->sequence++, request) = '\0';
+    return file->take(file->stream, line);
+}
+
+static bool take_requests(struct request_file *file, const struct selection *selection)
+{
+    struct exchange exchange = {0};
+    bool taken = take_request(file, &(struct request){.verb = VERB_HELLO});
+    for (size_t i = 0; taken && i < selection->cases.count; i++) {
+        plan_case(selection->cases.items[i], &exchange);
+        for (size_t k = 0; taken && k < exchange.requests.count; k++)
+            taken = take_request(file, &exchange.requests.items[k]);
+    }
+    exchange_free(&exchange);
+    return taken && take_request(file, &(struct request){.verb = VERB_QUIT});
+}
+
+static bool write_requests(const char *path, const struct selection *selection)
+{
+    struct atomic_file file;
+    if (!atomic_open(&file, path))
+        return false;
+    /* A random start tells this export's replies from those of any other, even of the same cases.
+     */
+    take_requests(
+        &(struct request_file){file.stream, 1 + arc4random_uniform(SEQUENCE_STARTS), put_line},
+        selection);
+    return atomic_commit(&file);
+}
+
+enum exit_status export_command(struct command_line *line)
+{
+    struct trial trial = {0};
+    const char *path = NULL;
+    ADD_FLAG(line, "--out", "FILE", "where the requests go", .text = &path);
+    add_selection_flags(line, &trial.selection_options);
+    bool written = parse_and_select(line, &trial.selection_options, &trial.selection) &&
+                   (path || complain("export needs --out FILE")) && prepare_trial(&trial) &&
+                   is_safe_output(path, &trial.inputs) && write_requests(path, &trial.selection);
+    trial_free(&trial);
+    return written ? EXIT_PASSED : EXIT_BAD_INPUT;
+}
+
+static bool match_requests(const char *path, const struct selection *selection,
+                           struct export_span *span)
+{
+    struct request_file file = {.stream = fopen(path, "re"), .take = match_line};
+    if (!file.stream)
+        return complain("%s: %m", path);
+    char first[LONGEST_REQUEST] = "";
+    span->hello = file.sequence =
+        fgets(first, sizeof first, file.stream) ? strtoull(first, NULL, 16) : 0;
+    rewind(file.stream);
+    bool matches = take_requests(&file, selection);
+    fclose(file.stream);
+    span->quit = file.sequence - 1;
+    return matches || complain("%s:%zu: this is not the export of these cases; give replay the "
+                               "paths and flags that export had",
+                               path, (size_t)(file.sequence - span->hello));
+}
+
+enum exit_status replay_command(struct command_line *line)
+{
+    struct trial trial = {0};
+    const char *requests = NULL, *replies = NULL;
+    struct export_span span = {0};
+    ADD_FLAG(line, "--requests", "FILE", "what export wrote", .text = &requests);
+    ADD_FLAG(line, "--replies", "FILE", "what the target answered", .text = &replies);
+    add_trial_flags(line, &trial);
+    ADD_FLAG(line, "--dut", "FILE", "record the hash of this file of the target",
+             .list = &trial.dut_paths);
+    bool ready =
+        parse_and_select(line, &trial.selection_options, &trial.selection) &&
+        ((requests && replies) || complain("replay needs --requests FILE and --replies FILE"));
+    APPEND(trial.inputs) = requests;
+    APPEND(trial.inputs) = replies;
+    ready = ready && prepare_trial(&trial) && match_requests(requests, &trial.selection, &span);
+    trial.report.identity.target_kind = "replay";
+    bool ran = ready && hold_trial(&trial, (struct target *[]){replay_target(replies, span)}, 1);
+    enum exit_status status = ran ? conclude_trial(&trial) : EXIT_BAD_INPUT;
+    trial_free(&trial);
+    return status;
+}

@@ -1,0 +1,154 @@
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "runner/cli/commands.h"
+#include "runner/cli/target_flags.h"
+#include "runner/fuzz/campaign.h"
+#include "support/interrupt.h"
+
+enum { PROGRAMS = 10000, FINDINGS = 10, MOST_FINDINGS = 10000 };
+
+struct fuzz_options {
+    struct target_options target;
+    struct profile profile;
+    const char *profile_path, *only;
+    bool lists_exclusions;
+};
+
+static struct target *open_copy(void *options)
+{
+    return open_target(options);
+}
+
+static void list_exclusions(void)
+{
+#define STEP(test, what, why) puts(what "\n    " why ".");
+#define COMMIT STEP
+#include "runner/fuzz/exclusions.def"
+}
+
+static void print_reach(const struct coverage *coverage)
+{
+    unsigned completed = 0, trapped = 0, operations = 0, pairs = 0;
+    for (unsigned form = 0; form < FORM_COUNT; form++) {
+        const size_t *steps = coverage->forms[form].steps;
+        bool any = false;
+        for (unsigned fault = 0; fault < FAULT_COUNT; fault++)
+            any |= steps[fault];
+        completed += steps[FAULT_NONE] > 0;
+        trapped += any && !steps[FAULT_NONE];
+    }
+    for (unsigned operation = 0; operation < TILE_OP_COUNT; operation++) {
+        unsigned before = pairs;
+        for (unsigned type = 0; type < TYPE_CODES; type++)
+            pairs += coverage->operations[operation][type].completed > 0;
+        operations += pairs > before;
+    }
+    printf("Those that passed completed %u of %d forms, and trapped on %u more.\n"
+           "They committed %u of %d tile operations, in %u pairs of operation and data type.\n",
+           completed, FORM_COUNT, trapped, operations, TILE_OP_COUNT, pairs);
+}
+
+static enum exit_status conclude(const struct campaign *campaign)
+{
+    if (campaign->differences.count)
+        printf("%zu more programs differ; --findings sets how many causes are followed up.\n",
+               campaign->differences.count);
+    if (campaign->obstacle) {
+        fputs("The first program without a verdict: ", stdout);
+        print_line_safely(stdout, campaign->obstacle);
+        putchar('\n');
+    }
+    printf("Seed %" PRIu64 ": %" PRIu64 " programs, of which %" PRIu64 " have no trap.\n",
+           campaign->seed, campaign->programs, campaign->legal_programs);
+    print_reach(campaign->coverage);
+    uint64_t passed = campaign->statuses[STATUS_PASS];
+    bool complete = passed && passed + campaign->declined == campaign->programs && !interrupted();
+    enum exit_status status = campaign->statuses[STATUS_FAIL] ? EXIT_FAILED
+                              : complete                      ? EXIT_PASSED
+                                                              : EXIT_NO_VERDICT;
+    printf("%s: %" PRIu64 " pass", verdict_name(status), passed);
+    for (enum status other = STATUS_FAIL; other < STATUS_COUNT; other++)
+        if (campaign->statuses[other])
+            printf(", %" PRIu64 " %s", campaign->statuses[other], status_names[other]);
+    if (campaign->declined)
+        printf("; %" PRIu64 " that this kind of target cannot judge", campaign->declined);
+    putchar('\n');
+    return status;
+}
+
+static enum exit_status run_campaign(struct campaign *campaign)
+{
+    catch_interrupts();
+    if (!search(campaign))
+        return EXIT_BAD_INPUT;
+    if (!campaign->programs && !interrupted()) {
+        complain("the profile's scope has no such program; one of tiles needs TLOAD and TSTORE");
+        return EXIT_BAD_INPUT;
+    }
+    bool written = report_findings(campaign);
+    enum exit_status status = conclude(campaign);
+    return written ? status : EXIT_BAD_INPUT;
+}
+
+static bool prepare(struct fuzz_options *options, struct campaign *campaign, struct arena *arena)
+{
+    campaign->has_scalar = !options->only || same_text(options->only, "scalar");
+    campaign->has_tile = !options->only || same_text(options->only, "tile");
+    if (!campaign->has_scalar && !campaign->has_tile)
+        return complain("--only takes scalar or tile");
+    struct stat folder;
+    if (stat(campaign->folder, &folder) == 0 && !S_ISDIR(folder.st_mode))
+        return complain("%s is not a folder", campaign->folder);
+    default_profile(&options->profile);
+    struct run_identity identity = {0};
+    return (!options->profile_path ||
+            load_profile(options->profile_path, &options->profile, arena)) &&
+           prepare_target(&options->target, &options->profile, &identity);
+}
+
+enum exit_status fuzz_command(struct command_line *line)
+{
+    struct fuzz_options options = {0};
+    struct campaign campaign = {
+        .seed = 1, .count = PROGRAMS, .most_findings = FINDINGS, .folder = "fuzz-findings"};
+    add_target_flags(line, &options.target);
+    ADD_FLAG(line, "--profile", "FILE", "keep to this scope and RAM",
+             .text = &options.profile_path);
+    ADD_FLAG(line, "--seed", "N", "which programs to run (1)", .number = &campaign.seed,
+             .highest = UINT64_MAX);
+    ADD_FLAG(line, "--count", "N", "how many (10000)", .number = &campaign.count, .lowest = 1,
+             .highest = UINT32_MAX);
+    ADD_FLAG(line, "--only", "KIND", "run only scalar or only tile programs",
+             .text = &options.only);
+    ADD_FLAG(line, "--out", "DIR", "write vectors here (fuzz-findings)", .text = &campaign.folder);
+    ADD_FLAG(line, "--findings", "N", "shrink at most N differences (10)",
+             .number = &campaign.most_findings, .highest = MOST_FINDINGS);
+    ADD_FLAG(line, "--exclusions", NULL, "list what no program does, and why",
+             .on = &options.lists_exclusions);
+    if (!parse_flags(line, 0, 0))
+        return EXIT_BAD_INPUT;
+    if (options.lists_exclusions) {
+        list_exclusions();
+        return EXIT_PASSED;
+    }
+    struct arena arena = {0};
+    enum exit_status status = EXIT_BAD_INPUT;
+    if (prepare(&options, &campaign, &arena)) {
+        campaign.rerun_prefix =
+            arena_adopt(&arena, rerun_prefix(line, &options.target, options.profile_path));
+        campaign.examiner = (struct examiner){
+            .open = open_copy, .context = &options.target, .jobs = options.target.jobs};
+        campaign.oracle = oracle_open(&options.profile);
+        campaign.coverage = new_coverage();
+        status = run_campaign(&campaign);
+        oracle_close(campaign.oracle);
+        release_target(&options.target);
+    }
+    free(campaign.coverage);
+    free(campaign.obstacle);
+    free(campaign.differences.items);
+    arena_free(&arena);
+    return status;
+}

@@ -1,0 +1,27 @@
+#include "reports/json.h"
+#include "runner/cli/commands.h"
+#include "runner/cli/outputs.h"
+
+static bool names_an_output(const struct outputs *outputs)
+{
+    for (size_t i = 0; i < REPORT_FORMAT_COUNT; i++)
+        if (outputs->paths[i])
+            return true;
+    return complain("report needs a file to write, such as --html FILE");
+}
+
+/* The exit status is the stored run's, so that converting a failure cannot turn a gate green. */
+enum exit_status report_command(struct command_line *line)
+{
+    struct outputs outputs = {0};
+    struct report report;
+    add_output_flags(line, &outputs);
+    if (!parse_flags(line, 1, 1) || !names_an_output(&outputs) ||
+        !check_outputs(&outputs, &line->operands))
+        return EXIT_BAD_INPUT;
+    enum exit_status status = read_json_report(line->operands.items[0], &report)
+                                  ? closing_status(&report, write_outputs(&outputs, &report))
+                                  : EXIT_BAD_INPUT;
+    report_free(&report);
+    return status;
+}

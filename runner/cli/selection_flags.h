@@ -1,0 +1,14 @@
+/* The flags that pick cases. */
+#ifndef RUNNER_CLI_SELECTION_FLAGS_H
+#define RUNNER_CLI_SELECTION_FLAGS_H
+
+#include "runner/cli/flags.h"
+#include "runner/select/selection.h"
+
+void add_selection_flags(struct command_line *line, struct selection_options *options);
+
+/* Parses the line, whose operands are paths, and selects. Free the selection either way. */
+bool parse_and_select(struct command_line *line, struct selection_options *options,
+                      struct selection *selection);
+
+#endif

@@ -1,0 +1,286 @@
+#include "runner/drive/explain.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "runner/drive/notation.h"
+#include "runner/drive/stored_tile.h"
+
+enum { MOST_STEPS = 40, MOST_VALUES_IN_A_STEP = 6, GRID_WIDTH = 16, MOST_GRID_CELLS = 512 };
+
+struct explainer {
+    const struct exchange *exchange;
+    struct verdict verdict;
+    const struct request *request; /* that decided */
+    const struct action *action;
+    struct arena *arena;
+    struct finding *finding;
+};
+
+static const char *keep(const struct explainer *self, char *text)
+{
+    return arena_adopt(self->arena, text);
+}
+
+static const char *expectation(const struct explainer *self, const struct action *check)
+{
+    struct action sized = sized_check(check, &self->verdict);
+    return keep(self, expectation_text(&sized));
+}
+
+static char *step_text(const struct action *first, const struct action *end)
+{
+    static const char *const verbs[] = {"set", "exec", "expect", "probe"};
+    char *text;
+    size_t size;
+    FILE *stream = allocated(open_memstream(&text, &size));
+    fprintf(stream, "line %u: %s ", first->line, verbs[first->kind]);
+    if (first->kind == ACTION_EXEC) {
+        char *instruction = instruction_text(first);
+        fprintf(stream, "%s  [0x%0*" PRIx64 "]", instruction, (int)(2 * first->index),
+                first->value);
+        if (first->fault != FAULT_NONE)
+            fprintf(stream, ", fault %s", fault_name(first->fault));
+        free(instruction);
+    }
+    for (const struct action *at = first; first->kind != ACTION_EXEC && at < end; at++) {
+        if (at - first == MOST_VALUES_IN_A_STEP) {
+            fprintf(stream, " and %td more", end - at);
+            break;
+        }
+        char *subject = action_subject(at);
+        fprintf(stream, "%s%s = 0x%" PRIx64, at > first ? ", " : "", subject, at->value);
+        free(subject);
+    }
+    fclose(stream);
+    return text;
+}
+
+static const struct action *end_of_step(const struct test_case *test, const struct action *at)
+{
+    for (at++; at < test->actions + test->action_count && !at->starts_step;)
+        at++;
+    return at;
+}
+
+static void list_steps(const struct explainer *self)
+{
+    const struct test_case *test = self->exchange->test;
+    const struct action *first = self->action + 1, *exec = self->action;
+    size_t count = 0;
+    while (first > test->actions && count < MOST_STEPS)
+        count += (--first)->starts_step;
+    const char **steps = self->finding->steps =
+        arena_take(self->arena, (count + 1) * sizeof *steps);
+    if (first > test->actions)
+        *steps++ = "(earlier steps left out)";
+    for (; first <= self->action; first = end_of_step(test, first))
+        *steps++ = keep(self, step_text(first, end_of_step(test, first)));
+    self->finding->step_count = steps - self->finding->steps;
+
+    while (exec > test->actions && exec->kind != ACTION_EXEC)
+        exec--;
+    if (exec->kind == ACTION_EXEC)
+        self->finding->instruction = keep(self, instruction_text(exec));
+}
+
+static bool same_grid(const struct action *one, const struct action *next)
+{
+    return !next->starts_step && one->state == next->state &&
+           (is_memory(one->state) || one->index >> 32 == next->index >> 32);
+}
+
+/* The checks of one step are consecutive requests, so each one's reply lies as far off as it does.
+ */
+static const char *cell_mismatch(const struct explainer *self, const struct action *check)
+{
+    size_t at = self->verdict.request + (check - self->action);
+    if (at >= self->exchange->replies.count)
+        return "?";
+    struct reply reply = self->exchange->replies.items[at];
+    if (reply.status != PTO_OK)
+        return "?";
+    struct action sized = sized_check(check, &self->verdict);
+    return check_holds(&sized, reply)
+               ? NULL
+               : keep(self, value_text(check->state, check->type, checked_part(check, reply)));
+}
+
+static uint64_t address_of(const struct action *check)
+{
+    return check->index + check->lane_offset;
+}
+
+/* Ends at `end`, or where a list, a tile's row or the row of a tile in memory does. */
+static struct grid_row grid_row(const struct explainer *self, const struct action *first,
+                                const struct action *end)
+{
+    const struct action *list = first;
+    while (!list->starts_row && !list->starts_step)
+        list--;
+    uint64_t base = address_of(list);
+    uint64_t stride =
+        is_memory(first->state) ? stored_tile_stride(self->exchange->test, list, base) : 0;
+    uint64_t tile_row = stride ? (address_of(first) - base) / stride : 0;
+    size_t count = 1;
+    while (first + count < end && !first[count].starts_row && count < GRID_WIDTH &&
+           (!stride || (address_of(first + count) - base) / stride == tile_row))
+        count++;
+    const char *label = keep(self, action_subject(first));
+    if (stride)
+        label = keep(self, format("%s (tile row %" PRIu64 ")", label, tile_row));
+    struct grid_row row = {label, count, arena_take(self->arena, count * sizeof(char *)),
+                           arena_take(self->arena, count * sizeof(char *))};
+    for (size_t i = 0; i < count; i++) {
+        row.expected[i] = expectation(self, &first[i]);
+        row.observed[i] = cell_mismatch(self, &first[i]);
+    }
+    return row;
+}
+
+static void draw_grid(const struct explainer *self)
+{
+    const struct action *first = self->action, *end = first + 1;
+    const struct action *step_end = end_of_step(self->exchange->test, first);
+    if (!is_memory(first->state) && first->state != STATE_TILE_ELEMENT &&
+        first->state != STATE_SHARED_ELEMENT)
+        return;
+    while (!first->starts_step && same_grid(first - 1, first) &&
+           !(first->starts_row && end - first > MOST_GRID_CELLS / 4) &&
+           end - first < MOST_GRID_CELLS / 2)
+        first--;
+    while (end < step_end && same_grid(end - 1, end) && end - first < MOST_GRID_CELLS)
+        end++;
+    if (end - first < 2)
+        return;
+    LIST(struct grid_row) rows = {0};
+    for (; first < end; first += rows.items[rows.count - 1].count)
+        APPEND(rows) = grid_row(self, first, end);
+    self->finding->grid = arena_copy(self->arena, rows.items, rows.count * sizeof *rows.items);
+    self->finding->grid_rows = rows.count;
+    free(rows.items);
+}
+
+static const char *attempt(const struct explainer *self)
+{
+    const struct request *request = self->request;
+    if (request->verb == VERB_RESET)
+        return "reset";
+    if (request->verb == VERB_STEP)
+        return keep(self, format("step %s", self->finding->instruction));
+    return keep(self, format("%s %s", request->verb == VERB_SET ? "set" : "get",
+                             keep(self, state_text(request->state, request->index))));
+}
+
+static const char *lack_of_verdict(const struct explainer *self)
+{
+    const struct exchange *exchange = self->exchange;
+    if (self->verdict.cause == CAUSE_NO_REPLY)
+        return exchange->problem ? arena_text(self->arena, exchange->problem)
+                                 : "the run was stopped";
+    if (self->verdict.cause == CAUSE_STRAY_TRAP)
+        return keep(self,
+                    format("the target answered 'trap' to %s, which is no step", attempt(self)));
+    const char *remark = exchange->remark ? exchange->remark : "";
+    return keep(self, format("the target %s %s%s%s",
+                             self->verdict.status == STATUS_UNSUPPORTED ? "cannot" : "failed to",
+                             attempt(self), *remark ? ": " : "", remark));
+}
+
+static void compare_trap(const struct explainer *self, struct reply reply)
+{
+    struct finding *finding = self->finding;
+    enum fault fault = self->action->fault;
+    finding->subject = "trap";
+    finding->expected =
+        fault == FAULT_NONE
+            ? "no trap"
+            : keep(self, format("trap %u (%s)", fault_trap_number(fault), fault_name(fault)));
+    finding->observed = reply.status != PTO_TRAP        ? "no trap"
+                        : reply.basis != BASIS_OBSERVED ? "a trap"
+                        : reply.unknown                 ? "a trap with unknown bits"
+                                        : keep(self, format("trap %" PRIu64, reply.value));
+}
+
+static const char *mismatch(const struct explainer *self)
+{
+    struct finding *finding = self->finding;
+    const struct action *action = self->action;
+    enum state state = self->request->state;
+    enum cause cause = self->verdict.cause;
+    struct reply reply = self->exchange->replies.items[self->verdict.request];
+    if (cause == CAUSE_SELF_CHECK)
+        return "the image's self-check failed after this step; a result region would show how";
+    if (cause == CAUSE_TRAP) {
+        compare_trap(self, reply);
+    } else if (cause == CAUSE_VALUE) {
+        finding->subject = keep(self, action_subject(action));
+        finding->expected = expectation(self, action);
+        finding->observed =
+            keep(self, value_text(state, action->type, checked_part(action, reply)));
+        draw_grid(self);
+    } else {
+        struct reply expected = cause == CAUSE_CLASS
+                                    ? (struct reply){.value = action->fault}
+                                    : self->exchange->replies.items[self->verdict.before];
+        finding->subject = keep(self, state_text(state, self->request->index));
+        finding->expected = keep(self, value_text(state, TYPE_NONE, expected));
+        finding->observed = keep(self, value_text(state, TYPE_NONE, reply));
+    }
+    return keep(self,
+                format("%s%s: expected %s, observed %s",
+                       cause == CAUSE_TRAP ? finding->instruction : finding->subject,
+                       cause == CAUSE_SIDE_EFFECT ? " must not change in a step that traps" : "",
+                       finding->expected, finding->observed));
+}
+
+static struct finding *explain(const struct exchange *exchange, struct verdict verdict,
+                               const char *rerun_prefix, struct arena *arena)
+{
+    const struct test_case *test = exchange->test;
+    const struct request *request = &exchange->requests.items[verdict.request];
+    struct finding *finding =
+        arena_copy(arena, &(struct finding){.line = test->line}, sizeof *finding);
+    struct explainer self = {exchange, verdict, request, &test->actions[request->action],
+                             arena,    finding};
+    if (request->verb != VERB_RESET && verdict.status != STATUS_NOT_RUN) {
+        finding->line = self.action->line;
+        list_steps(&self);
+    }
+    finding->message = verdict.cause >= CAUSE_TRAP ? mismatch(&self) : lack_of_verdict(&self);
+    finding->log = keep(&self, copy_text(exchange->log));
+    if (rerun_prefix && verdict.status != STATUS_NOT_RUN) {
+        const char *path = test->vector->info.path;
+        char *name = shell_word(test->name), *file = shell_word(path);
+        finding->rerun = keep(&self, format("%s --case %s %s%s", rerun_prefix, name,
+                                            path[0] == '-' ? "-- " : "", file));
+        free(name);
+        free(file);
+    }
+    return finding;
+}
+
+static const char *unseen_text(unsigned unseen)
+{
+    static const char *const texts[] = {NULL, "trap number", "trap.argument",
+                                        "trap number and trap.argument"};
+    return unseen & UNSEEN_OTHER ? "registers or memory" : texts[unseen];
+}
+
+struct case_result case_result_of(const struct exchange *exchange, const char *rerun_prefix,
+                                  struct arena *arena)
+{
+    const struct test_case *test = exchange->test;
+    struct verdict verdict = judge(exchange);
+    return (struct case_result){
+        .vector = &test->vector->info,
+        .name = test->name,
+        .line = test->line,
+        .unobserved = verdict.unobserved,
+        .unseen = verdict.status == STATUS_PASS ? unseen_text(verdict.unseen) : NULL,
+        .self_checked = verdict.status == STATUS_PASS && verdict.self_checked,
+        .status = verdict.status,
+        .was_cut_off = exchange->outcome == OUTCOME_NOT_RUN,
+        .dispute = case_dispute(test),
+        .finding = verdict.cause ? explain(exchange, verdict, rerun_prefix, arena) : NULL};
+}

@@ -1,0 +1,11 @@
+/* A verdict in words. */
+#ifndef RUNNER_DRIVE_EXPLAIN_H
+#define RUNNER_DRIVE_EXPLAIN_H
+
+#include "runner/drive/judge.h"
+
+/* Judges the exchange. `rerun_prefix` is the start of a command that runs on the same target. */
+struct case_result case_result_of(const struct exchange *exchange, const char *rerun_prefix,
+                                  struct arena *arena);
+
+#endif

@@ -1,0 +1,20 @@
+/* A case as requests. Stored transcripts list replies in this order, so it is part of their format.
+ */
+#ifndef RUNNER_DRIVE_PLAN_H
+#define RUNNER_DRIVE_PLAN_H
+
+#include "adapters/target.h"
+#include "runner/suite.h"
+
+enum role {
+    ROLE_OWN,    /* the reset, or the action itself */
+    ROLE_BEFORE, /* reads what a trapping step must leave alone */
+    ROLE_CLASS,  /* probes the class of its trap */
+    ROLE_AFTER,  /* reads the same as ROLE_BEFORE, in the same order */
+    ROLE_TYPE    /* reads a tile's type, for the elements that follow */
+};
+
+/* Readies the exchange, which may have been used before. */
+void plan_case(const struct test_case *test, struct exchange *exchange);
+
+#endif

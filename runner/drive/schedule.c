@@ -1,0 +1,163 @@
+#include "runner/drive/schedule.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "runner/drive/explain.h"
+#include "runner/drive/transcript.h"
+#include "support/interrupt.h"
+
+struct progress {
+    const struct schedule *schedule;
+    pthread_mutex_t lock;
+    LIST(size_t) waiting; /* the cases that need a target */
+    size_t taken;         /* of those */
+    bool *settled;        /* by case */
+    size_t reported;
+    size_t worker_count;
+    size_t needed_batch; /* of a target that needs batches, as the first one told us */
+};
+
+struct worker {
+    struct progress *progress;
+    struct target *target;
+    pthread_t thread;
+    struct arena arena;
+    LIST(struct exchange) exchanges;
+};
+
+static void settle(const struct schedule *schedule, size_t at, const struct exchange *exchange,
+                   struct arena *arena)
+{
+    struct case_result *result = &schedule->report->cases[at];
+    uint32_t position = result->position;
+    *result = case_result_of(exchange, schedule->rerun_prefix, arena);
+    result->position = position;
+    if (schedule->report->has_transcript)
+        result->transcript = arena_adopt(arena, transcript_line(exchange));
+}
+
+static void report_settled(struct progress *progress)
+{
+    const struct schedule *schedule = progress->schedule;
+    size_t first = progress->reported;
+    while (progress->reported < schedule->report->case_count &&
+           progress->settled[progress->reported])
+        progress->reported++;
+    if (progress->reported > first && schedule->finished)
+        schedule->finished(schedule->context, first, progress->reported);
+}
+
+/* Returns how many cases are the worker's, from waiting[*first] on. */
+static size_t take_batch(struct worker *worker, size_t *first)
+{
+    struct progress *progress = worker->progress;
+    size_t count = progress->needed_batch ? progress->needed_batch : worker->target->batch_size;
+    /* What is in flight when a run is killed must run again, so a journal keeps that to one case.
+     */
+    if (progress->schedule->journal && !progress->needed_batch)
+        count = 1;
+    size_t share = (progress->waiting.count + progress->worker_count - 1) / progress->worker_count;
+    pthread_mutex_lock(&progress->lock);
+    size_t left = progress->waiting.count - progress->taken;
+    count = count < share ? count : share;
+    count = count < left ? count : left;
+    *first = progress->taken;
+    progress->taken += count;
+    pthread_mutex_unlock(&progress->lock);
+    return count;
+}
+
+static void run_batch(struct worker *worker, const size_t *batch, size_t count)
+{
+    struct progress *progress = worker->progress;
+    const struct schedule *schedule = progress->schedule;
+    while (worker->exchanges.count < count)
+        APPEND(worker->exchanges) = (struct exchange){0};
+    struct exchange *exchanges = worker->exchanges.items;
+    for (size_t i = 0; i < count; i++)
+        plan_case(schedule->cases[batch[i]], &exchanges[i]);
+    if (!interrupted())
+        worker->target->run(worker->target, exchanges, count);
+    for (size_t i = 0; i < count; i++)
+        settle(schedule, batch[i], &exchanges[i], &worker->arena);
+
+    pthread_mutex_lock(&progress->lock);
+    for (size_t i = 0; i < count; i++) {
+        bool ran = exchanges[i].outcome != OUTCOME_NOT_RUN;
+        /* A scheduler may kill the target before the runner, and that must not stick to a case. */
+        if (ran && exchanges[i].outcome != OUTCOME_BROKEN && schedule->journal)
+            journal_add(schedule->journal, batch[i], &exchanges[i]);
+        if (ran && schedule->traffic)
+            print_traffic(schedule->traffic, &exchanges[i]);
+        progress->settled[batch[i]] = true;
+    }
+    report_settled(progress);
+    pthread_mutex_unlock(&progress->lock);
+}
+
+static void *work(void *context)
+{
+    struct worker *worker = context;
+    size_t first, count;
+    while ((count = take_batch(worker, &first)))
+        run_batch(worker, worker->progress->waiting.items + first, count);
+    worker->target->close(worker->target);
+    for (size_t i = 0; i < worker->exchanges.count; i++)
+        exchange_free(&worker->exchanges.items[i]);
+    free(worker->exchanges.items);
+    return NULL;
+}
+
+static void settle_without_target(struct progress *progress)
+{
+    const struct schedule *schedule = progress->schedule;
+    struct exchange exchange = {0};
+    for (size_t at = 0; at < schedule->report->case_count; at++) {
+        const char *line = schedule->recorded ? schedule->recorded[at] : NULL;
+        if (!line && progress->worker_count) {
+            APPEND(progress->waiting) = at;
+            continue;
+        }
+        plan_case(schedule->cases[at], &exchange);
+        if (!line) {
+            exchange_abandon(&exchange, OUTCOME_NOT_RUN, format("the transcript lacks this case"));
+        } else if (!transcript_restore(line, &exchange)) {
+            exchange_restart(&exchange);
+            exchange_abandon(&exchange, OUTCOME_BROKEN,
+                             format("the transcript does not fit this case"));
+        }
+        settle(schedule, at, &exchange, &schedule->report->arena);
+        progress->settled[at] = true;
+    }
+    exchange_free(&exchange);
+    report_settled(progress);
+}
+
+void run_schedule(const struct schedule *schedule, struct target *const *targets,
+                  size_t target_count)
+{
+    struct progress progress = {
+        .schedule = schedule,
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .settled = allocate(schedule->report->case_count, sizeof(bool)),
+        .worker_count = target_count,
+        .needed_batch = target_count && targets[0]->needs_batches ? targets[0]->batch_size : 0};
+    settle_without_target(&progress);
+    struct worker *workers = allocate(target_count, sizeof *workers);
+    for (size_t i = 0; i < target_count; i++) {
+        workers[i] = (struct worker){.progress = &progress, .target = targets[i]};
+        if (i)
+            allocated(pthread_create(&workers[i].thread, NULL, work, &workers[i]) ? NULL : workers);
+    }
+    for (size_t i = 0; i < target_count; i++) {
+        if (i)
+            pthread_join(workers[i].thread, NULL);
+        else
+            work(workers);
+        APPEND(schedule->report->more_arenas) = workers[i].arena;
+    }
+    free(workers);
+    free(progress.waiting.items);
+    free(progress.settled);
+}

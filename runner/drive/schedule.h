@@ -1,0 +1,27 @@
+/* Spreads cases over targets, and hands the results on in the order of the cases. */
+#ifndef RUNNER_DRIVE_SCHEDULE_H
+#define RUNNER_DRIVE_SCHEDULE_H
+
+#include "runner/drive/journal.h"
+
+struct schedule {
+    const struct test_case *const *cases; /* report->case_count of them */
+    struct report *report;                /* gets their results */
+    const char *rerun_prefix;
+    FILE *traffic;           /* may be NULL */
+    struct journal *journal; /* may be NULL */
+
+    /* For each case, a transcript line that stands in for running it, or NULL. May be NULL. */
+    const char *const *recorded;
+
+    /* Called for each run of results that is next in order, by one thread at a time. */
+    void (*finished)(void *context, size_t first, size_t end);
+    void *context;
+};
+
+/* Runs each target on a thread and closes it. None may have greeted but the first. With no target,
+ * a case that is not recorded is not run. */
+void run_schedule(const struct schedule *schedule, struct target *const *targets,
+                  size_t target_count);
+
+#endif

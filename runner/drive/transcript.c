@@ -1,0 +1,101 @@
+#include "runner/drive/transcript.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "adapters/pipe/protocol.h"
+
+enum { LONGEST_TOKEN = 20 };
+
+static const char *const outcome_names[] = {"not-run", "declined", "broken", "answered"};
+
+/* By enum pto_status. An `ok` has no mark. */
+static const char status_marks[] = " !?#";
+
+/* By enum basis. Each stands in place of a value. */
+static const char basis_marks[] = " ~=*";
+
+static const char *const basis_notes[] = {"", " (unobserved)", " (self-checked)",
+                                          " (self-check failed)"};
+
+static char *reply_tokens(const struct exchange *exchange)
+{
+    char *text = allocate(exchange->replies.count + 1, LONGEST_TOKEN), *end = text;
+    for (size_t i = 0; i < exchange->replies.count; i++) {
+        const struct reply *reply = &exchange->replies.items[i];
+        if (i)
+            *end++ = ' ';
+        if (reply->status != PTO_OK)
+            *end++ = status_marks[reply->status];
+        if (reply->basis != BASIS_OBSERVED)
+            *end++ = basis_marks[reply->basis];
+        else if (reply->status <= PTO_TRAP)
+            end = put_hex(end, reply->value, reply->unknown);
+    }
+    return text;
+}
+
+char *transcript_line(const struct exchange *exchange)
+{
+    char *tokens = reply_tokens(exchange);
+    json_t *record = allocated(json_pack(
+        "{ss ss ss ss ss* ss* ss*}", "id", exchange->test->vector->info.id, "case",
+        exchange->test->name, "outcome", outcome_names[exchange->outcome], "replies", tokens,
+        "remark", exchange->remark, "problem", exchange->problem, "log", exchange->log));
+    char *line = allocated(json_dumps(record, JSON_COMPACT));
+    json_decref(record);
+    free(tokens);
+    return line;
+}
+
+static bool restore_replies(const char *at, const char *remark, struct exchange *exchange)
+{
+    for (; *at; at = skip_field_gap(at)) {
+        const char *mark = strchr(status_marks + 1, *at);
+        struct reply reply = {.status = mark ? mark - status_marks : PTO_OK};
+        at += mark != NULL;
+        const char *basis = *at && reply.status <= PTO_TRAP ? strchr(basis_marks + 1, *at) : NULL;
+        reply.basis = basis ? basis - basis_marks : BASIS_OBSERVED;
+        at += basis != NULL;
+        if (exchange_complete(exchange) ||
+            (reply.status <= PTO_TRAP && !basis && !take_hex(&at, &reply.value, &reply.unknown)))
+            return false;
+        exchange_reply(exchange, reply, remark);
+    }
+    return true;
+}
+
+bool transcript_restore(const char *line, struct exchange *exchange)
+{
+    json_t *record = json_loads(line, JSON_REJECT_DUPLICATES, NULL);
+    const char *id, *name, *outcome_name, *tokens, *remark = NULL, *problem = NULL, *log = NULL;
+    bool restored = !json_unpack(record, "{ss ss ss ss s?s s?s s?s}", "id", &id, "case", &name,
+                                 "outcome", &outcome_name, "replies", &tokens, "remark", &remark,
+                                 "problem", &problem, "log", &log) &&
+                    !strcmp(id, exchange->test->vector->info.id) &&
+                    !strcmp(name, exchange->test->name) &&
+                    restore_replies(tokens, remark, exchange);
+    int outcome = restored ? take_name(&outcome_name, outcome_names, COUNT_OF(outcome_names)) : -1;
+    restored = outcome >= 0 && (outcome != OUTCOME_ANSWERED || exchange_complete(exchange));
+    if (restored) {
+        exchange_abandon(exchange, outcome, copy_text(problem));
+        exchange->log = copy_text(log);
+    }
+    json_decref(record);
+    return restored;
+}
+
+void print_traffic(FILE *stream, const struct exchange *exchange)
+{
+    fprintf(stream, "--- %s: ", exchange->test->vector->info.id);
+    print_line_safely(stream, exchange->test->name);
+    fputc('\n', stream);
+    for (size_t i = 0; i < exchange->requests.count; i++) {
+        char request[LONGEST_REQUEST], reply[LONGEST_REPLY_HEAD] = "(no reply)";
+        put_request(request, i + 1, &exchange->requests.items[i])[-1] = '\0';
+        if (i < exchange->replies.count)
+            *put_reply_head(reply, i + 1, exchange->replies.items[i]) = '\0';
+        enum basis basis = i < exchange->replies.count ? exchange->replies.items[i].basis : 0;
+        fprintf(stream, "%-44s %s%s\n", request, reply, basis_notes[basis]);
+    }
+}

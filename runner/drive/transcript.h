@@ -1,0 +1,19 @@
+/* A case's replies as one line of JSON, from which it can be judged again. Journals, the reports
+ * of shards and certificates hold such lines. */
+#ifndef RUNNER_DRIVE_TRANSCRIPT_H
+#define RUNNER_DRIVE_TRANSCRIPT_H
+
+#include <jansson.h>
+
+#include "runner/drive/plan.h"
+
+/* Without a line ending. The caller frees it. */
+char *transcript_line(const struct exchange *exchange);
+
+/* Gives a planned exchange the line's replies. False if the line is not a record of that case. */
+bool transcript_restore(const char *line, struct exchange *exchange);
+
+/* The requests and replies as a pipe would carry them. */
+void print_traffic(FILE *stream, const struct exchange *exchange);
+
+#endif

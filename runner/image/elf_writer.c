@@ -1,0 +1,112 @@
+#include <libelf.h>
+#include <stddef.h>
+
+#include "runner/image/elf.h"
+
+/* Section names and symbol names share one table. */
+static const struct names {
+    char none[1], note[sizeof ".note.pto.isa"], image[sizeof ".image"];
+    char symbols[sizeof ".symtab"], strings[sizeof ".strtab"];
+    char result[sizeof ELF_RESULT_SYMBOL], finisher[sizeof ELF_FINISHER_SYMBOL];
+} names = {"",        ".note.pto.isa",   ".image",           ".symtab",
+           ".strtab", ELF_RESULT_SYMBOL, ELF_FINISHER_SYMBOL};
+
+#define NAME(member) offsetof(struct names, member)
+
+static const struct note {
+    Elf64_Nhdr header;
+    char name[sizeof ELF_NOTE_NAME];
+    char identity[sizeof ELF_ISA_IDENTITY + 3]; /* with room for padding */
+} note = {{sizeof ELF_NOTE_NAME, sizeof ELF_ISA_IDENTITY - 1, ELF_NOTE_ISA_IDENTITY},
+          ELF_NOTE_NAME,
+          ELF_ISA_IDENTITY};
+
+enum { NOTE_BYTES = offsetof(struct note, identity) + (sizeof ELF_ISA_IDENTITY - 1 + 3) / 4 * 4 };
+
+static size_t add_section(Elf *elf, Elf64_Shdr header, Elf_Type type, const void *bytes,
+                          size_t size)
+{
+    Elf_Scn *section = allocated(elf_newscn(elf));
+    *(Elf_Data *)allocated(elf_newdata(section)) = (Elf_Data){.d_buf = (void *)bytes,
+                                                              .d_type = type,
+                                                              .d_version = EV_CURRENT,
+                                                              .d_size = size,
+                                                              .d_align = header.sh_addralign};
+    *elf64_getshdr(section) = header;
+    return elf_ndxscn(section);
+}
+
+/* The first sections are the note and the segments. Returns the index of the names. */
+static size_t add_sections(Elf *elf, const struct program *program, const Elf64_Sym symbols[3])
+{
+    add_section(elf, (Elf64_Shdr){.sh_name = NAME(note), .sh_type = SHT_NOTE, .sh_addralign = 4},
+                ELF_T_NHDR, &note, NOTE_BYTES);
+    for (size_t i = 0; i < program->segments.count; i++) {
+        const struct segment *segment = &program->segments.items[i];
+        add_section(elf,
+                    (Elf64_Shdr){.sh_name = NAME(image),
+                                 .sh_type = SHT_PROGBITS,
+                                 .sh_flags = SHF_ALLOC | SHF_WRITE | SHF_EXECINSTR,
+                                 .sh_addr = segment->address,
+                                 .sh_addralign = 1},
+                    ELF_T_BYTE, segment->bytes, segment->size);
+    }
+    size_t strings = add_section(
+        elf, (Elf64_Shdr){.sh_name = NAME(strings), .sh_type = SHT_STRTAB, .sh_addralign = 1},
+        ELF_T_BYTE, &names, sizeof names);
+    add_section(elf,
+                (Elf64_Shdr){.sh_name = NAME(symbols),
+                             .sh_type = SHT_SYMTAB,
+                             .sh_link = strings,
+                             .sh_info = 1,
+                             .sh_addralign = 8},
+                ELF_T_SYM, symbols, 3 * sizeof *symbols);
+    return strings;
+}
+
+static void describe_segments(Elf *elf, Elf64_Phdr *headers, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const Elf64_Shdr *section = elf64_getshdr(elf_getscn(elf, i + 1));
+        headers[i] = (Elf64_Phdr){.p_type = i ? PT_LOAD : PT_NOTE,
+                                  .p_flags = i ? PF_R | PF_W | PF_X : PF_R,
+                                  .p_offset = section->sh_offset,
+                                  .p_vaddr = section->sh_addr,
+                                  .p_paddr = section->sh_addr,
+                                  .p_filesz = section->sh_size,
+                                  .p_memsz = i ? section->sh_size : 0,
+                                  .p_align = section->sh_addralign};
+    }
+}
+
+bool write_elf(FILE *stream, const struct program *program)
+{
+    const Elf64_Sym symbols[3] = {{0},
+                                  {.st_name = NAME(result),
+                                   .st_info = ELF64_ST_INFO(STB_GLOBAL, STT_OBJECT),
+                                   .st_shndx = SHN_ABS,
+                                   .st_value = program->result_address,
+                                   .st_size = program->result_size},
+                                  {.st_name = NAME(finisher),
+                                   .st_info = ELF64_ST_INFO(STB_GLOBAL, STT_NOTYPE),
+                                   .st_shndx = SHN_ABS,
+                                   .st_value = program->finisher}};
+    elf_version(EV_CURRENT);
+    Elf *elf = elf_begin(fileno(stream), ELF_C_WRITE, NULL);
+    if (!elf)
+        return false;
+    Elf64_Ehdr *header = allocated(elf64_newehdr(elf));
+    size_t count = program->segments.count + 1;
+    Elf64_Phdr *segments = allocated(elf64_newphdr(elf, count));
+    header->e_ident[EI_DATA] = ELFDATA2LSB;
+    header->e_type = ET_EXEC;
+    header->e_machine = ELF_MACHINE_PTO;
+    header->e_version = EV_CURRENT;
+    header->e_entry = program->entry;
+    header->e_shstrndx = add_sections(elf, program, symbols);
+    bool laid_out = elf_update(elf, ELF_C_NULL) >= 0;
+    describe_segments(elf, segments, count);
+    bool written = laid_out && elf_update(elf, ELF_C_WRITE) >= 0;
+    elf_end(elf);
+    return written;
+}

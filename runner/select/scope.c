@@ -1,0 +1,59 @@
+/* What a case needs of a target follows from the words that it steps, not from its labels. Stored
+ * certificates are verified by these rules, so they are part of the certificate format. */
+#include <string.h>
+
+#include "runner/select/profile.h"
+
+bool ends_block(const struct form *form)
+{
+    if (form->id == FORM_B_HINT_TRACE) /* it starts a block of its own */
+        return true;
+    return form->family == FAMILY_CMD && strncmp(form->mnemonic, "B.", 2) != 0 &&
+           strncmp(form->mnemonic, "C.B.", 4) != 0;
+}
+
+static bool has_data_type(const struct profile *profile, const struct form *form, uint64_t word,
+                          const struct tile_operation *open)
+{
+    if (!form_field(form, FIELD_DataType))
+        return true;
+    uint64_t type = form_value(form, word, FIELD_DataType);
+    /* B.DATR must hold 0, which spells FP64, where the operation takes no second type. */
+    bool is_filler =
+        type == TYPE_FP64 && !form_starts_tile_block(form) && !(open && open->id == TILE_OP_TCVT);
+    return is_filler || profile->has_type[type];
+}
+
+/* `open` is the operation of the tile block that is open, if one is. */
+static bool has_word(const struct profile *profile, const struct action *exec,
+                     const struct tile_operation **open)
+{
+    const struct form *form = decode((struct instruction){exec->value, exec->index});
+    if (!form)
+        return profile->traps_illegal_words;
+    const struct tile_operation *started = tile_operation_started(form, exec->value);
+    bool declared = profile->has_form[form->id] || (started && profile->has_operation[started->id]);
+    if (!declared || !has_data_type(profile, form, exec->value, *open))
+        return false;
+    if (!ends_block(form) || exec->fault == FAULT_ILLEGAL_INSTRUCTION)
+        return true;
+    bool can_commit = !*open || profile->has_operation[(*open)->id];
+    *open = started;
+    return can_commit;
+}
+
+bool in_scope(const struct profile *profile, const struct test_case *test)
+{
+    if (test->needs_ram_at_zero && profile->ram_base)
+        return false;
+    const struct tile_operation *open = NULL;
+    for (uint32_t i = 0; profile->scope && i < test->action_count; i++)
+        if (test->actions[i].kind == ACTION_EXEC && !has_word(profile, &test->actions[i], &open))
+            return false;
+    return true;
+}
+
+bool is_mandatory(const struct profile *profile, const struct test_case *test)
+{
+    return !test->needs_inner_state && !case_dispute(test) && in_scope(profile, test);
+}
