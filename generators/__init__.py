@@ -1,0 +1,1 @@
+"""Programs that write the regular families of vectors. See docs/suite.md."""

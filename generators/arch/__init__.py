@@ -1,0 +1,1 @@
+"""Vectors of the arch surface: reserved encodings, traps and architectural state."""

@@ -1,0 +1,29 @@
+"""The unassigned words next to each command form."""
+
+from generators.common import raw_word
+
+from .forms import FORMS, Form, is_assigned
+from .points import Cases, Points, stem
+from .reasons import ILLEGAL
+from .script import STD, Script
+
+point = Points("BSTART")
+
+
+def stray_bits(forms: list[Form]) -> Cases:
+    """Each fixed bit above the major opcode inverted, unless that makes another instruction."""
+    for form in forms:
+        word = form.word(*[1] * len(form.fields))
+        lowest = {2: 6, 4: 7, 6: 23, 8: 7}[form.length]
+        for bit in range(lowest, 8 * form.length):
+            if form.mask >> bit & 1 and not is_assigned(word ^ 1 << bit, form.length):
+                yield Script().do(STD).trap(raw_word(word ^ 1 << bit, form.length), ILLEGAL).case(
+                    f"bit {bit} of {form.name}")
+
+
+# BSTART.CALL with a bit changed is two compressed instructions (erratum 12).
+for name in sorted({form.mnemonic for form in FORMS.values()} - {"BSTART.CALL"}):
+    if cases := list(stray_bits([form for form in FORMS.values() if form.mnemonic == name])):
+        point.add(f"KIT-{stem(name)}-STRAY-BITS", "fault",
+                  f"A word one fixed bit away from {name} is illegal, and not a no-op.", cases,
+                  name)

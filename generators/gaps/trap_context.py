@@ -1,0 +1,98 @@
+"""What a handler finds in the trap-context registers, and what ACRE makes of them."""
+
+from collections.abc import Iterator
+
+from generators.block.reasons import CONTEXT_LAYOUT, CONTROL, MISALIGNED
+from generators.block.script import NOTHING, STD, STOP, SYS, Script, sample
+from generators.common import Case, Step, Value, Vector, execute, ram
+from generators.tile.builder import Block, Local
+
+from .steps import CODE, HANDLER, case
+
+VALID, ACTIVE, IN_BODY, KIND, TRANSFER = 1 << 4, 1 << 5, 1 << 6, 1 << 7, 1 << 11
+SYSTEM_KIND, ECSTATE_IN_BODY = 2, 1 << 4
+# Traps in a body, and starts the handler at X0. A second trap would go to X3.
+IN_HANDLER: list[str | Step] = [SYS, "ssrset x0, 0xf01", execute("assert zero", "assert"), SYS,
+                                "ssrset x3, 0xf01"]
+RETURN_TO_X2 = "ssrset x2, 0xf43"
+HANDLERS: dict[str, Value] = {"x0": ram(HANDLER), "x3": ram(HANDLER + 0x100)}
+RESUMING: dict[str, Value] = {**HANDLERS, "x2": ram(CODE + 12)}  # the word after the trap
+
+
+def _saved_contexts() -> Iterator[Case]:
+    saved = ACTIVE | IN_BODY | SYSTEM_KIND * KIND
+    yield case("a trap in a body", RESUMING,
+               [*IN_HANDLER, RETURN_TO_X2, "ssrget 0xf00, ->a0", "ssrget 0xf40, ->a1"],
+               {"a0": ECSTATE_IN_BODY, "a1": saved | VALID})
+    yield case("a trap outside a body clears that bit of ECSTATE",
+               {**HANDLERS, "x1": ECSTATE_IN_BODY},
+               [SYS, "ssrset x0, 0xf01", "ssrset x1, 0x20", "BSTOP",
+                execute("BSTOP", "bundle-control"), SYS, "ssrget 0xf00, ->a0"], {"a0": 0})
+    yield case("ACRE clears the valid bit, and no other", RESUMING,
+               [*IN_HANDLER, RETURN_TO_X2, "acre 0", "ssrget 0xf40, ->a0"], {"a0": saved})
+    yield case("a valid bit does not make a context", {**HANDLERS, "x1": VALID},
+               [SYS, "ssrset x0, 0xf01", "ssrset x1, 0xf40", execute("acre 0", "execution-state")],
+               {"tpc": ram(HANDLER)})
+    yield case("a context serves once", {**RESUMING, "x1": saved | VALID},
+               [*IN_HANDLER, RETURN_TO_X2, "acre 0", "ssrset x1, 0xf40",
+                execute("acre 0", "execution-state")], {"tpc": ram(HANDLER + 0x100)})
+
+
+def _edited_contexts() -> Iterator[Case]:
+    """A handler rewrites EBARG0 or the saved BPC, and sends ACRE to the word after the trap."""
+    block = VALID | ACTIVE
+    edits: list[tuple[str, int, Value, bool]] = [
+        ("not valid", 0xf40, ACTIVE, False), ("bit 15", 0xf40, block | 1 << 15, False),
+        ("another ring than ECSTATE", 0xf40, block | 1, False),
+        ("a body with no block", 0xf40, VALID | IN_BODY, False),
+        ("no block", 0xf40, VALID, True), ("an odd BPC", 0xf41, ram(CODE + 1), False)]
+    edits += [(f"kind {kind}", 0xf40, block | kind * KIND, kind <= 2 or 5 <= kind <= 8)
+              for kind in range(16)]
+    edits += [(f"transfer {code}", 0xf40, block | code * TRANSFER, code <= 6) for code in (6, 7)]
+    for name, address, value, resumes in edits:
+        yield case(name, {"x0": ram(HANDLER), "x1": value, "x2": ram(CODE + 12),
+                          "x3": ram(HANDLER + 0x100)},
+                   [*IN_HANDLER, f"ssrset x1, {address:#x}", RETURN_TO_X2,
+                    execute("acre 0", None if resumes else "execution-state")],
+                   {"tpc": ram(CODE + 12 if resumes else HANDLER + 0x100)})
+
+
+def _misplaced_twice(*before: str) -> Script:
+    """The handler moves EVBASE and returns to the command, so TPC tells the second trap."""
+    command, second_handler = "B.CATR {atomic}", HANDLER + 0x100
+    script = Script(x1=ram(second_handler)).handled().do(*before)
+    address = script.tpc
+    script.trap(command, CONTROL).do(SYS, "ssrset x1, 0xf01")
+    script.handler = second_handler
+    return script.jump("acre 0", address).trap(command, CONTROL)
+
+
+def _retried_store() -> Script:
+    """The handler's BSTART may commit the store too (erratum 11), so that goes to a spare base."""
+    script, tile = Script().handled(), sample("U16")
+    source = script.load(tile)
+    (base,) = script.output(tile)
+    misaligned = script.reserve(64) + 1
+    script.given({"x2": ram(misaligned)})
+    script.do(*Block("TSTORE", tile.type, bindings=[Local([source])], registers=["x2"]).header())
+    address = script.tpc
+    script.trap(STOP, MISALIGNED, misaligned).do("subi x2, 1, ->x2", SYS, f"addi {base}, 0, ->x2")
+    return script.jump("acre 0", address).do(STOP)
+
+
+def _places() -> Iterator[Case]:
+    """These are mandatory: they return to the word that trapped, and edit no saved context."""
+    yield _misplaced_twice(STD, NOTHING).case("a header command traps again in a body")
+    yield _misplaced_twice().case("a header command traps again with no block")
+    yield _retried_store().case("a BSTOP that trapped commits its block")
+
+
+def generate() -> Iterator[Vector]:
+    yield Vector("KIT-SCALAR-ACRE-PLACE", "ACRE brings back whether the trap was in a header, in a "
+                 "body or in no block.", "scalar", "ACRE", "state-transition", list(_places()))
+    yield Vector("KIT-SCALAR-ACRE-CONTEXT", "A trap saves a context, and one ACRE uses it up.",
+                 "scalar", "ACRE", "state-transition", list(_saved_contexts()),
+                 bound=CONTEXT_LAYOUT)
+    yield Vector("KIT-SCALAR-ACRE-EDITED", "ACRE refuses each malformed context that a handler can "
+                 "write.", "scalar", "ACRE", "fault", list(_edited_contexts()),
+                 bound=CONTEXT_LAYOUT)

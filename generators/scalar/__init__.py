@@ -1,0 +1,1 @@
+"""The integer scalar forms: AGU, ALU, AMO, BRU and SYS."""

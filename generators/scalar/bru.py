@@ -1,0 +1,233 @@
+"""Comparisons, branch conditions, jumps and PC-relative values."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from generators.common import Case, Vector
+
+from . import operands
+from .alu_trials import immediate_limits, value
+from .arithmetic import holds, right_operand, unsigned
+from .commands import CONDITIONAL_BLOCK, DIRECT_BLOCK, STOP, SYSTEM_BLOCK, block_start
+from .forms import A7, QUEUE_SOURCES, U4, FORMS, Form, family, op
+from .points import Subject
+from .program import CODE, Action, Ram
+from .traits import condition_of, modifiers_of, sets_condition
+from .trial import Trial, cases_of
+
+MISPLACED = "bundle-control"
+LAST_ADDRESSES = "The ASL has no fetch, so code may run at the top of the address space."
+RETURN = (block_start("STD", "RET"), STOP)
+
+
+def comparison(form: Form, name: str, **values: int) -> Trial:
+    if sets_condition(form):
+        return Trial(name, form, values, opening=[CONDITIONAL_BLOCK], closing=[STOP])
+    return Trial(name, form, values)
+
+
+def around(form: Form, name: str, **right: int) -> Iterator[Trial]:
+    """Left operands on each side of what the right operand becomes."""
+    edge = right_operand(form, right)
+    if condition_of(form) in ("AND", "OR"):
+        lefts = {"0": 0, "its complement": ~edge, "bit 63": 1 << 63, "bit 0": 1}
+    else:
+        lefts = {"itself": edge, "one less": edge - 1, "one more": edge + 1,
+                 "the other sign": edge ^ 1 << 63}
+    for title, left in lefts.items():
+        yield comparison(form, f"{name} against {title}", left=unsigned(left), **right)
+
+
+def comparison_limits(form: Form) -> Iterator[Trial]:
+    rights: dict[str, dict[str, int]]
+    if "imm" in form.pieces:
+        limits = immediate_limits(form)
+        rights = {str(imm): {"imm": imm} for imm in (*limits, 0)}
+        if "shift" in form.pieces:
+            rights.update({f"{imm}<<31": {"imm": imm, "shift": 31} for imm in limits[1:]})
+    else:
+        rights = {name: {"right": value(name)} for name in ("0", "min", "-1")}
+    if "modifier" in form.pieces:
+        rights.update(modifier_rights(form))
+    for name, right in rights.items():
+        yield from around(form, name, **right)
+    if condition_of(form) == "OR" and "modifier" in form.pieces:
+        for code, right_name in ((0, "2^32"), (1, "2^32"), (2, "2^32"), (3, "-1")):
+            yield comparison(form, f"0 or {right_name} with modifier {code}", left=0,
+                             right=value(right_name), modifier=code)
+
+
+def modifier_rights(form: Form) -> dict[str, dict[str, int]]:
+    return {f"p{modifier or f' with modifier {code}'}": {"right": value("p"), "modifier": code}
+            for code, modifier in enumerate(modifiers_of(form))}
+
+
+def outcomes(form: Form, name: str = "", **right: int) -> list[Trial]:
+    """A trial that is true, at the very edge if it can be, and then one that is false."""
+    right = right or {"imm" if "imm" in form.pieces else "right": 12}
+    trials = [*around(form, "", **right), comparison(form, "", left=-1, **right),
+              comparison(form, "", **dict.fromkeys(["left", *right], 0))]
+    found = {}
+    for trial in reversed(trials):
+        numbers = {key: word for key, word in trial.operands.items() if isinstance(word, int)}
+        found[holds(form, numbers)] = trial
+    return [replace(found[truth], name=f"{name}{truth}".lower()) for truth in (True, False)]
+
+
+def pc_relative(form: Form, name: str, imm: int) -> Trial:
+    if form.stem == "JR":
+        return Trial(name, form, {"left": Ram(0x1400 - 2 * imm), "imm": imm})
+    return Trial(name, form, {"imm": imm})
+
+
+def immediate_trials(form: Form) -> list[Trial]:
+    return [pc_relative(form, f"immediate {imm}", imm)
+            for imm in dict.fromkeys([*immediate_limits(form), 0, 1])]
+
+
+def returning(form: Form) -> Trial:
+    """The return lands past the code, so the immediate must be large enough for that."""
+    return replace(pc_relative(form, "a RET block goes there", 31), closing=RETURN)
+
+
+def at_top(form: Form, imm: int) -> Trial:
+    return replace(pc_relative(form, "wraps past the last address", imm), address=-form.length,
+                   bound=LAST_ADDRESSES)
+
+
+def sample(form: Form) -> Trial:
+    return outcomes(form)[0] if condition_of(form) else pc_relative(form, "plain", 24)
+
+
+def words(form: Form) -> list[Trial]:
+    names = ("first word", "second word")
+    if not condition_of(form):
+        return [pc_relative(form, name, imm) for name, imm in zip(names, form.patterns())]
+    numbers = [name for name in form.pieces if name not in form.sources + form.destinations]
+    right = {"right": value("p")} if "right" in form.pieces else {}
+    return [replace(outcomes(form, "", **right, **{
+        field: (1, 2)[which] if field == "modifier" else form.patterns(field)[which]
+        for field in numbers})[0], name=name) for which, name in enumerate(names)]
+
+
+def misplaced(trial: Trial, places: dict[str, list[Action]]) -> Iterator[Case]:
+    for name, opening in places.items():
+        yield replace(trial, name=name, opening=opening, fault=MISPLACED).case()
+    if trial.form.sources:
+        yield replace(trial, opening=(), fault=MISPLACED).attempt({"left": U4}).case(
+            "placement comes before a missing source")
+
+
+def setter_placement(trial: Trial) -> Iterator[Case]:
+    return misplaced(trial, {
+        "outside a block": [], "in a FALL block": [block_start("STD")],
+        "in a DIRECT block": [DIRECT_BLOCK], "in a SYS block": [SYSTEM_BLOCK],
+        "after the block has ended": [CONDITIONAL_BLOCK, STOP],
+        "after another setter": [CONDITIONAL_BLOCK, op("C.SETC.NE")]})
+
+
+def setter_blocks(form: Form) -> Iterator[Case]:
+    true, false = outcomes(form)
+    yield replace(true, name="in an FP block", opening=[block_start("FP", "COND", 0x300)]).case()
+    yield replace(true, name="once in each block", opening=[
+        CONDITIONAL_BLOCK, op("C.SETC.NE"), STOP, CONDITIONAL_BLOCK]).case()
+    yield false.program().run(CONDITIONAL_BLOCK, false.instruction()).trap(
+        op("C.SETC.EQ"), MISPLACED).case("false uses up the block's one setter")
+
+
+def duplicate_setter(trial: Trial) -> Iterator[Case]:
+    for truth, first in (("true", op("HL.SETC.EQI")), ("false", op("HL.SETC.EQI", imm=1))):
+        second = outcomes(trial.form)[truth == "true"]
+        yield replace(second, name=f"after a {truth} condition", fault=MISPLACED,
+                      opening=[CONDITIONAL_BLOCK, first]).case()
+        program = second.program().handle_traps().run(CONDITIONAL_BLOCK, first)
+        yield program.trap(second.instruction(), MISPLACED).run(STOP).case(
+            f"the {truth} condition stands",
+            disputed="Erratum 11: the handler ends the block that was active at the trap.")
+
+
+def odd_jumps(form: Form) -> list[Trial]:
+    odd = replace(sample(form).varied("odd target", left=Ram(0x1401)), fault="instruction-pc")
+    return [odd, replace(odd, name="odd target inside a block", opening=[DIRECT_BLOCK])]
+
+
+def alias_cases(trial: Trial) -> Iterator[Case]:
+    form = trial.form
+    if form.stem == "SETRET":
+        yield replace(returning(form), name="overwrites ra and an older return address",
+                      opening=[op("C.SETRET", imm=3)]).case()
+        return
+    yield from operands.aliasing(trial)
+    if form.stem == "JR":
+        yield from cases_of(odd_jumps(form))
+        for code in (1, 23, 24, 31):
+            yield trial.varied(f"ignored field {code}", ignored=code).case()
+    elif form.mnemonic == "CMP.EQ":
+        others = set(QUEUE_SOURCES) - set(operands.some(QUEUE_SOURCES, 4, form))
+        yield from (case for case in operands.queue_sources(trial, sorted(others))
+                    if case.name.startswith("left"))
+
+
+def vectors_of(form: Form) -> Iterator[Vector]:
+    trial, name = sample(form), form.mnemonic
+    subject = Subject(form, trial, words(form))
+    faults: list[Case] = []
+    if condition_of(form):
+        setter = sets_condition(form)
+        subject.point("EXEC", "execution", "decides whether its block branches" if setter else
+                      "gives 1 or 0", cases_of(outcomes(form)),
+                      setter_blocks(form) if setter else (), group="BRU")
+        subject.point("BOUND", "boundary", "changes its answer exactly at its right operand",
+                      cases_of(comparison_limits(form)), group="BRU")
+        faults += setter_placement(trial) if setter else ()
+    else:
+        effects = [trial, replace(trial, name="at an odd halfword", address=Ram(CODE + 2))]
+        if form.stem == "SETRET":
+            effects.append(returning(form))
+        elif form.stem in ("J", "JR"):
+            effects.append(replace(trial, name="inside a block", opening=[DIRECT_BLOCK],
+                                   closing=[op("LSRGET", imm=0, dst=A7)]))
+        subject.point("EXEC", "execution", "adds its scaled immediate to an address",
+                      cases_of(effects), group="BRU")
+        subject.point("BOUND", "boundary", "takes the limits of its immediate", cases_of(
+            immediate_trials(form) + (odd_jumps(form) if name == "JR" else [])), group="BRU")
+    if name in ("ADDTPC", "C.CMP.EQI", "C.SETC.EQ", "CMP.EQ", "JR", "SETRET"):
+        subject.point("ALIAS", "execution", "takes overlapping, implied and ignored operands",
+                      alias_cases(trial), group="BRU")
+    if form.stem == "ADDTPC":
+        subject.point("PAGE", "execution", "counts in pages of 4 KiB from its own address",
+                      cases_of(pc_relative(form, f"{imm} pages", imm) for imm in (1, 2, 0x345)))
+        subject.point("SIGNED", "boundary", "sign-extends its immediate, and wraps at 64 bits",
+                      cases_of([*(pc_relative(form, f"{imm} pages", imm)
+                                  for imm in (-1, -2, form.values("imm")[0])), at_top(form, 1)]))
+    elif name == "CMP.EQ":
+        subject.point("MODIFIER", "boundary", "extends a word on modifiers 1 and 2, and leaves its "
+                      "source alone on 0 and 3", cases_of(
+                          found for title, right in modifier_rights(form).items()
+                          for found in around(form, title, **right)))
+    elif name == "HL.SETC.EQI":
+        subject.point("PLACE-002", "fault", "traps outside a conditional block", faults)
+    elif name == "HL.SETC.NEI":
+        subject.point("DUPLICATE-002", "fault", "cannot replace the condition of its block",
+                      duplicate_setter(trial))
+    return subject.finished(faults=faults)
+
+
+def compressed_return() -> Iterator[Vector]:
+    form = FORMS["C.SETRET"]
+    subject = Subject(form, sample(form), words(form))
+    subject.point("BOUND", "execution", "reaches 31 halfwords past its own address",
+                  cases_of([pc_relative(form, "immediate 31", 31), returning(form)]))
+    subject.point("ZERO", "boundary", "with zero gives its own address",
+                  cases_of([pc_relative(form, "immediate 0", 0), replace(
+                      pc_relative(form, "a RET block names it", 0),
+                      closing=[*RETURN[:-1], op("LSRGET", imm=1, dst=A7)])]))
+    subject.point("WRAP", "execution", "wraps its result and TPC at 64 bits",
+                  cases_of([at_top(form, 31)]))
+    return subject.finished(immediate_trials(form))
+
+
+def vectors() -> Iterator[Vector]:
+    for form in family("BRU"):
+        yield from vectors_of(form)
+    yield from compressed_return()

@@ -1,0 +1,126 @@
+"""Sizes, hands and the room in the tile file."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from generators.common import Case, Vector, ram
+
+from . import disputes
+from .block import Attributes, Block, Local, Shared, bind, dimensions_of
+from .builder import HANDS, Program
+from .call import ALLOCATION, LEGALITY, Stage, refused, succeeds
+from .data import BITS, Tile
+from .operations import example
+from .points import own, point
+from .shared_points import ending
+from .transfer import load
+from .values import Shape, operand
+
+
+def _sizes() -> Iterator[Case]:
+    for code in range(1, 11):
+        size = 64 << code
+        call = replace(load(operand("U64", Shape(2, 1, size // 16, size))), mask="1000")
+        yield succeeds(f"two rows in {size} bytes", call)
+        yield refused(f"three rows in {size} bytes", call.with_dimension(1, 3), ALLOCATION)
+    for columns in (3, 6, 32):
+        yield refused(f"{columns} columns of U64 in 128 bytes",
+                      load(operand("U64", Shape(1, 1))).with_dimension(2, columns), ALLOCATION)
+    packed = load(operand("U4X2", Shape(1, 1, 256)))
+    yield succeeds("256 columns of U4X2 in 128 bytes", packed)
+    yield refused("512 columns of U4X2 in 128 bytes", packed.with_dimension(2, 512), ALLOCATION)
+
+
+def _budget() -> Iterator[Case]:
+    """Three PEs take 192 KiB. The next tile fits for one PE, and after that nothing does."""
+    huge = operand("U64", Shape(1, 2, size=1 << 16))
+    for name, mask, fault in (("the last 64 KiB", "0001", None),
+                              ("128 KiB more", "1100", ALLOCATION)):
+        program = Program()
+        program.load(huge, mask="1110")
+        program.run(Block("TLOAD", "U64", (2, None, None), bind([], [("U", huge.size)], mask),
+                          ["a0"]),
+                    fault)
+        yield replace(program.case(name), bound=disputes.CAPACITY_BOUND)
+    small = Tile("S16", [[1, 2]])
+    for name, fault, block in (
+            ("a Local tile", ALLOCATION,
+             Block("TEXPANDS", "U8", (1, None, None), bind([], [("N", 128)], "1000"))),
+            ("a predicate", ALLOCATION,
+             Block("TCMPS", "S16", dimensions_of(small), bind(["T#1"], [("N", 1 << 16)]))),
+            ("a CUBE tile", ALLOCATION,
+             Block("TLOAD", "S16", (2, 1, None), bind([], [("N", 1 << 16)]), ["a0"],
+                   Attributes("ND2M16", "DTYPE_NONE"))),
+            ("a Shared tile", LEGALITY,
+             Block("TLOAD", "S16", (2, 1, 2), [Shared(2, 1 << 16)], ["a0"]))):
+        program = Program()
+        if name == "a Local tile":
+            program.load_shared(huge, 1)
+        else:
+            program.load(small, mask="1000")
+        yield replace(ending(f"no room for {name}", program, block, fault),
+                      bound=disputes.CAPACITY_BOUND)
+
+
+def _sliding(height: int, width: int, stored: str) -> Case:
+    """A full tile of U4X2 whose rows start a byte apart, so that a little memory holds it all.
+    Where the stored rows overlap, they agree."""
+    line = operand("U4X2", Shape(1, width + 2 * (height - 1)))
+    stage, shape, size = Stage(), (width, height, None), height * width // 2
+    program = stage.program
+    base = program.register(ram(program.place(8, line.in_memory())))
+    held = stage.helper(Block("TLOAD", "U4X2", shape, registers=[base, program.register(1)]), [],
+                        size, "1000")
+    if stored != "U4X2":
+        held = stage.helper(Block("TCVT", "U4X2", shape, attributes=Attributes(type=stored)),
+                            [held], size * BITS[stored] // 4, "1000")
+    target, = program.output(replace(line, type=stored))
+    program.run(Block("TSTORE", stored, bindings=bind([held], mask="1000"),
+                      registers=[target, program.register(BITS[stored] // 4)]))
+    return program.case(f"{height} by {width}")
+
+
+def _empty_bindings() -> Iterator[Case]:
+    """A binding that selects no PE takes no place among the others."""
+    nothing = Local(["N#1"], "N", last=False, mask="0000")
+    yield succeeds("before a Local binding", replace(
+        example("TADD"), stream=lambda tiles, hands, mask: [nothing, *bind(tiles, hands, mask)]))
+    program, given = Program(), operand("U16", Shape())
+    program.load_shared(given, 1)
+    program.run(Block("TSTORE", "U16", bindings=[Shared(2, mask="0000"), Shared(1)],
+                      registers=program.output(given)))
+    yield program.case("before a Shared binding")
+
+
+def _hands() -> Iterator[Case]:
+    program = Program()
+    tiles = [Tile("U8", [[place + 1]]) for place in range(4)]
+    for hand, given in zip(reversed(HANDS), tiles):
+        program.load(given, hand)
+    for hand, given in zip(reversed(HANDS), tiles):
+        program.store(f"{hand}#1", given)
+    yield program.case("each hand holds its own tile")
+    for name, fault in (("sixteen tiles in a hand", None), ("seventeen", ALLOCATION)):
+        program = Program()
+        for place in range(16 + bool(fault)):
+            program.run(Block("TCI", "U16", (place + 1, None, 32), bind([], [("M", 128)])),
+                        fault if place == 16 else None)
+        for place in () if fault else (2, 16):
+            program.store(f"M#{place}", Tile("U16", [list(range(place))]))
+        program.dispute(disputes.HAND_TWICE)
+        yield program.case(name)
+
+
+def generate() -> Iterator[Vector]:
+    yield point("TESTTILECAPACITYLEGALITY-BOUNDARY", "b",
+                "The size of a tile fixes its rows, and all tiles share one store.", *_sizes(),
+                *_budget(), of="TLOAD")
+    yield point("TCVT-CAPACITY", "b",
+                "TCVT reaches the last of the 16,384 elements in 8 KiB of U4X2.",
+                _sliding(128, 128, "U8"))
+    yield point(
+        "PACKED-CAPACITY-BOUNDARY", "b", "The largest Local tile holds 131,072 elements of U4X2.",
+        replace(_sliding(256, 512, "U4X2"), bound=disputes.ELEMENT_BOUND), of="TLOAD TSTORE")
+    yield own("EMPTY-BINDING", "e", "A block goes on past a binding whose PE mask is empty.",
+              *_empty_bindings(), of="TADD TSTORE")
+    yield own("TLOAD-HANDS", "b", "There are four hands of sixteen tiles.", *_hands())

@@ -1,0 +1,280 @@
+"""One use of an operation, as a description that rules can vary, and the case that it makes."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+from itertools import count
+from operator import or_
+
+from generators.common import Case, Value, ram
+
+from . import disputes
+from .block import (ALL_PES, NO_DIMENSIONS, Attributes, Block, Dimensions, Local, PostProcess,
+                    Shared, bind, dimensions_of)
+from .builder import HANDS, Program, memory
+from .data import BITS, Rows, Tile
+from .lanes import Lane
+from .type_sets import CONTRACT
+from .values import number
+
+LEGALITY, ALLOCATION, CONTROL = "tile-legality", "tile-allocation", "bundle-control"
+ALIGNMENT = "data-alignment"
+UNUSED_SHARED = 200
+
+
+@dataclass(frozen=True)
+class Predicate:
+    """A predicate tile, made by TCMPS: set where `origin` equals `marker`."""
+
+    origin: Tile
+    marker: int = 1
+
+
+@dataclass(frozen=True)
+class Undefined:
+    """A tile whose first quarter was never written."""
+
+    tile: Tile
+
+
+@dataclass(frozen=True)
+class Absent:
+    """A register that was never written."""
+
+
+@dataclass(frozen=True)
+class InShared:
+    tile: Tile
+    mask: str = ALL_PES
+
+
+@dataclass(frozen=True)
+class Pointer:
+    """A scalar operand: so many bytes past the start of the call's table."""
+
+    offset: int = 0
+
+
+Source = Tile | Predicate | Undefined | Absent | InShared
+Destinations = Sequence[tuple[str, int]]
+Stream = Callable[[Sequence[str], Destinations, str], Sequence[Local | Shared]]
+
+
+@dataclass(frozen=True)
+class Call:
+    """The same Tile object, given as two sources, is loaded once."""
+
+    operation: str
+    type: str
+    sources: Sequence[Source]
+    results: Sequence[Tile]
+    dimensions: Dimensions = NO_DIMENSIONS
+    scalars: Sequence[int | Pointer | str] = ()  # a string is an operand of B.IOR as it stands
+    attributes: Attributes | None = None
+    post: PostProcess | None = None
+    lanes: Sequence[Lane] = ()  # of the first result, row after row
+    flags: int = 0
+    gives_predicate: bool = False
+    table: Tile | None = None  # memory that the operation addresses
+    table_after: Value = None
+    mask: str = ALL_PES
+    stream: Stream = bind
+    word: int | None = None
+    padding: Sequence[tuple[int, int, int]] = ()  # row, column and value
+    checks_flags: bool = False
+    disputed: str | None = None
+
+    @property
+    def raised(self) -> int:
+        return reduce(or_, (lane.flags for lane in self.lanes), self.flags)
+
+    @property
+    def first(self) -> Tile:
+        """The first source that is a plain tile."""
+        return next(source for source in self.sources if isinstance(source, Tile))
+
+    def with_source(self, place: int, source: Source) -> "Call":
+        return replace(self, sources=[*self.sources[:place], source, *self.sources[place + 1:]])
+
+    def with_size(self, size: int, place: int = 0) -> "Call":
+        resized = replace(self.results[place], size=size)
+        return replace(self, results=[*self.results[:place], resized, *self.results[place + 1:]])
+
+    def with_dimension(self, place: int, value: int | None) -> "Call":
+        given = list(self.dimensions)
+        given[place] = value
+        return replace(self, dimensions=(given[0], given[1], given[2]))
+
+    def with_flags(self) -> "Call":
+        return replace(self, checks_flags=True)
+
+
+def predicate(bits: Rows, like: Tile | None = None) -> Predicate:
+    """A predicate with these bits, and with the physical rows and columns of `like`."""
+    if like is None:
+        return Predicate(Tile("U8", bits))
+    width = max(8, BITS[like.type])
+    return Predicate(Tile(f"U{width}", bits, like.physical_columns,
+                          like.capacity * width // BITS[like.type]))
+
+
+def predicate_size(tile: Tile) -> int:
+    """A byte for each element, which suits both the contract and the ASL."""
+    return max(128, tile.physical_rows * tile.physical_columns)
+
+
+class Stage:
+    """Brings the operands of a call into a program, and its results out."""
+
+    def __init__(self, program: Program | None = None) -> None:
+        self.program = program or Program()
+        self.made: list[tuple[Source, str]] = []
+        self.shared: list[Shared] = []
+        self.table = 0
+
+    def helper(self, block: Block, sources: Sequence[str], size: int, mask: str = ALL_PES) -> str:
+        hand = self.program.hand()
+        self.program.run(replace(block, bindings=[*block.bindings,
+                                                  *bind(sources, [(hand, size)], mask)]))
+        return self.program.newest(hand)
+
+    def local(self, source: Source) -> str:
+        for known, register in self.made:
+            if known is source:
+                return register
+        register = self.make(source)
+        self.made.append((source, register))
+        return register
+
+    def make(self, source: Source) -> str:
+        if isinstance(source, Tile):
+            return self.program.load(source)
+        if isinstance(source, Predicate):
+            tile = source.origin
+            if tile.type not in CONTRACT["TCMPS"]:
+                self.program.dispute(disputes.TYPE_LISTS)
+            origin = self.local(tile)
+            block = Block("TCMPS", tile.type, dimensions_of(tile),
+                          registers=[self.program.register(source.marker)])
+            return self.helper(block, [origin], predicate_size(tile))
+        if isinstance(source, Undefined):
+            tile = source.tile
+            block = Block("TMOV.S2L.EXTRACT", tile.type,
+                          (tile.width, tile.height, tile.physical_columns),
+                          [Shared(UNUSED_SHARED, mask="0001")])
+            return self.helper(block, [], tile.capacity, "0001")
+        return self.program.newest(self.program.hand())
+
+    def sources(self, call: Call) -> list[str]:
+        for source in call.sources:
+            if isinstance(source, InShared):
+                self.shared.append(Shared(len(self.shared) + 1, mask=call.mask))
+                self.program.load_shared(source.tile, len(self.shared), source.mask)
+        return [self.local(source) for source in call.sources if not isinstance(source, InShared)]
+
+    def block(self, call: Call, sources: Sequence[str], hands: Sequence[str]) -> Block:
+        program = self.program
+        if call.table:
+            self.table = program.place(call.table.memory_bits, call.table.in_memory())
+        registers = [
+            scalar if isinstance(scalar, str) else program.register(
+                ram(self.table + scalar.offset) if isinstance(scalar, Pointer) else scalar)
+            for scalar in call.scalars]
+        destinations = [(hand, result.capacity) for hand, result in zip(hands, call.results)]
+        return Block(call.operation, call.type, call.dimensions,
+                     [*self.shared, *call.stream(sources, destinations, call.mask)], registers,
+                     call.attributes, call.post, call.word)
+
+    def show_predicate(self, call: Call, register: str) -> None:
+        """Selects the source where a bit is set, and elsewhere a value that it does not hold."""
+        source = call.first
+        held = {bits for row in source.rows for bits in row}
+        marker = next(bits
+                      for bits in (number(call.type, n) for n in count(10)) if bits not in held)
+        chosen = replace(source, rows=[
+            [bits if chosen else marker for bits, chosen in zip(*rows)]
+            for rows in zip(source.rows, call.results[0].rows)])
+        block = Block("TSELS", call.type, dimensions_of(source),
+                      registers=[self.program.register(marker)])
+        self.program.store(self.helper(block, [register, self.local(source)], source.capacity),
+                           chosen)
+
+    def perform(self, call: Call) -> list[str]:
+        """Runs a call that succeeds, and gives the registers of its results."""
+        program = self.program
+        program.dispute(call.disputed)
+        if call.type not in CONTRACT.get(call.operation, [call.type]):
+            program.dispute(disputes.TYPE_LISTS)
+        sources = self.sources(call)
+        hands, registers = [], []
+        for _ in call.results:
+            # The ASL refuses an accumulator in T#1 whose result goes to T.
+            crowded = call.operation.endswith("ACC") and all(program.written.values())
+            program.dispute(disputes.HAND_TWICE if crowded else None)
+            hands.append(program.hand("U" if crowded else None))
+            registers.append(program.newest(hands[-1]))
+        program.run(self.block(call, sources, hands))
+        if call.checks_flags:
+            program.expect_flags(call.raised)
+        self.expect_table(call)
+        return registers
+
+    def expect_table(self, call: Call) -> None:
+        if call.table:
+            self.program.expected[memory(call.table.memory_bits, self.table)] = (
+                call.table_after or call.table.in_memory())
+
+    def show(self, call: Call, registers: Sequence[str]) -> None:
+        def loosely(values: list[int]) -> Value:
+            return [lane.allowed or bits for lane, bits in zip(call.lanes, values)]
+
+        for place, (register, result) in enumerate(zip(registers, call.results)):
+            if call.gives_predicate:
+                self.show_predicate(call, register)
+            elif not place and tolerance_of(call):
+                self.program.store(register, result, loosely, call.mask)
+            else:
+                self.program.store(register, result, mask=call.mask)
+
+
+def tolerance_of(call: Call) -> str | None:
+    return next((lane.tolerance for lane in call.lanes if lane.tolerance), None)
+
+
+def element_name(register: str, row: int, column: int) -> str:
+    return f"tile.element@{Program.number(register) << 32 | row << 16 | column:#x}"
+
+
+def succeeds(name: str, call: Call, inner: bool = False, keeps_sources: bool = False) -> Case:
+    """With `inner` the padding must be answered. `keeps_sources` stores the sources as well."""
+    stage = Stage()
+    registers = stage.perform(call)
+    stage.show(call, registers)
+    if keeps_sources:
+        for source in call.sources:
+            if isinstance(source, Tile):
+                stage.program.store(stage.local(source), source)
+    checks = stage.program.expected if inner else stage.program.probed
+    for row, column, value in call.padding:
+        checks[element_name(registers[0], row, column)] = value
+    return stage.program.case(name, tolerance_of(call))
+
+
+def refused(name: str, call: Call, fault: str = LEGALITY, at: int | None = None,
+            disputed: str | None = None, program: Program | None = None) -> Case:
+    """`at` is the address of a data fault, as an offset in the call's table."""
+    stage = Stage(program)
+    program = stage.program
+    sources = stage.sources(call)
+    # No destination is committed, so its hand may be one that is in use.
+    hands = sorted(HANDS, key=program.written.__getitem__)[:len(call.results)]
+    block = stage.block(call, sources, hands)
+    program.run(block, fault, None if at is None else stage.table + at)
+    if hands and not program.written[hands[0]]:
+        program.probed[f"tile.allocated@{program.number(hands[0] + '#1')}"] = 0
+    program.dispute(disputed)
+    return program.case(name)
+
+
+def judged(name: str, call: Call, legal: bool) -> Case:
+    return succeeds(name, call) if legal else refused(name, call)

@@ -1,0 +1,111 @@
+"""Data types, and tiles as a case describes them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from generators.numeric.formats import INTEGERS, TYPES, width_of
+
+BITS = {name: width_of(name) for name in TYPES}
+CELL_BYTES = 128
+
+Rows = Sequence[Sequence[int]]
+
+
+def is_integer(data_type: str) -> bool:
+    return data_type in INTEGERS
+
+
+def is_signed(data_type: str) -> bool:
+    return data_type[0] == "S"
+
+
+def wrap(data_type: str, value: int) -> int:
+    return value & (1 << BITS[data_type]) - 1
+
+
+def integer(data_type: str, bits: int) -> int:
+    """The number that an integer type's bits stand for."""
+    bits = wrap(data_type, bits)
+    negative = is_signed(data_type) and bits >> BITS[data_type] - 1
+    return bits - (1 << BITS[data_type]) if negative else bits
+
+
+def power_of_two(least: int) -> int:
+    return 1 << (least - 1).bit_length()
+
+
+def ceiling(amount: int, unit: int) -> int:
+    """How many units hold an amount."""
+    return -(-amount // unit)
+
+
+def grid(height: int, width: int, element: Callable[[int, int], int]) -> Rows:
+    return [[element(row, column) for column in range(width)] for row in range(height)]
+
+
+def transposed(rows: Rows) -> Rows:
+    return [list(column) for column in zip(*rows)]
+
+
+def cube_cell(layout: str, data_type: str) -> tuple[int, int]:
+    """The rows and columns of one 128-byte cell."""
+    elements = 8 * CELL_BYTES // BITS[data_type]
+    side = int(layout[len("CUBE_M"):])
+    return (elements // side, side) if layout == "CUBE_N8" else (side, max(1, elements // side))
+
+
+@dataclass(frozen=True)
+class Tile:
+    """`rows` is the valid region, in bits. A zero `columns` or `size` is the least that fits."""
+
+    type: str
+    rows: Rows
+    columns: int = 0
+    size: int = 0
+    layout: str = "RowMajor"
+
+    @property
+    def height(self) -> int:
+        return len(self.rows)
+
+    @property
+    def width(self) -> int:
+        return len(self.rows[0])
+
+    @property
+    def is_cube(self) -> bool:
+        return self.layout.startswith("CUBE")
+
+    @property
+    def physical_columns(self) -> int:
+        return self.columns or power_of_two(self.width)
+
+    @property
+    def capacity(self) -> int:
+        if self.size:
+            return self.size
+        if self.is_cube:
+            height, width = cube_cell(self.layout, self.type)
+            cells = ceiling(self.height, height) * ceiling(self.width, width)
+            return CELL_BYTES * power_of_two(cells)
+        bits = self.height * self.physical_columns * BITS[self.type]
+        return max(CELL_BYTES, power_of_two(ceiling(bits, 8)))
+
+    @property
+    def physical_rows(self) -> int:
+        return 8 * self.capacity // (self.physical_columns * BITS[self.type])
+
+    @property
+    def row_bytes(self) -> int:
+        return ceiling(self.width * BITS[self.type], 8)
+
+    @property
+    def memory_bits(self) -> int:
+        return max(8, BITS[self.type])
+
+    def in_memory(self) -> list[int]:
+        """The rows end to end, in units of `memory_bits`. Each row starts on a byte."""
+        if BITS[self.type] > 4:
+            return [wrap(self.type, element) for row in self.rows for element in row]
+        return [low & 15 | (high & 15) << 4
+                for row in self.rows for low, high in zip(row[::2], [*row[1::2], 0])]

@@ -1,0 +1,121 @@
+"""What an operation makes of one element."""
+
+import operator
+from collections.abc import Callable
+from functools import cache
+from math import trunc
+from typing import NamedTuple
+
+from generators.common import Value
+from generators.numeric import operations
+from generators.numeric.formats import FLOATS, decode
+from generators.numeric.latitude import TOLERANCE, ULP
+from generators.numeric.rounding import DZ, NV, NX, Result, round_to
+
+from .data import BITS, integer, is_integer, wrap
+from .type_sets import ARITHMETIC
+
+OPEN_RESULT = "Ours. The profile leaves this result open, so each usual answer passes."
+
+
+class Lane(NamedTuple):
+    """`allowed` takes the place of `bits` where the profile fixes no one result."""
+
+    bits: int
+    flags: int = 0
+    allowed: Value = None
+    tolerance: str | None = None
+
+
+def _quotient(left: int, right: int) -> int:
+    return abs(left) // abs(right) * (-1 if (left < 0) != (right < 0) else 1)
+
+
+def _not_below_zero(value: int) -> int:
+    return max(value, 0)
+
+
+def _multiply_add(left: int, right: int, addend: int) -> int:
+    return left * right + addend
+
+
+ON_INTEGERS: dict[str, Callable[..., int]] = {
+    "ADD": operator.add, "SUB": operator.sub, "MUL": operator.mul, "DIV": _quotient,
+    "REM": operator.mod, "AND": operator.and_, "OR": operator.or_, "XOR": operator.xor,
+    "SHL": operator.lshift, "SHR": operator.rshift, "MAX": max, "MIN": min, "ABS": abs,
+    "NOT": operator.invert, "NEG": operator.neg, "RELU": _not_below_zero, "FMA": _multiply_add}
+
+
+def _rectify(data_type: str, bits: int) -> Result:
+    value = decode(data_type, bits)
+    return round_to(data_type, value) if value.is_nan else Result(0 if value.negative else bits)
+
+
+ON_FLOATS: dict[str, Callable[..., Result]] = {
+    "ADD": operations.add, "SUB": operations.subtract, "MUL": operations.multiply,
+    "DIV": operations.divide, "REM": operations.modulo, "MAX": operations.maximum,
+    "MIN": operations.minimum, "FMA": operations.fused_multiply_add, "EXP": operations.exp,
+    "LOG": operations.log, "RECIP": operations.reciprocal, "SQRT": operations.sqrt,
+    "RSQRT": operations.rsqrt, "RELU": _rectify,
+    "ABS": lambda name, bits: Result(bits & ~FLOATS[name].sign),
+    "NEG": lambda name, bits: Result(bits ^ FLOATS[name].sign)}
+
+RELATIONS = {"EQ": "=", "NE": "<>?", "LT": "<", "GT": ">", "LE": "<=", "GE": ">="}
+
+
+def _remainders(data_type: str, left: int, right: int) -> set[int]:
+    """By floor, by truncation and by IEEE 754, with either sign on a zero."""
+    x, y = decode(data_type, left), decode(data_type, right)
+    if x.kind != "finite" or y.is_nan or y.is_zero:
+        return set()
+    found = {left}
+    if y.kind == "finite":
+        found = {round_to(data_type, x.number - y.number * whole).bits
+                 for whole in (trunc(x.number / y.number), round(x.number / y.number))}
+    zeros = {0, FLOATS[data_type].sign}
+    return found | zeros if found & zeros else found
+
+
+@cache
+def lane(kernel: str, data_type: str, *operands: int) -> Lane:
+    """Zero where the operation is refused, since such a result is never looked at."""
+    if kernel == "EXPDIF":
+        difference = lane("SUB", data_type, *operands)
+        power = lane("EXP", data_type, difference.bits)
+        return power._replace(flags=power.flags | difference.flags)
+    if data_type not in ARITHMETIC:
+        return Lane(0)
+    if is_integer(data_type):
+        numbers = [integer(data_type, bits) for bits in operands]
+        if kernel not in ON_INTEGERS or kernel in ("DIV", "REM") and not numbers[1]:
+            return Lane(0)
+        if kernel in ("SHL", "SHR"):
+            numbers[1] %= BITS[data_type]
+        return Lane(wrap(data_type, ON_INTEGERS[kernel](*numbers)))
+    if kernel not in ON_FLOATS:
+        return Lane(0)
+    bits, flags = ON_FLOATS[kernel](data_type, *operands)
+    if kernel in ("EXP", "LOG", "RSQRT") and decode(data_type, bits).kind == "finite":
+        source = decode(data_type, operands[0])
+        if source.magnitude and (kernel != "LOG" or bits):
+            return Lane(bits, flags | NX, {"value": bits, "type": data_type, "ulp": ULP}, TOLERANCE)
+    others = _remainders(data_type, *operands) - {bits} if kernel == "REM" else set()
+    if kernel == "DIV" and data_type == "E4M3" and flags == DZ:
+        others = {FLOATS["E4M3"].largest | (operands[0] ^ operands[1]) & FLOATS["E4M3"].sign}
+    if others:
+        return Lane(bits, flags, {"any": [bits, *sorted(others)]}, OPEN_RESULT)
+    return Lane(bits, flags)
+
+
+def order(data_type: str, left: int, right: int) -> tuple[str, int]:
+    """One of <, =, > and ? for unordered, with the flags."""
+    return operations.compare(data_type, left, right)
+
+
+def compared(relation: str, data_type: str, left: int, right: int) -> Lane:
+    found, flags = order(data_type, left, right)
+    return Lane(int(found in RELATIONS[relation]), flags)
+
+
+def signals(data_type: str, bits: int) -> int:
+    return NV * (decode(data_type, bits).kind == "snan")

@@ -1,0 +1,141 @@
+"""The twelve matrix operations."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from generators.numeric.formats import Value, decode
+from generators.numeric.operations import add, exact_product, exact_sum
+from generators.numeric.rounding import round_float
+
+from .block import Attributes, PostProcess
+from .call import Call, InShared, Source
+from .data import BITS, Tile, ceiling, grid, integer, is_integer, is_signed, transposed, wrap
+from .type_sets import SCALED
+from .values import Shape, boundary_rows, operand, ordinary
+
+SCALE_BLOCK = 32
+
+
+def accumulator_type(data_type: str) -> str:
+    return "FP32" if not is_integer(data_type) else "S32" if is_signed(data_type) else "U32"
+
+
+@dataclass(frozen=True)
+class Product:
+    """Logical operands, all row-major. `shared` is "", "right" or "both"."""
+
+    operation: str
+    left: Tile
+    right: Tile
+    extra: Tile | None = None  # the accumulator or the bias
+    left_scale: Tile | None = None
+    right_scale: Tile | None = None
+    shared: str = ""
+    layout: str = "CUBE_M16"
+    post: PostProcess = PostProcess()
+
+    def factors(self, row: int, column: int, inner: int) -> list[Value]:
+        left = decode(self.left.type, self.left.rows[row][inner])
+        right = decode(self.right.type, self.right.rows[inner][column])
+        block = inner // SCALE_BLOCK
+        if self.left_scale:
+            left = exact_product(left, decode("E8M0", self.left_scale.rows[row][block]))
+        if self.right_scale:
+            right = exact_product(right, decode("E8M0", self.right_scale.rows[block][column]))
+        return [left, right]
+
+    def element(self, row: int, column: int) -> int:
+        """One rounding for each term, in rising order, and the bias last."""
+        start = bias = None
+        if self.extra and self.operation.endswith("ACC"):
+            start = self.extra.rows[row][column]
+        elif self.extra:
+            bias = self.extra.rows[0][column]
+        if is_integer(self.left.type):
+            return wrap("U32", (start or 0) + (bias or 0) + sum(
+                integer(self.left.type, bits) * integer(self.right.type, line[column])
+                for bits, line in zip(self.left.rows[row], self.right.rows)))
+        total = start or 0
+        for inner in range(self.left.width):
+            term = exact_product(*self.factors(row, column, inner))
+            total = round_float("FP32", exact_sum(term, decode("FP32", total), "RNE")).bits
+        return total if bias is None else add("FP32", total, bias).bits
+
+    def group(self, primary: Tile, scale: Tile | None, layout: str, shared: bool,
+              transpose: int) -> Sequence[Source]:
+        scales = [scale] if scale else []
+        if not shared:
+            return [replace(primary, layout=layout), *scales]
+        stored = replace(primary, rows=transposed(primary.rows)) if transpose else primary
+        return [InShared(tile) for tile in (stored, *scales)]
+
+    def call(self) -> Call:
+        height, width = self.left.height, self.right.width
+        sources = [
+            *self.group(self.left, self.left_scale, self.layout, self.shared == "both",
+                        self.post.transpose_left),
+            *self.group(self.right, self.right_scale, "CUBE_N8", bool(self.shared),
+                        self.post.transpose_right)]
+        if self.extra and self.operation.endswith("ACC"):
+            sources.insert(0, replace(self.extra, layout=self.layout))
+        elif self.extra:
+            sources.append(self.extra)
+        result = Tile(accumulator_type(self.left.type), grid(height, width, self.element),
+                      layout=self.layout)
+        m, n, k = (size if size > 1 else None for size in (height, width, self.left.width))
+        mixed = self.left.type != self.right.type
+        return Call(self.operation, self.left.type, sources, [result], (m, n, k), post=self.post,
+                    attributes=Attributes(type=self.right.type) if mixed else None)
+
+
+def scale_tile(height: int, width: int, seed: int) -> Tile:
+    return Tile("E8M0", grid(height, width, lambda row, column:
+                             124 + (seed + 3 * row + 2 * column) % 7))
+
+
+def agreed_signs(tile: Tile) -> Tile:
+    """Without the negative S4X2 lanes, on which the ASL and the profile differ."""
+    if tile.type != "S4X2":
+        return tile
+    return replace(tile, rows=[[bits & 7 for bits in row] for row in tile.rows])
+
+
+def product(operation: str, left: Tile, right: Tile, shared: str = "") -> Product:
+    """With ordinary values for the scales, accumulator or bias that the operation takes."""
+    blocks = ceiling(left.width, SCALE_BLOCK)
+    scaled = ["_MX" in operation and tile.type in SCALED for tile in (left, right)]
+    extra = None
+    if operation.endswith(("ACC", "BIAS")):
+        data_type = accumulator_type(left.type)
+        height = left.height if operation.endswith("ACC") else 1
+        extra = Tile(data_type, ordinary(data_type, height, right.width, 2))
+    return Product(operation, agreed_signs(left), agreed_signs(right), extra,
+                   scale_tile(left.height, blocks, 0) if scaled[0] else None,
+                   scale_tile(blocks, right.width, 1) if scaled[1] else None, shared,
+                   "CUBE_M16" if left.height <= 16 else "CUBE_M32")
+
+
+def sized(operation: str, types: Sequence[str], m: int, n: int, k: int,
+          shared: str = "") -> Product:
+    return product(operation, operand(types[0], Shape(m, k)), operand(types[1], Shape(k, n), 1),
+                   shared)
+
+
+def matrix_example(operation: str, data_type: str, shape: Shape) -> Call:
+    """Keeps within four hands where it can: by a Shared right side, or by one without a scale."""
+    vector = operation.startswith("TGEMV")
+    if BITS[data_type] == 64 or data_type == "HiF4X2":
+        # No CUBE tile has these types.
+        return replace(matrix_example(operation, "FP16", shape), type=data_type)
+    scaled = "_MX" in operation and data_type in SCALED
+    right_type = "FP16" if scaled and vector else data_type
+    if not shape.boundaries:
+        return sized(operation, (data_type, right_type), 1 if vector else shape.height, shape.width,
+                     1 if shape.width < 3 else 5).call()
+    firsts = [row[0] for row in boundary_rows(data_type)]
+    seconds = [row[1] for row in boundary_rows(right_type)]
+    left = [firsts[19:21]] if vector else [firsts[place:place + 2]
+                                           for place in (0, 3, 11, 13, 19, 21, 25, 26)]
+    right = transposed([seconds[place:place + 2] for place in (0, 3, 8, 11, 13, 19, 24, 26)])
+    return product(operation, Tile(data_type, left), Tile(right_type, right),
+                   "right" if scaled and not vector else "").call()

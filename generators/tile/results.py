@@ -1,0 +1,162 @@
+"""Cases that every operation has in which a legal block gives a result."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from generators.common import Case
+
+from . import disputes, elementwise
+from .block import Attributes, Block, bind, dimensions_of
+from .call import ALIGNMENT, LEGALITY, Call, Pointer, Stage, refused, succeeds, tolerance_of
+from .data import Tile, is_integer
+from .lanes import lane
+from .operations import Operation
+from .type_sets import LEGAL
+from .values import BOUNDARIES, Shape, boundary_rows, pad_value
+
+SILENT_IN_ASL = ("TADD", "TSUB", "TMUL", "TDIV", "TREM", "TMAX", "TMIN")
+
+
+def legal_types(operation: Operation) -> Iterator[Case]:
+    for data_type in LEGAL[operation.name]:
+        yield succeeds(data_type, operation.example(data_type, BOUNDARIES))
+
+
+def selector(operation: Operation) -> Iterator[Case]:
+    call = operation.example()
+    call = replace(call, word=operation.word(call.type))
+    yield succeeds("by its word", call, keeps_sources=True)
+    if operation.name == "TPREFETCH":  # which shows only by its faults
+        yield refused("misaligned", replace(call, scalars=[Pointer(1), 4]), ALIGNMENT, 1)
+
+
+def defaults(operation: Operation) -> Iterator[Case]:
+    yield succeeds("one row of two", operation.example(shape=Shape(1, 2)), keeps_sources=True)
+
+
+def shapes(operation: Operation) -> Iterator[Case]:
+    yield succeeds("one element", operation.example(shape=Shape(1, 1)))
+    yield succeeds("a corner of a larger tile", operation.example(shape=Shape(3, 5, 16, 1024)))
+
+
+def aliasing(operation: Operation) -> Iterator[Case]:
+    call = operation.example()
+    tiles = [source for source in call.sources if isinstance(source, Tile)]
+    if operation.make is elementwise.by_element_example and len(tiles) > 1:
+        yield succeeds("one tile as every source",
+                       elementwise.by_element(operation.name, *[tiles[0]] * len(tiles)))
+        call = elementwise.by_element(operation.name, tiles[0], *[tiles[1]] * (len(tiles) - 1))
+    one_like_result = [result.type for result in call.results] == [call.type] and not call.post
+    if (tiles and len(call.sources) == len(tiles) and one_like_result and operation.same_size
+            and "EXPDIF" not in operation.name):
+        if tolerance_of(call):
+            call = elementwise.by_element(operation.name,
+                                          Tile(call.type, [[EXACT[operation.name]]]))
+        yield in_place(call)
+
+
+# Arguments whose results are exact.
+EXACT = {"TEXP": 0x80000000, "TLOG": 0x3f800000, "TRSQRT": 0x7f800000}
+
+
+def in_place(call: Call) -> Case:
+    """The result goes to the hand of its first source. The two readings of erratum 6 number the
+    pair in opposite orders, so the case looks at their sum."""
+    stage = Stage()
+    program, result = stage.program, call.results[0]
+    sources = stage.sources(call)
+    hand = program.hand(sources[0][0])
+    program.run(stage.block(call, sources, [hand]))
+    total = replace(result, rows=[[lane("ADD", call.type, *pair).bits for pair in zip(*rows)]
+                                  for rows in zip(call.first.rows, result.rows)])
+    register = stage.helper(Block("TADD", call.type, dimensions_of(total)),
+                            [f"{hand}#1", f"{hand}#2"], total.capacity)
+    program.store(register, total)
+    program.dispute(call.disputed)
+    return program.case("the destination takes the hand of a source")
+
+
+def no_pes(operation: Operation) -> Iterator[Case]:
+    call = operation.example()
+    if not call.sources and not call.results:
+        return
+    stage = Stage()
+    program = stage.program
+    # No source exists and no dimension is given, yet nothing faults.
+    program.run(stage.block(replace(call, mask="0000", dimensions=(None, None, None)),
+                            ["U#1"] * len(call.sources), "TM"))
+    if call.results:
+        program.run(Block("TSTORE", call.type, bindings=bind(["T#1"]),
+                          registers=program.output(Tile("U8", [[0]]))), LEGALITY)
+    stage.expect_table(replace(call, table_after=None))
+    yield program.case("an empty PE mask does nothing")
+
+
+def one_pe(operation: Operation) -> Iterator[Case]:
+    call = operation.example()
+    if call.sources or call.results:
+        yield succeeds("only PE0 takes part", replace(call, mask="1000"))
+
+
+def padded(call: Call, pad: str) -> Call:
+    """Looks at the first column past the valid region, and at the last physical element."""
+    result = call.first if call.gives_predicate else call.results[0]
+    value = int(pad == "Max") if call.gives_predicate else pad_value(pad, result.type)
+    places = [(result.physical_rows - 1, result.physical_columns - 1)]
+    places += [(0, result.width)] * (result.width < result.physical_columns)
+    given = call.attributes or Attributes(type=call.type if "EXPDIF" in call.operation else "FP64")
+    if call.operation == "MGATHER_MASK":
+        return replace(call, padding=[(*place, value) for place in places])
+    return replace(call, attributes=replace(given, pad=pad),
+                   padding=[(*place, value) for place in places if pad != "Null"])
+
+
+def padding(operation: Operation, inner: bool = False) -> Iterator[Case]:
+    """Padding never reaches memory, so outside a model this shows only that the field is taken."""
+    if "pad" not in operation.fields or operation.name == "THISTOGRAM":
+        return
+    data_type = "FP64" if operation.header_types_result else None
+    if data_type and data_type not in LEGAL[operation.name]:
+        return
+    pads = ("Zero",) if operation.name == "MGATHER_MASK" else ("Zero", "Max", "Min")
+    for pad in pads if inner or len(pads) == 1 else ("Max", "Min"):
+        yield succeeds(f"{pad} padding", padded(operation.example(data_type), pad), inner)
+
+
+def _on_one_triple(operation: Operation, first: int, second: int, third: int) -> Call | None:
+    name, example = operation.name, operation.example("FP32", Shape(1, 1))
+    one, other, last = (Tile("FP32", [[bits]]) for bits in (first, second, third))
+    family = operation.make
+    if family is elementwise.by_element_example:
+        return elementwise.by_element(name, *(one, other, last)[:len(example.sources)])
+    if family is elementwise.by_scalar_example:
+        return elementwise.by_scalar(name, one, second)
+    if family is elementwise.compare_example:
+        return elementwise.compare(one, other if name == "TCMP" else second, "GE")
+    if family is elementwise.expand_example:
+        return elementwise.expand(name, one, other)
+    if family is elementwise.partial_example:
+        return elementwise.partial(name, one, other)
+    if family is elementwise.fold_example and elementwise.has_clear_winner("FP32", (first, second)):
+        return elementwise.fold(name, Tile("FP32", [[first, second]] if "ROW" in name
+                                           else [[first], [second]]))
+    return None
+
+
+def flags(operation: Operation) -> Iterator[Case]:
+    """One case for each set of flags that a boundary value raises, where the profile fixes it."""
+    if "FP32" not in LEGAL[operation.name] or is_integer(operation.example("FP32").type):
+        return
+    seen = set()
+    for triple in boundary_rows("FP32"):
+        call = _on_one_triple(operation, *triple)
+        if call and call.raised not in seen and not tolerance_of(call):
+            seen.add(call.raised)
+            yield flagged(f"flags {call.raised:#04x}", call)
+
+
+def flagged(name: str, call: Call) -> Case:
+    if call.operation in SILENT_IN_ASL and call.raised:
+        call = replace(call, lanes=[each._replace(flags=0) for each in call.lanes],
+                       disputed=disputes.LOST_FLAGS)
+    return succeeds(name, call.with_flags())
