@@ -1,0 +1,95 @@
+#!/usr/bin/python3
+"""Commands that misbehave never earn a pass, and cost no other case its verdict."""
+
+import os
+from pathlib import Path
+
+from harness import avs, contains, equal, main
+from machines import CASES, message, only, results, sim, statuses
+
+NAMES = "sum", "upper half", "store", "branch"
+
+
+def unless_it_holds_the_sum(misbehaviour, output="result"):
+    """Runs every image but those with the ADD of the case `sum`."""
+    word = int(avs("asm", "add a0, a1, ->a2").stdout.split()[0], 16)
+    return (f"if {sim()} --trace t >/dev/null; grep -q '\"insn\":{word},' t; "
+            f"then {misbehaviour}; else {sim(output)}; fi")
+
+
+def only_the_sum_is_lost(cases, cause, names=NAMES):
+    equal(statuses(cases), {name: "error" if name == "sum" else "pass" for name in names})
+    contains(message(cases["sum"]), cause)
+
+
+def test_a_command_must_name_its_files():
+    for command, cause in ("true {result}", "{elf}"), ("true {elf} ${result}", "{status}"):
+        contains(avs("run", "--image", command, CASES, status=2).stderr, cause)
+    avs("run", "--image", sim("result"), "--pipe", "true", CASES, status=2)
+    avs("run", "--image", sim("status"), "--small-preamble", CASES, status=2)
+    avs("run", "--small-preamble", CASES, status=2)
+
+
+def test_commands_that_run_nothing():
+    for command, cause in [
+            ("true {elf} {result}", "{result} was not written"),
+            ("no-such-simulator {elf} {result}", "status 127"),
+            (": {elf}; mkfifo {result}", "{result} was not written"),
+            (": {elf}; echo 1 > {result}", "has 2 bytes, not 8"),
+            ("cp {elf} {result}", "has more than 8 bytes"),
+            ("tail -c +$(({result_address} + 1)) {raw} | head -c {result_size} > {result}",
+             "stale or untouched"),
+            (": {hex}; echo 0x5555 > {status}", "a wrong value failed"),
+            (": {elf}; echo 0x3333 > {status}", "LUI, ADDI and SWI"),
+            (": {elf}; echo 0x5555x > {status}", "neither 0x5555 nor 0x3333")]:
+        cases = results(command, *only("sum"), status=3)
+        equal(statuses(cases), {"sum": "not-run"})
+        contains(message(cases["sum"]), cause)
+
+
+def test_the_result_of_an_earlier_run_is_stale():
+    results(unless_it_holds_the_sum(sim("result") + "; cp {result} old"), *only("sum"), status=0)
+    cases = results(unless_it_holds_the_sum("cp old {result}"), *only("sum"), status=3)
+    contains(message(cases["sum"]), "stale or untouched")
+
+
+def test_a_missing_result_loses_one_case():
+    for output in "result", "status":
+        cases = results(unless_it_holds_the_sum("echo oh no", output), *only(*NAMES), status=3)
+        only_the_sum_is_lost(cases, "was not written")
+        equal(cases["sum"]["finding"]["log"], "oh no")
+
+
+def test_a_crash_after_a_good_result_is_no_pass():
+    command = unless_it_holds_the_sum(sim("result") + "; kill -KILL $$")
+    only_the_sum_is_lost(results(command, *only(*NAMES), status=3), "signal 9")
+
+
+def test_a_hang_loses_one_case_and_leaves_nothing_behind():
+    Path("scratch").mkdir()
+    command = unless_it_holds_the_sum("sleep 600 & echo $! >> pids; wait")
+    os.environ["TMPDIR"] = str(Path("scratch").resolve())
+    try:
+        cases = results(command, "--timeout", 2, *only(*NAMES[:2]), status=3)
+    finally:
+        del os.environ["TMPDIR"]
+    only_the_sum_is_lost(cases, "timeout", NAMES[:2])
+    equal(list(Path("scratch").iterdir()), [])
+    for pid in Path("pids").read_text().split():
+        state = Path(f"/proc/{pid}/stat")
+        assert not state.exists() or state.read_text().split()[2] == "Z", f"{pid} lives"
+
+
+def test_hangs_past_the_limit_stop_the_run():
+    cases = results(unless_it_holds_the_sum("sleep 600"), "--timeout", 2, "--restarts", 0,
+                    "--per-image", 1, *only("sum", "store"), status=3)
+    equal(statuses(cases), {"sum": "error", "store": "not-run"})
+
+
+def test_a_core_that_cannot_rewrite_code_gets_one_case_an_image():
+    command = f"if [ {{result_size}} -gt 150 ]; then exit 1; fi; {sim('result')}"
+    done = avs("run", "--image", command, *only("sum", "upper half", "branch"), CASES)
+    contains(done.stderr, "no cases share an image")
+
+
+main(globals())

@@ -1,0 +1,104 @@
+#!/usr/bin/python3
+"""The mutation and planting tools credit a catch only where a certificate would."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+from harness import ROOT, contains, equal, main
+
+sys.path.append(str(ROOT / "tools"))
+from strength.build import Build, model_files  # noqa: E402
+from strength.faults import FAULTS, Fault  # noqa: E402
+from strength.mutants import mutants_in, mutants_of, stand_ins  # noqa: E402
+from strength.survivors import read_kinds  # noqa: E402
+from strength.trial import trials  # noqa: E402
+
+LUI = {"exec": "hl.lui 1, ->a0"}
+RIGHT = {"a0": "0x100000000"}
+
+
+def vector(*cases):
+    Path("v.json").write_text(json.dumps({
+        "format": 1, "id": "T", "summary": "A test.",
+        "cases": [{"name": f"case {number}", **case} for number, case in enumerate(cases)]}))
+    return Path("v.json").resolve()
+
+
+def tool(name, *arguments, status):
+    done = subprocess.run([ROOT / "tools" / name, *arguments], capture_output=True, text=True)
+    assert done.returncode == status, done
+    return done.stdout + done.stderr
+
+
+def changed(text, constants={}):
+    return {text[:edit.start] + edit.text + text[edit.end:]
+            for _, edit in mutants_in("f.c", text, constants)}
+
+
+def test_operators_and_constants_change_one_at_a_time():
+    equal(changed('T *p = &q[-i * 0x1f]; /* a + 1 */ f("b - 2");\n'),
+          {f'T *p = &q[{index}]; /* a + 1 */ f("b - 2");\n'
+           for index in ("i * 0x1f", "-i + 0x1f", "-i * 0x20", "-i * 0x1e")})
+    constants = stand_ins("enum e { A, B, E_COUNT }; enum f { F = 1 << 0 };")
+    equal(changed("case A: x[B] = g(B, F);\n", constants),
+          {"case A: x[B] = g(A, F);\n", "case A: x[B] = g(B, 0);\n"})
+
+
+def test_conditions_and_their_operands_drop_out():
+    equal(changed("if (f(a, b) && c || d) g();\n"),
+          {f"if ({condition}) g();\n" for condition in (
+              "true", "false", "true && c || d", "f(a, b) && true || d", "false || d",
+              "f(a, b) && c || false", "f(a, b) || c || d", "f(a, b) && c && d")})
+    equal(changed("x = a[i] ? b : c;\n"), {"x = true ? b : c;\n", "x = false ? b : c;\n"})
+
+
+def test_each_listed_survivor_and_planted_fault_is_in_the_model():
+    keys = {mutant.key for file in model_files() for mutant in mutants_of(file)}
+    equal(set(read_kinds()) - keys - {f"{file}: *" for file in model_files()}, set())
+    equal(len({fault.edit() for fault in FAULTS.values()}), 11)
+
+
+def test_probes_inner_state_and_disputed_cases_catch_nothing():
+    blind = [{"steps": [LUI, {"probe": RIGHT}]},
+             {"steps": [{"set": {"t#1": "0"}}, LUI, {"expect": RIGHT}]},
+             {"steps": [LUI, {"expect": RIGHT}], "disputed": "A reason."},
+             {"steps": [LUI, {"expect": RIGHT}], "bound": "A reason."}]
+    contains(tool("plant", "lui-low", "--vectors", vector(*blind), status=1), "lui-low: NOT CAUGHT")
+    seeing = vector(*blind, {"steps": [LUI, {"expect": RIGHT}]})
+    contains(tool("plant", "lui-low", "--vectors", seeing, status=0), "lui-low: fail in T: case 4")
+
+
+def test_vectors_that_fail_the_unchanged_model_are_refused():
+    wrong = vector({"steps": [LUI, {"expect": {"a0": "7"}}]})
+    contains(tool("plant", "--vectors", wrong, status=2), "the unchanged model does not pass")
+
+
+def test_a_crash_and_a_hang_are_catches():
+    with trials(Build(), [vector({"steps": [LUI]})]) as trial:
+        for status, code in (("crash", "__builtin_trap();"), ("hang", "for (;;);")):
+            equal(trial(Fault("", "scalar/alu.c", "value <<= 32;", code).edit()),
+                  (status, "T", "case 0"))
+
+
+def test_an_unexplained_survivor_fails_the_run():
+    narrow = ["--match", "value <<= `32", "--at-least", "0", "--vectors"]
+    text = tool("mutate", *narrow, vector({"steps": [LUI]}), status=1)
+    contains(text, "scalar/alu.c: value <<= `32 => 33`;\n")
+    contains(text, "caught 0 of 2 in all")
+    text = tool("mutate", *narrow, vector({"steps": [LUI, {"expect": RIGHT}]}), status=0)
+    contains(text, "caught 2 of 2 in all")
+
+
+def test_disputed_cases_catch_only_on_request():
+    cases = vector({"steps": [LUI]}, {"steps": [LUI, {"expect": RIGHT}], "disputed": "A reason."})
+    narrow = ["--match", "value <<= `32", "--vectors", cases]
+    contains(tool("mutate", *narrow, status=1), "caught 0 of 2 that core state can show")
+    contains(tool("mutate", *narrow, "--disputed", status=0), "caught 2 of 2 that core state")
+    blind = vector({"steps": [LUI, {"probe": RIGHT}], "disputed": "A reason."},
+                   {"steps": [{"set": {"t#1": "0"}}, LUI, {"expect": RIGHT}]})
+    contains(tool("mutate", *narrow[:-1], blind, "--disputed", status=1), "caught 0 of 2 in all")
+
+
+main(globals())

@@ -1,0 +1,131 @@
+#!/usr/bin/python3
+"""What the generators share: the writer, its sweep tables, and the upkeep of files."""
+
+import json
+import random
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import yaml
+
+from harness import ROOT, avs, contains, equal, main
+
+sys.path.insert(0, str(ROOT))
+
+from generators.common import Case, Vector, execute, expect, ram, set_state  # noqa: E402
+from generators.common.writer import render  # noqa: E402
+from generators.scalar.forms import A0, A1, op  # noqa: E402
+from generators.scalar.program import Program, Ram  # noqa: E402
+from generators.tile.call import Stage  # noqa: E402
+from generators.tile.data import Tile  # noqa: E402
+
+AREA = """from generators.common import Case, Omitted, Vector, execute
+
+
+def generate():
+    yield Omitted("demo", "PTO-AVS-GONE-001", "A reason.")
+    for name in {names}:
+        yield Vector(name, "An example.", "scalar", name, "fault", [Case("a", [execute("0x0000")])])
+"""
+
+
+def vector_of(cases):
+    return Vector("KIT-DEMO", "An example.", "scalar", "ADD", "execution", cases)
+
+
+def random_case(draw, number):
+    registers = draw.sample(["a0", "a1", "a2", "s8"], 2)
+    text = draw.choice(["add {}, t#1, ->{}", "ldi [{}, -3], ->{}", "c.movr {}, ->{}"])
+    memory = [draw.getrandbits(64) for _ in range(draw.choice([1, 2, 30]))]
+    return Case(f"{number}: {draw.choice(['a, b', '[c]', 'd #e', 'null'])}", [
+        set_state({registers[0]: draw.randint(-99, 99), f"mem64@{ram(8 * number)}": memory}),
+        execute(text.format(*registers), draw.choice([None, "data-page", "assert"])),
+        expect({registers[1]: draw.choice([ram(4), 7, {"value": number, "mask": 3}])})])
+
+
+def outcome(path):
+    """The requests and the verdict of each case, in the order of their names."""
+    avs("run", "--json", "report.json", path, status=None)
+    avs("export", "--out", "requests", path)
+    lines = [line.split(" ", 1)[1] for line in Path("requests").read_text().splitlines()[1:-1]]
+    requests = "\n".join([*lines, ""]).split("reset - 0 0\n")[1:]
+    cases = json.loads(Path("report.json").read_text())["vectors"][0]["cases"]
+    return sorted((case["name"], case["status"], sent)
+                  for case, sent in zip(cases, requests, strict=True))
+
+
+def test_folded_cases_mean_what_the_plain_ones_do():
+    draw = random.Random(5)
+    cases = [random_case(draw, number) for number in range(200)]
+    Path("folded.yaml").write_text(render(vector_of(cases), "demo"))
+    contains(Path("folded.yaml").read_text(), "sweep:")
+    plain = {"format": 1, "id": "KIT-DEMO", "summary": "An example.",
+             "cases": [{"name": case.name, "steps": case.steps} for case in cases]}
+    Path("plain.yaml").write_text(yaml.safe_dump(plain, sort_keys=False))
+    equal(outcome("folded.yaml"), outcome("plain.yaml"))
+
+
+def test_awkward_text_stays_text():
+    for text in ("a: b", "a #b", "'a'", "- a", "null", "[a]", "a:", " a", "*a", "a\tb", "{", "é"):
+        cases = [Case(text, [execute(text), expect({text: [text, None]})])]
+        equal(yaml.safe_load(render(vector_of(cases), "demo"))["cases"],
+              [{"name": text, "steps": [{"exec": text}, {"expect": {text: [text, None]}}]}])
+
+
+def refusal(action):
+    try:
+        action()
+    except ValueError as error:
+        return str(error)
+    raise AssertionError("it was accepted")
+
+
+def test_a_repeated_case_name_is_refused():
+    twice = [Case("same", [execute("0x0000")])] * 2
+    contains(refusal(lambda: render(vector_of(twice), "demo")), "repeats the case name 'same'")
+
+
+def test_a_scalar_case_must_hold_at_any_base_of_ram():
+    def program(mnemonic):
+        return Program({A0: Ram(8)}).run(op(mnemonic, left=A0, imm=1, dst=A1))
+
+    equal(program("ADDI").case("moves").steps[-1]["expect"]["a1"], "ram+0x9")
+    contains(refusal(lambda: program("SLLI").case("doubles")), "depends on the base of RAM")
+
+
+def test_each_tile_is_loaded_once_even_if_its_caller_drops_it():
+    stage, kept = Stage(), Tile("U8", [[9]])
+    equal(stage.local(kept), stage.local(kept))
+    equal(len({stage.local(Tile("U8", [[value]])) for value in range(3)}), 3)
+
+
+def test_generate_checks_writes_and_prunes():
+    def generate(*arguments, status):
+        done = subprocess.run([sys.executable, "-B", "generators/generate", *arguments],
+                              capture_output=True, text=True)
+        equal(done.returncode, status)
+        return done.stdout + done.stderr
+
+    shutil.copytree(ROOT / "generators/common", "generators/common")
+    for name in ("generate", "__init__.py"):
+        shutil.copy(ROOT / "generators" / name, "generators")
+    Path("generators/demo").mkdir()
+    Path("generators/demo/suite.py").write_text(AREA.format(names=["A", "B"]))
+    contains(generate("--check", status=1), "a.yaml: out of date")
+    assert not Path("vectors").exists()
+    generate(status=0)
+    generate("--check", "demo", status=0)
+    equal(Path("vectors/omitted/demo.tsv").read_text(), "id\treason\nPTO-AVS-GONE-001\tA reason.\n")
+
+    Path("vectors/scalar/A/direct.yaml").write_text("format: 1\n")
+    Path("generators/demo/suite.py").write_text(AREA.format(names=["A"]))
+    contains(generate("--check", status=1), "b.yaml: no longer generated")
+    generate(status=0)
+    equal(sorted(path.name for path in Path("vectors/scalar").rglob("*")),
+          ["A", "a.yaml", "direct.yaml"])
+    contains(generate("other", status=2), "no area other; there are: demo")
+
+
+main(globals())

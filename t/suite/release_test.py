@@ -1,0 +1,21 @@
+#!/usr/bin/python3
+"""The reference model earns a certificate on the bundled suite, which later releases will trust."""
+
+import json
+from pathlib import Path
+
+from harness import ROOT, avs, contains, equal, main
+
+RELEASED = ROOT / "runner/certificate/released_suites.def"
+
+
+def test_the_reference_model_is_certified():
+    avs("certify", "--out", "certificate")
+    contains(avs("verify", "certificate").stdout, "VERIFIED: the evidence is intact and is a pass")
+    statement = json.loads(Path("certificate/certificate.json").read_text())
+    equal((statement["scope"], statement["summary"]["pass"]), ("full", statement["mandatory"]))
+    line = f'"{statement["run"]["suite_sha256"]}",'
+    assert line in RELEASED.read_text(), f"the suite has changed; add {line} to {RELEASED}"
+
+
+main(globals())

@@ -1,0 +1,1 @@
+"""What tools/plant, tools/mutate and tools/branches share. See docs/strength.md."""
