@@ -44,11 +44,3 @@ const char *tile_layout_name(unsigned layout)
 {
     return layout < LAYOUT_COUNT ? layouts[layout] : NULL;
 }
-
-int tile_layout_by_name(const char *name)
-{
-    for (int layout = 0; layout < LAYOUT_COUNT; layout++)
-        if (!strcasecmp(layouts[layout], name))
-            return layout;
-    return -1;
-}

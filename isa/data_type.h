@@ -67,6 +67,5 @@ static inline bool data_type_is_signed_integer(enum data_type type)
 }
 
 const char *tile_layout_name(unsigned layout);
-int tile_layout_by_name(const char *name);
 
 #endif

@@ -2,6 +2,8 @@
 
 #include <stddef.h>
 
+#include "isa/bits.h"
+
 #define UNSIGNED false
 #define SIGNED true
 #define ANY 0
@@ -41,11 +43,6 @@ const struct form_variant form_variants[VARIANT_COUNT] = {
 #define VARIANT(id, mnemonic, match) {match, FORM_##id, mnemonic},
 #include "isa/forms.def"
 };
-
-static uint64_t low_bits(unsigned count)
-{
-    return count < 64 ? (UINT64_C(1) << count) - 1 : UINT64_MAX;
-}
 
 bool form_fields_assigned(const struct form *form, uint64_t word)
 {

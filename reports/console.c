@@ -36,9 +36,8 @@ static void print_problem(const struct case_result *result)
 {
     const struct finding *finding = result->finding;
     fputs(ERASE_LINE, stdout);
-    char *title =
-        format("%s:%u: %s: %s: %s", result->vector->path, finding ? finding->line : result->line,
-               status_names[result->status], result->vector->id, result->name);
+    char *title = format("%s:%u: %s: %s: %s", result->vector->path, reported_line(result),
+                         status_names[result->status], result->vector->id, result->name);
     print_line_safely(stdout, title);
     putchar('\n');
     free(title);

@@ -52,7 +52,7 @@ static void put_details(FILE *stream, const struct case_result *result)
     const struct finding *finding = result->finding;
     put_between(stream, "", result->excuse_reason, "\n");
     put_between(stream, "", result->vector->path, ":");
-    fprintf(stream, "%u: %s", finding ? finding->line : result->line, status_names[result->status]);
+    fprintf(stream, "%u: %s", reported_line(result), status_names[result->status]);
     if (!finding)
         return;
     put_between(stream, ": ", finding->message, "\n");

@@ -24,9 +24,7 @@ struct tally tally_report(const struct report *report)
 
 bool blocks_pass(const struct case_result *result)
 {
-    return result->excuse == EXCUSE_STALE ||
-           (result->status != STATUS_PASS && result->status != STATUS_DISPUTED &&
-            !is_excused(result));
+    return result->excuse == EXCUSE_STALE || (needs_excuse(result->status) && !is_excused(result));
 }
 
 enum exit_status report_exit_status(const struct report *report)

@@ -115,6 +115,18 @@ struct tally {
 
 struct tally tally_report(const struct report *report);
 
+/* Whether a case of this status needs an excuse for its run to pass. */
+static inline bool needs_excuse(enum status status)
+{
+    return status != STATUS_PASS && status != STATUS_DISPUTED;
+}
+
+/* The line of the vector that a report points to. */
+static inline uint32_t reported_line(const struct case_result *result)
+{
+    return result->finding ? result->finding->line : result->line;
+}
+
 static inline bool is_excused(const struct case_result *result)
 {
     return result->excuse == EXCUSE_WAIVED || result->excuse == EXCUSE_KNOWN;

@@ -38,7 +38,7 @@ static void put_diagnostics(FILE *stream, const struct case_result *result)
     if (result->excuse == EXCUSE_STALE)
         put_member(stream, "stale", result->excuse_reason);
     put_member(stream, "file", result->vector->path);
-    fprintf(stream, "  line: %u\n", finding ? finding->line : result->line);
+    fprintf(stream, "  line: %u\n", reported_line(result));
     if (finding) {
         put_member(stream, "message", finding->message);
         put_member(stream, "expected", finding->expected);

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from generators.common import Case, Step, raw_word
+from generators.common.encoding import scatter
 from generators.numeric.formats import CODES
 from generators.scalar.forms import FORMS as SCALAR_FORMS
 
@@ -33,9 +34,7 @@ class Form:
         """A field that is left out is zero."""
         word = self.match
         for field, value in zip(self.fields, values):
-            for low, width in field:
-                word |= value % (1 << width) << low
-                value >>= width
+            word |= scatter(value, field)
         return word
 
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from generators.common.encoding import scatter
+
 REGISTER_NAMES = ["zero", "sp", *(f"a{n}" for n in range(8)), "ra", *(f"s{n}" for n in range(9)),
                   *(f"x{n}" for n in range(4))]
 SOURCE_NAMES = REGISTER_NAMES + [f"{queue}#{depth}" for queue in "tu" for depth in (1, 2, 3, 4)]
@@ -92,10 +94,7 @@ class Instruction:
     def word(self) -> int:
         word = self.form.match
         for name, pieces in self.form.pieces.items():
-            value = self.operands[name]
-            for low, width in pieces:
-                word |= value % (1 << width) << low
-                value >>= width
+            word |= scatter(self.operands[name], pieces)
         return word
 
 

@@ -19,18 +19,13 @@ struct comparison {
     size_t unjudged; /* cases of the new report that may hide a failure */
 };
 
-static bool is_failing(const struct case_result *result)
-{
-    return result->status != STATUS_PASS && result->status != STATUS_DISPUTED;
-}
-
 static enum change change_between(const struct case_result *old, const struct case_result *new)
 {
     if (!old)
         return ADDED;
     if (new->status == STATUS_PASS)
         return old->status == STATUS_PASS ? UNCHANGED : FIXED;
-    if (is_failing(new) && !is_failing(old))
+    if (needs_excuse(new->status) && !needs_excuse(old->status))
         return NEWLY_FAILING;
     return old->status == new->status &&same_text(old->finding->message, new->finding->message)
                ? UNCHANGED
@@ -44,7 +39,7 @@ static void weigh(struct comparison *comparison, struct pair pair)
         comparison->unchanged++;
     else
         APPEND(comparison->pairs[change]) = pair;
-    if (!is_failing(pair.new) || is_excused(pair.new))
+    if (!needs_excuse(pair.new->status) || is_excused(pair.new))
         return;
     if (pair.new->status == STATUS_ERROR || pair.new->status == STATUS_NOT_RUN)
         comparison->unjudged++;

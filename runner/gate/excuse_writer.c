@@ -57,7 +57,7 @@ static void put_entries(struct writer *writer, const struct report *report,
         const struct excuse_entry *old =
             index_find(&earlier->index, result->vector->id, result->name);
         bool waived_instead = writer->kind == EXCUSE_KNOWN && result->excuse == EXCUSE_WAIVED;
-        if (result->status != STATUS_PASS && result->status != STATUS_DISPUTED && !waived_instead)
+        if (needs_excuse(result->status) && !waived_instead)
             put_entry(writer, &(struct excuse_entry){.id = result->vector->id,
                                                      .name = result->name,
                                                      .reason = old ? old->reason : NULL,

@@ -65,7 +65,7 @@ static bool read_known_failure(struct reader *reader, const struct node *node)
     if (!read_fields(node, "a known failure", keys, STATUS + 1, field, &reader->error) ||
         !read_choice(field[STATUS], "status", status_names, &status, &reader->error))
         return false;
-    if (status == STATUS_PASS || status == STATUS_DISPUTED)
+    if (!needs_excuse(status))
         return REJECT(&reader->error, field[STATUS], "a case with the status %s needs no excuse",
                       status_names[status]);
     entry.status = status;

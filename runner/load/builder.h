@@ -37,7 +37,6 @@ struct action *add_action(struct builder *builder, struct action action);
 /* Adds `action` with the value of `node`, which in a check may be a mapping. */
 bool add_value(struct builder *builder, struct action action, unsigned bits,
                const struct node *node);
-bool read_data_type(struct builder *builder, const struct node *node, enum data_type *type);
 bool allow_ulp(struct builder *builder, const struct node *ulp, struct action *action);
 
 /* tile.c */

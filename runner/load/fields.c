@@ -137,6 +137,19 @@ bool read_flag(const struct node *node, bool *flag, struct input_error *error)
     return true;
 }
 
+bool read_data_type(const struct node *node, const char *what, enum data_type *type,
+                    struct input_error *error)
+{
+    const char *name;
+    if (!read_text(node, what, &name, error))
+        return false;
+    int code = data_type_by_name(name);
+    if (code < 0 || code == TYPE_NONE)
+        return REJECT(error, node, "unknown data type '%.80s'", name);
+    *type = code;
+    return true;
+}
+
 bool read_choice(const struct node *node, const char *what, const char *const *names, int *choice,
                  struct input_error *error)
 {

@@ -2,6 +2,8 @@
 #ifndef RUNNER_LOAD_FIELDS_H
 #define RUNNER_LOAD_FIELDS_H
 
+#include "isa/bits.h"
+#include "isa/data_type.h"
 #include "isa/form.h"
 #include "runner/load/document.h"
 
@@ -20,6 +22,8 @@ bool read_release(const struct node *node, struct input_error *error);
 bool read_text(const struct node *node, const char *what, const char **text,
                struct input_error *error);
 bool read_flag(const struct node *node, bool *flag, struct input_error *error);
+bool read_data_type(const struct node *node, const char *what, enum data_type *type,
+                    struct input_error *error);
 
 /* One of `names`, which ends with NULL. Ignores letter case. */
 bool read_choice(const struct node *node, const char *what, const char *const *names, int *choice,
@@ -46,10 +50,5 @@ bool read_count(const struct node *node, uint64_t lowest, uint64_t highest, uint
 
 #define RAW_WORD_RULE "a raw word is 0x and 4, 8, 12 or 16 hex digits, which give its length"
 bool parse_raw_word(const char *text, struct instruction *instruction);
-
-static inline uint64_t low_bits(unsigned count)
-{
-    return count < 64 ? (UINT64_C(1) << count) - 1 : UINT64_MAX;
-}
 
 #endif

@@ -26,7 +26,7 @@ static bool read_member(struct builder *builder, enum member member, const struc
 {
     if (member == TYPE) {
         enum data_type type = TYPE_NONE;
-        bool read = read_data_type(builder, node, &type);
+        bool read = read_data_type(node, "type", &type, builder->error);
         *value = type;
         return read;
     }

@@ -21,18 +21,6 @@ static bool read_value(struct builder *builder, const struct node *node, unsigne
     return true;
 }
 
-bool read_data_type(struct builder *builder, const struct node *node, enum data_type *type)
-{
-    const char *name;
-    if (!read_text(node, "type", &name, builder->error))
-        return false;
-    int code = data_type_by_name(name);
-    if (code < 0 || code == TYPE_NONE)
-        return REJECT(builder->error, node, "unknown data type '%.80s'", name);
-    *type = code;
-    return true;
-}
-
 /* A copy of the action's allowance that can be changed. */
 static struct allowance *widen(struct builder *builder, struct action *action)
 {
@@ -84,7 +72,7 @@ static bool read_allowance(struct builder *builder, const struct node *mapping, 
         return REJECT(builder->error, mapping, "a check takes either 'value' or 'any'");
     if (!left_out(field[TYPE])) {
         enum data_type type;
-        if (!read_data_type(builder, field[TYPE], &type))
+        if (!read_data_type(field[TYPE], "type", &type, builder->error))
             return false;
         if (data_type_bits(type) > bits)
             return REJECT(builder->error, field[TYPE], "%s does not fit in %u bits",

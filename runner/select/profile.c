@@ -67,12 +67,9 @@ static bool read_mnemonic(struct profile *profile, const struct node *item,
 
 static bool read_type(struct profile *profile, const struct node *item, struct input_error *error)
 {
-    const char *name;
-    if (!read_text(item, "a data type", &name, error))
+    enum data_type type;
+    if (!read_data_type(item, "a data type", &type, error))
         return false;
-    int type = data_type_by_name(name);
-    if (type < 0 || type == TYPE_NONE)
-        return REJECT(error, item, "unknown data type '%.80s'", name);
     profile->has_type[type] = true;
     return true;
 }
