@@ -112,6 +112,20 @@ uint64_t field_value(const struct field *field, uint64_t word);
 /* The word with the value in the field. Bits of the value that have no place are dropped. */
 uint64_t field_insert(const struct field *field, uint64_t word, uint64_t value);
 
+/* The form with every field zero. */
+static inline struct instruction plain_instruction(enum form_id id)
+{
+    return (struct instruction){forms[id].match, forms[id].length};
+}
+
+/* The form must have the field. */
+static inline struct instruction with_field(struct instruction instruction, enum form_id id,
+                                            enum field_name name, uint64_t value)
+{
+    instruction.word = field_insert(form_field(&forms[id], name), instruction.word, value);
+    return instruction;
+}
+
 static inline bool field_assigns(const struct field *field, uint64_t bits)
 {
     return !field->assigned || (bits < 64 && field->assigned >> bits & 1);

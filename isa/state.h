@@ -6,6 +6,9 @@
 
 enum { GPR_COUNT = 24 };
 
+/* Register selectors above the GPRs: two as sources, and two as destinations. */
+enum { NEWEST_OF_T = 24, NEWEST_OF_U = 28, PUSH_TO_U = 30, PUSH_TO_T = 31 };
+
 enum state_flag {
     STATE_CORE = 1, /* any target can offer it; the rest is inner state */
     STATE_READ_ONLY = 2

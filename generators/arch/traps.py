@@ -134,7 +134,7 @@ def control_state() -> Cases:
        "ACRE brings back the return address, and that the block's target and condition were set.")
 def return_state() -> Cases:
     script = Script().handled().disputed(RETURN_IS_RA)
-    script.do(f"setret {(FAR - script.tpc) // 2:#x}, ->ra").interrupted("setret 0x20, ->ra")
+    script.returning_to(FAR).interrupted("setret 0x20, ->ra")
     yield script.do("BSTART.STD RET").jump(STOP, FAR).case("the return address")
     script = Script(a0=ram(FAR)).handled().do("BSTART COND, 0x80", "setc.tgt a0").interrupted()
     yield script.do("setc.eq zero, zero").jump(STOP, FAR).case("a target from SETC.TGT")
@@ -213,7 +213,7 @@ def context_registers() -> Cases:
     yield script.want(a1=0, a2=0, a3=7, a4=7, a5=7).bounded(CONTEXT_LAYOUT).case(
         "a trap clears LB and LC, and keeps the last three")
     script = Script().handled()
-    script.do(f"setret {(FAR - script.tpc) // 2:#x}, ->ra")
+    script.returning_to(FAR)
     start = script.tpc
     script.do("BSTART.FP COND, 0x80", "addi zero, 5, ->t", "addi zero, 6, ->u",
               "setc.eq zero, zero")

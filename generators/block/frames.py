@@ -71,7 +71,7 @@ class Frame:
     def prepared(self) -> Script:
         script = Script(sp=self.pointers[0], a0=self.pointers[0])
         if self.mnemonic == "FRET.RA":
-            script.do(f"setret {(LINKED - script.tpc) // 2:#x}, ->ra")
+            script.returning_to(LINKED)
         return script
 
     def loaded(self) -> Script:

@@ -9,6 +9,7 @@ from generators.numeric.rounding import round_to
 from generators.tile.block import ALL_PES
 from generators.tile.builder import Attributes, Block, PostProcess, Shared, Tile, bind
 from generators.tile.data import grid, is_integer, is_signed, transposed, wrap
+from generators.tile.matrix import accumulator_type
 
 from .reasons import LEGALITY
 from .script import Script
@@ -28,10 +29,6 @@ def bits_of(data_type: str, number: Number) -> int:
 def tile_of(data_type: str, numbers: Numbers, layout: str = "RowMajor") -> Tile:
     return Tile(data_type, [[bits_of(data_type, number) for number in row] for row in numbers],
                 layout=layout)
-
-
-def accumulator_of(data_type: str) -> str:
-    return f"{data_type[0]}32" if is_integer(data_type) else "FP32"
 
 
 @dataclass(frozen=True)
@@ -124,7 +121,7 @@ def product(operation: str = "TMATMUL", types: str = "S8", shape: tuple[int, int
         if "MX" in operation and side[0].type not in UNSCALED:
             side.append(Tile("E8M0", [[127 + doublings] * width] * height))
             gain <<= doublings
-    wide, extra, addend = accumulator_of(left_type), None, None
+    wide, extra, addend = accumulator_type(left_type), None, None
     if "." in operation:
         extra = grid(m if "ACC" in operation else 1, n, lambda row, column: 50 + 20 * row + column)
         addend = tile_of(wide, extra, layout if "ACC" in operation else "RowMajor")

@@ -84,6 +84,10 @@ class Script(Program):
             self.step(instruction)
         return self
 
+    def returning_to(self, target: int) -> Self:
+        """Sets the return address."""
+        return self.do(f"setret {(target - self.tpc) // 2:#x}, ->ra")
+
     def jump(self, instruction: str, target: int) -> Self:
         self.step(instruction)
         self.tpc = target

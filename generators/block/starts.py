@@ -72,7 +72,7 @@ class Start:
         retires a block that falls through, so that erratum 5 plays no part."""
         script = (script or Script()).given({"ra": OLD_RA}).want(ra=OLD_RA)
         if self.transfer == "RET":
-            script.do(f"setret {(FAR - script.tpc) // 2:#x}, ->ra").want(ra=ram(FAR))
+            script.returning_to(FAR).want(ra=ram(FAR))
         elif self.transfer in ("IND", "ICALL"):
             script.given({"a0": ram(FAR)}).do(STD, "setc.tgt a0")
         return script

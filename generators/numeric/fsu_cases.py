@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from generators.common import Case, Value, execute, expect, probe, ram, set_state
-from generators.numeric.fsu_forms import ACTIVE_MODES, SOURCES, Form, Outcome
+from generators.numeric.fsu_forms import ACTIVE_MODES, Form, Outcome
 from generators.numeric.latitude import TOLERANCE
+from generators.scalar.forms import SOURCE_NAMES
 
 CODE = 0x1000
 SENTINEL = 0x5A5A5A5A5A5A5A5A
@@ -37,7 +38,7 @@ def case_of(name: str, state: Mapping[str, Value], instructions: Sequence[str],
 
 
 def operand_state(operands: Sequence[int]) -> dict[str, Value]:
-    return {SOURCES[code]: value for code, value in zip(OPERANDS, operands)}
+    return {SOURCE_NAMES[code]: value for code, value in zip(OPERANDS, operands)}
 
 
 def plain(form: Form) -> str:

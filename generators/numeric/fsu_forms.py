@@ -9,10 +9,9 @@ from generators.numeric import operations
 from generators.numeric.formats import FLOATS, Integer, decode, width_of
 from generators.numeric.latitude import ULP
 from generators.numeric.rounding import NV, Result, round_to_integer
+from generators.scalar.forms import REGISTER_NAMES, SOURCE_NAMES
 
-SOURCES = [*"zero sp a0 a1 a2 a3 a4 a5 a6 a7 ra s0 s1 s2 s3 s4 s5 s6 s7 s8 x0 x1 x2 x3".split(),
-           *(f"{queue}#{depth}" for queue in "tu" for depth in range(1, 5))]
-DESTINATIONS = {**dict(enumerate(SOURCES[:24])), 30: "u", 31: "t"}
+DESTINATIONS = {**dict(enumerate(REGISTER_NAMES)), 30: "u", 31: "t"}
 
 # What CORE_STATE[39:37] selects. The four reserved codes fall back to the first.
 ACTIVE_MODES = ("RNE", "RTM", "RTP", "RTZ", "RNE", "RNE", "RNE", "RNE")
@@ -97,7 +96,7 @@ class Form:
     def text(self, sources: Sequence[int], destination: int) -> str:
         if destination not in DESTINATIONS:
             return self.word(sources, destination)
-        operands = [*(SOURCES[code] for code in sources), "->" + DESTINATIONS[destination]]
+        operands = [*(SOURCE_NAMES[code] for code in sources), "->" + DESTINATIONS[destination]]
         return f"{self.mnemonic.lower()}.{self.suffix} " + ", ".join(operands)
 
     def outcome(self, registers: Sequence[int], mode: str = "RNE") -> Outcome:

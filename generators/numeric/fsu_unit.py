@@ -10,14 +10,10 @@ from generators.numeric.fsu_cases import (CODE, OPERANDS, RESULT, SENTINEL, case
 from generators.numeric.fsu_forms import FIXED_MODES, MATCHES, Form, Outcome, usual_forms
 from generators.numeric.fsu_operands import ordinary, with_junk
 from generators.numeric.rounding import DZ, NV, NX, OF, UF
-from generators.numeric.samples import nearest, specials
+from generators.numeric.samples import values_of
 
 DIVIDE = Form("FDIV", 1)
 HANDLER = 0x2000
-
-
-def values(form: Form, text: str) -> list[int]:
-    return [specials(form.type).get(word) or nearest(form.type, word) for word in text.split()]
 
 
 QUOTIENTS = {NV: "0 0", DZ: "1 0", OF | NX: "+max 0.5", UF | NX: "+least 4", NX: "1 3"}
@@ -28,7 +24,7 @@ def accumulation(name: str, order: Sequence[int], before: int = 0) -> Case:
     state, instructions, expected = {"x0": core_state(0, before)}, ["ssrset x0, 0x20"], {}
     for place, raised in enumerate(order):
         codes = (2 + 2 * place, 3 + 2 * place)
-        state.update(zip((f"r{code}" for code in codes), values(DIVIDE, QUOTIENTS[raised])))
+        state.update(zip((f"r{code}" for code in codes), values_of(DIVIDE.type, QUOTIENTS[raised])))
         instructions += [DIVIDE.text(codes, 0), f"ssrget 0x20, ->s{place + 1}"]
         before |= raised
         expected[f"s{place + 1}"] = status(Outcome(None, before))
@@ -50,11 +46,11 @@ def selection_cases() -> Iterator[Case]:
     for sign in "+-":
         for label, first in (("assigned", 0), ("reserved", 4)):
             yield in_each_mode(f"{sign}1/3, {label} modes", DIVIDE,
-                               values(DIVIDE, f"{sign}1 3"), first)
+                               values_of(DIVIDE.type, f"{sign}1 3"), first)
     for mnemonic in FIXED_MODES:
         form = usual_forms(mnemonic)[0]
         for number in ("2.5", "3.5", "-2.5"):
-            yield in_each_mode(f"{mnemonic} of {number}", form, values(form, number))
+            yield in_each_mode(f"{mnemonic} of {number}", form, values_of(form.type, number))
 
 
 def listed(rows: str) -> Iterator[Case]:
@@ -63,7 +59,7 @@ def listed(rows: str) -> Iterator[Case]:
         mnemonic, text = row.split(maxsplit=1)
         for form in usual_forms(mnemonic):
             yield trial(f"{mnemonic}.{form.suffix} {text}", form,
-                        with_junk(form, values(form, text)), 2, NX)
+                        with_junk(form, values_of(form.type, text)), 2, NX)
 
 
 def dispatch_cases() -> Iterator[Case]:
@@ -74,7 +70,7 @@ def dispatch_cases() -> Iterator[Case]:
 
 
 def lifecycle_cases() -> Iterator[Case]:
-    operands = dict(zip(("a0", "a1"), values(DIVIDE, QUOTIENTS[DZ])))
+    operands = dict(zip(("a0", "a1"), values_of(DIVIDE.type, QUOTIENTS[DZ])))
     clear = status(Outcome(None, 0))
     yield case_of("clear after reset", {"s0": core_state(7, 31)},
                   system_block("ssrget 0x20, ->s0"), {"s0": clear})

@@ -9,18 +9,18 @@ from generators.numeric.formats import FLOATS, INTEGERS, Integer
 from generators.numeric.fsu_cases import (ALL_FLAGS, OPERANDS, RESULT, SENTINEL, case_of,
                                           in_each_mode, operand_state, plain, rejected, status,
                                           system_block, trial)
-from generators.numeric.fsu_forms import (FIXED_MODES, FLOAT_CARRIERS, MATCHES, ROUNDED, SOURCES,
+from generators.numeric.fsu_forms import (FIXED_MODES, FLOAT_CARRIERS, MATCHES, ROUNDED,
                                           Form, Outcome, usual_forms)
 from generators.numeric.fsu_operands import (hard_operands, ordinary, random_operands,
                                              special_operands, with_junk)
 from generators.numeric.samples import conversion_inputs, nearest, specials
+from generators.scalar.forms import SOURCE_NAMES, T1, TO_T, TO_U, U1
 
 UNNAMED_CARRIER = ("The specification gives this DstType a width and no format. We take the tile "
                    "DataType of the same code, and for integer code 7 an unsigned bit.")
 
 # Each bit of a register field both ways, and the ends of the range.
 GPR_CODES = (0, 1, 2, 4, 8, 10, 15, 16, 23)
-T1, U1, PUSH_U, PUSH_T = 24, 28, 30, 31
 
 
 def form_in_turn(mnemonic: str, index: int) -> Form:
@@ -39,7 +39,8 @@ def decoding(mnemonic: str) -> Iterator[Case]:
                   {"a3": SENTINEL, "zero": 0, "s1": status(form.outcome(zeros))})
     for form in usual_forms(mnemonic):
         sources, operands = (21, 10, 13)[:form.arity], ordinary(form)
-        state: dict[str, Value] = {SOURCES[code]: bits for code, bits in zip(sources, operands)}
+        state: dict[str, Value] = {SOURCE_NAMES[code]: bits
+                                   for code, bits in zip(sources, operands)}
         yield case_of(form.text(sources, 22), {**state, "x2": SENTINEL}, [form.word(sources, 22)],
                       {**state, "x2": form.outcome(operands).result})
 
@@ -58,7 +59,8 @@ def queue_fill(values: dict[int, int], decoy: int) -> tuple[dict[str, Value], li
     order = [*range(T1 + 3, T1 - 1, -1), *range(U1 + 3, U1 - 1, -1)]
     state: dict[str, Value] = {f"s{place}": values.get(code, decoy)
                                for place, code in enumerate(order)}
-    return state, [f"addi s{place}, 0, ->{SOURCES[code][0]}" for place, code in enumerate(order)]
+    return state, [f"addi s{place}, 0, ->{SOURCE_NAMES[code][0]}"
+                   for place, code in enumerate(order)]
 
 
 def sources(mnemonic: str) -> Iterator[Case]:
@@ -66,9 +68,9 @@ def sources(mnemonic: str) -> Iterator[Case]:
         form = form_in_turn(mnemonic, index)
         codes = [GPR_CODES[(index + 4 * place) % len(GPR_CODES)] for place in range(form.arity)]
         operands = [bits * (code != 0) for code, bits in zip(codes, ordinary(form))]
-        state: dict[str, Value] = {SOURCES[code]: bits
+        state: dict[str, Value] = {SOURCE_NAMES[code]: bits
                                    for code, bits in zip(codes, operands) if code}
-        yield case_of(", ".join(SOURCES[code] for code in codes), {**state, "a3": SENTINEL},
+        yield case_of(", ".join(SOURCE_NAMES[code] for code in codes), {**state, "a3": SENTINEL},
                       [form.text(codes, RESULT)], {"a3": form.outcome(operands).result})
     for index in range(8):
         form = form_in_turn(mnemonic, index)
@@ -76,14 +78,14 @@ def sources(mnemonic: str) -> Iterator[Case]:
         state, fill = queue_fill(dict(zip(codes, ordinary(form))), quiet_nan(form))
         result = form.outcome(ordinary(form)).result
         # The second instruction shows that reading consumed nothing.
-        yield case_of(", ".join(SOURCES[code] for code in codes), state,
+        yield case_of(", ".join(SOURCE_NAMES[code] for code in codes), state,
                       [*fill, form.text(codes, RESULT), form.text(codes, RESULT + 1)],
                       {"a3": result, "a4": result})
     form = usual_forms(mnemonic)[0]
     for place in range(form.arity):
         for missing, pushed in ((T1 + 1, "t"), (U1, "t")):
             codes = [missing if at == place else OPERANDS[at] for at in range(form.arity)]
-            yield rejected(f"source {place + 1} is {SOURCES[missing]}, which is empty",
+            yield rejected(f"source {place + 1} is {SOURCE_NAMES[missing]}, which is empty",
                            form.text(codes, RESULT), ordinary(form), [f"addi a0, 0, ->{pushed}"])
 
 
@@ -93,8 +95,8 @@ def destinations(mnemonic: str) -> Iterator[Case]:
         form = form_in_turn(mnemonic, code)
         operands = ordinary(form)
         result = form.outcome(operands).result
-        watched = SOURCES[code] if 0 < code < T1 else "a3"
-        queues: dict[int, list[Value]] = {PUSH_T: [0x12, 0x11], PUSH_U: [0x22, 0x21]}
+        watched = SOURCE_NAMES[code] if 0 < code < T1 else "a3"
+        queues: dict[int, list[Value]] = {TO_T: [0x12, 0x11], TO_U: [0x22, 0x21]}
         if code in queues:
             queues[code] = [result, queues[code][0]]
         yield case_of(
@@ -104,7 +106,7 @@ def destinations(mnemonic: str) -> Iterator[Case]:
              *(f"addi {entry}, 0, ->s{place}"
                for place, entry in enumerate(("t#1", "t#2", "u#1", "u#2")))],
             {watched: result if 0 < code < T1 else SENTINEL, "zero": 0,
-             **dict(zip(("s0", "s1", "s2", "s3"), queues[PUSH_T] + queues[PUSH_U]))})
+             **dict(zip(("s0", "s1", "s2", "s3"), queues[TO_T] + queues[TO_U]))})
 
 
 def snapshots(mnemonic: str) -> Iterator[Case]:
@@ -113,17 +115,17 @@ def snapshots(mnemonic: str) -> Iterator[Case]:
         operands = ordinary(form, int(mnemonic == "FABS"))
         codes, result = OPERANDS[:form.arity], form.outcome(operands).result
         for code in codes:
-            yield case_of(f"{form.suffix} onto {SOURCES[code]}", operand_state(operands),
+            yield case_of(f"{form.suffix} onto {SOURCE_NAMES[code]}", operand_state(operands),
                           [form.text(codes, code)],
-                          {**operand_state(operands), SOURCES[code]: result})
+                          {**operand_state(operands), SOURCE_NAMES[code]: result})
         if form.arity > 1:
             yield case_of(f"{form.suffix} with one register", {"a0": operands[0]},
                           [form.text([2] * form.arity, 2)],
                           {"a0": form.outcome([operands[0]] * form.arity).result})
-        queue, first, push = ("t", T1, PUSH_T) if form.source_code else ("u", U1, PUSH_U)
+        queue, first, push = ("t", T1, TO_T) if form.source_code else ("u", U1, TO_U)
         yield case_of(
             f"{form.suffix} from and to {queue}", operand_state(operands),
-            [*(f"addi {SOURCES[code]}, 0, ->{queue}" for code in reversed(codes)),
+            [*(f"addi {SOURCE_NAMES[code]}, 0, ->{queue}" for code in reversed(codes)),
              form.text(range(first, first + form.arity), push),
              f"addi {queue}#1, 0, ->s0", f"addi {queue}#2, 0, ->s1"],
             {"s0": result, "s1": operands[0]})

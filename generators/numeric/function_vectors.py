@@ -5,7 +5,7 @@ from random import Random
 
 from generators.common import Case, Vector
 from generators.numeric.formats import FLOATS
-from generators.numeric.samples import nearest, specials
+from generators.numeric.samples import values_of
 from generators.tile.call import succeeds
 from generators.tile.data import Tile
 from generators.tile.elementwise import by_element
@@ -15,8 +15,7 @@ SPREAD = "+least +subnormal +max 0.25 0.5 0.7 0.71 0.99 1.01 1.41 1.42 1.99 2 3 
 
 
 def row(name: str, text: str) -> Tile:
-    named = specials(name)
-    return Tile(name, [[named.get(word) or nearest(name, word) for word in text.split()]])
+    return Tile(name, [values_of(name, text)])
 
 
 def unary_cases(operation: str) -> Iterator[Case]:

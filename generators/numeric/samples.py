@@ -37,6 +37,12 @@ def nearest(name: str, number: Fraction | int | str) -> int:
     return round_to(name, abs(number) if name == "E8M0" else number, saturate=True).bits
 
 
+def values_of(name: str, text: str) -> list[int]:
+    """Each word is a label of `specials`, or a number."""
+    named = specials(name) if name in FLOATS else {}
+    return [named.get(word) or nearest(name, word) for word in text.split()]
+
+
 def beside(name: str, number: Fraction, side: int) -> int:
     """The first encoding further from zero (side 1) or nearer to it (side -1) than a number."""
     nudged = number * (1 + side * power(-80))

@@ -7,7 +7,7 @@ from fractions import Fraction
 from generators.common import Case, Vector
 from generators.numeric.formats import FLOATS, INTEGERS, decode, power
 from generators.numeric.rounding import MODES as ROUNDINGS
-from generators.numeric.samples import conversion_inputs, nearest, specials
+from generators.numeric.samples import conversion_inputs, nearest, values_of
 from generators.tile.block import Attributes, PostProcess
 from generators.tile.call import Call, refused, succeeds
 from generators.tile.conversion import affine
@@ -20,11 +20,6 @@ RELU, LEAKY = 1, 2
 FP19_CLASSES = {"+0": 0, "subnormal": 1, "least normal": 0x400, "greatest": 0x3FBFF, "-0": 0x40000,
                 "negative": 0x40400, "infinity": 0x3FC00, "quiet NaN": 0x3FE00,
                 "signaling NaN": 0x3FC01}
-
-
-def accumulators(name: str, text: str) -> list[int]:
-    named = specials(name) if name in FLOATS else {}
-    return [named.get(word) or nearest(name, word) for word in text.split()]
 
 
 def post(code: int, values: Sequence[int], word: int | None = None, rounding: str = "Default",
@@ -67,7 +62,7 @@ def float_results() -> Iterator[Case]:
                 (5, "1/67108864", "1 -1 2 6 -6 4094 4095 -4095 4096"),
                 (35, "1", "257 259 -257 -259 2147483647"),
                 (TO_FP32, "1.5", "+max -max +least -least 1.0000001 -1.0000001")):
-            values = accumulators(MODES[code].source, text)
+            values = values_of(MODES[code].source, text)
             yield succeeds(f"mode {code} by {scale}, {rounding}",
                            post(code, values, parameter(code, scale), rounding))
 
@@ -85,34 +80,34 @@ def intermediates() -> Iterator[Case]:
                     code, [nearest("S32", halves)] * 2, parameter(code, "0.5", offset),
                     saturate=saturate))
     for rounding in ROUNDINGS:
-        yield succeeds(f"ties, {rounding}", post(3, accumulators("S32", "2 -2 6 -6 1 -1 3 -3"),
+        yield succeeds(f"ties, {rounding}", post(3, values_of("S32", "2 -2 6 -6 1 -1 3 -3"),
                                                  parameter(3, "0.25", 1), rounding))
     for number in ("-33", "65535", "65536", "-65536", "-65537"):
         yield succeeds(f"{number} shifted",
-                       post(13, accumulators("S32", number), parameter(13, "1", shift=1)))
+                       post(13, values_of("S32", number), parameter(13, "1", shift=1)))
 
 
 def encodings() -> Iterator[Case]:
     for code in (TO_FP16, 26, 25, 34):
-        yield succeeds(f"1.5 as {MODES[code].result}", post(code, accumulators("FP32", "1.5")))
-    yield succeeds("130 wraps", post(TO_S8, accumulators("FP32", "130")))
+        yield succeeds(f"1.5 as {MODES[code].result}", post(code, values_of("FP32", "1.5")))
+    yield succeeds("130 wraps", post(TO_S8, values_of("FP32", "130")))
     yield succeeds("an offset of -1",
-                   post(3, accumulators("S32", "3"), parameter(3, "2", -1)))
+                   post(3, values_of("S32", "3"), parameter(3, "2", -1)))
     yield succeeds("a shift of 16",
-                   post(13, accumulators("S32", "-1234567"), parameter(13, "1", shift=16)))
+                   post(13, values_of("S32", "-1234567"), parameter(13, "1", shift=16)))
     yield succeeds("a negative tie goes up",
-                   post(35, accumulators("S32", "-257"), rounding="RHB"))
+                   post(35, values_of("S32", "-257"), rounding="RHB"))
     for label in ("qNaN", "+inf", "-inf", "+max"):
         for saturate in range(2):
             yield succeeds(f"{label} as S8, Sat {saturate}",
-                           post(TO_S8, accumulators("FP32", label), saturate=saturate))
+                           post(TO_S8, values_of("FP32", label), saturate=saturate))
 
 
 def combined() -> Iterator[Case]:
     yield succeeds("ReLU and conversion",
-                   post(TO_S8, accumulators("FP32", "-2 2.5 -inf"), relu=RELU))
+                   post(TO_S8, values_of("FP32", "-2 2.5 -inf"), relu=RELU))
     for label, text, absolute in (("maximum", "3 7 -9 1", 0), ("magnitude", "-2147483648 5", 1)):
-        product = passing(Tile("S32", [accumulators("S32", text)]))
+        product = passing(Tile("S32", [values_of("S32", text)]))
         yield succeeds(f"row {label} of the raw values", processed(
             product, PostProcess(3, RELU, row_max=1, absolute=absolute),
             [parameter(3, "0.5")]).with_flags())
@@ -121,7 +116,7 @@ def combined() -> Iterator[Case]:
 def activations() -> Iterator[Case]:
     once = succeeds("rounds once", post(TO_FP16, [0xBF000BB0], relu=LEAKY, slope=fp19("0.75")))
     yield replace(once, disputed="Erratum 25: the profile converts first and then activates.")
-    values = accumulators("FP32", "3 -3 0 -0 +inf -inf qNaN")
+    values = values_of("FP32", "3 -3 0 -0 +inf -inf qNaN")
     for code in (TO_FP16, TO_FP32):
         for relu, slope in ((RELU, "0"), (LEAKY, "0"), (LEAKY, "0.25")):
             for label, part in apart(values).items():
@@ -129,19 +124,19 @@ def activations() -> Iterator[Case]:
                     code, part, parameter(code, "2"), relu=relu, slope=fp19(slope)))
     for slope in ("0.5", "4096", str(power(110)), str(power(127))):
         yield succeeds(f"S32 with a slope of {float(slope):g}", post(
-            0, accumulators("S32", "7 -7 -5 -2147483647"), relu=LEAKY, slope=fp19(slope),
+            0, values_of("S32", "7 -7 -5 -2147483647"), relu=LEAKY, slope=fp19(slope),
             source="S32"))
 
 
 def fp19_fields() -> Iterator[Case]:
     for bit in range(18):
         scale = (fp19("0.5") ^ 1 << bit) << SCALE_SHIFT
-        yield succeeds(f"bit {bit} of 0.5 flipped", post(TO_FP32, accumulators("FP32", "3"), scale))
+        yield succeeds(f"bit {bit} of 0.5 flipped", post(TO_FP32, values_of("FP32", "3"), scale))
     yield refused("the sign", post(TO_FP32, [0], (fp19("0.5") | 1 << 18) << SCALE_SHIFT))
 
 
 def fp19_domain() -> Iterator[Case]:
-    values = accumulators("FP32", "1 -1")
+    values = values_of("FP32", "1 -1")
     for label, bits in FP19_CLASSES.items():
         normal = label in ("least normal", "greatest")
         word = bits << SCALE_SHIFT
@@ -158,7 +153,7 @@ def fp19_domain() -> Iterator[Case]:
 
 def affine_case(name: str, source: str, text: str, to: str, scale: Fraction | str, zero: int,
                 rounding: str = "Default", saturate: int = 0, flags: bool = False) -> Case:
-    call = affine(Tile(source, [accumulators(source, text)]),
+    call = affine(Tile(source, [values_of(source, text)]),
                   Attributes(type=to, rounding=rounding, saturate=saturate), nearest("FP32", scale),
                   zero)
     return succeeds(name, replace(call, checks_flags=flags))
@@ -187,7 +182,7 @@ def quantized_specials() -> Iterator[Case]:
             call = affine(Tile("FP32", [[0]]), Attributes(type="S8", saturate=saturate),
                           nearest("FP32", 2), 5)
             yield succeeds(f"{label}, Sat {saturate}", replace(
-                call, sources=[Tile("FP32", [accumulators("FP32", label)])],
+                call, sources=[Tile("FP32", [values_of("FP32", label)])],
                 results=[Tile("S8", [[bits]])], lanes=[Lane(bits)],
                 disputed=None if saturate or label == "-inf" else
                 "The profile gives the indefinite integer here, and the ASL 0 or the maximum."))

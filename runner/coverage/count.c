@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "isa/bits.h"
 #include "runner/coverage/coverage.h"
 
 enum { WIDEST_BY_VALUE = 6 };
@@ -18,7 +19,7 @@ const char *form_name(enum form_id form)
 /* A value may belong to another form, whatever the other fields hold. */
 static bool can_hold(const struct form *form, const struct field *field, uint64_t value)
 {
-    uint64_t free_bits = ~form->mask & UINT64_MAX >> (64 - 8 * form->length);
+    uint64_t free_bits = ~form->mask & low_bits(8 * form->length);
     uint64_t words[] = {field_insert(field, form->match, value),
                         field_insert(field, form->match | free_bits, value)};
     for (size_t i = 0; i < COUNT_OF(words); i++)

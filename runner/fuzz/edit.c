@@ -1,5 +1,6 @@
 #include "runner/fuzz/edit.h"
 
+#include "isa/bits.h"
 #include "runner/trace/step.h"
 
 static void add_edit(edit_list *edits, enum edit_kind kind, unsigned first, unsigned end,
@@ -102,7 +103,7 @@ static void list_values(const struct fuzz_program *program, unsigned bits, edit_
     for (unsigned place = 0; place < PLACE_COUNT; place++)
         for (unsigned shift = 64; shift > 0 && !program->state[place].in_ram;) {
             shift -= bits;
-            uint64_t part = ((UINT64_C(1) << bits) - 1) << shift;
+            uint64_t part = low_bits(bits) << shift;
             if (program->state[place].bits & part)
                 add_edit(edits, MASK_STATE, place, place + 1, ~part);
         }

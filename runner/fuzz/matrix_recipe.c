@@ -14,8 +14,8 @@ struct product {
 
 static void set_field(struct product *product, enum field_name name, uint64_t value)
 {
-    uint64_t *word = &product->block.post_process.word;
-    *word = field_insert(form_field(&forms[FORM_B_FPATR], name), *word, value);
+    product->block.post_process =
+        with_field(product->block.post_process, FORM_B_FPATR, name, value);
 }
 
 static void load_operand(struct product *product, struct sample_tile *tile, bool shared)
@@ -72,7 +72,7 @@ static void add_parameter(struct product *product, bool in_tile, int offset_bits
     if (in_tile)
         load_operand(product, &words, false);
     else
-        product->block.scalars[product->block.scalar_count++].bits = words.data[0];
+        add_block_scalar(&product->block, words.data[0]);
 }
 
 static void add_maxima(struct product *product)
@@ -131,7 +131,7 @@ static struct product draw_product(struct tile_writer *writer, bool shared)
     product.block = (struct sample_block){.type = writer->type,
                                           .has_attributes = writer->second_type != writer->type,
                                           .attributes.type = writer->second_type,
-                                          .post_process = {forms[FORM_B_FPATR].match, 4},
+                                          .post_process = plain_instruction(FORM_B_FPATR),
                                           .dimensions = {product.m, product.n, product.k}};
     return product;
 }

@@ -6,15 +6,7 @@ enum { MOST_DRAWS = 16, TRIES_AS_IT_STANDS = 6, TRIES_IN_ITS_PLACE = 24, TRIES_T
 enum { WINDOW_BYTES = 0x100, WINDOW_START = 2 * DATA_START };
 
 /* What the GPRs start with. Results mostly go to the last group, so the others last. */
-enum {
-    FIRST_POINTER = 2,
-    FIRST_SMALL = 5,
-    CODE_POINTER = 8,
-    FLOAT_CONTROL = 9,
-    FIRST_DATUM = 10,
-    NEWEST_OF_T = 24,
-    NEWEST_OF_U = 28
-};
+enum { FIRST_POINTER = 2, FIRST_SMALL = 5, CODE_POINTER = 8, FLOAT_CONTROL = 9, FIRST_DATUM = 10 };
 
 struct writer {
     struct oracle *oracle;
@@ -156,13 +148,6 @@ static struct instruction random_instruction(const struct writer *self, enum for
     return (struct instruction){word, form->length};
 }
 
-static struct instruction with_field(struct instruction instruction, enum form_id id,
-                                     enum field_name name, uint64_t value)
-{
-    instruction.word = field_insert(form_field(&forms[id], name), instruction.word, value);
-    return instruction;
-}
-
 /* Takes the step if it ends as wanted, and otherwise leaves the program as it was. */
 static bool try_step(struct writer *self, struct instruction instruction, bool to_trap)
 {
@@ -260,7 +245,7 @@ static enum form_id random_form(const struct writer *self, bool is_late)
 static void move_float_control(struct writer *self, enum form_id id, enum field_name name,
                                unsigned gpr)
 {
-    struct instruction move = {forms[id].match, forms[id].length};
+    struct instruction move = plain_instruction(id);
     unsigned before = self->oracle->program.step_count;
     make_place_for(self, &forms[id]);
     move = with_field(move, id, FIELD_SSR_ID, CORE_STATE_ADDRESS);
@@ -271,7 +256,7 @@ static void move_float_control(struct writer *self, enum form_id id, enum field_
 /* A push shows in core state only when something reads it. */
 static void show_push(struct writer *self)
 {
-    struct instruction copy = {forms[FORM_ADDI].match, forms[FORM_ADDI].length};
+    struct instruction copy = plain_instruction(FORM_ADDI);
     copy = with_field(copy, FORM_ADDI, FIELD_SrcL, self->last_result);
     try_step(self, with_field(copy, FORM_ADDI, FIELD_RegDst, random_datum_register(self)), false);
 }

@@ -3,14 +3,14 @@
 #include "isa/float_format.h"
 #include "runner/trace/step.h"
 
-enum { FIRST_OF_T = 24, FIRST_OF_U = 28, REGISTER_RA = 10, TRANSFER_FALL = 0 };
+enum { REGISTER_RA = 10 };
 
 static uint64_t source_value(const struct situation *now, enum field_name name)
 {
     uint64_t selector = step_field(now, name);
-    if (selector < FIRST_OF_T)
+    if (selector < NEWEST_OF_T)
         return model_state(now, STATE_GPR, selector);
-    return model_state(now, selector < FIRST_OF_U ? STATE_QUEUE_T : STATE_QUEUE_U, selector % 4);
+    return model_state(now, selector < NEWEST_OF_U ? STATE_QUEUE_T : STATE_QUEUE_U, selector % 4);
 }
 
 void situation_before(struct situation *now, struct instruction instruction)
@@ -21,8 +21,7 @@ void situation_before(struct situation *now, struct instruction instruction)
     now->left = source_value(now, step_is(now, FORM_MCOPY) ? FIELD_RegSrc1 : FIELD_SrcL);
     now->right = source_value(now, FIELD_SrcR);
     now->addend = source_value(now, FIELD_SrcA);
-    now->block_would_branch = model_state(now, STATE_BLOCK_TRANSFER, 0) != TRANSFER_FALL &&
-                              model_state(now, STATE_BLOCK_TAKEN, 0);
+    now->block_would_branch = block_would_branch(now->model);
     now->queue_t_was_empty = !model_state(now, STATE_QUEUE_T_VALID, 0);
     now->stack_pointers_agreed = model_state(now, STATE_GPR, 1) == model_state(now, STATE_GPR, 2);
     now->return_addresses_agreed =

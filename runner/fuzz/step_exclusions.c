@@ -3,7 +3,7 @@
 #include "runner/fuzz/exclusions.h"
 #include "runner/trace/step.h"
 
-enum { GENERAL_QUEUES = 4, TILE_BINDINGS = 4, BRANCH_TYPE_RET = 7, STACK_POINTER = 2 };
+enum { GENERAL_QUEUES = 4, TILE_BINDINGS = 4, STACK_POINTER = 2 };
 enum { THREAD_PTR = 0, GLOBAL_PTR = 1, ETEMP = 0xf05, ROUNDING_DOWN = 1, ROUNDING_UP = 2 };
 static const uint64_t flags_and_rounding = UINT64_C(0xff) << 32;
 
@@ -82,9 +82,7 @@ static bool shows_stack_pointer(const struct situation *now)
 
 static bool returns_to_hidden_address(const struct situation *now)
 {
-    return !now->return_addresses_agreed &&
-           (step_is(now, FORM_FRET_RA) || step_is(now, FORM_BSTART_STD_RET) ||
-            step_is(now, FORM_BSTART_FP_RET) || step_field(now, FIELD_BrType) == BRANCH_TYPE_RET);
+    return !now->return_addresses_agreed && reads_return_address(now->form, now->instruction.word);
 }
 
 static bool discards_queue_result(const struct situation *now)

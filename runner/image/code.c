@@ -7,11 +7,6 @@
 /* The code of SrcRType that leaves the right source alone differs by family. */
 enum { UNMODIFIED_IN_ALU = 3, UNMODIFIED_IN_COMPARE = 0 };
 
-struct instruction plain_instruction(enum form_id id)
-{
-    return (struct instruction){forms[id].match, forms[id].length};
-}
-
 struct operand {
     enum field_name name;
     uint64_t value;
@@ -21,8 +16,7 @@ static struct instruction encode(enum form_id id, const struct operand *operands
 {
     struct instruction instruction = plain_instruction(id);
     for (size_t i = 0; i < count; i++)
-        instruction.word = field_insert(form_field(&forms[id], operands[i].name), instruction.word,
-                                        operands[i].value);
+        instruction = with_field(instruction, id, operands[i].name, operands[i].value);
     return instruction;
 }
 

@@ -5,7 +5,7 @@
 #include "runner/image/footprint.h"
 #include "runner/image/program.h"
 
-enum { ZERO = 0, A0 = 2, A1, A2, A3, A4, TO_QUEUE_U = 30, TO_QUEUE_T };
+enum { ZERO = 0, A0 = 2, A1, A2, A3, A4 };
 
 /* Instructions grow upward from the origin, and their constants downward from the pool's end. */
 struct code {
@@ -19,7 +19,6 @@ static inline uint64_t here(const struct code *code)
     return code->origin + code->bytes.count;
 }
 
-struct instruction plain_instruction(enum form_id id);
 struct instruction jump_instruction(uint64_t from, uint64_t to);
 
 void emit(struct code *code, struct instruction instruction);

@@ -165,8 +165,8 @@ static void emit_system_state(struct builder *self, const struct leg *leg, bool 
 
     /* A queue cannot be emptied, but it must not hold an earlier case's right answer. */
     for (unsigned i = 0; self->queues_filled && i < QUEUE_ENTRIES; i++) {
-        emit_add(code, TO_QUEUE_T, ZERO, QUEUE_FILLER);
-        emit_add(code, TO_QUEUE_U, ZERO, QUEUE_FILLER);
+        emit_add(code, PUSH_TO_T, ZERO, QUEUE_FILLER);
+        emit_add(code, PUSH_TO_U, ZERO, QUEUE_FILLER);
     }
     self->queues_filled |= leg->fills_queues;
 }

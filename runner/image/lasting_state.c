@@ -1,9 +1,10 @@
 #include "runner/image/lasting_state.h"
 
 #include "runner/image/harness.h"
+#include "runner/trace/step.h"
 
 enum { SYSREG_ECSTATE = 0xf00, SYSREG_FIRST_EBARG = 0xf40, SYSREG_LAST_EBARG = 0xf4e };
-enum { SYSREG_SAVED_RETURN_ADDRESS = 0xf44, BRANCH_TYPE_RET = 7 };
+enum { SYSREG_SAVED_RETURN_ADDRESS = 0xf44 };
 
 /* `entered` has a bit for each ring to which the leg has trapped, which fills that ring's context.
  */
@@ -19,13 +20,6 @@ static void note_system_register(struct leg *leg, unsigned address, bool reads, 
     leg->needs_reset |=
         reads && is_context && (!(entered >> ring & 1) || index == SYSREG_SAVED_RETURN_ADDRESS);
     leg->ends_image |= writes && !is_context && !is_restored;
-}
-
-static bool reads_return_address(const struct form *form, uint64_t word)
-{
-    return form->id == FORM_FRET_RA || form->id == FORM_BSTART_STD_RET ||
-           form->id == FORM_BSTART_FP_RET ||
-           form_value(form, word, FIELD_BrType) == BRANCH_TYPE_RET;
 }
 
 static void note_step(struct leg *leg, const struct rehearsed_step *step, const struct form *form,

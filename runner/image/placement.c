@@ -184,8 +184,7 @@ static void try_the_way_back(const struct placer *self)
 {
     struct leg *leg = self->leg;
     const struct simulator *model = self->model;
-    bool branches = simulator_get(model, STATE_BLOCK_TRANSFER, 0) != TRANSFER_IS_FALL &&
-                    simulator_get(model, STATE_BLOCK_TAKEN, 0);
+    bool branches = block_would_branch(model);
     leg->ring = simulator_get(model, STATE_ACR, 0);
     leg->in_tile_block = simulator_get(model, STATE_BLOCK_KIND, 0) >= FIRST_TILE_BLOCK_KIND;
     leg->after_acrc = !model_accepts(self, jump_instruction(0, 0));

@@ -167,8 +167,8 @@ static void make_sum(struct made_case *made, const struct board *board, unsigned
 {
     const uint64_t pattern = 0x8123456789abcdef;
     struct instruction addi = plain_instruction(FORM_ADDI);
-    addi.word = field_insert(form_field(&forms[FORM_ADDI], FIELD_RegDst), addi.word, A1);
-    addi.word = field_insert(form_field(&forms[FORM_ADDI], FIELD_uimm12), addi.word, addend);
+    addi = with_field(addi, FORM_ADDI, FIELD_RegDst, A1);
+    addi = with_field(addi, FORM_ADDI, FIELD_uimm12, addend);
     add_state(made, ACTION_SET, STATE_GPR, A0, pattern);
     add_state(made, ACTION_SET, STATE_MEM64, board->ram_base + 0x100, ~pattern + addend);
     add_exec(made, addi, FAULT_NONE);

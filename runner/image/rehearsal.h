@@ -26,8 +26,8 @@ struct rehearsal {
     uint64_t *values;          /* for each request: what a get read, or a step's trap number */
 };
 
-/* Values of block.transfer and block.kind. */
-enum { TRANSFER_IS_FALL = 0, FIRST_TILE_BLOCK_KIND = 5 };
+/* A value of block.kind. */
+enum { FIRST_TILE_BLOCK_KIND = 5 };
 
 /* Spans what the last step stored. Its size is 0 if that was nothing. */
 struct range written_range(const struct simulator *model);

@@ -2,8 +2,13 @@
 
 #include <inttypes.h>
 
+#include "isa/bits.h"
+
 /* A handler is entered in ring 1 or ring 0, so this many traps on the spot will never end. */
 enum { TRAPS_ON_THE_SPOT = 3 };
+
+/* A value of block.transfer. */
+enum { TRANSFER_FALL = 0 };
 
 void simulator_open(struct simulator *simulator, const struct pto_adapter *adapter)
 {
@@ -26,6 +31,12 @@ bool simulator_set(struct simulator *simulator, enum state state, uint64_t index
 {
     return simulator->adapter->set(simulator->instance, state_table[state].name, index, value)
                .status == PTO_OK;
+}
+
+bool block_would_branch(const struct simulator *simulator)
+{
+    return simulator_get(simulator, STATE_BLOCK_TRANSFER, 0) != TRANSFER_FALL &&
+           simulator_get(simulator, STATE_BLOCK_TAKEN, 0);
 }
 
 static bool load_segment(struct simulator *simulator, const struct segment *segment)
@@ -73,7 +84,7 @@ struct instruction simulator_fetch(const struct simulator *simulator, uint64_t a
 {
     uint64_t bytes = bytes_at(simulator, address);
     unsigned length = instruction_length(bytes);
-    return (struct instruction){bytes & UINT64_MAX >> (64 - 8 * length), length};
+    return (struct instruction){bytes & low_bits(8 * length), length};
 }
 
 void simulator_step(struct simulator *simulator, struct commit *commit)

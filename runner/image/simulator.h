@@ -31,6 +31,9 @@ bool simulator_load(struct simulator *simulator, const struct program *program);
 uint64_t simulator_get(const struct simulator *simulator, enum state state, uint64_t index);
 bool simulator_set(struct simulator *simulator, enum state state, uint64_t index, uint64_t value);
 
+/* Whether the open block would go to its target, were it committed now. */
+bool block_would_branch(const struct simulator *simulator);
+
 struct instruction simulator_fetch(const struct simulator *simulator, uint64_t address);
 
 /* Executes what is at TPC. */

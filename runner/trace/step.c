@@ -36,6 +36,14 @@ bool is_frame_command(const struct form *form)
                     form->id == FORM_FRET_STK);
 }
 
+bool reads_return_address(const struct form *form, uint64_t word)
+{
+    enum { BRANCH_TYPE_RET = 7 };
+    return form && (form->id == FORM_FRET_RA || form->id == FORM_BSTART_STD_RET ||
+                    form->id == FORM_BSTART_FP_RET ||
+                    form_value(form, word, FIELD_BrType) == BRANCH_TYPE_RET);
+}
+
 bool has_unknown_format(const struct form *form, uint64_t word)
 {
     if (!mnemonic_has(form, "CVT"))

@@ -4,7 +4,7 @@
 
 #include "runner/image/simulator.h"
 
-enum { PUSH_TO_U = 30, PUSH_TO_T = 31, MOST_EFFECTS = GPR_COUNT };
+enum { MOST_EFFECTS = GPR_COUNT };
 
 struct model_step {
     struct commit commit;
@@ -30,6 +30,9 @@ bool mnemonic_has(const struct form *form, const char *text);
 
 /* FENTRY, FEXIT and the FRETs. */
 bool is_frame_command(const struct form *form);
+
+/* FRET.RA, and the starts of RET blocks. */
+bool reads_return_address(const struct form *form, uint64_t word);
 
 /* A conversion to a DstType that the specification gives a width and no format. */
 bool has_unknown_format(const struct form *form, uint64_t word);
