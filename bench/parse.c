@@ -4,7 +4,7 @@
 #include <string.h>
 #include <yaml.h>
 
-#include "runner/load/sweep.h"
+#include "suite/sweep.h"
 #include "support/interrupt.h"
 
 struct expansion {

@@ -4,13 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "adapters/reference/bits.h"
-#include "adapters/reference/block/block.h"
-#include "adapters/reference/named_state.h"
-#include "adapters/reference/scalar/scalar.h"
-#include "adapters/reference/system_register.h"
-#include "adapters/reference/trap.h"
 #include "isa/release.h"
+#include "model/bits.h"
+#include "model/block/block.h"
+#include "model/named_state.h"
+#include "model/scalar/scalar.h"
+#include "model/system_register.h"
+#include "model/trap.h"
 
 static struct pto_reply reset(void *self)
 {

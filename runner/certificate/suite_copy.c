@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "runner/certificate/certificate.h"
-#include "runner/load/load.h"
+#include "suite/load.h"
 #include "support/digest.h"
 
 #define HEAD_MARK "==> "

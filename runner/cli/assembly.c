@@ -5,7 +5,7 @@
 
 #include "isa/assembler.h"
 #include "runner/cli/commands.h"
-#include "runner/load/fields.h"
+#include "suite/fields.h"
 
 /* Prints the translation, or sets the error's column and message. */
 typedef bool translator(const char *text, struct input_error *error);

@@ -6,7 +6,7 @@
 #include "runner/certificate/certificate.h"
 #include "runner/cli/commands.h"
 #include "runner/cli/trial.h"
-#include "runner/load/document.h"
+#include "suite/document.h"
 #include "support/file.h"
 #include "support/interrupt.h"
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runner/load/fields.h"
+#include "suite/fields.h"
 
 static const double longest_wait = 1e9;
 

@@ -4,8 +4,8 @@
 #include "adapters/reference/reference.h"
 #include "runner/cli/commands.h"
 #include "runner/image/elf.h"
-#include "runner/load/fields.h"
 #include "runner/trace/verdict.h"
+#include "suite/fields.h"
 
 enum { DEFAULT_CONTEXT = 8 };
 

@@ -9,7 +9,7 @@
 #include "runner/cli/commands.h"
 #include "runner/drive/schedule.h"
 #include "runner/gate/excuses.h"
-#include "runner/load/load.h"
+#include "suite/load.h"
 #include "support/file.h"
 
 #define LIMIT_EVIDENCE_BYTES ((size_t)2 << 30)

@@ -4,7 +4,7 @@
 #define RUNNER_COVERAGE_COVERAGE_H
 
 #include "isa/tile_operation.h"
-#include "runner/suite.h"
+#include "suite/suite.h"
 
 enum { COVERAGE_FORMAT = 1 };
 

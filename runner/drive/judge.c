@@ -1,7 +1,7 @@
 #include "runner/drive/judge.h"
 
 #include "isa/float_format.h"
-#include "runner/load/fields.h"
+#include "suite/fields.h"
 
 /* A simulator may print undriven bits above a narrow value. */
 static uint64_t unknown_bits(enum state state, struct reply reply)

@@ -3,7 +3,7 @@
 #define RUNNER_DRIVE_NOTATION_H
 
 #include "adapters/target.h"
-#include "runner/suite.h"
+#include "suite/suite.h"
 
 char *state_text(enum state state, uint64_t index);
 

@@ -4,7 +4,7 @@
 #define RUNNER_DRIVE_PLAN_H
 
 #include "adapters/target.h"
-#include "runner/suite.h"
+#include "suite/suite.h"
 
 enum role {
     ROLE_OWN,    /* the reset, or the action itself */

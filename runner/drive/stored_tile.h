@@ -2,7 +2,7 @@
 #ifndef RUNNER_DRIVE_STORED_TILE_H
 #define RUNNER_DRIVE_STORED_TILE_H
 
-#include "runner/suite.h"
+#include "suite/suite.h"
 
 /* The row stride in bytes of the last TSTORE to `address` before `check`. 0 unless the case sets
  * the GPRs that hold both. */

@@ -1,7 +1,7 @@
 #include "runner/fuzz/chance.h"
 
 #include "isa/float_format.h"
-#include "runner/load/fields.h"
+#include "suite/fields.h"
 
 enum { E8M0_ONE = 127 };
 

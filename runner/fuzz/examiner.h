@@ -3,7 +3,7 @@
 #define RUNNER_FUZZ_EXAMINER_H
 
 #include "adapters/target.h"
-#include "runner/suite.h"
+#include "suite/suite.h"
 
 struct examiner {
     struct target *(*open)(void *context);

@@ -6,7 +6,7 @@
 #include "runner/fuzz/campaign.h"
 #include "runner/fuzz/shrink.h"
 #include "runner/fuzz/vector_text.h"
-#include "runner/load/load.h"
+#include "suite/load.h"
 #include "support/file.h"
 #include "support/interrupt.h"
 

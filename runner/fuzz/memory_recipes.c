@@ -1,6 +1,6 @@
 /* The recipes of the TLSU operations. */
 #include "runner/fuzz/tile_recipes.h"
-#include "runner/load/fields.h"
+#include "suite/fields.h"
 
 enum { TABLE_ELEMENTS = 40 };
 

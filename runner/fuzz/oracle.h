@@ -4,7 +4,7 @@
 #define RUNNER_FUZZ_ORACLE_H
 
 #include "runner/fuzz/situation.h"
-#include "runner/select/profile.h"
+#include "suite/profile.h"
 
 enum { MOST_RAMS = 3 };
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runner/load/fields.h"
+#include "suite/fields.h"
 
 struct reader {
     struct excuses *excuses;

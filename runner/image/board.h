@@ -2,7 +2,7 @@
 #ifndef RUNNER_IMAGE_BOARD_H
 #define RUNNER_IMAGE_BOARD_H
 
-#include "runner/select/profile.h"
+#include "suite/profile.h"
 
 enum {
     RAM_BYTES = 1 << 20,

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "runner/suite.h"
+#include "suite/suite.h"
 
 struct range written_range(const struct simulator *model)
 {

@@ -2,7 +2,7 @@
 
 #include "isa/float_format.h"
 #include "runner/drive/judge.h"
-#include "runner/load/fields.h"
+#include "suite/fields.h"
 
 /* Bits of a slot. */
 struct place {

@@ -2,7 +2,7 @@
 #ifndef RUNNER_SELECT_CASE_INDEX_H
 #define RUNNER_SELECT_CASE_INDEX_H
 
-#include "runner/suite.h"
+#include "suite/suite.h"
 
 struct case_key {
     const char *id, *name;

@@ -2,7 +2,7 @@
  * certificates are verified by these rules, so they are part of the certificate format. */
 #include <string.h>
 
-#include "runner/select/profile.h"
+#include "suite/profile.h"
 
 bool ends_block(const struct form *form)
 {

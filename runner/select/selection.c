@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "reports/json.h"
-#include "runner/load/load.h"
 #include "runner/select/case_index.h"
+#include "suite/load.h"
 #include "support/digest.h"
 
 typedef bool matcher(const char *pattern, const struct test_case *test);

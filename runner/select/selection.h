@@ -2,7 +2,7 @@
 #ifndef RUNNER_SELECT_SELECTION_H
 #define RUNNER_SELECT_SELECTION_H
 
-#include "runner/select/profile.h"
+#include "suite/profile.h"
 
 struct selection_options {
     text_list paths;

@@ -1,7 +1,7 @@
 #include "runner/trace/compare.h"
 
-#include "runner/load/fields.h"
-#include "runner/select/profile.h"
+#include "suite/fields.h"
+#include "suite/profile.h"
 
 static bool is_flag(enum trace_field field)
 {

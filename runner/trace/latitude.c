@@ -4,7 +4,7 @@
 
 #include "isa/fault.h"
 #include "isa/float_format.h"
-#include "runner/select/profile.h"
+#include "suite/profile.h"
 
 enum { CORE_STATE = 0x20, RING_STRIDE = 0x1000, TILES_IN_A_HAND = 16, TILE_COUNT = 64 };
 enum { ROUNDING_SHIFT = 37, ROUNDING_DOWN = 1, ROUNDING_UP = 2 };

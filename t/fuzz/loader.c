@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runner/load/load.h"
+#include "suite/load.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

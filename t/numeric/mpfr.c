@@ -1,5 +1,5 @@
 /* The model's results and flags against MPFR. --whole leaves out no input of the small formats. */
-#include "adapters/reference/tile/run.h"
+#include "model/tile/run.h"
 #include "t/numeric/operands.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 #ifndef T_NUMERIC_ORACLE_H
 #define T_NUMERIC_ORACLE_H
 
-#include "adapters/reference/numeric/numeric.h"
+#include "model/numeric/numeric.h"
 
 #include <mpfr.h>
 

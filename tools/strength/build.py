@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-MODEL = Path("adapters", "reference")
+MODEL = Path("model")
 
 
 class Problem(Exception):

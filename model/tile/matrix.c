@@ -1,0 +1,239 @@
+/* TMATMUL and TGEMV in all their forms: D = A x B, from C or with a bias, with or without scales.
+ * The sources are C, A, A's scales, B, B's scales and the bias. B's group, or both A's and B's,
+ * may be Shared tiles. */
+#include "model/tile/matrix.h"
+
+#include <stdlib.h>
+
+#define SCALED_TYPES (TYPES(E4M3) | TYPES(E5M2) | TYPES(E2M1X2) | TYPES(E1M2X2))
+#define MX_TYPES (SCALED_TYPES | TYPES(FP16) | TYPES(BF16))
+#define FLOAT_FACTORS                                                                              \
+    (MX_TYPES | TYPES(FP32) | TYPES(TF32) | TYPES(HF32) | TYPES(HIF8) | TYPES(E3M2) | TYPES(E2M3))
+#define SIGNED_FACTORS (TYPES(S16) | TYPES(S8) | TYPES(S4X2))
+#define UNSIGNED_FACTORS (TYPES(U16) | TYPES(U8) | TYPES(U4X2))
+
+enum { SCALE_BLOCK = 32 };
+
+struct factor {
+    enum data_type type;
+    bool scaled, shared, transposed;
+    const struct tile *tile, *scales;
+};
+
+struct matrices {
+    struct product product;
+    struct factor left, right;
+    const struct tile *start, *bias; /* NULL if the form has none */
+    unsigned next_local, next_shared;
+};
+
+/* TYPE_NONE if the pair is not one that the operation takes. */
+static enum data_type sum_type(bool mx, enum data_type left, enum data_type right)
+{
+    uint32_t pair = UINT32_C(1) << left | UINT32_C(1) << right;
+    if (!(pair & ~(mx ? MX_TYPES : FLOAT_FACTORS)))
+        return TYPE_FP32;
+    if (mx)
+        return TYPE_NONE;
+    return !(pair & ~SIGNED_FACTORS)     ? TYPE_S32
+           : !(pair & ~UNSIGNED_FACTORS) ? TYPE_U32
+                                         : TYPE_NONE;
+}
+
+static bool is_operand(const struct tile *tile, unsigned rows, unsigned columns,
+                       enum data_type type, enum tile_layout layout)
+{
+    return tile->complete && has_region(tile, rows, columns) && tile->shape.type == type &&
+           tile->shape.layout == layout;
+}
+
+bool is_plain_operand(const struct tile *tile, unsigned rows, unsigned columns, enum data_type type)
+{
+    return is_operand(tile, rows, columns, type, LAYOUT_ROW_MAJOR);
+}
+
+static bool resolve_header(const struct run *run, struct matrices *matrices)
+{
+    const struct header *header = run->header;
+    const struct data_attributes *data = &header->data;
+    unsigned variant = run->rule->variant, size[DIMENSION_COUNT];
+    for (unsigned i = 0; i < DIMENSION_COUNT; i++) {
+        size[i] = header->has_dimension[i] ? header->dimension[i] : 1;
+        if (header->shared_count ? !power_of_two(size[i]) : !size[i])
+            return false;
+    }
+    struct factor *left = &matrices->left, *right = &matrices->right;
+    left->type = run->type;
+    right->type = data->present && data->type != TYPE_NONE ? data->type : run->type;
+    left->scaled = variant & SCALED && type_in(SCALED_TYPES, left->type);
+    right->scaled = variant & SCALED && type_in(SCALED_TYPES, right->type);
+    right->shared = header->shared_count;
+    left->shared = header->shared_count > 1 + right->scaled;
+    left->transposed = header->fixed_point.transpose_a;
+    right->transposed = header->fixed_point.transpose_b;
+    matrices->product = (struct product){size[0], size[1], size[2],
+                                         sum_type(variant & SCALED, left->type, right->type), NULL};
+
+    unsigned shared = left->shared * (1 + left->scaled) + right->shared * (1 + right->scaled);
+    if (shared && (header->shared_mask != header->tile_mask || variant & ONE_ROW))
+        return false;
+    return matrices->product.type != TYPE_NONE && header->shared_count == shared &&
+           (size[0] == 1 || !(variant & ONE_ROW)) && !data->layout && !data->pad &&
+           !data->compare_mode && !data->canonicalize;
+}
+
+/* These return NULL if the next binding is missing or is not such a tile. */
+static const struct tile *take_local(const struct run *run, struct matrices *matrices,
+                                     unsigned rows, unsigned columns, enum data_type type,
+                                     enum tile_layout layout)
+{
+    const struct tile *tile = run->source[matrices->next_local++];
+    return tile && is_operand(tile, rows, columns, type, layout) ? tile : NULL;
+}
+
+static const struct tile *take_shared(const struct run *run, struct matrices *matrices,
+                                      unsigned rows, unsigned columns, enum data_type type)
+{
+    unsigned position = matrices->next_shared++;
+    const struct tile *tile = shared_tile(run, position);
+    const struct shape *shape = &tile->shape;
+    bool legal = !run->header->shared[position].size_code && shared_tile_ready(tile) &&
+                 shape->type == type && shape->layout == LAYOUT_ROW_MAJOR &&
+                 shape->columns == columns && in_valid_region(shape, rows - 1, columns - 1);
+    return legal ? tile : NULL;
+}
+
+static bool take_factor(const struct run *run, struct matrices *matrices, struct factor *factor,
+                        enum tile_layout layout)
+{
+    const struct product *product = &matrices->product;
+    bool left = factor == &matrices->left;
+    unsigned rows = left ? product->m : product->k, columns = left ? product->k : product->n;
+    if (!factor->shared)
+        factor->tile = take_local(run, matrices, rows, columns, factor->type, layout);
+    else if (factor->transposed)
+        factor->tile = take_shared(run, matrices, columns, rows, factor->type);
+    else
+        factor->tile = take_shared(run, matrices, rows, columns, factor->type);
+    if (factor->scaled) {
+        *(left ? &columns : &rows) = divide_up(product->k, SCALE_BLOCK);
+        factor->scales =
+            factor->shared ? take_shared(run, matrices, rows, columns, TYPE_E8M0)
+                           : take_local(run, matrices, rows, columns, TYPE_E8M0, LAYOUT_ROW_MAJOR);
+    }
+    return factor->tile && (factor->scales || !factor->scaled) &&
+           (factor->shared || !factor->transposed);
+}
+
+/* D takes the layout of a Local C or A, whichever is the first source, or else the smallest. */
+static enum tile_layout result_layout(const struct run *run, const struct matrices *matrices)
+{
+    if (run->source_count && (run->rule->variant & ACCUMULATES || !matrices->left.shared))
+        return run->source[0]->shape.layout;
+    return matrices->product.m <= 16 ? LAYOUT_CUBE_M16 : LAYOUT_CUBE_M32;
+}
+
+/* The ASL means to keep C from being D, but compares C's number with D's hand. */
+static bool take_start(const struct run *run, struct matrices *matrices, enum tile_layout layout)
+{
+    const struct product *product = &matrices->product;
+    const struct result *result = &run->result[0];
+    const struct tile *start =
+        take_local(run, matrices, product->m, product->n, product->type, layout);
+    matrices->start = start;
+    return start && start != tile_at(&run->machine->tiles, result->hand) &&
+           (run->header->fixed_point.pre_quant_mode || start->shape.capacity == result->capacity);
+}
+
+static bool take_operands(struct run *run, struct matrices *matrices)
+{
+    const struct product *product = &matrices->product;
+    enum tile_layout layout = result_layout(run, matrices);
+    run->result[0].shape.layout = layout;
+    if ((layout != LAYOUT_CUBE_M16 && layout != LAYOUT_CUBE_M32) || product->m > 32 ||
+        (run->rule->variant & ACCUMULATES && !take_start(run, matrices, layout)) ||
+        !take_factor(run, matrices, &matrices->left, layout) ||
+        !take_factor(run, matrices, &matrices->right, LAYOUT_CUBE_N8))
+        return false;
+    if (!(run->rule->variant & WITH_BIAS))
+        return true;
+    matrices->bias = take_local(run, matrices, 1, product->n, product->type, LAYOUT_ROW_MAJOR);
+    return matrices->bias;
+}
+
+static uint32_t integer_element(const struct factor *factor, unsigned down, unsigned across)
+{
+    return factor->transposed ? tile_integer(factor->tile, across, down)
+                              : tile_integer(factor->tile, down, across);
+}
+
+/* Integer sums wrap, so their order is free. This one lets the compiler work on whole rows. */
+static void add_integer_terms(const struct matrices *matrices, uint32_t *restrict right_row)
+{
+    const struct product product = matrices->product;
+    for (unsigned k = 0; k < product.k; k++) {
+        for (unsigned column = 0; column < product.n; column++)
+            right_row[column] = integer_element(&matrices->right, k, column);
+        for (unsigned row = 0; row < product.m; row++) {
+            uint32_t left = integer_element(&matrices->left, row, k);
+            uint32_t *restrict sums = product.sums + (size_t)row * product.n;
+            for (size_t column = 0; column < product.n; column++)
+                sums[column] += left * right_row[column];
+        }
+    }
+}
+
+static struct matrix_factor float_element(const struct factor *factor, unsigned down,
+                                          unsigned across, unsigned scale_row,
+                                          unsigned scale_column)
+{
+    return (struct matrix_factor){factor->type,
+                                  factor->transposed ? tile_get(factor->tile, across, down)
+                                                     : tile_get(factor->tile, down, across),
+                                  factor->scaled ? tile_get(factor->scales, scale_row, scale_column)
+                                                 : UNIT_SCALE};
+}
+
+/* The terms are added in order of K and the bias last, always to nearest and with no flags. */
+static void multiply(const struct matrices *matrices)
+{
+    const struct product *product = &matrices->product;
+    struct numeric_context numeric = {.rounding = ROUND_NEAREST_EVEN};
+    if (matrices->start)
+        FOR_VALID (row, column, matrices->start)
+            product->sums[row * product->n + column] = tile_get(matrices->start, row, column);
+    if (product->type != TYPE_FP32)
+        add_integer_terms(matrices, product->sums + product->m * product->n);
+    FOR_REGION (row, column, product->m, product->n) {
+        uint32_t *sum = &product->sums[row * product->n + column];
+        for (unsigned k = 0; product->type == TYPE_FP32 && k < product->k; k++)
+            *sum = matrix_accumulate(
+                &numeric, *sum, float_element(&matrices->left, row, k, row, k / SCALE_BLOCK),
+                float_element(&matrices->right, k, column, k / SCALE_BLOCK, column));
+        if (matrices->bias)
+            *sum = element_apply(&numeric, OP_ADD, product->type, *sum,
+                                 tile_get(matrices->bias, 0, column));
+    }
+}
+
+bool multiply_matrices(struct run *run)
+{
+    if (!run->header->fixed_point.present)
+        return fail(run->machine, FAULT_BUNDLE_CONTROL);
+    struct matrices matrices = {0};
+    struct product *product = &matrices.product;
+    struct post_operands operands = {0};
+    if (!require(run, resolve_header(run, &matrices) && take_operands(run, &matrices) &&
+                          plan_post_process(run, product, matrices.next_local, &operands)) ||
+        !allocate_results(run))
+        return false;
+
+    /* One more row than the sums holds a row of B. */
+    product->sums = calloc((size_t)(product->m + 1) * product->n, sizeof *product->sums);
+    if (!product->sums)
+        return give_up(run->machine, PTO_ERROR, OUT_OF_TILE_MEMORY);
+    multiply(&matrices);
+    post_process(run, product, &operands);
+    free(product->sums);
+    return true;
+}

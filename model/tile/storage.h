@@ -1,0 +1,164 @@
+/* One tile: its shape, its elements and which of them are defined. */
+#ifndef REFERENCE_TILE_STORAGE_H
+#define REFERENCE_TILE_STORAGE_H
+
+#include <stddef.h>
+
+#include "model/bits.h"
+#include "model/block/header.h"
+#include "model/tile/tile.h"
+
+enum { CELL_BYTES = 128, LARGEST_LOCAL_BYTES = 65536, ALL_PES = 15 };
+
+#define OUT_OF_TILE_MEMORY "the host has no memory for a tile"
+
+struct shape {
+    enum data_type type; /* U8 for a predicate, whose bits are packed into its first elements */
+    bool predicate;
+    enum tile_layout layout;
+    uint32_t capacity; /* bytes on each PE */
+    uint32_t rows, columns;
+    uint32_t valid_rows, valid_columns;
+    uint8_t pe_mask;
+};
+
+/* Elements are kept row by row whatever the layout, which shows only in who owns them. */
+struct tile {
+    struct shape shape;
+    bool allocated;
+    bool complete;          /* the valid region may be read */
+    bool published;         /* of a Shared tile */
+    uint32_t defined_count; /* of valid elements that were set from outside */
+    unsigned element_bits, element_bytes;
+    void *elements;   /* a four-bit element takes a byte; one never written is 0 */
+    uint8_t *defined; /* a byte to an element */
+};
+
+static inline bool layout_is_cube(enum tile_layout layout)
+{
+    return layout >= LAYOUT_CUBE_M16;
+}
+
+static inline uint32_t size_code_bytes(unsigned code)
+{
+    return CELL_BYTES / 2 << code;
+}
+
+static inline uint32_t divide_up(uint32_t value, uint32_t unit)
+{
+    return (value + unit - 1) / unit;
+}
+
+static inline bool power_of_two(uint32_t value)
+{
+    return __builtin_popcount(value) == 1;
+}
+
+static inline bool pe_selected(unsigned mask, unsigned pe)
+{
+    return mask << pe & 8;
+}
+
+static inline bool in_valid_region(const struct shape *shape, unsigned row, unsigned column)
+{
+    return row < shape->valid_rows && column < shape->valid_columns;
+}
+
+/* Derives the rows, and for a CUBE layout the columns; a predicate keeps both. False if the valid
+ * region cannot be held that way. */
+bool shape_fit(struct shape *shape);
+
+/* A fitted shape may still be one that no operation can index. */
+bool shape_usable(const struct shape *shape);
+
+/* The PE whose quarter of the storage holds an element. Not for CUBE layouts. */
+unsigned shape_owner(const struct shape *shape, unsigned row, unsigned column);
+
+/* Takes a fitted shape, and returns NULL if the host has no memory. `free` releases a tile. */
+struct tile *tile_create(const struct shape *shape);
+
+/* Lets the valid region be read, and writes the pad value around it unless that is Null. */
+void tile_complete(struct tile *tile, enum pad_value pad);
+
+/* Defines every element, valid or not. */
+void tile_fill(struct tile *tile, uint64_t value);
+
+/* Copies elements and their definedness between tiles of one shape. */
+void tile_copy(struct tile *to, const struct tile *from);
+
+uint64_t pad_element(enum pad_value pad, enum data_type type);
+
+static inline size_t tile_place(const struct tile *tile, unsigned row, unsigned column)
+{
+    return (size_t)row * tile->shape.columns + column;
+}
+
+static inline uint64_t tile_get(const struct tile *tile, unsigned row, unsigned column)
+{
+    size_t place = tile_place(tile, row, column);
+    switch (tile->element_bytes) {
+    case 1:
+        return ((const uint8_t *)tile->elements)[place];
+    case 2:
+        return ((const uint16_t *)tile->elements)[place];
+    case 4:
+        return ((const uint32_t *)tile->elements)[place];
+    default:
+        return ((const uint64_t *)tile->elements)[place];
+    }
+}
+
+/* Drops the bits above the element's width, and defines the element. */
+static inline void tile_put(struct tile *tile, unsigned row, unsigned column, uint64_t value)
+{
+    size_t place = tile_place(tile, row, column);
+    switch (tile->element_bytes) {
+    case 1:
+        ((uint8_t *)tile->elements)[place] = low_bits(value, tile->element_bits);
+        break;
+    case 2:
+        ((uint16_t *)tile->elements)[place] = value;
+        break;
+    case 4:
+        ((uint32_t *)tile->elements)[place] = value;
+        break;
+    default:
+        ((uint64_t *)tile->elements)[place] = value;
+    }
+    tile->defined[place] = true;
+}
+
+/* An integer element, extended to 64 bits as its type says. */
+static inline uint64_t tile_integer(const struct tile *tile, unsigned row, unsigned column)
+{
+    uint64_t bits = tile_get(tile, row, column);
+    return data_type_is_signed_integer(tile->shape.type) ? sign_extended(bits, tile->element_bits)
+                                                         : bits;
+}
+
+static inline bool tile_defined(const struct tile *tile, unsigned row, unsigned column)
+{
+    return tile->defined[tile_place(tile, row, column)];
+}
+
+bool predicate_get(const struct tile *tile, unsigned row, unsigned column);
+void predicate_put(struct tile *tile, unsigned row, unsigned column, bool value);
+
+/* Visits a region in row-major order. */
+#define FOR_REGION(row, column, row_count, column_count)                                           \
+    for (unsigned(row) = 0; (row) < (row_count); (row)++)                                          \
+        for (unsigned(column) = 0; (column) < (column_count); (column)++)
+
+#define FOR_VALID(row, column, tile)                                                               \
+    FOR_REGION (row, column, (tile)->shape.valid_rows, (tile)->shape.valid_columns)
+
+/* Never NULL: an empty slot reads as a tile that is not allocated. */
+const struct tile *tile_at(const struct tile_file *file, unsigned slot);
+
+/* What a tile of this shape takes from the file. */
+uint32_t shape_charge(const struct shape *shape);
+
+/* Frees what the slot held, and takes ownership of the tile. */
+void tile_install(struct tile_file *file, unsigned slot, struct tile *tile);
+
+#endif

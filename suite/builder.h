@@ -1,0 +1,52 @@
+/* What the parts of the loader share while they turn one case into actions. */
+#ifndef SUITE_BUILDER_H
+#define SUITE_BUILDER_H
+
+#include "suite/fields.h"
+#include "suite/suite.h"
+
+/* What a key of a set, expect or probe names. */
+struct place {
+    enum state state; /* for a tile, its `allocated`; for mem16 and mem32, mem64 */
+    uint64_t index;
+    unsigned bits;
+    bool whole_tile;
+    const struct node *key;
+};
+
+struct builder {
+    struct suite *suite;
+    struct input_error *error;
+    struct test_case test;
+    LIST(struct action) actions;
+    LIST(struct place) places; /* of the mapping in hand */
+    struct node first_ulp;     /* line 0 if the case has none */
+    bool swept;
+};
+
+/* steps.c */
+bool add_steps(struct builder *builder, const struct node *steps);
+
+/* place.c */
+bool read_place(struct builder *builder, const struct node *key, struct place *place);
+
+/* values.c */
+bool add_state_mapping(struct builder *builder, enum action_kind kind, const struct node *mapping);
+struct action *add_action(struct builder *builder, struct action action);
+
+/* Adds `action` with the value of `node`, which in a check may be a mapping. */
+bool add_value(struct builder *builder, struct action action, unsigned bits,
+               const struct node *node);
+bool allow_ulp(struct builder *builder, const struct node *ulp, struct action *action);
+
+/* tile.c */
+bool add_tile(struct builder *builder, enum action_kind kind, const struct place *place,
+              const struct node *mapping);
+
+/* A sweep may leave a value out for some of its cases. */
+static inline bool left_out(const struct node *node)
+{
+    return !node || (node->kind == NODE_NULL && node->from_variable);
+}
+
+#endif

@@ -1,0 +1,55 @@
+/* What an implementation declares of itself. schemas/profile.schema.json describes the file. */
+#ifndef SUITE_PROFILE_H
+#define SUITE_PROFILE_H
+
+#include "isa/tile_operation.h"
+#include "suite/suite.h"
+
+enum feature {
+    FEATURE_COMMANDS, /* these follow enum form_family */
+    FEATURE_ALU,
+    FEATURE_AGU,
+    FEATURE_BRU,
+    FEATURE_AMO,
+    FEATURE_FSU,
+    FEATURE_SYS,
+    FEATURE_VEC, /* these follow enum tile_engine */
+    FEATURE_SFU,
+    FEATURE_TLSU,
+    FEATURE_CUBE,
+    FEATURE_SHARED,
+    FEATURE_ILLEGAL,
+    FEATURE_COUNT
+};
+
+struct profile {
+    const char *name, *revision; /* NULL in the default profile */
+    const char *sha256;          /* of the file; NULL likewise */
+    const char *scope;           /* in words; NULL if it is everything */
+    uint64_t ram_base;
+    uint64_t entry, finisher; /* for images; entry is 0 unless has_entry */
+    bool has_entry;
+    bool has_form[FORM_COUNT];
+    bool has_operation[TILE_OP_COUNT];
+    bool has_type[TYPE_CODES];
+    bool traps_illegal_words;
+};
+
+/* Everything, with RAM at 0. */
+void default_profile(struct profile *profile);
+
+/* Prints what is wrong with the file. The text goes into the arena. */
+bool load_profile(const char *path, struct profile *profile, struct arena *arena);
+
+/* scope.c */
+
+/* Every command but the header's own, B.DATR and its kin, ends the block that is open. */
+bool ends_block(const struct form *form);
+
+/* Whether the case steps only what the profile declares, and can run where its RAM is. */
+bool in_scope(const struct profile *profile, const struct test_case *test);
+
+/* In scope, undisputed and in need of core state only. */
+bool is_mandatory(const struct profile *profile, const struct test_case *test);
+
+#endif

@@ -1,0 +1,130 @@
+/* A case's list of steps. */
+#include <string.h>
+
+#include "isa/assembler.h"
+#include "suite/builder.h"
+
+/* The verbs are in the order of enum action_kind. */
+static const char *const step_keys[] = {"set", "exec", "expect", "probe", "fault", "effects", NULL};
+enum { VERB_KEYS = ACTION_PROBE + 1, FAULT_KEY = VERB_KEYS, EFFECTS_KEY };
+
+enum { RECENT_LINES = 4093 };
+
+struct recent_line {
+    char text[80];
+    struct instruction instruction;
+};
+
+/* Most lines recur, and assembling each anew would take a sixth of a run. */
+static bool assemble_cached(struct suite *suite, const char *text, struct instruction *instruction,
+                            struct assembly_error *problem)
+{
+    size_t length = 0, slot = 0;
+    while (text[length])
+        slot = 31 * slot + text[length++];
+    if (!suite->recent_lines)
+        suite->recent_lines = allocate(RECENT_LINES, sizeof *suite->recent_lines);
+    struct recent_line *line = &suite->recent_lines[slot % RECENT_LINES];
+    if (length && !strcmp(line->text, text)) {
+        *instruction = line->instruction;
+        return true;
+    }
+    if (!assemble(text, instruction, problem))
+        return false;
+    if (length < sizeof line->text) {
+        memcpy(line->text, text, length + 1);
+        line->instruction = *instruction;
+    }
+    return true;
+}
+
+static bool read_instruction(struct builder *builder, const struct node *node, struct action *exec)
+{
+    const char *text;
+    if (!read_text(node, "exec", &text, builder->error))
+        return false;
+    struct instruction instruction;
+    struct assembly_error problem;
+    if (text[0] >= '0' && text[0] <= '9') {
+        if (!parse_raw_word(text, &instruction))
+            return REJECT(builder->error, node, RAW_WORD_RULE "; '%.80s' is not", text);
+    } else if (!assemble_cached(builder->suite, text, &instruction, &problem)) {
+        struct node where = *node;
+        where.column += node->quoted + problem.column;
+        return REJECT(builder->error, &where, "%s, in '%.120s'", problem.message, text);
+    }
+    exec->value = instruction.word;
+    exec->index = instruction.length;
+    return true;
+}
+
+static bool read_fault(struct builder *builder, const struct node *node, struct action *exec)
+{
+    int fault = node->kind == NODE_SCALAR ? fault_by_name(node->text) : -1;
+    if (fault < 0) {
+        const char *names[FAULT_COUNT + 1] = {0};
+        for (unsigned i = 0; i < FAULT_COUNT; i++)
+            names[i] = fault_name(i);
+        if (!read_choice(node, "fault", names, &fault, builder->error))
+            return false;
+    }
+    exec->fault = fault;
+    return true;
+}
+
+static bool add_exec(struct builder *builder, const struct node *const *field)
+{
+    struct action exec = {.kind = ACTION_EXEC, .line = field[ACTION_EXEC][-1].line};
+    bool effects = false;
+    if (!read_instruction(builder, field[ACTION_EXEC], &exec) ||
+        (!left_out(field[FAULT_KEY]) && !read_fault(builder, field[FAULT_KEY], &exec)) ||
+        (!left_out(field[EFFECTS_KEY]) && !read_flag(field[EFFECTS_KEY], &effects, builder->error)))
+        return false;
+    if (effects && !field[FAULT_KEY])
+        return REJECT(builder->error, field[EFFECTS_KEY], "effects belongs beside a fault");
+    exec.effects = effects;
+    add_action(builder, exec);
+    builder->test.exec_count++;
+    return true;
+}
+
+static bool add_step(struct builder *builder, const struct node *step)
+{
+    const struct node *field[COUNT_OF(step_keys)];
+    if (!read_fields(step, "a step", step_keys, 0, field, builder->error))
+        return false;
+    int kind = -1;
+    for (int verb = 0; verb < VERB_KEYS; verb++) {
+        if (field[verb] && kind >= 0)
+            return REJECT(builder->error, field[verb] - 1,
+                          "'%s' and '%s' are separate steps; start each with '- '", step_keys[kind],
+                          step_keys[verb]);
+        kind = field[verb] ? verb : kind;
+    }
+    const struct node *stray = field[FAULT_KEY] ? field[FAULT_KEY] : field[EFFECTS_KEY];
+    if (stray && kind != ACTION_EXEC)
+        return REJECT(builder->error, stray - 1, "'%s' belongs in the same step as its exec",
+                      stray[-1].text);
+    if (kind < 0)
+        return REJECT(builder->error, step, "a step needs set, exec, expect or probe");
+    size_t first = builder->actions.count;
+    if (!(kind == ACTION_EXEC ? add_exec(builder, field)
+                              : add_state_mapping(builder, kind, field[kind])))
+        return false;
+    if (builder->actions.count > first)
+        builder->actions.items[first].starts_step = true;
+    return true;
+}
+
+bool add_steps(struct builder *builder, const struct node *steps)
+{
+    if (steps->kind != NODE_LIST)
+        return REJECT(builder->error, steps, "steps must be a list; start each with '- '");
+    for (size_t i = 0; i < steps->count; i++) {
+        const struct node *step = &steps->children[i];
+        if (!left_out(step) &&
+            !(step->kind == NODE_LIST ? add_steps(builder, step) : add_step(builder, step)))
+            return false;
+    }
+    return true;
+}

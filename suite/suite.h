@@ -1,0 +1,97 @@
+/* Loaded vectors. Sweeps are expanded, assembly is encoded and `ram` is resolved. */
+#ifndef SUITE_SUITE_H
+#define SUITE_SUITE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "isa/data_type.h"
+#include "isa/fault.h"
+#include "isa/state.h"
+#include "reports/result.h"
+#include "support/memory.h"
+
+enum action_kind { ACTION_SET, ACTION_EXEC, ACTION_EXPECT, ACTION_PROBE };
+
+/* What a check accepts, beyond its exact value. */
+struct allowance {
+    uint64_t mask;
+    uint64_t ulp;
+    size_t other_count;
+    const uint64_t *others; /* the rest of an `any` */
+};
+
+/* One write, instruction or check. */
+struct action {
+    uint64_t index;                    /* as on the wire; for exec, the length in bytes */
+    uint64_t value;                    /* for exec, the word */
+    const struct allowance *allowance; /* NULL for an exact check */
+    uint32_t line;
+    enum action_kind kind : 2;
+    enum state state : 9;
+    enum fault fault : 5;
+    enum data_type type : 6;  /* of a checked value; TYPE_NONE if not given */
+    unsigned lane_bytes : 3;  /* mem16 and mem32: the check reads this much of a mem64... */
+    unsigned lane_offset : 3; /* ...from this byte on */
+    bool effects : 1;         /* a trapping exec may change GPRs and memory */
+    bool starts_step : 1;
+    bool starts_row : 1; /* the first element of a memory list or of a tile's row */
+    bool needs_type : 1; /* a negative element, whose width only the tile's own type can give */
+};
+
+enum source { SOURCE_CONTRACT, SOURCE_ASLREF, SOURCE_MPFR, SOURCE_MODEL, SOURCE_COUNT };
+extern const char *const source_names[SOURCE_COUNT + 1];
+
+/* What a vector says for all its cases, and a case may say for itself. */
+struct provenance {
+    const char *disputed;
+    const char *bound;
+    const char *tolerance;
+    unsigned sources; /* a bit for each enum source */
+};
+
+struct test_case {
+    const struct vector *vector;
+    const char *name;
+    const struct action *actions;
+    uint32_t action_count;
+    uint32_t exec_count;
+    uint32_t line, column;
+    struct provenance provenance;
+    bool needs_inner_state; /* in a set or an expect */
+    bool needs_ram_at_zero; /* it names memory by an address without `ram` */
+};
+
+struct vector {
+    struct vector_info info;
+    uint32_t id_line, id_column;
+    struct test_case *cases;
+    size_t case_count;
+};
+
+struct suite {
+    uint64_t ram_base; /* set before loading */
+    LIST(struct vector *) vectors;
+    size_t case_count, action_count, node_count;
+    struct recent_line *recent_lines; /* the loader's cache of assembly */
+    struct arena arena;
+};
+
+/* Why a mismatch in this case is not held against a target, or NULL. */
+static inline const char *case_dispute(const struct test_case *test)
+{
+    return test->provenance.disputed ? test->provenance.disputed : test->provenance.bound;
+}
+
+static inline bool is_memory(enum state state)
+{
+    return state == STATE_MEM8 || state == STATE_MEM64;
+}
+
+/* Whether the step must be shown to leave the GPRs and the memory that the case set alone. */
+static inline bool must_have_no_effect(const struct action *exec)
+{
+    return exec->fault != FAULT_NONE && exec->fault != FAULT_BUNDLE_POST_COMMIT && !exec->effects;
+}
+
+#endif
