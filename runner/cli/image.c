@@ -1,13 +1,13 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "program/harness.h"
+#include "program/packing.h"
+#include "program/program_file.h"
 #include "reports/json.h"
 #include "runner/cli/commands.h"
 #include "runner/cli/selection_flags.h"
 #include "runner/cli/target_flags.h"
-#include "runner/image/harness.h"
-#include "runner/image/packing.h"
-#include "runner/image/program_file.h"
 #include "support/file.h"
 
 #define INDEX_FILE "images.json"

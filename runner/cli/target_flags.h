@@ -2,9 +2,9 @@
 #ifndef RUNNER_CLI_TARGET_FLAGS_H
 #define RUNNER_CLI_TARGET_FLAGS_H
 
+#include "adapters/image/target.h"
 #include "adapters/target.h"
 #include "runner/cli/flags.h"
-#include "runner/image/target.h"
 
 struct target_options {
     const char *pipe, *plugin;
