@@ -32,8 +32,9 @@ enum exit_status report_exit_status(const struct report *report)
     struct tally tally = tally_report(report);
     if (tally.unexcused[STATUS_FAIL] || tally.excuses[EXCUSE_STALE])
         return EXIT_FAILED;
-    if (tally.unexcused[STATUS_ERROR] || tally.unexcused[STATUS_UNSUPPORTED] ||
-        tally.unexcused[STATUS_NOT_RUN] || tally.count[STATUS_NOT_RUN] == report->case_count)
+    if (report->fault.message || tally.unexcused[STATUS_ERROR] ||
+        tally.unexcused[STATUS_UNSUPPORTED] || tally.unexcused[STATUS_NOT_RUN] ||
+        tally.count[STATUS_NOT_RUN] == report->case_count)
         return EXIT_NO_VERDICT;
     return EXIT_PASSED;
 }

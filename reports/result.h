@@ -91,7 +91,14 @@ struct run_identity {
     LIST(struct dut_file) dut_files;
 };
 
+/* Why a run can give no pass, whatever its cases say: as when the target ends in failure. */
+struct run_fault {
+    const char *message; /* one line; NULL if nothing is wrong */
+    const char *log;     /* the target's last words; may be NULL */
+};
+
 struct report {
+    struct run_fault fault;
     struct run_identity identity;
     const char *scope; /* NULL if it is everything */
     size_t out_of_scope;

@@ -13,10 +13,12 @@ char *read_file(const char *path, size_t limit, size_t *size);
 struct atomic_file {
     FILE *stream;
     char *path;
-    char *draft; /* NULL if the path is a device or a pipe, which is written in place */
+    char *draft;     /* NULL if the path is a device or a pipe, which is written in place */
+    bool skips_sync; /* set it for a file that need not outlive a power cut */
 };
 
-/* These complain when they fail. Once opened, a file is either committed or abandoned. */
+/* These complain when they fail. Once opened, a file is either committed or abandoned. It gets the
+ * mode of the one that it replaces. */
 bool atomic_open(struct atomic_file *file, const char *path);
 bool atomic_commit(struct atomic_file *file);
 void atomic_abandon(struct atomic_file *file);
@@ -26,7 +28,7 @@ bool write_file(const char *path, const char *bytes, size_t size);
 /* Like mkdir -p. */
 bool make_folders(const char *path);
 
-/* The same, and complains unless the folder is empty and can be written in. */
+/* The same, and complains unless the folder is empty, can be written in and is no other run's. */
 bool make_empty_folder(const char *folder);
 
 /* FOLDER/NAME. */
@@ -35,8 +37,14 @@ const char *path_in(struct arena *arena, const char *folder, const char *name);
 /* Whether atomic_open would work. Complains if not. */
 bool can_write_file(const char *path);
 
+/* Whether it is a device, a pipe or an open descriptor, which nothing can replace. */
+bool is_stream_path(const char *path);
+
+/* The absolute path, behind any links, of a file that need not exist. The caller frees it. */
+__attribute__((returns_nonnull)) char *resolve_path(const char *path);
+
 /* Removes a regular file, so that it cannot be taken for the result of a run that dies. */
-void remove_old_output(const char *path);
+bool remove_old_output(const char *path);
 
 bool same_file(const char *one, const char *other);
 

@@ -67,11 +67,11 @@ enum exit_status export_command(struct command_line *line)
 {
     struct trial trial = {0};
     const char *path = NULL;
-    ADD_FLAG(line, "--out", "FILE", "where the requests go", .text = &path);
+    ADD_FLAG(line, "--out", "FILE", "where the requests go", .text = &path, .use = USE_WRITE);
     add_selection_flags(line, &trial.selection_options);
     bool written = parse_and_select(line, &trial.selection_options, &trial.selection) &&
-                   (path || complain("export needs --out FILE")) && prepare_trial(&trial) &&
-                   is_safe_output(path, &trial.inputs) && write_requests(path, &trial.selection);
+                   (path || complain("export needs --out FILE")) &&
+                   write_requests(path, &trial.selection);
     trial_free(&trial);
     return written ? EXIT_PASSED : EXIT_BAD_INPUT;
 }
@@ -99,16 +99,15 @@ enum exit_status replay_command(struct command_line *line)
     struct trial trial = {0};
     const char *requests = NULL, *replies = NULL;
     struct export_span span = {0};
-    ADD_FLAG(line, "--requests", "FILE", "what export wrote", .text = &requests);
-    ADD_FLAG(line, "--replies", "FILE", "what the target answered", .text = &replies);
+    ADD_FLAG(line, "--requests", "FILE", "what export wrote", .text = &requests, .use = USE_READ);
+    ADD_FLAG(line, "--replies", "FILE", "what the target answered", .text = &replies,
+             .use = USE_READ);
     add_trial_flags(line, &trial);
     ADD_FLAG(line, "--dut", "FILE", "record the hash of this file of the target",
-             .list = &trial.dut_paths);
+             .list = &trial.dut_paths, .use = USE_READ);
     bool ready =
         parse_and_select(line, &trial.selection_options, &trial.selection) &&
         ((requests && replies) || complain("replay needs --requests FILE and --replies FILE"));
-    APPEND(trial.inputs) = requests;
-    APPEND(trial.inputs) = replies;
     ready = ready && prepare_trial(&trial) && match_requests(requests, &trial.selection, &span);
     trial.report.identity.target_kind = "replay";
     bool ran = ready && hold_trial(&trial, (struct target *[]){replay_target(replies, span)}, 1);

@@ -154,28 +154,27 @@ static bool prepare(struct certifier *self, struct command_line *line)
     struct trial *trial = &self->trial;
     struct selection_options *options = &trial->selection_options;
     ADD_FLAG(line, "--out", "DIR", "the folder to write, which must be new or empty",
-             .text = &self->folder);
+             .text = &self->folder, .use = USE_FILL);
     add_target_flags(line, &self->target);
     ADD_FLAG(line, "--profile", "FILE", "what the implementation declares",
-             .text = &options->profile);
+             .text = &options->profile, .use = USE_READ);
     add_waiver_flags(line, trial);
     add_evidence_flags(line, trial);
-    add_output_flags(line, &trial->outputs);
+    add_output_flags(line, &trial->outputs, USE_WRITE_REPORT);
     ADD_FLAG(line, "--from", "REPORT", "judge the replies in a merged report, and run nothing",
-             .text = &self->from);
-    ADD_FLAG(line, "--sign", "KEY", "sign the manifest with this SSH key", .text = &self->key);
+             .text = &self->from, .use = USE_READ);
+    ADD_FLAG(line, "--sign", "KEY", "sign the manifest with this SSH key", .text = &self->key,
+             .use = USE_READ);
     ADD_FLAG(line, "--suite", "PATH", "certify against these vectors, not the bundled ones",
-             .text = &self->suite_path);
+             .text = &self->suite_path, .use = USE_READ);
     if (!parse_flags(line, 0, 0) || !(self->folder || complain("certify needs --out DIR")))
         return false;
     if (self->key && access(self->key, R_OK))
         return complain("--sign %s: %m", self->key);
     options->mandatory = trial->keeps_replies = true;
     options->paths = (text_list){.items = &self->suite_path, .count = self->suite_path != NULL};
-    APPEND(trial->inputs) = self->from;
-    APPEND(trial->inputs) = self->key;
-    return select_cases(options, &trial->selection) && prepare_trial(trial) && copy_inputs(self) &&
-           make_empty_folder(self->folder);
+    return select_for_outputs(options, &trial->selection) && prepare_trial(trial) &&
+           copy_inputs(self) && make_empty_folder(self->folder);
 }
 
 enum exit_status certify_command(struct command_line *line)

@@ -2,7 +2,6 @@
 
 #include "reports/json.h"
 #include "runner/cli/commands.h"
-#include "runner/cli/outputs.h"
 #include "runner/cli/selection_flags.h"
 #include "runner/coverage/coverage.h"
 #include "runner/select/case_index.h"
@@ -34,13 +33,10 @@ static bool count_passes(struct coverage *coverage, const struct selection *sele
                                          path));
 }
 
-static bool write_json(const char *path, const struct coverage *coverage,
-                       const struct selection *selection, text_list *inputs)
+static bool write_json(const char *path, const struct coverage *coverage)
 {
-    for (size_t i = 0; i < selection->suite.vectors.count; i++)
-        APPEND(*inputs) = selection->suite.vectors.items[i]->info.path;
     struct atomic_file file;
-    if (!is_safe_output(path, inputs) || !atomic_open(&file, path))
+    if (!atomic_open(&file, path))
         return false;
     write_coverage_json(file.stream, coverage);
     return atomic_commit(&file);
@@ -53,9 +49,11 @@ enum exit_status coverage_command(struct command_line *line)
     const char *report = NULL, *json = NULL;
     bool in_full = false;
     add_selection_flags(line, &options);
-    ADD_FLAG(line, "--report", "REPORT", "count only the cases that passed in it", .text = &report);
+    ADD_FLAG(line, "--report", "REPORT", "count only the cases that passed in it", .text = &report,
+             .use = USE_READ);
     ADD_FLAG(line, "--full", NULL, "list the field values and data types left out", .on = &in_full);
-    ADD_FLAG(line, "--json", "FILE", "write all the counts as JSON", .text = &json);
+    ADD_FLAG(line, "--json", "FILE", "write all the counts as JSON", .text = &json,
+             .use = USE_WRITE);
     bool done = parse_and_select(line, &options, &selection);
 
     struct coverage *coverage = new_coverage();
@@ -66,14 +64,9 @@ enum exit_status coverage_command(struct command_line *line)
         for (size_t i = 0; done && i < selection.cases.count; i++)
             count_case(coverage, selection.cases.items[i]);
 
-    text_list inputs = {0};
-    APPEND(inputs) = report;
-    APPEND(inputs) = options.profile;
-    APPEND(inputs) = options.rerun_failed;
-    done = done && (!json || write_json(json, coverage, &selection, &inputs));
+    done = done && (!json || write_json(json, coverage));
     if (done)
         print_coverage(stdout, coverage, in_full);
-    free(inputs.items);
     free(coverage);
     selection_free(&selection);
     return done ? EXIT_PASSED : EXIT_BAD_INPUT;

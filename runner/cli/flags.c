@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "suite/fields.h"
+#include "support/file.h"
 
 static const double longest_wait = 1e9;
 
@@ -41,8 +42,10 @@ static bool take_value(struct flag *flag, const char *value)
 {
     if (!value || !*value)
         return complain("%s needs a value: %s", flag->name, flag->value_name);
-    if (flag->seen && !flag->list)
+    if (flag->seen && !flag->list) {
+        declare_file(value, flag->use);
         return complain("%s is given twice", flag->name);
+    }
     flag->seen = true;
     if (flag->seconds)
         return take_seconds(flag, value);
@@ -73,8 +76,6 @@ static bool reject_flag(const struct command_line *line, const char *argument)
 static bool take_flag(struct command_line *line, char ***cursor)
 {
     const char *argument = **cursor;
-    if (!strcmp(argument, "--help") || !strcmp(argument, "-h"))
-        print_help(line);
     for (size_t i = 0; i < line->flags.count; i++) {
         struct flag *flag = &line->flags.items[i];
         size_t length = strlen(flag->name);
@@ -91,17 +92,46 @@ static bool take_flag(struct command_line *line, char ***cursor)
     return reject_flag(line, argument);
 }
 
+static bool is_rewritten(const struct command_line *line, const struct flag *flag)
+{
+    for (size_t i = 0; flag->rewritten_by && i < line->flags.count; i++) {
+        const struct flag *writer = &line->flags.items[i];
+        if (!strcmp(writer->name, flag->rewritten_by))
+            return *writer->text && same_file(*writer->text, *flag->text);
+    }
+    return false;
+}
+
+static void declare_files(const struct command_line *line)
+{
+    for (size_t i = 0; i < line->operands.count; i++)
+        declare_file(line->operands.items[i], USE_READ);
+    for (size_t i = 0; i < line->flags.count; i++) {
+        const struct flag *flag = &line->flags.items[i];
+        bool is_spared = !line->operands.count && same_text(flag->name, line->mistaken_for_input);
+        for (size_t k = 0; flag->list && k < flag->list->count; k++)
+            declare_file(flag->list->items[k], flag->use);
+        if (flag->text && *flag->text && !is_rewritten(line, flag))
+            declare_file(*flag->text, is_spared ? USE_READ : flag->use);
+    }
+}
+
 bool parse_flags(struct command_line *line, size_t fewest_operands, size_t most_operands)
 {
-    bool flags_ended = false;
+    bool flags_ended = false, sound = true;
     for (char **cursor = line->arguments; *cursor; cursor++) {
         if (flags_ended || **cursor != '-' || !(*cursor)[1])
             APPEND(line->operands) = *cursor;
         else if (!strcmp(*cursor, "--"))
             flags_ended = true;
-        else if (!take_flag(line, &cursor))
-            return false;
+        else if (strcmp(*cursor, "--help") != 0 && strcmp(*cursor, "-h") != 0)
+            sound &= take_flag(line, &cursor);
+        else if (sound)
+            print_help(line);
     }
+    declare_files(line);
+    if (!check_outputs() || !sound)
+        return false;
     if (line->operands.count < fewest_operands || line->operands.count > most_operands)
         return complain("usage: pto-avs %s %s", line->command->name, line->command->synopsis);
     return true;
@@ -109,6 +139,7 @@ bool parse_flags(struct command_line *line, size_t fewest_operands, size_t most_
 
 void command_line_free(struct command_line *line)
 {
+    forget_files();
     free(line->flags.items);
     free(line->operands.items);
 }

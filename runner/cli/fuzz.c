@@ -114,15 +114,16 @@ enum exit_status fuzz_command(struct command_line *line)
     struct campaign campaign = {
         .seed = 1, .count = PROGRAMS, .most_findings = FINDINGS, .folder = "fuzz-findings"};
     add_target_flags(line, &options.target);
-    ADD_FLAG(line, "--profile", "FILE", "keep to this scope and RAM",
-             .text = &options.profile_path);
+    ADD_FLAG(line, "--profile", "FILE", "keep to this scope and RAM", .text = &options.profile_path,
+             .use = USE_READ);
     ADD_FLAG(line, "--seed", "N", "which programs to run (1)", .number = &campaign.seed,
              .highest = UINT64_MAX);
     ADD_FLAG(line, "--count", "N", "how many (10000)", .number = &campaign.count, .lowest = 1,
              .highest = UINT32_MAX);
     ADD_FLAG(line, "--only", "KIND", "run only scalar or only tile programs",
              .text = &options.only);
-    ADD_FLAG(line, "--out", "DIR", "write vectors here (fuzz-findings)", .text = &campaign.folder);
+    ADD_FLAG(line, "--out", "DIR", "write vectors here (fuzz-findings)", .text = &campaign.folder,
+             .use = USE_FILL);
     ADD_FLAG(line, "--findings", "N", "shrink at most N differences (10)",
              .number = &campaign.most_findings, .highest = MOST_FINDINGS);
     ADD_FLAG(line, "--exclusions", NULL, "list what no program does, and why",

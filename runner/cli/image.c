@@ -139,7 +139,7 @@ enum exit_status image_command(struct command_line *line)
     struct image_style style;
     bool omits_self_check = false;
     ADD_FLAG(line, "--out", "DIR", "the folder to write, which must be new or empty",
-             .text = &self.folder);
+             .text = &self.folder, .use = USE_FILL);
     ADD_FLAG(line, "--raw", NULL, "also write each image as the bytes of RAM",
              .on = &self.writes[PROGRAM_RAW]);
     ADD_FLAG(line, "--hex", NULL, "also write it for $readmemh", .on = &self.writes[PROGRAM_HEX]);

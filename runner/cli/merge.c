@@ -84,8 +84,8 @@ static bool gather(struct merger *merger)
 enum exit_status merge_command(struct command_line *line)
 {
     struct outputs outputs = {0};
-    add_output_flags(line, &outputs);
-    if (!parse_flags(line, 1, SIZE_MAX) || !check_outputs(&outputs, &line->operands))
+    add_output_flags(line, &outputs, USE_WRITE_MERGED);
+    if (!parse_flags(line, 1, SIZE_MAX) || !begin_outputs())
         return EXIT_BAD_INPUT;
     struct merger merger = {.paths = &line->operands,
                             .shards = allocate(line->operands.count, sizeof *merger.shards)};

@@ -13,40 +13,12 @@ const struct report_format report_formats[] = {
     {"--html", "write an HTML report", "report.html", write_html_report},
 };
 
-void add_output_flags(struct command_line *line, struct outputs *outputs)
+void add_output_flags(struct command_line *line, struct outputs *outputs, enum file_use json_use)
 {
     for (size_t i = 0; i < REPORT_FORMAT_COUNT; i++)
         ADD_FLAG(line, report_formats[i].flag, "FILE", report_formats[i].help,
-                 .text = &outputs->paths[i]);
-}
-
-bool is_safe_output(const char *output, const text_list *inputs)
-{
-    bool exists = same_file(output, output);
-    for (size_t i = 0; i < inputs->count; i++)
-        if (same_text(output, inputs->items[i]) ||
-            (exists && inputs->items[i] && same_file(output, inputs->items[i])))
-            return complain("%s is also read or written as something else; name another file",
-                            output);
-    return can_write_file(output);
-}
-
-bool check_outputs(const struct outputs *outputs, const text_list *inputs)
-{
-    for (size_t i = 0; i < REPORT_FORMAT_COUNT; i++) {
-        const text_list earlier = {.items = (const char **)outputs->paths, .count = i};
-        if (outputs->paths[i] && !(is_safe_output(outputs->paths[i], inputs) &&
-                                   (!i || is_safe_output(outputs->paths[i], &earlier))))
-            return false;
-    }
-    return true;
-}
-
-void remove_old_outputs(const struct outputs *outputs)
-{
-    for (size_t i = 0; i < REPORT_FORMAT_COUNT; i++)
-        if (outputs->paths[i])
-            remove_old_output(outputs->paths[i]);
+                 .text = &outputs->paths[i],
+                 .use = report_formats[i].write == write_json_report ? json_use : USE_WRITE);
 }
 
 bool write_report_file(const struct report_format *kind, const char *path,

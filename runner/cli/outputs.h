@@ -18,17 +18,7 @@ struct outputs {
     const char *paths[REPORT_FORMAT_COUNT]; /* NULL where none is asked for */
 };
 
-void add_output_flags(struct command_line *line, struct outputs *outputs);
-
-/* Whether `output` can be written without destroying one of the inputs, of which some may be NULL.
- * Complains if not. */
-bool is_safe_output(const char *output, const text_list *inputs);
-
-/* The same for all the outputs, which must also differ. */
-bool check_outputs(const struct outputs *outputs, const text_list *inputs);
-
-/* So that a run which dies leaves no old report to be taken for its own. */
-void remove_old_outputs(const struct outputs *outputs);
+void add_output_flags(struct command_line *line, struct outputs *outputs, enum file_use json_use);
 
 bool write_report_file(const struct report_format *kind, const char *path,
                        const struct report *report);

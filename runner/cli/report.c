@@ -15,9 +15,9 @@ enum exit_status report_command(struct command_line *line)
 {
     struct outputs outputs = {0};
     struct report report;
-    add_output_flags(line, &outputs);
-    if (!parse_flags(line, 1, 1) || !names_an_output(&outputs) ||
-        !check_outputs(&outputs, &line->operands))
+    add_output_flags(line, &outputs, USE_WRITE_REPORT);
+    line->mistaken_for_input = "--json";
+    if (!parse_flags(line, 1, 1) || !names_an_output(&outputs) || !begin_outputs())
         return EXIT_BAD_INPUT;
     enum exit_status status = read_json_report(line->operands.items[0], &report)
                                   ? closing_status(&report, write_outputs(&outputs, &report))

@@ -7,6 +7,9 @@
 
 void add_selection_flags(struct command_line *line, struct selection_options *options);
 
+/* Selects, and keeps the outputs off the vectors. */
+bool select_for_outputs(const struct selection_options *options, struct selection *selection);
+
 /* Parses the line, whose operands are paths, and selects. Free the selection either way. */
 bool parse_and_select(struct command_line *line, struct selection_options *options,
                       struct selection *selection);

@@ -13,6 +13,7 @@ enum output { OUTPUT_RESULT, OUTPUT_STATUS, OUTPUT_TRACE, OUTPUT_COUNT };
 
 struct sim_options {
     const char *elf, *paths[OUTPUT_COUNT];
+    struct atomic_file files[OUTPUT_COUNT];
     FILE *streams[OUTPUT_COUNT];
     uint64_t step_limit, finisher;
 };
@@ -70,32 +71,24 @@ static enum exit_status simulate(struct simulator *simulator, const struct progr
     return tell_ending(&simulation);
 }
 
-/* They are written in place: a trace is of use even if the run is killed, and a suite starts
- * thousands of runs. */
+/* They are not synced, since a suite starts thousands of runs. */
 static bool open_outputs(struct sim_options *options)
 {
     for (size_t i = 0; i < OUTPUT_COUNT; i++) {
-        const char *path = options->paths[i];
-        if (!path)
-            continue;
-        bool is_taken = same_file(path, options->elf);
-        for (size_t k = 0; k < i; k++)
-            is_taken |= options->paths[k] && same_file(path, options->paths[k]);
-        if (is_taken)
-            return complain("%s is also read or written as something else; name another file",
-                            path);
-        if (!(options->streams[i] = fopen(path, "we")))
-            return complain("cannot write %s: %m", path);
+        if (options->paths[i] && !atomic_open(&options->files[i], options->paths[i]))
+            return false;
+        options->files[i].skips_sync = true;
+        options->streams[i] = options->files[i].stream;
     }
     return true;
 }
 
-static bool close_outputs(const struct sim_options *options)
+static bool close_outputs(struct sim_options *options)
 {
     bool written = true;
     for (size_t i = 0; i < OUTPUT_COUNT; i++)
-        if (options->streams[i] && (ferror(options->streams[i]) | fclose(options->streams[i])))
-            written = complain("cannot write %s: %m", options->paths[i]);
+        if (options->streams[i])
+            written &= atomic_commit(&options->files[i]);
     return written;
 }
 
@@ -107,20 +100,21 @@ enum exit_status sim_command(struct command_line *line)
     ADD_FLAG(line, "--finisher", "ADDRESS", "if not the file's own, or 0x10009000",
              .number = &options.finisher, .lowest = 1, .highest = UINT64_MAX);
     ADD_FLAG(line, "--result", "FILE", "write the result region there at the end",
-             .text = &options.paths[OUTPUT_RESULT]);
+             .text = &options.paths[OUTPUT_RESULT], .use = USE_WRITE);
     ADD_FLAG(line, "--status", "FILE", "write what the finisher got there, if anything",
-             .text = &options.paths[OUTPUT_STATUS]);
+             .text = &options.paths[OUTPUT_STATUS], .use = USE_WRITE);
     ADD_FLAG(line, "--trace", "FILE", "write a JSONL commit trace",
-             .text = &options.paths[OUTPUT_TRACE]);
+             .text = &options.paths[OUTPUT_TRACE], .use = USE_WRITE);
     if (!parse_flags(line, 1, 1))
         return EXIT_BAD_INPUT;
     options.elf = line->operands.items[0];
     struct program program;
     enum exit_status status = EXIT_BAD_INPUT;
-    if (open_outputs(&options) && read_elf(options.elf, &program)) {
+    if (read_elf(options.elf, &program)) {
         struct simulator simulator;
         simulator_open(&simulator, &reference_adapter);
-        status = simulate(&simulator, &program, &options);
+        if (begin_outputs() && open_outputs(&options))
+            status = simulate(&simulator, &program, &options);
         simulator_close(&simulator);
         program_free(&program);
     }

@@ -23,11 +23,12 @@ void add_target_flags(struct command_line *line, struct target_options *options)
 {
     *options = (struct target_options){
         .jobs = 1, .limits = {.case_seconds = CASE_SECONDS, .restarts = RESTARTS}};
-    ADD_FLAG(line, "--pipe", "COMMAND", "the target is this shell command", .text = &options->pipe);
+    ADD_FLAG(line, "--pipe", "COMMAND", "the target is this shell command", .text = &options->pipe,
+             .use = USE_RUN);
     ADD_FLAG(line, "--plugin", "FILE", "the target is this shared library",
-             .text = &options->plugin);
+             .text = &options->plugin, .use = USE_READ);
     ADD_FLAG(line, "--image", "COMMAND", "the target runs programs: {elf} in, {result} out",
-             .text = &options->images.command);
+             .text = &options->images.command, .use = USE_RUN);
     add_image_flags(line, &options->style);
     ADD_FLAG(line, "--timeout", "SECONDS", "the deadline for one case or image (30)",
              .seconds = &options->limits.case_seconds);
@@ -36,7 +37,8 @@ void add_target_flags(struct command_line *line, struct target_options *options)
              .seconds = &options->limits.startup_seconds);
     ADD_FLAG(line, "--restarts", "N", "how often a broken target is started again (20)",
              .number = &options->limits.restarts, .highest = UINT32_MAX);
-    ADD_FLAG(line, "--log", "FILE", "append all that the target logs", .text = &options->log_path);
+    ADD_FLAG(line, "--log", "FILE", "append all that the target logs", .text = &options->log_path,
+             .use = USE_APPEND);
     ADD_FLAG(line, "-j", "N", "run N copies of the target, or 128 if N is more",
              .number = &options->jobs, .lowest = 1, .highest = UINT32_MAX);
 }

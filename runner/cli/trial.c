@@ -8,32 +8,34 @@
 
 void add_waiver_flags(struct command_line *line, struct trial *trial)
 {
-    ADD_FLAG(line, "--waivers", "FILE", "excuse these cases", .text = &trial->waivers.read);
+    ADD_FLAG(line, "--waivers", "FILE", "excuse these cases", .text = &trial->waivers.read,
+             .use = USE_READ, .rewritten_by = "--write-waivers");
     ADD_FLAG(line, "--write-waivers", "FILE", "draft that file from this run",
-             .text = &trial->waivers.write);
+             .text = &trial->waivers.write, .use = USE_UPDATE);
 }
 
 void add_trial_flags(struct command_line *line, struct trial *trial)
 {
     add_selection_flags(line, &trial->selection_options);
-    add_output_flags(line, &trial->outputs);
+    add_output_flags(line, &trial->outputs, USE_WRITE_REPORT);
     ADD_FLAG(line, "--traffic", NULL, "print each case's requests and replies on stderr",
              .on = &trial->shows_traffic);
     ADD_FLAG(line, "--keep-replies", NULL, "put them in the JSON report, for certify --from",
              .on = &trial->keeps_replies);
     add_waiver_flags(line, trial);
     ADD_FLAG(line, "--known-failures", "FILE", "expect these cases to fail as they did",
-             .text = &trial->known_failures.read);
+             .text = &trial->known_failures.read, .use = USE_READ,
+             .rewritten_by = "--write-known-failures");
     ADD_FLAG(line, "--write-known-failures", "FILE", "write that file from this run",
-             .text = &trial->known_failures.write);
+             .text = &trial->known_failures.write, .use = USE_UPDATE);
 }
 
 void add_evidence_flags(struct command_line *line, struct trial *trial)
 {
     ADD_FLAG(line, "--dut", "FILE", "record the hash of this file of the target",
-             .list = &trial->dut_paths);
+             .list = &trial->dut_paths, .use = USE_READ);
     ADD_FLAG(line, "--journal", "FILE", "keep each result here, and resume from it",
-             .text = &trial->journal_path);
+             .text = &trial->journal_path, .use = USE_UPDATE);
 }
 
 static bool hash_dut_files(struct trial *trial)
@@ -44,7 +46,6 @@ static bool hash_dut_files(struct trial *trial)
         if (!file.sha256)
             return complain("--dut %s: %m", file.path);
         APPEND(trial->report.identity.dut_files) = file;
-        APPEND(trial->inputs) = file.path;
     }
     return true;
 }
@@ -56,28 +57,21 @@ static bool prepare_excuses(struct trial *trial, struct excuse_options *options,
                           : options->write && file_has_content(options->write) ? options->write
                                                                                : NULL;
     if ((earlier && !load_excuses(&options->list, kind, earlier, &trial->selection.suite)) ||
-        (options->write && !is_safe_output(options->write, &trial->inputs)))
+        (options->write && !can_write_file(options->write)))
         return false;
-    APPEND(trial->inputs) = options->read;
-    APPEND(trial->inputs) = options->write;
     return true;
 }
 
 bool prepare_trial(struct trial *trial)
 {
-    const struct suite *suite = &trial->selection.suite;
     start_report(&trial->selection, &trial->report);
     trial->report.has_transcript |= trial->keeps_replies;
-    for (size_t i = 0; i < suite->vectors.count; i++)
-        APPEND(trial->inputs) = suite->vectors.items[i]->info.path;
-    APPEND(trial->inputs) = trial->selection_options.profile;
-    APPEND(trial->inputs) = trial->journal_path;
     if (!hash_dut_files(trial) || !prepare_excuses(trial, &trial->waivers, EXCUSE_WAIVED) ||
         !prepare_excuses(trial, &trial->known_failures, EXCUSE_KNOWN))
         return false;
     if (trial->known_failures.read)
         report_gone(&trial->known_failures.list, &trial->report);
-    return check_outputs(&trial->outputs, &trial->inputs);
+    return begin_outputs();
 }
 
 static void show_results(void *context, size_t first, size_t end)
@@ -110,7 +104,6 @@ bool hold_trial(struct trial *trial, struct target *const *targets, size_t targe
 {
     double began = seconds_now();
     catch_interrupts();
-    remove_old_outputs(&trial->outputs);
     if (target_count && !meet_target(trial, targets[0])) {
         for (size_t i = 0; i < target_count; i++)
             targets[i]->close(targets[i]);
@@ -129,21 +122,10 @@ bool hold_trial(struct trial *trial, struct target *const *targets, size_t targe
     return true;
 }
 
-/* Keeps the log and the reports off the plug-in, the inputs and each other. */
-static bool guard_target_files(struct trial *trial, const struct target_options *options)
-{
-    APPEND(trial->inputs) = options->plugin;
-    if (options->log_path && !is_safe_output(options->log_path, &trial->inputs))
-        return false;
-    APPEND(trial->inputs) = options->log_path;
-    return check_outputs(&trial->outputs, &trial->inputs);
-}
-
 bool hold_trial_on(struct trial *trial, const struct command_line *line,
                    struct target_options *options)
 {
-    if (!guard_target_files(trial, options) ||
-        !prepare_target(options, &trial->selection.profile, &trial->report.identity))
+    if (!prepare_target(options, &trial->selection.profile, &trial->report.identity))
         return false;
     trial->schedule.rerun_prefix = arena_adopt(
         &trial->report.arena, rerun_prefix(line, options, trial->selection_options.profile));
@@ -175,5 +157,4 @@ void trial_free(struct trial *trial)
     excuses_free(&trial->known_failures.list);
     selection_free(&trial->selection);
     free(trial->dut_paths.items);
-    free(trial->inputs.items);
 }

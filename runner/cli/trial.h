@@ -24,7 +24,6 @@ struct trial {
     const char *journal_path;
     bool shows_traffic, keeps_replies;
 
-    text_list inputs; /* files that no output may replace */
     struct journal journal;
     struct schedule schedule;
     struct console console;

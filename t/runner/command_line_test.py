@@ -40,7 +40,8 @@ def test_list():
 
 def test_rerun_only_what_failed():
     run_report(three_vectors(), status=1)
-    again = run_report("--rerun-failed", "report.json", "d", status=1)
+    Path("report.json").rename("first.json")
+    again = run_report("--rerun-failed", "first.json", "d", status=1)
     equal([case["name"] for case in cases_of(again)], ["two"])
     run_report("d/b.json")
     contains(avs("run", "--rerun-failed", "report.json", "d", status=2).stderr, "none of these")

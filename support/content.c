@@ -1,0 +1,60 @@
+#include "support/content.h"
+
+#include <regex.h>
+#include <string.h>
+
+#include "support/file.h"
+
+enum { HEAD_BYTES = 16 << 10 };
+
+#define KEY(name) "(^|[\n{, ])[\"']?(" name ")[\"']?[ \t]*:"
+#define RUNNER "\"runner\": *\"pto-avs .*"
+
+/* The first that matches the start of a file decides. */
+static const struct {
+    const char *pattern, *what;
+    enum content content;
+} signs[] = {
+    {"^TAP version 13\n", "a TAP report", CONTENT_RESULT},
+    {"^<\\?xml[^>]*>\n<testsuites>", "a JUnit report", CONTENT_RESULT},
+    {"^<!DOCTYPE html>.*PTO conformance report", "an HTML report", CONTENT_RESULT},
+    {"^0x[0-9a-f]+\n$", "a finisher's status", CONTENT_RESULT},
+    {"^[0-9a-f]+ hello ", "an export", CONTENT_RESULT},
+    {"^\\{\"journal\":", "a journal", CONTENT_INPUT},
+    {"^\\{[^\n]*\"(pc|insn)\":[^\n]*\\}\n", "a trace", CONTENT_RESULT},
+    {RUNNER "\"shard\": *\\{", "the report of a shard", CONTENT_SHARD},
+    {RUNNER "\"suite_sha256\":", "a JSON report", CONTENT_REPORT},
+    {"^\\{.*\"encoding_abi\":.*\"forms\":", "a coverage report", CONTENT_RESULT},
+    {KEY("steps|sweep") "|" KEY("id") ".*" KEY("cases"), "vectors or waivers", CONTENT_INPUT},
+    {KEY("waivers|known-failures"), "waivers or known failures", CONTENT_INPUT},
+    {KEY("isa") ".*" KEY("revision") "|" KEY("revision") ".*" KEY("isa"), "a profile",
+     CONTENT_INPUT},
+    {"^(\177ELF|#!)", "a program", CONTENT_INPUT},
+    {"^-----BEGIN ", "a key", CONTENT_INPUT},
+};
+
+static bool matches(const char *pattern, const char *text)
+{
+    regex_t compiled;
+    allocated(regcomp(&compiled, pattern, REG_EXTENDED | REG_NOSUB) ? NULL : &compiled);
+    bool found = !regexec(&compiled, text, 0, NULL, 0);
+    regfree(&compiled);
+    return found;
+}
+
+enum content content_of(const char *path, const char **what)
+{
+    FILE *stream = file_has_content(path) ? fopen(path, "re") : NULL;
+    if (!stream)
+        return CONTENT_UNKNOWN;
+    char head[HEAD_BYTES];
+    head[fread(head, 1, sizeof head - 1, stream)] = '\0';
+    fclose(stream);
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        if (matches(signs[i].pattern, head)) {
+            *what = signs[i].what;
+            return signs[i].content;
+        }
+    *what = "YAML";
+    return matches("\\.ya?ml$", path) ? CONTENT_INPUT : CONTENT_UNKNOWN;
+}
