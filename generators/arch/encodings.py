@@ -11,7 +11,7 @@ from generators.block.reasons import ILLEGAL, LEGALITY, NO_FETCH
 from generators.block.script import STD, STOP, Script, sample
 from generators.block.starts import EVERY_START, Start, refused_words
 from generators.common import ram, raw_word
-from generators.tile.builder import Block, bind
+from generators.machine.tile.block import Block, bind
 
 point = Points("BSTART", "arch", "ENCODINGS")
 BRANCHES = {"B.EQ": 0x27, "B.NE": 0x1027, "B.LT": 0x2027, "B.GE": 0x3027, "B.LTU": 0x4027,

@@ -9,8 +9,9 @@ from generators.block.reasons import (ABSOLUTE, ADDRESS_ZERO, ALLOCATION, CLOCK,
                                       ILLEGAL, TILE_FILE)
 from generators.block.script import STOP, SYS, Script, sample
 from generators.common import ram
+from generators.machine.tile.block import Block, Local, Shared
 from generators.scalar.system_registers import CLOCKS, REGISTERS, SystemRegister
-from generators.tile.builder import Block, Local, Shared, memory
+from generators.tile.builder import memory
 
 from .traps import ARGUMENT_VALID, CORE_STATE, TRAPNO, UNASSIGNED, read, write
 

@@ -11,7 +11,8 @@ from generators.block.script import EVBASE, HANDLER, STD, STOP, SYS, Script, sam
 from generators.block.shared import PAIR
 from generators.block.starts import FAR, Start
 from generators.common import Value, ram
-from generators.tile.builder import Attributes, Block, Local, PostProcess, Shared, Tile
+from generators.machine.tile.block import Attributes, Block, Local, PostProcess, Shared
+from generators.machine.tile.data import Tile
 
 point = Points("ACRE", "arch", "TRAPS")
 block_point = Points("ACRE", "block", "BSTART")

@@ -3,7 +3,8 @@
 from dataclasses import replace
 from itertools import chain, product
 
-from generators.tile.builder import Block, Local, Shared, Tile, bind, dimensions_of
+from generators.machine.tile.block import Block, Local, Shared, bind, dimensions_of
+from generators.machine.tile.data import Tile
 
 from .forms import MASKS, raw, with_words
 from .header import LOAD, misplaced

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 
 from generators.common import Case, Value, ram
-from generators.tile.builder import Attributes, Block, Local, Tile, bind, dimensions_of
+from generators.machine.tile.block import Attributes, Block, Local, bind, dimensions_of
+from generators.machine.tile.data import Tile
 
 from . import bulk_memory, control, frames, queues
 from .forms import raw

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from generators.common import Case, Step, raw_word
 from generators.common.encoding import scatter
-from generators.numeric.formats import CODES
+from generators.isa.tile_names import DATA_TYPES
 from generators.scalar.forms import FORMS as SCALAR_FORMS
 
 NO_TYPE = 31
-RESERVED_TYPES = [code for code in range(NO_TYPE) if code not in CODES.values()]
+RESERVED_TYPES = [code for code in range(NO_TYPE) if code not in DATA_TYPES.values()]
 MASKS = ("0000", "1000", "0100", "0010", "0001", "1100", "1110", "1111")  # by PEMode
 
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from generators.common import Value
-from generators.tile.block import ALL_PES
-from generators.tile.builder import Block, Local, Tile, bind
+from generators.machine.tile.block import ALL_PES, Block, Local, bind
+from generators.machine.tile.data import Tile
 
 from .points import Cases, Points
 from .script import Script, sample

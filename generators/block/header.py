@@ -5,7 +5,8 @@ from dataclasses import replace
 from itertools import product
 
 from generators.common import Value, ram
-from generators.tile.builder import Block, Local, Tile, bind
+from generators.machine.tile.block import Block, Local, bind
+from generators.machine.tile.data import Tile
 
 from .forms import raw
 from .points import Cases, Points

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from itertools import chain
 
 from generators.common import Case, ram
-from generators.tile.builder import Attributes, Block, Local, Tile, bind, dimensions_of, memory
-from generators.tile.data import BITS, wrap
+from generators.machine.tile.block import Attributes, Block, Local, bind, dimensions_of
+from generators.machine.tile.data import BITS, Tile, wrap
+from generators.tile.builder import memory
 
 from .points import Cases, Points, stem
 from .reasons import MISALIGNED, NO_TYPE_FIELD, PAGE

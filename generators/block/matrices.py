@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
-from generators.numeric.formats import CODES
-from generators.tile.builder import Attributes, Block, Local, PostProcess, Shared, Tile, bind
+from generators.isa.tile_names import DATA_TYPES
+from generators.machine.tile.block import Attributes, Block, Local, PostProcess, Shared, bind
+from generators.machine.tile.data import Tile
 
 from .points import Cases, Points, stem
 from .product import M16, M32, N8, Product, numbers, product, sums, tile_of
@@ -152,7 +153,7 @@ def type_classes() -> Cases:
     for name in ("S32", "U32", "E8M0"):
         yield replace(PLAIN, left=[Tile(name, [[1, 1]] * 2, layout=M16)],
                       right=[Tile(name, [[1, 1]] * 2, layout=N8)]).refused(name)
-    for name in sorted(set(CODES).difference(*CLASSES)):
+    for name in sorted(set(DATA_TYPES).difference(*CLASSES)):
         yield PLAIN.refused(f"a start of {name}", type=name)
 
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import product as pairs
 
 from generators.common import Case
-from generators.tile.builder import Attributes, Block, Local, PostProcess, Shared
+from generators.machine.tile.block import Attributes, Block, Local, PostProcess, Shared
 
 from .forms import FORMS, raw, with_words
 from .matrices import PLAIN

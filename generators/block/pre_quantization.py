@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from generators.tile.builder import PostProcess, Tile
+from generators.machine.tile.block import PostProcess
+from generators.machine.tile.data import Tile
 
 from .product import Number, Product, bits_of, passing
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from generators.common import ram
-from generators.tile.builder import Block, Local, Shared
+from generators.machine.tile.block import Block, Local, Shared
 
 from .points import Cases, Points
 from .reasons import ADDRESS_ZERO, MISALIGNED, PAGE, STAYS_ACTIVE

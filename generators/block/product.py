@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from generators.common import Case
-from generators.numeric.rounding import round_to
-from generators.tile.block import ALL_PES
-from generators.tile.builder import Attributes, Block, PostProcess, Shared, Tile, bind
-from generators.tile.data import grid, is_integer, is_signed, transposed, wrap
+from generators.machine.numeric.rounding import round_to
+from generators.machine.tile.block import ALL_PES, Attributes, Block, PostProcess, Shared, bind
+from generators.machine.tile.data import Tile, grid, is_integer, is_signed, transposed, wrap
 from generators.tile.matrix import accumulator_type
 
 from .reasons import LEGALITY

@@ -5,8 +5,9 @@ from dataclasses import replace
 from typing import Self
 
 from generators.common import Case, Value, execute, ram
-from generators.tile.builder import Block, Local, Program, Tile, memory
-from generators.tile.data import grid, wrap
+from generators.machine.tile.block import Block, Local
+from generators.machine.tile.data import Tile, grid, wrap
+from generators.tile.builder import Program, memory
 
 from .reasons import LEGALITY, MEMORY_END, MISALIGNED
 

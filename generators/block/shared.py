@@ -9,8 +9,9 @@ from dataclasses import replace
 from itertools import product
 
 from generators.common import Value, ram
-from generators.tile.block import ALL_PES
-from generators.tile.builder import Block, Local, Shared, Tile, dimensions_of, memory
+from generators.machine.tile.block import ALL_PES, Block, Local, Shared, dimensions_of
+from generators.machine.tile.data import Tile
+from generators.tile.builder import memory
 
 from .forms import MASKS
 from .points import Cases, Points

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import product as pairs
 
-from generators.tile.builder import Block, Local, PostProcess, Shared
+from generators.machine.tile.block import Block, Local, PostProcess, Shared
 
 from .bindings import stream_limits
 from .forms import MASKS

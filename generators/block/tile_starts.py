@@ -4,8 +4,9 @@ from dataclasses import replace
 from itertools import chain
 
 from generators.common import Case, ram
-from generators.numeric.formats import CODES
-from generators.tile.builder import Attributes, Block, Local, Tile, bind
+from generators.isa.tile_names import DATA_TYPES
+from generators.machine.tile.block import Attributes, Block, Local, bind
+from generators.machine.tile.data import Tile
 
 from . import gmov, indexed, matrices, prefetch, shared
 from .forms import FORMS, NO_TYPE, RESERVED_TYPES, Form, raw, with_words
@@ -51,7 +52,7 @@ def opens(start: str, state: dict[str, int]) -> Script:
 
 def type_codes(form: Form) -> Cases:
     moves = form.mnemonic == "BSTART.TMOV"
-    for code in [*CODES.values(), *[NO_TYPE] * moves]:
+    for code in [*DATA_TYPES.values(), *[NO_TYPE] * moves]:
         yield opens(raw(form.name, code), {"header.type": code}).case(f"{form.name} of type {code}")
     for code in [*RESERVED_TYPES, *[NO_TYPE] * (not moves)]:
         yield Script().trap(raw(form.name, code), ILLEGAL).case(f"{form.name} of type {code}")
@@ -72,7 +73,7 @@ def at_work(form: Form) -> Case:
     elif operation == "TPREFETCH":
         script.refuse(prefetch.prefetch(script, [0x101], [2]), "data-alignment", 0x101)
     elif operation == "TEPL":
-        return elementwise("TSUB", "U8", [8, 5], raw(TEPL, CODES["U8"], VEC["TSUB"]))
+        return elementwise("TSUB", "U8", [8, 5], raw(TEPL, DATA_TYPES["U8"], VEC["TSUB"]))
     else:
         source = script.load(PAIR)
         shared.to_shared(script, source, 1, "INSERT")
@@ -80,7 +81,7 @@ def at_work(form: Form) -> Case:
         shared.fetched(shared.fetched(script, 1, "EXTRACT", PAIR), 2, "BROADCAST", PAIR)
         shared.shared_store(script, 1, PAIR, "1000")
     return with_words(script.case(f"{form.name} at work"),
-                      {f"BSTART.{operation} {data_type}": raw(form.name, CODES[data_type])})
+                      {f"BSTART.{operation} {data_type}": raw(form.name, DATA_TYPES[data_type])})
 
 
 def elementwise(operation: str, data_type: str, result: list[int], start: str) -> Case:
@@ -110,7 +111,7 @@ for name in ("TMOV", "TSTORE"):
 for name, table in (("VEC", VEC), ("SFU", SFU)):
     point.add(f"BSTART-{name}-DECODE-001", "decode-positive",
               f"BSTART.{name} is the TEPL word with the selector of its operation.",
-              (elementwise(operation, "U32", result, raw(TEPL, CODES["U32"], table[operation]))
+              (elementwise(operation, "U32", result, raw(TEPL, DATA_TYPES["U32"], table[operation]))
                for operation, result in EXAMPLES[name].items()), f"BSTART.{name}")
 
 
@@ -133,7 +134,7 @@ def kinds() -> Cases:
     for form in TILE_FORMS:
         engine_kind = 5 if form.name == TEPL else 7 if form.match >> 17 & 1 else 6
         control = {"BSTART.TMOV": 5, "BSTART.GMOV": 0x80}.get(form.mnemonic, engine_kind)
-        script = Script().do(raw(form.name, CODES["U8"]), "lsrget 0, ->a0", "lsrget 2, ->a1")
+        script = Script().do(raw(form.name, DATA_TYPES["U8"]), "lsrget 0, ->a0", "lsrget 2, ->a1")
         if form.mnemonic != "BSTART.GMOV":
             script.trap("lsrget 1, ->a2", CONTROL)
         script.disputed(MOVE_KINDS if control != engine_kind else None)
@@ -157,7 +158,7 @@ def descriptors() -> Cases:
         script, tile = Script(), Tile(data_type, [[-3, 2]])
         block = Block("TMAXS", data_type, (2, None, None), bind([script.load(tile)], [("U", 128)]),
                       [script.register(5)])
-        script.do(raw(TEPL, CODES[data_type], VEC["TMAXS"]), *block.header()[1:], STOP)
+        script.do(raw(TEPL, DATA_TYPES[data_type], VEC["TMAXS"]), *block.header()[1:], STOP)
         yield script.holds("U#1", Tile(data_type, [[larger, 5]])).case(f"TMAXS of {data_type}")
 
 

@@ -5,15 +5,15 @@ from dataclasses import replace
 from itertools import product
 
 from generators.common import ram
-from generators.numeric.formats import CODES
-from generators.tile.block import ALL_PES
-from generators.tile.builder import (Attributes, Block, Local, Shared, Tile, bind,
-                                     dimensions_of, layout_change, memory)
+from generators.isa.tile_names import DATA_TYPES
+from generators.machine.tile.block import (ALL_PES, Attributes, Block, Local, Shared, bind,
+                                           dimensions_of)
+from generators.machine.tile.data import Tile
+from generators.tile.builder import layout_change, memory
 
 from .forms import NO_TYPE, RESERVED_TYPES, raw
 from .points import Cases, Points
-from .reasons import (ADDRESS_ZERO, ALLOCATION, ILLEGAL, MISALIGNED, PAGE, STAYS_ACTIVE,
-                      TILE_FILE)
+from .reasons import ADDRESS_ZERO, ALLOCATION, ILLEGAL, MISALIGNED, PAGE, STAYS_ACTIVE, TILE_FILE
 from .script import FILLER, STOP, Script, sample
 
 point = Points("BSTART.TLOAD")
@@ -145,7 +145,7 @@ def store_strides() -> Cases:
 
 @point("TLOAD-DTYPE-001", "boundary", "TLOAD takes each assigned data type, and no other code.")
 def data_types() -> Cases:
-    for data_type in CODES:
+    for data_type in DATA_TYPES:
         yield round_trip(replace(sample(data_type), rows=[[1, 2]])).peek(
             {"tile@0": {"type": data_type}}).case(data_type)
     for code in (*RESERVED_TYPES, NO_TYPE):

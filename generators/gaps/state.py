@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from generators.common import Case, Value, Vector, ram
-from generators.tile.block import Block, Shared, bind
+from generators.machine.tile.block import Block, Shared, bind
 
 from .steps import NEW, OLD, case
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from generators.common import Case, Vector, execute, expect, ram, raw_word, set_state
-from generators.tile.block import Attributes, Block, PostProcess, bind
+from generators.machine.tile.block import Attributes, Block, PostProcess, bind
 from generators.tile.builder import Program
 from generators.tile.call import ALIGNMENT, Call, Stage, succeeds
 from generators.tile.conversion import affine

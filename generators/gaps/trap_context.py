@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from generators.block.reasons import CONTEXT_LAYOUT, CONTROL, MISALIGNED
 from generators.block.script import NOTHING, STD, STOP, SYS, Script, sample
 from generators.common import Case, Step, Value, Vector, execute, ram
-from generators.tile.builder import Block, Local
+from generators.machine.tile.block import Block, Local
 
 from .steps import CODE, HANDLER, case
 

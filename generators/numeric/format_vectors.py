@@ -4,15 +4,17 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from generators.common import Case, Vector
-from generators.numeric.formats import CODES, FLOATS, TYPES, decode, is_valid, width_of
-from generators.numeric.rounding import MODES
-from generators.numeric.samples import magnitude_at, nearest, specials
-from generators.numeric.tile_conversions import (Setting, conversion_case, convert, flag_case,
-                                                 row_of)
-from generators.tile.builder import Attributes, Block, Program, bind, dimensions_of
+from generators.isa.tile_names import DATA_TYPES
+from generators.machine.numeric.formats import FLOATS, TYPES, decode, is_valid, width_of
+from generators.machine.numeric.rounding import MODES
+from generators.machine.tile.block import Attributes, Block, bind, dimensions_of
+from generators.machine.tile.data import Tile
+from generators.tile.builder import Program
 from generators.tile.call import succeeds
-from generators.tile.data import Tile
 from generators.tile.elementwise import by_element, compare
+
+from .samples import magnitude_at, nearest, specials
+from .tile_conversions import Setting, conversion_case, convert, flag_case, row_of
 
 INVALID_ENCODINGS = {"TF32": (1, 0x3F801000), "HF32": (1, 0x3F800800), "E3M2": (0x40, 0x8C),
                      "E2M3": (0x40, 0x88)}
@@ -111,8 +113,8 @@ def type_codes() -> Iterator[Case]:
         program = Program()
         tile = Tile(name, [[1 << FLOATS[name].padding if name in FLOATS else 1, 0, 0, 0]])
         program.store(program.load(tile), tile)
-        yield program.case(f"{CODES[name]} is {name}")
-    for code in sorted(set(range(32)) - set(CODES.values())):
+        yield program.case(f"{DATA_TYPES[name]} is {name}")
+    for code in sorted(set(range(32)) - set(DATA_TYPES.values())):
         program = Program()
         program.step(f"BSTART.TLOAD {code}", "illegal-instruction")
         yield program.case(f"{code} is reserved")

@@ -3,9 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 from generators.common import Case, Value, execute, expect, probe, ram, set_state
-from generators.numeric.fsu_forms import ACTIVE_MODES, Form, Outcome
-from generators.numeric.latitude import TOLERANCE
+from generators.machine.numeric.tolerance import TOLERANCE
 from generators.scalar.forms import SOURCE_NAMES
+
+from .fsu_forms import ACTIVE_MODES, Form, Outcome
 
 CODE = 0x1000
 SENTINEL = 0x5A5A5A5A5A5A5A5A

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from generators.common import Value, raw_word
-from generators.numeric import operations
-from generators.numeric.formats import FLOATS, Integer, decode, width_of
-from generators.numeric.latitude import ULP
-from generators.numeric.rounding import NV, Result, round_to_integer
+from generators.machine.numeric import operations
+from generators.machine.numeric.formats import FLOATS, Integer, decode, width_of
+from generators.machine.numeric.rounding import NV, Result, round_to_integer
+from generators.machine.numeric.tolerance import ULP
 from generators.scalar.forms import REGISTER_NAMES, SOURCE_NAMES
 
 DESTINATIONS = {**dict(enumerate(REGISTER_NAMES)), 30: "u", 31: "t"}

@@ -5,10 +5,11 @@ from fractions import Fraction
 from itertools import product
 from random import Random
 
-from generators.numeric import operations
-from generators.numeric.formats import FLOATS, INTEGERS, decode, power
-from generators.numeric.fsu_forms import FUSED, Form
-from generators.numeric.samples import conversion_inputs, nearest, specials
+from generators.machine.numeric import operations
+from generators.machine.numeric.formats import FLOATS, INTEGERS, decode, power
+
+from .fsu_forms import FUSED, Form
+from .samples import conversion_inputs, nearest, specials
 
 Named = tuple[str, Sequence[int]]
 Numbers = Sequence[Fraction | int | str]

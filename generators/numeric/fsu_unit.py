@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from generators.common import Case, Vector, execute, expect, probe, ram, set_state
-from generators.numeric.fsu_cases import (CODE, OPERANDS, RESULT, SENTINEL, case_of, core_state,
-                                          in_each_mode, plain, rejected, status, system_block,
-                                          trial)
-from generators.numeric.fsu_forms import FIXED_MODES, MATCHES, Form, Outcome, usual_forms
-from generators.numeric.fsu_operands import ordinary, with_junk
-from generators.numeric.rounding import DZ, NV, NX, OF, UF
-from generators.numeric.samples import values_of
+from generators.machine.numeric.rounding import DZ, NV, NX, OF, UF
+
+from .fsu_cases import (CODE, OPERANDS, RESULT, SENTINEL, case_of, core_state, in_each_mode, plain,
+                        rejected, status, system_block, trial)
+from .fsu_forms import FIXED_MODES, MATCHES, Form, Outcome, usual_forms
+from .fsu_operands import ordinary, with_junk
+from .samples import values_of
 
 DIVIDE = Form("FDIV", 1)
 HANDLER = 0x2000

@@ -5,16 +5,14 @@ from dataclasses import replace
 from itertools import islice
 
 from generators.common import Case, Value, Vector
-from generators.numeric.formats import FLOATS, INTEGERS, Integer
-from generators.numeric.fsu_cases import (ALL_FLAGS, OPERANDS, RESULT, SENTINEL, case_of,
-                                          in_each_mode, operand_state, plain, rejected, status,
-                                          system_block, trial)
-from generators.numeric.fsu_forms import (FIXED_MODES, FLOAT_CARRIERS, MATCHES, ROUNDED,
-                                          Form, Outcome, usual_forms)
-from generators.numeric.fsu_operands import (hard_operands, ordinary, random_operands,
-                                             special_operands, with_junk)
-from generators.numeric.samples import conversion_inputs, nearest, specials
+from generators.machine.numeric.formats import FLOATS, INTEGERS, Integer
 from generators.scalar.forms import SOURCE_NAMES, T1, TO_T, TO_U, U1
+
+from .fsu_cases import (ALL_FLAGS, OPERANDS, RESULT, SENTINEL, case_of, in_each_mode, operand_state,
+                        plain, rejected, status, system_block, trial)
+from .fsu_forms import FIXED_MODES, FLOAT_CARRIERS, MATCHES, ROUNDED, Form, Outcome, usual_forms
+from .fsu_operands import hard_operands, ordinary, random_operands, special_operands, with_junk
+from .samples import conversion_inputs, nearest, specials
 
 UNNAMED_CARRIER = ("The specification gives this DstType a width and no format. We take the tile "
                    "DataType of the same code, and for integer code 7 an unsigned bit.")

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from random import Random
 
 from generators.common import Case, Vector
-from generators.numeric.formats import FLOATS
-from generators.numeric.samples import values_of
+from generators.machine.numeric.formats import FLOATS
+from generators.machine.tile.data import Tile
 from generators.tile.call import succeeds
-from generators.tile.data import Tile
 from generators.tile.elementwise import by_element
+
+from .samples import values_of
 
 TYPES = ("FP32", "FP16", "BF16")
 SPREAD = "+least +subnormal +max 0.25 0.5 0.7 0.71 0.99 1.01 1.41 1.42 1.99 2 3 4 10"

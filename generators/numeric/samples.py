@@ -5,8 +5,8 @@ from fractions import Fraction
 from functools import cache
 from math import floor
 
-from generators.numeric.formats import (FLOATS, INTEGERS, Integer, decode, floor_log2, power)
-from generators.numeric.rounding import encoding_at, last_position, position, round_to
+from generators.machine.numeric.formats import FLOATS, INTEGERS, Integer, decode, floor_log2, power
+from generators.machine.numeric.rounding import encoding_at, last_position, position, round_to
 
 QUARTER, HALF = Fraction(1, 4), Fraction(1, 2)
 

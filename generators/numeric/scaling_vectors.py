@@ -5,15 +5,16 @@ from dataclasses import replace
 from fractions import Fraction
 
 from generators.common import Case, Vector
-from generators.numeric.formats import FLOATS, INTEGERS, decode, power
-from generators.numeric.rounding import MODES as ROUNDINGS
-from generators.numeric.samples import conversion_inputs, nearest, values_of
-from generators.tile.block import Attributes, PostProcess
+from generators.machine.numeric.formats import FLOATS, INTEGERS, decode, power
+from generators.machine.numeric.rounding import MODES as ROUNDINGS
+from generators.machine.tile.block import Attributes, PostProcess
+from generators.machine.tile.data import Tile
+from generators.machine.tile.lanes import Lane
 from generators.tile.call import Call, refused, succeeds
 from generators.tile.conversion import affine
-from generators.tile.data import Tile
-from generators.tile.lanes import Lane
 from generators.tile.postprocess import MODES, SCALE_SHIFT, fp19, parameter, passing, processed
+
+from .samples import conversion_inputs, nearest, values_of
 
 TO_S8, TO_FP32, TO_FP16 = 24, 27, 32
 RELU, LEAKY = 1, 2

@@ -6,11 +6,14 @@ from itertools import product
 from typing import NamedTuple
 
 from generators.common import Case, Value, Vector
-from generators.numeric.formats import INTEGERS, TYPES, decode, width_of
-from generators.numeric.latitude import Allowed, allowed_conversion
-from generators.numeric.rounding import MODES, NV, OF
-from generators.numeric.samples import conversion_inputs, specials
-from generators.tile.builder import Attributes, Block, Program, Tile, bind, dimensions_of
+from generators.machine.numeric.formats import INTEGERS, TYPES, decode, width_of
+from generators.machine.numeric.rounding import MODES, NV, OF
+from generators.machine.numeric.tolerance import Allowed, allowed_conversion
+from generators.machine.tile.block import Attributes, Block, bind, dimensions_of
+from generators.machine.tile.data import Tile
+from generators.tile.builder import Program
+
+from .samples import conversion_inputs, specials
 
 E8M0_SOURCES = ("FP32", "FP16", "BF16")
 PAIR_ELEMENTS = 12

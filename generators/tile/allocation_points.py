@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from generators.common import Case, Vector, ram
+from generators.machine.tile.block import Attributes, Block, Local, Shared, bind, dimensions_of
+from generators.machine.tile.data import BITS, Tile
 
 from . import disputes
-from .block import Attributes, Block, Local, Shared, bind, dimensions_of
 from .builder import HANDS, Program
 from .call import ALLOCATION, LEGALITY, Stage, refused, succeeds
-from .data import BITS, Tile
 from .operations import example
 from .points import own, point
 from .shared_points import ending

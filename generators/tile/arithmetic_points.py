@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from generators.common import Case, Vector
+from generators.machine.tile.data import Tile
+from generators.machine.tile.type_sets import COMMON_FLOATS
 
 from .call import Call, refused, succeeds
-from .data import Tile
 from .elementwise import by_element, by_scalar, fill
 from .points import own, point
 from .results import flagged
-from .type_sets import COMMON_FLOATS
 from .values import BOUNDARIES, operand, tile
 
 

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from generators.common import Case, Vector
+from generators.machine.tile.block import Attributes
+from generators.machine.tile.data import Tile, transposed
+from generators.machine.tile.lanes import Lane
+from generators.machine.tile.type_sets import COMMON_FLOATS
 
-from .block import Attributes
 from .call import Call, refused, succeeds
-from .data import Tile, transposed
 from .elementwise import expand, fold, partial
-from .lanes import Lane
 from .operations import example
 from .points import own, point
-from .type_sets import COMMON_FLOATS
 from .values import Shape, operand, tile
 
 AXES = {"TROW": "row", "TCOL": "column"}

@@ -15,13 +15,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from generators.common import Case, Step, Value, execute, expect, probe, ram, set_state
+from generators.machine.tile.block import ALL_PES, Attributes, Block, Shared, bind, dimensions_of
+from generators.machine.tile.data import Tile, ceiling, power_of_two
 
-from .block import (ALL_PES, Attributes, Block, Local, PostProcess, Shared, bind, dimensions_of)
-from .data import Tile, ceiling, power_of_two
 from .disputes import HAND_TWICE
-
-__all__ = ["Attributes", "Block", "Local", "PostProcess", "Program", "Shared", "Tile", "bind",
-           "dimensions_of"]
 
 HANDS = "TUMN"
 CODE = 0x1000

@@ -7,14 +7,14 @@ from itertools import count
 from operator import or_
 
 from generators.common import Case, Value, ram
+from generators.machine.tile.block import (ALL_PES, NO_DIMENSIONS, Attributes, Block, Dimensions,
+                                           Local, PostProcess, Shared, bind, dimensions_of)
+from generators.machine.tile.data import BITS, Rows, Tile
+from generators.machine.tile.lanes import Lane
+from generators.machine.tile.type_sets import CONTRACT
 
 from . import disputes
-from .block import (ALL_PES, NO_DIMENSIONS, Attributes, Block, Dimensions, Local, PostProcess,
-                    Shared, bind, dimensions_of)
 from .builder import HANDS, Program, memory
-from .data import BITS, Rows, Tile
-from .lanes import Lane
-from .type_sets import CONTRACT
 from .values import number
 
 LEGALITY, ALLOCATION, CONTROL = "tile-legality", "tile-allocation", "bundle-control"

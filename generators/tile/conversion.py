@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from generators.numeric.formats import INTEGERS, decode
-from generators.numeric.operations import convert
-from generators.numeric.rounding import NX, round_integer, round_to
+from generators.machine.numeric.formats import INTEGERS, decode
+from generators.machine.numeric.operations import convert
+from generators.machine.numeric.rounding import NX, round_integer, round_to
+from generators.machine.tile.block import Attributes
+from generators.machine.tile.data import BITS, CELL_BYTES, Tile, is_integer
+from generators.machine.tile.lanes import Lane
 
-from .block import Attributes
 from .call import Call
-from .data import BITS, CELL_BYTES, Tile, is_integer
 from .elementwise import mapped
-from .lanes import Lane
 from .values import Shape, number, operand, tile
 
 ONE = number("FP32", 1)

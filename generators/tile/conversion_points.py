@@ -5,17 +5,17 @@ from dataclasses import replace
 from itertools import permutations
 
 from generators.common import Case, Vector
-from generators.numeric.formats import FLOATS
-from generators.numeric.rounding import MODES
+from generators.machine.numeric.formats import FLOATS
+from generators.machine.numeric.rounding import MODES
+from generators.machine.tile.block import Attributes
+from generators.machine.tile.type_sets import ALL, COMMON_FLOATS
 
-from .block import Attributes
 from .builder import layout_change
 from .call import Call, Stage, judged, refused, succeeds
 from .conversion import ONE, affine, conversion
 from .operations import example
 from .points import own, point
 from .results import in_place
-from .type_sets import ALL, COMMON_FLOATS
 from .values import Shape, number, operand, tile
 
 LAYOUTS = ("RowMajor", "ColumnMajor", "ZN", "NZ")

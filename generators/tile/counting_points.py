@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from generators.common import Vector
+from generators.machine.tile.block import Attributes
 
 from . import disputes
-from .block import Attributes
 from .call import Undefined, refused, succeeds
 from .operations import example
 from .points import own, point

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from generators.common import Case, Vector
+from generators.machine.tile.block import Attributes, bind, dimensions_of
+from generators.machine.tile.data import BITS, Tile, cube_cell
+from generators.machine.tile.type_sets import ALL
 
 from . import disputes
-from .block import Attributes, bind, dimensions_of
 from .builder import Program, layout_change
 from .call import ALIGNMENT, ALLOCATION, Call, Pointer, Stage, refused, succeeds
-from .data import BITS, Tile, cube_cell
 from .operations import example
 from .points import PADDING_IS_INNER, own, point
 from .transfer import load, store
-from .type_sets import ALL
 from .values import BOUNDARIES, Shape, operand, pad_value
 
 CUBE_LAYOUTS = ("CUBE_M16", "CUBE_M32", "CUBE_N8")

@@ -5,14 +5,14 @@ A function named after a family makes the call from its sources. Its `_example` 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from generators.numeric.formats import decode
-from generators.numeric.operations import convert
+from generators.machine.numeric.formats import decode
+from generators.machine.numeric.operations import convert
+from generators.machine.tile.block import Attributes, dimensions_of
+from generators.machine.tile.data import BITS, Rows, Tile, grid, is_integer, transposed, wrap
+from generators.machine.tile.lanes import Lane, compared, lane
+from generators.machine.tile.type_sets import ARITHMETIC
 
-from .block import Attributes, dimensions_of
 from .call import Call, Predicate, Source, predicate, predicate_size
-from .data import BITS, Rows, Tile, grid, is_integer, transposed, wrap
-from .lanes import Lane, compared, lane
-from .type_sets import ARITHMETIC
 from .values import Shape, boundary_rows, number, operand, ordinary
 
 UNARY = "TABS TNOT TNEG TRELU TEXP TLOG TRECIP TSQRT TRSQRT".split()

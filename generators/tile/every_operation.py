@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from generators.common import Case, Vector
+from generators.machine.tile.type_sets import LEGAL, both
 
 from . import refusals, results
 from .operations import OPERATIONS, Operation
 from .points import PADDING_IS_INNER, dashed, own, point
-from .type_sets import LEGAL, both
 
 Rule = Callable[[Operation], Iterator[Case]]
 

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from generators.common import Case, Vector
+from generators.machine.tile.block import Attributes
+from generators.machine.tile.data import BITS, Tile
+from generators.machine.tile.type_sets import ALL, INTEGERS
 
 from . import disputes
-from .block import Attributes
 from .call import ALIGNMENT, Call, Pointer, refused, succeeds
-from .data import BITS, Tile
 from .points import own, point
 from .transfer import indexed
-from .type_sets import ALL, INTEGERS
 from .values import Shape, operand, tile
 
 INDEXED = ("MGATHER", "MGATHER_MASK", "MGATHER_CAS", "MSCATTER", "MSCATTER_MASK")

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from generators.numeric.formats import Value, decode
-from generators.numeric.operations import add, exact_product, exact_sum
-from generators.numeric.rounding import round_float
+from generators.machine.numeric.formats import Value, decode
+from generators.machine.numeric.operations import add, exact_product, exact_sum
+from generators.machine.numeric.rounding import round_float
+from generators.machine.tile.block import Attributes, PostProcess
+from generators.machine.tile.data import (BITS, Tile, ceiling, grid, integer, is_integer, is_signed,
+                                          transposed, wrap)
+from generators.machine.tile.type_sets import SCALED
 
-from .block import Attributes, PostProcess
 from .call import Call, InShared, Source
-from .data import BITS, Tile, ceiling, grid, integer, is_integer, is_signed, transposed, wrap
-from .type_sets import SCALED
 from .values import Shape, boundary_rows, operand, ordinary
 
 SCALE_BLOCK = 32

@@ -5,16 +5,16 @@ from dataclasses import replace
 from itertools import product as pairs
 
 from generators.common import Case, Vector
+from generators.machine.tile.block import Attributes, Block, PostProcess, Shared, bind
+from generators.machine.tile.data import Tile, is_integer, is_signed
+from generators.machine.tile.type_sets import LEGAL, MATRIX
 
 from . import disputes
-from .block import Attributes, Block, PostProcess, Shared, bind
 from .builder import Program
 from .call import ALLOCATION, CONTROL, LEGALITY, Call, InShared, refused, succeeds
-from .data import Tile, is_integer, is_signed
 from .matrix import Product, product, scale_tile, sized
 from .operations import OPERATIONS, example
 from .points import dashed, own, point
-from .type_sets import LEGAL, MATRIX
 from .values import Shape, operand, tile
 
 NAMES = [name for name in OPERATIONS if name.startswith(("TMATMUL", "TGEMV"))]

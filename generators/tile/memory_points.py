@@ -4,19 +4,19 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from generators.common import Case, Vector, ram
+from generators.machine.tile.block import Attributes, Block
+from generators.machine.tile.data import BITS
+from generators.machine.tile.type_sets import ALL
 
 from . import disputes
-from .block import Attributes, Block
 from .builder import CODE, Program, memory
 from .call import ALIGNMENT, ALLOCATION, Call, Pointer, Stage, refused, succeeds
 from .conversion import conversion
-from .data import BITS
 from .indexed_points import INDEXED, lanes_at, misaligned_lanes
 from .operations import example
 from .points import own, point
 from .rearrange import sequence
 from .transfer import load, memory_table, store, strided
-from .type_sets import ALL
 from .values import Shape, operand, tile
 
 HANDLER, EVBASE = 0x2000, 0xf01

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from generators.numeric.formats import CODES
+from generators.isa.tile_names import DATA_TYPES
+from generators.machine.tile.type_sets import usual_type
 
 from . import conversion, elementwise, matrix, rearrange, transfer
 from .call import ALLOCATION, CONTROL, LEGALITY, Call
-from .type_sets import usual_type
 from .values import SMALL, Shape
 
 TEPL, TLSU, CUBE = 0x19181, 0x11181, 0x31181
@@ -50,7 +50,7 @@ class Operation:
         return self.make(self.name, data_type or usual_type(self.name), shape)
 
     def word(self, data_type: str) -> int:
-        code: int = CODES[data_type]
+        code: int = DATA_TYPES[data_type]
         return code << 27 | self.selector
 
 

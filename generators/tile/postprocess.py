@@ -6,13 +6,13 @@ from fractions import Fraction
 from functools import reduce
 from typing import NamedTuple
 
-from generators.numeric.formats import INTEGERS, Integer, Value, decode, finite
-from generators.numeric.rounding import NV, NX, OF, round_integer, round_post_processed
+from generators.machine.numeric.formats import INTEGERS, Integer, Value, decode, finite
+from generators.machine.numeric.rounding import NV, NX, OF, round_integer, round_post_processed
+from generators.machine.tile.block import Attributes, PostProcess
+from generators.machine.tile.data import Tile, grid, integer, wrap
+from generators.machine.tile.lanes import Lane, lane
 
-from .block import Attributes, PostProcess
 from .call import Call, Source
-from .data import Tile, grid, integer, wrap
-from .lanes import Lane, lane
 from .matrix import Product
 from .values import number
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from generators.common import Case, Vector
+from generators.machine.tile.block import Attributes, Block, PostProcess
+from generators.machine.tile.data import Tile
 
 from . import disputes
-from .block import Attributes, Block, PostProcess
 from .builder import Program
 from .call import ALLOCATION, LEGALITY, Call, refused, succeeds
-from .data import Tile
 from .matrix import sized
 from .matrix_points import NAMES, of_type
 from .points import own, point

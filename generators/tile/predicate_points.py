@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from generators.common import Case, Vector
+from generators.machine.tile.block import Attributes, Block, bind
+from generators.machine.tile.lanes import RELATIONS, Lane
 
 from . import disputes
-from .block import Attributes, Block, bind
 from .builder import Program, memory
 from .call import Call, Stage, predicate, refused, succeeds
 from .elementwise import compare, mapped, pattern, select
-from .lanes import RELATIONS, Lane
 from .operations import example
 from .points import own, point
 from .results import flagged

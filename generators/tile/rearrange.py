@@ -5,13 +5,13 @@ from dataclasses import replace
 from functools import cmp_to_key
 from itertools import accumulate
 
-from generators.numeric.formats import decode
+from generators.machine.numeric.formats import decode
+from generators.machine.tile.block import NO_DIMENSIONS, Attributes, dimensions_of
+from generators.machine.tile.data import BITS, Rows, Tile, grid, transposed, wrap
+from generators.machine.tile.lanes import order, signals
 
-from .block import NO_DIMENSIONS, Attributes, dimensions_of
 from .call import Call, Source
-from .data import BITS, Rows, Tile, grid, transposed, wrap
 from .elementwise import example_scalar
-from .lanes import order, signals
 from .values import Shape, number, operand, ordinary
 
 BYTE_IDS = ("Zero", "Max", "Min", "Null")

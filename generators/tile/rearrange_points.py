@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from generators.common import Case, Vector
+from generators.machine.tile.block import Attributes
+from generators.machine.tile.data import Tile
+from generators.machine.tile.type_sets import ALL
 
 from . import disputes
-from .block import Attributes
 from .call import LEGALITY, Call, Stage, Undefined, refused, succeeds
-from .data import Tile
 from .operations import OPERATIONS, example
 from .points import own, point
 from .rearrange import concatenate, extract, fill_padding, gather, insert, moved, scatter, transpose
 from .refusals import reserved_types
-from .type_sets import ALL
 from .values import Shape, operand, tile
 
 INDEX_TYPES = ("S16", "U16", "S32", "U32", "S64", "U64")

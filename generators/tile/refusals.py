@@ -4,16 +4,16 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from generators.common import Case, raw_word
-from generators.numeric.formats import CODES
+from generators.isa.tile_names import DATA_TYPES
+from generators.machine.tile.block import Attributes, Local, Shared, bind
+from generators.machine.tile.data import BITS, Tile
+from generators.machine.tile.type_sets import CONTRACT, LEGAL
 
 from . import disputes
-from .block import Attributes, Local, Shared, bind
 from .builder import Program
 from .call import (LEGALITY, Absent, Call, Destinations, Predicate, Source, Stream, Undefined,
                    predicate, refused, succeeds)
-from .data import BITS, Tile
 from .operations import LEFT_OUT, Operation
-from .type_sets import CONTRACT, LEGAL
 from .values import SMALL, Shape, number
 
 DTYPE_NONE = 31
@@ -244,7 +244,7 @@ def illegal_types(operation: Operation) -> Iterator[Case]:
 
 def reserved_types(operation: Operation) -> Iterator[Case]:
     """Only TMOV can leave its type to the source."""
-    for code in sorted(set(range(32)) - set(CODES.values())):
+    for code in sorted(set(range(32)) - set(DATA_TYPES.values())):
         if (operation.name, code) != ("TMOV", DTYPE_NONE):
             yield undecodable(f"DataType {code} is reserved", code << 27 | operation.selector)
 

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from generators.common import Case
+from generators.machine.tile.block import Attributes, Block, bind, dimensions_of
+from generators.machine.tile.data import Tile, is_integer
+from generators.machine.tile.lanes import lane
+from generators.machine.tile.type_sets import LEGAL
 
 from . import disputes, elementwise
-from .block import Attributes, Block, bind, dimensions_of
 from .call import ALIGNMENT, LEGALITY, Call, Pointer, Stage, refused, succeeds, tolerance_of
-from .data import Tile, is_integer
-from .lanes import lane
 from .operations import Operation
-from .type_sets import LEGAL
 from .values import BOUNDARIES, Shape, boundary_rows, pad_value
 
 SILENT_IN_ASL = ("TADD", "TSUB", "TMUL", "TDIV", "TREM", "TMAX", "TMIN")

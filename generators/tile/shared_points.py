@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from generators.common import Case, Vector, ram
+from generators.machine.tile.block import ALL_PES, Attributes, Block, Local, Shared, bind
+from generators.machine.tile.data import BITS, Tile, grid
+from generators.machine.tile.type_sets import ALL
 
 from . import disputes
-from .block import ALL_PES, Attributes, Block, Local, Shared, bind
 from .builder import Program, layout_change, memory
 from .call import ALIGNMENT, CONTROL, LEGALITY, Absent, Stage, Undefined, refused, succeeds
-from .data import BITS, Tile, grid
 from .operations import example
 from .points import own, point
-from .type_sets import ALL
 from .values import Shape, operand
 
 MASKS = ("1000", "0100", "0010", "0001", "1100", "1110", "1111")

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from generators.common import Vector
+from generators.machine.tile.block import Attributes
 
-from .block import Attributes
 from .call import refused, succeeds
 from .points import own, point
 from .rearrange import in_order, merge, sort

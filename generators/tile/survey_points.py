@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from generators.common import Case, Vector
-from generators.numeric.formats import CODES
+from generators.isa.tile_names import DATA_TYPES
+from generators.machine.tile.block import Block, Local
+from generators.machine.tile.type_sets import CONTRACT, LEGAL
 
-from .block import Block, Local
 from .builder import Program
 from .call import Undefined, judged, refused, succeeds
 from .conversion_points import to
@@ -18,7 +19,6 @@ from .rearrange import insert, merge, sort
 from .rearrange_points import MISCODED, wrong_index
 from .refusals import undecodable
 from .results import in_place
-from .type_sets import CONTRACT, LEGAL
 from .values import Shape, operand, tile
 
 SHARED_VARIANTS = (9, 10, 11, 12, 14)
@@ -82,7 +82,7 @@ def reserved(carrier: int, codes: range) -> Iterator[Case]:
     for code in codes:
         if code not in taken and (carrier != TLSU or code not in SHARED_VARIANTS):
             yield undecodable(f"selector {code:#04x} of {carrier:#x}",
-                              CODES["S32"] << 27 | code << 20 | carrier)
+                              DATA_TYPES["S32"] << 27 | code << 20 | carrier)
 
 
 def _selectors() -> Iterator[Vector]:

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from .block import Attributes, dimensions_of
+from generators.machine.tile.block import Attributes, dimensions_of
+from generators.machine.tile.data import BITS, Rows, Tile, ceiling, grid, integer, wrap
+
 from .builder import SENTINEL
 from .call import Call, Pointer, Source, predicate
-from .data import BITS, Rows, Tile, ceiling, grid, integer, wrap
 from .elementwise import pattern
 from .values import Shape, operand, pad_value
 

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 
-from generators.numeric.formats import FLOATS
-from generators.numeric.rounding import round_to
-
-from .data import BITS, Rows, Tile, grid, is_integer, is_signed, wrap
+from generators.machine.numeric.formats import FLOATS
+from generators.machine.numeric.rounding import round_to
+from generators.machine.tile.data import BITS, Rows, Tile, grid, is_integer, is_signed, wrap
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from generators.common.writer import render  # noqa: E402
 from generators.scalar.forms import A0, A1, op  # noqa: E402
 from generators.scalar.program import Program, Ram  # noqa: E402
 from generators.tile.call import Stage  # noqa: E402
-from generators.tile.data import Tile  # noqa: E402
+from generators.machine.tile.data import Tile  # noqa: E402
 
 AREA = """from generators.common import Case, Omitted, Vector, execute
 

@@ -12,7 +12,7 @@ from harness import ROOT, avs, equal, main
 
 sys.path.insert(0, str(ROOT))
 
-from generators.tile.type_sets import ALL, CONTRACT, LEGAL  # noqa: E402
+from generators.machine.tile.type_sets import ALL, CONTRACT, LEGAL  # noqa: E402
 
 OPERATIONS = re.findall(r"^OPERATION\((\w+),", (ROOT / "isa/tile_operations.def").read_text(), re.M)
 LEGAL_PAIRS = {(name, data_type) for name in OPERATIONS for data_type in LEGAL[name]}

@@ -3,9 +3,9 @@
 from math import ceil, floor
 from typing import NamedTuple
 
-from generators.numeric.formats import FLOATS, INTEGERS, decode
-from generators.numeric.operations import convert
-from generators.numeric.rounding import NV, NX, OF, UF, encoding_at, last_position, position
+from .formats import FLOATS, INTEGERS, decode
+from .operations import convert
+from .rounding import NV, NX, OF, UF, encoding_at, last_position, position
 
 ULP = 1
 TOLERANCE = ("Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the "

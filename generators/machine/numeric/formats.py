@@ -106,7 +106,6 @@ INTEGERS = {
 }
 
 TYPES = [*FLOATS, *INTEGERS]
-CODES = dict(zip(TYPES, [*range(15), *range(16, 21), *range(24, 29)]))
 
 
 def width_of(name: str) -> int:

@@ -6,8 +6,7 @@ from functools import cache
 from math import floor
 from typing import NamedTuple
 
-from generators.numeric.formats import (FLOATS, INTEGERS, Integer, Value, decode, finite,
-                                        floor_log2, power)
+from .formats import FLOATS, INTEGERS, Integer, Value, decode, finite, floor_log2, power
 
 NV, DZ, OF, UF, NX = 1, 2, 4, 8, 16
 

@@ -7,10 +7,10 @@ from math import trunc
 from typing import NamedTuple
 
 from generators.common import Value
-from generators.numeric import operations
-from generators.numeric.formats import FLOATS, decode
-from generators.numeric.latitude import TOLERANCE, ULP
-from generators.numeric.rounding import DZ, NV, NX, Result, round_to
+from generators.machine.numeric import operations
+from generators.machine.numeric.formats import FLOATS, decode
+from generators.machine.numeric.rounding import DZ, NV, NX, Result, round_to
+from generators.machine.numeric.tolerance import TOLERANCE, ULP
 
 from .data import BITS, integer, is_integer, wrap
 from .type_sets import ARITHMETIC

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from generators.common import raw_word
+from generators.isa.tile_names import VEC
 
 from .data import Tile
 
@@ -13,8 +14,6 @@ NO_DIMENSIONS: Dimensions = (None, None, None)
 
 NAMED_STARTS = ("TLOAD", "TSTORE", "TMOV", "TPREFETCH", "GMOV", "MGATHER", "MSCATTER", "TMATMUL",
                 "TGEMV")
-VEC = """TADD TSUB TMUL TAND TOR TXOR TSHL TSHR TMAX TMIN TCMP TABS TNOT TNEG TRELU TSEL TCVT TFMA
-    TADDS TSUBS TMULS TANDS TORS TXORS TSHLS TSHRS TMAXS TMINS TCMPS TSELS TEXPANDS""".split()
 
 
 def size_text(capacity: int) -> str:

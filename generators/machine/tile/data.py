@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from generators.numeric.formats import INTEGERS, TYPES, width_of
+from generators.machine.numeric.formats import INTEGERS, TYPES, width_of
 
 BITS = {name: width_of(name) for name in TYPES}
 CELL_BYTES = 128

@@ -1,6 +1,6 @@
 """The data types of each operation, by the ASL and by the text of its contract."""
 
-from generators.numeric.formats import TYPES
+from generators.machine.numeric.formats import TYPES
 
 from .data import BITS
 

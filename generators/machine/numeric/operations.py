@@ -6,8 +6,8 @@ from math import inf
 
 import gmpy2  # type: ignore[import]
 
-from generators.numeric.formats import INTEGERS, Value, decode, finite
-from generators.numeric.rounding import DZ, NV, Result, round_float, round_to
+from .formats import INTEGERS, Value, decode, finite
+from .rounding import DZ, NV, Result, round_float, round_to
 
 # Rounding a signaling NaN raises NV, which is what an invalid operation needs.
 INVALID = Value("snan")
