@@ -202,8 +202,7 @@ bool readings_add_name(struct readings *set, const char *name, size_t length,
     return true;
 }
 
-bool readings_parse(const char *names, struct readings base, struct readings *whole,
-                    char problem[READINGS_PROBLEM_SIZE])
+bool readings_named(const char *names, struct readings *set, char problem[READINGS_PROBLEM_SIZE])
 {
     static const char separators[] = ", \t";
     struct readings named = {0};
@@ -221,6 +220,16 @@ bool readings_parse(const char *names, struct readings base, struct readings *wh
         snprintf(problem, READINGS_PROBLEM_SIZE, "the sets default and asl cannot hold together");
         return fail_with_names(problem);
     }
-    *whole = readings_with(sets ? readings_that_are(sets) : base, named);
+    *set = sets ? readings_with(readings_that_are(sets), named) : named;
+    return true;
+}
+
+bool readings_parse(const char *names, struct readings base, struct readings *whole,
+                    char problem[READINGS_PROBLEM_SIZE])
+{
+    struct readings named;
+    if (!readings_named(names, &named, problem))
+        return false;
+    *whole = readings_with(base, named);
     return true;
 }

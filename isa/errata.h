@@ -98,4 +98,7 @@ bool readings_add_name(struct readings *set, const char *name, size_t length,
 bool readings_parse(const char *names, struct readings base, struct readings *whole,
                     char problem[READINGS_PROBLEM_SIZE]);
 
+/* Only what the names themselves stand for, which is a whole set with `default` or `asl`. */
+bool readings_named(const char *names, struct readings *set, char problem[READINGS_PROBLEM_SIZE]);
+
 #endif

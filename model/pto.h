@@ -276,6 +276,141 @@ enum pto_result pto_write_memory(struct pto_machine *machine, uint64_t address, 
  * record: for a result that is open, or that came from a device. */
 enum pto_result pto_amend_write(struct pto_machine *machine, unsigned write, uint64_t value);
 
+/* ---- Checkpoints. Only the same version of the library restores one ---- */
+
+/* Writes the whole machine but its devices, by renaming a finished file. */
+enum pto_result pto_save(struct pto_machine *machine, const char *path);
+
+/* Takes a checkpoint of a machine or of a lock-step check. The devices stay, and a bad file leaves
+ * the machine as it was. */
+enum pto_result pto_restore(struct pto_machine *machine, const char *path);
+
+/* ---- Lock-step: the model beside a core. See docs/lockstep.md ---- */
+
+struct pto_lockstep;
+
+enum pto_field {
+    PTO_FIELD_PC,
+    PTO_FIELD_LENGTH, /* in bytes */
+    PTO_FIELD_WORD,
+    PTO_FIELD_TRAP_VALID,
+    PTO_FIELD_TRAP_NUMBER,
+    PTO_FIELD_TRAP_ARGUMENT,
+    PTO_FIELD_ACCESS_VALID,
+    PTO_FIELD_ACCESS_STORE,
+    PTO_FIELD_ACCESS_ADDRESS,
+    PTO_FIELD_ACCESS_SIZE,
+    PTO_FIELD_STORED,
+    PTO_FIELD_LOADED,
+    PTO_FIELD_WRITE_VALID,
+    PTO_FIELD_WRITE_REGISTER,
+    PTO_FIELD_WRITE_VALUE,
+    PTO_FIELD_NEXT_PC,
+    PTO_FIELD_COUNT
+};
+
+/* As a trace spells it, such as "wb_data". NULL for any other number. */
+const char *pto_field_name(unsigned field);
+
+/* What a core says of one instruction that it retired, or that trapped. */
+struct pto_retired {
+    uint64_t stamp; /* the cycle, or the line of a trace; only for messages */
+    uint64_t order; /* the core's own count of its instructions, if has_order */
+    uint32_t has;   /* bit N: field N is given */
+    bool has_order;
+    bool from_decoder; /* it has only a write that the word names, and next_pc ignores branches */
+    uint64_t value[PTO_FIELD_COUNT];
+    uint64_t unknown[PTO_FIELD_COUNT]; /* bits that are x or z; they are zero in the value */
+};
+
+enum { PTO_MAX_CONTEXT = 1000, PTO_MAX_DEVICE_VALUES = 64 };
+
+struct pto_lockstep_options {
+    const char *readings;       /* that the core must take. For the rest, any allowed one will do */
+    uint32_t ignored, required; /* sets of fields, as in pto_retired.has */
+    unsigned context;           /* how many instructions to show before a difference */
+    bool loose_markers;         /* a command with no effect may lack a record, or have several */
+    bool from_trace;            /* messages speak of a trace and its lines */
+    bool has_stop_pc;
+    uint64_t stop_pc; /* the program also ends on reaching this */
+};
+
+/* The first four are the exit statuses of pto-avs. Once one is given, every later call gives it. */
+enum pto_verdict {
+    PTO_VERDICT_PASS, /* only from pto_lockstep_finish */
+    PTO_VERDICT_FAIL,
+    PTO_VERDICT_BAD_INPUT,
+    PTO_VERDICT_NONE,
+    PTO_VERDICT_RUNNING, /* the core agrees so far */
+    PTO_VERDICT_ENDED    /* it agrees up to the program's end, and may now spin or drain */
+};
+
+/* Starts from a copy of the machine, which must have no device with a callback. `options` and
+ * `why` may be NULL. */
+enum pto_result pto_lockstep_create(const struct pto_machine *machine,
+                                    const struct pto_lockstep_options *options,
+                                    struct pto_lockstep **lockstep, const char **why);
+
+/* Takes NULL too. */
+void pto_lockstep_destroy(struct pto_lockstep *lockstep);
+
+enum pto_verdict pto_lockstep_retire(struct pto_lockstep *lockstep,
+                                     const struct pto_retired *retired);
+
+/* The core took an interrupt, or a trap as for pto_raise, in place of the instruction at `pc`. */
+enum pto_verdict pto_lockstep_interrupt(struct pto_lockstep *lockstep, uint64_t stamp, uint64_t pc,
+                                        unsigned id);
+enum pto_verdict pto_lockstep_raise(struct pto_lockstep *lockstep, uint64_t stamp, uint64_t pc,
+                                    unsigned number, uint64_t argument);
+
+/* A device answered a read of 1 to 8 bytes. The value waits for the load that retires with it. */
+enum pto_verdict pto_lockstep_device_value(struct pto_lockstep *lockstep, uint64_t address,
+                                           unsigned size, uint64_t value);
+
+/* A load from these addresses for which no value waits gets what the core says that it read. */
+enum pto_verdict pto_lockstep_device_range(struct pto_lockstep *lockstep, uint64_t first,
+                                           uint64_t last);
+
+/* Something other than the core wrote 1 to 8 bytes of memory. */
+enum pto_verdict pto_lockstep_write_memory(struct pto_lockstep *lockstep, uint64_t address,
+                                           unsigned size, uint64_t value);
+
+/* What the next instruction must get if it reads TIME or CYCLE. */
+enum pto_verdict pto_lockstep_clocks(struct pto_lockstep *lockstep, uint64_t time, uint64_t cycles);
+
+/* Elements of a result of the latest tile block, which are counted from 0 in the order of their
+ * bindings. The elements run through the valid rows and columns, row by row, from `first` on. */
+enum pto_verdict pto_lockstep_tile(struct pto_lockstep *lockstep, uint64_t stamp, unsigned result,
+                                   uint64_t first, const uint64_t *elements, size_t count);
+
+/* The core has no more to say. Gives one of the first four verdicts. */
+enum pto_verdict pto_lockstep_finish(struct pto_lockstep *lockstep);
+
+/* It lasts until the next call with the check. */
+struct pto_outcome {
+    enum pto_verdict verdict;
+    uint64_t agreed;      /* instructions */
+    const char *details;  /* whole lines: the difference in its context, and what went unchecked */
+    const char *summary;  /* one line with the verdict, and no newline */
+    const char *readings; /* those that the core was seen to take, with commas between them */
+    bool looks_loose;     /* loose_markers might explain the difference */
+    bool lacks_values;    /* no value was compared */
+};
+
+const struct pto_outcome *pto_lockstep_outcome(struct pto_lockstep *lockstep);
+
+/* The model's state, to read. It lasts until the next call with the check. */
+struct pto_machine *pto_lockstep_machine(struct pto_lockstep *lockstep);
+
+/* Saves a check that has no verdict yet. `why` is as for pto_read_elf. */
+enum pto_result pto_lockstep_save(struct pto_lockstep *lockstep, const char *path,
+                                  const char **why);
+
+/* Goes on from a checkpoint of a check, or starts from one of a machine. */
+enum pto_result pto_lockstep_restore(const char *release, const char *path,
+                                     const struct pto_lockstep_options *options,
+                                     struct pto_lockstep **lockstep, const char **why);
+
 #ifdef __cplusplus
 }
 #endif
