@@ -289,7 +289,8 @@ def test_confirm_resumes_from_the_cache():
 
 def test_confirm_counts_each_kind():
     write_vector((0, 42, ""), (REFUSE, 42, ""), (BOUND, 42, ""), (0, 41, "disputed: why,"))
-    equal(confirm(*OPTIONS, "v.yaml", status=0),
+    equal(confirm(*OPTIONS, "--corrections", "none", "v.yaml", status=0),
+          "corrections: none\n"
           "unsupported: 1 need floating point that the ASL lacks\n"
           "unsupported: 1 go past a bound of the ASL model\n"
           "ASLRef confirms 1, disputes 1 (1 marked disputed), "
@@ -297,6 +298,16 @@ def test_confirm_counts_each_kind():
     write_vector((0, 42, ""), (0, 41, ""))
     contains(confirm(*OPTIONS, "v.yaml", status=1),
              "fail: V: case 1\nASLRef confirms 1, disputes 1")
+
+
+def test_confirm_names_its_corrections_and_keeps_their_answers_apart():
+    write_vector((0, 42, ""))
+    flags = [*OPTIONS, "--cache", "kept", "v.yaml", "--corrections"]
+    contains(confirm(*flags, "ruled", status=0), "corrections: dtype-none-accepted, "
+             "start-takes-branch, relative-tile-sources, frames-use-r1\n")
+    contains(confirm(*flags, "frames-use-r1", status=0), "corrections: frames-use-r1\n")
+    equal(runs(), [1, 1, 1, 1])
+    contains(confirm(*flags, "frames-use-r3", status=2), "trap-suspends-block")
 
 
 def test_confirm_never_passes_without_a_verdict():

@@ -10,10 +10,10 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from . import TargetError
+from . import HARNESS, TargetError
 from .program import Plan, program_text
 from .protocol import error, unsupported
-from .sources import HARNESS, Sources
+from .sources import Sources
 
 # A larger minor heap: ASLRef copies a list of 32,768 elements for each element that it writes.
 OCAML_TUNING = "s=4M,o=200"

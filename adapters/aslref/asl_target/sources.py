@@ -2,16 +2,15 @@
 
 import hashlib
 import re
+from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
-from . import TargetError
+from . import ADAPTER, HARNESS, ISA, TargetError
+from .corrections import switches
 from .tables import indexed_functions
 
-ADAPTER = Path(__file__).resolve().parents[1]
-ISA = ADAPTER.parents[1] / "isa"
-HARNESS = sorted((ADAPTER / "harness").glob("*.asl"))
-READINGS = ADAPTER / "harness/readings.txt"
+GETTERS = ADAPTER / "harness/getters.txt"
 STATE_TABLES = [ISA / "state_names.def", ISA / "tile_state_names.def"]
 UPSTREAM = "Upstream_"
 
@@ -40,8 +39,8 @@ def accessor(verb: str, name: str) -> str:
     return f"Avs{verb.title()}_{name.replace('.', '_')}"
 
 
-def reading_functions() -> str:
-    rows = re.findall(r"(?m)^(\S+) +(.+)", without_comments(READINGS.read_text(encoding="utf-8")))
+def getter_functions() -> str:
+    rows = re.findall(r"(?m)^(\S+) +(.+)", without_comments(GETTERS.read_text(encoding="utf-8")))
     return "".join(f"func {accessor('get', name)}(at: integer) => Word\n"
                    f"begin\nreturn AvsWord({expression});\nend;\n" for name, expression in rows)
 
@@ -67,23 +66,25 @@ def upstream_copy(specification: str, name: str) -> str:
 
 
 class Sources:
-    def __init__(self, aslref: Path, specification_path: Path, index_tables: bool = False) -> None:
+    def __init__(self, aslref: Path, specification_path: Path, corrections: Collection[str] = (),
+                 index_tables: bool = False) -> None:
         specification = specification_path.read_text(encoding="utf-8", errors="replace")
         harness = "".join(path.read_text(encoding="utf-8") for path in HARNESS)
-        readings = reading_functions()
-        code = without_comments(harness) + readings
+        getters = getter_functions()
+        code = without_comments(harness) + getters
         wrapped = sorted(set(re.findall(rf"\b{UPSTREAM}(\w+)", code)))
         self.aslref = aslref
         self.specification = specification_path
         self.names = state_names()
         self.accessors = set(re.findall(r"\bfunc (Avs[GS]et_\w+)", code))
         self.variables = global_variables(specification) + global_variables(harness)
-        self.functions = readings + "".join(upstream_copy(specification, name) for name in wrapped)
+        self.functions = "".join([switches(corrections), getters,
+                                  *(upstream_copy(specification, name) for name in wrapped)])
         self.tables = indexed_functions(without_comments(specification)) if index_tables else ""
 
     def digest(self) -> bytes:
         """Changes with anything that could change what ASLRef prints for a plan."""
         code = [Path(__file__).with_stem(name) for name in ("interpreter", "program", "sources")]
-        paths = [self.aslref, self.specification, *HARNESS, READINGS, *code]
-        contents = [self.tables.encode(), *(path.read_bytes() for path in paths)]
+        paths = [self.aslref, self.specification, *HARNESS, GETTERS, *code]
+        contents = [(self.functions + self.tables).encode(), *(path.read_bytes() for path in paths)]
         return b"".join(hashlib.sha256(content).digest() for content in contents)

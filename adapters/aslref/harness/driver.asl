@@ -36,12 +36,13 @@ begin
     if _BundleActive then
         EnterBundleBody();
     end;
-    return Upstream_ScalarOperationApplicable(operation);
+    return AvsRunsInStandardBlock(operation) || Upstream_ScalarOperationApplicable(operation);
 end;
 
 func AvsStep(bytes: integer, word: integer)
 begin
     let length = (bytes * 8) as integer {16,32,48,64};
+    avs_branched_away = FALSE;
     let status = ExecutePTOInstruction(word[63:0], length);
     if _LastFault == Fault_None then
         assert status == PTOInstruction_Executed;
@@ -49,6 +50,7 @@ begin
     else
         avs_trap_class = _LastFault;
         avs_trap_argument = _ACRTrapArgument0[[CurrentACR()]];
+        AvsEnterHandler();
         print "trap ", UInt(_ACRTrapNumber[[CurrentACR()]]), "\n";
     end;
 end;

@@ -1,5 +1,5 @@
 // The names of isa/state_names.def. AvsGet_NAME and AvsSet_NAME serve NAME, with "_" for ".".
-// readings.txt gives more of them. A name without its function is unsupported. Indices and widths
+// getters.txt gives more of them. A name without its function is unsupported. Indices and widths
 // have been checked already.
 
 func AvsWord(flag: boolean) => Word

@@ -69,6 +69,7 @@ begin
     if _Tiles[[index]].allocated then
         ReleaseTile(index);
     end;
+    avs_named_tiles[[at]] = if IsZero(value) then 0 else at + 1;
     if IsZero(value) then
         return;
     end;
