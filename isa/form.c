@@ -3,46 +3,23 @@
 #include <stddef.h>
 
 #include "isa/bits.h"
-
-#define UNSIGNED false
-#define SIGNED true
-#define ANY 0
-#define ONLY(value) (UINT64_C(1) << (value))
-#define RANGE(first, last) ((UINT64_C(2) << (last)) - ONLY(first))
-
-enum placement {
-    NO_FIELDS,
-#define FIELD(id, ...) id,
-#include "isa/fields.def"
-    PLACEMENT_COUNT
-};
-_Static_assert(PLACEMENT_COUNT <= UINT8_MAX + 1, "a form holds its placements in bytes");
-
-static const struct field fields[PLACEMENT_COUNT] = {
-#define FIELD(id, name, signedness, assigned, ...)                                                 \
-    [id] = {FIELD_##name, signedness, {__VA_ARGS__}, assigned},
-#include "isa/fields.def"
-};
+#include "isa/state.h"
 
 static const char names[FIELD_NAME_COUNT][20] = {
-#define NAME(id, text) text,
+#define NAME(id, text, role) text,
 #include "isa/fields.def"
 };
 
-#define FIRST(first, ...) first
-#define COUNT(...) (FIRST(__VA_ARGS__, 0) == NO_FIELDS ? 0 : sizeof((uint8_t[]){__VA_ARGS__}))
-
-const struct form forms[FORM_COUNT] = {
-#define FORM(id, mnemonic, family, length, mask, match, syntax, ...)                               \
-    {mask, match, FORM_##id, FAMILY_##family, length, COUNT(__VA_ARGS__), {__VA_ARGS__}, mnemonic},
-#include "isa/forms.def"
-};
-
-const struct form_variant form_variants[VARIANT_COUNT] = {
-#define FORM(...)
-#define VARIANT(id, mnemonic, match) {match, FORM_##id, mnemonic},
-#include "isa/forms.def"
-};
+unsigned form_sources(const struct form *form, uint64_t word, uint8_t selectors[FORM_MAX_SOURCES])
+{
+    unsigned count = 0;
+    for (unsigned index = 0; index < form->field_count; index++)
+        if (form_field_at(form, index)->role == FIELD_IS_SOURCE)
+            selectors[count++] = field_bits(form_field_at(form, index), word);
+    if (form_is(form, FORM_READS_T1))
+        selectors[count++] = NEWEST_OF_T;
+    return count;
+}
 
 bool form_fields_assigned(const struct form *form, uint64_t word)
 {
@@ -52,11 +29,6 @@ bool form_fields_assigned(const struct form *form, uint64_t word)
             return false;
     }
     return true;
-}
-
-const struct field *form_field_at(const struct form *form, unsigned index)
-{
-    return &fields[form->fields[index]];
 }
 
 const struct field *form_field(const struct form *form, enum field_name name)
@@ -69,16 +41,8 @@ const struct field *form_field(const struct form *form, enum field_name name)
 
 const struct field *form_immediate(const struct form *form)
 {
-    static const bool is_immediate[FIELD_NAME_COUNT] = {
-        [FIELD_imm] = true,    [FIELD_imm4] = true,   [FIELD_imm5] = true,   [FIELD_imm8] = true,
-        [FIELD_imm20] = true,  [FIELD_imm32] = true,  [FIELD_simm] = true,   [FIELD_simm5] = true,
-        [FIELD_simm12] = true, [FIELD_simm17] = true, [FIELD_simm22] = true, [FIELD_simm24] = true,
-        [FIELD_simm25] = true, [FIELD_simm32] = true, [FIELD_uimm] = true,   [FIELD_uimm5] = true,
-        [FIELD_uimm12] = true, [FIELD_uimm17] = true, [FIELD_uimm19] = true, [FIELD_uimm24] = true,
-        [FIELD_uimm32] = true,
-    };
     for (unsigned index = 0; index < form->field_count; index++)
-        if (is_immediate[form_field_at(form, index)->name])
+        if (form_field_at(form, index)->role >= FIELD_IS_IMMEDIATE)
             return form_field_at(form, index);
     return NULL;
 }

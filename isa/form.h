@@ -19,7 +19,7 @@ enum form_id {
 
 /* Spelt as in the specification: FIELD_RegDst, FIELD_simm12, FIELD_L_UL. */
 enum field_name {
-#define NAME(id, text) FIELD_##id,
+#define NAME(id, ...) FIELD_##id,
 #include "isa/fields.def"
     FIELD_NAME_COUNT
 };
@@ -34,11 +34,61 @@ enum form_family {
     FAMILY_SYS
 };
 
-enum { FORM_MAX_FIELDS = 9, FIELD_MAX_PIECES = 3, MNEMONIC_SIZE = 28 };
+/* The column of forms.def that says what a form does. */
+enum form_property {
+    FORM_STARTS_BLOCK = 1 << 0, /* and so commits the open one: every BSTART, and B.HINT TRACE */
+    FORM_STARTS_TILE_BLOCK = 1 << 1,
+    FORM_STOPS_BLOCK = 1 << 2,
+    FORM_IN_HEADER = 1 << 3,
+    FORM_SETS_DIMENSION = 1 << 4,
+    FORM_BINDS_SCALARS = 1 << 5,
+    FORM_BINDS_TILES = 1 << 6,
+    FORM_BINDS_SHARED = 1 << 7,
+    FORM_JUMPS = 1 << 8, /* by itself, and not by committing a block */
+    FORM_SETS_CONDITION = 1 << 9,
+    FORM_SETS_TARGET = 1 << 10,
+    FORM_SETS_RETURN = 1 << 11,
+    FORM_LOADS = 1 << 12,
+    FORM_STORES = 1 << 13,
+    FORM_PC_RELATIVE = 1 << 14, /* of an access */
+    FORM_PREFETCHES = 1 << 15,
+    FORM_RESERVES = 1 << 16,
+    FORM_NEEDS_RESERVATION = 1 << 17,
+    FORM_COMPARES_AND_SWAPS = 1 << 18,
+    FORM_MOVES_FRAME = 1 << 19,
+    FORM_MOVES_BYTES = 1 << 20, /* MCOPY, MSET and DMA */
+    FORM_USES_GENERAL_QUEUE = 1 << 21,
+    FORM_NEEDS_SYS = 1 << 22, /* its place is in a SYS block */
+    FORM_READS_SSR = 1 << 23,
+    FORM_WRITES_SSR = 1 << 24,
+    FORM_MAINTAINS = 1 << 25, /* a cache or a TLB */
+    FORM_READS_T1 = 1 << 26,  /* with no field that says so */
+    FORM_CONVERTS_TO_FLOAT = 1 << 27,
+    FORM_CONVERTS_TO_INTEGER = 1 << 28,
+    FORM_FUSES = 1 << 29, /* a floating-point product and a sum */
+
+    FORM_COMMITS_BLOCK = FORM_STARTS_BLOCK | FORM_STOPS_BLOCK,
+    FORM_BINDS = FORM_BINDS_SCALARS | FORM_BINDS_TILES | FORM_BINDS_SHARED,
+    FORM_ACCESSES_MEMORY = FORM_LOADS | FORM_STORES,
+    FORM_ACCESSES_SSR = FORM_READS_SSR | FORM_WRITES_SSR
+};
+
+/* A source or a destination holds a register selector. As the catalog has it, imm, imm20 and imm32
+ * are plain bits. */
+enum field_role {
+    FIELD_IS_OTHER,
+    FIELD_IS_SOURCE,
+    FIELD_IS_DESTINATION,
+    FIELD_IS_IMMEDIATE,
+    FIELD_IS_SIGNED_IMMEDIATE
+};
+
+enum { FORM_MAX_SOURCES = 4, FORM_MAX_FIELDS = 9, FIELD_MAX_PIECES = 3, MNEMONIC_SIZE = 28 };
 
 struct field {
     enum field_name name;
-    bool is_signed; /* as the catalog has it: imm, imm20 and imm32 are plain bits */
+    uint8_t role; /* enum field_role */
+    bool is_signed;
     struct field_piece {
         uint8_t word_lsb, width, value_lsb;
     } pieces[FIELD_MAX_PIECES]; /* unused ones have no width */
@@ -49,6 +99,7 @@ struct form {
     uint64_t mask, match;
     enum form_id id;
     enum form_family family;
+    uint32_t properties; /* enum form_property */
     uint8_t length;
     uint8_t field_count;
     uint8_t fields[FORM_MAX_FIELDS]; /* read them with form_field_at */
@@ -71,6 +122,13 @@ enum {
 
 extern const struct form forms[FORM_COUNT];
 extern const struct form_variant form_variants[VARIANT_COUNT];
+extern const struct field field_placements[];
+
+/* Whether the form, which may be NULL, has any of these properties. */
+static inline bool form_is(const struct form *form, unsigned properties)
+{
+    return form && form->properties & properties;
+}
 
 /* NULL if the word is no form. A word with a reserved field value does decode, because the
  * specification looks at some other faults first: see form_fields_assigned. */
@@ -80,16 +138,26 @@ const struct form *decode(struct instruction instruction);
  * also two 16-bit instructions, and wins (erratum 12). */
 unsigned instruction_length(uint32_t first_bytes);
 
+/* The same under the other reading. */
+unsigned length_by_first_halfword(uint16_t halfword);
+
+/* Lists the selectors of the registers and queue entries that the word names as its sources, T#1
+ * among them where it is implied, and returns their number. */
+unsigned form_sources(const struct form *form, uint64_t word, uint8_t selectors[FORM_MAX_SOURCES]);
+
 /* False if a field holds a reserved value. */
 bool form_fields_assigned(const struct form *form, uint64_t word);
 
 /* The index is below form->field_count. */
-const struct field *form_field_at(const struct form *form, unsigned index);
+static inline const struct field *form_field_at(const struct form *form, unsigned index)
+{
+    return &field_placements[form->fields[index]];
+}
 
 /* NULL if the form has no such field. */
 const struct field *form_field(const struct form *form, enum field_name name);
 
-/* The form's first simm*, uimm*, imm, imm4, imm5, imm8, imm20 or imm32 field, or NULL. */
+/* The form's first immediate field, or NULL. */
 const struct field *form_immediate(const struct form *form);
 
 /* The field's value, sign-extended if it is signed; 0 if the form has no such field. */

@@ -4,12 +4,12 @@
 #include <string.h>
 
 static const char *const syntaxes[FORM_COUNT] = {
-#define FORM(id, mnemonic, family, length, mask, match, syntax, ...) (syntax),
+#define FORM(id, mnemonic, family, properties, syntax, diagram) (syntax),
 #include "isa/forms.def"
 };
 
 static const char *const field_ids[FIELD_NAME_COUNT] = {
-#define NAME(id, text) #id,
+#define NAME(id, ...) #id,
 #include "isa/fields.def"
 };
 

@@ -21,16 +21,20 @@ AT_THE_END = (
     + ["ior.present 0", "ior.destination 0"])
 
 
+def form_of(mnemonic, diagram):
+    bits = re.sub(r"\w+\[(\d+):(\d+)\]\S*", lambda m: "-" * (int(m[1]) - int(m[2]) + 1),
+                  diagram.replace('"', ""))
+    bits = "".join(re.sub(r"\w+:(\d+)\S*", lambda m: "-" * int(m[1]), bits).split())
+    return Form(mnemonic, len(bits) // 8, int(bits.replace("0", "1").replace("-", "0"), 2),
+                int(bits.replace("-", "0"), 2))
+
+
 def declared_forms():
     mnemonics = yaml.safe_load((RTL / "profile.yaml").read_text())["mnemonics"]
-    table = (ROOT / "isa/forms.def").read_text()
-    forms = {name: Form(mnemonic, int(length), int(mask, 16), int(match, 16))
-             for name, mnemonic, length, mask, match
-             in re.findall(r'^FORM\((\w+), "(.*?)", \w+, (\d), (\w+), (\w+)', table, re.M)
-             if mnemonic in mnemonics}
-    return [*forms.values()] + [
-        forms[name]._replace(match=int(match, 16))
-        for name, match in re.findall(r'^VARIANT\((\w+), ".*?", (\w+)', table, re.M)]
+    rows = re.findall(r'^(?:FORM|VARIANT)\((\w+), "(.*?)",.*?\(?((?:"[^"]*"\s*)+)\)+$',
+                      (ROOT / "isa/forms.def").read_text(), re.M | re.S)
+    own = {name: mnemonic for name, mnemonic, _ in reversed(rows)}
+    return [form_of(own[name], diagram) for name, _, diagram in rows if own[name] in mnemonics]
 
 
 FORMS = declared_forms()
