@@ -55,7 +55,7 @@ static const char *share_out_readings(struct leg *leg, const struct leg *end,
         if (!reader)
             return "it checks trap.argument before any trap";
         APPEND(reader->readings) =
-            (struct reading){.request = at, .on_model = rehearsal->values[at]};
+            (struct readback){.request = at, .on_model = rehearsal->values[at]};
     }
     return NULL;
 }

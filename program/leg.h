@@ -5,8 +5,8 @@
 
 #include "program/board.h"
 #include "program/footprint.h"
-#include "runner/drive/plan.h"
 #include "runner/image/simulator.h"
+#include "suite/plan.h"
 
 /* The ways from a case back to the harness. Each but the handler is a jump placed in its path. */
 enum arrival {
@@ -31,7 +31,7 @@ enum slot {
 enum { TRAP_NUMBER_MASK = 0x3f, RING_MASK = 0xf };
 
 /* A request that the leg answers. */
-struct reading {
+struct readback {
     size_t request;
     uint64_t on_model;
     bool distorted; /* the small preamble's narrow registers change it */
@@ -65,7 +65,7 @@ struct leg {
     bool needs_reset, ends_image;
     bool needs_empty_queues, fills_queues;
 
-    LIST(struct reading) readings;
+    LIST(struct readback) readings;
     uint32_t gpr_slot[GPR_COUNT]; /* 0 if it is not watched */
     uint32_t slot_count;
     LIST(struct condition) conditions;
@@ -81,7 +81,7 @@ const char *plan_legs(struct exchange *exchange, const struct board *board, stru
 /* Frees the legs from that one on. */
 void drop_legs(leg_list *legs, size_t first);
 
-static inline const struct request *request_of(const struct leg *leg, const struct reading *reading)
+static inline const struct request *request_of(const struct leg *leg, const struct readback *reading)
 {
     return &leg->exchange->requests.items[reading->request];
 }

@@ -149,7 +149,7 @@ static bool is_faithful(const struct placer *self)
                 simulator_get(self->model, STATE_STEP_WRITE_REGISTER, i) >= GPR_COUNT;
     }
     for (size_t i = 0; i < leg->readings.count; i++) {
-        struct reading *reading = &leg->readings.items[i];
+        struct readback *reading = &leg->readings.items[i];
         const struct request *get = request_of(leg, reading);
         uint64_t change = simulator_get(self->model, get->state, get->index) ^ reading->on_model;
         if (self->board->style.small_preamble)

@@ -1,8 +1,8 @@
 #include "program/self_check.h"
 
 #include "isa/float_format.h"
-#include "runner/drive/judge.h"
 #include "suite/fields.h"
+#include "suite/judge.h"
 
 /* Bits of a slot. */
 struct place {
@@ -134,7 +134,7 @@ static const char *add_memory_check(struct leg *leg, const struct request *get,
     return NULL;
 }
 
-static const char *add_reading(struct leg *leg, const struct reading *reading)
+static const char *add_reading(struct leg *leg, const struct readback *reading)
 {
     const struct request *get = request_of(leg, reading);
     const struct action unchanged = {.value = reading->on_model};

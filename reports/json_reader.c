@@ -232,15 +232,13 @@ static bool read_report(struct reader *reader, json_t *root)
 
 bool read_json_report(const char *path, struct report *report)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
     *report = (struct report){0};
     struct reader reader = {.report = report, .arena = &report->arena};
     size_t size;
     char *bytes = read_file(path, LIMIT_REPORT_BYTES, &size);
     if (!bytes)
         return complain("%s: %m", path);
-    size_t start =
-        strncmp(bytes, byte_order_mark, strlen(byte_order_mark)) ? 0 : strlen(byte_order_mark);
+    size_t start = skip_byte_order_mark(bytes, size);
     bool wide = memchr(bytes, '\0', size < 4 ? size : 4);
     json_t *root = json_loadb(bytes + start, size - start, JSON_REJECT_DUPLICATES, &reader.error);
     free(bytes);

@@ -5,20 +5,14 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "isa/errata.h"
+#include "suite/status.h"
+#include "suite/vector_info.h"
 #include "support/exit_status.h"
 #include "support/text.h"
 
 #define PROGRAM_VERSION "0.1.0"
 
-enum status {
-    STATUS_PASS,
-    STATUS_FAIL,
-    STATUS_ERROR,
-    STATUS_UNSUPPORTED,
-    STATUS_NOT_RUN,
-    STATUS_DISPUTED,
-    STATUS_COUNT
-};
 extern const char *const status_names[STATUS_COUNT + 1];
 
 enum excuse {
@@ -53,12 +47,6 @@ struct finding {
     const char *rerun; /* a shell command */
 };
 
-struct vector_info {
-    const char *id, *path, *summary, *sha256;
-    const char *kind, *inner; /* may be NULL */
-    const char **mnemonics;   /* ends with NULL */
-};
-
 struct case_result {
     const struct vector_info *vector;
     const char *name;
@@ -73,7 +61,10 @@ struct case_result {
     const char *dispute;     /* whatever the status */
     struct finding *finding; /* NULL for a pass */
     const char *transcript;  /* one line of a transcript, if the run keeps them */
-    uint32_t position;       /* among the cases of all shards */
+    /* For a case with outcomes: the readings of each one that explains what the target did. */
+    const struct readings *sides;
+    uint32_t side_count;
+    uint32_t position; /* among the cases of all shards */
 };
 
 struct dut_file {

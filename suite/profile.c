@@ -168,3 +168,9 @@ bool load_profile(const char *path, struct profile *profile, struct arena *arena
     free(bytes);
     return loaded;
 }
+
+void set_up_suite(struct suite *suite, const struct profile *profile)
+{
+    suite->ram_base = profile->ram_base;
+    suite->declared = profile->readings;
+}

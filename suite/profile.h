@@ -33,6 +33,7 @@ struct profile {
     bool has_operation[TILE_OP_COUNT];
     bool has_type[TYPE_CODES];
     bool traps_illegal_words;
+    struct readings readings; /* those that it declares */
 };
 
 /* Everything, with RAM at 0. */
@@ -40,6 +41,9 @@ void default_profile(struct profile *profile);
 
 /* Prints what is wrong with the file. The text goes into the arena. */
 bool load_profile(const char *path, struct profile *profile, struct arena *arena);
+
+/* Readies an empty suite to be loaded for this profile. */
+void set_up_suite(struct suite *suite, const struct profile *profile);
 
 /* scope.c */
 

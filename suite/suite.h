@@ -6,10 +6,11 @@
 #include <stdint.h>
 
 #include "isa/data_type.h"
+#include "isa/errata.h"
 #include "isa/fault.h"
 #include "isa/state.h"
-#include "reports/result.h"
-#include "support/memory.h"
+#include "suite/vector_info.h"
+#include "support/text.h"
 
 enum action_kind { ACTION_SET, ACTION_EXEC, ACTION_EXPECT, ACTION_PROBE };
 
@@ -60,6 +61,15 @@ struct test_case {
     struct provenance provenance;
     bool needs_inner_state; /* in a set or an expect */
     bool needs_ram_at_zero; /* it names memory by an address without `ram` */
+
+    /* A case with outcomes is run once for each. Its own actions are those of the outcome that the
+     * default readings give, or else of the first. */
+    const struct test_case *outcomes;
+    uint32_t outcome_count;
+
+    /* Only in an outcome. */
+    const struct test_case *parent;
+    struct readings readings; /* under all of which it passes */
 };
 
 struct vector {
@@ -70,12 +80,24 @@ struct vector {
 };
 
 struct suite {
-    uint64_t ram_base; /* set before loading */
+    uint64_t ram_base;        /* these two are set before loading: see set_up_suite */
+    struct readings declared; /* outcomes that these rule out are dropped */
     LIST(struct vector *) vectors;
     size_t case_count, action_count, node_count;
     struct recent_line *recent_lines; /* the loader's cache of assembly */
     struct arena arena;
 };
+
+/* What is put to a target for a case, each from reset: its outcomes, or else the case itself. */
+static inline size_t case_run_count(const struct test_case *test)
+{
+    return test->outcomes ? test->outcome_count : 1;
+}
+
+static inline const struct test_case *case_run(const struct test_case *test, size_t index)
+{
+    return test->outcomes ? &test->outcomes[index] : test;
+}
 
 /* Why a mismatch in this case is not held against a target, or NULL. */
 static inline const char *case_dispute(const struct test_case *test)

@@ -81,6 +81,12 @@ void print_line_safely(FILE *stream, const char *text)
     free(safe);
 }
 
+size_t skip_byte_order_mark(const char *bytes, size_t size)
+{
+    static const char mark[3] = "\xef\xbb\xbf";
+    return size >= sizeof mark && !memcmp(bytes, mark, sizeof mark) ? sizeof mark : 0;
+}
+
 char *shell_word(const char *text)
 {
     static const char plain[] =

@@ -26,6 +26,9 @@ __attribute__((returns_nonnull)) char *printable(const char *bytes, size_t lengt
 /* Prints text on one line, so that it cannot steer a terminal. */
 void print_line_safely(FILE *stream, const char *text);
 
+/* How many of the first bytes of UTF-8 text are a byte order mark. */
+size_t skip_byte_order_mark(const char *bytes, size_t size);
+
 /* One word to a POSIX shell. */
 __attribute__((returns_nonnull)) char *shell_word(const char *text);
 

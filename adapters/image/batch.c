@@ -6,7 +6,7 @@
 #include "adapters/image/readout.h"
 #include "program/harness.h"
 #include "program/packing.h"
-#include "runner/drive/judge.h"
+#include "suite/judge.h"
 #include "support/interrupt.h"
 #include "support/text.h"
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "program/harness.h"
-#include "runner/drive/explain.h"
+#include "suite/mismatch.h"
 #include "support/interrupt.h"
 
 enum harness { IN_SMALL = 1, IN_USUAL = 2, IN_SELF_CHECK = 4 };
@@ -187,10 +187,11 @@ static char *test_cases(struct image_runner *runner, const struct made_case *mad
         plan_case(&made[i].test, &exchanges[i]);
     run_as_images(runner, exchanges, count);
     for (size_t i = 0; i < count; i++) {
-        struct case_result result = case_result_of(&exchanges[i], NULL, &arena);
-        if (!text && result.status != wanted)
+        struct verdict verdict = judge(&exchanges[i]);
+        if (!text && verdict.status != wanted)
             text = format("the test of %s failed: %s", subject,
-                          result.finding ? result.finding->message : "it was reported as right");
+                          verdict.cause ? describe_mismatch(&exchanges[i], verdict, &arena).message
+                                        : "it was reported as right");
         exchange_free(&exchanges[i]);
     }
     arena_free(&arena);

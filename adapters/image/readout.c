@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "program/rehearsal.h"
-#include "runner/drive/judge.h"
 #include "runner/trace/reader.h"
+#include "suite/judge.h"
 #include "support/text.h"
 
 static const struct reply unobserved = {.basis = BASIS_UNOBSERVED};
@@ -118,7 +118,7 @@ static struct reply slot_reply(const struct leg *leg, const struct evidence *evi
 
 /* The small preamble sees memory, and enough of a register to know that it is wrong. */
 static struct reply small_reply(const struct leg *leg, const struct evidence *evidence,
-                                const struct reading *reading)
+                                const struct readback *reading)
 {
     const struct request *get = request_of(leg, reading);
     const struct action *check = action_of(leg, reading->request);
@@ -137,7 +137,7 @@ static void fill_in_replies(const struct leg *leg, const struct evidence *eviden
 {
     replies[leg->last_request] = last_step_reply(leg, evidence);
     for (size_t i = 0; i < leg->readings.count; i++) {
-        const struct reading *reading = &leg->readings.items[i];
+        const struct readback *reading = &leg->readings.items[i];
         const struct request *get = request_of(leg, reading);
         enum slot trap_slot = get->state == STATE_TRAP_ARGUMENT ? SLOT_TRAP_ARGUMENT : 0;
         replies[reading->request] =

@@ -14,16 +14,6 @@ enum { LONGEST_NAME = 200 };
 const char *const verb_names[] = {"reset", "set", "step", "get", "hello", "flush", "quit"};
 const char *const reply_status_names[] = {"ok", "trap", "unsupported", "error"};
 
-char *put_hex(char *out, uint64_t value, uint64_t unknown)
-{
-    int top = (63 - __builtin_clzll(value | unknown | 1)) & ~3;
-    if (unknown >> top && top < 60)
-        *out++ = '0'; /* a leading x would stand for all the digits above it too */
-    for (int shift = top; shift >= 0; shift -= 4)
-        *out++ = unknown >> shift & 15 ? 'x' : "0123456789abcdef"[value >> shift & 15];
-    return out;
-}
-
 static char *put_field(char *out, const char *text)
 {
     *out++ = ' ';

@@ -3,6 +3,7 @@
 #define ADAPTERS_PIPE_PROTOCOL_H
 
 #include "adapters/target.h"
+#include "support/hex.h"
 
 enum { PROTOCOL_VERSION = 1, LONGEST_REQUEST = 128, LONGEST_REPLY_HEAD = 64 };
 
@@ -10,7 +11,6 @@ extern const char *const verb_names[VERB_COUNT];
 extern const char *const reply_status_names[PTO_ERROR + 1];
 
 /* These write no NUL, and return the end of what they wrote. */
-char *put_hex(char *out, uint64_t value, uint64_t unknown);
 char *put_request(char *out, uint64_t sequence, const struct request *request);
 char *put_reply_head(char *out, uint64_t sequence, struct reply reply); /* up to its text */
 

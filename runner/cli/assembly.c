@@ -47,7 +47,7 @@ static bool translate_one(translator *translate, const char *text, const char *s
 
 static bool translate_input(translator *translate)
 {
-    static const char blanks[] = " \t\r\n", byte_order_mark[] = "\xef\xbb\xbf";
+    static const char blanks[] = " \t\r\n";
     char *line = NULL;
     size_t capacity = 0, number = 0;
     bool translated = true;
@@ -58,7 +58,7 @@ static bool translate_input(translator *translate)
         }
         while (length && strchr(blanks, line[length - 1]))
             line[--length] = '\0';
-        const char *text = line + (number++ || strncmp(line, byte_order_mark, 3) != 0 ? 0 : 3);
+        const char *text = line + (number++ ? 0 : skip_byte_order_mark(line, length));
         text += strspn(text, blanks);
         if (*text)
             translated &= translate_one(translate, text, "stdin", number);

@@ -6,6 +6,7 @@
 #include "adapters/pipe/pipe.h"
 #include "adapters/plugin/plugin.h"
 #include "adapters/reference/reference.h"
+#include "runner/cli/readings_flag.h"
 
 enum { CASE_SECONDS = 30, LEAST_STARTUP_SECONDS = 15, RESTARTS = 20, MOST_JOBS = 128 };
 enum { LEGS_IN_AN_IMAGE = 100 };
@@ -30,6 +31,7 @@ void add_target_flags(struct command_line *line, struct target_options *options)
     ADD_FLAG(line, "--image", "COMMAND", "the target runs programs: {elf} in, {result} out",
              .text = &options->images.command, .use = USE_RUN);
     add_image_flags(line, &options->style);
+    add_readings_flag(line, &options->reading_names);
     ADD_FLAG(line, "--timeout", "SECONDS", "the deadline for one case or image (30)",
              .seconds = &options->limits.case_seconds);
     ADD_FLAG(line, "--startup-timeout", "SECONDS",
@@ -65,6 +67,8 @@ bool prepare_target(struct target_options *options, const struct profile *profil
         identity->target_kind = kinds[i].name;
         identity->target_command = kinds[i].command;
     }
+    if (!choose_readings(options->reading_names, profile, &options->readings))
+        return false;
     if (options->images.command && !prepare_images(&options->images, profile, options->style))
         return false;
     if (!options->images.command &&
@@ -122,6 +126,7 @@ char *rerun_prefix(const struct command_line *line, const struct target_options 
         fputs(" --small-preamble", stream);
     if (options->style.most_legs != LEGS_IN_AN_IMAGE)
         fprintf(stream, " --per-image %" PRIu64, options->style.most_legs);
+    put_flag(stream, " --readings ", options->reading_names);
     put_flag(stream, " --profile ", profile);
     if (limits->case_seconds != CASE_SECONDS)
         fprintf(stream, " --timeout %g", limits->case_seconds);

@@ -4,12 +4,15 @@
 
 #include "adapters/image/target.h"
 #include "adapters/target.h"
+#include "reports/result.h"
 #include "runner/cli/flags.h"
 
 struct target_options {
     const char *pipe, *plugin;
     struct image_setup images;
     struct image_style style;
+    const char *reading_names; /* of --readings */
+    struct readings readings;  /* the model's whole set, once the target is prepared */
     const char *log_path;
     uint64_t jobs;
     struct process_limits limits;

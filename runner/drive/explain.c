@@ -3,16 +3,16 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "runner/drive/notation.h"
 #include "runner/drive/stored_tile.h"
+#include "suite/mismatch.h"
+#include "suite/notation.h"
 
 enum { MOST_STEPS = 40, MOST_VALUES_IN_A_STEP = 6, GRID_WIDTH = 16, MOST_GRID_CELLS = 512 };
 
 struct explainer {
     const struct exchange *exchange;
     struct verdict verdict;
-    const struct request *request; /* that decided */
-    const struct action *action;
+    const struct action *action; /* that decided */
     struct arena *arena;
     struct finding *finding;
 };
@@ -66,7 +66,7 @@ static const struct action *end_of_step(const struct test_case *test, const stru
 static void list_steps(const struct explainer *self)
 {
     const struct test_case *test = self->exchange->test;
-    const struct action *first = self->action + 1, *exec = self->action;
+    const struct action *first = self->action + 1;
     size_t count = 0;
     while (first > test->actions && count < MOST_STEPS)
         count += (--first)->starts_step;
@@ -77,11 +77,6 @@ static void list_steps(const struct explainer *self)
     for (; first <= self->action; first = end_of_step(test, first))
         *steps++ = keep(self, step_text(first, end_of_step(test, first)));
     self->finding->step_count = steps - self->finding->steps;
-
-    while (exec > test->actions && exec->kind != ACTION_EXEC)
-        exec--;
-    if (exec->kind == ACTION_EXEC)
-        self->finding->instruction = keep(self, instruction_text(exec));
 }
 
 static bool same_grid(const struct action *one, const struct action *next)
@@ -161,93 +156,26 @@ static void draw_grid(const struct explainer *self)
     free(rows.items);
 }
 
-static const char *attempt(const struct explainer *self)
-{
-    const struct request *request = self->request;
-    if (request->verb == VERB_RESET)
-        return "reset";
-    if (request->verb == VERB_STEP)
-        return keep(self, format("step %s", self->finding->instruction));
-    return keep(self, format("%s %s", request->verb == VERB_SET ? "set" : "get",
-                             keep(self, state_text(request->state, request->index))));
-}
-
-static const char *lack_of_verdict(const struct explainer *self)
-{
-    const struct exchange *exchange = self->exchange;
-    if (self->verdict.cause == CAUSE_NO_REPLY)
-        return exchange->problem ? arena_text(self->arena, exchange->problem)
-                                 : "the run was stopped";
-    if (self->verdict.cause == CAUSE_STRAY_TRAP)
-        return keep(self,
-                    format("the target answered 'trap' to %s, which is no step", attempt(self)));
-    const char *remark = exchange->remark ? exchange->remark : "";
-    return keep(self, format("the target %s %s%s%s",
-                             self->verdict.status == STATUS_UNSUPPORTED ? "cannot" : "failed to",
-                             attempt(self), *remark ? ": " : "", remark));
-}
-
-static void compare_trap(const struct explainer *self, struct reply reply)
-{
-    struct finding *finding = self->finding;
-    enum fault fault = self->action->fault;
-    finding->subject = "trap";
-    finding->expected =
-        fault == FAULT_NONE
-            ? "no trap"
-            : keep(self, format("trap %u (%s)", fault_trap_number(fault), fault_name(fault)));
-    finding->observed = reply.status != PTO_TRAP        ? "no trap"
-                        : reply.basis != BASIS_OBSERVED ? "a trap"
-                        : reply.unknown                 ? "a trap with unknown bits"
-                                        : keep(self, format("trap %" PRIu64, reply.value));
-}
-
-static const char *mismatch(const struct explainer *self)
-{
-    struct finding *finding = self->finding;
-    const struct action *action = self->action;
-    enum state state = self->request->state;
-    enum cause cause = self->verdict.cause;
-    struct reply reply = self->exchange->replies.items[self->verdict.request];
-    if (cause == CAUSE_SELF_CHECK)
-        return "the image's self-check failed after this step; a result region would show how";
-    if (cause == CAUSE_TRAP) {
-        compare_trap(self, reply);
-    } else if (cause == CAUSE_VALUE) {
-        finding->subject = keep(self, action_subject(action));
-        finding->expected = expectation(self, action);
-        finding->observed =
-            keep(self, value_text(state, action->type, checked_part(action, reply)));
-        draw_grid(self);
-    } else {
-        struct reply expected = cause == CAUSE_CLASS
-                                    ? (struct reply){.value = action->fault}
-                                    : self->exchange->replies.items[self->verdict.before];
-        finding->subject = keep(self, state_text(state, self->request->index));
-        finding->expected = keep(self, value_text(state, TYPE_NONE, expected));
-        finding->observed = keep(self, value_text(state, TYPE_NONE, reply));
-    }
-    return keep(self,
-                format("%s%s: expected %s, observed %s",
-                       cause == CAUSE_TRAP ? finding->instruction : finding->subject,
-                       cause == CAUSE_SIDE_EFFECT ? " must not change in a step that traps" : "",
-                       finding->expected, finding->observed));
-}
-
 static struct finding *explain(const struct exchange *exchange, struct verdict verdict,
                                const char *rerun_prefix, struct arena *arena)
 {
     const struct test_case *test = exchange->test;
     const struct request *request = &exchange->requests.items[verdict.request];
-    struct finding *finding =
-        arena_copy(arena, &(struct finding){.line = test->line}, sizeof *finding);
-    struct explainer self = {exchange, verdict, request, &test->actions[request->action],
-                             arena,    finding};
-    if (request->verb != VERB_RESET && verdict.status != STATUS_NOT_RUN) {
+    struct mismatch mismatch = describe_mismatch(exchange, verdict, arena);
+    struct finding *finding = arena_take(arena, sizeof *finding);
+    *finding = (struct finding){.message = mismatch.message,
+                                .line = test->line,
+                                .subject = mismatch.subject,
+                                .expected = mismatch.expected,
+                                .observed = mismatch.observed,
+                                .instruction = mismatch.instruction};
+    struct explainer self = {exchange, verdict, &test->actions[request->action], arena, finding};
+    if (is_at_a_step(exchange, verdict)) {
         finding->line = self.action->line;
         list_steps(&self);
     }
-    finding->message = verdict.cause >= CAUSE_TRAP ? mismatch(&self) : lack_of_verdict(&self);
+    if (verdict.cause == CAUSE_VALUE)
+        draw_grid(&self);
     finding->log = keep(&self, copy_text(exchange->log));
     if (rerun_prefix && verdict.status != STATUS_NOT_RUN) {
         const char *path = test->vector->info.path;

@@ -2,7 +2,8 @@
 #ifndef RUNNER_DRIVE_EXPLAIN_H
 #define RUNNER_DRIVE_EXPLAIN_H
 
-#include "runner/drive/judge.h"
+#include "reports/result.h"
+#include "suite/judge.h"
 
 /* Judges the exchange. `rerun_prefix` is the start of a command that runs on the same target. */
 struct case_result case_result_of(const struct exchange *exchange, const char *rerun_prefix,

@@ -2,7 +2,8 @@
 #ifndef RUNNER_DRIVE_JOURNAL_H
 #define RUNNER_DRIVE_JOURNAL_H
 
-#include "runner/drive/plan.h"
+#include "reports/result.h"
+#include "suite/plan.h"
 
 struct journal {
     const char *path;

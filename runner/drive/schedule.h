@@ -2,6 +2,7 @@
 #ifndef RUNNER_DRIVE_SCHEDULE_H
 #define RUNNER_DRIVE_SCHEDULE_H
 
+#include "adapters/target.h"
 #include "runner/drive/journal.h"
 
 struct schedule {

@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-#include "runner/drive/plan.h"
+#include "suite/plan.h"
 
 /* Without a line ending. The caller frees it. */
 char *transcript_line(const struct exchange *exchange);

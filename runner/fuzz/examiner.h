@@ -3,6 +3,7 @@
 #define RUNNER_FUZZ_EXAMINER_H
 
 #include "adapters/target.h"
+#include "reports/result.h"
 #include "suite/suite.h"
 
 struct examiner {

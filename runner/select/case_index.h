@@ -2,6 +2,7 @@
 #ifndef RUNNER_SELECT_CASE_INDEX_H
 #define RUNNER_SELECT_CASE_INDEX_H
 
+#include "reports/result.h"
 #include "suite/suite.h"
 
 struct case_key {

@@ -153,7 +153,7 @@ bool select_cases(const struct selection_options *options, struct selection *sel
         (options->profile &&
          !load_profile(options->profile, &selection->profile, &selection->arena)))
         return false;
-    selection->suite.ram_base = selection->profile.ram_base;
+    set_up_suite(&selection->suite, &selection->profile);
     const char *bundled =
         options->paths.count ? NULL : arena_adopt(&selection->arena, bundled_suite_path());
     bool loaded = options->paths.count

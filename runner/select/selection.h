@@ -2,6 +2,7 @@
 #ifndef RUNNER_SELECT_SELECTION_H
 #define RUNNER_SELECT_SELECTION_H
 
+#include "reports/result.h"
 #include "suite/profile.h"
 
 struct selection_options {

@@ -11,8 +11,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "runner/drive/judge.h"
+#include "adapters/target.h"
 #include "runner/select/selection.h"
+#include "suite/judge.h"
 
 /* Every 61st case first, and so on: most faults show in the first round. */
 enum { ROUNDS = 61, HANG_CPU_SECONDS = 2 };

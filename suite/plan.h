@@ -1,9 +1,9 @@
 /* A case as requests. Stored transcripts list replies in this order, so it is part of their format.
  */
-#ifndef RUNNER_DRIVE_PLAN_H
-#define RUNNER_DRIVE_PLAN_H
+#ifndef SUITE_PLAN_H
+#define SUITE_PLAN_H
 
-#include "adapters/target.h"
+#include "suite/exchange.h"
 #include "suite/suite.h"
 
 enum role {

@@ -1,4 +1,4 @@
-#include "runner/drive/judge.h"
+#include "suite/judge.h"
 
 #include "isa/float_format.h"
 #include "suite/fields.h"

@@ -1,7 +1,8 @@
+#include "suite/exchange.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-#include "adapters/target.h"
 #include "support/text.h"
 
 enum { LONGEST_REMARK = 1000 };

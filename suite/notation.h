@@ -1,8 +1,8 @@
 /* State, values and instructions as a vector would write them. The caller frees each string. */
-#ifndef RUNNER_DRIVE_NOTATION_H
-#define RUNNER_DRIVE_NOTATION_H
+#ifndef SUITE_NOTATION_H
+#define SUITE_NOTATION_H
 
-#include "adapters/target.h"
+#include "suite/exchange.h"
 #include "suite/suite.h"
 
 char *state_text(enum state state, uint64_t index);

@@ -1,4 +1,4 @@
-#include "runner/drive/plan.h"
+#include "suite/plan.h"
 
 static void add_get(struct exchange *exchange, uint32_t action, enum role role, enum state state,
                     uint64_t index)

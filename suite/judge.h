@@ -1,8 +1,9 @@
 /* The one place where replies become a verdict. */
-#ifndef RUNNER_DRIVE_JUDGE_H
-#define RUNNER_DRIVE_JUDGE_H
+#ifndef SUITE_JUDGE_H
+#define SUITE_JUDGE_H
 
-#include "runner/drive/plan.h"
+#include "suite/plan.h"
+#include "suite/status.h"
 
 enum cause {
     CAUSE_NONE,

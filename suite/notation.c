@@ -1,11 +1,11 @@
-#include "runner/drive/notation.h"
+#include "suite/notation.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "adapters/pipe/protocol.h"
 #include "isa/assembler.h"
 #include "isa/float_format.h"
+#include "support/hex.h"
 
 enum { MOST_ALTERNATIVES_SHOWN = 8 };
 

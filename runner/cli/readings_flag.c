@@ -1,0 +1,17 @@
+#include "runner/cli/readings_flag.h"
+
+void add_readings_flag(struct command_line *line, const char **names)
+{
+    ADD_FLAG(line, "--readings", "NAME,...", "the model's readings; see 'list --readings'",
+             .text = names);
+}
+
+bool choose_readings(const char *names, const struct profile *profile, struct readings *whole)
+{
+    struct readings base = names ? default_readings() : asl_readings();
+    if (profile)
+        base = readings_with(base, profile->readings);
+    char problem[READINGS_PROBLEM_SIZE];
+    return readings_parse(names ? names : "", base, whole, problem) ||
+           complain("--readings: %s", problem);
+}

@@ -1,0 +1,119 @@
+#include "suite/mismatch.h"
+
+#include <inttypes.h>
+
+#include "suite/notation.h"
+
+struct describer {
+    const struct exchange *exchange;
+    struct verdict verdict;
+    const struct request *request; /* that decided */
+    const struct action *action;
+    struct arena *arena;
+    struct mismatch *mismatch;
+};
+
+static const char *keep(const struct describer *self, char *text)
+{
+    return arena_adopt(self->arena, text);
+}
+
+static const char *last_instruction(const struct describer *self)
+{
+    const struct action *exec = self->action;
+    while (exec > self->exchange->test->actions && exec->kind != ACTION_EXEC)
+        exec--;
+    return exec->kind == ACTION_EXEC ? keep(self, instruction_text(exec)) : NULL;
+}
+
+static const char *attempt(const struct describer *self)
+{
+    const struct request *request = self->request;
+    if (request->verb == VERB_RESET)
+        return "reset";
+    if (request->verb == VERB_STEP)
+        return keep(self, format("step %s", self->mismatch->instruction));
+    return keep(self, format("%s %s", request->verb == VERB_SET ? "set" : "get",
+                             keep(self, state_text(request->state, request->index))));
+}
+
+static const char *lack_of_verdict(const struct describer *self)
+{
+    const struct exchange *exchange = self->exchange;
+    if (self->verdict.cause == CAUSE_NO_REPLY)
+        return exchange->problem ? arena_text(self->arena, exchange->problem)
+                                 : "the run was stopped";
+    if (self->verdict.cause == CAUSE_STRAY_TRAP)
+        return keep(self,
+                    format("the target answered 'trap' to %s, which is no step", attempt(self)));
+    const char *remark = exchange->remark ? exchange->remark : "";
+    return keep(self, format("the target %s %s%s%s",
+                             self->verdict.status == STATUS_UNSUPPORTED ? "cannot" : "failed to",
+                             attempt(self), *remark ? ": " : "", remark));
+}
+
+static void compare_trap(const struct describer *self, struct reply reply)
+{
+    struct mismatch *mismatch = self->mismatch;
+    enum fault fault = self->action->fault;
+    mismatch->subject = "trap";
+    mismatch->expected =
+        fault == FAULT_NONE
+            ? "no trap"
+            : keep(self, format("trap %u (%s)", fault_trap_number(fault), fault_name(fault)));
+    mismatch->observed = reply.status != PTO_TRAP        ? "no trap"
+                         : reply.basis != BASIS_OBSERVED ? "a trap"
+                         : reply.unknown                 ? "a trap with unknown bits"
+                                         : keep(self, format("trap %" PRIu64, reply.value));
+}
+
+static const char *wrong_answer(const struct describer *self)
+{
+    struct mismatch *mismatch = self->mismatch;
+    const struct action *action = self->action;
+    enum state state = self->request->state;
+    enum cause cause = self->verdict.cause;
+    struct reply reply = self->exchange->replies.items[self->verdict.request];
+    if (cause == CAUSE_SELF_CHECK)
+        return "the image's self-check failed after this step; a result region would show how";
+    if (cause == CAUSE_TRAP) {
+        compare_trap(self, reply);
+    } else if (cause == CAUSE_VALUE) {
+        mismatch->subject = keep(self, action_subject(action));
+        struct action sized = sized_check(action, &self->verdict);
+        mismatch->expected = keep(self, expectation_text(&sized));
+        mismatch->observed =
+            keep(self, value_text(state, action->type, checked_part(action, reply)));
+    } else {
+        struct reply expected = cause == CAUSE_CLASS
+                                    ? (struct reply){.value = action->fault}
+                                    : self->exchange->replies.items[self->verdict.before];
+        mismatch->subject = keep(self, state_text(state, self->request->index));
+        mismatch->expected = keep(self, value_text(state, TYPE_NONE, expected));
+        mismatch->observed = keep(self, value_text(state, TYPE_NONE, reply));
+    }
+    return keep(self,
+                format("%s%s: expected %s, observed %s",
+                       cause == CAUSE_TRAP ? mismatch->instruction : mismatch->subject,
+                       cause == CAUSE_SIDE_EFFECT ? " must not change in a step that traps" : "",
+                       mismatch->expected, mismatch->observed));
+}
+
+bool is_at_a_step(const struct exchange *exchange, struct verdict verdict)
+{
+    return exchange->requests.items[verdict.request].verb != VERB_RESET &&
+           verdict.status != STATUS_NOT_RUN;
+}
+
+struct mismatch describe_mismatch(const struct exchange *exchange, struct verdict verdict,
+                                  struct arena *arena)
+{
+    const struct request *request = &exchange->requests.items[verdict.request];
+    struct mismatch mismatch = {0};
+    struct describer self = {exchange, verdict,  request, &exchange->test->actions[request->action],
+                             arena,    &mismatch};
+    if (is_at_a_step(exchange, verdict))
+        mismatch.instruction = last_instruction(&self);
+    mismatch.message = verdict.cause >= CAUSE_TRAP ? wrong_answer(&self) : lack_of_verdict(&self);
+    return mismatch;
+}
