@@ -119,11 +119,16 @@ uint64_t float_encode(enum data_type type, bool negative, uint64_t rank)
     return sign | rank << format->padding_bits;
 }
 
-bool float_encoding_valid(enum data_type type, uint64_t bits)
+uint32_t float_reserved_bits(enum data_type type)
 {
     if (type == TYPE_E3M2 || type == TYPE_E2M3)
-        return !(bits & 0xc0);
-    return !data_type_is_float(type) || !(bits & ((1U << formats[type].padding_bits) - 1));
+        return 0xc0;
+    return data_type_is_float(type) ? (1U << formats[type].padding_bits) - 1 : 0;
+}
+
+bool float_encoding_valid(enum data_type type, uint64_t bits)
+{
+    return !(bits & float_reserved_bits(type));
 }
 
 double float_to_double(enum data_type type, uint64_t bits)

@@ -47,7 +47,8 @@ struct float_value float_decode(enum data_type type, uint64_t bits);
 uint64_t float_encode(enum data_type type, bool negative, uint64_t rank);
 struct float_binade float_binade(enum data_type type, int exponent);
 
-/* False if a bit of the element that must be zero is set. True for every integer. */
+/* The bits of an element that must be zero. An integer has none. */
+uint32_t float_reserved_bits(enum data_type type);
 bool float_encoding_valid(enum data_type type, uint64_t bits);
 
 /* Exact for every format. */

@@ -1,25 +1,25 @@
-#include "model/numeric/number.h"
+#include "model/numeric/unpacked.h"
 
-static uint64_t pack_sum(struct numeric_context *context, enum data_type type, struct number a,
-                         struct number b)
+static uint64_t pack_sum(struct numeric_context *context, enum data_type type, struct unpacked a,
+                         struct unpacked b)
 {
-    return round_and_pack(context, type, number_add(a, b, context->rounding));
+    return round_and_pack(context, type, unpacked_add(a, b, context->rounding));
 }
 
 uint64_t float_add(struct numeric_context *context, enum data_type type, uint64_t a, uint64_t b)
 {
-    return pack_sum(context, type, number_unpack(type, a), number_unpack(type, b));
+    return pack_sum(context, type, unpack(type, a), unpack(type, b));
 }
 
 uint64_t float_subtract(struct numeric_context *context, enum data_type type, uint64_t a,
                         uint64_t b)
 {
-    return pack_sum(context, type, number_unpack(type, a), number_negated(number_unpack(type, b)));
+    return pack_sum(context, type, unpack(type, a), unpacked_negated(unpack(type, b)));
 }
 
-static struct number product(enum data_type type, uint64_t a, uint64_t b)
+static struct unpacked product(enum data_type type, uint64_t a, uint64_t b)
 {
-    return number_multiply(number_unpack(type, a), number_unpack(type, b));
+    return unpacked_multiply(unpack(type, a), unpack(type, b));
 }
 
 uint64_t float_multiply(struct numeric_context *context, enum data_type type, uint64_t a,
@@ -31,51 +31,56 @@ uint64_t float_multiply(struct numeric_context *context, enum data_type type, ui
 uint64_t float_fused_multiply_add(struct numeric_context *context, enum data_type type, uint64_t a,
                                   uint64_t b, uint64_t c)
 {
-    return pack_sum(context, type, product(type, a, b), number_unpack(type, c));
+    return pack_sum(context, type, product(type, a, b), unpack(type, c));
 }
 
-static struct number scaled(struct matrix_factor factor)
+static struct unpacked scaled(struct matrix_factor factor)
 {
-    return number_multiply(number_unpack(factor.type, factor.bits),
-                           number_unpack(TYPE_E8M0, factor.scale));
+    return unpacked_multiply(unpack(factor.type, factor.bits), unpack(TYPE_E8M0, factor.scale));
+}
+
+uint64_t matrix_scale(struct numeric_context *context, enum data_type to,
+                      struct matrix_factor factor)
+{
+    return round_and_pack(context, to, scaled(factor));
 }
 
 uint64_t matrix_accumulate(struct numeric_context *context, uint64_t sum, struct matrix_factor left,
                            struct matrix_factor right)
 {
-    return pack_sum(context, TYPE_FP32, number_multiply(scaled(left), scaled(right)),
-                    number_unpack(TYPE_FP32, sum));
+    return pack_sum(context, TYPE_FP32, unpacked_multiply(scaled(left), scaled(right)),
+                    unpack(TYPE_FP32, sum));
 }
 
-static struct number quotient(struct numeric_context *context, struct number a, struct number b)
+static struct unpacked quotient(struct numeric_context *context, struct unpacked a,
+                                struct unpacked b)
 {
     if (a.kind == FLOAT_FINITE && b.kind == FLOAT_ZERO)
         context->flags |= FLAG_DIVIDE_BY_ZERO;
-    return number_divide(a, b);
+    return unpacked_divide(a, b);
 }
 
-static struct number reciprocal(struct numeric_context *context, struct number x)
+static struct unpacked reciprocal(struct numeric_context *context, struct unpacked x)
 {
-    return quotient(context, number_from_integer(1), x);
+    return quotient(context, unpacked_from_integer(1), x);
 }
 
 uint64_t float_divide(struct numeric_context *context, enum data_type type, uint64_t a, uint64_t b)
 {
-    return round_and_pack(context, type,
-                          quotient(context, number_unpack(type, a), number_unpack(type, b)));
+    return round_and_pack(context, type, quotient(context, unpack(type, a), unpack(type, b)));
 }
 
 uint64_t float_reciprocal(struct numeric_context *context, enum data_type type, uint64_t a)
 {
-    return round_and_pack(context, type, reciprocal(context, number_unpack(type, a)));
+    return round_and_pack(context, type, reciprocal(context, unpack(type, a)));
 }
 
-static struct number square_root(struct number x)
+static struct unpacked square_root(struct unpacked x)
 {
-    if (number_is_nan(x) || x.kind == FLOAT_ZERO)
+    if (unpacked_is_nan(x) || x.kind == FLOAT_ZERO)
         return x;
     if (x.negative)
-        return number_invalid();
+        return unpacked_invalid();
     if (x.kind == FLOAT_INFINITE)
         return x;
     int odd = x.exponent & 1;
@@ -83,63 +88,64 @@ static struct number square_root(struct number x)
     for (uint64_t bit = UINT64_C(1) << 63; bit; bit >>= 1)
         if ((root | bit) * (root | bit) <= square)
             root |= bit;
-    return number_make(false, root | (root * root != square), (x.exponent - odd - LEADING_BIT) / 2);
+    return unpacked_make(false, root | (root * root != square),
+                         (x.exponent - odd - LEADING_BIT) / 2);
 }
 
 uint64_t float_sqrt(struct numeric_context *context, enum data_type type, uint64_t a)
 {
-    return round_and_pack(context, type, square_root(number_unpack(type, a)));
+    return round_and_pack(context, type, square_root(unpack(type, a)));
 }
 
 uint64_t float_rsqrt(struct numeric_context *context, enum data_type type, uint64_t a)
 {
     /* Taking the root last keeps the result exact; taking it first gets -0 and -infinity right. */
-    struct number x = number_unpack(type, a);
+    struct unpacked x = unpack(type, a);
     return round_and_pack(context, type,
                           x.kind == FLOAT_FINITE ? square_root(reciprocal(context, x))
                                                  : reciprocal(context, square_root(x)));
 }
 
 /* Exact, and with the sign of a. */
-static struct number truncated_remainder(struct number a, struct number b)
+static struct unpacked truncated_remainder(struct unpacked a, struct unpacked b)
 {
-    if (number_compare_magnitudes(a, b) < 0)
+    if (unpacked_compare_magnitudes(a, b) < 0)
         return a;
     wide_unsigned rest = a.significand % b.significand;
     for (int exponent = a.exponent; exponent > b.exponent; exponent--)
         rest = 2 * rest % b.significand;
-    return number_make(a.negative, rest, b.exponent - LEADING_BIT);
+    return unpacked_make(a.negative, rest, b.exponent - LEADING_BIT);
 }
 
-static struct number floored_remainder(struct number a, struct number b, enum rounding rounding)
+static struct unpacked floored_remainder(struct unpacked a, struct unpacked b,
+                                         enum rounding rounding)
 {
-    if (number_is_nan(a) || number_is_nan(b))
-        return number_either_nan(a, b);
+    if (unpacked_is_nan(a) || unpacked_is_nan(b))
+        return unpacked_either_nan(a, b);
     if (a.kind == FLOAT_INFINITE || b.kind == FLOAT_ZERO)
-        return number_invalid();
-    struct number rest = truncated_remainder(a, b);
+        return unpacked_invalid();
+    struct unpacked rest = truncated_remainder(a, b);
     if (rest.kind == FLOAT_ZERO)
-        return number_special(FLOAT_ZERO, b.negative);
-    return rest.negative == b.negative ? rest : number_add(rest, b, rounding);
+        return unpacked_special(FLOAT_ZERO, b.negative);
+    return rest.negative == b.negative ? rest : unpacked_add(rest, b, rounding);
 }
 
 uint64_t float_remainder(struct numeric_context *context, enum data_type type, uint64_t a,
                          uint64_t b)
 {
-    return round_and_pack(
-        context, type,
-        floored_remainder(number_unpack(type, a), number_unpack(type, b), context->rounding));
+    return round_and_pack(context, type,
+                          floored_remainder(unpack(type, a), unpack(type, b), context->rounding));
 }
 
 /* With -0 below +0. */
-static enum float_order signed_order(struct numeric_context *context, struct number a,
-                                     struct number b)
+static enum float_order signed_order(struct numeric_context *context, struct unpacked a,
+                                     struct unpacked b)
 {
-    if (number_either_nan(a, b).kind == FLOAT_SIGNALING_NAN)
+    if (unpacked_either_nan(a, b).kind == FLOAT_SIGNALING_NAN)
         context->flags |= FLAG_INVALID;
-    if (number_is_nan(a) || number_is_nan(b))
+    if (unpacked_is_nan(a) || unpacked_is_nan(b))
         return ORDER_UNORDERED;
-    int order = a.negative != b.negative ? 1 : number_compare_magnitudes(a, b);
+    int order = a.negative != b.negative ? 1 : unpacked_compare_magnitudes(a, b);
     if (!order)
         return ORDER_EQUAL;
     return (order < 0) != a.negative ? ORDER_LESS : ORDER_GREATER;
@@ -148,7 +154,7 @@ static enum float_order signed_order(struct numeric_context *context, struct num
 enum float_order float_compare(struct numeric_context *context, enum data_type type, uint64_t a,
                                uint64_t b)
 {
-    struct number left = number_unpack(type, a), right = number_unpack(type, b);
+    struct unpacked left = unpack(type, a), right = unpack(type, b);
     if (left.kind == FLOAT_ZERO && right.kind == FLOAT_ZERO)
         return ORDER_EQUAL;
     return signed_order(context, left, right);
@@ -157,8 +163,8 @@ enum float_order float_compare(struct numeric_context *context, enum data_type t
 static uint64_t extreme(struct numeric_context *context, enum data_type type, uint64_t a,
                         uint64_t b, enum float_order wanted)
 {
-    struct number left = number_unpack(type, a), right = number_unpack(type, b);
-    bool take_left = signed_order(context, left, right) == wanted || number_is_nan(right);
+    struct unpacked left = unpack(type, a), right = unpack(type, b);
+    bool take_left = signed_order(context, left, right) == wanted || unpacked_is_nan(right);
     return round_and_pack(context, type, take_left ? left : right);
 }
 

@@ -1,4 +1,4 @@
-#include "model/numeric/number.h"
+#include "model/numeric/unpacked.h"
 
 enum { E8M0_BIAS = 127, E8M0_LARGEST = 0xfe, E8M0_NAN = 0xff };
 
@@ -29,9 +29,9 @@ uint64_t integer_pack(const struct numeric_context *context, struct integer_rang
 }
 
 uint64_t integer_pack_invalid(struct numeric_context *context, struct integer_range range,
-                              struct number x)
+                              struct unpacked x)
 {
-    if (context->saturate && !number_is_nan(x)) {
+    if (context->saturate && !unpacked_is_nan(x)) {
         context->flags |= FLAG_OVERFLOW | FLAG_INEXACT;
         return integer_pack(context, range, x.negative ? range.minimum : range.maximum);
     }
@@ -44,7 +44,7 @@ uint64_t float_to_integer(struct numeric_context *context, unsigned width, bool 
                           enum data_type from, uint64_t bits)
 {
     struct integer_range range = integer_range(width, is_signed);
-    struct number x = number_unpack(from, bits);
+    struct unpacked x = unpack(from, bits);
     struct numeric_context own = {.rounding = context->rounding};
     wide_signed rounded = round_to_integer(&own, x);
     if (x.kind >= FLOAT_INFINITE || integer_clamp(range, rounded) != rounded)
@@ -54,13 +54,13 @@ uint64_t float_to_integer(struct numeric_context *context, unsigned width, bool 
 }
 
 /* It is log2(x) that rounds, so the midpoint of two powers is their geometric mean. */
-static uint64_t pack_e8m0(struct numeric_context *context, struct number x)
+static uint64_t pack_e8m0(struct numeric_context *context, struct unpacked x)
 {
-    if (x.negative || x.kind == FLOAT_ZERO || number_is_nan(x)) {
+    if (x.negative || x.kind == FLOAT_ZERO || unpacked_is_nan(x)) {
         context->flags |= FLAG_INVALID;
         return E8M0_NAN;
     }
-    if (number_compare_magnitudes(x, number_unpack(TYPE_E8M0, E8M0_LARGEST)) > 0) {
+    if (unpacked_compare_magnitudes(x, unpack(TYPE_E8M0, E8M0_LARGEST)) > 0) {
         context->flags |= FLAG_OVERFLOW | FLAG_INEXACT;
         return context->saturate ? E8M0_LARGEST : E8M0_NAN;
     }
@@ -70,26 +70,27 @@ static uint64_t pack_e8m0(struct numeric_context *context, struct number x)
     }
     /* log2(x) in quarters, which round as it does: its half comes from the exponent of x^2. */
     bool exact = x.significand == (wide_unsigned)1 << LEADING_BIT;
-    struct number logarithm = number_from_integer(2 * number_multiply(x, x).exponent + !exact);
+    struct unpacked logarithm =
+        unpacked_from_integer(2 * unpacked_multiply(x, x).exponent + !exact);
     logarithm.exponent -= 2;
     return E8M0_BIAS + round_to_integer(context, logarithm);
 }
 
-uint64_t convert_and_pack(struct numeric_context *context, enum data_type type, struct number x)
+uint64_t convert_and_pack(struct numeric_context *context, enum data_type type, struct unpacked x)
 {
     if (x.kind == FLOAT_INFINITE && (context->saturate || !float_format(type)->has_infinity))
         context->flags |= FLAG_OVERFLOW | FLAG_INEXACT;
     uint64_t packed = round_and_pack(context, type, x);
-    return context->saturate && number_is_nan(x) ? 0 : packed;
+    return context->saturate && unpacked_is_nan(x) ? 0 : packed;
 }
 
 uint64_t numeric_convert(struct numeric_context *context, enum data_type to, enum data_type from,
                          uint64_t bits)
 {
     if (to == TYPE_E8M0)
-        return pack_e8m0(context, number_unpack(from, bits));
+        return pack_e8m0(context, unpack(from, bits));
     if (data_type_is_float(to))
-        return convert_and_pack(context, to, number_unpack(from, bits));
+        return convert_and_pack(context, to, unpack(from, bits));
     if (data_type_is_float(from))
         return float_to_integer(context, data_type_bits(to), data_type_is_signed_integer(to), from,
                                 bits);

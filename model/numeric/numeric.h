@@ -3,8 +3,8 @@
  * silent. Values are raw bits, and a packed type is one lane. Bits above an operand's width are
  * ignored, and results are zero-extended, signed integers too.
  */
-#ifndef REFERENCE_NUMERIC_NUMERIC_H
-#define REFERENCE_NUMERIC_NUMERIC_H
+#ifndef MODEL_NUMERIC_NUMERIC_H
+#define MODEL_NUMERIC_NUMERIC_H
 
 #include "isa/float_format.h"
 
@@ -87,6 +87,10 @@ struct matrix_factor {
     uint64_t bits;
     uint8_t scale;
 };
+
+/* The factor times its scale, rounded to a floating type. */
+uint64_t matrix_scale(struct numeric_context *context, enum data_type to,
+                      struct matrix_factor factor);
 
 /* One term of a dot product: sum + left * right in FP32, with the scales applied exactly. */
 uint64_t matrix_accumulate(struct numeric_context *context, uint64_t sum, struct matrix_factor left,

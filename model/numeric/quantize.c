@@ -1,30 +1,28 @@
 /* Scaling between accumulators, floats and narrow integers: TQUANT, TDEQUANT and B.FPATR. */
-#include "model/numeric/number.h"
+#include "model/numeric/unpacked.h"
 
 uint64_t numeric_quantize(struct numeric_context *context, enum data_type to, uint64_t value,
                           uint64_t scale, int zero_point)
 {
     struct integer_range range = integer_type_range(to);
-    struct number x =
-        number_multiply(number_unpack(TYPE_FP32, value), number_unpack(TYPE_FP32, scale));
+    struct unpacked x = unpacked_multiply(unpack(TYPE_FP32, value), unpack(TYPE_FP32, scale));
     if (x.kind >= FLOAT_INFINITE)
         return integer_pack_invalid(context, range, x);
-    x = number_add(number_capped(x), number_from_integer(zero_point), context->rounding);
+    x = unpacked_add(unpacked_capped(x), unpacked_from_integer(zero_point), context->rounding);
     return integer_pack(context, range, round_to_integer(context, x));
 }
 
 uint64_t numeric_dequantize(struct numeric_context *context, enum data_type from, uint64_t value,
                             uint64_t scale, int zero_point)
 {
-    struct number steps = number_from_integer(integer_unpack(from, value) - zero_point);
-    return round_and_pack(context, TYPE_FP32,
-                          number_multiply(steps, number_unpack(TYPE_FP32, scale)));
+    struct unpacked steps = unpacked_from_integer(integer_unpack(from, value) - zero_point);
+    return round_and_pack(context, TYPE_FP32, unpacked_multiply(steps, unpack(TYPE_FP32, scale)));
 }
 
 /* FP19 is TF32 without its padding. */
-static struct number unpack_fp19(uint32_t bits)
+static struct unpacked unpack_fp19(uint32_t bits)
 {
-    return number_unpack(TYPE_TF32, bits << float_format(TYPE_TF32)->padding_bits);
+    return unpack(TYPE_TF32, bits << float_format(TYPE_TF32)->padding_bits);
 }
 
 static wide_signed clamp_and_report(struct numeric_context *context, struct integer_range range,
@@ -37,7 +35,7 @@ static wide_signed clamp_and_report(struct numeric_context *context, struct inte
 }
 
 static uint64_t post_process_integer(struct numeric_context *context,
-                                     const struct post_process *process, struct number x)
+                                     const struct post_process *process, struct unpacked x)
 {
     struct integer_range range = integer_type_range(process->to);
     if (x.kind >= FLOAT_INFINITE)
@@ -55,18 +53,18 @@ static uint64_t post_process_integer(struct numeric_context *context,
  * Its 8-bit results also overflow before rounding, and lose their sign when they round to zero.
  */
 static uint64_t post_process_float(struct numeric_context *context, enum data_type to,
-                                   struct number x)
+                                   struct unpacked x)
 {
     if (x.kind != FLOAT_FINITE)
         return convert_and_pack(context, to, x);
     const struct float_format *format = float_format(to);
     bool narrow = data_type_bits(to) == 8;
-    struct number largest = number_unpack(to, float_encode(to, false, format->largest_rank));
+    struct unpacked largest = unpack(to, float_encode(to, false, format->largest_rank));
     struct numeric_context own = {.rounding = context->rounding};
     uint64_t packed = round_and_pack(&own, to, x);
-    if (own.flags & FLAG_OVERFLOW || (narrow && number_compare_magnitudes(x, largest) > 0)) {
+    if (own.flags & FLAG_OVERFLOW || (narrow && unpacked_compare_magnitudes(x, largest) > 0)) {
         context->flags |= FLAG_OVERFLOW | FLAG_INEXACT;
-        return round_and_pack(context, to, number_special(FLOAT_INFINITE, x.negative));
+        return round_and_pack(context, to, unpacked_special(FLOAT_INFINITE, x.negative));
     }
     if (own.flags)
         context->flags |=
@@ -77,10 +75,10 @@ static uint64_t post_process_float(struct numeric_context *context, enum data_ty
 uint64_t matrix_post_process(struct numeric_context *context, const struct post_process *process,
                              uint64_t value)
 {
-    struct number x = number_unpack(process->from, value);
-    struct number scale = unpack_fp19(x.negative ? process->negative_scale : process->scale);
+    struct unpacked x = unpack(process->from, value);
+    struct unpacked scale = unpack_fp19(x.negative ? process->negative_scale : process->scale);
     /* A slope of zero gives +0, even for -infinity. */
-    x = scale.kind == FLOAT_ZERO && !number_is_nan(x) ? scale : number_multiply(x, scale);
+    x = scale.kind == FLOAT_ZERO && !unpacked_is_nan(x) ? scale : unpacked_multiply(x, scale);
     return data_type_is_float(process->to) ? post_process_float(context, process->to, x)
                                            : post_process_integer(context, process, x);
 }

@@ -1,5 +1,5 @@
 /* The one place where a result loses bits. */
-#include "model/numeric/number.h"
+#include "model/numeric/unpacked.h"
 
 /* What is left below the last place, in quarters, the lower bit being sticky. */
 enum { HALF = 2, QUARTERS = 4 };
@@ -25,7 +25,7 @@ static bool rounds_away(enum rounding rounding, bool negative, bool odd, unsigne
 }
 
 /* base + |x| / 2^unit, as an integer. */
-static wide_unsigned round_magnitude(struct numeric_context *context, struct number x, int unit,
+static wide_unsigned round_magnitude(struct numeric_context *context, struct unpacked x, int unit,
                                      uint64_t base)
 {
     wide_unsigned quarters = shift_right_sticky(x.significand, LEADING_BIT - 2 + unit - x.exponent);
@@ -36,14 +36,14 @@ static wide_unsigned round_magnitude(struct numeric_context *context, struct num
     return whole + rounds_away(context->rounding, x.negative, whole & 1, rest);
 }
 
-wide_signed round_to_integer(struct numeric_context *context, struct number x)
+wide_signed round_to_integer(struct numeric_context *context, struct unpacked x)
 {
-    wide_signed magnitude = (wide_signed)round_magnitude(context, number_capped(x), 0, 0);
+    wide_signed magnitude = (wide_signed)round_magnitude(context, unpacked_capped(x), 0, 0);
     return x.negative ? -magnitude : magnitude;
 }
 
 /* Tininess is judged after rounding to the full precision, with no bound on the exponent. */
-static bool is_tiny(enum rounding rounding, const struct float_format *format, struct number x)
+static bool is_tiny(enum rounding rounding, const struct float_format *format, struct unpacked x)
 {
     struct numeric_context unbounded = {.rounding = rounding};
     wide_unsigned rounded =
@@ -61,10 +61,10 @@ static uint64_t pack_unbounded(enum data_type type, bool negative, bool clamp)
                                 : format->canonical_nan;
 }
 
-uint64_t round_and_pack(struct numeric_context *context, enum data_type type, struct number x)
+uint64_t round_and_pack(struct numeric_context *context, enum data_type type, struct unpacked x)
 {
     const struct float_format *format = float_format(type);
-    if (number_is_nan(x)) {
+    if (unpacked_is_nan(x)) {
         if (x.kind == FLOAT_SIGNALING_NAN || !format->canonical_nan)
             context->flags |= FLAG_INVALID;
         return format->canonical_nan;

@@ -191,18 +191,38 @@ bool header_legal(struct run *run)
                             scalar_legal(run, 1));
 }
 
+/* Whether a valid element has some bit of the mask set, or if not `wanted`, none. The mask is for
+ * the low 32 bits, and the others all count. Inlined, so that each width gets a loop of its own. */
+static inline __attribute__((always_inline)) bool
+has_element(const struct tile *tile, unsigned bytes, uint32_t mask, bool wanted)
+{
+    unsigned found = 0;
+    for (unsigned row = 0; row < tile->shape.valid_rows; row++) {
+        const char *line = tile_element(tile, row, 0);
+        for (size_t column = 0; column < tile->shape.valid_columns; column++) {
+            uint64_t value = element_load(line + column * bytes, bytes);
+            found |= ((((uint32_t)value & mask) | (uint32_t)(value >> 32)) != 0) == wanted;
+        }
+    }
+    return found;
+}
+
 static bool elements_legal(const struct tile *tile, unsigned rule)
 {
-    enum data_type type = tile->shape.type;
-    bool is_float = data_type_is_float(type);
-    if (!(rule & (is_float ? ENCODED : NONZERO)))
+    bool is_float = data_type_is_float(tile->shape.type);
+    uint32_t mask = is_float ? float_reserved_bits(tile->shape.type) : UINT32_MAX;
+    if (!(rule & (is_float ? ENCODED : NONZERO)) || !mask)
         return true;
-    FOR_VALID (row, column, tile) {
-        uint64_t value = tile_get(tile, row, column);
-        if (is_float ? !float_encoding_valid(type, value) : !value)
-            return false;
+    switch (tile->element_bytes) {
+    case 1:
+        return !has_element(tile, 1, mask, is_float);
+    case 2:
+        return !has_element(tile, 2, mask, is_float);
+    case 4:
+        return !has_element(tile, 4, mask, is_float);
+    default:
+        return !has_element(tile, 8, mask, is_float);
     }
-    return true;
 }
 
 /* Every source_rule that the tile's descriptor meets. */

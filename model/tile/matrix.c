@@ -12,8 +12,6 @@
 #define SIGNED_FACTORS (TYPES(S16) | TYPES(S8) | TYPES(S4X2))
 #define UNSIGNED_FACTORS (TYPES(U16) | TYPES(U8) | TYPES(U4X2))
 
-enum { SCALE_BLOCK = 32 };
-
 struct factor {
     enum data_type type;
     bool scaled, shared, transposed;
@@ -161,59 +159,38 @@ static bool take_operands(struct run *run, struct matrices *matrices)
     return matrices->bias;
 }
 
-static uint32_t integer_element(const struct factor *factor, unsigned down, unsigned across)
+static struct array_factor factor_arrays(const struct factor *factor)
 {
-    return factor->transposed ? tile_integer(factor->tile, across, down)
-                              : tile_integer(factor->tile, down, across);
+    struct array values = tile_array(factor->tile);
+    return (struct array_factor){factor->transposed ? array_transposed(values) : values,
+                                 factor->scaled ? tile_array(factor->scales) : (struct array){0}};
 }
 
-/* Integer sums wrap, so their order is free. This one lets the compiler work on whole rows. */
-static void add_integer_terms(const struct matrices *matrices, uint32_t *restrict right_row)
-{
-    const struct product product = matrices->product;
-    for (unsigned k = 0; k < product.k; k++) {
-        for (unsigned column = 0; column < product.n; column++)
-            right_row[column] = integer_element(&matrices->right, k, column);
-        for (unsigned row = 0; row < product.m; row++) {
-            uint32_t left = integer_element(&matrices->left, row, k);
-            uint32_t *restrict sums = product.sums + (size_t)row * product.n;
-            for (size_t column = 0; column < product.n; column++)
-                sums[column] += left * right_row[column];
-        }
-    }
-}
-
-static struct matrix_factor float_element(const struct factor *factor, unsigned down,
-                                          unsigned across, unsigned scale_row,
-                                          unsigned scale_column)
-{
-    return (struct matrix_factor){factor->type,
-                                  factor->transposed ? tile_get(factor->tile, across, down)
-                                                     : tile_get(factor->tile, down, across),
-                                  factor->scaled ? tile_get(factor->scales, scale_row, scale_column)
-                                                 : UNIT_SCALE};
-}
-
-/* The terms are added in order of K and the bias last, always to nearest and with no flags. */
-static void multiply(const struct matrices *matrices)
+/* The bias is added last, and like the terms to nearest and with no flags. */
+static bool multiply(const struct matrices *matrices)
 {
     const struct product *product = &matrices->product;
     struct numeric_context numeric = {.rounding = ROUND_NEAREST_EVEN};
-    if (matrices->start)
-        FOR_VALID (row, column, matrices->start)
-            product->sums[row * product->n + column] = tile_get(matrices->start, row, column);
-    if (product->type != TYPE_FP32)
-        add_integer_terms(matrices, product->sums + product->m * product->n);
-    FOR_REGION (row, column, product->m, product->n) {
-        uint32_t *sum = &product->sums[row * product->n + column];
-        for (unsigned k = 0; product->type == TYPE_FP32 && k < product->k; k++)
-            *sum = matrix_accumulate(
-                &numeric, *sum, float_element(&matrices->left, row, k, row, k / SCALE_BLOCK),
-                float_element(&matrices->right, k, column, k / SCALE_BLOCK, column));
-        if (matrices->bias)
-            *sum = element_apply(&numeric, OP_ADD, product->type, *sum,
-                                 tile_get(matrices->bias, 0, column));
+    struct array_map map = {.rows = product->m,
+                            .columns = product->n,
+                            .result = array_of(product->type, product->sums, product->n, 1)};
+    if (matrices->start) {
+        map.operation = OP_COPY;
+        map.operands[0] = tile_array(matrices->start);
+        array_map(&numeric, &map);
     }
+    struct array_factor left = factor_arrays(&matrices->left);
+    struct array_factor right = factor_arrays(&matrices->right);
+    if (!array_multiply(product, &left, &right))
+        return false;
+    if (matrices->bias) {
+        map.operation = OP_ADD;
+        map.operands[0] = map.result;
+        map.operands[1] = tile_array(matrices->bias);
+        map.operands[1].down = 0;
+        array_map(&numeric, &map);
+    }
+    return true;
 }
 
 bool multiply_matrices(struct run *run)
@@ -228,12 +205,10 @@ bool multiply_matrices(struct run *run)
         !allocate_results(run))
         return false;
 
-    /* One more row than the sums holds a row of B. */
-    product->sums = calloc((size_t)(product->m + 1) * product->n, sizeof *product->sums);
-    if (!product->sums)
-        return give_up(run->machine, PTO_ERROR, OUT_OF_TILE_MEMORY);
-    multiply(&matrices);
-    post_process(run, product, &operands);
+    product->sums = calloc((size_t)product->m * product->n, sizeof *product->sums);
+    bool multiplied = product->sums && multiply(&matrices);
+    if (multiplied)
+        post_process(run, product, &operands);
     free(product->sums);
-    return true;
+    return multiplied || give_up(run->machine, PTO_ERROR, OUT_OF_TILE_MEMORY);
 }

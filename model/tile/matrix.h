@@ -1,15 +1,8 @@
 /* What the matrix product shares with the post-processing that B.FPATR asks for. */
-#ifndef REFERENCE_TILE_MATRIX_H
-#define REFERENCE_TILE_MATRIX_H
+#ifndef MODEL_TILE_MATRIX_H
+#define MODEL_TILE_MATRIX_H
 
 #include "model/tile/run.h"
-
-/* M by N sums of K terms. */
-struct product {
-    unsigned m, n, k;
-    enum data_type type; /* FP32, S32 or U32 */
-    uint32_t *sums;      /* row by row */
-};
 
 /* The tile sources that follow those of the product. Each may be NULL. */
 struct post_operands {

@@ -197,10 +197,17 @@ void post_process(struct run *run, const struct product *product,
     if (mode.rounding)
         run->numeric.rounding = mode.rounding;
     bool converts = attributes->pre_quant_mode || attributes->relu_mode;
+    if (!converts)
+        map_region(
+            run, (struct array_map){
+                     OP_COPY, .operands = {array_of(product->type, product->sums, product->n, 1)}});
+    if (!converts && !attributes->row_max && !attributes->group_max)
+        return;
     FOR_REGION (row, column, product->m, product->n) {
         uint32_t sum = product->sums[row * product->n + column];
-        tile_put(run->result[0].tile, row, column,
-                 converts ? convert_sum(run, &mode, operands, column, sum) : sum);
+        if (converts)
+            tile_put(run->result[0].tile, row, column,
+                     convert_sum(run, &mode, operands, column, sum));
         if (attributes->row_max)
             raise_maximum(run, run->result[1].tile, row, 0, sum);
         if (attributes->group_max)

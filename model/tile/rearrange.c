@@ -32,8 +32,7 @@ static bool paste(struct run *run, const struct tile *part, unsigned top, unsign
     struct tile *result = run->result[0].tile;
     if (!require(run, lies_within(part, result, top, left)))
         return false;
-    FOR_VALID (row, column, part)
-        tile_put(result, top + row, left + column, tile_get(part, row, column));
+    tile_paste(result, part, top, left);
     return true;
 }
 

@@ -14,32 +14,43 @@ bool plan_reduction(struct run *run)
     return true;
 }
 
-/* Folds the line that starts at this element, in order. */
-static uint64_t reduce_line(struct run *run, unsigned row, unsigned column)
+/* Inlined, so that each width gets a loop of its own. */
+static inline __attribute__((always_inline)) unsigned find_element(const char *line, unsigned bytes,
+                                                                   size_t step, uint64_t wanted)
 {
-    const struct tile *source = run->source[0];
-    enum operation operation = run->rule->operation;
-    bool down = run->rule->variant & BY_COLUMN;
-    unsigned length = down ? source->shape.valid_rows : source->shape.valid_columns;
-    uint64_t total = operation == OP_ADD        ? 0
-                     : operation == OP_MULTIPLY ? element_one(run->type)
-                                                : tile_get(source, row, column);
     unsigned position = 0;
-    for (unsigned i = 0; i < length; i++) {
-        uint64_t next = element_apply(&run->numeric, operation, run->type, total,
-                                      tile_get(source, down ? i : row, down ? column : i));
-        if (next != total)
-            position = i;
-        total = next;
-    }
-    return run->rule->variant & POSITIONS ? position : total;
+    while (element_load(line + position * step * bytes, bytes) != wanted)
+        position++;
+    return position;
 }
 
+/* An extreme is one of the line's elements, unless they are all NaNs. */
+static unsigned first_position(struct array line, uint64_t extreme)
+{
+    if (data_type_is_float(line.type) && float_is_nan(line.type, extreme))
+        return 0;
+    return line.bytes == 1   ? find_element(line.elements, 1, line.down, extreme)
+           : line.bytes == 2 ? find_element(line.elements, 2, line.down, extreme)
+                             : find_element(line.elements, 4, line.down, extreme);
+}
+
+/* The lines are seen as columns. An extreme waits in the place that its position then takes. */
 bool reduce_lines(struct run *run)
 {
     struct tile *result = run->result[0].tile;
-    FOR_VALID (row, column, result)
-        tile_put(result, row, column, reduce_line(run, row, column));
+    const struct shape *shape = &run->source[0]->shape;
+    bool down = run->rule->variant & BY_COLUMN, positions = run->rule->variant & POSITIONS;
+    unsigned lines = down ? shape->valid_columns : shape->valid_rows;
+    struct array source = tile_array(run->source[0]), totals = tile_array(result);
+    if (!down)
+        source = array_transposed(source);
+    array_reduce(&run->numeric, run->rule->operation, source,
+                 down ? shape->valid_rows : shape->valid_columns, lines, totals);
+    for (unsigned line = 0; positions && line < lines; line++) {
+        uint32_t *total = array_at(&totals, 0, line);
+        *total = first_position(array_from(source, 0, line), *total);
+    }
+    tile_define(result, 0, 0, result->shape.valid_rows, result->shape.valid_columns);
     return true;
 }
 

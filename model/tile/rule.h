@@ -1,11 +1,12 @@
 /* The vocabulary of rules.c, where each operation's whole rule is one row. */
-#ifndef REFERENCE_TILE_RULE_H
-#define REFERENCE_TILE_RULE_H
+#ifndef MODEL_TILE_RULE_H
+#define MODEL_TILE_RULE_H
 
 #include <stdbool.h>
 #include <stdint.h>
 
 #include "model/block/header.h"
+#include "model/numeric/element.h"
 
 /* Sets of data types. */
 #define TYPES(name) (UINT32_C(1) << TYPE_##name)
@@ -94,31 +95,6 @@ enum source_rule {
     NONZERO = 1 << 15       /* no element is an integer zero */
 };
 
-enum operation {
-    OP_NONE,
-    OP_ADD,
-    OP_SUBTRACT,
-    OP_MULTIPLY,
-    OP_DIVIDE,
-    OP_REMAINDER,
-    OP_MAXIMUM,
-    OP_MINIMUM,
-    OP_AND,
-    OP_OR,
-    OP_XOR,
-    OP_SHIFT_LEFT,
-    OP_SHIFT_RIGHT,
-    OP_ABSOLUTE,
-    OP_NOT,
-    OP_NEGATE,
-    OP_RELU,
-    OP_EXP,
-    OP_LOG,
-    OP_RECIPROCAL,
-    OP_SQRT,
-    OP_RSQRT
-};
-
 /* What tells apart the operations that share a kernel. */
 enum variant {
     BY_COLUMN = 1 << 0,
@@ -156,7 +132,7 @@ struct rule {
 
     uint32_t data_types; /* of the first source, or else of the result */
     uint16_t after[RULE_SOURCES];
-    uint8_t operation;
+    uint8_t operation; /* enum element_operation */
     uint16_t variant;
     tile_step *kernel;
 };

@@ -26,8 +26,8 @@
 #define LOOSE(count) .sources = (count), .results = 1, .dimensions = ANY_DIMENSIONS
 #define PADDED .attributes = ATTRIBUTE_PAD
 
-#define BINARY(op, left, right, how) {STRICT(2, 0), PADDED, .start_types = ARITHMETIC, \
-    .after = {TWIN | (left), TWIN | (right)}, .kernel = (how), .operation = OP_##op}
+#define BINARY(op, left, right) {STRICT(2, 0), PADDED, .start_types = ARITHMETIC, \
+    .after = {TWIN | (left), TWIN | (right)}, .kernel = combine_tiles, .operation = OP_##op}
 #define BITWISE(op) {LOOSE(2), PADDED, .data_types = INTEGERS, .after = {TWIN, TWIN}, \
     .kernel = combine_tiles, .operation = OP_##op}
 #define UNARY(op, types) {STRICT(1, 0), PADDED, .start_types = (types), .data_types = (types), \
@@ -41,13 +41,14 @@
     .before = {OPERAND | ENCODED}, .plan = plan_reduction, .data_types = (types), \
     .kernel = reduce_lines, .operation = OP_##op, .variant = (how)}
 #define BROADCAST(vector) {STRICT(1, NO_IOR), PADDED, .start_types = ARITHMETIC, \
-    .before = {VECTOR | (vector)}, .after = {RESULT_TYPE}, .kernel = broadcast_operand}
+    .before = {VECTOR | (vector)}, .after = {RESULT_TYPE}, .kernel = combine_elements, .operation = OP_COPY}
 #define EXPANSION(op, vector) {STRICT(2, NO_IOR), PADDED, .start_types = ARITHMETIC, \
     .before = {OPERAND | ENCODED, VECTOR | (vector)}, .after = {TWIN}, .kernel = combine_elements, \
     .operation = OP_##op}
 #define EXP_DIFFERENCE(vector) {STRICT(2, NO_IOR), .attributes = ATTRIBUTE_PAD | ATTRIBUTE_TYPE, \
     .start_types = COMMON_FLOATS, .before = {OPERAND, VECTOR | (vector)}, \
-    .plan = plan_exp_difference, .after = {RESULT_SHAPE}, .kernel = exp_difference}
+    .plan = plan_exp_difference, .after = {RESULT_SHAPE}, .kernel = combine_elements, \
+    .operation = OP_EXP_DIFFERENCE}
 #define PARTIAL(op) {.sources = 2, .results = 1, .header = NO_IOR | NO_DATR, \
     .dimensions = NEEDS_LB0 | FITS, .start_types = COMMON_TYPES, .before = {VECTOR, VECTOR}, \
     .plan = plan_partial, .kernel = combine_partial, .operation = OP_##op}
@@ -60,13 +61,13 @@
 #define MATRIX(how) {.kernel = multiply_matrices, .variant = (how)}
 
 static const struct rule rules[TILE_OP_COUNT] = {
-    [TILE_OP_TADD] = BINARY(ADD, 0, 0, add_tiles),
-    [TILE_OP_TSUB] = BINARY(SUBTRACT, 0, 0, combine_tiles),
-    [TILE_OP_TMUL] = BINARY(MULTIPLY, 0, 0, combine_tiles),
-    [TILE_OP_TDIV] = BINARY(DIVIDE, 0, NONZERO, combine_tiles),
-    [TILE_OP_TREM] = BINARY(REMAINDER, 0, NONZERO, combine_tiles),
-    [TILE_OP_TMAX] = BINARY(MAXIMUM, ENCODED, ENCODED, combine_tiles),
-    [TILE_OP_TMIN] = BINARY(MINIMUM, ENCODED, ENCODED, combine_tiles),
+    [TILE_OP_TADD] = BINARY(ADD, 0, 0),
+    [TILE_OP_TSUB] = BINARY(SUBTRACT, 0, 0),
+    [TILE_OP_TMUL] = BINARY(MULTIPLY, 0, 0),
+    [TILE_OP_TDIV] = BINARY(DIVIDE, 0, NONZERO),
+    [TILE_OP_TREM] = BINARY(REMAINDER, 0, NONZERO),
+    [TILE_OP_TMAX] = BINARY(MAXIMUM, ENCODED, ENCODED),
+    [TILE_OP_TMIN] = BINARY(MINIMUM, ENCODED, ENCODED),
     [TILE_OP_TAND] = BITWISE(AND),
     [TILE_OP_TOR] = BITWISE(OR),
     [TILE_OP_TXOR] = BITWISE(XOR),
@@ -85,7 +86,7 @@ static const struct rule rules[TILE_OP_COUNT] = {
 
     [TILE_OP_TFMA] = {STRICT(3, NO_IOR), PADDED, .start_types = ARITHMETIC,
         .after = {LIKE_RESULT | ENCODED, LIKE_RESULT | ENCODED, LIKE_RESULT | ENCODED},
-        .kernel = multiply_add},
+        .kernel = combine_elements, .operation = OP_MULTIPLY_ADD},
     [TILE_OP_TCMP] = {STRICT(2, NO_IOR), .attributes = ATTRIBUTE_PAD | ATTRIBUTE_COMPARE,
         .start_types = ARITHMETIC, .before = {OPERAND | ENCODED, OPERAND | ENCODED | FIRST_ROWS},
         .plan = plan_comparison, .kernel = compare_elements},
@@ -112,7 +113,7 @@ static const struct rule rules[TILE_OP_COUNT] = {
     [TILE_OP_TSHLS] = WITH_SCALAR(SHIFT_LEFT, INTEGERS, ANY),
     [TILE_OP_TSHRS] = WITH_SCALAR(SHIFT_RIGHT, INTEGERS, ANY),
     [TILE_OP_TEXPANDS] = {STRICT(0, 0), PADDED, .scalars = {SCALAR_ANY},
-        .start_types = ARITHMETIC, .kernel = broadcast_operand},
+        .start_types = ARITHMETIC, .kernel = combine_elements, .operation = OP_COPY},
 
     [TILE_OP_TROWSUM] = REDUCTION(ADD, 0, 0),
     [TILE_OP_TROWPROD] = REDUCTION(MULTIPLY, 0, 0),
@@ -158,11 +159,11 @@ static const struct rule rules[TILE_OP_COUNT] = {
     [TILE_OP_TQUANT] = {STRICT(1, 0), .scalars = {SCALAR_SCALE, SCALAR_ZERO_POINT},
         .attributes = ATTRIBUTE_TYPE | ATTRIBUTE_ROUNDING | ATTRIBUTE_SATURATE,
         .start_types = TYPES(FP32), .result_types = INTEGERS_8, .before = {OPERAND},
-        .kernel = quantize_elements},
+        .kernel = quantize_elements, .operation = OP_QUANTIZE},
     [TILE_OP_TDEQUANT] = {STRICT(1, 0), .scalars = {SCALAR_SCALE, SCALAR_ZERO_POINT},
         .attributes = ATTRIBUTE_TYPE | ATTRIBUTE_ROUNDING,
         .start_types = INTEGERS_8, .result_types = TYPES(FP32), .before = {LIKE_BLOCK | START_TYPE},
-        .after = {NUMERIC}, .kernel = dequantize_elements},
+        .after = {NUMERIC}, .kernel = quantize_elements, .operation = OP_DEQUANTIZE},
 
     [TILE_OP_TCI] = {.results = 1, .scalars = {SCALAR_ANY, SCALAR_FLAG},
         .dimensions = NEEDS_LB0 | FITS, .start_types = INTEGERS_16_32, .plan = plan_sequence,

@@ -1,6 +1,6 @@
 /* One commit of a tile operation, as its checks and its kernel see it. */
-#ifndef REFERENCE_TILE_RUN_H
-#define REFERENCE_TILE_RUN_H
+#ifndef MODEL_TILE_RUN_H
+#define MODEL_TILE_RUN_H
 
 #include "model/machine.h"
 #include "model/numeric/numeric.h"
@@ -82,21 +82,14 @@ enum tile_layout layout_converted_to(const struct header *header);
 /* commit.c */
 bool allocate_results(struct run *run);
 
-/* element.c: on raw bits. A unary operation ignores `right`. */
-uint64_t element_apply(struct numeric_context *numeric, enum operation operation,
-                       enum data_type type, uint64_t left, uint64_t right);
-enum float_order element_order(struct numeric_context *numeric, enum data_type type, uint64_t left,
-                               uint64_t right);
-uint64_t element_one(enum data_type type);
-
-/* elementwise.c */
-tile_step combine_elements, combine_tiles, add_tiles, multiply_add, broadcast_operand,
-    select_elements;
-tile_step plan_comparison, compare_elements, plan_exp_difference, exp_difference;
+/* elementwise.c. `map_region` gives the map the first result's valid region, and defines that. */
+void map_region(struct run *run, struct array_map map);
+tile_step combine_elements, combine_tiles, select_elements;
+tile_step plan_comparison, compare_elements, plan_exp_difference;
 tile_step plan_partial, combine_partial;
 
 /* convert.c */
-tile_step plan_conversion, convert_elements, quantize_elements, dequantize_elements;
+tile_step plan_conversion, convert_elements, quantize_elements;
 
 /* reduce.c */
 tile_step plan_reduction, reduce_lines, plan_histogram, count_bins;

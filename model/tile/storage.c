@@ -1,5 +1,6 @@
 #include "model/tile/storage.h"
 
+#include <endian.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -99,6 +100,41 @@ void predicate_put(struct tile *tile, unsigned row, unsigned column, bool value)
     tile->defined[place] = true;
 }
 
+static size_t predicate_octets(const struct tile *tile)
+{
+    return divide_up(tile_place(tile, tile->shape.valid_rows, 0), 8);
+}
+
+uint8_t *predicate_bytes(const struct tile *tile)
+{
+    return calloc(predicate_octets(tile), 8);
+}
+
+/* Each byte gets a copy of the octet and keeps its own bit, which the sum then carries to the top.
+ */
+void predicate_unpack(const struct tile *tile, uint8_t *bytes)
+{
+    const uint8_t *octets = tile->elements;
+    const uint64_t ones = UINT64_MAX / 0xff;
+    for (size_t i = 0, count = predicate_octets(tile); i < count; i++) {
+        uint64_t spread =
+            htole64(((octets[i] * ones & 0x8040201008040201) + 0x7f * ones) >> 7 & ones);
+        memcpy(bytes + 8 * i, &spread, 8);
+    }
+}
+
+/* The product has the low bits of the eight bytes side by side at its top. */
+void predicate_pack(struct tile *tile, const uint8_t *bytes)
+{
+    uint8_t *octets = tile->elements;
+    for (size_t i = 0, count = predicate_octets(tile); i < count; i++) {
+        uint64_t spread;
+        memcpy(&spread, bytes + 8 * i, 8);
+        octets[i] = le64toh(spread) * 0x0102040810204080 >> 56;
+    }
+    tile_define(tile, 0, 0, tile->shape.valid_rows, tile->shape.valid_columns);
+}
+
 /* The types that no arithmetic operation takes have no true extremes: the ASL gives all ones or 0.
  */
 uint64_t pad_element(enum pad_value pad, enum data_type type)
@@ -114,6 +150,35 @@ uint64_t pad_element(enum pad_value pad, enum data_type type)
     return lowest ? 0 : ones;
 }
 
+void tile_define(struct tile *tile, unsigned top, unsigned left, unsigned rows, unsigned columns)
+{
+    if (columns == tile->shape.columns)
+        memset(tile->defined + tile_place(tile, top, 0), true, (size_t)rows * columns);
+    else
+        for (unsigned row = top; row < top + rows; row++)
+            memset(tile->defined + tile_place(tile, row, left), true, columns);
+}
+
+/* From this corner to the tile's last column, and down to the row before `bottom`. */
+static void fill_from(struct tile *tile, unsigned top, unsigned left, unsigned bottom,
+                      uint64_t value)
+{
+    unsigned rows = bottom - top, columns = tile->shape.columns - left;
+    if (tile->shape.predicate) {
+        FOR_REGION (row, column, rows, columns)
+            predicate_put(tile, top + row, left + column, value);
+    } else if (rows && columns) {
+        union element room;
+        struct array padding =
+            array_repeating(tile->shape.type, &room, low_bits(value, tile->element_bits));
+        array_map(&(struct numeric_context){0},
+                  &(struct array_map){OP_COPY, .rows = rows, .columns = columns,
+                                      .result = array_from(tile_array(tile), top, left),
+                                      .operands = {padding}});
+        tile_define(tile, top, left, rows, columns);
+    }
+}
+
 void tile_complete(struct tile *tile, enum pad_value pad)
 {
     const struct shape *shape = &tile->shape;
@@ -121,20 +186,22 @@ void tile_complete(struct tile *tile, enum pad_value pad)
     if (pad == PAD_NULL)
         return;
     uint64_t value = pad_element(pad, shape->type);
-    FOR_REGION (row, column, shape->rows, shape->columns) {
-        if (in_valid_region(shape, row, column))
-            continue;
-        if (shape->predicate)
-            predicate_put(tile, row, column, value);
-        else
-            tile_put(tile, row, column, value);
-    }
+    fill_from(tile, 0, shape->valid_columns, shape->valid_rows, value);
+    fill_from(tile, shape->valid_rows, 0, shape->rows, value);
 }
 
 void tile_fill(struct tile *tile, uint64_t value)
 {
-    FOR_REGION (row, column, tile->shape.rows, tile->shape.columns)
-        tile_put(tile, row, column, value);
+    fill_from(tile, 0, 0, tile->shape.rows, value);
+}
+
+void tile_paste(struct tile *to, const struct tile *part, unsigned top, unsigned left)
+{
+    const struct shape *shape = &part->shape;
+    for (unsigned row = 0; row < shape->valid_rows; row++)
+        memcpy(tile_element(to, top + row, left), tile_element(part, row, 0),
+               (size_t)shape->valid_columns * part->element_bytes);
+    tile_define(to, top, left, shape->valid_rows, shape->valid_columns);
 }
 
 void tile_copy(struct tile *to, const struct tile *from)

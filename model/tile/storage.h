@@ -1,11 +1,12 @@
 /* One tile: its shape, its elements and which of them are defined. */
-#ifndef REFERENCE_TILE_STORAGE_H
-#define REFERENCE_TILE_STORAGE_H
+#ifndef MODEL_TILE_STORAGE_H
+#define MODEL_TILE_STORAGE_H
 
 #include <stddef.h>
 
 #include "model/bits.h"
 #include "model/block/header.h"
+#include "model/numeric/array.h"
 #include "model/tile/tile.h"
 
 enum { CELL_BYTES = 128, LARGEST_LOCAL_BYTES = 65536, ALL_PES = 15 };
@@ -83,6 +84,12 @@ void tile_complete(struct tile *tile, enum pad_value pad);
 /* Defines every element, valid or not. */
 void tile_fill(struct tile *tile, uint64_t value);
 
+/* Marks a rectangle whose elements have been written in place. */
+void tile_define(struct tile *tile, unsigned top, unsigned left, unsigned rows, unsigned columns);
+
+/* Copies the valid region of a tile of the same type, with its corner here. */
+void tile_paste(struct tile *to, const struct tile *part, unsigned top, unsigned left);
+
 /* Copies elements and their definedness between tiles of one shape. */
 void tile_copy(struct tile *to, const struct tile *from);
 
@@ -93,39 +100,28 @@ static inline size_t tile_place(const struct tile *tile, unsigned row, unsigned 
     return (size_t)row * tile->shape.columns + column;
 }
 
+static inline struct array tile_array(const struct tile *tile)
+{
+    return (struct array){tile->shape.type, tile->element_bytes, tile->shape.columns, 1,
+                          tile->elements};
+}
+
+static inline void *tile_element(const struct tile *tile, unsigned row, unsigned column)
+{
+    return (char *)tile->elements + tile_place(tile, row, column) * tile->element_bytes;
+}
+
 static inline uint64_t tile_get(const struct tile *tile, unsigned row, unsigned column)
 {
-    size_t place = tile_place(tile, row, column);
-    switch (tile->element_bytes) {
-    case 1:
-        return ((const uint8_t *)tile->elements)[place];
-    case 2:
-        return ((const uint16_t *)tile->elements)[place];
-    case 4:
-        return ((const uint32_t *)tile->elements)[place];
-    default:
-        return ((const uint64_t *)tile->elements)[place];
-    }
+    return element_load(tile_element(tile, row, column), tile->element_bytes);
 }
 
 /* Drops the bits above the element's width, and defines the element. */
 static inline void tile_put(struct tile *tile, unsigned row, unsigned column, uint64_t value)
 {
-    size_t place = tile_place(tile, row, column);
-    switch (tile->element_bytes) {
-    case 1:
-        ((uint8_t *)tile->elements)[place] = low_bits(value, tile->element_bits);
-        break;
-    case 2:
-        ((uint16_t *)tile->elements)[place] = value;
-        break;
-    case 4:
-        ((uint32_t *)tile->elements)[place] = value;
-        break;
-    default:
-        ((uint64_t *)tile->elements)[place] = value;
-    }
-    tile->defined[place] = true;
+    element_store(tile_element(tile, row, column), tile->element_bytes,
+                  low_bits(value, tile->element_bits));
+    tile->defined[tile_place(tile, row, column)] = true;
 }
 
 /* An integer element, extended to 64 bits as its type says. */
@@ -143,6 +139,11 @@ static inline bool tile_defined(const struct tile *tile, unsigned row, unsigned 
 
 bool predicate_get(const struct tile *tile, unsigned row, unsigned column);
 void predicate_put(struct tile *tile, unsigned row, unsigned column, bool value);
+
+/* Room for a predicate's valid rows with a byte to a bit, all 0. NULL if the host has no memory. */
+uint8_t *predicate_bytes(const struct tile *tile);
+void predicate_unpack(const struct tile *tile, uint8_t *bytes);
+void predicate_pack(struct tile *tile, const uint8_t *bytes); /* and defines the valid region */
 
 /* Visits a region in row-major order. */
 #define FOR_REGION(row, column, row_count, column_count)                                           \

@@ -1,6 +1,6 @@
 /* The tile file, and all that the rest of the model may ask of it. */
-#ifndef REFERENCE_TILE_H
-#define REFERENCE_TILE_H
+#ifndef MODEL_TILE_H
+#define MODEL_TILE_H
 
 #include "adapters/pto_adapter.h"
 #include "isa/state.h"

@@ -1,5 +1,6 @@
 /* The model's results and flags against MPFR. --whole leaves out no input of the small formats. */
-#include "model/tile/run.h"
+#include "model/numeric/array.h"
+#include "model/tile/rule.h"
 #include "t/numeric/operands.h"
 
 #include <math.h>
@@ -26,6 +27,22 @@ static void judge(struct check *check, const char *name, const struct layout *la
                name, operands[0], operands[1], operands[2], data_type_name(layout->type),
                after.rounding, after.saturate, observed, after.flags, expected.value, expected.bits,
                expected.flags);
+}
+
+/* The same through the fast paths of whole tiles. One element, so that the flags are its own. */
+static void judge_array(struct check *check, struct element_function function,
+                        const uint64_t operands[3], struct numeric_context mode,
+                        struct expectation expected)
+{
+    union element rooms[1 + MOST_OPERANDS];
+    struct array_map map = {function.operation, function.parameter, .rows = 1, .columns = 1,
+                            .result = array_repeating(function.to, &rooms[MOST_OPERANDS], 0)};
+    for (int i = 0; i < MOST_OPERANDS; i++)
+        map.operands[i] = array_repeating(operand_type(&function, i), &rooms[i], operands[i]);
+    map.result.across = 1;
+    array_map(&mode, &map);
+    judge(check, "array", layout_of(function.to), operands, mode, array_get(&map.result, 0, 0),
+          expected);
 }
 
 static void report(struct check *check, const char *subject, const struct layout *layout)
@@ -82,8 +99,11 @@ static void check_conversions(struct check *check, const struct layout *from)
                      rounding++) {
                     struct numeric_context mode = {rounding, saturate, 0}, context = mode;
                     uint64_t bits = numeric_convert(&context, to->type, from->type, operands[0]);
-                    judge(check, data_type_name(from->type), to, operands, context, bits,
-                          oracle_convert(to, from, operands[0], mode));
+                    struct expectation expected = oracle_convert(to, from, operands[0], mode);
+                    judge(check, data_type_name(from->type), to, operands, context, bits, expected);
+                    judge_array(check,
+                                (struct element_function){OP_CONVERT, to->type, from->type, 0},
+                                operands, mode, expected);
                 }
     }
     report(check, "conversions from", from);
@@ -120,25 +140,26 @@ static int reference_remainder(mpfr_t result, mpfr_srcptr a, mpfr_srcptr b, mpfr
 
 static const struct rounded_operation {
     const char *name;
+    enum element_operation code;
     int arity;
     float_unary *unary;
     int (*unary_reference)(mpfr_t, mpfr_srcptr, mpfr_rnd_t);
     float_binary *binary;
     int (*binary_reference)(mpfr_t, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);
 } operations[] = {
-    {"sqrt", 1, float_sqrt, mpfr_sqrt, NULL, NULL},
-    {"reciprocal", 1, float_reciprocal, reference_reciprocal, NULL, NULL},
-    {"rsqrt", 1, float_rsqrt, reference_rsqrt, NULL, NULL},
-    {"exp", 1, float_exp, reference_exp, NULL, NULL},
-    {"log", 1, float_log, mpfr_log, NULL, NULL},
-    {"add", 2, NULL, NULL, float_add, mpfr_add},
-    {"subtract", 2, NULL, NULL, float_subtract, mpfr_sub},
-    {"multiply", 2, NULL, NULL, float_multiply, mpfr_mul},
-    {"divide", 2, NULL, NULL, float_divide, mpfr_div},
-    {"remainder", 2, NULL, NULL, float_remainder, reference_remainder},
-    {"minimum", 2, NULL, NULL, float_minimum, mpfr_min},
-    {"maximum", 2, NULL, NULL, float_maximum, mpfr_max},
-    {"fused multiply-add", 3, NULL, NULL, NULL, NULL},
+    {"sqrt", OP_SQRT, 1, float_sqrt, mpfr_sqrt, NULL, NULL},
+    {"reciprocal", OP_RECIPROCAL, 1, float_reciprocal, reference_reciprocal, NULL, NULL},
+    {"rsqrt", OP_RSQRT, 1, float_rsqrt, reference_rsqrt, NULL, NULL},
+    {"exp", OP_EXP, 1, float_exp, reference_exp, NULL, NULL},
+    {"log", OP_LOG, 1, float_log, mpfr_log, NULL, NULL},
+    {"add", OP_ADD, 2, NULL, NULL, float_add, mpfr_add},
+    {"subtract", OP_SUBTRACT, 2, NULL, NULL, float_subtract, mpfr_sub},
+    {"multiply", OP_MULTIPLY, 2, NULL, NULL, float_multiply, mpfr_mul},
+    {"divide", OP_DIVIDE, 2, NULL, NULL, float_divide, mpfr_div},
+    {"remainder", OP_REMAINDER, 2, NULL, NULL, float_remainder, reference_remainder},
+    {"minimum", OP_MINIMUM, 2, NULL, NULL, float_minimum, mpfr_min},
+    {"maximum", OP_MAXIMUM, 2, NULL, NULL, float_maximum, mpfr_max},
+    {"fused multiply-add", OP_MULTIPLY_ADD, 3, NULL, NULL, NULL, NULL},
 };
 
 static const struct rounded_operation *const fused =
@@ -200,8 +221,11 @@ static void check_operation(struct check *check, const struct rounded_operation 
                             : operation->binary
                                 ? operation->binary(&context, type, in[0], in[1])
                                 : float_fused_multiply_add(&context, type, in[0], in[1], in[2]);
-            judge(check, operation->name, layout, in, context, bits,
-                  expect_result(operation, layout, x, flags, rounding));
+            struct expectation expected = expect_result(operation, layout, x, flags, rounding);
+            judge(check, operation->name, layout, in, context, bits, expected);
+            if (rounding == ROUND_NEAREST_EVEN)
+                judge_array(check, (struct element_function){operation->code, type, type, 0}, in,
+                            (struct numeric_context){.rounding = rounding}, expected);
         }
     }
     report(check, operation->name, layout);
@@ -234,7 +258,7 @@ static int reference_relu(mpfr_t result, mpfr_srcptr x, mpfr_rnd_t direction)
 /* What tile operations do to elements with no rounding. The binary ones are for integers. */
 static const struct exact_operation {
     const char *name;
-    enum operation code;
+    enum element_operation code;
     int (*unary)(mpfr_t, mpfr_srcptr, mpfr_rnd_t);
     int (*binary)(mpfr_t, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);
 } exact_operations[] = {
@@ -269,6 +293,9 @@ static void check_exact(struct check *check, const struct exact_operation *opera
         expected.flags |= flags;
         uint64_t bits = element_apply(&context, operation->code, layout->type, in[0], in[1]);
         judge(check, operation->name, layout, in, context, bits, expected);
+        judge_array(check,
+                    (struct element_function){operation->code, layout->type, layout->type, 0}, in,
+                    (struct numeric_context){.rounding = ROUND_NEAREST_EVEN}, expected);
     }
     report(check, operation->name, layout);
 }

@@ -1,4 +1,4 @@
-#include "model/numeric/number.h"
+#include "model/numeric/unpacked.h"
 
 static int leading_bit(wide_unsigned value)
 {
@@ -12,18 +12,18 @@ wide_unsigned shift_right_sticky(wide_unsigned value, int count)
     return kept | (kept << (count & 127) != value);
 }
 
-struct number number_make(bool negative, wide_unsigned magnitude, int exponent)
+struct unpacked unpacked_make(bool negative, wide_unsigned magnitude, int exponent)
 {
     if (!magnitude)
-        return number_special(FLOAT_ZERO, negative);
+        return unpacked_special(FLOAT_ZERO, negative);
     int leading = leading_bit(magnitude);
     wide_unsigned significand = shift_right_sticky(magnitude << (127 - leading), 127 - LEADING_BIT);
-    return (struct number){FLOAT_FINITE, negative, exponent + leading, significand};
+    return (struct unpacked){FLOAT_FINITE, negative, exponent + leading, significand};
 }
 
-struct number number_from_integer(wide_signed value)
+struct unpacked unpacked_from_integer(wide_signed value)
 {
-    return number_make(value < 0, value < 0 ? -value : value, 0);
+    return unpacked_make(value < 0, value < 0 ? -value : value, 0);
 }
 
 wide_signed integer_unpack(enum data_type type, uint64_t bits)
@@ -32,17 +32,17 @@ wide_signed integer_unpack(enum data_type type, uint64_t bits)
     return ((bits - range.minimum) & (range.maximum - range.minimum)) + range.minimum;
 }
 
-struct number number_unpack(enum data_type type, uint64_t bits)
+struct unpacked unpack(enum data_type type, uint64_t bits)
 {
     if (!data_type_is_float(type))
-        return number_from_integer(integer_unpack(type, bits));
+        return unpacked_from_integer(integer_unpack(type, bits));
     struct float_value value = float_decode(type, bits);
     if (value.kind != FLOAT_FINITE)
-        return number_special(value.kind, value.negative);
-    return number_make(value.negative, value.significand, value.exponent);
+        return unpacked_special(value.kind, value.negative);
+    return unpacked_make(value.negative, value.significand, value.exponent);
 }
 
-int number_compare_magnitudes(struct number a, struct number b)
+int unpacked_compare_magnitudes(struct unpacked a, struct unpacked b)
 {
     if (a.kind != b.kind)
         return (int)a.kind - (int)b.kind;
@@ -51,22 +51,22 @@ int number_compare_magnitudes(struct number a, struct number b)
     return (a.significand > b.significand) - (a.significand < b.significand);
 }
 
-struct number number_add(struct number a, struct number b, enum rounding rounding)
+struct unpacked unpacked_add(struct unpacked a, struct unpacked b, enum rounding rounding)
 {
-    if (number_is_nan(a) || number_is_nan(b))
-        return number_either_nan(a, b);
-    int order = number_compare_magnitudes(a, b);
+    if (unpacked_is_nan(a) || unpacked_is_nan(b))
+        return unpacked_either_nan(a, b);
+    int order = unpacked_compare_magnitudes(a, b);
     bool opposite = a.negative != b.negative;
     if (opposite && !order)
-        return a.kind == FLOAT_INFINITE ? number_invalid()
-                                        : number_special(FLOAT_ZERO, rounding == ROUND_DOWN);
-    struct number large = order < 0 ? b : a, small = order < 0 ? a : b;
+        return a.kind == FLOAT_INFINITE ? unpacked_invalid()
+                                        : unpacked_special(FLOAT_ZERO, rounding == ROUND_DOWN);
+    struct unpacked large = order < 0 ? b : a, small = order < 0 ? a : b;
     if (large.kind != FLOAT_FINITE || small.kind != FLOAT_FINITE)
         return large;
     wide_unsigned aligned = shift_right_sticky(small.significand, large.exponent - small.exponent);
-    return number_make(large.negative,
-                       opposite ? large.significand - aligned : large.significand + aligned,
-                       large.exponent - LEADING_BIT);
+    return unpacked_make(large.negative,
+                         opposite ? large.significand - aligned : large.significand + aligned,
+                         large.exponent - LEADING_BIT);
 }
 
 /* The upper half of the 256-bit product. The factors are below 2^127. */
@@ -77,32 +77,32 @@ static wide_unsigned multiply_sticky(wide_unsigned a, wide_unsigned b)
     return (a_high * b_high + (middle >> 64)) | (a * b != 0);
 }
 
-struct number number_multiply(struct number a, struct number b)
+struct unpacked unpacked_multiply(struct unpacked a, struct unpacked b)
 {
-    if (number_is_nan(a) || number_is_nan(b))
-        return number_either_nan(a, b);
+    if (unpacked_is_nan(a) || unpacked_is_nan(b))
+        return unpacked_either_nan(a, b);
     bool negative = a.negative != b.negative;
     if (a.kind == FLOAT_INFINITE || b.kind == FLOAT_INFINITE)
         return a.kind == FLOAT_ZERO || b.kind == FLOAT_ZERO
-                   ? number_invalid()
-                   : number_special(FLOAT_INFINITE, negative);
-    return number_make(negative, multiply_sticky(a.significand, b.significand),
-                       a.exponent + b.exponent + 128 - 2 * LEADING_BIT);
+                   ? unpacked_invalid()
+                   : unpacked_special(FLOAT_INFINITE, negative);
+    return unpacked_make(negative, multiply_sticky(a.significand, b.significand),
+                         a.exponent + b.exponent + 128 - 2 * LEADING_BIT);
 }
 
-struct number number_divide(struct number a, struct number b)
+struct unpacked unpacked_divide(struct unpacked a, struct unpacked b)
 {
-    if (number_is_nan(a) || number_is_nan(b))
-        return number_either_nan(a, b);
+    if (unpacked_is_nan(a) || unpacked_is_nan(b))
+        return unpacked_either_nan(a, b);
     bool negative = a.negative != b.negative;
     if (a.kind != b.kind)
-        return number_special(a.kind > b.kind ? FLOAT_INFINITE : FLOAT_ZERO, negative);
+        return unpacked_special(a.kind > b.kind ? FLOAT_INFINITE : FLOAT_ZERO, negative);
     if (a.kind != FLOAT_FINITE)
-        return number_invalid();
+        return unpacked_invalid();
     /* Long division, in two digits of 64 bits. */
     wide_unsigned divisor = b.significand >> (LEADING_BIT - 63);
     wide_unsigned rest = a.significand % divisor << 64;
     wide_unsigned quotient = a.significand / divisor << 64 | rest / divisor;
-    return number_make(negative, quotient | (rest % divisor != 0),
-                       a.exponent - b.exponent - (LEADING_BIT + 1));
+    return unpacked_make(negative, quotient | (rest % divisor != 0),
+                         a.exponent - b.exponent - (LEADING_BIT + 1));
 }

@@ -1,6 +1,6 @@
 /* The working form of a value, between unpacking and the one rounding. */
-#ifndef REFERENCE_NUMERIC_NUMBER_H
-#define REFERENCE_NUMERIC_NUMBER_H
+#ifndef MODEL_NUMERIC_UNPACKED_H
+#define MODEL_NUMERIC_UNPACKED_H
 
 #include "model/numeric/numeric.h"
 
@@ -15,67 +15,67 @@ enum { LEADING_BIT = 126 };
  * the lowest one, so its result still rounds correctly. An invalid operation gives a signaling
  * NaN, which raises the flag when it is packed.
  */
-struct number {
+struct unpacked {
     enum float_class kind;
     bool negative;
     int exponent;
     wide_unsigned significand;
 };
 
-static inline bool number_is_nan(struct number x)
+static inline bool unpacked_is_nan(struct unpacked x)
 {
     return x.kind >= FLOAT_QUIET_NAN;
 }
 
-static inline struct number number_negated(struct number x)
+static inline struct unpacked unpacked_negated(struct unpacked x)
 {
     x.negative = !x.negative;
     return x;
 }
 
-static inline struct number number_special(enum float_class kind, bool negative)
+static inline struct unpacked unpacked_special(enum float_class kind, bool negative)
 {
-    return (struct number){.kind = kind, .negative = negative};
+    return (struct unpacked){.kind = kind, .negative = negative};
 }
 
-static inline struct number number_invalid(void)
+static inline struct unpacked unpacked_invalid(void)
 {
-    return number_special(FLOAT_SIGNALING_NAN, false);
+    return unpacked_special(FLOAT_SIGNALING_NAN, false);
 }
 
 /* The NaN to return when either operand is one. */
-static inline struct number number_either_nan(struct number a, struct number b)
+static inline struct unpacked unpacked_either_nan(struct unpacked a, struct unpacked b)
 {
     return a.kind > b.kind ? a : b;
 }
 
 /* For numbers other than NaN: below, at or above 0 as |a| is to |b|. */
-int number_compare_magnitudes(struct number a, struct number b);
+int unpacked_compare_magnitudes(struct unpacked a, struct unpacked b);
 
 wide_unsigned shift_right_sticky(wide_unsigned value, int count);
 
 /* magnitude * 2^exponent. */
-struct number number_make(bool negative, wide_unsigned magnitude, int exponent);
-struct number number_from_integer(wide_signed value);
-struct number number_unpack(enum data_type type, uint64_t bits);
+struct unpacked unpacked_make(bool negative, wide_unsigned magnitude, int exponent);
+struct unpacked unpacked_from_integer(wide_signed value);
+struct unpacked unpack(enum data_type type, uint64_t bits);
 wide_signed integer_unpack(enum data_type type, uint64_t bits);
 
 /* The rounding decides only the sign of an exact cancellation. */
-struct number number_add(struct number a, struct number b, enum rounding rounding);
-struct number number_multiply(struct number a, struct number b);
+struct unpacked unpacked_add(struct unpacked a, struct unpacked b, enum rounding rounding);
+struct unpacked unpacked_multiply(struct unpacked a, struct unpacked b);
 
 /* Only the upper 64 bits of the divisor count. */
-struct number number_divide(struct number a, struct number b);
+struct unpacked unpacked_divide(struct unpacked a, struct unpacked b);
 
 /* Rounds to any floating type but E8M0. */
-uint64_t round_and_pack(struct numeric_context *context, enum data_type type, struct number x);
+uint64_t round_and_pack(struct numeric_context *context, enum data_type type, struct unpacked x);
 
 /* As round_and_pack, but an infinity overflows where it cannot stay, and saturation clears a NaN.
  */
-uint64_t convert_and_pack(struct numeric_context *context, enum data_type type, struct number x);
+uint64_t convert_and_pack(struct numeric_context *context, enum data_type type, struct unpacked x);
 
 /* Shrinks a huge value to one that is still past every integer type and has the same low bits. */
-static inline struct number number_capped(struct number x)
+static inline struct unpacked unpacked_capped(struct unpacked x)
 {
     if (x.exponent > LEADING_BIT - 4)
         x.exponent = LEADING_BIT - 4;
@@ -83,7 +83,7 @@ static inline struct number number_capped(struct number x)
 }
 
 /* Raises inexact. */
-wide_signed round_to_integer(struct numeric_context *context, struct number x);
+wide_signed round_to_integer(struct numeric_context *context, struct unpacked x);
 
 struct integer_range {
     wide_signed minimum, maximum;
@@ -99,6 +99,6 @@ uint64_t integer_pack(const struct numeric_context *context, struct integer_rang
 
 /* A NaN or an infinity as an integer, or any value that makes the conversion invalid. */
 uint64_t integer_pack_invalid(struct numeric_context *context, struct integer_range range,
-                              struct number x);
+                              struct unpacked x);
 
 #endif

@@ -1,5 +1,6 @@
-/* Arithmetic on one element, of any type that an operation takes. */
-#include "model/tile/run.h"
+#include "model/numeric/element.h"
+
+#include "model/bits.h"
 
 static uint64_t extended(enum data_type type, uint64_t value)
 {
@@ -26,7 +27,7 @@ static uint64_t integer_divide(bool is_signed, bool want_remainder, uint64_t lef
     return remainder && left_negative != right_negative ? remainder + right : remainder;
 }
 
-static uint64_t integer_apply(enum operation operation, enum data_type type, uint64_t left,
+static uint64_t integer_apply(enum element_operation operation, enum data_type type, uint64_t left,
                               uint64_t right)
 {
     bool is_signed = data_type_is_signed_integer(type);
@@ -66,7 +67,7 @@ static uint64_t integer_apply(enum operation operation, enum data_type type, uin
     }
 }
 
-static uint64_t float_apply(struct numeric_context *numeric, enum operation operation,
+static uint64_t float_apply(struct numeric_context *numeric, enum element_operation operation,
                             enum data_type type, uint64_t left, uint64_t right)
 {
     static float_binary *const binary[] = {
@@ -90,12 +91,12 @@ static uint64_t float_apply(struct numeric_context *numeric, enum operation oper
     case OP_RELU:
         return float_maximum(numeric, type, left, float_is_nan(type, left) ? left : 0);
     default:
-        return operation >= OP_EXP ? unary[operation](numeric, type, left)
-                                   : binary[operation](numeric, type, left, right);
+        return operation < OP_ADD ? unary[operation](numeric, type, left)
+                                  : binary[operation](numeric, type, left, right);
     }
 }
 
-uint64_t element_apply(struct numeric_context *numeric, enum operation operation,
+uint64_t element_apply(struct numeric_context *numeric, enum element_operation operation,
                        enum data_type type, uint64_t left, uint64_t right)
 {
     if (data_type_is_float(type))
@@ -104,8 +105,8 @@ uint64_t element_apply(struct numeric_context *numeric, enum operation operation
                     data_type_bits(type));
 }
 
-enum float_order element_order(struct numeric_context *numeric, enum data_type type, uint64_t left,
-                               uint64_t right)
+static enum float_order element_order(struct numeric_context *numeric, enum data_type type,
+                                      uint64_t left, uint64_t right)
 {
     if (data_type_is_float(type))
         return float_compare(numeric, type, left, right);
@@ -115,6 +116,44 @@ enum float_order element_order(struct numeric_context *numeric, enum data_type t
         return ORDER_EQUAL;
     return integer_less(data_type_is_signed_integer(type), left, right) ? ORDER_LESS
                                                                         : ORDER_GREATER;
+}
+
+static uint64_t exp_difference(struct numeric_context *numeric, enum data_type to,
+                               enum data_type from, uint64_t left, uint64_t right)
+{
+    left = numeric_convert(numeric, to, from, left);
+    right = numeric_convert(numeric, to, from, right);
+    return float_exp(numeric, to, float_subtract(numeric, to, left, right));
+}
+
+uint64_t element_evaluate(struct numeric_context *numeric, const struct element_function *function,
+                          const uint64_t operands[MOST_OPERANDS])
+{
+    enum data_type to = function->to, from = function->from;
+    uint64_t a = operands[0], b = operands[1], c = operands[2];
+    switch (function->operation) {
+    case OP_COPY:
+        return a;
+    case OP_SELECT:
+        return c ? a : b;
+    case OP_CONVERT:
+        return numeric_convert(numeric, to, from, a);
+    case OP_EXP_DIFFERENCE:
+        return exp_difference(numeric, to, from, a, b);
+    case OP_COMPARE:
+        return (element_order(numeric, from, a, b) & function->parameter) != 0;
+    case OP_SCALE:
+        return matrix_scale(numeric, to, (struct matrix_factor){from, a, b});
+    case OP_QUANTIZE:
+        return numeric_quantize(numeric, to, a, b, function->parameter);
+    case OP_DEQUANTIZE:
+        return numeric_dequantize(numeric, from, a, b, function->parameter);
+    case OP_MULTIPLY_ADD:
+        return data_type_is_float(to) ? float_fused_multiply_add(numeric, to, a, b, c)
+                                      : low_bits(a * b + c, data_type_bits(to));
+    default:
+        return element_apply(numeric, function->operation, to, a, b);
+    }
 }
 
 uint64_t element_one(enum data_type type)

@@ -1,0 +1,216 @@
+/* The floating-point kernels of an x86-64 host with AVX2 and FMA. Any other host has none. */
+#include "model/numeric/lanes.h"
+
+#if defined(__x86_64__)
+
+#include <string.h>
+
+#include "model/numeric/host_arithmetic.h"
+#include "model/numeric/host_format.h"
+
+/* To nearest, with subnormal values, and no exception traps. */
+enum { DEFAULT_MXCSR = 0x1f80 };
+
+static unsigned enter(void)
+{
+    unsigned environment = _mm_getcsr();
+    _mm_setcsr(DEFAULT_MXCSR);
+    return environment;
+}
+
+static void leave(unsigned environment)
+{
+    _mm_setcsr(environment);
+}
+
+HOST_INLINE doubles compute(enum element_operation operation, int parameter, doubles a, doubles b,
+                            doubles c)
+{
+    switch (operation) {
+    case OP_RELU:
+        return maximum_of(a, all(0));
+    case OP_EXP:
+        return exp_of(a);
+    case OP_LOG:
+        return log_of(a);
+    case OP_RECIPROCAL:
+        return quotient_of(all(1), a);
+    case OP_SQRT:
+        return _mm256_sqrt_pd(a);
+    case OP_RSQRT:
+        return reciprocal_root_of(a);
+    case OP_ADD:
+        return sum_of(a, b);
+    case OP_SUBTRACT:
+    case OP_EXP_DIFFERENCE:
+        return sum_of(a, -b);
+    case OP_MULTIPLY:
+    case OP_SCALE:
+        return a * b;
+    case OP_DIVIDE:
+        return quotient_of(a, b);
+    case OP_REMAINDER:
+        return remainder_of(a, b);
+    case OP_MAXIMUM:
+        return maximum_of(a, b);
+    case OP_MINIMUM:
+        return minimum_of(a, b);
+    case OP_QUANTIZE:
+        return sum_to_odd(a * b, all(parameter));
+    case OP_DEQUANTIZE:
+        return (a - all(parameter)) * b;
+    case OP_MULTIPLY_ADD:
+        return sum_to_odd(a * b, c);
+    default:
+        return a;
+    }
+}
+
+HOST_INLINE struct rounded compare(const struct float_plan *plan, const uint32_t *left,
+                                   const uint32_t *right)
+{
+    unsigned orders = plan->function.parameter;
+    __m256 a = (__m256)as_fp32(&plan->first, load_words(left));
+    __m256 b = (__m256)as_fp32(&plan->second, load_words(right));
+    words holds = ((words)(a < b) & (uint32_t) !!(orders & ORDER_LESS)) |
+                  ((words)(a == b) & (uint32_t) !!(orders & ORDER_EQUAL)) |
+                  ((words)(a > b) & (uint32_t) !!(orders & ORDER_GREATER));
+    return (struct rounded){holds, top_bits((words)_mm256_cmp_ps(a, b, _CMP_UNORD_Q))};
+}
+
+/* The difference is rounded to the result's type first. */
+HOST_INLINE struct rounded exp_of_rounded(const struct float_plan *plan, struct rounded difference,
+                                          struct raised *raised)
+{
+    words bits = {1, 2, 4, 8, 16, 32, 64, 128};
+    struct group x =
+        values_of(&plan->result, difference.lanes & (words)((bits & difference.deferred) == 0));
+    struct rounded result = round_to_float(plan, ROUND_NEAREST_EVEN,
+                                           (struct group){exp_of(x.low), exp_of(x.high)}, raised);
+    result.deferred |= difference.deferred;
+    return result;
+}
+
+HOST_INLINE struct rounded run_group(const struct float_plan *plan,
+                                     enum element_operation operation,
+                                     const uint32_t *const in[MOST_OPERANDS], size_t lane,
+                                     struct raised *raised)
+{
+    if (operation == OP_COMPARE)
+        return compare(plan, in[0] + lane, in[1] + lane);
+    unsigned count = operand_count(operation);
+    int parameter = plan->function.parameter;
+    struct group a = values_of(&plan->first, load_words(in[0] + lane));
+    struct group b = count > 1 ? values_of(&plan->second, load_words(in[1] + lane)) : a;
+    struct group c = count > 2 ? values_of(&plan->first, load_words(in[2] + lane)) : a;
+    struct group x = {compute(operation, parameter, a.low, b.low, c.low),
+                      compute(operation, parameter, a.high, b.high, c.high)};
+
+    enum rounding rounding = takes_any_mode(operation) ? plan->rounding : ROUND_NEAREST_EVEN;
+    if (operation == OP_QUANTIZE || (operation == OP_CONVERT && plan->result.kind == LANE_INTEGER))
+        return round_to_integers(plan, rounding, x, raised);
+    struct rounded result = round_to_float(plan, rounding, x, raised);
+    return operation == OP_EXP_DIFFERENCE ? exp_of_rounded(plan, result, raised) : result;
+}
+
+HOST_INLINE bool run_groups(const struct float_plan *restrict plan,
+                            enum element_operation operation, struct batch *restrict batch,
+                            unsigned *restrict flags)
+{
+    struct raised raised = {{0}, {0}, {0}};
+    const uint32_t *in[] = {batch->operands[0], batch->operands[1], batch->operands[2]};
+    uint32_t *restrict results = batch->results;
+    unsigned deferred = 0;
+    for (size_t lane = 0, count = batch->count; lane < count; lane += GROUP_LANES) {
+        struct rounded result = run_group(plan, operation, in, lane, &raised);
+        memcpy(results + lane, &result.lanes, sizeof result.lanes);
+        batch->deferred[lane / GROUP_LANES] = result.deferred;
+        deferred |= result.deferred;
+    }
+    *flags |= (any_set(raised.inexact) ? FLAG_INEXACT : 0) |
+              (any_set(raised.underflow) ? FLAG_UNDERFLOW : 0) |
+              (any_set(raised.overflow) ? FLAG_OVERFLOW | FLAG_INEXACT : 0);
+    return deferred;
+}
+
+/* Never inlined, so that no arithmetic can move past the change of environment. */
+static HOST_CODE __attribute__((noinline)) bool
+map(const struct float_plan *restrict plan, struct batch *restrict batch, unsigned *restrict flags)
+{
+#define LOOP_FOR(operation)                                                                        \
+    case operation:                                                                                \
+        return run_groups(plan, operation, batch, flags)
+    switch (plan->function.operation) {
+        LOOP_FOR(OP_RELU);
+        LOOP_FOR(OP_EXP);
+        LOOP_FOR(OP_LOG);
+        LOOP_FOR(OP_RECIPROCAL);
+        LOOP_FOR(OP_SQRT);
+        LOOP_FOR(OP_RSQRT);
+        LOOP_FOR(OP_ADD);
+        LOOP_FOR(OP_SUBTRACT);
+        LOOP_FOR(OP_MULTIPLY);
+        LOOP_FOR(OP_DIVIDE);
+        LOOP_FOR(OP_REMAINDER);
+        LOOP_FOR(OP_MAXIMUM);
+        LOOP_FOR(OP_MINIMUM);
+        LOOP_FOR(OP_EXP_DIFFERENCE);
+        LOOP_FOR(OP_COMPARE);
+        LOOP_FOR(OP_SCALE);
+        LOOP_FOR(OP_QUANTIZE);
+        LOOP_FOR(OP_DEQUANTIZE);
+        LOOP_FOR(OP_MULTIPLY_ADD);
+    default:
+        return run_groups(plan, OP_CONVERT, batch, flags);
+    }
+}
+
+/* A term is one fused multiply-add of FP32, so the host's differs only in the NaN that it gives. */
+HOST_INLINE void multiply_strip(uint32_t strip[STRIP_COLUMNS], const uint32_t *left,
+                                const uint32_t *right, size_t terms, size_t pitch)
+{
+    enum { GROUPS = STRIP_COLUMNS / GROUP_LANES };
+    __m256 sums[GROUPS];
+    memcpy(sums, strip, sizeof sums);
+    for (size_t k = 0; k < terms; k++, right += pitch)
+#pragma GCC unroll 4
+        for (size_t i = 0; i < GROUPS; i++)
+            sums[i] = _mm256_fmadd_ps((__m256)all_words(left[k]),
+                                      (__m256)load_words(right + i * GROUP_LANES), sums[i]);
+    words nan = all_words(float_format(TYPE_FP32)->canonical_nan);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < GROUPS; i++) {
+        words unordered = (words)_mm256_cmp_ps(sums[i], sums[i], _CMP_UNORD_Q);
+        words sum = choose_words(unordered, nan, (words)sums[i]);
+        memcpy(strip + i * GROUP_LANES, &sum, sizeof sum);
+    }
+}
+
+static HOST_CODE __attribute__((noinline)) void
+multiply(const struct product *product, const uint32_t *left, const uint32_t *right, size_t pitch)
+{
+    for (size_t column = 0; column < product->n; column += STRIP_COLUMNS) {
+        size_t width = product->n - column < STRIP_COLUMNS ? product->n - column : STRIP_COLUMNS;
+        for (size_t row = 0; row < product->m; row++) {
+            uint32_t strip[STRIP_COLUMNS] = {0}, *sums = product->sums + row * product->n + column;
+            memcpy(strip, sums, width * sizeof *sums);
+            multiply_strip(strip, left + row * product->k, right + column, product->k, pitch);
+            memcpy(sums, strip, width * sizeof *sums);
+        }
+    }
+}
+
+const struct float_unit *host_float_unit(void)
+{
+    static const struct float_unit avx2 = {enter, leave, map, multiply};
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") ? &avx2 : NULL;
+}
+
+#else
+
+const struct float_unit *host_float_unit(void)
+{
+    return NULL;
+}
+
+#endif
