@@ -7,6 +7,12 @@
 
 #include "suite/exchange.h"
 
+/* All NULL if the target ended well. The caller frees the text. */
+struct target_ending {
+    char *failure; /* one line */
+    char *log;     /* its last words; may be NULL */
+};
+
 /* One thread at a time uses a target, and the last one to run it closes it. */
 struct target {
     /* May be NULL. False, after a complaint, if this is no target for the suite. One that merely
@@ -15,6 +21,9 @@ struct target {
 
     /* Gives every exchange an outcome. */
     void (*run)(struct target *target, struct exchange *exchanges, size_t count);
+
+    /* May be NULL. Lets the target end, after its last case. */
+    struct target_ending (*finish)(struct target *target);
     void (*close)(struct target *target);
 
     char *name;         /* what it calls itself; NULL until it has */

@@ -22,6 +22,18 @@ struct tally tally_report(const struct report *report)
     return tally;
 }
 
+static size_t length_before_diagnosis(const char *message)
+{
+    const char *mark = strstr(message, DIAGNOSIS_MARK);
+    return mark ? (size_t)(mark - message) : strlen(message);
+}
+
+bool same_failure(const char *one, const char *other)
+{
+    size_t length = length_before_diagnosis(one);
+    return length == length_before_diagnosis(other) && !strncmp(one, other, length);
+}
+
 bool blocks_pass(const struct case_result *result)
 {
     return result->excuse == EXCUSE_STALE || (needs_excuse(result->status) && !is_excused(result));

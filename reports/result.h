@@ -32,6 +32,12 @@ struct grid_row {
     const char **observed; /* NULL where the check held */
 };
 
+/* Begins the tail of a message that says which reading would explain a failure. */
+#define DIAGNOSIS_MARK "; this is the reading "
+
+/* Whether two messages are the same but for such tails, which follow the model of the day. */
+bool same_failure(const char *one, const char *other);
+
 /* Why a case did not pass. Only the message is always there. */
 struct finding {
     const char *message; /* one line, free of paths and line numbers */

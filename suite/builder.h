@@ -21,11 +21,21 @@ struct builder {
     LIST(struct action) actions;
     LIST(struct place) places; /* of the mapping in hand */
     struct node first_ulp;     /* line 0 if the case has none */
+    size_t kept_actions;       /* of the case in hand, over all its outcomes */
     bool swept;
 };
 
 /* steps.c */
 bool add_steps(struct builder *builder, const struct node *steps);
+
+/* Checks the actions as a whole, and gives them to `builder->test`. */
+bool finish_steps(struct builder *builder, const struct node *where);
+
+/* outcomes.c: in place of finish_steps, once the shared steps are added. */
+bool add_outcomes(struct builder *builder, const struct node *list);
+
+/* Once the case has its place and all that it inherits. */
+void adopt_outcomes(struct test_case *test);
 
 /* place.c */
 bool read_place(struct builder *builder, const struct node *key, struct place *place);

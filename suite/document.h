@@ -35,7 +35,7 @@ struct node {
 /* The first thing wrong with a file. Line 0 means the file as a whole. */
 struct input_error {
     uint32_t line, column;
-    char message[400];
+    char message[4096]; /* with room for the names of all readings */
 };
 
 /* Records the error, unless there is one already. */

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "support/text.h"
+#include "suite/suite.h"
 
 enum { LONGEST_REMARK = 1000 };
 
@@ -33,6 +33,13 @@ void exchange_abandon(struct exchange *exchange, enum outcome outcome, char *pro
     free(exchange->problem);
     exchange->problem = problem;
     exchange->outcome = outcome;
+}
+
+void exchange_break(struct exchange *exchange, char *problem)
+{
+    if (exchange->test->parent)
+        exchange->replies.count = 0;
+    exchange_abandon(exchange, OUTCOME_BROKEN, problem);
 }
 
 void exchange_free(struct exchange *exchange)

@@ -69,6 +69,10 @@ void exchange_reply(struct exchange *exchange, struct reply reply, const char *t
 /* Takes `problem`, which is allocated. */
 void exchange_abandon(struct exchange *exchange, enum outcome outcome, char *problem);
 
+/* The same, for a target that crashed or broke the protocol. A correct core mismatches the outcomes
+ * that it does not take, so those lose their replies: a mismatch would hide the breakage. */
+void exchange_break(struct exchange *exchange, char *problem);
+
 void exchange_free(struct exchange *exchange);
 
 static inline bool exchange_complete(const struct exchange *exchange)

@@ -6,7 +6,7 @@
 
 #include "isa/release.h"
 
-enum { NEWEST_FORMAT = 1, LONGEST_NAME = 40 };
+enum { LONGEST_NAME = 40 };
 
 static unsigned edit_distance(const char *a, const char *b)
 {
@@ -85,24 +85,40 @@ bool read_fields(const struct node *mapping, const char *what, const char *const
     return true;
 }
 
-bool read_format(const struct node *root, const char *what, struct input_error *error)
+unsigned read_format(const struct node *root, const char *what, unsigned newest,
+                     struct input_error *error)
 {
     if (root->kind != NODE_MAPPING)
-        return REJECT(error, root, "%s must be a mapping that starts with 'format: %d'", what,
-                      NEWEST_FORMAT);
+        return REJECT(error, root, "%s must be a mapping that starts with 'format: %u'", what,
+                      newest);
+    uint64_t version = 1; /* read_fields tells of a missing key */
     for (size_t i = 0; i < root->count; i += 2) {
         const struct node *key = &root->children[i];
-        uint64_t version;
         if (key->kind != NODE_SCALAR || strcmp(key->text, "format") != 0)
             continue;
         if (!read_count(key + 1, 1, UINT64_MAX, &version, error))
-            return false;
-        if (version > NEWEST_FORMAT) {
+            return 0;
+        if (version > newest) {
             error->message[0] = '\0';
             return REJECT(error, key + 1,
-                          "format %.20s is newer than this pto-avs, which reads format %d",
-                          key[1].text, NEWEST_FORMAT);
+                          "format %.20s is newer than this pto-avs, which reads format %u",
+                          key[1].text, newest);
         }
+    }
+    return version;
+}
+
+bool read_readings(const struct node *node, struct readings *set, struct input_error *error)
+{
+    const struct node *items;
+    size_t count = one_or_many(node, &items);
+    char problem[READINGS_PROBLEM_SIZE];
+    for (size_t i = 0; i < count; i++) {
+        const char *name;
+        if (!read_text(&items[i], "a reading", &name, error))
+            return false;
+        if (!readings_add_name(set, name, items[i].count, problem))
+            return REJECT(error, &items[i], "%s", problem);
     }
     return true;
 }

@@ -4,6 +4,7 @@
 
 #include "isa/bits.h"
 #include "isa/data_type.h"
+#include "isa/errata.h"
 #include "isa/form.h"
 #include "suite/document.h"
 
@@ -12,12 +13,16 @@
 bool read_fields(const struct node *mapping, const char *what, const char *const *names,
                  size_t required, const struct node **values, struct input_error *error);
 
-/* Checks that the root is a mapping whose `format` this release reads. A file of a newer format
- * may hold anything, so this error replaces any other. */
-bool read_format(const struct node *root, const char *what, struct input_error *error);
+/* The root's `format`, or 0 unless it is a mapping of a format up to `newest`. A file of a newer
+ * format may hold anything, so that error replaces any other. */
+unsigned read_format(const struct node *root, const char *what, unsigned newest,
+                     struct input_error *error);
 
 /* Checks an `isa` value against the release. */
 bool read_release(const struct node *node, struct input_error *error);
+
+/* Adds a name, or a list of names, to the set. */
+bool read_readings(const struct node *node, struct readings *set, struct input_error *error);
 
 bool read_text(const struct node *node, const char *what, const char **text,
                struct input_error *error);

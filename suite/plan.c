@@ -74,3 +74,10 @@ void plan_case(const struct test_case *test, struct exchange *exchange)
                                                           .optional = action->kind == ACTION_PROBE};
     }
 }
+
+size_t plan_runs(const struct test_case *test, struct exchange *exchanges)
+{
+    for (size_t i = 0; i < case_run_count(test); i++)
+        plan_case(case_run(test, i), &exchanges[i]);
+    return case_run_count(test);
+}

@@ -17,4 +17,7 @@ enum role {
 /* Readies the exchange, which may have been used before. */
 void plan_case(const struct test_case *test, struct exchange *exchange);
 
+/* Readies an exchange for each run of the case, and returns how many that is. */
+size_t plan_runs(const struct test_case *test, struct exchange *exchanges);
+
 #endif

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "suite/fields.h"
+#include "suite/readings.h"
 #include "support/digest.h"
 
 enum { RAM_ALIGNMENT = 0x10000, DEFAULT_FINISHER = 0x10009000 };
@@ -14,8 +15,20 @@ static const char *const feature_names[] = {"commands", "alu",    "agu",     "br
 
 static const char *const keys[] = {"format",   "name",      "revision",   "isa",
                                    "features", "mnemonics", "data_types", "ram_base",
-                                   "entry",    "finisher",  NULL};
-enum { FORMAT, NAME, REVISION, ISA, FEATURES, MNEMONICS, DATA_TYPES, RAM_BASE, ENTRY, FINISHER };
+                                   "entry",    "finisher",  "readings",   NULL};
+enum {
+    FORMAT,
+    NAME,
+    REVISION,
+    ISA,
+    FEATURES,
+    MNEMONICS,
+    DATA_TYPES,
+    RAM_BASE,
+    ENTRY,
+    FINISHER,
+    READINGS
+};
 
 typedef bool declarer(struct profile *profile, const struct node *item, struct input_error *error);
 
@@ -136,17 +149,34 @@ static bool read_address(const struct node *node, uint64_t ram_base, uint64_t al
     return true;
 }
 
+static bool read_declared_readings(const struct node *node, struct profile *profile,
+                                   struct input_error *error)
+{
+    if (!node || node->kind == NODE_NULL)
+        return true;
+    if (!read_readings(node, &profile->readings, error))
+        return false;
+    int forbidden = forbidden_reading(profile->readings);
+    if (forbidden < 0)
+        return true;
+    char *ruling = ruling_text(forbidden);
+    note_error(error, node, "a profile cannot declare %s", ruling);
+    free(ruling);
+    return false;
+}
+
 static bool read_profile(const struct node *root, struct profile *profile, struct arena *arena,
                          struct input_error *error)
 {
     const struct node *field[COUNT_OF(keys)];
-    if (!read_format(root, "a profile", error) ||
+    if (!read_format(root, "a profile", 1, error) ||
         !read_fields(root, "a profile", keys, ISA + 1, field, error))
         return false;
     profile->has_entry = field[ENTRY];
     return read_text(field[NAME], "name", &profile->name, error) &&
            read_text(field[REVISION], "revision", &profile->revision, error) &&
            read_release(field[ISA], error) && read_scope(profile, field, arena, error) &&
+           read_declared_readings(field[READINGS], profile, error) &&
            read_address(field[RAM_BASE], 0, RAM_ALIGNMENT, &profile->ram_base, error) &&
            read_address(field[ENTRY], profile->ram_base, 2, &profile->entry, error) &&
            read_address(field[FINISHER], profile->ram_base, 4, &profile->finisher, error);

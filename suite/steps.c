@@ -8,7 +8,7 @@
 static const char *const step_keys[] = {"set", "exec", "expect", "probe", "fault", "effects", NULL};
 enum { VERB_KEYS = ACTION_PROBE + 1, FAULT_KEY = VERB_KEYS, EFFECTS_KEY };
 
-enum { RECENT_LINES = 4093 };
+enum { RECENT_LINES = 4093, LIMIT_CASE_REQUESTS = 2000000 };
 
 struct recent_line {
     char text[80];
@@ -126,5 +126,37 @@ bool add_steps(struct builder *builder, const struct node *steps)
             !(step->kind == NODE_LIST ? add_steps(builder, step) : add_step(builder, step)))
             return false;
     }
+    return true;
+}
+
+static bool check_actions(struct builder *builder, const struct node *where)
+{
+    bool has_check = false;
+    size_t memory_writes = 0, requests = builder->actions.count;
+    for (size_t i = 0; i < builder->actions.count; i++) {
+        const struct action *action = &builder->actions.items[i];
+        has_check |= action->kind == ACTION_EXEC || action->kind == ACTION_EXPECT;
+        memory_writes += action->kind == ACTION_SET && is_memory(action->state);
+        if (action->kind == ACTION_EXEC && must_have_no_effect(action))
+            requests += 2 * (GPR_COUNT + memory_writes);
+    }
+    if (!has_check)
+        return REJECT(builder->error, where,
+                      "the case checks nothing: it needs an exec or an expect");
+    if (requests > LIMIT_CASE_REQUESTS)
+        return REJECT(builder->error, where, "the case needs more than the limit of %d requests",
+                      LIMIT_CASE_REQUESTS);
+    return true;
+}
+
+bool finish_steps(struct builder *builder, const struct node *where)
+{
+    struct test_case *test = &builder->test;
+    if (!check_actions(builder, where))
+        return false;
+    test->action_count = builder->actions.count;
+    test->actions = arena_copy(&builder->suite->arena, builder->actions.items,
+                               test->action_count * sizeof *test->actions);
+    builder->kept_actions += test->action_count;
     return true;
 }

@@ -43,12 +43,20 @@ struct action {
 enum source { SOURCE_CONTRACT, SOURCE_ASLREF, SOURCE_MPFR, SOURCE_MODEL, SOURCE_COUNT };
 extern const char *const source_names[SOURCE_COUNT + 1];
 
+enum { LIMIT_OUTCOMES = 64 };
+
 /* What a vector says for all its cases, and a case may say for itself. */
 struct provenance {
     const char *disputed;
     const char *bound;
     const char *tolerance;
     unsigned sources; /* a bit for each enum source */
+};
+
+/* Allowed readings under which a case has no fixed result. */
+struct unspecified_outcome {
+    struct readings readings;
+    const char *why;
 };
 
 struct test_case {
@@ -62,10 +70,12 @@ struct test_case {
     bool needs_inner_state; /* in a set or an expect */
     bool needs_ram_at_zero; /* it names memory by an address without `ram` */
 
-    /* A case with outcomes is run once for each. Its own actions are those of the outcome that the
-     * default readings give, or else of the first. */
+    /* A case with outcomes is run once for each that gives a result. Its own actions are those of
+     * the outcome that the default readings give, or else of the first. */
     const struct test_case *outcomes;
-    uint32_t outcome_count;
+    const struct unspecified_outcome *unspecified;
+    uint16_t outcome_count, unspecified_count;
+    uint32_t shared_action_count; /* with which every outcome begins */
 
     /* Only in an outcome. */
     const struct test_case *parent;

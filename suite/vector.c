@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "isa/release.h"
 #include "suite/builder.h"
 #include "suite/load.h"
 #include "suite/sweep.h"
@@ -11,7 +12,7 @@ enum {
     LIMIT_RUN_CASES = 1000000,
     LIMIT_RUN_ACTIONS = 10000000,
     LIMIT_RUN_NODES = 50000000,
-    LIMIT_CASE_REQUESTS = 2000000
+    NEWEST_FORMAT = 2
 };
 
 #define PROVENANCE_KEYS "source", "disputed", "bound", "tolerance"
@@ -24,6 +25,7 @@ struct vector_reader {
     struct arena *nodes;
     LIST(struct test_case) cases;
     struct node unexplained_ulp; /* the first in a case with no tolerance of its own */
+    struct node first_outcomes, first_disputed; /* keys; `format` may come after the cases */
 };
 
 static bool keep_text(struct builder *builder, const struct node *node, const char *what,
@@ -63,26 +65,6 @@ static bool read_provenance(struct builder *builder, const struct node *const *f
            keep_text(builder, field[TOLERANCE], "tolerance", &provenance->tolerance);
 }
 
-static bool check_actions(struct builder *builder, const struct node *where)
-{
-    bool has_check = false;
-    size_t memory_writes = 0, requests = builder->actions.count;
-    for (size_t i = 0; i < builder->actions.count; i++) {
-        const struct action *action = &builder->actions.items[i];
-        has_check |= action->kind == ACTION_EXEC || action->kind == ACTION_EXPECT;
-        memory_writes += action->kind == ACTION_SET && is_memory(action->state);
-        if (action->kind == ACTION_EXEC && must_have_no_effect(action))
-            requests += 2 * (GPR_COUNT + memory_writes);
-    }
-    if (!has_check)
-        return REJECT(builder->error, where,
-                      "the case checks nothing: it needs an exec or an expect");
-    if (requests > LIMIT_CASE_REQUESTS)
-        return REJECT(builder->error, where, "the case needs more than the limit of %d requests",
-                      LIMIT_CASE_REQUESTS);
-    return true;
-}
-
 /* Whether the run has room for that many cases like this one. */
 static bool has_room(struct builder *builder, const struct node *where, size_t cases, size_t nodes)
 {
@@ -90,7 +72,7 @@ static bool has_room(struct builder *builder, const struct node *where, size_t c
     if (suite->case_count + cases > LIMIT_RUN_CASES)
         return REJECT(builder->error, where, "more than the limit of %d cases in a run",
                       LIMIT_RUN_CASES);
-    if (suite->action_count + cases * builder->actions.count > LIMIT_RUN_ACTIONS)
+    if (suite->action_count + cases * builder->kept_actions > LIMIT_RUN_ACTIONS)
         return REJECT(builder->error, where,
                       "more than the limit of %d sets, steps and checks in a run",
                       LIMIT_RUN_ACTIONS);
@@ -102,8 +84,21 @@ static bool has_room(struct builder *builder, const struct node *where, size_t c
     return true;
 }
 
-static const char *const case_keys[] = {"name", "steps", PROVENANCE_KEYS, "sweep", NULL};
-enum { NAME, STEPS, CASE_PROVENANCE, SWEEP = CASE_PROVENANCE + PROVENANCE_KEY_COUNT };
+static const char *const case_keys[] = {"name",          "steps", "outcomes",
+                                        PROVENANCE_KEYS, "sweep", NULL};
+enum { NAME, STEPS, OUTCOMES, CASE_PROVENANCE, SWEEP = CASE_PROVENANCE + PROVENANCE_KEY_COUNT };
+
+static bool add_body(struct builder *builder, const struct node *node,
+                     const struct node *const *field)
+{
+    if (!left_out(field[OUTCOMES]))
+        return (!field[STEPS] || field[STEPS]->kind == NODE_NULL ||
+                add_steps(builder, field[STEPS])) &&
+               add_outcomes(builder, field[OUTCOMES]);
+    if (!field[STEPS])
+        return REJECT(builder->error, node, "a case needs the key 'steps'");
+    return add_steps(builder, field[STEPS]) && finish_steps(builder, node);
+}
 
 /* `alike` is how many cases of about this size are sure to come, this one included. */
 static bool add_case(struct vector_reader *reader, const struct node *node,
@@ -112,7 +107,7 @@ static bool add_case(struct vector_reader *reader, const struct node *node,
     struct builder *builder = &reader->builder;
     struct test_case *test = &builder->test;
     *test = (struct test_case){.line = node->line, .column = node->column};
-    builder->actions.count = 0;
+    builder->actions.count = builder->kept_actions = 0;
     builder->first_ulp.line = 0;
     size_t nodes = 0;
     for (int key = 0; key < SWEEP; key++)
@@ -120,17 +115,13 @@ static bool add_case(struct vector_reader *reader, const struct node *node,
     if (!read_text(field[NAME], "name", &test->name, builder->error) ||
         !keep_text(builder, field[NAME], "name", &test->name) ||
         !read_provenance(builder, field + CASE_PROVENANCE, &test->provenance) ||
-        !add_steps(builder, field[STEPS]) || !check_actions(builder, node) ||
-        !has_room(builder, node, alike, nodes))
+        !add_body(builder, node, field) || !has_room(builder, node, alike, nodes))
         return false;
     if (builder->first_ulp.line && !test->provenance.tolerance && !reader->unexplained_ulp.line)
         reader->unexplained_ulp = builder->first_ulp;
-    test->action_count = builder->actions.count;
-    test->actions = arena_copy(&builder->suite->arena, builder->actions.items,
-                               test->action_count * sizeof *test->actions);
     APPEND(reader->cases) = *test;
     builder->suite->case_count++;
-    builder->suite->action_count += test->action_count;
+    builder->suite->action_count += builder->kept_actions;
     builder->suite->node_count += nodes;
     return true;
 }
@@ -161,13 +152,21 @@ static bool add_swept_cases(struct vector_reader *reader, const struct node *nod
     return true;
 }
 
+static void note_first_key(const struct node *value, struct node *first)
+{
+    if (value && !first->line)
+        *first = value[-1];
+}
+
 static void take_case(void *context, const struct node *node)
 {
     struct vector_reader *reader = context;
     struct input_error *error = reader->builder.error;
     const struct node *field[COUNT_OF(case_keys)];
-    if (error->message[0] || !read_fields(node, "a case", case_keys, 2, field, error))
+    if (error->message[0] || !read_fields(node, "a case", case_keys, 1, field, error))
         return;
+    note_first_key(field[OUTCOMES], &reader->first_outcomes);
+    note_first_key(field[CASE_PROVENANCE + DISPUTED], &reader->first_disputed);
     reader->builder.swept = field[SWEEP];
     if (field[SWEEP])
         add_swept_cases(reader, node, field);
@@ -246,6 +245,19 @@ static bool reject_report(const struct node *root, struct input_error *error)
     return true;
 }
 
+static bool suits_format(struct vector_reader *reader, unsigned version, const struct node *root,
+                         const struct node *isa)
+{
+    struct input_error *error = reader->builder.error;
+    if (version == 1)
+        return !reader->first_outcomes.line ||
+               REJECT(error, &reader->first_outcomes, "outcomes needs 'format: 2'");
+    if (reader->first_disputed.line)
+        return REJECT(error, &reader->first_disputed,
+                      "format 2 has no 'disputed'; give the case an outcome for each reading");
+    return isa || REJECT(error, root, "a vector of format 2 needs 'isa: " ISA_RELEASE "'");
+}
+
 static bool read_head(struct vector_reader *reader, const struct node *root, struct vector *vector,
                       struct provenance *provenance)
 {
@@ -256,13 +268,15 @@ static bool read_head(struct vector_reader *reader, const struct node *root, str
     struct builder *builder = &reader->builder;
     const struct node *field[COUNT_OF(keys)];
     const char **requirements;
-    if (!read_format(root, "a vector", builder->error) || !reject_report(root, builder->error) ||
+    unsigned version = read_format(root, "a vector", NEWEST_FORMAT, builder->error);
+    if (!version || !reject_report(root, builder->error) ||
         !read_fields(root, "a vector", keys, CASES + 1, field, builder->error))
         return false;
     if (field[CASES]->kind != NODE_LIST || !reader->cases.count)
         return REJECT(builder->error, field[CASES],
                       "cases must be a list of at least one case; start each with '- '");
-    return read_id(builder, field[ID], vector) &&
+    note_first_key(field[PROVENANCE + DISPUTED], &reader->first_disputed);
+    return suits_format(reader, version, root, field[ISA]) && read_id(builder, field[ID], vector) &&
            (!field[ISA] || read_release(field[ISA], builder->error)) &&
            keep_text(builder, field[SUMMARY], "summary", &vector->info.summary) &&
            keep_text(builder, field[KIND], "kind", &vector->info.kind) &&
@@ -297,6 +311,7 @@ static bool finish_vector(struct vector_reader *reader, const struct node *root,
     for (size_t i = 0; i < vector->case_count; i++) {
         vector->cases[i].vector = vector;
         inherit(&vector->cases[i].provenance, &common);
+        adopt_outcomes(&vector->cases[i]);
     }
     APPEND(builder->suite->vectors) = vector;
     return true;

@@ -73,7 +73,7 @@ static bool greet(struct target *target)
 
 static void blame(struct pipe_target *self, struct exchange *exchange, char *problem, char *log)
 {
-    exchange_abandon(exchange, OUTCOME_BROKEN, problem);
+    exchange_break(exchange, problem);
     free(exchange->log);
     exchange->log = log;
     if (++self->breakages > self->limits.restarts && !self->gone)
@@ -191,10 +191,14 @@ static size_t settle_trouble(struct pipe_target *self, enum trouble trouble,
 static void run_cases(struct pipe_target *self, struct exchange *exchanges, size_t count)
 {
     for (size_t done = 0; done < count;) {
-        size_t answered = 1;
+        size_t answered = 1, sent = count - done;
         enum trouble trouble = TROUBLE_NONE;
-        if (is_running_for(self, &exchanges[done]))
-            trouble = converse(self, exchanges + done, count - done, &answered);
+        if (is_running_for(self, &exchanges[done])) {
+            /* Each outcome of a case counts against the target's `batch=`. */
+            if (self->target.needs_batches && sent > self->target.batch_size)
+                sent = self->target.batch_size;
+            trouble = converse(self, exchanges + done, sent, &answered);
+        }
         done += answered;
         if (trouble)
             done += settle_trouble(self, trouble, exchanges + done, count - done);
@@ -216,9 +220,11 @@ static void run(struct target *target, struct exchange *exchanges, size_t count)
         target->batch_size *= 2;
 }
 
-/* Every case has its verdict by now, so what goes wrong here is only told. */
-static void say_quit(struct pipe_target *self)
+static struct target_ending finish(struct target *target)
 {
+    struct pipe_target *self = (struct pipe_target *)target;
+    if (!self->connection.child.pid)
+        return (struct target_ending){0};
     /* It may have waveforms or coverage to write. */
     double patience =
         self->limits.case_seconds < quitting_seconds ? self->limits.case_seconds : quitting_seconds;
@@ -226,19 +232,26 @@ static void say_quit(struct pipe_target *self)
     struct reply_line farewell;
     connection_send(&self->connection, &(struct request){.verb = VERB_QUIT});
     enum trouble trouble = connection_receive(&self->connection, deadline, &farewell);
-    if (!trouble && farewell.reply.status == PTO_ERROR)
-        complain("the target answered quit with error: %.400s", farewell.text);
+    char *failure = trouble ? NULL : failure_at_quit(&farewell);
     char *ending = connection_close(&self->connection, deadline - seconds_now());
-    if (self->connection.has_exited && !interrupted() && !same_text(ending, CHILD_SUCCEEDED))
-        complain("the target %s after its last case", ending);
+    if (!failure && self->connection.has_exited && !same_text(ending, CHILD_SUCCEEDED))
+        failure = format("the target %s after its last case", ending);
     free(ending);
+    if (interrupted()) { /* a scheduler signals the target too */
+        free(failure);
+        failure = NULL;
+    }
+    return (struct target_ending){failure, failure ? log_text(&self->connection.log) : NULL};
 }
 
 static void close_pipe(struct target *target)
 {
     struct pipe_target *self = (struct pipe_target *)target;
-    if (self->connection.child.pid)
-        say_quit(self);
+    struct target_ending ending = finish(target);
+    if (ending.failure)
+        complain("%s", ending.failure);
+    free(ending.failure);
+    free(ending.log);
     connection_free(&self->connection);
     free(self->start_problem);
     free(self->gone);
@@ -249,8 +262,8 @@ static void close_pipe(struct target *target)
 struct target *pipe_target(const char *const *arguments, const struct process_limits *limits)
 {
     struct pipe_target *self = allocate(1, sizeof *self);
-    self->target =
-        (struct target){.greet = greet, .run = run, .close = close_pipe, .batch_size = 1};
+    self->target = (struct target){
+        .greet = greet, .run = run, .finish = finish, .close = close_pipe, .batch_size = 1};
     for (size_t i = 0; arguments[i]; i++)
         self->arguments[i] = arguments[i];
     self->limits = *limits;

@@ -9,7 +9,7 @@
 
 #define MARKER "@pto"
 
-enum { LONGEST_NAME = 200 };
+enum { LONGEST_NAME = 200, LONGEST_FAREWELL = 400 };
 
 const char *const verb_names[] = {"reset", "set", "step", "get", "hello", "flush", "quit"};
 const char *const reply_status_names[] = {"ok", "trap", "unsupported", "error"};
@@ -159,4 +159,14 @@ bool accept_greeting(const struct reply_line *hello, struct greeting *greeting)
     free(isa);
     free(batch);
     return accepted;
+}
+
+char *failure_at_quit(const struct reply_line *farewell)
+{
+    if (farewell->reply.status != PTO_ERROR)
+        return NULL;
+    char *words = printable(farewell->text, strnlen(farewell->text, LONGEST_FAREWELL));
+    char *failure = format("the target answered quit with error%s%s", *words ? ": " : "", words);
+    free(words);
+    return failure;
 }

@@ -43,4 +43,7 @@ struct greeting {
 /* Reads the reply to hello. False, after a complaint, if the target cannot run this suite. */
 bool accept_greeting(const struct reply_line *hello, struct greeting *greeting);
 
+/* Reads the reply to quit: NULL, or how it tells of a failure. The caller frees the text. */
+char *failure_at_quit(const struct reply_line *farewell);
+
 #endif

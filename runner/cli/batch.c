@@ -1,6 +1,8 @@
 /* export and replay, for targets that have no pipe. */
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
+#include <unistd.h>
 
 #include "adapters/batch/replay.h"
 #include "adapters/pipe/protocol.h"
@@ -42,12 +44,24 @@ static bool take_requests(struct request_file *file, const struct selection *sel
     struct exchange exchange = {0};
     bool taken = take_request(file, &(struct request){.verb = VERB_HELLO});
     for (size_t i = 0; taken && i < selection->cases.count; i++) {
-        plan_case(selection->cases.items[i], &exchange);
-        for (size_t k = 0; taken && k < exchange.requests.count; k++)
-            taken = take_request(file, &exchange.requests.items[k]);
+        const struct test_case *test = selection->cases.items[i];
+        for (size_t run = 0; run < case_run_count(test); run++) {
+            plan_case(case_run(test, run), &exchange);
+            for (size_t k = 0; taken && k < exchange.requests.count; k++)
+                taken = take_request(file, &exchange.requests.items[k]);
+        }
     }
     exchange_free(&exchange);
     return taken && take_request(file, &(struct request){.verb = VERB_QUIT});
+}
+
+/* It need only differ from that of any other export. */
+static uint64_t fresh_sequence_start(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    uint64_t seed = (uint64_t)now.tv_sec * 1000000000 + now.tv_nsec + ((uint64_t)getpid() << 40);
+    return (seed * UINT64_C(0x9e3779b97f4a7c15) >> 32) % SEQUENCE_STARTS;
 }
 
 static bool write_requests(const char *path, const struct selection *selection)
@@ -57,9 +71,8 @@ static bool write_requests(const char *path, const struct selection *selection)
         return false;
     /* A random start tells this export's replies from those of any other, even of the same cases.
      */
-    take_requests(
-        &(struct request_file){file.stream, 1 + arc4random_uniform(SEQUENCE_STARTS), put_line},
-        selection);
+    take_requests(&(struct request_file){file.stream, 1 + fresh_sequence_start(), put_line},
+                  selection);
     return atomic_commit(&file);
 }
 
@@ -83,9 +96,9 @@ static bool match_requests(const char *path, const struct selection *selection,
     if (!file.stream)
         return complain("%s: %m", path);
     char first[LONGEST_REQUEST] = "";
-    span->hello = file.sequence =
-        fgets(first, sizeof first, file.stream) ? strtoull(first, NULL, 16) : 0;
-    rewind(file.stream);
+    size_t mark = skip_byte_order_mark(first, fread(first, 1, sizeof first - 1, file.stream));
+    span->hello = file.sequence = strtoull(first + mark, NULL, 16);
+    fseek(file.stream, (long)mark, SEEK_SET);
     bool matches = take_requests(&file, selection);
     fclose(file.stream);
     span->quit = file.sequence - 1;

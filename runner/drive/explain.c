@@ -4,10 +4,13 @@
 #include <stdlib.h>
 
 #include "runner/drive/stored_tile.h"
+#include "suite/case_verdict.h"
 #include "suite/mismatch.h"
 #include "suite/notation.h"
+#include "suite/readings.h"
 
 enum { MOST_STEPS = 40, MOST_VALUES_IN_A_STEP = 6, GRID_WIDTH = 16, MOST_GRID_CELLS = 512 };
+enum { MOST_OUTCOMES_SHOWN = 4 };
 
 struct explainer {
     const struct exchange *exchange;
@@ -156,6 +159,19 @@ static void draw_grid(const struct explainer *self)
     free(rows.items);
 }
 
+static const char *rerun_command(const struct test_case *test, const char *prefix,
+                                 struct arena *arena)
+{
+    if (!prefix)
+        return NULL;
+    const char *path = test->vector->info.path;
+    char *name = shell_word(test->name), *file = shell_word(path);
+    char *command = format("%s --case %s %s%s", prefix, name, path[0] == '-' ? "-- " : "", file);
+    free(name);
+    free(file);
+    return arena_adopt(arena, command);
+}
+
 static struct finding *explain(const struct exchange *exchange, struct verdict verdict,
                                const char *rerun_prefix, struct arena *arena)
 {
@@ -177,14 +193,8 @@ static struct finding *explain(const struct exchange *exchange, struct verdict v
     if (verdict.cause == CAUSE_VALUE)
         draw_grid(&self);
     finding->log = keep(&self, copy_text(exchange->log));
-    if (rerun_prefix && verdict.status != STATUS_NOT_RUN) {
-        const char *path = test->vector->info.path;
-        char *name = shell_word(test->name), *file = shell_word(path);
-        finding->rerun = keep(&self, format("%s --case %s %s%s", rerun_prefix, name,
-                                            path[0] == '-' ? "-- " : "", file));
-        free(name);
-        free(file);
-    }
+    if (verdict.status != STATUS_NOT_RUN)
+        finding->rerun = rerun_command(test, rerun_prefix, arena);
     return finding;
 }
 
@@ -195,8 +205,8 @@ static const char *unseen_text(unsigned unseen)
     return unseen & UNSEEN_OTHER ? "registers or memory" : texts[unseen];
 }
 
-struct case_result case_result_of(const struct exchange *exchange, const char *rerun_prefix,
-                                  struct arena *arena)
+static struct case_result result_of_run(const struct exchange *exchange, const char *rerun_prefix,
+                                        struct arena *arena)
 {
     const struct test_case *test = exchange->test;
     struct verdict verdict = judge(exchange);
@@ -211,4 +221,98 @@ struct case_result case_result_of(const struct exchange *exchange, const char *r
         .was_cut_off = exchange->outcome == OUTCOME_NOT_RUN,
         .dispute = case_dispute(test),
         .finding = verdict.cause ? explain(exchange, verdict, rerun_prefix, arena) : NULL};
+}
+
+static void keep_sides(struct case_result *result, const struct test_case *test,
+                       struct case_verdict verdict, struct arena *arena)
+{
+    struct readings sides[LIMIT_OUTCOMES];
+    for (size_t i = 0; i < test->outcome_count; i++)
+        if (verdict.matched >> i & 1)
+            sides[result->side_count++] = test->outcomes[i].readings;
+    for (size_t i = 0; verdict.may_be_unspecified && i < test->unspecified_count; i++)
+        sides[result->side_count++] = test->unspecified[i].readings;
+    result->sides = arena_copy(arena, sides, result->side_count * sizeof *sides);
+}
+
+static void print_readings(FILE *stream, const char *before, struct readings readings)
+{
+    char *names = reading_names(readings);
+    fprintf(stream, "%s%s", before, names);
+    free(names);
+}
+
+static void print_matches(FILE *stream, const struct test_case *test, uint64_t passed)
+{
+    const char *before = "the target takes different sides in runs of this case: ";
+    for (size_t i = 0; i < test->outcome_count; i++) {
+        if (passed >> i & 1) {
+            print_readings(stream, before, test->outcomes[i].readings);
+            before = "; ";
+        }
+    }
+}
+
+static void print_mismatches(FILE *stream, const struct exchange *exchanges, struct arena *arena)
+{
+    for (size_t i = 0, shown = 0; i < case_of(exchanges)->outcome_count; i++) {
+        struct verdict verdict = judge(&exchanges[i]);
+        if (forbidden_reading(exchanges[i].test->readings) >= 0 || shown++ >= MOST_OUTCOMES_SHOWN)
+            continue;
+        print_readings(stream, shown > 1 ? "; under " : "no outcome matches: under ",
+                       exchanges[i].test->readings);
+        fprintf(stream, ", %s", describe_mismatch(&exchanges[i], verdict, arena).message);
+    }
+}
+
+static const char *outcomes_message(const struct exchange *exchanges, struct case_verdict verdict,
+                                    struct arena *arena)
+{
+    const struct test_case *test = case_of(exchanges);
+    char *text;
+    size_t size;
+    FILE *stream = allocated(open_memstream(&text, &size));
+    if (verdict.takes_both)
+        print_matches(stream, test, verdict.matched | verdict.forbidden);
+    else
+        print_mismatches(stream, exchanges, arena);
+    if (!verdict.takes_both && verdict.forbidden) {
+        const struct test_case *taken = &test->outcomes[__builtin_ctzll(verdict.forbidden)];
+        fprintf(stream, DIAGNOSIS_MARK "%s",
+                arena_adopt(arena, ruling_text(forbidden_reading(taken->readings))));
+    }
+    fclose(stream);
+    return arena_adopt(arena, text);
+}
+
+static struct case_result result_of_outcomes(const struct exchange *exchanges,
+                                             const char *rerun_prefix, struct arena *arena)
+{
+    const struct test_case *test = case_of(exchanges);
+    struct case_verdict verdict = judge_outcomes(exchanges);
+    const struct exchange *deciding = &exchanges[verdict.deciding];
+    struct case_result result = result_of_run(deciding, rerun_prefix, arena);
+    if (verdict.takes_both) {
+        result.finding = arena_take(arena, sizeof *result.finding);
+        *result.finding =
+            (struct finding){.line = test->line, .rerun = rerun_command(test, rerun_prefix, arena)};
+        result.unseen = NULL;
+        result.self_checked = false;
+    }
+    result.status = verdict.status;
+    if (result.finding && (result.status == STATUS_FAIL || result.status == STATUS_DISPUTED))
+        result.finding->message = outcomes_message(exchanges, verdict, arena);
+    /* Past a bound a core may do anything, so what it did there shows no reading. */
+    if (!result.dispute && (result.status == STATUS_PASS || result.status == STATUS_DISPUTED))
+        keep_sides(&result, test, verdict, arena);
+    if (!result.dispute && result.status == STATUS_DISPUTED)
+        result.dispute = test->unspecified->why;
+    return result;
+}
+
+struct case_result case_result_of(const struct exchange *exchanges, const char *rerun_prefix,
+                                  struct arena *arena)
+{
+    return (exchanges->test->parent ? result_of_outcomes : result_of_run)(exchanges, rerun_prefix,
+                                                                          arena);
 }

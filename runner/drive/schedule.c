@@ -26,15 +26,15 @@ struct worker {
     LIST(struct exchange) exchanges;
 };
 
-static void settle(const struct schedule *schedule, size_t at, const struct exchange *exchange,
+static void settle(const struct schedule *schedule, size_t at, const struct exchange *exchanges,
                    struct arena *arena)
 {
     struct case_result *result = &schedule->report->cases[at];
     uint32_t position = result->position;
-    *result = case_result_of(exchange, schedule->rerun_prefix, arena);
+    *result = case_result_of(exchanges, schedule->rerun_prefix, arena);
     result->position = position;
     if (schedule->report->has_transcript)
-        result->transcript = arena_adopt(arena, transcript_line(exchange));
+        result->transcript = arena_adopt(arena, transcript_line(exchanges));
 }
 
 static void report_settled(struct progress *progress)
@@ -68,31 +68,67 @@ static size_t take_batch(struct worker *worker, size_t *first)
     return count;
 }
 
+static void record_case(const struct schedule *schedule, size_t at,
+                        const struct exchange *exchanges)
+{
+    bool lasts = true;
+    for (size_t i = 0; i < case_run_count(schedule->cases[at]); i++) {
+        bool ran = exchanges[i].outcome != OUTCOME_NOT_RUN;
+        /* A scheduler may kill the target before the runner, and that must not stick to a case. */
+        lasts &= ran && exchanges[i].outcome != OUTCOME_BROKEN;
+        if (ran && schedule->traffic)
+            print_traffic(schedule->traffic, &exchanges[i]);
+    }
+    if (lasts && schedule->journal)
+        journal_add(schedule->journal, at, exchanges);
+}
+
+/* Returns how many of the worker's exchanges the cases take. */
+static size_t plan_batch(struct worker *worker, const size_t *batch, size_t count)
+{
+    size_t planned = 0;
+    for (size_t i = 0; i < count; i++) {
+        const struct test_case *test = worker->progress->schedule->cases[batch[i]];
+        while (worker->exchanges.count < planned + case_run_count(test))
+            APPEND(worker->exchanges) = (struct exchange){0};
+        planned += plan_runs(test, worker->exchanges.items + planned);
+    }
+    return planned;
+}
+
 static void run_batch(struct worker *worker, const size_t *batch, size_t count)
 {
     struct progress *progress = worker->progress;
     const struct schedule *schedule = progress->schedule;
-    while (worker->exchanges.count < count)
-        APPEND(worker->exchanges) = (struct exchange){0};
+    size_t planned = plan_batch(worker, batch, count);
     struct exchange *exchanges = worker->exchanges.items;
-    for (size_t i = 0; i < count; i++)
-        plan_case(schedule->cases[batch[i]], &exchanges[i]);
     if (!interrupted())
-        worker->target->run(worker->target, exchanges, count);
-    for (size_t i = 0; i < count; i++)
-        settle(schedule, batch[i], &exchanges[i], &worker->arena);
+        worker->target->run(worker->target, exchanges, planned);
+    for (size_t i = 0, first = 0; i < count; first += case_run_count(schedule->cases[batch[i++]]))
+        settle(schedule, batch[i], &exchanges[first], &worker->arena);
 
     pthread_mutex_lock(&progress->lock);
-    for (size_t i = 0; i < count; i++) {
-        bool ran = exchanges[i].outcome != OUTCOME_NOT_RUN;
-        /* A scheduler may kill the target before the runner, and that must not stick to a case. */
-        if (ran && exchanges[i].outcome != OUTCOME_BROKEN && schedule->journal)
-            journal_add(schedule->journal, batch[i], &exchanges[i]);
-        if (ran && schedule->traffic)
-            print_traffic(schedule->traffic, &exchanges[i]);
+    for (size_t i = 0, first = 0; i < count; first += case_run_count(schedule->cases[batch[i++]])) {
+        record_case(schedule, batch[i], &exchanges[first]);
         progress->settled[batch[i]] = true;
     }
     report_settled(progress);
+    pthread_mutex_unlock(&progress->lock);
+}
+
+static void finish_target(struct worker *worker)
+{
+    struct progress *progress = worker->progress;
+    struct target *target = worker->target;
+    struct run_fault *fault = &progress->schedule->report->fault;
+    struct target_ending ending =
+        target->finish ? target->finish(target) : (struct target_ending){0};
+    target->close(target);
+    struct run_fault found = {arena_adopt(&worker->arena, ending.failure),
+                              arena_adopt(&worker->arena, ending.log)};
+    pthread_mutex_lock(&progress->lock);
+    if (found.message && !fault->message)
+        *fault = found;
     pthread_mutex_unlock(&progress->lock);
 }
 
@@ -102,35 +138,41 @@ static void *work(void *context)
     size_t first, count;
     while ((count = take_batch(worker, &first)))
         run_batch(worker, worker->progress->waiting.items + first, count);
-    worker->target->close(worker->target);
+    finish_target(worker);
     for (size_t i = 0; i < worker->exchanges.count; i++)
         exchange_free(&worker->exchanges.items[i]);
     free(worker->exchanges.items);
     return NULL;
 }
 
+static void restore_case(const struct test_case *test, const char *line, struct exchange *exchanges)
+{
+    size_t count = plan_runs(test, exchanges);
+    if (line && transcript_restore(line, exchanges))
+        return;
+    for (size_t i = 0; i < count; i++) {
+        exchange_restart(&exchanges[i]);
+        exchange_abandon(&exchanges[i], line ? OUTCOME_BROKEN : OUTCOME_NOT_RUN,
+                         format("the transcript %s this case", line ? "does not fit" : "lacks"));
+    }
+}
+
 static void settle_without_target(struct progress *progress)
 {
     const struct schedule *schedule = progress->schedule;
-    struct exchange exchange = {0};
+    struct exchange exchanges[LIMIT_OUTCOMES] = {0};
     for (size_t at = 0; at < schedule->report->case_count; at++) {
         const char *line = schedule->recorded ? schedule->recorded[at] : NULL;
         if (!line && progress->worker_count) {
             APPEND(progress->waiting) = at;
             continue;
         }
-        plan_case(schedule->cases[at], &exchange);
-        if (!line) {
-            exchange_abandon(&exchange, OUTCOME_NOT_RUN, format("the transcript lacks this case"));
-        } else if (!transcript_restore(line, &exchange)) {
-            exchange_restart(&exchange);
-            exchange_abandon(&exchange, OUTCOME_BROKEN,
-                             format("the transcript does not fit this case"));
-        }
-        settle(schedule, at, &exchange, &schedule->report->arena);
+        restore_case(schedule->cases[at], line, exchanges);
+        settle(schedule, at, exchanges, &schedule->report->arena);
         progress->settled[at] = true;
     }
-    exchange_free(&exchange);
+    for (size_t i = 0; i < COUNT_OF(exchanges); i++)
+        exchange_free(&exchanges[i]);
     report_settled(progress);
 }
 

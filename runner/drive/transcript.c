@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "adapters/pipe/protocol.h"
+#include "suite/case_verdict.h"
+#include "suite/readings.h"
 
 enum { LONGEST_TOKEN = 20 };
 
@@ -35,16 +37,33 @@ static char *reply_tokens(const struct exchange *exchange)
     return text;
 }
 
-char *transcript_line(const struct exchange *exchange)
+static json_t *run_record(const struct exchange *exchange)
 {
     char *tokens = reply_tokens(exchange);
     json_t *record = allocated(json_pack(
-        "{ss ss ss ss ss* ss* ss*}", "id", exchange->test->vector->info.id, "case",
-        exchange->test->name, "outcome", outcome_names[exchange->outcome], "replies", tokens,
+        "{ss ss ss* ss* ss*}", "outcome", outcome_names[exchange->outcome], "replies", tokens,
         "remark", exchange->remark, "problem", exchange->problem, "log", exchange->log));
+    free(tokens);
+    return record;
+}
+
+static json_t *outcome_records(const struct exchange *exchanges)
+{
+    json_t *records = allocated(json_array());
+    for (size_t i = 0; i < case_of(exchanges)->outcome_count; i++)
+        json_array_append_new(records, run_record(&exchanges[i]));
+    return allocated(json_pack("{so}", "outcomes", records));
+}
+
+char *transcript_line(const struct exchange *exchanges)
+{
+    const struct test_case *test = case_of(exchanges);
+    json_t *record =
+        allocated(json_pack("{ss ss}", "id", test->vector->info.id, "case", test->name));
+    json_object_update_new(record,
+                           test->outcomes ? outcome_records(exchanges) : run_record(exchanges));
     char *line = allocated(json_dumps(record, JSON_COMPACT));
     json_decref(record);
-    free(tokens);
     return line;
 }
 
@@ -65,22 +84,33 @@ static bool restore_replies(const char *at, const char *remark, struct exchange 
     return true;
 }
 
-bool transcript_restore(const char *line, struct exchange *exchange)
+static bool restore_run(json_t *record, struct exchange *exchange)
 {
-    json_t *record = json_loads(line, JSON_REJECT_DUPLICATES, NULL);
-    const char *id, *name, *outcome_name, *tokens, *remark = NULL, *problem = NULL, *log = NULL;
-    bool restored = !json_unpack(record, "{ss ss ss ss s?s s?s s?s}", "id", &id, "case", &name,
-                                 "outcome", &outcome_name, "replies", &tokens, "remark", &remark,
-                                 "problem", &problem, "log", &log) &&
-                    !strcmp(id, exchange->test->vector->info.id) &&
-                    !strcmp(name, exchange->test->name) &&
-                    restore_replies(tokens, remark, exchange);
-    int outcome = restored ? take_name(&outcome_name, outcome_names, COUNT_OF(outcome_names)) : -1;
-    restored = outcome >= 0 && (outcome != OUTCOME_ANSWERED || exchange_complete(exchange));
-    if (restored) {
-        exchange_abandon(exchange, outcome, copy_text(problem));
-        exchange->log = copy_text(log);
-    }
+    const char *outcome_name, *tokens, *remark = NULL, *problem = NULL, *log = NULL;
+    if (json_unpack(record, "{ss ss s?s s?s s?s}", "outcome", &outcome_name, "replies", &tokens,
+                    "remark", &remark, "problem", &problem, "log", &log) ||
+        !restore_replies(tokens, remark, exchange))
+        return false;
+    int outcome = take_name(&outcome_name, outcome_names, COUNT_OF(outcome_names));
+    if (outcome < 0 || (outcome == OUTCOME_ANSWERED && !exchange_complete(exchange)))
+        return false;
+    exchange_abandon(exchange, outcome, copy_text(problem));
+    exchange->log = copy_text(log);
+    return true;
+}
+
+bool transcript_restore(const char *line, struct exchange *exchanges)
+{
+    const struct test_case *test = case_of(exchanges);
+    json_t *record = json_loads(line, JSON_REJECT_DUPLICATES, NULL), *outcomes = NULL;
+    const char *id, *name;
+    bool restored =
+        !json_unpack(record, "{ss ss s?o}", "id", &id, "case", &name, "outcomes", &outcomes) &&
+        !strcmp(id, test->vector->info.id) && !strcmp(name, test->name) &&
+        json_array_size(outcomes) == test->outcome_count;
+    for (size_t i = 0; restored && i < case_run_count(test); i++)
+        restored =
+            restore_run(test->outcomes ? json_array_get(outcomes, i) : record, &exchanges[i]);
     json_decref(record);
     return restored;
 }
@@ -89,6 +119,11 @@ void print_traffic(FILE *stream, const struct exchange *exchange)
 {
     fprintf(stream, "--- %s: ", exchange->test->vector->info.id);
     print_line_safely(stream, exchange->test->name);
+    if (exchange->test->parent) {
+        char *names = reading_names(exchange->test->readings);
+        fprintf(stream, " (the outcome of %s)", names);
+        free(names);
+    }
     fputc('\n', stream);
     for (size_t i = 0; i < exchange->requests.count; i++) {
         char request[LONGEST_REQUEST], reply[LONGEST_REPLY_HEAD] = "(no reply)";

@@ -7,11 +7,13 @@
 
 #include "suite/plan.h"
 
-/* Without a line ending. The caller frees it. */
-char *transcript_line(const struct exchange *exchange);
+/* `exchanges` has one for each run of the case. */
 
-/* Gives a planned exchange the line's replies. False if the line is not a record of that case. */
-bool transcript_restore(const char *line, struct exchange *exchange);
+/* Without a line ending. The caller frees it. */
+char *transcript_line(const struct exchange *exchanges);
+
+/* Gives planned exchanges the line's replies. False if the line is not a record of that case. */
+bool transcript_restore(const char *line, struct exchange *exchanges);
 
 /* The requests and replies as a pipe would carry them. */
 void print_traffic(FILE *stream, const struct exchange *exchange);

@@ -87,7 +87,7 @@ static bool read_head(struct reader *reader, const struct node *root, const char
     char what[40];
     snprintf(what, sizeof what, "a file of %s", key);
     /* A file of the other kind is best reported as that, not by its first entry. */
-    if (!read_format(root, what, &reader->error) ||
+    if (!read_format(root, what, 1, &reader->error) ||
         !read_fields(root, what, (const char *const[]){"format", key, NULL}, 2, field,
                      &reader->error))
         return false;

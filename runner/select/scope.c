@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "suite/profile.h"
+#include "suite/readings.h"
 
 bool ends_block(const struct form *form)
 {
@@ -42,15 +43,26 @@ static bool has_word(const struct profile *profile, const struct action *exec,
     return can_commit;
 }
 
+static bool has_words(const struct profile *profile, const struct test_case *run)
+{
+    const struct tile_operation *open = NULL;
+    for (uint32_t i = 0; profile->scope && i < run->action_count; i++)
+        if (run->actions[i].kind == ACTION_EXEC && !has_word(profile, &run->actions[i], &open))
+            return false;
+    return true;
+}
+
 bool in_scope(const struct profile *profile, const struct test_case *test)
 {
     if (test->needs_ram_at_zero && profile->ram_base)
         return false;
-    const struct tile_operation *open = NULL;
-    for (uint32_t i = 0; profile->scope && i < test->action_count; i++)
-        if (test->actions[i].kind == ACTION_EXEC && !has_word(profile, &test->actions[i], &open))
+    bool can_pass = !test->outcomes; /* the profile's readings may fix no result */
+    for (size_t i = 0; i < case_run_count(test); i++) {
+        if (!has_words(profile, case_run(test, i)))
             return false;
-    return true;
+        can_pass = can_pass || forbidden_reading(case_run(test, i)->readings) < 0;
+    }
+    return can_pass;
 }
 
 bool is_mandatory(const struct profile *profile, const struct test_case *test)

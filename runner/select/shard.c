@@ -32,12 +32,21 @@ static int longest_first(const void *a, const void *b)
     return one->position < other->position ? -1 : 1;
 }
 
+/* A reset counts as a step. */
+static uint32_t steps_of(const struct test_case *test)
+{
+    uint32_t steps = 0;
+    for (size_t i = 0; i < case_run_count(test); i++)
+        steps += 1 + case_run(test, i)->exec_count;
+    return steps;
+}
+
 void keep_shard(struct selection *selection)
 {
     size_t count = selection->cases.count;
     struct weighed_case *order = allocate(count, sizeof *order);
-    for (size_t i = 0; i < count; i++) /* the reset counts as a step */
-        order[i] = (struct weighed_case){1 + selection->cases.items[i]->exec_count, i};
+    for (size_t i = 0; i < count; i++)
+        order[i] = (struct weighed_case){steps_of(selection->cases.items[i]), i};
     qsort(order, count, sizeof *order, longest_first);
 
     uint64_t *load = allocate(selection->shard_count, sizeof *load);

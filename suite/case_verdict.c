@@ -1,0 +1,92 @@
+#include "suite/case_verdict.h"
+
+#include "suite/readings.h"
+
+static bool ask_the_same(const struct action *one, const struct action *other)
+{
+    bool is_check = one->kind == ACTION_EXPECT || one->kind == ACTION_PROBE;
+    return one->kind == other->kind && one->state == other->state && one->index == other->index &&
+           one->lane_bytes == other->lane_bytes && one->lane_offset == other->lane_offset &&
+           (is_check || one->value == other->value);
+}
+
+static bool want_other_answers(const struct action *one, const struct action *other)
+{
+    if (one->kind == ACTION_EXEC)
+        return (one->fault == FAULT_NONE) != (other->fault == FAULT_NONE) ||
+               (one->fault != FAULT_NONE &&
+                fault_trap_number(one->fault) != fault_trap_number(other->fault));
+    return one->kind == ACTION_EXPECT && !one->allowance && !other->allowance && !one->needs_type &&
+           !other->needs_type && one->value != other->value;
+}
+
+/* Whether the two do the same up to a point where they want different answers. */
+static bool contradict(const struct test_case *one, const struct test_case *other)
+{
+    for (size_t i = one->shared_action_count; i < one->action_count && i < other->action_count &&
+                                              ask_the_same(&one->actions[i], &other->actions[i]);
+         i++)
+        if (want_other_answers(&one->actions[i], &other->actions[i]))
+            return true;
+    return false;
+}
+
+static bool any_contradict(const struct test_case *test, uint64_t passed)
+{
+    for (size_t i = 0; i < test->outcome_count; i++)
+        for (size_t k = 0; k < i; k++)
+            if (passed >> i & passed >> k & 1 && contradict(&test->outcomes[i], &test->outcomes[k]))
+                return true;
+    return false;
+}
+
+/* The outcome of the highest rank gives the case its status. One that got no verdict may be the
+ * one that the core takes, so it outranks a mismatch. */
+enum rank { RANK_IGNORED, RANK_MISMATCH, RANK_NO_VERDICT, RANK_PASS, RANK_ERROR, RANK_CUT_OFF };
+
+static enum rank rank_of(const struct exchange *exchange, enum status status, bool allowed)
+{
+    if (exchange->outcome == OUTCOME_NOT_RUN)
+        return RANK_CUT_OFF;
+    if (status == STATUS_ERROR)
+        return RANK_ERROR;
+    if (!allowed)
+        return RANK_IGNORED;
+    if (status == STATUS_PASS)
+        return RANK_PASS;
+    return status == STATUS_FAIL || status == STATUS_DISPUTED ? RANK_MISMATCH : RANK_NO_VERDICT;
+}
+
+struct case_verdict judge_outcomes(const struct exchange *exchanges)
+{
+    const struct test_case *test = case_of(exchanges);
+    struct case_verdict whole = {.status = STATUS_NOT_RUN};
+    enum rank best = RANK_IGNORED;
+    uint32_t farthest = 0;
+    uint64_t seen_whole = 0;
+    for (size_t i = 0; i < test->outcome_count; i++) {
+        struct verdict verdict = judge(&exchanges[i]);
+        bool allowed = forbidden_reading(test->outcomes[i].readings) < 0;
+        uint64_t passed = (uint64_t)(verdict.status == STATUS_PASS) << i;
+        *(allowed ? &whole.matched : &whole.forbidden) |= passed;
+        seen_whole |= verdict.unseen ? 0 : passed;
+        enum rank rank = rank_of(&exchanges[i], verdict.status, allowed);
+        uint32_t reached =
+            rank == RANK_MISMATCH ? exchanges[i].requests.items[verdict.request].action : 0;
+        if (rank > best || (rank == best && reached > farthest)) {
+            best = rank;
+            farthest = reached;
+            whole.status = verdict.status;
+            whole.deciding = i;
+        }
+    }
+    whole.takes_both = best == RANK_PASS && any_contradict(test, seen_whole);
+    whole.may_be_unspecified =
+        test->unspecified_count &&
+        (best == RANK_PASS || (best == RANK_MISMATCH && farthest >= test->shared_action_count));
+    if (whole.takes_both)
+        whole.status = STATUS_FAIL;
+    else if (best == RANK_MISMATCH && whole.may_be_unspecified)
+        whole.status = STATUS_DISPUTED;
+    return whole;
+}
