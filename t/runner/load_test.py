@@ -100,7 +100,7 @@ def test_an_id_is_any_one_line():
 
 
 def test_another_format_or_release():
-    refused("cases: [{new: 1}]\nformat: 2\n", "2:9", "newer")
+    refused("cases: [{new: 1}]\nformat: 3\n", "2:9", "newer")
     refused(GOOD + "isa: 0.59.0\n", "9:6", "0.59.0")
 
 

@@ -115,12 +115,16 @@ def test_a_slow_restart_does_not_excuse_a_hang_that_does_not_repeat():
     equal(statuses(report).count("error"), 1)
 
 
-def test_trouble_after_the_last_case_is_told():
+def test_a_target_that_ends_in_failure_gives_no_pass():
     path = vector({"c": PASSES})
     equal(avs("run", *PIPE, path).stderr, "")
-    contains(avs("run", "--pipe", unruly() + "; exit 9", path).stderr, "status 9 after its last")
-    contains(avs("run", "--pipe", unruly() + " | sed -u 's/^@pto 5 ok 0/@pto 5 error 0 leak/'",
-                 path).stderr, "quit with error: leak")
+    for ending, words in (("; echo FATAL >&2; exit 9", ["status 9 after its last", "FATAL"]),
+                          ("; echo FATAL; kill -ABRT $$", ["signal 6", "FATAL"]),
+                          (" | sed -u 's/^@pto 5 ok 0/@pto 5 error 0 leak/'", ["error: leak"])):
+        for jobs in 1, 2:
+            done = avs("run", "--pipe", unruly() + ending, "-j", jobs, path, status=3)
+            for part in words:
+                contains(done.stdout + done.stderr, part)
 
 
 def test_restarts_are_bounded():
