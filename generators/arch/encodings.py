@@ -5,12 +5,13 @@ from dataclasses import replace
 from itertools import chain
 
 from generators.block import control, tile_starts
-from generators.block.forms import FORMS, is_assigned, raw
+from generators.block.forms import is_assigned, raw
 from generators.block.points import Cases, Points, stem
-from generators.block.reasons import ILLEGAL, LEGALITY, NO_FETCH
 from generators.block.script import STD, STOP, Script, sample
 from generators.block.starts import EVERY_START, Start, refused_words
+from generators.cases.reasons import ILLEGAL, LEGALITY, NO_FETCH
 from generators.common import ram, raw_word
+from generators.isa.forms import COMMANDS
 from generators.machine.tile.block import Block, bind
 
 point = Points("BSTART", "arch", "ENCODINGS")
@@ -100,10 +101,10 @@ def decoders() -> Cases:
         yield tile_starts.opens(raw("BSTART.TEPL", 1, selector),
                                 {"header.selector": selector}).case(name)
     yield from lengths()
-    chance = random.Random(583)
+    draw = random.Random(583)
     opcodes = sorted({
-        form.match & 0x7F for form in FORMS.values() if form.length == 4 and form.match & 1})
-    words = (chance.getrandbits(25) << 7 | chance.choice(opcodes) for _ in range(120))
+        form.match & 0x7F for form in COMMANDS if form.length == 4 and form.match & 1})
+    words = (draw.getrandbits(25) << 7 | draw.choice(opcodes) for _ in range(120))
     yield from refused_words({f"{word:#010x}": raw_word(word, 4) for word in words
                               if not is_assigned(word, 4)})
 

@@ -5,20 +5,19 @@ from dataclasses import replace
 from generators.block import bindings, commits, matrices, queues, shared, transfers
 from generators.block.points import Cases, Points
 from generators.block.product import Product
-from generators.block.reasons import (ABSOLUTE, ADDRESS_ZERO, ALLOCATION, CLOCK, CONTROL, IDENTITY,
-                                      ILLEGAL, TILE_FILE)
 from generators.block.script import STOP, SYS, Script, sample
+from generators.cases.reasons import (ABSOLUTE, ADDRESS_ZERO, ALLOCATION, CLOCK, CONTROL, IDENTITY,
+                                      ILLEGAL, TILE_FILE)
+from generators.cases.script import memory, read, write
 from generators.common import ram
+from generators.isa.system_registers import (ARGUMENT_VALID, CLOCKS, CORE_STATE, ECONFIG, EOIEI,
+                                             IDENTITY_VALUES, IPENDING, REGISTERS, TIMER_TIMECMP,
+                                             TOPEI, TRAPNO, SystemRegister)
 from generators.machine.tile.block import Block, Local, Shared
-from generators.scalar.system_registers import CLOCKS, REGISTERS, SystemRegister
-from generators.tile.builder import memory
 
-from .traps import ARGUMENT_VALID, CORE_STATE, TRAPNO, UNASSIGNED, read, write
+from .traps import UNASSIGNED
 
 point = Points("SSRGET", "arch", "STATE")
-ECONFIG, IPENDING, TOPEI, EOIEI, TIMECMP = 0xF07, 0xF08, 0xF09, 0xF0A, 0xF21
-PROFILE_VALUES = {"CORE_ID": 0, "VENDOR": 0, "VERSION": 1, "CORE_FEATURE": 0, "THREAD_ID": 0,
-                  "TILE_CAPACITY": 0x40000, "BLOCKNUM": 0, "BLOCKID": 0, "DBGID": 0}
 
 
 def storing(script: Script, source: str, data_type: str = "U16") -> Block:
@@ -33,15 +32,15 @@ def after_reset(register: SystemRegister) -> Cases:
             f"{register.name} is write-only")
     elif register.index not in CLOCKS:
         script = Script(a0=-1).do(SYS, read(address, "a0"))
-        if name in PROFILE_VALUES:
+        if name in IDENTITY_VALUES:
             script.bounded(IDENTITY)
-        yield script.want(a0={**PROFILE_VALUES, "ECONFIG": 3}.get(name, 0)).case(
+        yield script.want(a0=register.at_reset).case(
             f"{register.name} resets")
     if not register.writable:
         yield Script().do(SYS).trap(write("a0", address), ILLEGAL).case(
             f"{register.name} is read-only")
     elif register.readable:
-        value = {CORE_STATE: 0x30, TIMECMP: -1}.get(register.index, 0x25)
+        value = {CORE_STATE: 0x30, TIMER_TIMECMP: -1}.get(register.index, 0x25)
         yield Script(a0=value).do(SYS, write("a0", address), read(
             address, "a1")).want(a1=value).case(f"{register.name} keeps a value")
 
@@ -58,7 +57,7 @@ def sysreg_reset_access() -> Cases:
 def dirty() -> Script:
     """A target that runs cases in order must forget all this before the next one."""
     script = queues.Session().manage("i", 2).push(1).given({"sp": 0x55, "x3": 0x66})
-    script.load(transfers.CUBE)
+    script.want({memory(64, 0x800): [16, 1]}).load(transfers.CUBE)
     script.load_shared(shared.PAIR, 1)
     return script.do("addi zero, 1, ->t", "addi zero, 2, ->u", "lr.d [a0], ->a4", SYS, write(
         "sp", 0), write("sp", 0xF05), "BSTART DIRECT, 0x80", "B.DIM zero, 1, ->LB0")
@@ -221,12 +220,13 @@ def interrupts() -> Cases:
         def timer(comparison: int, *more: str) -> Script:
             """Interrupts are disabled, so that none is taken."""
             return Script(a0=comparison, a1=-1, a2=-1, a3=number).do(
-                SYS, write("zero", bank | ECONFIG), write("a0", bank | TIMECMP), *more, *pending)
+                SYS, write("zero", bank | ECONFIG), write("a0", bank | TIMER_TIMECMP), *more,
+                *pending)
 
         yield timer(-1).want(a1=0, a2=0).case(f"ring {ring} is not due")
         events: dict[str, list[str]] = {
             "is due": [], "is due again": [write("a3", bank | EOIEI)],
-            "is cleared": [*pending, write("zero", bank | TIMECMP)]}
+            "is cleared": [*pending, write("zero", bank | TIMER_TIMECMP)]}
         for name, more in events.items():
             due = name != "is cleared"
             yield timer(1, *more).want(a1=due << number, a2=due * number).bounded(CLOCK).case(

@@ -5,22 +5,21 @@ from dataclasses import replace
 
 from generators.block import matrices
 from generators.block.points import Cases, Points
-from generators.block.reasons import (CONTEXT_LAYOUT, CONTROL, ILLEGAL, LEGALITY, LOST_TARGET,
-                                      MISALIGNED, ODD_TARGET, PAGE, RETURN_IS_RA, STAYS_ACTIVE)
-from generators.block.script import EVBASE, HANDLER, STD, STOP, SYS, Script, sample
+from generators.block.script import STD, STOP, SYS, Script, sample
 from generators.block.shared import PAIR
 from generators.block.starts import FAR, Start
+from generators.cases.reasons import (CONTEXT_LAYOUT, CONTROL, ILLEGAL, LEGALITY, LOST_TARGET,
+                                      MISALIGNED, ODD_TARGET, PAGE, RETURN_IS_RA, STAYS_ACTIVE)
+from generators.cases.script import HANDLER, MANAGER, read, write
 from generators.common import Value, ram
+from generators.isa.system_registers import (ARGUMENT_VALID, CORE_STATE, EBARG0, EBARG_BPC,
+                                             EBARG_LRA, EBARG_T, EBARG_TARGET, EBARG_TPC, EBARG_U,
+                                             EVBASE, TRAPARG0, TRAPNO)
 from generators.machine.tile.block import Attributes, Block, Local, PostProcess, Shared
 from generators.machine.tile.data import Tile
 
 point = Points("ACRE", "arch", "TRAPS")
 block_point = Points("ACRE", "block", "BSTART")
-CORE_STATE, TRAPNO, TRAPARG0 = 0x20, 0xF02, 0xF03
-EBARG0, EBARG_BPC, EBARG_TARGET, EBARG_TPC, EBARG_LRA, EBARG_T, EBARG_U = (
-    0xF40, 0xF41, 0xF42, 0xF43, 0xF44, 0xF45, 0xF49)
-MANAGER = 0x3000  # ring 1's handler
-ARGUMENT_VALID = 1 << 62
 UNASSIGNED = "0x00007027"
 
 # What leads up to a fault, the faulting instruction, its class, its number, and its argument
@@ -37,16 +36,8 @@ FAULTS: dict[str, tuple[list[str], str, str, int, int | None]] = {
     "ASSERT": ([SYS], "assert a1", "assert", 52, None)}
 
 
-def read(address: int, register: str) -> str:
-    return f"{'hl.' * (address > 0xFFF)}ssrget {address:#x}, ->{register}"
-
-
-def write(register: str, address: int) -> str:
-    return f"{'hl.' * (address > 0xFFF)}ssrset {register}, {address:#x}"
-
-
-def low_bits(value: int, mask: int = 15) -> Value:
-    return {"value": value, "mask": mask}
+def ring_is(ring: int) -> Value:
+    return {"value": ring, "mask": 15}
 
 
 def in_ring(ring: int, **state: Value) -> Script:
@@ -71,7 +62,7 @@ def recorded(ring: int, name: str) -> Script:
     if ring:
         to_ring_zero(script)
     return script.do(read(bank | TRAPNO, "a4"), read(bank | TRAPARG0, "a5")).want(
-        a3=low_bits(min(ring, 1)), a4=ARGUMENT_VALID | number, a5=ram(argument))
+        a3=ring_is(min(ring, 1)), a4=ARGUMENT_VALID | number, a5=ram(argument))
 
 
 @point("TESTCOMPLETETRAPENVELOPE-FAULT-001", "fault",
@@ -105,7 +96,7 @@ def round_trip() -> Cases:
         script.interrupted(read(CORE_STATE, "a0"), "addi zero, 1, ->t", "addi zero, 2, ->u")
         script.do("addi t#1, 0, ->a1", "addi u#1, 0, ->a2", "lsrget 2, ->a3", "setc.eq zero, zero")
         script.jump(STOP, start + 0x200).do(SYS, read(CORE_STATE, "a4"))
-        yield script.want(a0=low_bits(1), a1=0x11, a2=0x22, a3=0x120, a4=low_bits(ring)).case(
+        yield script.want(a0=ring_is(1), a1=0x11, a2=0x22, a3=0x120, a4=ring_is(ring)).case(
             f"ring {ring}")
 
 

@@ -3,13 +3,14 @@
 from dataclasses import replace
 from itertools import chain, product
 
+from generators.cases.reasons import (ALLOCATION, CONTROL, FOUR_BINDINGS, ILLEGAL, LEGALITY,
+                                      TILE_FILE)
 from generators.machine.tile.block import Block, Local, Shared, bind, dimensions_of
 from generators.machine.tile.data import Tile
 
 from .forms import MASKS, raw, with_words
 from .header import LOAD, misplaced
 from .points import Cases, Points
-from .reasons import ALLOCATION, CONTROL, FOUR_BINDINGS, ILLEGAL, LEGALITY, TILE_FILE
 from .script import STOP, Script, outside_a_header, sample
 from .shared import PAIR, merged_quarters, shared_load, shared_store, subsets, to_shared
 

@@ -1,12 +1,12 @@
 """MCOPY and MSET."""
 
 
+from generators.cases.reasons import ILLEGAL, PAGE, PAGE_FAULT
+from generators.cases.script import memory
 from generators.common import Case, ram
-from generators.tile.builder import memory
 
 from .forms import raw
 from .points import Cases, Points
-from .reasons import ILLEGAL, PAGE, PAGE_FAULT
 from .script import FILLER, NOTHING, STD, STOP, SYS, Script
 
 point = Points("MCOPY")

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from generators.cases.reasons import ABSOLUTE, ALLOCATION, CONTROL, ILLEGAL, LEGALITY
 from generators.common import Case, Value, ram
 from generators.machine.tile.block import Attributes, Block, Local, bind, dimensions_of
 from generators.machine.tile.data import Tile
@@ -10,7 +11,6 @@ from . import bulk_memory, control, frames, queues
 from .forms import raw
 from .points import Cases, Points
 from .product import tile_of
-from .reasons import ABSOLUTE, ALLOCATION, CONTROL, ILLEGAL, LEGALITY
 from .script import NOTHING, STD, STOP, Script, sample
 
 point = Points("BSTART.SFU")

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from itertools import chain
 
+from generators.cases.reasons import ALWAYS_ILLEGAL, CONTROL, ILLEGAL, ODD_TARGET
 from generators.common import ram
 
 from .forms import raw
 from .points import Cases, Points, stem
-from .reasons import ALWAYS_ILLEGAL, CONTROL, ILLEGAL, ODD_TARGET
 from .script import NOTHING, STD, STOP, SYS, Script
 from .starts import (BRANCH_TYPES, EVERY_START, FAMILIES, FAR, OLD_RA, Start, after_failed_commit,
                      conditions, odd_targets, refused_words, retires_a_block, starts,

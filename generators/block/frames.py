@@ -6,13 +6,14 @@ R1 and R2 start alike. A case that reads neither afterwards holds whichever is t
 from dataclasses import dataclass, replace
 from itertools import chain
 
+from generators.cases.reasons import (ILLEGAL, MISALIGNED, ODD_TARGET, PAGE, PAGE_FAULT,
+                                      STACK_IS_R2, STOPPED_FRAME)
+from generators.cases.script import memory
 from generators.common import Case, Value, ram
-from generators.scalar.forms import A0, RA, REGISTER_NAMES, S0, S1, S2, X3
-from generators.tile.builder import memory
+from generators.isa.forms import A0, RA, REGISTER_NAMES, S0, S1, S2, X3
 
 from .forms import raw
 from .points import Cases, Points, stem
-from .reasons import ILLEGAL, MISALIGNED, ODD_TARGET, PAGE, PAGE_FAULT, STACK_IS_R2, STOPPED_FRAME
 from .script import STOP, SYS, Script
 
 point = Points("FENTRY")

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
 
+from generators.cases.reasons import (ALLOCATION, CONTROL, ILLEGAL, LEGALITY, STAYS_ACTIVE,
+                                      ZERO_DIMENSION)
 from generators.common import Value, ram
 from generators.machine.tile.block import Block, Local, bind
 from generators.machine.tile.data import Tile
 
 from .forms import raw
 from .points import Cases, Points
-from .reasons import ALLOCATION, CONTROL, ILLEGAL, LEGALITY, STAYS_ACTIVE, ZERO_DIMENSION
 from .script import NOTHING, STD, STOP, Script, outside_a_header, sample
 
 point = Points("B.DIM")

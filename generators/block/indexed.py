@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
+from generators.cases.reasons import MISALIGNED, NO_TYPE_FIELD, PAGE
+from generators.cases.script import memory
 from generators.common import Case, ram
 from generators.machine.tile.block import Attributes, Block, Local, bind, dimensions_of
 from generators.machine.tile.data import BITS, Tile, wrap
-from generators.tile.builder import memory
 
 from .points import Cases, Points, stem
-from .reasons import MISALIGNED, NO_TYPE_FIELD, PAGE
 from .script import Script, sample
 
 point = Points("BSTART.MGATHER")

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
+from generators.cases.reasons import ALLOCATION, CONTROL, LEGALITY
 from generators.isa.tile_names import DATA_TYPES
 from generators.machine.tile.block import Attributes, Block, Local, PostProcess, Shared, bind
 from generators.machine.tile.data import Tile
 
 from .points import Cases, Points, stem
 from .product import M16, M32, N8, Product, numbers, product, sums, tile_of
-from .reasons import ALLOCATION, CONTROL, LEGALITY
 from .script import Script, sample
 
 point = Points("BSTART.TMATMUL")

@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import cast
 
+from generators.cases.reasons import STAYS_ACTIVE
 from generators.common import Case, Omitted, Value, Vector, probe
-
-from .reasons import STAYS_ACTIVE
 
 Cases = Iterator[Case]
 LATCHES = ("block.", "header.", "dim.", "hint.", "catr.", "datr.", "fpatr.", "ior.", "iot.", "ios.")

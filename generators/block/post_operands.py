@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+from generators.cases.reasons import ALLOCATION
 from generators.machine.tile.block import PostProcess
 from generators.machine.tile.data import Tile
 
@@ -12,7 +13,6 @@ from .points import Cases, Points
 from .post_process import encoded
 from .pre_quantization import HALF, INFINITY, MODES, NAN, ONE, REQUANTIZE, SIGN, Mode, slope
 from .product import M16, M32, Number, Numbers, Product, passing, product, tile_of
-from .reasons import ALLOCATION
 
 point = Points("B.FPATR")
 MATMUL = "BSTART.TMATMUL"

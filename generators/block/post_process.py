@@ -5,16 +5,17 @@ from dataclasses import astuple, replace
 from fractions import Fraction
 from itertools import product as pairs
 
+from generators.cases.reasons import CONTROL, ILLEGAL, LEGALITY, UNCHECKED_CONTROLS
 from generators.common import Case
+from generators.isa.forms import FORMS
 from generators.machine.tile.block import Attributes, Block, Local, PostProcess, Shared
 
-from .forms import FORMS, raw, with_words
+from .forms import raw, with_words
 from .matrices import PLAIN
 from .points import Cases, Points
 from .pre_quantization import (HALF, INFINITY, MODES, NAN, ONE, QUANTIZE, REQUANTIZE, SIGN, Mode,
                                slope)
 from .product import Product
-from .reasons import CONTROL, ILLEGAL, LEGALITY, UNCHECKED_CONTROLS
 from .script import STD, Script, outside_a_header
 from .shared_matrices import transposing
 

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
+from generators.cases.reasons import ADDRESS_ZERO, MISALIGNED, PAGE, STAYS_ACTIVE
 from generators.common import ram
 from generators.machine.tile.block import Block, Local, Shared
 
 from .points import Cases, Points
-from .reasons import ADDRESS_ZERO, MISALIGNED, PAGE, STAYS_ACTIVE
 from .script import STOP, Script
 from .shared import for_each_pe
 from .transfers import changing

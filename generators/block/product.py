@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from generators.cases.reasons import LEGALITY
 from generators.common import Case
 from generators.machine.numeric.rounding import round_to
 from generators.machine.tile.block import ALL_PES, Attributes, Block, PostProcess, Shared, bind
 from generators.machine.tile.data import Tile, grid, is_integer, is_signed, transposed, wrap
 from generators.tile.matrix import accumulator_type
 
-from .reasons import LEGALITY
 from .script import Script
 
 Number = int | Fraction

@@ -1,32 +1,21 @@
-"""HL.QMT, HL.QPUSH and HL.QPOP, against a queue kept in Python."""
+"""HL.QMT, HL.QPUSH and HL.QPOP."""
 
 import random
-from dataclasses import dataclass, field
 from itertools import product
 from typing import Self
 
+from generators.cases.reasons import ILLEGAL, NO_DISCARD
+from generators.cases.script import COMPUTED
 from generators.common import ram, raw_word
+from generators.isa.forms import FORMS
 
-from .forms import FORMS, raw
+from .forms import raw
 from .points import Cases, Points
-from .reasons import ILLEGAL, NO_DISCARD
 from .script import Script
 
 point = Points("HL.QMT")
-BUSY, MISSING = 1 << 62, 2 << 62
 QUEUES = {"a0": ram(0x100), "a1": ram(0x108), "a2": ram(0x300), "a3": ram(0x700)}
 OPERAND = 9  # a7 carries each capacity and entry
-
-
-@dataclass
-class Queue:
-    capacity: int
-    entries: list[int] = field(default_factory=list)
-    suspended: bool = False
-
-    @property
-    def room(self) -> int:
-        return self.capacity - len(self.entries)
 
 
 class Session(Script):
@@ -35,49 +24,28 @@ class Session(Script):
     def __init__(self, encoded: bool = False) -> None:
         super().__init__(**QUEUES, s0=ram(0x800))
         self.encoded = encoded
-        self.queues: dict[int, Queue] = {}
-        self.results: list[int] = []
+        self.results = 0
 
-    def issue(self, mnemonic: str, flags: str, operands: str, fields: list[int],
-              *results: int) -> Self:
+    def issue(self, mnemonic: str, flags: str, operands: str, *fields: int) -> Self:
         order = {"HL.QMT": "iesr", "HL.QPUSH": "her", "HL.QPOP": "er"}[mnemonic]
         self.do(raw(mnemonic, *fields, *(flag in flags for flag in order)) if self.encoded
                 else f"{mnemonic.lower()}{'.' if flags else ''}{flags} {operands}")
-        for register, result in zip(("s1", "s2"), results):
-            self.do(f"sdi {register}, [s0, {len(self.results)}]")
-            self.results.append(result)
-        return self.want({f"mem64@{ram(0x800)}": self.results})
+        for register in ("s1", "s2")[:len(FORMS[mnemonic].destinations)]:
+            self.do(f"sdi {register}, [s0, {self.results}]")
+            self.results += 1
+        return self.want({f"mem64@{ram(0x800)}": [COMPUTED] * self.results})
 
     def manage(self, flags: str = "", capacity: int = 0, number: int = 0) -> Self:
         if "i" in flags:
             self.do(f"hl.lis {capacity}, ->a7")
-            self.queues[number] = Queue(capacity & 0x3FF)
-        queue = self.queues.get(number)
-        result = BUSY if not queue else 8 * queue.capacity if "i" in flags else queue.room
-        if queue and set(flags) & set("sr"):
-            queue.suspended = "s" in flags
-        return self.issue("HL.QMT", flags, f"a{number}, a7, ->s1", [2 + number, OPERAND, 12],
-                          result)
+        return self.issue("HL.QMT", flags, f"a{number}, a7, ->s1", 2 + number, OPERAND, 12)
 
     def push(self, value: int, flags: str = "", number: int = 0) -> Self:
-        queue = self.queues.get(number)
-        if not queue:
-            result = MISSING
-        elif queue.suspended or not queue.room:
-            result = BUSY | queue.room
-        else:
-            queue.entries.insert(0 if "h" in flags else len(queue.entries), value)
-            result = queue.room
         return self.do(f"hl.lis {value}, ->a7").issue(
-            "HL.QPUSH", flags, f"a{number}, a7, ->s1", [2 + number, OPERAND, 12], result)
+            "HL.QPUSH", flags, f"a{number}, a7, ->s1", 2 + number, OPERAND, 12)
 
     def pop(self, flags: str = "", number: int = 0) -> Self:
-        queue = self.queues.get(number)
-        if queue and queue.entries:
-            results = [queue.entries.pop(0), len(queue.entries)]
-        else:
-            results = [0, BUSY if queue else MISSING]
-        return self.issue("HL.QPOP", flags, f"a{number}, ->s1, s2", [2 + number, 12, 13], *results)
+        return self.issue("HL.QPOP", flags, f"a{number}, ->s1, s2", 2 + number, 12, 13)
 
 
 def suffixes(letters: str) -> list[str]:
@@ -175,13 +143,13 @@ def pop_reserved() -> Cases:
        "Seeded runs over four small queues wrap each around, and keep them apart.", "HL.QPUSH")
 def sequences() -> Cases:
     for seed in range(6):
-        chance, session, count = random.Random(seed), Session(), 4 if seed > 3 else 1
+        draw, session, count = random.Random(seed), Session(), 4 if seed > 3 else 1
         for number in range(count):
             session.manage("i", 2 + (seed + number) % 3, number)
         for value in range(1, 25):
-            number = chance.randrange(count)
-            if chance.random() < 0.55:
-                session.push(value, chance.choice(("", "h")), number)
+            number = draw.randrange(count)
+            if draw.random() < 0.55:
+                session.push(value, draw.choice(("", "h")), number)
             else:
                 session.pop(number=number)
         yield session.case(f"seed {seed}")

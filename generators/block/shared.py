@@ -8,14 +8,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
 
+from generators.cases.reasons import ADDRESS_ZERO, CONTROL, MISALIGNED
+from generators.cases.script import memory
 from generators.common import Value, ram
 from generators.machine.tile.block import ALL_PES, Block, Local, Shared, dimensions_of
 from generators.machine.tile.data import Tile
-from generators.tile.builder import memory
 
 from .forms import MASKS
 from .points import Cases, Points
-from .reasons import ADDRESS_ZERO, CONTROL, MISALIGNED
 from .script import FILLER, Script, sample
 
 point = Points("BSTART.TMOV")

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import product as pairs
 
+from generators.cases.reasons import ALLOCATION
 from generators.machine.tile.block import Block, Local, PostProcess, Shared
 
 from .bindings import stream_limits
@@ -10,7 +11,6 @@ from .forms import MASKS
 from .matrices import BIAS, MX, NO_PE, PAIR, idle, masked
 from .points import Cases, Points
 from .product import M16, M32, Product, product
-from .reasons import ALLOCATION
 from .script import Script
 from .shared import fetching, shared_store, to_shared
 

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
+from generators.cases.reasons import CONTROL, ILLEGAL, LOST_TARGET, ODD_TARGET
+from generators.cases.script import memory
 from generators.common import Case, ram
-from generators.tile.builder import memory
+from generators.isa.forms import FORMS
 
-from .forms import FORMS, raw
+from .forms import raw
 from .points import Cases
-from .reasons import CONTROL, ILLEGAL, LOST_TARGET, ODD_TARGET
 from .script import STD, STOP, SYS, Script
 
 KINDS = {"STD": 0, "FP": 1, "SYS": 2}
@@ -47,7 +48,7 @@ class Start:
     @property
     def distances(self) -> list[int]:
         """Both ends of the field, and each side of zero."""
-        reach = 1 << FORMS[self.form].fields[0][0][1]
+        reach = 1 << FORMS[self.form].pieces["imm"][0][1]
         return [-reach, -2, 0, 2, 0x2AAAAAA % reach, reach - 2]
 
     @property

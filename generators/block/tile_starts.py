@@ -3,15 +3,16 @@
 from dataclasses import replace
 from itertools import chain
 
+from generators.cases.reasons import CONTROL, ILLEGAL, MOVE_KINDS
 from generators.common import Case, ram
+from generators.isa.forms import FORMS, Form
 from generators.isa.tile_names import DATA_TYPES
 from generators.machine.tile.block import Attributes, Block, Local, bind
 from generators.machine.tile.data import Tile
 
 from . import gmov, indexed, matrices, prefetch, shared
-from .forms import FORMS, NO_TYPE, RESERVED_TYPES, Form, raw, with_words
+from .forms import NO_TYPE, RESERVED_TYPES, raw, with_words
 from .points import Cases, Points, stem
-from .reasons import CONTROL, ILLEGAL, MOVE_KINDS
 from .script import STD, STOP, Script, sample
 from .shared import PAIR
 
@@ -40,7 +41,7 @@ SFU = selectors(f"""3 TDIV TREM 18 TEXP TLOG TRECIP TSQRT TRSQRT 35 TDIVS TREMS
     64 {' '.join('TROW' + name for name in AXIS)} 80 {' '.join('TCOL' + name for name in AXIS)}
     96 TCONCAT - TEXTRACT TINSERT TIMG2COL TFILLPAD TCI TTRI THISTOGRAM - TQUANT TDEQUANT TSORT
     TMRGSORT TTRANS TGATHER TSCATTER TPARTADD TPARTMUL TPARTMAX TPARTMIN""")
-TILE_FORMS = [form for form in FORMS.values() if form.fields[:1] == [[(27, 5)]]]
+TILE_FORMS = [form for form in FORMS.values() if form.family == "TILE"]
 
 
 def opens(start: str, state: dict[str, int]) -> Script:

@@ -4,16 +4,18 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import product
 
+from generators.cases.reasons import (ADDRESS_ZERO, ALLOCATION, ILLEGAL, MISALIGNED, PAGE,
+                                      STAYS_ACTIVE, TILE_FILE)
+from generators.cases.script import memory
 from generators.common import ram
 from generators.isa.tile_names import DATA_TYPES
 from generators.machine.tile.block import (ALL_PES, Attributes, Block, Local, Shared, bind,
                                            dimensions_of)
 from generators.machine.tile.data import Tile
-from generators.tile.builder import layout_change, memory
+from generators.tile.builder import layout_change
 
 from .forms import NO_TYPE, RESERVED_TYPES, raw
 from .points import Cases, Points
-from .reasons import ADDRESS_ZERO, ALLOCATION, ILLEGAL, MISALIGNED, PAGE, STAYS_ACTIVE, TILE_FILE
 from .script import FILLER, STOP, Script, sample
 
 point = Points("BSTART.TLOAD")

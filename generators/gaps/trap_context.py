@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-from generators.block.reasons import CONTEXT_LAYOUT, CONTROL, MISALIGNED
 from generators.block.script import NOTHING, STD, STOP, SYS, Script, sample
+from generators.cases.reasons import CONTEXT_LAYOUT, CONTROL, MISALIGNED
+from generators.cases.script import CODE, HANDLER, listed
 from generators.common import Case, Step, Value, Vector, execute, ram
 from generators.machine.tile.block import Block, Local
-
-from .steps import CODE, HANDLER, case
 
 VALID, ACTIVE, IN_BODY, KIND, TRANSFER = 1 << 4, 1 << 5, 1 << 6, 1 << 7, 1 << 11
 SYSTEM_KIND, ECSTATE_IN_BODY = 2, 1 << 4
@@ -21,21 +20,21 @@ RESUMING: dict[str, Value] = {**HANDLERS, "x2": ram(CODE + 12)}  # the word afte
 
 def _saved_contexts() -> Iterator[Case]:
     saved = ACTIVE | IN_BODY | SYSTEM_KIND * KIND
-    yield case("a trap in a body", RESUMING,
-               [*IN_HANDLER, RETURN_TO_X2, "ssrget 0xf00, ->a0", "ssrget 0xf40, ->a1"],
-               {"a0": ECSTATE_IN_BODY, "a1": saved | VALID})
-    yield case("a trap outside a body clears that bit of ECSTATE",
-               {**HANDLERS, "x1": ECSTATE_IN_BODY},
-               [SYS, "ssrset x0, 0xf01", "ssrset x1, 0x20", "BSTOP",
-                execute("BSTOP", "bundle-control"), SYS, "ssrget 0xf00, ->a0"], {"a0": 0})
-    yield case("ACRE clears the valid bit, and no other", RESUMING,
-               [*IN_HANDLER, RETURN_TO_X2, "acre 0", "ssrget 0xf40, ->a0"], {"a0": saved})
-    yield case("a valid bit does not make a context", {**HANDLERS, "x1": VALID},
-               [SYS, "ssrset x0, 0xf01", "ssrset x1, 0xf40", execute("acre 0", "execution-state")],
-               {"tpc": ram(HANDLER)})
-    yield case("a context serves once", {**RESUMING, "x1": saved | VALID},
-               [*IN_HANDLER, RETURN_TO_X2, "acre 0", "ssrset x1, 0xf40",
-                execute("acre 0", "execution-state")], {"tpc": ram(HANDLER + 0x100)})
+    yield listed("a trap in a body", RESUMING,
+                 [*IN_HANDLER, RETURN_TO_X2, "ssrget 0xf00, ->a0", "ssrget 0xf40, ->a1"],
+                 {"a0": ECSTATE_IN_BODY, "a1": saved | VALID})
+    yield listed("a trap outside a body clears that bit of ECSTATE",
+                 {**HANDLERS, "x1": ECSTATE_IN_BODY},
+                 [SYS, "ssrset x0, 0xf01", "ssrset x1, 0x20", "BSTOP",
+                  execute("BSTOP", "bundle-control"), SYS, "ssrget 0xf00, ->a0"], {"a0": 0})
+    yield listed("ACRE clears the valid bit, and no other", RESUMING,
+                 [*IN_HANDLER, RETURN_TO_X2, "acre 0", "ssrget 0xf40, ->a0"], {"a0": saved})
+    yield listed("a valid bit does not make a context", {**HANDLERS, "x1": VALID},
+                 [SYS, "ssrset x0, 0xf01", "ssrset x1, 0xf40",
+                  execute("acre 0", "execution-state")], {"tpc": ram(HANDLER)})
+    yield listed("a context serves once", {**RESUMING, "x1": saved | VALID},
+                 [*IN_HANDLER, RETURN_TO_X2, "acre 0", "ssrset x1, 0xf40",
+                  execute("acre 0", "execution-state")], {"tpc": ram(HANDLER + 0x100)})
 
 
 def _edited_contexts() -> Iterator[Case]:
@@ -50,11 +49,11 @@ def _edited_contexts() -> Iterator[Case]:
               for kind in range(16)]
     edits += [(f"transfer {code}", 0xf40, block | code * TRANSFER, code <= 6) for code in (6, 7)]
     for name, address, value, resumes in edits:
-        yield case(name, {"x0": ram(HANDLER), "x1": value, "x2": ram(CODE + 12),
-                          "x3": ram(HANDLER + 0x100)},
-                   [*IN_HANDLER, f"ssrset x1, {address:#x}", RETURN_TO_X2,
-                    execute("acre 0", None if resumes else "execution-state")],
-                   {"tpc": ram(CODE + 12 if resumes else HANDLER + 0x100)})
+        yield listed(name, {"x0": ram(HANDLER), "x1": value, "x2": ram(CODE + 12),
+                            "x3": ram(HANDLER + 0x100)},
+                     [*IN_HANDLER, f"ssrset x1, {address:#x}", RETURN_TO_X2,
+                      execute("acre 0", None if resumes else "execution-state")],
+                     {"tpc": ram(CODE + 12 if resumes else HANDLER + 0x100)})
 
 
 def _misplaced_twice(*before: str) -> Script:

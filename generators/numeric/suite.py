@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from generators.common import Omitted, Vector
 from generators.machine.numeric.formats import FLOATS
+from generators.scalar import fsu_unit, fsu_vectors
 
-from . import (format_vectors, fsu_unit, fsu_vectors, function_vectors, scaling_vectors,
-               tile_conversions)
+from . import format_vectors, function_vectors, scaling_vectors, tile_conversions
 
 STATIC = "It checks only that a unit of the ASL compiles."
 STATIC_FSU_UNITS = ("DISPATCH-FSU", "FSU-ARITHMETIC", "FSU-PROFILE")

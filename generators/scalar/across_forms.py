@@ -4,19 +4,19 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import islice, product
 
-from generators.common import Case, Omitted, Vector
+from generators.common import Case, Omitted, Vector, raw_word
+from generators.isa.forms import (A0, A1, A2, A4, A7, DISCARDS, FORMS, QUEUE_SOURCES, RA,
+                                  SOURCE_NAMES, T1, TO_T, Form, family, move, named, op)
+from generators.isa.system_registers import REGISTERS, RINGS
+from generators.isa.traits import access_of, atomic_of
 
-from . import agu, alu_trials, amo, block_target, bru, operands, system, transfers, traps
+from . import agu, alu_setups, amo, block_target, bru, operands, system, transfers, traps
 from .alu import COMPUTING
-from .alu_trials import bit_fields, boundary_values
-from .commands import SYSTEM_BLOCK, no_instruction
-from .forms import (A0, A1, A2, A4, A7, DISCARDS, FORMS, QUEUE_SOURCES, RA, SOURCE_NAMES, T1, TO_T,
-                    Form, family, move, named, op)
+from .alu_setups import bit_fields, boundary_values
+from .commands import SYSTEM_BLOCK
 from .points import combined, vector
 from .program import Program
-from .system_registers import REGISTERS, RINGS
-from .traits import access_of, atomic_of
-from .trial import Trial, cases_of
+from .setup import Setup, cases_of
 
 UNITS = ("AGU-ADDRESSING AGU-MEMORY ALU-SEMANTICS AMO-SEMANTICS BRU-SEMANTICS DISPATCH-AGU "
          "DISPATCH-ALU DISPATCH-AMO DISPATCH-BRU DISPATCH-DECODE DISPATCH-SYS DISPATCH-TOP-LEVEL "
@@ -24,10 +24,10 @@ UNITS = ("AGU-ADDRESSING AGU-MEMORY ALU-SEMANTICS AMO-SEMANTICS BRU-SEMANTICS DI
 CasesFor = Callable[[Form], Iterable[Case]]
 
 
-def sample(form: Form) -> Trial:
+def sample(form: Form) -> Setup:
     if form.stem in ("SETC.TGT", "LSRGET"):
         return block_target.sample(form)
-    samples = {"AGU": agu.sample, "ALU": alu_trials.sample, "AMO": amo.sample, "BRU": bru.sample,
+    samples = {"AGU": agu.sample, "ALU": alu_setups.sample, "AMO": amo.sample, "BRU": bru.sample,
                "SYS": system.sample}
     return samples["BRU" if form.stem == "SETRET" else form.family](form)
 
@@ -46,23 +46,23 @@ def extremes(form: Form) -> list[Case]:
     """A spread of a form's boundary values."""
     if form not in COMPUTING:
         return plain(form)
-    trials = list(boundary_values(form))
-    return cases_of(trials[1::max(1, len(trials) // 4)])
+    setups = list(boundary_values(form))
+    return cases_of(setups[1::max(1, len(setups) // 4)])
 
 
-def every_source(trial: Trial) -> Iterator[Case]:
+def every_source(setup: Setup) -> Iterator[Case]:
     for selector in range(1, T1):
-        if selector not in trial.registers and selector not in (A4, A7):
-            yield trial.attempt({"left": selector}).case(f"from {SOURCE_NAMES[selector]}")
-    yield from operands.queue_sources(trial, QUEUE_SOURCES)
-    yield from operands.shared_registers(trial)
+        if selector not in setup.registers and selector not in (A4, A7):
+            yield setup.attempt({"left": selector}).case(f"from {SOURCE_NAMES[selector]}")
+    yield from operands.queue_sources(setup, QUEUE_SOURCES)
+    yield from operands.shared_registers(setup)
 
 
-def every_destination(trial: Trial) -> Iterator[Case]:
+def every_destination(setup: Setup) -> Iterator[Case]:
     for selector in range(1, T1):
-        yield trial.attempt({"dst": selector}).case(f"to {SOURCE_NAMES[selector]}")
-    yield from operands.queue_destinations(trial)
-    yield from operands.discards(trial, DISCARDS)
+        yield setup.attempt({"dst": selector}).case(f"to {SOURCE_NAMES[selector]}")
+    yield from operands.queue_destinations(setup)
+    yield from operands.discards(setup, DISCARDS)
 
 
 def alu_points() -> Iterator[Vector]:
@@ -85,7 +85,7 @@ def alu_points() -> Iterator[Vector]:
                 lambda form: cases_of(islice(boundary_values(form), 3, 15)))
     yield point("TESTSCALARBITFIELDBOUNDARYCONTRACT-BOUNDARY", "boundary", "REV swaps whole bytes "
                 "of any field, wrapping or not, and gives zero for any other size.", named("REV"),
-                lambda form: [trial.attempt({"dst": A0}).case(trial.name) for trial in bit_fields(
+                lambda form: [setup.attempt({"dst": A0}).case(setup.name) for setup in bit_fields(
                     form, tuple(product((0, 8, 60), (7, 8, 9, 16, 32, 40, 48, 63, 64))), "p")])
     yield point("ALU-GPR-ALIAS-EXEC-001", "execution", "An ALU result may go to any register, over "
                 "a source, or nowhere.", named("ADD"),
@@ -117,7 +117,7 @@ def alu_points() -> Iterator[Vector]:
                           "HL.BFI HL.CCAT HL.CCATW C.SEXT.B HL.MADD BXU BCNT CLZ BIS REV"),
                     extremes)
     yield replace(integer, folder="ADD")
-    unknown = Program().trap(no_instruction(0, 4), operands.ILLEGAL).case("a word that is no form")
+    unknown = Program().trap(raw_word(0, 4), operands.ILLEGAL).case("a word that is no form")
     yield combined("TESTSCALARDISPATCHEFFECTS-EXECUTION", "execution", "Words of the ALU and BRU "
                    "families reach their operations, and a word that is no form traps.", "ALU",
                    named("ADD ADDI MADDW C.ADD C.SETRET CMP.AND SETC.EQI JR"), from_word, unknown)
@@ -168,8 +168,8 @@ def memory_points() -> Iterator[Vector]:
 
 def reservations_and_stores() -> Iterator[Case]:
     for form in named("SB SHI SW.PCR C.SDI HL.SDIP HL.SDI.PO LDI PRF"):
-        for trial in amo.reservations(agu.sample(form)):
-            yield replace(trial, name=f"{form.mnemonic} {trial.name}").case()
+        for setup in amo.reservations(agu.sample(form)):
+            yield replace(setup, name=f"{form.mnemonic} {setup.name}").case()
     pair = agu.reaching(FORMS["HL.SDIP"], "", agu.DATA + 56)
     yield amo.with_reservation(pair, "a pair reaches the reserved line", agu.DATA + 72).case()
 
@@ -201,13 +201,13 @@ def swaps(sources: range) -> Iterator[Case]:
     """The old value arrives through T, which leaves every register free to be tested."""
     for source, destination in ((source, code) for source in sources for code in dict.fromkeys(
             (source, 0, (source + 7) % 23 + 1, DISCARDS[source % 6], *operands.QUEUES.values()))):
-        program = Program({source: transfers.NEW} if 0 < source < T1 else {}).run(
+        program = Program({source: transfers.NEW} if 0 < source < T1 else {}).do(
             SYSTEM_BLOCK, op("LUI", imm=0x12345, dst=TO_T), transfers.write(T1, 0),
             *(op("C.MOVI", imm=entry + 1, dst=code) for code in operands.QUEUES.values()
               for entry in range(code % 2 * 4, code % 2 * 4 + (4 if source >= T1 else 1))),
             op("SSRSWAP", left=source, imm=0, dst=destination))
         spare = [number for number in (A0, A1, A2, A4, A7) if number not in (source, destination)]
-        program.run(*map(move, QUEUE_SOURCES[::4], spare), transfers.read(0, spare[2]))
+        program.do(*map(move, QUEUE_SOURCES[::4], spare), transfers.read(0, spare[2]))
         yield program.case(f"source {source} to destination {destination}")
 
 
@@ -261,8 +261,8 @@ def system_points() -> Iterator[Vector]:
                    named("SSRGET SSRSET SSRSWAP TLB.IV ASSERT"),
                    lambda form: [transfers.transfer(form, register) for register in registers]
                    if system.is_transfer(form) else
-                   [traps.reported(trial) if trial.fault else trial.case()
-                    for trial in system.operand_limits(form)], *traps.served())
+                   [traps.reported(setup) if setup.fault else setup.case()
+                    for setup in system.operand_limits(form)], *traps.served())
 
 
 def shared_encodings() -> Vector:
@@ -272,7 +272,7 @@ def shared_encodings() -> Vector:
                             ("HL.ADDTPC", "HL.SETRET")):
         setret = op(narrower, imm=15)
         assert op(wider, imm=15, dst=RA).word == setret.word
-        cases.append(Program().run(replace(setret, raw=True), *bru.RETURN).case(f"{wider} to ra"))
+        cases.append(Program().do(replace(setret, raw=True), *bru.RETURN).case(f"{wider} to ra"))
     return vector("KIT-SCALAR-SETRET-OVERLAP", "boundary", "C.MOVI, ADDTPC and HL.ADDTPC cannot "
                   "write ra: that word is a SETRET.", named("C.MOVI ADDTPC HL.ADDTPC"), cases,
                   "BRU")

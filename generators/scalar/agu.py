@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from generators.common import Case, Vector
+from generators.isa.forms import A0, A2, FORMS, S2, S7, T1, TO_T, TO_U, Form, family, move, op
+from generators.isa.traits import PREFETCH_LEVELS, access_of, modifiers_of, unmodified
+from generators.machine.arithmetic import second_operand, unsigned
 
 from . import operands
 from .commands import SYSTEM_BLOCK
-from .forms import A0, A2, S2, S7, T1, TO_T, TO_U, FORMS, Form, family, move, op
 from .points import Subject
 from .program import CODE, DATA_END, Ram, Word
-from .semantics import offset_of
-from .traits import PREFETCH_LEVELS, access_of, modifiers_of, unmodified
-from .trial import Trial, cases_of
+from .setup import Setup, cases_of
 
 DATA = 0x440
 # The ASL's memory ends here too, so that it can confirm the page faults.
@@ -26,28 +26,29 @@ STORED = {"data": 0x08F97A6B5C4D3E2F, "data2": 0xF8097162534435FE}
 RESUME = (SYSTEM_BLOCK, op("ACRE"))
 
 
-def reaching(form: Form, name: str, address: int = DATA, /, **offset: int) -> Trial:
-    """A trial whose base, or own address, makes it access `address` with the given offset."""
+def reaching(form: Form, name: str, address: int = DATA, /, **offset: int) -> Setup:
+    """A setup whose base, or own address, makes it access `address` with the given offset."""
     access = access_of(form)
     if not offset:
         offset = {"index": 16} if "index" in form.pieces else {"imm": 8}
         offset = {"imm": (address - CODE) // 4} if access.pc_relative else offset
-    distance = 0 if access.post_index else offset_of(form, {**unmodified(form), **offset})
+    distance = 0 if access.post_index else second_operand(form, {**unmodified(form), **offset})(
+        unsigned(offset.get("index", 0))) << access.scale
     origin = Ram(address - distance)
     sources: dict[str, Word] = {} if access.pc_relative else {"base": origin}
     if access.stores:
         sources.update(list(STORED.items())[:access.elements])
     start = (address & -8) - 8
     memory = dict(zip(range(start, start + 32, 8), NEGATIVE[:2 + max(access.elements, 1)]))
-    trial = Trial(name, form, {**sources, **offset}, memory)
-    return replace(trial, address=origin) if access.pc_relative else trial
+    setup = Setup(name, form, {**sources, **offset}, memory)
+    return replace(setup, address=origin) if access.pc_relative else setup
 
 
-def sample(form: Form) -> Trial:
+def sample(form: Form) -> Setup:
     return reaching(form, "plain")
 
 
-def results(form: Form) -> Iterator[Trial]:
+def results(form: Form) -> Iterator[Setup]:
     size = access_of(form).size
     yield sample(form)
     yield replace(sample(form), name="sign bits clear",
@@ -58,7 +59,7 @@ def results(form: Form) -> Iterator[Trial]:
         yield reaching(form, "upper half of a doubleword", DATA + 4)
 
 
-def index_limits(form: Form) -> Iterator[Trial]:
+def index_limits(form: Form) -> Iterator[Setup]:
     shift = {"shift": 1} if "shift" in form.pieces else {}
     for code, modifier in enumerate(modifiers_of(form)):
         yield reaching(form, f"index{modifier} with bit 31 set", index=0x12345678_9ABCDEF3,
@@ -69,7 +70,7 @@ def index_limits(form: Form) -> Iterator[Trial]:
         yield reaching(form, "shift 31", index=0x1_8000_0005, shift=31)
 
 
-def displacement_limits(form: Form) -> Iterator[Trial]:
+def displacement_limits(form: Form) -> Iterator[Setup]:
     """Memory holds code too, so TPC stays within 512 KiB. fault_addresses has the extremes."""
     farthest = max(form.values("imm")[0], -0x1FE00)
     yield reaching(form, "far behind", imm=farthest)
@@ -79,7 +80,7 @@ def displacement_limits(form: Form) -> Iterator[Trial]:
     yield replace(plain, name="TPC is rounded down", address=plain.address + 2)
 
 
-def limits(form: Form) -> Iterator[Trial]:
+def limits(form: Form) -> Iterator[Setup]:
     if access_of(form).pc_relative:
         yield from displacement_limits(form)
     elif "index" in form.pieces:
@@ -99,21 +100,21 @@ def fault_addresses(form: Form) -> Iterator[Case]:
     """The limits of a PC-relative displacement, as the address that a trap reports."""
     for name, value in (("lowest", form.values("imm")[0]), ("highest", form.values("imm")[-1])):
         odd_word = Ram(CODE + 4 * (1 - value % 2))
-        trial = Trial(name, form, {**sample(form).operands, "imm": value}, address=odd_word)
+        setup = Setup(name, form, {**sample(form).operands, "imm": value}, address=odd_word)
         if access_of(form).size == 8:
-            yield replace(trial, name=f"{name} displacement", fault="data-alignment").case()
+            yield replace(setup, name=f"{name} displacement", fault="data-alignment").case()
         else:
-            yield limited(replace(trial, name=f"{name} displacement", fault="data-page",
+            yield limited(replace(setup, name=f"{name} displacement", fault="data-page",
                                   address=Ram(CODE - 4 * min(value, 0))))
 
 
-def limited(trial: Trial) -> Case:
-    program = trial.program().limit_memory(LIMIT).run(*trial.opening, *trial.implied_push)
-    program.arrive_at(trial.address).trap(trial.instruction(), trial.fault)
-    return program.case(trial.name)
+def limited(setup: Setup) -> Case:
+    program = setup.program().limit_memory(LIMIT).do(*setup.opening, *setup.implied_push)
+    program.arrive_at(setup.address).trap(setup.instruction(), setup.fault)
+    return program.case(setup.name)
 
 
-def misaligned(form: Form, distance: int, address: int = DATA) -> Trial:
+def misaligned(form: Form, distance: int, address: int = DATA) -> Setup:
     return replace(reaching(form, f"misaligned by {distance}", address + distance),
                    fault="data-alignment")
 
@@ -124,34 +125,34 @@ def misalignments(form: Form) -> list[int]:
             if distance < access.size]
 
 
-def repaired_base(trial: Trial, distance: int) -> Case:
+def repaired_base(setup: Setup, distance: int) -> Case:
     """The handler looks at the queues, corrects the base, does the access and returns."""
-    form = trial.form
+    form = setup.form
     chosen = dict(zip(form.destinations, (TO_T, TO_U)))
-    program = trial.program(chosen).handle_traps().run(*operands.MARK_QUEUES, *trial.implied_push)
-    program.arrive_at(trial.address).trap(trial.instruction(chosen), trial.fault)
-    program.run(*operands.READ_NEWEST)
+    program = setup.program(chosen).handled().do(*operands.MARK_QUEUES, *setup.implied_push)
+    program.arrive_at(setup.address).trap(setup.instruction(chosen), setup.fault)
+    program.do(*operands.READ_NEWEST)
     if "base" in form.sources:
-        program.run(op("SUBI", left=A0, imm=distance, dst=A0), trial.instruction(chosen),
-                    move(T1, S2))
-    return program.run(*RESUME).case("a handler finds no effect and returns to it")
+        program.do(op("SUBI", left=A0, imm=distance, dst=A0), setup.instruction(chosen),
+                   move(T1, S2))
+    return program.do(*RESUME).case("a handler finds no effect and returns to it")
 
 
-def reissued(trial: Trial) -> Case:
+def reissued(setup: Setup) -> Case:
     """An access to DATA, at first sent past the end by its base. One without a base is at
     LOW_LIMIT. The handler repairs it, and it runs again at its own address."""
-    has_base, excess = "base" in trial.operands, LIMIT.offset - DATA
-    program = trial.program().limit_memory(LIMIT if has_base else LOW_LIMIT).handle_traps()
-    program.run(*trial.implied_push).arrive_at(trial.address)
-    program.trap(trial.instruction(), "data-page")
+    has_base, excess = "base" in setup.operands, LIMIT.offset - DATA
+    program = setup.program().limit_memory(LIMIT if has_base else LOW_LIMIT).handled()
+    program.do(*setup.implied_push).arrive_at(setup.address)
+    program.trap(setup.instruction(), "data-page")
     if has_base:
         program.registers[A0] += excess
-        program.run(op("SUBI", left=A0, imm=excess, dst=A0))
+        program.do(op("SUBI", left=A0, imm=excess, dst=A0))
     else:
         program.limit_memory(0)
-    program.run(*RESUME, trial.instruction())
-    if trial.form.implied.get("dst") == TO_T:
-        program.run(move(T1, S7))
+    program.do(*RESUME, setup.instruction())
+    if setup.form.implied.get("dst") == TO_T:
+        program.do(move(T1, S7))
     return program.case("reissued after a page fault")
 
 
@@ -173,8 +174,8 @@ def access_faults(form: Form) -> Iterator[Case]:
 def source_before_address(form: Form) -> Iterator[Case]:
     distances = misalignments(form)
     if distances and "data" in form.sources:
-        trial = replace(misaligned(form, distances[0]), fault=operands.ILLEGAL)
-        yield trial.attempt({"data": T1}).case("a missing source comes before alignment")
+        setup = replace(misaligned(form, distances[0]), fault=operands.ILLEGAL)
+        yield setup.attempt({"data": T1}).case("a missing source comes before alignment")
 
 
 def prefetch_faults(form: Form) -> Iterator[Case]:
@@ -184,18 +185,18 @@ def prefetch_faults(form: Form) -> Iterator[Case]:
 
 
 def special_aliases(form: Form) -> Iterator[Case]:
-    access, trial = access_of(form), sample(form)
+    access, setup = access_of(form), sample(form)
     if "ignored" in form.pieces:
         for code in (A2, TO_U, TO_T):
-            program = trial.varied("", ignored=code).attempt(
+            program = setup.varied("", ignored=code).attempt(
                 before=operands.MARK_QUEUES, after=operands.READ_NEWEST)
-            yield program.case(f"destination field {code} writes nothing", also_check=[A2])
+            yield program.watching([A2]).case(f"destination field {code} writes nothing")
     # A word of an address would depend on the base of RAM.
     if {"base", "data"} <= set(form.sources) and access.size != 4:
-        yield trial.attempt({"data": A0}).case("data is base")
+        yield setup.attempt({"data": A0}).case("data is base")
 
 
-def words(form: Form) -> list[Trial]:
+def words(form: Form) -> list[Setup]:
     if access_of(form).pc_relative:
         offsets = [{"imm": -0x1A97}, {"imm": -0x56A}]
     elif "index" in form.pieces:
@@ -229,8 +230,8 @@ def vectors_of(form: Form) -> Iterator[Vector]:
         subject.point("FAULT", "fault", "traps on its operands but never on its address",
                       prefetch_faults(form), operands.missing_sources(subject.sample), group="AGU")
     if form.mnemonic == "PRF":
-        shown = [replace(trial, name=f"HL.PRF.A {trial.name}")
-                 for trial in index_limits(FORMS["HL.PRF.A"])]
+        shown = [replace(setup, name=f"HL.PRF.A {setup.name}")
+                 for setup in index_limits(FORMS["HL.PRF.A"])]
         subject.point("MODIFIER", "boundary", "takes all four address modifiers; HL.PRF.A shows "
                       "the addresses that they form", cases_of([*index_limits(form), *shown]))
     return subject.finished()

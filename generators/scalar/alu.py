@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from generators.common import Vector
+from generators.isa.forms import A0, QUEUE_SOURCES, Form, family
 
 from . import operands
-from .alu_trials import (WRAPPING_FIELDS, bit_fields, boundary_values, immediates, is_shift, listed,
+from .alu_setups import (WRAPPING_FIELDS, bit_fields, boundary_values, immediates, is_shift, listed,
                          modifiers, sample, selections, shifts, words)
-from .forms import A0, QUEUE_SOURCES, Form, family
 from .points import Subject
-from .trial import cases_of
+from .setup import cases_of
 
 COMPUTING = [form for form in family("ALU") if form.stem not in ("SETRET", "SETC.TGT")]
 
@@ -32,16 +32,16 @@ RESULT_POINTS = (
 
 
 def readiness(subject: Subject) -> None:
-    trial = subject.sample
+    setup = subject.sample
     subject.point("READINESS", "fault", "traps on an empty queue entry before any effect",
-                  operands.missing_sources(trial, QUEUE_SOURCES), operands.trap_keeps_queues(trial))
+                  operands.missing_sources(setup, QUEUE_SOURCES), operands.trap_keeps_queues(setup))
 
 
 def selectors(subject: Subject, *limits: str) -> None:
-    trials = [trial for trial in boundary_values(subject.form) if trial.name.startswith(limits)]
+    setups = [setup for setup in boundary_values(subject.form) if setup.name.startswith(limits)]
     subject.point("SELECTORS", "boundary", "takes the limits of its fields, with queue sources and "
                   "every kind of destination", operands.aliasing(subject.sample),
-                  [operands.through_queues(trial) for trial in trials])
+                  [operands.through_queues(setup) for setup in setups])
 
 
 def immediate_points(subject: Subject) -> None:
@@ -55,7 +55,7 @@ def immediate_points(subject: Subject) -> None:
     else:
         subject.point("ALIASES", "boundary", "takes the limits of its immediate and leaves a queue "
                       "source in place", operands.aliasing(subject.sample),
-                      [operands.through_queues(trial, queue) for trial in immediates(form, "q")
+                      [operands.through_queues(setup, queue) for setup in immediates(form, "q")
                        for queue in "tu"])
 
 
@@ -64,8 +64,8 @@ def shift_points(subject: Subject) -> None:
     highest = 31 if form.stem.endswith("W") else 63
     by_register = "right" in form.pieces
     subject.point("MAXIMUM", "execution", f"shifts by {highest}", [
-        trial.attempt({"dst": A0}).case(trial.name + " in place")
-        for trial in shifts(form, (highest, -1))])
+        setup.attempt({"dst": A0}).case(setup.name + " in place")
+        for setup in shifts(form, (highest, -1))])
     counts, name, summary = (
         ((highest + 1, highest + 2, -62), "MASKED", "uses only the low bits of a queued count")
         if by_register else ((0,), "ZERO", "by zero copies a queue source at its own width"))
@@ -75,11 +75,11 @@ def shift_points(subject: Subject) -> None:
 def modifier_points(subject: Subject) -> None:
     form = subject.form
     subject.point("MODIFIER", "execution", "modifies its right source before it shifts it",
-                  cases_of(modifiers(form)), [trial.attempt({"dst": A0}).case(
-                      trial.name + " in place") for trial in modifiers(form, (2,))])
+                  cases_of(modifiers(form)), [setup.attempt({"dst": A0}).case(
+                      setup.name + " in place") for setup in modifiers(form, (2,))])
     subject.point("ALIASES", "boundary", "reads queue sources before it pushes, at the greatest "
                   "shift too", operands.aliasing(subject.sample),
-                  [operands.through_queues(trial, queue) for trial in modifiers(form, (3,))
+                  [operands.through_queues(setup, queue) for setup in modifiers(form, (3,))
                    for queue in "tu"])
 
 
@@ -90,39 +90,39 @@ def field_points(subject: Subject) -> None:
     if subject.form.stem == "BFI":
         subject.point("ALIAS", "boundary", "reads both sources before it overwrites either",
                       operands.aliasing(subject.sample),
-                      [trial.attempt({"dst": A0}).case(trial.name + " in place")
-                       for trial in bit_fields(subject.form, ((0, 64),), "p")])
+                      [setup.attempt({"dst": A0}).case(setup.name + " in place")
+                       for setup in bit_fields(subject.form, ((0, 64),), "p")])
     else:
         selectors(subject, "64 bits of 0", "64 bits of -1", "1 bits of q", "7 bits of p")
 
 
 def special_points(subject: Subject) -> None:
-    form, trial, name = subject.form, subject.sample, subject.form.mnemonic
+    form, setup, name = subject.form, subject.sample, subject.form.mnemonic
     if name in ("C.ADD", "C.ADDI", "C.AND", "C.OR", "C.SUB", "C.SLLI", "C.SRLI"):
         subject.point("QUEUE", "execution", "reads its queue sources before it pushes to T",
                       map(operands.through_queues, boundary_values(form)))
         readiness(subject)
     elif name in ("MAX", "MAXU", "MIN", "MINU"):
         subject.point("ALIASES", "boundary", "reads queue sources and leaves them in place",
-                      operands.aliasing(trial),
+                      operands.aliasing(setup),
                       map(operands.through_queues, listed(form, "p q, q p", "left", "right")))
     elif name == "CSEL":
         subject.point("MODIFIER", "boundary", "leaves its false source alone on modifiers 0 to 2",
                       cases_of(selections(form, "0")))
         subject.point("ALIASES", "boundary", "reads its three sources from queues on each modifier",
                       map(operands.through_queues, selections(form, "0 1")),
-                      operands.aliasing(trial))
+                      operands.aliasing(setup))
         readiness(subject)
     elif name.startswith("HL.CCAT"):
         subject.point("OVERLAP", "boundary", "reads queue sources first, and writes its second "
-                      "result last", operands.aliasing(trial), [operands.through_queues(trial)])
+                      "result last", operands.aliasing(setup), [operands.through_queues(setup)])
         readiness(subject)
     elif name.startswith("HL.REM"):
         subject.point("ORDER-002", "execution", "leaves the quotient where both results go to one "
-                      "place", operands.destination_order(trial))
+                      "place", operands.destination_order(setup))
     elif name == "HL.LUI":
         subject.point("UPPER-002", "execution", "puts each bit of its immediate in the upper half",
-                      cases_of(trial.varied(f"bit {bit}", imm=1 << bit) for bit in range(32)))
+                      cases_of(setup.varied(f"bit {bit}", imm=1 << bit) for bit in range(32)))
     elif name == "HL.MADDW":
         subject.point("HALVES-002", "execution", "sign-extends each word of its 64-bit result",
                       cases_of(listed(form, "max32 2 1, min32 1 0, min32 2 1, max32 max32 0, "

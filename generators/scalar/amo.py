@@ -5,16 +5,16 @@ from dataclasses import replace
 from itertools import product
 
 from generators.common import Case, Vector
+from generators.isa.forms import A0, A6, A7, SP, TO_T, U4, X3, ZERO, Form, family, op
+from generators.isa.traits import atomic_of
+from generators.machine.arithmetic import unsigned
+from generators.machine.state import LINE
 
 from . import operands
 from .agu import DATA, LIMIT, LOW_LIMIT, NEGATIVE, RESUME, STORED, limited, reissued
-from .arithmetic import unsigned
-from .forms import A0, A6, A7, SP, TO_T, U4, X3, ZERO, Form, family, op
-from .machine import LINE
 from .points import Subject
 from .program import Ram, Word
-from .traits import atomic_of
-from .trial import UNTOUCHED, Trial, cases_of
+from .setup import UNTOUCHED, Setup, cases_of
 
 SPARE_LINE = 0x600
 RESERVE = op("LR.B", base=A6, dst=ZERO)
@@ -23,8 +23,8 @@ TEST_RESERVATION = op("SC.B", data=ZERO, base=A6, dst=A7)
 NOISE = 0xC3D2E1F0_A5B4C6D7
 
 
-def at(form: Form, name: str, address: int = DATA, old: int | None = None, **values: Word) -> Trial:
-    """A trial that succeeds. `old` is the element in memory."""
+def at(form: Form, name: str, address: int = DATA, old: int | None = None, **values: Word) -> Setup:
+    """A setup that succeeds. `old` is the element in memory."""
     operation, size = atomic_of(form)
     if operation == "DMA":
         return copying(form, name, address, DATA + 0x100)
@@ -36,11 +36,11 @@ def at(form: Form, name: str, address: int = DATA, old: int | None = None, **val
         present = unsigned(old, 8 * size)
     usual: dict[str, Word] = {"base": Ram(address), "data": STORED["data"],
                               "compare": widened(present, size)}
-    trial = Trial(name, form, {**{source: usual[source] for source in form.sources}, **values},
+    setup = Setup(name, form, {**{source: usual[source] for source in form.sources}, **values},
                   memory)
     if operation == "SC":
-        return replace(trial, registers={X3: Ram(address)}, opening=[op("LR.B", base=X3, dst=ZERO)])
-    return trial
+        return replace(setup, registers={X3: Ram(address)}, opening=[op("LR.B", base=X3, dst=ZERO)])
+    return setup
 
 
 def widened(element: int, size: int) -> int:
@@ -48,39 +48,39 @@ def widened(element: int, size: int) -> int:
     return unsigned(NOISE << 8 * size) | unsigned(element, 8 * size)
 
 
-def copying(form: Form, name: str, source: int, target: int) -> Trial:
+def copying(form: Form, name: str, source: int, target: int) -> Setup:
     offsets = {offset for address in (source, target)
                for offset in range((address & -8) - 8, address + LINE + 8, 8)}
     memory = {offset: unsigned(offset * 0x9E3779B97F4A7C15) for offset in offsets}
-    return Trial(name, form, {"base": Ram(source), "target": Ram(target)}, memory)
+    return Setup(name, form, {"base": Ram(source), "target": Ram(target)}, memory)
 
 
-def sample(form: Form) -> Trial:
-    trial, (operation, size) = at(form, "plain"), atomic_of(form)
+def sample(form: Form) -> Setup:
+    setup, (operation, size) = at(form, "plain"), atomic_of(form)
     # The operand must win, or nothing shows which register it came from.
     winners = {"SMIN": 1 << 8 * size - 1 | 0x2F, "UMAX": -0x1001}
-    return trial.varied("plain", data=winners[operation]) if operation in winners else trial
+    return setup.varied("plain", data=winners[operation]) if operation in winners else setup
 
 
-def with_reservation(trial: Trial, name: str, address: int) -> Trial:
-    return replace(trial, name=name, registers={**trial.registers, A6: Ram(address), A7: UNTOUCHED},
+def with_reservation(setup: Setup, name: str, address: int) -> Setup:
+    return replace(setup, name=name, registers={**setup.registers, A6: Ram(address), A7: UNTOUCHED},
                    opening=[RESERVE], closing=[TEST_RESERVATION])
 
 
-def reservations(trial: Trial) -> list[Trial]:
-    return [with_reservation(trial, f"with {name} reserved", address) for name, address in (
+def reservations(setup: Setup) -> list[Setup]:
+    return [with_reservation(setup, f"with {name} reserved", address) for name, address in (
         ("the end of its line", DATA + LINE - 1), ("the line before", DATA - 1),
         ("the line after", DATA + LINE))]
 
 
-def orderings(trial: Trial) -> Iterator[Trial]:
-    names = [name for name in ("aq", "rl", "far") if name in trial.form.pieces]
+def orderings(setup: Setup) -> Iterator[Setup]:
+    names = [name for name in ("aq", "rl", "far") if name in setup.form.pieces]
     for bits in list(product((0, 1), repeat=len(names)))[1:]:
         chosen = dict(zip(names, bits))
-        yield trial.varied(" ".join(name for name in names if chosen[name]), **chosen)
+        yield setup.varied(" ".join(name for name in names if chosen[name]), **chosen)
 
 
-def values(form: Form) -> Iterator[Trial]:
+def values(form: Form) -> Iterator[Setup]:
     operation, size = atomic_of(form)
     lowest = 1 << 8 * size - 1
     edges = {"0": 0, "1": 1, "-1": -1, "min": lowest, "max": lowest - 1}
@@ -96,31 +96,31 @@ def values(form: Form) -> Iterator[Trial]:
         yield at(form, name, old=edges[name])
 
 
-def mismatches(form: Form) -> Iterator[Trial]:
-    size, trial = atomic_of(form)[1], sample(form)
+def mismatches(form: Form) -> Iterator[Setup]:
+    size, setup = atomic_of(form)[1], sample(form)
     for bit in sorted({0, 4 * size, 8 * size - 1}):
-        yield trial.varied(f"bit {bit} differs", compare=widened(NEGATIVE[1] ^ 1 << bit, size))
+        yield setup.varied(f"bit {bit} differs", compare=widened(NEGATIVE[1] ^ 1 << bit, size))
 
 
-def misalignments(form: Form, address: int = DATA) -> list[Trial]:
+def misalignments(form: Form, address: int = DATA) -> list[Setup]:
     operation, size = atomic_of(form)
     return [replace(at(form, f"misaligned by {distance}", address + distance),
                     fault="data-alignment")
             for distance in (1, 2, 4) if distance < size and operation != "DMA"]
 
 
-def handled(trial: Trial, limit: bool) -> Case:
+def handled(setup: Setup, limit: bool) -> Case:
     """A handler finds the queues as they were, tests the reservation and returns."""
-    line = trial.operands["base"] if atomic_of(trial.form)[0] == "SC" else Ram(SPARE_LINE)
-    chosen = dict.fromkeys(trial.form.destinations, TO_T)
-    program = trial.program(chosen)
+    line = setup.operands["base"] if atomic_of(setup.form)[0] == "SC" else Ram(SPARE_LINE)
+    chosen = dict.fromkeys(setup.form.destinations, TO_T)
+    program = setup.program(chosen)
     program.registers.update({A6: line, A7: UNTOUCHED})
-    program.handle_traps().run(RESERVE, *operands.MARK_QUEUES)
+    program.handled().do(RESERVE, *operands.MARK_QUEUES)
     if limit:
         program.limit_memory(LIMIT)
-    program.trap(trial.instruction(chosen), trial.fault)
-    program.run(*operands.READ_NEWEST, TEST_RESERVATION, *RESUME)
-    return program.case(f"{trial.name} and handled")
+    program.trap(setup.instruction(chosen), setup.fault)
+    program.do(*operands.READ_NEWEST, TEST_RESERVATION, *RESUME)
+    return program.case(f"{setup.name} and handled")
 
 
 def faults(form: Form) -> Iterator[Case]:
@@ -135,14 +135,14 @@ def faults(form: Form) -> Iterator[Case]:
     if operation == "SC":
         # Memory must still be there when the line is reserved.
         low = at(form, "reissued after a page fault, it finds no reservation", LOW_LIMIT.offset)
-        program = low.program().handle_traps().run(*low.opening).limit_memory(LOW_LIMIT)
+        program = low.program().handled().do(*low.opening).limit_memory(LOW_LIMIT)
         program.trap(low.instruction(), "data-page").limit_memory(0)
-        yield program.run(*RESUME, low.instruction()).case(low.name)
+        yield program.do(*RESUME, low.instruction()).case(low.name)
     else:
         yield handled(outside, limit=True)
         yield reissued(sample(form))
-        for trial in misalignments(form, LIMIT.offset)[:1]:
-            yield limited(replace(trial, name="alignment comes before the page"))
+        for setup in misalignments(form, LIMIT.offset)[:1]:
+            yield limited(replace(setup, name="alignment comes before the page"))
     if operation == "CAS":
         yield limited(outside.varied("a mismatch faults too", compare=1))
     if operation == "DMA":
@@ -156,15 +156,15 @@ def faults(form: Form) -> Iterator[Case]:
 
 
 def conditional_store_points(subject: Subject) -> None:
-    form, trial = subject.form, subject.sample
+    form, setup = subject.form, subject.sample
     again = [op(form.mnemonic, data=ZERO, base=A0, dst=A7)]
-    successes = [replace(trial, name=f"after LR.{letter} at {distance}", closing=again,
+    successes = [replace(setup, name=f"after LR.{letter} at {distance}", closing=again,
                          registers={X3: Ram(DATA + distance)},
                          opening=[op(f"LR.{letter}", base=X3, dst=ZERO)])
                  for letter, distance in (("B", 63), ("H", 0), ("W", 32), ("D", 56))]
     subject.point("SUCCESS", "execution", "stores once after any LR in the same 64-byte line",
-                  cases_of([*values(form), *successes, *orderings(trial)]))
-    alone = replace(trial, name="no reservation", opening=(), registers={})
+                  cases_of([*values(form), *successes, *orderings(setup)]))
+    alone = replace(setup, name="no reservation", opening=(), registers={})
     misses = [alone, *reservations(alone)[1:], alone.varied("misaligned", base=Ram(DATA + 1)),
               with_reservation(alone.varied("", base=0xFFFF_0000_DEAD_BEE1), "no memory there",
                                SPARE_LINE)]
@@ -173,25 +173,25 @@ def conditional_store_points(subject: Subject) -> None:
 
 
 def load_reserved_points(subject: Subject) -> None:
-    form, trial = subject.form, subject.sample
+    form, setup = subject.form, subject.sample
     lines = [replace(tested, name=tested.name.replace("with", "is"), opening=())
-             for tested in reservations(trial)]
-    moved = with_reservation(trial, "replaces an older reservation", SPARE_LINE)
+             for tested in reservations(setup)]
+    moved = with_reservation(setup, "replaces an older reservation", SPARE_LINE)
     subject.point("RESERVE", "execution", "loads its value and reserves that 64-byte line only",
-                  cases_of([*values(form), *orderings(trial), moved, *lines]))
+                  cases_of([*values(form), *orderings(setup), moved, *lines]))
     subject.point("ALIASES", "boundary", "ignores its second source field and takes queue operands",
-                  cases_of(trial.varied(f"ignored field {code}", ignored=code)
+                  cases_of(setup.varied(f"ignored field {code}", ignored=code)
                            for code in range(1, 32)),
-                  operands.aliasing(trial), [operands.through_queues(lines[0])])
+                  operands.aliasing(setup), [operands.through_queues(lines[0])])
 
 
 def dma_points(subject: Subject) -> None:
-    form, trial = subject.form, subject.sample
+    form, setup = subject.form, subject.sample
     crooked = copying(form, "at any alignment", DATA + 3, DATA + 0x105)
     lines = [with_reservation(crooked, f"with line {line} reserved", DATA + LINE * line + 4)
              for line in (3, 4, 5, 6)]
     subject.point("COPY", "execution", "copies 64 bytes, and ends a reservation on any line that "
-                  "it writes", cases_of([trial, crooked, *lines]))
+                  "it writes", cases_of([setup, crooked, *lines]))
     overlaps = [copying(form, f"target {distance:+}", DATA, DATA + distance)
                 for distance in (1, 8, 63, 0, -1, -8, -63)]
     subject.point("OVERLAP", "boundary", "reads all 64 bytes before it writes any",
@@ -200,18 +200,18 @@ def dma_points(subject: Subject) -> None:
 
 
 def vectors_of(form: Form) -> Iterator[Vector]:
-    operation, trial = atomic_of(form)[0], sample(form)
+    operation, setup = atomic_of(form)[0], sample(form)
     flags = [{name: bit for name, bit in zip(("aq", "rl", "far"), bits) if name in form.pieces}
              for bits in ((1, 0, 1), (0, 1, 0))]
-    subject = Subject(form, trial, [trial.varied("first word", **flags[0]),
-                                    trial.varied("second word", **flags[1])])
+    subject = Subject(form, setup, [setup.varied("first word", **flags[0]),
+                                    setup.varied("second word", **flags[1])])
     subject.point("PRECISE", "fault", "traps before it changes memory, a register or a queue",
                   faults(form))
     special = {"SC": conditional_store_points, "LR": load_reserved_points, "DMA": dma_points}
     if operation in special:
         special[operation](subject)
         return subject.finished()
-    effects = cases_of([*values(form), *orderings(trial), *reservations(trial)])
+    effects = cases_of([*values(form), *orderings(setup), *reservations(setup)])
     if operation == "CAS":
         subject.point("MATCH", "execution", "stores when the element matches and gives the old one",
                       effects)
@@ -224,11 +224,11 @@ def vectors_of(form: Form) -> Iterator[Vector]:
         subject.point("RESULT", "execution", "updates one element and gives its old value", effects)
     else:
         subject.point("STORE", "execution", "updates one element and writes no register", effects, [
-            trial.attempt(before=operands.MARK_QUEUES, after=operands.READ_NEWEST).case(
-                "nothing is pushed", also_check=range(SP, X3 + 1))])
+            setup.attempt(before=operands.MARK_QUEUES, after=operands.READ_NEWEST).watching(
+                range(SP, X3 + 1)).case("nothing is pushed")])
     subject.point("ALIASES" if operation == "SWAP" else "FORMS", "boundary",
-                  "takes queue operands and leaves another line reserved", operands.aliasing(trial),
-                  [operands.through_queues(reservations(trial)[2])])
+                  "takes queue operands and leaves another line reserved", operands.aliasing(setup),
+                  [operands.through_queues(reservations(setup)[2])])
     return subject.finished()
 
 

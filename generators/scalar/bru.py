@@ -3,42 +3,43 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from generators.cases.script import Action
 from generators.common import Case, Vector
+from generators.isa.forms import A7, FORMS, QUEUE_SOURCES, U4, Form, family, op
+from generators.isa.traits import condition_of, modifiers_of, sets_condition
+from generators.machine import arithmetic
 
 from . import operands
-from .alu_trials import immediate_limits, value
-from .arithmetic import holds, right_operand, unsigned
+from .alu_setups import immediate_limits, value
 from .commands import CONDITIONAL_BLOCK, DIRECT_BLOCK, STOP, SYSTEM_BLOCK, block_start
-from .forms import A7, QUEUE_SOURCES, U4, FORMS, Form, family, op
 from .points import Subject
-from .program import CODE, Action, Ram
-from .traits import condition_of, modifiers_of, sets_condition
-from .trial import Trial, cases_of
+from .program import CODE, Ram
+from .setup import Setup, cases_of
 
 MISPLACED = "bundle-control"
 LAST_ADDRESSES = "The ASL has no fetch, so code may run at the top of the address space."
 RETURN = (block_start("STD", "RET"), STOP)
 
 
-def comparison(form: Form, name: str, **values: int) -> Trial:
+def comparison(form: Form, name: str, **values: int) -> Setup:
     if sets_condition(form):
-        return Trial(name, form, values, opening=[CONDITIONAL_BLOCK], closing=[STOP])
-    return Trial(name, form, values)
+        return Setup(name, form, values, opening=[CONDITIONAL_BLOCK], closing=[STOP])
+    return Setup(name, form, values)
 
 
-def around(form: Form, name: str, **right: int) -> Iterator[Trial]:
+def around(form: Form, name: str, **right: int) -> Iterator[Setup]:
     """Left operands on each side of what the right operand becomes."""
-    edge = right_operand(form, right)
+    edge = arithmetic.second_operand(form, right)(right.get("right", 0))
     if condition_of(form) in ("AND", "OR"):
         lefts = {"0": 0, "its complement": ~edge, "bit 63": 1 << 63, "bit 0": 1}
     else:
         lefts = {"itself": edge, "one less": edge - 1, "one more": edge + 1,
                  "the other sign": edge ^ 1 << 63}
     for title, left in lefts.items():
-        yield comparison(form, f"{name} against {title}", left=unsigned(left), **right)
+        yield comparison(form, f"{name} against {title}", left=arithmetic.unsigned(left), **right)
 
 
-def comparison_limits(form: Form) -> Iterator[Trial]:
+def comparison_limits(form: Form) -> Iterator[Setup]:
     rights: dict[str, dict[str, int]]
     if "imm" in form.pieces:
         limits = immediate_limits(form)
@@ -62,44 +63,45 @@ def modifier_rights(form: Form) -> dict[str, dict[str, int]]:
             for code, modifier in enumerate(modifiers_of(form))}
 
 
-def outcomes(form: Form, name: str = "", **right: int) -> list[Trial]:
-    """A trial that is true, at the very edge if it can be, and then one that is false."""
+def outcomes(form: Form, name: str = "", **right: int) -> list[Setup]:
+    """A setup that is true, at the very edge if it can be, and then one that is false."""
     right = right or {"imm" if "imm" in form.pieces else "right": 12}
-    trials = [*around(form, "", **right), comparison(form, "", left=-1, **right),
+    setups = [*around(form, "", **right), comparison(form, "", left=-1, **right),
               comparison(form, "", **dict.fromkeys(["left", *right], 0))]
     found = {}
-    for trial in reversed(trials):
-        numbers = {key: word for key, word in trial.operands.items() if isinstance(word, int)}
-        found[holds(form, numbers)] = trial
+    for setup in reversed(setups):
+        numbers = {key: word for key, word in setup.operands.items() if isinstance(word, int)}
+        holds = arithmetic.comparison(form, numbers)
+        found[holds(numbers["left"], numbers.get("right", 0))] = setup
     return [replace(found[truth], name=f"{name}{truth}".lower()) for truth in (True, False)]
 
 
-def pc_relative(form: Form, name: str, imm: int) -> Trial:
+def pc_relative(form: Form, name: str, imm: int) -> Setup:
     if form.stem == "JR":
-        return Trial(name, form, {"left": Ram(0x1400 - 2 * imm), "imm": imm})
-    return Trial(name, form, {"imm": imm})
+        return Setup(name, form, {"left": Ram(0x1400 - 2 * imm), "imm": imm})
+    return Setup(name, form, {"imm": imm})
 
 
-def immediate_trials(form: Form) -> list[Trial]:
+def immediate_setups(form: Form) -> list[Setup]:
     return [pc_relative(form, f"immediate {imm}", imm)
             for imm in dict.fromkeys([*immediate_limits(form), 0, 1])]
 
 
-def returning(form: Form) -> Trial:
+def returning(form: Form) -> Setup:
     """The return lands past the code, so the immediate must be large enough for that."""
     return replace(pc_relative(form, "a RET block goes there", 31), closing=RETURN)
 
 
-def at_top(form: Form, imm: int) -> Trial:
+def at_top(form: Form, imm: int) -> Setup:
     return replace(pc_relative(form, "wraps past the last address", imm), address=-form.length,
                    bound=LAST_ADDRESSES)
 
 
-def sample(form: Form) -> Trial:
+def sample(form: Form) -> Setup:
     return outcomes(form)[0] if condition_of(form) else pc_relative(form, "plain", 24)
 
 
-def words(form: Form) -> list[Trial]:
+def words(form: Form) -> list[Setup]:
     names = ("first word", "second word")
     if not condition_of(form):
         return [pc_relative(form, name, imm) for name, imm in zip(names, form.patterns())]
@@ -110,16 +112,16 @@ def words(form: Form) -> list[Trial]:
         for field in numbers})[0], name=name) for which, name in enumerate(names)]
 
 
-def misplaced(trial: Trial, places: dict[str, list[Action]]) -> Iterator[Case]:
+def misplaced(setup: Setup, places: dict[str, list[Action]]) -> Iterator[Case]:
     for name, opening in places.items():
-        yield replace(trial, name=name, opening=opening, fault=MISPLACED).case()
-    if trial.form.sources:
-        yield replace(trial, opening=(), fault=MISPLACED).attempt({"left": U4}).case(
+        yield replace(setup, name=name, opening=opening, fault=MISPLACED).case()
+    if setup.form.sources:
+        yield replace(setup, opening=(), fault=MISPLACED).attempt({"left": U4}).case(
             "placement comes before a missing source")
 
 
-def setter_placement(trial: Trial) -> Iterator[Case]:
-    return misplaced(trial, {
+def setter_placement(setup: Setup) -> Iterator[Case]:
+    return misplaced(setup, {
         "outside a block": [], "in a FALL block": [block_start("STD")],
         "in a DIRECT block": [DIRECT_BLOCK], "in a SYS block": [SYSTEM_BLOCK],
         "after the block has ended": [CONDITIONAL_BLOCK, STOP],
@@ -131,46 +133,46 @@ def setter_blocks(form: Form) -> Iterator[Case]:
     yield replace(true, name="in an FP block", opening=[block_start("FP", "COND", 0x300)]).case()
     yield replace(true, name="once in each block", opening=[
         CONDITIONAL_BLOCK, op("C.SETC.NE"), STOP, CONDITIONAL_BLOCK]).case()
-    yield false.program().run(CONDITIONAL_BLOCK, false.instruction()).trap(
+    yield false.program().do(CONDITIONAL_BLOCK, false.instruction()).trap(
         op("C.SETC.EQ"), MISPLACED).case("false uses up the block's one setter")
 
 
-def duplicate_setter(trial: Trial) -> Iterator[Case]:
+def duplicate_setter(setup: Setup) -> Iterator[Case]:
     for truth, first in (("true", op("HL.SETC.EQI")), ("false", op("HL.SETC.EQI", imm=1))):
-        second = outcomes(trial.form)[truth == "true"]
+        second = outcomes(setup.form)[truth == "true"]
         yield replace(second, name=f"after a {truth} condition", fault=MISPLACED,
                       opening=[CONDITIONAL_BLOCK, first]).case()
-        program = second.program().handle_traps().run(CONDITIONAL_BLOCK, first)
-        yield program.trap(second.instruction(), MISPLACED).run(STOP).case(
-            f"the {truth} condition stands",
-            disputed="Erratum 11: the handler ends the block that was active at the trap.")
+        program = second.program().handled().do(CONDITIONAL_BLOCK, first)
+        yield program.trap(second.instruction(), MISPLACED).do(STOP).disputed(
+            "Erratum 11: the handler ends the block that was active at the trap.").case(
+                f"the {truth} condition stands")
 
 
-def odd_jumps(form: Form) -> list[Trial]:
+def odd_jumps(form: Form) -> list[Setup]:
     odd = replace(sample(form).varied("odd target", left=Ram(0x1401)), fault="instruction-pc")
     return [odd, replace(odd, name="odd target inside a block", opening=[DIRECT_BLOCK])]
 
 
-def alias_cases(trial: Trial) -> Iterator[Case]:
-    form = trial.form
+def alias_cases(setup: Setup) -> Iterator[Case]:
+    form = setup.form
     if form.stem == "SETRET":
         yield replace(returning(form), name="overwrites ra and an older return address",
                       opening=[op("C.SETRET", imm=3)]).case()
         return
-    yield from operands.aliasing(trial)
+    yield from operands.aliasing(setup)
     if form.stem == "JR":
         yield from cases_of(odd_jumps(form))
         for code in (1, 23, 24, 31):
-            yield trial.varied(f"ignored field {code}", ignored=code).case()
+            yield setup.varied(f"ignored field {code}", ignored=code).case()
     elif form.mnemonic == "CMP.EQ":
         others = set(QUEUE_SOURCES) - set(operands.some(QUEUE_SOURCES, 4, form))
-        yield from (case for case in operands.queue_sources(trial, sorted(others))
+        yield from (case for case in operands.queue_sources(setup, sorted(others))
                     if case.name.startswith("left"))
 
 
 def vectors_of(form: Form) -> Iterator[Vector]:
-    trial, name = sample(form), form.mnemonic
-    subject = Subject(form, trial, words(form))
+    setup, name = sample(form), form.mnemonic
+    subject = Subject(form, setup, words(form))
     faults: list[Case] = []
     if condition_of(form):
         setter = sets_condition(form)
@@ -179,21 +181,21 @@ def vectors_of(form: Form) -> Iterator[Vector]:
                       setter_blocks(form) if setter else (), group="BRU")
         subject.point("BOUND", "boundary", "changes its answer exactly at its right operand",
                       cases_of(comparison_limits(form)), group="BRU")
-        faults += setter_placement(trial) if setter else ()
+        faults += setter_placement(setup) if setter else ()
     else:
-        effects = [trial, replace(trial, name="at an odd halfword", address=Ram(CODE + 2))]
+        effects = [setup, replace(setup, name="at an odd halfword", address=Ram(CODE + 2))]
         if form.stem == "SETRET":
             effects.append(returning(form))
         elif form.stem in ("J", "JR"):
-            effects.append(replace(trial, name="inside a block", opening=[DIRECT_BLOCK],
+            effects.append(replace(setup, name="inside a block", opening=[DIRECT_BLOCK],
                                    closing=[op("LSRGET", imm=0, dst=A7)]))
         subject.point("EXEC", "execution", "adds its scaled immediate to an address",
                       cases_of(effects), group="BRU")
         subject.point("BOUND", "boundary", "takes the limits of its immediate", cases_of(
-            immediate_trials(form) + (odd_jumps(form) if name == "JR" else [])), group="BRU")
+            immediate_setups(form) + (odd_jumps(form) if name == "JR" else [])), group="BRU")
     if name in ("ADDTPC", "C.CMP.EQI", "C.SETC.EQ", "CMP.EQ", "JR", "SETRET"):
         subject.point("ALIAS", "execution", "takes overlapping, implied and ignored operands",
-                      alias_cases(trial), group="BRU")
+                      alias_cases(setup), group="BRU")
     if form.stem == "ADDTPC":
         subject.point("PAGE", "execution", "counts in pages of 4 KiB from its own address",
                       cases_of(pc_relative(form, f"{imm} pages", imm) for imm in (1, 2, 0x345)))
@@ -209,7 +211,7 @@ def vectors_of(form: Form) -> Iterator[Vector]:
         subject.point("PLACE-002", "fault", "traps outside a conditional block", faults)
     elif name == "HL.SETC.NEI":
         subject.point("DUPLICATE-002", "fault", "cannot replace the condition of its block",
-                      duplicate_setter(trial))
+                      duplicate_setter(setup))
     return subject.finished(faults=faults)
 
 
@@ -224,7 +226,7 @@ def compressed_return() -> Iterator[Vector]:
                       closing=[*RETURN[:-1], op("LSRGET", imm=1, dst=A7)])]))
     subject.point("WRAP", "execution", "wraps its result and TPC at 64 bits",
                   cases_of([at_top(form, 31)]))
-    return subject.finished(immediate_trials(form))
+    return subject.finished(immediate_setups(form))
 
 
 def vectors() -> Iterator[Vector]:

@@ -1,18 +1,17 @@
-"""Cases that any form with register operands needs, each made from one trial of it."""
+"""Cases that any form with register operands needs, each made from one setup of it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 
-from generators.common import Case
+from generators.cases.script import Action
+from generators.common import Case, raw_word
+from generators.isa.forms import (A0, A1, A4, DISCARDS, QUEUE_SOURCES, S0, S1, S2, S3, S4, S5, S6,
+                                  S7, S8, SOURCE_NAMES, T1, T2, T4, TO_T, TO_U, U1, U2, U4, X0,
+                                  ZERO, Form, form_of, move, op)
 
-from .commands import no_instruction
-from .forms import (A0, A1, A4, DISCARDS, FORMS, QUEUE_SOURCES, S0, S1, S2, S3, S4, S5, S6, S7,
-                    S8, SOURCE_NAMES, T1, T2, T4, TO_T, TO_U, U1, U2, U4, X0, ZERO, Form,
-                    move, op)
-from .program import Action, Program, Ram
-from .traits import assigned_values
-from .trial import USUAL_REGISTERS, Trial
+from .program import Program, Ram
+from .setup import USUAL_REGISTERS, Setup
 
 ILLEGAL = "illegal-instruction"
 QUEUES = {"t": TO_T, "u": TO_U}
@@ -32,79 +31,79 @@ def some(choices: Sequence[int], count: int, form: Form, salt: int = 0) -> list[
     return list(choices[(sum(form.mnemonic.encode()) + salt) % stride::stride])
 
 
-def from_queue(trial: Trial, source: str, selector: int, **chosen: int) -> Program:
+def from_queue(setup: Setup, source: str, selector: int, **chosen: int) -> Program:
     """With both queues full. Their oldest entries then show that nothing was consumed."""
-    pushes = trial.form.implied.get("dst") == TO_T
+    pushes = setup.form.implied.get("dst") == TO_T
     after = [move(T4, S0), move(U4, S1), *([move(T1, S7)] if pushes else [])]
-    entry = selector - T1 - (selector < U1 and bool(trial.implied_push))
-    program = trial.attempt({source: selector, **chosen}, FILL_QUEUES, after)
-    program.registers[S8] = trial.operands[source] + -STRIDE * entry
+    entry = selector - T1 - (selector < U1 and bool(setup.implied_push))
+    program = setup.attempt({source: selector, **chosen}, FILL_QUEUES, after)
+    program.registers[S8] = setup.operands[source] + -STRIDE * entry
     return program
 
 
-def queue_sources(trial: Trial, selectors: Sequence[int] | None = None,
+def queue_sources(setup: Setup, selectors: Sequence[int] | None = None,
                   per_source: int = 4) -> Iterator[Case]:
-    for number, source in enumerate(trial.form.sources):
-        for selector in selectors or some(QUEUE_SOURCES, per_source, trial.form, number):
-            if selector != T1 or not trial.implied_push:
-                yield from_queue(trial, source, selector).case(
+    for number, source in enumerate(setup.form.sources):
+        for selector in selectors or some(QUEUE_SOURCES, per_source, setup.form, number):
+            if selector != T1 or not setup.implied_push:
+                yield from_queue(setup, source, selector).case(
                     f"{source} from {SOURCE_NAMES[selector]}")
 
 
-def queue_destinations(trial: Trial, queues: str = "tu") -> Iterator[Case]:
-    for destination in trial.form.destinations:
+def queue_destinations(setup: Setup, queues: str = "tu") -> Iterator[Case]:
+    for destination in setup.form.destinations:
         for queue in queues:
             after = [*READ_NEWEST, move(T2 if queue == "t" else U2, S2)]
-            yield trial.attempt({destination: QUEUES[queue]}, MARK_QUEUES, after).case(
+            yield setup.attempt({destination: QUEUES[queue]}, MARK_QUEUES, after).case(
                 f"{destination} to {queue}")
 
 
-def discards(trial: Trial, codes: Sequence[int] | None = None) -> Iterator[Case]:
-    for number, destination in enumerate(trial.form.destinations):
-        for code in [ZERO, *(codes or some(DISCARDS, 2, trial.form, number))]:
+def discards(setup: Setup, codes: Sequence[int] | None = None) -> Iterator[Case]:
+    for number, destination in enumerate(setup.form.destinations):
+        for code in [ZERO, *(codes or some(DISCARDS, 2, setup.form, number))]:
             # A careless decoder would drop one of the code's two high bits.
-            program = trial.attempt({destination: code}, MARK_QUEUES, READ_NEWEST)
-            yield program.case(f"{destination} discarded by code {code}",
-                               also_check=[ZERO, *range(8, 14), *range(16, 22)])
+            program = setup.attempt({destination: code}, MARK_QUEUES, READ_NEWEST)
+            yield program.watching([ZERO, *range(8, 14), *range(16, 22)]).case(
+                f"{destination} discarded by code {code}")
 
 
-def shared_registers(trial: Trial) -> Iterator[Case]:
-    form = trial.form
+def shared_registers(setup: Setup) -> Iterator[Case]:
+    form = setup.form
     for destination in form.destinations:
         for source in form.sources:
-            yield trial.attempt({destination: USUAL_REGISTERS[source]}).case(
+            yield setup.attempt({destination: USUAL_REGISTERS[source]}).case(
                 f"{destination} over {source}")
-    data = [name for name in form.sources if not isinstance(trial.operands[name], Ram)]
+    data = [name for name in form.sources if not isinstance(setup.operands[name], Ram)]
     for first, second in combinations(data, 2):
-        yield trial.attempt({second: USUAL_REGISTERS[first]}).case(f"{second} is {first}")
+        yield setup.attempt({second: USUAL_REGISTERS[first]}).case(f"{second} is {first}")
     for source in data:
-        zero = replace(trial, fault="assert") if form.mnemonic == "ASSERT" else trial
+        zero = replace(setup, fault="assert") if form.mnemonic == "ASSERT" else setup
         yield zero.attempt({source: ZERO}).case(f"{source} from zero")
 
 
-def results_over_sources(trial: Trial) -> Iterator[Case]:
-    if len(trial.form.destinations) == 2:
-        yield trial.attempt({"dst": A0, "dst2": A1}).case("both results over the sources")
+def results_over_sources(setup: Setup) -> Iterator[Case]:
+    if len(setup.form.destinations) == 2:
+        yield setup.attempt({"dst": A0, "dst2": A1}).case("both results over the sources")
 
 
-def destination_order(trial: Trial) -> Iterator[Case]:
+def destination_order(setup: Setup) -> Iterator[Case]:
     """The second of two results is written last."""
-    if len(trial.form.destinations) == 2:
-        yield trial.attempt({"dst2": A4}).case("both results to one register")
+    if len(setup.form.destinations) == 2:
+        yield setup.attempt({"dst2": A4}).case("both results to one register")
         for queue, after in (("t", (T1, T2)), ("u", (U1, U2))):
-            both = dict.fromkeys(trial.form.destinations, QUEUES[queue])
-            yield trial.attempt(both, after=[move(after[0], S0), move(after[1], S1)]).case(
+            both = dict.fromkeys(setup.form.destinations, QUEUES[queue])
+            yield setup.attempt(both, after=[move(after[0], S0), move(after[1], S1)]).case(
                 f"both results to {queue}")
 
 
-def through_queues(trial: Trial, results: str = "u") -> Case:
+def through_queues(setup: Setup, results: str = "u") -> Case:
     """Every source comes from a queue, and each result goes to the queue that `results` names."""
-    form = trial.form
-    entries = {"t": len(trial.implied_push), "u": 0}
+    form = setup.form
+    entries = {"t": len(setup.implied_push), "u": 0}
     chosen: dict[str, int] = {}
     before: list[Action] = []
     for number, source in enumerate(form.sources):
-        queue = "u" if trial.implied_push else "tu"[number % 2]
+        queue = "u" if setup.implied_push else "tu"[number % 2]
         chosen[source] = (T1 if queue == "t" else U1) + entries[queue]
         before.insert(0, move(USUAL_REGISTERS[source], QUEUES[queue]))
         entries[queue] += 1
@@ -113,107 +112,99 @@ def through_queues(trial: Trial, results: str = "u") -> Case:
         entries[queue] += 1
     entries["t"] += form.implied.get("dst") == TO_T
     live = [*range(T1, U1)[:entries["t"]], *QUEUE_SOURCES[4:][:entries["u"]]]
-    program = trial.attempt(chosen, before, list(map(move, live, range(S0, S8))))
-    program.registers.update({USUAL_REGISTERS[name]: trial.operands[name] for name in form.sources})
-    return program.case(f"{trial.name} through queues" + f" to {results}" * bool(form.destinations))
+    program = setup.attempt(chosen, before, list(map(move, live, range(S0, S8))))
+    program.registers.update({USUAL_REGISTERS[name]: setup.operands[name] for name in form.sources})
+    return program.case(f"{setup.name} through queues" + f" to {results}" * bool(form.destinations))
 
 
-def aliasing(trial: Trial, per_source: int = 4) -> Iterator[Case]:
-    yield from shared_registers(trial)
-    yield from destination_order(trial)
-    yield from queue_sources(trial, per_source=per_source)
-    yield from queue_destinations(trial)
-    yield from discards(trial)
-    if trial.form.sources or trial.implied_push:
-        yield through_queues(trial, "t")
+def aliasing(setup: Setup, per_source: int = 4) -> Iterator[Case]:
+    yield from shared_registers(setup)
+    yield from destination_order(setup)
+    yield from queue_sources(setup, per_source=per_source)
+    yield from queue_destinations(setup)
+    yield from discards(setup)
+    if setup.form.sources or setup.implied_push:
+        yield through_queues(setup, "t")
 
 
-def missing_sources(trial: Trial, selectors: Sequence[int] | None = None) -> Iterator[Case]:
+def missing_sources(setup: Setup, selectors: Sequence[int] | None = None) -> Iterator[Case]:
     """Each source names the first entry past the end of a queue."""
-    form, failing = trial.form, replace(trial, fault=ILLEGAL)
+    form, failing = setup.form, replace(setup, fault=ILLEGAL)
     for number, source in enumerate(form.sources):
         for selector in selectors or some(QUEUE_SOURCES, 2, form, 3 * number):
             own, other = (TO_T, TO_U) if selector < U1 else (TO_U, TO_T)
-            depth = (selector - T1) % 4 - (own == TO_T and bool(trial.implied_push))
+            depth = (selector - T1) % 4 - (own == TO_T and bool(setup.implied_push))
             pushes = [op("C.MOVI", imm=8, dst=own if push < depth else other) for push in range(4)]
             if depth >= 0:
                 yield failing.attempt({source: selector}, pushes).case(
                     f"{source} from an empty {SOURCE_NAMES[selector]}")
-    if trial.implied_push:
-        program = trial.program().run(*trial.opening, op("C.MOVI", imm=8, dst=TO_U))
+    if setup.implied_push:
+        program = setup.program().do(*setup.opening, op("C.MOVI", imm=8, dst=TO_U))
         if form.family != "BRU":
-            yield program.trap(trial.instruction(), ILLEGAL).case("empty t#1")
+            yield program.trap(setup.instruction(), ILLEGAL).case("empty t#1")
         else:
-            program.run(trial.varied("", imm=0).instruction(), move(T1, S7))
-            yield program.case("empty t#1", disputed=(
-                "The ASL reads zero here; every other form traps on a queue entry that is empty."))
+            program.do(setup.varied("", imm=0).instruction(), move(T1, S7))
+            yield program.disputed("The ASL reads zero here; every other form traps on a queue "
+                                   "entry that is empty.").case("empty t#1")
 
 
-def trap_keeps_queues(trial: Trial) -> Iterator[Case]:
+def trap_keeps_queues(setup: Setup) -> Iterator[Case]:
     """A handler sees that an instruction with a missing source pushed nothing."""
-    form = trial.form
+    form = setup.form
     chosen = {**dict.fromkeys(form.sources[-1:], U2), **dict.fromkeys(form.destinations, TO_T)}
     marks = MARK_QUEUES if form.sources else MARK_QUEUES[1:]
-    program = trial.program(chosen).handle_traps().run(*marks)
-    program.trap(trial.instruction(chosen), ILLEGAL)
+    program = setup.program(chosen).handled().do(*marks)
+    program.trap(setup.instruction(chosen), ILLEGAL)
     if form.sources:
-        yield program.run(*READ_NEWEST).case("the queues are unchanged")
+        yield program.do(*READ_NEWEST).case("the queues are unchanged")
     else:
         yield program.trap(move(T1, S0), ILLEGAL).case("T stays empty")
 
 
-def encodings(trials: Sequence[Trial]) -> Iterator[Case]:
+def encodings(setups: Sequence[Setup]) -> Iterator[Case]:
     """Two raw words, which between them show each bit of a register field as 0 and as 1."""
     assignments = ((S0, S3, S8, 7, S2, S7), (X0, S6, S1, S5, S7, S2))
-    for trial, registers in zip(trials, assignments, strict=True):
-        form = trial.form
+    for setup, registers in zip(setups, assignments, strict=True):
+        form = setup.form
         chosen = dict([*zip(form.sources, registers), *zip(form.destinations, registers[4:])])
         after = [move(T1, S4)] if form.implied.get("dst") == TO_T else []
-        yield trial.attempt(chosen, after=after, raw=True).case(trial.name, bound=trial.bound)
+        yield setup.attempt(chosen, after=after, raw=True).bounded(setup.bound).case(setup.name)
     if not form.destinations and (form.family == "SYS" or "PRF" in form.mnemonic):
-        yield from refused_words(trials[0])
+        yield from refused_words(setups[0])
 
 
-def refused_words(trial: Trial) -> Iterator[Case]:
+def refused_words(setup: Setup) -> Iterator[Case]:
     """Only its traps tell a form that has no effect from a word that a core skips."""
-    for source in trial.form.sources:
-        yield replace(trial, fault=ILLEGAL).attempt({source: U4}, raw=True).case(
+    for source in setup.form.sources:
+        yield replace(setup, fault=ILLEGAL).attempt({source: U4}, raw=True).case(
             f"the {source} field names an empty entry")
-    if not trial.form.sources:
-        yield replace(trial, opening=(), fault="bundle-control").attempt(raw=True).case(
+    if not setup.form.sources:
+        yield replace(setup, opening=(), fault="bundle-control").attempt(raw=True).case(
             "the word outside a block")
 
 
-def reserved_values(trial: Trial) -> Iterator[Case]:
-    limited = assigned_values(trial.form)
-    if limited:
-        name, assigned = limited
-        for value in trial.form.values(name):
+def reserved_values(setup: Setup) -> Iterator[Case]:
+    for name, assigned in setup.form.assigned.items():
+        for value in setup.form.values(name):
             if value not in assigned:
-                yield replace(trial.varied(f"reserved {name} {value}", **{name: value}),
+                yield replace(setup.varied(f"reserved {name} {value}", **{name: value}),
                               fault=ILLEGAL).case()
 
 
 def is_form(word: int, length: int) -> bool:
     if length == 4 and word & 0x7F == FLOAT_OPCODE and word >> 12 & 7 not in (4, 5):
         return True
-    return any(word & form.mask == form.match for form in BY_OPCODE[length, word & 15])
+    return form_of(word, length) is not None
 
 
-def wrong_fixed_bits(trial: Trial) -> Iterator[Case]:
+def wrong_fixed_bits(setup: Setup) -> Iterator[Case]:
     """Each fixed bit above the major opcode whose inversion gives no other form. Commands differ
     from all of these in the major opcode."""
-    form, word = trial.form, trial.instruction().word
+    form, word = setup.form, setup.instruction().word
     places = {2: range(6, 16), 4: range(7, 32), 6: [*range(4, 16), *range(23, 48)]}[form.length]
     for place in places:
         wrong = word ^ 1 << place
         if form.mask >> place & 1 and not is_form(wrong, form.length):
-            program = trial.program().run(*trial.opening, *trial.implied_push)
-            yield program.trap(no_instruction(wrong, form.length), ILLEGAL).case(
+            program = setup.program().do(*setup.opening, *setup.implied_push)
+            yield program.trap(raw_word(wrong, form.length), ILLEGAL).case(
                 f"bit {place} inverted")
-
-
-BY_OPCODE: Mapping[tuple[int, int], list[Form]] = {
-    (length, opcode): [form for form in FORMS.values()
-                       if (form.length, form.match & 15) == (length, opcode)]
-    for length in (2, 4, 6) for opcode in range(16)}

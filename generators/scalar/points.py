@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from generators.common import Case, Vector
+from generators.isa.forms import Form
 
 from . import operands
-from .forms import Form
-from .trial import Trial, cases_of
+from .setup import Setup, cases_of
 
 NO_CORE_FAULT = ("Its only fault is a page fault, and core state cannot say where memory ends: "
                  "the cases set memory.limit.")
@@ -38,12 +38,12 @@ def vector(identifier: str, kind: str, summary: str, forms: Sequence[Form], case
 class Subject:
     """A form, and the vectors made for it so far.
 
-    `sample` is a trial that the operand cases vary. `words` are two trials whose fields
+    `sample` is a setup that the operand cases vary. `words` are two setups whose fields
     are each other's complements, as far as the form allows."""
 
     form: Form
-    sample: Trial
-    words: Sequence[Trial]
+    sample: Setup
+    words: Sequence[Setup]
 
     def __post_init__(self) -> None:
         self.vectors: list[Vector] = []
@@ -57,7 +57,7 @@ class Subject:
             f"{self.form.mnemonic} {summary}.", [self.form],
             [case for part in cases for case in part]))
 
-    def finished(self, values: Iterable[Trial] = (),
+    def finished(self, values: Iterable[Setup] = (),
                  faults: Iterable[Case] = ()) -> Iterator[Vector]:
         """Adds the decoding point, and a vector for each kind of case that no point has."""
         self.point("DECODE", "decode-positive",

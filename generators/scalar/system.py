@@ -4,17 +4,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from generators.common import Case, Vector
+from generators.isa.forms import A6, A7, QUEUE_SOURCES, Form, family
+from generators.isa.system_registers import GLOBAL_PTR, REGISTERS, THREAD_PTR, TIME
 
 from . import amo, operands, transfers, traps
 from .block_target import destination_points
 from .bru import MISPLACED, misplaced
 from .commands import CONDITIONAL_BLOCK, STOP, SYSTEM_BLOCK, block_start
-from .forms import A6, A7, QUEUE_SOURCES, Form, family
 from .points import Subject
 from .program import Ram
-from .system_registers import GLOBAL_PTR, REGISTERS, THREAD_PTR, TIME
+from .setup import UNTOUCHED, Setup, cases_of
 from .transfers import in_ring
-from .trial import UNTOUCHED, Trial, cases_of
 
 IN_SYSTEM_BLOCKS = [form for form in family("SYS") if form.stem not in ("SETC.TGT", "LSRGET")]
 BREAKPOINT = "software-breakpoint"
@@ -25,51 +25,51 @@ def is_transfer(form: Form) -> bool:
     return form.stem.startswith("SSR")
 
 
-def sample(form: Form) -> Trial:
+def sample(form: Form) -> Setup:
     if is_transfer(form):
         return transfers.stored(form)
-    trial = Trial("plain", form, {}, opening=[SYSTEM_BLOCK])
+    setup = Setup("plain", form, {}, opening=[SYSTEM_BLOCK])
     if form.stem == "ACRC":
-        return replace(in_ring(trial.varied("request 2", imm=2), 2), fault=traps.SERVICE)
+        return replace(in_ring(setup.varied("request 2", imm=2), 2), fault=traps.SERVICE)
     if form.stem in ("ACRE", "EBREAK"):
-        return replace(trial, fault=traps.BAD_CONTEXT if form.stem == "ACRE" else BREAKPOINT)
+        return replace(setup, fault=traps.BAD_CONTEXT if form.stem == "ACRE" else BREAKPOINT)
     if form.stem.startswith("FENCE"):
-        return replace(trial, registers={A6: Ram(amo.SPARE_LINE), A7: UNTOUCHED},
+        return replace(setup, registers={A6: Ram(amo.SPARE_LINE), A7: UNTOUCHED},
                        opening=[amo.RESERVE, SYSTEM_BLOCK], closing=[STOP, amo.TEST_RESERVATION])
     if not form.sources:
-        return trial
+        return setup
     if form.stem.endswith("VA") or form.stem in ("TLB.IV", "TLB.IAV"):
-        return trial.varied("plain", left=Ram(0x440))
-    return trial.varied("plain", left=0x1240)
+        return setup.varied("plain", left=Ram(0x440))
+    return setup.varied("plain", left=0x1240)
 
 
-def words(form: Form) -> list[Trial]:
-    trials = [sample(form)] * 2
+def words(form: Form) -> list[Setup]:
+    setups = [sample(form)] * 2
     if is_transfer(form):
         addresses = {2: (0, 1), 4: (0xFB6, 0xF49), 6: (0x5FB6, 0xAF49)}[form.length]
-        trials = [transfers.stored(form, address) for address in addresses]
+        setups = [transfers.stored(form, address) for address in addresses]
     elif form.stem != "ACRC":
         numbers = [name for name in form.pieces if name not in form.sources]
-        trials = [trial.varied("", **{name: which if form.stem == "ACRE" else
+        setups = [setup.varied("", **{name: which if form.stem == "ACRE" else
                                       form.patterns(name)[which] for name in numbers})
-                  for which, trial in enumerate(trials)]
+                  for which, setup in enumerate(setups)]
     else:
-        trials[1] = trials[1].varied("", imm=1)
-    return [replace(trial, name=name) for trial, name in zip(trials, ("first word", "second word"))]
+        setups[1] = setups[1].varied("", imm=1)
+    return [replace(setup, name=name) for setup, name in zip(setups, ("first word", "second word"))]
 
 
-def placement(trial: Trial) -> Iterator[Case]:
-    yield from misplaced(replace(trial, registers={}), {
+def placement(setup: Setup) -> Iterator[Case]:
+    yield from misplaced(replace(setup, registers={}), {
         "outside a block": [], "in a standard block": [CONDITIONAL_BLOCK],
         "in an FP block": [block_start("FP")], "after the block has ended": [SYSTEM_BLOCK, STOP]})
-    if trial.form.mnemonic in ("ACRE", "C.SSRGET"):
-        yield replace(trial.varied("placement comes before a reserved value", imm=2), opening=(),
+    if setup.form.mnemonic in ("ACRE", "C.SSRGET"):
+        yield replace(setup.varied("placement comes before a reserved value", imm=2), opening=(),
                       fault=MISPLACED).case()
 
 
-def operand_limits(form: Form) -> Iterator[Trial]:
+def operand_limits(form: Form) -> Iterator[Setup]:
     """What a maintenance operation or a request takes, and what it refuses."""
-    trial, fault = sample(form), None
+    setup, fault = sample(form), None
     good, bad = [0, 1, 1 << 63, -1], []
     if form.stem == "TLB.IA":
         good, bad, fault = [0, 0xFFFF], [0x10000, 1 << 32, 1 << 63, -1], operands.ILLEGAL
@@ -79,11 +79,11 @@ def operand_limits(form: Form) -> Iterator[Trial]:
     elif form.stem == "ASSERT":
         good, bad, fault = [1, 1 << 32, 1 << 63, -1], [0], "assert"
     for operand in good + bad if form.sources else ():
-        yield replace(trial.varied(f"operand {operand:#x}", left=operand),
+        yield replace(setup.varied(f"operand {operand:#x}", left=operand),
                       fault=fault if operand in bad else None)
 
 
-def rings(form: Form) -> Iterator[Trial]:
+def rings(form: Form) -> Iterator[Setup]:
     fault = operands.ILLEGAL if form.stem.startswith("TLB") else None
     for ring in (1, 2, 15):
         yield replace(in_ring(sample(form), ring), fault=fault)
@@ -93,10 +93,10 @@ def rings(form: Form) -> Iterator[Trial]:
 
 def quiet_effects(form: Form) -> Iterator[Case]:
     """The form retires, and changes nothing that software can see."""
-    trial = replace(sample(form), memory=LINE_DATA)
-    yield trial.attempt(before=operands.MARK_QUEUES, after=operands.READ_NEWEST).case(
-        "no register, queue or memory changes", also_check=range(1, 24))
-    yield replace(trial, name="a reservation stays", registers={A6: Ram(0x440), A7: UNTOUCHED},
+    setup = replace(sample(form), memory=LINE_DATA)
+    yield setup.attempt(before=operands.MARK_QUEUES, after=operands.READ_NEWEST).watching(
+        range(1, 24)).case("no register, queue or memory changes")
+    yield replace(setup, name="a reservation stays", registers={A6: Ram(0x440), A7: UNTOUCHED},
                   opening=[amo.RESERVE, SYSTEM_BLOCK], closing=[STOP, amo.TEST_RESERVATION]).case()
     yield from cases_of(limit for limit in operand_limits(form) if not limit.fault)
     if not form.stem.startswith("TLB"):
@@ -174,7 +174,7 @@ def own_points(subject: Subject) -> list[tuple[str, str, str, list[Case]]]:
                  fences(form, [(0, 0), (0, 1), (1, 0)]))]
     points = [("EXEC", "execution", "retires in a SYS block and changes nothing that software sees",
                list(quiet_effects(form)))]
-    refused = [trial for trial in operand_limits(form) if trial.fault]
+    refused = [setup for setup in operand_limits(form) if setup.fault]
     if name == "ASSERT":
         points.append(("ZERO", "fault", "traps on zero", [traps.reported(refused[0])]))
     if name.startswith("TLB"):
@@ -185,25 +185,25 @@ def own_points(subject: Subject) -> list[tuple[str, str, str, list[Case]]]:
     return points
 
 
-def queue_source(trial: Trial, selectors: range) -> Iterator[Case]:
-    yield from operands.queue_sources(trial, selectors)
-    yield from operands.missing_sources(trial, selectors)
-    refused = [limit for limit in operand_limits(trial.form) if limit.fault]
+def queue_source(setup: Setup, selectors: range) -> Iterator[Case]:
+    yield from operands.queue_sources(setup, selectors)
+    yield from operands.missing_sources(setup, selectors)
+    refused = [limit for limit in operand_limits(setup.form) if limit.fault]
     for limit in refused[:1]:
         for case in operands.queue_sources(limit, selectors):
             yield replace(case, name=f"refused {case.name}")
 
 
 def vectors_of(form: Form) -> Iterator[Vector]:
-    trial = sample(form)
-    subject = Subject(form, trial, words(form))
+    setup = sample(form)
+    subject = Subject(form, setup, words(form))
     for name, kind, summary, cases in own_points(subject):
         subject.point(name, kind, summary, cases, group="SYS")
-    subject.point("PLACE", "fault", "traps outside a SYS block", placement(trial), group="SYS")
+    subject.point("PLACE", "fault", "traps outside a SYS block", placement(setup), group="SYS")
     for queue, selectors in (("T", QUEUE_SOURCES[:4]), ("U", QUEUE_SOURCES[4:])):
         if form.sources:
             subject.point(f"{queue}SRC", "execution", f"reads {queue} and leaves it in place, and "
-                          "traps on an empty entry", queue_source(trial, selectors), group="SYS")
+                          "traps on an empty entry", queue_source(setup, selectors), group="SYS")
     return subject.finished()
 
 

@@ -4,18 +4,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from generators.common import Case
+from generators.isa.forms import A6, A7, SP, T1, T2, TO_T, ZERO, Form, Instruction, move, op
+from generators.isa.system_registers import (CLOCKS, CORE_STATE, ECONFIG, EOIEI, ETEMP, GLOBAL_PTR,
+                                             IPENDING, REGISTERS, THREAD_PTR, TIMER_TIMECMP, TOPEI,
+                                             TRAPNO, SystemRegister)
 
 from . import operands
 from .commands import STOP, SYSTEM_BLOCK
-from .forms import A6, A7, SP, T1, T2, TO_T, ZERO, Form, Instruction, move, op
 from .program import Program
-from .system_registers import (CLOCKS, CORE_STATE, EOIEI, ETEMP, GLOBAL_PTR, IPENDING, REGISTERS,
-                               THREAD_PTR, TIMER_TIMECMP, TOPEI, TRAPNO, SystemRegister)
-from .trial import Trial
+from .setup import Setup
 
 # Both keep ring 0 in CORE_STATE, and as deadlines both are far off.
 OLD, NEW = 0x7E5D_3C1B_9A78_5630, 0xC1A2_C3E4_6587_A9C0
-ECONFIG = 0xF07
 SLOW_CLOCK = "A target's timer need not have reached 1 yet."
 UNKNOWN = (0x2, 0x11, 0x1F, 0x28, 0x52, 0xBFF, 0xC01, 0xEFF, 0xF04, 0xF0B, 0xF10, 0xF16, 0xF22,
            0xF32, 0xF3F, 0xF52, 0xF81, 0xF8F, 0xF98, 0xFA2, 0xFAF, 0xFB8, 0xFFF, 0x1000, 0x1020,
@@ -38,27 +38,27 @@ def writes(form: Form) -> bool:
     return form.stem != "SSRGET"
 
 
-def in_ring(trial: Trial, ring: int) -> Trial:
-    return replace(trial, name=f"{trial.name} in ring {ring}",
-                   registers={**trial.registers, SP: ring},
-                   opening=[*trial.opening, write(SP, CORE_STATE)])
+def in_ring(setup: Setup, ring: int) -> Setup:
+    return replace(setup, name=f"{setup.name} in ring {ring}",
+                   registers={**setup.registers, SP: ring},
+                   opening=[*setup.opening, write(SP, CORE_STATE)])
 
 
-def bare(form: Form, name: str, address: int, fault: str | None = None) -> Trial:
-    return Trial(name, form, {"imm": address, **({"left": NEW} if writes(form) else {})},
+def bare(form: Form, name: str, address: int, fault: str | None = None) -> Setup:
+    return Setup(name, form, {"imm": address, **({"left": NEW} if writes(form) else {})},
                  opening=[SYSTEM_BLOCK], fault=fault)
 
 
-def stored(form: Form, address: int = THREAD_PTR) -> Trial:
+def stored(form: Form, address: int = THREAD_PTR) -> Setup:
     """The register holds a known value. Another ring's copy of it is written in between."""
     register = REGISTERS[address]
     other = address ^ 0x1000 << address % 4
     twin = other if other in REGISTERS else ETEMP
-    trial = replace(bare(form, register.name, address), registers={A6: OLD},
+    setup = replace(bare(form, register.name, address), registers={A6: OLD},
                     opening=[SYSTEM_BLOCK, write(A6, address)])
     if writes(form):
-        return replace(trial, closing=[write(ZERO, twin), read(address, A7)])
-    return replace(trial, opening=[*trial.opening, write(ZERO, twin)])
+        return replace(setup, closing=[write(ZERO, twin), read(address, A7)])
+    return replace(setup, opening=[*setup.opening, write(ZERO, twin)])
 
 
 def open_value(form: Form, register: SystemRegister) -> Case:
@@ -66,22 +66,22 @@ def open_value(form: Form, register: SystemRegister) -> Case:
     reading = op(form.mnemonic, imm=register.address, **dict.fromkeys(form.destinations, TO_T))
     relation = "CMP.GEU" if register.index in CLOCKS else "CMP.EQ"
     comparison = op(relation, left=T1, right=T2, dst=A7)
-    return Program().run(SYSTEM_BLOCK, reading, reading, comparison).case(register.name)
+    return Program().do(SYSTEM_BLOCK, reading, reading, comparison).case(register.name)
 
 
 def pending(form: Form, register: SystemRegister) -> Case:
     """A deadline long past makes the ring's timer pending. Interrupts are masked first."""
     bank = register.address & 0xF000
-    trial = bare(form, register.name, register.address)
-    return replace(trial, registers={A6: 1}, bound=SLOW_CLOCK, opening=[
+    setup = bare(form, register.name, register.address)
+    return replace(setup, registers={A6: 1}, bound=SLOW_CLOCK, opening=[
         SYSTEM_BLOCK, write(ZERO, ECONFIG), write(ZERO, bank | ECONFIG),
         write(A6, bank | TIMER_TIMECMP)]).case()
 
 
 def acknowledged(form: Form, register: SystemRegister) -> Case:
     status = register.address & 0xF000 | TRAPNO
-    trial = bare(form, register.name, register.address).varied(register.name, left=7)
-    return replace(trial, registers={A6: -1}, opening=[SYSTEM_BLOCK, write(A6, status)],
+    setup = bare(form, register.name, register.address).varied(register.name, left=7)
+    return replace(setup, registers={A6: -1}, opening=[SYSTEM_BLOCK, write(A6, status)],
                    closing=[read(status, A7)]).case()
 
 
@@ -131,6 +131,6 @@ def outer_rings(form: Form) -> Iterator[Case]:
 
 
 def pushed_after(form: Form, address: int) -> Case:
-    trial = stored(form, address)
-    return trial.attempt(before=operands.MARK_QUEUES, after=[move(T1, A7), move(T2, SP)]).case(
-        trial.name)
+    setup = stored(form, address)
+    return setup.attempt(before=operands.MARK_QUEUES, after=[move(T1, A7), move(T2, SP)]).case(
+        setup.name)

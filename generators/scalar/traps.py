@@ -2,19 +2,21 @@
 
 from collections.abc import Iterable, Iterator
 
+from generators.cases.script import Action
 from generators.common import Case
+from generators.isa.forms import (A6, A7, FORMS, S2, S3, S4, S5, S6, T1, TO_T, TO_U, X3,
+                                  Instruction, move, op)
+from generators.isa.system_registers import CORE_STATE, EBARG_TPC, EVBASE, TRAPARG0, TRAPNO
+from generators.machine.system import permitted_requests
 
 from . import operands
 from .agu import RESUME
 from .block_target import CONTEXT_LAYOUT, STAYS_ACTIVE
 from .bru import MISPLACED
 from .commands import STOP, SYSTEM_BLOCK, block_start, control_attributes
-from .forms import (A6, A7, FORMS, S2, S3, S4, S5, S6, T1, TO_T, TO_U, X3, Instruction, move, op)
-from .program import Action, Program, Ram
-from .semantics import permitted_requests
-from .system_registers import CORE_STATE, EBARG_TPC, EVBASE, TRAPARG0, TRAPNO
+from .program import Program, Ram
+from .setup import Setup
 from .transfers import read, write
-from .trial import Trial
 
 SERVICE, BAD_CONTEXT = "service-request", "execution-state"
 ACRE = FORMS["ACRE"]
@@ -29,41 +31,41 @@ def read_ring(register: int) -> list[Instruction]:
     return [read(CORE_STATE, register), op("ANDI", left=register, imm=15, dst=register)]
 
 
-def reported(trial: Trial) -> Case:
+def reported(setup: Setup) -> Case:
     """Ring 0's handler reads the trap's status and returns to the instruction."""
-    program = trial.program().handle_traps().run(SYSTEM_BLOCK)
-    program.trap(trial.instruction(), trial.fault)
-    return program.run(SYSTEM_BLOCK, *read_status(), RESUME[1]).case(trial.name)
+    program = setup.program().handled().do(SYSTEM_BLOCK)
+    program.trap(setup.instruction(), setup.fault)
+    return program.do(SYSTEM_BLOCK, *read_status(), RESUME[1]).case(setup.name)
 
 
 def requesting(ring: int, request: int) -> Program:
     fault = SERVICE if request in permitted_requests(ring) else operands.ILLEGAL
-    return Program().handle_traps(ring).run(SYSTEM_BLOCK).trap(op("ACRC", imm=request), fault)
+    return Program().handled(ring).do(SYSTEM_BLOCK).trap(op("ACRC", imm=request), fault)
 
 
 def requests(rings: Iterable[int], codes: Iterable[int] = range(16)) -> Iterator[Case]:
     """Which handler runs, and in which ring."""
     for ring in rings:
         for request in codes:
-            yield requesting(ring, request).run(SYSTEM_BLOCK, *read_ring(S4)).case(
+            yield requesting(ring, request).do(SYSTEM_BLOCK, *read_ring(S4)).case(
                 f"request {request} from ring {ring}")
 
 
 def served() -> Iterator[Case]:
     for ring, request in ((1, 0), (1, 2), (2, 0), (2, 2), (15, 2), (2, 1), (15, 1)):
-        program = requesting(ring, request).run(SYSTEM_BLOCK, *read_ring(S4))
+        program = requesting(ring, request).do(SYSTEM_BLOCK, *read_ring(S4))
         if request != 1:
-            program.run(*read_status())
-        program.run(RESUME[1], STOP, SYSTEM_BLOCK, *read_ring(S5))
+            program.do(*read_status())
+        program.do(RESUME[1], STOP, SYSTEM_BLOCK, *read_ring(S5))
         yield program.case(f"request {request} from ring {ring} is served")
     # Only ring 0 can read what ring 1 was told.
-    program = requesting(2, 1).run(SYSTEM_BLOCK).trap(op("ACRC", imm=0), SERVICE)
-    yield program.run(SYSTEM_BLOCK, *read_status(1)).case("ring 1's status of request 1")
+    program = requesting(2, 1).do(SYSTEM_BLOCK).trap(op("ACRC", imm=0), SERVICE)
+    yield program.do(SYSTEM_BLOCK, *read_status(1)).case("ring 1's status of request 1")
 
 
 def after_request() -> Iterator[Case]:
     def returned() -> Program:
-        return requesting(2, 1).run(*RESUME)
+        return requesting(2, 1).do(*RESUME)
 
     refused: dict[str, Action] = {
         "ACRC": op("ACRC", imm=1), "an ALU form": op("C.MOVI", imm=1, dst=A7),
@@ -71,54 +73,54 @@ def after_request() -> Iterator[Case]:
     for name, action in refused.items():
         yield returned().trap(action, MISPLACED).case(f"{name} traps")
     for name, ending in (("BSTOP", STOP), ("BSTART", block_start("STD"))):
-        yield returned().run(ending, op("C.MOVI", imm=1, dst=A7)).case(f"{name} ends the block")
+        yield returned().do(ending, op("C.MOVI", imm=1, dst=A7)).case(f"{name} ends the block")
 
 
 def recovered(code: int, raw: bool = False) -> Program:
     """The handler disturbs the queues; ACRE brings them back."""
-    program = Program().handle_traps(2).run(SYSTEM_BLOCK, *operands.MARK_QUEUES)
-    program.trap(op("ACRC", imm=0), SERVICE).run(
+    program = Program().handled(2).do(SYSTEM_BLOCK, *operands.MARK_QUEUES)
+    program.trap(op("ACRC", imm=0), SERVICE).do(
         SYSTEM_BLOCK, op("C.MOVI", imm=1, dst=TO_T), op("C.MOVI", imm=2, dst=TO_U),
         Instruction(ACRE, {"imm": code}, raw), STOP)
-    return program.run(*operands.READ_NEWEST, SYSTEM_BLOCK, *read_ring(S4))
+    return program.do(*operands.READ_NEWEST, SYSTEM_BLOCK, *read_ring(S4))
 
 
 def recoveries(codes: Iterable[int]) -> Iterator[Case]:
     for code in codes:
         yield recovered(code).case(f"type {code} restores ring and queues")
-        program = requesting(1, 0).run(SYSTEM_BLOCK, op("C.MOVI", imm=1, dst=TO_T),
-                                       op("ACRE", imm=code), STOP)
+        program = requesting(1, 0).do(SYSTEM_BLOCK, op("C.MOVI", imm=1, dst=TO_T),
+                                      op("ACRE", imm=code), STOP)
         yield program.trap(move(T1, A7), operands.ILLEGAL).case(f"type {code} restores an empty T")
 
 
 def in_handler() -> Program:
-    return Program().handle_traps().run(SYSTEM_BLOCK).trap(
-        op("EBREAK", imm=3), "software-breakpoint").run(SYSTEM_BLOCK)
+    return Program().handled().do(SYSTEM_BLOCK).trap(
+        op("EBREAK", imm=3), "software-breakpoint").do(SYSTEM_BLOCK)
 
 
 def missing_contexts() -> Iterator[Case]:
     for code in (0, 1):
-        yield reported(Trial(f"type {code}", ACRE, {"imm": code}, fault=BAD_CONTEXT))
-    program = requesting(2, 0).run(*RESUME, SYSTEM_BLOCK)
+        yield reported(Setup(f"type {code}", ACRE, {"imm": code}, fault=BAD_CONTEXT))
+    program = requesting(2, 0).do(*RESUME, SYSTEM_BLOCK)
     yield program.trap(op("ACRE"), BAD_CONTEXT).case("the ring has had no trap")
-    program = Program().handle_traps(2).run(SYSTEM_BLOCK).trap(op("ACRC", imm=0), SERVICE)
-    program.run(*RESUME, SYSTEM_BLOCK, write(0, CORE_STATE))
+    program = Program().handled(2).do(SYSTEM_BLOCK).trap(op("ACRC", imm=0), SERVICE)
+    program.do(*RESUME, SYSTEM_BLOCK, write(0, CORE_STATE))
     yield program.trap(op("ACRE"), BAD_CONTEXT).case("a context serves once")
 
 
 def odd_contexts() -> Iterator[Case]:
     for code in (0, 1):
-        program = in_handler().run(write(A6, EBARG_TPC))
+        program = in_handler().do(write(A6, EBARG_TPC))
         program.registers[A6] = Ram(0x1801)
-        yield program.trap(op("ACRE", imm=code), BAD_CONTEXT).case(
-            f"type {code} with an odd saved TPC", bound=CONTEXT_LAYOUT)
+        yield program.trap(op("ACRE", imm=code), BAD_CONTEXT).bounded(CONTEXT_LAYOUT).case(
+            f"type {code} with an odd saved TPC")
 
 
 def failed_commits() -> Iterator[Case]:
     def blocked() -> Program:
-        program = in_handler().run(write(X3, EVBASE), SYSTEM_BLOCK, control_attributes("dr"))
+        program = in_handler().do(write(X3, EVBASE), SYSTEM_BLOCK, control_attributes("dr"))
         program.registers[X3] = Ram(0x2800)
         return program.trap(op("ACRE"), MISPLACED)
 
     yield blocked().case("its block cannot commit")
-    yield blocked().run(op("LSRGET", imm=0, dst=S6)).case("the block stays", disputed=STAYS_ACTIVE)
+    yield blocked().do(op("LSRGET", imm=0, dst=S6)).disputed(STAYS_ACTIVE).case("the block stays")

@@ -11,20 +11,18 @@
 The case needs core state only, sets it before the first instruction and checks it at the end.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 
-from generators.common import Case, Step, Value, execute, expect, probe, ram, set_state
+from generators.cases.script import Script, memory
+from generators.common import Value, ram
 from generators.machine.tile.block import ALL_PES, Attributes, Block, Shared, bind, dimensions_of
-from generators.machine.tile.data import Tile, ceiling, power_of_two
+from generators.machine.tile.data import Tile, power_of_two
 
 from .disputes import HAND_TWICE
 
 HANDS = "TUMN"
-CODE = 0x1000
-SLOT = 0x100
 SENTINEL = 0xa5a5a5a5a5a5a5a5
-REGISTERS = """a0 a1 a2 a3 a4 a5 a6 a7 s0 s1 s2 s3 s4 s5 s6 s7 s8 x0 x1 x2 x3""".split()
 LAYOUT_NAMES = {"RowMajor": "ND", "ColumnMajor": "DN", "ZN": "ZN", "NZ": "NZ",
                 "CUBE_M16": "M16", "CUBE_M32": "M32", "CUBE_N8": "N8"}
 FLAGS_SHIFT = 32
@@ -37,48 +35,14 @@ def layout_change(source: str, destination: str) -> str:
     return f"{LAYOUT_NAMES[source]}2{LAYOUT_NAMES[destination]}"
 
 
-def memory(bits: int, address: int) -> str:
-    return f"mem{bits}@{ram(address)}"
+class Program(Script):
+    """A tile register is named as assembly names it: T#1."""
 
+    checks_tpc = False
 
-class Program:
-    """One case under construction. A tile register is named as assembly names it: T#1."""
-
-    def __init__(self) -> None:
-        self.state: dict[str, Value] = {"tpc": ram(CODE)}
-        self.steps: list[Step] = []
-        self.expected: dict[str, Value] = {}
-        self.probed: dict[str, Value] = {}
-        self.disputes: list[str] = []
-        self.tpc = CODE
+    def __init__(self, **state: Value) -> None:
+        super().__init__(**state)
         self.written = dict.fromkeys(HANDS, 0)
-        self.free_address = SLOT
-        self.free_registers = list(REGISTERS)
-        self.register_of: dict[int | str, str] = {}
-
-    def dispute(self, reason: str | None) -> None:
-        if reason and reason not in self.disputes:
-            self.disputes.append(reason)
-
-    def register(self, value: int | str) -> str:
-        """A GPR that holds `value` from the start."""
-        if value not in self.register_of:
-            self.register_of[value] = self.free_registers.pop(0)
-            self.state[self.register_of[value]] = value
-        return self.register_of[value]
-
-    def reserve(self, size: int) -> int:
-        address = self.free_address
-        self.free_address += SLOT * ceiling(size, SLOT)
-        if self.free_address > CODE:
-            raise ValueError("the data of a case must stay below its code")
-        return address
-
-    def place(self, bits: int, values: Sequence[int]) -> int:
-        """Puts values in memory, and gives their offset in RAM."""
-        address = self.reserve(len(values) * bits // 8)
-        self.state[memory(bits, address)] = list(values)
-        return address
 
     def hand(self, wanted: str | None = None) -> str:
         """The hand for a new destination: one not yet written, while there is one."""
@@ -95,13 +59,6 @@ class Program:
     def number(register: str) -> int:
         """The N of `tile@N`."""
         return 16 * HANDS.index(register[0]) + int(register[2:]) - 1
-
-    def step(self, instruction: str, fault: str | None = None, argument: int | None = None) -> None:
-        """A four-byte instruction. A trap's argument is its own address, unless one is given."""
-        self.steps.append(execute(instruction, fault))
-        if fault:
-            self.expected["trap.argument"] = ram(self.tpc if argument is None else argument)
-        self.tpc += 4
 
     def run(self, block: Block, fault: str | None = None, argument: int | None = None) -> None:
         """A whole block, whose BSTOP raises `fault`."""
@@ -180,10 +137,3 @@ class Program:
             self.step(instruction)
         self.expected[register] = {"value": (flags & mask) << FLAGS_SHIFT,
                                    "mask": mask << FLAGS_SHIFT}
-
-    def case(self, name: str, tolerance: str | None = None) -> Case:
-        steps = [set_state(self.state), *self.steps,
-                 expect(self.expected or {"tpc": ram(self.tpc)})]
-        if self.probed:
-            steps.append(probe(self.probed))
-        return Case(name, steps, disputed=" ".join(self.disputes) or None, tolerance=tolerance)

@@ -6,6 +6,7 @@ from functools import reduce
 from itertools import count
 from operator import or_
 
+from generators.cases.script import memory
 from generators.common import Case, Value, ram
 from generators.machine.tile.block import (ALL_PES, NO_DIMENSIONS, Attributes, Block, Dimensions,
                                            Local, PostProcess, Shared, bind, dimensions_of)
@@ -14,7 +15,7 @@ from generators.machine.tile.lanes import Lane
 from generators.machine.tile.type_sets import CONTRACT
 
 from . import disputes
-from .builder import HANDS, Program, memory
+from .builder import HANDS, Program
 from .values import number
 
 LEGALITY, ALLOCATION, CONTROL = "tile-legality", "tile-allocation", "bundle-control"

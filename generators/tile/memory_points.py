@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from generators.cases.script import CODE, memory
 from generators.common import Case, Vector, ram
 from generators.machine.tile.block import Attributes, Block
 from generators.machine.tile.data import BITS
 from generators.machine.tile.type_sets import ALL
 
 from . import disputes
-from .builder import CODE, Program, memory
+from .builder import Program
 from .call import ALIGNMENT, ALLOCATION, Call, Pointer, Stage, refused, succeeds
 from .conversion import conversion
 from .indexed_points import INDEXED, lanes_at, misaligned_lanes

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from generators.cases.script import memory
 from generators.common import Case, Vector
 from generators.machine.tile.block import Attributes, Block, bind
 from generators.machine.tile.lanes import RELATIONS, Lane
 
 from . import disputes
-from .builder import Program, memory
+from .builder import Program
 from .call import Call, Stage, predicate, refused, succeeds
 from .elementwise import compare, mapped, pattern, select
 from .operations import example

@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from generators.cases.script import memory
 from generators.common import Case, Vector, ram
 from generators.machine.tile.block import ALL_PES, Attributes, Block, Local, Shared, bind
 from generators.machine.tile.data import BITS, Tile, grid
 from generators.machine.tile.type_sets import ALL
 
 from . import disputes
-from .builder import Program, layout_change, memory
+from .builder import Program, layout_change
 from .call import ALIGNMENT, CONTROL, LEGALITY, Absent, Stage, Undefined, refused, succeeds
 from .operations import example
 from .points import own, point

@@ -16,7 +16,7 @@ sys.path.insert(0, str(ROOT))
 
 from generators.common import Case, Vector, execute, expect, ram, set_state  # noqa: E402
 from generators.common.writer import render  # noqa: E402
-from generators.scalar.forms import A0, A1, op  # noqa: E402
+from generators.isa.forms import A0, A1, op  # noqa: E402
 from generators.scalar.program import Program, Ram  # noqa: E402
 from generators.tile.call import Stage  # noqa: E402
 from generators.machine.tile.data import Tile  # noqa: E402
@@ -27,7 +27,7 @@ AREA = """from generators.common import Case, Omitted, Vector, execute
 def generate():
     yield Omitted("demo", "PTO-AVS-GONE-001", "A reason.")
     for name in {names}:
-        yield Vector(name, "An example.", "scalar", name, "fault", [Case("a", [execute("0x0000")])])
+        yield Vector(name, "An example.", "scalar", name, "fault", [Case("a", [execute("0x0800")])])
 """
 
 
@@ -89,7 +89,7 @@ def test_a_repeated_case_name_is_refused():
 
 def test_a_scalar_case_must_hold_at_any_base_of_ram():
     def program(mnemonic):
-        return Program({A0: Ram(8)}).run(op(mnemonic, left=A0, imm=1, dst=A1))
+        return Program({A0: Ram(8)}).do(op(mnemonic, left=A0, imm=1, dst=A1))
 
     equal(program("ADDI").case("moves").steps[-1]["expect"]["a1"], "ram+0x9")
     contains(refusal(lambda: program("SLLI").case("doubles")), "depends on the base of RAM")
@@ -104,11 +104,12 @@ def test_each_tile_is_loaded_once_even_if_its_caller_drops_it():
 def test_generate_checks_writes_and_prunes():
     def generate(*arguments, status):
         done = subprocess.run([sys.executable, "-B", "generators/generate", *arguments],
-                              capture_output=True, text=True)
+                             capture_output=True, text=True)
         equal(done.returncode, status)
         return done.stdout + done.stderr
 
-    shutil.copytree(ROOT / "generators/common", "generators/common")
+    for name in ("cases", "common", "isa", "machine"):
+        shutil.copytree(ROOT / "generators" / name, f"generators/{name}")
     for name in ("generate", "__init__.py"):
         shutil.copy(ROOT / "generators" / name, "generators")
     Path("generators/demo").mkdir()

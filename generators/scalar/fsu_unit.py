@@ -3,17 +3,18 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from generators.cases.script import CODE, HANDLER
 from generators.common import Case, Vector, execute, expect, probe, ram, set_state
+from generators.machine.floating import FIXED_MODES, FloatResult
 from generators.machine.numeric.rounding import DZ, NV, NX, OF, UF
+from generators.numeric.samples import values_of
 
-from .fsu_cases import (CODE, OPERANDS, RESULT, SENTINEL, case_of, core_state, in_each_mode, plain,
-                        rejected, status, system_block, trial)
-from .fsu_forms import FIXED_MODES, MATCHES, Form, Outcome, usual_forms
+from .fsu_cases import (OPERANDS, RESULT, SENTINEL, case_of, core_state, in_each_mode, plain,
+                        rejected, status, system_block, with_flags)
+from .fsu_forms import MNEMONICS, Form, usual_forms
 from .fsu_operands import ordinary, with_junk
-from .samples import values_of
 
 DIVIDE = Form("FDIV", 1)
-HANDLER = 0x2000
 
 
 QUOTIENTS = {NV: "0 0", DZ: "1 0", OF | NX: "+max 0.5", UF | NX: "+least 4", NX: "1 3"}
@@ -27,7 +28,7 @@ def accumulation(name: str, order: Sequence[int], before: int = 0) -> Case:
         state.update(zip((f"r{code}" for code in codes), values_of(DIVIDE.type, QUOTIENTS[raised])))
         instructions += [DIVIDE.text(codes, 0), f"ssrget 0x20, ->s{place + 1}"]
         before |= raised
-        expected[f"s{place + 1}"] = status(Outcome(None, before))
+        expected[f"s{place + 1}"] = status(FloatResult(None, before))
     return case_of(name, state, system_block(*instructions), expected)
 
 
@@ -58,8 +59,8 @@ def listed(rows: str) -> Iterator[Case]:
     for row in rows.split(";"):
         mnemonic, text = row.split(maxsplit=1)
         for form in usual_forms(mnemonic):
-            yield trial(f"{mnemonic}.{form.suffix} {text}", form,
-                        with_junk(form, values_of(form.type, text)), 2, NX)
+            yield with_flags(f"{mnemonic}.{form.suffix} {text}", form,
+                             with_junk(form, values_of(form.type, text)), 2, NX)
 
 
 def dispatch_cases() -> Iterator[Case]:
@@ -71,7 +72,7 @@ def dispatch_cases() -> Iterator[Case]:
 
 def lifecycle_cases() -> Iterator[Case]:
     operands = dict(zip(("a0", "a1"), values_of(DIVIDE.type, QUOTIENTS[DZ])))
-    clear = status(Outcome(None, 0))
+    clear = status(FloatResult(None, 0))
     yield case_of("clear after reset", {"s0": core_state(7, 31)},
                   system_block("ssrget 0x20, ->s0"), {"s0": clear})
     yield case_of("no other bit changes", {**operands, "x0": 0xFFFFFF00FFFFFFF0}, system_block(
@@ -79,15 +80,15 @@ def lifecycle_cases() -> Iterator[Case]:
         "xor s0, s1, ->s2"), {"s2": core_state(0, DZ)})
     yield case_of("software replaces them", {**operands, "x0": core_state(0, NV | OF)},
                   system_block(plain(DIVIDE), "ssrset x0, 0x20", "ssrget 0x20, ->s0"),
-                  {"s0": status(Outcome(None, NV | OF))})
+                  {"s0": status(FloatResult(None, NV | OF))})
     before = ("BSTART.SYS FALL", "ssrset x0, 0xf01", plain(DIVIDE))
     yield Case("kept by a trap, and restored by its return", [
         set_state({"tpc": ram(CODE), **operands, "a3": SENTINEL, "x0": ram(HANDLER)}),
         *map(execute, before),
         execute(replace(DIVIDE, source_code=2).word((0, 0), RESULT), "illegal-instruction"),
         *map(execute, ("ssrget 0x20, ->s0", "ssrset zero, 0x20", "acre 0")),
-        expect({"s0": status(Outcome(None, DZ)), "tpc": ram(CODE + 4 * len(before))}),
-        probe({"sysreg@0x20": status(Outcome(None, DZ))})],
+        expect({"s0": status(FloatResult(None, DZ)), "tpc": ram(CODE + 4 * len(before))}),
+        probe({"sysreg@0x20": status(FloatResult(None, DZ))})],
         disputed="Erratum 11: the block stays active after a trap.")
 
 
@@ -95,13 +96,13 @@ def vectors() -> Iterator[Vector]:
     def vector(name: str, kind: str, cases: Iterator[Case], summary: str) -> Vector:
         listing = list(cases)
         text = str([case.steps for case in listing])
-        used = [mnemonic for mnemonic in MATCHES if f"'{mnemonic.lower()}." in text]
+        used = [mnemonic for mnemonic in MNEMONICS if f"'{mnemonic.lower()}." in text]
         return Vector(f"PTO-AVS-{name}-001", summary, name.split("-")[0].lower(), used, kind,
                       listing, folder="FSU")
 
-    forms = [form for mnemonic in MATCHES for form in usual_forms(mnemonic)]
+    forms = [form for mnemonic in MNEMONICS for form in usual_forms(mnemonic)]
     yield vector("SCALAR-FSU-CANON", "execution",
-                 (trial(plain(form), form, ordinary(form)) for form in forms),
+                 (with_flags(plain(form), form, ordinary(form)) for form in forms),
                  "Every FSU form executes from reset, in both source types.")
     yield vector("SCALAR-FP-FLAGS", "state-transition", flag_cases(),
                  "All five flags gather in CORE_STATE, and no operation clears one.")

@@ -5,14 +5,15 @@ from dataclasses import replace
 from itertools import islice
 
 from generators.common import Case, Value, Vector
+from generators.isa.forms import SOURCE_NAMES, T1, TO_T, TO_U, U1
+from generators.machine.floating import FIXED_MODES, FLOAT_CARRIERS, ROUNDED, FloatResult
 from generators.machine.numeric.formats import FLOATS, INTEGERS, Integer
-from generators.scalar.forms import SOURCE_NAMES, T1, TO_T, TO_U, U1
+from generators.numeric.samples import conversion_inputs, nearest, specials
 
 from .fsu_cases import (ALL_FLAGS, OPERANDS, RESULT, SENTINEL, case_of, in_each_mode, operand_state,
-                        plain, rejected, status, system_block, trial)
-from .fsu_forms import FIXED_MODES, FLOAT_CARRIERS, MATCHES, ROUNDED, Form, Outcome, usual_forms
+                        plain, rejected, status, system_block, with_flags)
+from .fsu_forms import MNEMONICS, Form, usual_forms
 from .fsu_operands import hard_operands, ordinary, random_operands, special_operands, with_junk
-from .samples import conversion_inputs, nearest, specials
 
 UNNAMED_CARRIER = ("The specification gives this DstType a width and no format. We take the tile "
                    "DataType of the same code, and for integer code 7 an unsigned bit.")
@@ -135,16 +136,17 @@ def carrier_cases(form: Form) -> Iterator[Case]:
     if isinstance(to, Integer) and form.to_code != 7:
         inside = to.minimum * 2 // 3 or to.maximum * 2 // 3 or 1
         for label, number in (("in range", inside), ("too large", to.maximum + 1)):
-            yield trial(f"{name}, {label}", form, with_junk(form, [nearest(form.type, number)]))
+            yield with_flags(f"{name}, {label}", form,
+                             with_junk(form, [nearest(form.type, number)]))
         return
     operands = with_junk(form, conversion_inputs(form.type, to)[1 + (form.to_code == 13):][:1])
     if isinstance(to, str) and form.to_code < 2:
-        yield trial(name, form, operands)
+        yield with_flags(name, form, operands)
         return
     above = -1 << (FLOAT_CARRIERS[form.to_code] if isinstance(to, str) else 1)
-    yield trial(f"{name}, width", form, operands,
-                outcome=Outcome({"value": 0, "mask": above % (1 << 64)}, 0, ALL_FLAGS))
-    yield trial(f"{name}, value", form, operands, disputed=UNNAMED_CARRIER)
+    yield with_flags(f"{name}, width", form, operands,
+                     outcome=FloatResult({"value": 0, "mask": above % (1 << 64)}, 0, ALL_FLAGS))
+    yield with_flags(f"{name}, value", form, operands, disputed=UNNAMED_CARRIER)
 
 
 def assigned_types(mnemonic: str) -> Iterator[Case]:
@@ -155,8 +157,8 @@ def assigned_types(mnemonic: str) -> Iterator[Case]:
                 yield from carrier_cases(Form(mnemonic, source_code, to_code))
         else:
             for variant in range(3):
-                yield trial(f"{form.suffix} {variant}", form,
-                            with_junk(form, ordinary(form, variant)))
+                yield with_flags(f"{form.suffix} {variant}", form,
+                                 with_junk(form, ordinary(form, variant)))
 
 
 def reserved_types(mnemonic: str) -> Iterator[Case]:
@@ -173,7 +175,7 @@ def reserved_types(mnemonic: str) -> Iterator[Case]:
 
 def boundaries(mnemonic: str) -> Iterator[Case]:
     for form, (label, operands) in special_operands(usual_forms(mnemonic)):
-        yield trial(f"{form.suffix} {label}", form, operands)
+        yield with_flags(f"{form.suffix} {label}", form, operands)
 
 
 def flag_raisers(mnemonic: str) -> dict[int, tuple[Form, list[int]]]:
@@ -189,7 +191,7 @@ def flag_raisers(mnemonic: str) -> dict[int, tuple[Form, list[int]]]:
 def sticky_flags(mnemonic: str) -> Iterator[Case]:
     for raised, (form, operands) in sorted(flag_raisers(mnemonic).items()):
         for before in (0, ALL_FLAGS ^ raised):
-            yield trial(f"raises {raised:05b} onto {before:05b}", form, operands, 2, before)
+            yield with_flags(f"raises {raised:05b} onto {before:05b}", form, operands, 2, before)
         yield case_of(f"raises {raised:05b} with no destination", operand_state(operands),
                       system_block(form.text(OPERANDS[:form.arity], 0), "ssrget 0x20, ->s1"),
                       {"s1": status(form.outcome(operands))})
@@ -224,7 +226,7 @@ def hard_rounding(mnemonic: str) -> Iterator[Case]:
 def unsigned_results(mnemonic: str) -> Iterator[Case]:
     for form in (Form(mnemonic, 0, 0), Form(mnemonic, 0, 1)):
         for label, operands in islice(hard_operands(form), 20):
-            yield trial(f"{form.suffix} {label}", form, operands)
+            yield with_flags(f"{form.suffix} {label}", form, operands)
 
 
 POINTS: list[tuple[str, str, Callable[[str], Iterator[Case]], str]] = [
@@ -271,5 +273,5 @@ def vectors_of(mnemonic: str) -> Iterator[Vector]:
 
 
 def vectors() -> Iterator[Vector]:
-    for mnemonic in MATCHES:
+    for mnemonic in MNEMONICS:
         yield from vectors_of(mnemonic)

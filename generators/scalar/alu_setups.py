@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from .arithmetic import ONES
-from .forms import Form
-from .traits import modifiers_of
-from .trial import Trial
+from generators.isa.forms import Form
+from generators.isa.traits import modifiers_of
+from generators.machine.arithmetic import ONES
+
+from .setup import Setup
 
 NAMED = {"max": ONES >> 1, "min": 1 << 63, "max32": 0x7FFFFFFF, "min32": -1 << 31, "2^31": 1 << 31,
          "2^32-1": 0xFFFFFFFF, "2^32": 1 << 32, "p": 0x12345678_9ABCDEF3, "q": 0xF1E2D3C4_35A69785,
@@ -23,21 +24,21 @@ def value(name: str) -> int:
     return NAMED[name] if name in NAMED else int(name)
 
 
-def listed(form: Form, table: str, *sources: str) -> Iterator[Trial]:
+def listed(form: Form, table: str, *sources: str) -> Iterator[Setup]:
     for row in table.split(", "):
-        yield Trial(row, form, dict(zip(sources, map(value, row.split()))))
+        yield Setup(row, form, dict(zip(sources, map(value, row.split()))))
 
 
 def is_shift(form: Form) -> bool:
     return form.stem.startswith(("SLL", "SRL", "SRA"))
 
 
-def shifts(form: Form, counts: tuple[int, ...]) -> Iterator[Trial]:
+def shifts(form: Form, counts: tuple[int, ...]) -> Iterator[Setup]:
     operand = "right" if "right" in form.pieces else "imm"
     for count in counts:
         if operand == "right" or count in form.values("imm"):
             for left in ("p", "q"):
-                yield Trial(f"{left} by {count}", form, {"left": value(left), operand: count})
+                yield Setup(f"{left} by {count}", form, {"left": value(left), operand: count})
 
 
 def immediate_limits(form: Form) -> list[int]:
@@ -45,53 +46,53 @@ def immediate_limits(form: Form) -> list[int]:
     return [values[0], values[-1], -1 if form.signed else len(values) // 2]
 
 
-def immediates(form: Form, lefts: str = "p q 0 -1 max32") -> Iterator[Trial]:
+def immediates(form: Form, lefts: str = "p q 0 -1 max32") -> Iterator[Setup]:
     for number, imm in enumerate([*immediate_limits(form), 1, *[0] * form.signed]):
         if "left" not in [*form.sources, *form.implied]:
-            yield Trial(f"immediate {imm}", form, {"imm": imm})
+            yield Setup(f"immediate {imm}", form, {"imm": imm})
             continue
         for left in lefts.split() if number < 4 else ["p"]:
             right = {"right": value("r")} if "right" in form.pieces else {}
-            yield Trial(f"{left} and {imm}", form, {"left": value(left), "imm": imm, **right})
+            yield Setup(f"{left} and {imm}", form, {"left": value(left), "imm": imm, **right})
 
 
-def modifiers(form: Form, codes: tuple[int, ...] = (0, 1, 2, 3)) -> Iterator[Trial]:
+def modifiers(form: Form, codes: tuple[int, ...] = (0, 1, 2, 3)) -> Iterator[Setup]:
     for code in codes:
         for left, right, shift in (("q", "p", 0), ("p", "q", 3), ("q", "p", 31)):
-            yield Trial(f"{left} {right}{modifiers_of(form)[code]}<<{shift}", form, {
+            yield Setup(f"{left} {right}{modifiers_of(form)[code]}<<{shift}", form, {
                 "left": value(left), "right": value(right), "modifier": code, "shift": shift})
 
 
-def bit_fields(form: Form, fields: tuple[tuple[int, int], ...], lefts: str) -> Iterator[Trial]:
+def bit_fields(form: Form, fields: tuple[tuple[int, int], ...], lefts: str) -> Iterator[Setup]:
     for first, size in fields:
         for left in lefts.split():
             extent = ({"size": size - 1} if "size" in form.pieces else
                       {"last": (first + size - 1) % 64, "right": ~value(left) ^ 0x4924924924924924})
-            yield Trial(f"{size} bits of {left} from {first}", form,
+            yield Setup(f"{size} bits of {left} from {first}", form,
                         {"left": value(left), "first": first, **extent})
 
 
-def selections(form: Form, predicates: str = "0 1 min 2^32") -> Iterator[Trial]:
+def selections(form: Form, predicates: str = "0 1 min 2^32") -> Iterator[Setup]:
     for predicate in predicates.split():
         for code in range(4):
-            yield Trial(f"predicate {predicate} with modifier {code}", form, {
+            yield Setup(f"predicate {predicate} with modifier {code}", form, {
                 "left": value("q"), "right": value("p"), "predicate": value(predicate),
                 "modifier": code})
 
 
-def boundary_values(form: Form) -> Iterator[Trial]:
-    """The first trial has ordinary operands."""
+def boundary_values(form: Form) -> Iterator[Setup]:
+    """The first setup has ordinary operands."""
     if "first" in form.pieces:
         yield from bit_fields(form, ((4, 32),) + FIELDS + WRAPPING_FIELDS, "p q")
         yield from bit_fields(form, ((0, 64), (9, 40)), "0 -1 2^31")
     elif form.stem == "CSEL":
         yield from selections(form)
-        yield Trial("min negated", form, {"left": 1, "right": 1 << 63, "predicate": 0,
+        yield Setup("min negated", form, {"left": 1, "right": 1 << 63, "predicate": 0,
                                           "modifier": 3})
     elif form.stem.startswith("CCAT"):
         for count in (4, 0, 1, 31, 32, 33, 63, 64, 65, 96, 127):
             for left, right in (("p", "q"), ("q", "p")):
-                yield Trial(f"{left} {right} by {count}", form,
+                yield Setup(f"{left} {right} by {count}", form,
                             {"left": value(left), "right": value(right), "imm": count})
     elif is_shift(form):
         yield from shifts(form, (5, *COUNTS))
@@ -107,23 +108,23 @@ def boundary_values(form: Form) -> Iterator[Trial]:
         yield from listed(form, "p, q, 0, -1, 127, 128, 32767, 32768, max32, 2^31, min", "left")
 
 
-def sample(form: Form) -> Trial:
-    trial = next(boundary_values(form))
+def sample(form: Form) -> Setup:
+    setup = next(boundary_values(form))
     if "imm" in form.pieces and not is_shift(form) and not form.stem.startswith("CCAT"):
         # Bits 4 to 6 tell queue entries apart, so a logical immediate must let them through.
         bits = {"AND": 0x475, "OR": 0x405}.get(form.stem.rstrip("IW"), 0x4D3)
-        return trial.varied("plain", imm=bits if bits in form.values("imm") else 11)
+        return setup.varied("plain", imm=bits if bits in form.values("imm") else 11)
     if form.stem.startswith(("DIV", "REM")):
-        return trial.varied("plain", left=value("q"), right=37)
-    return trial
+        return setup.varied("plain", left=value("q"), right=37)
+    return setup
 
 
-def words(form: Form) -> list[Trial]:
+def words(form: Form) -> list[Setup]:
     numbers = [name for name in form.pieces if name not in form.sources + form.destinations]
-    trials = [sample(form).varied(name, **{field: form.patterns(field)[which] for field in numbers})
+    setups = [sample(form).varied(name, **{field: form.patterns(field)[which] for field in numbers})
               for which, name in enumerate(("first word", "second word"))]
     if form.stem == "REV":
-        return [trials[0].varied("first word", size=23), trials[1].varied("second word", size=47)]
+        return [setups[0].varied("first word", size=23), setups[1].varied("second word", size=47)]
     if form.stem == "CSEL":
-        trials[1] = trials[1].varied("second word", predicate=1)
-    return trials
+        setups[1] = setups[1].varied("second word", predicate=1)
+    return setups

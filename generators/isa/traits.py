@@ -72,10 +72,3 @@ def modifiers_of(form: Form) -> tuple[str, ...]:
 def unmodified(form: Form) -> dict[str, int]:
     """The field that leaves the right operand as it is, if the form has one."""
     return {"modifier": modifiers_of(form).index(PLAIN)} if "modifier" in form.pieces else {}
-
-
-def assigned_values(form: Form) -> tuple[str, tuple[int, ...]] | None:
-    """The one field of a form that has reserved values, with the values that are not."""
-    if "level" in form.pieces:
-        return "level", (0, 1, 2)
-    return {"ACRE": ("imm", (0, 1)), "C.SSRGET": ("imm", (0, 1, 0x10))}.get(form.mnemonic)

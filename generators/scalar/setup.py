@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from generators.cases.script import Action
 from generators.common import Case
+from generators.isa.forms import (A0, A1, A2, A3, A4, A5, S7, SOURCE_FIELDS, T1, TO_T, Form,
+                                  Instruction, move)
+from generators.isa.traits import unmodified
 
-from .forms import (A0, A1, A2, A3, A4, A5, SOURCE_FIELDS, T1, TO_T, S7, Form, Instruction, move)
-from .program import CODE, Action, Program, Ram, Word
-from .traits import unmodified
+from .program import CODE, Program, Ram, Word
 
 USUAL_REGISTERS = {"left": A0, "base": A0, "right": A1, "index": A1, "compare": A1, "target": A1,
                    "addend": A2, "predicate": A2, "data": A2, "data2": A3, "dst": A4, "dst2": A5}
@@ -16,7 +18,7 @@ OWN_ADDRESS = Ram(CODE)
 
 
 @dataclass(frozen=True)
-class Trial:
+class Setup:
     """`operands` holds the value of each source, and of each field that selects no register.
 
     `opening` and `closing` give the form its block and show its effect. They keep to sp, a6, a7
@@ -33,7 +35,7 @@ class Trial:
     fault: str | None = None
     bound: str | None = None
 
-    def varied(self, name: str, **operands: Word) -> "Trial":
+    def varied(self, name: str, **operands: Word) -> "Setup":
         return replace(self, name=name, operands={**self.operands, **operands})
 
     def selectors(self, chosen: Mapping[str, int]) -> dict[str, int]:
@@ -67,15 +69,15 @@ class Trial:
                 after: Sequence[Action] | None = None, raw: bool = False) -> Program:
         """`before` and `after` stand next to the instruction. By default `after` reads a result
         that always goes to T."""
-        program = self.program(chosen).run(*self.opening, *before, *self.implied_push)
+        program = self.program(chosen).do(*self.opening, *before, *self.implied_push)
         program.arrive_at(self.address).trap(self.instruction(chosen, raw), self.fault)
         if after is None:
             after = [move(T1, S7)] if self.form.implied.get("dst") == TO_T else []
-        return program if self.fault else program.run(*after, *self.closing)
+        return program if self.fault else program.do(*after, *self.closing)
 
     def case(self) -> Case:
-        return self.attempt().case(self.name, bound=self.bound)
+        return self.attempt().bounded(self.bound).case(self.name)
 
 
-def cases_of(trials: Iterable[Trial]) -> list[Case]:
-    return [trial.case() for trial in trials]
+def cases_of(setups: Iterable[Setup]) -> list[Case]:
+    return [setup.case() for setup in setups]

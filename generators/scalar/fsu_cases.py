@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 
-from generators.common import Case, Value, execute, expect, probe, ram, set_state
+from generators.cases.script import Script
+from generators.common import Case, Value
+from generators.isa.forms import SOURCE_NAMES
+from generators.machine.floating import ACTIVE_MODES, FloatResult
 from generators.machine.numeric.tolerance import TOLERANCE
-from generators.scalar.forms import SOURCE_NAMES
 
-from .fsu_forms import ACTIVE_MODES, Form, Outcome
+from .fsu_forms import Form
 
-CODE = 0x1000
 SENTINEL = 0x5A5A5A5A5A5A5A5A
 OPERANDS = (2, 3, 4)
 RESULT = 5
@@ -19,7 +20,7 @@ def core_state(mode: int = 0, flags: int = 0) -> int:
     return mode << 37 | flags << 32
 
 
-def status(outcome: Outcome, mode: int = 0, flags: int = 0) -> Value:
+def status(outcome: FloatResult, mode: int = 0, flags: int = 0) -> Value:
     """The rounding mode and the flags of CORE_STATE, after they were `mode` and `flags`."""
     checked = core_state(7, ALL_FLAGS & ~outcome.open_flags)
     return {"value": core_state(mode, flags | outcome.flags) & checked, "mask": checked}
@@ -31,11 +32,9 @@ def system_block(*instructions: str) -> list[str]:
 
 def case_of(name: str, state: Mapping[str, Value], instructions: Sequence[str],
             expected: Mapping[str, Value], disputed: str | None = None) -> Case:
-    """Every instruction is four bytes long."""
     tolerant = any(isinstance(value, Mapping) and "ulp" in value for value in expected.values())
-    return Case(name, [set_state({"tpc": ram(CODE), **state}), *map(execute, instructions),
-                       expect({**expected, "tpc": ram(CODE + 4 * len(instructions))})],
-                disputed=disputed, tolerance=TOLERANCE if tolerant else None)
+    return Script().given(state).do(*instructions).want(expected).disputed(disputed).case(
+        name, TOLERANCE if tolerant else None)
 
 
 def operand_state(operands: Sequence[int]) -> dict[str, Value]:
@@ -46,8 +45,8 @@ def plain(form: Form) -> str:
     return form.text(OPERANDS[:form.arity], RESULT)
 
 
-def trial(name: str, form: Form, operands: Sequence[int], mode: int = 0, flags: int = 0,
-          outcome: Outcome | None = None, disputed: str | None = None) -> Case:
+def with_flags(name: str, form: Form, operands: Sequence[int], mode: int = 0, flags: int = 0,
+               outcome: FloatResult | None = None, disputed: str | None = None) -> Case:
     """One instruction, between a write and a read of CORE_STATE."""
     outcome = outcome or form.outcome(operands, ACTIVE_MODES[mode])
     return case_of(
@@ -72,8 +71,6 @@ def in_each_mode(name: str, form: Form, operands: Sequence[int], first: int = 0)
 def rejected(name: str, instruction: str, operands: Sequence[int],
              before: Sequence[str] = ()) -> Case:
     """The runner itself checks that a trap leaves the GPRs alone."""
-    return Case(name, [
-        set_state({"tpc": ram(CODE), **operand_state(operands), "a3": SENTINEL}),
-        *map(execute, before), execute(instruction, "illegal-instruction"),
-        expect({"trap.argument": ram(CODE + 4 * len(before))}),
-        probe({"sysreg@0x20": status(Outcome(None, 0))})])
+    script = Script().given({**operand_state(operands), "a3": SENTINEL}).do(*before)
+    return script.trap(instruction, "illegal-instruction").peek(
+        {"sysreg@0x20": status(FloatResult(None, 0))}).case(name)

@@ -5,11 +5,12 @@ from fractions import Fraction
 from itertools import product
 from random import Random
 
+from generators.machine.floating import FUSED
 from generators.machine.numeric import operations
 from generators.machine.numeric.formats import FLOATS, INTEGERS, decode, power
+from generators.numeric.samples import conversion_inputs, nearest, specials
 
-from .fsu_forms import FUSED, Form
-from .samples import conversion_inputs, nearest, specials
+from .fsu_forms import Form
 
 Named = tuple[str, Sequence[int]]
 Numbers = Sequence[Fraction | int | str]

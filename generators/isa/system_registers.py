@@ -3,11 +3,19 @@
 from dataclasses import dataclass
 
 THREAD_PTR, GLOBAL_PTR, TIME, CORE_STATE, CYCLE = 0x0, 0x1, 0x10, 0x20, 0xC00
-EVBASE, TRAPNO, TRAPARG0, ETEMP, IPENDING, TOPEI = 0xF01, 0xF02, 0xF03, 0xF05, 0xF08, 0xF09
-EOIEI, TIMER_TIME, TIMER_TIMECMP, EBARG_TPC = 0xF0A, 0xF20, 0xF21, 0xF43
+ECSTATE, EVBASE, TRAPNO, TRAPARG0 = range(0xF00, 0xF04)
+ETEMP, ETEMP0, ECONFIG, IPENDING, TOPEI, EOIEI = range(0xF05, 0xF0B)
+TIMER_TIME, TIMER_TIMECMP = 0xF20, 0xF21
+EBARG0, EBARG_BPC, EBARG_TARGET, EBARG_TPC, EBARG_LRA, EBARG_T = range(0xF40, 0xF46)
+EBARG_U, EBARG_LB, EBARG_LC = 0xF49, 0xF4D, 0xF4E
 CLOCKS = (TIME, CYCLE, TIMER_TIME)
 TRAPNO_BITS = 0xC000FFFFFF00003F
+ARGUMENT_VALID = 1 << 62  # in TRAPNO
+FLAGS_SHIFT, ROUNDING_SHIFT = 32, 37  # in CORE_STATE
 RINGS = range(16)
+# What the ASL's own profile gives. A core may have others.
+IDENTITY_VALUES = {"CORE_ID": 0, "VENDOR": 0, "VERSION": 1, "CORE_FEATURE": 0, "THREAD_ID": 0,
+                   "TILE_CAPACITY": 0x40000, "BLOCKNUM": 0, "BLOCKID": 0, "DBGID": 0}
 
 # NAME=ADDRESS; "<" marks read-only and ">" write-only. From 0xf00 on, each ring has its own copy,
 # unless the address already names a ring.
@@ -36,6 +44,10 @@ class SystemRegister:
     def index(self) -> int:
         """The address without its ring."""
         return self.address & 0xFFF
+
+    @property
+    def at_reset(self) -> int:
+        return IDENTITY_VALUES.get(self.name.partition("_ACR")[0], 3 * (self.index == ECONFIG))
 
 
 def copies(entry: str) -> list[SystemRegister]:

@@ -1,0 +1,1 @@
+"""Building a case, and running it on the machine."""

@@ -1,0 +1,200 @@
+"""The forms of forms.txt, and instructions as a form with a value for each field."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+
+REGISTER_NAMES = ["zero", "sp", *(f"a{n}" for n in range(8)), "ra", *(f"s{n}" for n in range(9)),
+                  *(f"x{n}" for n in range(4))]
+SOURCE_NAMES = REGISTER_NAMES + [f"{queue}#{depth}" for queue in "tu" for depth in (1, 2, 3, 4)]
+ZERO, SP, A0, A1, A2, A3, A4, A5, A6, A7, RA, S0, S1, S2, S3, S4, S5, S6, S7, S8 = range(20)
+X0, X1, X2, X3 = range(20, 24)
+QUEUE_SOURCES = T1, T2, T3, T4, U1, U2, U3, U4 = range(24, 32)
+DISCARDS = range(24, 30)
+TO_U, TO_T = 30, 31
+
+SOURCE_FIELDS = ("left", "right", "addend", "predicate", "base", "index", "compare", "target",
+                 "data", "data2")
+DESTINATION_FIELDS = ("dst", "dst2")
+SCALAR_FAMILIES = ("AGU", "ALU", "AMO", "BRU", "FSU", "SYS")
+MASKS = ("0000", "1000", "0100", "0010", "0001", "1100", "1110", "1111")  # by PEMode
+Fields = Mapping[str, int]
+
+
+@dataclass(frozen=True, eq=False)
+class Form:
+    name: str
+    family: str
+    length: int
+    match: int
+    syntax: str
+    pieces: Mapping[str, list[tuple[int, int]]]
+    assigned: Mapping[str, frozenset[int]]  # of each field that has reserved values
+    signed: bool
+
+    @cached_property
+    def mnemonic(self) -> str:
+        return self.name.partition("/")[0]
+
+    @cached_property
+    def variant(self) -> str:
+        return self.name.partition("/")[2]
+
+    @cached_property
+    def stem(self) -> str:
+        """The mnemonic without the prefix that tells its length."""
+        return self.mnemonic.removeprefix("HL.").removeprefix("C.")
+
+    @cached_property
+    def is_scalar(self) -> bool:
+        return self.family in SCALAR_FAMILIES
+
+    @cached_property
+    def implied(self) -> dict[str, int]:
+        """The operands that the syntax names and no field encodes."""
+        operands = {}
+        if self.syntax.startswith("t#1"):
+            operands["data" if self.family == "AGU" else "left"] = T1
+        if self.syntax.endswith(("->t", "->ra")):
+            operands["dst"] = TO_T if self.syntax.endswith("t") else RA
+        return operands
+
+    @cached_property
+    def sources(self) -> list[str]:
+        return [name for name in SOURCE_FIELDS if name in self.pieces]
+
+    @cached_property
+    def destinations(self) -> list[str]:
+        return [name for name in DESTINATION_FIELDS if name in self.pieces]
+
+    @cached_property
+    def mask(self) -> int:
+        return (1 << 8 * self.length) - 1 - (self.word(*[-1] * len(self.pieces)) ^ self.match)
+
+    @cache
+    def values(self, field: str) -> range:
+        count = 1 << sum(width for _, width in self.pieces[field])
+        return range(-count // 2, count // 2) if field == "imm" and self.signed else range(count)
+
+    def patterns(self, field: str = "imm") -> tuple[int, int]:
+        """Two irregular values of a field, each the other's complement."""
+        values = self.values(field)
+        first = values[0x6B8B4567 % len(values)]
+        return first, values[0] + values[-1] - first
+
+    def word(self, *values: int) -> int:
+        """Takes the fields in the table's order. One that is left out is zero."""
+        word = self.match
+        for pieces, value in zip(self.pieces.values(), values):
+            for low, width in pieces:
+                word |= value % (1 << width) << low
+                value >>= width
+        return word
+
+    def field(self, word: int, name: str) -> int:
+        value = 0
+        for low, width in reversed(self.pieces[name]):
+            value = value << width | word >> low & (1 << width) - 1
+        values = self.values(name)
+        return value if value in values else value - len(values)
+
+
+@dataclass(frozen=True)
+class Instruction:
+    """A field that is left out is zero. A raw instruction is written as its word."""
+
+    form: Form
+    fields: Fields
+    raw: bool = False
+
+    @property
+    def length(self) -> int:
+        return self.form.length
+
+    @cached_property
+    def operands(self) -> dict[str, int]:
+        for name, value in self.fields.items():
+            if value not in self.form.values(name):
+                raise ValueError(f"{self.form.mnemonic}: {name} cannot be {value}")
+        return {**dict.fromkeys(self.form.pieces, 0), **self.form.implied, **self.fields}
+
+    @property
+    def word(self) -> int:
+        return self.form.word(*(self.operands[name] for name in self.form.pieces))
+
+    @property
+    def is_reserved(self) -> bool:
+        return any(self.operands[name] not in values for name, values in self.form.assigned.items())
+
+
+def listed_values(text: str) -> frozenset[int]:
+    spans = [[int(end) for end in span.split("-")] for span in text.split(",")]
+    return frozenset(value for span in spans for value in range(span[0], span[-1] + 1))
+
+
+def read_paragraph(paragraph: str) -> Iterator[Form]:
+    heading, layout, entries = paragraph.split("\n", 2)
+    family, _, syntax = heading.partition(" ")
+    pieces: dict[str, list[tuple[int, int]]] = {}
+    assigned = {}
+    for field in layout.strip("-").split():
+        name, places, *values = field.replace("simm", "imm").replace("/", "=").split("=")
+        pieces[name] = [(int(low), int(width))
+                        for low, width in (place.split(":") for place in places.split("+"))]
+        if values:
+            assigned[name] = listed_values(values[0])
+    for name, digits in (entry.split("=") for entry in entries.split()):
+        yield Form(name, family, len(digits) // 2, int(digits, 16),
+                   syntax.replace("{variant}", name.partition("/")[2]), pieces, assigned,
+                   "simm" in layout)
+
+
+FORMS = {form.name: form
+         for paragraph in Path(__file__).with_name("forms.txt").read_text().split("\n\n")[1:]
+         for form in read_paragraph(paragraph)}
+COMMANDS = [form for form in FORMS.values() if not form.is_scalar]
+
+
+@cache
+def forms_by_opcode(length: int, opcode: int) -> list[Form]:
+    """Where forms overlap, the one with more fixed bits has the word, so it comes first."""
+    return sorted((form for form in FORMS.values()
+                   if form.length == length and (opcode ^ form.match) & form.mask & 0x7F == 0),
+                  key=lambda form: -form.mask.bit_count())
+
+
+def form_of(word: int, length: int) -> Form | None:
+    for form in forms_by_opcode(length, word & 0x7F):
+        if word & form.mask == form.match:
+            return form
+    return None
+
+
+def decode(word: int, length: int) -> Instruction | None:
+    form = form_of(word, length)
+    if not form:
+        return None
+    return Instruction(form, {name: form.field(word, name) for name in form.pieces})
+
+
+def fetched_length(halfword: int) -> int:
+    """The length that an instruction's first halfword gives it."""
+    return 2 + 2 * (halfword & 1) + 4 * (halfword & 14 == 14)
+
+
+def family(name: str) -> list[Form]:
+    return sorted((form for form in FORMS.values() if form.family == name),
+                  key=lambda form: form.name)
+
+
+def named(mnemonics: str) -> list[Form]:
+    return [FORMS[mnemonic] for mnemonic in mnemonics.split()]
+
+
+def op(name: str, **fields: int) -> Instruction:
+    return Instruction(FORMS[name], fields)
+
+
+def move(source: int, destination: int) -> Instruction:
+    return op("C.MOVR", left=source, dst=destination)
