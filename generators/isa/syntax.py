@@ -120,12 +120,17 @@ def templates_of(form: Form) -> list[tuple[str, list[str]]]:
             for template in form.syntax.split(" | ")]
 
 
+def is_spelled(instruction: Instruction) -> bool:
+    fields, assigned = instruction.operands, instruction.form.assigned
+    return (not instruction.raw and fields.get("likely", 0) <= fields.get("branch", 0)
+            and fields.get("selector", 0) in NAMES["selector"]
+            and all(fields[name] in assigned[name] for name in assigned if name in IN_MNEMONIC))
+
+
 def assembly(instruction: Instruction) -> str:
     """The raw word, where the syntax has no way to say a field's value."""
     form, fields = instruction.form, instruction.operands
-    unspoken = instruction.raw or fields.get("likely", 0) > fields.get("branch", 0) or any(
-        fields[name] not in values for name, values in form.assigned.items() if name in IN_MNEMONIC)
-    for template, left_out in () if unspoken else templates_of(form):
+    for template, left_out in templates_of(form) if is_spelled(instruction) else ():
         if not any(fields[name] for name in left_out):
             operands = template.format_map({name: operand_text(form, name, fields[name])
                                             for name in form.pieces})
