@@ -25,7 +25,7 @@ def ruled() -> list[str]:
 
 
 def chosen(text: str) -> list[str]:
-    sets = {"all": available(), "ruled": ruled(), "none": []}
+    sets: dict[str, list[str]] = {"all": available(), "ruled": ruled(), "none": []}
     names = {name for word in text.split(",") for name in sets.get(word, [word])}
     for name in names - set(sets["all"]):
         raise argparse.ArgumentTypeError(
