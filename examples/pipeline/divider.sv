@@ -1,0 +1,42 @@
+// The multi-cycle unit. A product takes 3 cycles, and a quotient 5 to 12, by the size of the
+// dividend. Younger instructions run on meanwhile.
+module divider import types::*, bugs::*; (
+    input logic clock, reset, start, cancel,
+    input function_t operation,
+    input word_t left, right,
+    input register_t destination,
+    output word_t result,  // at once, for the record of the instruction alone
+    output logic busy,
+    output write_t slow_write
+);
+  logic [3:0] cycles;
+  register_t register;
+  word_t value, last_left, last_right, quotient;
+  logic is_signed, was_division;
+
+  always_comb begin
+    is_signed = operation inside {DIV, REM};
+    if (right == 0 || operation == MUL) quotient = 0;
+    else if (!is_signed) quotient = left / right;
+    else if (&right) quotient = -left;
+    else quotient = $signed(left) / $signed(right);
+    result = operation == MUL ? left * right :
+             operation inside {DIV, DIVU} ? quotient : left - right * quotient;
+    if (bug(DIVIDER_REUSES_LAST_RESULT) && was_division && operation != MUL &&
+        {left, right} == {last_left, last_right})
+      result = value;
+  end
+
+  assign busy = cycles != 0;
+  assign slow_write = '{cycles == 1 && register != 0, register, value};
+
+  always_ff @(posedge clock) begin
+    if (busy) cycles <= cycles - 1;
+    if (reset || cancel) cycles <= 0;
+    if (start) begin
+      cycles <= operation == MUL ? 3 : 5 + 4'($clog2(left >> 1) / 8);
+      {register, value, last_left, last_right} <= {destination, result, left, right};
+      was_division <= operation != MUL;
+    end
+  end
+endmodule
