@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "reports/readings.h"
 #include "reports/tap.h"
 #include "support/interrupt.h"
 
@@ -41,7 +42,7 @@ static void print_problem(const struct case_result *result)
     print_line_safely(stdout, title);
     putchar('\n');
     free(title);
-    if (result->excuse == EXCUSE_STALE)
+    if (result->excuse_reason)
         print_indented("", result->excuse_reason);
     if (!finding)
         return;
@@ -90,6 +91,13 @@ static void print_summary(const struct console *console)
                console->problems - MOST_PROBLEMS_SHOWN);
     for (size_t i = 0; i < report->gone.count; i++)
         print_indented("known failure that no longer exists: ", report->gone.items[i]);
+    char *readings = profile_lines(report, "    ");
+    if (*readings)
+        printf(PROFILE_LINES_TITLE "\n%s", readings);
+    free(readings);
+    print_indented("no verdict: ", run_obstacle(report));
+    if (report->fault.log)
+        print_log(report->fault.log);
     char *summary = summary_text(report);
     enum exit_status status = report_exit_status(report);
     printf("%s: %s (%.1f s)\n",

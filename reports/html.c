@@ -6,6 +6,7 @@
 
 #include "isa/tile_operation.h"
 #include "reports/json.h"
+#include "reports/readings.h"
 
 /* The compiler does not list these files as dependencies, so reports/build.ninja does. */
 #define SOURCE(file) ".incbin \"reports/html/" file "\"\n"
@@ -34,7 +35,8 @@ static int put_without_markup(const char *bytes, size_t size, void *stream)
 static void put_json(FILE *stream, const char *before, json_t *value)
 {
     fputs(before, stream);
-    json_dump_callback(allocated(value), put_without_markup, stream, JSON_COMPACT);
+    json_dump_callback(allocated(value), put_without_markup, stream,
+                       JSON_COMPACT | JSON_ENCODE_ANY);
     json_decref(value);
 }
 
@@ -77,6 +79,12 @@ static void put_data(FILE *stream, const struct report *report)
 {
     json_t *step_numbers = json_object();
     put_json(stream, "{\"head\":", head_to_json(report));
+    char *readings = profile_lines(report, "");
+    if (*readings)
+        put_json(stream, ",\n\"profile\":", json_text(readings));
+    free(readings);
+    if (run_obstacle(report))
+        put_json(stream, ",\n\"obstacle\":", json_text(run_obstacle(report)));
     put_json(stream, ",\n\"families\":", isa_to_json());
     fputs(",\n\"cases\":[", stream);
     for (size_t i = 0; i < report->case_count; i++) {

@@ -6,12 +6,17 @@
 
 #include "reports/result.h"
 
-enum { REPORT_FORMAT = 1 };
+enum { REPORT_FORMAT = 2, LIMIT_REPORT_SHARDS = 10000 };
+#define LIMIT_REPORT_BYTES ((size_t)2 << 30)
+#define LIMIT_REPORT_TEXT "2 GiB"
 
 void write_json_report(FILE *stream, const struct report *report);
 
 /* False after a complaint. Free the report either way. */
 bool read_json_report(const char *path, struct report *report);
+
+/* The same, without hide_stored_values. */
+bool read_json_report_verbatim(const char *path, struct report *report);
 
 /* A JSON string of any bytes, or NULL for NULL. */
 json_t *json_text(const char *text);
@@ -21,6 +26,11 @@ bool identity_from_json(json_t *json, struct run_identity *identity, struct aren
 
 json_t *release_to_json(void);
 json_t *summary_to_json(const struct tally *tally);
+
+/* Adds "readings" and "readings_by_operation", where the run shows any. */
+void add_readings_to_json(json_t *object, const struct report *report);
+json_t *readings_to_json(struct readings set);
+
 json_t *case_to_json(const struct case_result *result);
 
 /* These leave out the cases and the vectors. */

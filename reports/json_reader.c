@@ -1,10 +1,8 @@
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "reports/json.h"
-#include "support/file.h"
-
-#define LIMIT_REPORT_BYTES ((size_t)2 << 30)
 
 struct reader {
     struct report *report;
@@ -50,13 +48,15 @@ static bool find_name(const char *const *names, const char *name, int *place)
 bool identity_from_json(json_t *json, struct run_identity *identity, struct arena *arena)
 {
     json_t *target = json_object_get(json, "target"), *files = json_object_get(target, "files");
-    *identity =
-        (struct run_identity){.suite_sha256 = kept_member(arena, json, "suite_sha256"),
-                              .selection_sha256 = kept_member(arena, json, "selection_sha256"),
-                              .profile_sha256 = kept_member(arena, json, "profile_sha256"),
-                              .target_kind = kept_member(arena, target, "kind"),
-                              .target_command = kept_member(arena, target, "command"),
-                              .target_name = kept_member(arena, target, "name")};
+    *identity = (struct run_identity){
+        .suite_sha256 = kept_member(arena, json, "suite_sha256"),
+        .selection_sha256 = kept_member(arena, json, "selection_sha256"),
+        .profile_sha256 = kept_member(arena, json, "profile_sha256"),
+        .target_kind = kept_member(arena, target, "kind"),
+        .target_command = kept_member(arena, target, "command"),
+        .values_fingerprint = kept_member(arena, target, "values_fingerprint"),
+        .plugin_sha256 = kept_member(arena, target, "plugin_sha256"),
+        .target_name = kept_member(arena, target, "name")};
     for (size_t i = 0; i < json_array_size(files); i++) {
         struct dut_file file = {kept_member(arena, json_array_get(files, i), "path"),
                                 kept_member(arena, json_array_get(files, i), "sha256")};
@@ -104,6 +104,29 @@ static bool read_finding(struct reader *reader, const json_t *json, struct findi
     return read_grid(reader, json_object_get(json, "grid"), *kept);
 }
 
+static bool read_sides(struct reader *reader, const json_t *json, struct case_result *result)
+{
+    result->side_count = json_array_size(json);
+    if (!result->side_count)
+        return true;
+    struct readings *sides = arena_take(reader->arena, result->side_count * sizeof *sides);
+    result->sides = sides;
+    for (size_t i = 0; i < result->side_count; i++) {
+        const json_t *names = json_array_get(json, i);
+        sides[i] = (struct readings){0};
+        for (size_t k = 0; k < json_array_size(names); k++) {
+            const json_t *name = json_array_get(names, k);
+            int reading = json_is_string(name)
+                              ? reading_by_name(json_string_value(name), json_string_length(name))
+                              : -1;
+            if (reading < 0)
+                return reject(reader, "a case names a reading that this pto-avs does not know");
+            sides[i] = readings_plus(sides[i], reading);
+        }
+    }
+    return true;
+}
+
 static bool read_case(struct reader *reader, json_t *json, const struct vector_info *vector)
 {
     const char *name, *status_name, *excuse_name = excuse_names[EXCUSE_NONE];
@@ -130,8 +153,9 @@ static bool read_case(struct reader *reader, json_t *json, const struct vector_i
     if (status != STATUS_PASS &&
         !read_finding(reader, json_object_get(json, "finding"), &result.finding))
         return false;
+    bool read = read_sides(reader, json_object_get(json, "sides"), &result);
     APPEND(reader->cases) = result;
-    return true;
+    return read;
 }
 
 static bool read_vector(struct reader *reader, const json_t *json)
@@ -162,6 +186,8 @@ static bool read_shard(struct reader *reader, json_t *shard)
     if (json_unpack_ex(shard, &reader->error, 0, "{si si si so}", "index", &index, "count", &count,
                        "selected", &selected, "positions", &positions))
         return false;
+    if (count > LIMIT_REPORT_SHARDS)
+        return reject(reader, "it is of more shards than a run can have");
     if (index < 1 || index > count || selected < 1 ||
         json_array_size(positions) != report->case_count)
         return reject(reader, "its shard does not fit its cases");
@@ -206,7 +232,7 @@ static bool read_report(struct reader *reader, json_t *root)
     json_int_t version, out_of_scope = 0;
     if (json_unpack_ex(root, &reader->error, 0, "{sI}", "format", &version))
         return false;
-    if (version != REPORT_FORMAT)
+    if (version < 1 || version > REPORT_FORMAT)
         return reject(reader, version > REPORT_FORMAT ? "its format is newer than this pto-avs"
                                                       : "its format is unknown");
     if (json_unpack_ex(root, &reader->error, 0, "{so so so s?o s?o s?o s?I s?F}", "vectors",
@@ -217,6 +243,11 @@ static bool read_report(struct reader *reader, json_t *root)
     if (!identity_from_json(run, &report->identity, reader->arena))
         return reject(reader, "it does not say what was run");
     report->scope = kept_member(reader->arena, root, "scope");
+    const json_t *fault = json_object_get(root, "fault");
+    report->fault = (struct run_fault){kept_member(reader->arena, fault, "message"),
+                                       kept_member(reader->arena, fault, "log")};
+    if (fault && !report->fault.message)
+        return reject(reader, "its fault lacks a message");
     report->out_of_scope = out_of_scope;
     for (const char **entry = kept_texts(reader->arena, gone, ""); *entry; entry++)
         APPEND(report->gone) = *entry;
@@ -230,23 +261,67 @@ static bool read_report(struct reader *reader, json_t *root)
            (!transcript || read_transcript(reader, transcript));
 }
 
-bool read_json_report(const char *path, struct report *report)
+/* A report is parsed as it is read, so that what is not one is refused at its first bytes. */
+struct source_file {
+    FILE *stream;
+    size_t size; /* so far */
+    bool is_wide;
+};
+
+static size_t read_more(void *buffer, size_t capacity, void *context)
+{
+    struct source_file *source = context;
+    char *bytes = buffer;
+    size_t size = fread(bytes, 1, capacity - 1, source->stream);
+    if (!source->size) {
+        bytes[size] = '\0';
+        memset(bytes, ' ', skip_byte_order_mark(bytes, size));
+        source->is_wide = memchr(bytes, '\0', size < 4 ? size : 4);
+    }
+    source->size += size;
+    return source->size > LIMIT_REPORT_BYTES ? 0 : size;
+}
+
+/* NULL after a complaint. */
+static json_t *parse_report(const char *path)
+{
+    struct source_file source = {.stream = fopen(path, "re")};
+    struct stat status;
+    json_error_t error = {0};
+    if (!source.stream) {
+        complain("%s: %m", path);
+        return NULL;
+    }
+    if (!fstat(fileno(source.stream), &status) && (size_t)status.st_size > LIMIT_REPORT_BYTES)
+        source.size = status.st_size;
+    json_t *root = json_load_callback(read_more, &source, JSON_REJECT_DUPLICATES, &error);
+    if (!root && ferror(source.stream))
+        complain("%s: %m", path);
+    else if (!root && source.size > LIMIT_REPORT_BYTES)
+        complain("%s is over the limit of " LIMIT_REPORT_TEXT " for a report", path);
+    else if (!root)
+        complain("%s:%d:%d: %s", path, error.line, error.column,
+                 source.is_wide ? "a report is UTF-8, and this looks like UTF-16" : error.text);
+    fclose(source.stream);
+    return root;
+}
+
+bool read_json_report_verbatim(const char *path, struct report *report)
 {
     *report = (struct report){0};
     struct reader reader = {.report = report, .arena = &report->arena};
-    size_t size;
-    char *bytes = read_file(path, LIMIT_REPORT_BYTES, &size);
-    if (!bytes)
-        return complain("%s: %m", path);
-    size_t start = skip_byte_order_mark(bytes, size);
-    bool wide = memchr(bytes, '\0', size < 4 ? size : 4);
-    json_t *root = json_loadb(bytes + start, size - start, JSON_REJECT_DUPLICATES, &reader.error);
-    free(bytes);
-    if (!root)
-        return complain("%s:%d:%d: %s", path, reader.error.line, reader.error.column,
-                        wide ? "a report is UTF-8, and this looks like UTF-16" : reader.error.text);
-    bool read = read_report(&reader, root) ||
-                complain("%s is not a report that can be read: %s", path, reader.error.text);
+    json_t *root = parse_report(path);
+    bool read =
+        root && (read_report(&reader, root) ||
+                 complain("%s is not a report that can be read: %s", path, reader.error.text));
     json_decref(root);
     return read;
+}
+
+bool read_json_report(const char *path, struct report *report)
+{
+    if (!read_json_report_verbatim(path, report))
+        return false;
+    hide_stored_values(report);
+    return true;
 }

@@ -4,6 +4,7 @@
 
 #include "isa/release.h"
 #include "reports/json.h"
+#include "reports/readings.h"
 
 json_t *json_text(const char *text)
 {
@@ -31,11 +32,12 @@ json_t *identity_to_json(const struct run_identity *identity)
         json_array_append_new(files, json_pack("{so ss}", "path",
                                                json_text(identity->dut_files.items[i].path),
                                                "sha256", identity->dut_files.items[i].sha256));
-    return json_pack("{ss ss ss* s{ss so* so* so}}", "suite_sha256", identity->suite_sha256,
-                     "selection_sha256", identity->selection_sha256, "profile_sha256",
-                     identity->profile_sha256, "target", "kind", identity->target_kind, "name",
-                     json_text(identity->target_name), "command",
-                     json_text(identity->target_command), "files", files);
+    return json_pack(
+        "{ss ss ss* s{ss so* so* ss* ss* so}}", "suite_sha256", identity->suite_sha256,
+        "selection_sha256", identity->selection_sha256, "profile_sha256", identity->profile_sha256,
+        "target", "kind", identity->target_kind, "name", json_text(identity->target_name),
+        "command", json_text(identity->target_command), "values_fingerprint",
+        identity->values_fingerprint, "plugin_sha256", identity->plugin_sha256, "files", files);
 }
 
 json_t *release_to_json(void)
@@ -69,15 +71,51 @@ static json_t *finding_to_json(const struct finding *finding)
                      "grid", grid, "log", finding->log, "rerun", json_text(finding->rerun));
 }
 
+json_t *readings_to_json(struct readings set)
+{
+    text_list names = sorted_readings(set);
+    json_t *array = text_array(names.items, names.count);
+    free(names.items);
+    return array;
+}
+
+static void add_unless_empty(json_t *object, const char *key, json_t *value)
+{
+    if (json_array_size(value) || json_object_size(value))
+        json_object_set(object, key, value);
+    json_decref(value);
+}
+
+void add_readings_to_json(json_t *object, const struct report *report)
+{
+    struct taken_readings taken = find_readings(report);
+    json_t *by_operation = json_object();
+    for (enum reading reading = 0; reading < READING_COUNT; reading++)
+        add_unless_empty(
+            by_operation, reading_info(reading).name,
+            text_array(taken.operations[reading].items, taken.operations[reading].count));
+    add_unless_empty(object, "readings", readings_to_json(taken.everywhere));
+    add_unless_empty(object, "readings_by_operation", by_operation);
+    taken_readings_free(&taken);
+}
+
+static json_t *sides_to_json(const struct case_result *result)
+{
+    json_t *sides = result->side_count ? json_array() : NULL;
+    for (size_t i = 0; i < result->side_count; i++)
+        json_array_append_new(sides, readings_to_json(result->sides[i]));
+    return sides;
+}
+
 json_t *case_to_json(const struct case_result *result)
 {
-    return json_pack("{ss ss si so* ss* so* ss* ss* ss* so*}", "name", result->name, "status",
+    return json_pack("{ss ss si so* ss* so* ss* ss* ss* so* so*}", "name", result->name, "status",
                      status_names[result->status], "line", result->line, "unobserved",
                      result->unobserved ? json_integer(result->unobserved) : NULL, "unseen",
                      result->unseen, "self_checked", result->self_checked ? json_true() : NULL,
                      "disputed", result->dispute, "excuse",
                      result->excuse ? excuse_names[result->excuse] : NULL, "excuse_reason",
-                     result->excuse_reason, "finding",
+                     result->excuse_reason, "sides", sides_to_json(result), "finding",
                      result->finding ? finding_to_json(result->finding) : NULL);
 }
 
@@ -100,14 +138,20 @@ json_t *head_to_json(const struct report *report)
     if (positions)
         shard = json_pack("{si si sI so}", "index", report->shard, "count", report->shard_count,
                           "selected", (json_int_t)report->selected, "positions", positions);
-    return json_pack("{si ss so ss so sI sI so ss* sI sf so so*}", "format", REPORT_FORMAT,
-                     "runner", "pto-avs " PROGRAM_VERSION, "isa", release_to_json(), "verdict",
-                     verdict_name(report_exit_status(report)), "summary", summary_to_json(&tally),
-                     "unobserved", (json_int_t)tally.unobserved, "excused",
-                     (json_int_t)tally.excuses[EXCUSE_WAIVED] + tally.excuses[EXCUSE_KNOWN], "run",
-                     identity_to_json(&report->identity), "scope", report->scope, "out_of_scope",
-                     (json_int_t)report->out_of_scope, "seconds", report->seconds, "gone",
-                     text_array(report->gone.items, report->gone.count), "shard", shard);
+    json_t *fault = report->fault.message
+                        ? json_pack("{so so*}", "message", json_text(report->fault.message), "log",
+                                    json_text(report->fault.log))
+                        : NULL;
+    json_t *head = json_pack(
+        "{si ss so ss so sI sI so ss* sI sf so so* so*}", "format", REPORT_FORMAT, "runner",
+        RUNNER_NAME, "isa", release_to_json(), "verdict", verdict_name(report_exit_status(report)),
+        "summary", summary_to_json(&tally), "unobserved", (json_int_t)tally.unobserved, "excused",
+        (json_int_t)tally.excuses[EXCUSE_WAIVED] + tally.excuses[EXCUSE_KNOWN], "run",
+        identity_to_json(&report->identity), "scope", report->scope, "out_of_scope",
+        (json_int_t)report->out_of_scope, "seconds", report->seconds, "gone",
+        text_array(report->gone.items, report->gone.count), "shard", shard, "fault", fault);
+    add_readings_to_json(head, report);
+    return head;
 }
 
 /* Writes the members of an object, which it takes, between two pieces of punctuation. */

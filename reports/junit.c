@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "isa/release.h"
+#include "reports/readings.h"
 
 /* CI systems take `skipped` for harmless, so only a case that cannot block a pass gets it. */
 enum outcome { PASSED, FAILURE, ERROR, SKIPPED, OUTCOME_COUNT };
@@ -85,13 +86,17 @@ static void put_case(FILE *stream, const struct case_result *result)
     fprintf(stream, "</%s></testcase>\n", elements[outcome]);
 }
 
-/* For what blocks a pass and is no case's fault. */
+/* For what blocks a pass and is no case's fault. The log may be NULL. */
 static void put_run_problem(FILE *stream, const char *name, enum outcome outcome, const char *type,
-                            const char *message)
+                            struct run_fault problem)
 {
     begin_case(stream, "pto-avs", name);
-    fprintf(stream, "><%s message=\"%s\" type=\"%s\">%s</%s></testcase>\n", elements[outcome],
-            message, type, message, elements[outcome]);
+    fprintf(stream, "><%s", elements[outcome]);
+    put_between(stream, " message=\"", problem.message, "\"");
+    put_between(stream, " type=\"", type, "\">");
+    put_text(stream, problem.message);
+    put_between(stream, "\nlog: ", problem.log, "");
+    fprintf(stream, "</%s></testcase>\n", elements[outcome]);
 }
 
 static void put_properties(FILE *stream, const struct report *report)
@@ -108,6 +113,10 @@ static void put_properties(FILE *stream, const struct report *report)
             fprintf(stream, "   <property name=\"%s\"", properties[i][0]);
             put_between(stream, " value=\"", properties[i][1], "\"/>\n");
         }
+    char *readings = profile_lines(report, "");
+    put_between(stream, "   <property name=\"profile\" value=\"", *readings ? readings : NULL,
+                "\"/>\n");
+    free(readings);
     fputs("  </properties>\n", stream);
 }
 
@@ -116,8 +125,8 @@ void write_junit_report(FILE *stream, const struct report *report)
     size_t count[OUTCOME_COUNT] = {[FAILURE] = report->gone.count};
     for (size_t i = 0; i < report->case_count; i++)
         count[outcome_of(&report->cases[i])]++;
-    bool ran_nothing =
-        !count[FAILURE] && !count[ERROR] && report_exit_status(report) != EXIT_PASSED;
+    const char *obstacle = run_obstacle(report);
+    count[ERROR] += obstacle != NULL;
     char now[32];
     strftime(now, sizeof now, "%FT%T", gmtime(&(time_t){time(NULL)}));
     fprintf(stream,
@@ -125,16 +134,18 @@ void write_junit_report(FILE *stream, const struct report *report)
             " <testsuite name=\"pto-avs\" package=\"pto-avs\" id=\"0\" hostname=\"localhost\""
             " timestamp=\"%s\" time=\"%.3f\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\""
             " skipped=\"%zu\">\n",
-            now, report->seconds, report->case_count + report->gone.count + ran_nothing,
-            count[FAILURE], count[ERROR] + ran_nothing, count[SKIPPED]);
+            now, report->seconds, report->case_count + report->gone.count + (obstacle != NULL),
+            count[FAILURE], count[ERROR], count[SKIPPED]);
     put_properties(stream, report);
     for (size_t i = 0; i < report->case_count; i++)
         put_case(stream, &report->cases[i]);
     for (size_t i = 0; i < report->gone.count; i++)
-        put_run_problem(stream, report->gone.items[i], FAILURE, excuse_names[EXCUSE_STALE],
-                        "it is listed as a known failure, and no longer exists");
-    if (ran_nothing)
-        put_run_problem(stream, "verdict", ERROR, status_names[STATUS_NOT_RUN], "no case was run");
+        put_run_problem(
+            stream, report->gone.items[i], FAILURE, excuse_names[EXCUSE_STALE],
+            (struct run_fault){.message = "it is listed as a known failure, and no longer exists"});
+    if (obstacle)
+        put_run_problem(stream, "verdict", ERROR, verdict_name(EXIT_NO_VERDICT),
+                        (struct run_fault){obstacle, report->fault.log});
     char *summary = summary_text(report);
     fprintf(stream,
             "  <system-out>%s</system-out>\n  <system-err/>\n </testsuite>\n</testsuites>\n",

@@ -39,6 +39,21 @@ bool blocks_pass(const struct case_result *result)
     return result->excuse == EXCUSE_STALE || (needs_excuse(result->status) && !is_excused(result));
 }
 
+bool passes_nothing(const struct report *report)
+{
+    for (size_t i = 0; i < report->case_count; i++)
+        if (report->cases[i].status == STATUS_PASS || blocks_pass(&report->cases[i]))
+            return false;
+    return true;
+}
+
+const char *run_obstacle(const struct report *report)
+{
+    if (report->fault.message || !passes_nothing(report))
+        return report->fault.message;
+    return "no case passed, as each is disputed or excused; select more cases";
+}
+
 enum exit_status report_exit_status(const struct report *report)
 {
     struct tally tally = tally_report(report);
@@ -46,7 +61,7 @@ enum exit_status report_exit_status(const struct report *report)
         return EXIT_FAILED;
     if (report->fault.message || tally.unexcused[STATUS_ERROR] ||
         tally.unexcused[STATUS_UNSUPPORTED] || tally.unexcused[STATUS_NOT_RUN] ||
-        tally.count[STATUS_NOT_RUN] == report->case_count)
+        !tally.count[STATUS_PASS])
         return EXIT_NO_VERDICT;
     return EXIT_PASSED;
 }
@@ -83,6 +98,11 @@ char *summary_text(const struct report *report)
     return text;
 }
 
+static bool known_to_differ(const char *one, const char *other)
+{
+    return one && other && strcmp(one, other) != 0;
+}
+
 const char *identity_difference(const struct run_identity *one, const struct run_identity *other)
 {
     if (!same_text(one->suite_sha256, other->suite_sha256))
@@ -93,13 +113,27 @@ const char *identity_difference(const struct run_identity *one, const struct run
         return "selection of cases";
     if (!same_text(one->target_kind, other->target_kind) ||
         !same_text(one->target_command, other->target_command) ||
-        (one->target_name && other->target_name &&
-         !same_text(one->target_name, other->target_name)))
+        !same_text(one->values_fingerprint, other->values_fingerprint) ||
+        known_to_differ(one->target_name, other->target_name))
         return "target";
+    if (known_to_differ(one->plugin_sha256, other->plugin_sha256))
+        return "build of the plug-in";
     bool same_files = one->dut_files.count == other->dut_files.count;
     for (size_t i = 0; same_files && i < one->dut_files.count; i++)
         same_files = same_text(one->dut_files.items[i].sha256, other->dut_files.items[i].sha256);
     return same_files ? NULL : "set of DUT files";
+}
+
+void adopt_target(struct run_identity *identity, const struct run_identity *other)
+{
+    identity->target_kind = other->target_kind;
+    identity->target_command = other->target_command;
+    identity->values_fingerprint = other->values_fingerprint;
+    identity->plugin_sha256 = other->plugin_sha256;
+    identity->target_name = other->target_name;
+    if (!identity->dut_files.count)
+        for (size_t i = 0; i < other->dut_files.count; i++)
+            APPEND(identity->dut_files) = other->dut_files.items[i];
 }
 
 void report_free(struct report *report)

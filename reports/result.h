@@ -12,6 +12,7 @@
 #include "support/text.h"
 
 #define PROGRAM_VERSION "0.1.0"
+#define RUNNER_NAME "pto-avs " PROGRAM_VERSION
 
 extern const char *const status_names[STATUS_COUNT + 1];
 
@@ -63,10 +64,10 @@ struct case_result {
     enum status status;
     bool was_cut_off; /* not run, though another run might have; nothing excuses that */
     enum excuse excuse;
-    const char *excuse_reason;
-    const char *dispute;     /* whatever the status */
-    struct finding *finding; /* NULL for a pass */
-    const char *transcript;  /* one line of a transcript, if the run keeps them */
+    const char *excuse_reason; /* without an excuse, why its waiver does not hold */
+    const char *dispute;       /* whatever the status */
+    struct finding *finding;   /* NULL for a pass */
+    const char *transcript;    /* one line of a transcript, if the run keeps them */
     /* For a case with outcomes: the readings of each one that explains what the target did. */
     const struct readings *sides;
     uint32_t side_count;
@@ -83,8 +84,10 @@ struct run_identity {
     const char *selection_sha256; /* of the cases in all shards */
     const char *profile_sha256;   /* NULL without a profile */
     const char *target_kind;
-    const char *target_command; /* NULL for the reference model */
-    const char *target_name;    /* NULL if it never said */
+    const char *target_command;     /* without its values; NULL for the model as it is by default */
+    const char *values_fingerprint; /* NULL if the command has none */
+    const char *plugin_sha256;
+    const char *target_name; /* NULL if it never said */
     LIST(struct dut_file) dut_files;
 };
 
@@ -139,6 +142,12 @@ static inline bool is_excused(const struct case_result *result)
 /* Whether the case keeps a run from passing. */
 bool blocks_pass(const struct case_result *result);
 
+/* Whether no case passed, though none blocks a pass. */
+bool passes_nothing(const struct report *report);
+
+/* What keeps the run from passing and is no case's fault, or NULL. */
+const char *run_obstacle(const struct report *report);
+
 enum exit_status report_exit_status(const struct report *report);
 
 /* "pass", "fail" or "incomplete". */
@@ -149,6 +158,32 @@ char *summary_text(const struct report *report);
 
 /* The first way in which the runs differ, such as "suite", or NULL. */
 const char *identity_difference(const struct run_identity *one, const struct run_identity *other);
+
+static inline bool is_reference_model(const struct run_identity *identity)
+{
+    return same_text(identity->target_kind, "reference");
+}
+
+static inline bool runs_a_command(const struct run_identity *identity)
+{
+    return same_text(identity->target_kind, "pipe") || same_text(identity->target_kind, "image");
+}
+
+/* Takes on the other's target, and its DUT files if it has none. The text stays the other's. */
+void adopt_target(struct run_identity *identity, const struct run_identity *other);
+
+/* secrets.c */
+
+/* Puts a shell command in the identity, without the value of any NAME=value. */
+void name_command(struct run_identity *identity, const char *command, struct arena *arena);
+
+/* Takes those values out of a report of format 1, which held them. */
+void hide_stored_values(struct report *report);
+
+/* Gives the new text of a member that quotes the target, such as "log", or NULL to drop it. */
+typedef char *text_editor(const char *key, const char *text, const void *context);
+const char *edit_transcript(const char *line, text_editor *edit, const void *context,
+                            struct arena *arena);
 
 void report_free(struct report *report);
 

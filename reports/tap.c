@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "reports/readings.h"
+
 /* Prints text on one line, with a backslash before each backslash and each `special`. */
 static void put_escaped(FILE *stream, const char *text, char special)
 {
@@ -35,8 +37,8 @@ static void put_diagnostics(FILE *stream, const struct case_result *result)
 {
     const struct finding *finding = result->finding;
     fprintf(stream, "  ---\n  status: %s\n", status_names[result->status]);
-    if (result->excuse == EXCUSE_STALE)
-        put_member(stream, "stale", result->excuse_reason);
+    if (blocks_pass(result))
+        put_member(stream, result->excuse ? "stale" : "waiver", result->excuse_reason);
     put_member(stream, "file", result->vector->path);
     fprintf(stream, "  line: %u\n", reported_line(result));
     if (finding) {
@@ -69,7 +71,9 @@ void tap_case(FILE *stream, const struct report *report, size_t at)
     put_escaped(stream, result->vector->id, '#');
     fputs_unlocked(": ", stream);
     put_escaped(stream, result->name, '#');
-    if (!passed && !blocks_pass(result)) {
+    /* With a TODO on every case, prove would pass a run that showed nothing. */
+    bool must_fail = at + 1 == report->case_count && passes_nothing(report);
+    if (!passed && !blocks_pass(result) && !must_fail) {
         const char *reason = is_excused(result) ? result->excuse_reason : result->dispute;
         fprintf(stream, " # TODO %s%s",
                 is_excused(result) ? excuse_names[result->excuse] : "disputed", reason ? ": " : "");
@@ -80,6 +84,17 @@ void tap_case(FILE *stream, const struct report *report, size_t at)
         put_diagnostics(stream, result);
 }
 
+static void put_comment(FILE *stream, const char *label, const char *text)
+{
+    char *copy = copy_text(text);
+    for (char *rest = copy; rest && *rest;) {
+        fprintf(stream, "# %s", label);
+        print_line_safely(stream, strsep(&rest, "\n"));
+        fputc('\n', stream);
+    }
+    free(copy);
+}
+
 void tap_end(FILE *stream, const struct report *report)
 {
     for (size_t i = 0; i < report->gone.count; i++) {
@@ -88,9 +103,19 @@ void tap_end(FILE *stream, const struct report *report)
         put_escaped(stream, report->gone.items[i], '#');
         fputc('\n', stream);
     }
-    char *summary = summary_text(report);
-    fprintf(stream, "# %s\n", summary);
+    char *summary = summary_text(report), *readings = profile_lines(report, "");
+    put_comment(stream, "", *readings ? PROFILE_LINES_TITLE : NULL);
+    put_comment(stream, "", readings);
+    put_comment(stream, "no verdict: ", run_obstacle(report));
+    put_comment(stream, "log: ", report->fault.log);
+    put_comment(stream, "", summary);
     free(summary);
+    free(readings);
+    if (!report->fault.message)
+        return;
+    fputs("Bail out! ", stream); /* the plan is long since written */
+    print_line_safely(stream, report->fault.message);
+    fputc('\n', stream);
 }
 
 void write_tap_report(FILE *stream, const struct report *report)

@@ -9,9 +9,8 @@
 
 enum { RAM_ALIGNMENT = 0x10000, DEFAULT_FINISHER = 0x10009000 };
 
-static const char *const feature_names[] = {"commands", "alu",    "agu",     "bru", "amo",
-                                            "fsu",      "sys",    "vec",     "sfu", "tlsu",
-                                            "cube",     "shared", "illegal", NULL};
+const char *const feature_names[] = {"commands", "alu", "agu",  "bru",  "amo",    "fsu",     "sys",
+                                     "vec",      "sfu", "tlsu", "cube", "shared", "illegal", NULL};
 
 static const char *const keys[] = {"format",   "name",      "revision",   "isa",
                                    "features", "mnemonics", "data_types", "ram_base",
@@ -32,7 +31,7 @@ enum {
 
 typedef bool declarer(struct profile *profile, const struct node *item, struct input_error *error);
 
-static void declare_feature(struct profile *profile, enum feature feature)
+void declare_feature(struct profile *profile, enum feature feature)
 {
     for (size_t i = 0; i < FORM_COUNT; i++)
         profile->has_form[i] |=

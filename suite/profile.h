@@ -21,6 +21,7 @@ enum feature {
     FEATURE_ILLEGAL,
     FEATURE_COUNT
 };
+extern const char *const feature_names[FEATURE_COUNT + 1];
 
 struct profile {
     const char *name, *revision; /* NULL in the default profile */
@@ -38,6 +39,8 @@ struct profile {
 
 /* Everything, with RAM at 0. */
 void default_profile(struct profile *profile);
+
+void declare_feature(struct profile *profile, enum feature feature);
 
 /* Prints what is wrong with the file. The text goes into the arena. */
 bool load_profile(const char *path, struct profile *profile, struct arena *arena);

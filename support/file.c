@@ -183,27 +183,30 @@ bool make_folders(const char *path)
     return made;
 }
 
-bool make_empty_folder(const char *folder)
+bool folder_is_empty(const char *folder)
 {
-    if (!make_folders(folder))
-        return false;
     DIR *listing = opendir(folder);
     if (!listing)
         return complain("%s: %m", folder);
-    /* The lock lasts as long as the process. A file system may have none to give. */
-    bool is_taken =
-        flock(fcntl(dirfd(listing), F_DUPFD_CLOEXEC, 0), LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK;
     int entries = 0;
     while (readdir(listing))
         entries++;
     closedir(listing);
-    if (is_taken)
+    return entries <= 2 || /* . and .. */
+           complain(
+               "%s is not empty, and nothing is written over; remove it or name another folder",
+               folder);
+}
+
+bool make_empty_folder(const char *folder)
+{
+    if (!make_folders(folder))
+        return false;
+    /* The lock lasts as long as the process. A file system may have none to give. */
+    if (flock(open(folder, O_RDONLY | O_CLOEXEC), LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK)
         return complain("another run is writing %s; name another folder", folder);
-    if (entries > 2) /* . and .. */
-        return complain(
-            "%s is not empty, and nothing is written over; remove it or name another folder",
-            folder);
-    return !access(folder, W_OK) || complain("cannot write in %s: %m", folder);
+    return folder_is_empty(folder) &&
+           (!access(folder, W_OK) || complain("cannot write in %s: %m", folder));
 }
 
 const char *path_in(struct arena *arena, const char *folder, const char *name)

@@ -31,6 +31,9 @@ bool make_folders(const char *path);
 /* The same, and complains unless the folder is empty, can be written in and is no other run's. */
 bool make_empty_folder(const char *folder);
 
+/* Complains if not. */
+bool folder_is_empty(const char *folder);
+
 /* FOLDER/NAME. */
 const char *path_in(struct arena *arena, const char *folder, const char *name);
 

@@ -5,7 +5,7 @@
 const CAUSES_AT_FIRST = 6;
 const SUBJECTS_IN_A_CAUSE = 8;
 
-function showRun({ head, tally, mnemonics }) {
+function showRun({ head, profile, obstacle, tally, mnemonics }) {
     const { run, shard } = head;
     const inIsa = [...mnemonics.values()].filter(each => each.family !== "other");
     const tested = inIsa.filter(each => each.tally.size).length;
@@ -18,12 +18,16 @@ function showRun({ head, tally, mnemonics }) {
     for (const [outcome, count] of tally.ranked)
         element("#bar").appendChild(signed("span", outcome, "")).style.flexGrow = count;
     element("#facts").append(...definitions([
+        ["No verdict", obstacle],
+        ["Last words", head.fault && head.fault.log && make("pre", head.fault.log)],
         ["Target", [run.target.name, `(${run.target.kind})`].filter(Boolean).join(" ")],
         ["Command", run.target.command && make("code", run.target.command)],
         ["Scope", head.scope],
+        ["Readings, for a profile", profile && make("pre", profile)],
         ["Run", `${counted(tally.total, "case")} about ${tested} of the ${inIsa.length} mnemonics` +
             ` of PTO ${head.isa.release}, in ${head.seconds.toFixed(1)} s, by ${head.runner}`],
         ["Suite", make("code", run.suite_sha256)],
+        ["Plug-in", run.target.plugin_sha256 && make("code", run.target.plugin_sha256)],
         ...run.target.files.map(file => ["File", make("code", `${file.sha256} ${file.path}`)]),
     ]));
     element("#gone").hidden = !head.gone.length;

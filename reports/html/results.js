@@ -83,7 +83,7 @@ function subjectName({ vector, subjects }) {
     return vector.mnemonics.length ? subjects[0].name : vector.id;
 }
 
-function readResults({ head, families, cases, steps }) {
+function readResults({ head, profile, obstacle, families, cases, steps }) {
     const mnemonics = new Map();
     const mnemonicNamed = name => {
         if (!mnemonics.has(name))
@@ -115,5 +115,6 @@ function readResults({ head, families, cases, steps }) {
         test.subjects.forEach(subject => subject.tally.add(test.outcome));
         byOutcome.get(test.outcome).push(test);
     }
-    return { head, mnemonics, tally, cases: [].concat(...byOutcome.values()) };
+    const worstFirst = [].concat(...byOutcome.values());
+    return { head, profile, obstacle, mnemonics, tally, cases: worstFirst };
 }

@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "runner/select/selection.h"
+#include "runner/run/run.h"
 
 #define STATEMENT_FILE "certificate.json"
 #define STATEMENT_TEXT_FILE "certificate.txt"
@@ -15,17 +15,65 @@
 #define MANIFEST_FILE "SHA256SUMS"
 #define SIGNATURE_FILE MANIFEST_FILE ".sig"
 
-enum { CERTIFICATE_FORMAT = 1 };
+enum { CERTIFICATE_FORMAT = 2 };
+
+/* When and by what a certificate was written. */
+struct issue {
+    int format;
+    const char *runner, *time;
+};
+
+/* Whether this pto-avs words a finding as the certificate's did. */
+static inline bool is_our_wording(struct issue issue)
+{
+    return issue.format == CERTIFICATE_FORMAT && same_text(issue.runner, RUNNER_NAME);
+}
+
+/* issue.c */
+
+struct issuer {
+    const char *folder;
+    const char *key; /* to sign with; may be NULL */
+    LIST(struct draft) drafts;
+};
+
+/* Takes the folder, and copies the inputs of a prepared run, which may change while it runs. */
+bool begin_certificate(struct issuer *self, const struct run *run);
+
+/* Concludes the run and, if it came to a sound end, writes the folder. */
+enum exit_status issue_certificate(struct issuer *self, struct run *run);
+
+void issuer_free(struct issuer *self);
+
+/* verify.c */
+
+struct trust {
+    const char *suite_path, *signers, *signer; /* each may be NULL */
+    bool accepts_waivers;
+};
+
+enum exit_status verify_certificate(const char *folder, const struct trust *trust);
+
+/* stored_reports.c: complains unless the folder's reports say what the judged one does. */
+bool reports_follow(const char *folder, const struct report *judged, struct issue issue);
+
+/* testable.c */
+
+enum scope_check { CHECK_ANY_CASE, CHECK_MANDATORY_CASES, CHECK_FEATURES_ONLY };
+
+/* Complains of what the profile declares and no case in its scope can test. Vectors of one's own
+ * need not be about everything, so with them only what a wider scope would test counts. */
+bool scope_is_testable(const struct selection *selection, enum scope_check check);
+
+/* The same for a run that stands for the profile's whole scope, and true for any other. */
+bool run_can_test_its_scope(const struct run *run);
 
 /* statement.c. Verification makes the statement again and compares, so what it holds and how it is
  * printed are both part of the format. */
 
-/* Waivers cannot make a pass of a run in which nothing passed. */
-enum exit_status certificate_status(const struct report *report);
-
 /* All that follows from the mandatory cases and their results. */
 json_t *make_statement(const struct selection *selection, const struct report *report,
-                       const char *runner, const char *issued);
+                       struct issue issue);
 
 /* statement_text.c */
 void print_statement(FILE *stream, const json_t *statement);
@@ -38,6 +86,7 @@ bool load_suite_copy(struct suite *suite, const char *path);
 
 /* Whether a release of pto-avs bundled the suite with this digest. */
 bool is_released_suite(const char *sha256);
+bool is_newest_suite(const char *sha256);
 
 /* manifest.c. These complain when they fail. */
 

@@ -1,15 +1,20 @@
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "reports/json.h"
 #include "runner/certificate/certificate.h"
 #include "support/digest.h"
 
-enum exit_status certificate_status(const struct report *report)
+static void digest_sides(struct sha256_ctx *hash, const struct case_result *result)
 {
-    enum exit_status status = report_exit_status(report);
-    return status == EXIT_PASSED && !tally_report(report).count[STATUS_PASS] ? EXIT_NO_VERDICT
-                                                                             : status;
+    for (size_t i = 0; i < result->side_count; i++) {
+        text_list names = sorted_readings(result->sides[i]);
+        for (size_t k = 0; k < names.count; k++)
+            digest_field(hash, names.items[k]);
+        digest_field(hash, ""); /* no ID is empty, so a reading cannot pass for one */
+        free(names.items);
+    }
 }
 
 /* Of nothing that varies between two runs of one implementation. */
@@ -25,6 +30,7 @@ static json_t *results_digest(const struct report *report)
         digest_field(&hash, result->name);
         digest_field(&hash, status_names[result->status]);
         digest_field(&hash, excuse_names[result->excuse]);
+        digest_sides(&hash, result);
     }
     json_t *digest = json_string(digest_finish(&hash, &arena));
     arena_free(&arena);
@@ -68,6 +74,16 @@ static void note_executed(const struct test_case *test, struct executed *execute
     }
 }
 
+/* The outcome that the core showed, or the case itself. */
+static const struct test_case *shown_run(const struct test_case *test,
+                                         const struct case_result *result)
+{
+    for (size_t i = 0; result->side_count && i < case_run_count(test); i++)
+        if (!memcmp(&case_run(test, i)->readings, result->sides, sizeof *result->sides))
+            return case_run(test, i);
+    return test;
+}
+
 /* Of what the profile declares: mnemonics that no passing case steps, and tile operations that none
  * brings to a result. */
 static json_t *unproven(const struct selection *selection, const struct report *report)
@@ -75,7 +91,7 @@ static json_t *unproven(const struct selection *selection, const struct report *
     struct executed executed = {0};
     for (size_t i = 0; i < report->case_count; i++)
         if (report->cases[i].status == STATUS_PASS)
-            note_executed(selection->cases.items[i], &executed);
+            note_executed(shown_run(selection->cases.items[i], &report->cases[i]), &executed);
     json_t *stepped = json_object(), *names = json_array(), *was_stepped;
     for (size_t i = 0; i < FORM_COUNT; i++)
         if (selection->profile.has_form[i] &&
@@ -111,6 +127,22 @@ static json_t *unseen_checks(const struct report *report)
     return kinds;
 }
 
+/* NULL if a case shows each reading that the profile declares. */
+static json_t *unshown_readings(const struct profile *profile, const struct report *report)
+{
+    uint64_t shown = 0;
+    for (size_t i = 0; i < report->case_count; i++)
+        shown |= report->cases[i].status == STATUS_PASS ? errata_shown(&report->cases[i]) : 0;
+    struct readings unshown = {0};
+    for (enum reading reading = 0; reading < READING_COUNT; reading++) {
+        enum erratum erratum = reading_info(reading).erratum;
+        if (readings_have(profile->readings, reading) && erratum_is_open(erratum) &&
+            !(shown & erratum_bit(erratum)))
+            unshown = readings_plus(unshown, reading);
+    }
+    return errata_of(unshown) ? readings_to_json(unshown) : NULL;
+}
+
 static json_t *left_out(const struct selection *selection, const struct report *report)
 {
     json_t *disputes = json_object();
@@ -131,10 +163,12 @@ static json_t *left_out(const struct selection *selection, const struct report *
         }
     }
     json_int_t self_checked = (json_int_t)tally_report(report).self_checked;
-    return json_pack("{sI sI so so so* so*}", "out_of_scope", (json_int_t)selection->out_of_scope,
-                     "inner_state", inner, "disputed", disputes, "unproven",
-                     unproven(selection, report), "unobserved", unseen_checks(report),
-                     "self_checked", self_checked ? json_integer(self_checked) : NULL);
+    return json_pack("{sI sI so so so* so* so*}", "out_of_scope",
+                     (json_int_t)selection->out_of_scope, "inner_state", inner, "disputed",
+                     disputes, "unproven", unproven(selection, report), "unobserved",
+                     unseen_checks(report), "self_checked",
+                     self_checked ? json_integer(self_checked) : NULL, "readings",
+                     unshown_readings(&selection->profile, report));
 }
 
 static json_t *vector_digests(const struct suite *suite)
@@ -146,24 +180,41 @@ static json_t *vector_digests(const struct suite *suite)
     return digests;
 }
 
+/* The model is never certified under a core's name. Format 1 lacked that rule. */
+static json_t *implementation(const struct profile *profile, const struct run_identity *identity,
+                              int format)
+{
+    bool by_profile = profile->name && (format == 1 || !is_reference_model(identity));
+    const char *name = by_profile ? profile->name : identity->target_name;
+    return json_pack("{ss ss* so}", "name", name ? name : "unnamed", "revision",
+                     by_profile ? profile->revision : NULL, "ram_base",
+                     json_sprintf("0x%" PRIx64, profile->ram_base));
+}
+
+static const char *method(const struct run_identity *identity)
+{
+    return same_text(identity->target_kind, "image") ? "programs" : "steps";
+}
+
 json_t *make_statement(const struct selection *selection, const struct report *report,
-                       const char *runner, const char *issued)
+                       struct issue issue)
 {
     const struct profile *profile = &selection->profile;
-    const char *target_name =
-        report->identity.target_name ? report->identity.target_name : "unnamed";
     struct tally tally = tally_report(report);
-    bool is_partial = profile->scope || tally.count[STATUS_NOT_RUN]; /* waived or not */
-    char ram_base[20];
-    snprintf(ram_base, sizeof ram_base, "0x%" PRIx64, profile->ram_base);
-    return allocated(json_pack(
-        "{si ss s{ss ss* ss} so ss ss sI so so so so so ss ss so}", "format", CERTIFICATE_FORMAT,
-        "verdict", verdict_name(certificate_status(report)), "implementation", "name",
-        profile->name ? profile->name : target_name, "revision", profile->revision, "ram_base",
-        ram_base, "isa", release_to_json(), "scope", is_partial ? "partial" : "full", "declared",
-        profile->scope ? profile->scope : "everything", "mandatory", (json_int_t)report->case_count,
-        "summary", summary_to_json(&tally), "waivers", waived_cases(report), "left_out",
-        left_out(selection, report), "results_sha256", results_digest(report), "run",
-        identity_to_json(&report->identity), "runner", runner, "issued", issued, "vectors",
-        vector_digests(&selection->suite)));
+    bool is_partial = profile->scope || tally.count[STATUS_NOT_RUN] ||
+                      (issue.format > 1 && tally.excuses[EXCUSE_WAIVED]);
+    json_t *statement = allocated(json_pack(
+        "{si ss so so ss ss ss* sI so}", "format", issue.format, "verdict",
+        verdict_name(report_exit_status(report)), "implementation",
+        implementation(profile, &report->identity, issue.format), "isa", release_to_json(), "scope",
+        is_partial ? "partial" : "full", "declared", profile->scope ? profile->scope : "everything",
+        "method", issue.format > 1 ? method(&report->identity) : NULL, "mandatory",
+        (json_int_t)report->case_count, "summary", summary_to_json(&tally)));
+    add_readings_to_json(statement, report);
+    json_object_update_new(
+        statement, json_pack("{so so so so ss ss so}", "waivers", waived_cases(report), "left_out",
+                             left_out(selection, report), "results_sha256", results_digest(report),
+                             "run", identity_to_json(&report->identity), "runner", issue.runner,
+                             "issued", issue.time, "vectors", vector_digests(&selection->suite)));
+    return statement;
 }

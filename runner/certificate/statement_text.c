@@ -31,7 +31,9 @@ static void put_names(FILE *stream, const char *label, const json_t *names)
         const char *name = json_string_value(json_array_get(names, i));
         if (column + 1 + strlen(name) > LINE_WIDTH)
             column = fprintf(stream, "\n%*s", LABEL_WIDTH - 1, "") - 1;
-        column += fprintf(stream, " %s", name);
+        fputc(' ', stream);
+        print_line_safely(stream, name);
+        column += 1 + (int)strlen(name);
     }
     fputs(json_array_size(names) ? "\n" : " -\n", stream);
 }
@@ -41,6 +43,13 @@ static char *case_count(long long count, const char *reason)
 {
     return format("%lld case%s%s%s", count, count == 1 ? "" : "s", reason ? ": " : "",
                   reason ? reason : "");
+}
+
+static const char *method_text(const json_t *statement)
+{
+    return same_text(text_at(statement, "method"), "programs")
+               ? "the core fetched and ran programs itself"
+               : "the core was stepped, one instruction at a time";
 }
 
 static void put_subject(FILE *stream, const json_t *statement)
@@ -61,6 +70,10 @@ static void put_subject(FILE *stream, const json_t *statement)
                    text_at(isa, "numeric_profile")));
     put_row(stream, "Target",
             format("%s%s%s", text_at(target, "kind"), command ? ": " : "", command ? command : ""));
+    if (text_at(statement, "method"))
+        put_row(stream, "Method", copy_text(method_text(statement)));
+    if (text_at(target, "plugin_sha256"))
+        put_row(stream, "Plug-in", copy_text(text_at(target, "plugin_sha256")));
     put_row(stream, "RAM base", copy_text(text_at(implementation, "ram_base")));
     for (size_t i = 0; i < json_array_size(files); i++)
         put_row(stream, i ? "" : "DUT files",
@@ -68,15 +81,33 @@ static void put_subject(FILE *stream, const json_t *statement)
                        text_at(json_array_get(files, i), "path")));
 }
 
+static void put_readings(FILE *stream, const json_t *statement)
+{
+    json_t *by_operation = json_object_get(statement, "readings_by_operation"), *operations;
+    const char *reading;
+    if (count_at(statement, "format") > 1)
+        put_names(stream, "Readings", json_object_get(statement, "readings"));
+    json_object_foreach(by_operation, reading, operations)
+    {
+        put_row(stream, "", format("%s, only for:", reading));
+        put_names(stream, "", operations);
+    }
+}
+
 static void put_results(FILE *stream, const json_t *statement)
 {
     const json_t *summary = json_object_get(statement, "summary"),
                  *waivers = json_object_get(statement, "waivers");
+    long long disputed = count_at(summary, "disputed");
+    char *unspecified = disputed
+                            ? format(", %lld with no fixed result under these readings", disputed)
+                            : copy_text("");
     put_row(stream, "Mandatory cases",
-            format("%lld: %lld pass, %lld fail, %lld error, %lld unsupported, %lld not-run",
+            format("%lld: %lld pass, %lld fail, %lld error, %lld unsupported, %lld not-run%s",
                    count_at(statement, "mandatory"), count_at(summary, "pass"),
                    count_at(summary, "fail"), count_at(summary, "error"),
-                   count_at(summary, "unsupported"), count_at(summary, "not-run")));
+                   count_at(summary, "unsupported"), count_at(summary, "not-run"), unspecified));
+    free(unspecified);
     put_row(stream, "Waived", format("%zu", json_array_size(waivers)));
     for (size_t i = 0; i < json_array_size(waivers); i++) {
         const json_t *waiver = json_array_get(waivers, i);
@@ -98,6 +129,8 @@ static void put_left_out(FILE *stream, const json_t *left_out)
     put_row(stream, "Out of scope", case_count(count_at(left_out, "out_of_scope"), NULL));
     put_row(stream, "Inner state", case_count(count_at(left_out, "inner_state"), NULL));
     put_names(stream, "No passing case", json_object_get(left_out, "unproven"));
+    if (json_object_get(left_out, "readings"))
+        put_names(stream, "Only declared", json_object_get(left_out, "readings"));
     json_t *unobserved = json_object_get(left_out, "unobserved"), *cases;
     const char *what;
     json_object_foreach(unobserved, what, cases)
@@ -123,6 +156,7 @@ void print_statement(FILE *stream, const json_t *statement)
             format("%s%s%s", text_at(statement, "verdict"), partial ? ", for a partial scope" : "",
                    waived ? ", with waivers" : ""));
     put_subject(stream, statement);
+    put_readings(stream, statement);
     put_results(stream, statement);
     put_left_out(stream, json_object_get(statement, "left_out"));
 }

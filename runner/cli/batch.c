@@ -6,8 +6,9 @@
 
 #include "adapters/batch/replay.h"
 #include "adapters/pipe/protocol.h"
+#include "runner/certificate/certificate.h"
 #include "runner/cli/commands.h"
-#include "runner/cli/trial.h"
+#include "runner/cli/run_flags.h"
 #include "support/file.h"
 
 /* Leaves room for 2^30 requests below 2^31, which a testbench's integer holds. */
@@ -78,14 +79,14 @@ static bool write_requests(const char *path, const struct selection *selection)
 
 enum exit_status export_command(struct command_line *line)
 {
-    struct trial trial = {0};
+    struct run run = {0};
     const char *path = NULL;
     ADD_FLAG(line, "--out", "FILE", "where the requests go", .text = &path, .use = USE_WRITE);
-    add_selection_flags(line, &trial.selection_options);
-    bool written = parse_and_select(line, &trial.selection_options, &trial.selection) &&
+    add_selection_flags(line, &run.selection_options);
+    bool written = parse_and_select(line, &run.selection_options, &run.selection) &&
                    (path || complain("export needs --out FILE")) &&
-                   write_requests(path, &trial.selection);
-    trial_free(&trial);
+                   write_requests(path, &run.selection);
+    run_free(&run);
     return written ? EXIT_PASSED : EXIT_BAD_INPUT;
 }
 
@@ -109,22 +110,26 @@ static bool match_requests(const char *path, const struct selection *selection,
 
 enum exit_status replay_command(struct command_line *line)
 {
-    struct trial trial = {0};
+    struct run run = {0};
     const char *requests = NULL, *replies = NULL;
     struct export_span span = {0};
     ADD_FLAG(line, "--requests", "FILE", "what export wrote", .text = &requests, .use = USE_READ);
     ADD_FLAG(line, "--replies", "FILE", "what the target answered", .text = &replies,
              .use = USE_READ);
-    add_trial_flags(line, &trial);
+    add_run_flags(line, &run);
     ADD_FLAG(line, "--dut", "FILE", "record the hash of this file of the target",
-             .list = &trial.dut_paths, .use = USE_READ);
+             .list = &run.dut_paths, .use = USE_READ);
     bool ready =
-        parse_and_select(line, &trial.selection_options, &trial.selection) &&
+        parse_and_select(line, &run.selection_options, &run.selection) &&
         ((requests && replies) || complain("replay needs --requests FILE and --replies FILE"));
-    ready = ready && prepare_trial(&trial) && match_requests(requests, &trial.selection, &span);
-    trial.report.identity.target_kind = "replay";
-    bool ran = ready && hold_trial(&trial, (struct target *[]){replay_target(replies, span)}, 1);
-    enum exit_status status = ran ? conclude_trial(&trial) : EXIT_BAD_INPUT;
-    trial_free(&trial);
+    ready = ready && prepare_run(&run) && match_requests(requests, &run.selection, &span);
+    run.report.identity.target_kind = "replay";
+    bool is_testable = !ready || run_can_test_its_scope(&run);
+    bool ran = ready && is_testable &&
+               execute_run(&run, (struct target *[]){replay_target(replies, span)}, 1);
+    enum exit_status status = ran           ? conclude_run(&run)
+                              : is_testable ? EXIT_BAD_INPUT
+                                            : EXIT_NO_VERDICT;
+    run_free(&run);
     return status;
 }

@@ -7,6 +7,7 @@
 #include "adapters/plugin/plugin.h"
 #include "adapters/reference/reference.h"
 #include "runner/cli/readings_flag.h"
+#include "support/secrets.h"
 
 enum { CASE_SECONDS = 30, LEAST_STARTUP_SECONDS = 15, RESTARTS = 20, MOST_JOBS = 128 };
 enum { LEGS_IN_AN_IMAGE = 100 };
@@ -110,6 +111,13 @@ static void put_flag(FILE *stream, const char *name, const char *value)
     free(word);
 }
 
+static void put_command(FILE *stream, const char *name, const char *command)
+{
+    char *hidden = hide_assignments(command);
+    put_flag(stream, name, hidden);
+    free(hidden);
+}
+
 char *rerun_prefix(const struct command_line *line, const struct target_options *options,
                    const char *profile)
 {
@@ -119,9 +127,9 @@ char *rerun_prefix(const struct command_line *line, const struct target_options 
     FILE *stream = allocated(open_memstream(&text, &size));
     put_flag(stream, "", line->program);
     fputs(" run", stream);
-    put_flag(stream, " --pipe ", options->pipe);
+    put_command(stream, " --pipe ", options->pipe);
     put_flag(stream, " --plugin ", options->plugin);
-    put_flag(stream, " --image ", options->images.command);
+    put_command(stream, " --image ", options->images.command);
     if (options->style.small_preamble)
         fputs(" --small-preamble", stream);
     if (options->style.most_legs != LEGS_IN_AN_IMAGE)

@@ -14,7 +14,7 @@
 
 #define HEAD_START "{\"journal\":"
 
-enum { JOURNAL_FORMAT = 1 };
+enum { JOURNAL_FORMAT = 2 };
 
 static bool put_line(struct journal *journal, char *line)
 {
@@ -43,6 +43,11 @@ static bool write_head(struct journal *journal, const struct report *report)
     return written;
 }
 
+static bool identifies_build(const struct run_identity *identity)
+{
+    return is_reference_model(identity) || identity->plugin_sha256 || identity->dut_files.count;
+}
+
 static bool read_head(struct journal *journal, const char *line, const struct report *report)
 {
     json_t *head = json_loads(line, 0, NULL), *run;
@@ -51,6 +56,9 @@ static bool read_head(struct journal *journal, const char *line, const struct re
     bool readable = !json_unpack(head, "{si si si so}", "journal", &version, "shard", &shard,
                                  "shards", &shards, "run", &run) &&
                     identity_from_json(run, &identity, &journal->arena);
+    if (readable && version == 1 && runs_a_command(&identity))
+        name_command(&identity, identity.target_command, &journal->arena);
+    journal->knows_build = identifies_build(&identity) && identifies_build(&report->identity);
     /* As the head would hold it: a command need not be UTF-8. */
     json_t *stored = identity_to_json(&report->identity);
     readable = readable && identity_from_json(stored, &ours, &journal->arena);
@@ -73,6 +81,12 @@ static bool read_head(struct journal *journal, const char *line, const struct re
 static bool read_record(struct journal *journal, const char *line, size_t number,
                         const struct report *report)
 {
+    if (!journal->knows_build)
+        return complain(
+            "the journal %s cannot show that the target is still the same build, and is "
+            "left as it is; start a new one, and add --dut FILE for each file of the "
+            "target",
+            journal->path);
     char *rest;
     size_t at = strtoull(line, &rest, 10);
     if (rest == line || *rest != ' ' || at >= report->case_count || journal->recorded[at])
@@ -118,6 +132,9 @@ bool journal_open(struct journal *journal, const char *path, const struct report
     if (ferror(journal->stream) || ftruncate(fileno(journal->stream), whole) ||
         fseek(journal->stream, 0, SEEK_END))
         return complain("cannot read the journal %s: %m", path);
+    journal->earlier_bytes = whole;
+    if (!identifies_build(&report->identity))
+        complain("without --dut FILE, the journal %s cannot be resumed", path);
     return whole || write_head(journal, report);
 }
 
@@ -127,6 +144,15 @@ void journal_add(struct journal *journal, size_t at, const struct exchange *exch
     if (!journal->failed && !put_line(journal, format("%zu %s\n", at, line)))
         interrupt_run();
     free(line);
+}
+
+void journal_withdraw(struct journal *journal)
+{
+    fflush(journal->stream);
+    if (ftruncate(fileno(journal->stream), journal->earlier_bytes) ||
+        fsync(fileno(journal->stream)))
+        complain("cannot take this run's results out of the journal %s: %m; remove it",
+                 journal->path);
 }
 
 void journal_close(struct journal *journal)

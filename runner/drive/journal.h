@@ -2,6 +2,8 @@
 #ifndef RUNNER_DRIVE_JOURNAL_H
 #define RUNNER_DRIVE_JOURNAL_H
 
+#include <sys/types.h>
+
 #include "reports/result.h"
 #include "suite/plan.h"
 
@@ -10,6 +12,8 @@ struct journal {
     FILE *stream;
     double last_synced;
     bool failed;
+    bool knows_build;      /* its head shows that the target is the one that wrote it */
+    off_t earlier_bytes;   /* that earlier runs wrote */
     const char **recorded; /* by case: its transcript line, or NULL */
     struct arena arena;
 };
@@ -19,6 +23,9 @@ bool journal_open(struct journal *journal, const char *path, const struct report
 
 /* Stops the run if the file cannot take it. */
 void journal_add(struct journal *journal, size_t at, const struct exchange *exchange);
+
+/* Takes out what this run added, so that it is run again. */
+void journal_withdraw(struct journal *journal);
 
 void journal_close(struct journal *journal);
 

@@ -6,6 +6,7 @@
 #include "runner/drive/explain.h"
 #include "runner/drive/transcript.h"
 #include "support/interrupt.h"
+#include "support/secrets.h"
 
 struct progress {
     const struct schedule *schedule;
@@ -96,6 +97,16 @@ static size_t plan_batch(struct worker *worker, const size_t *batch, size_t coun
     return planned;
 }
 
+static void hide_values_in(struct exchange *exchange, const char *command)
+{
+    char **texts[] = {&exchange->remark, &exchange->problem, &exchange->log};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        char *hidden = hide_values(*texts[i], command);
+        free(*texts[i]);
+        *texts[i] = hidden;
+    }
+}
+
 static void run_batch(struct worker *worker, const size_t *batch, size_t count)
 {
     struct progress *progress = worker->progress;
@@ -104,6 +115,8 @@ static void run_batch(struct worker *worker, const size_t *batch, size_t count)
     struct exchange *exchanges = worker->exchanges.items;
     if (!interrupted())
         worker->target->run(worker->target, exchanges, planned);
+    for (size_t i = 0; schedule->command && i < planned; i++)
+        hide_values_in(&exchanges[i], schedule->command);
     for (size_t i = 0, first = 0; i < count; first += case_run_count(schedule->cases[batch[i++]]))
         settle(schedule, batch[i], &exchanges[first], &worker->arena);
 

@@ -1,14 +1,17 @@
 #include "runner/gate/excuses.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "suite/fields.h"
+#include "support/secrets.h"
 
 struct reader {
     struct excuses *excuses;
     struct arena texts;
     struct input_error error;
+    bool is_draft;
 };
 
 const char *excuse_list_key(enum excuse kind)
@@ -38,16 +41,46 @@ static bool add_entry(struct reader *reader, struct excuse_entry entry, const st
     return true;
 }
 
+/* The nodes may be NULL. */
+static bool read_result(struct reader *reader, const struct node *status_node,
+                        const struct node *message, struct excuse_entry *entry)
+{
+    int status = STATUS_FAIL;
+    if (status_node && !read_choice(status_node, "status", status_names, &status, &reader->error))
+        return false;
+    if (!needs_excuse(status))
+        return REJECT(&reader->error, status_node, "a case with the status %s needs no excuse",
+                      status_names[status]);
+    entry->is_bound = status_node;
+    entry->status = status;
+    return keep_text(reader, message, "message", &entry->message);
+}
+
+bool is_placeholder(const char *reason)
+{
+    static const char *const marks[] = {"TODO", "TBD", "FIXME"};
+    reason += strspn(reason, " \t\n");
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        if (!strncasecmp(reason, marks[i], strlen(marks[i])) &&
+            !isalnum((unsigned char)reason[strlen(marks[i])]))
+            return true;
+    return strstr(reason, WAIVER_PLACEHOLDER);
+}
+
 static bool read_waiver(struct reader *reader, const struct node *node)
 {
-    static const char *const keys[] = {"id", "cases", "reason", NULL};
-    enum { ID, CASES, REASON };
+    static const char *const keys[] = {"id", "cases", "reason", "status", "message", NULL};
+    enum { ID, CASES, REASON, STATUS, MESSAGE };
     const struct node *field[COUNT_OF(keys)], *names;
-    struct excuse_entry entry = {0};
+    struct excuse_entry entry = {.first_line = node->line};
     if (!read_fields(node, "a waiver", keys, REASON + 1, field, &reader->error) ||
         !keep_text(reader, field[ID], "id", &entry.id) ||
-        !keep_text(reader, field[REASON], "reason", &entry.reason))
+        !keep_text(reader, field[REASON], "reason", &entry.reason) ||
+        !read_result(reader, field[STATUS], field[MESSAGE], &entry))
         return false;
+    if (!reader->is_draft && is_placeholder(entry.reason))
+        return REJECT(&reader->error, field[REASON],
+                      "this reason is a placeholder; write why the result is acceptable");
     size_t count = one_or_many(field[CASES], &names);
     for (size_t i = 0; i < count; i++)
         if (!add_entry(reader, entry, &names[i]))
@@ -60,17 +93,10 @@ static bool read_known_failure(struct reader *reader, const struct node *node)
     static const char *const keys[] = {"id", "case", "status", "message", "reason", NULL};
     enum { ID, CASE, STATUS, MESSAGE, REASON };
     const struct node *field[COUNT_OF(keys)];
-    struct excuse_entry entry = {0};
-    int status;
-    if (!read_fields(node, "a known failure", keys, STATUS + 1, field, &reader->error) ||
-        !read_choice(field[STATUS], "status", status_names, &status, &reader->error))
-        return false;
-    if (!needs_excuse(status))
-        return REJECT(&reader->error, field[STATUS], "a case with the status %s needs no excuse",
-                      status_names[status]);
-    entry.status = status;
-    return keep_text(reader, field[ID], "id", &entry.id) &&
-           keep_text(reader, field[MESSAGE], "message", &entry.message) &&
+    struct excuse_entry entry = {.first_line = node->line};
+    return read_fields(node, "a known failure", keys, STATUS + 1, field, &reader->error) &&
+           read_result(reader, field[STATUS], field[MESSAGE], &entry) &&
+           keep_text(reader, field[ID], "id", &entry.id) &&
            keep_text(reader, field[REASON], "reason", &entry.reason) &&
            add_entry(reader, entry, field[CASE]);
 }
@@ -81,19 +107,33 @@ static void take_entry(void *context, const struct node *node)
     (reader->excuses->kind == EXCUSE_WAIVED ? read_waiver : read_known_failure)(reader, node);
 }
 
+static bool binds_each_waiver(struct reader *reader)
+{
+    for (size_t i = 0; i < reader->excuses->entries.count; i++) {
+        const struct excuse_entry *entry = &reader->excuses->entries.items[i];
+        if (!entry->is_bound || (entry->status == STATUS_FAIL && !entry->message))
+            return REJECT(&reader->error,
+                          &(struct node){.line = entry->line, .column = entry->column},
+                          "a waiver needs the status that it excuses, and for a fail the message; "
+                          "--write-waivers drafts them");
+    }
+    return true;
+}
+
 static bool read_head(struct reader *reader, const struct node *root, const char *key)
 {
     const struct node *field[2];
     char what[40];
     snprintf(what, sizeof what, "a file of %s", key);
+    bool has_waivers = reader->excuses->kind == EXCUSE_WAIVED;
     /* A file of the other kind is best reported as that, not by its first entry. */
-    if (!read_format(root, what, 1, &reader->error) ||
-        !read_fields(root, what, (const char *const[]){"format", key, NULL}, 2, field,
-                     &reader->error))
+    unsigned version = read_format(root, what, has_waivers ? WAIVERS_FORMAT : 1, &reader->error);
+    if (!version || !read_fields(root, what, (const char *const[]){"format", key, NULL}, 2, field,
+                                 &reader->error))
         return false;
     if (field[1]->kind != NODE_LIST && field[1]->kind != NODE_NULL)
         return REJECT(&reader->error, field[1], "%s must be a list; start each with '- '", key);
-    return !reader->error.message[0];
+    return !reader->error.message[0] && (version == 1 || binds_each_waiver(reader));
 }
 
 static bool match_with_suite(struct reader *reader, const struct suite *suite)
@@ -120,41 +160,105 @@ static bool match_with_suite(struct reader *reader, const struct suite *suite)
     return true;
 }
 
+static void note_extents(struct excuses *excuses)
+{
+    uint32_t last = UINT32_MAX - 1;
+    for (size_t i = excuses->entries.count; i--;) {
+        struct excuse_entry *entry = &excuses->entries.items[i];
+        entry->last_line = last;
+        if (i && entry[-1].first_line < entry->first_line)
+            last = entry->first_line - 1;
+    }
+}
+
+static bool load(struct reader *reader, const char *path, const struct suite *suite)
+{
+    struct excuses *excuses = reader->excuses;
+    const char *key = excuse_list_key(excuses->kind);
+    struct node root;
+    size_t size;
+    char *bytes = read_input(path, &size, &reader->error);
+    if (bytes && reader->is_draft)
+        excuses->comments = find_comments(bytes, size, &excuses->arena);
+    bool loaded = bytes &&
+                  parse_document(bytes, size, &(struct streamed_list){key, take_entry, reader},
+                                 &reader->texts, &root, &reader->error) &&
+                  read_head(reader, &root, key) && match_with_suite(reader, suite);
+    if (!loaded)
+        print_input_error(path, &reader->error);
+    note_extents(excuses);
+    arena_free(&reader->texts);
+    free(bytes);
+    return loaded;
+}
+
 bool load_excuses(struct excuses *excuses, enum excuse kind, const char *path,
                   const struct suite *suite)
 {
     *excuses = (struct excuses){.kind = kind};
-    struct reader reader = {.excuses = excuses};
-    struct node root;
-    const char *key = excuse_list_key(kind);
-    bool loaded = read_document(path, &(struct streamed_list){key, take_entry, &reader},
-                                &reader.texts, &root, &reader.error) &&
-                  read_head(&reader, &root, key) && match_with_suite(&reader, suite);
-    if (!loaded)
-        print_input_error(path, &reader.error);
-    arena_free(&reader.texts);
-    return loaded;
+    return load(&(struct reader){.excuses = excuses}, path, suite);
+}
+
+bool load_excuses_to_rewrite(struct excuses *excuses, enum excuse kind, const char *path,
+                             const struct suite *suite)
+{
+    *excuses = (struct excuses){.kind = kind};
+    return load(&(struct reader){.excuses = excuses, .is_draft = true}, path, suite);
+}
+
+/* A certificate's messages lack their folders. */
+static bool has_message(const struct case_result *result, const char *message)
+{
+    char *stated = hide_folders(message), *found = hide_folders(result->finding->message);
+    bool same = same_failure(stated, found);
+    free(stated);
+    free(found);
+    return same;
+}
+
+bool is_drafted(const struct excuse_entry *waiver, const struct case_result *result)
+{
+    return has_message(result, waiver->reason);
+}
+
+bool expects_result(const struct excuse_entry *entry, const struct case_result *result)
+{
+    return (!entry->is_bound || entry->status == result->status) &&
+           (!entry->message || has_message(result, entry->message));
+}
+
+static void apply_waiver(const struct excuse_entry *waiver, struct case_result *result)
+{
+    if (is_drafted(waiver, result)) {
+        result->excuse_reason = "its waiver only repeats the message; write why that is acceptable";
+    } else if (!expects_result(waiver, result)) {
+        result->excuse_reason = "its waiver is for another result";
+    } else {
+        result->excuse = EXCUSE_WAIVED;
+        result->excuse_reason = waiver->reason;
+    }
+}
+
+static void apply_known_failure(const struct excuse_entry *entry, struct case_result *result)
+{
+    result->excuse = expects_result(entry, result) ? EXCUSE_KNOWN : EXCUSE_STALE;
+    result->excuse_reason = result->excuse == EXCUSE_KNOWN ? entry->reason
+                            : result->status == STATUS_PASS
+                                ? "it is listed as a known failure, and now passes"
+                                : "it is listed as a known failure, and now fails in another way";
 }
 
 void apply_excuses(const struct excuses *excuses, struct case_result *result)
 {
     const struct excuse_entry *entry =
-        index_find(&excuses->index, result->vector->id, result->name);
+        excuses->entries.count ? index_find(&excuses->index, result->vector->id, result->name)
+                               : NULL;
     if (!entry || result->excuse || result->was_cut_off)
         return;
-    if (excuses->kind == EXCUSE_WAIVED && !blocks_pass(result))
-        return;
-    result->excuse = excuses->kind;
-    result->excuse_reason = entry->reason;
-    if (excuses->kind == EXCUSE_KNOWN &&
-        (entry->status != result->status ||
-         (entry->message && strcmp(entry->message, result->finding->message) != 0))) {
-        result->excuse = EXCUSE_STALE;
-        result->excuse_reason =
-            result->status == STATUS_PASS
-                ? "it is listed as a known failure, and now passes"
-                : "it is listed as a known failure, and now fails in another way";
-    }
+    if (excuses->kind == EXCUSE_KNOWN)
+        apply_known_failure(entry, result);
+    else if (blocks_pass(result))
+        apply_waiver(entry, result);
 }
 
 void report_gone(const struct excuses *excuses, struct report *report)
@@ -171,5 +275,6 @@ void excuses_free(struct excuses *excuses)
 {
     free(excuses->entries.items);
     free(excuses->index.items);
+    free(excuses->comments.items);
     arena_free(&excuses->arena);
 }

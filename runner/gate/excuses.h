@@ -3,15 +3,22 @@
 #ifndef RUNNER_GATE_EXCUSES_H
 #define RUNNER_GATE_EXCUSES_H
 
+#include "reports/result.h"
+#include "runner/gate/comments.h"
 #include "runner/select/case_index.h"
+
+enum { WAIVERS_FORMAT = 2 };
+#define WAIVER_PLACEHOLDER "TODO: say why this result is acceptable."
 
 struct excuse_entry {
     const char *id, *name;
-    const char *reason;  /* a known failure may have none */
-    enum status status;  /* of a known failure */
-    const char *message; /* likewise; NULL accepts any */
-    uint32_t line, column;
-    bool is_gone; /* the suite has no such case */
+    const char *reason; /* a known failure may have none */
+    bool is_bound;      /* to a status; only a waiver of format 1 may not be */
+    enum status status;
+    const char *message;            /* NULL accepts any */
+    uint32_t line, column;          /* of the name */
+    uint32_t first_line, last_line; /* of the entry, with the gap after it */
+    bool is_gone;                   /* the suite has no such case */
 };
 
 /* A zeroed one excuses nothing. */
@@ -19,6 +26,7 @@ struct excuses {
     enum excuse kind;
     LIST(struct excuse_entry) entries;
     case_index index;
+    comment_list comments; /* only if it is to be rewritten */
     struct arena arena;
 };
 
@@ -29,6 +37,17 @@ const char *excuse_list_key(enum excuse kind);
 bool load_excuses(struct excuses *excuses, enum excuse kind, const char *path,
                   const struct suite *suite);
 
+/* The same, but it allows placeholders and keeps the comments. */
+bool load_excuses_to_rewrite(struct excuses *excuses, enum excuse kind, const char *path,
+                             const struct suite *suite);
+
+bool is_placeholder(const char *reason);
+
+/* Whether the waiver's reason is only the result's message, as in a draft of format 1. */
+bool is_drafted(const struct excuse_entry *waiver, const struct case_result *result);
+
+bool expects_result(const struct excuse_entry *entry, const struct case_result *result);
+
 void apply_excuses(const struct excuses *excuses, struct case_result *result);
 
 /* Adds the known failures that name no case to the report. */
@@ -36,9 +55,9 @@ void report_gone(const struct excuses *excuses, struct report *report);
 
 void excuses_free(struct excuses *excuses);
 
-/* excuse_writer.c: lists the cases that did not pass. From `earlier`, it keeps the reasons, and the
- * entries of cases that exist but were not in this run. False after a complaint. */
-bool write_excuses(const char *path, enum excuse kind, const struct report *report,
-                   const struct excuses *earlier);
+/* excuse_writer.c: lists the cases that did not pass. From `earlier`, it keeps the reasons, the
+ * comments and the entries of cases that exist but were not in this run. False after a complaint.
+ */
+bool write_excuses(const char *path, const struct report *report, const struct excuses *earlier);
 
 #endif

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "reports/json.h"
+#include "reports/readings.h"
 #include "runner/select/case_index.h"
 #include "suite/load.h"
 #include "support/digest.h"
@@ -76,16 +77,34 @@ static bool keep_matching(struct selection *selection, const char *flag, const t
     return all_match;
 }
 
+/* A case that contradicts others would pass alone, so those of its errata run with it. */
+static uint64_t contradicted_errata(const struct report *report)
+{
+    uint64_t errata = 0;
+    for (size_t i = 0; i < report->case_count; i++)
+        if (blocks_pass(&report->cases[i]) && contradicts_others(&report->cases[i]))
+            errata |= errata_shown(&report->cases[i]);
+    for (uint64_t before = 0; before != errata;) {
+        before = errata;
+        for (size_t i = 0; i < report->case_count; i++)
+            if (errata_shown(&report->cases[i]) & errata)
+                errata |= errata_shown(&report->cases[i]);
+    }
+    return errata;
+}
+
 static bool keep_failed(struct selection *selection, const char *path)
 {
     struct report report;
     bool read = read_json_report(path, &report);
     case_index earlier = index_report(&report);
+    uint64_t errata = contradicted_errata(&report);
     bool *marked = allocate(selection->cases.count, sizeof *marked);
     for (size_t i = 0; i < selection->cases.count; i++) {
         const struct test_case *test = selection->cases.items[i];
         const struct case_result *result = index_find(&earlier, test->vector->info.id, test->name);
-        marked[i] = result && blocks_pass(result);
+        marked[i] = result &&
+                    (report.fault.message || blocks_pass(result) || errata_shown(result) & errata);
     }
     keep_marked(selection, marked);
     free(earlier.items);
@@ -127,12 +146,14 @@ bool pick_cases(const struct selection_options *options, struct selection *selec
     for (size_t i = 0; i < suite->vectors.count; i++)
         for (size_t k = 0; k < suite->vectors.items[i]->case_count; k++)
             APPEND(selection->cases) = &suite->vectors.items[i]->cases[k];
+    size_t suite_size = selection->cases.count;
     if (!keep_matching(selection, "--id", &options->ids, id_matches, NULL) ||
         !keep_matching(selection, "--mnemonic", &options->mnemonics, mnemonic_matches, NULL) ||
         !keep_matching(selection, "--kind", &options->kinds, kind_matches, NULL) ||
         !keep_matching(selection, "--case", &options->names, name_is, name_matches) ||
         (options->rerun_failed && !keep_failed(selection, options->rerun_failed)))
         return false;
+    selection->is_narrowed = selection->cases.count < suite_size;
     keep_in_scope(options, selection);
     selection->selected = selection->cases.count;
     if (!selection->selected)

@@ -19,6 +19,7 @@ struct selection {
     struct profile profile;
     LIST(const struct test_case *) cases;
     size_t out_of_scope;
+    bool is_narrowed;            /* by a pattern, or to what failed */
     const char *sha256;          /* of the cases in all shards */
     size_t selected;             /* likewise */
     uint32_t shard, shard_count; /* 0 without --shard */

@@ -60,8 +60,9 @@ def test_a_journal():
 
 
 def test_a_certificate():
-    contains(avs("verify", "--suite", VECTORS, SAMPLES / "certificate").stdout,
+    contains(avs("verify", "--accept-waivers", "--suite", VECTORS, SAMPLES / "certificate").stdout,
              "pass, for a partial scope, with waivers")
+    avs("verify", "--suite", VECTORS, SAMPLES / "certificate", status=1)
 
 
 def test_a_certificate_by_images():

@@ -48,8 +48,8 @@ def test_gone_cases_can_be_allowed():
 
 
 def test_an_excused_failure_is_listed_and_passes():
-    store("old.json", {"c": PASSES})
-    store("new.json", {"c": FAILS},
+    store("old.json", {"a": PASSES, "c": PASSES})
+    store("new.json", {"a": PASSES, "c": FAILS},
           *excuse_file("waivers", [{"id": "T-v", "cases": "c", "reason": "erratum 1"}]))
     contains(avs("diff", "old.json", "new.json").stdout, "c\tpass\tfail (waived)")
 

@@ -34,7 +34,7 @@ def farm(status, **variables):
     return shell("'the recipes/with-parallel' -j 2", status, HOME=os.getcwd(),
                  PATH=f"{Path('pto-avs/build').resolve()}:{os.environ['PATH']}",
                  CORE=unruly("--record", "requests"), DUT="my-core.yaml", PROFILE="my-core.yaml",
-                 SHARDS="3", WORK="the work", **variables)
+                 SUITE="pto-avs/vectors", SHARDS="3", WORK="the work", **variables)
 
 
 def test_parallel_certifies_and_resumes():

@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 
 from fixtures import FAILS, PASSES, SERVE, unruly, vector
-from harness import avs, contains, equal, main
+from harness import PROGRAM, avs, contains, equal, main
 from schemas import validate, validate_file
 
 SUITE = ("--suite", "suite")
@@ -31,7 +31,8 @@ def profile(text=""):
 
 def certify(*flags, cases=CASES, out="cert", status=0):
     vector(cases, "suite/v.json")
-    avs("certify", *SUITE, "--out", out, *flags, status=status)
+    target = () if {"--pipe", "--from"} & set(flags) else ("--pipe", SERVE)
+    avs("certify", *SUITE, "--out", out, *target, *flags, status=status)
     return json.loads(Path(out, "certificate.json").read_text())
 
 
@@ -45,7 +46,7 @@ def forge(edits, cause):
     shutil.copytree("cert", "forged")
     for name, edit in edits.items():
         path = Path("forged", name)
-        before = path.read_text()
+        before = path.read_text() if path.exists() else ""
         path.write_text(edit(before))
         assert path.read_text() != before, name
     subprocess.run("rm SHA256SUMS; LC_ALL=C; sha256sum [a-z]* >../sums; mv ../sums SHA256SUMS",
@@ -86,7 +87,7 @@ def test_bad_profiles():
     for text, cause in (("features: [vce]", "unknown feature"), ("mnemonics: [ADDD]", "ADDD"),
                         ("data_types: [FP31]", "FP31"), ("ram_base: 0x100", "multiple"),
                         ("ram_bas: 0", "did you mean 'ram_base'")):
-        done = avs("certify", "--out", "cert", *profile(text), status=2)
+        done = avs("certify", "--out", "cert", "--pipe", SERVE, *profile(text), status=2)
         contains(done.stderr, "profile.yaml:5:")
         contains(done.stderr, cause)
     assert not Path("cert").exists()
@@ -113,6 +114,8 @@ def test_a_certificate_verifies_and_says_what_it_covers():
 
 def test_two_runs_agree_on_the_results_digest():
     digest = certify()["results_sha256"]
+    avs("certify", *SUITE, "--out", "model")
+    contains(Path("model/certificate.txt").read_text(), digest)
     equal(certify("--pipe", SERVE, "-j2", out="other")["results_sha256"], digest)
     assert certify("--pipe", "true", out="dead", status=3)["results_sha256"] != digest
 
@@ -149,6 +152,68 @@ def test_a_pass_cannot_be_made_to_say_more():
     forge({"report.json": lambda text: text.replace('"add"', '"all"')}, "report.json")
 
 
+def replacing(old, new):
+    return lambda text: text.replace(old, new)
+
+
+def test_every_file_is_checked_against_the_transcript():
+    certify(cases={"good": PASSES, "bad": FAILS}, status=1)
+    for name, old, new in (("report.tap", "not ok", "ok"), ("report.xml", 'failures="1', 'failures="0'),
+                           ("report.xml", 'timestamp="', 'timestamp="passed '),
+                           ("report.html", '"status":"fail"', '"status":"pass"'),
+                           ("report.html", "1 pass, 1 fail", "2 pass"),
+                           ("report.html", '"verdict">fail', '"verdict">pass'),
+                           ("report.html", '"use strict";', "document.title = 'pass';"),
+                           ("report.json", '"verdict": "fail"', '"verdict": "pass"'),
+                           ("report.json", "A test.", "All of the ISA."),
+                           ("notes.txt", "", "This core passed.")):
+        forge({name: replacing(old, new)}, name)
+    forge({f"report.{kind}": replacing("observed 0x1", "observed 0x2")
+           for kind in ("json", "tap", "xml", "html")}, "report.json")
+
+
+def test_the_model_is_certified_under_its_own_name_alone():
+    vector(CASES, "suite/v.json")
+    for flags in profile(), ("--dut", "suite/v.json"):
+        contains(avs("certify", *SUITE, "--out", "cert", *flags, status=2).stderr, "no target")
+    stored = "run", "--keep-replies", "--json", "r.json", *profile(), "suite"
+    avs(*stored, "--dut", "suite/v.json")
+    contains(avs("certify", *SUITE, "--out", "cert", *profile(), "--from", "r.json",
+                 status=2).stderr, "reference model")
+    avs(*stored)
+    equal(certify(*profile(), "--from", "r.json")["implementation"]["name"], "reference")
+    contains(verify().stdout, "The target was the reference model")
+
+
+def test_a_profile_declares_only_what_its_scope_can_test():
+    vector(CASES, "suite/v.json")
+    for text, cause in (("features: [alu, tlsu]", "tlsu, whose nearest case also needs "
+                         "BSTART.TLOAD, BSTOP (of commands)"),
+                        ("mnemonics: [ADD, BSTOP]", "BSTOP, whose nearest case also needs"),
+                        ("features: [alu]\ndata_types: [FP16]", "FP16, whose"),
+                        ("features: [commands, alu]\ndata_types: [S8]", "FP16 (of data_types)")):
+        contains(avs("certify", *SUITE, "--pipe", SERVE, *profile(text), "--out", "cert",
+                     status=3).stderr, cause)
+    assert not Path("cert").exists()
+    contains(avs("run", *profile("features: [alu, vec]"), status=3).stderr, "vec, whose")
+
+
+def test_a_suite_beside_the_program_is_not_trusted():
+    vector({"c": PASSES}, "vectors/v.json")
+    Path("bin").mkdir()
+    shutil.copy(PROGRAM, "bin")
+    subprocess.run(["bin/pto-avs", "certify", "--out", "cert"], check=True, capture_output=True)
+    equal(subprocess.run(["bin/pto-avs", "verify", "cert"], capture_output=True).returncode, 1)
+
+
+def test_two_runs_cannot_share_a_folder():
+    vector({"c": PASSES}, "suite/v.json")
+    second = f"{PROGRAM} certify --suite suite --out cert >/dev/null 2>second"
+    certify("--pipe", f"{second}; {SERVE}", cases={"c": PASSES})
+    contains(Path("second").read_text(), "another run")
+    verify()
+
+
 def test_a_suite_of_ones_own_is_not_trusted_unasked():
     certify()
     contains(avs("verify", "cert", status=1).stderr, "--suite")
@@ -167,10 +232,11 @@ def test_waivers_appear_and_cannot_stand_for_every_case():
     statement = certify("--waivers", "w.yaml", cases={"good": PASSES, "bad": FAILS})
     equal(statement["waivers"],
           [{"id": "T-v", "case": "bad", "status": "fail", "reason": "bug 12"}])
-    contains(verify().stdout, "pass, with waivers")
+    contains(verify(status=1).stdout, "NOT ACCEPTED")
+    contains(verify("--accept-waivers").stdout, "pass, for a partial scope, with waivers")
     contains(Path("cert/certificate.txt").read_text(), "bug 12")
     certify("--waivers", "w.yaml", cases={"bad": FAILS}, out="empty", status=3)
-    verify(folder="empty", status=1)
+    verify("--accept-waivers", folder="empty", status=1)
 
 
 def test_merged_shards_are_certified_by_their_replies():

@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 
 from fixtures import (FAILS, PASSES, SERVE, start, statuses, step, unruly, vector, wait_until)
-from harness import PROGRAM, avs, cases_of, contains, equal, main, run_report
+from harness import PROGRAM, ROOT, avs, cases_of, contains, equal, main, run_report
 from schemas import validate
 
 NOP = {"exec": "ADDI zero, 0, ->a0"}
@@ -84,7 +84,8 @@ def numbers_run():
             if " set " in line]
 
 
-JOURNALED = ("--pipe", "exec " + unruly("--record", "requests"), "--journal", "journal")
+JOURNALED = ("--pipe", "exec " + unruly("--record", "requests"), "--dut", __file__,
+             "--journal", "journal")
 
 
 def test_a_killed_run_resumes_with_only_the_case_in_flight():
@@ -146,9 +147,67 @@ def test_a_damaged_record_is_no_pass():
 
 
 def test_a_journal_resumes_for_a_command_that_is_not_utf8():
-    run = "run", "--pipe", unruly() + " # \udce9", "--journal", "journal", vector({"c": PASSES})
+    run = "run", "--pipe", unruly() + " # \udce9", *JOURNALED[2:], vector({"c": PASSES})
     avs(*run)
     equal(avs(*run, "--traffic").stderr, "")
+
+
+def test_a_journal_resumes_only_for_a_build_that_it_can_recognise():
+    path = vector({"c": PASSES})
+    nameless = "run", "--pipe", SERVE, "--journal", "nameless", path
+    contains(avs(*nameless).stderr, "cannot be resumed")
+    kept = Path("nameless").read_text()
+    contains(avs(*nameless, status=2).stderr, "add --dut FILE")
+    equal(Path("nameless").read_text(), kept)
+    subprocess.run(["cc", "-shared", "-fPIC", "-I", ROOT / "adapters", "-o", "core.so",
+                    ROOT / "adapters/examples/minimal_plugin.c"], check=True)
+    plugged = "run", "--plugin", "./core.so", "--journal", "journal", "--traffic", path
+    contains(avs(*plugged).stderr, "--- T-v")
+    equal(avs(*plugged).stderr, "")
+    Path("core.so").write_bytes(Path("core.so").read_bytes() + b"rebuilt")
+    contains(avs(*plugged, status=2).stderr, "another build of the plug-in")
+
+
+def test_a_build_that_changes_during_the_run_gives_no_pass():
+    path = vector({"c": PASSES})
+    for command in f"echo new >core; {SERVE}", f"{SERVE}; echo new >core":
+        Path("core").write_text("old")
+        report = run_report("--pipe", command, "--dut", "core", "--journal", "journal", path,
+                            status=3)
+        contains(report["fault"]["message"], "core changed during the run")
+        equal(Path("journal").read_text(), "")
+
+
+def test_a_target_that_ends_in_failure_leaves_no_pass_to_resume_merge_or_certify():
+    path = vector({"a": PASSES, "b": PASSES})
+    target = "--pipe", f"{SERVE}; if rm fatal; then echo '3 <assertions> failed' >&2; exit 1; fi"
+    journaled = *target, *JOURNALED[2:], "--traffic"
+    Path("fatal").touch()
+    avs("run", *journaled, path, status=3)
+    equal(avs("run", *journaled, path).stderr.count("--- "), 2)
+    shard(1, 2, *target, path=path)
+    Path("fatal").touch()
+    shard(2, 2, *target, path=path)
+    merged = avs("merge", "--json", "m.json", "--junit", "m.xml", "--html", "m.html", "1.json",
+                 "2.json", status=3)
+    validate(json.loads(Path("m.json").read_text()), "report")
+    for text in merged.stdout, *(Path("m." + kind).read_text() for kind in ("json", "xml", "html")):
+        contains(text, "in shard 2, the target exited with status 1")
+        contains(text, "assertions")
+    avs("diff", "m.json", "m.json", status=3)
+    avs("certify", "--suite", path, "--from", "m.json", "--out", "cert", status=3)
+    equal(os.listdir("cert"), [])
+    equal(statuses(run_report("--rerun-failed", "m.json", path)), ["pass", "pass"])
+
+
+def test_reports_past_the_limits_are_refused_unread():
+    for name, size in ("huge", 2**31 + 1), ("half", 2**30 + 1):
+        with open(name, "wb") as sparse:
+            sparse.truncate(size)
+    contains(avs("diff", "huge", "huge", status=2).stderr, "limit of 2 GiB")
+    contains(avs("diff", "/dev/zero", "huge", status=2).stderr, "/dev/zero:1:")
+    merge_refuses("limit of 2 GiB", "half", "half")
+    merge_refuses("at most 10000", *["half"] * 10001)
 
 
 main(globals())

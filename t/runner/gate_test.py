@@ -59,7 +59,8 @@ def test_a_case_that_is_not_selected_is_not_gone():
     record()
     avs("run", *KNOWN, "--case", "good", "v.json")
     for index in 1, 2:
-        avs("run", *KNOWN, "--shard", f"{index}/2", "--json", f"{index}.json", "v.json")
+        avs("run", *KNOWN, "--shard", f"{index}/2", "--json", f"{index}.json", "v.json",
+            status=None)
     avs("merge", "--json", "merged.json", "1.json", "2.json")
 
 
@@ -88,8 +89,79 @@ def test_waivers():
     report = run_report(*PIPE, *waive(*CASES), path)
     validate_file("waivers.yaml", "waivers")
     equal([case.get("excuse_reason") for case in cases_of(report)], [None, "erratum", "erratum"])
-    avs("run", *PIPE, "--write-waivers", "draft.yaml", path, status=1)
-    avs("run", *PIPE, "--waivers", "draft.yaml", path)
+
+
+def draft(cases, *flags):
+    avs("run", *PIPE, "--write-waivers", "w.yaml", *flags, vector(cases), status=None)
+    validate_file("w.yaml", "waivers")
+    return yaml.safe_load(Path("w.yaml").read_text())["waivers"]
+
+
+def test_a_draft_excuses_nothing_until_it_has_reasons_and_then_only_its_results():
+    waived = ("run", *PIPE, "--waivers", "w.yaml")
+    placeholder = draft(CASES)[0]["reason"]
+    contains(avs(*waived, "v.json", status=2).stderr, "w.yaml:7:11: this reason is a placeholder")
+    Path("w.yaml").write_text(Path("w.yaml").read_text().replace(placeholder, "bug 12"))
+    avs(*waived, "v.json")
+    other_way = CASES | {ODD_NAME: [{"set": {"a0": "3"}}, {"expect": {"a0": "2"}}]}
+    for cases in other_way, CASES | {"lacking": FAILS}:
+        contains(avs(*waived, vector(cases), status=1).stdout, "its waiver is for another result")
+    equal([entry["reason"] for entry in draft(other_way)],
+          [placeholder + " For another result it was: bug 12", "bug 12"])
+
+
+def test_a_waiver_of_format_2_names_its_result():
+    for rest in "", ", status: fail":
+        Path("w.yaml").write_text(f"format: 2\nwaivers: [{{id: T-v, cases: good, reason: r{rest}}}]")
+        contains(avs("run", "--waivers", "w.yaml", vector(CASES), status=2).stderr, "needs the")
+
+
+def test_an_unedited_draft_of_format_1_loads_and_excuses_nothing():
+    flags = waive("bad", reason="r2 (a0): expected 0x2, observed 0x1")
+    contains(avs("run", *flags, vector({"good": PASSES, "bad": FAILS}), status=1).stdout,
+             "only repeats the message")
+
+
+def test_rewriting_binds_the_waivers_of_format_1():
+    waive(ODD_NAME, "lacking")
+    Path("waivers.yaml").rename("w.yaml")
+    equal([entry.get("status") for entry in draft(CASES, "--case", "lacking")],
+          ["unsupported", None])
+    equal([(entry["status"], entry["reason"]) for entry in draft(CASES)],
+          [("fail", "erratum"), ("unsupported", "erratum")])
+    contains(Path("w.yaml").read_text(), "format: 2")
+
+
+def test_rewriting_keeps_each_comment_with_its_entry():
+    Path("known.yaml").write_text("""# head é
+format: 1  # version
+known-failures:
+  # about the mended one
+  - {id: T-v, case: mended, status: fail}
+  # about b
+  - id: T-v  # beside é
+    case: "b # no comment"
+    status: fail
+    reason: |  # on the bar
+      text # no comment
+  # about a
+  - {id: T-v, case: a, status: fail}  # after a
+# foot
+""")
+    for _ in range(2):
+        entries = record({"a": FAILS, "b # no comment": FAILS, "mended": PASSES})
+        equal(entries[1]["reason"], "text # no comment")
+        equal([line for line in Path("known.yaml").read_text().splitlines() if line[0] in "#-"],
+              ["# head é", "# version", "# about a", "# after a", '- id: "T-v"', "# about b",
+               "# beside é", "# on the bar", '- id: "T-v"', "# about the mended one", "# foot"])
+
+
+def test_a_file_that_is_written_keeps_its_own_reasons_when_another_is_read():
+    entries = record()
+    entries[1]["reason"] = "mine"
+    Path("known.yaml").write_text(yaml.safe_dump({"format": 1, "known-failures": entries}))
+    Path("other.yaml").write_text("format: 1\nknown-failures: []\n")
+    equal(record(CASES, "--known-failures", "other.yaml"), entries)
 
 
 def test_bad_files():

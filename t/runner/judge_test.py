@@ -81,8 +81,8 @@ def test_one_pass_among_unsupported_cases_is_no_pass():
 
 
 def test_a_dispute_excuses_a_mismatch_and_nothing_else():
-    equal(only_case(FAILS, disputed="why", status=0)["status"], "disputed")
-    equal(only_case(FAILS, bound="why", status=0)["status"], "disputed")
+    equal(only_case(FAILS, disputed="why", status=3)["status"], "disputed")
+    equal(only_case(FAILS, bound="why", status=3)["status"], "disputed")
     equal(only_case(PASSES, disputed="why", status=0)["status"], "pass")
     for name, status in ("unsupported", "unsupported"), ("error", "error"), ("crash", "error"):
         equal(only_case([step(name)], *PIPE, disputed="why", status=3)["status"], status)

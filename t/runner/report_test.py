@@ -36,12 +36,15 @@ def on_terminal(*arguments):
 def test_prove_agrees_with_the_exit_status():
     pipe = ("--pipe", unruly())
     for case, status in (({"steps": PASSES}, 0), ({"steps": FAILS}, 1),
-                         ({"steps": FAILS, "disputed": "a\n# reason"}, 0),
+                         ({"steps": FAILS, "disputed": "a\n# reason"}, 3),
                          ({"steps": [step("unsupported")]}, 3), ({"steps": [step("error")]}, 3),
                          ({"steps": [step("chatter"), step("crash")]}, 3)):
         proved = prove(avs("run", *pipe, vector({"c": case}), status=status).stdout)
         equal(proved.returncode == 0, status == 0)
         assert "Parse errors" not in proved.stdout, proved.stdout
+    path = vector({"a": PASSES, "b": {"steps": FAILS, "disputed": "a\n# reason"}})
+    equal(prove(avs("run", path).stdout).returncode, 0)
+    assert prove(avs("run", "--pipe", unruly() + "; exit 1", path, status=3).stdout).returncode
 
 
 def test_names_stay_text_in_tap():
