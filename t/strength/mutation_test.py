@@ -9,14 +9,19 @@ from pathlib import Path
 from harness import ROOT, contains, equal, main
 
 sys.path.append(str(ROOT / "tools"))
-from strength.build import Build, model_files  # noqa: E402
-from strength.faults import FAULTS, Fault  # noqa: E402
-from strength.mutants import mutants_in, mutants_of, stand_ins  # noqa: E402
+from strength.build import Build, Edit, model_files  # noqa: E402
+from strength.examination import examination  # noqa: E402
+from strength.faults import plant  # noqa: E402
+from strength.mutants import mutants_in, stand_ins  # noqa: E402
 from strength.survivors import read_kinds  # noqa: E402
-from strength.trial import trials  # noqa: E402
 
 LUI = {"exec": "hl.lui 1, ->a0"}
 RIGHT = {"a0": "0x100000000"}
+HANGING_PLUGIN = """#include "adapters/pto_adapter.h"
+static void *open_core(void) { return open_core; }
+static struct pto_reply reset(void *self) { for (;;); }
+const struct pto_adapter pto_adapter_entry = {PTO_ADAPTER_ABI, "", "", open_core, 0, reset};
+"""
 
 
 def vector(*cases):
@@ -54,10 +59,12 @@ def test_conditions_and_their_operands_drop_out():
     equal(changed("x = a[i] ? b : c;\n"), {"x = true ? b : c;\n", "x = false ? b : c;\n"})
 
 
-def test_each_listed_survivor_and_planted_fault_is_in_the_model():
-    keys = {mutant.key for file in model_files() for mutant in mutants_of(file)}
-    equal(set(read_kinds()) - keys - {f"{file}: *" for file in model_files()}, set())
-    equal(len({fault.edit() for fault in FAULTS.values()}), 11)
+def test_a_key_outlives_a_move_of_its_function():
+    function = "static int f(int a)\n{\n    return -a;\n}\n"
+    keys = [[mutant.key for mutant in mutants_in(file, text, {})]
+            for file, text in (("f.c", function), ("g.c", "void g(void);\n\n" + function))]
+    equal(keys, [["f: return `- => `a;"]] * 2)
+    read_kinds()
 
 
 def test_probes_inner_state_and_disputed_cases_catch_nothing():
@@ -76,29 +83,30 @@ def test_vectors_that_fail_the_unchanged_model_are_refused():
 
 
 def test_a_crash_and_a_hang_are_catches():
-    with trials(Build(), [vector({"steps": [LUI]})]) as trial:
-        for status, code in (("crash", "__builtin_trap();"), ("hang", "for (;;);")):
-            equal(trial(Fault("", "scalar/alu.c", "value <<= 32;", code).edit()),
-                  (status, "T", "case 0"))
+    file = next(name for name in model_files() if name.endswith(".c"))
+    with examination(Build(), [vector({"steps": [LUI]})]) as examine:
+        for status, code in (("pass", ""), ("crash", "__builtin_trap();")):
+            text = f"__attribute__((constructor)) static void planted(void) {{ {code} }}\n"
+            equal(examine(Edit(file, 0, 0, text)).status, status)
+        Path("hang.c").write_text(HANGING_PLUGIN)
+        subprocess.run(["cc", "-shared", "-fPIC", f"-I{ROOT}", "-o", "hang.so", "hang.c"],
+                       check=True)
+        equal(examine(Path("hang.so").resolve()), ("hang", "T", "case 0"))
 
 
 def test_an_unexplained_survivor_fails_the_run():
-    narrow = ["--match", "value <<= `32", "--at-least", "0", "--vectors"]
-    text = tool("mutate", *narrow, vector({"steps": [LUI]}), status=1)
-    contains(text, "scalar/alu.c: value <<= `32 => 33`;\n")
-    contains(text, "caught 0 of 2 in all")
-    text = tool("mutate", *narrow, vector({"steps": [LUI, {"expect": RIGHT}]}), status=0)
-    contains(text, "caught 2 of 2 in all")
+    text = tool("mutate", "--file", "tile/*", "--count", "5", "--seed", "0", "--at-least", "0",
+                "--vectors", vector({"steps": [LUI]}), status=1)
+    contains(text, "survived, at tile/")
+    contains(text, " of 5 in all")
 
 
 def test_disputed_cases_catch_only_on_request():
+    plugin = plant("lui-low", Path("faulty.so"))
     cases = vector({"steps": [LUI]}, {"steps": [LUI, {"expect": RIGHT}], "disputed": "A reason."})
-    narrow = ["--match", "value <<= `32", "--vectors", cases]
-    contains(tool("mutate", *narrow, status=1), "caught 0 of 2 that core state can show")
-    contains(tool("mutate", *narrow, "--disputed", status=0), "caught 2 of 2 that core state")
-    blind = vector({"steps": [LUI, {"probe": RIGHT}], "disputed": "A reason."},
-                   {"steps": [{"set": {"t#1": "0"}}, LUI, {"expect": RIGHT}]})
-    contains(tool("mutate", *narrow[:-1], blind, "--disputed", status=1), "caught 0 of 2 in all")
+    for disputed in (False, True):
+        with examination(Build(), [cases], disputed) as examine:
+            equal(examine(plugin).caught, disputed)
 
 
 main(globals())

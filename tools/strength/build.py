@@ -105,6 +105,3 @@ class Build:
     def plugin(self, edit: Edit | None, out: Path) -> None:
         self.link(edit, out, ["-shared", "-Wl,-Bsymbolic,--strip-debug,-u,reference_adapter",
                               "-Wl,--defsym=pto_adapter_entry=reference_adapter"])
-
-    def program(self, edit: Edit, out: Path) -> None:
-        self.link(edit, out, [])

@@ -14,6 +14,7 @@ TOKEN = re.compile(r"""(?P<skip>/\*.*?\*/|//[^\n]*|\#\s*(?:include|ifndef|endif)
                        |<<=|>>=|->|\+\+|--|&&|\|\||<<|>>|[-+*/%&|^<>=!]=|\S""", re.S | re.X)
 NUMBER = re.compile(r"(0x[0-9a-f]+|\d+)([ul]*)", re.I)
 ENUM = re.compile(r"\benum \w+ \{(.*?)\}", re.S)
+HEADING = re.compile(r"(?m)^[^\s/].*?(\w+)(?:\(|\[.*=| =| \{)")
 
 BINARY = {"==": "!=", "!=": "==", "<": "<=", "<=": "<", ">": ">=", ">=": ">",
           "+": "-", "-": "+", "*": "+", "/": "*", "%": "/", "<<": ">>", ">>": "<<",
@@ -29,7 +30,7 @@ Change = tuple[int, int, str]  # the first token, the last, and what takes their
 
 
 class Mutant(NamedTuple):
-    key: str  # the line with the change marked in it, so that it outlives a move of the line
+    key: str  # its function and line, with the change marked, so that it outlives a move
     edit: Edit
 
     @property
@@ -102,13 +103,19 @@ def changes(tokens: Tokens, constants: dict[str, str]) -> Iterator[Change]:
             yield at, at, constants[token[0]]
 
 
+def owner(text: str, position: int) -> str:
+    """The name of the function or table that the position is in."""
+    headings = HEADING.findall(text, 0, text.index("\n", position))
+    return str(headings[-1]) if headings else "-"
+
+
 def mutants_in(file: str, text: str, constants: dict[str, str]) -> Iterator[Mutant]:
     tokens = [token for token in TOKEN.finditer(text) if not token["skip"]]
     repeats = Counter[str]()
     for first, last, new in sorted(set(changes(tokens, constants))):
         start, end = tokens[first].start(), tokens[last].end()
         before, after = text[text.rfind("\n", 0, start) + 1:start], text[end:text.index("\n", end)]
-        key = " ".join(f"{file}: {before}`{text[start:end]} => {new}`{after}".split())
+        key = " ".join(f"{owner(text, start)}: {before}`{text[start:end]} => {new}`{after}".split())
         repeats[key] += 1
         yield Mutant(key if repeats[key] == 1 else f"{key} #{repeats[key]}",
                      Edit(file, start, end, new))

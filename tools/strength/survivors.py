@@ -22,7 +22,3 @@ def read_kinds(path: Path = LIST) -> dict[str, str]:
             if kind not in KINDS or not reason:
                 raise Problem(f"{path}:{number}: expected KIND: REASON, or a new key below one")
     return kinds
-
-
-def kind_of(key: str, kinds: dict[str, str]) -> str:
-    return kinds.get(key, kinds.get(key.partition(":")[0] + ": *", "unexplained"))

@@ -27,9 +27,9 @@ class Outcome(NamedTuple):
 
 
 @contextmanager
-def trials(build: Build, paths: list[Path],
-           disputed: bool = False) -> Iterator[Callable[[Edit], Outcome]]:
-    """Gives a function that tries an edit. With no paths, the vectors are the bundled suite."""
+def examination(build: Build, paths: list[Path],
+                disputed: bool = False) -> Iterator[Callable[[Edit | Path], Outcome]]:
+    """Gives a function that tries an edit or a plug-in. The default is the bundled suite."""
     build.make("pto-avs")
     flags = ["--disputed"] if disputed else []
     command: list[str | Path] = [build.make("tools/examiner"), *flags,
@@ -37,10 +37,11 @@ def trials(build: Build, paths: list[Path],
     with (tempfile.TemporaryDirectory() as folder,
           subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE,
                            encoding="utf-8") as examiner):
-        def trial(edit: Edit | None) -> Outcome:
+        def examine(subject: Edit | Path | None) -> Outcome:
             assert examiner.stdin and examiner.stdout
-            plugin = Path(folder, "model.so")
-            build.plugin(edit, plugin)
+            plugin = subject if isinstance(subject, Path) else Path(folder, "model.so")
+            if not isinstance(subject, Path):
+                build.plugin(subject, plugin)
             with suppress(BrokenPipeError):
                 os.write(examiner.stdin.fileno(), bytes(plugin) + b"\n")
             line = examiner.stdout.readline()
@@ -48,7 +49,7 @@ def trials(build: Build, paths: list[Path],
                 raise Problem("the vectors could not be run")
             return Outcome(*line.rstrip("\n").split("\t"))
 
-        unchanged = trial(None)
+        unchanged = examine(None)
         if unchanged.caught:
             raise Problem(f"the unchanged model does not pass: {unchanged}")
-        yield trial
+        yield examine
