@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "adapters/target.h"
+#include "support/interrupt.h"
 #include "support/text.h"
 
 enum { BATCH_SIZE = 128 };
@@ -10,6 +11,7 @@ struct in_process {
     struct target target;
     const struct pto_adapter *adapter;
     void *instance;
+    double case_seconds;
 };
 
 static struct pto_reply call(const struct in_process *self, const struct request *request)
@@ -27,17 +29,31 @@ static struct pto_reply call(const struct in_process *self, const struct request
     }
 }
 
+/* Only a step can be slow, and the model bounds the work of each. */
+static void run_case(const struct in_process *self, struct exchange *exchange)
+{
+    double deadline = seconds_now() + self->case_seconds;
+    for (size_t i = 0; i < exchange->requests.count; i++) {
+        const struct request *request = &exchange->requests.items[i];
+        if (request->verb == VERB_STEP && interrupted())
+            return;
+        if (request->verb == VERB_STEP && rough_seconds_now() > deadline) {
+            exchange_break(exchange,
+                           format("timeout: the model did not finish the case within %g s",
+                                  self->case_seconds));
+            return;
+        }
+        struct pto_reply reply = call(self, request);
+        exchange_reply(exchange,
+                       (struct reply){reply.value, reply.unknown, reply.status, BASIS_OBSERVED},
+                       reply.text);
+    }
+}
+
 static void run(struct target *target, struct exchange *exchanges, size_t count)
 {
-    for (struct exchange *exchange = exchanges; exchange < exchanges + count; exchange++) {
-        for (size_t i = 0; i < exchange->requests.count; i++) {
-            struct pto_reply reply =
-                call((struct in_process *)target, &exchange->requests.items[i]);
-            exchange_reply(exchange,
-                           (struct reply){reply.value, reply.unknown, reply.status, BASIS_OBSERVED},
-                           reply.text);
-        }
-    }
+    for (size_t i = 0; i < count && !interrupted(); i++)
+        run_case((struct in_process *)target, &exchanges[i]);
 }
 
 static void close_in_process(struct target *target)
@@ -48,7 +64,8 @@ static void close_in_process(struct target *target)
     free(self);
 }
 
-struct target *in_process_target(const struct pto_adapter *adapter)
+struct target *in_process_target(const struct pto_adapter *adapter, void *instance,
+                                 double case_seconds)
 {
     struct in_process *self = allocate(1, sizeof *self);
     self->target = (struct target){.run = run,
@@ -56,6 +73,7 @@ struct target *in_process_target(const struct pto_adapter *adapter)
                                    .name = copy_text(adapter->name),
                                    .batch_size = BATCH_SIZE};
     self->adapter = adapter;
-    self->instance = allocated(adapter->open());
+    self->instance = allocated(instance);
+    self->case_seconds = case_seconds;
     return &self->target;
 }

@@ -5,7 +5,12 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+#include "adapters/pto_adapter.h"
 #include "suite/exchange.h"
+
+_Static_assert(+REPLY_OK == PTO_OK && +REPLY_TRAP == PTO_TRAP &&
+                   +REPLY_UNSUPPORTED == PTO_UNSUPPORTED && +REPLY_ERROR == PTO_ERROR,
+               "a reply keeps the ABI's status as it is");
 
 /* All NULL if the target ended well. The caller frees the text. */
 struct target_ending {
@@ -38,6 +43,8 @@ struct process_limits {
     FILE *log; /* takes all that the target logs; may be NULL */
 };
 
-struct target *in_process_target(const struct pto_adapter *adapter);
+/* Takes an instance of the adapter, and closes it. */
+struct target *in_process_target(const struct pto_adapter *adapter, void *instance,
+                                 double case_seconds);
 
 #endif

@@ -23,6 +23,10 @@ struct builder {
     struct node first_ulp;     /* line 0 if the case has none */
     size_t kept_actions;       /* of the case in hand, over all its outcomes */
     bool swept;
+
+    /* Among the typed values of the key in hand. */
+    bool has_float;
+    const struct node *float_as_integer;
 };
 
 /* steps.c */

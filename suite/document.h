@@ -57,8 +57,8 @@ struct streamed_list {
 /* The bytes of a file, or NULL with the error set. */
 char *read_input(const char *path, size_t *size, struct input_error *error);
 
-/* `streamed` may be NULL. The nodes live in the arena. May change the bytes. */
-bool parse_document(char *bytes, size_t size, const struct streamed_list *streamed,
+/* `streamed` may be NULL. The nodes live in the arena. `bytes` ends with a NUL. */
+bool parse_document(const char *bytes, size_t size, const struct streamed_list *streamed,
                     struct arena *arena, struct node *root, struct input_error *error);
 
 bool read_document(const char *path, const struct streamed_list *streamed, struct arena *arena,

@@ -20,7 +20,7 @@ void exchange_restart(struct exchange *exchange)
 void exchange_reply(struct exchange *exchange, struct reply reply, const char *text)
 {
     bool optional = exchange->requests.items[exchange->replies.count].optional;
-    bool refused = reply.status == PTO_ERROR || (reply.status == PTO_UNSUPPORTED && !optional);
+    bool refused = reply.status == REPLY_ERROR || (reply.status == REPLY_UNSUPPORTED && !optional);
     if (refused && !exchange->remark)
         exchange->remark = printable(text ? text : "", text ? strnlen(text, LONGEST_REMARK) : 0);
     APPEND(exchange->replies) = reply;

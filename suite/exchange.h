@@ -4,7 +4,6 @@
 
 #include <stdbool.h>
 
-#include "adapters/pto_adapter.h" /* the ABI's statuses; it includes nothing of ours */
 #include "isa/state.h"
 #include "support/memory.h"
 
@@ -36,9 +35,12 @@ enum basis {
     BASIS_FAILED_SELF_CHECK
 };
 
+/* The numbers of the adapter ABI. */
+enum reply_status { REPLY_OK, REPLY_TRAP, REPLY_UNSUPPORTED, REPLY_ERROR };
+
 struct reply {
     uint64_t value, unknown;
-    enum pto_status status;
+    unsigned status; /* enum reply_status */
     enum basis basis;
 };
 

@@ -53,6 +53,13 @@ bool parse_number(const struct node *node, const char *text, unsigned bits, uint
 bool read_count(const struct node *node, uint64_t lowest, uint64_t highest, uint64_t *count,
                 struct input_error *error);
 
+/* decimal.c. Whether it is written as a float: with a point or an exponent, or as inf or nan. */
+bool is_decimal_float(const struct node *node);
+
+/* The bits of the nearest value of the type. */
+bool read_decimal_float(const struct node *node, enum data_type type, uint64_t *bits,
+                        struct input_error *error);
+
 #define RAW_WORD_RULE "a raw word is 0x and 4, 8, 12 or 16 hex digits, which give its length"
 bool parse_raw_word(const char *text, struct instruction *instruction);
 

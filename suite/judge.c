@@ -53,8 +53,8 @@ bool check_holds(const struct action *check, struct reply reply)
 static bool traps_as_it_should(const struct action *exec, struct reply reply)
 {
     if (exec->fault == FAULT_NONE)
-        return reply.status == PTO_OK;
-    return reply.status == PTO_TRAP && !reply.unknown &&
+        return reply.status == REPLY_OK;
+    return reply.status == REPLY_TRAP && !reply.unknown &&
            (reply.basis != BASIS_OBSERVED || reply.value == fault_trap_number(exec->fault));
 }
 
@@ -79,6 +79,9 @@ static enum cause weigh_reading(const struct exchange *exchange, struct verdict 
         verdict->before++;
         return CAUSE_NONE;
     }
+    case ROLE_VALID:
+        return !unknown_bits(request->state, reply) && reply.value == 1 ? CAUSE_NONE
+                                                                        : CAUSE_EMPTY_ENTRY;
     case ROLE_TYPE: {
         bool known = !unknown_bits(request->state, reply) && reply.value < TYPE_CODES;
         verdict->element_bits = known ? data_type_bits(reply.value) : 0;
@@ -104,11 +107,11 @@ static enum cause weigh_reply(const struct exchange *exchange, struct verdict *v
 {
     const struct request *request = &exchange->requests.items[verdict->request];
     struct reply reply = exchange->replies.items[verdict->request];
-    if (reply.status == PTO_UNSUPPORTED && request->optional) {
+    if (reply.status == REPLY_UNSUPPORTED && request->optional) {
         verdict->unobserved++;
         return CAUSE_NONE;
     }
-    if (reply.status != PTO_OK && reply.status != PTO_TRAP)
+    if (reply.status != REPLY_OK && reply.status != REPLY_TRAP)
         return CAUSE_REFUSED;
     if (reply.basis == BASIS_FAILED_SELF_CHECK)
         return CAUSE_SELF_CHECK;
@@ -116,7 +119,7 @@ static enum cause weigh_reply(const struct exchange *exchange, struct verdict *v
     if (request->verb == VERB_STEP)
         return traps_as_it_should(&exchange->test->actions[request->action], reply) ? CAUSE_NONE
                                                                                     : CAUSE_TRAP;
-    if (reply.status == PTO_TRAP)
+    if (reply.status == REPLY_TRAP)
         return CAUSE_STRAY_TRAP;
     bool has_value = request->verb == VERB_GET && reply.basis == BASIS_OBSERVED;
     return has_value ? weigh_reading(exchange, verdict) : CAUSE_NONE;
@@ -131,7 +134,7 @@ static enum status status_of(const struct exchange *exchange, const struct verdi
     case CAUSE_NO_REPLY:
         return broken ? STATUS_ERROR : STATUS_NOT_RUN;
     case CAUSE_REFUSED:
-        return exchange->replies.items[verdict->request].status == PTO_UNSUPPORTED
+        return exchange->replies.items[verdict->request].status == REPLY_UNSUPPORTED
                    ? STATUS_UNSUPPORTED
                    : STATUS_ERROR;
     case CAUSE_STRAY_TRAP:

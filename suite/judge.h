@@ -13,6 +13,7 @@ enum cause {
     CAUSE_TRAP,       /* a step trapped when or as it should not, or failed to */
     CAUSE_CLASS,
     CAUSE_VALUE,
+    CAUSE_EMPTY_ENTRY,
     CAUSE_SELF_CHECK,
     CAUSE_SIDE_EFFECT /* of a trapping step */
 };

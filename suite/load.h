@@ -5,8 +5,8 @@
 #include "suite/document.h"
 #include "suite/suite.h"
 
-/* Adds the vector in `bytes`, which end with a NUL and may be changed. */
-bool load_vector(struct suite *suite, const char *path, char *bytes, size_t size,
+/* Adds the vector in `bytes`, which end with a NUL. */
+bool load_vector(struct suite *suite, const char *path, const char *bytes, size_t size,
                  struct input_error *error);
 
 /* Loads files, and folders recursively. Prints what is wrong with any of them. */

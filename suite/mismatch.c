@@ -61,7 +61,7 @@ static void compare_trap(const struct describer *self, struct reply reply)
         fault == FAULT_NONE
             ? "no trap"
             : keep(self, format("trap %u (%s)", fault_trap_number(fault), fault_name(fault)));
-    mismatch->observed = reply.status != PTO_TRAP        ? "no trap"
+    mismatch->observed = reply.status != REPLY_TRAP      ? "no trap"
                          : reply.basis != BASIS_OBSERVED ? "a trap"
                          : reply.unknown                 ? "a trap with unknown bits"
                                          : keep(self, format("trap %" PRIu64, reply.value));
@@ -78,12 +78,14 @@ static const char *wrong_answer(const struct describer *self)
         return "the image's self-check failed after this step; a result region would show how";
     if (cause == CAUSE_TRAP) {
         compare_trap(self, reply);
-    } else if (cause == CAUSE_VALUE) {
+    } else if (cause == CAUSE_VALUE || cause == CAUSE_EMPTY_ENTRY) {
         mismatch->subject = keep(self, action_subject(action));
         struct action sized = sized_check(action, &self->verdict);
         mismatch->expected = keep(self, expectation_text(&sized));
         mismatch->observed =
-            keep(self, value_text(state, action->type, checked_part(action, reply)));
+            cause == CAUSE_EMPTY_ENTRY
+                ? "an empty entry"
+                : keep(self, value_text(state, action->type, checked_part(action, reply)));
     } else {
         struct reply expected = cause == CAUSE_CLASS
                                     ? (struct reply){.value = action->fault}

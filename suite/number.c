@@ -11,20 +11,25 @@ static unsigned digit_value(char character)
     return decimal < 10 ? decimal : letter < 6 ? letter + 10 : 16;
 }
 
+/* An _ may stand before any digit but a number's first. */
 static enum term read_term(const char **cursor, uint64_t *value)
 {
     const char *at = *cursor;
-    unsigned base = at[0] == '0' && (at[1] | 0x20) == 'x' ? 16 : 10;
-    if (base == 16)
-        at += 2;
-    else if (at[0] == '0' && digit_value(at[1]) < 10)
+    int prefix = at[0] == '0' ? at[1] | 0x20 : 0;
+    unsigned base = prefix == 'x' ? 16 : prefix == 'b' ? 2 : prefix == 'o' ? 8 : 10;
+    if (base != 10)
+        at += 2 + (at[2] == '_');
+    else if (at[0] == '0' && digit_value(at[1 + (at[1] == '_')]) < 10)
         return TERM_LEADING_ZERO;
     if (digit_value(*at) >= base)
         return TERM_MISSING;
     uint64_t sum = 0;
-    for (unsigned digit; (digit = digit_value(*at)) < base; at++)
+    for (unsigned digit; (digit = digit_value(*at)) < base;) {
         if (__builtin_mul_overflow(sum, base, &sum) || __builtin_add_overflow(sum, digit, &sum))
             return TERM_TOO_LARGE;
+        at++;
+        at += *at == '_' && digit_value(at[1]) < base;
+    }
     *value = sum;
     *cursor = at;
     return TERM_READ;
@@ -73,8 +78,7 @@ bool parse_number(const struct node *node, const char *text, unsigned bits, uint
     __int128 sum;
     enum term term = read_sum(text, &sum, &number->in_ram);
     if (term == TERM_MISSING)
-        return REJECT(error, node, "'%.80s' is not a decimal or 0x integer%s", text,
-                      strchr(text, '.') ? "; write a float as its bits" : "");
+        return REJECT(error, node, "'%.80s' is not a decimal, 0x or 0b integer", text);
     if (term == TERM_LEADING_ZERO)
         return REJECT(error, node,
                       "'%.80s' has a leading zero, which some read as octal; drop it or write 0x",
@@ -108,7 +112,9 @@ bool parse_raw_word(const char *text, struct instruction *instruction)
     if (text[0] != '0' || (text[1] | 0x20) != 'x' ||
         read_term(&end, &instruction->word) != TERM_READ)
         return false;
-    size_t digits = end - text - 2;
+    size_t digits = 0;
+    for (const char *at = text + 2; at < end; at++)
+        digits += *at != '_';
     instruction->length = digits / 2;
     return !*end && digits % 4 == 0 && digits <= 16;
 }

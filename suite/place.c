@@ -27,8 +27,8 @@ static bool read_register(const char *name, struct place *place)
         place->index = name[2] - '1';
         return true;
     }
-    bool of_pe =
-        letter == 'p' && name[1] == 'e' && name[2] >= '0' && name[2] <= '3' && name[3] == '.';
+    bool of_pe = letter == 'p' && (name[1] | 0x20) == 'e' && name[2] >= '0' && name[2] <= '3' &&
+                 name[3] == '.';
     int number = gpr_by_name(of_pe ? name + 4 : name);
     place->state = pe_registers[of_pe ? name[2] - '0' : 0];
     place->index = number < 0 ? 0 : number;
@@ -102,7 +102,10 @@ bool read_place(struct builder *builder, const struct node *key, struct place *p
         return true;
     char name[LONGEST_STATE_NAME + 1] = "";
     size_t length = at ? (size_t)(at - key->text) : key->count;
-    memcpy(name, key->text, length < LONGEST_STATE_NAME ? length : LONGEST_STATE_NAME);
+    while (length && key->text[length - 1] == ' ')
+        length--;
+    for (size_t i = 0; i < length && i < LONGEST_STATE_NAME; i++)
+        name[i] = key->text[i] >= 'A' && key->text[i] <= 'Z' ? key->text[i] | 0x20 : key->text[i];
     if (!find_state(name, place))
         return reject_name(builder, key, name);
     if (!state_table[place->state].highest_index)

@@ -1,5 +1,7 @@
 #include "suite/plan.h"
 
+#include "suite/judge.h"
+
 static void add_get(struct exchange *exchange, uint32_t action, enum role role, enum state state,
                     uint64_t index)
 {
@@ -53,6 +55,20 @@ static void add_type_if_needed(struct exchange *exchange, uint32_t at)
     }
 }
 
+/* An empty entry may read as 0, so a check that accepts 0 proves nothing by itself. */
+static void add_validity_if_needed(struct exchange *exchange, uint32_t at)
+{
+    const struct action *check = &exchange->test->actions[at];
+    if ((check->kind != ACTION_EXPECT && check->kind != ACTION_PROBE) ||
+        (check->state != STATE_QUEUE_T && check->state != STATE_QUEUE_U))
+        return;
+    add_get(exchange, at, ROLE_VALID,
+            check->state == STATE_QUEUE_T ? STATE_QUEUE_T_VALID : STATE_QUEUE_U_VALID,
+            check->index);
+    exchange->requests.items[exchange->requests.count - 1].optional |=
+        !check_holds(check, (struct reply){0});
+}
+
 void plan_case(const struct test_case *test, struct exchange *exchange)
 {
     exchange_restart(exchange);
@@ -63,6 +79,7 @@ void plan_case(const struct test_case *test, struct exchange *exchange)
         const struct action *action = &test->actions[at];
         bool writes = action->kind == ACTION_SET;
         add_type_if_needed(exchange, at);
+        add_validity_if_needed(exchange, at);
         if (action->kind == ACTION_EXEC)
             add_exec(exchange, at);
         else

@@ -11,7 +11,8 @@ enum role {
     ROLE_BEFORE, /* reads what a trapping step must leave alone */
     ROLE_CLASS,  /* probes the class of its trap */
     ROLE_AFTER,  /* reads the same as ROLE_BEFORE, in the same order */
-    ROLE_TYPE    /* reads a tile's type, for the elements that follow */
+    ROLE_TYPE,   /* reads a tile's type, for the elements that follow */
+    ROLE_VALID   /* reads whether the queue entry that is checked next holds a value */
 };
 
 /* Readies the exchange, which may have been used before. */

@@ -54,6 +54,10 @@ static void load_path(struct suite *suite, const char *path, unsigned *errors)
         } else if (info == FTS_DNR || info == FTS_ERR || info == FTS_NS) {
             *errors += !complain("%s: %s", entry->fts_path, strerror(entry->fts_errno));
             found = true;
+        } else if (info == FTS_SLNONE) { /* it may have led to a folder of vectors */
+            *errors +=
+                !complain("%s is a link that leads nowhere; mend or remove it", entry->fts_path);
+            found = true;
         } else if (info == FTS_DEFAULT && !named && has_vector_name(entry->fts_name)) {
             *errors += !complain("%s is not a plain file", entry->fts_path); /* it might block */
             found = true;
@@ -63,6 +67,8 @@ static void load_path(struct suite *suite, const char *path, unsigned *errors)
             found = true;
         }
     }
+    if (*errors < MOST_ERRORS_SHOWN && errno) /* fts_read clears it at a walk's true end */
+        *errors += !complain("cannot read all of %s: %m", path);
     fts_close(walk);
     if (!found && *errors < MOST_ERRORS_SHOWN)
         *errors += !complain("%s holds no .yaml, .yml or .json file", path);

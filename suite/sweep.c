@@ -61,7 +61,9 @@ static bool measure_item(struct sweep *sweep, const struct node *item, bool *is_
 static struct node range_value(struct sweep *sweep, const struct node *range, uint64_t value)
 {
     char text[24];
-    int digits = (int)strcspn(range->text, ". ") - 2;
+    int digits = -2;
+    for (const char *at = range->text; *at != '.' && *at != ' '; at++)
+        digits += *at != '_';
     if ((range->text[1] | 0x20) == 'x')
         snprintf(text, sizeof text, "0x%0*" PRIx64, digits < 16 ? digits : 16, value);
     else

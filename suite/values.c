@@ -11,14 +11,38 @@ struct action *add_action(struct builder *builder, struct action action)
     return &builder->actions.items[builder->actions.count - 1];
 }
 
-static bool read_value(struct builder *builder, const struct node *node, unsigned bits,
-                       uint64_t *value)
+static bool read_bits(struct builder *builder, const struct node *node, unsigned bits,
+                      uint64_t *value)
 {
     struct number number;
     if (!parse_number(node, node->text, bits, builder->suite->ram_base, &number, builder->error))
         return false;
     *value = number.value;
     return true;
+}
+
+/* An integer is always bits, so the 2 in [1.5, 2] would not be what it seems. */
+static bool keep_to_one_notation(struct builder *builder, const struct node *node, bool is_float)
+{
+    char first = node->text[node->text[0] == '-' || node->text[0] == '+'];
+    if (is_float)
+        builder->has_float = true;
+    else if (first >= '1' && first <= '9' && !builder->float_as_integer)
+        builder->float_as_integer = node;
+    node = builder->float_as_integer;
+    return !builder->has_float || !node ||
+           REJECT(builder->error, node,
+                  "beside decimal floats, write %.30s.0 for the number, or 0x for bits",
+                  node->text);
+}
+
+static bool read_value(struct builder *builder, const struct node *node, unsigned bits,
+                       enum data_type type, uint64_t *value)
+{
+    bool is_float = is_decimal_float(node);
+    return (is_float ? read_decimal_float(node, type, value, builder->error)
+                     : read_bits(builder, node, bits, value)) &&
+           (type == TYPE_NONE || keep_to_one_notation(builder, node, is_float));
 }
 
 /* A copy of the action's allowance that can be changed. */
@@ -48,7 +72,7 @@ static bool allow_any(struct builder *builder, const struct node *list, unsigned
         return REJECT(builder->error, list, "any must be a list of at least one value");
     uint64_t *values = arena_take(&builder->suite->arena, list->count * sizeof *values);
     for (size_t i = 0; i < list->count; i++)
-        if (!read_value(builder, &list->children[i], bits, &values[i]))
+        if (!read_value(builder, &list->children[i], bits, action->type, &values[i]))
             return false;
     struct allowance *allowance = widen(builder, action);
     action->value = values[0];
@@ -64,10 +88,10 @@ static bool read_allowance(struct builder *builder, const struct node *mapping, 
     static const char *const names[] = {"value", "any", "mask", "type", "ulp", NULL};
     enum { VALUE, ANY, MASK, TYPE, ULP };
     const struct node *field[COUNT_OF(names)];
-    if (action->kind == ACTION_SET)
-        return REJECT(builder->error, mapping, "set takes a plain value");
     if (!read_fields(mapping, "a check", names, 0, field, builder->error))
         return false;
+    if (action->kind == ACTION_SET && (!field[VALUE] || field[ANY] || field[MASK] || field[ULP]))
+        return REJECT(builder->error, mapping, "set takes a plain value, or 'value' and 'type'");
     if (!field[VALUE] == !field[ANY])
         return REJECT(builder->error, mapping, "a check takes either 'value' or 'any'");
     if (!left_out(field[TYPE])) {
@@ -81,7 +105,7 @@ static bool read_allowance(struct builder *builder, const struct node *mapping, 
     }
     if (!left_out(field[MASK])) {
         struct allowance *allowance = widen(builder, action);
-        if (!read_value(builder, field[MASK], bits, &allowance->mask))
+        if (!read_bits(builder, field[MASK], bits, &allowance->mask))
             return false;
         if (!allowance->mask)
             return REJECT(builder->error, field[MASK], "a mask of 0 checks nothing");
@@ -96,7 +120,7 @@ bool add_value(struct builder *builder, struct action action, unsigned bits,
 {
     if (node && node->kind == NODE_MAPPING && !read_allowance(builder, node, bits, &action, &node))
         return false;
-    if (node && !read_value(builder, node, bits, &action.value))
+    if (node && !read_value(builder, node, bits, action.type, &action.value))
         return false;
     add_action(builder, action);
     return true;
@@ -198,6 +222,8 @@ static bool add_member(struct builder *builder, enum action_kind kind, const str
         return REJECT(builder->error, place->key, "'%.80s' cannot be set", place->key->text);
     if (left_out(value))
         return true;
+    builder->has_float = false;
+    builder->float_as_integer = NULL;
     if (place->whole_tile)
         return add_tile(builder, kind, place, value);
     if (is_memory(place->state))

@@ -317,7 +317,7 @@ static bool finish_vector(struct vector_reader *reader, const struct node *root,
     return true;
 }
 
-bool load_vector(struct suite *suite, const char *path, char *bytes, size_t size,
+bool load_vector(struct suite *suite, const char *path, const char *bytes, size_t size,
                  struct input_error *error)
 {
     struct vector *vector = arena_take(&suite->arena, sizeof *vector);

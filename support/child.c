@@ -1,34 +1,27 @@
 #include "support/child.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/pidfd.h>
-#include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "support/interrupt.h"
+#include "support/keeper.h"
 #include "support/text.h"
 
-enum { STREAMS = 3, CANNOT_EXECUTE = 127 };
+struct keeper {
+    pid_t pid;
+    int socket;
+};
 
-static _Noreturn void become(const char *const *arguments, int pipes[STREAMS][2], pid_t parent)
-{
-    /* A session, not just a group: a simulator that touches the terminal is not stopped for it. */
-    setsid();
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    signal(SIGPIPE, SIG_DFL);
-    signal(SIGXFSZ, SIG_DFL);
-    for (int stream = 0; stream < STREAMS; stream++)
-        dup2(pipes[stream][stream != STDIN_FILENO], stream);
-    if (getppid() == parent)
-        execvp(arguments[0], (char *const *)arguments);
-    _exit(CANNOT_EXECUTE);
-}
+/* A keeper serves one child after another, since a run may start thousands of images. */
+static LIST(struct keeper) idle_keepers;
+static pthread_mutex_t idle_lock = PTHREAD_MUTEX_INITIALIZER;
 
 void child_close_stream(int *descriptor)
 {
@@ -37,58 +30,117 @@ void child_close_stream(int *descriptor)
     *descriptor = -1;
 }
 
-bool child_start(struct child *child, const char *const *arguments)
+/* It holds none of our streams, and a signal to our group or terminal does not reach it. */
+static _Noreturn void become_keeper(int socket)
 {
-    int pipes[STREAMS][2] = {{-1, -1}, {-1, -1}, {-1, -1}};
-    bool piped = true;
-    for (int stream = 0; stream < STREAMS; stream++)
-        piped = piped && !pipe2(pipes[stream], O_CLOEXEC);
-    /* A fork would copy the tables of a whole suite's memory, for each of thousands of images. */
+    setsid();
+    int nothing = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    dup2(socket, STDIN_FILENO);
+    dup2(nothing, STDOUT_FILENO);
+    dup2(nothing, STDERR_FILENO);
+    execl("/proc/self/exe", KEEPER_NAME, (char *)NULL);
+    _exit(CANNOT_EXECUTE);
+}
+
+static bool start_keeper(struct keeper *keeper)
+{
+    int sockets[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets))
+        return false;
+    /* A fork would copy the tables of a whole suite's memory. */
     // NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
-    pid_t parent = getpid(), pid = piped ? vfork() : -1;
+    pid_t pid = vfork();
     if (!pid)
-        become(arguments, pipes, parent);
+        become_keeper(sockets[1]);
     // NOLINTEND(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
-    int cause = errno;
-    for (int stream = 0; stream < STREAMS; stream++) {
-        int *ours = &pipes[stream][stream == STDIN_FILENO];
-        child_close_stream(&pipes[stream][stream != STDIN_FILENO]);
-        if (pid < 0)
-            child_close_stream(ours);
-        else
-            fcntl(*ours, F_SETFL, O_NONBLOCK);
-    }
-    if (pid > 0)
-        *child = (struct child){pid, pipes[0][1], pipes[1][0], pipes[2][0], pidfd_open(pid, 0)};
-    errno = cause;
+    close(sockets[1]);
+    if (pid < 0)
+        close(sockets[0]);
+    *keeper = (struct keeper){pid, sockets[0]};
     return pid > 0;
 }
 
-/* `timeout`, and any shell with job control, moves what it runs to a further group. */
-static void kill_groups_in_session(pid_t session)
+static void dismiss(struct keeper keeper)
 {
-    DIR *processes = opendir("/proc");
-    if (!processes)
-        return;
-    for (const struct dirent *entry; (entry = readdir(processes));) {
-        pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10);
-        pid_t group = pid > 0 && getsid(pid) == session ? getpgid(pid) : -1;
-        if (group > 0)
-            killpg(group, SIGKILL);
+    close(keeper.socket);
+    waitpid(keeper.pid, NULL, 0);
+}
+
+static bool take_idle_keeper(struct keeper *keeper)
+{
+    pthread_mutex_lock(&idle_lock);
+    bool found = idle_keepers.count;
+    if (found)
+        *keeper = idle_keepers.items[--idle_keepers.count];
+    pthread_mutex_unlock(&idle_lock);
+    return found;
+}
+
+static void dismiss_idle_keepers(void)
+{
+    for (struct keeper keeper; take_idle_keeper(&keeper);)
+        dismiss(keeper);
+}
+
+static void return_keeper(struct keeper keeper)
+{
+    pthread_mutex_lock(&idle_lock);
+    if (!idle_keepers.items)
+        atexit(dismiss_idle_keepers);
+    APPEND(idle_keepers) = keeper;
+    pthread_mutex_unlock(&idle_lock);
+}
+
+static bool start_under_keeper(struct keeper *keeper, const char *const *arguments,
+                               const int streams[CHILD_STREAMS])
+{
+    if (!take_idle_keeper(keeper) && !start_keeper(keeper))
+        return false;
+    if (send_command(keeper->socket, arguments, streams))
+        return true;
+    int cause = errno;
+    dismiss(*keeper);
+    errno = cause;
+    return false;
+}
+
+bool child_start(struct child *child, const char *const *arguments)
+{
+    int ours[CHILD_STREAMS] = {-1, -1, -1}, theirs[CHILD_STREAMS] = {-1, -1, -1}, stream = 0;
+    for (int ends[2]; stream < CHILD_STREAMS && !pipe2(ends, O_CLOEXEC); stream++) {
+        ours[stream] = ends[stream == STDIN_FILENO];
+        theirs[stream] = ends[stream != STDIN_FILENO];
+        fcntl(ours[stream], F_SETFL, O_NONBLOCK);
     }
-    closedir(processes);
+    struct keeper keeper;
+    bool started = stream == CHILD_STREAMS && start_under_keeper(&keeper, arguments, theirs);
+    int cause = errno;
+    for (stream = 0; stream < CHILD_STREAMS; stream++) {
+        child_close_stream(&theirs[stream]);
+        if (!started)
+            child_close_stream(&ours[stream]);
+    }
+    if (started)
+        *child = (struct child){keeper.pid, ours[0], ours[1], ours[2], keeper.socket};
+    errno = cause;
+    return started;
 }
 
 char *child_stop(struct child *child)
 {
-    int status = 0;
-    kill(child->pid, SIGKILL); /* it may not have made its group yet */
-    kill(-child->pid, SIGKILL);
-    kill_groups_in_session(child->pid);
-    waitpid(child->pid, &status, 0);
-    int *descriptors[] = {&child->input, &child->output, &child->errors, &child->exited};
-    for (size_t i = 0; i < COUNT_OF(descriptors); i++)
-        child_close_stream(descriptors[i]);
+    struct keeper keeper = {child->pid, child->exited};
+    int status = SIGKILL; /* which the child gets if its keeper dies */
+    char stop = 0;
+    socket_send(keeper.socket, &stop, 1);
+    if (socket_receive(keeper.socket, &status, sizeof status) &&
+        socket_receive(keeper.socket, &stop, 1))
+        return_keeper(keeper);
+    else
+        dismiss(keeper);
+    child_close_stream(&child->input);
+    child_close_stream(&child->output);
+    child_close_stream(&child->errors);
+    child->exited = -1;
     child->pid = 0;
     if (WIFSIGNALED(status))
         return format("was killed by signal %d (%s)", WTERMSIG(status),

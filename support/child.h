@@ -1,4 +1,4 @@
-/* A child process in a session of its own, so that whatever it starts can be ended with it. */
+/* A child process under a keeper, so that neither it nor anything it starts outlives us. */
 #ifndef SUPPORT_CHILD_H
 #define SUPPORT_CHILD_H
 
@@ -6,21 +6,21 @@
 #include <stdio.h>
 #include <sys/types.h>
 
-/* A zeroed one is not running. The descriptors do not block, and are -1 once closed. */
+/* A zeroed one is not running. The streams do not block, and are -1 once closed. */
 struct child {
-    pid_t pid;
+    pid_t pid;                 /* of its keeper */
     int input, output, errors; /* its standard streams */
     int exited;                /* readable once it has */
 };
 
-/* False with errno set. The child is killed if the calling thread ends first. */
+/* False with errno set. */
 bool child_start(struct child *child, const char *const *arguments);
 
 void child_close_stream(int *descriptor);
 
 #define CHILD_SUCCEEDED "exited with status 0"
 
-/* Kills the whole session. Returns how the child ended, as in "exited with status 1". */
+/* Kills it and all that it started. Returns how the child ended, as in "exited with status 1". */
 __attribute__((returns_nonnull)) char *child_stop(struct child *child);
 
 /* The end of what a child has logged. */

@@ -49,9 +49,19 @@ int interrupt_descriptor(void)
     return descriptor;
 }
 
-double seconds_now(void)
+static double read_clock(clockid_t clock)
 {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return now.tv_sec + now.tv_nsec * 1e-9;
+}
+
+double seconds_now(void)
+{
+    return read_clock(CLOCK_MONOTONIC);
+}
+
+double rough_seconds_now(void)
+{
+    return read_clock(CLOCK_MONOTONIC_COARSE);
 }

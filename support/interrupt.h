@@ -16,4 +16,7 @@ int interrupt_descriptor(void);
 /* Seconds on a clock that never steps. */
 double seconds_now(void);
 
+/* The same clock, much cheaper to read and up to 10 ms behind. */
+double rough_seconds_now(void);
+
 #endif

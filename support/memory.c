@@ -30,7 +30,9 @@ void *allocate(size_t count, size_t size)
 void *list_grow(void *items, size_t *capacity, size_t wanted, size_t size)
 {
     *capacity = wanted + *capacity + 8;
-    return allocated(reallocarray(items, *capacity, size));
+    size_t bytes;
+    return allocated(__builtin_mul_overflow(*capacity, size, &bytes) ? NULL
+                                                                     : realloc(items, bytes));
 }
 
 void *arena_take(struct arena *arena, size_t size)

@@ -1,10 +1,9 @@
 #include "support/text.h"
 
-#include <locale.h>
 #include <stdarg.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
-#include <wchar.h>
 
 static char *format_list(const char *pattern, va_list arguments)
 {
@@ -38,22 +37,42 @@ const char *arena_adopt(struct arena *arena, char *text)
     return kept;
 }
 
-/* The length of the character at `bytes`, or 0 if a terminal or an XML file should not see it. */
+/* The length of the UTF-8 character at `bytes`, or 0. Old hosts have no UTF-8 locale to ask. */
+static size_t decode_utf8(const char *bytes, size_t length, uint32_t *character)
+{
+    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    *character = (unsigned char)bytes[0];
+    if (*character < 0x80)
+        return 1;
+    size_t taken = __builtin_clz(~(*character << 24));
+    if (taken < 2 || taken > 4 || taken > length)
+        return 0;
+    *character &= 0x7f >> taken;
+    for (size_t i = 1; i < taken; i++) {
+        if ((bytes[i] & 0xc0) != 0x80)
+            return 0;
+        *character = *character << 6 | (bytes[i] & 0x3f);
+    }
+    bool is_surrogate = *character >> 11 == 0xd800 >> 11;
+    return *character < least[taken] || *character > 0x10ffff || is_surrogate ? 0 : taken;
+}
+
+bool is_utf8(const char *bytes, size_t length)
+{
+    uint32_t character;
+    for (size_t at = 0, taken; at < length; at += taken)
+        if (!(taken = decode_utf8(bytes + at, length - at, &character)))
+            return false;
+    return true;
+}
+
+/* The same, but 0 if a terminal or an XML file should not see the character. */
 static size_t printable_length(const char *bytes, size_t length)
 {
-    static _Thread_local locale_t utf8;
-    unsigned char first = bytes[0];
-    if (first < 0x80)
-        return (first >= ' ' && first != 0x7f) || first == '\n';
-    if (!utf8)
-        utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
-    locale_t before = uselocale(utf8);
-    wchar_t character;
-    size_t taken = mbrtowc(&character, bytes, length, &(mbstate_t){0});
-    uselocale(before);
-    if (taken > 4 || character < 0xa0 || character > 0x10ffff || (character | 1) == 0xffff)
-        return 0;
-    return taken;
+    uint32_t character;
+    size_t taken = decode_utf8(bytes, length, &character);
+    bool is_control = character < ' ' ? character != '\n' : character >= 0x7f && character < 0xa0;
+    return is_control || (character | 1) == 0xffff ? 0 : taken;
 }
 
 char *printable(const char *bytes, size_t length)

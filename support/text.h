@@ -20,6 +20,8 @@ bool same_text(const char *one, const char *other);
 /* Moves allocated text, which may be NULL, into an arena. */
 const char *arena_adopt(struct arena *arena, char *text);
 
+bool is_utf8(const char *bytes, size_t length);
+
 /* Valid UTF-8 with no control characters but newlines: other bytes become \xNN. */
 __attribute__((returns_nonnull)) char *printable(const char *bytes, size_t length);
 

@@ -10,7 +10,7 @@
 #include "support/interrupt.h"
 #include "support/text.h"
 
-enum { LONGEST_LINE = 1 << 20, READ_BYTES = 1 << 16 };
+enum { READ_BYTES = 1 << 16, MOST_LAST_READS = 16 };
 
 bool connection_open(struct connection *connection, const char *const *arguments)
 {
@@ -119,6 +119,15 @@ static enum trouble reject_sequence(struct connection *connection, uint64_t sequ
     return note_breach(connection, "replied with a wrong sequence number");
 }
 
+static enum trouble check_prefix(struct connection *connection, const struct reply_line *line)
+{
+    if (connection->last_answered == 1)
+        connection->writes_prefixes = line->has_prefix;
+    return line->has_prefix && !connection->writes_prefixes
+               ? note_breach(connection, "sent " UNCLEAR_PREFIX)
+               : TROUBLE_NONE;
+}
+
 enum trouble connection_receive(struct connection *connection, double deadline,
                                 struct reply_line *line)
 {
@@ -129,7 +138,7 @@ enum trouble connection_receive(struct connection *connection, double deadline,
         if (kind == LINE_REPLY && line->sequence != ++connection->last_answered)
             return reject_sequence(connection, line->sequence);
         if (kind == LINE_REPLY)
-            return TROUBLE_NONE;
+            return check_prefix(connection, line);
         if (connection->incoming.count - connection->consumed > LONGEST_LINE)
             return note_breach(connection, "sent a line longer than the limit of 1 MiB");
         if (interrupted())
@@ -160,6 +169,9 @@ char *connection_close(struct connection *connection, double patience)
         pump(connection, deadline);
     } while (!connection->has_exited && !interrupted() && seconds_now() < deadline);
     log_unread_output(connection);
+    for (int reads = MOST_LAST_READS; reads && child->output >= 0; reads--)
+        if (!log_from_stream(&connection->log, &child->output))
+            break;
     log_from_stream(&connection->log, &child->errors);
     char *ending = child_stop(child);
     if (connection->has_exited)

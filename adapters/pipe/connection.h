@@ -20,6 +20,7 @@ struct connection {
     size_t written, consumed; /* of those */
     uint32_t last_sent, last_answered;
     bool has_exited;
+    bool writes_prefixes; /* as its hello did */
     const char *breach;
 };
 
@@ -33,7 +34,7 @@ void connection_send(struct connection *connection, const struct request *reques
 enum trouble connection_receive(struct connection *connection, double deadline,
                                 struct reply_line *line);
 
-/* Gives the target that long to leave by itself, then ends its group. Returns how it ended. */
+/* Gives the target that long to leave by itself, then kills all of it. Returns how it ended. */
 char *connection_close(struct connection *connection, double patience);
 
 void connection_free(struct connection *connection);

@@ -1,5 +1,6 @@
 #include "adapters/pipe/protocol.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -43,7 +44,10 @@ char *put_request(char *out, uint64_t sequence, const struct request *request)
 char *put_reply_head(char *out, uint64_t sequence, struct reply reply)
 {
     out = put_number(mempcpy(out, MARKER, strlen(MARKER)), sequence, 0);
-    return put_number(put_field(out, reply_status_names[reply.status]), reply.value, reply.unknown);
+    out = put_field(out, reply_status_names[reply.status]);
+    /* With an unknown digit after it, a lone 0 would look like a prefix. */
+    out = put_field(out, reply.unknown && !((reply.value | reply.unknown) >> 60) ? "0" : "");
+    return put_hex(out, reply.value, reply.unknown);
 }
 
 static bool is_gap(char character)
@@ -84,7 +88,7 @@ int take_name(const char **cursor, const char *const *names, int count)
     const char *field = skip_field_gap(*cursor);
     for (int i = 0; i < count; i++) {
         const char *at = field, *name = names[i];
-        for (; *name && *name == *at; name++)
+        for (; *name && (*name == *at || *name == tolower((unsigned char)*at)); name++)
             at++;
         if (!*name && (!*at || is_gap(*at))) {
             *cursor = at;
@@ -94,12 +98,27 @@ int take_name(const char **cursor, const char *const *names, int count)
     return -1;
 }
 
+/* Moves past the 0x of a field that has only hex digits after it. */
+static bool skip_hex_prefix(const char **cursor)
+{
+    const char *at = *cursor = skip_field_gap(*cursor);
+    if (at[0] != '0' || (at[1] | 0x20) != 'x')
+        return false;
+    const char *end = at + 2 + strspn(at + 2, "0123456789abcdefABCDEF");
+    if (end == at + 2 || (*end && !is_gap(*end)))
+        return false;
+    *cursor = at + 2;
+    return true;
+}
+
 static bool parse_fields(const char *at, const char *end, struct reply_line *parsed)
 {
+    skip_hex_prefix(&at);
     if (!take_hex(&at, &parsed->sequence, NULL))
         return false;
     int status = take_name(&at, reply_status_names, COUNT_OF(reply_status_names));
     parsed->reply = (struct reply){.status = status};
+    parsed->has_prefix = skip_hex_prefix(&at) && status <= PTO_TRAP;
     if (status < 0 || !take_hex(&at, &parsed->reply.value, &parsed->reply.unknown))
         return false;
     parsed->text = skip_field_gap(at);

@@ -5,7 +5,12 @@
 #include "adapters/target.h"
 #include "support/hex.h"
 
-enum { PROTOCOL_VERSION = 1, LONGEST_REQUEST = 128, LONGEST_REPLY_HEAD = 64 };
+enum {
+    PROTOCOL_VERSION = 1,
+    LONGEST_REQUEST = 128,
+    LONGEST_REPLY_HEAD = 64,
+    LONGEST_LINE = 1 << 20
+};
 
 extern const char *const verb_names[VERB_COUNT];
 extern const char *const reply_status_names[PTO_ERROR + 1];
@@ -30,7 +35,12 @@ struct reply_line {
     uint64_t sequence;
     struct reply reply;
     const char *text;
+    bool has_prefix; /* the value was read as 0x and hex digits */
 };
+
+/* 0xc may be twelve, or three digits of which one is unknown. Only a target's hello, whose value is
+ * known, can show that it means a prefix. */
+#define UNCLEAR_PREFIX "a value with 0x, which its hello lacks; drop the 0x, or put it in both"
 
 /* `line` has a NUL in place of its line ending, and may hold others. */
 enum line_kind parse_reply_line(const char *line, size_t length, struct reply_line *parsed);

@@ -5,6 +5,7 @@
 #include "isa/release.h"
 #include "reports/result.h"
 #include "runner/cli/commands.h"
+#include "support/keeper.h"
 
 static const struct command commands[] = {
 #define COMMAND(name, synopsis, summary) {#name, synopsis, summary, name##_command},
@@ -56,6 +57,8 @@ static void hold_closed_streams(void)
 
 int main(int count, char **arguments)
 {
+    if (same_text(arguments[0], KEEPER_NAME))
+        run_keeper();
     hold_closed_streams();
     if (count < 2) {
         print_usage(stderr);

@@ -99,7 +99,8 @@ struct target *open_target(struct target_options *options)
                            &options->limits);
     if (options->plugin)
         return plugin_target(options->plugin, &options->limits);
-    return in_process_target(&reference_adapter);
+    return in_process_target(&reference_adapter, reference_adapter.open(),
+                             options->limits.case_seconds);
 }
 
 static void put_flag(FILE *stream, const char *name, const char *value)

@@ -96,7 +96,7 @@ static const char *cell_mismatch(const struct explainer *self, const struct acti
     if (at >= self->exchange->replies.count)
         return "?";
     struct reply reply = self->exchange->replies.items[at];
-    if (reply.status != PTO_OK)
+    if (reply.status != REPLY_OK)
         return "?";
     struct action sized = sized_check(check, &self->verdict);
     return check_holds(&sized, reply)

@@ -9,6 +9,9 @@
 
 enum { LONGEST_TOKEN = 20 };
 
+/* Before a reply in ROLE_VALID. Transcripts of 0.1.0 have no such replies. */
+enum { VALIDITY_MARK = 'v' };
+
 static const char *const outcome_names[] = {"not-run", "declined", "broken", "answered"};
 
 /* By enum pto_status. An `ok` has no mark. */
@@ -27,6 +30,8 @@ static char *reply_tokens(const struct exchange *exchange)
         const struct reply *reply = &exchange->replies.items[i];
         if (i)
             *end++ = ' ';
+        if (exchange->requests.items[i].role == ROLE_VALID)
+            *end++ = VALIDITY_MARK;
         if (reply->status != PTO_OK)
             *end++ = status_marks[reply->status];
         if (reply->basis != BASIS_OBSERVED)
@@ -67,9 +72,19 @@ char *transcript_line(const struct exchange *exchanges)
     return line;
 }
 
+static bool awaits_validity(const struct exchange *exchange)
+{
+    return !exchange_complete(exchange) &&
+           exchange->requests.items[exchange->replies.count].role == ROLE_VALID;
+}
+
 static bool restore_replies(const char *at, const char *remark, struct exchange *exchange)
 {
     for (; *at; at = skip_field_gap(at)) {
+        if (awaits_validity(exchange) && *at == VALIDITY_MARK && at[1])
+            at++;
+        else if (awaits_validity(exchange))
+            exchange_reply(exchange, (struct reply){.value = 1}, NULL);
         const char *mark = strchr(status_marks + 1, *at);
         struct reply reply = {.status = mark ? mark - status_marks : PTO_OK};
         at += mark != NULL;

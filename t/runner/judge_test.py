@@ -152,4 +152,24 @@ def test_a_negative_element_has_the_width_of_its_tile():
     equal(finding["grid"][0]["observed"], [None, "0xff"])
 
 
+def test_an_empty_queue_entry_is_not_zero():
+    zero = {"expect": {"t#1": "0"}}
+    contains(only_case([zero], status=1)["finding"]["message"], "observed an empty entry")
+    only_case([*PASSES, {"probe": {"u#4": "0"}}], status=1)
+    only_case([{"exec": "add zero, zero, ->t"}, zero], status=0)
+    cannot_tell = "--pipe", unruly("--names", "queue.t")
+    equal(only_case([zero], *cannot_tell, status=3)["status"], "unsupported")
+    only_case([{"set": {"t#1": "5"}}, {"expect": {"t#1": "5"}}], *cannot_tell, status=0)
+
+
+def test_a_transcript_with_no_word_on_validity_still_opens():
+    path = vector({"c": [{"set": {"t#1": "5"}}, {"expect": {"t#1": "5"}}]})
+    avs("run", "--journal", "journal", path)
+    text = Path("journal").read_text()
+    contains(text, '"0 0 v1 5"')
+    for replies, status in ("0 0 5", 0), ("0 0 4", 1), ("0 0 v0 5", 1):
+        Path("journal").write_text(text.replace("0 0 v1 5", replies))
+        avs("run", "--journal", "journal", path, status=status)
+
+
 main(globals())

@@ -176,6 +176,15 @@ def test_what_is_no_vector_in_a_folder_is_named():
     contains(complaints, "d/pipe.yaml is not a plain file")
 
 
+def test_a_part_of_the_suite_that_cannot_be_read_gives_no_verdict():
+    vector({"c": PASSES}, "d/a.json")
+    for name, target in ("tile", "/no/such/folder"), ("b.yaml", "gone.yaml"), ("loop", "loop"):
+        os.symlink(target, f"d/{name}")
+        for command in ["run"], ["list"], ["certify", "--out", "certificate", "--suite"]:
+            contains(avs(*command, "d", status=2).stderr, f"d/{name}")
+        os.unlink(f"d/{name}")
+
+
 def test_a_block_scalar_serves_for_any_text():
     equal(names(HEAD + "  - name: >\n      folded\n      name\n    steps:\n"
                 "      - exec: >\n          add a0, a1,\n          ->a2\n"

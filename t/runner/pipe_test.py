@@ -82,6 +82,13 @@ def test_crlf_replies():
     avs("run", "--pipe", unruly("--ending", "\r\n"), vector({"c": PASSES}))
 
 
+def test_a_value_with_0x_is_a_number_or_an_error():
+    path = vector({"c": [{"expect": {"a0": "12"}}]})
+    report = run_report("--pipe", unruly("--answer", "ok 0xc"), path, status=3)
+    contains(cases_of(report)[0]["finding"]["message"], "drop the 0x")
+    avs("run", "--pipe", unruly("--answer", "ok 0xc", "--hello", "ok 0x1 isa=0.58.3"), path)
+
+
 def test_neither_side_blocks_on_writing():
     many = {"mem64@0": ["0"] * 40000}
     avs("run", *PIPE, vector({"c": [step("flood"), {"set": many}, {"expect": many}]}))

@@ -20,7 +20,9 @@ static const struct {
     {"@pto 5 unsupported 0 @pto 6 ok 0", 5, 0, 0, PTO_UNSUPPORTED, "@pto 6 ok 0"},
     {"# log, me@pto.example@pto 7 ok 1", 7, 1, 0, PTO_OK, ""},
     {"@pto 8 ok 1x2Z", 8, 0x1020, 0x0f0f, PTO_OK, ""},
-    {"@pto 8 ok 0x5", 8, 0x005, 0x0f0, PTO_OK, ""}, /* no prefix: a digit is unknown */
+    {"@pto 8 ok 00x5", 8, 0x005, 0x0f0, PTO_OK, ""},
+    {"@pto 8 ok 0x", 8, 0, 0xf, PTO_OK, ""},
+    {"@pto 0x8 OK 0xc", 8, 12, 0, PTO_OK, ""},
     {"@pto 9 ok x", 9, 0, UINT64_MAX, PTO_OK, ""},
     {"@pto a ok z1", 10, 1, ~UINT64_C(0xf), PTO_OK, ""},
     {"@pto b ok xxxxxxxxxxxxxxxx", 11, 0, UINT64_MAX, PTO_OK, ""},
@@ -32,7 +34,7 @@ static const char *const logs[] = {"",     "1 ok 0",          "pto 1 ok 0",
 static const char *const malformed[] = {"@pto 1",
                                         "@pto 1 ok",
                                         "@pto 1 okay 0",
-                                        "@pto 1 OK 0",
+                                        "@pto 1 ok 0x10000000000000000",
                                         "@pto x ok 0",
                                         "@pto 1 ok -1",
                                         "@pto 1 ok 5g",
@@ -55,6 +57,13 @@ int main(void)
     for (size_t i = 0; i < COUNT_OF(malformed); i++)
         tap_ok(parse_reply_line(malformed[i], strlen(malformed[i]), &parsed) == LINE_MALFORMED,
                "malformed: %s", malformed[i]);
+    for (int shift = 0; shift < 64; shift += 4) {
+        char line[LONGEST_REPLY_HEAD] = "";
+        put_reply_head(line, 1, (struct reply){.unknown = UINT64_C(15) << shift});
+        tap_ok(parse_reply_line(line, strlen(line), &parsed) == LINE_REPLY && !parsed.has_prefix &&
+                   parsed.reply.unknown == UINT64_C(15) << shift,
+               "an unknown digit survives: %s", line);
+    }
     static const char cut[] = "@pto 1 ok 1\0002";
     tap_ok(parse_reply_line(cut, sizeof cut - 1, &parsed) == LINE_MALFORMED,
            "a NUL cannot end a value");

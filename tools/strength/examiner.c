@@ -3,6 +3,7 @@
  * probe is left out. OUTCOME is a status, or "crash" or "hang", or "pass" alone. With
  * --disputed as its first argument, it takes every case that needs core state only. */
 #include <dlfcn.h>
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -60,7 +61,7 @@ static const char *examine(const char *path, const struct selection *selection)
     sigaction(SIGPROF, &(struct sigaction){.sa_handler = end_if_stuck}, NULL);
     setitimer(ITIMER_PROF, &(struct itimerval){period, period}, NULL);
 
-    struct target *target = in_process_target(adapter);
+    struct target *target = in_process_target(adapter, adapter->open(), INFINITY);
     struct exchange exchange = {0};
     for (size_t round = 0; round < ROUNDS; round++) {
         for (size_t at = round; at < selection->cases.count; at += ROUNDS) {
