@@ -5,13 +5,16 @@ from dataclasses import replace
 from itertools import chain
 
 from generators.block import control, tile_starts
-from generators.block.forms import is_assigned, raw
+from generators.block.forms import is_assigned
 from generators.block.points import Cases, Points, stem
-from generators.block.script import STD, STOP, Script, sample
+from generators.block.script import Script, sample
 from generators.block.starts import EVERY_START, Start, refused_words
 from generators.cases.reasons import ILLEGAL, LEGALITY, NO_FETCH
+from generators.cases.script import STD, STOP
 from generators.common import ram, raw_word
 from generators.isa.forms import COMMANDS
+from generators.isa.syntax import raw
+from generators.isa.tile_names import OPERATIONS, VEC
 from generators.machine.tile.block import Block, bind
 
 point = Points("BSTART", "arch", "ENCODINGS")
@@ -97,7 +100,7 @@ def lengths() -> Cases:
 def decoders() -> Cases:
     for start in EVERY_START:
         yield Start(start.mnemonic, start.transfer, encoded=True).runs()
-    for name, selector in (tile_starts.VEC | tile_starts.SFU).items():
+    for name, selector in sorted(OPERATIONS.items(), key=lambda item: item[0] not in VEC):
         yield tile_starts.opens(raw("BSTART.TEPL", 1, selector),
                                 {"header.selector": selector}).case(name)
     yield from lengths()

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from generators.block import bindings, commits, matrices, queues, shared, transfers
 from generators.block.points import Cases, Points
-from generators.block.product import Product
-from generators.block.script import STOP, SYS, Script, sample
+from generators.block.product import staged
+from generators.block.script import Script, sample
 from generators.cases.reasons import (ABSOLUTE, ADDRESS_ZERO, ALLOCATION, CLOCK, CONTROL, IDENTITY,
                                       ILLEGAL, TILE_FILE)
-from generators.cases.script import memory, read, write
+from generators.cases.script import STOP, SYS, memory, read, write
 from generators.common import ram
 from generators.isa.system_registers import (ARGUMENT_VALID, CLOCKS, CORE_STATE, ECONFIG, EOIEI,
                                              IDENTITY_VALUES, IPENDING, REGISTERS, TIMER_TIMECMP,
@@ -239,11 +239,10 @@ def interrupts() -> Cases:
 @point("EXTENSION-FIRST-USE-DEFAULT-001", "execution",
        "The first vector or matrix block after reset raises no trap, in any ring.", "BSTART.VEC")
 def first_use() -> Cases:
-    examples: dict[str, commits.Operation | Product] = {
-        "TADD": commits.ADD, "TMATMUL": matrices.PLAIN}
+    examples = {"TADD": commits.ADD, "TMATMUL": matrices.PLAIN}
     for ring in (0, 2):
         for name, example in examples.items():
             script = Script(x3=ring).do(SYS, write("x3", CORE_STATE), STOP)
-            block = example.block(script)
+            block = staged(example, script)
             yield script.commit(block).holds("M#1", example.results[0]).case(
                 f"{name} in ring {ring}")

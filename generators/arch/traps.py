@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from generators.block import matrices
 from generators.block.points import Cases, Points
-from generators.block.script import STD, STOP, SYS, Script, sample
+from generators.block.product import staged
+from generators.block.script import Script, sample
 from generators.block.shared import PAIR
 from generators.block.starts import FAR, Start
 from generators.cases.reasons import (CONTEXT_LAYOUT, CONTROL, ILLEGAL, LEGALITY, LOST_TARGET,
                                       MISALIGNED, ODD_TARGET, PAGE, RETURN_IS_RA, STAYS_ACTIVE)
-from generators.cases.script import HANDLER, MANAGER, read, write
+from generators.cases.script import HANDLER, MANAGER, STD, STOP, SYS, read, write
 from generators.common import Value, ram
 from generators.isa.system_registers import (ARGUMENT_VALID, CORE_STATE, EBARG0, EBARG_BPC,
                                              EBARG_LRA, EBARG_T, EBARG_TARGET, EBARG_TPC, EBARG_U,
@@ -187,7 +188,7 @@ def attributes() -> Cases:
     yield stored_after_trap(script, block, tile).do(STOP).case("the layout of B.DATR")
     # The handler's BSTART commits the product too, so the second D is T#2 in the ASL.
     script, base = Script().handled(), replace(matrices.PAIR, post=PostProcess(relu=1))
-    script.do(*base.block(script).header()).interrupted().do(STOP)
+    script.do(*staged(base, script).header()).interrupted().do(STOP)
     yield script.holds("T#2", base.results[0]).disputed(STAYS_ACTIVE).case("B.FPATR")
 
 

@@ -6,39 +6,46 @@ from fractions import Fraction
 from itertools import product as pairs
 
 from generators.cases.reasons import CONTROL, ILLEGAL, LEGALITY, UNCHECKED_CONTROLS
+from generators.cases.script import STD
 from generators.common import Case
 from generators.isa.forms import FORMS
+from generators.isa.syntax import raw
+from generators.machine.numeric.rounding import NV, NX, OF
 from generators.machine.tile.block import Attributes, Block, Local, PostProcess, Shared
+from generators.machine.tile.data import Tile
+from generators.machine.tile.kernels import ONE
+from generators.machine.tile.post_process import MODES
+from generators.tile.call import Call
 
-from .forms import raw, with_words
+from .forms import with_words
 from .matrices import PLAIN
 from .points import Cases, Points
-from .pre_quantization import (HALF, INFINITY, MODES, NAN, ONE, QUANTIZE, REQUANTIZE, SIGN, Mode,
-                               slope)
-from .product import Product
-from .script import STD, Script, outside_a_header
+from .pre_quantization import (HALF, INFINITY, NAN, QUANTIZE, REQUANTIZE, SIGN, applied, exact, on,
+                               slope, word)
+from .product import fails, ran, staged, through, tile_of, works
+from .script import Script, outside_a_header
 from .shared_matrices import transposing
 
 point = Points("B.FPATR")
 START, NEUTRAL = "BSTART.TMATMUL S8", str(PostProcess())
-NV, OF, NX = 1, 4, 16
 
 
-def controlled(base: Product, rounding: str = "Default", saturate: int = 0) -> Product:
-    return replace(base, attributes=Attributes(rounding=rounding, saturate=saturate))
+def controlled(base: Call, rounding: str = "Default", saturate: int = 0) -> Call:
+    return replace(base, attributes=Attributes(type=base.type, rounding=rounding,
+                                               saturate=saturate))
 
 
-def flagged(base: Product, flags: int, name: str) -> Case:
-    script = base.run()
+def flagged(base: Call, flags: int, name: str) -> Case:
+    script = ran(base)
     script.expect_flags(flags)
     return script.case(name)
 
 
 def reserved(field: int, codes: Sequence[int]) -> Cases:
     for code in codes:
-        word = raw("B.FPATR", *[0] * field, code, 0, field == 2)
-        yield Script().do(START).trap(word, ILLEGAL).peek({"fpatr.present": 0}).case(f"code {code}")
-    yield Script().trap(word, ILLEGAL).case("before placement")
+        text = raw("B.FPATR", *[0] * field, code, 0, field == 2)
+        yield Script().do(START).trap(text, ILLEGAL).peek({"fpatr.present": 0}).case(f"code {code}")
+    yield Script().trap(text, ILLEGAL).case("before placement")
 
 
 for name, low, high in (("RSVD", 6, 11), *((f"PQ{low}-{high}", low, high) for low, high in (
@@ -72,13 +79,14 @@ def duplicate() -> Cases:
 @point("B-FPATR-ALL-MODES-007", "execution",
        "Each PreQuantMode takes its own accumulator and parameters, and gives its own type.")
 def all_modes() -> Cases:
-    yield PLAIN.case("mode 0")
-    for code, mode in MODES.items():
-        yield mode.exact().case(f"mode {code}")
+    yield works("mode 0", PLAIN)
+    for code in MODES:
+        yield works(f"mode {code}", exact(code))
 
 
-def encoded(base: Product, name: str) -> Case:
-    return with_words(base.case(name), {str(base.post): raw("B.FPATR", *astuple(base.post))})
+def encoded(base: Call, name: str) -> Case:
+    assert base.post
+    return with_words(works(name, base), {str(base.post): raw("B.FPATR", *astuple(base.post))})
 
 
 point.add("B-FPATR-TRANSPOSE-011", "decode-positive", "Bit 7 transposes A, and bit 8 transposes B.",
@@ -97,24 +105,25 @@ def placement() -> Cases:
 
 @point("B-FPATR-ZMASK-001", "execution", "A binding that selects no PE may come before B.FPATR.")
 def after_idle_bindings() -> Cases:
-    base = REQUANTIZE.exact()
+    base = exact(REQUANTIZE)
     for binding in (Local(["N#9"], mask="0000"), Shared(1, mask="0000")):
         script = Script()
-        yield script.commit(base.block(script), [str(binding)]).holds("N#1", base.results[0]).case(
-            str(binding))
+        yield script.commit(staged(base, script), [str(binding)]).holds(
+            "N#1", base.results[0]).case(str(binding))
 
 
 @point("B-FPATR-RESET-CLEAR-001", "state-transition", "Reset and a commit each leave no B.FPATR.")
 def cleared() -> Cases:
-    yield PLAIN.refused("none after reset", CONTROL, post=None)
+    yield fails("none after reset", PLAIN, CONTROL, post=None)
     idle = Block("TMATMUL", "S8", bindings=[Local([], "T", mask="0000")],
                  post=PostProcess(3, 2, 9, 1, 1, 1, 1, 1, 1))
     script = Script().commit(idle)
-    yield script.refuse(replace(PLAIN.block(script), post=None), CONTROL).peek(
+    yield script.refuse(replace(staged(PLAIN, script), post=None), CONTROL).peek(
         {f"fpatr.{field}": 0 for field in ("present", "pre_quant", "relu", "group_n", "trans_a")}
     ).case("none after a commit")
     script = Script().commit(idle)
-    yield script.commit(PLAIN.block(script)).holds("M#1", PLAIN.results[0]).case("no field is kept")
+    yield script.commit(staged(PLAIN, script)).holds("M#1", PLAIN.results[0]).case(
+        "no field is kept")
 
 
 @point("B-FPATR-MODE-TABLE-BOUNDARY-001", "boundary",
@@ -136,7 +145,11 @@ def accumulator_classes() -> Cases:
     for code, mode in MODES.items():
         for source in ("FP32", "S32", "U32") if code in (1, 3) else ("FP32", "S32"):
             if source != mode.source:
-                yield replace(mode, source=source).exact().refused(f"mode {code} on {source}")
+                good = exact(code)
+                values = tile_of(source, [[40, -16] if mode.rounding == "shift" else [1, -2]])
+                other = through(values, PostProcess(relu=3 * (mode.parameter == "vector")))
+                yield fails(f"mode {code} on {source}", replace(
+                    good, type=other.type, sources=[*other.sources[:3], *good.sources[3:]]))
 
 
 @point("B-FPATR-FORMATS-003", "execution", "The floating modes round to their own encodings.")
@@ -148,19 +161,19 @@ def formats() -> Cases:
             (26, 3, [0x3C, 0xC4, 0x38]), (25, 3, [0x0C, 0x94, 0x09]),
             (27, 22, [0x3FC00000, 0xC0400000, 0x3F800001])):
         values = [0x3FC00000, 0xC0400000, ONE + (1 << 22 - fraction_bits)]
-        yield MODES[code].applied(values, results, [ONE]).case(
-            f"mode {code} to {MODES[code].output}")
+        yield works(f"mode {code} to {MODES[code].result}",
+                    applied(code, Tile("FP32", [values]), results, [ONE]))
 
 
 @point("B-FPATR-QUANT-002", "execution",
        "Quantizing scales, rounds, adds the offset, and wraps or clamps.")
 def quantizing() -> Cases:
-    for mode in (REQUANTIZE, QUANTIZE):
-        word = [mode.word(HALF, -3)]
-        yield mode.on([10, 5, 7, -5], [2, -1, 1, -5], word).case(f"mode {mode.code} rounds to even")
+    for code in (REQUANTIZE, QUANTIZE):
+        words = [word(code, HALF, -3)]
+        yield works(f"mode {code} rounds to even", on(code, [10, 5, 7, -5], [2, -1, 1, -5], words))
         for saturate, results in ((0, [127, -128, -128, 127]), (1, [127, 127, -128, -128])):
-            yield controlled(mode.on([260, 262, -250, -252], results, word),
-                             saturate=saturate).case(f"mode {mode.code} with Sat {saturate}")
+            yield works(f"mode {code} with Sat {saturate}", controlled(
+                on(code, [260, 262, -250, -252], results, words), saturate=saturate))
 
 
 @point("B-FPATR-ROUNDING-008", "execution",
@@ -168,16 +181,14 @@ def quantizing() -> Cases:
        "D.")
 def intermediates() -> Cases:
     for code in (17, 18, 3, 2, 19, 20):
-        mode = MODES[code]
-        limit = 1 << mode.offset_bits - 1
+        limit = 1 << MODES[code].offset_bits - 1
         for sign, offset, result in ((1, 3 - limit, 2), (-1, limit - 3, -3)):
-            base = mode.on([sign * 1000000, sign * limit], [result] * 2, [mode.word(1, offset)])
+            base = on(code, [sign * 1000000, sign * limit], [result] * 2, [word(code, 1, offset)])
             yield flagged(base, OF | NX, f"mode {code} {'above' if sign > 0 else 'below'}")
     for code in (12, 13):
-        mode = MODES[code]
-        yield flagged(mode.on([0x10000, -0x10002, 0xFFFF, -3], [0x7FFF, -0x8000, 0x7FFF, -2],
-                              [mode.word(2)]), OF | NX, f"mode {code} by 1")
-        yield flagged(mode.on([0x7FFFFFFF, -0x10001], [0x7FFF, -2], [mode.word(0x10000)]), 0,
+        yield flagged(on(code, [0x10000, -0x10002, 0xFFFF, -3], [0x7FFF, -0x8000, 0x7FFF, -2],
+                         [word(code, 2)]), OF | NX, f"mode {code} by 1")
+        yield flagged(on(code, [0x7FFFFFFF, -0x10001], [0x7FFF, -2], [word(code, 0x10000)]), 0,
                       f"mode {code} by 16")
 
 
@@ -186,13 +197,13 @@ def controls() -> Cases:
     for rounding, results in (("RNE", [2, -2, 4]), ("RTZ", [2, -2, 3]), ("RTM", [2, -3, 3]),
                               ("RTP", [3, -2, 4]), ("RNA", [3, -3, 4]), ("RTO", [3, -3, 3]),
                               ("RHB", [3, -2, 4])):
-        yield controlled(REQUANTIZE.on([5, -5, 7], results, [REQUANTIZE.word(HALF)]), rounding,
-                         1).case(f"mode 3 takes {rounding}")
+        yield works(f"mode 3 takes {rounding}", controlled(
+            on(REQUANTIZE, [5, -5, 7], results, [word(REQUANTIZE, HALF)]), rounding, 1))
     fixed = [(code, "RTZ", 0) for code in (0, 1, 16, 25, 26, 13)]
     fixed += [(0, "Default", 1), (13, "Default", 1)]
     for code, rounding, saturate in fixed:
-        base = controlled(MODES[code].exact() if code else PLAIN, rounding, saturate)
-        yield replace(base.case(f"mode {code} ignores {'Sat' if saturate else rounding}"),
+        base = controlled(exact(code) if code else PLAIN, rounding, saturate)
+        yield replace(works(f"mode {code} ignores {'Sat' if saturate else rounding}", base),
                       disputed=UNCHECKED_CONTROLS)
 
 
@@ -207,34 +218,36 @@ def special_values() -> Cases:
             (16, [NAN, *infinities], 0, [0x7FC0, 0x7F80, 0xFF80], 0),
             (26, infinities, 0, [0x7F, 0x7F], OF | NX), (26, infinities, 1, [0x7E, 0xFE], OF | NX),
             (25, infinities, 0, [0x6F, 0xEF], 0), (25, infinities, 1, [0x6E, 0xEE], OF | NX)):
-        yield flagged(controlled(MODES[code].applied(values, results, [ONE]), saturate=saturate),
-                      flags, f"mode {code} with Sat {saturate} on {len(values)} values")
+        base = applied(code, Tile("FP32", [values]), results, [ONE])
+        yield flagged(controlled(base, saturate=saturate), flags,
+                      f"mode {code} with Sat {saturate} on {len(values)} values")
 
 
 @point("B-FPATR-ZERO-AFFINE-009", "execution", "A zero of either sign quantizes to the offset.")
 def zeros() -> Cases:
     for offset in (5, -7, 0):
-        yield QUANTIZE.applied([0, SIGN], [offset & 0xFF] * 2, [QUANTIZE.word(2, offset)]).case(
-            f"an offset of {offset}")
+        yield works(f"an offset of {offset}", applied(
+            QUANTIZE, Tile("FP32", [[0, SIGN]]), [offset & 0xFF] * 2, [word(QUANTIZE, 2, offset)]))
 
 
 @point("B-FPATR-COMMIT-006", "execution",
        "The commit gives the converted D and its flags together.")
 def commits() -> Cases:
-    word = [QUANTIZE.word(2, 1)]
-    yield flagged(controlled(QUANTIZE.on([3, 100], [7, 127], word), saturate=1), OF | NX,
+    words = [word(QUANTIZE, 2, 1)]
+    yield flagged(controlled(on(QUANTIZE, [3, 100], [7, 127], words), saturate=1), OF | NX,
                   "overflow")
-    yield flagged(QUANTIZE.on([3, Fraction(1, 4)], [7, 1], word), NX, "inexact")
-    yield flagged(QUANTIZE.on([3, -4], [7, -7], word), 0, "exact")
+    yield flagged(on(QUANTIZE, [3, Fraction(1, 4)], [7, 1], words), NX, "inexact")
+    yield flagged(on(QUANTIZE, [3, -4], [7, -7], words), 0, "exact")
 
 
 @point("B-FPATR-ACT-004", "execution", "An activation replaces the scale of a negative value.")
 def activations() -> Cases:
-    for mode, relu in pairs((REQUANTIZE, MODES[2], MODES[27]), (1, 2, 3)):
+    for code, relu in pairs((REQUANTIZE, 2, 27), (1, 2, 3)):
         negatives = {1: [0, 0], 2: [-4, -8], 3: [-4, -4]}[relu]
-        yield mode.on([3, 5, -8, -16], [6, 10, *negatives], [mode.word(2)], relu,
-                      [slope(HALF), slope(HALF / 2)]).case(f"mode {mode.code} with ReluMode {relu}")
+        yield works(f"mode {code} with ReluMode {relu}", on(
+            code, [3, 5, -8, -16], [6, 10, *negatives], [word(code, 2)], relu,
+            [slope(HALF), slope(HALF / 2)]))
     for source in ("S32", "FP32", "U32"):
-        values = [3, -8] if source != "U32" else [3, 1 << 31]
-        yield Mode(0, source, source, "-").on(values, [3, 0 if source != "U32" else 1 << 31],
-                                              relu=1).case(f"ReLU alone on {source}")
+        given, rectified = (1 << 31, 1 << 31) if source == "U32" else (-8, 0)
+        yield works(f"ReLU alone on {source}",
+                    on(0, [3, given], [3, rectified], relu=1, source=source))

@@ -4,13 +4,14 @@ from dataclasses import replace
 from itertools import product as pairs
 
 from generators.cases.reasons import ALLOCATION
+from generators.isa.forms import MASKS
 from generators.machine.tile.block import Block, Local, PostProcess, Shared
+from generators.tile.call import Call
 
 from .bindings import stream_limits
-from .forms import MASKS
 from .matrices import BIAS, MX, NO_PE, PAIR, idle, masked
 from .points import Cases, Points
-from .product import M16, M32, Product, product
+from .product import M16, M32, fails, product, ran, staged, works
 from .script import Script
 from .shared import fetching, shared_store, to_shared
 
@@ -21,47 +22,46 @@ point = Points("BSTART.TMATMUL")
        "Four Shared sources are A, its scale, B and its scale.", MX)
 def mx_shared_both() -> Cases:
     for types in ("E4M3", "E5M2 FP16", "FP16 E4M3"):
-        yield product("TMATMULMX", types, shared="AB").case(types)
+        yield works(types, product("TMATMULMX", types, shared="AB"))
 
 
 point.add("TMATMUL-MX-SHARED-RIGHT-001", "execution",
           "B and its scale may be Shared beside a Local A.",
-          (product("TMATMULMX", types, shared="B").case(types)
+          (works(types, product("TMATMULMX", types, shared="B"))
            for types in ("E4M3", "FP16 E5M2")), MX)
 
 
 @point("B-IOS-STREAM-001", "execution",
        "The order of up to four different B.IOS gives the Shared tiles their roles.", "B.IOS")
 def stream() -> Cases:
-    yield product("TMATMULMX", "E4M3", shared="AB").case("four bindings")
-    yield PAIR.case("two bindings")
+    yield works("four bindings", product("TMATMULMX", "E4M3", shared="AB"))
+    yield works("two bindings", PAIR)
     yield from stream_limits()
 
 
 point.add("TMATMUL-BIAS-SHARED-001", "execution", "The bias stays Local beside Shared factors.",
-          (product("TMATMUL.BIAS", "U8", shared=shared).case(shared)
+          (works(shared, product("TMATMUL.BIAS", "U8", shared=shared))
            for shared in ("B", "AB")), BIAS)
 point.add("TMATMUL-SHARED-001", "execution", "B may be a published Shared tile.",
-          (product(types=types, shape=(2, 4, 2), shared="B").case(types)
+          (works(types, product(types=types, shape=(2, 4, 2), shared="B"))
            for types in ("U16 U8", "S8", "FP16")))
 point.add("TMATMUL-SHARED-PAIR-001", "execution", "A and B may both be Shared, in that order.",
-          (product(types=types, shape=(2, 4, 8), shared="AB").case(types)
+          (works(types, product(types=types, shape=(2, 4, 8), shared="AB"))
            for types in ("U16 U8", "S8", "FP16")))
 point.add("TMATMUL-SHARED-ROLLBACK-019", "fault", "A D that is too small traps with no effect.",
-          (product(shape=(2, 4, 2), shared=shared).with_result(size=128).refused(shared, ALLOCATION)
+          (fails(shared, product(shape=(2, 4, 2), shared=shared).with_size(128), ALLOCATION)
            for shared in ("B", "AB")))
 
 
 @point("TMATMUL-LOCAL-TRANSPOSE-013", "fault", "Only a Shared factor can be transposed.")
 def local_transpose() -> Cases:
     for shared, left, right in (("B", 1, 0), ("B", 1, 1), ("", 1, 0), ("", 0, 1)):
-        yield replace(product(shared=shared),
-                      post=PostProcess(transpose_left=left, transpose_right=right)).refused(
-                          f"TransA {left} and TransB {right} with Shared '{shared}'")
+        yield fails(f"TransA {left} and TransB {right} with Shared '{shared}'", product(
+            shared=shared, post=PostProcess(transpose_left=left, transpose_right=right)))
 
 
-def transposing(left: int, right: int, shape: tuple[int, int, int] = (2, 2, 2)) -> Product:
-    return replace(product(shape=shape, shared="AB"),
+def transposing(left: int, right: int, shape: tuple[int, int, int] = (2, 2, 2)) -> Call:
+    return product(shape=shape, shared="AB",
                    post=PostProcess(transpose_left=left, transpose_right=right))
 
 
@@ -70,18 +70,18 @@ def transposing(left: int, right: int, shape: tuple[int, int, int] = (2, 2, 2)) 
 def shared_transpose() -> Cases:
     for shape in ((2, 2, 2), (2, 8, 4)):
         for left, right in pairs((0, 1), (0, 1)):
-            yield transposing(left, right, shape).case(
-                f"TransA {left} and TransB {right} at {shape}")
+            yield works(f"TransA {left} and TransB {right} at {shape}",
+                        transposing(left, right, shape))
 
 
 @point("TMATMUL-SHARED-LAYOUT-014", "state-transition",
        "D has the layout of a Local A, else of C, else the smaller one that holds M.")
 def cooperative_layouts() -> Cases:
-    yield product(shared="B", layout=M32).case("from A")
-    yield product("TMATMUL.ACC", shared="AB", layout=M32).case("from C")
+    yield works("from A", product(shared="B", layout=M32))
+    yield works("from C", product("TMATMUL.ACC", shared="AB", layout=M32))
     for rows, layout in ((16, M16), (32, M32)):
-        yield product(shape=(rows, 1, 1), shared="AB", layout=layout).case(f"from an M of {rows}")
-    yield product(shape=(64, 1, 1), shared="AB", layout=M32).refused("none holds an M of 64")
+        yield works(f"from an M of {rows}", product(shape=(rows, 1, 1), shared="AB", layout=layout))
+    yield fails("none holds an M of 64", product(shape=(64, 1, 1), shared="AB", layout=M32))
 
 
 point.add("TMATMUL-SHARED-MASK-015", "execution",
@@ -102,7 +102,7 @@ def shared_zero() -> Cases:
 def scale_groups() -> Cases:
     for shared, kept in (("B", 1), ("AB", 3)):
         script = Script()
-        block = product("TMATMULMX", "E4M3", shared=shared).block(script)
+        block = staged(product("TMATMULMX", "E4M3", shared=shared), script)
         bindings = [*block.bindings[:kept], block.bindings[-1]]
         yield script.refuse(replace(block, bindings=bindings)).case(f"{kept} Shared sources")
 
@@ -110,8 +110,8 @@ def scale_groups() -> Cases:
 def from_local(variant: str, mask: str) -> tuple[Script, Block]:
     """A Shared A that TMOV made, beside a Shared B."""
     script = Script()
-    block = PAIR.block(script)
-    left = replace(PAIR.left[0], layout="RowMajor")
+    block = staged(PAIR, script)
+    left = PAIR.tile(0)
     to_shared(script, script.load(left), 9, variant, mask, left)
     return script, replace(block, bindings=[Shared(9), *block.bindings[1:]])
 
@@ -129,18 +129,18 @@ def readiness() -> Cases:
 @point("TMATMUL-SHARED-UNDEF-020", "fault", "A Shared factor must exist.")
 def absent_factors() -> Cases:
     for name, first, second in (("A", 9, 2), ("B", 1, 9)):
-        yield PAIR.refused(name, bindings=[Shared(first), Shared(second), Local([], "T")])
-    yield PAIR.refused(
-        "a destination in place of B", bindings=[Shared(1), Shared(2, 512), Local([], "T")])
+        yield fails(name, PAIR, bindings=[Shared(first), Shared(second), Local([], "T")])
+    yield fails("a destination in place of B", PAIR,
+                bindings=[Shared(1), Shared(2, 512), Local([], "T")])
 
 
 @point("TMATMUL-SHARED-READONLY-018", "state-transition",
        "A product leaves its Shared factors whole and published.")
 def read_only() -> Cases:
-    script = PAIR.run()
-    for number, (factor,) in ((1, PAIR.left), (2, PAIR.right)):
-        shared_store(script, number, replace(factor, layout="RowMajor"))
+    script = ran(PAIR)
+    for place in (0, 1):
+        shared_store(script, place + 1, PAIR.tile(place))
     yield script.case("they can be stored")
-    script, left = PAIR.run(), replace(PAIR.left[0], layout="RowMajor", size=512)
+    script, left = ran(PAIR), replace(PAIR.tile(0), size=512)
     yield script.commit(fetching(script, 1, "BROADCAST", left)).holds("U#1", left).case(
         "they can be broadcast")

@@ -4,43 +4,23 @@ from dataclasses import replace
 from itertools import chain
 
 from generators.cases.reasons import CONTROL, ILLEGAL, MOVE_KINDS
+from generators.cases.script import STD, STOP
 from generators.common import Case, ram
 from generators.isa.forms import FORMS, Form
-from generators.isa.tile_names import DATA_TYPES
+from generators.isa.syntax import raw
+from generators.isa.tile_names import DATA_TYPES, NO_TYPE, OPERATIONS
 from generators.machine.tile.block import Attributes, Block, Local, bind
 from generators.machine.tile.data import Tile
 
 from . import gmov, indexed, matrices, prefetch, shared
-from .forms import NO_TYPE, RESERVED_TYPES, raw, with_words
+from .forms import RESERVED_TYPES, with_words
 from .points import Cases, Points, stem
-from .script import STD, STOP, Script, sample
+from .product import ran
+from .script import Script, sample
 from .shared import PAIR
 
 point = Points("BSTART.TEPL")
 TEPL = "BSTART.TEPL"
-
-
-def selectors(text: str) -> dict[str, int]:
-    """Names in the order of their selectors. A number restarts the count, and - skips one."""
-    table, selector = {}, 0
-    for word in text.split():
-        if word.isdigit():
-            selector = int(word) - 1
-        elif word != "-":
-            table[word] = selector
-        selector += 1
-    return table
-
-
-VEC = selectors("""TADD TSUB TMUL 6 TAND TOR TXOR TSHL TSHR TMAX TMIN TCMP - TABS TNOT TNEG 23 TRELU
-    26 TSEL TCVT TFMA 32 TADDS TSUBS TMULS 38 TANDS TORS TXORS TSHLS TSHRS TMAXS TMINS TCMPS
-    58 TSELS TEXPANDS""")
-AXIS = "SUM MAX MIN PROD EXPAND EXPANDADD EXPANDSUB EXPANDMUL EXPANDDIV EXPANDMAX EXPANDMIN \
-    EXPANDEXPDIF ARGMAX ARGMIN"                               .split()
-SFU = selectors(f"""3 TDIV TREM 18 TEXP TLOG TRECIP TSQRT TRSQRT 35 TDIVS TREMS
-    64 {' '.join('TROW' + name for name in AXIS)} 80 {' '.join('TCOL' + name for name in AXIS)}
-    96 TCONCAT - TEXTRACT TINSERT TIMG2COL TFILLPAD TCI TTRI THISTOGRAM - TQUANT TDEQUANT TSORT
-    TMRGSORT TTRANS TGATHER TSCATTER TPARTADD TPARTMUL TPARTMAX TPARTMIN""")
 TILE_FORMS = [form for form in FORMS.values() if form.family == "TILE"]
 
 
@@ -67,14 +47,14 @@ def at_work(form: Form) -> Case:
         script = indexed.Access(operation).run()
     elif operation in matrices.OPERATIONS:
         data_type = "FP16" if "MX" in operation else "S8"
-        script = matrices.example(operation, data_type).run()
+        script = ran(matrices.example(operation, data_type))
     elif operation in ("TMOV", "GMOV"):
         script.commit(replace(gmov.global_move(script, PAIR), operation=operation)).holds(
             "U#1", PAIR)
     elif operation == "TPREFETCH":
         script.refuse(prefetch.prefetch(script, [0x101], [2]), "data-alignment", 0x101)
     elif operation == "TEPL":
-        return elementwise("TSUB", "U8", [8, 5], raw(TEPL, DATA_TYPES["U8"], VEC["TSUB"]))
+        return elementwise("TSUB", "U8", [8, 5], raw(TEPL, DATA_TYPES["U8"], OPERATIONS["TSUB"]))
     else:
         source = script.load(PAIR)
         shared.to_shared(script, source, 1, "INSERT")
@@ -109,10 +89,11 @@ for name in ("TMOV", "TSTORE"):
               f"Each Function of {name} has its own word and work.",
               chain(map(at_work, family), *map(type_codes, family[1:])), f"BSTART.{name}")
 
-for name, table in (("VEC", VEC), ("SFU", SFU)):
+for name in EXAMPLES:
     point.add(f"BSTART-{name}-DECODE-001", "decode-positive",
               f"BSTART.{name} is the TEPL word with the selector of its operation.",
-              (elementwise(operation, "U32", result, raw(TEPL, DATA_TYPES["U32"], table[operation]))
+              (elementwise(operation, "U32", result,
+                           raw(TEPL, DATA_TYPES["U32"], OPERATIONS[operation]))
                for operation, result in EXAMPLES[name].items()), f"BSTART.{name}")
 
 
@@ -146,7 +127,7 @@ def kinds() -> Cases:
        "An unassigned selector or type is illegal, before the open block commits.")
 def holes() -> Cases:
     words = {f"selector {selector}": raw(TEPL, 1, selector) for selector in range(128)
-             if selector not in {*VEC.values(), *SFU.values()}}
+             if selector not in OPERATIONS.values()}
     words |= {f"type {code}": raw(TEPL, code) for code in (*RESERVED_TYPES, NO_TYPE)}
     for name, word in words.items():
         yield Script().do(STD, "B.CATR {trap}").trap(word, ILLEGAL).case(name)
@@ -159,7 +140,7 @@ def descriptors() -> Cases:
         script, tile = Script(), Tile(data_type, [[-3, 2]])
         block = Block("TMAXS", data_type, (2, None, None), bind([script.load(tile)], [("U", 128)]),
                       [script.register(5)])
-        script.do(raw(TEPL, DATA_TYPES[data_type], VEC["TMAXS"]), *block.header()[1:], STOP)
+        script.do(raw(TEPL, DATA_TYPES[data_type], OPERATIONS["TMAXS"]), *block.header()[1:], STOP)
         yield script.holds("U#1", Tile(data_type, [[larger, 5]])).case(f"TMAXS of {data_type}")
 
 

@@ -6,17 +6,17 @@ from itertools import product
 
 from generators.cases.reasons import (ADDRESS_ZERO, ALLOCATION, ILLEGAL, MISALIGNED, PAGE,
                                       STAYS_ACTIVE, TILE_FILE)
-from generators.cases.script import memory
+from generators.cases.script import FILLER, STOP, memory
 from generators.common import ram
-from generators.isa.tile_names import DATA_TYPES
+from generators.isa.syntax import raw
+from generators.isa.tile_names import DATA_TYPES, NO_TYPE
 from generators.machine.tile.block import (ALL_PES, Attributes, Block, Local, Shared, bind,
-                                           dimensions_of)
+                                           dimensions_of, layout_change)
 from generators.machine.tile.data import Tile
-from generators.tile.builder import layout_change
 
-from .forms import NO_TYPE, RESERVED_TYPES, raw
+from .forms import RESERVED_TYPES
 from .points import Cases, Points
-from .script import FILLER, STOP, Script, sample
+from .script import Script, sample
 
 point = Points("BSTART.TLOAD")
 STORES = "BSTART.TSTORE"

@@ -1,5 +1,6 @@
 """Runs the steps of a case on the machine."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import cast
@@ -48,7 +49,8 @@ class Replay:
 
     def number(self, value: Value, bits: int = 64) -> int:
         if isinstance(value, str):
-            value = self.base + int(value[3:], 0) if value[:3] == "ram" else int(value, 0)
+            value = sum(self.base if term == "ram" else int(term, 0)
+                        for term in re.findall(r"-?\w+", value))
         return cast(int, value) & (1 << bits) - 1
 
     def set(self, name: str, value: Value) -> None:

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from generators.cases.reasons import LEGALITY
 from generators.common import Case, Vector
 from generators.machine.tile.block import Attributes, Block, Local, Shared, bind
 from generators.machine.tile.data import Tile
 from generators.tile.builder import Program
-from generators.tile.call import LEGALITY, Call, Destinations, Predicate, Stage, Undefined, refused
+from generators.tile.call import Call, Destinations, Predicate, Stage, Undefined, refused
 from generators.tile.conversion import conversion
 from generators.tile.matrix import sized
 from generators.tile.operations import example

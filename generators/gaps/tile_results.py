@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from generators.cases.reasons import MISALIGNED
 from generators.common import Case, Vector, execute, expect, ram, raw_word, set_state
 from generators.machine.tile.block import Attributes, Block, PostProcess, bind
 from generators.tile.builder import Program
-from generators.tile.call import ALIGNMENT, Call, Stage, succeeds
+from generators.tile.call import Call, Stage, succeeds
 from generators.tile.conversion import affine
 from generators.tile.elementwise import by_element
 from generators.tile.matrix import sized
@@ -79,7 +80,7 @@ def _discard_before_gmov(code: int) -> Case:
 def _low_prefetch() -> Case:
     block = Block("TPREFETCH", "U32", registers=["a0"])
     return Case("address 2", [set_state({"tpc": ram(0x1000), "a0": 2}),
-                              *map(execute, block.header()), execute("BSTOP", ALIGNMENT),
+                              *map(execute, block.header()), execute("BSTOP", MISALIGNED),
                               expect({"trap.argument": 2})])
 
 

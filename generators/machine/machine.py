@@ -7,11 +7,12 @@ from generators.isa.forms import FORMS, decode, fetched_length
 from generators.isa.readings import DEFAULT, Readings
 from generators.isa.syntax import assemble
 from generators.isa.system_registers import EVBASE
+from generators.machine.tile.unit import TileUnit
 
 from .arithmetic import ONES
 from .commands import command_routine, illegal
 from .scalar import scalar_routine
-from .state import Routine, State, Trap, Unmodelled
+from .state import Routine, State, Trap
 from .traps import enter_trap
 
 FUSED_CALL = FORMS["BSTART.CALL"]
@@ -23,13 +24,6 @@ def routine_of(word: int, length: int) -> Routine:
     if not instruction:
         return illegal
     return (scalar_routine if instruction.form.is_scalar else command_routine)(instruction)
-
-
-class TileUnit:
-    def commit(self, *_: object) -> None:
-        raise Unmodelled
-
-    get = set = commit
 
 
 class Machine(State):

@@ -9,10 +9,10 @@ from generators.machine.numeric.formats import FLOATS, INTEGERS, decode, power
 from generators.machine.numeric.rounding import MODES as ROUNDINGS
 from generators.machine.tile.block import Attributes, PostProcess
 from generators.machine.tile.data import Tile
-from generators.machine.tile.lanes import Lane
+from generators.machine.tile.post_process import MODES, SCALE_SHIFT
 from generators.tile.call import Call, refused, succeeds
 from generators.tile.conversion import affine
-from generators.tile.postprocess import MODES, SCALE_SHIFT, fp19, parameter, passing, processed
+from generators.tile.postprocess import fp19, parameter, passing, processed
 
 from .samples import conversion_inputs, nearest, values_of
 
@@ -54,7 +54,7 @@ def float_results() -> Iterator[Case]:
             call = post(code, [bits])
             result = decode(to, call.lanes[0].bits).magnitude
             edge = result in (0, FLOATS[to].smallest_normal) and result + 1
-            alone[call.raised, edge, decode("FP32", bits).kind] = bits
+            alone[call.flags, edge, decode("FP32", bits).kind] = bits
         for bits in alone.values():
             yield succeeds(f"mode {code}, flags of {bits:#x}", post(code, [bits]))
     for rounding in ROUNDINGS:
@@ -178,15 +178,13 @@ def quantization() -> Iterator[Case]:
 
 
 def quantized_specials() -> Iterator[Case]:
-    for label, plain, clamped in (("qNaN", 0x80, 0), ("+inf", 0x80, 0x7F), ("-inf", 0x80, 0x80)):
-        for saturate, bits in enumerate((plain, clamped)):
-            call = affine(Tile("FP32", [[0]]), Attributes(type="S8", saturate=saturate),
-                          nearest("FP32", 2), 5)
-            yield succeeds(f"{label}, Sat {saturate}", replace(
-                call, sources=[Tile("FP32", [values_of("FP32", label)])],
-                results=[Tile("S8", [[bits]])], lanes=[Lane(bits)],
-                disputed=None if saturate or label == "-inf" else
-                "The profile gives the indefinite integer here, and the ASL 0 or the maximum."))
+    for label in ("qNaN", "+inf", "-inf"):
+        for saturate in range(2):
+            case = affine_case(f"{label}, Sat {saturate}", "FP32", label, "S8", "2", 5,
+                               saturate=saturate)
+            yield replace(
+                case, disputed=None if saturate or label == "-inf" else
+                "The profile gives the indefinite integer here, and the ASL 0 or the maximum.")
 
 
 def dequantization() -> Iterator[Case]:

@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from generators.cases.reasons import ALLOCATION, LEGALITY
 from generators.common import Case, Vector, ram
-from generators.machine.tile.block import Attributes, Block, Local, Shared, bind, dimensions_of
+from generators.machine.tile.block import (HANDS, Attributes, Block, Local, Shared, bind,
+                                           dimensions_of)
 from generators.machine.tile.data import BITS, Tile
 
 from . import disputes
-from .builder import HANDS, Program
-from .call import ALLOCATION, LEGALITY, Stage, refused, succeeds
+from .builder import Program
+from .call import Stage, refused, succeeds
 from .operations import example
 from .points import own, point
 from .shared_points import ending

@@ -16,23 +16,14 @@ from dataclasses import replace
 
 from generators.cases.script import Script, memory
 from generators.common import Value, ram
-from generators.machine.tile.block import ALL_PES, Attributes, Block, Shared, bind, dimensions_of
+from generators.isa.system_registers import FLAGS_SHIFT
+from generators.machine.tile.block import (ALL_PES, HANDS, Attributes, Block, Shared, bind,
+                                           dimensions_of, layout_change, source_code)
 from generators.machine.tile.data import Tile, power_of_two
 
 from .disputes import HAND_TWICE
 
-HANDS = "TUMN"
 SENTINEL = 0xa5a5a5a5a5a5a5a5
-LAYOUT_NAMES = {"RowMajor": "ND", "ColumnMajor": "DN", "ZN": "ZN", "NZ": "NZ",
-                "CUBE_M16": "M16", "CUBE_M32": "M32", "CUBE_N8": "N8"}
-FLAGS_SHIFT = 32
-
-
-def layout_change(source: str, destination: str) -> str:
-    """The Layout field of B.DATR."""
-    if source == destination == "RowMajor":
-        return "NORM"
-    return f"{LAYOUT_NAMES[source]}2{LAYOUT_NAMES[destination]}"
 
 
 class Program(Script):
@@ -58,7 +49,7 @@ class Program(Script):
     @staticmethod
     def number(register: str) -> int:
         """The N of `tile@N`."""
-        return 16 * HANDS.index(register[0]) + int(register[2:]) - 1
+        return source_code(register)
 
     def run(self, block: Block, fault: str | None = None, argument: int | None = None) -> None:
         """A whole block, whose BSTOP raises `fault`."""

@@ -2,24 +2,25 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
 from itertools import count
-from operator import or_
+from typing import Any, cast
 
+from generators.cases.reasons import LEGALITY
 from generators.cases.script import memory
 from generators.common import Case, Value, ram
-from generators.machine.tile.block import (ALL_PES, NO_DIMENSIONS, Attributes, Block, Dimensions,
-                                           Local, PostProcess, Shared, bind, dimensions_of)
+from generators.machine.tile.block import (ALL_PES, HANDS, NO_ATTRIBUTES, NO_DIMENSIONS, Attributes,
+                                           Block, Dimensions, Local, PostProcess, Shared, bind,
+                                           dimensions_of)
 from generators.machine.tile.data import BITS, Rows, Tile
-from generators.machine.tile.lanes import Lane
+from generators.machine.tile.kernels import Operands
+from generators.machine.tile.lanes import Grid, Lane, bits_of, flags_of
+from generators.machine.tile.operations import RULES
 from generators.machine.tile.type_sets import CONTRACT
 
 from . import disputes
-from .builder import HANDS, Program
+from .builder import Program
 from .values import number
 
-LEGALITY, ALLOCATION, CONTROL = "tile-legality", "tile-allocation", "bundle-control"
-ALIGNMENT = "data-alignment"
 UNUSED_SHARED = 200
 
 
@@ -86,16 +87,21 @@ class Call:
     disputed: str | None = None
 
     @property
-    def raised(self) -> int:
-        return reduce(or_, (lane.flags for lane in self.lanes), self.flags)
-
-    @property
     def first(self) -> Tile:
         """The first source that is a plain tile."""
         return next(source for source in self.sources if isinstance(source, Tile))
 
     def with_source(self, place: int, source: Source) -> "Call":
         return replace(self, sources=[*self.sources[:place], source, *self.sources[place + 1:]])
+
+    def tile(self, place: int) -> Tile:
+        source = self.sources[place]
+        tile = source.tile if isinstance(source, InShared) else source
+        assert isinstance(tile, Tile)
+        return tile
+
+    def varying(self, place: int, **changes: Any) -> "Call":
+        return self.with_source(place, replace(self.tile(place), **changes))
 
     def with_size(self, size: int, place: int = 0) -> "Call":
         resized = replace(self.results[place], size=size)
@@ -108,6 +114,27 @@ class Call:
 
     def with_flags(self) -> "Call":
         return replace(self, checks_flags=True)
+
+
+def filled(call: Call, grids: Sequence[Grid]) -> Call:
+    """The call with these values in its results."""
+    return replace(call, results=[replace(result, rows=bits_of(lanes))
+                                  for result, lanes in zip(call.results, grids)],
+                   lanes=[element for row in grids[0] for element in row], flags=flags_of(*grids))
+
+
+def computed(call: Call) -> Call:
+    """The call, whose results have their types and shapes, with the values that the unit gives."""
+    def plain(source: Source) -> Tile:
+        if isinstance(source, Predicate):
+            return Tile("U8", [[bits == source.marker for bits in row]
+                               for row in source.origin.rows])
+        assert isinstance(source, Tile)
+        return source
+
+    return filled(call, RULES[call.operation].kernel(Operands(
+        call.operation, list(map(plain, call.sources)), call.results[0],
+        cast(Sequence[int], call.scalars), call.attributes or NO_ATTRIBUTES, call.dimensions)))
 
 
 def predicate(bits: Rows, like: Tile | None = None) -> Predicate:
@@ -216,7 +243,7 @@ class Stage:
             registers.append(program.newest(hands[-1]))
         program.run(self.block(call, sources, hands))
         if call.checks_flags:
-            program.expect_flags(call.raised)
+            program.expect_flags(call.flags)
         self.expect_table(call)
         return registers
 

@@ -7,12 +7,12 @@ from itertools import permutations
 from generators.common import Case, Vector
 from generators.machine.numeric.formats import FLOATS
 from generators.machine.numeric.rounding import MODES
-from generators.machine.tile.block import Attributes
+from generators.machine.tile.block import Attributes, layout_change
+from generators.machine.tile.kernels import ONE
 from generators.machine.tile.type_sets import ALL, COMMON_FLOATS
 
-from .builder import layout_change
 from .call import Call, Stage, judged, refused, succeeds
-from .conversion import ONE, affine, conversion
+from .conversion import affine, conversion
 from .operations import example
 from .points import own, point
 from .results import in_place
@@ -96,7 +96,7 @@ def _conversion() -> Iterator[Vector]:
     stage = Stage()
     stage.perform(to("E8M0", "FP32", "-1"))
     second = to("E8M0", "FP32", "1.5")
-    stage.show(second, stage.perform(replace(second, flags=1).with_flags()))
+    stage.show(second, stage.perform(replace(second, flags=second.flags | 1).with_flags()))
     yield point("TCVT-FLAGS", "s", "TCVT adds its flags to those that are set.",
                 stage.program.case("NV, then NX"))
     yield from _e8m0()

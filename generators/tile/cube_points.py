@@ -3,18 +3,20 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from generators.cases.reasons import ALLOCATION, MISALIGNED
 from generators.common import Case, Vector
-from generators.machine.tile.block import Attributes, bind, dimensions_of
+from generators.machine.tile.block import Attributes, bind, dimensions_of, layout_change
 from generators.machine.tile.data import BITS, Tile, cube_cell
+from generators.machine.tile.lanes import pad_value
 from generators.machine.tile.type_sets import ALL
 
 from . import disputes
-from .builder import Program, layout_change
-from .call import ALIGNMENT, ALLOCATION, Call, Pointer, Stage, refused, succeeds
+from .builder import Program
+from .call import Call, Pointer, Stage, refused, succeeds
 from .operations import example
 from .points import PADDING_IS_INNER, own, point
 from .transfer import load, store
-from .values import BOUNDARIES, Shape, operand, pad_value
+from .values import BOUNDARIES, Shape, operand
 
 CUBE_LAYOUTS = ("CUBE_M16", "CUBE_M32", "CUBE_N8")
 
@@ -64,7 +66,7 @@ def _cube_headers(call: Call) -> Iterator[Case]:
     yield refused("a GPR too many", replace(call, scalars=[*call.scalars, "sp"]))
     yield refused("an operand too many",
                   replace(call, stream=lambda tiles, hands, mask: bind(["T#1"], [("N", 128)])))
-    yield refused("misaligned", replace(call, scalars=[Pointer(), 9]), ALIGNMENT, 9)
+    yield refused("misaligned", replace(call, scalars=[Pointer(), 9]), MISALIGNED, 9)
     if call.results:
         for name in ("TMOV", "TPREFETCH", "MGATHER", "GMOV"):
             yield refused(f"on {name}", replace(call, operation=name))

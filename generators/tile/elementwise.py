@@ -2,30 +2,25 @@
 
 A function named after a family makes the call from its sources. Its `_example` chooses them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from generators.machine.numeric.formats import decode
-from generators.machine.numeric.operations import convert
 from generators.machine.tile.block import Attributes, dimensions_of
-from generators.machine.tile.data import BITS, Rows, Tile, grid, is_integer, transposed, wrap
-from generators.machine.tile.lanes import Lane, compared, lane
+from generators.machine.tile.data import BITS, Rows, Tile, blank, grid, is_integer, transposed
+from generators.machine.tile.operations import RULES
 from generators.machine.tile.type_sets import ARITHMETIC
 
-from .call import Call, Predicate, Source, predicate, predicate_size
+from .call import Call, Predicate, Source, computed, predicate, predicate_size
 from .values import Shape, boundary_rows, number, operand, ordinary
 
-UNARY = "TABS TNOT TNEG TRELU TEXP TLOG TRECIP TSQRT TRSQRT".split()
-KERNEL_ALIASES = {"SUM": "ADD", "PROD": "MUL", "ARGMAX": "MAX", "ARGMIN": "MIN"}
 
-
-def mapped(operation: str, sources: Sequence[Source], like: Tile,
-           element: Callable[[int, int], Lane]) -> Call:
-    """A call whose result has the type and geometry of `like`."""
-    lanes = [element(row, column) for row in range(like.height) for column in range(like.width)]
-    rows = grid(like.height, like.width, lambda row, column: lanes[row * like.width + column].bits)
-    return Call(operation, like.type, sources, [replace(like, rows=rows)], dimensions_of(like),
-                lanes=lanes)
+def mapped(operation: str, operands: Sequence[Source | int | None], like: Tile,
+           attributes: Attributes | None = None) -> Call:
+    """A call whose result has the type and geometry of `like`. None is a scalar that is omitted."""
+    sources = [each for each in operands if each is not None and not isinstance(each, int)]
+    return computed(Call(operation, like.type, sources, [like], dimensions_of(like),
+                         [each for each in operands if isinstance(each, int)], attributes))
 
 
 def divisor(operation: str, tile: Tile) -> Tile:
@@ -41,21 +36,16 @@ def with_junk(data_type: str, bits: int) -> int:
 
 
 def by_element(operation: str, *sources: Tile) -> Call:
-    return mapped(operation, sources, sources[0], lambda row, column: lane(
-        operation[1:], sources[0].type, *(source.rows[row][column] for source in sources)))
+    return mapped(operation, sources, sources[0])
 
 
 def by_element_example(operation: str, data_type: str, shape: Shape) -> Call:
-    count = 1 if operation in UNARY else 3 if operation == "TFMA" else 2
-    first, *rest = (operand(data_type, shape, place) for place in range(count))
+    first, *rest = (operand(data_type, shape, place) for place in range(RULES[operation].sources))
     return by_element(operation, first, *(divisor(operation, source) for source in rest))
 
 
 def by_scalar(operation: str, source: Tile, scalar: int | None) -> Call:
-    bits = wrap(source.type, scalar or 0)
-    call = mapped(operation, [source], source, lambda row, column: lane(
-        operation[1:-1], source.type, source.rows[row][column], bits))
-    return replace(call, scalars=() if scalar is None else [scalar])
+    return mapped(operation, [source, scalar], source)
 
 
 def example_scalar(data_type: str, shape: Shape) -> int:
@@ -70,17 +60,9 @@ def by_scalar_example(operation: str, data_type: str, shape: Shape) -> Call:
 
 def compare(left: Tile, right: Tile | int | None, relation: str | None = None) -> Call:
     """TCMP with a tile and TCMPS with a scalar. Without a relation there is no B.DATR."""
-    def element(row: int, column: int) -> Lane:
-        other = right.rows[row][column] if isinstance(right, Tile) else wrap(left.type, right or 0)
-        return compared(relation or "EQ", left.type, left.rows[row][column], other)
-
-    if isinstance(right, Tile):
-        call = mapped("TCMP", [left, right], left, element)
-    else:
-        call = replace(mapped("TCMPS", [left], left, element),
-                       scalars=() if right is None else [right])
-    return replace(call.with_size(predicate_size(left)), gives_predicate=True,
-                   attributes=Attributes(compare=relation) if relation else None)
+    call = mapped("TCMP" if isinstance(right, Tile) else "TCMPS", [left, right], left,
+                  Attributes(compare=relation) if relation else None)
+    return replace(call.with_size(predicate_size(left)), gives_predicate=True)
 
 
 def compare_example(operation: str, data_type: str, shape: Shape) -> Call:
@@ -101,22 +83,14 @@ def pattern(height: int, width: int) -> Rows:
 
 def select(bits: Rows, chosen: Tile, other: Tile | int | None) -> Call:
     """TSEL with a tile and TSELS with a scalar."""
-    def element(row: int, column: int) -> Lane:
-        if bits[row][column]:
-            return Lane(chosen.rows[row][column])
-        return Lane(other.rows[row][column] if isinstance(other, Tile)
-                    else wrap(chosen.type, other or 0))
-
-    if not isinstance(other, Tile):
-        call = mapped("TSELS", [predicate(bits, chosen), chosen], chosen, element)
-        return replace(call, scalars=() if other is None else [other])
-    if chosen.type not in ARITHMETIC:
-        return mapped("TSEL", [predicate(bits, chosen), chosen, other], chosen, element)
+    if not isinstance(other, Tile) or chosen.type not in ARITHMETIC:
+        return mapped("TSEL" if isinstance(other, Tile) else "TSELS",
+                      [predicate(bits, chosen), chosen, other], chosen)
     # To save a hand, the predicate is made from elements of `other` that are not selected.
     marker, rows = number(chosen.type, 96), other.rows
     marked = replace(other, rows=grid(other.height, other.width, lambda row, column:
                                       marker if bits[row][column] else rows[row][column]))
-    return mapped("TSEL", [Predicate(marked, marker), chosen, marked], chosen, element)
+    return mapped("TSEL", [Predicate(marked, marker), chosen, marked], chosen)
 
 
 def select_example(operation: str, data_type: str, shape: Shape) -> Call:
@@ -126,8 +100,7 @@ def select_example(operation: str, data_type: str, shape: Shape) -> Call:
 
 
 def fill(like: Tile, scalar: int | None) -> Call:
-    call = mapped("TEXPANDS", [], like, lambda _row, _column: Lane(wrap(like.type, scalar or 0)))
-    return replace(call, scalars=() if scalar is None else [scalar])
+    return mapped("TEXPANDS", [scalar], like)
 
 
 def fill_example(_operation: str, data_type: str, shape: Shape) -> Call:
@@ -136,21 +109,11 @@ def fill_example(_operation: str, data_type: str, shape: Shape) -> Call:
 
 def expand(operation: str, source: Tile, broadcast: Tile, wider: str | None = None) -> Call:
     """TROWEXPAND and TCOLEXPAND take only the shape of `source`. EXPDIF may widen its operands."""
-    kernel, by_row = operation[len("TROWEXPAND"):], operation.startswith("TROW")
-    data_type = wider or source.type
-
-    def element(row: int, column: int) -> Lane:
-        pair = source.rows[row][column], broadcast.rows[row * by_row][column * (not by_row)]
-        if not kernel:
-            return Lane(pair[1])
-        if data_type == source.type:
-            return lane(kernel, data_type, *pair)
-        return lane(kernel, data_type, *(convert(data_type, source.type, x).bits for x in pair))
-
-    like = replace(source, type=data_type,
-                   size=source.capacity * BITS[data_type] // BITS[source.type])
-    call = mapped(operation, [source, broadcast] if kernel else [broadcast], like, element)
-    return replace(call, type=source.type, attributes=Attributes(type=wider) if wider else None)
+    like = replace(source, type=wider or source.type,
+                   size=source.capacity * BITS[wider or source.type] // BITS[source.type])
+    call = mapped(operation, [source, broadcast][-RULES[operation].sources:], like,
+                  Attributes(type=wider) if wider else None)
+    return replace(call, type=source.type)
 
 
 def expand_example(operation: str, data_type: str, shape: Shape) -> Call:
@@ -173,28 +136,11 @@ def expand_example(operation: str, data_type: str, shape: Shape) -> Call:
     return expand(operation, source, divisor(operation, broadcast))
 
 
-def _fold(name: str, data_type: str, line: Sequence[int]) -> Lane:
-    start = {"SUM": [0], "PROD": [number(data_type, 1)]}.get(name, [])
-    total, *rest = *start, *line
-    flags = winner = 0
-    for place, bits in enumerate(rest, 1):
-        step = lane(KERNEL_ALIASES.get(name, name), data_type, total, bits)
-        if step.bits == bits != total:
-            winner = place
-        total, flags = step.bits, flags | step.flags
-    return Lane(winner if name.startswith("ARG") else total, flags)
-
-
 def fold(operation: str, source: Tile) -> Call:
-    name = operation[len("TROW"):]
-    data_type = "U32" if name.startswith("ARG") else source.type
-    by_row = operation.startswith("TROW")
-    lanes = [_fold(name, source.type, line)
-             for line in (source.rows if by_row else transposed(source.rows))]
-    line = [[result.bits for result in lanes]]
-    result = (Tile(data_type, transposed(line)) if by_row
-              else Tile(data_type, line, source.physical_columns))
-    return Call(operation, source.type, [source], [result], dimensions_of(source), lanes=lanes)
+    data_type = "U32" if "ARG" in operation else source.type
+    result = (Tile(data_type, blank(source.height, 1)) if operation.startswith("TROW")
+              else Tile(data_type, blank(1, source.width), source.physical_columns))
+    return computed(Call(operation, source.type, [source], [result], dimensions_of(source)))
 
 
 def has_clear_winner(data_type: str, line: Sequence[int]) -> bool:
@@ -213,14 +159,8 @@ def fold_example(operation: str, data_type: str, shape: Shape) -> Call:
 
 
 def partial(operation: str, left: Tile, right: Tile) -> Call:
-    def element(row: int, column: int) -> Lane:
-        present = [source.rows[row][column] for source in (left, right)
-                   if row < source.height and column < source.width]
-        return Lane(present[0]) if len(present) == 1 else lane(
-            operation[len("TPART"):], left.type, *present)
-
     whole = max(left, right, key=lambda source: source.height * source.width)
-    call = mapped(operation, [left, right], whole, element)
+    call = mapped(operation, [left, right], whole)
     # Without LB2 the ASL takes the physical columns of the left source, and the contract LB0.
     return call if whole is left else call.with_dimension(2, whole.physical_columns)
 

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from generators.cases.reasons import MISALIGNED
 from generators.common import Case, Vector
 from generators.machine.tile.block import Attributes
 from generators.machine.tile.data import BITS, Tile
 from generators.machine.tile.type_sets import ALL, INTEGERS
 
 from . import disputes
-from .call import ALIGNMENT, Call, Pointer, refused, succeeds
+from .call import Call, Pointer, refused, succeeds
 from .points import own, point
 from .transfer import indexed
 from .values import Shape, operand, tile
@@ -30,7 +31,7 @@ def lanes_at(name: str, offsets: str, index_type: str = "S32", enabled: str = "1
 def misaligned_lanes(name: str) -> Iterator[Case]:
     for place, offsets, at in (("first", "-3 4 8", -3), ("middle", "-4 6 8", 6),
                                ("last", "-4 4 9", 9), ("first of two", "-4 10 5", 10)):
-        yield refused(f"{name}, the {place} lane", lanes_at(name, offsets), ALIGNMENT, 8 + at)
+        yield refused(f"{name}, the {place} lane", lanes_at(name, offsets), MISALIGNED, 8 + at)
 
 
 def _index_type(name: str, index_type: str) -> Case:

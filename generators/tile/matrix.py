@@ -3,22 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from generators.machine.numeric.formats import Value, decode
-from generators.machine.numeric.operations import add, exact_product, exact_sum
-from generators.machine.numeric.rounding import round_float
 from generators.machine.tile.block import Attributes, PostProcess
-from generators.machine.tile.data import (BITS, Tile, ceiling, grid, integer, is_integer, is_signed,
-                                          transposed, wrap)
-from generators.machine.tile.type_sets import SCALED
+from generators.machine.tile.data import BITS, Tile, ceiling, grid, transposed
+from generators.machine.tile.lanes import bits_of
+from generators.machine.tile.matrix import (SCALE_BLOCK, Factor, accumulator_type, multiplied,
+                                            needs_scale)
 
 from .call import Call, InShared, Source
 from .values import Shape, boundary_rows, operand, ordinary
-
-SCALE_BLOCK = 32
-
-
-def accumulator_type(data_type: str) -> str:
-    return "FP32" if not is_integer(data_type) else "S32" if is_signed(data_type) else "U32"
 
 
 @dataclass(frozen=True)
@@ -34,33 +26,6 @@ class Product:
     shared: str = ""
     layout: str = "CUBE_M16"
     post: PostProcess = PostProcess()
-
-    def factors(self, row: int, column: int, inner: int) -> list[Value]:
-        left = decode(self.left.type, self.left.rows[row][inner])
-        right = decode(self.right.type, self.right.rows[inner][column])
-        block = inner // SCALE_BLOCK
-        if self.left_scale:
-            left = exact_product(left, decode("E8M0", self.left_scale.rows[row][block]))
-        if self.right_scale:
-            right = exact_product(right, decode("E8M0", self.right_scale.rows[block][column]))
-        return [left, right]
-
-    def element(self, row: int, column: int) -> int:
-        """One rounding for each term, in rising order, and the bias last."""
-        start = bias = None
-        if self.extra and self.operation.endswith("ACC"):
-            start = self.extra.rows[row][column]
-        elif self.extra:
-            bias = self.extra.rows[0][column]
-        if is_integer(self.left.type):
-            return wrap("U32", (start or 0) + (bias or 0) + sum(
-                integer(self.left.type, bits) * integer(self.right.type, line[column])
-                for bits, line in zip(self.left.rows[row], self.right.rows)))
-        total = start or 0
-        for inner in range(self.left.width):
-            term = exact_product(*self.factors(row, column, inner))
-            total = round_float("FP32", exact_sum(term, decode("FP32", total), "RNE")).bits
-        return total if bias is None else add("FP32", total, bias).bits
 
     def group(self, primary: Tile, scale: Tile | None, layout: str, shared: bool,
               transpose: int) -> Sequence[Source]:
@@ -81,8 +46,11 @@ class Product:
             sources.insert(0, replace(self.extra, layout=self.layout))
         elif self.extra:
             sources.append(self.extra)
-        result = Tile(accumulator_type(self.left.type), grid(height, width, self.element),
-                      layout=self.layout)
+        total, accumulates = accumulator_type(self.left.type), self.operation.endswith("ACC")
+        sums = multiplied(total, Factor(self.left, self.left_scale),
+                          Factor(self.right, self.right_scale), self.extra if accumulates else None,
+                          None if accumulates else self.extra)
+        result = Tile(total, bits_of(sums), layout=self.layout)
         m, n, k = (size if size > 1 else None for size in (height, width, self.left.width))
         mixed = self.left.type != self.right.type
         return Call(self.operation, self.left.type, sources, [result], (m, n, k), post=self.post,
@@ -104,7 +72,7 @@ def agreed_signs(tile: Tile) -> Tile:
 def product(operation: str, left: Tile, right: Tile, shared: str = "") -> Product:
     """With ordinary values for the scales, accumulator or bias that the operation takes."""
     blocks = ceiling(left.width, SCALE_BLOCK)
-    scaled = ["_MX" in operation and tile.type in SCALED for tile in (left, right)]
+    scaled = [needs_scale(operation, tile.type) for tile in (left, right)]
     extra = None
     if operation.endswith(("ACC", "BIAS")):
         data_type = accumulator_type(left.type)
@@ -128,7 +96,7 @@ def matrix_example(operation: str, data_type: str, shape: Shape) -> Call:
     if BITS[data_type] == 64 or data_type == "HiF4X2":
         # No CUBE tile has these types.
         return replace(matrix_example(operation, "FP16", shape), type=data_type)
-    scaled = "_MX" in operation and data_type in SCALED
+    scaled = needs_scale(operation, data_type)
     right_type = "FP16" if scaled and vector else data_type
     if not shape.boundaries:
         return sized(operation, (data_type, right_type), 1 if vector else shape.height, shape.width,

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product as pairs
 
+from generators.cases.reasons import ALLOCATION, CONTROL, LEGALITY
 from generators.common import Case, Vector
 from generators.machine.tile.block import Attributes, Block, PostProcess, Shared, bind
 from generators.machine.tile.data import Tile, is_integer, is_signed
@@ -11,7 +12,7 @@ from generators.machine.tile.type_sets import LEGAL, MATRIX
 
 from . import disputes
 from .builder import Program
-from .call import ALLOCATION, CONTROL, LEGALITY, Call, InShared, refused, succeeds
+from .call import Call, InShared, refused, succeeds
 from .matrix import Product, product, scale_tile, sized
 from .operations import OPERATIONS, example
 from .points import dashed, own, point

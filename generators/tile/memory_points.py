@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from generators.cases.reasons import ALLOCATION, MISALIGNED
 from generators.cases.script import CODE, memory
 from generators.common import Case, Vector, ram
 from generators.machine.tile.block import Attributes, Block
@@ -11,7 +12,7 @@ from generators.machine.tile.type_sets import ALL
 
 from . import disputes
 from .builder import Program
-from .call import ALIGNMENT, ALLOCATION, Call, Pointer, Stage, refused, succeeds
+from .call import Call, Pointer, Stage, refused, succeeds
 from .conversion import conversion
 from .indexed_points import INDEXED, lanes_at, misaligned_lanes
 from .operations import example
@@ -27,10 +28,10 @@ def misaligned_rows(name: str) -> Iterator[Case]:
     for data_type in ("U16", "FP32", "S64")[:2 if name == "TPREFETCH" else 3]:
         call, half = example(name, data_type), BITS[data_type] // 16
         yield refused(f"{name} {data_type}, the base", replace(call, scalars=[Pointer(half), 32]),
-                      ALIGNMENT, half)
+                      MISALIGNED, half)
         if name != "TPREFETCH":
             yield refused(f"{name} {data_type}, the second row",
-                          replace(call, scalars=[Pointer(), 32 + half]), ALIGNMENT, 32 + half)
+                          replace(call, scalars=[Pointer(), 32 + half]), MISALIGNED, 32 + half)
 
 
 def unmapped(name: str, call: Call, at: int) -> Case:
@@ -58,7 +59,7 @@ def restarted(name: str) -> Case:
     assert isinstance(pointer, Pointer)
     sources, hands = stage.sources(call), [program.hand() for _ in call.results]
     block = stage.block(replace(call, scalars=[Pointer(pointer.offset - 1), *rest]), sources, hands)
-    program.run(block, ALIGNMENT)
+    program.run(block, MISALIGNED)
     del program.expected["trap.argument"]
     program.tpc = HANDLER
     program.step(f"ADDI {block.registers[0]}, 1, ->{block.registers[0]}")
@@ -84,7 +85,7 @@ def _regular() -> Iterator[Vector]:
     yield point("TSTORE-PRECISE", "f", "TSTORE writes nothing if any of its addresses faults.",
                 unmapped("the second element is unmapped", store(tile("U64", "1 2")), 8),
                 refused("the second row is misaligned",
-                        replace(store(square), scalars=[Pointer(), 20]), ALIGNMENT, 20))
+                        replace(store(square), scalars=[Pointer(), 20]), MISALIGNED, 20))
     rows = tile("U16", "1 2; 3 4; 5 6")
     same, backward = tile("U16", "1 2; 1 2; 1 2"), replace(rows, rows=rows.rows[::-1])
     yield own(
@@ -142,7 +143,7 @@ def _prefetch_of(pe: int) -> Case:
     address = program.reserve(8)
     base = program.register(ram(address + (pe == 0)))
     program.state |= {f"pe{other}.r2": ram(address + (pe == other)) for other in (1, 2, 3)}
-    program.run(Block("TPREFETCH", "U16", (2, None, None), registers=[base]), ALIGNMENT,
+    program.run(Block("TPREFETCH", "U16", (2, None, None), registers=[base]), MISALIGNED,
                 address + 1)
     program.expected["tile.allocated@0"] = 0
     return program.case(f"the address of PE{pe} is misaligned")

@@ -3,17 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from generators.cases.reasons import ALLOCATION, LEGALITY
 from generators.common import Case, Vector
 from generators.machine.tile.block import Attributes, Block, PostProcess
 from generators.machine.tile.data import Tile
+from generators.machine.tile.post_process import GROUP_COLUMNS, MODES, SCALE_SHIFT
 
 from . import disputes
 from .builder import Program
-from .call import ALLOCATION, LEGALITY, Call, refused, succeeds
+from .call import Call, refused, succeeds
 from .matrix import sized
 from .matrix_points import NAMES, of_type
 from .points import own, point
-from .postprocess import GROUP_COLUMNS, MODES, SCALE_SHIFT, fp19, parameter, passing, processed
+from .postprocess import fp19, parameter, passing, processed
 from .values import Shape, operand, tile
 
 VALUES = {

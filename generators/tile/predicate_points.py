@@ -6,7 +6,7 @@ from dataclasses import replace
 from generators.cases.script import memory
 from generators.common import Case, Vector
 from generators.machine.tile.block import Attributes, Block, bind
-from generators.machine.tile.lanes import RELATIONS, Lane
+from generators.machine.tile.lanes import RELATIONS
 
 from . import disputes
 from .builder import Program
@@ -91,7 +91,7 @@ def generate() -> Iterator[Vector]:
         *(succeeds(source.type,
                    mapped("TSEL",
                           [predicate(pattern(source.height, source.width), source), source, source],
-                          source, lambda row, column: Lane(source.rows[row][column])))
+                          source))
           for source in (operand(name, BOUNDARIES) for name in ("TF32", "HF32", "E4M3", "E5M2"))))
     large = example("TCMPS", "U8", Shape(size=256))
     yield own("TCMPS-SIZE", "b",

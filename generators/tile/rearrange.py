@@ -2,25 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cmp_to_key
-from itertools import accumulate
 
-from generators.machine.numeric.formats import decode
-from generators.machine.tile.block import NO_DIMENSIONS, Attributes, dimensions_of
-from generators.machine.tile.data import BITS, Rows, Tile, grid, transposed, wrap
-from generators.machine.tile.lanes import order, signals
+from generators.machine.tile.block import Attributes
+from generators.machine.tile.data import BITS, Tile, blank, grid
+from generators.machine.tile.kernels import BYTE_IDS, sorted_places
 
-from .call import Call, Source
-from .elementwise import example_scalar
-from .values import Shape, number, operand, ordinary
-
-BYTE_IDS = ("Zero", "Max", "Min", "Null")
+from .call import Call, Source, computed
+from .elementwise import example_scalar, mapped
+from .values import Shape, operand, ordinary
 
 
 def moved(operation: str, sources: Sequence[Source], result: Tile) -> Call:
     """These operations take a missing dimension from the source, so all three are given."""
     return Call(operation, result.type, sources, [result],
                 (result.width, result.height, result.physical_columns))
+
+
+def _made(operation: str, sources: Sequence[Tile], height: int, width: int) -> Call:
+    return computed(moved(operation, sources, Tile(sources[0].type, blank(height, width))))
 
 
 def copy_example(operation: str, data_type: str, shape: Shape) -> Call:
@@ -32,8 +31,7 @@ def copy_example(operation: str, data_type: str, shape: Shape) -> Call:
 
 
 def concatenate(left: Tile, right: Tile) -> Call:
-    return moved("TCONCAT", [left, right],
-                 Tile(left.type, [[*one, *other] for one, other in zip(left.rows, right.rows)]))
+    return _made("TCONCAT", [left, right], left.height, left.width + right.width)
 
 
 def concatenate_example(_operation: str, data_type: str, shape: Shape) -> Call:
@@ -41,7 +39,7 @@ def concatenate_example(_operation: str, data_type: str, shape: Shape) -> Call:
 
 
 def transpose(source: Tile) -> Call:
-    return moved("TTRANS", [source], Tile(source.type, transposed(source.rows)))
+    return _made("TTRANS", [source], source.width, source.height)
 
 
 def transpose_example(_operation: str, data_type: str, shape: Shape) -> Call:
@@ -50,8 +48,7 @@ def transpose_example(_operation: str, data_type: str, shape: Shape) -> Call:
 
 def extract(source: Tile, height: int, width: int) -> Call:
     """In the ASL, LB0 is the width and the row offset, and LB1 the height and the column one."""
-    return moved("TEXTRACT", [source], Tile(source.type, grid(
-        height, width, lambda row, column: source.rows[width + row][height + column])))
+    return _made("TEXTRACT", [source], height, width)
 
 
 def extract_example(_operation: str, data_type: str, shape: Shape) -> Call:
@@ -67,11 +64,8 @@ def extract_example(_operation: str, data_type: str, shape: Shape) -> Call:
 
 
 def insert(old: Tile, source: Tile, top: int = 0, left: int = 0) -> Call:
-    rows = [list(row) for row in old.rows]
-    for row, values in enumerate(source.rows, top):
-        rows[row][left:left + source.width] = values
-    return Call("TINSERT", old.type, [old, source], [replace(old, rows=rows)],
-                (top or None, left or None, None))
+    return computed(Call("TINSERT", old.type, [old, source], [old],
+                         (top or None, left or None, None)))
 
 
 def insert_example(_operation: str, data_type: str, shape: Shape) -> Call:
@@ -81,11 +75,9 @@ def insert_example(_operation: str, data_type: str, shape: Shape) -> Call:
 
 
 def fill_padding(source: Tile, height: int, width: int, scalar: int | None) -> Call:
-    rows = grid(height, width,
-                lambda row, column: source.rows[row][column] if row < source.height
-                and column < source.width else wrap(source.type, scalar or 0))
-    result = Tile(source.type, rows, source.physical_columns, 2 * source.capacity)
-    return replace(moved("TFILLPAD", [source], result), scalars=() if scalar is None else [scalar])
+    result = Tile(source.type, blank(height, width), source.physical_columns, 2 * source.capacity)
+    return computed(replace(moved("TFILLPAD", [source], result),
+                            scalars=() if scalar is None else [scalar]))
 
 
 def fill_padding_example(_operation: str, data_type: str, shape: Shape) -> Call:
@@ -95,17 +87,11 @@ def fill_padding_example(_operation: str, data_type: str, shape: Shape) -> Call:
 
 
 def gather(source: Tile, indices: Tile) -> Call:
-    return moved("TGATHER", [source, indices], Tile(source.type, grid(
-        indices.height, indices.width,
-        lambda row, column: source.rows[indices.rows[row][column]][column])))
+    return _made("TGATHER", [source, indices], indices.height, indices.width)
 
 
 def scatter(source: Tile, indices: Tile, height: int) -> Call:
-    rows = [[0] * source.width for _ in range(height)]
-    for values, targets in zip(source.rows, indices.rows):
-        for column, (bits, target) in enumerate(zip(values, targets)):
-            rows[target][column] = bits
-    return moved("TSCATTER", [source, indices], Tile(source.type, rows))
+    return _made("TSCATTER", [source, indices], height, source.width)
 
 
 def indexed_example(operation: str, data_type: str, shape: Shape) -> Call:
@@ -117,11 +103,7 @@ def indexed_example(operation: str, data_type: str, shape: Shape) -> Call:
 
 
 def sequence(like: Tile, start: int | None = None, descending: int = 0) -> Call:
-    rows = grid(1, like.width, lambda _, column: wrap(
-        like.type, (start or 0) + (-column if descending else column)))
-    result = replace(like, rows=rows)
-    return Call("TCI", like.type, [], [result], dimensions_of(result),
-                () if start is None else [start, descending])
+    return mapped("TCI", () if start is None else [start, descending], like)
 
 
 def sequence_example(_operation: str, data_type: str, shape: Shape) -> Call:
@@ -130,12 +112,7 @@ def sequence_example(_operation: str, data_type: str, shape: Shape) -> Call:
 
 
 def triangle(like: Tile, diagonal: int | None = None, upper: int = 0) -> Call:
-    def element(row: int, column: int) -> int:
-        past = column - row - (diagonal or 0)
-        return number(like.type, 1) if (past >= 0 if upper else past <= 0) else 0
-
-    return Call("TTRI", like.type, [], [replace(like, rows=grid(like.height, like.width, element))],
-                dimensions_of(like), () if diagonal is None else [diagonal, upper])
+    return mapped("TTRI", () if diagonal is None else [diagonal, upper], like)
 
 
 def triangle_example(_operation: str, data_type: str, shape: Shape) -> Call:
@@ -143,19 +120,9 @@ def triangle_example(_operation: str, data_type: str, shape: Shape) -> Call:
 
 
 def histogram(source: Tile, prefix: Tile, byte: int) -> Call:
-    rows = []
-    for row, values in enumerate(source.rows):
-        if source.type == "U16":
-            wanted = [] if byte else [prefix.rows[row][0]]
-        else:
-            wanted = [line[0] for line in prefix.rows[:3 - byte]]
-        counts = [0] * 256
-        for bits in values:
-            if bits >> 8 * byte + 8 == int.from_bytes(bytes(wanted), "big"):
-                counts[bits >> 8 * byte & 255] += 1
-        rows.append(list(accumulate(counts)))
-    return Call("THISTOGRAM", source.type, [source, prefix], [Tile("U32", rows)],
-                attributes=Attributes(type="U32", pad=BYTE_IDS[byte]))
+    return computed(Call("THISTOGRAM", source.type, [source, prefix],
+                         [Tile("U32", blank(source.height, 256))],
+                         attributes=Attributes(type="U32", pad=BYTE_IDS[byte])))
 
 
 def histogram_example(_operation: str, data_type: str, shape: Shape) -> Call:
@@ -165,33 +132,10 @@ def histogram_example(_operation: str, data_type: str, shape: Shape) -> Call:
     return histogram(operand(data_type, line), Tile("U8", [[0], [0], [0]]), 0)
 
 
-def sorted_places(data_type: str, values: Sequence[int], descending: int | None) -> list[int]:
-    """Stable, with NaNs last in either direction."""
-    def before(one: int, other: int) -> int:
-        relation = order(data_type, values[one], values[other])[0]
-        if relation == "?":
-            return decode(data_type, values[one]).is_nan - decode(data_type, values[other]).is_nan
-        return ("<=>".index(relation) - 1) * (-1 if descending else 1)
-
-    return sorted(range(len(values)), key=cmp_to_key(before))
-
-
-def _signals(data_type: str, rows: Rows) -> int:
-    return max(signals(data_type, bits) for row in rows for bits in row)
-
-
 def sort(source: Tile, group: int | None = None, descending: int | None = None) -> Call:
-    width = group or 32
-    places = [[place for start in range(0, source.width, width)
-               for place in sorted_places(source.type, row[start:start + width], descending)]
-              for row in source.rows]
-    values = grid(source.height, source.width, lambda row, column:
-                  source.rows[row][column - column % width + places[row][column]])
-    indices = Tile("U32", places, source.columns,
-                   max(128, source.capacity * 32 // BITS[source.type]))
-    return Call("TSORT", source.type, [source], [replace(source, rows=values), indices],
-                (group, None, None), () if descending is None else [descending],
-                flags=_signals(source.type, source.rows))
+    indices = replace(source, type="U32", size=max(128, source.capacity * 32 // BITS[source.type]))
+    return computed(Call("TSORT", source.type, [source], [source, indices], (group, None, None),
+                         () if descending is None else [descending]))
 
 
 def sort_example(_operation: str, data_type: str, shape: Shape) -> Call:
@@ -207,10 +151,9 @@ def in_order(source: Tile, descending: int | None) -> Tile:
 
 
 def merge(left: Tile, right: Tile, descending: int | None = None) -> Call:
-    both = [*left.rows, *right.rows]
-    return Call("TMRGSORT", left.type, [left, right], [in_order(Tile(left.type, both), descending)],
-                NO_DIMENSIONS, () if descending is None else [descending],
-                flags=_signals(left.type, both))
+    return computed(Call("TMRGSORT", left.type, [left, right],
+                         [Tile(left.type, blank(1, left.width + right.width))],
+                         scalars=() if descending is None else [descending]))
 
 
 def merge_example(_operation: str, data_type: str, shape: Shape) -> Call:

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from generators.cases.reasons import LEGALITY
 from generators.common import Case, Vector
 from generators.machine.tile.block import Attributes
 from generators.machine.tile.data import Tile
 from generators.machine.tile.type_sets import ALL
 
 from . import disputes
-from .call import LEGALITY, Call, Stage, Undefined, refused, succeeds
+from .call import Call, Stage, Undefined, refused, succeeds
 from .operations import OPERATIONS, example
 from .points import own, point
 from .rearrange import concatenate, extract, fill_padding, gather, insert, moved, scatter, transpose

@@ -3,16 +3,18 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from generators.cases.reasons import LEGALITY
 from generators.common import Case, raw_word
 from generators.isa.tile_names import DATA_TYPES
 from generators.machine.tile.block import Attributes, Local, Shared, bind
 from generators.machine.tile.data import BITS, Tile
+from generators.machine.tile.operations import RULES
 from generators.machine.tile.type_sets import CONTRACT, LEGAL
 
 from . import disputes
 from .builder import Program
-from .call import (LEGALITY, Absent, Call, Destinations, Predicate, Source, Stream, Undefined,
-                   predicate, refused, succeeds)
+from .call import (Absent, Call, Destinations, Predicate, Source, Stream, Undefined, predicate,
+                   refused, succeeds)
 from .operations import LEFT_OUT, Operation
 from .values import SMALL, Shape, number
 
@@ -126,7 +128,7 @@ def dimensions(operation: Operation) -> Iterator[Case]:
                        replace(call, dimensions=(0, 0, 0), disputed=disputes.LOOSE_SCHEMA))
 
 
-def _unterminated(tiles: Sequence[str], hands: Destinations, mask: str) -> list[Local]:
+def unterminated(tiles: Sequence[str], hands: Destinations, mask: str) -> list[Local]:
     return [replace(binding, last=False) for binding in bind(tiles, hands, mask)]
 
 
@@ -137,11 +139,11 @@ def one_by_one(tiles: Sequence[str], hands: Destinations, mask: str) -> list[Loc
 
 
 def _short_first(tiles: Sequence[str], hands: Destinations, mask: str) -> list[Local]:
-    return [*_unterminated(tiles[:1], (), mask), *bind(tiles[1:], hands, mask)]
+    return [*unterminated(tiles[:1], (), mask), *bind(tiles[1:], hands, mask)]
 
 
 def _early_result(tiles: Sequence[str], hands: Destinations, mask: str) -> list[Local]:
-    return [*_unterminated(tiles[:2], hands, mask), *bind(tiles[2:], (), mask)]
+    return [*unterminated(tiles[:2], hands, mask), *bind(tiles[2:], (), mask)]
 
 
 def _with_shared(tiles: Sequence[str], hands: Destinations, mask: str) -> list[Local | Shared]:
@@ -161,7 +163,7 @@ def schema(operation: Operation) -> Iterator[Case]:
         ("a destination too many", True,
          lambda tiles, hands, mask: bind(tiles, [*hands, ("N", 128)], mask)),
         ("no B.IOT", count, lambda tiles, hands, mask: []),
-        ("no B.IOT is the last", count, _unterminated)]
+        ("no B.IOT is the last", count, unterminated)]
     for name, applies, stream in streams:
         if applies:
             yield refused(name, replace(call, stream=stream), operation.malformed)
@@ -183,8 +185,9 @@ def schema(operation: Operation) -> Iterator[Case]:
                   operation.malformed)
     if not call.scalars:
         zeros = replace(call, scalars=["zero"], disputed=disputes.ZERO_REGISTERS)
+        refuses = operation.name in RULES and RULES[operation.name].zero_ior == "both"
         yield (refused("an all-zero B.IOR", zeros, disputed=zeros.disputed)
-               if operation.refuses_registers else succeeds("an all-zero B.IOR", zeros))
+               if refuses else succeeds("an all-zero B.IOR", zeros))
 
 
 def attributes(operation: Operation) -> Iterator[Case]:

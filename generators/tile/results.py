@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from generators.cases.reasons import LEGALITY, MISALIGNED
 from generators.common import Case
 from generators.machine.tile.block import Attributes, Block, bind, dimensions_of
 from generators.machine.tile.data import Tile, is_integer
-from generators.machine.tile.lanes import lane
+from generators.machine.tile.lanes import lane, pad_value
+from generators.machine.tile.operations import WITHOUT_FLAGS_IN_ASL
 from generators.machine.tile.type_sets import LEGAL
 
 from . import disputes, elementwise
-from .call import ALIGNMENT, LEGALITY, Call, Pointer, Stage, refused, succeeds, tolerance_of
+from .call import Call, Pointer, Stage, refused, succeeds, tolerance_of
 from .operations import Operation
-from .values import BOUNDARIES, Shape, boundary_rows, pad_value
-
-SILENT_IN_ASL = ("TADD", "TSUB", "TMUL", "TDIV", "TREM", "TMAX", "TMIN")
+from .values import BOUNDARIES, Shape, boundary_rows
 
 
 def legal_types(operation: Operation) -> Iterator[Case]:
@@ -27,7 +27,7 @@ def selector(operation: Operation) -> Iterator[Case]:
     call = replace(call, word=operation.word(call.type))
     yield succeeds("by its word", call, keeps_sources=True)
     if operation.name == "TPREFETCH":  # which shows only by its faults
-        yield refused("misaligned", replace(call, scalars=[Pointer(1), 4]), ALIGNMENT, 1)
+        yield refused("misaligned", replace(call, scalars=[Pointer(1), 4]), MISALIGNED, 1)
 
 
 def defaults(operation: Operation) -> Iterator[Case]:
@@ -150,13 +150,12 @@ def flags(operation: Operation) -> Iterator[Case]:
     seen = set()
     for triple in boundary_rows("FP32"):
         call = _on_one_triple(operation, *triple)
-        if call and call.raised not in seen and not tolerance_of(call):
-            seen.add(call.raised)
-            yield flagged(f"flags {call.raised:#04x}", call)
+        if call and call.flags not in seen and not tolerance_of(call):
+            seen.add(call.flags)
+            yield flagged(f"flags {call.flags:#04x}", call)
 
 
 def flagged(name: str, call: Call) -> Case:
-    if call.operation in SILENT_IN_ASL and call.raised:
-        call = replace(call, lanes=[each._replace(flags=0) for each in call.lanes],
-                       disputed=disputes.LOST_FLAGS)
+    if call.operation in WITHOUT_FLAGS_IN_ASL and call.flags:
+        call = replace(call, flags=0, disputed=disputes.LOST_FLAGS)
     return succeeds(name, call.with_flags())

@@ -3,15 +3,17 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from generators.cases.reasons import CONTROL, LEGALITY, MISALIGNED
 from generators.cases.script import memory
 from generators.common import Case, Vector, ram
-from generators.machine.tile.block import ALL_PES, Attributes, Block, Local, Shared, bind
-from generators.machine.tile.data import BITS, Tile, grid
+from generators.machine.tile.block import (ALL_PES, Attributes, Block, Local, Shared, bind,
+                                           layout_change)
+from generators.machine.tile.data import Tile, grid
 from generators.machine.tile.type_sets import ALL
 
 from . import disputes
-from .builder import Program, layout_change
-from .call import ALIGNMENT, CONTROL, LEGALITY, Absent, Stage, Undefined, refused, succeeds
+from .builder import Program
+from .call import Absent, Stage, Undefined, refused, succeeds
 from .operations import example
 from .points import own, point
 from .values import Shape, operand
@@ -159,25 +161,14 @@ def first_quarter(name: str, program: Program, given: Tile,
     return program.case(name)
 
 
-def _physical_place(given: Tile, row: int, column: int) -> int:
-    rows, columns, inner = given.physical_rows, given.physical_columns, 256 // BITS[given.type]
-    if given.layout == "ColumnMajor":
-        return column * rows + row
-    if given.layout == "ZN":
-        return (row // 16 * columns + column) * 16 + row % 16
-    return (column // inner * rows + row) * inner + column % inner
-
-
 def _fractals() -> Iterator[Case]:
     for layout in ("ZN", "NZ", "ColumnMajor"):
         for data_type, shape in (("U32", Shape(5, 3, 8, 512)), ("U8", Shape(5, 9, 32, 512)),
                                  ("U4X2", Shape(5, 18, 64, 512)), ("U32", Shape(17, 9, 32, 4096))):
             given = replace(operand(data_type, shape), layout=layout)
-            quarter = given.physical_rows * given.physical_columns // 4
             yield first_quarter(
                 f"{layout} {data_type} in {shape.size} bytes", published(given), given,
-                grid(shape.height, shape.width,
-                     lambda row, column: _physical_place(given, row, column) < quarter))
+                grid(shape.height, shape.width, lambda *place: not given.quarter(*place)))
 
 
 def _transfers() -> Iterator[Case]:
@@ -247,7 +238,7 @@ def _wrong_transfers() -> Iterator[Case]:
     for block in (put, get):
         program = loaded()
         yield ending(f"{block.operation} of a misaligned row", program,
-                     replace(block, registers=["a1", program.register(7)]), ALIGNMENT, 0x107)
+                     replace(block, registers=["a1", program.register(7)]), MISALIGNED, 0x107)
         yield ending(f"{block.operation} with a GPR too many", loaded(),
                      replace(block, registers=["a1", "a0", "sp"]), CONTROL)
 

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from generators.machine.tile.block import Attributes, dimensions_of
-from generators.machine.tile.data import BITS, Rows, Tile, ceiling, grid, integer, wrap
+from generators.machine.tile.data import BITS, Rows, Tile, ceiling, grid, wrap
+from generators.machine.tile.lanes import pad_value
+from generators.machine.tile.transfers import exchange, lane_addresses
 
 from .builder import SENTINEL
 from .call import Call, Pointer, Source, predicate
 from .elementwise import pattern
-from .values import Shape, operand, pad_value
+from .values import Shape, operand
 
 
 def memory_table(bits: int, values: Sequence[int]) -> Tile:
@@ -58,21 +60,13 @@ def regular_example(operation: str, data_type: str, shape: Shape) -> Call:
 def indexed(operation: str, table: Tile, base: int, indices: Tile, data: Sequence[Tile] = (),
             enabled: Rows | None = None, pad: str | None = None) -> Call:
     """`table` is one row, `base` an offset in it, and `data` what a scatter or a swap takes."""
-    values = list(table.rows[0])
     unit = table.memory_bits // 8
-
-    def visit(row: int, column: int) -> int:
-        if enabled and not enabled[row][column]:
-            return pad_value(pad or "Zero", table.type)
-        place = (base + integer(indices.type, indices.rows[row][column])) // unit
-        if not 0 <= place < len(values):
-            return 0
-        old, given = values[place], [tile.rows[row][column] for tile in data]
-        if given and (operation != "MGATHER_CAS" or given[0] == old):
-            values[place] = given[-1]
-        return old
-
-    result = Tile(table.type, grid(indices.height, indices.width, visit), indices.columns)
+    memory = {unit * place: bits for place, bits in enumerate(table.rows[0])}
+    addresses = lane_addresses(base, indices, Tile("U8", enabled) if enabled else None)
+    found, written = exchange(addresses, data, lambda address: memory.get(address, 0))
+    values = [written.get(address, [bits])[-1] for address, bits in memory.items()]
+    result = Tile(table.type, grid(indices.height, indices.width, lambda row, column: found.get(
+        (row, column), pad_value(pad or "Zero", table.type))), indices.columns)
     gathers = operation.startswith("MGATHER")
     sources: list[Source] = [indices, *data] if gathers else [*data, indices]
     if enabled:

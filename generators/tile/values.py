@@ -101,12 +101,3 @@ def operand(data_type: str, shape: Shape, place: int = 0) -> Tile:
     else:
         rows = ordinary(data_type, shape.height, shape.width, place)
     return Tile(data_type, rows, shape.columns, shape.size)
-
-
-def pad_value(pad: str, data_type: str) -> int:
-    if pad == "Zero":
-        return 0
-    if not is_integer(data_type):
-        return number(data_type, "max" if pad == "Max" else "-max")
-    least = is_signed(data_type) << BITS[data_type] - 1
-    return wrap(data_type, least - (pad == "Max"))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 
 from generators.common import raw_word
 from generators.isa.tile_names import VEC
@@ -9,11 +10,31 @@ from generators.isa.tile_names import VEC
 from .data import Tile
 
 ALL_PES = "1111"
+HANDS, HAND_SIZE = "TUMN", 16
 Dimensions = tuple[int | None, int | None, int | None]
 NO_DIMENSIONS: Dimensions = (None, None, None)
 
 NAMED_STARTS = ("TLOAD", "TSTORE", "TMOV", "TPREFETCH", "GMOV", "MGATHER", "MSCATTER", "TMATMUL",
                 "TGEMV")
+LAYOUT_NAMES = {"RowMajor": "ND", "ColumnMajor": "DN", "ZN": "ZN", "NZ": "NZ",
+                "CUBE_M16": "M16", "CUBE_M32": "M32", "CUBE_N8": "N8"}
+
+
+def layout_change(source: str, destination: str) -> str:
+    """The Layout field of B.DATR."""
+    if source == destination == "RowMajor":
+        return "NORM"
+    return f"{LAYOUT_NAMES[source]}2{LAYOUT_NAMES[destination]}"
+
+
+LAYOUT_ENDS = {layout_change(*ends): ends for ends in product(LAYOUT_NAMES, repeat=2)}
+
+
+def catalog_name(start: str) -> str:
+    """The operation of a start such as TMATMULMX.BIAS. TMOV and TSTORE keep their variant."""
+    if start.startswith(("TMOV", "TSTORE")):
+        return start
+    return start.replace("MX", "_MX").replace(".", "_")
 
 
 def size_text(capacity: int) -> str:
@@ -34,6 +55,9 @@ class Attributes:
 
     def __str__(self) -> str:
         return "B.DATR {" + ", ".join(map(str, vars(self).values())) + "}"
+
+
+NO_ATTRIBUTES = Attributes(type="DTYPE_NONE", pad="Null")  # what a header without B.DATR means
 
 
 @dataclass(frozen=True)
@@ -138,3 +162,8 @@ def bind(sources: Sequence[str], destinations: Sequence[tuple[str, int]] = (),
         stream.append(Local(pairs[place] if place < len(pairs) else (), hand, capacity,
                             place == count - 1, mask))
     return stream
+
+
+def source_code(name: str) -> int:
+    """The six bits that B.IOT has for a source such as U#2."""
+    return HAND_SIZE * HANDS.index(name[0]) + int(name[2:]) - 1

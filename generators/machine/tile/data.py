@@ -1,12 +1,14 @@
 """Data types, and tiles as a case describes them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 from generators.machine.numeric.formats import INTEGERS, TYPES, width_of
 
 BITS = {name: width_of(name) for name in TYPES}
 CELL_BYTES = 128
+FRACTAL_ROWS, FRACTAL_BITS = 16, 256
 
 Rows = Sequence[Sequence[int]]
 
@@ -45,6 +47,10 @@ def grid(height: int, width: int, element: Callable[[int, int], int]) -> Rows:
 
 def transposed(rows: Rows) -> Rows:
     return [list(column) for column in zip(*rows)]
+
+
+def row_bytes(data_type: str, columns: int) -> int:
+    return ceiling(columns * BITS[data_type], 8)
 
 
 def cube_cell(layout: str, data_type: str) -> tuple[int, int]:
@@ -96,8 +102,25 @@ class Tile:
         return 8 * self.capacity // (self.physical_columns * BITS[self.type])
 
     @property
+    def is_indexable(self) -> bool:
+        """Only the CUBE forms take a CUBE tile, and a ZN or NZ tile must be whole fractals."""
+        if self.layout in ("ZN", "NZ"):
+            return not (self.physical_rows % FRACTAL_ROWS
+                        or self.physical_columns * BITS[self.type] % FRACTAL_BITS)
+        return not self.is_cube
+
+    def quarter(self, row: int, column: int) -> int:
+        """The PE in whose part of a Shared tile an element lies."""
+        rows, columns = self.physical_rows, self.physical_columns
+        inner = FRACTAL_BITS // BITS[self.type]
+        place = {"RowMajor": row * columns + column, "ColumnMajor": column * rows + row,
+                 "ZN": (row // FRACTAL_ROWS * columns + column) * FRACTAL_ROWS + row % FRACTAL_ROWS,
+                 "NZ": (column // inner * rows + row) * inner + column % inner}[self.layout]
+        return 4 * place // (rows * columns)
+
+    @property
     def row_bytes(self) -> int:
-        return ceiling(self.width * BITS[self.type], 8)
+        return row_bytes(self.type, self.width)
 
     @property
     def memory_bits(self) -> int:
@@ -109,3 +132,12 @@ class Tile:
             return [wrap(self.type, element) for row in self.rows for element in row]
         return [low & 15 | (high & 15) << 4
                 for row in self.rows for low, high in zip(row[::2], [*row[1::2], 0])]
+
+
+def places(tile: Tile) -> Iterator[tuple[int, int]]:
+    """The row and column of each valid element, row after row."""
+    return product(range(tile.height), range(tile.width))
+
+
+def blank(height: int, width: int) -> Rows:
+    return [[0] * width] * height

@@ -1,8 +1,8 @@
 """What an operation makes of one element."""
 
 import operator
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, reduce
 from math import trunc
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from generators.machine.numeric.formats import FLOATS, decode
 from generators.machine.numeric.rounding import DZ, NV, NX, Result, round_to
 from generators.machine.numeric.tolerance import TOLERANCE, ULP
 
-from .data import BITS, integer, is_integer, wrap
+from .data import BITS, Rows, Tile, integer, is_integer, is_signed, wrap
 from .type_sets import ARITHMETIC
 
 OPEN_RESULT = "Ours. The profile leaves this result open, so each usual answer passes."
@@ -25,6 +25,10 @@ class Lane(NamedTuple):
     flags: int = 0
     allowed: Value = None
     tolerance: str | None = None
+
+
+Grid = Sequence[Sequence[Lane]]
+UNKNOWN = Lane(0, 0, {"value": 0, "mask": 0})
 
 
 def _quotient(left: int, right: int) -> int:
@@ -107,15 +111,32 @@ def lane(kernel: str, data_type: str, *operands: int) -> Lane:
     return Lane(bits, flags)
 
 
-def order(data_type: str, left: int, right: int) -> tuple[str, int]:
-    """One of <, =, > and ? for unordered, with the flags."""
-    return operations.compare(data_type, left, right)
-
-
 def compared(relation: str, data_type: str, left: int, right: int) -> Lane:
-    found, flags = order(data_type, left, right)
+    found, flags = operations.compare(data_type, left, right)
     return Lane(int(found in RELATIONS[relation]), flags)
 
 
 def signals(data_type: str, bits: int) -> int:
     return NV * (decode(data_type, bits).kind == "snan")
+
+
+def pad_value(pad: str, data_type: str) -> int:
+    """Only the arithmetic types have true extremes. The others get all ones, and zero."""
+    if pad == "Zero" or data_type not in ARITHMETIC:
+        return wrap(data_type, -(pad == "Max"))
+    if is_integer(data_type):
+        return wrap(data_type, (is_signed(data_type) << BITS[data_type] - 1) - (pad == "Max"))
+    return FLOATS[data_type].largest | FLOATS[data_type].sign * (pad == "Min")
+
+
+def each(like: Tile, element: Callable[[int, int], Lane]) -> Grid:
+    return [[element(row, column) for column in range(like.width)] for row in range(like.height)]
+
+
+def bits_of(lanes: Grid) -> Rows:
+    return [[element.bits for element in row] for row in lanes]
+
+
+def flags_of(*grids: Grid) -> int:
+    return reduce(operator.or_, (element.flags for lanes in grids for row in lanes
+                                 for element in row), 0)
