@@ -10,6 +10,14 @@ struct instruction {
     unsigned length; /* in bytes: 2, 4, 6 or 8 */
 };
 
+/* Whether the length is one of those, and the word fits it. */
+static inline bool is_instruction(struct instruction instruction)
+{
+    unsigned length = instruction.length;
+    return length == 8 ||
+           (length && length < 8 && length % 2 == 0 && !(instruction.word >> 8 * length));
+}
+
 /* FORM_ADD, FORM_HL_LDI_PO, FORM_BSTART_STD_COND, FORM_B_IOT_SRC_DST and so on. */
 enum form_id {
 #define FORM(id, ...) FORM_##id,
@@ -65,7 +73,8 @@ enum form_property {
     FORM_READS_T1 = 1 << 26,  /* with no field that says so */
     FORM_CONVERTS_TO_FLOAT = 1 << 27,
     FORM_CONVERTS_TO_INTEGER = 1 << 28,
-    FORM_FUSES = 1 << 29, /* a floating-point product and a sum */
+    FORM_FUSES = 1 << 29,           /* a floating-point product and a sum */
+    FORM_COMPILED_IN_STD = 1 << 30, /* though it needs SYS (erratum 40) */
 
     FORM_COMMITS_BLOCK = FORM_STARTS_BLOCK | FORM_STOPS_BLOCK,
     FORM_BINDS = FORM_BINDS_SCALARS | FORM_BINDS_TILES | FORM_BINDS_SHARED,

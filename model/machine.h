@@ -1,40 +1,39 @@
 /* All the state of the model, and the few ways in which an instruction changes it. */
-#ifndef REFERENCE_MACHINE_H
-#define REFERENCE_MACHINE_H
+#ifndef MODEL_MACHINE_H
+#define MODEL_MACHINE_H
 
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "adapters/pto_adapter.h"
+#include "isa/bits.h"
+#include "isa/errata.h"
 #include "isa/fault.h"
+#include "isa/release.h"
 #include "isa/state.h"
 #include "model/block/header.h"
 #include "model/memory.h"
+#include "model/pto.h"
 #include "model/tile/tile.h"
+
+/* For what a routine must have in line, with its constant arguments folded, to be fast. */
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define RARELY(condition) __builtin_expect(!!(condition), 0)
 
 enum {
     PE_COUNT = 4,
+    SELECTOR_COUNT = 32,
     QUEUE_DEPTH = 4,
-    RING_COUNT = 16,
     TRAP_RINGS = 2, /* only rings 0 and 1 take traps */
-    RING_REGISTERS = 0xb8,
-    BASE_REGISTERS = 0x52,
+    RING_REGISTERS = SSR_DWVR3 + 1 - SSR_FIRST_OF_RING,
+    BASE_REGISTERS = SSR_BLOCKID + 1,
     FRAME_REGISTERS = 22,
     GENERAL_QUEUES = 64,
     GENERAL_QUEUE_ENTRIES = 1024,
-    RESERVATION_BYTES = 64
+    RESERVATION_BYTES = 64,
+    ALL_FLOAT_FLAGS = 0x1f
 };
 
-/* Register selectors. Sources from 24 name the entries of T and then of U. */
-enum { REGISTER_RA = 10, SOURCE_T1 = 24, PUSH_U = 30, PUSH_T = 31 };
-
-enum { QUEUE_T, QUEUE_U };
-
-/* T or U. Entry 0 is the newest. */
-struct queue {
-    uint64_t value[QUEUE_DEPTH];
-    uint8_t valid; /* a bit to an entry */
-};
+enum { REGISTER_RA = 10 };
 
 /* The values are the codes that LSRGET and the EBARG0 register show. */
 enum transfer {
@@ -51,11 +50,12 @@ enum transfer {
 struct block {
     bool active;
     bool in_body; /* a scalar instruction has ended the header */
-    bool closing; /* after ACRC, only a start or a stop may follow */
+    bool closing; /* after ACRC, only what commits the block may follow */
     bool condition_set, target_set;
+    bool taken;
+    bool has_header; /* if not, `header` is all zero but for has_start and kind */
     enum block_kind kind;
     enum transfer transfer;
-    bool taken;
     uint64_t start;       /* BPC */
     uint64_t target;      /* BPCN */
     uint64_t after_start; /* the address that follows the start */
@@ -80,10 +80,17 @@ struct frame {
 /* The part of a trapped context that the EBARG registers do not hold. */
 struct saved_context {
     bool valid;
-    uint8_t queue_valid[2];
+    uint8_t queue_valid;
+    uint64_t open_core_state;
     struct block block;
     struct copy copy;
     struct frame frame;
+};
+
+struct reservation {
+    bool valid;
+    uint8_t size;
+    uint64_t address, step; /* of the LR */
 };
 
 /* A queue of HL.QMT, HL.QPUSH and HL.QPOP. Its entries are not in memory. */
@@ -95,101 +102,180 @@ struct general_queue {
     uint64_t entries[GENERAL_QUEUE_ENTRIES];
 };
 
-/* How the current step ends and what it has done. Between steps it describes the last one. */
-struct step {
-    uint64_t next_tpc;
-
-    enum fault fault;
-    uint64_t fault_argument;
-    unsigned cause;
-    bool keeps_context; /* a failed ACRE leaves the context that it would have returned to */
-
-    enum pto_status refusal; /* not PTO_OK if the model gave up */
-    const char *reason;
-
-    unsigned write_count, access_count;
-    uint64_t written_bytes, written_first, written_last;
+/* What an atomic block has overwritten, for a trap to put back. */
+struct undo_log {
+    bool active;
+    bool incomplete; /* it outgrew its limit */
+    uint8_t queue_valid;
+    uint64_t registers[SELECTOR_COUNT], return_address, core_state;
+    uint32_t count;
 };
 
-struct register_write {
-    uint8_t selector;
-    uint64_t value;
+struct undo_entry {
+    uint64_t address, value;
+    uint8_t size; /* 0 for a system register */
 };
 
-struct access {
-    uint64_t address, data;
-    uint8_t size;
-    bool store;
+/* What the end of a step must look into. It is all zero between steps. */
+struct step_ending {
+    bool unusual; /* one of the next two is set */
+    bool stored_to_finisher;
+    const char *refusal; /* why the model gave up */
+    bool keeps_context;  /* a failed ACRE leaves the context that it would have returned to */
 };
 
 struct machine {
-    uint64_t gpr[PE_COUNT][GPR_COUNT]; /* scalar instructions run on PE0 */
+    /* Scalar instructions run on PE0. Its GPRs are followed by the entries of T and of U, newest
+     * first, so that a source selector is an index. */
+    uint64_t gpr[PE_COUNT][SELECTOR_COUNT];
+    uint8_t queue_valid; /* a bit to each of those entries */
     uint64_t tpc;
-    uint64_t return_address; /* where a RET block goes; a plain write to ra does not change it */
-    struct queue queues[2];
+    uint64_t return_address; /* a plain write to ra does not change it (erratum 28) */
+    uint64_t steps;          /* the current one included */
+    struct step_ending ending;
     struct block block;
     struct copy copy;
     struct frame frame;
+    struct reservation reservation;
+    struct undo_log undo;
+    uint64_t memory_limit; /* accesses from here on fault; 0 for none */
 
-    uint64_t core_state; /* bits 3:0 are the ring, and 36:32 the floating-point flags */
-    uint64_t cycle;
+    uint64_t core_state;
+    uint64_t open_core_state;           /* the bits that a correct core may have otherwise */
+    uint64_t time_offset, cycle_offset; /* from `steps` */
     uint64_t base_registers[BASE_REGISTERS];
     uint64_t ring_registers[RING_COUNT][RING_REGISTERS];
     struct saved_context saved[TRAP_RINGS];
     enum fault trap_class; /* of the latest trap, as is the argument */
     uint64_t trap_argument;
-
-    bool reserved;
-    uint64_t reserved_granule; /* the address over RESERVATION_BYTES */
-    uint64_t memory_limit;     /* accesses from here on fault; 0 for none */
     unsigned general_queue_count;
-    struct step step;
 
-    /* A reset zeroes all of the above. What follows is large, and counts its own use. */
+    /* A reset zeroes all of the above, and empties these, which are large. */
+    struct pto_record record; /* of the current step; between steps, of the last one */
     struct memory memory;
     struct tile_file tiles;
+
+    /* A reset leaves these. */
+    const struct release *release;
+    struct readings readings;
+    uint64_t finisher;
+    struct pto_device devices[PTO_MAX_DEVICES];
+    unsigned device_count, hole_count;
+    const char *why; /* the latest call failed */
+
+    /* Room that the machine owns, and keeps for its next use. */
+    struct decoded *decoded;  /* see fetch.h */
+    uint64_t decoded_epoch;   /* entries of other epochs are stale */
+    struct pto_range *ranges; /* of the record */
+    struct undo_entry *undo_entries;
+    uint32_t range_room, undo_room;
     struct general_queue general_queues[GENERAL_QUEUES];
-    struct register_write writes[FRAME_REGISTERS + 1];
-    struct access accesses[FRAME_REGISTERS];
+};
+
+struct pto_machine {
+    struct machine state;
 };
 
 /* An instruction returns false once it has failed, and the step then takes the trap. These three
  * return false for that use. The argument of `fail` is TPC. */
 bool fail(struct machine *m, enum fault fault);
 bool fail_at(struct machine *m, enum fault fault, uint64_t argument);
-bool give_up(struct machine *m, enum pto_status status, const char *reason);
+bool give_up(struct machine *m, const char *reason);
+
+/* For a call of pto.h that fails: keeps the reason for pto_why, and returns the result. */
+enum pto_result refuse_call(struct machine *m, enum pto_result result, const char *why);
+
+/* Doubles the room of an array that is full. NULL, with nothing changed, if the host has none. */
+void *grown(void *items, uint32_t *room, size_t item_size);
 
 /* Fails the step if control cannot go to the address. */
-bool check_target(struct machine *m, uint64_t address);
+static inline bool check_target(struct machine *m, uint64_t address)
+{
+    return address % 2 == 0 ? true : fail_at(m, FAULT_INSTRUCTION_PC, address);
+}
+
+/* The selector's bit in queue_valid; 0 for a GPR. */
+static inline unsigned queue_bit(unsigned selector)
+{
+    return UINT32_C(1) << selector >> NEWEST_OF_T;
+}
 
 /* False for a queue entry that holds nothing. */
-bool register_readable(const struct machine *m, unsigned selector);
-uint64_t read_register(const struct machine *m, unsigned selector);
+static inline bool register_readable(const struct machine *m, unsigned selector)
+{
+    return !(queue_bit(selector) & ~m->queue_valid);
+}
+
+static inline uint64_t read_register(const struct machine *m, unsigned selector)
+{
+    return m->gpr[0][selector];
+}
+
+ALWAYS_INLINE void push(struct machine *m, unsigned newest, uint64_t value)
+{
+    uint64_t *entries = &m->gpr[0][newest];
+    for (unsigned i = 0; i < QUEUE_DEPTH; i++) {
+        uint64_t older = entries[i];
+        entries[i] = value;
+        value = older;
+    }
+    unsigned first = queue_bit(newest), all = first * low_bits(QUEUE_DEPTH);
+    m->queue_valid = (m->queue_valid & ~all) | ((m->queue_valid << 1 | first) & all);
+}
 
 /* Selectors 0 and 24..29 discard the value. */
-void write_register(struct machine *m, unsigned selector, uint64_t value);
+ALWAYS_INLINE void write_register(struct machine *m, unsigned selector, uint64_t value)
+{
+    if (selector != 0 && selector < GPR_COUNT)
+        m->gpr[0][selector] = value;
+    else if (selector == PUSH_TO_T)
+        push(m, NEWEST_OF_T, value);
+    else if (selector == PUSH_TO_U)
+        push(m, NEWEST_OF_U, value);
+    else
+        return;
+    struct pto_write *write = &m->record.writes[m->record.write_count++];
+    write->value = value;
+    write->open_bits = 0;
+    write->selector = selector;
+}
 
 /* Writes ra too. */
 void set_return_address(struct machine *m, uint64_t address);
 
-/* The fault that an access of one byte or more would give, or FAULT_NONE. */
-enum fault access_fault(const struct machine *m, uint64_t address, uint64_t size,
-                        unsigned alignment);
+/* Where a RET block or FRET.RA goes. */
+uint64_t return_target(struct machine *m);
 
-/* Fails the step with that fault. */
-bool check_access(struct machine *m, uint64_t address, uint64_t size, unsigned alignment);
-
-/* Stores 1 to 8 bytes that have been checked, and breaks a reservation that they touch. */
-void write_data(struct machine *m, uint64_t address, unsigned size, uint64_t value);
-
-/* A checked scalar access, which the step.access names will show. A load zero-extends. */
-uint64_t load(struct machine *m, uint64_t address, unsigned size);
-void store(struct machine *m, uint64_t address, unsigned size, uint64_t value);
+/* Raises floating-point flags, of which those in `open` are the core's choice. */
+void raise_float_flags(struct machine *m, unsigned flags, unsigned open);
 
 static inline void record_float_flags(struct machine *m, unsigned flags)
 {
-    m->core_state |= (uint64_t)flags << 32;
+    raise_float_flags(m, flags, 0);
 }
+
+static inline void note_open_flags(struct machine *m, unsigned open)
+{
+    raise_float_flags(m, 0, open);
+}
+
+static inline unsigned float_flags(const struct machine *m)
+{
+    return m->core_state >> CORE_STATE_FLAGS & ALL_FLOAT_FLAGS;
+}
+
+/* These tell the record what the specification leaves open. `why` is a set of enum pto_open. */
+
+static inline void note_open(struct machine *m, unsigned why)
+{
+    m->record.open |= why;
+}
+
+/* Of the step's write, if it has made one. */
+void note_result_open(struct machine *m, unsigned why, uint64_t bits);
+
+/* `why` is 0 for a tile that is exact. */
+void note_tile_made(struct machine *m, unsigned slot, unsigned why, unsigned steps);
 
 static inline unsigned current_ring(const struct machine *m)
 {

@@ -3,28 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct memory_page {
-    uint64_t number;
-    struct memory_page *next_in_bucket, *next;
-    uint8_t bytes[MEMORY_PAGE_BYTES];
-};
-
-/* Fibonacci hashing, so that pages a power of two apart spread too. */
-static unsigned bucket_of(uint64_t number)
+struct memory_page *memory_add_page(struct memory *memory, uint64_t address)
 {
-    return number * 0x9e3779b97f4a7c15 >> (64 - MEMORY_BUCKET_BITS);
-}
-
-static struct memory_page *find_page(const struct memory *memory, uint64_t number)
-{
-    struct memory_page *page = memory->buckets[bucket_of(number)];
-    while (page && page->number != number)
-        page = page->next_in_bucket;
-    return page;
-}
-
-static struct memory_page *add_page(struct memory *memory, uint64_t number)
-{
+    uint64_t number = address / MEMORY_PAGE_BYTES;
     if (memory->page_count == MEMORY_MAX_PAGES)
         return NULL;
     struct memory_page *page = memory->spare;
@@ -34,35 +15,22 @@ static struct memory_page *add_page(struct memory *memory, uint64_t number)
         return NULL;
     memset(page->bytes, 0, sizeof page->bytes);
     page->number = number;
-    page->next_in_bucket = memory->buckets[bucket_of(number)];
+    page->marks = 0;
+    page->next_in_bucket = memory->buckets[memory_bucket(number)];
     page->next = memory->used;
-    memory->used = memory->buckets[bucket_of(number)] = page;
+    memory->used = memory->buckets[memory_bucket(number)] = page;
     memory->page_count++;
     return page;
 }
 
-uint64_t memory_read(const struct memory *memory, uint64_t address, unsigned size)
+bool memory_copy(struct memory *to, const struct memory *from)
 {
-    const struct memory_page *page = NULL;
-    uint64_t value = 0;
-    for (unsigned i = 0; i < size; i++, address++) {
-        if (i == 0 || address % MEMORY_PAGE_BYTES == 0)
-            page = find_page(memory, address / MEMORY_PAGE_BYTES);
-        if (page)
-            value |= (uint64_t)page->bytes[address % MEMORY_PAGE_BYTES] << 8 * i;
-    }
-    return value;
-}
-
-bool memory_write(struct memory *memory, uint64_t address, unsigned size, uint64_t value)
-{
-    struct memory_page *page = NULL;
-    for (unsigned i = 0; i < size; i++, address++) {
-        if (i == 0 || address % MEMORY_PAGE_BYTES == 0)
-            page = find_page(memory, address / MEMORY_PAGE_BYTES);
-        if (!page && !(page = add_page(memory, address / MEMORY_PAGE_BYTES)))
+    for (const struct memory_page *page = from->used; page; page = page->next) {
+        struct memory_page *copy = memory_add_page(to, page->number * MEMORY_PAGE_BYTES);
+        if (!copy)
             return false;
-        page->bytes[address % MEMORY_PAGE_BYTES] = value >> 8 * i;
+        copy->marks = page->marks & ~PAGE_HOLDS_CODE;
+        memcpy(copy->bytes, page->bytes, sizeof copy->bytes);
     }
     return true;
 }
@@ -72,7 +40,7 @@ void memory_clear(struct memory *memory)
     while (memory->used) {
         struct memory_page *page = memory->used;
         memory->used = page->next;
-        memory->buckets[bucket_of(page->number)] = NULL;
+        memory->buckets[memory_bucket(page->number)] = NULL;
         page->next = memory->spare;
         memory->spare = page;
     }

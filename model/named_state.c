@@ -1,9 +1,6 @@
-#include "model/named_state.h"
-
-#include <stddef.h>
-#include <string.h>
-
-#include "model/bits.h"
+/* The machine's state under the names of isa/state_names.def. */
+#include "model/port.h"
+#include "model/state_reply.h"
 #include "model/system_register.h"
 
 #define AT(member)                                                                                 \
@@ -19,8 +16,8 @@ static const struct place {
     [STATE_PE1_GPR] = AT(gpr[1][0]),
     [STATE_PE2_GPR] = AT(gpr[2][0]),
     [STATE_PE3_GPR] = AT(gpr[3][0]),
-    [STATE_QUEUE_T] = AT(queues[QUEUE_T].value[0]),
-    [STATE_QUEUE_U] = AT(queues[QUEUE_U].value[0]),
+    [STATE_QUEUE_T] = AT(gpr[0][NEWEST_OF_T]),
+    [STATE_QUEUE_U] = AT(gpr[0][NEWEST_OF_U]),
     [STATE_DIM_PRESENT] = AT(block.header.has_dimension[0]),
     [STATE_DIM_VALUE] = AT(block.header.dimension[0]),
     [STATE_IOR_SOURCE] = AT(block.header.scalars.source[0]),
@@ -29,7 +26,7 @@ static const struct place {
     [STATE_TRAP_CLASS] = AT(trap_class),
     [STATE_MEMORY_LIMIT] = AT(memory_limit),
     [STATE_RETURN_ADDRESS] = AT(return_address),
-    [STATE_RESERVATION_VALID] = AT(reserved),
+    [STATE_RESERVATION_VALID] = AT(reservation.valid),
     [STATE_BLOCK_ACTIVE] = AT(block.active),
     [STATE_BLOCK_BODY] = AT(block.in_body),
     [STATE_BLOCK_KIND] = AT(block.kind),
@@ -70,21 +67,18 @@ static const struct place {
     [STATE_IOT_PE_MASK] = AT(block.header.tile_mask),
     [STATE_IOS_COUNT] = AT(block.header.shared_count),
     [STATE_IOS_PE_MASK] = AT(block.header.shared_mask),
-    [STATE_STEP_WRITES] = AT(step.write_count),
-    [STATE_STEP_ACCESSES] = AT(step.access_count),
-    [STATE_STEP_WRITTEN_BYTES] = AT(step.written_bytes),
-    [STATE_STEP_WRITTEN_FIRST] = AT(step.written_first),
-    [STATE_STEP_WRITTEN_LAST] = AT(step.written_last),
+    [STATE_STEP_WRITES] = AT(record.write_count),
+    [STATE_STEP_ACCESSES] = AT(record.access_count),
 };
 
-static struct pto_reply ok(uint64_t value)
+static struct state_reply ok(uint64_t value)
 {
-    return (struct pto_reply){.status = PTO_OK, .value = value};
+    return (struct state_reply){.value = value};
 }
 
-static struct pto_reply refusal(enum pto_status status, const char *text)
+static struct state_reply refusal(enum pto_result result, const char *why)
 {
-    return (struct pto_reply){.status = status, .text = text};
+    return (struct state_reply){.result = result, .why = why};
 }
 
 static uint64_t read_place(const struct machine *m, struct place place, uint64_t index)
@@ -102,49 +96,34 @@ static uint64_t read_place(const struct machine *m, struct place place, uint64_t
                              : value.whole;
 }
 
-static struct register_write write_at(const struct machine *m, uint64_t index)
+static struct pto_write write_at(const struct machine *m, uint64_t index)
 {
-    return index < m->step.write_count ? m->writes[index] : (struct register_write){0};
+    return index < m->record.write_count ? m->record.writes[index] : (struct pto_write){0};
 }
 
-static struct access access_at(const struct machine *m, uint64_t index)
+static struct pto_access access_at(const struct machine *m, uint64_t index)
 {
-    return index < m->step.access_count ? m->accesses[index] : (struct access){0};
+    return index < m->record.access_count ? m->record.accesses[index] : (struct pto_access){0};
 }
 
-/* The state of that name, or -1 with the reply in `refused`. */
-static int find_state(const char *name, uint64_t index, struct pto_reply *refused)
+static struct state_reply get_state(struct machine *m, enum state state, uint64_t index)
 {
-    int state = state_by_name(name);
-    if (state >= 0 && index <= state_table[state].highest_index)
-        return state;
-    *refused = state < 0 ? refusal(PTO_UNSUPPORTED, "no such name")
-                         : refusal(PTO_ERROR, "the index is out of range");
-    return -1;
-}
-
-struct pto_reply get_named_state(const struct machine *m, const char *name, uint64_t index)
-{
-    struct pto_reply refused;
-    int state = find_state(name, index, &refused);
-    if (state < 0)
-        return refused;
     if (state_is_tile(state))
         return tile_state_get(&m->tiles, state, index);
     switch (state) {
     case STATE_MEM8:
     case STATE_MEM64:
-        return ok(memory_read(&m->memory, index, state_table[state].bits / 8));
+        return ok(port_read(m, index, state_table[state].bits / 8, PTO_BY_CALLER));
     case STATE_ACR:
         return ok(current_ring(m));
     case STATE_SYSREG:
-        if (!(system_register_access(index, 0) & MAY_READ))
-            return refusal(PTO_UNSUPPORTED, "not a readable system register");
+        if (!system_register_allows(m, index, 0, SSR_READABLE))
+            return refusal(PTO_NOT_AVAILABLE, "not a readable system register");
         return ok(read_system_register(m, index));
     case STATE_QUEUE_T_VALID:
-        return ok(register_readable(m, SOURCE_T1 + index));
+        return ok(register_readable(m, NEWEST_OF_T + index));
     case STATE_QUEUE_U_VALID:
-        return ok(register_readable(m, SOURCE_T1 + QUEUE_DEPTH + index));
+        return ok(register_readable(m, NEWEST_OF_U + index));
     case STATE_DATR_PAD:
         return ok(header_pad(&m->block.header));
     case STATE_STEP_WRITE_REGISTER:
@@ -159,41 +138,43 @@ struct pto_reply get_named_state(const struct machine *m, const char *name, uint
         return ok(access_at(m, index).store);
     case STATE_STEP_ACCESS_DATA:
         return ok(access_at(m, index).data);
+    case STATE_STEP_WRITTEN_BYTES:
+        return ok(stored_span(&m->record).bytes);
+    case STATE_STEP_WRITTEN_FIRST:
+        return ok(stored_span(&m->record).first);
+    case STATE_STEP_WRITTEN_LAST:
+        return ok(stored_span(&m->record).last);
     default:
         return ok(read_place(m, places[state], index));
     }
 }
 
-struct pto_reply set_named_state(struct machine *m, const char *name, uint64_t index,
-                                 uint64_t value)
+static struct state_reply set_state(struct machine *m, enum state state, uint64_t index,
+                                    uint64_t value)
 {
-    struct pto_reply refused;
-    int state = find_state(name, index, &refused);
-    if (state < 0)
-        return refused;
     if (state_table[state].flags & STATE_READ_ONLY)
-        return refusal(PTO_UNSUPPORTED, "the name can only be read");
-    if (value != low_bits(value, state_table[state].bits))
-        return refusal(PTO_ERROR, "the value is out of range");
+        return refusal(PTO_NOT_AVAILABLE, "the name can only be read");
+    if (value != zero_extended(value, state_table[state].bits))
+        return refusal(PTO_BAD_ARGUMENT, "the value is out of range");
     if (state_is_tile(state))
         return tile_state_set(&m->tiles, state, index, value);
     switch (state) {
     case STATE_MEM8:
     case STATE_MEM64:
-        if (!memory_write(&m->memory, index, state_table[state].bits / 8, value))
-            return refusal(PTO_ERROR, MEMORY_FULL);
+        if (!port_write(m, index, state_table[state].bits / 8, value, PTO_BY_CALLER))
+            return refusal(PTO_EXHAUSTED, MEMORY_FULL);
         return ok(0);
     case STATE_ACR:
         set_ring(m, value);
         return ok(0);
     case STATE_SYSREG:
-        if (!(system_register_access(index, 0) & MAY_WRITE))
-            return refusal(PTO_UNSUPPORTED, "not a writable system register");
+        if (!system_register_allows(m, index, 0, SSR_WRITABLE))
+            return refusal(PTO_NOT_AVAILABLE, "not a writable system register");
         write_system_register(m, index, value);
         return ok(0);
     case STATE_QUEUE_T:
     case STATE_QUEUE_U:
-        m->queues[state == STATE_QUEUE_T ? QUEUE_T : QUEUE_U].valid |= 1 << index;
+        m->queue_valid |= queue_bit((state == STATE_QUEUE_T ? NEWEST_OF_T : NEWEST_OF_U) + index);
         break;
     case STATE_GPR:
     case STATE_PE1_GPR:
@@ -208,4 +189,42 @@ struct pto_reply set_named_state(struct machine *m, const char *name, uint64_t i
     /* Every place that can be set has 64 bits. */
     memcpy((char *)m + places[state].offset + index * sizeof value, &value, sizeof value);
     return ok(0);
+}
+
+int pto_state(const char *name)
+{
+    return name ? state_by_name(name) : -1;
+}
+
+static enum pto_result check_state(struct pto_machine *machine, int state, uint64_t index)
+{
+    if (!machine)
+        return PTO_BAD_ARGUMENT;
+    if (state < 0 || state >= STATE_COUNT)
+        return refuse_call(&machine->state, PTO_NOT_AVAILABLE, "no such name");
+    if (index > state_table[state].highest_index)
+        return refuse_call(&machine->state, PTO_BAD_ARGUMENT, "the index is out of range");
+    return PTO_SUCCESS;
+}
+
+enum pto_result pto_get(struct pto_machine *machine, int state, uint64_t index, uint64_t *value)
+{
+    enum pto_result result = check_state(machine, state, index);
+    if (result != PTO_SUCCESS)
+        return result;
+    struct state_reply reply = value ? get_state(&machine->state, state, index)
+                                     : refusal(PTO_BAD_ARGUMENT, "there is no place for the value");
+    if (reply.result != PTO_SUCCESS)
+        return refuse_call(&machine->state, reply.result, reply.why);
+    *value = reply.value;
+    return PTO_SUCCESS;
+}
+
+enum pto_result pto_set(struct pto_machine *machine, int state, uint64_t index, uint64_t value)
+{
+    enum pto_result result = check_state(machine, state, index);
+    if (result != PTO_SUCCESS)
+        return result;
+    struct state_reply reply = set_state(&machine->state, state, index, value);
+    return reply.result ? refuse_call(&machine->state, reply.result, reply.why) : PTO_SUCCESS;
 }

@@ -19,7 +19,8 @@ enum pto_result {
     PTO_BAD_ARGUMENT,
     PTO_NOT_AVAILABLE, /* no such release, name or register */
     PTO_BAD_FILE,
-    PTO_EXHAUSTED /* the host's memory, or a limit of the model. The work may be partly done */
+    PTO_UNDEFINED, /* the tile element that was read has no value */
+    PTO_EXHAUSTED  /* the host's memory, or a limit of the model. The work may be partly done */
 };
 
 struct pto_machine;
@@ -78,7 +79,7 @@ struct pto_program {
 };
 
 /* Refuses a file that is marked as for another release. `why` is as for pto_create; if the file
- * cannot be read, errno says more. */
+ * cannot be read, errno says more, and otherwise it is 0. */
 enum pto_result pto_read_elf(const char *release, const char *path, struct pto_program **program,
                              const char **why);
 
@@ -136,7 +137,8 @@ enum pto_block_event {
     PTO_BLOCK_STARTED = 1 << 2,   /* after any commit */
     PTO_BLOCK_TILE_WORK = 1 << 3, /* a commit ran a tile operation, or faulted in it */
     PTO_BLOCK_TRAPPED = 1 << 4,   /* a block was open when the trap was taken */
-    PTO_BLOCK_RESUMED = 1 << 5    /* ACRE brought a block back */
+    PTO_BLOCK_RESUMED = 1 << 5,   /* ACRE brought a block back */
+    PTO_BLOCK_UNDONE = 1 << 6     /* the trap undid the writes of an atomic block */
 };
 
 /* What the specification leaves open. The model gives one of the allowed results. */
@@ -180,10 +182,11 @@ struct pto_record {
     uint32_t finish; /* and this is it */
     uint32_t open;   /* enum pto_open */
     uint32_t range_count;
-    uint64_t errata; /* bit N: another reading of erratum N might have given another step */
     struct pto_trap trap;
+    uint64_t errata; /* bit N - 1: another reading of erratum N might have given another step */
 
-    uint32_t system_register; /* if it wrote one: the address, and the value given */
+    uint8_t tile_operation, tile_type; /* with PTO_BLOCK_TILE_WORK; the type is the start's code */
+    uint32_t system_register;          /* if it wrote one: the address, and the value given */
     uint64_t system_register_value;
     const struct pto_range *ranges;
     struct pto_write writes[PTO_MAX_WRITES];
@@ -196,6 +199,9 @@ const struct pto_record *pto_last_record(const struct pto_machine *machine);
 
 /* In upper case. NULL for PTO_NO_FORM. */
 const char *pto_mnemonic(const struct pto_machine *machine, unsigned form);
+
+/* Likewise the name of a record's tile operation. */
+const char *pto_tile_operation(const struct pto_machine *machine, unsigned operation);
 
 /* Writes the word as assembly, cut to `size` bytes with the NUL. */
 enum pto_result pto_disassemble(const struct pto_machine *machine, uint64_t word, unsigned length,
@@ -220,7 +226,7 @@ enum pto_ending {
     PTO_ENDED_STUCK /* a trap handler traps at its first instruction, for ever */
 };
 
-/* Steps at most `limit` times, much faster than as many calls of pto_step. */
+/* Calls pto_step until the program ends, at most `limit` times. */
 enum pto_result pto_run(struct pto_machine *machine, uint64_t limit, enum pto_ending *ending);
 
 /* The steps since the reset, those that trapped included. */
@@ -254,7 +260,7 @@ struct pto_device {
 enum { PTO_MAX_DEVICES = 16 };
 
 /* Puts the device in place of RAM. It may not overlap another. One with neither callback is a hole,
- * where a data access takes a page fault; otherwise a missing callback reads 0 or drops a write. */
+ * where an access takes a page fault; otherwise a missing callback reads 0 or drops a write. */
 enum pto_result pto_attach(struct pto_machine *machine, const struct pto_device *device);
 
 /* ---- State ---- */

@@ -1,111 +1,86 @@
 #include "model/system_register.h"
 
-#include <stddef.h>
-
-#include "model/bits.h"
-
-enum { TIME = 0x10, CORE_STATE = 0x20, VERSION = 0x23, TILE_CAPACITY = 0x27, CYCLE = 0xc00 };
-enum { FIRST_RING_REGISTER = 0xf00, RING_STRIDE = 0x1000, READ_WRITE = MAY_READ | MAY_WRITE };
+#include "model/block/undo.h"
 
 /* The asynchronous and has-argument flags, the cause and the number. */
 static const uint64_t trapno_bits = 0xc000ffffff00003f;
 
-static const struct range {
-    uint16_t first, last;
-    uint8_t access;
-    bool in_every_ring;
-} ranges[] = {
-    {0x0000, 0x0001, READ_WRITE, false}, /* THREAD_PTR, GLOBAL_PTR */
-    {0x0010, 0x0010, MAY_READ, false},   /* TIME */
-    {0x0020, 0x0020, READ_WRITE, false}, /* CORE_STATE */
-    {0x0021, 0x0024, MAY_READ, false},   /* CORE_ID to CORE_FEATURE */
-    {0x0025, 0x0025, READ_WRITE, false}, /* CORE_FEATURE_ENABLE */
-    {0x0026, 0x0027, MAY_READ, false},   /* THREAD_ID, TILE_CAPACITY */
-    {0x0050, 0x0051, MAY_READ, false},   /* BLOCKNUM, BLOCKID */
-    {0x0c00, 0x0c00, MAY_READ, false},   /* CYCLE */
-    {0x0f00, 0x0f03, READ_WRITE, true},  /* ECSTATE to TRAPARG0 */
-    {0x0f05, 0x0f07, READ_WRITE, true},  /* ETEMP to ECONFIG */
-    {0x0f08, 0x0f09, MAY_READ, true},    /* IPENDING, TOPEI */
-    {0x0f0a, 0x0f0a, MAY_WRITE, true},   /* EOIEI */
-    {0x1f10, 0x1f16, READ_WRITE, false}, /* translation, for ring 1 only */
-    {0x0f20, 0x0f20, MAY_READ, true},    /* TIMER_TIME */
-    {0x0f21, 0x0f21, READ_WRITE, true},  /* TIMER_TIMECMP */
-    {0x0f30, 0x0f31, READ_WRITE, true},  /* XBINFO, ACR_PARAM */
-    {0x0f40, 0x0f51, READ_WRITE, true},  /* the trapped context */
-    {0x0f80, 0x0f80, MAY_READ, true},    /* DBGID */
-    {0x0f90, 0x0f97, READ_WRITE, true},  /* breakpoints */
-    {0x0fa0, 0x0fa1, READ_WRITE, true},  /* DCCR0, DCVR0 */
-    {0x0fb0, 0x0fb7, READ_WRITE, true},  /* watchpoints */
-};
-
-static bool belongs_to_a_ring(unsigned address)
+bool system_register_allows(const struct machine *m, uint64_t address, unsigned ring,
+                            unsigned access)
 {
-    return address % RING_STRIDE >= FIRST_RING_REGISTER;
+    const struct system_register *found = m->release->system_register_at(address);
+    return found && !(access & ~found->traits) && (ring == 0 || !is_ring_register(address));
 }
 
-unsigned system_register_access(unsigned address, unsigned ring)
+static uint64_t time_now(const struct machine *m)
 {
-    if (address >= RING_COUNT * RING_STRIDE || (ring != 0 && belongs_to_a_ring(address)))
-        return 0;
-    for (size_t i = 0; i < sizeof ranges / sizeof *ranges; i++) {
-        unsigned key = ranges[i].in_every_ring ? address % RING_STRIDE : address;
-        if (key >= ranges[i].first && key <= ranges[i].last)
-            return ranges[i].access;
-    }
-    return 0;
+    return m->steps + m->time_offset;
 }
 
-/* The timer is the only source of interrupts. It shows as pending, and nothing delivers it. */
-static uint64_t read_ring_register(const struct machine *m, unsigned ring, unsigned index)
+/* The timer shows as pending while it is due. Only the caller delivers an interrupt. */
+static uint64_t pending_interrupts(struct machine *m, unsigned ring)
 {
-    const uint64_t *registers = m->ring_registers[ring];
-    bool timer_due = registers[TIMER_TIMECMP] && m->cycle >= registers[TIMER_TIMECMP];
-    unsigned timer_id = ring == 0 ? 1 : 3;
-    switch (index) {
-    case IPENDING:
-        return timer_due << timer_id;
-    case TOPEI:
-        return timer_due ? timer_id : 0;
-    case TIMER_TIME:
-        return m->cycle;
+    uint64_t due = *ring_register(m, ring, SSR_TIMER_TIMECMP), timer = ring == 0 ? 1 << 1 : 1 << 3;
+    return (*ring_register(m, ring, SSR_IPENDING) & ~timer) |
+           (due && time_now(m) >= due ? timer : 0);
+}
+
+uint64_t read_system_register(struct machine *m, unsigned address)
+{
+    unsigned ring = address / SSR_RING_STRIDE;
+    switch (address % SSR_RING_STRIDE) {
+    case SSR_TIME:
+    case SSR_TIMER_TIME:
+        return time_now(m);
+    case SSR_CYCLE:
+        return m->steps + m->cycle_offset;
+    case SSR_IPENDING:
+        return pending_interrupts(m, ring);
+    case SSR_TOPEI:
+        return pending_interrupts(m, ring) ? __builtin_ctzll(pending_interrupts(m, ring)) : 0;
     default:
-        return registers[index];
+        return *system_register_storage(m, address);
     }
 }
 
-uint64_t read_system_register(const struct machine *m, unsigned address)
+uint64_t open_register_bits(const struct machine *m, unsigned address)
 {
-    if (belongs_to_a_ring(address))
-        return read_ring_register(m, address / RING_STRIDE,
-                                  address % RING_STRIDE - FIRST_RING_REGISTER);
-    if (address == TIME || address == CYCLE)
-        return m->cycle;
-    return address == CORE_STATE ? m->core_state : m->base_registers[address];
+    if (address == SSR_CORE_STATE)
+        return m->open_core_state;
+    return m->release->system_register_at(address)->traits & SSR_OPEN ? UINT64_MAX : 0;
 }
 
-static void write_ring_register(uint64_t *registers, unsigned index, uint64_t value)
+static void assign(struct machine *m, unsigned address, uint64_t value)
 {
-    if (index == EOIEI)
-        registers[TRAPNO] = low_bits(registers[TRAPNO], TRAPNO_HAS_ARGUMENT_SHIFT);
-    else
-        registers[index] = index == TRAPNO ? value & trapno_bits : value;
+    if (m->undo.active)
+        log_system_register(m, address);
+    *system_register_storage(m, address) = value;
+}
+
+static void end_interrupt(struct machine *m, unsigned ring, uint64_t id)
+{
+    unsigned base = ring * SSR_RING_STRIDE;
+    if (id < 64)
+        assign(m, base + SSR_IPENDING,
+               *ring_register(m, ring, SSR_IPENDING) & ~(UINT64_C(1) << id));
+    assign(m, base + SSR_TRAPNO,
+           zero_extended(*ring_register(m, ring, SSR_TRAPNO), TRAPNO_HAS_ARGUMENT));
 }
 
 void write_system_register(struct machine *m, unsigned address, uint64_t value)
 {
-    if (belongs_to_a_ring(address))
-        write_ring_register(m->ring_registers[address / RING_STRIDE],
-                            address % RING_STRIDE - FIRST_RING_REGISTER, value);
-    else if (address == CORE_STATE)
-        m->core_state = value;
+    if (address == SSR_CORE_STATE)
+        m->open_core_state = 0;
+    if (address % SSR_RING_STRIDE == SSR_EOIEI)
+        end_interrupt(m, address / SSR_RING_STRIDE, value);
     else
-        m->base_registers[address] = value;
+        assign(m, address, address % SSR_RING_STRIDE == SSR_TRAPNO ? value & trapno_bits : value);
 }
 
 void reset_system_registers(struct machine *m)
 {
-    m->base_registers[VERSION] = 1;
-    m->base_registers[TILE_CAPACITY] = TILE_FILE_BYTES;
+    m->base_registers[SSR_VERSION] = 1;
+    m->base_registers[SSR_TILE_CAPACITY] = TILE_FILE_BYTES;
     for (unsigned ring = 0; ring < RING_COUNT; ring++)
-        m->ring_registers[ring][ECONFIG] = 3; /* both kinds of interrupt are enabled */
+        *ring_register(m, ring, SSR_ECONFIG) = 3; /* both kinds of interrupt are enabled */
 }

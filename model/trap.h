@@ -1,11 +1,11 @@
 /* Entering a trap handler and returning from it. */
-#ifndef REFERENCE_TRAP_H
-#define REFERENCE_TRAP_H
+#ifndef MODEL_TRAP_H
+#define MODEL_TRAP_H
 
 #include "model/machine.h"
 
-/* Takes the trap for the fault of a failed step, and returns its number. */
-unsigned take_trap(struct machine *m);
+/* Takes the trap for the fault of a failed step. It may give up. */
+void take_trap(struct machine *m);
 
 /* ACRC. It always fails: with a service request, or as an illegal instruction. */
 bool request_service(struct machine *m, unsigned type);

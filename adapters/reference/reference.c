@@ -1,82 +1,66 @@
 #include "adapters/reference/reference.h"
 
-#include <stddef.h>
-#include <stdlib.h>
-#include <string.h>
+#include "model/readings.h"
 
-#include "isa/release.h"
-#include "model/bits.h"
-#include "model/block/block.h"
-#include "model/named_state.h"
-#include "model/scalar/scalar.h"
-#include "model/system_register.h"
-#include "model/trap.h"
-
-static struct pto_reply reset(void *self)
+void *reference_open(struct readings whole)
 {
-    struct machine *m = self;
-    memset(m, 0, offsetof(struct machine, memory));
-    memory_clear(&m->memory);
-    tile_file_reset(&m->tiles);
-    reset_system_registers(m);
-    return (struct pto_reply){.status = PTO_OK};
+    struct pto_machine *machine;
+    if (pto_create(bundled_release.name, NULL, &machine, NULL) != PTO_SUCCESS)
+        return NULL;
+    machine_set_readings(machine, whole);
+    return machine;
 }
 
 static void *open_machine(void)
 {
-    struct machine *m = calloc(1, sizeof *m);
-    if (m)
-        reset(m);
-    return m;
+    return reference_open(asl_readings());
 }
 
 static void close_machine(void *self)
 {
-    struct machine *m = self;
-    memory_free(&m->memory);
-    tile_file_reset(&m->tiles);
-    free(m);
+    pto_destroy(self);
 }
 
-static bool execute(struct machine *m, struct instruction instruction)
+static struct pto_reply reply(void *self, enum pto_result result, uint64_t value)
 {
-    struct decoded d = {decode(instruction), instruction.word};
-    if (!d.form)
-        return fail(m, FAULT_ILLEGAL_INSTRUCTION);
-    return d.form->family == FAMILY_CMD ? execute_command(m, &d) : execute_scalar(m, &d);
+    if (result == PTO_SUCCESS)
+        return (struct pto_reply){.status = PTO_OK, .value = value};
+    if (result == PTO_UNDEFINED)
+        return (struct pto_reply){.status = PTO_OK, .unknown = UINT64_MAX};
+    return (struct pto_reply){.status = result == PTO_NOT_AVAILABLE ? PTO_UNSUPPORTED : PTO_ERROR,
+                              .text = pto_why(self)};
+}
+
+static struct pto_reply reset(void *self)
+{
+    return reply(self, pto_reset(self), 0);
 }
 
 static struct pto_reply step(void *self, unsigned length, uint64_t word)
 {
-    struct machine *m = self;
-    if (length < 2 || length > 8 || length % 2 || word != low_bits(word, 8 * length))
-        return (struct pto_reply){.status = PTO_ERROR,
-                                  .text = "a word has 2, 4, 6 or 8 bytes, and must fit them"};
-    m->step = (struct step){.next_tpc = m->tpc + length};
-    m->cycle++;
-    bool completed = execute(m, (struct instruction){word, length});
-    if (m->step.refusal != PTO_OK)
-        return (struct pto_reply){.status = m->step.refusal, .text = m->step.reason};
-    if (!completed)
-        return (struct pto_reply){.status = PTO_TRAP, .value = take_trap(m)};
-    m->tpc = m->step.next_tpc;
-    return (struct pto_reply){.status = PTO_OK};
+    const struct pto_record *record;
+    enum pto_result result = pto_execute(self, word, length, &record);
+    if (result == PTO_SUCCESS && record->trap.fault)
+        return (struct pto_reply){.status = PTO_TRAP, .value = record->trap.number};
+    return reply(self, result, 0);
 }
 
 static struct pto_reply set(void *self, const char *name, uint64_t index, uint64_t value)
 {
-    return set_named_state(self, name, index, value);
+    return reply(self, pto_set(self, pto_state(name), index, value), 0);
 }
 
 static struct pto_reply get(void *self, const char *name, uint64_t index)
 {
-    return get_named_state(self, name, index);
+    uint64_t value = 0;
+    enum pto_result result = pto_get(self, pto_state(name), index, &value);
+    return reply(self, result, value);
 }
 
 const struct pto_adapter reference_adapter = {
     .abi = PTO_ADAPTER_ABI,
     .name = "reference",
-    .isa = ISA_RELEASE,
+    .isa = bundled_release.name,
     .open = open_machine,
     .close = close_machine,
     .reset = reset,

@@ -1,12 +1,13 @@
 /* HL.QMT, HL.QPUSH and HL.QPOP. With one thread, their event and ordering flags change nothing. */
 #include <stddef.h>
 
-#include "model/block/block.h"
+#include "model/decoded.h"
+#include "model/readings.h"
 
 /* Bits 63:62 of a result. HL.QMT answers REFUSED where the others answer MISSING. */
 enum status { DONE, REFUSED, MISSING };
 
-enum { ENTRY_BYTES = 8 };
+enum { ENTRY_BYTES = 8, QUEUES_IN_ASL = 4 };
 
 static uint64_t result(enum status status, unsigned number)
 {
@@ -16,6 +17,14 @@ static uint64_t result(enum status status, unsigned number)
 static bool check_source(struct machine *m, const struct decoded *d, enum field_name name)
 {
     return register_readable(m, field(d, name)) ? true : fail(m, FAULT_ILLEGAL_INSTRUCTION);
+}
+
+static bool check_destination(struct machine *m, const struct decoded *d, enum field_name name)
+{
+    bool names_an_entry = field(d, name) >= GPR_COUNT && field(d, name) < PUSH_TO_U;
+    return names_an_entry && reading(m, READING_QUEUE_RESULT_REFUSED)
+               ? fail(m, FAULT_ILLEGAL_INSTRUCTION)
+               : true;
 }
 
 /* The queue whose address is in SrcL, or NULL. */
@@ -39,6 +48,8 @@ static struct general_queue *initialize_queue(struct machine *m, const struct de
     if (!queue) {
         if (m->general_queue_count == GENERAL_QUEUES)
             return NULL;
+        if (m->general_queue_count >= QUEUES_IN_ASL)
+            note_open(m, PTO_OPEN_CAPACITY);
         queue = &m->general_queues[m->general_queue_count++];
     }
     queue->address = source(m, d, FIELD_SrcL);
@@ -48,16 +59,17 @@ static struct general_queue *initialize_queue(struct machine *m, const struct de
     return queue;
 }
 
-bool manage_queue(struct machine *m, const struct decoded *d)
+static bool manage_queue(struct machine *m, const struct decoded *d)
 {
     bool initialize = field(d, FIELD_i), suspend = field(d, FIELD_s), restore = field(d, FIELD_r);
     if (suspend && restore)
         return fail(m, FAULT_ILLEGAL_INSTRUCTION);
-    if (!check_source(m, d, FIELD_SrcL) || (initialize && !check_source(m, d, FIELD_SrcR)))
+    if (!check_source(m, d, FIELD_SrcL) || (initialize && !check_source(m, d, FIELD_SrcR)) ||
+        !check_destination(m, d, FIELD_RegDst))
         return false;
     struct general_queue *queue = initialize ? initialize_queue(m, d) : find_queue(m, d);
     if (!queue && initialize)
-        return give_up(m, PTO_ERROR, "the model holds at most 64 general queues");
+        return give_up(m, "the model holds at most 64 general queues");
     if (!queue) {
         write_result(m, d, result(REFUSED, 0));
         return true;
@@ -78,9 +90,10 @@ static uint64_t add_entry(struct general_queue *queue, uint64_t value, bool at_h
     return result(DONE, room(queue));
 }
 
-bool push_queue(struct machine *m, const struct decoded *d)
+static bool push_queue(struct machine *m, const struct decoded *d)
 {
-    if (!check_source(m, d, FIELD_SrcL) || !check_source(m, d, FIELD_SrcR))
+    if (!check_source(m, d, FIELD_SrcL) || !check_source(m, d, FIELD_SrcR) ||
+        !check_destination(m, d, FIELD_RegDst))
         return false;
     struct general_queue *queue = find_queue(m, d);
     write_result(m, d,
@@ -90,9 +103,10 @@ bool push_queue(struct machine *m, const struct decoded *d)
 }
 
 /* A suspended queue can still be emptied. */
-bool pop_queue(struct machine *m, const struct decoded *d)
+static bool pop_queue(struct machine *m, const struct decoded *d)
 {
-    if (!check_source(m, d, FIELD_SrcL))
+    if (!check_source(m, d, FIELD_SrcL) || !check_destination(m, d, FIELD_RegDst0) ||
+        !check_destination(m, d, FIELD_RegDst1))
         return false;
     struct general_queue *queue = find_queue(m, d);
     if (!queue || !queue->count) {
@@ -104,3 +118,7 @@ bool pop_queue(struct machine *m, const struct decoded *d)
     write_results(m, d, value, result(DONE, queue->count));
     return true;
 }
+
+ROUTINE(HL_QMT, manage_queue(m, d))
+ROUTINE(HL_QPUSH, push_queue(m, d))
+ROUTINE(HL_QPOP, pop_queue(m, d))

@@ -1,8 +1,12 @@
 /* The header commands. They latch their fields; the commit decides whether those fit together. */
 #include "model/block/block.h"
+#include "model/block/undo.h"
+#include "model/readings.h"
 
 /* The selectors of TMOV.L2S.INSERT and TMOV.L2S.PUBLISH. */
 enum { INSERT_SHARED = 9, PUBLISH_SHARED = 10 };
+
+enum { TILE_BINDINGS_BY_CONTRACT = 4 };
 
 static bool in_header(const struct machine *m)
 {
@@ -12,10 +16,18 @@ static bool in_header(const struct machine *m)
 /* A command must be in a header, and nothing that the header holds may bar it. */
 static bool check_place(struct machine *m, bool barred)
 {
-    return in_header(m) && !barred ? true : fail(m, FAULT_BUNDLE_CONTROL);
+    if (!in_header(m) || barred)
+        return fail(m, FAULT_BUNDLE_CONTROL);
+    m->block.has_header = true;
+    return true;
 }
 
-bool latch_control(struct machine *m, const struct decoded *d)
+static bool has_bindings(const struct header *header)
+{
+    return header->scalars.present || header->tile_count || header->shared_count;
+}
+
+static bool latch_control(struct machine *m, const struct decoded *d)
 {
     if (!check_place(m, m->block.header.control.present))
         return false;
@@ -28,14 +40,17 @@ bool latch_control(struct machine *m, const struct decoded *d)
         .far = field(d, FIELD_far),
         .dimension_reduction = field(d, FIELD_DR),
     };
+    if (m->block.header.control.atomic)
+        begin_undo_log(m);
     return true;
 }
 
-/* It may follow the bindings (erratum 3). */
-bool latch_data(struct machine *m, const struct decoded *d)
+static bool latch_data(struct machine *m, const struct decoded *d)
 {
     if (!check_place(m, m->block.header.data.present))
         return false;
+    if (has_bindings(&m->block.header) && reading(m, READING_LATE_DATR_REFUSED))
+        return fail(m, FAULT_BUNDLE_CONTROL);
     m->block.header.data = (struct data_attributes){
         .present = true,
         .type = field(d, FIELD_DataType),
@@ -49,12 +64,11 @@ bool latch_data(struct machine *m, const struct decoded *d)
     return true;
 }
 
-bool latch_fixed_point(struct machine *m, const struct decoded *d)
+static bool latch_fixed_point(struct machine *m, const struct decoded *d)
 {
     struct header *header = &m->block.header;
-    bool bound = header->scalars.present || header->tile_count || header->shared_count;
     bool wrong_block = header->has_start && header->kind != BLOCK_TILE_MATRIX;
-    if (!check_place(m, header->fixed_point.present || bound || wrong_block))
+    if (!check_place(m, header->fixed_point.present || has_bindings(header) || wrong_block))
         return false;
     struct fixed_point_attributes fields = {
         .present = true,
@@ -77,12 +91,9 @@ bool latch_fixed_point(struct machine *m, const struct decoded *d)
 }
 
 /* C.B.DIMI has no RegSrc, and so adds register zero. The sum is cut to 16 bits. */
-bool latch_dimension(struct machine *m, const struct decoded *d)
+static bool latch_dimension(struct machine *m, const struct decoded *d, unsigned index)
 {
     struct header *header = &m->block.header;
-    unsigned index = d->form->id == FORM_B_DIM_LB2   ? 2
-                     : d->form->id == FORM_B_DIM_LB1 ? 1
-                                                     : field(d, FIELD_LoopNest);
     if (!check_place(m, header->has_dimension[index]))
         return false;
     header->has_dimension[index] = true;
@@ -90,16 +101,15 @@ bool latch_dimension(struct machine *m, const struct decoded *d)
     return true;
 }
 
-bool latch_hint(struct machine *m, const struct decoded *d)
+static bool latch_hint(struct machine *m)
 {
-    (void)d;
     if (!check_place(m, m->block.header.has_hint))
         return false;
     m->block.header.has_hint = true;
     return true;
 }
 
-bool bind_scalars(struct machine *m, const struct decoded *d)
+static bool bind_scalars(struct machine *m, const struct decoded *d)
 {
     if (!check_place(m, m->block.header.scalars.present))
         return false;
@@ -120,7 +130,8 @@ static unsigned pe_mask(const struct decoded *d)
 /* A binding that selects no PE is legal anywhere, even outside a block. */
 static bool bind_nothing(struct machine *m)
 {
-    m->block.header.saw_empty_mask |= in_header(m);
+    if (in_header(m))
+        m->block.has_header = m->block.header.saw_empty_mask = true;
     return true;
 }
 
@@ -129,7 +140,7 @@ static bool conflicts(unsigned earlier_mask, unsigned mask)
     return earlier_mask && earlier_mask != mask;
 }
 
-bool bind_tiles(struct machine *m, const struct decoded *d)
+static bool bind_tiles(struct machine *m, const struct decoded *d)
 {
     struct header *header = &m->block.header;
     unsigned mask = pe_mask(d);
@@ -140,7 +151,8 @@ bool bind_tiles(struct machine *m, const struct decoded *d)
     bool into_shared = header->kind == BLOCK_TILE_MEMORY &&
                        (header->selector == INSERT_SHARED || header->selector == PUBLISH_SHARED);
     if (conflicts(header->tile_mask, mask) || (into_shared && has_field(d, FIELD_DstTile)) ||
-        header->tile_count == MAX_TILE_BINDINGS)
+        header->tile_count == MAX_TILE_BINDINGS ||
+        (header->tile_count >= TILE_BINDINGS_BY_CONTRACT && reading(m, READING_FOUR_BINDINGS)))
         return fail(m, FAULT_TILE_LEGALITY);
     header->tile_mask = mask;
     header->tiles[header->tile_count++] = (struct tile_binding){
@@ -153,7 +165,7 @@ bool bind_tiles(struct machine *m, const struct decoded *d)
     return true;
 }
 
-bool bind_shared(struct machine *m, const struct decoded *d)
+static bool bind_shared(struct machine *m, const struct decoded *d)
 {
     struct header *header = &m->block.header;
     struct shared_binding binding = {field(d, FIELD_SharedTID), field(d, FIELD_SizeCode)};
@@ -173,3 +185,19 @@ bool bind_shared(struct machine *m, const struct decoded *d)
     header->shared[header->shared_count++] = binding;
     return true;
 }
+
+ROUTINE(B_CATR, latch_control(m, d))
+ROUTINE(B_DATR, latch_data(m, d))
+ROUTINE(B_FPATR, latch_fixed_point(m, d))
+ROUTINE(B_DIM_LB0, latch_dimension(m, d, 0))
+ROUTINE(B_DIM_LB1, latch_dimension(m, d, 1))
+ROUTINE(B_DIM_LB2, latch_dimension(m, d, 2))
+ROUTINE(C_B_DIMI, latch_dimension(m, d, field(d, FIELD_LoopNest)))
+ROUTINE(B_HINT, latch_hint(m))
+ROUTINE(B_IOR, bind_scalars(m, d))
+ROUTINE(B_IOS, bind_shared(m, d))
+ROUTINE(B_IOT_DST, bind_tiles(m, d))
+ROUTINE(B_IOT_SRC, bind_tiles(m, d))
+ROUTINE(B_IOT_SRC_DST, bind_tiles(m, d))
+ROUTINE(B_IOT_SRC_SRC, bind_tiles(m, d))
+ROUTINE(B_IOT_SRC_SRC_DST, bind_tiles(m, d))

@@ -1,6 +1,6 @@
 /* What a block's start and its header commands have latched. All zero is an empty header. */
-#ifndef REFERENCE_BLOCK_HEADER_H
-#define REFERENCE_BLOCK_HEADER_H
+#ifndef MODEL_BLOCK_HEADER_H
+#define MODEL_BLOCK_HEADER_H
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -74,6 +74,7 @@ struct header {
     enum block_kind kind; /* of the operation; the block's own kind can differ from it */
 
     /* From the start of a tile block, which has checked that they name an operation. */
+    uint8_t operation;   /* enum tile_operation_id */
     uint16_t selector;   /* Mode << 5 | Function. The Shared forms of TMOV and TSTORE keep theirs */
     enum data_type type; /* TYPE_NONE for TMOV only */
 

@@ -1,11 +1,12 @@
 #include "model/numeric/element.h"
 
-#include "model/bits.h"
+#include "isa/bits.h"
 
 static uint64_t extended(enum data_type type, uint64_t value)
 {
     unsigned bits = data_type_bits(type);
-    return data_type_is_signed_integer(type) ? sign_extended(value, bits) : low_bits(value, bits);
+    return data_type_is_signed_integer(type) ? sign_extended(value, bits)
+                                             : zero_extended(value, bits);
 }
 
 static bool integer_less(bool is_signed, uint64_t left, uint64_t right)
@@ -101,8 +102,9 @@ uint64_t element_apply(struct numeric_context *numeric, enum element_operation o
 {
     if (data_type_is_float(type))
         return float_apply(numeric, operation, type, left, right);
-    return low_bits(integer_apply(operation, type, extended(type, left), extended(type, right)),
-                    data_type_bits(type));
+    return zero_extended(
+        integer_apply(operation, type, extended(type, left), extended(type, right)),
+        data_type_bits(type));
 }
 
 static enum float_order element_order(struct numeric_context *numeric, enum data_type type,
@@ -150,7 +152,7 @@ uint64_t element_evaluate(struct numeric_context *numeric, const struct element_
         return numeric_dequantize(numeric, from, a, b, function->parameter);
     case OP_MULTIPLY_ADD:
         return data_type_is_float(to) ? float_fused_multiply_add(numeric, to, a, b, c)
-                                      : low_bits(a * b + c, data_type_bits(to));
+                                      : zero_extended(a * b + c, data_type_bits(to));
     default:
         return element_apply(numeric, function->operation, to, a, b);
     }

@@ -1,274 +1,271 @@
 /* Loads, stores and prefetches. */
-#include "model/bits.h"
-#include "model/scalar/scalar.h"
+#include "model/decoded.h"
+#include "model/port.h"
+#include "model/scalar/integer.h"
 
 enum action { LOAD, LOAD_SIGNED, STORE, PREFETCH };
 
 /* Both indexed modes also write base + offset to a register. A pair moves two adjacent values. */
 enum mode { PLAIN, PC_RELATIVE, PRE_INDEX, POST_INDEX, PAIR };
 
-static const struct row {
-    uint8_t action, mode;
-    uint8_t size;  /* of one value, in bytes */
-    uint8_t scale; /* shifts the offset left, as does a shamt field */
-} rows[FORM_COUNT] = {
-    [FORM_C_LDI] = {LOAD, PLAIN, 8, 3},
-    [FORM_C_LWI] = {LOAD_SIGNED, PLAIN, 4, 2},
-    [FORM_HL_LBI] = {LOAD_SIGNED, PLAIN, 1, 0},
-    [FORM_HL_LBUI] = {LOAD, PLAIN, 1, 0},
-    [FORM_HL_LDI] = {LOAD, PLAIN, 8, 3},
-    [FORM_HL_LDI_U] = {LOAD, PLAIN, 8, 0},
-    [FORM_HL_LHI] = {LOAD_SIGNED, PLAIN, 2, 1},
-    [FORM_HL_LHI_U] = {LOAD_SIGNED, PLAIN, 2, 0},
-    [FORM_HL_LHUI] = {LOAD, PLAIN, 2, 1},
-    [FORM_HL_LHUI_U] = {LOAD, PLAIN, 2, 0},
-    [FORM_HL_LWI] = {LOAD_SIGNED, PLAIN, 4, 2},
-    [FORM_HL_LWI_U] = {LOAD_SIGNED, PLAIN, 4, 0},
-    [FORM_HL_LWUI] = {LOAD, PLAIN, 4, 2},
-    [FORM_HL_LWUI_U] = {LOAD, PLAIN, 4, 0},
-    [FORM_LB] = {LOAD_SIGNED, PLAIN, 1, 0},
-    [FORM_LBI] = {LOAD_SIGNED, PLAIN, 1, 0},
-    [FORM_LBU] = {LOAD, PLAIN, 1, 0},
-    [FORM_LBUI] = {LOAD, PLAIN, 1, 0},
-    [FORM_LD] = {LOAD, PLAIN, 8, 0},
-    [FORM_LDI] = {LOAD, PLAIN, 8, 3},
-    [FORM_LDI_U] = {LOAD, PLAIN, 8, 0},
-    [FORM_LH] = {LOAD_SIGNED, PLAIN, 2, 0},
-    [FORM_LHI] = {LOAD_SIGNED, PLAIN, 2, 1},
-    [FORM_LHI_U] = {LOAD_SIGNED, PLAIN, 2, 0},
-    [FORM_LHU] = {LOAD, PLAIN, 2, 0},
-    [FORM_LHUI] = {LOAD, PLAIN, 2, 1},
-    [FORM_LHUI_U] = {LOAD, PLAIN, 2, 0},
-    [FORM_LW] = {LOAD_SIGNED, PLAIN, 4, 0},
-    [FORM_LWI] = {LOAD_SIGNED, PLAIN, 4, 2},
-    [FORM_LWI_U] = {LOAD_SIGNED, PLAIN, 4, 0},
-    [FORM_LWU] = {LOAD, PLAIN, 4, 0},
-    [FORM_LWUI] = {LOAD, PLAIN, 4, 2},
-    [FORM_LWUI_U] = {LOAD, PLAIN, 4, 0},
-
-    [FORM_HL_LB_PCR] = {LOAD_SIGNED, PC_RELATIVE, 1, 2},
-    [FORM_HL_LBU_PCR] = {LOAD, PC_RELATIVE, 1, 2},
-    [FORM_HL_LD_PCR] = {LOAD, PC_RELATIVE, 8, 2},
-    [FORM_HL_LH_PCR] = {LOAD_SIGNED, PC_RELATIVE, 2, 2},
-    [FORM_HL_LHU_PCR] = {LOAD, PC_RELATIVE, 2, 2},
-    [FORM_HL_LW_PCR] = {LOAD_SIGNED, PC_RELATIVE, 4, 2},
-    [FORM_HL_LWU_PCR] = {LOAD, PC_RELATIVE, 4, 2},
-    [FORM_LB_PCR] = {LOAD_SIGNED, PC_RELATIVE, 1, 2},
-    [FORM_LBU_PCR] = {LOAD, PC_RELATIVE, 1, 2},
-    [FORM_LD_PCR] = {LOAD, PC_RELATIVE, 8, 2},
-    [FORM_LH_PCR] = {LOAD_SIGNED, PC_RELATIVE, 2, 2},
-    [FORM_LHU_PCR] = {LOAD, PC_RELATIVE, 2, 2},
-    [FORM_LW_PCR] = {LOAD_SIGNED, PC_RELATIVE, 4, 2},
-    [FORM_LWU_PCR] = {LOAD, PC_RELATIVE, 4, 2},
-
-    [FORM_HL_LB_PR] = {LOAD_SIGNED, PRE_INDEX, 1, 0},
-    [FORM_HL_LBI_PR] = {LOAD_SIGNED, PRE_INDEX, 1, 0},
-    [FORM_HL_LBU_PR] = {LOAD, PRE_INDEX, 1, 0},
-    [FORM_HL_LBUI_PR] = {LOAD, PRE_INDEX, 1, 0},
-    [FORM_HL_LD_PR] = {LOAD, PRE_INDEX, 8, 0},
-    [FORM_HL_LDI_PR] = {LOAD, PRE_INDEX, 8, 3},
-    [FORM_HL_LDI_UPR] = {LOAD, PRE_INDEX, 8, 0},
-    [FORM_HL_LH_PR] = {LOAD_SIGNED, PRE_INDEX, 2, 0},
-    [FORM_HL_LHI_PR] = {LOAD_SIGNED, PRE_INDEX, 2, 1},
-    [FORM_HL_LHI_UPR] = {LOAD_SIGNED, PRE_INDEX, 2, 0},
-    [FORM_HL_LHU_PR] = {LOAD, PRE_INDEX, 2, 0},
-    [FORM_HL_LHUI_PR] = {LOAD, PRE_INDEX, 2, 1},
-    [FORM_HL_LHUI_UPR] = {LOAD, PRE_INDEX, 2, 0},
-    [FORM_HL_LW_PR] = {LOAD_SIGNED, PRE_INDEX, 4, 0},
-    [FORM_HL_LWI_PR] = {LOAD_SIGNED, PRE_INDEX, 4, 2},
-    [FORM_HL_LWI_UPR] = {LOAD_SIGNED, PRE_INDEX, 4, 0},
-    [FORM_HL_LWU_PR] = {LOAD, PRE_INDEX, 4, 0},
-    [FORM_HL_LWUI_PR] = {LOAD, PRE_INDEX, 4, 2},
-    [FORM_HL_LWUI_UPR] = {LOAD, PRE_INDEX, 4, 0},
-
-    [FORM_HL_LB_PO] = {LOAD_SIGNED, POST_INDEX, 1, 0},
-    [FORM_HL_LBI_PO] = {LOAD_SIGNED, POST_INDEX, 1, 0},
-    [FORM_HL_LBU_PO] = {LOAD, POST_INDEX, 1, 0},
-    [FORM_HL_LBUI_PO] = {LOAD, POST_INDEX, 1, 0},
-    [FORM_HL_LD_PO] = {LOAD, POST_INDEX, 8, 0},
-    [FORM_HL_LDI_PO] = {LOAD, POST_INDEX, 8, 3},
-    [FORM_HL_LDI_UPO] = {LOAD, POST_INDEX, 8, 0},
-    [FORM_HL_LH_PO] = {LOAD_SIGNED, POST_INDEX, 2, 0},
-    [FORM_HL_LHI_PO] = {LOAD_SIGNED, POST_INDEX, 2, 1},
-    [FORM_HL_LHI_UPO] = {LOAD_SIGNED, POST_INDEX, 2, 0},
-    [FORM_HL_LHU_PO] = {LOAD, POST_INDEX, 2, 0},
-    [FORM_HL_LHUI_PO] = {LOAD, POST_INDEX, 2, 1},
-    [FORM_HL_LHUI_UPO] = {LOAD, POST_INDEX, 2, 0},
-    [FORM_HL_LW_PO] = {LOAD_SIGNED, POST_INDEX, 4, 0},
-    [FORM_HL_LWI_PO] = {LOAD_SIGNED, POST_INDEX, 4, 2},
-    [FORM_HL_LWI_UPO] = {LOAD_SIGNED, POST_INDEX, 4, 0},
-    [FORM_HL_LWU_PO] = {LOAD, POST_INDEX, 4, 0},
-    [FORM_HL_LWUI_PO] = {LOAD, POST_INDEX, 4, 2},
-    [FORM_HL_LWUI_UPO] = {LOAD, POST_INDEX, 4, 0},
-
-    [FORM_HL_LBIP] = {LOAD_SIGNED, PAIR, 1, 0},
-    [FORM_HL_LBP] = {LOAD_SIGNED, PAIR, 1, 0},
-    [FORM_HL_LBUIP] = {LOAD, PAIR, 1, 0},
-    [FORM_HL_LBUP] = {LOAD, PAIR, 1, 0},
-    [FORM_HL_LDIP] = {LOAD, PAIR, 8, 3},
-    [FORM_HL_LDIP_U] = {LOAD, PAIR, 8, 0},
-    [FORM_HL_LDP] = {LOAD, PAIR, 8, 0},
-    [FORM_HL_LHIP] = {LOAD_SIGNED, PAIR, 2, 1},
-    [FORM_HL_LHIP_U] = {LOAD_SIGNED, PAIR, 2, 0},
-    [FORM_HL_LHP] = {LOAD_SIGNED, PAIR, 2, 0},
-    [FORM_HL_LHUIP] = {LOAD, PAIR, 2, 1},
-    [FORM_HL_LHUIP_U] = {LOAD, PAIR, 2, 0},
-    [FORM_HL_LHUP] = {LOAD, PAIR, 2, 0},
-    [FORM_HL_LWIP] = {LOAD_SIGNED, PAIR, 4, 2},
-    [FORM_HL_LWIP_U] = {LOAD_SIGNED, PAIR, 4, 0},
-    [FORM_HL_LWP] = {LOAD_SIGNED, PAIR, 4, 0},
-    [FORM_HL_LWUIP] = {LOAD, PAIR, 4, 2},
-    [FORM_HL_LWUIP_U] = {LOAD, PAIR, 4, 0},
-    [FORM_HL_LWUP] = {LOAD, PAIR, 4, 0},
-
-    [FORM_HL_PRF] = {PREFETCH, PLAIN, 0, 0},
-    [FORM_HL_PRFI_U] = {PREFETCH, PLAIN, 0, 0},
-    [FORM_PRF] = {PREFETCH, PLAIN, 0, 0},
-    [FORM_PRFI_U] = {PREFETCH, PLAIN, 0, 0},
-    [FORM_HL_PRF_A] = {PREFETCH, PRE_INDEX, 0, 0},
-    [FORM_HL_PRFI_UA] = {PREFETCH, PRE_INDEX, 0, 0},
-
-    [FORM_C_SDI] = {STORE, PLAIN, 8, 3},
-    [FORM_C_SWI] = {STORE, PLAIN, 4, 2},
-    [FORM_HL_SBI] = {STORE, PLAIN, 1, 0},
-    [FORM_HL_SDI] = {STORE, PLAIN, 8, 3},
-    [FORM_HL_SDI_U] = {STORE, PLAIN, 8, 0},
-    [FORM_HL_SHI] = {STORE, PLAIN, 2, 1},
-    [FORM_HL_SHI_U] = {STORE, PLAIN, 2, 0},
-    [FORM_HL_SWI] = {STORE, PLAIN, 4, 2},
-    [FORM_HL_SWI_U] = {STORE, PLAIN, 4, 0},
-    [FORM_SB] = {STORE, PLAIN, 1, 0},
-    [FORM_SBI] = {STORE, PLAIN, 1, 0},
-    [FORM_SD] = {STORE, PLAIN, 8, 3},
-    [FORM_SD_U] = {STORE, PLAIN, 8, 0},
-    [FORM_SDI] = {STORE, PLAIN, 8, 3},
-    [FORM_SDI_U] = {STORE, PLAIN, 8, 0},
-    [FORM_SH] = {STORE, PLAIN, 2, 1},
-    [FORM_SH_U] = {STORE, PLAIN, 2, 0},
-    [FORM_SHI] = {STORE, PLAIN, 2, 1},
-    [FORM_SHI_U] = {STORE, PLAIN, 2, 0},
-    [FORM_SW] = {STORE, PLAIN, 4, 2},
-    [FORM_SW_U] = {STORE, PLAIN, 4, 0},
-    [FORM_SWI] = {STORE, PLAIN, 4, 2},
-    [FORM_SWI_U] = {STORE, PLAIN, 4, 0},
-
-    [FORM_HL_SB_PCR] = {STORE, PC_RELATIVE, 1, 2},
-    [FORM_HL_SD_PCR] = {STORE, PC_RELATIVE, 8, 2},
-    [FORM_HL_SH_PCR] = {STORE, PC_RELATIVE, 2, 2},
-    [FORM_HL_SW_PCR] = {STORE, PC_RELATIVE, 4, 2},
-    [FORM_SB_PCR] = {STORE, PC_RELATIVE, 1, 2},
-    [FORM_SD_PCR] = {STORE, PC_RELATIVE, 8, 2},
-    [FORM_SH_PCR] = {STORE, PC_RELATIVE, 2, 2},
-    [FORM_SW_PCR] = {STORE, PC_RELATIVE, 4, 2},
-
-    [FORM_HL_SB_PR] = {STORE, PRE_INDEX, 1, 0},
-    [FORM_HL_SBI_PR] = {STORE, PRE_INDEX, 1, 0},
-    [FORM_HL_SD_PR] = {STORE, PRE_INDEX, 8, 3},
-    [FORM_HL_SD_UPR] = {STORE, PRE_INDEX, 8, 0},
-    [FORM_HL_SDI_PR] = {STORE, PRE_INDEX, 8, 3},
-    [FORM_HL_SDI_UPR] = {STORE, PRE_INDEX, 8, 0},
-    [FORM_HL_SH_PR] = {STORE, PRE_INDEX, 2, 1},
-    [FORM_HL_SH_UPR] = {STORE, PRE_INDEX, 2, 0},
-    [FORM_HL_SHI_PR] = {STORE, PRE_INDEX, 2, 1},
-    [FORM_HL_SHI_UPR] = {STORE, PRE_INDEX, 2, 0},
-    [FORM_HL_SW_PR] = {STORE, PRE_INDEX, 4, 2},
-    [FORM_HL_SW_UPR] = {STORE, PRE_INDEX, 4, 0},
-    [FORM_HL_SWI_PR] = {STORE, PRE_INDEX, 4, 2},
-    [FORM_HL_SWI_UPR] = {STORE, PRE_INDEX, 4, 0},
-
-    [FORM_HL_SB_PO] = {STORE, POST_INDEX, 1, 0},
-    [FORM_HL_SBI_PO] = {STORE, POST_INDEX, 1, 0},
-    [FORM_HL_SD_PO] = {STORE, POST_INDEX, 8, 3},
-    [FORM_HL_SD_UPO] = {STORE, POST_INDEX, 8, 0},
-    [FORM_HL_SDI_PO] = {STORE, POST_INDEX, 8, 3},
-    [FORM_HL_SDI_UPO] = {STORE, POST_INDEX, 8, 0},
-    [FORM_HL_SH_PO] = {STORE, POST_INDEX, 2, 1},
-    [FORM_HL_SH_UPO] = {STORE, POST_INDEX, 2, 0},
-    [FORM_HL_SHI_PO] = {STORE, POST_INDEX, 2, 1},
-    [FORM_HL_SHI_UPO] = {STORE, POST_INDEX, 2, 0},
-    [FORM_HL_SW_PO] = {STORE, POST_INDEX, 4, 2},
-    [FORM_HL_SW_UPO] = {STORE, POST_INDEX, 4, 0},
-    [FORM_HL_SWI_PO] = {STORE, POST_INDEX, 4, 2},
-    [FORM_HL_SWI_UPO] = {STORE, POST_INDEX, 4, 0},
-
-    [FORM_HL_SBIP] = {STORE, PAIR, 1, 0},
-    [FORM_HL_SBP] = {STORE, PAIR, 1, 0},
-    [FORM_HL_SDIP] = {STORE, PAIR, 8, 3},
-    [FORM_HL_SDIP_U] = {STORE, PAIR, 8, 0},
-    [FORM_HL_SDP] = {STORE, PAIR, 8, 3},
-    [FORM_HL_SDP_U] = {STORE, PAIR, 8, 0},
-    [FORM_HL_SHIP] = {STORE, PAIR, 2, 1},
-    [FORM_HL_SHIP_U] = {STORE, PAIR, 2, 0},
-    [FORM_HL_SHP] = {STORE, PAIR, 2, 1},
-    [FORM_HL_SHP_U] = {STORE, PAIR, 2, 0},
-    [FORM_HL_SWIP] = {STORE, PAIR, 4, 2},
-    [FORM_HL_SWIP_U] = {STORE, PAIR, 4, 0},
-    [FORM_HL_SWP] = {STORE, PAIR, 4, 2},
-    [FORM_HL_SWP_U] = {STORE, PAIR, 4, 0},
-};
-
-static bool has_index_register(const struct decoded *d)
+ALWAYS_INLINE bool has_index_register(const struct decoded *d)
 {
     return has_field(d, FIELD_SrcRType);
 }
 
-static uint64_t base_of(const struct machine *m, const struct decoded *d, const struct row *row)
+ALWAYS_INLINE uint64_t base_of(const struct machine *m, const struct decoded *d, enum mode mode)
 {
-    if (row->mode == PC_RELATIVE)
+    if (mode == PC_RELATIVE)
         return m->tpc & ~(uint64_t)3;
     /* A store with an immediate offset keeps its base in SrcR. */
     bool in_right = has_field(d, FIELD_SrcR) && !has_index_register(d);
     return source(m, d, in_right ? FIELD_SrcR : FIELD_SrcL);
 }
 
-static uint64_t offset_of(const struct machine *m, const struct decoded *d, const struct row *row)
+ALWAYS_INLINE uint64_t offset_of(const struct machine *m, const struct decoded *d, unsigned scale)
 {
     if (!has_index_register(d))
-        return immediate(d) << row->scale;
+        return immediate(d) << scale;
     uint64_t index = modified(source(m, d, FIELD_SrcR), field(d, FIELD_SrcRType), false);
-    return index << field(d, FIELD_shamt) << row->scale;
+    return index << field(d, FIELD_shamt) << scale;
 }
 
-static uint64_t load_value(struct machine *m, const struct row *row, uint64_t address)
+ALWAYS_INLINE uint64_t load_value(struct machine *m, enum action action, uint64_t address,
+                                  unsigned size)
 {
-    uint64_t value = load(m, address, row->size);
-    return row->action == LOAD_SIGNED ? sign_extended(value, 8 * row->size) : value;
+    uint64_t value = load(m, address, size);
+    return action == LOAD_SIGNED ? sign_extended(value, 8 * size) : value;
 }
 
-static uint64_t value_to_store(const struct machine *m, const struct decoded *d)
+ALWAYS_INLINE uint64_t value_to_store(const struct machine *m, const struct decoded *d)
 {
-    if (d->form->length == 2)
-        return read_register(m, SOURCE_T1);
+    if (d->length == 2)
+        return read_register(m, NEWEST_OF_T);
     return source(m, d, has_field(d, FIELD_SrcD) ? FIELD_SrcD : FIELD_SrcL);
 }
 
-bool execute_agu(struct machine *m, const struct decoded *d)
+/* The size is that of one value. The scale shifts the offset left, as does a shamt field. */
+ALWAYS_INLINE bool access_memory(struct machine *m, const struct decoded *d, enum action action,
+                                 enum mode mode, unsigned size, unsigned scale)
 {
-    const struct row *row = &rows[d->form->id];
-    uint64_t base = base_of(m, d, row), sum = base + offset_of(m, d, row);
-    uint64_t address = row->mode == POST_INDEX ? base : sum, second = address + row->size;
-    bool indexed = row->mode == PRE_INDEX || row->mode == POST_INDEX;
+    uint64_t base = base_of(m, d, mode), sum = base + offset_of(m, d, scale);
+    uint64_t address = mode == POST_INDEX ? base : sum, second = address + size;
+    bool indexed = mode == PRE_INDEX || mode == POST_INDEX;
 
-    if (row->action != PREFETCH && !check_access(m, address, row->size, row->size))
+    if (action != PREFETCH && !check_aligned(m, address, size))
         return false;
-    if (row->mode == PAIR && !check_access(m, second, row->size, row->size))
+    if (mode == PAIR && !check_aligned(m, second, size))
         return false;
 
-    if (row->action == LOAD || row->action == LOAD_SIGNED) {
-        uint64_t value = load_value(m, row, address);
-        if (row->mode == PAIR)
-            write_results(m, d, value, load_value(m, row, second));
+    if (action == LOAD || action == LOAD_SIGNED) {
+        uint64_t value = load_value(m, action, address, size);
+        if (mode == PAIR)
+            write_results(m, d, value, load_value(m, action, second, size));
         else if (indexed)
             write_results(m, d, value, sum);
         else
             write_result(m, d, value);
         return true;
     }
-    if (row->action == STORE)
-        store(m, address, row->size, value_to_store(m, d));
-    if (row->mode == PAIR)
-        store(m, second, row->size, source(m, d, FIELD_SrcD1));
+    if (action == STORE)
+        store(m, address, size, value_to_store(m, d));
+    if (mode == PAIR)
+        store(m, second, size, source(m, d, FIELD_SrcD1));
     if (indexed)
         write_result(m, d, sum);
     return true;
 }
+
+ROUTINE(C_LDI, access_memory(m, d, LOAD, PLAIN, 8, 3))
+ROUTINE(C_LWI, access_memory(m, d, LOAD_SIGNED, PLAIN, 4, 2))
+ROUTINE(HL_LBI, access_memory(m, d, LOAD_SIGNED, PLAIN, 1, 0))
+ROUTINE(HL_LBUI, access_memory(m, d, LOAD, PLAIN, 1, 0))
+ROUTINE(HL_LDI, access_memory(m, d, LOAD, PLAIN, 8, 3))
+ROUTINE(HL_LDI_U, access_memory(m, d, LOAD, PLAIN, 8, 0))
+ROUTINE(HL_LHI, access_memory(m, d, LOAD_SIGNED, PLAIN, 2, 1))
+ROUTINE(HL_LHI_U, access_memory(m, d, LOAD_SIGNED, PLAIN, 2, 0))
+ROUTINE(HL_LHUI, access_memory(m, d, LOAD, PLAIN, 2, 1))
+ROUTINE(HL_LHUI_U, access_memory(m, d, LOAD, PLAIN, 2, 0))
+ROUTINE(HL_LWI, access_memory(m, d, LOAD_SIGNED, PLAIN, 4, 2))
+ROUTINE(HL_LWI_U, access_memory(m, d, LOAD_SIGNED, PLAIN, 4, 0))
+ROUTINE(HL_LWUI, access_memory(m, d, LOAD, PLAIN, 4, 2))
+ROUTINE(HL_LWUI_U, access_memory(m, d, LOAD, PLAIN, 4, 0))
+ROUTINE(LB, access_memory(m, d, LOAD_SIGNED, PLAIN, 1, 0))
+ROUTINE(LBI, access_memory(m, d, LOAD_SIGNED, PLAIN, 1, 0))
+ROUTINE(LBU, access_memory(m, d, LOAD, PLAIN, 1, 0))
+ROUTINE(LBUI, access_memory(m, d, LOAD, PLAIN, 1, 0))
+ROUTINE(LD, access_memory(m, d, LOAD, PLAIN, 8, 0))
+ROUTINE(LDI, access_memory(m, d, LOAD, PLAIN, 8, 3))
+ROUTINE(LDI_U, access_memory(m, d, LOAD, PLAIN, 8, 0))
+ROUTINE(LH, access_memory(m, d, LOAD_SIGNED, PLAIN, 2, 0))
+ROUTINE(LHI, access_memory(m, d, LOAD_SIGNED, PLAIN, 2, 1))
+ROUTINE(LHI_U, access_memory(m, d, LOAD_SIGNED, PLAIN, 2, 0))
+ROUTINE(LHU, access_memory(m, d, LOAD, PLAIN, 2, 0))
+ROUTINE(LHUI, access_memory(m, d, LOAD, PLAIN, 2, 1))
+ROUTINE(LHUI_U, access_memory(m, d, LOAD, PLAIN, 2, 0))
+ROUTINE(LW, access_memory(m, d, LOAD_SIGNED, PLAIN, 4, 0))
+ROUTINE(LWI, access_memory(m, d, LOAD_SIGNED, PLAIN, 4, 2))
+ROUTINE(LWI_U, access_memory(m, d, LOAD_SIGNED, PLAIN, 4, 0))
+ROUTINE(LWU, access_memory(m, d, LOAD, PLAIN, 4, 0))
+ROUTINE(LWUI, access_memory(m, d, LOAD, PLAIN, 4, 2))
+ROUTINE(LWUI_U, access_memory(m, d, LOAD, PLAIN, 4, 0))
+
+ROUTINE(HL_LB_PCR, access_memory(m, d, LOAD_SIGNED, PC_RELATIVE, 1, 2))
+ROUTINE(HL_LBU_PCR, access_memory(m, d, LOAD, PC_RELATIVE, 1, 2))
+ROUTINE(HL_LD_PCR, access_memory(m, d, LOAD, PC_RELATIVE, 8, 2))
+ROUTINE(HL_LH_PCR, access_memory(m, d, LOAD_SIGNED, PC_RELATIVE, 2, 2))
+ROUTINE(HL_LHU_PCR, access_memory(m, d, LOAD, PC_RELATIVE, 2, 2))
+ROUTINE(HL_LW_PCR, access_memory(m, d, LOAD_SIGNED, PC_RELATIVE, 4, 2))
+ROUTINE(HL_LWU_PCR, access_memory(m, d, LOAD, PC_RELATIVE, 4, 2))
+ROUTINE(LB_PCR, access_memory(m, d, LOAD_SIGNED, PC_RELATIVE, 1, 2))
+ROUTINE(LBU_PCR, access_memory(m, d, LOAD, PC_RELATIVE, 1, 2))
+ROUTINE(LD_PCR, access_memory(m, d, LOAD, PC_RELATIVE, 8, 2))
+ROUTINE(LH_PCR, access_memory(m, d, LOAD_SIGNED, PC_RELATIVE, 2, 2))
+ROUTINE(LHU_PCR, access_memory(m, d, LOAD, PC_RELATIVE, 2, 2))
+ROUTINE(LW_PCR, access_memory(m, d, LOAD_SIGNED, PC_RELATIVE, 4, 2))
+ROUTINE(LWU_PCR, access_memory(m, d, LOAD, PC_RELATIVE, 4, 2))
+
+ROUTINE(HL_LB_PR, access_memory(m, d, LOAD_SIGNED, PRE_INDEX, 1, 0))
+ROUTINE(HL_LBI_PR, access_memory(m, d, LOAD_SIGNED, PRE_INDEX, 1, 0))
+ROUTINE(HL_LBU_PR, access_memory(m, d, LOAD, PRE_INDEX, 1, 0))
+ROUTINE(HL_LBUI_PR, access_memory(m, d, LOAD, PRE_INDEX, 1, 0))
+ROUTINE(HL_LD_PR, access_memory(m, d, LOAD, PRE_INDEX, 8, 0))
+ROUTINE(HL_LDI_PR, access_memory(m, d, LOAD, PRE_INDEX, 8, 3))
+ROUTINE(HL_LDI_UPR, access_memory(m, d, LOAD, PRE_INDEX, 8, 0))
+ROUTINE(HL_LH_PR, access_memory(m, d, LOAD_SIGNED, PRE_INDEX, 2, 0))
+ROUTINE(HL_LHI_PR, access_memory(m, d, LOAD_SIGNED, PRE_INDEX, 2, 1))
+ROUTINE(HL_LHI_UPR, access_memory(m, d, LOAD_SIGNED, PRE_INDEX, 2, 0))
+ROUTINE(HL_LHU_PR, access_memory(m, d, LOAD, PRE_INDEX, 2, 0))
+ROUTINE(HL_LHUI_PR, access_memory(m, d, LOAD, PRE_INDEX, 2, 1))
+ROUTINE(HL_LHUI_UPR, access_memory(m, d, LOAD, PRE_INDEX, 2, 0))
+ROUTINE(HL_LW_PR, access_memory(m, d, LOAD_SIGNED, PRE_INDEX, 4, 0))
+ROUTINE(HL_LWI_PR, access_memory(m, d, LOAD_SIGNED, PRE_INDEX, 4, 2))
+ROUTINE(HL_LWI_UPR, access_memory(m, d, LOAD_SIGNED, PRE_INDEX, 4, 0))
+ROUTINE(HL_LWU_PR, access_memory(m, d, LOAD, PRE_INDEX, 4, 0))
+ROUTINE(HL_LWUI_PR, access_memory(m, d, LOAD, PRE_INDEX, 4, 2))
+ROUTINE(HL_LWUI_UPR, access_memory(m, d, LOAD, PRE_INDEX, 4, 0))
+
+ROUTINE(HL_LB_PO, access_memory(m, d, LOAD_SIGNED, POST_INDEX, 1, 0))
+ROUTINE(HL_LBI_PO, access_memory(m, d, LOAD_SIGNED, POST_INDEX, 1, 0))
+ROUTINE(HL_LBU_PO, access_memory(m, d, LOAD, POST_INDEX, 1, 0))
+ROUTINE(HL_LBUI_PO, access_memory(m, d, LOAD, POST_INDEX, 1, 0))
+ROUTINE(HL_LD_PO, access_memory(m, d, LOAD, POST_INDEX, 8, 0))
+ROUTINE(HL_LDI_PO, access_memory(m, d, LOAD, POST_INDEX, 8, 3))
+ROUTINE(HL_LDI_UPO, access_memory(m, d, LOAD, POST_INDEX, 8, 0))
+ROUTINE(HL_LH_PO, access_memory(m, d, LOAD_SIGNED, POST_INDEX, 2, 0))
+ROUTINE(HL_LHI_PO, access_memory(m, d, LOAD_SIGNED, POST_INDEX, 2, 1))
+ROUTINE(HL_LHI_UPO, access_memory(m, d, LOAD_SIGNED, POST_INDEX, 2, 0))
+ROUTINE(HL_LHU_PO, access_memory(m, d, LOAD, POST_INDEX, 2, 0))
+ROUTINE(HL_LHUI_PO, access_memory(m, d, LOAD, POST_INDEX, 2, 1))
+ROUTINE(HL_LHUI_UPO, access_memory(m, d, LOAD, POST_INDEX, 2, 0))
+ROUTINE(HL_LW_PO, access_memory(m, d, LOAD_SIGNED, POST_INDEX, 4, 0))
+ROUTINE(HL_LWI_PO, access_memory(m, d, LOAD_SIGNED, POST_INDEX, 4, 2))
+ROUTINE(HL_LWI_UPO, access_memory(m, d, LOAD_SIGNED, POST_INDEX, 4, 0))
+ROUTINE(HL_LWU_PO, access_memory(m, d, LOAD, POST_INDEX, 4, 0))
+ROUTINE(HL_LWUI_PO, access_memory(m, d, LOAD, POST_INDEX, 4, 2))
+ROUTINE(HL_LWUI_UPO, access_memory(m, d, LOAD, POST_INDEX, 4, 0))
+
+ROUTINE(HL_LBIP, access_memory(m, d, LOAD_SIGNED, PAIR, 1, 0))
+ROUTINE(HL_LBP, access_memory(m, d, LOAD_SIGNED, PAIR, 1, 0))
+ROUTINE(HL_LBUIP, access_memory(m, d, LOAD, PAIR, 1, 0))
+ROUTINE(HL_LBUP, access_memory(m, d, LOAD, PAIR, 1, 0))
+ROUTINE(HL_LDIP, access_memory(m, d, LOAD, PAIR, 8, 3))
+ROUTINE(HL_LDIP_U, access_memory(m, d, LOAD, PAIR, 8, 0))
+ROUTINE(HL_LDP, access_memory(m, d, LOAD, PAIR, 8, 0))
+ROUTINE(HL_LHIP, access_memory(m, d, LOAD_SIGNED, PAIR, 2, 1))
+ROUTINE(HL_LHIP_U, access_memory(m, d, LOAD_SIGNED, PAIR, 2, 0))
+ROUTINE(HL_LHP, access_memory(m, d, LOAD_SIGNED, PAIR, 2, 0))
+ROUTINE(HL_LHUIP, access_memory(m, d, LOAD, PAIR, 2, 1))
+ROUTINE(HL_LHUIP_U, access_memory(m, d, LOAD, PAIR, 2, 0))
+ROUTINE(HL_LHUP, access_memory(m, d, LOAD, PAIR, 2, 0))
+ROUTINE(HL_LWIP, access_memory(m, d, LOAD_SIGNED, PAIR, 4, 2))
+ROUTINE(HL_LWIP_U, access_memory(m, d, LOAD_SIGNED, PAIR, 4, 0))
+ROUTINE(HL_LWP, access_memory(m, d, LOAD_SIGNED, PAIR, 4, 0))
+ROUTINE(HL_LWUIP, access_memory(m, d, LOAD, PAIR, 4, 2))
+ROUTINE(HL_LWUIP_U, access_memory(m, d, LOAD, PAIR, 4, 0))
+ROUTINE(HL_LWUP, access_memory(m, d, LOAD, PAIR, 4, 0))
+
+ROUTINE(HL_PRF, access_memory(m, d, PREFETCH, PLAIN, 0, 0))
+ROUTINE(HL_PRFI_U, access_memory(m, d, PREFETCH, PLAIN, 0, 0))
+ROUTINE(PRF, access_memory(m, d, PREFETCH, PLAIN, 0, 0))
+ROUTINE(PRFI_U, access_memory(m, d, PREFETCH, PLAIN, 0, 0))
+ROUTINE(HL_PRF_A, access_memory(m, d, PREFETCH, PRE_INDEX, 0, 0))
+ROUTINE(HL_PRFI_UA, access_memory(m, d, PREFETCH, PRE_INDEX, 0, 0))
+
+ROUTINE(C_SDI, access_memory(m, d, STORE, PLAIN, 8, 3))
+ROUTINE(C_SWI, access_memory(m, d, STORE, PLAIN, 4, 2))
+ROUTINE(HL_SBI, access_memory(m, d, STORE, PLAIN, 1, 0))
+ROUTINE(HL_SDI, access_memory(m, d, STORE, PLAIN, 8, 3))
+ROUTINE(HL_SDI_U, access_memory(m, d, STORE, PLAIN, 8, 0))
+ROUTINE(HL_SHI, access_memory(m, d, STORE, PLAIN, 2, 1))
+ROUTINE(HL_SHI_U, access_memory(m, d, STORE, PLAIN, 2, 0))
+ROUTINE(HL_SWI, access_memory(m, d, STORE, PLAIN, 4, 2))
+ROUTINE(HL_SWI_U, access_memory(m, d, STORE, PLAIN, 4, 0))
+ROUTINE(SB, access_memory(m, d, STORE, PLAIN, 1, 0))
+ROUTINE(SBI, access_memory(m, d, STORE, PLAIN, 1, 0))
+ROUTINE(SD, access_memory(m, d, STORE, PLAIN, 8, 3))
+ROUTINE(SD_U, access_memory(m, d, STORE, PLAIN, 8, 0))
+ROUTINE(SDI, access_memory(m, d, STORE, PLAIN, 8, 3))
+ROUTINE(SDI_U, access_memory(m, d, STORE, PLAIN, 8, 0))
+ROUTINE(SH, access_memory(m, d, STORE, PLAIN, 2, 1))
+ROUTINE(SH_U, access_memory(m, d, STORE, PLAIN, 2, 0))
+ROUTINE(SHI, access_memory(m, d, STORE, PLAIN, 2, 1))
+ROUTINE(SHI_U, access_memory(m, d, STORE, PLAIN, 2, 0))
+ROUTINE(SW, access_memory(m, d, STORE, PLAIN, 4, 2))
+ROUTINE(SW_U, access_memory(m, d, STORE, PLAIN, 4, 0))
+ROUTINE(SWI, access_memory(m, d, STORE, PLAIN, 4, 2))
+ROUTINE(SWI_U, access_memory(m, d, STORE, PLAIN, 4, 0))
+
+ROUTINE(HL_SB_PCR, access_memory(m, d, STORE, PC_RELATIVE, 1, 2))
+ROUTINE(HL_SD_PCR, access_memory(m, d, STORE, PC_RELATIVE, 8, 2))
+ROUTINE(HL_SH_PCR, access_memory(m, d, STORE, PC_RELATIVE, 2, 2))
+ROUTINE(HL_SW_PCR, access_memory(m, d, STORE, PC_RELATIVE, 4, 2))
+ROUTINE(SB_PCR, access_memory(m, d, STORE, PC_RELATIVE, 1, 2))
+ROUTINE(SD_PCR, access_memory(m, d, STORE, PC_RELATIVE, 8, 2))
+ROUTINE(SH_PCR, access_memory(m, d, STORE, PC_RELATIVE, 2, 2))
+ROUTINE(SW_PCR, access_memory(m, d, STORE, PC_RELATIVE, 4, 2))
+
+ROUTINE(HL_SB_PR, access_memory(m, d, STORE, PRE_INDEX, 1, 0))
+ROUTINE(HL_SBI_PR, access_memory(m, d, STORE, PRE_INDEX, 1, 0))
+ROUTINE(HL_SD_PR, access_memory(m, d, STORE, PRE_INDEX, 8, 3))
+ROUTINE(HL_SD_UPR, access_memory(m, d, STORE, PRE_INDEX, 8, 0))
+ROUTINE(HL_SDI_PR, access_memory(m, d, STORE, PRE_INDEX, 8, 3))
+ROUTINE(HL_SDI_UPR, access_memory(m, d, STORE, PRE_INDEX, 8, 0))
+ROUTINE(HL_SH_PR, access_memory(m, d, STORE, PRE_INDEX, 2, 1))
+ROUTINE(HL_SH_UPR, access_memory(m, d, STORE, PRE_INDEX, 2, 0))
+ROUTINE(HL_SHI_PR, access_memory(m, d, STORE, PRE_INDEX, 2, 1))
+ROUTINE(HL_SHI_UPR, access_memory(m, d, STORE, PRE_INDEX, 2, 0))
+ROUTINE(HL_SW_PR, access_memory(m, d, STORE, PRE_INDEX, 4, 2))
+ROUTINE(HL_SW_UPR, access_memory(m, d, STORE, PRE_INDEX, 4, 0))
+ROUTINE(HL_SWI_PR, access_memory(m, d, STORE, PRE_INDEX, 4, 2))
+ROUTINE(HL_SWI_UPR, access_memory(m, d, STORE, PRE_INDEX, 4, 0))
+
+ROUTINE(HL_SB_PO, access_memory(m, d, STORE, POST_INDEX, 1, 0))
+ROUTINE(HL_SBI_PO, access_memory(m, d, STORE, POST_INDEX, 1, 0))
+ROUTINE(HL_SD_PO, access_memory(m, d, STORE, POST_INDEX, 8, 3))
+ROUTINE(HL_SD_UPO, access_memory(m, d, STORE, POST_INDEX, 8, 0))
+ROUTINE(HL_SDI_PO, access_memory(m, d, STORE, POST_INDEX, 8, 3))
+ROUTINE(HL_SDI_UPO, access_memory(m, d, STORE, POST_INDEX, 8, 0))
+ROUTINE(HL_SH_PO, access_memory(m, d, STORE, POST_INDEX, 2, 1))
+ROUTINE(HL_SH_UPO, access_memory(m, d, STORE, POST_INDEX, 2, 0))
+ROUTINE(HL_SHI_PO, access_memory(m, d, STORE, POST_INDEX, 2, 1))
+ROUTINE(HL_SHI_UPO, access_memory(m, d, STORE, POST_INDEX, 2, 0))
+ROUTINE(HL_SW_PO, access_memory(m, d, STORE, POST_INDEX, 4, 2))
+ROUTINE(HL_SW_UPO, access_memory(m, d, STORE, POST_INDEX, 4, 0))
+ROUTINE(HL_SWI_PO, access_memory(m, d, STORE, POST_INDEX, 4, 2))
+ROUTINE(HL_SWI_UPO, access_memory(m, d, STORE, POST_INDEX, 4, 0))
+
+ROUTINE(HL_SBIP, access_memory(m, d, STORE, PAIR, 1, 0))
+ROUTINE(HL_SBP, access_memory(m, d, STORE, PAIR, 1, 0))
+ROUTINE(HL_SDIP, access_memory(m, d, STORE, PAIR, 8, 3))
+ROUTINE(HL_SDIP_U, access_memory(m, d, STORE, PAIR, 8, 0))
+ROUTINE(HL_SDP, access_memory(m, d, STORE, PAIR, 8, 3))
+ROUTINE(HL_SDP_U, access_memory(m, d, STORE, PAIR, 8, 0))
+ROUTINE(HL_SHIP, access_memory(m, d, STORE, PAIR, 2, 1))
+ROUTINE(HL_SHIP_U, access_memory(m, d, STORE, PAIR, 2, 0))
+ROUTINE(HL_SHP, access_memory(m, d, STORE, PAIR, 2, 1))
+ROUTINE(HL_SHP_U, access_memory(m, d, STORE, PAIR, 2, 0))
+ROUTINE(HL_SWIP, access_memory(m, d, STORE, PAIR, 4, 2))
+ROUTINE(HL_SWIP_U, access_memory(m, d, STORE, PAIR, 4, 0))
+ROUTINE(HL_SWP, access_memory(m, d, STORE, PAIR, 4, 2))
+ROUTINE(HL_SWP_U, access_memory(m, d, STORE, PAIR, 4, 0))

@@ -1,16 +1,10 @@
 /* Integer arithmetic, bit fields and constants. Nothing here can fault. */
-#include "model/bits.h"
-#include "model/scalar/scalar.h"
+#include "model/decoded.h"
+#include "model/scalar/integer.h"
 
 __extension__ typedef unsigned __int128 uint128;
 
-struct row {
-    void (*run)(struct machine *m, const struct decoded *d, const struct row *row);
-    enum operation operation;
-    unsigned width;
-};
-
-static uint64_t right_operand(const struct machine *m, const struct decoded *d, bool logical)
+ALWAYS_INLINE uint64_t right_operand(const struct machine *m, const struct decoded *d, bool logical)
 {
     /* These forms number the modifiers differently from the comparisons and addresses. */
     static const enum modifier modifiers[] = {SIGNED_WORD, UNSIGNED_WORD, INVERTED, UNMODIFIED};
@@ -22,38 +16,41 @@ static uint64_t right_operand(const struct machine *m, const struct decoded *d, 
     return value << field(d, FIELD_shamt);
 }
 
-static void binary(struct machine *m, const struct decoded *d, const struct row *row)
+ALWAYS_INLINE bool binary(struct machine *m, const struct decoded *d,
+                          enum integer_operation operation, unsigned width)
 {
-    uint64_t right = right_operand(m, d, is_logical(row->operation));
-    write_result(m, d, operate(row->operation, row->width, left_operand(m, d), right));
+    uint64_t right = right_operand(m, d, is_logical(operation));
+    return write_result(m, d, operate(operation, width, source(m, d, FIELD_SrcL), right));
 }
 
-/* The row's operation gives the first result, and its partner the second. */
-static void divide_pair(struct machine *m, const struct decoded *d, const struct row *row)
+/* The operation gives the first result, and its partner the second. */
+static bool divide_pair(struct machine *m, const struct decoded *d,
+                        enum integer_operation operation, unsigned width)
 {
-    static const enum operation partner[] = {
+    static const enum integer_operation partner[] = {
         [DIV] = REM, [DIVU] = REMU, [REM] = DIV, [REMU] = DIVU};
     uint64_t left = source(m, d, FIELD_SrcL), right = source(m, d, FIELD_SrcR);
-    write_results(m, d, operate(row->operation, row->width, left, right),
-                  operate(partner[row->operation], row->width, left, right));
+    return write_results(m, d, operate(operation, width, left, right),
+                         operate(partner[operation], width, left, right));
 }
 
-static void multiply_add(struct machine *m, const struct decoded *d, const struct row *row)
+static bool multiply_add(struct machine *m, const struct decoded *d, unsigned width)
 {
     uint64_t product = source(m, d, FIELD_SrcL) * source(m, d, FIELD_SrcR);
-    write_result(m, d, operate(ADD, row->width, source(m, d, FIELD_SrcD), product));
+    return write_result(m, d, operate(ADD, width, source(m, d, FIELD_SrcD), product));
 }
 
-static void multiply_immediate(struct machine *m, const struct decoded *d, const struct row *row)
+static bool multiply_immediate(struct machine *m, const struct decoded *d,
+                               enum integer_operation operation, unsigned width)
 {
     uint64_t product = source(m, d, FIELD_SrcR) * immediate(d);
-    write_result(m, d, operate(row->operation, row->width, source(m, d, FIELD_SrcL), product));
+    return write_result(m, d, operate(operation, width, source(m, d, FIELD_SrcL), product));
 }
 
 /* The low half goes first. */
-static void write_halves(struct machine *m, const struct decoded *d, uint128 value, unsigned width)
+static bool write_halves(struct machine *m, const struct decoded *d, uint128 value, unsigned width)
 {
-    write_results(m, d, sign_extended(value, width), sign_extended(value >> width, width));
+    return write_results(m, d, sign_extended(value, width), sign_extended(value >> width, width));
 }
 
 static uint128 widened(uint64_t value, unsigned width)
@@ -62,25 +59,23 @@ static uint128 widened(uint64_t value, unsigned width)
 }
 
 /* HL.MUL has no SrcD, and so adds register zero. */
-static void multiply_pair(struct machine *m, const struct decoded *d, const struct row *row)
+static bool multiply_pair(struct machine *m, const struct decoded *d, unsigned width)
 {
-    uint128 left = widened(source(m, d, FIELD_SrcL), row->width);
-    uint128 right = widened(source(m, d, FIELD_SrcR), row->width);
-    write_halves(m, d, left * right + widened(source(m, d, FIELD_SrcD), row->width), row->width);
+    uint128 left = widened(source(m, d, FIELD_SrcL), width);
+    uint128 right = widened(source(m, d, FIELD_SrcR), width);
+    return write_halves(m, d, left * right + widened(source(m, d, FIELD_SrcD), width), width);
 }
 
-static void multiply_pair_unsigned(struct machine *m, const struct decoded *d,
-                                   const struct row *row)
+static bool multiply_pair_unsigned(struct machine *m, const struct decoded *d)
 {
-    (void)row;
-    write_halves(m, d, (uint128)source(m, d, FIELD_SrcL) * source(m, d, FIELD_SrcR), 64);
+    return write_halves(m, d, (uint128)source(m, d, FIELD_SrcL) * source(m, d, FIELD_SrcR), 64);
 }
 
-static void concatenate(struct machine *m, const struct decoded *d, const struct row *row)
+static bool concatenate(struct machine *m, const struct decoded *d, unsigned width)
 {
-    uint128 high = low_bits(source(m, d, FIELD_SrcL), row->width);
-    uint128 both = high << row->width | low_bits(source(m, d, FIELD_SrcR), row->width);
-    write_halves(m, d, both >> field(d, FIELD_shamt), row->width);
+    uint128 high = zero_extended(source(m, d, FIELD_SrcL), width);
+    uint128 both = high << width | zero_extended(source(m, d, FIELD_SrcR), width);
+    return write_halves(m, d, both >> field(d, FIELD_shamt), width);
 }
 
 static uint64_t rotated_right(uint64_t value, unsigned amount)
@@ -96,8 +91,8 @@ static uint64_t rotated_left(uint64_t value, unsigned amount)
 /* A field may wrap from bit 63 round to bit 0. */
 static uint64_t of_bit_field(enum form_id form, uint64_t value, unsigned offset, unsigned width)
 {
-    uint64_t bits = low_bits(rotated_right(value, offset), width);
-    uint64_t place = rotated_left(low_bits(UINT64_MAX, width), offset);
+    uint64_t bits = zero_extended(rotated_right(value, offset), width);
+    uint64_t place = rotated_left(zero_extended(UINT64_MAX, width), offset);
     switch (form) {
     case FORM_BXS:
         return sign_extended(bits, width);
@@ -118,173 +113,150 @@ static uint64_t of_bit_field(enum form_id form, uint64_t value, unsigned offset,
     }
 }
 
-static void bit_field(struct machine *m, const struct decoded *d, const struct row *row)
+ALWAYS_INLINE bool bit_field(struct machine *m, const struct decoded *d, enum form_id form)
 {
-    (void)row;
-    unsigned offset = field(d, d->form->id == FORM_REV ? FIELD_immr : FIELD_imms);
+    unsigned offset = field(d, form == FORM_REV ? FIELD_immr : FIELD_imms);
     unsigned width = field(d, FIELD_imml) + 1;
-    write_result(m, d, of_bit_field(d->form->id, source(m, d, FIELD_SrcL), offset, width));
+    return write_result(m, d, of_bit_field(form, source(m, d, FIELD_SrcL), offset, width));
 }
 
-static void insert_bits(struct machine *m, const struct decoded *d, const struct row *row)
+static bool insert_bits(struct machine *m, const struct decoded *d)
 {
-    (void)row;
     unsigned first = field(d, FIELD_immr), width = (field(d, FIELD_imms) - first) % 64 + 1;
-    uint64_t place = rotated_left(low_bits(UINT64_MAX, width), first);
+    uint64_t place = rotated_left(zero_extended(UINT64_MAX, width), first);
     uint64_t bits = rotated_left(source(m, d, FIELD_SrcR), first);
-    write_result(m, d, (source(m, d, FIELD_SrcL) & ~place) | (bits & place));
+    return write_result(m, d, (source(m, d, FIELD_SrcL) & ~place) | (bits & place));
 }
 
-static void select_by_predicate(struct machine *m, const struct decoded *d, const struct row *row)
+static bool select_by_predicate(struct machine *m, const struct decoded *d)
 {
-    (void)row;
     uint64_t right = source(m, d, FIELD_SrcR);
     if (field(d, FIELD_SrcRType) == INVERTED)
         right = -right;
-    write_result(m, d, source(m, d, FIELD_SrcP) ? source(m, d, FIELD_SrcL) : right);
+    return write_result(m, d, source(m, d, FIELD_SrcP) ? source(m, d, FIELD_SrcL) : right);
 }
 
-static void constant(struct machine *m, const struct decoded *d, const struct row *row)
+static bool zero_extend(struct machine *m, const struct decoded *d, unsigned width)
 {
-    (void)row;
-    uint64_t value = immediate(d);
-    if (d->form->id == FORM_LUI)
-        value = sign_extended(value, 20) << 12;
-    if (d->form->id == FORM_HL_LUI)
-        value <<= 32;
-    write_result(m, d, value);
+    return write_result(m, d, zero_extended(source(m, d, FIELD_SrcL), width));
 }
 
-static void zero_extend(struct machine *m, const struct decoded *d, const struct row *row)
+static bool sign_extend(struct machine *m, const struct decoded *d, unsigned width)
 {
-    write_result(m, d, low_bits(source(m, d, FIELD_SrcL), row->width));
+    return write_result(m, d, sign_extended(source(m, d, FIELD_SrcL), width));
 }
 
-static void sign_extend(struct machine *m, const struct decoded *d, const struct row *row)
-{
-    write_result(m, d, sign_extended(source(m, d, FIELD_SrcL), row->width));
-}
+ROUTINE(ADD, binary(m, d, ADD, 64))
+ROUTINE(ADDI, binary(m, d, ADD, 64))
+ROUTINE(HL_ADDI, binary(m, d, ADD, 64))
+ROUTINE(C_ADD, binary(m, d, ADD, 64))
+ROUTINE(C_ADDI, binary(m, d, ADD, 64))
+ROUTINE(ADDW, binary(m, d, ADD, 32))
+ROUTINE(ADDIW, binary(m, d, ADD, 32))
+ROUTINE(HL_ADDIW, binary(m, d, ADD, 32))
 
-static const struct row rows[FORM_COUNT] = {
-    [FORM_ADD] = {binary, ADD, 64},
-    [FORM_ADDI] = {binary, ADD, 64},
-    [FORM_HL_ADDI] = {binary, ADD, 64},
-    [FORM_C_ADD] = {binary, ADD, 64},
-    [FORM_C_ADDI] = {binary, ADD, 64},
-    [FORM_ADDW] = {binary, ADD, 32},
-    [FORM_ADDIW] = {binary, ADD, 32},
-    [FORM_HL_ADDIW] = {binary, ADD, 32},
+ROUTINE(SUB, binary(m, d, SUB, 64))
+ROUTINE(SUBI, binary(m, d, SUB, 64))
+ROUTINE(HL_SUBI, binary(m, d, SUB, 64))
+ROUTINE(C_SUB, binary(m, d, SUB, 64))
+ROUTINE(SUBW, binary(m, d, SUB, 32))
+ROUTINE(SUBIW, binary(m, d, SUB, 32))
+ROUTINE(HL_SUBIW, binary(m, d, SUB, 32))
 
-    [FORM_SUB] = {binary, SUB, 64},
-    [FORM_SUBI] = {binary, SUB, 64},
-    [FORM_HL_SUBI] = {binary, SUB, 64},
-    [FORM_C_SUB] = {binary, SUB, 64},
-    [FORM_SUBW] = {binary, SUB, 32},
-    [FORM_SUBIW] = {binary, SUB, 32},
-    [FORM_HL_SUBIW] = {binary, SUB, 32},
+ROUTINE(AND, binary(m, d, AND, 64))
+ROUTINE(ANDI, binary(m, d, AND, 64))
+ROUTINE(HL_ANDI, binary(m, d, AND, 64))
+ROUTINE(C_AND, binary(m, d, AND, 64))
+ROUTINE(ANDW, binary(m, d, AND, 32))
+ROUTINE(ANDIW, binary(m, d, AND, 32))
+ROUTINE(HL_ANDIW, binary(m, d, AND, 32))
 
-    [FORM_AND] = {binary, AND, 64},
-    [FORM_ANDI] = {binary, AND, 64},
-    [FORM_HL_ANDI] = {binary, AND, 64},
-    [FORM_C_AND] = {binary, AND, 64},
-    [FORM_ANDW] = {binary, AND, 32},
-    [FORM_ANDIW] = {binary, AND, 32},
-    [FORM_HL_ANDIW] = {binary, AND, 32},
+ROUTINE(OR, binary(m, d, OR, 64))
+ROUTINE(ORI, binary(m, d, OR, 64))
+ROUTINE(HL_ORI, binary(m, d, OR, 64))
+ROUTINE(C_OR, binary(m, d, OR, 64))
+ROUTINE(ORW, binary(m, d, OR, 32))
+ROUTINE(ORIW, binary(m, d, OR, 32))
+ROUTINE(HL_ORIW, binary(m, d, OR, 32))
 
-    [FORM_OR] = {binary, OR, 64},
-    [FORM_ORI] = {binary, OR, 64},
-    [FORM_HL_ORI] = {binary, OR, 64},
-    [FORM_C_OR] = {binary, OR, 64},
-    [FORM_ORW] = {binary, OR, 32},
-    [FORM_ORIW] = {binary, OR, 32},
-    [FORM_HL_ORIW] = {binary, OR, 32},
+ROUTINE(XOR, binary(m, d, XOR, 64))
+ROUTINE(XORI, binary(m, d, XOR, 64))
+ROUTINE(HL_XORI, binary(m, d, XOR, 64))
+ROUTINE(XORW, binary(m, d, XOR, 32))
+ROUTINE(XORIW, binary(m, d, XOR, 32))
+ROUTINE(HL_XORIW, binary(m, d, XOR, 32))
 
-    [FORM_XOR] = {binary, XOR, 64},
-    [FORM_XORI] = {binary, XOR, 64},
-    [FORM_HL_XORI] = {binary, XOR, 64},
-    [FORM_XORW] = {binary, XOR, 32},
-    [FORM_XORIW] = {binary, XOR, 32},
-    [FORM_HL_XORIW] = {binary, XOR, 32},
+ROUTINE(SLL, binary(m, d, SHIFT_LEFT, 64))
+ROUTINE(SLLI, binary(m, d, SHIFT_LEFT, 64))
+ROUTINE(C_SLLI, binary(m, d, SHIFT_LEFT, 64))
+ROUTINE(SLLW, binary(m, d, SHIFT_LEFT, 32))
+ROUTINE(SLLIW, binary(m, d, SHIFT_LEFT, 32))
+ROUTINE(SRL, binary(m, d, SHIFT_RIGHT, 64))
+ROUTINE(SRLI, binary(m, d, SHIFT_RIGHT, 64))
+ROUTINE(C_SRLI, binary(m, d, SHIFT_RIGHT, 64))
+ROUTINE(SRLW, binary(m, d, SHIFT_RIGHT, 32))
+ROUTINE(SRLIW, binary(m, d, SHIFT_RIGHT, 32))
+ROUTINE(SRA, binary(m, d, SHIFT_RIGHT_SIGNED, 64))
+ROUTINE(SRAI, binary(m, d, SHIFT_RIGHT_SIGNED, 64))
+ROUTINE(SRAW, binary(m, d, SHIFT_RIGHT_SIGNED, 32))
+ROUTINE(SRAIW, binary(m, d, SHIFT_RIGHT_SIGNED, 32))
 
-    [FORM_SLL] = {binary, SHIFT_LEFT, 64},
-    [FORM_SLLI] = {binary, SHIFT_LEFT, 64},
-    [FORM_C_SLLI] = {binary, SHIFT_LEFT, 64},
-    [FORM_SLLW] = {binary, SHIFT_LEFT, 32},
-    [FORM_SLLIW] = {binary, SHIFT_LEFT, 32},
-    [FORM_SRL] = {binary, SHIFT_RIGHT, 64},
-    [FORM_SRLI] = {binary, SHIFT_RIGHT, 64},
-    [FORM_C_SRLI] = {binary, SHIFT_RIGHT, 64},
-    [FORM_SRLW] = {binary, SHIFT_RIGHT, 32},
-    [FORM_SRLIW] = {binary, SHIFT_RIGHT, 32},
-    [FORM_SRA] = {binary, SHIFT_RIGHT_SIGNED, 64},
-    [FORM_SRAI] = {binary, SHIFT_RIGHT_SIGNED, 64},
-    [FORM_SRAW] = {binary, SHIFT_RIGHT_SIGNED, 32},
-    [FORM_SRAIW] = {binary, SHIFT_RIGHT_SIGNED, 32},
+ROUTINE(MIN, binary(m, d, MIN, 64))
+ROUTINE(MINU, binary(m, d, MINU, 64))
+ROUTINE(MAX, binary(m, d, MAX, 64))
+ROUTINE(MAXU, binary(m, d, MAXU, 64))
+ROUTINE(MUL, binary(m, d, MUL, 64))
+ROUTINE(MULW, binary(m, d, MUL, 32))
+ROUTINE(MULU, binary(m, d, MUL, 64))
+ROUTINE(MULUW, binary(m, d, MUL, 32))
+ROUTINE(DIV, binary(m, d, DIV, 64))
+ROUTINE(DIVW, binary(m, d, DIV, 32))
+ROUTINE(DIVU, binary(m, d, DIVU, 64))
+ROUTINE(DIVUW, binary(m, d, DIVU, 32))
+ROUTINE(REM, binary(m, d, REM, 64))
+ROUTINE(REMW, binary(m, d, REM, 32))
+ROUTINE(REMU, binary(m, d, REMU, 64))
+ROUTINE(REMUW, binary(m, d, REMU, 32))
 
-    [FORM_MIN] = {binary, MIN, 64},
-    [FORM_MINU] = {binary, MINU, 64},
-    [FORM_MAX] = {binary, MAX, 64},
-    [FORM_MAXU] = {binary, MAXU, 64},
-    [FORM_MUL] = {binary, MUL, 64},
-    [FORM_MULW] = {binary, MUL, 32},
-    [FORM_MULU] = {binary, MUL, 64},
-    [FORM_MULUW] = {binary, MUL, 32},
-    [FORM_DIV] = {binary, DIV, 64},
-    [FORM_DIVW] = {binary, DIV, 32},
-    [FORM_DIVU] = {binary, DIVU, 64},
-    [FORM_DIVUW] = {binary, DIVU, 32},
-    [FORM_REM] = {binary, REM, 64},
-    [FORM_REMW] = {binary, REM, 32},
-    [FORM_REMU] = {binary, REMU, 64},
-    [FORM_REMUW] = {binary, REMU, 32},
+ROUTINE(HL_DIV, divide_pair(m, d, DIV, 64))
+ROUTINE(HL_DIVW, divide_pair(m, d, DIV, 32))
+ROUTINE(HL_DIVU, divide_pair(m, d, DIVU, 64))
+ROUTINE(HL_DIVUW, divide_pair(m, d, DIVU, 32))
+ROUTINE(HL_REM, divide_pair(m, d, REM, 64))
+ROUTINE(HL_REMW, divide_pair(m, d, REM, 32))
+ROUTINE(HL_REMU, divide_pair(m, d, REMU, 64))
+ROUTINE(HL_REMUW, divide_pair(m, d, REMU, 32))
+ROUTINE(MADD, multiply_add(m, d, 64))
+ROUTINE(MADDW, multiply_add(m, d, 32))
+ROUTINE(HL_MIADD, multiply_immediate(m, d, ADD, 64))
+ROUTINE(HL_MISUB, multiply_immediate(m, d, SUB, 64))
+ROUTINE(HL_MUL, multiply_pair(m, d, 64))
+ROUTINE(HL_MADD, multiply_pair(m, d, 64))
+ROUTINE(HL_MADDW, multiply_pair(m, d, 32))
+ROUTINE(HL_MULU, multiply_pair_unsigned(m, d))
+ROUTINE(HL_CCAT, concatenate(m, d, 64))
+ROUTINE(HL_CCATW, concatenate(m, d, 32))
 
-    [FORM_HL_DIV] = {divide_pair, DIV, 64},
-    [FORM_HL_DIVW] = {divide_pair, DIV, 32},
-    [FORM_HL_DIVU] = {divide_pair, DIVU, 64},
-    [FORM_HL_DIVUW] = {divide_pair, DIVU, 32},
-    [FORM_HL_REM] = {divide_pair, REM, 64},
-    [FORM_HL_REMW] = {divide_pair, REM, 32},
-    [FORM_HL_REMU] = {divide_pair, REMU, 64},
-    [FORM_HL_REMUW] = {divide_pair, REMU, 32},
-    [FORM_MADD] = {.run = multiply_add, .width = 64},
-    [FORM_MADDW] = {.run = multiply_add, .width = 32},
-    [FORM_HL_MIADD] = {multiply_immediate, ADD, 64},
-    [FORM_HL_MISUB] = {multiply_immediate, SUB, 64},
-    [FORM_HL_MUL] = {.run = multiply_pair, .width = 64},
-    [FORM_HL_MADD] = {.run = multiply_pair, .width = 64},
-    [FORM_HL_MADDW] = {.run = multiply_pair, .width = 32},
-    [FORM_HL_MULU] = {.run = multiply_pair_unsigned},
-    [FORM_HL_CCAT] = {.run = concatenate, .width = 64},
-    [FORM_HL_CCATW] = {.run = concatenate, .width = 32},
+ROUTINE(BXS, bit_field(m, d, FORM_BXS))
+ROUTINE(BXU, bit_field(m, d, FORM_BXU))
+ROUTINE(BIC, bit_field(m, d, FORM_BIC))
+ROUTINE(BIS, bit_field(m, d, FORM_BIS))
+ROUTINE(BCNT, bit_field(m, d, FORM_BCNT))
+ROUTINE(CLZ, bit_field(m, d, FORM_CLZ))
+ROUTINE(CTZ, bit_field(m, d, FORM_CTZ))
+ROUTINE(REV, bit_field(m, d, FORM_REV))
+ROUTINE(HL_BFI, insert_bits(m, d))
+ROUTINE(CSEL, select_by_predicate(m, d))
 
-    [FORM_BXS] = {.run = bit_field},
-    [FORM_BXU] = {.run = bit_field},
-    [FORM_BIC] = {.run = bit_field},
-    [FORM_BIS] = {.run = bit_field},
-    [FORM_BCNT] = {.run = bit_field},
-    [FORM_CLZ] = {.run = bit_field},
-    [FORM_CTZ] = {.run = bit_field},
-    [FORM_REV] = {.run = bit_field},
-    [FORM_HL_BFI] = {.run = insert_bits},
-    [FORM_CSEL] = {.run = select_by_predicate},
-
-    [FORM_LUI] = {.run = constant},
-    [FORM_HL_LUI] = {.run = constant},
-    [FORM_HL_LIS] = {.run = constant},
-    [FORM_HL_LIU] = {.run = constant},
-    [FORM_C_MOVI] = {.run = constant},
-    [FORM_C_MOVR] = {.run = zero_extend, .width = 64},
-    [FORM_C_ZEXT_B] = {.run = zero_extend, .width = 8},
-    [FORM_C_SEXT_B] = {.run = sign_extend, .width = 8},
-    [FORM_C_ZEXT_H] = {.run = zero_extend, .width = 16},
-    [FORM_C_SEXT_H] = {.run = sign_extend, .width = 16},
-    [FORM_C_ZEXT_W] = {.run = zero_extend, .width = 32},
-    [FORM_C_SEXT_W] = {.run = sign_extend, .width = 32},
-};
-
-bool execute_alu(struct machine *m, const struct decoded *d)
-{
-    const struct row *row = &rows[d->form->id];
-    row->run(m, d, row);
-    return true;
-}
+ROUTINE(LUI, write_result(m, d, sign_extended(immediate(d), 20) << 12))
+ROUTINE(HL_LUI, write_result(m, d, immediate(d) << 32))
+ROUTINE(HL_LIS, write_result(m, d, immediate(d)))
+ROUTINE(HL_LIU, write_result(m, d, immediate(d)))
+ROUTINE(C_MOVI, write_result(m, d, immediate(d)))
+ROUTINE(C_MOVR, zero_extend(m, d, 64))
+ROUTINE(C_ZEXT_B, zero_extend(m, d, 8))
+ROUTINE(C_SEXT_B, sign_extend(m, d, 8))
+ROUTINE(C_ZEXT_H, zero_extend(m, d, 16))
+ROUTINE(C_SEXT_H, sign_extend(m, d, 16))
+ROUTINE(C_ZEXT_W, zero_extend(m, d, 32))
+ROUTINE(C_SEXT_W, sign_extend(m, d, 32))

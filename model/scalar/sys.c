@@ -1,22 +1,37 @@
 /* System registers, breakpoints, maintenance, and the requests that change ring. */
-#include "model/bits.h"
 #include "model/block/block.h"
-#include "model/scalar/scalar.h"
 #include "model/system_register.h"
 #include "model/trap.h"
 
 enum { LSR_START, LSR_TARGET, LSR_CONTROL };
 
+static void get_system_register(struct machine *m, const struct decoded *d, unsigned address)
+{
+    uint64_t open = open_register_bits(m, address);
+    bool only_flags = !(open & ~((uint64_t)ALL_FLOAT_FLAGS << CORE_STATE_FLAGS));
+    write_result(m, d, read_system_register(m, address));
+    if (open)
+        note_result_open(m, only_flags ? PTO_OPEN_FLAGS : PTO_OPEN_REGISTER, open);
+}
+
+static void set_system_register(struct machine *m, unsigned address, uint64_t value)
+{
+    write_system_register(m, address, value);
+    m->record.wrote_system_register = true;
+    m->record.system_register = address;
+    m->record.system_register_value = value;
+}
+
 static bool move_system_register(struct machine *m, const struct decoded *d, unsigned access)
 {
-    unsigned address = field(d, d->form->id == FORM_C_SSRGET ? FIELD_SSRID : FIELD_SSR_ID);
-    if (access & ~system_register_access(address, current_ring(m)))
+    unsigned address = field(d, d->id == FORM_C_SSRGET ? FIELD_SSRID : FIELD_SSR_ID);
+    if (!system_register_allows(m, address, current_ring(m), access))
         return fail(m, FAULT_ILLEGAL_INSTRUCTION);
     uint64_t value = source(m, d, FIELD_SrcL);
-    if (access & MAY_READ)
-        write_result(m, d, read_system_register(m, address));
-    if (access & MAY_WRITE)
-        write_system_register(m, address, value);
+    if (access & SSR_READABLE)
+        get_system_register(m, d, address);
+    if (access & SSR_WRITABLE)
+        set_system_register(m, address, value);
     return true;
 }
 
@@ -48,45 +63,55 @@ static bool invalidate_translations(struct machine *m, const struct decoded *d)
     if (current_ring(m) != 0)
         return fail(m, FAULT_ILLEGAL_INSTRUCTION);
     if (d->form->id == FORM_TLB_IA)
-        return operand == low_bits(operand, 16) ? true : fail(m, FAULT_ILLEGAL_INSTRUCTION);
+        return operand == zero_extended(operand, 16) ? true : fail(m, FAULT_ILLEGAL_INSTRUCTION);
     return operand == sign_extended(operand, 48) ? true : fail_at(m, FAULT_DATA_PAGE, operand);
 }
 
-bool execute_sys(struct machine *m, const struct decoded *d)
+static bool break_here(struct machine *m, const struct decoded *d)
 {
-    switch (d->form->id) {
-    case FORM_SSRGET:
-    case FORM_C_SSRGET:
-    case FORM_HL_SSRGET:
-        return move_system_register(m, d, MAY_READ);
-    case FORM_SSRSET:
-    case FORM_HL_SSRSET:
-        return move_system_register(m, d, MAY_WRITE);
-    case FORM_SSRSWAP:
-        return move_system_register(m, d, MAY_READ | MAY_WRITE);
-    case FORM_LSRGET:
-        return get_block_register(m, d);
-    case FORM_ACRC:
-        return request_service(m, field(d, FIELD_RST_Type));
-    case FORM_ACRE:
-        return return_from_trap(m);
-    case FORM_ASSERT:
-        return source(m, d, FIELD_SrcL) ? true : fail(m, FAULT_ASSERT);
-    case FORM_EBREAK:
-    case FORM_C_EBREAK:
-        m->step.cause = immediate(d);
-        return fail(m, FAULT_SOFTWARE_BREAKPOINT);
-    case FORM_FENCE_D:
-    case FORM_FENCE_I:
-        m->reserved = false;
-        return true;
-    case FORM_TLB_IA:
-    case FORM_TLB_IALL:
-    case FORM_TLB_IAV:
-    case FORM_TLB_IV:
-        return invalidate_translations(m, d);
-    default:
-        /* Cache maintenance, even DC.ZVA, and the event and wait requests change no state. */
-        return true;
-    }
+    m->record.trap.cause = immediate(d);
+    return fail(m, FAULT_SOFTWARE_BREAKPOINT);
 }
+
+static bool fence(struct machine *m)
+{
+    m->reservation.valid = false;
+    return true;
+}
+
+ROUTINE(SSRGET, move_system_register(m, d, SSR_READABLE))
+ROUTINE(C_SSRGET, move_system_register(m, d, SSR_READABLE))
+ROUTINE(HL_SSRGET, move_system_register(m, d, SSR_READABLE))
+ROUTINE(SSRSET, move_system_register(m, d, SSR_WRITABLE))
+ROUTINE(HL_SSRSET, move_system_register(m, d, SSR_WRITABLE))
+ROUTINE(SSRSWAP, move_system_register(m, d, SSR_READABLE | SSR_WRITABLE))
+ROUTINE(LSRGET, get_block_register(m, d))
+ROUTINE(ACRC, request_service(m, field(d, FIELD_RST_Type)))
+ROUTINE(ACRE, return_from_trap(m))
+ROUTINE(ASSERT, source(m, d, FIELD_SrcL) ? true : fail(m, FAULT_ASSERT))
+ROUTINE(EBREAK, break_here(m, d))
+ROUTINE(C_EBREAK, break_here(m, d))
+ROUTINE(FENCE_D, fence(m))
+ROUTINE(FENCE_I, fence(m))
+ROUTINE(TLB_IA, invalidate_translations(m, d))
+ROUTINE(TLB_IALL, invalidate_translations(m, d))
+ROUTINE(TLB_IAV, invalidate_translations(m, d))
+ROUTINE(TLB_IV, invalidate_translations(m, d))
+
+/* Cache maintenance, even DC.ZVA, and the event and wait requests change no state. */
+ROUTINE(BC_IALL, true)
+ROUTINE(BC_IVA, true)
+ROUTINE(DC_CISW, true)
+ROUTINE(DC_CIVA, true)
+ROUTINE(DC_CSW, true)
+ROUTINE(DC_CVA, true)
+ROUTINE(DC_IALL, true)
+ROUTINE(DC_ISW, true)
+ROUTINE(DC_IVA, true)
+ROUTINE(DC_ZVA, true)
+ROUTINE(IC_IALL, true)
+ROUTINE(IC_IVA, true)
+ROUTINE(BSE, true)
+ROUTINE(BWE, true)
+ROUTINE(BWI, true)
+ROUTINE(BWT, true)

@@ -39,7 +39,7 @@ bool allocate_results(struct run *run)
         claimed |= UINT64_C(1) << slot;
         result->tile = tile_create(&result->shape);
         if (!result->tile)
-            return give_up(run->machine, PTO_ERROR, OUT_OF_TILE_MEMORY);
+            return give_up(run->machine, OUT_OF_TILE_MEMORY);
     }
     return true;
 }

@@ -51,7 +51,7 @@ bool select_elements(struct run *run)
     const struct tile *mask = run->source[0];
     uint8_t *chosen = predicate_bytes(mask);
     if (!chosen)
-        return give_up(run->machine, PTO_ERROR, OUT_OF_TILE_MEMORY);
+        return give_up(run->machine, OUT_OF_TILE_MEMORY);
     predicate_unpack(mask, chosen);
     union element room;
     map_region(run,
@@ -86,7 +86,7 @@ bool compare_elements(struct run *run)
     const struct shape *shape = &result->shape;
     uint8_t *holds = predicate_bytes(result);
     if (!holds)
-        return give_up(run->machine, PTO_ERROR, OUT_OF_TILE_MEMORY);
+        return give_up(run->machine, OUT_OF_TILE_MEMORY);
     union element room;
     array_map(&run->numeric,
               &(struct array_map){OP_COMPARE,

@@ -41,7 +41,7 @@ bool gather_lanes(struct run *run)
         if (!lane_active(run, row, column))
             continue;
         uint64_t address = lane_address(run, offsets, row, column);
-        uint64_t value = memory_read(&run->machine->memory, address, bytes);
+        uint64_t value = read_data(run->machine, address, bytes);
         tile_put(result, row, column, value);
         if (run->source_count == 3 && value == tile_get(run->source[1], row, column))
             write_data(run->machine, address, bytes, tile_get(run->source[2], row, column));

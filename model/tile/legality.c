@@ -160,7 +160,7 @@ static bool scalar_legal(const struct run *run, unsigned position)
         return value + LARGEST_DIAGONAL <= 2 * LARGEST_DIAGONAL;
     case SCALAR_DIVISOR:
         if (!data_type_is_float(run->type))
-            return low_bits(value, data_type_bits(run->type));
+            return zero_extended(value, data_type_bits(run->type));
         /* fall through */
     case SCALAR_ELEMENT:
         return float_encoding_valid(run->type, value);

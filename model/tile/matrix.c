@@ -210,5 +210,5 @@ bool multiply_matrices(struct run *run)
     if (multiplied)
         post_process(run, product, &operands);
     free(product->sums);
-    return multiplied || give_up(run->machine, PTO_ERROR, OUT_OF_TILE_MEMORY);
+    return multiplied || give_up(run->machine, OUT_OF_TILE_MEMORY);
 }

@@ -67,8 +67,8 @@ static bool slope_legal(uint64_t word)
 static bool parameter_legal(const struct mode *mode, uint64_t word)
 {
     if (mode->shifts)
-        return word == low_bits(word >> SHIFT_AT, SHIFT_BITS) << SHIFT_AT;
-    uint64_t scale = low_bits(word >> SCALE_AT, FP19_BITS);
+        return word == zero_extended(word >> SHIFT_AT, SHIFT_BITS) << SHIFT_AT;
+    uint64_t scale = zero_extended(word >> SCALE_AT, FP19_BITS);
     uint64_t offset_field = ((UINT64_C(1) << mode->offset_bits) - 1) << OFFSET_AT;
     return is_positive_normal_fp19(scale) && (word & ~offset_field) == scale << SCALE_AT;
 }
@@ -180,7 +180,7 @@ static uint64_t convert_sum(struct run *run, const struct mode *mode,
     struct post_process process = {
         .from = mode->from,
         .to = mode->to,
-        .scale = mode->parameter ? low_bits(word >> SCALE_AT, FP19_BITS) : FP19_ONE,
+        .scale = mode->parameter ? zero_extended(word >> SCALE_AT, FP19_BITS) : FP19_ONE,
         .offset_bits = mode->offset_bits,
         .offset = mode->offset_bits ? (int)sign_extended(word >> OFFSET_AT, mode->offset_bits) : 0,
     };

@@ -2,8 +2,8 @@
 #ifndef MODEL_TILE_RUN_H
 #define MODEL_TILE_RUN_H
 
-#include "model/machine.h"
 #include "model/numeric/numeric.h"
+#include "model/port.h"
 #include "model/tile/rule.h"
 #include "model/tile/storage.h"
 

@@ -42,7 +42,7 @@ static bool write_shared(struct run *run, const struct shape *shape, const struc
     if (!tile_at(file, slot)->allocated) {
         struct tile *tile = tile_create(shape);
         if (!tile)
-            return give_up(run->machine, PTO_ERROR, OUT_OF_TILE_MEMORY);
+            return give_up(run->machine, OUT_OF_TILE_MEMORY);
         tile_install(file, slot, tile);
     }
     copy_quarters(file->slot[slot], from, shape->pe_mask);
@@ -58,7 +58,7 @@ bool load_shared(struct run *run)
         return false;
     struct tile *loaded = tile_create(&shape);
     if (!loaded)
-        return give_up(run->machine, PTO_ERROR, OUT_OF_TILE_MEMORY);
+        return give_up(run->machine, OUT_OF_TILE_MEMORY);
     bool done = load_region(run, loaded, shape.pe_mask) && write_shared(run, &shape, loaded, true);
     free(loaded);
     return done;

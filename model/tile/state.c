@@ -30,25 +30,25 @@ static bool has_element(const struct tile *tile, struct target target)
     return tile->allocated && target.row < tile->shape.rows && target.column < tile->shape.columns;
 }
 
-static struct pto_reply answer(uint64_t value)
+static struct state_reply answer(uint64_t value)
 {
-    return (struct pto_reply){.value = value};
+    return (struct state_reply){.value = value};
 }
 
-static struct pto_reply refuse(const char *reason)
+static struct state_reply refuse(const char *reason)
 {
-    return (struct pto_reply){.status = PTO_UNSUPPORTED, .text = reason};
+    return (struct state_reply){.result = PTO_NOT_AVAILABLE, .why = reason};
 }
 
-static struct pto_reply get_element(const struct tile *tile, struct target target)
+static struct state_reply get_element(const struct tile *tile, struct target target)
 {
     if (!has_element(tile, target) || !tile_defined(tile, target.row, target.column))
-        return (struct pto_reply){.unknown = UINT64_MAX};
+        return (struct state_reply){.result = PTO_UNDEFINED, .why = "the element is undefined"};
     return answer(tile->shape.predicate ? predicate_get(tile, target.row, target.column)
                                         : tile_get(tile, target.row, target.column));
 }
 
-struct pto_reply tile_state_get(const struct tile_file *file, enum state name, uint64_t index)
+struct state_reply tile_state_get(const struct tile_file *file, enum state name, uint64_t index)
 {
     struct target target = resolve(name, index);
     const struct tile *tile = tile_at(file, target.slot);
@@ -70,7 +70,7 @@ struct pto_reply tile_state_get(const struct tile_file *file, enum state name, u
     return answer(members[target.name - STATE_TILE_TYPE]);
 }
 
-static struct pto_reply set_element(struct tile *tile, struct target target, uint64_t value)
+static struct state_reply set_element(struct tile *tile, struct target target, uint64_t value)
 {
     if (!tile || !has_element(tile, target))
         return refuse("the tile has no such element");
@@ -88,10 +88,10 @@ static struct pto_reply set_element(struct tile *tile, struct target target, uin
     return answer(0);
 }
 
-static struct pto_reply install(struct tile_file *file, unsigned slot, struct tile *tile)
+static struct state_reply install(struct tile_file *file, unsigned slot, struct tile *tile)
 {
     if (!tile)
-        return (struct pto_reply){.status = PTO_ERROR, .text = OUT_OF_TILE_MEMORY};
+        return (struct state_reply){.result = PTO_EXHAUSTED, .why = OUT_OF_TILE_MEMORY};
     tile_install(file, slot, tile);
     return answer(0);
 }
@@ -117,7 +117,7 @@ static const char *why_impossible(struct shape *shape, bool shared)
     return NULL;
 }
 
-static struct pto_reply allocate(struct tile_file *file, unsigned slot)
+static struct state_reply allocate(struct tile_file *file, unsigned slot)
 {
     struct shape shape = tile_at(file, slot)->shape;
     const char *reason = why_impossible(&shape, slot >= LOCAL_TILES);
@@ -161,8 +161,8 @@ static void set_member(struct shape *shape, enum state name, uint32_t value)
     }
 }
 
-struct pto_reply tile_state_set(struct tile_file *file, enum state name, uint64_t index,
-                                uint64_t value)
+struct state_reply tile_state_set(struct tile_file *file, enum state name, uint64_t index,
+                                  uint64_t value)
 {
     struct target target = resolve(name, index);
     if (target.name == STATE_TILE_ELEMENT)
@@ -174,7 +174,7 @@ struct pto_reply tile_state_set(struct tile_file *file, enum state name, uint64_
         released->shape = tile_at(file, target.slot)->shape;
         set_member(&released->shape, target.name, value);
     }
-    struct pto_reply reply = install(file, target.slot, released);
+    struct state_reply reply = install(file, target.slot, released);
     if (released && target.name == STATE_TILE_ALLOCATED && value)
         return allocate(file, target.slot);
     return reply;

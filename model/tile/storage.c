@@ -142,7 +142,7 @@ uint64_t pad_element(enum pad_value pad, enum data_type type)
     if (pad == PAD_ZERO || pad == PAD_NULL)
         return 0;
     bool lowest = pad == PAD_MIN;
-    uint64_t ones = low_bits(UINT64_MAX, data_type_bits(type));
+    uint64_t ones = zero_extended(UINT64_MAX, data_type_bits(type));
     if (type <= TYPE_E5M2 && type != TYPE_HIF8)
         return float_encode(type, lowest, float_format(type)->largest_rank);
     if (data_type_is_signed_integer(type) && type != TYPE_S4X2)
@@ -170,7 +170,7 @@ static void fill_from(struct tile *tile, unsigned top, unsigned left, unsigned b
     } else if (rows && columns) {
         union element room;
         struct array padding =
-            array_repeating(tile->shape.type, &room, low_bits(value, tile->element_bits));
+            array_repeating(tile->shape.type, &room, zero_extended(value, tile->element_bits));
         array_map(&(struct numeric_context){0},
                   &(struct array_map){OP_COPY, .rows = rows, .columns = columns,
                                       .result = array_from(tile_array(tile), top, left),
@@ -244,4 +244,28 @@ void tile_file_reset(struct tile_file *file)
             *slot = NULL;
         }
     file->bytes_in_use = 0;
+}
+
+static struct tile *tile_duplicate(const struct tile *from)
+{
+    struct tile *to = from->allocated ? tile_create(&from->shape) : calloc(1, sizeof *to);
+    if (!to)
+        return NULL;
+    struct tile fresh = *to;
+    *to = *from;
+    to->elements = fresh.elements;
+    to->defined = fresh.defined;
+    if (from->allocated)
+        tile_copy(to, from);
+    return to;
+}
+
+bool tile_file_copy(struct tile_file *to, const struct tile_file *from)
+{
+    bool copied = true;
+    *to = *from;
+    for (unsigned slot = 0; slot < TILE_SLOTS; slot++)
+        if (from->slot[slot] && !(to->slot[slot] = tile_duplicate(from->slot[slot])))
+            copied = false;
+    return copied;
 }

@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-#include "model/bits.h"
+#include "isa/bits.h"
 #include "model/block/header.h"
 #include "model/numeric/array.h"
 #include "model/tile/tile.h"
@@ -120,7 +120,7 @@ static inline uint64_t tile_get(const struct tile *tile, unsigned row, unsigned 
 static inline void tile_put(struct tile *tile, unsigned row, unsigned column, uint64_t value)
 {
     element_store(tile_element(tile, row, column), tile->element_bytes,
-                  low_bits(value, tile->element_bits));
+                  zero_extended(value, tile->element_bits));
     tile->defined[tile_place(tile, row, column)] = true;
 }
 

@@ -55,8 +55,7 @@ bool load_region(struct run *run, struct tile *tile, unsigned pe_mask)
     FOR_VALID (row, column, tile)
         if (locate(&walk, row, column, &address))
             tile_put(tile, row, column,
-                     memory_read(&run->machine->memory, address, walk.bytes) >>
-                         bit_offset(&walk, column));
+                     read_data(run->machine, address, walk.bytes) >> bit_offset(&walk, column));
     return true;
 }
 
@@ -73,7 +72,7 @@ bool store_region(struct run *run, const struct tile *tile, const struct shape *
         unsigned offset = bit_offset(&walk, column);
         uint64_t value = tile->allocated ? tile_get(tile, row, column) << offset : 0;
         if (walk.bits == 4)
-            value |= memory_read(&run->machine->memory, address, 1) & 0xf0 >> offset;
+            value |= read_data(run->machine, address, 1) & 0xf0 >> offset;
         write_data(run->machine, address, walk.bytes, value);
     }
     return true;

@@ -2,8 +2,8 @@
 #ifndef MODEL_TILE_H
 #define MODEL_TILE_H
 
-#include "adapters/pto_adapter.h"
 #include "isa/state.h"
+#include "model/state_reply.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -28,6 +28,9 @@ struct tile_file {
 /* Frees every tile, at a cost that follows their number. It also serves to close a machine. */
 void tile_file_reset(struct tile_file *file);
 
+/* Fills a zeroed file. False if the host has no memory; tile_file_reset frees it either way. */
+bool tile_file_copy(struct tile_file *to, const struct tile_file *from);
+
 /* The names of isa/tile_state_names.def, which come last in the state table. */
 static inline bool state_is_tile(enum state name)
 {
@@ -35,9 +38,9 @@ static inline bool state_is_tile(enum state name)
 }
 
 /* The caller has held the index and the value to the limits of the state table. */
-struct pto_reply tile_state_set(struct tile_file *file, enum state name, uint64_t index,
-                                uint64_t value);
-struct pto_reply tile_state_get(const struct tile_file *file, enum state name, uint64_t index);
+struct state_reply tile_state_set(struct tile_file *file, enum state name, uint64_t index,
+                                  uint64_t value);
+struct state_reply tile_state_get(const struct tile_file *file, enum state name, uint64_t index);
 
 /* Runs the VEC, SFU, TLSU or CUBE operation of the machine's header. It changes tiles, memory and
  * the numeric flags, never the header or TPC. False after `fail` or `give_up`. */
