@@ -13,6 +13,7 @@ struct job {
     const struct float_unit *unit;
     unsigned environment;
     struct float_plan plan;
+    struct lane_tables tables;
 };
 
 static void start_job(struct job *job, struct numeric_context *numeric,
@@ -25,7 +26,7 @@ static void start_job(struct job *job, struct numeric_context *numeric,
         job->path = PATH_EXACT;
     else if (integer_lanes_take(&function))
         job->path = PATH_INTEGER;
-    else if (job->unit && float_lanes_plan(&job->plan, &function, numeric))
+    else if (job->unit && float_lanes_plan(&job->plan, &job->tables, &function, numeric))
         job->path = PATH_FLOAT;
     else
         job->path = PATH_EXACT;

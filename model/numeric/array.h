@@ -118,9 +118,16 @@ struct product {
     uint32_t *sums;      /* row by row */
 };
 
-/* Adds the terms to the sums in order of K, to nearest and with no flags. False if the host has no
- * memory. */
-bool array_multiply(const struct product *product, const struct array_factor *left,
-                    const struct array_factor *right);
+enum { FLAGS_UNKNOWN = ALL_FLAGS + 1 };
+
+/* Sets the sums to `start`, or to 0 if that has no elements, and adds the terms in order of K, to
+ * nearest. The flags may be FLAGS_UNKNOWN. False if the host has no memory. */
+bool array_multiply(const struct product *product, struct array start,
+                    const struct array_factor *left, const struct array_factor *right,
+                    unsigned *flags);
+
+/* The same sums of FP32, a term at a time. Returns their flags. */
+unsigned array_multiply_exactly(const struct product *product, struct array start,
+                                const struct array_factor *left, const struct array_factor *right);
 
 #endif

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "model/numeric/host_arithmetic.h"
-#include "model/numeric/host_format.h"
+#include "model/numeric/host_ordinary.h"
 
 /* To nearest, with subnormal values, and no exception traps. */
 enum { DEFAULT_MXCSR = 0x1f80 };
@@ -70,8 +70,8 @@ HOST_INLINE struct rounded compare(const struct float_plan *plan, const uint32_t
                                    const uint32_t *right)
 {
     unsigned orders = plan->function.parameter;
-    __m256 a = (__m256)as_fp32(&plan->first, load_words(left));
-    __m256 b = (__m256)as_fp32(&plan->second, load_words(right));
+    floats a = (floats)as_fp32(&plan->first, load_words(left));
+    floats b = (floats)as_fp32(&plan->second, load_words(right));
     words holds = ((words)(a < b) & (uint32_t) !!(orders & ORDER_LESS)) |
                   ((words)(a == b) & (uint32_t) !!(orders & ORDER_EQUAL)) |
                   ((words)(a > b) & (uint32_t) !!(orders & ORDER_GREATER));
@@ -85,8 +85,9 @@ HOST_INLINE struct rounded exp_of_rounded(const struct float_plan *plan, struct 
     words bits = {1, 2, 4, 8, 16, 32, 64, 128};
     struct group x =
         values_of(&plan->result, difference.lanes & (words)((bits & difference.deferred) == 0));
-    struct rounded result = round_to_float(plan, ROUND_NEAREST_EVEN,
-                                           (struct group){exp_of(x.low), exp_of(x.high)}, raised);
+    struct rounded result =
+        round_to_float(plan, ROUND_NEAREST_EVEN,
+                       double_fields((struct group){exp_of(x.low), exp_of(x.high)}), raised);
     result.deferred |= difference.deferred;
     return result;
 }
@@ -98,6 +99,10 @@ HOST_INLINE struct rounded run_group(const struct float_plan *plan,
 {
     if (operation == OP_COMPARE)
         return compare(plan, in[0] + lane, in[1] + lane);
+    if (operation == OP_CONVERT && plan->first.kind != LANE_INTEGER &&
+        plan->result.kind != LANE_INTEGER)
+        return round_to_float(plan, plan->rounding,
+                              fp32_fields(as_fp32(&plan->first, load_words(in[0] + lane))), raised);
     unsigned count = operand_count(operation);
     int parameter = plan->function.parameter;
     struct group a = values_of(&plan->first, load_words(in[0] + lane));
@@ -109,20 +114,22 @@ HOST_INLINE struct rounded run_group(const struct float_plan *plan,
     enum rounding rounding = takes_any_mode(operation) ? plan->rounding : ROUND_NEAREST_EVEN;
     if (operation == OP_QUANTIZE || (operation == OP_CONVERT && plan->result.kind == LANE_INTEGER))
         return round_to_integers(plan, rounding, x, raised);
-    struct rounded result = round_to_float(plan, rounding, x, raised);
+    struct rounded result = round_to_float(plan, rounding, double_fields(x), raised);
     return operation == OP_EXP_DIFFERENCE ? exp_of_rounded(plan, result, raised) : result;
 }
 
-HOST_INLINE bool run_groups(const struct float_plan *restrict plan,
-                            enum element_operation operation, struct batch *restrict batch,
-                            unsigned *restrict flags)
+/* The plan is a copy, so that the compiler can work its constants out before the loop. */
+HOST_INLINE bool run_groups(struct float_plan plan, enum element_operation operation,
+                            struct batch *restrict batch, unsigned *restrict flags)
 {
     struct raised raised = {{0}, {0}, {0}};
     const uint32_t *in[] = {batch->operands[0], batch->operands[1], batch->operands[2]};
     uint32_t *restrict results = batch->results;
     unsigned deferred = 0;
     for (size_t lane = 0, count = batch->count; lane < count; lane += GROUP_LANES) {
-        struct rounded result = run_group(plan, operation, in, lane, &raised);
+        if (!batch->deferred[lane / GROUP_LANES])
+            continue;
+        struct rounded result = run_group(&plan, operation, in, lane, &raised);
         memcpy(results + lane, &result.lanes, sizeof result.lanes);
         batch->deferred[lane / GROUP_LANES] = result.deferred;
         deferred |= result.deferred;
@@ -133,13 +140,33 @@ HOST_INLINE bool run_groups(const struct float_plan *restrict plan,
     return deferred;
 }
 
-/* Never inlined, so that no arithmetic can move past the change of environment. */
-static HOST_CODE __attribute__((noinline)) bool
-map(const struct float_plan *restrict plan, struct batch *restrict batch, unsigned *restrict flags)
+/* The commonest conversions get a loop with no choice left in it. */
+HOST_INLINE bool run_conversion(struct float_plan plan, struct batch *restrict batch,
+                                unsigned *restrict flags)
+{
+    if (plan.rounding != ROUND_NEAREST_EVEN || plan.result.kind == LANE_INTEGER)
+        return run_groups(plan, OP_CONVERT, batch, flags);
+    switch (plan.first.kind) {
+    case LANE_INTEGER: /* NOLINT(bugprone-branch-clone) */
+        return run_groups(plan, OP_CONVERT, batch, flags);
+    case LANE_WIDE_FLOAT:
+        return run_groups(plan, OP_CONVERT, batch, flags);
+    case LANE_NARROW_FLOAT:
+        return run_groups(plan, OP_CONVERT, batch, flags);
+    default:
+        return run_groups(plan, OP_CONVERT, batch, flags);
+    }
+}
+
+/* The groups that are deferred so far. This and the other kernels are never inlined, so that no
+ * arithmetic can move past the change of environment. */
+static HOST_CODE __attribute__((noinline)) bool map_doubles(const struct float_plan *restrict plan,
+                                                            struct batch *restrict batch,
+                                                            unsigned *restrict flags)
 {
 #define LOOP_FOR(operation)                                                                        \
     case operation:                                                                                \
-        return run_groups(plan, operation, batch, flags)
+        return run_groups(*plan, operation, batch, flags)
     switch (plan->function.operation) {
         LOOP_FOR(OP_RELU);
         LOOP_FOR(OP_EXP);
@@ -161,43 +188,132 @@ map(const struct float_plan *restrict plan, struct batch *restrict batch, unsign
         LOOP_FOR(OP_DEQUANTIZE);
         LOOP_FOR(OP_MULTIPLY_ADD);
     default:
-        return run_groups(plan, OP_CONVERT, batch, flags);
+        return run_conversion(*plan, batch, flags);
     }
 }
 
-/* A term is one fused multiply-add of FP32, so the host's differs only in the NaN that it gives. */
-HOST_INLINE void multiply_strip(uint32_t strip[STRIP_COLUMNS], const uint32_t *left,
+HOST_INLINE bool run_ordinary(enum element_operation operation, enum data_type type,
+                              struct batch *restrict batch, unsigned *restrict flags)
+{
+    const uint32_t *a = batch->operands[0], *b = batch->operands[1], *c = batch->operands[2];
+    uint32_t *restrict results = batch->results;
+    words inexact = {0};
+    unsigned deferred = 0;
+    for (size_t lane = 0, count = batch->count; lane < count; lane += GROUP_LANES) {
+        struct ordinary result = compute_ordinary(operation, type, load_words(a + lane),
+                                                  load_words(b + lane), load_words(c + lane));
+        memcpy(results + lane, &result.lanes, sizeof result.lanes);
+        inexact |= result.inexact & result.taken;
+        deferred |= batch->deferred[lane / GROUP_LANES] = ~top_bits(result.taken);
+    }
+    *flags |= any_set(inexact) ? FLAG_INEXACT : 0;
+    return deferred;
+}
+
+HOST_INLINE bool defer_all(struct batch *batch)
+{
+    memset(batch->deferred, UINT8_MAX, sizeof batch->deferred);
+    return true;
+}
+
+HOST_INLINE bool run_ordinary_type(enum element_operation operation, enum data_type type,
+                                   struct batch *restrict batch, unsigned *restrict flags)
+{
+    if (type == TYPE_FP16)
+        return run_ordinary(operation, TYPE_FP16, batch, flags);
+    if (type == TYPE_BF16)
+        return run_ordinary(operation, TYPE_BF16, batch, flags);
+    if (type == TYPE_FP32)
+        return run_ordinary(operation, TYPE_FP32, batch, flags);
+    return defer_all(batch);
+}
+
+static HOST_CODE __attribute__((noinline)) bool
+map_ordinary(const struct element_function *function, struct batch *restrict batch,
+             unsigned *restrict flags)
+{
+#define ORDINARY_LOOP_FOR(operation)                                                               \
+    case operation:                                                                                \
+        return run_ordinary_type(operation, function->to, batch, flags)
+    switch (function->operation) {
+        ORDINARY_LOOP_FOR(OP_RELU);
+        ORDINARY_LOOP_FOR(OP_ADD);
+        ORDINARY_LOOP_FOR(OP_SUBTRACT);
+        ORDINARY_LOOP_FOR(OP_MULTIPLY);
+        ORDINARY_LOOP_FOR(OP_MAXIMUM);
+        ORDINARY_LOOP_FOR(OP_MINIMUM);
+        ORDINARY_LOOP_FOR(OP_MULTIPLY_ADD);
+    default:
+        return defer_all(batch);
+    }
+}
+
+static bool map(const struct float_plan *plan, struct batch *batch, unsigned *flags)
+{
+    return map_ordinary(&plan->function, batch, flags) && map_doubles(plan, batch, flags);
+}
+
+/* A term is one fused multiply-add of FP32, so the host's differs only in the NaN that it gives.
+ * Returns whether there is one. */
+HOST_INLINE bool multiply_strip(uint32_t strip[STRIP_COLUMNS], const uint32_t *left,
                                 const uint32_t *right, size_t terms, size_t pitch)
 {
     enum { GROUPS = STRIP_COLUMNS / GROUP_LANES };
-    __m256 sums[GROUPS];
+    floats sums[GROUPS];
     memcpy(sums, strip, sizeof sums);
     for (size_t k = 0; k < terms; k++, right += pitch)
 #pragma GCC unroll 4
         for (size_t i = 0; i < GROUPS; i++)
-            sums[i] = _mm256_fmadd_ps((__m256)all_words(left[k]),
-                                      (__m256)load_words(right + i * GROUP_LANES), sums[i]);
-    words nan = all_words(float_format(TYPE_FP32)->canonical_nan);
+            sums[i] = _mm256_fmadd_ps((floats)all_words(left[k]),
+                                      (floats)load_words(right + i * GROUP_LANES), sums[i]);
+    words nan = all_words(float_format(TYPE_FP32)->canonical_nan), any_nan = {0};
 #pragma GCC unroll 4
     for (size_t i = 0; i < GROUPS; i++) {
         words unordered = (words)_mm256_cmp_ps(sums[i], sums[i], _CMP_UNORD_Q);
         words sum = choose_words(unordered, nan, (words)sums[i]);
         memcpy(strip + i * GROUP_LANES, &sum, sizeof sum);
+        any_nan |= unordered;
     }
+    return any_set(any_nan);
 }
 
-static HOST_CODE __attribute__((noinline)) void
-multiply(const struct product *product, const uint32_t *left, const uint32_t *right, size_t pitch)
+static HOST_CODE __attribute__((noinline)) bool multiply_strips(const struct product *product,
+                                                                const uint32_t *left,
+                                                                const uint32_t *right, size_t pitch)
 {
+    bool any_nan = false;
     for (size_t column = 0; column < product->n; column += STRIP_COLUMNS) {
         size_t width = product->n - column < STRIP_COLUMNS ? product->n - column : STRIP_COLUMNS;
         for (size_t row = 0; row < product->m; row++) {
             uint32_t strip[STRIP_COLUMNS] = {0}, *sums = product->sums + row * product->n + column;
             memcpy(strip, sums, width * sizeof *sums);
-            multiply_strip(strip, left + row * product->k, right + column, product->k, pitch);
+            any_nan |=
+                multiply_strip(strip, left + row * product->k, right + column, product->k, pitch);
             memcpy(sums, strip, width * sizeof *sums);
         }
     }
+    return any_nan;
+}
+
+/* Valgrind, for one, keeps none. */
+static bool host_keeps_flags(void)
+{
+    __m128 third = _mm_set1_ps(1);
+    __asm__ volatile("" : "+x"(third));
+    third = third / 3;
+    __asm__ volatile("" : "+x"(third));
+    return _mm_getcsr() & _MM_EXCEPT_INEXACT;
+}
+
+/* The host's flags are believed only where they say that the sums were exact or merely inexact. */
+static unsigned multiply(const struct product *product, const uint32_t *left, const uint32_t *right,
+                         size_t pitch)
+{
+    bool any_nan = multiply_strips(product, left, right, pitch);
+    unsigned raised = _mm_getcsr() & _MM_EXCEPT_MASK & ~_MM_EXCEPT_DENORM;
+    if (any_nan || raised & ~_MM_EXCEPT_INEXACT || !host_keeps_flags())
+        return FLAGS_UNKNOWN;
+    return raised ? FLAG_INEXACT : 0;
 }
 
 const struct float_unit *host_float_unit(void)

@@ -51,7 +51,8 @@ static struct lane_format describe(enum data_type type)
                                 .format = *format, .exponent_bits = exponent_bits};
 }
 
-bool float_lanes_plan(struct float_plan *plan, const struct element_function *function,
+bool float_lanes_plan(struct float_plan *plan, struct lane_tables *tables,
+                      const struct element_function *function,
                       const struct numeric_context *numeric)
 {
     plan->function = *function;
@@ -65,11 +66,11 @@ bool float_lanes_plan(struct float_plan *plan, const struct element_function *fu
         return false;
 
     if (function->from == TYPE_HIF8)
-        tabulate_hif8(plan->first.table = plan->second.table = plan->tables[0]);
+        tabulate_hif8(plan->first.table = plan->second.table = tables->first);
     if (function->from == TYPE_E8M0)
-        tabulate_e8m0(plan->first.table = plan->second.table = plan->tables[0]);
+        tabulate_e8m0(plan->first.table = plan->second.table = tables->first);
     if (function->operation == OP_SCALE)
-        tabulate_e8m0(plan->second.table = plan->tables[1]);
+        tabulate_e8m0(plan->second.table = tables->second);
     for (int negative = 0; negative < 2 && plan->result.kind != LANE_INTEGER; negative++) {
         struct numeric_context scratch = *numeric;
         plan->result.overflowed[negative] =

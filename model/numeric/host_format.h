@@ -24,8 +24,15 @@ HOST_INLINE struct group integer_values(const struct lane_format *type, words la
                           _mm256_cvtepi32_pd(_mm256_extracti128_si256(biased, 1)) + offset};
 }
 
-/* Lines the fields up with those of FP32. A narrow exponent then needs its bias changed, and
- * multiplying does that for a subnormal value too. */
+/* The value of a magnitude whose narrow fields are lined up with those of FP32. Read as normal, a
+ * subnormal one has gained half a leading one; twice that less the least normal value is right. */
+HOST_INLINE floats rebiased(words fields, int normal_exponent)
+{
+    floats as_normal = (floats)(fields + ((uint32_t)(126 + normal_exponent) << 23));
+    floats least = (floats)all_words((uint32_t)(127 + normal_exponent) << 23);
+    return _mm256_min_ps(as_normal, _mm256_fmsub_ps(as_normal, _mm256_set1_ps(2), least));
+}
+
 HOST_INLINE words as_fp32(const struct lane_format *type, words lanes)
 {
     const struct float_format *format = &type->format;
@@ -34,23 +41,18 @@ HOST_INLINE words as_fp32(const struct lane_format *type, words lanes)
     words top = lanes << all_words(31 - format->sign_bit);
     if (type->kind == LANE_WIDE_FLOAT)
         return top & UINT32_MAX << format->padding_bits;
-    unsigned spare = 8 - type->exponent_bits;
-    words fields = (words)((signed_words)top >> (signed_words)all_words(spare));
-    words magnitude = fields & INT32_MAX >> spare;
-    words special = (words)((signed_words)magnitude >
+    words fields = (top & INT32_MAX) >> all_words(8 - type->exponent_bits);
+    words special = (words)((signed_words)fields >
                             (int32_t)(format->largest_rank << (23 - format->fraction_bits)));
-    __m256 rebias = (__m256)all_words((uint32_t)(253 + format->normal_exponent) << 23);
-    words value = (words)((__m256)(fields & (INT32_MAX >> spare | UINT32_C(1) << 31)) * rebias);
-    return value | (special & 0x7f800000);
+    return (words)rebiased(fields, format->normal_exponent) | (top & ~(uint32_t)INT32_MAX) |
+           (special & 0x7f800000);
 }
 
 HOST_INLINE struct group values_of(const struct lane_format *type, words lanes)
 {
     if (type->kind == LANE_INTEGER)
         return integer_values(type, lanes);
-    __m256 floats = (__m256)as_fp32(type, lanes);
-    return (struct group){_mm256_cvtps_pd(_mm256_castps256_ps128(floats)),
-                          _mm256_cvtps_pd(_mm256_extractf128_ps(floats, 1))};
+    return widened((floats)as_fp32(type, lanes));
 }
 
 /* What to add to a significand before the bits of `lost` are cut off. */
@@ -74,19 +76,41 @@ HOST_INLINE words increment(enum rounding rounding, words lost, words odd, words
     }
 }
 
+enum { LEADING = 29 }; /* the place of a significand's leading one */
+
+/* significand * 2^(exponent - LEADING). The significand's lowest bit is sticky. */
+struct fields {
+    words negative, special; /* masks: the second of an infinity or a NaN */
+    words exponent, significand;
+};
+
 /* The double need not be the exact result, but must lie on the same side as it does of every
  * number of 25 bits, and equal one only if it does. No double here is subnormal. */
-HOST_INLINE struct rounded round_to_float(const struct float_plan *plan, enum rounding rounding,
-                                          struct group x, struct raised *raised)
+HOST_INLINE struct fields double_fields(struct group x)
 {
-    enum { LEADING = 29 }; /* of the significand, whose lowest bit is sticky */
-    const struct float_format *format = &plan->result.format;
-    words high = high_words(x), low = low_words(x), one = all_words(1);
-    words negative = (words)((signed_words)high >> 31), field = high << 1 >> 21;
-    words significand = high << 12 >> (32 - LEADING) | low >> (52 - LEADING) |
-                        least_of(low << (LEADING - 20), one) | least_of(field, one) << LEADING;
+    words high = in_order(high_words(x)), low = in_order(low_words(x)), one = all_words(1);
+    words field = high << 1 >> 21;
+    return (struct fields){
+        (words)((signed_words)high >> 31), (words)(field == 0x7ff), field - DOUBLE_BIAS,
+        high << 12 >> (32 - LEADING) | low >> (52 - LEADING) |
+            least_of(low << (LEADING - 20), one) | least_of(field, one) << LEADING};
+}
 
-    words exponent = field - (uint32_t)(DOUBLE_BIAS + format->normal_exponent);
+/* A subnormal value is below the normal range of every format, and so needs no leading one. */
+HOST_INLINE struct fields fp32_fields(words x)
+{
+    words field = x << 1 >> 24, fraction = x << 9 >> (32 - LEADING);
+    return (struct fields){
+        (words)((signed_words)x >> 31), (words)(field == 0xff), field - 127,
+        fraction + choose_words((words)(field == 0), fraction, all_words(1 << LEADING))};
+}
+
+HOST_INLINE struct rounded round_to_float(const struct float_plan *plan, enum rounding rounding,
+                                          struct fields x, struct raised *raised)
+{
+    const struct float_format *format = &plan->result.format;
+    words negative = x.negative, significand = x.significand, one = all_words(1);
+    words exponent = x.exponent - (uint32_t)format->normal_exponent;
     words above = at_least_zero(exponent);
     words shift = least_of(above - exponent + (LEADING - format->fraction_bits), all_words(31));
     words lost = (one << shift) - 1, rest = significand & lost;
@@ -100,12 +124,12 @@ HOST_INLINE struct rounded round_to_float(const struct float_plan *plan, enum ro
     words tiny = exponent & (words)(rest != 0); /* in the top bit */
     unsigned deferred = 0;
     if (__builtin_expect(top_bits(~fits | tiny), 0)) {
-        words special = (words)(field == 0x7ff), overflow = ~fits & ~special;
+        words special = x.special, overflow = ~fits & ~special;
         words infinite = special & (words)(significand == 1 << LEADING) &
                          -(uint32_t)(format->has_infinity && !plan->saturate);
         /* Whether a value that rounds to the least normal one was tiny takes another rounding. */
         words borderline = tiny & (words)(rank == 1U << format->fraction_bits);
-        deferred = top_bits(in_order((special & ~infinite) | borderline));
+        deferred = top_bits((special & ~infinite) | borderline);
         raised->underflow |= (tiny & ~borderline) >> 31;
         raised->overflow |= overflow;
         rest &= ~special;
@@ -115,7 +139,7 @@ HOST_INLINE struct rounded round_to_float(const struct float_plan *plan, enum ro
         lanes = choose_words(fits, lanes, choose_words(special, infinity, overflowed));
     }
     raised->inexact |= rest;
-    return (struct rounded){in_order(lanes), deferred};
+    return (struct rounded){lanes, deferred};
 }
 
 HOST_INLINE doubles whole(enum rounding rounding, doubles x)

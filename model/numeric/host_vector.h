@@ -12,6 +12,7 @@
 typedef uint32_t words __attribute__((vector_size(32)));
 typedef int32_t signed_words __attribute__((vector_size(32)));
 typedef uint64_t double_words __attribute__((vector_size(32)));
+typedef __m256 floats;
 typedef __m256d doubles;
 
 /* A group of lanes. A NaN stands for any lane that is left to the exact routine. */
@@ -76,6 +77,12 @@ HOST_INLINE unsigned top_bits(words mask)
 HOST_INLINE bool any_set(words bits)
 {
     return !_mm256_testz_si256((__m256i)bits, (__m256i)bits);
+}
+
+HOST_INLINE struct group widened(floats x)
+{
+    return (struct group){_mm256_cvtps_pd(_mm256_castps256_ps128(x)),
+                          _mm256_cvtps_pd(_mm256_extractf128_ps(x, 1))};
 }
 
 /* These two give the lanes in the order 0 1 4 5 2 3 6 7, which `in_order` undoes. */

@@ -39,7 +39,6 @@ struct float_plan {
     enum rounding rounding;
     bool saturate;
     struct lane_format first, second, result; /* a third operand is like the first */
-    uint32_t tables[2][256];
 };
 
 /* Arithmetic on tiles rounds to nearest, and the proofs in host_arithmetic.h rely on that. */
@@ -48,8 +47,14 @@ static inline bool takes_any_mode(enum element_operation operation)
     return operation == OP_CONVERT || operation == OP_QUANTIZE || operation == OP_DEQUANTIZE;
 }
 
-/* The plan is refused for a function or type that has no fast path. */
-bool float_lanes_plan(struct float_plan *plan, const struct element_function *function,
+struct lane_tables {
+    uint32_t first[256], second[256];
+};
+
+/* The plan may point into the tables. It is refused for a function or type that has no fast path.
+ */
+bool float_lanes_plan(struct float_plan *plan, struct lane_tables *tables,
+                      const struct element_function *function,
                       const struct numeric_context *numeric);
 
 enum { STRIP_COLUMNS = 4 * GROUP_LANES };
@@ -63,9 +68,10 @@ struct float_unit {
     /* Returns whether it deferred a lane. */
     bool (*map)(const struct float_plan *plan, struct batch *batch, unsigned *flags);
 
-    /* array_multiply for FP32 factors. The rows of `right` are `pitch` apart: whole strips. */
-    void (*multiply)(const struct product *product, const uint32_t *left, const uint32_t *right,
-                     size_t pitch);
+    /* Adds the terms of FP32 factors, and returns the flags or FLAGS_UNKNOWN. The rows of `right`
+     * are `pitch` apart, which is whole strips. */
+    unsigned (*multiply)(const struct product *product, const uint32_t *left, const uint32_t *right,
+                         size_t pitch);
 };
 
 /* NULL on a host that has none that we can use. */

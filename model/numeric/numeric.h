@@ -25,7 +25,8 @@ enum numeric_flag {
     FLAG_DIVIDE_BY_ZERO = 2,
     FLAG_OVERFLOW = 4,
     FLAG_UNDERFLOW = 8,
-    FLAG_INEXACT = 16
+    FLAG_INEXACT = 16,
+    ALL_FLAGS = 31
 };
 
 /* Every operation ORs what it raises into flags. */

@@ -3,8 +3,6 @@
 
 #include "model/tile/run.h"
 
-enum { HAND_TILES = 16 };
-
 static void gather_operands(struct run *run)
 {
     const struct header *header = run->header;
@@ -13,35 +11,17 @@ static void gather_operands(struct run *run)
         for (unsigned side = 0; side < 2; side++)
             if (binding->has_source[side])
                 run->source[run->source_count++] =
-                    tile_at(&run->machine->tiles, binding->source[side]);
+                    resolve_source(run->machine, binding->source[side]);
         if (binding->size_code)
             run->result[run->result_count++] = (struct result){
                 .hand = binding->hand, .capacity = size_code_bytes(binding->size_code)};
     }
 }
 
-bool allocate_results(struct run *run)
+/* A flag that is already sticky cannot tell the readings apart. */
+bool records_flags(struct run *run, unsigned flags)
 {
-    const struct tile_file *file = &run->machine->tiles;
-    uint32_t bytes = file->bytes_in_use;
-    uint64_t claimed = 0;
-    for (unsigned i = 0; i < run->result_count; i++) {
-        struct result *result = &run->result[i];
-        unsigned slot = result->hand * HAND_TILES, end = slot + HAND_TILES;
-        while (slot < end && (tile_at(file, slot)->allocated || claimed >> slot & 1))
-            slot++;
-        result->slot = slot;
-        result->shape.capacity = result->capacity;
-        result->shape.pe_mask = run->header->tile_mask;
-        bytes += shape_charge(&result->shape);
-        if (slot == end || bytes > TILE_FILE_BYTES || !shape_fit(&result->shape))
-            return fail(run->machine, FAULT_TILE_ALLOCATION);
-        claimed |= UINT64_C(1) << slot;
-        result->tile = tile_create(&result->shape);
-        if (!result->tile)
-            return give_up(run->machine, OUT_OF_TILE_MEMORY);
-    }
-    return true;
+    return flags & ~float_flags(run->machine) && reading(run->machine, READING_TILE_FLAGS_RECORDED);
 }
 
 static bool follow_rule(struct run *run)
@@ -56,6 +36,13 @@ static bool follow_rule(struct run *run)
            allocate_results(run) && operands_legal(run) && rule->kernel(run);
 }
 
+static void finish(struct run *run)
+{
+    find_open_values(run);
+    publish_results(run);
+    raise_float_flags(run->machine, run->numeric.flags, run->open_flags);
+}
+
 bool tile_commit(struct machine *machine)
 {
     const struct header *header = &machine->block.header;
@@ -63,7 +50,9 @@ bool tile_commit(struct machine *machine)
         return true;
     const struct rule *rule = rule_of(header);
     if (!rule)
-        return fail(machine, FAULT_ILLEGAL_INSTRUCTION);
+        return fail(machine, reading(machine, READING_CUBE_LAYOUT_TILE_FAULT)
+                                 ? FAULT_TILE_LEGALITY
+                                 : FAULT_ILLEGAL_INSTRUCTION);
 
     const struct data_attributes *data = &header->data;
     struct run run = {
@@ -77,18 +66,12 @@ bool tile_commit(struct machine *machine)
                     .saturate = data->saturate},
     };
     gather_operands(&run);
+    inherit_open_values(&run);
     bool committed = follow_rule(&run);
-    for (unsigned i = 0; i < run.result_count; i++) {
-        struct result *result = &run.result[i];
-        if (!committed) {
-            free(result->tile);
-            continue;
-        }
-        if (!run.incomplete)
-            tile_complete(result->tile, run.pad);
-        tile_install(&machine->tiles, result->slot, result->tile);
-    }
     if (committed)
-        record_float_flags(machine, run.numeric.flags);
+        finish(&run);
+    for (unsigned i = 0; !committed && i < run.result_count; i++)
+        free(run.result[i].tile);
+    note_open(machine, run.open);
     return committed;
 }

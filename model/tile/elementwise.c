@@ -38,12 +38,19 @@ bool combine_elements(struct run *run)
     return true;
 }
 
-/* Alone among arithmetic, the operations on two whole tiles record no flags. */
 bool combine_tiles(struct run *run)
 {
     combine_elements(run);
-    run->numeric.flags = 0;
+    if (!records_flags(run, run->numeric.flags))
+        run->numeric.flags = 0;
     return true;
+}
+
+/* The ASL looks at the encodings of the source, and the contract says not to. */
+bool plan_scalar_selection(struct run *run)
+{
+    return require(run, encodings_valid(run->source[1]) ||
+                            reading(run->machine, READING_LEGALITY_BY_CONTRACT));
 }
 
 bool select_elements(struct run *run)
@@ -89,7 +96,7 @@ bool compare_elements(struct run *run)
         return give_up(run->machine, OUT_OF_TILE_MEMORY);
     union element room;
     array_map(&run->numeric,
-              &(struct array_map){OP_COMPARE,
+              &(struct array_map){run->rule->operation,
                                   true_orders[run->header->data.compare_mode],
                                   shape->valid_rows,
                                   shape->valid_columns,
@@ -117,8 +124,10 @@ bool plan_partial(struct run *run)
             return false;
         covered |= has_region(run->source[i], block->valid_rows, block->valid_columns);
     }
-    if (!run->header->has_dimension[2])
-        run->result[0].shape.columns = run->source[0]->shape.columns;
+    unsigned columns = run->source[0]->shape.columns;
+    if (!run->header->has_dimension[2] && columns != block->columns &&
+        reading(run->machine, READING_COLUMNS_FROM_SOURCE))
+        run->result[0].shape.columns = columns;
     return require(run, covered);
 }
 

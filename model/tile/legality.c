@@ -52,30 +52,49 @@ bool scalars_bound(const struct header *header, unsigned count)
     return !header->scalars.destination;
 }
 
-static bool bindings_legal(struct run *run)
+static unsigned scalars_taken(const struct run *run)
+{
+    const struct rule *rule = run->rule;
+    if (rule->scalars[0] == SCALAR_OFFSET &&
+        (scalars_bound(run->header, 0) || !reading(run->machine, READING_OFFSETS_FROM_GPRS)))
+        return 0;
+    return !!rule->scalars[0] + !!rule->scalars[1];
+}
+
+/* A B.IOR that comes this far for an operation with no scalars is all zero. */
+static bool ior_legal(const struct run *run)
+{
+    unsigned rule = run->rule->header;
+    if (!run->header->scalars.present)
+        return !(rule & NEEDS_IOR);
+    return !(rule & NO_IOR) || reading(run->machine, READING_ZERO_IOR_ACCEPTED);
+}
+
+static bool arrangement_legal(const struct run *run)
 {
     const struct header *header = run->header;
     const struct rule *rule = run->rule;
-    bool shared = rule->header & (READS_SHARED | WRITES_SHARED);
-    if (!require(run, header->shared_count == shared))
-        return false;
-
-    bool tiles = tiles_bound(run, rule->sources, rule->results);
-    bool scalars = scalars_bound(header, !!rule->scalars[0] + !!rule->scalars[1]);
-    if (!(scalars && (tiles || shared)) && !(rule->header & MISBINDING_IS_ILLEGAL))
-        return fail(run->machine, FAULT_BUNDLE_CONTROL);
-    if (!require(run, tiles && scalars))
-        return false;
-
-    if (shared)
-        return require(run, !header->shared[0].size_code == !(rule->header & WRITES_SHARED) &&
-                                (!header->tile_count || header->tile_mask == header->shared_mask));
+    if (header->shared_count)
+        return !header->shared[0].size_code == !(rule->header & WRITES_SHARED) &&
+               (!header->tile_count || header->tile_mask == header->shared_mask);
     const struct tile_binding *first = &header->tiles[0];
     bool fewest = rule->sources <= 2
                       ? header->tile_count == 1
                       : header->tile_count == 2 && first->has_source[1] && !first->size_code;
-    return require(run, (fewest || !(rule->header & FEWEST_BINDINGS)) &&
-                            !(rule->header & (header->scalars.present ? NO_IOR : NEEDS_IOR)));
+    return (fewest || !(rule->header & FEWEST_BINDINGS)) && ior_legal(run);
+}
+
+static enum fault bindings_fault(const struct run *run)
+{
+    const struct rule *rule = run->rule;
+    bool shared = rule->header & (READS_SHARED | WRITES_SHARED);
+    if (run->header->shared_count != shared)
+        return FAULT_TILE_LEGALITY;
+    bool tiles = tiles_bound(run, rule->sources, rule->results);
+    bool scalars = scalars_bound(run->header, scalars_taken(run));
+    if (!(scalars && (tiles || shared)) && !(rule->header & MISBINDING_IS_ILLEGAL))
+        return FAULT_BUNDLE_CONTROL;
+    return tiles && scalars && arrangement_legal(run) ? FAULT_NONE : FAULT_TILE_LEGALITY;
 }
 
 static bool attributes_legal(const struct run *run)
@@ -84,12 +103,16 @@ static bool attributes_legal(const struct run *run)
     unsigned allowed = run->rule->attributes;
     if (allowed & ATTRIBUTE_BYTE_ID)
         allowed |= ATTRIBUTE_PAD;
-    unsigned used = (data->type ? ATTRIBUTE_TYPE : 0) | (data->layout ? ATTRIBUTE_LAYOUT : 0) |
-                    (data->pad ? ATTRIBUTE_PAD : 0) | (data->compare_mode ? ATTRIBUTE_COMPARE : 0) |
+    unsigned used = (data->layout ? ATTRIBUTE_LAYOUT : 0) | (data->pad ? ATTRIBUTE_PAD : 0) |
+                    (data->compare_mode ? ATTRIBUTE_COMPARE : 0) |
                     (data->rounding_mode ? ATTRIBUTE_ROUNDING : 0) |
-                    (data->saturate ? ATTRIBUTE_SATURATE : 0);
-    return !(used & ~allowed) && !data->canonicalize &&
-           !(data->present && run->rule->header & NO_DATR);
+                    (data->saturate ? ATTRIBUTE_SATURATE : 0) |
+                    (data->canonicalize ? ATTRIBUTE_CANONICALIZE : 0);
+    if (used & ~allowed || (data->present && run->rule->header & NO_DATR) ||
+        (data->canonicalize && !reading(run->machine, READING_CANONICALIZE_NANS)))
+        return false;
+    return !data->type || allowed & ATTRIBUTE_TYPE ||
+           (data->type == TYPE_NONE && reading(run->machine, READING_DTYPE_NONE_ACCEPTED));
 }
 
 /* The tile whose shape and type stand in for those that the header leaves out, or NULL. */
@@ -111,6 +134,13 @@ static uint32_t given_or(uint32_t given, uint32_t otherwise)
     return given ? given : otherwise;
 }
 
+static bool zero_is_absent(const struct run *run)
+{
+    unsigned rule = run->rule->dimensions;
+    return rule & ZERO_IS_ABSENT &&
+           !(rule & ZERO_IS_DISPUTED && reading(run->machine, READING_ZERO_COLUMNS_REFUSED));
+}
+
 static bool resolve_dimensions(struct run *run, const struct shape *inherited)
 {
     const struct header *header = run->header;
@@ -118,7 +148,7 @@ static bool resolve_dimensions(struct run *run, const struct shape *inherited)
     for (unsigned i = 0; i < DIMENSION_COUNT; i++) {
         if (rule & (header->has_dimension[i] ? NO_LB0 : NEEDS_LB0) << i)
             return false;
-        if (header->has_dimension[i] && !header->dimension[i] && !(rule & ZERO_IS_ABSENT))
+        if (header->has_dimension[i] && !header->dimension[i] && !zero_is_absent(run))
             return false;
     }
     struct shape *block = &run->block;
@@ -126,7 +156,8 @@ static bool resolve_dimensions(struct run *run, const struct shape *inherited)
     block->valid_columns = given_or(header->dimension[0], inherits ? inherited->valid_columns : 1);
     block->valid_rows = given_or(header->dimension[1], inherits ? inherited->valid_rows : 1);
     block->columns =
-        given_or(header->dimension[2], inherits ? inherited->columns : block->valid_columns);
+        given_or(header->dimension[2],
+                 inherits && !(rule & OWN_COLUMNS) ? inherited->columns : block->valid_columns);
     return (!(rule & FITS) || block->valid_columns <= block->columns) &&
            (!(rule & POWER_OF_TWO) || power_of_two(block->columns));
 }
@@ -136,7 +167,7 @@ static bool types_allow(uint32_t types, enum data_type type)
     return !types || type_in(types, type);
 }
 
-/* A B.DATR whose type field has to be 0 still names a type by it: FP64 (erratum 4). */
+/* A B.DATR whose type field has to be 0 still names a type by it: FP64. */
 static bool resolve_types(struct run *run, const struct shape *inherited)
 {
     const struct data_attributes *data = &run->header->data;
@@ -181,48 +212,52 @@ static bool scalar_legal(const struct run *run, unsigned position)
     }
 }
 
-bool header_legal(struct run *run)
+/* Resolves the type and the block's shape on the way. */
+static enum fault header_fault(struct run *run)
 {
-    if (!bindings_legal(run))
-        return false;
+    enum fault fault = bindings_fault(run);
+    if (fault)
+        return fault;
     const struct shape *inherited = inherited_shape(run);
-    return require(run, attributes_legal(run) && resolve_dimensions(run, inherited) &&
-                            resolve_types(run, inherited) && scalar_legal(run, 0) &&
-                            scalar_legal(run, 1));
+    bool legal = attributes_legal(run) && resolve_dimensions(run, inherited) &&
+                 resolve_types(run, inherited) && scalar_legal(run, 0) && scalar_legal(run, 1);
+    return legal ? FAULT_NONE : FAULT_TILE_LEGALITY;
 }
 
-/* Whether a valid element has some bit of the mask set, or if not `wanted`, none. The mask is for
- * the low 32 bits, and the others all count. Inlined, so that each width gets a loop of its own. */
-static inline __attribute__((always_inline)) bool
-has_element(const struct tile *tile, unsigned bytes, uint32_t mask, bool wanted)
+static bool same_dimensions(const struct shape *a, const struct shape *b)
 {
-    unsigned found = 0;
-    for (unsigned row = 0; row < tile->shape.valid_rows; row++) {
-        const char *line = tile_element(tile, row, 0);
-        for (size_t column = 0; column < tile->shape.valid_columns; column++) {
-            uint64_t value = element_load(line + column * bytes, bytes);
-            found |= ((((uint32_t)value & mask) | (uint32_t)(value >> 32)) != 0) == wanted;
-        }
+    return a->valid_rows == b->valid_rows && a->valid_columns == b->valid_columns &&
+           a->columns == b->columns;
+}
+
+/* Both readings of erratum 16 are tried, so that a step depends on it only if they differ. */
+bool header_legal(struct run *run)
+{
+    const struct rule *by_asl = run->rule, by_contract = rule_by_contract(by_asl);
+    run->rule = &by_contract;
+    enum fault contract_fault = header_fault(run);
+    struct shape contract_block = run->block;
+    run->rule = by_asl;
+    enum fault fault = header_fault(run);
+    if ((fault != contract_fault || (!fault && !same_dimensions(&run->block, &contract_block))) &&
+        reading(run->machine, READING_LEGALITY_BY_CONTRACT)) {
+        fault = contract_fault;
+        run->block = contract_block;
     }
-    return found;
+    return !fault || fail(run->machine, fault);
+}
+
+bool encodings_valid(const struct tile *tile)
+{
+    uint64_t reserved = float_reserved_bits(tile->shape.type);
+    return !reserved || !tile_holds(tile, reserved, 1, reserved);
 }
 
 static bool elements_legal(const struct tile *tile, unsigned rule)
 {
-    bool is_float = data_type_is_float(tile->shape.type);
-    uint32_t mask = is_float ? float_reserved_bits(tile->shape.type) : UINT32_MAX;
-    if (!(rule & (is_float ? ENCODED : NONZERO)) || !mask)
-        return true;
-    switch (tile->element_bytes) {
-    case 1:
-        return !has_element(tile, 1, mask, is_float);
-    case 2:
-        return !has_element(tile, 2, mask, is_float);
-    case 4:
-        return !has_element(tile, 4, mask, is_float);
-    default:
-        return !has_element(tile, 8, mask, is_float);
-    }
+    if (data_type_is_float(tile->shape.type))
+        return !(rule & ENCODED) || encodings_valid(tile);
+    return !(rule & NONZERO) || !tile_holds(tile, UINT64_MAX, 0, 0);
 }
 
 /* Every source_rule that the tile's descriptor meets. */
@@ -250,7 +285,9 @@ static bool source_legal(const struct run *run, const struct tile *tile, unsigne
 {
     return tile->allocated && !layout_is_cube(tile->shape.layout) &&
            !(rule & ~(descriptor_meets(run, tile) | ENCODED | NONZERO)) &&
-           elements_legal(tile, rule);
+           elements_legal(tile, rule) &&
+           (!tile->shape.predicate || rule & PREDICATE ||
+            reading(run->machine, READING_PREDICATE_READ_AS_U8));
 }
 
 bool sources_legal(struct run *run, const uint16_t rules[RULE_SOURCES])
@@ -265,7 +302,7 @@ bool operands_legal(struct run *run)
 {
     const struct shape *result = &run->result[0].shape;
     enum data_type type = run->source_count ? run->source[0]->shape.type : result->type;
-    return require(run, (!run->result_count || shape_usable(result)) &&
-                            types_allow(run->rule->data_types, type)) &&
+    return require(run, types_allow(run->rule->data_types, type) &&
+                            (!run->result_count || shape_usable(run->machine, result))) &&
            sources_legal(run, run->rule->after);
 }

@@ -131,7 +131,16 @@ static enum tile_layout result_layout(const struct run *run, const struct matric
     return matrices->product.m <= 16 ? LAYOUT_CUBE_M16 : LAYOUT_CUBE_M32;
 }
 
-/* The ASL means to keep C from being D, but compares C's number with D's hand. */
+/* The ASL means to keep C from being D, but compares C's code with D's hand. */
+static bool hand_legal(const struct run *run)
+{
+    const struct tile_binding *first = run->header->tiles;
+    while (!first->has_source[0])
+        first++;
+    return first->source[0] != run->result[0].hand ||
+           reading(run->machine, READING_ACCUMULATOR_HAND_ACCEPTED);
+}
+
 static bool take_start(const struct run *run, struct matrices *matrices, enum tile_layout layout)
 {
     const struct product *product = &matrices->product;
@@ -139,8 +148,9 @@ static bool take_start(const struct run *run, struct matrices *matrices, enum ti
     const struct tile *start =
         take_local(run, matrices, product->m, product->n, product->type, layout);
     matrices->start = start;
-    return start && start != tile_at(&run->machine->tiles, result->hand) &&
-           (run->header->fixed_point.pre_quant_mode || start->shape.capacity == result->capacity);
+    return start &&
+           (run->header->fixed_point.pre_quant_mode || start->shape.capacity == result->capacity) &&
+           hand_legal(run);
 }
 
 static bool take_operands(struct run *run, struct matrices *matrices)
@@ -159,36 +169,50 @@ static bool take_operands(struct run *run, struct matrices *matrices)
     return matrices->bias;
 }
 
-static struct array_factor factor_arrays(const struct factor *factor)
+/* Of a Shared factor, whose words may never have been written. */
+static void note_unwritten(struct run *run, const struct factor *factor, const struct tile *tile)
 {
+    if (factor->shared && tile)
+        note_unwritten_words(run, tile, 0, 0, tile->shape.valid_rows, tile->shape.valid_columns);
+}
+
+static struct array_factor take_values(struct run *run, const struct factor *factor)
+{
+    note_unwritten(run, factor, factor->tile);
+    note_unwritten(run, factor, factor->scales);
     struct array values = tile_array(factor->tile);
+    if (values.type == TYPE_S4X2 && tile_holds(factor->tile, 15, 8, 15) &&
+        reading(run->machine, READING_S4_FACTORS_UNSIGNED))
+        values.type = TYPE_U4X2;
     return (struct array_factor){factor->transposed ? array_transposed(values) : values,
                                  factor->scaled ? tile_array(factor->scales) : (struct array){0}};
 }
 
-/* The bias is added last, and like the terms to nearest and with no flags. */
-static bool multiply(const struct matrices *matrices)
+/* The bias is added last, and like the terms to nearest. Where only the exact routine can tell the
+ * flags, it is asked only if they are to be recorded. */
+static bool multiply(struct run *run, const struct matrices *matrices)
 {
     const struct product *product = &matrices->product;
     struct numeric_context numeric = {.rounding = ROUND_NEAREST_EVEN};
-    struct array_map map = {.rows = product->m,
-                            .columns = product->n,
-                            .result = array_of(product->type, product->sums, product->n, 1)};
-    if (matrices->start) {
-        map.operation = OP_COPY;
-        map.operands[0] = tile_array(matrices->start);
-        array_map(&numeric, &map);
-    }
-    struct array_factor left = factor_arrays(&matrices->left);
-    struct array_factor right = factor_arrays(&matrices->right);
-    if (!array_multiply(product, &left, &right))
+    struct array_factor left = take_values(run, &matrices->left);
+    struct array_factor right = take_values(run, &matrices->right);
+    struct array start = matrices->start ? tile_array(matrices->start) : (struct array){0};
+    if (!array_multiply(product, start, &left, &right, &numeric.flags))
         return false;
+    if (numeric.flags == FLAGS_UNKNOWN)
+        numeric.flags = records_flags(run, ALL_FLAGS)
+                            ? array_multiply_exactly(product, start, &left, &right)
+                            : 0;
     if (matrices->bias) {
-        map.operation = OP_ADD;
-        map.operands[0] = map.result;
-        map.operands[1] = tile_array(matrices->bias);
-        map.operands[1].down = 0;
-        array_map(&numeric, &map);
+        struct array sums = array_of(product->type, product->sums, product->n, 1);
+        struct array bias = tile_array(matrices->bias);
+        bias.down = 0;
+        array_map(&numeric, &(struct array_map){OP_ADD, .rows = product->m, .columns = product->n,
+                                                .result = sums, .operands = {sums, bias}});
+    }
+    if (records_flags(run, numeric.flags)) {
+        run->numeric.flags = numeric.flags;
+        run->open_flags = numeric.flags & FLAG_INVALID; /* zero times infinity, plus a NaN */
     }
     return true;
 }
@@ -206,7 +230,7 @@ bool multiply_matrices(struct run *run)
         return false;
 
     product->sums = calloc((size_t)product->m * product->n, sizeof *product->sums);
-    bool multiplied = product->sums && multiply(&matrices);
+    bool multiplied = product->sums && multiply(run, &matrices);
     if (multiplied)
         post_process(run, product, &operands);
     free(product->sums);

@@ -99,6 +99,16 @@ static bool parameters_legal(const struct run *run, const struct mode *mode,
     return true;
 }
 
+/* The contract refuses an RMode or a Sat that the mode has no use for. */
+static bool controls_legal(const struct run *run, const struct mode *mode)
+{
+    const struct data_attributes *data = &run->header->data;
+    bool converts = run->header->fixed_point.pre_quant_mode && !mode->shifts;
+    bool unused =
+        (data->rounding_mode && (!converts || mode->rounding)) || (data->saturate && !converts);
+    return !unused || reading(run->machine, READING_MATRIX_CONTROLS_IGNORED);
+}
+
 static void shape_result(struct shape *shape, const struct product *product, enum data_type type,
                          unsigned columns)
 {
@@ -134,7 +144,7 @@ bool plan_post_process(struct run *run, const struct product *product, unsigned 
             is_plain_operand(operands->row_maxima, product->m, 1, product->type)) &&
            (!operands->scales || is_plain_operand(operands->scales, 1, product->n, TYPE_U64)) &&
            (!operands->slopes || is_plain_operand(operands->slopes, 1, product->n, TYPE_U64)) &&
-           parameters_legal(run, &mode, operands, product->n);
+           parameters_legal(run, &mode, operands, product->n) && controls_legal(run, &mode);
 }
 
 /* The value that competes for a maximum: with MaxAbsEn its magnitude, which saturates. */

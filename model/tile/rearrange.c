@@ -12,6 +12,15 @@ bool move_tile(struct run *run)
     return true;
 }
 
+bool move_local(struct run *run)
+{
+    const struct tile *source = run->source[0];
+    run->incomplete = !source->complete;
+    run->result[0].tile->defined_count = source->defined_count;
+    return require(run, source->complete || reading(run->machine, READING_TMOV_COPIES_UNDEFINED)) &&
+           move_tile(run);
+}
+
 /* The model keeps one copy of a tile for all PEs, so every peer has the same elements. */
 bool plan_peer_move(struct run *run)
 {
@@ -47,15 +56,24 @@ bool concatenate_tiles(struct run *run)
                             has_region(right, result->valid_rows, result->valid_columns - seam));
 }
 
-/* For TEXTRACT and TINSERT, LB0 and LB1 are the row and column offsets as well as the shape. */
+/* Of the window of TEXTRACT or TINSERT: 0 for its row and 1 for its column. In the ASL, LB0 and LB1
+ * are these as well as the shape. */
+static unsigned window_offset(const struct run *run, unsigned position)
+{
+    uint64_t offset = run->header->dimension[position];
+    if (offset != scalar(run, position) && reading(run->machine, READING_OFFSETS_FROM_GPRS))
+        offset = scalar(run, position);
+    return offset < INT32_MAX ? offset : INT32_MAX;
+}
+
 bool extract_region(struct run *run)
 {
     struct tile *result = run->result[0].tile;
-    unsigned top = run->header->dimension[0], left = run->header->dimension[1];
+    unsigned top = window_offset(run, 0), left = window_offset(run, 1);
     if (!require(run, lies_within(result, run->source[0], top, left)))
         return false;
-    FOR_VALID (row, column, result)
-        tile_put(result, row, column, tile_get(run->source[0], top + row, left + column));
+    map_region(run, (struct array_map){
+                        OP_COPY, .operands = {array_from(tile_array(run->source[0]), top, left)}});
     run->pad = header_pad(run->header);
     return true;
 }
@@ -63,7 +81,7 @@ bool extract_region(struct run *run)
 bool insert_region(struct run *run)
 {
     move_tile(run);
-    return paste(run, run->source[1], run->header->dimension[0], run->header->dimension[1]);
+    return paste(run, run->source[1], window_offset(run, 0), window_offset(run, 1));
 }
 
 bool transpose_tile(struct run *run)
@@ -72,8 +90,8 @@ bool transpose_tile(struct run *run)
     const struct shape *shape = &result->shape;
     if (!require(run, has_region(run->source[0], shape->valid_columns, shape->valid_rows)))
         return false;
-    FOR_VALID (down, across, result)
-        tile_put(result, down, across, tile_get(run->source[0], across, down));
+    map_region(run, (struct array_map){OP_COPY,
+                                       .operands = {array_transposed(tile_array(run->source[0]))}});
     return true;
 }
 

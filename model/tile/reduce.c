@@ -24,11 +24,9 @@ static inline __attribute__((always_inline)) unsigned find_element(const char *l
     return position;
 }
 
-/* An extreme is one of the line's elements, unless they are all NaNs. */
+/* An extreme that is not a NaN is one of the line's elements. */
 static unsigned first_position(struct array line, uint64_t extreme)
 {
-    if (data_type_is_float(line.type) && float_is_nan(line.type, extreme))
-        return 0;
     return line.bytes == 1   ? find_element(line.elements, 1, line.down, extreme)
            : line.bytes == 2 ? find_element(line.elements, 2, line.down, extreme)
                              : find_element(line.elements, 4, line.down, extreme);
@@ -46,9 +44,15 @@ bool reduce_lines(struct run *run)
         source = array_transposed(source);
     array_reduce(&run->numeric, run->rule->operation, source,
                  down ? shape->valid_rows : shape->valid_columns, lines, totals);
-    for (unsigned line = 0; positions && line < lines; line++) {
-        uint32_t *total = array_at(&totals, 0, line);
-        *total = first_position(array_from(source, 0, line), *total);
+    bool ranks = run->rule->operation == OP_MAXIMUM || run->rule->operation == OP_MINIMUM;
+    uint64_t nan = data_type_is_float(run->type) ? float_format(run->type)->canonical_nan : 0;
+    for (unsigned line = 0; ranks && line < lines; line++) {
+        uint64_t extreme = array_get(&totals, 0, line);
+        bool only_nans = nan && extreme == nan; /* where the ASL and the profile differ */
+        run->open |= only_nans ? PTO_OPEN_NUMERIC : 0;
+        if (positions)
+            element_store(array_at(&totals, 0, line), totals.bytes,
+                          only_nans ? 0 : first_position(array_from(source, 0, line), extreme));
     }
     tile_define(result, 0, 0, result->shape.valid_rows, result->shape.valid_columns);
     return true;

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "isa/tile_operation.h"
 #include "model/block/header.h"
 #include "model/numeric/element.h"
 
@@ -34,7 +35,8 @@ enum attribute {
     ATTRIBUTE_BYTE_ID = 1 << 3, /* the pad field, put to another use */
     ATTRIBUTE_COMPARE = 1 << 4,
     ATTRIBUTE_ROUNDING = 1 << 5,
-    ATTRIBUTE_SATURATE = 1 << 6
+    ATTRIBUTE_SATURATE = 1 << 6,
+    ATTRIBUTE_CANONICALIZE = 1 << 7 /* by one reading of erratum 8 */
 };
 
 /* LB0 gives the valid columns, LB1 the valid rows and LB2 the physical columns. By default an
@@ -46,10 +48,12 @@ enum dimension_rule {
     NO_LB0 = 1 << 3,
     NO_LB1 = 1 << 4,
     NO_LB2 = 1 << 5,
-    ZERO_IS_ABSENT = 1 << 6, /* otherwise a dimension of 0 is illegal */
-    INHERITED = 1 << 7,      /* an absent one is that of the first source */
-    FITS = 1 << 8,           /* the valid columns are among the physical ones */
-    POWER_OF_TWO = 1 << 9    /* as the physical columns must be */
+    ZERO_IS_ABSENT = 1 << 6,   /* otherwise a dimension of 0 is illegal */
+    INHERITED = 1 << 7,        /* an absent one is that of the first source */
+    FITS = 1 << 8,             /* the valid columns are among the physical ones */
+    POWER_OF_TWO = 1 << 9,     /* as the physical columns must be */
+    OWN_COLUMNS = 1 << 10,     /* with INHERITED: an absent LB2 is still LB0 */
+    ZERO_IS_DISPUTED = 1 << 11 /* with ZERO_IS_ABSENT: by one reading of erratum 33 only */
 };
 
 enum header_rule {
@@ -72,13 +76,14 @@ enum scalar_rule {
     SCALAR_DIVISOR, /* the same, and not an integer zero */
     SCALAR_SCALE,   /* a positive finite FP32 */
     SCALAR_ZERO_POINT,
-    SCALAR_PEER /* a PE's number, on every PE */
+    SCALAR_OFFSET, /* anything, and by one reading of erratum 18 there is none */
+    SCALAR_PEER    /* a PE's number, on every PE */
 };
 
 /* What a source must be. Any of these also asks that it exists, and is in no CUBE layout. */
 enum source_rule {
     DEFINED = 1 << 0, /* all of its valid region */
-    NUMERIC = 1 << 1, /* where this is left out, a predicate passes for U8 */
+    NUMERIC = 1 << 1, /* where this is left out, a predicate may pass for U8 (erratum 46) */
     PREDICATE = 1 << 2,
     START_TYPE = 1 << 3,
     RESULT_TYPE = 1 << 4,
@@ -139,5 +144,8 @@ struct rule {
 
 /* NULL for a CUBE layout on a selector that is not one of TLSU's, which the ASL cannot decode. */
 const struct rule *rule_of(const struct header *header);
+
+/* NULL for the rule of a Shared or CUBE form. */
+const struct tile_operation *rule_operation(const struct rule *rule);
 
 #endif

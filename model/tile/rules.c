@@ -1,5 +1,4 @@
 /* The rule of every tile operation. rule.h explains the words, and the order of the checks. */
-#include "isa/tile_operation.h"
 #include "model/tile/run.h"
 
 /* clang-format off */
@@ -57,6 +56,7 @@
 #define INDEXED(count, result_count, pad) .sources = (count), .results = (result_count), \
     .header = FEWEST_BINDINGS | NEEDS_IOR | MISBINDING_IS_ILLEGAL, .scalars = {SCALAR_ANY}, \
     .attributes = ATTRIBUTE_LAYOUT | (pad), .dimensions = LANES, .start_types = ~FOUR_BIT
+#define WINDOW .scalars = {SCALAR_OFFSET, SCALAR_OFFSET}
 #define STRIDED .scalars = {SCALAR_ANY, SCALAR_ANY}, .attributes = ATTRIBUTE_LAYOUT
 #define MATRIX(how) {.kernel = multiply_matrices, .variant = (how)}
 
@@ -89,15 +89,15 @@ static const struct rule rules[TILE_OP_COUNT] = {
         .kernel = combine_elements, .operation = OP_MULTIPLY_ADD},
     [TILE_OP_TCMP] = {STRICT(2, NO_IOR), .attributes = ATTRIBUTE_PAD | ATTRIBUTE_COMPARE,
         .start_types = ARITHMETIC, .before = {OPERAND | ENCODED, OPERAND | ENCODED | FIRST_ROWS},
-        .plan = plan_comparison, .kernel = compare_elements},
+        .plan = plan_comparison, .kernel = compare_elements, .operation = OP_COMPARE},
     [TILE_OP_TCMPS] = {STRICT(1, 0), .attributes = ATTRIBUTE_PAD | ATTRIBUTE_COMPARE,
         .scalars = {SCALAR_ELEMENT}, .start_types = ARITHMETIC, .before = {OPERAND | ENCODED},
-        .plan = plan_comparison, .kernel = compare_elements},
+        .plan = plan_comparison, .kernel = compare_elements, .operation = OP_COMPARE},
     [TILE_OP_TSEL] = {STRICT(3, NO_IOR), PADDED, .start_types = ARITHMETIC,
         .before = {MASK, OPERAND | FIRST_ROWS, OPERAND | FIRST_ROWS}, .after = {0, TWIN},
         .kernel = select_elements},
     [TILE_OP_TSELS] = {STRICT(2, 0), PADDED, .scalars = {SCALAR_ANY}, .start_types = ARITHMETIC,
-        .before = {MASK, OPERAND | ENCODED | FIRST_ROWS}, .after = {0, TWIN},
+        .before = {MASK, OPERAND | FIRST_ROWS}, .plan = plan_scalar_selection, .after = {0, TWIN},
         .kernel = select_elements},
 
     [TILE_OP_TADDS] = WITH_SCALAR(ADD, ARITHMETIC, ELEMENT),
@@ -150,12 +150,11 @@ static const struct rule rules[TILE_OP_COUNT] = {
     [TILE_OP_TPARTMAX] = PARTIAL(MAXIMUM),
     [TILE_OP_TPARTMIN] = PARTIAL(MINIMUM),
 
-    /* Canonicalize needs a RowMajor source in the Matrix location, which nothing can make. */
     [TILE_OP_TCVT] = {STRICT(1, NO_IOR),
         .attributes = ATTRIBUTE_TYPE | ATTRIBUTE_LAYOUT | ATTRIBUTE_PAD | ATTRIBUTE_ROUNDING |
-                      ATTRIBUTE_SATURATE,
+                      ATTRIBUTE_SATURATE | ATTRIBUTE_CANONICALIZE,
         .before = {DEFINED | START_TYPE | ENCODED}, .plan = plan_conversion,
-        .after = {RESULT_SHAPE}, .kernel = convert_elements},
+        .after = {RESULT_SHAPE}, .kernel = convert_elements, .operation = OP_CONVERT},
     [TILE_OP_TQUANT] = {STRICT(1, 0), .scalars = {SCALAR_SCALE, SCALAR_ZERO_POINT},
         .attributes = ATTRIBUTE_TYPE | ATTRIBUTE_ROUNDING | ATTRIBUTE_SATURATE,
         .start_types = TYPES(FP32), .result_types = INTEGERS_8, .before = {OPERAND},
@@ -184,8 +183,9 @@ static const struct rule rules[TILE_OP_COUNT] = {
 
     [TILE_OP_TCONCAT] = {REARRANGEMENT(2, ~TYPES(HIF4X2)), .after = {PIECE, PIECE},
         .kernel = concatenate_tiles},
-    [TILE_OP_TEXTRACT] = {REARRANGEMENT(1, ~TYPES(HIF4X2)), .after = {PIECE}, .kernel = extract_region},
-    [TILE_OP_TINSERT] = {REARRANGEMENT(2, ~TYPES(HIF4X2)), .after = {TWIN, PIECE},
+    [TILE_OP_TEXTRACT] = {REARRANGEMENT(1, ~TYPES(HIF4X2)), WINDOW, .after = {PIECE},
+        .kernel = extract_region},
+    [TILE_OP_TINSERT] = {REARRANGEMENT(2, ~TYPES(HIF4X2)), WINDOW, .after = {TWIN, PIECE},
         .kernel = insert_region},
     [TILE_OP_TTRANS] = {REARRANGEMENT(1, ~TYPES(HIF4X2)), .after = {PIECE}, .kernel = transpose_tile},
     [TILE_OP_TFILLPAD] = {REARRANGEMENT(1, ~(FOUR_BIT | SIXTY_FOUR_BIT)), .scalars = {SCALAR_ANY},
@@ -198,12 +198,13 @@ static const struct rule rules[TILE_OP_COUNT] = {
     /* It needs a feature-map descriptor and a Matrix result, and no instruction gives either. */
     [TILE_OP_TIMG2COL] = {LOOSE(1), .kernel = refuse_always},
 
-    [TILE_OP_TLOAD] = {LOOSE(0), STRIDED, .kernel = load_tile},
+    [TILE_OP_TLOAD] = {.results = 1, STRIDED, .dimensions = ANY_DIMENSIONS | ZERO_IS_DISPUTED,
+        .kernel = load_tile},
     [TILE_OP_TSTORE] = {.sources = 1, STRIDED, .dimensions = ANY_DIMENSIONS, .before = {DEFINED},
-        .kernel = store_tile},
+        .kernel = store_local},
     [TILE_OP_TPREFETCH] = {STRIDED, .header = MISBINDING_IS_ILLEGAL,
         .dimensions = FITS | POWER_OF_TWO, .start_types = ~SIXTY_FOUR_BIT, .kernel = prefetch_region},
-    [TILE_OP_TMOV] = {REARRANGEMENT(1, 0), .after = {TWIN}, .kernel = move_tile},
+    [TILE_OP_TMOV] = {REARRANGEMENT(1, 0), .after = {TWIN & ~DEFINED}, .kernel = move_local},
     [TILE_OP_GMOV] = {.sources = 1, .results = 1, .header = FEWEST_BINDINGS | MISBINDING_IS_ILLEGAL,
         .scalars = {SCALAR_PEER}, .attributes = ATTRIBUTE_LAYOUT,
         .dimensions = NO_DIMENSIONS | INHERITED, .start_types = ~SIXTY_FOUR_BIT,
@@ -218,10 +219,11 @@ static const struct rule rules[TILE_OP_COUNT] = {
         .before = {OFFSETS, LANE_VALUES, LANE_VALUES}, .plan = plan_gather,
         .kernel = gather_lanes},
     [TILE_OP_MSCATTER] = {INDEXED(2, 0, 0),
-        .before = {LIKE_BLOCK | START_TYPE, OFFSETS | BLOCK_LAYOUT}, .kernel = scatter_lanes},
+        .before = {LIKE_BLOCK | START_TYPE, OFFSETS | BLOCK_LAYOUT}, .plan = plan_scatter,
+        .kernel = scatter_lanes},
     [TILE_OP_MSCATTER_MASK] = {INDEXED(3, 0, 0),
-        .before = {LIKE_BLOCK | START_TYPE, OFFSETS | BLOCK_LAYOUT, LANE_MASK}, .kernel = scatter_lanes,
-        .variant = MASKED},
+        .before = {LIKE_BLOCK | START_TYPE, OFFSETS | BLOCK_LAYOUT, LANE_MASK},
+        .plan = plan_scatter, .kernel = scatter_lanes, .variant = MASKED},
 
     [TILE_OP_TMATMUL] = MATRIX(0),
     [TILE_OP_TMATMUL_BIAS] = MATRIX(WITH_BIAS),
@@ -287,4 +289,10 @@ const struct rule *rule_of(const struct header *header)
                               : header->kind == BLOCK_TILE_MATRIX ? TILE_FAMILY_CUBE
                                                                   : TILE_FAMILY_TEPL;
     return &rules[tile_operation_by_selector(family, selector)->id];
+}
+
+const struct tile_operation *rule_operation(const struct rule *rule)
+{
+    uintptr_t id = ((uintptr_t)rule - (uintptr_t)rules) / sizeof *rules;
+    return id < TILE_OP_COUNT ? &tile_operations[id] : NULL;
 }

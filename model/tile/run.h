@@ -2,8 +2,8 @@
 #ifndef MODEL_TILE_RUN_H
 #define MODEL_TILE_RUN_H
 
-#include "model/numeric/numeric.h"
 #include "model/port.h"
+#include "model/numeric/numeric.h"
 #include "model/tile/rule.h"
 #include "model/tile/storage.h"
 
@@ -23,12 +23,23 @@ struct run {
     const struct tile *source[2 * MAX_TILE_BINDINGS];
     struct result result[MAX_TILE_BINDINGS];
     unsigned source_count, result_count;
+    uint64_t released; /* the registers that the results push out of their hands */
 
     enum data_type type; /* of BSTART */
     struct shape block;  /* what the dimensions and B.DATR ask for */
     enum pad_value pad;
     bool incomplete; /* the result stays unreadable */
     struct numeric_context numeric;
+
+    unsigned open;       /* enum pto_open: why a correct core's results may differ */
+    unsigned open_flags; /* the flags that it may raise or not */
+};
+
+/* Adjacent bytes of memory, and the elements of one row that they hold. */
+struct span {
+    uint64_t address;
+    uint32_t size;
+    uint32_t row, column, count;
 };
 
 static inline bool require(struct run *run, bool legal)
@@ -73,19 +84,42 @@ static inline bool has_region(const struct tile *tile, unsigned rows, unsigned c
 /* legality.c */
 bool header_legal(struct run *run);
 bool sources_legal(struct run *run, const uint16_t rules[RULE_SOURCES]);
+bool encodings_valid(const struct tile *tile);
 bool operands_legal(struct run *run); /* the checks that follow allocation */
 bool tiles_bound(const struct run *run, unsigned sources, unsigned results);
 bool scalars_bound(const struct header *header, unsigned count);
 enum tile_layout layout_converted_from(const struct header *header);
 enum tile_layout layout_converted_to(const struct header *header);
 
-/* commit.c */
+/* contract.c */
+struct rule rule_by_contract(const struct rule *by_asl);
+
+/* hands.c */
+const struct tile *resolve_source(struct machine *machine, unsigned code);
 bool allocate_results(struct run *run);
+void publish_results(struct run *run);
+
+/* Whether the file can hold that much in all. */
+bool has_room(struct machine *machine, uint32_t local_bytes, uint32_t shared_bytes);
+
+/* Gives a tile that is set from outside the name that its number spells: 1 is T#2. */
+void name_by_number(struct tile_file *file, unsigned slot);
+
+/* open_values.c. The first runs before the kernel, and the second after it. */
+void inherit_open_values(struct run *run);
+void find_open_values(struct run *run);
+void note_unwritten_words(struct run *run, const struct tile *tile, unsigned top, unsigned left,
+                          unsigned rows, unsigned columns);
+void note_shared_addresses(struct run *run, struct span *spans, size_t count); /* may sort them */
+void report_tile(struct run *run, unsigned slot);
+
+/* commit.c: whether arithmetic on two tiles records these flags (erratum 27). */
+bool records_flags(struct run *run, unsigned flags);
 
 /* elementwise.c. `map_region` gives the map the first result's valid region, and defines that. */
 void map_region(struct run *run, struct array_map map);
 tile_step combine_elements, combine_tiles, select_elements;
-tile_step plan_comparison, compare_elements, plan_exp_difference;
+tile_step plan_scalar_selection, plan_comparison, compare_elements, plan_exp_difference;
 tile_step plan_partial, combine_partial;
 
 /* convert.c */
@@ -98,12 +132,12 @@ tile_step plan_reduction, reduce_lines, plan_histogram, count_bins;
 tile_step plan_sort, sort_groups, plan_merge, merge_rows;
 
 /* rearrange.c */
-tile_step refuse_always, move_tile, plan_peer_move, concatenate_tiles, extract_region,
+tile_step refuse_always, move_tile, move_local, plan_peer_move, concatenate_tiles, extract_region,
     insert_region, transpose_tile, fill_pad;
 tile_step gather_rows, scatter_rows, plan_sequence, fill_sequence, fill_triangle;
 
 /* strided.c */
-tile_step load_tile, store_tile, plan_cube_load, plan_cube_store, prefetch_region;
+tile_step load_tile, store_tile, store_local, plan_cube_load, plan_cube_store, prefetch_region;
 
 /* Moves the elements that the PEs of the mask own, or with a mask of 0 all of them through PE0. */
 bool load_region(struct run *run, struct tile *tile, unsigned pe_mask);
@@ -111,7 +145,7 @@ bool store_region(struct run *run, const struct tile *tile, const struct shape *
                   unsigned pe_mask);
 
 /* indexed.c */
-tile_step plan_gather, gather_lanes, scatter_lanes;
+tile_step plan_gather, plan_scatter, gather_lanes, scatter_lanes;
 
 /* shared.c */
 tile_step load_shared, store_shared, move_to_shared, plan_move_from_shared, move_from_shared;

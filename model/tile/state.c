@@ -1,7 +1,7 @@
 /* The tile.* and shared.* names. docs/tiles.md describes them. */
 #include <stdlib.h>
 
-#include "model/tile/storage.h"
+#include "model/tile/run.h"
 
 /* A name resolved: Shared names are given as their Local twins. */
 struct target {
@@ -97,7 +97,7 @@ static struct state_reply install(struct tile_file *file, unsigned slot, struct 
 }
 
 /* Operations trust the shapes in the file, so this admits none that they could not have made. */
-static const char *why_impossible(struct shape *shape, bool shared)
+static const char *why_impossible(struct machine *machine, struct shape *shape, bool shared)
 {
     if (!data_type_bits(shape->type) || shape->layout >= LAYOUT_COUNT)
         return "a tile's type or layout is reserved";
@@ -111,23 +111,28 @@ static const char *why_impossible(struct shape *shape, bool shared)
     if (shape->predicate && shape->layout != LAYOUT_ROW_MAJOR)
         return "a predicate tile is RowMajor";
     shape->rows = shape->valid_rows;
-    if (!shape_fit(shape) || !shape_usable(shape) || !shape->rows || !shape->columns ||
+    if (!shape_fit(shape) || !shape_usable(machine, shape) || !shape->rows || !shape->columns ||
         shape->valid_columns > shape->columns)
         return "the tile's shape does not suit its capacity, type and layout";
     return NULL;
 }
 
-static struct state_reply allocate(struct tile_file *file, unsigned slot)
+static struct state_reply allocate(struct machine *machine, unsigned slot)
 {
+    struct tile_file *file = &machine->tiles;
     struct shape shape = tile_at(file, slot)->shape;
-    const char *reason = why_impossible(&shape, slot >= LOCAL_TILES);
+    bool shared = slot >= LOCAL_TILES;
+    const char *reason = why_impossible(machine, &shape, shared);
     if (reason)
         return refuse(reason);
-    if (file->bytes_in_use + shape_charge(&shape) > TILE_FILE_BYTES)
+    uint32_t charge = shape_charge(&shape);
+    if (!has_room(machine, file->local_bytes + charge * !shared, file->shared_bytes + charge * shared))
         return refuse("the tile file has no room for this tile");
     struct tile *tile = tile_create(&shape);
     if (tile)
         tile->published = true;
+    if (tile && !shared)
+        name_by_number(file, slot);
     return install(file, slot, tile);
 }
 
@@ -161,9 +166,10 @@ static void set_member(struct shape *shape, enum state name, uint32_t value)
     }
 }
 
-struct state_reply tile_state_set(struct tile_file *file, enum state name, uint64_t index,
-                                  uint64_t value)
+struct state_reply tile_state_set(struct machine *machine, enum state name, uint64_t index,
+                                uint64_t value)
 {
+    struct tile_file *file = &machine->tiles;
     struct target target = resolve(name, index);
     if (target.name == STATE_TILE_ELEMENT)
         return set_element(file->slot[target.slot], target, value);
@@ -176,6 +182,6 @@ struct state_reply tile_state_set(struct tile_file *file, enum state name, uint6
     }
     struct state_reply reply = install(file, target.slot, released);
     if (released && target.name == STATE_TILE_ALLOCATED && value)
-        return allocate(file, target.slot);
+        return allocate(machine, target.slot);
     return reply;
 }

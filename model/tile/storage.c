@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "isa/float_format.h"
+#include "model/machine.h"
 
 enum { MOST_ROWS = 65535, FRACTAL_ROWS = 16, FRACTAL_ROW_BITS = 256 };
 
@@ -40,11 +41,12 @@ bool shape_fit(struct shape *shape)
            shape->valid_rows <= shape->rows && shape->valid_columns <= shape->columns;
 }
 
-bool shape_usable(const struct shape *shape)
+bool shape_usable(struct machine *machine, const struct shape *shape)
 {
     /* The ASL allocates a predicate by its bits, then holds it to a byte for each. */
     if (shape->predicate)
-        return shape->rows * shape->columns <= shape->capacity;
+        return shape->rows * shape->columns <= shape->capacity ||
+               reading(machine, READING_PREDICATE_NEEDS_BITS);
     if (shape->layout != LAYOUT_ZN && shape->layout != LAYOUT_NZ)
         return true;
     return shape->rows % FRACTAL_ROWS == 0 &&
@@ -69,6 +71,19 @@ static uint32_t storage_order(const struct shape *shape, unsigned row, unsigned 
 unsigned shape_owner(const struct shape *shape, unsigned row, unsigned column)
 {
     return 4 * storage_order(shape, row, column) / (shape->rows * shape->columns);
+}
+
+/* In every layout, owners only rise along a row. */
+unsigned shape_owner_end(const struct shape *shape, unsigned row, unsigned column, unsigned end)
+{
+    unsigned owner = shape_owner(shape, row, column);
+    if (shape_owner(shape, row, end - 1) == owner)
+        return end;
+    while (end - column > 1) {
+        unsigned middle = (column + end) / 2;
+        *(shape_owner(shape, row, middle) == owner ? &column : &end) = middle;
+    }
+    return end;
 }
 
 struct tile *tile_create(const struct shape *shape)
@@ -211,25 +226,22 @@ void tile_copy(struct tile *to, const struct tile *from)
     memcpy(to->defined, from->defined, count);
 }
 
-const struct tile *tile_at(const struct tile_file *file, unsigned slot)
-{
-    static const struct tile absent;
-    return file->slot[slot] ? file->slot[slot] : &absent;
-}
+const struct tile absent_tile = {.allocated = false};
 
 uint32_t shape_charge(const struct shape *shape)
 {
     return shape->capacity * __builtin_popcount(shape->pe_mask);
 }
 
-static uint32_t tile_charge(const struct tile *tile)
+uint32_t tile_charge(const struct tile *tile)
 {
-    return tile->allocated ? shape_charge(&tile->shape) : 0;
+    return tile && tile->allocated ? shape_charge(&tile->shape) : 0;
 }
 
 void tile_install(struct tile_file *file, unsigned slot, struct tile *tile)
 {
-    file->bytes_in_use += tile_charge(tile) - tile_charge(tile_at(file, slot));
+    uint32_t *bytes = slot < LOCAL_TILES ? &file->local_bytes : &file->shared_bytes;
+    *bytes += tile_charge(tile) - tile_charge(file->slot[slot]);
     free(file->slot[slot]);
     file->slot[slot] = tile;
     file->used[slot / 64] |= UINT64_C(1) << slot % 64;
@@ -243,7 +255,7 @@ void tile_file_reset(struct tile_file *file)
             free(*slot);
             *slot = NULL;
         }
-    file->bytes_in_use = 0;
+    file->local_bytes = file->shared_bytes = 0;
 }
 
 static struct tile *tile_duplicate(const struct tile *from)

@@ -30,6 +30,7 @@ struct tile {
     bool complete;          /* the valid region may be read */
     bool published;         /* of a Shared tile */
     uint32_t defined_count; /* of valid elements that were set from outside */
+    uint16_t open;          /* enum pto_open: why a correct core's elements may differ */
     unsigned element_bits, element_bytes;
     void *elements;   /* a four-bit element takes a byte; one never written is 0 */
     uint8_t *defined; /* a byte to an element */
@@ -70,10 +71,13 @@ static inline bool in_valid_region(const struct shape *shape, unsigned row, unsi
 bool shape_fit(struct shape *shape);
 
 /* A fitted shape may still be one that no operation can index. */
-bool shape_usable(const struct shape *shape);
+bool shape_usable(struct machine *machine, const struct shape *shape);
 
 /* The PE whose quarter of the storage holds an element. Not for CUBE layouts. */
 unsigned shape_owner(const struct shape *shape, unsigned row, unsigned column);
+
+/* The column at which a row passes to the next PE, or `end` if that is sooner. */
+unsigned shape_owner_end(const struct shape *shape, unsigned row, unsigned column, unsigned end);
 
 /* Takes a fitted shape, and returns NULL if the host has no memory. `free` releases a tile. */
 struct tile *tile_create(const struct shape *shape);
@@ -153,13 +157,28 @@ void predicate_pack(struct tile *tile, const uint8_t *bytes); /* and defines the
 #define FOR_VALID(row, column, tile)                                                               \
     FOR_REGION (row, column, (tile)->shape.valid_rows, (tile)->shape.valid_columns)
 
+/* scan.c. Whether the bits of the mask, in some valid element, make a number in this range. */
+bool tile_holds(const struct tile *tile, uint64_t mask, uint64_t least, uint64_t greatest);
+
+/* For FLOAT_FINITE, FLOAT_INFINITE, or FLOAT_QUIET_NAN, which stands for any NaN. */
+bool tile_holds_class(const struct tile *tile, enum float_class kind);
+
+bool tile_all_defined(const struct tile *tile, unsigned top, unsigned left, unsigned rows,
+                      unsigned columns);
+
+extern const struct tile absent_tile;
+
 /* Never NULL: an empty slot reads as a tile that is not allocated. */
-const struct tile *tile_at(const struct tile_file *file, unsigned slot);
+static inline const struct tile *tile_at(const struct tile_file *file, unsigned slot)
+{
+    return file->slot[slot] ? file->slot[slot] : &absent_tile;
+}
 
 /* What a tile of this shape takes from the file. */
 uint32_t shape_charge(const struct shape *shape);
+uint32_t tile_charge(const struct tile *tile); /* 0 for none, or one that is not allocated */
 
-/* Frees what the slot held, and takes ownership of the tile. */
+/* Frees what the slot held, and takes ownership of the tile, which may be NULL. */
 void tile_install(struct tile_file *file, unsigned slot, struct tile *tile);
 
 #endif

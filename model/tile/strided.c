@@ -1,81 +1,175 @@
 /* TLOAD, TSTORE and TPREFETCH. Every address is checked before any is touched. */
+#include <stdlib.h>
+#include <string.h>
+
 #include "model/tile/run.h"
 
-/* The rows of a region in memory, as each PE sees them. */
+/* The most bytes that go through a buffer at once. */
+enum { PIECE_BYTES = 1024 };
+
+/* A region in memory, as each PE sees it. A row is cut where its PE changes, where addresses wrap,
+ * and into pieces. */
 struct walk {
     const struct shape *region;
     unsigned pe_mask;
     unsigned bits, bytes; /* of an element */
     uint64_t base[PE_COUNT], stride[PE_COUNT];
+    struct span *spans;
+    size_t count;
 };
 
-/* Without B.IOR the rows are dense, by the start's type even if the tile has another. */
-static struct walk start_walk(const struct run *run, const struct shape *region, unsigned pe_mask)
+/* An odd column of a four-bit type is the high half of its byte. */
+static unsigned byte_of(const struct walk *walk, unsigned column)
 {
-    unsigned bits = data_type_bits(region->type);
-    struct walk walk = {region, pe_mask, bits, divide_up(bits, 8), {0}, {0}};
-    uint64_t dense = divide_up(run->block.columns * data_type_bits(run->type), 8);
-    for (unsigned pe = 0; pe < PE_COUNT; pe++) {
-        walk.base[pe] = pe_scalar(run, pe, 0);
-        walk.stride[pe] = run->header->scalars.present ? pe_scalar(run, pe, 1) : dense;
+    return column * walk->bits / 8;
+}
+
+/* Returns the column that follows the span. */
+static unsigned add_span(struct walk *walk, unsigned row, unsigned column)
+{
+    unsigned end = walk->region->valid_columns, pe = 0;
+    if (walk->pe_mask) {
+        pe = shape_owner(walk->region, row, column);
+        end = shape_owner_end(walk->region, row, column, end);
+        if (!pe_selected(walk->pe_mask, pe))
+            return end;
     }
-    return walk;
+    uint64_t address = walk->base[pe] + row * walk->stride[pe] + byte_of(walk, column);
+    uint32_t most = address && -address < PIECE_BYTES ? -address : PIECE_BYTES;
+    unsigned limit = divide_up(8 * (byte_of(walk, column) + most), walk->bits);
+    if (limit < end)
+        end = limit;
+    uint32_t size = byte_of(walk, end - 1) + walk->bytes - byte_of(walk, column);
+    walk->spans[walk->count++] = (struct span){address, size, row, column, end - column};
+    return end;
 }
 
-/* False if the element's PE takes no part. */
-static bool locate(const struct walk *walk, unsigned row, unsigned column, uint64_t *address)
+/* A fault is that of the first element that has one. */
+static bool span_permitted(struct run *run, const struct walk *walk, const struct span *span)
 {
-    unsigned pe = walk->pe_mask ? shape_owner(walk->region, row, column) : 0;
-    *address = walk->base[pe] + row * walk->stride[pe] + column * walk->bits / 8;
-    return !walk->pe_mask || pe_selected(walk->pe_mask, pe);
-}
-
-static bool walk_permitted(struct run *run, const struct walk *walk)
-{
-    uint64_t address;
-    FOR_REGION (row, column, walk->region->valid_rows, walk->region->valid_columns)
-        if (locate(walk, row, column, &address) &&
-            !check_access(run->machine, address, walk->bytes, walk->bytes))
+    if (!access_fault(run->machine, span->address, span->size, walk->bytes))
+        return true;
+    for (uint32_t offset = 0; offset < span->size; offset += walk->bytes)
+        if (!check_access(run->machine, span->address + offset, walk->bytes, walk->bytes))
             return false;
     return true;
 }
 
-/* An odd column of a four-bit type is the high half of its byte. */
-static unsigned bit_offset(const struct walk *walk, unsigned column)
+/* Without B.IOR the rows are dense, by the start's type even if the tile has another. The caller
+ * frees the spans, whatever the answer. */
+static bool start_walk(struct run *run, struct walk *walk, const struct shape *region,
+                       unsigned pe_mask)
 {
-    return column * walk->bits % 8;
+    unsigned bits = data_type_bits(region->type);
+    *walk = (struct walk){region, pe_mask, bits, .bytes = divide_up(bits, 8)};
+    uint64_t dense = divide_up(run->block.columns * data_type_bits(run->type), 8);
+    for (unsigned pe = 0; pe < PE_COUNT; pe++) {
+        walk->base[pe] = pe_scalar(run, pe, 0);
+        walk->stride[pe] = run->header->scalars.present ? pe_scalar(run, pe, 1) : dense;
+    }
+    size_t in_a_row =
+        2 * (pe_mask ? PE_COUNT : 1) + byte_of(walk, region->valid_columns) / PIECE_BYTES;
+    walk->spans = malloc(sizeof *walk->spans * in_a_row * region->valid_rows);
+    if (!walk->spans)
+        return give_up(run->machine, OUT_OF_TILE_MEMORY);
+    for (unsigned row = 0; row < region->valid_rows; row++)
+        for (unsigned column = 0; column < region->valid_columns;)
+            column = add_span(walk, row, column);
+    for (size_t i = 0; i < walk->count; i++)
+        if (!span_permitted(run, walk, &walk->spans[i]))
+            return false;
+    return true;
+}
+
+/* Between memory's order and the host's. */
+static void order_bytes(uint8_t *bytes, size_t size, unsigned width)
+{
+    for (size_t at = 0; __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ && at < size; at += width)
+        for (size_t low = at, high = at + width - 1; low < high; low++, high--) {
+            uint8_t byte = bytes[low];
+            bytes[low] = bytes[high];
+            bytes[high] = byte;
+        }
+}
+
+static void load_span(struct run *run, const struct span *span, struct tile *tile)
+{
+    uint8_t *elements = tile_element(tile, span->row, span->column);
+    if (tile->element_bits == 4) {
+        uint8_t bytes[PIECE_BYTES], lanes[2 * PIECE_BYTES];
+        read_bytes(run->machine, span->address, bytes, span->size);
+        for (size_t i = 0; i < span->size; i++) {
+            lanes[2 * i] = bytes[i] & 15;
+            lanes[2 * i + 1] = bytes[i] >> 4;
+        }
+        memcpy(elements, lanes + span->column % 2, span->count);
+    } else {
+        read_bytes(run->machine, span->address, elements, span->size);
+        order_bytes(elements, span->size, tile->element_bytes);
+    }
+    tile_define(tile, span->row, span->column, 1, span->count);
 }
 
 bool load_region(struct run *run, struct tile *tile, unsigned pe_mask)
 {
-    struct walk walk = start_walk(run, &tile->shape, pe_mask);
-    if (!walk_permitted(run, &walk))
-        return false;
-    uint64_t address;
-    FOR_VALID (row, column, tile)
-        if (locate(&walk, row, column, &address))
-            tile_put(tile, row, column,
-                     read_data(run->machine, address, walk.bytes) >> bit_offset(&walk, column));
-    return true;
+    struct walk walk;
+    bool permitted = start_walk(run, &walk, &tile->shape, pe_mask);
+    for (size_t i = 0; permitted && i < walk.count; i++)
+        load_span(run, &walk.spans[i], tile);
+    free(walk.spans);
+    return permitted;
+}
+
+/* A byte of which the span has one half keeps the other, but for that past the end of a row. */
+static void pack_lanes(struct run *run, const struct walk *walk, const struct span *span,
+                       const uint8_t *elements, uint8_t *bytes)
+{
+    uint8_t lanes[2 * PIECE_BYTES];
+    unsigned first = span->column % 2, end = first + span->count;
+    memcpy(lanes + first, elements, span->count);
+    if (first)
+        lanes[0] = read_data(run->machine, span->address, 1) & 15;
+    if (end % 2)
+        lanes[end] = read_data(run->machine, span->address + span->size - 1, 1) >> 4;
+    if (end % 2 && lanes[end] && span->column + span->count == walk->region->valid_columns &&
+        reading(run->machine, READING_LAST_NIBBLE_CLEARED))
+        lanes[end] = 0;
+    for (size_t i = 0; i < span->size; i++)
+        bytes[i] = lanes[2 * i] | lanes[2 * i + 1] << 4;
+}
+
+static void store_span(struct run *run, const struct walk *walk, const struct span *span,
+                       const struct tile *tile)
+{
+    static const uint8_t unwritten[2 * PIECE_BYTES];
+    const uint8_t *elements =
+        tile->allocated ? tile_element(tile, span->row, span->column) : unwritten;
+    uint8_t bytes[PIECE_BYTES];
+    if (walk->bits == 4) {
+        pack_lanes(run, walk, span, elements, bytes);
+    } else {
+        memcpy(bytes, elements, span->size);
+        order_bytes(bytes, span->size, walk->bytes);
+    }
+    write_bytes(run->machine, span->address, bytes, span->size);
+    if (walk->pe_mask)
+        note_unwritten_words(run, tile, span->row, span->column, 1, span->count);
 }
 
 bool store_region(struct run *run, const struct tile *tile, const struct shape *region,
                   unsigned pe_mask)
 {
-    struct walk walk = start_walk(run, region, pe_mask);
-    if (!walk_permitted(run, &walk))
-        return false;
-    uint64_t address;
-    FOR_REGION (row, column, region->valid_rows, region->valid_columns) {
-        if (!locate(&walk, row, column, &address))
-            continue;
-        unsigned offset = bit_offset(&walk, column);
-        uint64_t value = tile->allocated ? tile_get(tile, row, column) << offset : 0;
-        if (walk.bits == 4)
-            value |= read_data(run->machine, address, 1) & 0xf0 >> offset;
-        write_data(run->machine, address, walk.bytes, value);
+    struct walk walk;
+    bool permitted = start_walk(run, &walk, region, pe_mask);
+    if (permitted) {
+        for (size_t i = 0; i < walk.count; i++)
+            store_span(run, &walk, &walk.spans[i], tile);
+        note_shared_addresses(run, walk.spans, walk.count);
+        if (run->open)
+            note_stores_open(run->machine);
     }
-    return true;
+    free(walk.spans);
+    return permitted;
 }
 
 bool load_tile(struct run *run)
@@ -86,6 +180,23 @@ bool load_tile(struct run *run)
 bool store_tile(struct run *run)
 {
     return store_region(run, run->source[0], &run->source[0]->shape, 0);
+}
+
+/* The ASL stores the whole valid region, whatever the header says. By the contract the header must
+ * suit the tile, and may ask for a corner of it. */
+bool store_local(struct run *run)
+{
+    const uint16_t *asked = run->header->dimension;
+    const struct tile *tile = run->source[0];
+    struct shape corner = tile->shape;
+    corner.valid_columns = asked[0] ? asked[0] : corner.valid_columns;
+    corner.valid_rows = asked[1] ? asked[1] : corner.valid_rows;
+    bool suits = run->type == corner.type && (!asked[2] || asked[2] == corner.columns) &&
+                 in_valid_region(&tile->shape, corner.valid_rows - 1, corner.valid_columns - 1);
+    if ((suits && has_region(tile, corner.valid_rows, corner.valid_columns)) ||
+        !reading(run->machine, READING_LEGALITY_BY_CONTRACT))
+        return store_tile(run);
+    return require(run, suits) && store_region(run, tile, &corner, 0);
 }
 
 bool plan_cube_load(struct run *run)

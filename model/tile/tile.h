@@ -9,6 +9,7 @@
 #include <stdint.h>
 
 enum {
+    HAND_TILES = 16,
     LOCAL_TILES = 64,
     SHARED_TILES = 256,
     TILE_SLOTS = LOCAL_TILES + SHARED_TILES,
@@ -22,7 +23,10 @@ struct tile;
 struct tile_file {
     struct tile *slot[TILE_SLOTS];  /* the Local tiles, then the Shared; NULL until written */
     uint64_t used[TILE_SLOTS / 64]; /* a bit to each slot that has been written */
-    uint32_t bytes_in_use;
+    uint32_t local_bytes, shared_bytes;
+
+    /* Of each allocated Local tile in its hand: 0 is the newest, and HAND_TILES has no name. */
+    uint8_t position[LOCAL_TILES];
 };
 
 /* Frees every tile, at a cost that follows their number. It also serves to close a machine. */
@@ -38,7 +42,7 @@ static inline bool state_is_tile(enum state name)
 }
 
 /* The caller has held the index and the value to the limits of the state table. */
-struct state_reply tile_state_set(struct tile_file *file, enum state name, uint64_t index,
+struct state_reply tile_state_set(struct machine *machine, enum state name, uint64_t index,
                                   uint64_t value);
 struct state_reply tile_state_get(const struct tile_file *file, enum state name, uint64_t index);
 

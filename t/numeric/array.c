@@ -89,6 +89,27 @@ static void make_legal(const struct element_function *function, const struct arr
         }
 }
 
+/* A last operand that all but cancels the others, or lies at a tie of their last place. */
+static void make_close(const struct element_function *function, const struct array_map *map)
+{
+    enum element_operation operation = function->operation;
+    enum data_type type = function->from;
+    bool fused = operation == OP_MULTIPLY_ADD;
+    if (!data_type_is_float(type) || !(fused || operation == OP_ADD || operation == OP_REMAINDER))
+        return;
+    struct numeric_context cut = {.rounding = ROUND_TOWARD_ZERO};
+    uint64_t near = array_get(&map->operands[0], 0, 0);
+    if (fused)
+        near = float_multiply(&cut, type, near, array_get(&map->operands[1], 0, 0));
+    const struct float_format *format = float_format(type);
+    uint64_t rank = float_decode(type, near).rank + below(3) - 1;
+    if (below(2))
+        rank += ((uint64_t)below(60) - 30) << format->fraction_bits;
+    const struct array *last = &map->operands[1 + fused];
+    if (rank <= format->largest_rank)
+        element_store(last->elements, last->bytes, float_encode(type, below(2), rank));
+}
+
 static void check_map(const struct element_function *function, struct numeric_context mode,
                       size_t rows, size_t columns, enum flavour flavour)
 {
@@ -96,6 +117,8 @@ static void check_map(const struct element_function *function, struct numeric_co
                             .columns = columns};
     for (unsigned i = 0; i < MOST_OPERANDS; i++)
         map.operands[i] = random_array(operand_type(function, i), rows, columns, flavour);
+    if (below(2))
+        make_close(function, &map);
     make_legal(function, &map);
     map.result = array_of(function->to, NULL, columns + below(2), 1);
     size_t bytes = rows * map.result.down * map.result.bytes;
@@ -127,8 +150,9 @@ static bool keeps_ordinary_lanes(const struct element_function *function,
 {
     const struct float_unit *unit = host_float_unit();
     struct float_plan plan;
+    struct lane_tables tables;
     if (!unit || type_in(SIXTY_FOUR_BIT, function->from) || type_in(SIXTY_FOUR_BIT, function->to) ||
-        integer_lanes_take(function) || !float_lanes_plan(&plan, function, &mode))
+        integer_lanes_take(function) || !float_lanes_plan(&plan, &tables, function, &mode))
         return true;
     uint32_t lanes[1 + MOST_OPERANDS][GROUP_LANES];
     struct batch batch = {GROUP_LANES, {lanes[0], lanes[1], lanes[2]}, lanes[3], {0}};
@@ -182,7 +206,7 @@ static void check_arithmetic(enum data_type type)
                 check_function(function, nearest, 40);
             continue;
         }
-        check_function(function, nearest, 240);
+        check_function(function, nearest, type_in(COMMON_FLOATS, type) ? 2000 : 240);
         function.to = TYPE_FP32;
         if (operation == OP_EXP_DIFFERENCE)
             check_function(function, nearest, 240);
@@ -240,42 +264,49 @@ static struct array_factor random_factor(enum data_type type, size_t rows, size_
     return factor;
 }
 
-static uint32_t add_term(const struct product *product, uint32_t sum,
+static uint32_t add_term(struct numeric_context *mode, const struct product *product, uint32_t sum,
                          const struct array_factor *left, const struct array_factor *right,
                          size_t row, size_t column, size_t k)
 {
-    struct numeric_context mode = nearest;
     struct matrix_factor a = {left->values.type, array_get(&left->values, row, k), UNIT_SCALE};
     struct matrix_factor b = {right->values.type, array_get(&right->values, k, column), UNIT_SCALE};
     if (product->type != TYPE_FP32)
-        return sum + numeric_convert(&mode, TYPE_U64, a.type, a.bits) *
-                         numeric_convert(&mode, TYPE_U64, b.type, b.bits);
+        return sum + numeric_convert(mode, TYPE_U64, a.type, a.bits) *
+                         numeric_convert(mode, TYPE_U64, b.type, b.bits);
     if (left->scales.elements)
         a.scale = array_get(&left->scales, row, k / SCALE_BLOCK);
     if (right->scales.elements)
         b.scale = array_get(&right->scales, k / SCALE_BLOCK, column);
-    return matrix_accumulate(&mode, sum, a, b);
+    return matrix_accumulate(mode, sum, a, b);
 }
 
 static void check_product(enum data_type left_type, enum data_type right_type)
 {
     uint32_t sums[MOST_ELEMENTS], starts[MOST_ELEMENTS];
     bool is_float = data_type_is_float(left_type);
+    enum flavour flavour = below(RAW);
     struct product product = {1 + below(3), 1 + below(below(4) ? 9 : 70),
                               1 + below(below(2) ? 3 : 70), is_float ? TYPE_FP32 : TYPE_S32, sums};
     struct array_factor left = random_factor(left_type, product.m, product.k, is_float && below(2));
     struct array_factor right =
         random_factor(right_type, product.k, product.n, is_float && below(2));
     for (size_t i = 0; i < (size_t)product.m * product.n; i++)
-        starts[i] = sums[i] = below(2) ? 0 : draw(product.type, WILD);
-    failures += !array_multiply(&product, &left, &right);
+        starts[i] = below(2) ? 0 : draw(product.type, flavour);
+    struct array start = array_of(product.type, starts, product.n, 1);
+    struct element_function function = {OP_MULTIPLY_ADD, right_type, left_type, 0};
+    uint64_t sizes[] = {product.m, product.n, product.k};
+    struct numeric_context exact = nearest;
+    unsigned flags;
+    failures += !array_multiply(&product, start, &left, &right, &flags);
     for (size_t i = 0; i < (size_t)product.m * product.n; i++) {
         uint32_t sum = starts[i];
         for (size_t k = 0; k < product.k; k++)
-            sum = add_term(&product, sum, &left, &right, i / product.n, i % product.n, k);
-        agree("a product", &(struct element_function){OP_MULTIPLY_ADD, right_type, left_type, 0},
-              (uint64_t[]){product.m, product.n, product.k}, nearest, sums[i], sum);
+            sum = add_term(&exact, &product, sum, &left, &right, i / product.n, i % product.n, k);
+        agree("a product", &function, sizes, nearest, sums[i], sum);
     }
+    if (flags == FLAGS_UNKNOWN)
+        flags = array_multiply_exactly(&product, start, &left, &right);
+    agree("the flags of a product", &function, sizes, nearest, flags, exact.flags);
     free(left.values.elements);
     free(left.scales.elements);
     free(right.values.elements);
