@@ -60,8 +60,7 @@ static const struct contest elementwise[] = {
     {"BSTART.VEC TCVT,", plain_to_integer, FLOATS, "T#1,", TO(S32, 0)},
     {"BSTART.VEC TCVT,", plain_from_integer, INTEGERS, "T#1,", TO(FP32, 0)},
     {"BSTART.VEC TCVT,", plain_clamp, "S32 S16", "T#1,", TO(S8, 1)},
-    {"BSTART.SFU TQUANT,", plain_quantize, "FP32", "T#1,",
-     "B.DATR {NORM, S8, Zero, EQ, 0, 1, 0}"},
+    {"BSTART.SFU TQUANT,", plain_quantize, "FP32", "T#1,", "B.DATR {NORM, S8, Zero, EQ, 0, 1, 0}"},
     {"BSTART.SFU TDEQUANT,", plain_dequantize, "S8", "T#1,",
      "B.DATR {NORM, FP32, Zero, EQ, 0, 0, 0}"},
 
@@ -267,7 +266,8 @@ static bool any_misses(const struct contest *contests, size_t count, const char 
 int main(int argc, char **argv)
 {
     const char *wanted = argc > 1 ? argv[1] : "";
-    insist(!pto_create(ISA_RELEASE, NULL, &machine, NULL), "making a machine");
+    insist(!pto_create(ISA_RELEASE, &(struct pto_options){"default"}, &machine, NULL),
+           "making a machine");
     plain_prepare();
     bool missed = any_misses(products, sizeof products / sizeof *products, wanted);
     missed |= any_misses(elementwise, sizeof elementwise / sizeof *elementwise, wanted);

@@ -157,7 +157,7 @@ static struct state_reply set_state(struct machine *m, enum state state, uint64_
     if (value != zero_extended(value, state_table[state].bits))
         return refusal(PTO_BAD_ARGUMENT, "the value is out of range");
     if (state_is_tile(state))
-        return tile_state_set(&m->tiles, state, index, value);
+        return tile_state_set(m, state, index, value);
     switch (state) {
     case STATE_MEM8:
     case STATE_MEM64:

@@ -11,9 +11,17 @@
 /* To nearest, with subnormal values, and no exception traps. */
 enum { DEFAULT_MXCSR = 0x1f80 };
 
+/* To gcc, _mm_getcsr is a function of memory alone, and two reads may become one. */
+static unsigned read_mxcsr(void)
+{
+    unsigned mxcsr;
+    __asm__ volatile("stmxcsr %0" : "=m"(mxcsr) : : "memory");
+    return mxcsr;
+}
+
 static unsigned enter(void)
 {
-    unsigned environment = _mm_getcsr();
+    unsigned environment = read_mxcsr();
     _mm_setcsr(DEFAULT_MXCSR);
     return environment;
 }
@@ -302,7 +310,7 @@ static bool host_keeps_flags(void)
     __asm__ volatile("" : "+x"(third));
     third = third / 3;
     __asm__ volatile("" : "+x"(third));
-    return _mm_getcsr() & _MM_EXCEPT_INEXACT;
+    return read_mxcsr() & _MM_EXCEPT_INEXACT;
 }
 
 /* The host's flags are believed only where they say that the sums were exact or merely inexact. */
@@ -310,7 +318,7 @@ static unsigned multiply(const struct product *product, const uint32_t *left, co
                          size_t pitch)
 {
     bool any_nan = multiply_strips(product, left, right, pitch);
-    unsigned raised = _mm_getcsr() & _MM_EXCEPT_MASK & ~_MM_EXCEPT_DENORM;
+    unsigned raised = read_mxcsr() & _MM_EXCEPT_MASK & ~_MM_EXCEPT_DENORM;
     if (any_nan || raised & ~_MM_EXCEPT_INEXACT || !host_keeps_flags())
         return FLAGS_UNKNOWN;
     return raised ? FLAG_INEXACT : 0;

@@ -29,7 +29,7 @@ void name_by_number(struct tile_file *file, unsigned slot)
     file->position[slot] = slot % HAND_TILES;
 }
 
-static void push(struct tile_file *file, unsigned slot)
+static void push_tile(struct tile_file *file, unsigned slot)
 {
     uint8_t *positions = file->position + slot / HAND_TILES * HAND_TILES;
     for (unsigned i = 0; i < HAND_TILES; i++)
@@ -131,7 +131,7 @@ void publish_results(struct run *run)
         if (!run->incomplete)
             tile_complete(result->tile, run->pad);
         tile_install(file, result->slot, result->tile);
-        push(file, result->slot);
+        push_tile(file, result->slot);
         report_tile(run, result->slot);
     }
 }

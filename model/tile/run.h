@@ -2,8 +2,9 @@
 #ifndef MODEL_TILE_RUN_H
 #define MODEL_TILE_RUN_H
 
-#include "model/port.h"
 #include "model/numeric/numeric.h"
+#include "model/port.h"
+#include "model/readings.h"
 #include "model/tile/rule.h"
 #include "model/tile/storage.h"
 

@@ -126,7 +126,8 @@ static struct state_reply allocate(struct machine *machine, unsigned slot)
     if (reason)
         return refuse(reason);
     uint32_t charge = shape_charge(&shape);
-    if (!has_room(machine, file->local_bytes + charge * !shared, file->shared_bytes + charge * shared))
+    if (!has_room(machine, file->local_bytes + charge * !shared,
+                  file->shared_bytes + charge * shared))
         return refuse("the tile file has no room for this tile");
     struct tile *tile = tile_create(&shape);
     if (tile)
@@ -167,7 +168,7 @@ static void set_member(struct shape *shape, enum state name, uint32_t value)
 }
 
 struct state_reply tile_state_set(struct machine *machine, enum state name, uint64_t index,
-                                uint64_t value)
+                                  uint64_t value)
 {
     struct tile_file *file = &machine->tiles;
     struct target target = resolve(name, index);

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "isa/float_format.h"
-#include "model/machine.h"
+#include "model/readings.h"
 
 enum { MOST_ROWS = 65535, FRACTAL_ROWS = 16, FRACTAL_ROW_BITS = 256 };
 

@@ -128,9 +128,10 @@ static void pack_lanes(struct run *run, const struct walk *walk, const struct sp
     unsigned first = span->column % 2, end = first + span->count;
     memcpy(lanes + first, elements, span->count);
     if (first)
-        lanes[0] = read_data(run->machine, span->address, 1) & 15;
+        lanes[0] = port_read(run->machine, span->address, 1, PTO_BY_INSTRUCTION) & 15;
     if (end % 2)
-        lanes[end] = read_data(run->machine, span->address + span->size - 1, 1) >> 4;
+        lanes[end] =
+            port_read(run->machine, span->address + span->size - 1, 1, PTO_BY_INSTRUCTION) >> 4;
     if (end % 2 && lanes[end] && span->column + span->count == walk->region->valid_columns &&
         reading(run->machine, READING_LAST_NIBBLE_CLEARED))
         lanes[end] = 0;
