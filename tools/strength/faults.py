@@ -11,6 +11,6 @@ FAULTS = dict(re.findall(r'(?m)^    \{"([\w-]+)", "(.+)", \w+\},$', SOURCE.read_
 
 def plant(name: str, plugin: Path, build: Build | None = None) -> Path:
     """Writes a plug-in that is the model with this fault."""
-    (build or Build()).link(None, plugin, ["-shared", "-fPIC", "-I.", "-Wl,-Bsymbolic,--strip-debug",
-                                           f'-DFAULT="{name}"', str(SOURCE)])
+    flags = ["-shared", "-fPIC", "-I.", "-Wl,-Bsymbolic,--strip-debug", f'-DFAULT="{name}"']
+    (build or Build()).link(None, plugin, [*flags, str(SOURCE)])
     return plugin.resolve()
