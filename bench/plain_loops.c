@@ -45,7 +45,7 @@ void plain_product(void)
             plain_##results[i] = (expression);                                                     \
     }
 
-MAP(copy, floats, A)
+MAP(copy, integers, ~P) /* a bare copy would be compiled to memcpy */
 MAP(add, floats, A + B)
 MAP(add_scalar, floats, A + 1.5F)
 MAP(add_row_value, floats, A + plain_b[i / SIDE])

@@ -19,7 +19,7 @@
 HOST_INLINE doubles sum_of(doubles a, doubles b)
 {
     doubles sum = a + b;
-    double_words inexact = HOLDS(sum - a, NEQ_OQ, b) | HOLDS(sum - b, NEQ_OQ, a);
+    double_words inexact = differ(sum - a, b) | differ(sum - b, a);
     return (doubles)((double_words)sum | inexact >> 63);
 }
 
@@ -27,7 +27,7 @@ HOST_INLINE doubles sum_of(doubles a, doubles b)
 HOST_INLINE doubles sum_to_odd(doubles a, doubles b)
 {
     doubles sum = a + b, b_part = sum - a, error = (a - (sum - b_part)) + (b - b_part);
-    double_words inexact = HOLDS(error, NEQ_OQ, all(0)) >> 63, bits = (double_words)sum;
+    double_words inexact = differ(error, all(0)) >> 63, bits = (double_words)sum;
     return (doubles)((bits - (((double_words)error ^ bits) >> 63 & inexact)) | inexact);
 }
 
@@ -90,9 +90,8 @@ HOST_INLINE doubles exp_of(doubles x)
         series = _mm256_fmadd_pd(series, r, all(inverse_factorials[n]));
     doubles result =
         series * (doubles)(((double_words)shifted + DOUBLE_BIAS) << DOUBLE_FRACTION_BITS);
-    result = deferring((too_close(result) & HOLDS(x, NEQ_OQ, all(0))) |
-                           HOLDS(x, EQ_OQ, all(__builtin_inf())),
-                       result);
+    result = deferring(
+        (too_close(result) & differ(x, all(0))) | HOLDS(x, EQ_OQ, all(__builtin_inf())), result);
     return (doubles)((double_words)result & ~HOLDS(x, EQ_OQ, all(-__builtin_inf())));
 }
 
@@ -109,7 +108,7 @@ HOST_INLINE doubles log_of(doubles x)
         series = _mm256_fmadd_pd(series, square, all(2. / n));
     doubles result = _mm256_fmadd_pd(k, all(LN2), series * z);
     double_words ordinary = HOLDS(x, GT_OQ, all(0)) & HOLDS(x, LT_OQ, all(__builtin_inf()));
-    return deferring((too_close(result) & HOLDS(x, NEQ_OQ, all(1))) | ~ordinary, result);
+    return deferring((too_close(result) & differ(x, all(1))) | ~ordinary, result);
 }
 
 #endif

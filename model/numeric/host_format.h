@@ -177,10 +177,10 @@ HOST_INLINE doubles round_half_group(const struct float_plan *plan, enum roundin
         settled = HOLDS((doubles)((double_words)x << 1 >> 1), LT_OQ, all(0x1p50));
         clamped = plan->saturate ? clamped : rounded;
     } else if (plan->saturate) {
-        raised->overflow |= (words)HOLDS(clamped, NEQ_OQ, rounded);
+        raised->overflow |= (words)differ(clamped, rounded);
         settled = ~HOLDS(x, UNORD_Q, x);
     }
-    raised->inexact |= (words)(HOLDS(rounded, NEQ_OQ, x) & settled);
+    raised->inexact |= (words)(differ(rounded, x) & settled);
     *deferred = *deferred << 4 | (_mm256_movemask_pd((doubles)settled) ^ 15);
     return clamped + INTEGER_SHIFTER;
 }

@@ -28,6 +28,12 @@ enum { DOUBLE_FRACTION_BITS = 52, DOUBLE_BIAS = 1023 };
 /* False for a NaN, but for UNORD. */
 #define HOLDS(a, relation, b) ((double_words)_mm256_cmp_pd(a, b, _CMP_##relation))
 
+/* False for a NaN. Valgrind takes NEQ_OQ, which says that at once, for NEQ_UQ. */
+HOST_INLINE double_words differ(doubles a, doubles b)
+{
+    return HOLDS(a, LT_OQ, b) | HOLDS(a, GT_OQ, b);
+}
+
 HOST_INLINE doubles all(double value)
 {
     return _mm256_set1_pd(value);
