@@ -99,3 +99,17 @@ uint64_t field_insert(const struct field *field, uint64_t word, uint64_t value)
     }
     return word;
 }
+
+/* A form has one of the two fields, and the other reads as zero. */
+unsigned form_system_register(const struct form *form, uint64_t word)
+{
+    return form_value(form, word, FIELD_SSR_ID) | form_value(form, word, FIELD_SSRID);
+}
+
+bool form_reads_return_address(const struct form *form, uint64_t word)
+{
+    enum { BRANCH_TYPE_RET = 7 };
+    return form->id == FORM_FRET_RA || form->id == FORM_BSTART_STD_RET ||
+           form->id == FORM_BSTART_FP_RET ||
+           form_value(form, word, FIELD_BrType) == BRANCH_TYPE_RET;
+}

@@ -73,8 +73,9 @@ enum form_property {
     FORM_READS_T1 = 1 << 26,  /* with no field that says so */
     FORM_CONVERTS_TO_FLOAT = 1 << 27,
     FORM_CONVERTS_TO_INTEGER = 1 << 28,
-    FORM_FUSES = 1 << 29,           /* a floating-point product and a sum */
-    FORM_COMPILED_IN_STD = 1 << 30, /* though it needs SYS (erratum 40) */
+    FORM_FUSES = 1 << 29,                 /* a floating-point product and a sum */
+    FORM_MULTIPLIES_OR_DIVIDES = 1 << 30, /* integers */
+    FORM_COMPILED_IN_STD = 1 << 30,       /* though it needs SYS (erratum 40) */
 
     FORM_COMMITS_BLOCK = FORM_STARTS_BLOCK | FORM_STOPS_BLOCK,
     FORM_BINDS = FORM_BINDS_SCALARS | FORM_BINDS_TILES | FORM_BINDS_SHARED,
@@ -153,6 +154,12 @@ unsigned length_by_first_halfword(uint16_t halfword);
 /* Lists the selectors of the registers and queue entries that the word names as its sources, T#1
  * among them where it is implied, and returns their number. */
 unsigned form_sources(const struct form *form, uint64_t word, uint8_t selectors[FORM_MAX_SOURCES]);
+
+/* The address that a word of a form with FORM_ACCESSES_SSR names. */
+unsigned form_system_register(const struct form *form, uint64_t word);
+
+/* FRET.RA, and the starts of RET blocks. */
+bool form_reads_return_address(const struct form *form, uint64_t word);
 
 /* False if a field holds a reserved value. */
 bool form_fields_assigned(const struct form *form, uint64_t word);

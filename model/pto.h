@@ -399,6 +399,7 @@ struct pto_outcome {
     const char *details;  /* whole lines: the difference in its context, and what went unchecked */
     const char *summary;  /* one line with the verdict, and no newline */
     const char *readings; /* those that the core was seen to take, with commas between them */
+    bool differs;         /* the details begin with a difference */
     bool looks_loose;     /* loose_markers might explain the difference */
     bool lacks_values;    /* no value was compared */
 };

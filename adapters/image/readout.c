@@ -2,8 +2,9 @@
 
 #include <stdlib.h>
 
+#include "model/compare/fields.h"
 #include "program/rehearsal.h"
-#include "runner/trace/reader.h"
+#include "program/trace/reader.h"
 #include "suite/judge.h"
 #include "support/text.h"
 
@@ -26,28 +27,26 @@ bool take_slots(struct evidence *evidence, const struct leg *leg, const uint8_t 
     return true;
 }
 
-static struct reply traced(const struct trace_record *record, enum trace_field field)
+static struct reply traced(const struct pto_retired *record, enum pto_field field)
 {
     return (struct reply){.value = record->value[field], .unknown = record->unknown[field]};
 }
 
 void take_trace(struct evidence *evidence, const struct leg *leg, FILE *trace, uint64_t departure)
 {
-    struct trace_reader reader;
-    struct trace_record record;
+    struct trace_reader *reader = trace_open(trace, NULL);
     bool departed = false;
-    trace_open(&reader, trace);
-    while (trace_next(&reader, &record)) {
-        departed |= record.value[TRACE_PC] == departure;
-        if (!departed || record.value[TRACE_PC] != leg->last_tpc ||
-            !trace_flag(&record, TRACE_TRAP_VALID))
+    for (const struct pto_retired *record; (record = trace_next_instruction(reader));) {
+        departed |= record->value[PTO_FIELD_PC] == departure;
+        if (!departed || record->value[PTO_FIELD_PC] != leg->last_tpc ||
+            !raises(record, PTO_FIELD_TRAP_VALID))
             continue;
-        evidence->has_traced_number = record.has[TRACE_TRAP_NUMBER];
-        evidence->traced_number = traced(&record, TRACE_TRAP_NUMBER);
-        evidence->has_traced_argument = record.has[TRACE_TRAP_ARGUMENT];
-        evidence->traced_argument = traced(&record, TRACE_TRAP_ARGUMENT);
+        evidence->has_traced_number = gives(record, PTO_FIELD_TRAP_NUMBER);
+        evidence->traced_number = traced(record, PTO_FIELD_TRAP_NUMBER);
+        evidence->has_traced_argument = gives(record, PTO_FIELD_TRAP_ARGUMENT);
+        evidence->traced_argument = traced(record, PTO_FIELD_TRAP_ARGUMENT);
     }
-    trace_close(&reader);
+    trace_close(reader);
 }
 
 void evidence_clear(struct evidence *evidence)

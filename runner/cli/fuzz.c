@@ -3,8 +3,10 @@
 #include <sys/stat.h>
 
 #include "runner/cli/commands.h"
+#include "runner/cli/readings_flag.h"
 #include "runner/cli/target_flags.h"
 #include "runner/fuzz/campaign.h"
+#include "runner/fuzz/exclusions.h"
 #include "support/interrupt.h"
 
 enum { PROGRAMS = 10000, FINDINGS = 10, MOST_FINDINGS = 10000 };
@@ -13,19 +15,13 @@ struct fuzz_options {
     struct target_options target;
     struct profile profile;
     const char *profile_path, *only;
+    struct readings declared;
     bool lists_exclusions;
 };
 
 static struct target *open_copy(void *options)
 {
     return open_target(options);
-}
-
-static void list_exclusions(void)
-{
-#define STEP(test, what, why) puts(what "\n    " why ".");
-#define COMMIT STEP
-#include "runner/fuzz/exclusions.def"
 }
 
 static void print_reach(const struct coverage *coverage)
@@ -50,21 +46,32 @@ static void print_reach(const struct coverage *coverage)
            completed, FORM_COUNT, trapped, operations, TILE_OP_COUNT, pairs);
 }
 
+static void print_note(const char *label, const char *text)
+{
+    if (!text)
+        return;
+    fputs(label, stdout);
+    print_line_safely(stdout, text);
+    putchar('\n');
+}
+
 static enum exit_status conclude(const struct campaign *campaign)
 {
     if (campaign->differences.count)
         printf("%zu more programs differ; --findings sets how many causes are followed up.\n",
                campaign->differences.count);
-    if (campaign->obstacle) {
-        fputs("The first program without a verdict: ", stdout);
-        print_line_safely(stdout, campaign->obstacle);
-        putchar('\n');
-    }
+    print_note("The first program without a verdict: ", campaign->obstacle);
+    print_note("The first that this kind of target cannot judge: ", campaign->first_decline);
+    print_note("The target ended in failure: ", campaign->fault);
+    print_note("Its last words: ", campaign->last_words);
+    if (!campaign->ran_all)
+        printf("The search ended before all %" PRIu64 " programs had run.\n", campaign->count);
     printf("Seed %" PRIu64 ": %" PRIu64 " programs, of which %" PRIu64 " have no trap.\n",
            campaign->seed, campaign->programs, campaign->legal_programs);
     print_reach(campaign->coverage);
     uint64_t passed = campaign->statuses[STATUS_PASS];
-    bool complete = passed && passed + campaign->declined == campaign->programs && !interrupted();
+    bool complete = passed && passed + campaign->declined == campaign->programs &&
+                    campaign->ran_all && !campaign->fault && !interrupted();
     enum exit_status status = campaign->statuses[STATUS_FAIL] ? EXIT_FAILED
                               : complete                      ? EXIT_PASSED
                                                               : EXIT_NO_VERDICT;
@@ -92,7 +99,15 @@ static enum exit_status run_campaign(struct campaign *campaign)
     return written ? status : EXIT_BAD_INPUT;
 }
 
-static bool prepare(struct fuzz_options *options, struct campaign *campaign, struct arena *arena)
+static bool read_scope(struct fuzz_options *options, struct arena *arena)
+{
+    default_profile(&options->profile);
+    return (!options->profile_path ||
+            load_profile(options->profile_path, &options->profile, arena)) &&
+           declared_readings(options->target.reading_names, &options->profile, &options->declared);
+}
+
+static bool prepare(struct fuzz_options *options, struct campaign *campaign)
 {
     campaign->has_scalar = !options->only || same_text(options->only, "scalar");
     campaign->has_tile = !options->only || same_text(options->only, "tile");
@@ -101,11 +116,8 @@ static bool prepare(struct fuzz_options *options, struct campaign *campaign, str
     struct stat folder;
     if (stat(campaign->folder, &folder) == 0 && !S_ISDIR(folder.st_mode))
         return complain("%s is not a folder", campaign->folder);
-    default_profile(&options->profile);
     struct run_identity identity = {0};
-    return (!options->profile_path ||
-            load_profile(options->profile_path, &options->profile, arena)) &&
-           prepare_target(&options->target, &options->profile, &identity);
+    return prepare_target(&options->target, &options->profile, &identity);
 }
 
 enum exit_status fuzz_command(struct command_line *line)
@@ -130,18 +142,20 @@ enum exit_status fuzz_command(struct command_line *line)
              .on = &options.lists_exclusions);
     if (!parse_flags(line, 0, 0))
         return EXIT_BAD_INPUT;
-    if (options.lists_exclusions) {
-        list_exclusions();
-        return EXIT_PASSED;
-    }
     struct arena arena = {0};
     enum exit_status status = EXIT_BAD_INPUT;
-    if (prepare(&options, &campaign, &arena)) {
+    bool has_scope = read_scope(&options, &arena);
+    if (has_scope && options.lists_exclusions) {
+        list_exclusions(stdout, options.declared);
+        status = EXIT_PASSED;
+    } else if (has_scope && prepare(&options, &campaign)) {
         campaign.rerun_prefix =
             arena_adopt(&arena, rerun_prefix(line, &options.target, options.profile_path));
-        campaign.examiner = (struct examiner){
-            .open = open_copy, .context = &options.target, .jobs = options.target.jobs};
-        campaign.oracle = oracle_open(&options.profile);
+        campaign.examiner = (struct examiner){.open = open_copy,
+                                              .context = &options.target,
+                                              .jobs = options.target.jobs,
+                                              .runs_images = options.target.images.command};
+        campaign.oracle = oracle_open(&options.profile, options.target.readings, options.declared);
         campaign.coverage = new_coverage();
         status = run_campaign(&campaign);
         oracle_close(campaign.oracle);
@@ -149,6 +163,9 @@ enum exit_status fuzz_command(struct command_line *line)
     }
     free(campaign.coverage);
     free(campaign.obstacle);
+    free(campaign.first_decline);
+    free(campaign.fault);
+    free(campaign.last_words);
     free(campaign.differences.items);
     arena_free(&arena);
     return status;

@@ -11,4 +11,7 @@ void add_readings_flag(struct command_line *line, const char **names);
  * Either may be NULL. False after a complaint. */
 bool choose_readings(const char *names, const struct profile *profile, struct readings *whole);
 
+/* Only those that the flag or the profile states. The flag wins, and may be NULL. */
+bool declared_readings(const char *names, const struct profile *profile, struct readings *declared);
+
 #endif

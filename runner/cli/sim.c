@@ -1,75 +1,22 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "adapters/reference/reference.h"
 #include "runner/cli/commands.h"
-#include "runner/image/elf.h"
-#include "runner/image/simulator.h"
-#include "support/file.h"
+#include "runner/cli/machine_flags.h"
+#include "runner/sim/console.h"
+#include "runner/sim/deadline.h"
+#include "runner/sim/simulation.h"
 
-enum { DEFAULT_STEP_LIMIT = 10 * 1000 * 1000 };
-
-enum output { OUTPUT_RESULT, OUTPUT_STATUS, OUTPUT_TRACE, OUTPUT_COUNT };
+enum output { OUTPUT_RESULT, OUTPUT_STATUS, OUTPUT_TRACE, OUTPUT_LOG, OUTPUT_COUNT };
 
 struct sim_options {
-    const char *elf, *paths[OUTPUT_COUNT];
+    struct machine_options machine;
+    const char *paths[OUTPUT_COUNT], *save;
     struct atomic_file files[OUTPUT_COUNT];
-    FILE *streams[OUTPUT_COUNT];
-    uint64_t step_limit, finisher;
+    struct console console;
+    struct simulation simulation;
+    double seconds;
 };
-
-static enum exit_status tell_ending(const struct simulation *simulation)
-{
-    const struct commit *last = &simulation->last;
-    if (simulation->ending == ENDING_FINISHED) {
-        bool passed = (uint16_t)simulation->finish == FINISH_PASS;
-        printf("%s: the finisher got 0x%" PRIx32 " after %" PRIu64 " steps\n",
-               passed ? "pass" : "fail", simulation->finish, simulation->steps);
-        return passed ? EXIT_PASSED : EXIT_FAILED;
-    }
-    printf("no finish: after %" PRIu64 " steps, at 0x%" PRIx64 ", ", simulation->steps,
-           last->next_tpc);
-    if (simulation->ending == ENDING_OUT_OF_STEPS)
-        puts("the limit of --steps was reached");
-    else if (simulation->ending == ENDING_STUCK)
-        printf("the instruction takes trap %" PRIu64 " to itself for ever\n", last->reply.value);
-    else
-        printf("the model gave up: %s\n", last->reply.text ? last->reply.text : "unsupported");
-    return EXIT_NO_VERDICT;
-}
-
-static void dump_result(const struct simulator *simulator, const struct program *program,
-                        FILE *stream)
-{
-    uint8_t *bytes = allocate(program->result_size, 1);
-    simulator_read(simulator, program->result_address, program->result_size, bytes);
-    fwrite(bytes, 1, program->result_size, stream);
-    free(bytes);
-}
-
-static enum exit_status simulate(struct simulator *simulator, const struct program *program,
-                                 const struct sim_options *options)
-{
-    FILE *const *streams = options->streams;
-    if (streams[OUTPUT_RESULT] && !program->result_size) {
-        complain("%s: --result needs the symbol " ELF_RESULT_SYMBOL ", with a size", options->elf);
-        return EXIT_BAD_INPUT;
-    }
-    if (!simulator_load(simulator, program)) {
-        complain("%s: the program does not fit the model's memory", options->elf);
-        return EXIT_BAD_INPUT;
-    }
-    struct simulation simulation = {.finisher =
-                                        options->finisher ? options->finisher : program->finisher,
-                                    .step_limit = options->step_limit,
-                                    .trace = streams[OUTPUT_TRACE]};
-    simulator_run(simulator, &simulation);
-    if (streams[OUTPUT_RESULT])
-        dump_result(simulator, program, streams[OUTPUT_RESULT]);
-    if (streams[OUTPUT_STATUS] && simulation.ending == ENDING_FINISHED)
-        fprintf(streams[OUTPUT_STATUS], "0x%" PRIx32 "\n", simulation.finish);
-    return tell_ending(&simulation);
-}
 
 /* They are not synced, since a suite starts thousands of runs. */
 static bool open_outputs(struct sim_options *options)
@@ -78,45 +25,105 @@ static bool open_outputs(struct sim_options *options)
         if (options->paths[i] && !atomic_open(&options->files[i], options->paths[i]))
             return false;
         options->files[i].skips_sync = true;
-        options->streams[i] = options->files[i].stream;
     }
     return true;
 }
 
-static bool close_outputs(struct sim_options *options)
+static bool close_outputs(struct sim_options *options, bool has_run)
 {
     bool written = true;
     for (size_t i = 0; i < OUTPUT_COUNT; i++)
-        if (options->streams[i])
+        if (options->files[i].stream && has_run)
             written &= atomic_commit(&options->files[i]);
+        else if (options->files[i].stream)
+            atomic_abandon(&options->files[i]);
     return written;
+}
+
+static void dump_result(const struct simulation *simulation, FILE *stream)
+{
+    const struct pto_program *program = simulation->program;
+    uint8_t *bytes = allocate(program->result_size, 1);
+    pto_read_memory(simulation->machine, program->result_address, bytes, program->result_size);
+    fwrite(bytes, 1, program->result_size, stream);
+    free(bytes);
+}
+
+static enum exit_status run(struct sim_options *options)
+{
+    struct simulation *simulation = &options->simulation;
+    FILE *result = options->files[OUTPUT_RESULT].stream;
+    FILE *status = options->files[OUTPUT_STATUS].stream;
+    simulation->trace = options->files[OUTPUT_TRACE].stream;
+    simulation->log = options->files[OUTPUT_LOG].stream;
+    start_deadline(options->seconds, options->files, OUTPUT_COUNT);
+    simulate(simulation);
+    end_deadline();
+    end_console_line(&options->console);
+    if (result)
+        dump_result(simulation, result);
+    if (status && has_finished(simulation))
+        fprintf(status, "0x%" PRIx32 "\n", pto_last_record(simulation->machine)->finish);
+    bool written = close_outputs(options, true);
+    if (options->save && pto_save(simulation->machine, options->save))
+        written = complain("%s: %s", options->save, pto_why(simulation->machine));
+    enum exit_status ending = tell_ending(
+        simulation, deadline_passed() ? "the time of --timeout ran out" : "the run was stopped");
+    return written ? ending : EXIT_NO_VERDICT;
+}
+
+static bool prepare(struct sim_options *options, const char *elf,
+                    const struct loaded_program *loaded)
+{
+    options->simulation.machine = loaded->machine;
+    options->simulation.program = loaded->program;
+    if (options->paths[OUTPUT_RESULT] && !loaded->program->result_size)
+        return complain("%s: --result needs the symbol pto_result, with a size", elf);
+    if (options->simulation.traces_tiles && !options->paths[OUTPUT_TRACE])
+        return complain("--trace-tiles needs --trace");
+    if (options->machine.checkpoint && *loaded->named_readings)
+        return complain("--restore goes on under the checkpoint's readings, and takes no others");
+    if (!options->console.address)
+        options->console.address = console_address(loaded->program);
+    return (!options->console.address || attach_console(&options->console, loaded->machine)) &&
+           begin_outputs() && open_outputs(options);
+}
+
+static void add_flags(struct command_line *line, struct sim_options *options)
+{
+    add_machine_flags(line, &options->machine);
+    ADD_FLAG(line, "--steps", "N", "stop after this many steps (10000000)",
+             .number = &options->simulation.step_limit, .lowest = 1, .highest = UINT64_MAX);
+    ADD_FLAG(line, "--timeout", "SECONDS", "stop after this long", .seconds = &options->seconds);
+    ADD_FLAG(line, "--console", "ADDRESS", "if not the file's own, or 0x10000000",
+             .number = &options->console.address, .lowest = 1, .highest = UINT64_MAX);
+    ADD_FLAG(line, "--result", "FILE", "write the result region there at the end",
+             .text = &options->paths[OUTPUT_RESULT], .use = USE_WRITE);
+    ADD_FLAG(line, "--status", "FILE", "write what the finisher got there, if anything",
+             .text = &options->paths[OUTPUT_STATUS], .use = USE_WRITE);
+    ADD_FLAG(line, "--trace", "FILE", "write a JSONL commit trace",
+             .text = &options->paths[OUTPUT_TRACE], .use = USE_WRITE);
+    ADD_FLAG(line, "--trace-tiles", NULL, "put each tile that is made in the trace",
+             .on = &options->simulation.traces_tiles);
+    ADD_FLAG(line, "--log", "FILE", "write each instruction and its effects, with symbols",
+             .text = &options->paths[OUTPUT_LOG], .use = USE_WRITE);
+    ADD_FLAG(line, "--save", "FILE", "write a checkpoint of the machine where the run stops",
+             .text = &options->save, .use = USE_WRITE);
 }
 
 enum exit_status sim_command(struct command_line *line)
 {
-    struct sim_options options = {.step_limit = DEFAULT_STEP_LIMIT};
-    ADD_FLAG(line, "--steps", "N", "stop after this many steps (10000000)",
-             .number = &options.step_limit, .lowest = 1, .highest = UINT64_MAX);
-    ADD_FLAG(line, "--finisher", "ADDRESS", "if not the file's own, or 0x10009000",
-             .number = &options.finisher, .lowest = 1, .highest = UINT64_MAX);
-    ADD_FLAG(line, "--result", "FILE", "write the result region there at the end",
-             .text = &options.paths[OUTPUT_RESULT], .use = USE_WRITE);
-    ADD_FLAG(line, "--status", "FILE", "write what the finisher got there, if anything",
-             .text = &options.paths[OUTPUT_STATUS], .use = USE_WRITE);
-    ADD_FLAG(line, "--trace", "FILE", "write a JSONL commit trace",
-             .text = &options.paths[OUTPUT_TRACE], .use = USE_WRITE);
-    if (!parse_flags(line, 1, 1))
-        return EXIT_BAD_INPUT;
-    options.elf = line->operands.items[0];
-    struct program program;
+    struct sim_options options = {.simulation.step_limit = DEFAULT_STEP_LIMIT};
+    struct loaded_program loaded = {0};
     enum exit_status status = EXIT_BAD_INPUT;
-    if (read_elf(options.elf, &program)) {
-        struct simulator simulator;
-        simulator_open(&simulator, &reference_adapter);
-        if (begin_outputs() && open_outputs(&options))
-            status = simulate(&simulator, &program, &options);
-        simulator_close(&simulator);
-        program_free(&program);
-    }
-    return close_outputs(&options) ? status : EXIT_NO_VERDICT;
+    add_flags(line, &options);
+    if (parse_flags(line, 1, 1) &&
+        load_program(line->operands.items[0], &options.machine, &loaded) &&
+        prepare(&options, line->operands.items[0], &loaded))
+        status = run(&options);
+    else
+        close_outputs(&options, false);
+    unload_program(&loaded);
+    free(options.machine.registers.items);
+    return status;
 }

@@ -1,5 +1,3 @@
-#include <string.h>
-
 #include "isa/bits.h"
 #include "runner/coverage/coverage.h"
 
@@ -61,14 +59,14 @@ struct coverage *new_coverage(void)
 }
 
 /* An assigned value shows nothing in a word that is refused, and a reserved one only there. */
-static void count_fields(struct form_coverage *counts, const struct form *form,
-                         const struct action *exec)
+static void count_fields(struct form_coverage *counts, const struct form *form, uint64_t word,
+                         enum fault fault)
 {
-    bool illegal = exec->fault == FAULT_ILLEGAL_INSTRUCTION;
-    bool accepted = !illegal && exec->fault != FAULT_BUNDLE_CONTROL;
+    bool illegal = fault == FAULT_ILLEGAL_INSTRUCTION;
+    bool accepted = !illegal && fault != FAULT_BUNDLE_CONTROL;
     for (unsigned i = 0; i < form->field_count; i++) {
         const struct field *field = form_field_at(form, i);
-        uint64_t bits = field_bits(field, exec->value), *seen = counts->fields[i].seen;
+        uint64_t bits = field_bits(field, word), *seen = counts->fields[i].seen;
         if (field_width(field) > WIDEST_BY_VALUE) {
             seen[GOAL_ZEROS] |= accepted ? ~bits : 0;
             seen[GOAL_ONES] |= accepted ? bits : 0;
@@ -78,17 +76,6 @@ static void count_fields(struct form_coverage *counts, const struct form *form,
             seen[GOAL_RESERVED] |= (uint64_t)illegal << bits;
         }
     }
-}
-
-struct open_block {
-    struct commits *commits; /* NULL unless it is a tile block */
-    bool binds_no_pe, binds_a_pe;
-};
-
-static bool commits_block(const struct form *form)
-{
-    return strstr(form->mnemonic, "BSTART") || strstr(form->mnemonic, "BSTOP") ||
-           form->id == FORM_B_HINT_TRACE;
 }
 
 /* A block whose bindings select no PE commits without running its operation. */
@@ -104,23 +91,37 @@ static void count_commit(const struct open_block *block, enum fault fault)
 
 /* A trap leaves the block as it was, unless it follows the commit. */
 static void follow_block(struct coverage *coverage, struct open_block *block,
-                         const struct form *form, const struct action *exec)
+                         const struct form *form, uint64_t word, enum fault fault)
 {
-    if (commits_block(form))
-        count_commit(block, exec->fault);
-    if (exec->fault == FAULT_BUNDLE_POST_COMMIT)
+    if (form_is(form, FORM_COMMITS_BLOCK))
+        count_commit(block, fault);
+    if (fault == FAULT_BUNDLE_POST_COMMIT)
         *block = (struct open_block){0};
-    if (exec->fault != FAULT_NONE)
+    if (fault != FAULT_NONE)
         return;
     if (form_field(form, FIELD_PEMode)) {
-        bool selects = form_value(form, exec->value, FIELD_PEMode);
+        bool selects = form_value(form, word, FIELD_PEMode);
         block->binds_a_pe |= selects;
         block->binds_no_pe |= !selects;
-    } else if (commits_block(form)) {
-        const struct tile_operation *started = tile_operation_started(form, exec->value);
-        uint64_t type = form_value(form, exec->value, FIELD_DataType);
+    } else if (form_is(form, FORM_COMMITS_BLOCK)) {
+        const struct tile_operation *started = tile_operation_started(form, word);
+        uint64_t type = form_value(form, word, FIELD_DataType);
         *block = (struct open_block){.commits =
                                          started ? &coverage->operations[started->id][type] : NULL};
+    }
+}
+
+void count_step(struct coverage *coverage, struct open_block *block, struct instruction instruction,
+                enum fault fault)
+{
+    const struct form *form = decode(instruction);
+    coverage->steps[fault]++;
+    coverage->unknown_words += !form;
+    if (form)
+        count_fields(&coverage->forms[form->id], form, instruction.word, fault);
+    if (form && form_fields_assigned(form, instruction.word)) {
+        coverage->forms[form->id].steps[fault]++;
+        follow_block(coverage, block, form, instruction.word, fault);
     }
 }
 
@@ -128,18 +129,9 @@ void count_case(struct coverage *coverage, const struct test_case *test)
 {
     struct open_block block = {0};
     coverage->counted++;
-    for (uint32_t i = 0; i < test->action_count; i++) {
-        const struct action *exec = &test->actions[i];
-        if (exec->kind != ACTION_EXEC)
-            continue;
-        const struct form *form = decode((struct instruction){exec->value, exec->index});
-        coverage->steps[exec->fault]++;
-        coverage->unknown_words += !form;
-        if (form)
-            count_fields(&coverage->forms[form->id], form, exec);
-        if (form && form_fields_assigned(form, exec->value)) {
-            coverage->forms[form->id].steps[exec->fault]++;
-            follow_block(coverage, &block, form, exec);
-        }
-    }
+    for (const struct action *exec = test->actions; exec < test->actions + test->action_count;
+         exec++)
+        if (exec->kind == ACTION_EXEC)
+            count_step(coverage, &block, (struct instruction){exec->value, exec->index},
+                       exec->fault);
 }

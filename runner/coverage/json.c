@@ -54,6 +54,28 @@ static json_t *operation_to_json(const struct commits by_type[TYPE_CODES])
     return types;
 }
 
+static json_t *hazards_to_json(const struct hazards *hazards)
+{
+    json_t *groups = json_object();
+    char name[HAZARD_NAME_SIZE];
+    for (enum hazard_group group = 0; group < HAZARD_GROUP_COUNT; group++) {
+        json_t *bins = json_object();
+        for (unsigned bin = 0; hazard_name(group, bin, name); bin++)
+            if (*name)
+                json_object_set_new(bins, name, json_integer(hazards->counts[group][bin]));
+        json_object_set_new(groups, hazard_groups[group].key, bins);
+    }
+    return groups;
+}
+
+static json_t *runs_to_json(const struct coverage *coverage)
+{
+    return json_pack("{sI sI sI so}", "programs", (json_int_t)coverage->programs, "traces",
+                     (json_int_t)coverage->traces, "instructions",
+                     (json_int_t)coverage->instructions, "hazards",
+                     hazards_to_json(&coverage->hazards));
+}
+
 void write_coverage_json(FILE *stream, const struct coverage *coverage)
 {
     json_t *by_form = json_object(), *by_operation = json_object();
@@ -67,6 +89,8 @@ void write_coverage_json(FILE *stream, const struct coverage *coverage)
         "selected", (json_int_t)coverage->selected, "counted", (json_int_t)coverage->counted,
         "unknown_words", (json_int_t)coverage->unknown_words, "faults",
         faults_to_json(coverage->steps, true), "forms", by_form, "operations", by_operation);
+    if (has_runs(coverage))
+        json_object_update_new(root, runs_to_json(coverage));
     json_dumpf(allocated(root), stream, JSON_COMPACT);
     putc('\n', stream);
     json_decref(root);

@@ -142,13 +142,39 @@ static void print_pairs(FILE *stream, const struct coverage *coverage, bool list
     }
 }
 
+static void print_hazards(FILE *stream, const struct hazards *hazards, enum hazard_group group,
+                          bool listed)
+{
+    struct arena arena = {0};
+    text_list absent = {0};
+    char name[HAZARD_NAME_SIZE];
+    size_t wanted = 0;
+    for (unsigned bin = 0; hazard_name(group, bin, name); bin++) {
+        wanted += *name != '\0';
+        if (*name && !hazards->counts[group][bin])
+            APPEND(absent) = arena_text(&arena, name);
+    }
+    fprintf(stream, "Hazards, %s: %zu of %zu (%s)\n", hazard_groups[group].key,
+            wanted - absent.count, wanted, hazard_groups[group].title);
+    if (listed)
+        print_names(stream, "left out", &absent);
+    free(absent.items);
+    arena_free(&arena);
+}
+
 void print_coverage(FILE *stream, const struct coverage *coverage, bool in_full)
 {
-    fprintf(stream, "Cases: %zu of %zu selected\n", coverage->counted, coverage->selected);
+    if (coverage->selected || !has_runs(coverage))
+        fprintf(stream, "Cases: %zu of %zu selected\n", coverage->counted, coverage->selected);
+    if (has_runs(coverage))
+        fprintf(stream, "Instructions: %zu, of %zu programs and %zu traces\n",
+                coverage->instructions, coverage->programs, coverage->traces);
     print_forms(stream, coverage);
     for (enum goal goal = 0; goal < GOAL_COUNT; goal++)
         print_goal(stream, coverage, goal, in_full);
     print_faults(stream, coverage);
     print_operations(stream, coverage);
     print_pairs(stream, coverage, in_full);
+    for (enum hazard_group group = 0; has_runs(coverage) && group < HAZARD_GROUP_COUNT; group++)
+        print_hazards(stream, &coverage->hazards, group, in_full);
 }

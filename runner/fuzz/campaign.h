@@ -25,6 +25,9 @@ struct campaign {
     /* What the search found. */
     uint64_t programs, legal_programs, statuses[STATUS_COUNT];
     uint64_t declined;         /* this kind of target can never run them, so they have no status */
+    char *first_decline;       /* why */
+    char *fault, *last_words;  /* of a target that ended in failure; NULL if none did */
+    bool ran_all;              /* the search did not end early */
     char *obstacle;            /* why the first program without a verdict has none */
     struct coverage *coverage; /* of the programs that passed */
     LIST(struct difference) differences;

@@ -1,7 +1,6 @@
 #include "runner/fuzz/edit.h"
 
 #include "isa/bits.h"
-#include "runner/trace/step.h"
 
 static void add_edit(edit_list *edits, enum edit_kind kind, unsigned first, unsigned end,
                      uint64_t mask)
@@ -39,7 +38,7 @@ static void list_hoists(const struct fuzz_program *program, unsigned unused, edi
 static uint64_t size_given(struct instruction step, int *dimension)
 {
     const struct form *form = decode(step);
-    if (!mnemonic_has(form, "B.DIM"))
+    if (!form_is(form, FORM_SETS_DIMENSION))
         return 0;
     *dimension = form->id == FORM_C_B_DIMI ? (int)form_value(form, step.word, FIELD_LoopNest)
                                            : (int)(form->id - FORM_B_DIM_LB0);

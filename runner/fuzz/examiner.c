@@ -20,6 +20,7 @@ bool examine_on_all(struct examiner *examiner, const struct test_case *const *ca
         return false;
     }
     report->identity.target_name = arena_adopt(&report->arena, copy_text(first->name));
+    examiner->has_started = first->name || examiner->runs_images;
     struct target **targets = allocate(examiner->jobs, sizeof(void *));
     for (size_t i = 0; i < examiner->jobs; i++)
         targets[i] = i ? examiner->open(examiner->context) : first;

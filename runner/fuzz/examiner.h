@@ -10,7 +10,9 @@ struct examiner {
     struct target *(*open)(void *context);
     void *context;
     size_t jobs;
+    bool runs_images;
 
+    bool has_started;    /* in the latest examine_on_all; one that runs images has no name to say */
     struct target *kept; /* the copy that `examine` uses */
 };
 

@@ -1,11 +1,17 @@
-/* The gate that every step passes, in a new program and in a shrunken one. */
 #ifndef RUNNER_FUZZ_EXCLUSIONS_H
 #define RUNNER_FUZZ_EXCLUSIONS_H
 
-#include "runner/fuzz/situation.h"
+#include <stdio.h>
 
-/* Ask these once the model has taken the step. */
-bool is_excluded_step(const struct situation *now);
-bool is_excluded_commit(const struct situation *now);
+#include "isa/errata.h"
+#include "runner/fuzz/step_context.h"
+
+/* By a row of exclusions.def. */
+bool is_excluded_step(const struct step_context *now);
+
+/* Those on which correct cores differ, and of which the target's side is not known. */
+uint64_t undeclared_errata(struct readings declared);
+
+void list_exclusions(FILE *stream, struct readings declared);
 
 #endif

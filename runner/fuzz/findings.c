@@ -1,4 +1,5 @@
 #include <ctype.h>
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -10,7 +11,7 @@
 #include "support/file.h"
 #include "support/interrupt.h"
 
-struct inquiry {
+struct finding_work {
     struct campaign *campaign;
     struct difference difference;
     struct fuzz_program program;
@@ -31,7 +32,7 @@ static const char *subject_of(const text_list *names)
 }
 
 /* The ID is the file's name, and takes a further number if that file exists. */
-static void name_vector(struct inquiry *self)
+static void name_vector(struct finding_work *self)
 {
     const struct campaign *campaign = self->campaign;
     struct vector_heading *heading = &self->heading;
@@ -55,7 +56,7 @@ static void name_vector(struct inquiry *self)
     }
 }
 
-static struct case_result examine_afresh(struct inquiry *self, const struct test_case *test)
+static struct case_result examine_afresh(struct finding_work *self, const struct test_case *test)
 {
     struct case_result result;
     examiner_restart(&self->campaign->examiner);
@@ -64,10 +65,11 @@ static struct case_result examine_afresh(struct inquiry *self, const struct test
 }
 
 /* Takes the text. Loads it as `run` would, and keeps it if a new target shows the difference. */
-static bool confirm(struct inquiry *self, char *text)
+static bool confirm(struct finding_work *self, char *text)
 {
     const char *kept = arena_text(&self->arena, text);
-    struct suite suite = {.ram_base = self->campaign->oracle->profile->ram_base};
+    struct suite suite = {0};
+    set_up_suite(&suite, self->campaign->oracle->profile);
     struct input_error error = {0};
     if (load_vector(&suite, self->path, text, strlen(text), &error)) {
         struct case_result result = examine_afresh(self, suite.vectors.items[0]->cases);
@@ -83,13 +85,27 @@ static bool confirm(struct inquiry *self, char *text)
     return self->text;
 }
 
+static const char *readings_met(const struct oracle *oracle, struct arena *arena)
+{
+    const char *names = "";
+    for (enum reading reading = 0; reading < READING_COUNT; reading++) {
+        struct reading_info info = reading_info(reading);
+        if (readings_have(oracle->readings, reading) &&
+            oracle->errata & ~oracle->undeclared & erratum_bit(info.erratum) &&
+            (erratum_is_open(info.erratum) || !info.allowed))
+            names = arena_adopt(arena, format("%s%s%s", names, *names ? "," : "", info.name));
+    }
+    return names;
+}
+
 /* Tries the vector with few checks, and then with all. */
-static bool make_vector(struct inquiry *self)
+static bool make_vector(struct finding_work *self)
 {
     struct oracle *oracle = self->campaign->oracle;
     uint64_t ram = oracle->profile->ram_base;
     name_vector(self);
     oracle_run(oracle, &self->program);
+    self->heading.readings = readings_met(oracle, &self->arena);
     const struct fuzz_case *made = oracle_case(oracle, &self->arena);
     struct case_result result = examine_afresh(self, &made->test);
     if (result.status != self->difference.status)
@@ -100,7 +116,7 @@ static bool make_vector(struct inquiry *self)
            confirm(self, vector_text(&self->heading, made, NULL, ram));
 }
 
-static void investigate(struct inquiry *self)
+static void investigate(struct finding_work *self)
 {
     struct campaign *campaign = self->campaign;
     generate_program(campaign, self->difference.number);
@@ -115,18 +131,23 @@ static void investigate(struct inquiry *self)
     make_vector(self);
 }
 
+/* A link gives a whole file or none, and replaces nothing. Some file systems have no links. */
 static bool write_new_file(const char *folder, const char *path, const char *text)
 {
     if (!make_folders(folder))
         return false;
-    FILE *stream = fopen(path, "wxe");
-    if (!stream || (fputs(text, stream) < 0) | fclose(stream))
-        return complain("cannot write %s: %m", path);
-    return true;
+    char *draft = format("%s/.finding-%ld", folder, (long)getpid());
+    bool written =
+        write_file(draft, text, strlen(text)) &&
+        (!link(draft, path) || (errno != EEXIST && access(path, F_OK) && !rename(draft, path)) ||
+         complain("cannot write %s: %m", path));
+    unlink(draft);
+    free(draft);
+    return written;
 }
 
-/* Returns how many there were, with the inquiry's own. */
-static size_t drop_explained(const struct inquiry *self)
+/* Returns how many there were, with this one. */
+static size_t drop_explained(const struct finding_work *self)
 {
     struct difference *differences = self->campaign->differences.items;
     size_t count = self->campaign->differences.count, kept = 0;
@@ -138,7 +159,7 @@ static size_t drop_explained(const struct inquiry *self)
     return count - kept;
 }
 
-static bool tell_finding(const struct inquiry *self, size_t programs)
+static bool tell_finding(const struct finding_work *self, size_t programs)
 {
     printf("%s %s: %u step%s, the likely cause in %zu program%s\n  ",
            status_names[self->difference.status], self->heading.id, self->program.step_count,
@@ -176,14 +197,15 @@ bool report_findings(struct campaign *campaign)
         qsort(campaign->differences.items, campaign->differences.count, sizeof(struct difference),
               compare_differences);
     for (uint64_t made = 0; made < campaign->most_findings && campaign->differences.count; made++) {
-        struct inquiry inquiry = {.campaign = campaign, .difference = *campaign->differences.items};
+        struct finding_work work = {.campaign = campaign,
+                                    .difference = *campaign->differences.items};
         if (!interrupted())
-            investigate(&inquiry);
+            investigate(&work);
         if (!interrupted())
-            written &= tell_finding(&inquiry, drop_explained(&inquiry));
+            written &= tell_finding(&work, drop_explained(&work));
         fflush(stdout);
-        free(inquiry.heading.mnemonics.items);
-        arena_free(&inquiry.arena);
+        free(work.heading.mnemonics.items);
+        arena_free(&work.arena);
     }
     examiner_stop(&campaign->examiner);
     return written;

@@ -3,12 +3,12 @@
 #ifndef RUNNER_FUZZ_GENERATE_H
 #define RUNNER_FUZZ_GENERATE_H
 
-#include "runner/fuzz/chance.h"
 #include "runner/fuzz/oracle.h"
+#include "runner/fuzz/random.h"
 
 /* Each leaves a program in the oracle, or is false if it found none in the profile's scope. One
  * that is `to_trap` tries to end in a trap, and any other has none. */
-bool generate_scalar_program(struct oracle *oracle, struct chance *chance, bool to_trap);
-bool generate_tile_program(struct oracle *oracle, struct chance *chance, bool to_trap);
+bool generate_scalar_program(struct oracle *oracle, struct rng *rng, bool to_trap);
+bool generate_tile_program(struct oracle *oracle, struct rng *rng, bool to_trap);
 
 #endif

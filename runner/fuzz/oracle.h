@@ -3,7 +3,8 @@
 #ifndef RUNNER_FUZZ_ORACLE_H
 #define RUNNER_FUZZ_ORACLE_H
 
-#include "runner/fuzz/situation.h"
+#include "isa/errata.h"
+#include "runner/fuzz/step_context.h"
 #include "suite/profile.h"
 
 enum { MOST_RAMS = 3 };
@@ -22,20 +23,25 @@ struct fuzz_case {
 
 struct oracle {
     const struct profile *profile;
+    struct readings readings; /* the model's */
+    uint64_t undeclared;      /* errata on which no program may depend */
     unsigned ram_count;
-    uint64_t rams[MOST_RAMS]; /* the first is the situation's, and the last the target's */
-    struct simulator models[MOST_RAMS];
+    uint64_t rams[MOST_RAMS]; /* the first is the context's, and the last the target's */
+    struct pto_machine *models[MOST_RAMS], *rival; /* the last takes other readings */
 
     struct fuzz_program program; /* with the steps taken so far */
-    struct situation situation;
+    struct step_context context;
     bool trapped;
+    uint64_t errata;  /* on which the steps so far depended */
+    uint64_t effects; /* a hash of all that they showed */
     LIST(struct action) actions;
     LIST(struct annotation) annotations;
     bool watched[PLACE_COUNT];
 };
 
-/* The caller closes it. */
-struct oracle *oracle_open(const struct profile *profile);
+/* The programs may rely on the readings that are declared. The caller closes it. */
+struct oracle *oracle_open(const struct profile *profile, struct readings whole,
+                           struct readings declared);
 void oracle_close(struct oracle *oracle);
 
 /* Starts again from the program's state, and takes its steps up to the first trap. False if one is

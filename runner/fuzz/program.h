@@ -37,16 +37,4 @@ static inline bool is_set(struct value value)
     return value.bits || value.in_ram;
 }
 
-/* The form may be NULL. */
-static inline bool mnemonic_starts(const struct form *form, const char *text)
-{
-    return form && strncmp(form->mnemonic, text, strlen(text)) == 0;
-}
-
-/* Whether the form, which may be NULL, commits the open block. */
-static inline bool is_block_boundary(const struct form *form)
-{
-    return form && (strstr(form->mnemonic, "BST") || form->id == FORM_B_HINT_TRACE);
-}
-
 #endif

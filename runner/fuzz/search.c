@@ -14,13 +14,13 @@ struct round {
 
 bool generate_program(struct campaign *campaign, uint64_t number)
 {
-    struct chance chance = chance_for(campaign->seed, number);
-    bool to_trap = one_in(&chance, ODDS_OF_A_TRAP);
-    bool of_tiles = one_in(&chance, 2) || !campaign->has_scalar;
+    struct rng rng = rng_for(campaign->seed, number);
+    bool to_trap = one_in(&rng, ODDS_OF_A_TRAP);
+    bool of_tiles = one_in(&rng, 2) || !campaign->has_scalar;
     for (unsigned tries = 0; tries < TRIES; tries++)
         if ((of_tiles && campaign->has_tile &&
-             generate_tile_program(campaign->oracle, &chance, to_trap)) ||
-            (campaign->has_scalar && generate_scalar_program(campaign->oracle, &chance, to_trap)))
+             generate_tile_program(campaign->oracle, &rng, to_trap)) ||
+            (campaign->has_scalar && generate_scalar_program(campaign->oracle, &rng, to_trap)))
             return true;
     return false;
 }
@@ -41,14 +41,24 @@ static void note_difference(struct campaign *campaign, uint64_t number,
         number, result->status, step_count, all_suspects(&campaign->oracle->program, step_count)};
 }
 
+static void keep_first(char **kept, const char *text)
+{
+    if (!*kept)
+        *kept = copy_text(text);
+}
+
 /* False if the target is gone. One that never greeted was not broken by any program. */
 static bool take_results(struct campaign *campaign, const struct round *round)
 {
-    bool greeted = round->report.identity.target_name, goes_on = greeted;
+    bool greeted = campaign->examiner.has_started, goes_on = greeted;
+    if (!campaign->fault)
+        keep_first(&campaign->last_words, round->report.fault.log);
+    keep_first(&campaign->fault, round->report.fault.message);
     for (size_t i = 0; i < round->report.case_count; i++) {
         const struct case_result *result = &round->report.cases[i];
         if (result->status == STATUS_NOT_RUN && !result->was_cut_off) {
             campaign->declined++;
+            keep_first(&campaign->first_decline, result->finding->message);
             continue;
         }
         campaign->statuses[result->status]++;
@@ -57,8 +67,8 @@ static bool take_results(struct campaign *campaign, const struct round *round)
             count_case(campaign->coverage, round->cases[i]);
         else if (result->status == STATUS_FAIL || (result->status == STATUS_ERROR && greeted))
             note_difference(campaign, round->numbers[i], round->cases[i], result);
-        else if (!campaign->obstacle)
-            campaign->obstacle = copy_text(result->finding->message);
+        if (result->status != STATUS_PASS && result->status != STATUS_FAIL)
+            keep_first(&campaign->obstacle, result->finding->message);
     }
     return goes_on;
 }
@@ -82,7 +92,8 @@ bool search(struct campaign *campaign)
 {
     struct round *round = allocate(1, sizeof *round);
     bool accepted = true, goes_on = true;
-    for (uint64_t number = 0; goes_on && number < campaign->count;) {
+    uint64_t number = 0;
+    while (goes_on && number < campaign->count) {
         fill_round(campaign, round, &number);
         if (round->report.case_count) {
             accepted = examine_on_all(&campaign->examiner, round->cases, &round->report);
@@ -91,6 +102,7 @@ bool search(struct campaign *campaign)
         goes_on &= !interrupted() && campaign->differences.count < ENOUGH_DIFFERENCES;
         report_free(&round->report);
     }
+    campaign->ran_all = number == campaign->count && !interrupted();
     free(round);
     return accepted;
 }

@@ -1,7 +1,5 @@
 #include "runner/fuzz/suspects.h"
 
-#include "runner/trace/step.h"
-
 enum role { ROLE_STOP, ROLE_START, ROLE_WORK };
 
 struct suspect {
@@ -19,9 +17,9 @@ static struct suspect suspect_of(const struct fuzz_program *program, unsigned st
         tile_operation_started(form, program->steps[step].word);
     if (program->of_tiles && operation)
         return (struct suspect){FORM_COUNT + operation->id, operation->name, ROLE_WORK};
-    enum role role = program->of_tiles || mnemonic_has(form, "BSTOP") ? ROLE_STOP
-                     : mnemonic_has(form, "BSTART")                   ? ROLE_START
-                                                                      : ROLE_WORK;
+    enum role role = program->of_tiles || form_is(form, FORM_STOPS_BLOCK) ? ROLE_STOP
+                     : form_is(form, FORM_STARTS_BLOCK)                   ? ROLE_START
+                                                                          : ROLE_WORK;
     return (struct suspect){form->id, form->mnemonic, role};
 }
 

@@ -4,9 +4,11 @@
 
 enum { COMPARE_MODES = 6, ROUNDING_MODES = 8, BINS = 256 };
 
-bool operation_has(const struct tile_writer *writer, const char *text)
+bool operation_is_among(const struct tile_writer *writer, const enum tile_operation_id *ids)
 {
-    return strstr(writer->operation->name, text);
+    while (*ids != TILE_OP_COUNT && *ids != writer->operation->id)
+        ids++;
+    return *ids != TILE_OP_COUNT;
 }
 
 /* A block with one result, of the writer's shape and type. */
@@ -39,7 +41,7 @@ void add_block_scalar(struct sample_block *block, uint64_t bits)
 
 static void add_element(struct tile_writer *writer, struct sample_block *block)
 {
-    add_block_scalar(block, random_element(writer->chance, block->type, writer->flavour));
+    add_block_scalar(block, random_element(writer->rng, block->type, writer->flavour));
 }
 
 static void load_random(struct tile_writer *writer, unsigned rows, unsigned columns)
@@ -67,7 +69,7 @@ unsigned write_comparison(struct tile_writer *writer, enum data_type type, uint6
     block.start = with_scalar ? "BSTART.TEPL TCMPS," : "BSTART.TEPL TCMP,";
     block.type = type;
     block.has_attributes = true;
-    block.attributes.compare = below(writer->chance, COMPARE_MODES);
+    block.attributes.compare = below(writer->rng, COMPARE_MODES);
     block.results[0] = plain_capacity(writer, TYPE_U8, writer->rows, writer->physical_columns);
     if (with_scalar)
         add_block_scalar(&block, scalar);
@@ -78,7 +80,7 @@ unsigned write_comparison(struct tile_writer *writer, enum data_type type, uint6
 /* Only a comparison makes a predicate, and only a selection shows one. */
 static void compare_and_select(struct tile_writer *writer, struct sample_block *block)
 {
-    bool with_scalar = operation_has(writer, "CMPS") || operation_has(writer, "SELS");
+    bool with_scalar = OPERATION_IS(writer, TILE_OP_TCMPS, TILE_OP_TSELS);
     struct sample_tile left, right;
     draw_tile(writer, &left, writer->type, writer->rows, writer->columns);
     draw_tile(writer, &right, writer->type, writer->rows, writer->columns);
@@ -105,29 +107,32 @@ static void with_one_tile(struct tile_writer *writer, struct sample_block *block
 static void with_tiles(struct tile_writer *writer, struct sample_block *block)
 {
     (void)block;
-    load_usual(writer, operation_has(writer, "FMA") ? 3 : 2);
+    load_usual(writer, OPERATION_IS(writer, TILE_OP_TFMA) ? 3 : 2);
 }
 
 static void with_scalar(struct tile_writer *writer, struct sample_block *block)
 {
-    load_usual(writer, !operation_has(writer, "EXPANDS"));
+    load_usual(writer, !OPERATION_IS(writer, TILE_OP_TEXPANDS));
     add_element(writer, block);
 }
 
 static void reduce(struct tile_writer *writer, struct sample_block *block)
 {
     load_usual(writer, 1);
-    block->results[0] =
-        plain_capacity(writer, operation_has(writer, "ARG") ? TYPE_U32 : writer->type, writer->rows,
-                       writer->physical_columns);
+    block->results[0] = plain_capacity(writer,
+                                       OPERATION_IS(writer, TILE_OP_TROWARGMAX, TILE_OP_TROWARGMIN,
+                                                    TILE_OP_TCOLARGMAX, TILE_OP_TCOLARGMIN)
+                                           ? TYPE_U32
+                                           : writer->type,
+                                       writer->rows, writer->physical_columns);
 }
 
 static void expand(struct tile_writer *writer, struct sample_block *block)
 {
     (void)block;
-    bool by_row = operation_has(writer, "ROW");
+    bool by_row = writer->operation->id < TILE_OP_TCOLEXPAND;
     struct sample_tile line;
-    load_usual(writer, strcmp(strstr(writer->operation->name, "EXPAND"), "EXPAND") != 0);
+    load_usual(writer, !OPERATION_IS(writer, TILE_OP_TROWEXPAND, TILE_OP_TCOLEXPAND));
     draw_tile(writer, &line, writer->type, by_row ? writer->rows : 1, by_row ? 1 : writer->columns);
     line.physical_columns = by_row ? 1 : writer->physical_columns;
     load_local(writer, &line);
@@ -135,14 +140,14 @@ static void expand(struct tile_writer *writer, struct sample_block *block)
 
 static void load_part(struct tile_writer *writer)
 {
-    unsigned rows = 1 + below(writer->chance, writer->rows);
-    load_random(writer, rows, 1 + below(writer->chance, writer->columns));
+    unsigned rows = 1 + below(writer->rng, writer->rows);
+    load_random(writer, rows, 1 + below(writer->rng, writer->columns));
 }
 
 static void combine_part(struct tile_writer *writer, struct sample_block *block)
 {
     (void)block;
-    bool whole_first = one_in(writer->chance, 2);
+    bool whole_first = one_in(writer->rng, 2);
     load_usual(writer, whole_first);
     load_part(writer);
     load_usual(writer, !whole_first);
@@ -153,8 +158,8 @@ static void convert(struct tile_writer *writer, struct sample_block *block)
     load_usual(writer, 1);
     block->has_attributes = true;
     block->attributes.type = writer->second_type;
-    block->attributes.rounding = below(writer->chance, ROUNDING_MODES);
-    block->attributes.saturate = one_in(writer->chance, 2);
+    block->attributes.rounding = below(writer->rng, ROUNDING_MODES);
+    block->attributes.saturate = one_in(writer->rng, 2);
     block->results[0] =
         plain_capacity(writer, writer->second_type, writer->rows, writer->physical_columns);
     if (writer->operation->id == TILE_OP_TCVT && writer->is_elaborate)
@@ -163,13 +168,13 @@ static void convert(struct tile_writer *writer, struct sample_block *block)
 
 static void quantize(struct tile_writer *writer, struct sample_block *block)
 {
-    enum data_type integer = ONE_OF(writer->chance, TYPE_S8, TYPE_U8);
-    bool inverse = operation_has(writer, "DE");
+    enum data_type integer = ONE_OF(writer->rng, TYPE_S8, TYPE_U8);
+    bool inverse = OPERATION_IS(writer, TILE_OP_TDEQUANT);
     writer->type = block->type = inverse ? integer : TYPE_FP32;
     writer->second_type = inverse ? TYPE_FP32 : integer;
     convert(writer, block);
-    add_block_scalar(block, random_element(writer->chance, TYPE_FP32, FLAVOUR_MODERATE));
-    add_block_scalar(block, below(writer->chance, 256) - (integer == TYPE_S8 ? 128 : 0));
+    add_block_scalar(block, random_element(writer->rng, TYPE_FP32, FLAVOUR_MODERATE));
+    add_block_scalar(block, below(writer->rng, 256) - (integer == TYPE_S8 ? 128 : 0));
 }
 
 static void make_pattern(struct tile_writer *writer, struct sample_block *block)
@@ -178,9 +183,9 @@ static void make_pattern(struct tile_writer *writer, struct sample_block *block)
         block->dimensions[1] = 1;
         add_element(writer, block);
     } else {
-        add_block_scalar(block, below(writer->chance, 9) - 4);
+        add_block_scalar(block, below(writer->rng, 9) - 4);
     }
-    add_block_scalar(block, below(writer->chance, 2));
+    add_block_scalar(block, below(writer->rng, 2));
 }
 
 /* The filter is the first element's upper bytes, so that something is counted. */
@@ -197,7 +202,7 @@ static void count_bytes(struct tile_writer *writer, struct sample_block *block)
     drop_dimensions(block);
     block->has_attributes = true;
     block->attributes.type = TYPE_U32;
-    block->attributes.pad = below(writer->chance, PAD_VALUES);
+    block->attributes.pad = below(writer->rng, PAD_VALUES);
     block->results[0] = BINS * sizeof(uint32_t);
 }
 
@@ -205,15 +210,15 @@ static void sort(struct tile_writer *writer, struct sample_block *block)
 {
     load_usual(writer, 1);
     drop_dimensions(block);
-    block->dimensions[0] = ONE_OF(writer->chance, 0, 1, 2, 3, 4, 64);
-    add_block_scalar(block, below(writer->chance, 2));
+    block->dimensions[0] = ONE_OF(writer->rng, 0, 1, 2, 3, 4, 64);
+    add_block_scalar(block, below(writer->rng, 2));
     block->results[1] = plain_capacity(writer, TYPE_U32, writer->rows, writer->physical_columns);
 }
 
 static void load_sorted(struct tile_writer *writer, bool descending)
 {
     struct sample_tile row;
-    draw_tile(writer, &row, writer->type, 1, 1 + below(writer->chance, writer->columns));
+    draw_tile(writer, &row, writer->type, 1, 1 + below(writer->rng, writer->columns));
     for (unsigned end = 1; data_type_is_float(row.type) && end < row.columns; end++)
         for (uint64_t *at = row.data + end; at > row.data; at--) {
             double before = float_to_double(row.type, at[-1]), own = float_to_double(row.type, *at);
@@ -228,7 +233,7 @@ static void load_sorted(struct tile_writer *writer, bool descending)
 
 static void merge(struct tile_writer *writer, struct sample_block *block)
 {
-    bool descending = one_in(writer->chance, 2);
+    bool descending = one_in(writer->rng, 2);
     load_sorted(writer, descending);
     load_sorted(writer, descending);
     drop_dimensions(block);
@@ -237,7 +242,7 @@ static void merge(struct tile_writer *writer, struct sample_block *block)
 
 static void concatenate(struct tile_writer *writer, struct sample_block *block)
 {
-    unsigned more = 1 + below(writer->chance, 4), columns = writer->columns + more;
+    unsigned more = 1 + below(writer->rng, 4), columns = writer->columns + more;
     load_usual(writer, 1);
     load_random(writer, writer->rows, more);
     reshape(writer, block, writer->rows, columns, power_of_two_from(columns));
@@ -283,7 +288,7 @@ static void permute_rows(struct tile_writer *writer, struct sample_block *block)
     (void)block;
     struct sample_tile numbers;
     load_usual(writer, 1);
-    draw_tile(writer, &numbers, ONE_OF(writer->chance, TYPE_S32, TYPE_U32), writer->rows,
+    draw_tile(writer, &numbers, ONE_OF(writer->rng, TYPE_S32, TYPE_U32), writer->rows,
               writer->columns);
     for (unsigned i = 0; i < writer->rows * writer->columns; i++)
         numbers.data[i] =

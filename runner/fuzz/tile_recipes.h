@@ -11,7 +11,10 @@ enum { PAD_VALUES = 4 };
 void write_operation(struct tile_writer *writer);
 
 /* What recipes share. */
-bool operation_has(const struct tile_writer *writer, const char *text);
+#define OPERATION_IS(writer, ...)                                                                  \
+    operation_is_among(writer, (const enum tile_operation_id[]){__VA_ARGS__, TILE_OP_COUNT})
+bool operation_is_among(const struct tile_writer *writer, const enum tile_operation_id *ids);
+
 void drop_dimensions(struct sample_block *block);
 void add_block_scalar(struct sample_block *block, uint64_t bits);
 void add_operand(struct tile_writer *writer, unsigned hand);

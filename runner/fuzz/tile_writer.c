@@ -55,7 +55,7 @@ void draw_tile(struct tile_writer *writer, struct sample_tile *tile, enum data_t
     tile->physical_columns = physical;
     tile->capacity = plain_capacity(writer, type, rows, physical);
     for (unsigned i = 0; i < rows * columns; i++)
-        tile->data[i] = random_element(writer->chance, type, writer->flavour);
+        tile->data[i] = random_element(writer->rng, type, writer->flavour);
 }
 
 void make_cube(struct sample_tile *tile, enum tile_layout layout)
@@ -92,15 +92,15 @@ __attribute__((format(printf, 2, 3))) static void emit(struct tile_writer *write
 
 static bool does_damage(struct tile_writer *writer, enum damage damage)
 {
-    return writer->damage == damage && one_in(writer->chance, 3);
+    return writer->damage == damage && one_in(writer->rng, 3);
 }
 
 void place_tile(struct tile_writer *writer, const struct sample_tile *tile, struct value scalars[2])
 {
     unsigned bits = data_type_bits(tile->type), bytes = rounded_up(bits, 8) / 8;
     unsigned stride = rounded_up(tile->columns * bits, 8) / 8;
-    stride += bytes * ONE_OF(writer->chance, 0, 0, 1, 3);
-    unsigned start = DATA_START + writer->bytes_used + bytes * below(writer->chance, 2);
+    stride += bytes * ONE_OF(writer->rng, 0, 0, 1, 3);
+    unsigned start = DATA_START + writer->bytes_used + bytes * below(writer->rng, 2);
     writer->bytes_used = rounded_up(start + tile->rows * stride + 8, 64) - DATA_START;
     writer->overflowed |= DATA_START + writer->bytes_used > DATA_END;
     for (unsigned i = 0; !writer->overflowed && i < tile->rows * tile->columns; i++) {
@@ -136,7 +136,7 @@ static void write_attributes(struct tile_writer *writer, const struct sample_blo
         add_step(writer, block->post_process);
     for (unsigned i = 0; i < COUNT_OF(block->dimensions); i++) {
         unsigned size = block->dimensions[i];
-        if (size && size <= LARGEST_SHORT_DIMENSION && one_in(writer->chance, 2))
+        if (size && size <= LARGEST_SHORT_DIMENSION && one_in(writer->rng, 2))
             emit(writer, "C.B.DIMI %u, ->LB%u", size, i);
         else if (size)
             emit(writer, "B.DIM zero, %u, ->LB%u", size, i);

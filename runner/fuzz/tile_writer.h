@@ -3,8 +3,8 @@
 #define RUNNER_FUZZ_TILE_WRITER_H
 
 #include "isa/tile_operation.h"
-#include "runner/fuzz/chance.h"
 #include "runner/fuzz/program.h"
+#include "runner/fuzz/random.h"
 
 enum { MOST_ELEMENTS = 512, MOST_OPERANDS = 10, LEAST_CAPACITY = 128 };
 
@@ -37,7 +37,7 @@ struct sample_block {
 enum damage { DAMAGE_NONE, DAMAGE_POINTER, DAMAGE_MISSING_TILE, DAMAGE_COUNT };
 
 struct tile_writer {
-    struct chance *chance;
+    struct rng *rng;
     const struct tile_operation *operation;
     enum data_type type, second_type;
     enum flavour flavour;

@@ -6,6 +6,7 @@
 
 struct vector_heading {
     const char *id, *summary;
+    const char *readings; /* the declared ones that the program met; may be empty */
     text_list mnemonics;
 };
 

@@ -4,38 +4,40 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "runner/trace/reader.h"
+#include "program/trace/reader.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-static void print_and_parse(const struct trace_record *first)
+static void print_and_parse(const struct pto_retired *first)
 {
-    char line[1024] = "{", problem[TRACE_PROBLEM_SIZE];
+    char line[1024] = "{";
     size_t length = 1;
-    for (unsigned field = 0; field < TRACE_FIELD_COUNT; field++) {
+    for (unsigned field = 0; field < PTO_FIELD_COUNT; field++) {
         assert(!(first->value[field] & first->unknown[field]));
-        if (first->has[field])
+        if (first->has >> field & 1)
             length += snprintf(line + length, sizeof line - length, "\"%s\":%" PRIu64 ",",
-                               trace_field_name(field), first->value[field]);
+                               pto_field_name(field), first->value[field]);
     }
     length += snprintf(line + length, sizeof line - length, "\"valid\":1}");
-    struct trace_record second;
-    assert(parse_trace_record(line, length, &second, problem) != RECORD_MALFORMED);
-    for (unsigned field = 0; field < TRACE_FIELD_COUNT; field++)
-        assert(first->has[field] == second.has[field] &&
-               (!first->has[field] || first->value[field] == second.value[field]));
+    struct trace_reader *reader = trace_open(fmemopen(line, length, "r"), NULL);
+    const struct pto_retired *second = trace_next_instruction(reader);
+    assert(reader->state == TRACE_READING || reader->state == TRACE_ENDED);
+    assert(!second || first->has == second->has);
+    for (unsigned field = 0; second && field < PTO_FIELD_COUNT; field++)
+        assert(!(first->has >> field & 1) || first->value[field] == second->value[field]);
+    trace_close(reader);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    struct trace_reader reader;
-    struct trace_record record;
-    trace_open(&reader, fmemopen((void *)data, size, "r"));
-    for (uint64_t line = 0; trace_next(&reader, &record); line = record.line) {
-        assert(record.line > line);
-        print_and_parse(&record);
+    struct trace_reader *reader = trace_open(fmemopen((void *)data, size, "r"), NULL);
+    uint64_t line = 0;
+    for (const struct pto_retired *record; (record = trace_next_instruction(reader));) {
+        assert(record->stamp > line);
+        line = record->stamp;
+        print_and_parse(record);
     }
-    assert(reader.state == TRACE_ENDED || strlen(reader.problem) > 0);
-    trace_close(&reader);
+    assert(reader->state == TRACE_ENDED || strlen(reader->parser.problem) > 0);
+    trace_close(reader);
     return 0;
 }

@@ -1,11 +1,9 @@
 #!/usr/bin/python3
 """What `pto-avs trace` finds, and what it says that it left unchecked."""
 
-import subprocess
-
-from harness import ROOT, avs, contains, equal, main
-from programs import (A0, A1, A2, A3, BASE, DATA, FINISH, build, changed, check, loads, sample,
-                      stores, traps, without, writes)
+from harness import contains, equal, main
+from programs import (A0, A1, A2, A3, BASE, DATA, FINISH, FINISHER, as_text, build, changed, check,
+                      loads, sample, stores, traps, without, writes)
 
 SUM, STORE, LOAD, START, STOP, TRAP = 2, 5, 6, 7, 8, 14
 
@@ -95,7 +93,8 @@ def test_where_a_program_starts_and_ends():
     records = build(("addi sp, 1, ->a0", writes(A0, 0x8001)))
     check(records, status=1)
     stack = ["--set", "sp=0x8000"]
-    contains(check(records + records, *stack), "the lines after the program's end")
+    check(records, *stack)
+    check(records + records, *stack, "--stop-pc", BASE + 4)
     contains(check(records[:1], *stack, "--stop-pc", BASE + 4), "up to 0x1004")
     check(records, *stack, "--finisher", DATA, status=3)
 
@@ -141,14 +140,54 @@ def test_a_long_trace_keeps_the_latest_context():
     equal([int(line[1:].split()[0]) for line in lines[1:1002]], list(range(1999, 3000)))
 
 
-def test_a_planted_bug_is_caught():
-    sample()
-    subprocess.run([ROOT / "tools/plant", "lui-low", "--program", "faulty"], check=True)
-    subprocess.run(["./faulty", "sim", "--trace", "faulty.jsonl", "program.elf"], check=True,
-                   capture_output=True)
-    output = avs("trace", "program.elf", "faulty.jsonl", status=1).stdout
-    contains(output, "wb_data: the model has 0x8000000100000000, the trace has 0x")
-    contains(output, "fail: line 4 differs")
+def test_a_trace_with_no_value_gets_no_verdict():
+    records = sample()
+    values = ("wb_data", "mem_wdata", "mem_rdata")
+    renamed = [without([r], *values)[0] | {"rd_wdata": 0xdead} for r in records]
+    output = check(renamed, status=3)
+    contains(output, "no verdict: no value was compared")
+    contains(output, "--dialect FILE can name: rd_wdata\n")
+    check(records, *(word for name in values for word in ("--ignore", name)), status=3)
+    check(without(build(), "wb_data"), status=3)  # the finisher's value is known beforehand
+    clock = build(("C.BSTART.SYS FALL", {}), ("ssrget 0x10, ->a0", writes(A0, 77)))
+    check(clock[:2] + without(clock[2:], *values), status=3)
+    for kept in values:
+        check(without(sample(), *(name for name in values if name != kept)))
+
+
+def test_after_its_end_a_core_may_drain_spin_or_idle():
+    records = build(after=[("addi zero, 3, ->a0", writes(A0, 3)), ("j 0", {})])
+    program, drain, spin = records[:-2], records[-2], records[-1] | {"next_pc": records[-1]["pc"]}
+    contains(check([*program, drain, *[spin] * 500]), "records after the program's end: 501\n")
+    check(program + [program[-1]] * 100)
+    check([*program, spin | {"pc": 0, "insn": 0}])
+    check(as_text([*program, drain, spin])[:-7])
+    check(as_text(program) + "crash\n", status=2)
+    for other in (program, [drain | {"wb_data": 4}], [program[-1] | {"mem_wdata": 0x3333}],
+                  [spin | {"pc": 4 * n} for n in range(100)],
+                  [drain, *[spin] * 500, spin | stores(DATA, 8, 1)]):
+        contains(check(program + other, status=3), "goes on with other work")
+
+
+def test_a_program_that_goes_on_after_the_finisher_gets_no_verdict():
+    work = [("addi a0, 1, ->a0", writes(A0, n)) for n in range(1, 71)]
+    records = build(after=work)
+    check(records[:-10])
+    contains(check(records, status=3), "other work at line 69")
+    failure = [("lui 3, ->x1", writes(21, 0x3000)), ("addi x1, 0x333, ->x1", writes(21, 0x3333)),
+               ("swi x1, [x0, 0]", stores(FINISHER, 4, 0x3333))]
+    check(build(after=failure), status=3)
+
+
+def test_records_out_of_order_are_the_testbenchs_fault():
+    records = [record | {"seq": 7 + n} for n, record in enumerate(sample())]
+    check(records)
+    swapped = [*records[:2], records[3], records[2], *records[4:]]
+    contains(check(swapped, status=2), "out of order, or some are lost: number 10, at line 3, "
+             "follows number 8")
+    check(without(swapped, "seq"), status=1)
+    check(changed(records, SUM, wb_data=0), status=1)
+    check([record | {"seq": record["seq"] % 4} for record in records])
 
 
 main(globals())

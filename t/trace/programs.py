@@ -39,16 +39,32 @@ FINISH = [("lui 0x10009, ->x0", writes(20, FINISHER)),
           ("swi x1, [x0, 0]", stores(FINISHER, 4, 0x5555))]
 
 
-def write_elf(code):
-    header = struct.pack("<4s4B8xHHIQQQI6H", b"\x7fELF", 2, 1, 1, 0, 2, 0xe9, 1, BASE, 64, 0, 0,
-                         64, 56, 1, 64, 0, 0)
+def symbol_sections(symbols, offset):
+    """The bytes of a symbol table and its names, and the headers of the sections."""
+    table, names = bytes(24), b"\0"
+    for name, address in symbols.items():
+        table += struct.pack("<IBBHQQ", len(names), 0x10, 0, 0xfff1, address, 0)
+        names += name.encode() + b"\0"
+    headers = bytes(64) + struct.pack("<II4QII2Q", 0, 2, 0, 0, offset, len(table), 2, 1, 1, 24)
+    return table + names, headers + struct.pack("<II4QII2Q", 0, 3, 0, 0, offset + len(table),
+                                                len(names), 0, 0, 1, 0)
+
+
+def write_elf(code, symbols=None):
+    body, sections = code, b""
+    if symbols:
+        body += bytes(-len(body) % 8)
+        tables, sections = symbol_sections(symbols, 120 + len(body))
+        body += tables + bytes(-len(tables) % 8)
+    header = struct.pack("<4s4B8xHHIQQQI6H", b"\x7fELF", 2, 1, 1, 0, 2, 0xe9, 1, BASE, 64,
+                         120 + len(body) if symbols else 0, 0, 64, 56, 1, 64, len(sections) // 64, 0)
     segment = struct.pack("<II6Q", 1, 7, 120, BASE, BASE, len(code), len(code), 1)
-    Path("program.elf").write_bytes(header + segment + code)
+    Path("program.elf").write_bytes(header + segment + body + sections)
 
 
-def build(*lines):
+def build(*lines, after=()):
     """Write program.elf from (assembly, effects) pairs and FINISH, and return its records."""
-    lines = [*lines, *FINISH]
+    lines = [*lines, *FINISH, *after]
     words = avs("asm", *(text for text, _ in lines)).stdout.split()
     code, records = b"", []
     for word, (_, effects) in zip(words, lines, strict=True):

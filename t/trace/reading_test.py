@@ -6,6 +6,7 @@ from pathlib import Path
 
 from harness import ROOT, avs, contains, main
 from programs import as_text, build, changed, check, sample, without
+from schemas import validate_file
 
 SUM, WIDE, LOAD = 2, 3, 6
 
@@ -114,6 +115,42 @@ def test_standard_input_and_bad_arguments():
                              (["--set", "r99=1", "program.elf", "-"], "REGISTER=VALUE"),
                              (["--set", "sp=many", "program.elf", "-"], "--set: ")):
         contains(avs("trace", *arguments, status=2).stderr, cause)
+
+
+def test_members_that_are_not_read_may_hold_anything():
+    lines = as_text(sample()).splitlines()
+    odd = r', "uart": "\u0000\ud800", "big": 1e999, "id": "x", "size": [{"pc": 1}], "event": "tile"}'
+    assert "unchecked" not in check("".join(line[:-1] + odd + "\n" for line in lines))
+
+
+def test_a_dialect_by_name():
+    records = build(("C.BSTART.STD FALL", {}), ("C.BSTART.STD FALL", {}))
+    twice = [records[0], records[1] | {"next_pc": records[1]["pc"]}, *records[1:]]
+    contains(check(twice, status=3), "needs --dialect qemu, or --loose-markers")
+    check(twice, "--dialect", "QEMU")
+    sparse = [*map(nested_dialect, records[2:])]
+    contains(check(sparse, status=1), "needs --dialect linxcore")
+    check(sparse, "--dialect", "linxcore")
+    assert "--dialect" not in check(changed(records, 2, wb_data=0), status=1)
+    falling = [r | {"next_pc": r["pc"] + r["len"]} for r in sample()]
+    check(falling, "--dialect", "linx-model")
+    contains(check(falling, "--dialect", "spike", status=2), "qemu, linxcore, linx-model or a file")
+
+
+def test_a_dialect_of_the_users_own():
+    def rvfi(record):
+        return without([record], "pc", "wb_data")[0] | {
+            "rvfi": {"pc_rdata": record["pc"]}, "rd_wdata": record["wb_data"], "pc": "stage 3"}
+    Path("rvfi.yaml").write_text("format: 1\nnames: {pc: rvfi.pc_rdata, wb_data: rd_wdata}\n")
+    validate_file(Path("rvfi.yaml"), "dialect")
+    records = sample()
+    assert "unchecked" not in check(map(rvfi, records), "--dialect", "rvfi.yaml")
+    check(map(rvfi, changed(records, SUM, wb_data=0)), "--dialect", "rvfi.yaml", status=1)
+    check(map(rvfi, records), "--dialect", ROOT / "t/formats/1/dialect.yaml")
+    for names, cause in (("{wb_dat: x}", "wb_data"), ("{pc: x, insn: x}", "already stands for pc"),
+                         ("{pc: a.b.c}", "a.b")):
+        Path("bad.yaml").write_text(f"format: 1\nnames: {names}\n")
+        contains(check(records, "--dialect", "bad.yaml", status=2), cause)
 
 
 def test_the_stored_sample_opens():

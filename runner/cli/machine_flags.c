@@ -1,0 +1,115 @@
+#include "runner/cli/machine_flags.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "isa/release.h"
+#include "runner/cli/readings_flag.h"
+#include "suite/fields.h"
+
+void add_machine_flags(struct command_line *line, struct machine_options *options)
+{
+    add_readings_flag(line, &options->readings);
+    ADD_FLAG(line, "--profile", "FILE", "take the readings that it declares",
+             .text = &options->profile, .use = USE_READ);
+    ADD_FLAG(line, "--finisher", "ADDRESS", "if not the file's own, or 0x10009000",
+             .number = &options->finisher, .lowest = 1, .highest = UINT64_MAX);
+    ADD_FLAG(line, "--set", "REGISTER=VALUE", "a GPR that the core's loader sets",
+             .list = &options->registers);
+    ADD_FLAG(line, "--restore", "FILE", "start from this checkpoint of the program",
+             .text = &options->checkpoint, .use = USE_READ);
+}
+
+static char *names_of(struct readings set)
+{
+    char *names = copy_text("");
+    for (enum reading reading = 0; reading < READING_COUNT; reading++)
+        if (readings_have(set, reading)) {
+            char *more = format("%s%s%s", names, *names ? "," : "", reading_info(reading).name);
+            free(names);
+            names = more;
+        }
+    return names;
+}
+
+static bool choose_named(const struct machine_options *options, struct readings *whole,
+                         char **names)
+{
+    struct arena arena = {0};
+    struct profile profile;
+    struct readings named = {0};
+    default_profile(&profile);
+    bool valid = (!options->profile || load_profile(options->profile, &profile, &arena)) &&
+                 choose_readings(options->readings, &profile, whole) &&
+                 declared_readings(options->readings, &profile, &named);
+    *names = names_of(named);
+    arena_free(&arena);
+    return valid;
+}
+
+static bool set_register(struct pto_machine *machine, const char *assignment)
+{
+    const char *equals = strchrnul(assignment, '=');
+    char *name = allocated(strndup(assignment, equals - assignment));
+    int number = gpr_by_name(name);
+    free(name);
+    if (number < 0 || !*equals)
+        return complain("--set takes REGISTER=VALUE, such as sp=0x8000, not '%s'", assignment);
+    uint64_t value;
+    struct input_error error = {0};
+    if (!read_count(&(struct node){.kind = NODE_SCALAR, .text = equals + 1}, 0, UINT64_MAX, &value,
+                    &error))
+        return complain("--set: %s", error.message);
+    return pto_set(machine, STATE_GPR, number, value) == PTO_SUCCESS;
+}
+
+static bool create_machine(struct readings readings, struct pto_machine **machine)
+{
+    const char *why;
+    char *names = names_of(readings);
+    bool created =
+        !pto_create(ISA_RELEASE, &(struct pto_options){.readings = names}, machine, &why);
+    free(names);
+    return created || complain("%s", why);
+}
+
+/* A checkpoint has its own readings, registers and finisher. */
+static bool restore(const struct machine_options *options, struct pto_machine *machine)
+{
+    if (options->finisher || options->registers.count)
+        return complain("--restore takes neither --finisher nor --set, which the checkpoint holds");
+    return !pto_restore(machine, options->checkpoint) ||
+           complain("%s: %s", options->checkpoint, pto_why(machine));
+}
+
+bool load_program(const char *elf, const struct machine_options *options,
+                  struct loaded_program *loaded)
+{
+    *loaded = (struct loaded_program){0};
+    struct readings readings;
+    const char *why;
+    if (!choose_named(options, &readings, &loaded->named_readings))
+        return false;
+    errno = 0;
+    if (pto_read_elf(ISA_RELEASE, elf, &loaded->program, &why))
+        return complain(errno ? "%s: %s: %m" : "%s: %s", elf, why);
+    if (!create_machine(readings, &loaded->machine))
+        return false;
+    if (options->checkpoint)
+        return restore(options, loaded->machine);
+    if (pto_load(loaded->machine, loaded->program))
+        return complain("%s: the program does not fit the model's memory", elf);
+    bool valid = !options->finisher || !pto_set_finisher(loaded->machine, options->finisher) ||
+                 complain("--finisher: %s", pto_why(loaded->machine));
+    for (size_t i = 0; valid && i < options->registers.count; i++)
+        valid = set_register(loaded->machine, options->registers.items[i]);
+    return valid;
+}
+
+void unload_program(struct loaded_program *loaded)
+{
+    pto_destroy(loaded->machine);
+    pto_free_program(loaded->program);
+    free(loaded->named_readings);
+}
