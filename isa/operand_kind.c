@@ -4,7 +4,6 @@
 #include "isa/syntax.h"
 #include "isa/tile_operation.h"
 
-#include <assert.h>
 #include <string.h>
 
 const struct flag suffix_flags[] = {
@@ -168,10 +167,9 @@ const struct operand_kind *usual_operand_kind(enum field_name field)
 
 const struct operand_kind *operand_kind_by_id(const char *id, size_t length)
 {
-    const struct operand_kind *kind = named;
-    while (*kind->id != *id || strncmp(kind->id, id, length) != 0 || kind->id[length]) {
-        kind++;
-        assert(kind < named + sizeof named / sizeof *named);
-    }
-    return kind;
+    for (const struct operand_kind *kind = named; kind < named + sizeof named / sizeof *named;
+         kind++)
+        if (*kind->id == *id && !strncmp(kind->id, id, length) && !kind->id[length])
+            return kind;
+    return NULL;
 }

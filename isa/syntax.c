@@ -1,6 +1,5 @@
 #include "isa/syntax.h"
 
-#include <assert.h>
 #include <string.h>
 
 static const char *const syntaxes[FORM_COUNT] = {
@@ -89,8 +88,7 @@ const char *read_operand(const char *syntax, const struct form *form, struct ope
     }
     if (is_id("selector", syntax, length))
         operand->field = &selector;
-    for (unsigned index = 0; !operand->field; index++) {
-        assert(index < form->field_count);
+    for (unsigned index = 0; !operand->field && index < form->field_count; index++) {
         if (is_id(field_ids[form_field_at(form, index)->name], syntax, length))
             operand->field = form_field_at(form, index);
     }

@@ -14,7 +14,7 @@ def output(*command, **options):
 
 
 def install(prefix, **environment):
-    output("packaging/install", BUILD / "pto-avs", cwd=ROOT,
+    output("packaging/install", BUILD, cwd=ROOT,
            env={**os.environ, "PREFIX": str(prefix), **environment})
 
 
