@@ -11,7 +11,7 @@ struct in_process {
     struct target target;
     const struct pto_adapter *adapter;
     void *instance;
-    double case_seconds;
+    double timeout;
 };
 
 static struct pto_reply call(const struct in_process *self, const struct request *request)
@@ -32,15 +32,16 @@ static struct pto_reply call(const struct in_process *self, const struct request
 /* Only a step can be slow, and the model bounds the work of each. */
 static void run_case(const struct in_process *self, struct exchange *exchange)
 {
-    double deadline = seconds_now() + self->case_seconds;
+    double seconds = case_seconds(exchange->test, self->timeout),
+           deadline = seconds_now() + seconds;
     for (size_t i = 0; i < exchange->requests.count; i++) {
         const struct request *request = &exchange->requests.items[i];
         if (request->verb == VERB_STEP && interrupted())
             return;
         if (request->verb == VERB_STEP && rough_seconds_now() > deadline) {
-            exchange_break(exchange,
-                           format("timeout: the model did not finish the case within %g s",
-                                  self->case_seconds));
+            exchange_break(
+                exchange,
+                format("timeout: the model did not finish the case within %g s", seconds));
             return;
         }
         struct pto_reply reply = call(self, request);
@@ -64,8 +65,7 @@ static void close_in_process(struct target *target)
     free(self);
 }
 
-struct target *in_process_target(const struct pto_adapter *adapter, void *instance,
-                                 double case_seconds)
+struct target *in_process_target(const struct pto_adapter *adapter, void *instance, double timeout)
 {
     struct in_process *self = allocate(1, sizeof *self);
     self->target = (struct target){.run = run,
@@ -74,6 +74,6 @@ struct target *in_process_target(const struct pto_adapter *adapter, void *instan
                                    .batch_size = BATCH_SIZE};
     self->adapter = adapter;
     self->instance = allocated(instance);
-    self->case_seconds = case_seconds;
+    self->timeout = timeout;
     return &self->target;
 }

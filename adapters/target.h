@@ -7,6 +7,7 @@
 
 #include "adapters/pto_adapter.h"
 #include "suite/exchange.h"
+#include "suite/suite.h"
 
 _Static_assert(+REPLY_OK == PTO_OK && +REPLY_TRAP == PTO_TRAP &&
                    +REPLY_UNSUPPORTED == PTO_UNSUPPORTED && +REPLY_ERROR == PTO_ERROR,
@@ -44,7 +45,6 @@ struct process_limits {
 };
 
 /* Takes an instance of the adapter, and closes it. */
-struct target *in_process_target(const struct pto_adapter *adapter, void *instance,
-                                 double case_seconds);
+struct target *in_process_target(const struct pto_adapter *adapter, void *instance, double timeout);
 
 #endif

@@ -2,8 +2,11 @@
 #ifndef SUITE_BUILDER_H
 #define SUITE_BUILDER_H
 
+#include "suite/case_program.h"
 #include "suite/fields.h"
 #include "suite/suite.h"
+
+enum { LIMIT_RUN_PROGRAM_BYTES = 512 << 20 };
 
 /* What a key of a set, expect or probe names. */
 struct place {
@@ -18,10 +21,12 @@ struct builder {
     struct suite *suite;
     struct input_error *error;
     struct test_case test;
-    LIST(struct action) actions;
-    LIST(struct place) places; /* of the mapping in hand */
-    struct node first_ulp;     /* line 0 if the case has none */
-    size_t kept_actions;       /* of the case in hand, over all its outcomes */
+    LIST(struct action) actions, path; /* the path of its program goes in last */
+    LIST(struct case_part) parts;
+    struct node first_of_format_2; /* key in the file; line 0 if there is none */
+    LIST(struct place) places;     /* of the mapping in hand */
+    struct node first_ulp;         /* line 0 if the case has none */
+    size_t kept_actions;           /* of the case in hand, over all its outcomes */
     bool swept;
 
     /* Among the typed values of the key in hand. */
@@ -38,8 +43,22 @@ bool finish_steps(struct builder *builder, const struct node *where);
 /* outcomes.c: in place of finish_steps, once the shared steps are added. */
 bool add_outcomes(struct builder *builder, const struct node *list);
 
+/* Likewise, for a case that gives a result only under some readings. */
+bool add_needs(struct builder *builder, const struct node *readings, const struct node *steps);
+
 /* Once the case has its place and all that it inherits. */
 void adopt_outcomes(struct test_case *test);
+
+/* run_step.c. The program comes first, so that any step can use its labels. */
+bool assemble_run(struct builder *builder, const struct node *steps);
+bool add_run_step(struct builder *builder, const struct node *run, const struct node *instructions);
+
+/* As parse_number, and the program's labels are terms too. */
+bool read_case_number(struct builder *builder, const struct node *node, const char *text,
+                      unsigned bits, struct number *number);
+
+/* program_path.c: fills `builder->path`. */
+bool find_path(struct builder *builder);
 
 /* place.c */
 bool read_place(struct builder *builder, const struct node *key, struct place *place);
@@ -56,6 +75,12 @@ bool allow_ulp(struct builder *builder, const struct node *ulp, struct action *a
 /* tile.c */
 bool add_tile(struct builder *builder, enum action_kind kind, const struct place *place,
               const struct node *mapping);
+
+static inline void note_first_key(const struct node *value, struct node *first)
+{
+    if (value && !first->line)
+        *first = (struct node){.line = value[-1].line, .column = value[-1].column};
+}
 
 /* A sweep may leave a value out for some of its cases. */
 static inline bool left_out(const struct node *node)

@@ -20,15 +20,21 @@ static bool is_word(const char *text, const char *word)
     return !strcasecmp(text + (*text == '.'), word); /* YAML has .inf and .nan */
 }
 
+static bool is_infinity(const char *text)
+{
+    return is_word(text, "inf") || is_word(text, "infinity");
+}
+
 bool is_decimal_float(const struct node *node)
 {
     if (node->kind != NODE_SCALAR)
         return false;
     const char *text = after_sign(node->text), *end = text;
-    while (isdigit((unsigned char)*end) || *end == '_')
+    while (isdigit((unsigned char)*end) || (*end == '_' && end > text))
         end++;
-    return *end == '.' || (end > text && (*end | 0x20) == 'e') ||
-           (end == text && (is_word(text, "inf") || is_word(text, "nan")));
+    return (*end == '.' && (end > text || isdigit((unsigned char)end[1]))) ||
+           (end > text && (*end | 0x20) == 'e') ||
+           (end == text && (is_infinity(text) || is_word(text, "nan")));
 }
 
 static double parse_rounding(const char *digits, int direction, char **end)
@@ -97,7 +103,7 @@ bool read_decimal_float(const struct node *node, enum data_type type, uint64_t *
     const struct float_format *format = float_format(type);
     const char *magnitude = after_sign(node->text);
     bool negative = node->text[0] == '-', is_nan = is_word(magnitude, "nan"),
-         is_infinite = is_word(magnitude, "inf");
+         is_infinite = is_infinity(magnitude);
     if ((is_nan && (negative || !format->canonical_nan)) ||
         (is_infinite && !format->has_infinity) || (negative && type == TYPE_E8M0))
         return REJECT(error, node, "%s has no %.80s", data_type_name(type), node->text);

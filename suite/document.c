@@ -33,6 +33,14 @@ void print_input_error(const char *path, const struct input_error *error)
     fputc('\n', stderr);
 }
 
+bool fits_as_lines(const struct node *where, const char *text, size_t length,
+                   struct input_error *error)
+{
+    size_t limit = memchr(text, '\n', length) ? LIMIT_LINES_BYTES : LIMIT_SCALAR_BYTES;
+    return length <= limit ||
+           REJECT(error, where, "text longer than the limit of %zu bytes", limit);
+}
+
 void finish_scalar(struct node *node, const char *text, size_t length)
 {
     node->text = text;

@@ -10,6 +10,7 @@
 enum {
     LIMIT_FILE_BYTES = 256 << 20,
     LIMIT_SCALAR_BYTES = 64 << 10,
+    LIMIT_LINES_BYTES = 4 << 20, /* of a scalar with several lines */
     LIMIT_NESTING = 32,
     LIMIT_ANCHORS = 10000,
     LIMIT_NODES = 1000000 /* in one item of the streamed list, or in the rest of the file */
@@ -28,6 +29,7 @@ struct node {
     uint8_t kind;
     uint8_t height;
     bool quoted;
+    bool is_literal;    /* text after |, whose lines are those of the file */
     bool has_dollar;    /* somewhere in it */
     bool from_variable; /* a sweep put it here */
 };
@@ -63,6 +65,10 @@ bool parse_document(const char *bytes, size_t size, const struct streamed_list *
 
 bool read_document(const char *path, const struct streamed_list *streamed, struct arena *arena,
                    struct node *root, struct input_error *error);
+
+/* For text past the limit of one line: it may be a program. */
+bool fits_as_lines(const struct node *where, const char *text, size_t length,
+                   struct input_error *error);
 
 /* These fill in what a node derives from its text or its children. */
 void finish_scalar(struct node *node, const char *text, size_t length);

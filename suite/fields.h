@@ -49,6 +49,9 @@ struct number {
 bool parse_number(const struct node *node, const char *text, unsigned bits, uint64_t ram_base,
                   struct number *number, struct input_error *error);
 
+/* Whether parse_number knows the form of the text, if not its range. */
+bool is_number(const char *text);
+
 /* A value from `lowest` to `highest`, without `ram`. */
 bool read_count(const struct node *node, uint64_t lowest, uint64_t highest, uint64_t *count,
                 struct input_error *error);

@@ -68,6 +68,13 @@ static enum term read_sum(const char *at, __int128 *sum, bool *in_ram)
     return TERM_READ;
 }
 
+bool is_number(const char *text)
+{
+    __int128 sum;
+    bool in_ram;
+    return read_sum(text, &sum, &in_ram) != TERM_MISSING;
+}
+
 bool parse_number(const struct node *node, const char *text, unsigned bits, uint64_t ram_base,
                   struct number *number, struct input_error *error)
 {

@@ -58,8 +58,11 @@ static bool add_run(struct outcome_reader *self, const struct node *where, const
     builder->test = self->shared;
     builder->test.readings = readings;
     builder->actions.count = self->shared.shared_action_count;
+    builder->parts.count = self->shared.part_count;
     if (!add_steps(builder, steps) || !finish_steps(builder, where))
         return false;
+    if (self->shared.program) /* its path is the outcome's own */
+        builder->test.shared_action_count = self->shared.program->first_action;
     self->runs[self->run_count++] = builder->test;
     return true;
 }
@@ -153,12 +156,35 @@ bool add_outcomes(struct builder *builder, const struct node *list)
     if (list->kind != NODE_LIST)
         return REJECT(builder->error, list, "outcomes must be a list; start each with '- '");
     builder->test.shared_action_count = builder->actions.count;
+    builder->test.part_count = builder->parts.count;
     struct outcome_reader self = {.builder = builder, .shared = builder->test};
     for (size_t i = 0; i < list->count; i++)
         if (!left_out(&list->children[i]) && !add_outcome(&self, &list->children[i]))
             return false;
     if (!is_complete(&self, list))
         return false;
+    keep_outcomes(&self);
+    return true;
+}
+
+bool add_needs(struct builder *builder, const struct node *readings, const struct node *steps)
+{
+    struct outcome_reader self = {.builder = builder, .shared = builder->test};
+    struct readings needed = {0};
+    if (!name_outcome(&self, readings, &needed))
+        return false;
+    if (forbidden_reading(needed) >= 0)
+        return REJECT(builder->error, readings, "a case can need only allowed readings");
+    if (!add_run(&self, steps, steps, needed))
+        return false;
+    for (int reading = 0; reading < READING_COUNT; reading++) {
+        struct readings other = readings_plus((struct readings){0}, reading);
+        if (reading_info(reading).allowed && readings_conflict(other, needed) &&
+            !readings_conflict(other, builder->suite->declared) &&
+            self.unspecified_count < LIMIT_OUTCOMES)
+            self.unspecified[self.unspecified_count++] = (struct unspecified_outcome){
+                other, "The case needs a reading that a core need not take."};
+    }
     keep_outcomes(&self);
     return true;
 }

@@ -77,7 +77,7 @@ static bool read_index(struct builder *builder, const char *text, struct place *
 {
     const struct state_info *info = &state_table[place->state];
     struct number index;
-    if (!parse_number(place->key, text, 64, builder->suite->ram_base, &index, builder->error))
+    if (!read_case_number(builder, place->key, text, 64, &index))
         return false;
     if (index.value > info->highest_index)
         return REJECT(builder->error, place->key,

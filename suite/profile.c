@@ -3,18 +3,19 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "suite/case_program.h"
 #include "suite/fields.h"
 #include "suite/readings.h"
 #include "support/digest.h"
 
-enum { RAM_ALIGNMENT = 0x10000, DEFAULT_FINISHER = 0x10009000 };
+enum { DEFAULT_RAM_SIZE = 1 << 20, RAM_ALIGNMENT = 0x10000, DEFAULT_FINISHER = 0x10009000 };
 
 const char *const feature_names[] = {"commands", "alu", "agu",  "bru",  "amo",    "fsu",     "sys",
                                      "vec",      "sfu", "tlsu", "cube", "shared", "illegal", NULL};
 
-static const char *const keys[] = {"format",   "name",      "revision",   "isa",
-                                   "features", "mnemonics", "data_types", "ram_base",
-                                   "entry",    "finisher",  "readings",   NULL};
+static const char *const keys[] = {"format",    "name",       "revision", "isa",   "features",
+                                   "mnemonics", "data_types", "ram_base", "entry", "finisher",
+                                   "readings",  "ram_size",   NULL};
 enum {
     FORMAT,
     NAME,
@@ -26,7 +27,8 @@ enum {
     RAM_BASE,
     ENTRY,
     FINISHER,
-    READINGS
+    READINGS,
+    RAM_SIZE
 };
 
 typedef bool declarer(struct profile *profile, const struct node *item, struct input_error *error);
@@ -35,8 +37,8 @@ void declare_feature(struct profile *profile, enum feature feature)
 {
     for (size_t i = 0; i < FORM_COUNT; i++)
         profile->has_form[i] |=
-            feature ==
-            (strcmp(forms[i].mnemonic, "B.IOS") ? (enum feature)forms[i].family : FEATURE_SHARED);
+            feature == (form_is(&forms[i], FORM_BINDS_SHARED) ? FEATURE_SHARED
+                                                              : (enum feature)forms[i].family);
     for (size_t i = 0; i < TILE_OP_COUNT; i++)
         profile->has_operation[i] |= feature == FEATURE_VEC + tile_operations[i].engine;
     profile->traps_illegal_words |= feature == FEATURE_ILLEGAL;
@@ -44,7 +46,8 @@ void declare_feature(struct profile *profile, enum feature feature)
 
 void default_profile(struct profile *profile)
 {
-    *profile = (struct profile){.finisher = DEFAULT_FINISHER, .traps_illegal_words = true};
+    *profile = (struct profile){
+        .finisher = DEFAULT_FINISHER, .ram_size = LIMIT_RAM_BYTES, .traps_illegal_words = true};
     memset(profile->has_form, true, sizeof profile->has_form);
     memset(profile->has_operation, true, sizeof profile->has_operation);
     memset(profile->has_type, true, sizeof profile->has_type);
@@ -172,11 +175,14 @@ static bool read_profile(const struct node *root, struct profile *profile, struc
         !read_fields(root, "a profile", keys, ISA + 1, field, error))
         return false;
     profile->has_entry = field[ENTRY];
+    profile->ram_size = DEFAULT_RAM_SIZE;
     return read_text(field[NAME], "name", &profile->name, error) &&
            read_text(field[REVISION], "revision", &profile->revision, error) &&
            read_release(field[ISA], error) && read_scope(profile, field, arena, error) &&
            read_declared_readings(field[READINGS], profile, error) &&
            read_address(field[RAM_BASE], 0, RAM_ALIGNMENT, &profile->ram_base, error) &&
+           (!field[RAM_SIZE] ||
+            read_count(field[RAM_SIZE], DEFAULT_RAM_SIZE, INT64_MAX, &profile->ram_size, error)) &&
            read_address(field[ENTRY], profile->ram_base, 2, &profile->entry, error) &&
            read_address(field[FINISHER], profile->ram_base, 4, &profile->finisher, error);
 }

@@ -27,7 +27,7 @@ struct profile {
     const char *name, *revision; /* NULL in the default profile */
     const char *sha256;          /* of the file; NULL likewise */
     const char *scope;           /* in words; NULL if it is everything */
-    uint64_t ram_base;
+    uint64_t ram_base, ram_size;
     uint64_t entry, finisher; /* for images; entry is 0 unless has_entry */
     bool has_entry;
     bool has_form[FORM_COUNT];
@@ -52,6 +52,8 @@ void set_up_suite(struct suite *suite, const struct profile *profile);
 
 /* Every command but the header's own, B.DATR and its kin, ends the block that is open. */
 bool ends_block(const struct form *form);
+
+bool fits_ram(const struct profile *profile, const struct test_case *test);
 
 /* Whether the case steps only what the profile declares, and can run where its RAM is. */
 bool in_scope(const struct profile *profile, const struct test_case *test);

@@ -4,9 +4,17 @@
 #include "isa/assembler.h"
 #include "suite/builder.h"
 
-/* The verbs are in the order of enum action_kind. */
-static const char *const step_keys[] = {"set", "exec", "expect", "probe", "fault", "effects", NULL};
-enum { VERB_KEYS = ACTION_PROBE + 1, FAULT_KEY = VERB_KEYS, EFFECTS_KEY };
+/* The first verbs are in the order of enum action_kind. */
+static const char *const step_keys[] = {"set",   "exec",    "expect",       "probe", "run",
+                                        "fault", "effects", "instructions", "part",  NULL};
+enum {
+    RUN_KEY = ACTION_PROBE + 1,
+    VERB_KEYS,
+    FAULT_KEY = VERB_KEYS,
+    EFFECTS_KEY,
+    INSTRUCTIONS_KEY,
+    PART_KEY
+};
 
 enum { RECENT_LINES = 4093, LIMIT_CASE_REQUESTS = 2000000 };
 
@@ -88,6 +96,19 @@ static bool add_exec(struct builder *builder, const struct node *const *field)
     return true;
 }
 
+static bool add_part(struct builder *builder, const struct node *node, size_t first)
+{
+    const char *name;
+    if (!read_text(node, "part", &name, builder->error))
+        return false;
+    if (strchr(name, '\n'))
+        return REJECT(builder->error, node, "a part's name is one line");
+    APPEND(builder->parts) =
+        (struct case_part){first, builder->actions.count,
+                           arena_adopt(&builder->suite->arena, printable(name, node->count))};
+    return true;
+}
+
 static bool add_step(struct builder *builder, const struct node *step)
 {
     const struct node *field[COUNT_OF(step_keys)];
@@ -105,14 +126,29 @@ static bool add_step(struct builder *builder, const struct node *step)
     if (stray && kind != ACTION_EXEC)
         return REJECT(builder->error, stray - 1, "'%s' belongs in the same step as its exec",
                       stray[-1].text);
+    if (field[INSTRUCTIONS_KEY] && kind != RUN_KEY)
+        return REJECT(builder->error, field[INSTRUCTIONS_KEY] - 1,
+                      "'instructions' belongs in the same step as its run");
     if (kind < 0)
-        return REJECT(builder->error, step, "a step needs set, exec, expect or probe");
+        return REJECT(builder->error, step, "a step needs set, exec, run, expect or probe");
+    note_first_key(field[RUN_KEY] ? field[RUN_KEY] : field[PART_KEY], &builder->first_of_format_2);
     size_t first = builder->actions.count;
     if (!(kind == ACTION_EXEC ? add_exec(builder, field)
+          : kind == RUN_KEY   ? add_run_step(builder, field[RUN_KEY], field[INSTRUCTIONS_KEY])
                               : add_state_mapping(builder, kind, field[kind])))
         return false;
     if (builder->actions.count > first)
         builder->actions.items[first].starts_step = true;
+    return left_out(field[PART_KEY]) || add_part(builder, field[PART_KEY], first);
+}
+
+static bool add_list(struct builder *builder, const struct node *steps)
+{
+    for (size_t i = 0; i < steps->count; i++) {
+        const struct node *step = &steps->children[i];
+        if (!left_out(step) && !(step->kind == NODE_LIST ? add_list : add_step)(builder, step))
+            return false;
+    }
     return true;
 }
 
@@ -120,13 +156,7 @@ bool add_steps(struct builder *builder, const struct node *steps)
 {
     if (steps->kind != NODE_LIST)
         return REJECT(builder->error, steps, "steps must be a list; start each with '- '");
-    for (size_t i = 0; i < steps->count; i++) {
-        const struct node *step = &steps->children[i];
-        if (!left_out(step) &&
-            !(step->kind == NODE_LIST ? add_steps(builder, step) : add_step(builder, step)))
-            return false;
-    }
-    return true;
+    return assemble_run(builder, steps) && add_list(builder, steps);
 }
 
 static bool check_actions(struct builder *builder, const struct node *where)
@@ -149,14 +179,48 @@ static bool check_actions(struct builder *builder, const struct node *where)
     return true;
 }
 
-bool finish_steps(struct builder *builder, const struct node *where)
+/* A core that runs the program by itself shows no path, only its results. */
+static bool expects_results(struct builder *builder, const struct node *where)
+{
+    for (size_t i = builder->test.program->first_action; i < builder->actions.count; i++)
+        if (builder->actions.items[i].kind == ACTION_EXPECT)
+            return true;
+    return REJECT(builder->error, where, "the case checks nothing: a run needs an expect after it");
+}
+
+static void keep_actions(struct builder *builder)
 {
     struct test_case *test = &builder->test;
-    if (!check_actions(builder, where))
-        return false;
-    test->action_count = builder->actions.count;
-    test->actions = arena_copy(&builder->suite->arena, builder->actions.items,
-                               test->action_count * sizeof *test->actions);
+    struct arena *arena = &builder->suite->arena;
+    size_t length = test->program ? builder->path.count : 0, own = builder->actions.count;
+    size_t first = test->program ? test->program->first_action : own;
+    struct action *actions = arena_take(arena, (own + length) * sizeof *actions);
+    memcpy(actions, builder->actions.items, first * sizeof *actions);
+    if (length) {
+        memcpy(actions + first, builder->path.items, length * sizeof *actions);
+        memcpy(actions + first + length, builder->actions.items + first,
+               (own - first) * sizeof *actions);
+    }
+    struct case_part *parts =
+        arena_copy(arena, builder->parts.items, builder->parts.count * sizeof *parts);
+    for (size_t i = 0; i < builder->parts.count; i++) {
+        size_t shift = parts[i].first_action >= first ? length : 0;
+        parts[i].first_action += shift;
+        parts[i].end_action += shift;
+    }
+    test->actions = actions;
+    test->action_count = own + length;
+    test->parts = parts;
+    test->part_count = builder->parts.count;
     builder->kept_actions += test->action_count;
+}
+
+bool finish_steps(struct builder *builder, const struct node *where)
+{
+    const struct case_program *program = builder->test.program;
+    if ((program && !expects_results(builder, where)) || !check_actions(builder, where) ||
+        (program && !find_path(builder)))
+        return false;
+    keep_actions(builder);
     return true;
 }

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "model/pto.h"
 #include "suite/load.h"
 #include "support/digest.h"
 #include "support/file.h"
@@ -149,6 +150,7 @@ const char *suite_digest(const struct suite *suite, struct arena *arena)
 
 void suite_free(struct suite *suite)
 {
+    pto_destroy(suite->model);
     free(suite->recent_lines);
     free(suite->vectors.items);
     arena_free(&suite->arena);

@@ -29,12 +29,13 @@ struct action {
     const struct allowance *allowance; /* NULL for an exact check */
     uint32_t line;
     enum action_kind kind : 2;
-    enum state state : 9;
+    enum state state : 8;
     enum fault fault : 5;
     enum data_type type : 6;  /* of a checked value; TYPE_NONE if not given */
     unsigned lane_bytes : 3;  /* mem16 and mem32: the check reads this much of a mem64... */
     unsigned lane_offset : 3; /* ...from this byte on */
     bool effects : 1;         /* a trapping exec may change GPRs and memory */
+    bool in_program : 1;      /* a word on the path of a `run`, or TPC after it */
     bool starts_step : 1;
     bool starts_row : 1; /* the first element of a memory list or of a tile's row */
     bool needs_type : 1; /* a negative element, whose width only the tile's own type can give */
@@ -59,6 +60,12 @@ struct unspecified_outcome {
     const char *why;
 };
 
+/* The actions of a step that has `part`. */
+struct case_part {
+    uint32_t first_action, end_action;
+    const char *name;
+};
+
 struct test_case {
     const struct vector *vector;
     const char *name;
@@ -67,6 +74,9 @@ struct test_case {
     uint32_t exec_count;
     uint32_t line, column;
     struct provenance provenance;
+    const struct case_program *program; /* NULL without a `run` step */
+    const struct case_part *parts;
+    uint32_t part_count;
     bool needs_inner_state; /* in a set or an expect */
     bool needs_ram_at_zero; /* it names memory by an address without `ram` */
 
@@ -93,7 +103,8 @@ struct suite {
     uint64_t ram_base;        /* these two are set before loading: see set_up_suite */
     struct readings declared; /* outcomes that these rule out are dropped */
     LIST(struct vector *) vectors;
-    size_t case_count, action_count, node_count;
+    size_t case_count, action_count, node_count, program_bytes;
+    struct pto_machine *model;        /* finds the paths of programs */
     struct recent_line *recent_lines; /* the loader's cache of assembly */
     struct arena arena;
 };
@@ -107,6 +118,14 @@ static inline size_t case_run_count(const struct test_case *test)
 static inline const struct test_case *case_run(const struct test_case *test, size_t index)
 {
     return test->outcomes ? &test->outcomes[index] : test;
+}
+
+enum { STEPS_IN_A_DEADLINE = 10000 };
+
+/* A program's deadline grows with its length. */
+static inline double case_seconds(const struct test_case *test, double timeout)
+{
+    return timeout * (1 + (test->program ? (double)test->exec_count / STEPS_IN_A_DEADLINE : 0));
 }
 
 /* Why a mismatch in this case is not held against a target, or NULL. */

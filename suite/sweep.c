@@ -192,10 +192,17 @@ static const struct node *read_reference(struct sweep *sweep, const struct node 
     return variable->column < 0 ? row : &row->children[variable->column];
 }
 
+static void make_room(struct sweep *sweep, size_t length, size_t room)
+{
+    sweep->text = memcpy(arena_take(sweep->arena, room), sweep->text, length);
+    sweep->room = room;
+}
+
 static bool substitute_text(struct sweep *sweep, const struct node *node, struct node *result)
 {
-    char text[LIMIT_SCALAR_BYTES + 1];
     size_t length = 0;
+    sweep->text = sweep->short_text;
+    sweep->room = sizeof sweep->short_text;
     for (const char *at = node->text; *at;) {
         const char *piece = at;
         size_t size;
@@ -220,14 +227,16 @@ static bool substitute_text(struct sweep *sweep, const struct node *node, struct
             piece = value->text;
             size = value->count;
         }
-        if (length + size > LIMIT_SCALAR_BYTES)
-            return REJECT(sweep->error, node, "text longer than the limit of %d bytes",
-                          LIMIT_SCALAR_BYTES);
-        memcpy(text + length, piece, size);
-        length += size;
+        if (length + size >= sweep->room)
+            make_room(sweep, length, 2 * (length + size));
+        memcpy(sweep->text + length, piece, size);
+        if ((length += size) > LIMIT_LINES_BYTES)
+            break;
     }
-    text[length] = '\0';
-    finish_scalar(result, arena_copy(sweep->arena, text, length + 1), length);
+    if (length > LIMIT_SCALAR_BYTES && !fits_as_lines(node, sweep->text, length, sweep->error))
+        return false;
+    sweep->text[length] = '\0';
+    finish_scalar(result, arena_copy(sweep->arena, sweep->text, length + 1), length);
     return true;
 }
 

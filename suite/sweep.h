@@ -22,6 +22,8 @@ struct sweep {
     size_t variable_count;
     size_t combinations;
     size_t current;
+    char short_text[1024], *text; /* that is being put together; in the arena if it is long */
+    size_t room;
     struct arena *arena;
     struct input_error *error;
 };

@@ -117,9 +117,8 @@ bool tree_close(struct tree *tree, struct node *collection)
 
 bool tree_text(struct tree *tree, struct node *scalar, const char *text, size_t length)
 {
-    if (length > LIMIT_SCALAR_BYTES)
-        return REJECT(tree->error, scalar, "text longer than the limit of %d bytes",
-                      LIMIT_SCALAR_BYTES);
+    if (length > LIMIT_SCALAR_BYTES && !fits_as_lines(scalar, text, length, tree->error))
+        return false;
     if (scalar->quoted && memchr(text, '\0', length))
         return REJECT(tree->error, scalar, "text may not hold a NUL character");
     char *kept = memcpy(arena_take(tree->arena, length + 1), text, length);

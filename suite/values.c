@@ -15,7 +15,7 @@ static bool read_bits(struct builder *builder, const struct node *node, unsigned
                       uint64_t *value)
 {
     struct number number;
-    if (!parse_number(node, node->text, bits, builder->suite->ram_base, &number, builder->error))
+    if (!read_case_number(builder, node, node->text, bits, &number))
         return false;
     *value = number.value;
     return true;

@@ -10,7 +10,7 @@
 
 enum {
     LIMIT_RUN_CASES = 1000000,
-    LIMIT_RUN_ACTIONS = 10000000,
+    LIMIT_RUN_ACTIONS = 20000000,
     LIMIT_RUN_NODES = 50000000,
     NEWEST_FORMAT = 2
 };
@@ -25,7 +25,7 @@ struct vector_reader {
     struct arena *nodes;
     LIST(struct test_case) cases;
     struct node unexplained_ulp; /* the first in a case with no tolerance of its own */
-    struct node first_outcomes, first_disputed; /* keys; `format` may come after the cases */
+    struct node first_disputed;  /* key; `format` may come after the cases */
 };
 
 static bool keep_text(struct builder *builder, const struct node *node, const char *what,
@@ -84,19 +84,31 @@ static bool has_room(struct builder *builder, const struct node *where, size_t c
     return true;
 }
 
-static const char *const case_keys[] = {"name",          "steps", "outcomes",
+static const char *const case_keys[] = {"name",          "steps", "outcomes", "needs",
                                         PROVENANCE_KEYS, "sweep", NULL};
-enum { NAME, STEPS, OUTCOMES, CASE_PROVENANCE, SWEEP = CASE_PROVENANCE + PROVENANCE_KEY_COUNT };
+enum {
+    NAME,
+    STEPS,
+    OUTCOMES,
+    NEEDS,
+    CASE_PROVENANCE,
+    SWEEP = CASE_PROVENANCE + PROVENANCE_KEY_COUNT
+};
 
 static bool add_body(struct builder *builder, const struct node *node,
                      const struct node *const *field)
 {
+    if (!left_out(field[OUTCOMES]) && !left_out(field[NEEDS]))
+        return REJECT(builder->error, field[NEEDS] - 1,
+                      "a case takes either 'outcomes' or 'needs'");
     if (!left_out(field[OUTCOMES]))
         return (!field[STEPS] || field[STEPS]->kind == NODE_NULL ||
                 add_steps(builder, field[STEPS])) &&
                add_outcomes(builder, field[OUTCOMES]);
     if (!field[STEPS])
         return REJECT(builder->error, node, "a case needs the key 'steps'");
+    if (!left_out(field[NEEDS]))
+        return add_needs(builder, field[NEEDS], field[STEPS]);
     return add_steps(builder, field[STEPS]) && finish_steps(builder, node);
 }
 
@@ -107,7 +119,7 @@ static bool add_case(struct vector_reader *reader, const struct node *node,
     struct builder *builder = &reader->builder;
     struct test_case *test = &builder->test;
     *test = (struct test_case){.line = node->line, .column = node->column};
-    builder->actions.count = builder->kept_actions = 0;
+    builder->actions.count = builder->parts.count = builder->kept_actions = 0;
     builder->first_ulp.line = 0;
     size_t nodes = 0;
     for (int key = 0; key < SWEEP; key++)
@@ -152,12 +164,6 @@ static bool add_swept_cases(struct vector_reader *reader, const struct node *nod
     return true;
 }
 
-static void note_first_key(const struct node *value, struct node *first)
-{
-    if (value && !first->line)
-        *first = value[-1];
-}
-
 static void take_case(void *context, const struct node *node)
 {
     struct vector_reader *reader = context;
@@ -165,7 +171,8 @@ static void take_case(void *context, const struct node *node)
     const struct node *field[COUNT_OF(case_keys)];
     if (error->message[0] || !read_fields(node, "a case", case_keys, 1, field, error))
         return;
-    note_first_key(field[OUTCOMES], &reader->first_outcomes);
+    note_first_key(field[OUTCOMES], &reader->builder.first_of_format_2);
+    note_first_key(field[NEEDS], &reader->builder.first_of_format_2);
     note_first_key(field[CASE_PROVENANCE + DISPUTED], &reader->first_disputed);
     reader->builder.swept = field[SWEEP];
     if (field[SWEEP])
@@ -250,8 +257,8 @@ static bool suits_format(struct vector_reader *reader, unsigned version, const s
 {
     struct input_error *error = reader->builder.error;
     if (version == 1)
-        return !reader->first_outcomes.line ||
-               REJECT(error, &reader->first_outcomes, "outcomes needs 'format: 2'");
+        return !reader->builder.first_of_format_2.line ||
+               REJECT(error, &reader->builder.first_of_format_2, "this key needs 'format: 2'");
     if (reader->first_disputed.line)
         return REJECT(error, &reader->first_disputed,
                       "format 2 has no 'disputed'; give the case an outcome for each reading");
@@ -331,6 +338,8 @@ bool load_vector(struct suite *suite, const char *path, const char *bytes, size_
                                  &nodes, &root, error) &&
                   finish_vector(&reader, &root, vector);
     free(reader.builder.actions.items);
+    free(reader.builder.path.items);
+    free(reader.builder.parts.items);
     free(reader.builder.places.items);
     free(reader.cases.items);
     arena_free(&nodes);

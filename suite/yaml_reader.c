@@ -60,6 +60,10 @@ static bool reject_syntax(struct reader *reader)
         return REJECT(reader->tree->error, &space, "this is a no-break space; type a plain one");
     if (fence.line)
         return REJECT(reader->tree->error, &fence, "remove this Markdown fence");
+    struct node comment = find_near_problem(reader, "// ");
+    if (comment.line)
+        return REJECT(reader->tree->error, &comment,
+                      "JSON has no comments, and YAML's start with #");
     if (strstr(problem, "cannot start any token"))
         return REJECT(
             reader->tree->error, &where,
@@ -147,6 +151,7 @@ static bool read_scalar(struct reader *reader, struct node node)
     const char *text = (const char *)event->data.scalar.value;
     size_t length = event->data.scalar.length;
     node.quoted = event->data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
+    node.is_literal = event->data.scalar.style == YAML_LITERAL_SCALAR_STYLE;
     node.kind = !node.quoted && spells_null(text, length) ? NODE_NULL : NODE_SCALAR;
     while (is_block_scalar(event) && length && text[length - 1] == '\n')
         length--;

@@ -1,5 +1,6 @@
 #include "support/content.h"
 
+#include <elf.h>
 #include <regex.h>
 #include <string.h>
 
@@ -42,14 +43,24 @@ static bool matches(const char *pattern, const char *text)
     return found;
 }
 
+static bool is_pto_elf(const char *head)
+{
+    static const char machine[] = "\xe9"; /* e_machine, little-endian with the NUL */
+    return !memcmp(head, ELFMAG, SELFMAG) &&
+           !memcmp(head + offsetof(Elf64_Ehdr, e_machine), machine, sizeof machine);
+}
+
 enum content content_of(const char *path, const char **what)
 {
     FILE *stream = file_has_content(path) ? fopen(path, "re") : NULL;
     if (!stream)
         return CONTENT_UNKNOWN;
-    char head[HEAD_BYTES];
+    char head[HEAD_BYTES] = "";
     head[fread(head, 1, sizeof head - 1, stream)] = '\0';
     fclose(stream);
+    *what = "a program";
+    if (is_pto_elf(head))
+        return CONTENT_PROGRAM;
     for (size_t i = 0; i < COUNT_OF(signs); i++)
         if (matches(signs[i].pattern, head)) {
             *what = signs[i].what;

@@ -133,8 +133,9 @@ static bool may_replace(const struct file *output, enum content content, const c
 {
     bool fits = content == CONTENT_REPORT
                     ? output->use == USE_WRITE_REPORT || output->use == USE_WRITE_MERGED
-                : content == CONTENT_SHARD ? output->use == USE_WRITE_REPORT
-                                           : content != CONTENT_INPUT;
+                : content == CONTENT_PROGRAM ? output->use == USE_WRITE_PROGRAM
+                : content == CONTENT_SHARD   ? output->use == USE_WRITE_REPORT
+                                             : content != CONTENT_INPUT;
     return fits || complain("%s holds %s, and is not written over; name another file or remove it",
                             output->path, what);
 }

@@ -43,6 +43,8 @@ static char *give_up(struct replay *self, char *refusal)
 /* The file may be a pipe, and a signal must end the wait for it. */
 static void read_more(struct replay *self)
 {
+    if (self->file < 0)
+        return;
     self->bytes.count -= self->consumed;
     LIST_RESERVE(self->bytes, self->bytes.count + READ_BYTES);
     memmove(self->bytes.items, self->bytes.items + self->consumed, self->bytes.count);
@@ -59,7 +61,20 @@ static void read_more(struct replay *self)
         give_up(self, format("the replies cannot be read: %m"));
 }
 
-/* A last line with no ending may have lost digits, so it is none. */
+/* The reply to quit has no value to lose, so it may lack its line ending. */
+static bool end_farewell(struct replay *self)
+{
+    struct reply_line last;
+    APPEND(self->bytes) = '\0';
+    size_t length = --self->bytes.count - self->consumed;
+    if (parse_reply_line(self->bytes.items + self->consumed, length, &last) != LINE_REPLY ||
+        last.sequence != self->span.quit)
+        return false;
+    APPEND(self->bytes) = '\n';
+    return true;
+}
+
+/* Any other last line with no ending may have lost digits, so it is none. */
 static char *next_line(struct replay *self, size_t *length)
 {
     for (; !interrupted(); read_more(self)) {
@@ -80,7 +95,7 @@ static char *next_line(struct replay *self, size_t *length)
             self->line_number++;
             return line;
         }
-        if (self->file < 0)
+        if (self->file < 0 && !end_farewell(self))
             break;
     }
     return NULL;
@@ -134,7 +149,7 @@ static bool greet(struct target *target)
         return complain("%s holds no reply%s", self->path,
                         memchr(self->log.bytes, '\0', self->log.length)
                             ? "; it must be UTF-8 text, and has NUL bytes as UTF-16 does"
-                            : "");
+                            : " on a line that ends with LF or CRLF");
     if (!holds_reply(self, self->span.hello))
         return complain("%s:%zu: this is not the reply to this export's hello, %" PRIx64
                         "; is it from another export?",

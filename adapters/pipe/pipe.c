@@ -106,6 +106,9 @@ static enum trouble receive_case(struct pipe_target *self, struct exchange *exch
 {
     double deadline = seconds_now() + seconds;
     while (!exchange_complete(exchange)) {
+        /* A long program gets more time as it advances, so a hang in it costs no more. */
+        if (exchange->test->program && (exchange->replies.count + 1) % STEPS_IN_A_DEADLINE == 0)
+            deadline = seconds_now() + self->limits.case_seconds;
         struct reply_line line;
         enum trouble trouble = connection_receive(&self->connection, deadline, &line);
         if (trouble)
@@ -115,6 +118,16 @@ static enum trouble receive_case(struct pipe_target *self, struct exchange *exch
             exchange->log = log_text(&self->connection.log);
     }
     return TROUBLE_NONE;
+}
+
+/* What a batch may take before its first reply, beyond one case's deadline. */
+static double batch_seconds(const struct pipe_target *self, const struct exchange *exchanges,
+                            size_t count)
+{
+    double seconds = self->limits.startup_seconds, timeout = self->limits.case_seconds;
+    for (size_t i = 0; i < count; i++)
+        seconds += case_seconds(exchanges[i].test, timeout) - timeout;
+    return seconds;
 }
 
 /* Sends all the cases at once. `answered` gets how many came back whole. */
@@ -128,7 +141,7 @@ static enum trouble converse(struct pipe_target *self, struct exchange *exchange
     if (batched)
         connection_send(&self->connection, &(struct request){.verb = VERB_FLUSH});
     for (*answered = 0; *answered < count; ++*answered) {
-        double startup = batched && !*answered ? self->limits.startup_seconds : 0;
+        double startup = batched && !*answered ? batch_seconds(self, exchanges, count) : 0;
         enum trouble trouble =
             receive_case(self, &exchanges[*answered], startup + self->limits.case_seconds);
         if (trouble)

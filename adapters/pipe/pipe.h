@@ -9,8 +9,9 @@ enum { MOST_PIPE_ARGUMENTS = 4 };
 /* A target that is the program `arguments`, which ends with NULL. The strings must outlast it. */
 struct target *pipe_target(const char *const *arguments, const struct process_limits *limits);
 
-/* Answers requests from standard input on `output`. With a `refusal` and no adapter, that is the
- * answer to all of them. False after a complaint. */
-bool serve_adapter(const struct pto_adapter *adapter, const char *refusal, FILE *output);
+/* Answers requests from standard input on `output`, and closes the instance. With no instance,
+ * `refusal` is the answer to all of them. False after a complaint. */
+bool serve_adapter(const struct pto_adapter *adapter, void *instance, const char *refusal,
+                   FILE *output);
 
 #endif

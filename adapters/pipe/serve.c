@@ -116,12 +116,14 @@ static bool serve_input(struct server *server)
     return true;
 }
 
-bool serve_adapter(const struct pto_adapter *adapter, const char *refusal, FILE *output)
+bool serve_adapter(const struct pto_adapter *adapter, void *instance, const char *refusal,
+                   FILE *output)
 {
     static char buffer[INPUT_BYTES];
     setvbuf(output, buffer, _IOFBF, sizeof buffer);
-    struct server server = {.adapter = adapter, .refusal = refusal, .output = output};
-    if (!refusal && !(server.instance = adapter->open()))
+    struct server server = {
+        .adapter = adapter, .instance = instance, .refusal = refusal, .output = output};
+    if (!refusal && !instance)
         server.refusal = "the adapter's open failed";
     bool served = serve_input(&server);
     if (server.instance)

@@ -144,6 +144,9 @@ static bool judge_transcript(struct verifier *self)
         return complain("the transcript has %zu cases, and %zu are mandatory", self->lines.count,
                         self->report.case_count);
     run_schedule(&(struct schedule){.cases = self->selection.cases.items,
+                                    .declared = self->issue.format > 1
+                                                    ? &self->selection.profile.readings
+                                                    : NULL,
                                     .report = &self->report,
                                     .recorded = self->lines.items},
                  NULL, 0);

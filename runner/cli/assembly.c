@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "isa/assembler.h"
+#include "runner/cli/assemble_file.h"
 #include "runner/cli/commands.h"
 #include "suite/fields.h"
 
@@ -69,8 +70,6 @@ static bool translate_input(translator *translate)
 
 static enum exit_status translate_all(struct command_line *line, translator *translate)
 {
-    if (!parse_flags(line, 0, SIZE_MAX))
-        return EXIT_BAD_INPUT;
     bool translated = line->operands.count || translate_input(translate);
     for (size_t i = 0; i < line->operands.count; i++)
         translated &= translate_one(translate, line->operands.items[i], "argument", i + 1);
@@ -79,10 +78,23 @@ static enum exit_status translate_all(struct command_line *line, translator *tra
 
 enum exit_status asm_command(struct command_line *line)
 {
-    return translate_all(line, assemble_line);
+    const char *output = NULL, *profile = NULL;
+    ADD_FLAG(line, "-o", "ELF", "assemble one file, as a whole program", .text = &output,
+             .use = USE_WRITE_PROGRAM);
+    ADD_FLAG(line, "--profile", "FILE", "with -o: where RAM, the entry and the finisher are",
+             .text = &profile, .use = USE_READ);
+    line->mistaken_for_input = "-o";
+    if (!parse_flags(line, 0, SIZE_MAX))
+        return EXIT_BAD_INPUT;
+    if (!output && !profile)
+        return translate_all(line, assemble_line);
+    bool written = output && line->operands.count == 1
+                       ? assemble_file(line->operands.items[0], profile, output)
+                       : complain("usage: pto-avs asm [--profile FILE] -o ELF SOURCE");
+    return written ? EXIT_PASSED : EXIT_BAD_INPUT;
 }
 
 enum exit_status disasm_command(struct command_line *line)
 {
-    return translate_all(line, disassemble_line);
+    return parse_flags(line, 0, SIZE_MAX) ? translate_all(line, disassemble_line) : EXIT_BAD_INPUT;
 }

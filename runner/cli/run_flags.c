@@ -52,6 +52,8 @@ static void note_target(struct run *run, const struct target_options *options)
 bool execute_run_on(struct run *run, const struct command_line *line,
                     struct target_options *options)
 {
+    if (options->reading_names && (options->pipe || options->plugin))
+        return complain("--readings is for the model; a target declares its own in its profile");
     if (!prepare_target(options, &run->selection.profile, &run->report.identity))
         return false;
     note_target(run, options);

@@ -3,10 +3,13 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "runner/drive/diagnosis.h"
 #include "runner/drive/explain.h"
 #include "runner/drive/transcript.h"
 #include "support/interrupt.h"
 #include "support/secrets.h"
+
+enum { ACTIONS_IN_A_BATCH = 50000 };
 
 struct progress {
     const struct schedule *schedule;
@@ -24,16 +27,21 @@ struct worker {
     struct target *target;
     pthread_t thread;
     struct arena arena;
+    struct diagnoser diagnoser;
     LIST(struct exchange) exchanges;
 };
 
 static void settle(const struct schedule *schedule, size_t at, const struct exchange *exchanges,
-                   struct arena *arena)
+                   struct diagnoser *diagnoser, struct arena *arena)
 {
     struct case_result *result = &schedule->report->cases[at];
     uint32_t position = result->position;
     *result = case_result_of(exchanges, schedule->rerun_prefix, arena);
     result->position = position;
+    if (schedule->declared) {
+        diagnoser->declared = *schedule->declared;
+        diagnose(diagnoser, exchanges, result, arena);
+    }
     if (schedule->report->has_transcript)
         result->transcript = arena_adopt(arena, transcript_line(exchanges));
 }
@@ -47,6 +55,16 @@ static void report_settled(struct progress *progress)
         progress->reported++;
     if (progress->reported > first && schedule->finished)
         schedule->finished(schedule->context, first, progress->reported);
+}
+
+/* Long programs would fill memory with their requests, and leave the other workers idle. */
+static size_t within_action_budget(const struct progress *progress, size_t most)
+{
+    size_t count = 0;
+    for (size_t actions = 0; count < most && actions < ACTIONS_IN_A_BATCH; count++)
+        actions += progress->schedule->cases[progress->waiting.items[progress->taken + count]]
+                       ->action_count;
+    return count;
 }
 
 /* Returns how many cases are the worker's, from waiting[*first] on. */
@@ -63,6 +81,8 @@ static size_t take_batch(struct worker *worker, size_t *first)
     size_t left = progress->waiting.count - progress->taken;
     count = count < share ? count : share;
     count = count < left ? count : left;
+    if (!progress->needed_batch)
+        count = within_action_budget(progress, count);
     *first = progress->taken;
     progress->taken += count;
     pthread_mutex_unlock(&progress->lock);
@@ -118,7 +138,7 @@ static void run_batch(struct worker *worker, const size_t *batch, size_t count)
     for (size_t i = 0; schedule->command && i < planned; i++)
         hide_values_in(&exchanges[i], schedule->command);
     for (size_t i = 0, first = 0; i < count; first += case_run_count(schedule->cases[batch[i++]]))
-        settle(schedule, batch[i], &exchanges[first], &worker->arena);
+        settle(schedule, batch[i], &exchanges[first], &worker->diagnoser, &worker->arena);
 
     pthread_mutex_lock(&progress->lock);
     for (size_t i = 0, first = 0; i < count; first += case_run_count(schedule->cases[batch[i++]])) {
@@ -127,6 +147,9 @@ static void run_batch(struct worker *worker, const size_t *batch, size_t count)
     }
     report_settled(progress);
     pthread_mutex_unlock(&progress->lock);
+    for (size_t i = 0; i < planned; i++)
+        if (exchanges[i].requests.count > ACTIONS_IN_A_BATCH)
+            exchange_free(&exchanges[i]);
 }
 
 static void finish_target(struct worker *worker)
@@ -155,6 +178,7 @@ static void *work(void *context)
     for (size_t i = 0; i < worker->exchanges.count; i++)
         exchange_free(&worker->exchanges.items[i]);
     free(worker->exchanges.items);
+    diagnoser_free(&worker->diagnoser);
     return NULL;
 }
 
@@ -174,6 +198,7 @@ static void settle_without_target(struct progress *progress)
 {
     const struct schedule *schedule = progress->schedule;
     struct exchange exchanges[LIMIT_OUTCOMES] = {0};
+    struct diagnoser diagnoser = {0};
     for (size_t at = 0; at < schedule->report->case_count; at++) {
         const char *line = schedule->recorded ? schedule->recorded[at] : NULL;
         if (!line && progress->worker_count) {
@@ -181,11 +206,12 @@ static void settle_without_target(struct progress *progress)
             continue;
         }
         restore_case(schedule->cases[at], line, exchanges);
-        settle(schedule, at, exchanges, &schedule->report->arena);
+        settle(schedule, at, exchanges, &diagnoser, &schedule->report->arena);
         progress->settled[at] = true;
     }
     for (size_t i = 0; i < COUNT_OF(exchanges); i++)
         exchange_free(&exchanges[i]);
+    diagnoser_free(&diagnoser);
     report_settled(progress);
 }
 

@@ -13,6 +13,9 @@ struct schedule {
     FILE *traffic;           /* may be NULL */
     struct journal *journal; /* may be NULL */
 
+    /* The profile's readings. If given, a failure names a reading that would explain it. */
+    const struct readings *declared;
+
     /* For each case, a transcript line that stands in for running it, or NULL. May be NULL. */
     const char *const *recorded;
 

@@ -12,6 +12,9 @@ enum { LONGEST_TOKEN = 20 };
 /* Before a reply in ROLE_VALID. Transcripts of 0.1.0 have no such replies. */
 enum { VALIDITY_MARK = 'v' };
 
+/* Before a count of further replies like the last. Only a program's transcript has it. */
+enum { REPEAT_MARK = '+' };
+
 static const char *const outcome_names[] = {"not-run", "declined", "broken", "answered"};
 
 /* By enum pto_status. An `ok` has no mark. */
@@ -23,6 +26,19 @@ static const char basis_marks[] = " ~=*";
 static const char *const basis_notes[] = {"", " (unobserved)", " (self-checked)",
                                           " (self-check failed)"};
 
+/* How many replies from `first` on are the same as the one before it. */
+static size_t repeats_at(const struct exchange *exchange, size_t first)
+{
+    const struct reply *replies = exchange->replies.items, *last = &replies[first - 1];
+    size_t end = first;
+    while (end < exchange->replies.count && exchange->requests.items[end].role != ROLE_VALID &&
+           replies[end].status == last->status && replies[end].basis == last->basis &&
+           (last->basis != BASIS_OBSERVED ||
+            (replies[end].value == last->value && replies[end].unknown == last->unknown)))
+        end++;
+    return end - first;
+}
+
 static char *reply_tokens(const struct exchange *exchange)
 {
     char *text = allocate(exchange->replies.count + 1, LONGEST_TOKEN), *end = text;
@@ -30,6 +46,13 @@ static char *reply_tokens(const struct exchange *exchange)
         const struct reply *reply = &exchange->replies.items[i];
         if (i)
             *end++ = ' ';
+        size_t repeats = i && exchange->test->program ? repeats_at(exchange, i) : 0;
+        if (repeats > 1) {
+            *end++ = REPEAT_MARK;
+            end = put_hex(end, repeats, 0);
+            i += repeats - 1;
+            continue;
+        }
         if (exchange->requests.items[i].role == ROLE_VALID)
             *end++ = VALIDITY_MARK;
         if (reply->status != PTO_OK)
@@ -78,9 +101,26 @@ static bool awaits_validity(const struct exchange *exchange)
            exchange->requests.items[exchange->replies.count].role == ROLE_VALID;
 }
 
+static bool restore_repeats(const char **cursor, const char *remark, struct exchange *exchange)
+{
+    uint64_t count;
+    size_t taken = exchange->replies.count;
+    ++*cursor;
+    if (!taken || !take_hex(cursor, &count, NULL) || count > exchange->requests.count - taken)
+        return false;
+    while (count--)
+        exchange_reply(exchange, exchange->replies.items[taken - 1], remark);
+    return true;
+}
+
 static bool restore_replies(const char *at, const char *remark, struct exchange *exchange)
 {
     for (; *at; at = skip_field_gap(at)) {
+        if (*at == REPEAT_MARK) {
+            if (!restore_repeats(&at, remark, exchange))
+                return false;
+            continue;
+        }
         if (awaits_validity(exchange) && *at == VALIDITY_MARK && at[1])
             at++;
         else if (awaits_validity(exchange))

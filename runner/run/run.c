@@ -105,6 +105,7 @@ bool execute_run(struct run *run, struct target *const *targets, size_t target_c
     schedule->cases = run->selection.cases.items;
     schedule->report = &run->report;
     schedule->traffic = run->shows_traffic ? stderr : NULL;
+    schedule->declared = &run->selection.profile.readings;
     schedule->finished = show_results;
     schedule->context = run;
     console_begin(&run->console, &run->report);

@@ -1,16 +1,12 @@
 /* What a case needs of a target follows from the words that it steps, not from its labels. Stored
  * certificates are verified by these rules, so they are part of the certificate format. */
-#include <string.h>
-
+#include "suite/case_program.h"
 #include "suite/profile.h"
 #include "suite/readings.h"
 
 bool ends_block(const struct form *form)
 {
-    if (form->id == FORM_B_HINT_TRACE) /* it starts a block of its own */
-        return true;
-    return form->family == FAMILY_CMD && strncmp(form->mnemonic, "B.", 2) != 0 &&
-           strncmp(form->mnemonic, "C.B.", 4) != 0;
+    return form->family == FAMILY_CMD && !form_is(form, FORM_IN_HEADER);
 }
 
 static bool has_data_type(const struct profile *profile, const struct form *form, uint64_t word,
@@ -52,9 +48,18 @@ static bool has_words(const struct profile *profile, const struct test_case *run
     return true;
 }
 
+bool fits_ram(const struct profile *profile, const struct test_case *test)
+{
+    for (size_t i = 0; i < case_run_count(test); i++)
+        if (case_run(test, i)->program &&
+            case_run(test, i)->program->ram_needed > profile->ram_size)
+            return false;
+    return true;
+}
+
 bool in_scope(const struct profile *profile, const struct test_case *test)
 {
-    if (test->needs_ram_at_zero && profile->ram_base)
+    if ((test->needs_ram_at_zero && profile->ram_base) || !fits_ram(profile, test))
         return false;
     bool can_pass = !test->outcomes; /* the profile's readings may fix no result */
     for (size_t i = 0; i < case_run_count(test); i++) {

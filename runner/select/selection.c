@@ -1,6 +1,7 @@
 #include "runner/select/selection.h"
 
 #include <fnmatch.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -112,6 +113,21 @@ static bool keep_failed(struct selection *selection, const char *path)
     return read && (selection->cases.count || complain("none of these cases failed in %s", path));
 }
 
+/* A scope is not full if the RAM is too small for a case. */
+static void note_small_ram(struct selection *selection)
+{
+    struct profile *profile = &selection->profile;
+    for (size_t i = 0; i < selection->cases.count; i++) {
+        if (fits_ram(profile, selection->cases.items[i]))
+            continue;
+        profile->scope =
+            arena_adopt(&selection->arena,
+                        format("%s%sram_size: 0x%" PRIx64, profile->scope ? profile->scope : "",
+                               profile->scope ? "; " : "", profile->ram_size));
+        return;
+    }
+}
+
 static void keep_in_scope(const struct selection_options *options, struct selection *selection)
 {
     bool *marked = allocate(selection->cases.count, sizeof *marked);
@@ -147,6 +163,7 @@ bool pick_cases(const struct selection_options *options, struct selection *selec
         for (size_t k = 0; k < suite->vectors.items[i]->case_count; k++)
             APPEND(selection->cases) = &suite->vectors.items[i]->cases[k];
     size_t suite_size = selection->cases.count;
+    note_small_ram(selection);
     if (!keep_matching(selection, "--id", &options->ids, id_matches, NULL) ||
         !keep_matching(selection, "--mnemonic", &options->mnemonics, mnemonic_matches, NULL) ||
         !keep_matching(selection, "--kind", &options->kinds, kind_matches, NULL) ||

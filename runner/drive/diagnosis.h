@@ -1,0 +1,23 @@
+/* Asks the model whether a reading that a core may not take would explain its failure. The answer
+ * goes into the message, and never into a verdict. */
+#ifndef RUNNER_DRIVE_DIAGNOSIS_H
+#define RUNNER_DRIVE_DIAGNOSIS_H
+
+#include "adapters/target.h"
+#include "reports/result.h"
+
+/* A zeroed one is ready. */
+struct diagnoser {
+    struct readings declared; /* by the profile */
+    struct target *model;
+    struct pto_machine *machine; /* the model's instance */
+    struct exchange exchange;
+};
+
+/* `exchanges` has one for each run of the case that gave the result. */
+void diagnose(struct diagnoser *diagnoser, const struct exchange *exchanges,
+              struct case_result *result, struct arena *arena);
+
+void diagnoser_free(struct diagnoser *diagnoser);
+
+#endif
