@@ -30,6 +30,18 @@ static void decode_field(struct decoded *d, const struct field *field)
         d->needs |= NEEDS_ADMISSION;
 }
 
+/* Gives a store with an immediate offset the operands of any other: the base in SrcL, the value in
+ * SrcD, and no index. */
+static void place_store_operands(struct decoded *d)
+{
+    uint8_t *operands = d->operands;
+    if (!has_field(d, FIELD_SrcD))
+        operands[OPERAND_DATA] = d->length == 2 ? NEWEST_OF_T : operands[OPERAND_LEFT];
+    if (has_field(d, FIELD_SrcR))
+        operands[OPERAND_LEFT] = operands[OPERAND_RIGHT];
+    operands[OPERAND_RIGHT] = 0;
+}
+
 void decode_word(const struct release *release, struct instruction instruction, struct decoded *d)
 {
     const struct form *form = release->decode(instruction);
@@ -51,6 +63,8 @@ void decode_word(const struct release *release, struct instruction instruction, 
     }
     for (unsigned i = form->field_count; i-- > 0;) /* so that the first immediate stands */
         decode_field(d, form_field_at(form, i));
+    if (form->family == FAMILY_AGU && form_is(form, FORM_STORES) && form_immediate(form))
+        place_store_operands(d);
 }
 
 static bool in_its_place(struct machine *m, const struct form *form)

@@ -34,16 +34,17 @@ enum operand {
 enum { NEEDS_ADMISSION = 0x100 };
 
 struct decoded {
-    uint64_t tpc, epoch; /* in the cache of fetch.h */
+    uint64_t tpc;
     routine *run;
     const struct form *form; /* NULL for a word of no form */
     uint64_t word, immediate;
-    uint16_t id;     /* of the form, or PTO_NO_FORM */
-    uint16_t needs;  /* the queue entries that it reads, as queue_valid has them */
-    uint16_t errata; /* on which its fetch depended */
+    uint32_t epoch;    /* in the cache of fetch.h */
+    uint16_t id;       /* of the form, or PTO_NO_FORM */
+    uint16_t needs;    /* the queue entries that it reads, as queue_valid has them */
+    bool is_ambiguous; /* its fetch depended on erratum 12 */
     uint8_t length;
-    bool is_scalar : 1;
-    uint8_t present : OPERAND_COUNT; /* a bit to each operand */
+    bool is_scalar;
+    uint8_t present; /* a bit to each operand */
     uint8_t operands[OPERAND_COUNT];
 };
 

@@ -4,8 +4,6 @@
 
 enum { LENGTH_BYTES = 4 /* that decide an instruction's length */, LONGEST = 8 };
 
-_Static_assert(ERRATUM_CALL_FETCH < 16, "struct decoded has 16 bits for errata");
-
 static struct instruction read_instruction(struct machine *m, uint64_t address,
                                            enum pto_requester by, bool *is_ambiguous)
 {
@@ -43,11 +41,11 @@ void fetch_into(struct machine *m, struct decoded *entry)
     bool is_ambiguous;
     struct instruction instruction = read_instruction(m, m->tpc, PTO_BY_FETCH, &is_ambiguous);
     if (meets_hole(m, m->tpc, instruction.length)) {
-        *entry = (struct decoded){.run = fail_fetch, .id = PTO_NO_FORM};
+        *entry = (struct decoded){.tpc = m->tpc, .run = fail_fetch, .id = PTO_NO_FORM};
         return;
     }
     decode_word(m->release, instruction, entry);
-    entry->errata = is_ambiguous ? erratum_bit(ERRATUM_CALL_FETCH) : 0;
+    entry->is_ambiguous = is_ambiguous;
     entry->tpc = m->tpc;
     if (watch_code(m, m->tpc,
                    instruction.length > LENGTH_BYTES ? instruction.length : LENGTH_BYTES))
@@ -62,6 +60,16 @@ void drop_decoded(struct machine *m, uint64_t address, size_t size)
         if (entry->tpc - first < span)
             entry->epoch = 0;
     }
+}
+
+/* Epoch 0 is that of an empty entry. */
+void drop_all_decoded(struct machine *m)
+{
+    if (++m->decoded_epoch)
+        return;
+    m->decoded_epoch = 1;
+    if (m->decoded)
+        memset(m->decoded, 0, DECODED_ROOM * sizeof *m->decoded);
 }
 
 enum pto_result pto_fetch(struct pto_machine *machine, uint64_t address, uint64_t *word,

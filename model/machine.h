@@ -165,7 +165,7 @@ struct machine {
 
     /* Room that the machine owns, and keeps for its next use. */
     struct decoded *decoded;  /* see fetch.h */
-    uint64_t decoded_epoch;   /* entries of other epochs are stale */
+    uint32_t decoded_epoch;   /* entries of other epochs are stale */
     struct pto_range *ranges; /* of the record */
     struct undo_entry *undo_entries;
     uint32_t range_room, undo_room;

@@ -11,29 +11,29 @@ enum { TRAPS_ON_THE_SPOT = 3, INTERRUPT_IDS = 64 };
 ALWAYS_INLINE void begin_record(struct machine *m, const struct decoded *d)
 {
     struct pto_record *record = &m->record;
-    memset(&record->write_count, 0,
-           offsetof(struct pto_record, errata) - offsetof(struct pto_record, write_count));
-    record->errata = d->errata;
-    record->tpc = m->tpc;
-    record->next_tpc = m->tpc + d->length;
-    record->word = d->word;
-    record->form = d->id;
-    record->length = d->length;
+    memset(&record->form, 0,
+           offsetof(struct pto_record, tile_operation) - offsetof(struct pto_record, form));
+    record->tpc = d->tpc;
+    record->next_tpc = d->tpc + d->length;
     record->ring = current_ring(m);
 }
 
-/* True if the step is over; if not, end_step must follow. */
-ALWAYS_INLINE bool begin_step(struct machine *m, const struct decoded *d, bool *completed)
+/* No routine looks at these, so a run fills them in for its last step only. */
+static void end_record(struct machine *m, const struct decoded *d)
+{
+    m->record.word = d->word;
+    m->record.form = d->id;
+    m->record.length = d->length;
+    m->record.errata |= d->is_ambiguous ? erratum_bit(ERRATUM_CALL_FETCH) : 0;
+}
+
+ALWAYS_INLINE bool perform(struct machine *m, const struct decoded *d)
 {
     begin_record(m, d);
     m->steps++;
     m->block.in_body |= m->block.active & d->is_scalar; /* erratum 1 */
-    bool is_doubtful = m->block.closing || d->needs & ~m->queue_valid;
-    *completed = (!RARELY(is_doubtful) || admit(m, d)) && d->run(m, d);
-    if (RARELY(!*completed || m->ending.unusual))
-        return false;
-    m->tpc = m->record.next_tpc;
-    return true;
+    bool is_doubtful = m->block.closing | (d->needs & ~m->queue_valid);
+    return (!RARELY(is_doubtful) || admit(m, d)) && d->run(m, d);
 }
 
 static void note_finish(struct machine *m)
@@ -49,9 +49,10 @@ static void note_finish(struct machine *m)
     record->finish = record->finished ? finish : 0;
 }
 
-/* Traps, finishes or gives up. */
-static enum pto_result end_step(struct machine *m, bool completed)
+/* Moves on, traps, finishes or gives up. */
+static enum pto_result end_step(struct machine *m, const struct decoded *d, bool completed)
 {
+    end_record(m, d);
     if (!completed && !m->ending.refusal)
         take_trap(m);
     else if (!m->ending.refusal)
@@ -66,9 +67,9 @@ static enum pto_result end_step(struct machine *m, bool completed)
     return PTO_SUCCESS;
 }
 
-static enum pto_result end_counted_step(struct machine *m, bool completed)
+static enum pto_result end_counted_step(struct machine *m, const struct decoded *d, bool completed)
 {
-    enum pto_result result = end_step(m, completed);
+    enum pto_result result = end_step(m, d, completed);
     m->steps -= result != PTO_SUCCESS;
     return result;
 }
@@ -76,10 +77,9 @@ static enum pto_result end_counted_step(struct machine *m, bool completed)
 static enum pto_result step(struct machine *m, const struct decoded *d,
                             const struct pto_record **record)
 {
-    bool completed;
     if (record)
         *record = &m->record;
-    return begin_step(m, d, &completed) ? PTO_SUCCESS : end_counted_step(m, completed);
+    return end_counted_step(m, d, perform(m, d));
 }
 
 /* A machine that is only handed its words never pays for the cache. */
@@ -88,7 +88,7 @@ static enum pto_result prepare_to_fetch(struct pto_machine *machine)
     if (!machine)
         return PTO_BAD_ARGUMENT;
     struct machine *m = &machine->state;
-    if (!m->decoded && !(m->decoded = calloc(DECODED_ENTRIES, sizeof *m->decoded)))
+    if (!m->decoded && !(m->decoded = calloc(DECODED_ROOM, sizeof *m->decoded)))
         return refuse_call(m, PTO_EXHAUSTED, "the host has no memory for decoded instructions");
     return PTO_SUCCESS;
 }
@@ -109,29 +109,37 @@ enum pto_result pto_execute(struct pto_machine *machine, uint64_t word, unsigned
         return refuse_call(m, PTO_BAD_ARGUMENT, "a word has 2, 4, 6 or 8 bytes, and must fit them");
     struct decoded d;
     decode_word(m->release, (struct instruction){word, length}, &d);
+    d.tpc = m->tpc;
     return step(m, &d, record);
+}
+
+/* Takes one step or more, up to the first that is unusual or the last allowed. */
+static enum pto_result run_plainly(struct machine *m, uint64_t limit)
+{
+    for (const struct decoded *d = fetch(m);; d = fetch_after(m, d)) {
+        bool completed = perform(m, d);
+        if (RARELY(!completed || m->ending.unusual || !--limit))
+            return end_counted_step(m, d, completed);
+        m->tpc = m->record.next_tpc;
+    }
 }
 
 static enum pto_result run(struct machine *m, uint64_t limit, enum pto_ending *ending)
 {
-    unsigned traps_on_the_spot = 0;
-    for (uint64_t after_trap = limit; limit; limit--) {
-        bool completed;
-        if (begin_step(m, fetch(m), &completed))
-            continue;
-        enum pto_result result = end_counted_step(m, completed);
+    *ending = PTO_ENDED_AT_LIMIT;
+    for (unsigned traps_on_the_spot = 0; limit && *ending == PTO_ENDED_AT_LIMIT;) {
+        uint64_t before = m->steps;
+        enum pto_result result = run_plainly(m, limit);
         if (result != PTO_SUCCESS)
             return result;
-        if (limit != after_trap)
+        limit -= m->steps - before;
+        if (m->steps - before > 1)
             traps_on_the_spot = 0;
-        traps_on_the_spot = !completed && m->tpc == m->record.tpc ? traps_on_the_spot + 1 : 0;
-        after_trap = limit - 1;
-        if (m->record.finished || traps_on_the_spot == TRAPS_ON_THE_SPOT) {
+        bool on_the_spot = m->record.trap.fault && m->tpc == m->record.tpc;
+        traps_on_the_spot = on_the_spot ? traps_on_the_spot + 1 : 0;
+        if (m->record.finished || traps_on_the_spot == TRAPS_ON_THE_SPOT)
             *ending = m->record.finished ? PTO_ENDED_FINISHED : PTO_ENDED_STUCK;
-            return PTO_SUCCESS;
-        }
     }
-    *ending = PTO_ENDED_AT_LIMIT;
     return PTO_SUCCESS;
 }
 
@@ -146,10 +154,11 @@ enum pto_result pto_run(struct pto_machine *machine, uint64_t limit, enum pto_en
 static enum pto_result raise_fault(struct machine *m, enum fault fault, uint64_t argument,
                                    const struct pto_record **record)
 {
-    begin_record(m, &(struct decoded){.id = PTO_NO_FORM});
+    struct decoded no_word = {.tpc = m->tpc, .id = PTO_NO_FORM};
+    begin_record(m, &no_word);
     if (record)
         *record = &m->record;
-    return end_step(m, fail_at(m, fault, argument));
+    return end_step(m, &no_word, fail_at(m, fault, argument));
 }
 
 enum pto_result pto_interrupt(struct pto_machine *machine, unsigned id,

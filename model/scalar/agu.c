@@ -8,26 +8,11 @@ enum action { LOAD, LOAD_SIGNED, STORE, PREFETCH };
 /* Both indexed modes also write base + offset to a register. A pair moves two adjacent values. */
 enum mode { PLAIN, PC_RELATIVE, PRE_INDEX, POST_INDEX, PAIR };
 
-ALWAYS_INLINE bool has_index_register(const struct decoded *d)
+/* A form has an index register or an immediate, and the other is zero. */
+ALWAYS_INLINE uint64_t offset_of(const struct machine *m, const struct decoded *d)
 {
-    return has_field(d, FIELD_SrcRType);
-}
-
-ALWAYS_INLINE uint64_t base_of(const struct machine *m, const struct decoded *d, enum mode mode)
-{
-    if (mode == PC_RELATIVE)
-        return m->tpc & ~(uint64_t)3;
-    /* A store with an immediate offset keeps its base in SrcR. */
-    bool in_right = has_field(d, FIELD_SrcR) && !has_index_register(d);
-    return source(m, d, in_right ? FIELD_SrcR : FIELD_SrcL);
-}
-
-ALWAYS_INLINE uint64_t offset_of(const struct machine *m, const struct decoded *d, unsigned scale)
-{
-    if (!has_index_register(d))
-        return immediate(d) << scale;
     uint64_t index = modified(source(m, d, FIELD_SrcR), field(d, FIELD_SrcRType), false);
-    return index << field(d, FIELD_shamt) << scale;
+    return (index << field(d, FIELD_shamt)) + immediate(d);
 }
 
 ALWAYS_INLINE uint64_t load_value(struct machine *m, enum action action, uint64_t address,
@@ -37,18 +22,12 @@ ALWAYS_INLINE uint64_t load_value(struct machine *m, enum action action, uint64_
     return action == LOAD_SIGNED ? sign_extended(value, 8 * size) : value;
 }
 
-ALWAYS_INLINE uint64_t value_to_store(const struct machine *m, const struct decoded *d)
-{
-    if (d->length == 2)
-        return read_register(m, NEWEST_OF_T);
-    return source(m, d, has_field(d, FIELD_SrcD) ? FIELD_SrcD : FIELD_SrcL);
-}
-
 /* The size is that of one value. The scale shifts the offset left, as does a shamt field. */
 ALWAYS_INLINE bool access_memory(struct machine *m, const struct decoded *d, enum action action,
                                  enum mode mode, unsigned size, unsigned scale)
 {
-    uint64_t base = base_of(m, d, mode), sum = base + offset_of(m, d, scale);
+    uint64_t base = mode == PC_RELATIVE ? m->tpc & ~(uint64_t)3 : source(m, d, FIELD_SrcL);
+    uint64_t sum = base + (offset_of(m, d) << scale);
     uint64_t address = mode == POST_INDEX ? base : sum, second = address + size;
     bool indexed = mode == PRE_INDEX || mode == POST_INDEX;
 
@@ -68,7 +47,7 @@ ALWAYS_INLINE bool access_memory(struct machine *m, const struct decoded *d, enu
         return true;
     }
     if (action == STORE)
-        store(m, address, size, value_to_store(m, d));
+        store(m, address, size, source(m, d, FIELD_SrcD));
     if (mode == PAIR)
         store(m, second, size, source(m, d, FIELD_SrcD1));
     if (indexed)
