@@ -27,10 +27,12 @@ module block_control import types::*, bugs::*; (
 
   always_comb
     case (d.kind)
-      ILLEGAL, START, FRAME_RETURN, FRAME_END: misplaced = 0;
+      ILLEGAL, START, FRAME, FRAME_RETURN, FRAME_END: misplaced = 0;
       STOP: misplaced = !block.active;
-      SETC: misplaced = block.closing || !block.active || block.transfer != COND || block.condition_set;
-      SET_TARGET: misplaced = block.closing || !has_target || (op.fetched.length == 2 && block.target_set);
+      SETC: misplaced = block.closing || !block.active || block.transfer != COND ||
+          block.condition_set;
+      SET_TARGET: misplaced = block.closing || !has_target ||
+          (op.fetched.length == 2 && block.target_set);
       LSRGET: misplaced = block.closing || !block.active;
       SSRGET, SSRSET, ACRC: misplaced = block.closing || !block.active;
       FENCE_D, FENCE_I, BREAK, ASSERT, ACRE: misplaced = block.closing || !block.is_system;
@@ -49,7 +51,8 @@ module block_control import types::*, bugs::*; (
       RET: opened.target = operand[LEFT];
       IND, ICALL:
         opened.target = !has_target ? following :
-                        bug(INDIRECT_START_READS_OLD_TARGET) ? last_cycle_block.target : block.target;
+                        bug(INDIRECT_START_READS_OLD_TARGET) ? last_cycle_block.target :
+                            block.target;
       default: opened.target = pc + d.immediate;
     endcase
     if (bug(CONDITION_OUTLIVES_BLOCK) && block.transfer == COND) opened.taken |= block.taken;
@@ -61,7 +64,8 @@ module block_control import types::*, bugs::*; (
     taken = bug(CONDITION_ARRIVES_LATE) ? last_cycle_block.taken : block.taken;
     target = bug(TARGET_ARRIVES_LATE) && last_cycle_block.start == block.start
         ? last_cycle_block.target : block.target;
-    branches = block.active && (block.transfer == COND ? taken : block.transfer != FALL) && !loses_branch;
+    branches = block.active && (block.transfer == COND ? taken : block.transfer != FALL) &&
+        !loses_branch;
     continuation = branches ? target : d.kind == STOP ? following : pc;
 
     {trap, leaves, commits_first} = 0;

@@ -55,7 +55,8 @@ package bugs;
     LOAD_LOSES_WRITE_PORT,
     DIVIDER_REUSES_LAST_RESULT,
 
-    // The path not taken: openhwgroup/cva6#301, SpinalHDL/VexRiscv#296, chipsalliance/rocket-chip#3544
+    // The path not taken: openhwgroup/cva6#301, SpinalHDL/VexRiscv#296,
+    // chipsalliance/rocket-chip#3544
     SQUASHED_WRITE_LANDS,
     SQUASHED_LOAD_LANDS,
     SQUASHED_PUSH_COUNTS,
@@ -104,7 +105,8 @@ package bugs;
     PREDICTION_IS_CHECKED_IN_12_BITS,
     PREDICTION_IS_CHECKED_IN_16_BITS,
 
-    // Fetch: openhwgroup/cvw#5, openhwgroup/cva6#2972, rsd-devel/rsd#110, OpenXiangShan/XiangShan#6132
+    // Fetch: openhwgroup/cvw#5, openhwgroup/cva6#2972, rsd-devel/rsd#110,
+    // OpenXiangShan/XiangShan#6132
     FENCE_KEEPS_CACHE,
     FENCE_KEEPS_LAST_LINE,
     FENCE_OVERTAKES_STORES,

@@ -39,7 +39,8 @@ module bypass import types::*, bugs::*; (
     operand = op.operand;
     must_wait = 0;
     for (int i = LEFT; i <= THIRD; i++) begin
-      automatic logic older = writes(writeback, op.source[i]) && !operand_bug(LEFT_MISSES_WRITEBACK, i);
+      automatic logic older = writes(writeback, op.source[i]) &&
+          !operand_bug(LEFT_MISSES_WRITEBACK, i);
       if (older)
         operand[i] = bug(LOAD_BYPASS_IS_NOT_EXTENDED) && writeback.record.loads
             ? writeback.record.data : writeback.record.result;
@@ -52,7 +53,8 @@ module bypass import types::*, bugs::*; (
       if (writes(memory_stage, op.source[i])) begin
         if (memory_stage.record.loads)
           must_wait |= !operand_bug(LEFT_USES_LOAD_EARLY, i) &&
-                       !(bug(SECOND_LOAD_HIDES_FIRST) && writeback.record.valid && writeback.record.loads);
+                       !(bug(SECOND_LOAD_HIDES_FIRST) && writeback.record.valid &&
+                           writeback.record.loads);
         else if (!is_cut(i) && !(bug(OLDER_WRITER_WINS) && older))
           operand[i] = bug(WORD_BYPASS_IS_NOT_EXTENDED) ? memory_stage.unextended
                                                         : memory_stage.record.result;

@@ -239,7 +239,8 @@ module decoder import types::*; (
         casez (bits[3:0])
           4'h1, 4'h2: decoded = command(bits[31:0]);
           4'h5, 4'h7: decoded = arithmetic(bits[31:0]);
-          default: decoded = bits[6:0] inside {7'h2b, 7'h3b} ? system(bits[31:0]) : memory(bits[31:0]);
+          default: decoded = bits[6:0] inside {7'h2b, 7'h3b} ? system(bits[31:0]) :
+              memory(bits[31:0]);
         endcase
       6: decoded = half_long(bits[47:0]);
       default: decoded = of(bits == 64'h1_0000_000f ? STOP : ILLEGAL);

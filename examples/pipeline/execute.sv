@@ -31,9 +31,11 @@ module execute import types::*, bugs::*; (
   assign following = pc + 64'(op.fetched.length);
   assign queues = op.queues_before;
 
-  // Whether an effect takes place, given the bugs that let it through in spite of a squash or a trap.
+  // Whether an effect takes place, given the bugs that let it through in spite of a squash or a
+  // trap.
   function automatic logic lands(bug_t after_branch, bug_t after_trap = NONE);
-    return fires && !trap.valid && (!squashed || bug(follows_trap && after_trap != NONE ? after_trap : after_branch));
+    return fires && !trap.valid &&
+        (!squashed || bug(follows_trap && after_trap != NONE ? after_trap : after_branch));
   endfunction
 
   bypass bypass (.*);
@@ -52,7 +54,8 @@ module execute import types::*, bugs::*; (
       .destination(op.destination), .result(quotient), .busy(unit_busy), .*);
 
   reservation reservation (
-      .reserves(d.kind == LR && (lands(SQUASHED_LR_RESERVES) || (fires && !squashed && bug(TRAPPING_LR_RESERVES)))),
+      .reserves(d.kind == LR &&
+          (lands(SQUASHED_LR_RESERVES) || (fires && !squashed && bug(TRAPPING_LR_RESERVES)))),
       .stores(d.kind == STORE && completes),
       .tries(d.kind == SC && fires && !squashed && (!trap.valid || trap.number == MISALIGNED)),
       .fences(d.kind inside {FENCE_D, FENCE_I} && completes), .holds(reserved), .*);
@@ -77,15 +80,18 @@ module execute import types::*, bugs::*; (
     else
       case (d.kind)
         LOAD, STORE, LR, SC:
-          trap = '{(address & ~(~64'd0 << d.size)) != 0 && (d.kind != SC || reserved), MISALIGNED, 0, address};
-        LSRGET: trap = here(d.immediate > 2 || (d.immediate == 1 && block.is_system), BLOCK_CONTROL);
+          trap = '{(address & ~(~64'd0 << d.size)) != 0 && (d.kind != SC || reserved), MISALIGNED,
+              0, address};
+        LSRGET: trap =
+            here(d.immediate > 2 || (d.immediate == 1 && block.is_system), BLOCK_CONTROL);
         SSRGET: trap = here(!may_read, ILLEGAL_WORD);
         SSRSET: trap = here(!may_write, ILLEGAL_WORD);
         BREAK: trap = here(1, BREAKPOINT, d.immediate[4:0]);
         ASSERT: trap = here(operand[LEFT] == 0, ASSERTION);
         ACRC:
           trap = d.immediate > 2 || ring <= 4'(d.immediate == 1) ? here(1, ILLEGAL_WORD)
-                                                                 : here(1, SERVICE, d.immediate[4:0]);
+                                                                 : here(1, SERVICE,
+                                                                     d.immediate[4:0]);
         ACRE: trap = here(!may_resume, BAD_STATE);
         default: trap = control_trap;
       endcase
@@ -103,7 +109,8 @@ module execute import types::*, bugs::*; (
           !(bug(TRAP_CANCELS_OLDER_LOAD) && memory_stage.record.loads)));
     waits_for_unit = unit_busy && !slow_write.valid &&
         ((d.kind == DIVIDE && !bug(BUSY_UNIT_RESTARTS)) ||
-         (op.destination != 0 && op.destination == slow_write.physical && !bug(SLOW_WRITE_LANDS_LAST)));
+         (op.destination != 0 && op.destination == slow_write.physical &&
+             !bug(SLOW_WRITE_LANDS_LAST)));
     waits_for_stores = d.kind == FENCE_I && (memory_stage.record.stores || !drained) &&
                        !bug(FENCE_OVERTAKES_STORES);
     fires = op.fetched.valid && !memory_stalls &&
@@ -112,7 +119,8 @@ module execute import types::*, bugs::*; (
 
   assign accepts = !op.fetched.valid || fires;
   assign completes = fires && !squashed && !trap.valid;
-  assign enter = fires && trap.valid && (!squashed || (bug(SQUASHED_WORD_TRAPS) && !follows_trap && d.kind == ILLEGAL));
+  assign enter = fires && trap.valid &&
+      (!squashed || (bug(SQUASHED_WORD_TRAPS) && !follows_trap && d.kind == ILLEGAL));
   assign restore = completes && d.kind == ACRE;
   assign invalidate = completes && d.kind == FENCE_I;
   assign cancels_load = enter && bug(TRAP_CANCELS_OLDER_LOAD) && memory_stage.record.loads;
@@ -120,7 +128,8 @@ module execute import types::*, bugs::*; (
   function automatic logic guessed_right();
     word_t guess = op.fetched.predicted;
     if (bug(PREDICTED_TARGET_IS_TRUSTED) && guess != following && next_pc != following) return 1;
-    if (bug(STRONG_PREDICTION_IS_TRUSTED) && op.fetched.predicted_strongly && block.transfer == COND) return 1;
+    if (bug(STRONG_PREDICTION_IS_TRUSTED) && op.fetched.predicted_strongly &&
+        block.transfer == COND) return 1;
     if (bug(PREDICTION_OF_PLAIN_WORD_IS_TRUSTED) && d.kind == COMPUTE) return 1;
     return agree_in(guess, next_pc, bug(PREDICTION_IS_CHECKED_IN_12_BITS) ? 12 :
                                     bug(PREDICTION_IS_CHECKED_IN_16_BITS) ? 16 : 64);
@@ -132,7 +141,8 @@ module execute import types::*, bugs::*; (
     redirect_pc = enter ? handler : restore ? resumed_pc : next_pc;
     redirect_queues = enter && !bug(TRAPPING_PUSH_COUNTS) ? op.queues_before : op.queues_after;
     if (restore && !bug(ACRE_KEEPS_QUEUE_DEPTH))
-      for (int queue = T; queue <= U; queue++) redirect_queues[queue].depth = resumed_queues[queue].depth;
+      for (int queue = T; queue <= U; queue++) redirect_queues[queue].depth =
+          resumed_queues[queue].depth;
   end
 
   always_comb
@@ -156,7 +166,8 @@ module execute import types::*, bugs::*; (
     writes &= !leaves || bug(d.kind == START ? UNTAKEN_CALL_LINKS : UNTAKEN_FRAME_MOVES_SP);
     writes &= op.destination != 0 && !(d.kind == FRAME && frame.active);
     writes &= !(bug(INSTRUCTION_65536_IS_DROPPED) && instruction_count >= 16'hfffc);
-    stores &= lands(SQUASHED_STORE_LANDS, STORE_AFTER_TRAP_LANDS) || (enter && bug(TRAPPING_STORE_LANDS));
+    stores &= lands(SQUASHED_STORE_LANDS, STORE_AFTER_TRAP_LANDS) ||
+        (enter && bug(TRAPPING_STORE_LANDS));
     loads &= completes || writes;
 
     finished = '{writes: writes && d.kind != DIVIDE, physical: op.destination, kind: d.kind,

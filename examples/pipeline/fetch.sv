@@ -35,7 +35,8 @@ module fetch import types::*, bugs::*; (
   always_ff @(posedge clock) begin
     if (wanted) begin
       fetched <= '{hit, pc, bits, predicted, length, guessed && guess.confidence == 3};
-      if (hit) pc <= bug(FETCH_WRAPS_AT_64_KIB) && !guessed ? {pc[63:16], predicted[15:0]} : predicted;
+      if (hit) pc <= bug(FETCH_WRAPS_AT_64_KIB) && !guessed ? {pc[63:16], predicted[15:0]} :
+          predicted;
     end
     if (redirect) begin
       fetched.valid <= 0;

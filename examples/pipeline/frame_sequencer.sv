@@ -1,4 +1,5 @@
-// Splits a frame command into micro-ops: one that moves sp, an access for each register, and an end.
+// Splits a frame command into micro-ops: one that moves sp, an access for each register, and an
+// end.
 // FRET.STK loads its return address into the scratch register, and one more micro-op checks it.
 module frame_sequencer import types::*, bugs::*; (
     input logic clock, reset, advance, redirect,
@@ -14,7 +15,8 @@ module frame_sequencer import types::*, bugs::*; (
     count = whole.last - whole.first + (whole.last < whole.first ? 23 : 1);
     checks_return = whole.frame == FRET_STK;
     slot = step - (checks_return && step > 1 ? 2 : 1);
-    register = 5'(6'(whole.first) + 6'(slot) > 23 ? whole.first + slot - 5'd22 : whole.first + slot);
+    register = 5'(6'(whole.first) + 6'(slot) > 23 ? whole.first + slot - 5'd22 :
+        whole.first + slot);
     is_first = step == 0;
     is_last = whole.kind != FRAME ||
               (!is_first && (slot == count || (bug(LONG_FRAME_STOPS_AT_16) && slot == 16)));

@@ -36,7 +36,8 @@ module load_store import types::*, bugs::*; (
     pop = request.valid && request.writes && response.done;
     push = record.stores && accepts;
     stalls = (record.stores && !accepts) ||
-             (reads && (draining || !(response.done || (bug(SECOND_LOAD_IGNORES_WAIT) && loaded_last_cycle))));
+             (reads && (draining ||
+                 !(response.done || (bug(SECOND_LOAD_IGNORES_WAIT) && loaded_last_cycle))));
     for (int b = 0; b < 8; b++)
       merged[8 * b +: 8] = forwarded_bytes[b] ? forwarded[8 * b +: 8] : response.data[8 * b +: 8];
 

@@ -21,7 +21,8 @@ module memory import types::*; (
   always_comb begin
     code_response.done = code_request.valid && code_wait == 0;
     code_response.data = code_response.done ? doubleword(code_request.address) : 0;
-    data_response.done = data_request.valid && data_waited >= data_wait + (data_request.writes ? 2 : 0);
+    data_response.done = data_request.valid &&
+        data_waited >= data_wait + (data_request.writes ? 2 : 0);
     data_response.data = data_response.done ? doubleword(data_request.address) : last_read;
   end
 

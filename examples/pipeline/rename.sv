@@ -24,7 +24,8 @@ module rename import types::*, bugs::*; (
       automatic queue_t queue = queues[part.source[i][2]];
       automatic logic [2:0] age = 3'(part.source[i][1:0]), index = queue.newest - age;
       if (bug(QUEUE_RING_WRAPS_WRONGLY) && age == 3 && queue.newest == 2) index = 0;
-      source[i] = part.source[i] < 24 ? 6'(part.source[i]) : ring_register(int'(part.source[i][2]), index);
+      source[i] = part.source[i] < 24 ? 6'(part.source[i]) :
+          ring_register(int'(part.source[i][2]), index);
       reads_empty_queue |= part.source[i] >= 24 && age >= queue.depth;
     end
     if (part.kind == FRAME_RETURN) source[LEFT] = SCRATCH;

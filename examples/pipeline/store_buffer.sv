@@ -20,11 +20,13 @@ module store_buffer import types::*, bugs::*; (
 
   // The oldest entry may be on the bus already.
   assign merges = count > (bug(STORE_MERGES_INTO_DRAINING_ENTRY) ? 0 : 1) &&
-                  agree_in(entries[newest].address, access.address, bug(MERGING_COMPARES_12_BITS) ? 12 : 64);
+                  agree_in(entries[newest].address, access.address, bug(MERGING_COMPARES_12_BITS) ?
+                      12 : 64);
   assign accepts = merges || count < 4 || bug(FULL_BUFFER_DROPS_STORE);
 
   always_comb begin
-    automatic int width = bug(FORWARDING_COMPARES_12_BITS) ? 12 : bug(FORWARDING_COMPARES_16_BITS) ? 16 :
+    automatic int width = bug(FORWARDING_COMPARES_12_BITS) ? 12 :
+        bug(FORWARDING_COMPARES_16_BITS) ? 16 :
                 bug(FORWARDING_COMPARES_20_BITS) ? 20 : 64;
     {forwarded, forwarded_bytes} = 0;
     for (logic [2:0] age = 0; age < 4; age++) begin
@@ -33,7 +35,8 @@ module store_buffer import types::*, bugs::*; (
           !(bug(FORWARDING_STOPS_AT_WRAP) && index < head)) begin
         if (bug(ONLY_NEWEST_STORE_IS_FORWARDED)) forwarded_bytes = 0;
         for (int b = 0; b < 8; b++)
-          if (entries[index].bytes[b] && !(bug(OLDEST_STORE_IS_FORWARDED) && forwarded_bytes[b])) begin
+          if (entries[index].bytes[b] && !(bug(OLDEST_STORE_IS_FORWARDED) && forwarded_bytes[b]))
+              begin
             forwarded[8 * b +: 8] = entries[index].data[8 * b +: 8];
             forwarded_bytes[b] = 1;
           end
@@ -45,7 +48,8 @@ module store_buffer import types::*, bugs::*; (
     if (push && merges) begin
       for (int b = 0; b < 8; b++)
         if (access.bytes[b]) entries[newest].data[8 * b +: 8] <= access.data[8 * b +: 8];
-      entries[newest].bytes <= access.bytes | (bug(MERGED_STORE_LOSES_BYTES) ? 0 : entries[newest].bytes);
+      entries[newest].bytes <=
+          access.bytes | (bug(MERGED_STORE_LOSES_BYTES) ? 0 : entries[newest].bytes);
     end else if (push && count < 4) begin
       entries[newest + 2'd1] <= access;
     end

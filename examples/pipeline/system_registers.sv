@@ -63,7 +63,8 @@ module system_registers import types::*, bugs::*; (
       may_write |= address[7:0] == EOIEI;
       if (ring != 0 || address[23:16] != 0) {may_read, may_write} = 0;
       value = address[7:0] == TIMER_TIME ? cycle
-                                         : late(SSRGET_READS_BEFORE_SSRSET, address[15:12], address[7:0]);
+                                         : late(SSRGET_READS_BEFORE_SSRSET, address[15:12],
+                                             address[7:0]);
     end else begin
       may_write = address inside {0, 1, 'h20, 'h25};
       may_read = may_write || address inside {'h10, ['h21:'h27], 'h50, 'h51, 'hc00};
@@ -92,7 +93,8 @@ module system_registers import types::*, bugs::*; (
     resumed_block.target = of_ring[ring][BPCN];
     for (int i = 0; i < 8; i++) resumed_values[i / 4][i % 4] = of_ring[ring][QUEUES + 8'(i)];
     may_resume = ring < 2 && returning.valid && control[4] && control[63:15] == 0 &&
-                 control[3:0] == of_ring[ring][ECSTATE][3:0] && control[10:7] inside {[0:2], [5:8]} &&
+                 control[3:0] == of_ring[ring][ECSTATE][3:0] &&
+                     control[10:7] inside {[0:2], [5:8]} &&
                  control[13:11] != 7 && control[6:5] != 2'b10 && !resumed_block.start[0] &&
                  !resumed_pc[0];
   end
@@ -119,7 +121,8 @@ module system_registers import types::*, bugs::*; (
       of_ring[trap_ring][TPC] <= resume_at;
       for (int i = 0; i < 8; i++) of_ring[trap_ring][QUEUES + 8'(i)] <= queue_values[i / 4][i % 4];
       of_ring[trap_ring][TRAPNO] <=
-          {2'b01, 33'b0, trap.cause, 18'b0, bug(TRAP_256_IS_MISNUMBERED) && &trap_count ? 6'b0 : trap.number};
+          {2'b01, 33'b0, trap.cause, 18'b0, bug(TRAP_256_IS_MISNUMBERED) && &trap_count ? 6'b0 :
+              trap.number};
       if (!(bug(THIRD_TRAP_KEEPS_ARGUMENT) && trap_count == 2))
         of_ring[trap_ring][TRAPARG0] <= trap.argument;
       common[CORE_STATE][3:0] <= trap_ring;
