@@ -21,7 +21,7 @@ AT_THE_END = (
     + ["ior.present 0", "ior.destination 0"])
 
 
-def form_of(mnemonic, diagram):
+def form_drawn(mnemonic, diagram):
     bits = re.sub(r"\w+\[(\d+):(\d+)\]\S*", lambda m: "-" * (int(m[1]) - int(m[2]) + 1),
                   diagram.replace('"', ""))
     bits = "".join(re.sub(r"\w+:(\d+)\S*", lambda m: "-" * int(m[1]), bits).split())
@@ -34,7 +34,8 @@ def declared_forms():
     rows = re.findall(r'^(?:FORM|VARIANT)\((\w+), "(.*?)",.*?\(?((?:"[^"]*"\s*)+)\)+$',
                       (ROOT / "isa/forms.def").read_text(), re.M | re.S)
     own = {name: mnemonic for name, mnemonic, _ in reversed(rows)}
-    return [form_of(own[name], diagram) for name, _, diagram in rows if own[name] in mnemonics]
+    return [form_drawn(own[name], diagram) for name, _, diagram in rows
+            if own[name] in mnemonics]
 
 
 FORMS = declared_forms()

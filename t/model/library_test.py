@@ -33,7 +33,8 @@ def flags(*options):
 
 
 def write_elf(path):
-    words = [line.split()[0].removeprefix("0x") for line in avs("asm", *PROGRAM).stdout.splitlines()]
+    lines = avs("asm", *PROGRAM).stdout.splitlines()
+    words = [line.split()[0].removeprefix("0x") for line in lines]
     code = b"".join(bytes.fromhex(word)[::-1] for word in words)
     header = struct.pack("<16sHHIQQQIHHHHHH", b"\x7fELF\2\1\1", 2, 0xe9, 1, 0x1000, 64, 0, 0, 64,
                          56, 1, 0, 0, 0)

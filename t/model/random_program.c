@@ -138,7 +138,7 @@ static enum form_id random_form(uint64_t *seed, enum theme theme)
 
 static void open_block_for(const struct driver *driver, uint64_t *seed, const struct form *form)
 {
-    if (strstr(form->mnemonic, "SETC"))
+    if (form_is(form, FORM_SETS_CONDITION | FORM_SETS_TARGET))
         driver->step(random_instruction(seed, FORM_BSTART_COND));
     else if (form->id == FORM_B_FPATR)
         driver->step(random_instruction(seed, ONE_OF(seed, FORM_BSTART_TGEMV, FORM_B_HINT_TRACE)));
