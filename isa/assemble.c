@@ -49,7 +49,7 @@ static bool parse_raw_word(struct parser *parser, const char *text, struct instr
     for (; hex_digit(*end) >= 0; end++)
         word = word << 4 | hex_digit(*end);
     size_t count = end - digits;
-    if (!count || count % 4 || count > 16 || *skip_blanks(end))
+    if (!count || count % 4 || count > 16 || !is_line_end(skip_blanks(end)))
         return parser_fail(parser, text, text, "a raw word has 4, 8, 12 or 16 hex digits");
     *instruction = (struct instruction){word, count / 2};
     return true;
@@ -87,11 +87,24 @@ static bool parse_line(struct parser *parser, struct instruction *instruction)
     return false;
 }
 
-bool assemble(const char *text, struct instruction *instruction, struct assembly_error *error)
+static bool assemble_in(bool format_1, const char *text, struct instruction *instruction,
+                        struct assembly_error *error)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, fill_slots);
     /* Alternatives fail on good text too, so messages wait for a second pass. */
-    return parse_line(&(struct parser){.line = text}, instruction) ||
-           parse_line(&(struct parser){.line = text, .error = error}, instruction);
+    return parse_line(&(struct parser){.line = text, .format_1 = format_1}, instruction) ||
+           parse_line(&(struct parser){.line = text, .format_1 = format_1, .error = error},
+                      instruction);
+}
+
+bool assemble(const char *text, struct instruction *instruction, struct assembly_error *error)
+{
+    return assemble_in(false, text, instruction, error);
+}
+
+bool assemble_format_1(const char *text, struct instruction *instruction,
+                       struct assembly_error *error)
+{
+    return assemble_in(true, text, instruction, error);
 }

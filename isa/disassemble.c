@@ -49,6 +49,16 @@ static void put_flags(struct draft *draft, const struct flag *flags)
     }
 }
 
+/* False if assembling the number would give another shamt. */
+static bool put_shifted(struct draft *draft, uint64_t value)
+{
+    const struct field *field = form_field(draft->form, FIELD_shamt);
+    uint64_t shift = field_bits(field, draft->wanted);
+    put_number(draft, (int64_t)(value << shift), false);
+    draft->said = field_insert(field, draft->said, shift);
+    return shift_of((int64_t)(value << shift)) == shift;
+}
+
 /* False if the kind has no way to write the value. */
 static bool put_field(struct draft *draft, const struct field *field,
                       const struct operand_kind *kind)
@@ -56,12 +66,16 @@ static bool put_field(struct draft *draft, const struct field *field,
     uint64_t value = field_value(field, draft->wanted);
     const char *name = operand_code_name(kind, value);
     draft->said = field_insert(field, draft->said, value);
+    if (kind->is_implied)
+        return value == 1;
     if (kind->is_modifier && value == kind->absent)
         return true;
     if (kind->is_modifier)
         put_letter(draft, '.');
     if (name)
         put(draft, name);
+    else if (kind->is_shifted)
+        return put_shifted(draft, value);
     else
         put_number(draft, (int64_t)((value << kind->scale_log2) + kind->bias), kind->is_bits);
     return name || !kind->names_only;
@@ -81,7 +95,8 @@ static bool put_group(struct draft *draft, const char *group)
     bool found = false;
     for (; *group != ')' && !(found && !bits_unsaid(draft)); group = alternative_end(group + 1)) {
         struct draft attempt = start;
-        if (put_syntax(&attempt, group + 1) &&
+        if (group[1] != '?' && group[1] != '!' &&
+            put_syntax(&attempt, group + 1 + (group[1] == '^')) &&
             (!found || bits_unsaid(&attempt) < bits_unsaid(draft))) {
             *draft = attempt;
             found = true;
@@ -133,8 +148,7 @@ static bool put_spelling(struct spelling spelling, uint64_t word, char text[DISA
     if ((word & form->mask) != spelling.match)
         return false;
     struct draft draft = {.form = form, .wanted = word, .said = spelling.match};
-    /* As in the catalog, which writes the 48-bit queue commands like scalar forms. */
-    bool in_capitals = form->family == FAMILY_CMD && form->length != 6;
+    bool in_capitals = form->family == FAMILY_CMD;
     for (const char *letter = spelling.mnemonic; *letter; letter++)
         put_letter(&draft, in_capitals ? *letter : lower_case(*letter));
     if (!syntax_has_suffix(spelling.syntax))

@@ -7,6 +7,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "isa/data_type.h"
+
 /* Above the range of every operand, so that longer numbers can stop growing here. */
 static const int64_t too_large = INT64_C(1) << 48;
 
@@ -43,18 +45,27 @@ static const char *after_whole_word(const char *text, const char *word)
     return end && !is_word_letter(*end) && *end != '#' ? end : NULL;
 }
 
+static int base_of(const char *digits)
+{
+    return after_word(digits, "0x") ? 16 : after_word(digits, "0b") ? 2 : 10;
+}
+
+/* Sixteen hex digits are in two's complement, as LLVM prints a target that lies behind. */
 static const char *parse_number(struct parser *parser, const char *text, const char *what,
                                 int64_t *number)
 {
     const char *digits = text + (*text == '-' || *text == '+');
     if (!is_digit(*digits))
         return expected(parser, text, what);
-    int base = after_word(digits, "0x") ? 16 : 10;
-    digits += base == 16 ? 2 : 0;
+    int base = base_of(digits);
+    digits += base == 10 ? 0 : 2;
     const char *end = digits;
     int64_t size = 0;
-    for (; hex_digit(*end) >= 0 && hex_digit(*end) < base; end++)
+    uint64_t bits = 0;
+    for (; hex_digit(*end) >= 0 && hex_digit(*end) < base; end++) {
         size = size < too_large ? size * base + hex_digit(*end) : size;
+        bits = bits * base + hex_digit(*end);
+    }
     if (end == digits || is_word_letter(*end)) {
         parser_fail(parser, text, end, "malformed number");
         return NULL;
@@ -63,7 +74,34 @@ static const char *parse_number(struct parser *parser, const char *text, const c
         parser_fail(parser, text, end, "a decimal number has no leading zero");
         return NULL;
     }
+    if (base == 16 && end - digits == 16 && -bits < (uint64_t)too_large)
+        size = (int64_t)bits;
     *number = *text == '-' ? -size : size;
+    return end;
+}
+
+/* The number is written from `text` to `end`. */
+static const char *place_value(struct parser *parser, const char *text, const char *end,
+                               int64_t number, const struct field *field,
+                               const struct operand_kind *kind, uint64_t *word)
+{
+    unsigned scale = parser->format_1 && kind->unscaled_in_format_1 ? 0 : kind->scale_log2;
+    int64_t span = INT64_C(1) << (field_width(field) + scale);
+    int64_t step = INT64_C(1) << (field->pieces[0].value_lsb + scale);
+    int64_t lowest = (field->is_signed || kind->either_sign ? -span / 2 : 0) + kind->bias;
+    int64_t highest = (field->is_signed ? span / 2 : span) - step + kind->bias;
+    if (number < lowest || number > highest) {
+        parser_fail(parser, text, end, "out of range: %s takes %" PRId64 "..%" PRId64 "%s",
+                    field_name_text(field->name), lowest, highest,
+                    kind->is_shifted ? ", times a power of two" : "");
+        return NULL;
+    }
+    if ((number - kind->bias) & (step - 1)) {
+        parser_fail(parser, text, end, "not a multiple of %" PRId64 "%s", step,
+                    kind->unscaled_in_format_1 ? "; offsets are in bytes" : "");
+        return NULL;
+    }
+    *word = field_insert(field, *word, (uint64_t)(number - kind->bias) >> scale);
     return end;
 }
 
@@ -72,42 +110,51 @@ static const char *parse_value(struct parser *parser, const char *text, const st
 {
     int64_t number = 0;
     const char *end = parse_number(parser, text, kind->what, &number);
-    if (!end)
-        return NULL;
-    int64_t span = INT64_C(1) << (field_width(field) + kind->scale_log2);
-    int64_t step = INT64_C(1) << (field->pieces[0].value_lsb + kind->scale_log2);
-    int64_t lowest = (field->is_signed || kind->either_sign ? -span / 2 : 0) + kind->bias;
-    int64_t highest = (field->is_signed ? span / 2 : span) - step + kind->bias;
-    if (number < lowest || number > highest) {
-        parser_fail(parser, text, end, "out of range: %s takes %" PRId64 "..%" PRId64,
-                    field_name_text(field->name), lowest, highest);
-        return NULL;
+    if (end && kind->is_shifted && number > -too_large && number < too_large) {
+        unsigned shift = shift_of(number);
+        *word = field_insert(form_field(parser->form, FIELD_shamt), *word, shift);
+        number /= INT64_C(1) << shift;
     }
-    if ((number - kind->bias) & (step - 1)) {
-        parser_fail(parser, text, end, "not a multiple of %" PRId64, step);
-        return NULL;
+    return end ? place_value(parser, text, end, number, field, kind, word) : NULL;
+}
+
+/* NULL, and no failure, if the text starts with no name of the kind. */
+static const char *after_name(const char *text, const struct operand_kind *kind, unsigned *code)
+{
+    if (kind->code) {
+        const char *end = text;
+        while (is_word_letter(*end))
+            end++;
+        int found = is_digit(*text) ? -1 : kind->code(text, end - text);
+        *code = found;
+        return found < 0 ? NULL : end;
     }
-    *word = field_insert(field, *word, (uint64_t)(number - kind->bias) >> kind->scale_log2);
-    return end;
+    for (*code = 0; *code < kind->code_count; ++*code) {
+        const char *name = operand_code_name(kind, *code);
+        const char *end = kind->runs_on ? after_word(text, name) : after_whole_word(text, name);
+        if (!end && kind->aliases)
+            end = after_whole_word(text, kind->aliases[*code]);
+        if (end)
+            return end;
+    }
+    return NULL;
 }
 
 static const char *parse_field(struct parser *parser, const char *text, const struct field *field,
                                const struct operand_kind *kind, uint64_t *word)
 {
-    if (kind->is_modifier && *text != '.') {
-        *word = field_insert(field, *word, kind->absent);
+    if (kind->is_implied || (kind->is_modifier && *text != '.')) {
+        *word = field_insert(field, *word, kind->is_implied ? 1 : kind->absent);
         return text;
     }
     text += kind->is_modifier;
-    for (unsigned code = 0; code < kind->code_count; code++) {
-        const char *name = operand_code_name(kind, code);
-        const char *end = kind->runs_on ? after_word(text, name) : after_whole_word(text, name);
-        if (!end && kind->aliases)
-            end = after_whole_word(text, kind->aliases[code]);
-        if (end) {
-            *word = field_insert(field, *word, code);
-            return end;
-        }
+    unsigned code;
+    const char *end = after_name(text, kind, &code);
+    if (end && kind->code)
+        return place_value(parser, text, end, code, field, kind, word);
+    if (end) {
+        *word = field_insert(field, *word, code);
+        return end;
     }
     if (kind->names_only)
         return expected(parser, text, kind->what);
@@ -131,7 +178,7 @@ static const char *parse_suffix_flags(struct parser *parser, const char *text, u
 
 static const char *parse_attributes(struct parser *parser, const char *text, uint64_t *word)
 {
-    if (*text == '}')
+    if (*text == '}' || *text == '@' || is_line_end(text))
         return text;
     for (;; text = skip_blanks(text + 1)) {
         const struct flag *flag = attribute_flags;
@@ -150,6 +197,68 @@ static const char *parse_attributes(struct parser *parser, const char *text, uin
     }
 }
 
+/* The fields of B.DATR. One may be written KEY=NAME, and one that is left out has its `usual`. */
+static const struct data_attribute {
+    const char *key, *kind;
+    enum field_name field;
+    uint8_t usual;
+} data_attributes[] = {
+    {"layout=", NULL, FIELD_Layout, 0},
+    {"dtype=", NULL, FIELD_DataType, TYPE_NONE},
+    {"pad=", NULL, FIELD_PadValueOrByteId, 3},
+    {"", "cmode", FIELD_CMode, 0},
+    {"", "rmode", FIELD_RMode, 0},
+    {"", "sat", FIELD_Sat, 0},
+    {"", "canonicalize", FIELD_Canonicalize, 0},
+};
+
+enum { DATA_ATTRIBUTES = sizeof data_attributes / sizeof *data_attributes };
+
+/* A layout may have a suffix that changes nothing. */
+static const char *after_data_attribute(const char *text, const struct data_attribute *attribute,
+                                        unsigned *code)
+{
+    const char *name = after_word(text, attribute->key), *id = attribute->kind;
+    const char *end = after_name(
+        name ? name : text,
+        id ? operand_kind_by_id(id, strlen(id)) : usual_operand_kind(attribute->field), code);
+    if (!end || attribute->field != FIELD_Layout)
+        return end;
+    const char *normal = after_whole_word(end, ".normal"), *canon = after_whole_word(end, ".canon");
+    return normal ? normal : canon ? canon : end;
+}
+
+static const char *parse_data_attribute(struct parser *parser, const char *text, unsigned *seen,
+                                        uint64_t *word)
+{
+    for (unsigned index = 0, code; index < DATA_ATTRIBUTES; index++) {
+        const char *end = after_data_attribute(text, &data_attributes[index], &code);
+        if (!end)
+            continue;
+        if (*seen >> index & 1) {
+            parser_fail(parser, text, end, "repeated attribute");
+            return NULL;
+        }
+        *seen |= 1U << index;
+        *word = field_insert(form_field(parser->form, data_attributes[index].field), *word, code);
+        return skip_blanks(end);
+    }
+    return expected(parser, text, "an attribute");
+}
+
+static const char *parse_data_attributes(struct parser *parser, const char *text, uint64_t *word)
+{
+    for (const struct data_attribute *each = data_attributes;
+         each < data_attributes + DATA_ATTRIBUTES; each++)
+        *word = field_insert(form_field(parser->form, each->field), *word, each->usual);
+    if (is_line_end(text))
+        return text;
+    unsigned seen = 0;
+    while ((text = parse_data_attribute(parser, text, &seen, word)) && *text == ',')
+        text = skip_blanks(text + 1);
+    return text;
+}
+
 static const char *parse_operand(struct parser *parser, const char *text,
                                  const struct operand *operand, uint64_t *word)
 {
@@ -157,6 +266,8 @@ static const char *parse_operand(struct parser *parser, const char *text,
         return parse_suffix_flags(parser, text, word);
     if (operand->flags == attribute_flags)
         return parse_attributes(parser, text, word);
+    if (!operand->field)
+        return parse_data_attributes(parser, text, word);
     return parse_field(parser, text, operand->field, operand->kind, word);
 }
 
@@ -192,7 +303,7 @@ static bool parse_end(struct parser *parser, const char *text, uint64_t word)
     while (*(text = skip_blanks(text)) == '@')
         if (!(text = parse_override(parser, text + 1, &word)))
             return false;
-    if (*text) {
+    if (!is_line_end(text)) {
         expected(parser, text, "the end of the instruction");
         return false;
     }
@@ -249,8 +360,11 @@ bool parse_operands(struct parser *parser, const char *syntax, const char *text,
         return false;
     if (!*syntax)
         return parse_end(parser, text, word);
-    for (; *syntax != ')'; syntax = alternative_end(syntax + 1))
-        if (parse_operands(parser, syntax + 1, text, word))
+    for (; *syntax != ')'; syntax = alternative_end(syntax + 1)) {
+        bool marked = syntax[1] == '?' || syntax[1] == '!' || syntax[1] == '^';
+        if (syntax[1] != (parser->format_1 ? '^' : '!') &&
+            parse_operands(parser, syntax + 1 + marked, text, word))
             return true;
+    }
     return false;
 }

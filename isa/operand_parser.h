@@ -7,6 +7,7 @@
 
 struct parser {
     const char *line;
+    bool format_1;
     struct assembly_error *error; /* NULL while failures need no message */
     const char *reach;            /* how far the best failure so far got, or NULL */
     const struct form *form;
@@ -25,6 +26,11 @@ static inline const char *skip_blanks(const char *text)
     while (*text == ' ' || *text == '\t')
         text++;
     return text;
+}
+
+static inline bool is_line_end(const char *text)
+{
+    return !*text || *text == '#' || (text[0] == '/' && text[1] == '/');
 }
 
 /* What follows the word at the start of the text, in either letter case, or NULL. */

@@ -19,7 +19,7 @@ static const struct alias {
 } aliases[ALIAS_COUNT] = {
     {"BSTART.VEC", "%selector:vec, %DataType", FORM_BSTART_TEPL},
     {"BSTART.SFU", "%selector:sfu, %DataType", FORM_BSTART_TEPL},
-    {"C.BREAK", "%imm5", FORM_C_EBREAK},
+    {"C.BREAK", "(?%imm5)", FORM_C_EBREAK},
 };
 
 struct spelling spelling_at(unsigned index)
@@ -80,14 +80,19 @@ static bool is_id(const char *id, const char *text, size_t length)
 const char *read_operand(const char *syntax, const struct form *form, struct operand *operand)
 {
     static const struct field selector = {.name = FIELD_Function, .pieces = {{20, 7, 0}}};
+    static const struct field bit_field = {.name = FIELD_imml, .pieces = {{20, 12, 0}}};
     size_t length = word_length(++syntax);
     *operand = (struct operand){0};
     if (is_id("flags", syntax, length) || is_id("attributes", syntax, length)) {
         operand->flags = *syntax == 'f' ? suffix_flags : attribute_flags;
         return syntax + length;
     }
+    if (is_id("data", syntax, length))
+        return syntax + length;
     if (is_id("selector", syntax, length))
         operand->field = &selector;
+    if (is_id("bit_field", syntax, length))
+        operand->field = &bit_field;
     for (unsigned index = 0; !operand->field && index < form->field_count; index++) {
         if (is_id(field_ids[form_field_at(form, index)->name], syntax, length))
             operand->field = form_field_at(form, index);

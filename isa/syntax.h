@@ -3,9 +3,12 @@
  *   %Field        an operand in that field, of the kind that the field usually has
  *   %Field:kind   the same, of a kind named in operand_kind.c
  *   %selector     Mode and Function of BSTART.TEPL, as one field
+ *   %bit_field    imms and imml, as one field
  *   %flags        the form's one-bit fields, as a suffix of the mnemonic
  *   %attributes   the same, as the list of B.CATR
+ *   %data         the fields of B.DATR by their names, in any order; never printed
  *   (a|b)         either; the disassembler prints the first that says the whole word
+ *   (?a|!b|^c)    a is read and never printed, b only in vector format 1, and c everywhere else
  *
  * Anything else stands for itself. A field that the text does not give is 0. */
 #ifndef ISA_SYNTAX_H
@@ -41,15 +44,19 @@ struct operand_kind {
     const char *id;
     const char *what;                   /* for errors: "expected WHAT" */
     const char *(*name)(unsigned code); /* NULL, or returns NULL, where names has the answer */
-    const char *const *names;           /* by code, code_count of them */
-    const char *const *aliases;         /* the same; accepted and never printed */
+    int (*code)(const char *name, size_t length); /* in place of a search; -1 for no name */
+    const char *const *names;                     /* by code, code_count of them */
+    const char *const *aliases;                   /* the same; accepted and never printed */
     unsigned code_count;
     bool names_only;
     bool runs_on;     /* the next operand follows the name at once, as in fd2fs */
     bool is_modifier; /* written after a dot, or left out for the code `absent` */
     uint8_t absent;
     uint8_t scale_log2, bias; /* the number written is (value << scale_log2) + bias */
-    bool is_bits;             /* printed in hex */
+    bool unscaled_in_format_1;
+    bool is_implied; /* nothing is written, and the value is 1 */
+    bool is_shifted; /* the number written is value << shamt, and takes the greatest shamt */
+    bool is_bits;    /* printed in hex */
     bool either_sign;
 };
 
@@ -71,10 +78,16 @@ extern const struct flag suffix_flags[], attribute_flags[];
 uint64_t flag_bits(const struct flag *flag, const struct form *form);
 
 struct operand {
-    const struct flag *flags; /* one of the two lists, or NULL for a field of a kind */
-    const struct field *field;
+    const struct flag *flags;  /* one of the two lists, or NULL for a field of a kind */
+    const struct field *field; /* NULL for %data too */
     const struct operand_kind *kind;
 };
+
+/* The shamt that LLVM gives an immediate of SETC. */
+static inline unsigned shift_of(int64_t number)
+{
+    return number ? __builtin_ctzll(number | INT64_C(1) << 31) : 0;
+}
 
 /* Reads the operand at a '%', and returns what follows it. */
 const char *read_operand(const char *syntax, const struct form *form, struct operand *operand);

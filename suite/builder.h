@@ -20,6 +20,7 @@ struct place {
 struct builder {
     struct suite *suite;
     struct input_error *error;
+    unsigned format; /* that the file is taken to have, for the units of its assembly */
     struct test_case test;
     LIST(struct action) actions, path; /* the path of its program goes in last */
     LIST(struct case_part) parts;

@@ -19,28 +19,31 @@ enum {
 enum { RECENT_LINES = 4093, LIMIT_CASE_REQUESTS = 2000000 };
 
 struct recent_line {
-    char text[80];
+    char text[79];
+    uint8_t format;
     struct instruction instruction;
 };
 
 /* Most lines recur, and assembling each anew would take a sixth of a run. */
-static bool assemble_cached(struct suite *suite, const char *text, struct instruction *instruction,
-                            struct assembly_error *problem)
+static bool assemble_cached(const struct builder *builder, const char *text,
+                            struct instruction *instruction, struct assembly_error *problem)
 {
+    struct suite *suite = builder->suite;
     size_t length = 0, slot = 0;
     while (text[length])
         slot = 31 * slot + text[length++];
     if (!suite->recent_lines)
         suite->recent_lines = allocate(RECENT_LINES, sizeof *suite->recent_lines);
     struct recent_line *line = &suite->recent_lines[slot % RECENT_LINES];
-    if (length && !strcmp(line->text, text)) {
+    if (line->format == builder->format && !strcmp(line->text, text)) {
         *instruction = line->instruction;
         return true;
     }
-    if (!assemble(text, instruction, problem))
+    if (!(builder->format == 1 ? assemble_format_1 : assemble)(text, instruction, problem))
         return false;
     if (length < sizeof line->text) {
         memcpy(line->text, text, length + 1);
+        line->format = builder->format;
         line->instruction = *instruction;
     }
     return true;
@@ -56,7 +59,7 @@ static bool read_instruction(struct builder *builder, const struct node *node, s
     if (text[0] >= '0' && text[0] <= '9') {
         if (!parse_raw_word(text, &instruction))
             return REJECT(builder->error, node, RAW_WORD_RULE "; '%.80s' is not", text);
-    } else if (!assemble_cached(builder->suite, text, &instruction, &problem)) {
+    } else if (!assemble_cached(builder, text, &instruction, &problem)) {
         struct node where = *node;
         where.column += node->quoted + problem.column;
         return REJECT(builder->error, &where, "%s, in '%.120s'", problem.message, text);

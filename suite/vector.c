@@ -324,19 +324,24 @@ static bool finish_vector(struct vector_reader *reader, const struct node *root,
     return true;
 }
 
-bool load_vector(struct suite *suite, const char *path, const char *bytes, size_t size,
-                 struct input_error *error)
+/* Fails, and corrects `format`, if the file turns out to have another. */
+static bool load_as(unsigned *format, struct suite *suite, const char *path, const char *bytes,
+                    size_t size, struct input_error *error)
 {
     struct vector *vector = arena_take(&suite->arena, sizeof *vector);
     *vector = (struct vector){.info = {.path = arena_text(&suite->arena, path),
                                        .sha256 = digest_of(&suite->arena, bytes, size)}};
 
     struct arena nodes = {0};
-    struct vector_reader reader = {.builder = {.suite = suite, .error = error}, .nodes = &nodes};
+    struct vector_reader reader = {.builder = {.suite = suite, .error = error, .format = *format},
+                                   .nodes = &nodes};
     struct node root;
     bool loaded = parse_document(bytes, size, &(struct streamed_list){"cases", take_case, &reader},
-                                 &nodes, &root, error) &&
-                  finish_vector(&reader, &root, vector);
+                                 &nodes, &root, error);
+    unsigned stated =
+        loaded ? read_format(&root, "a vector", NEWEST_FORMAT, &(struct input_error){0}) : 0;
+    *format = stated ? stated : *format;
+    loaded = loaded && *format == reader.builder.format && finish_vector(&reader, &root, vector);
     free(reader.builder.actions.items);
     free(reader.builder.path.items);
     free(reader.builder.parts.items);
@@ -344,4 +349,16 @@ bool load_vector(struct suite *suite, const char *path, const char *bytes, size_
     free(reader.cases.items);
     arena_free(&nodes);
     return loaded;
+}
+
+/* Cases are assembled as they stream by, and `format` may follow them. So it is guessed first. */
+bool load_vector(struct suite *suite, const char *path, const char *bytes, size_t size,
+                 struct input_error *error)
+{
+    unsigned guess = strstr(bytes, "format: 2") ? 2 : 1, format = guess;
+    bool loaded = load_as(&format, suite, path, bytes, size, error);
+    if (format == guess)
+        return loaded;
+    *error = (struct input_error){0};
+    return load_as(&format, suite, path, bytes, size, error);
 }

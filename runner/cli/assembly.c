@@ -61,7 +61,7 @@ static bool translate_input(translator *translate)
             line[--length] = '\0';
         const char *text = line + (number++ ? 0 : skip_byte_order_mark(line, length));
         text += strspn(text, blanks);
-        if (*text)
+        if (*text && *text != '#' && strncmp(text, "//", 2) != 0)
             translated &= translate_one(translate, text, "stdin", number);
     }
     free(line);

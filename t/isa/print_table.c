@@ -1,4 +1,5 @@
-/* Prints the tables as JSON lines for check_catalogs, then the word of each line of its input. */
+/* Prints the tables as JSON lines for check_catalogs, then the word of each line of its input,
+ * whose numbers are in the catalog's units. */
 #include "isa/assembler.h"
 #include "isa/tile_operation.h"
 
@@ -42,7 +43,7 @@ int main(void)
         line[strcspn(line, "\n")] = '\0';
         struct instruction instruction;
         struct assembly_error error;
-        if (assemble(line, &instruction, &error))
+        if (assemble_format_1(line, &instruction, &error))
             printf("[\"word\", %" PRIu64 "]\n", instruction.word);
         else
             printf("[\"word\", null]\n");
