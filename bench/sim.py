@@ -13,8 +13,8 @@ RUNNER = str(Path(__file__).resolve().parents[1] / "build/pto-avs")
 BASE, DATA, TURNS, ROUNDS = 0x10000, 0x11000, 0x400000, 5
 
 PTO = [f"lui {DATA >> 12}, ->a0", f"lui {TURNS >> 12}, ->a1",
-       "C.BSTART COND, 0", "ldi [a0, 0], ->a2", "ldi [a0, 1], ->a3", "add a2, a3, ->a2",
-       "add a4, a2, ->a4", "sdi a4, [a0, 1]", "subi a1, 1, ->a1", "c.setc.ne a1, zero",
+       "C.BSTART COND, 0", "ldi [a0, 0], ->a2", "ldi [a0, 8], ->a3", "add a2, a3, ->a2",
+       "add a4, a2, ->a4", "sdi a4, [a0, 8]", "subi a1, 1, ->a1", "c.setc.ne a1, zero",
        "C.BSTART.STD FALL", "lui 0x10009, ->u", "hl.liu 0x5555, ->t", "swi t#1, [u#1, 0]"]
 RISCV = [DATA | 0x537, TURNS | 0x5b7,  # lui a0; lui a1
          0x00053603, 0x00853683,  # ld a2, 0(a0); ld a3, 8(a0)

@@ -73,7 +73,7 @@ static void test_record_of_a_step(void)
     reset_at(0x100);
     set("gpr", A0, 0x40);
     set("mem64", 0x48, 0x80000000);
-    run("hl.lwi.pr [a0, 2], ->t, a0");
+    run("hl.lwi.pr [a0, 8], ->t, a0");
     tap_ok(get("step.writes", 0) == 2 && get("step.write.register", 0) == 31 &&
                get("step.write.value", 0) == 0xffffffff80000000 &&
                get("step.write.register", 1) == A0 && get("step.write.value", 1) == 0x48,
@@ -115,10 +115,10 @@ static void test_limits(void)
         set("mem8", page << 48, 1);
     refused(reference_adapter.set(model, "mem8", 0x400, 1), PTO_ERROR, "64 MiB",
             "a set past 64 MiB is an error");
-    refused(attempt("sdi a0, [zero, 128]"), PTO_ERROR, "64 MiB", "so is a store");
+    refused(attempt("sdi a0, [zero, 1024]"), PTO_ERROR, "64 MiB", "so is a store");
 
     reset_at(0);
-    tap_equal(attempt("sdi a0, [zero, 128]").status, PTO_OK, "a reset gives the room back");
+    tap_equal(attempt("sdi a0, [zero, 1024]").status, PTO_OK, "a reset gives the room back");
     for (unsigned queue = 0; queue < 64; queue++) {
         run("hl.qmt.i a0, a1, ->a2");
         run("addi a0, 8, ->a0");

@@ -147,7 +147,7 @@ static void test_rewritten_code(void)
     struct pto_machine *m = create(NULL);
     place(m, CODE, "C.BSTART DIRECT, 0x40");
     steps(m, 1);
-    place(m, CODE + 2, "c.setret 1, ->ra");
+    place(m, CODE + 2, "c.setret 2, ->ra");
     set(m, STATE_TPC, 0, CODE);
     tap_equal(steps(m, 1)->length, 4, "so does one to the halfword that makes a start a call");
     pto_destroy(m);
@@ -212,7 +212,7 @@ static void test_devices(void)
     set(m, STATE_MEM64, DATA, 1);
     set(m, STATE_GPR, A0, DATA);
     pto_attach(m, &(struct pto_device){DATA + 4, DATA + 15, &probe, read_probe, write_probe});
-    const struct pto_record *r = execute(m, "lhui [a0, 4], ->a1");
+    const struct pto_record *r = execute(m, "lhui [a0, 8], ->a1");
     tap_ok(r->writes[0].value == 0x7788 && r->accesses[0].device && probe.calls == 1 &&
                probe.address == DATA + 8 && probe.size == 2 && probe.by == PTO_BY_INSTRUCTION,
            "a load asks its device once");
@@ -220,7 +220,7 @@ static void test_devices(void)
               "an access may lie half in RAM");
     tap_ok(!execute(m, "lwi [a0, 0], ->a2")->accesses[0].device && probe.calls == 2,
            "RAM beside it is RAM");
-    execute(m, "swi a2, [a0, 3]");
+    execute(m, "swi a2, [a0, 12]");
     tap_ok(probe.value == 1 && probe.address == DATA + 12 && probe.size == 4, "a store reaches it");
 
     for (uint64_t value = 1; value <= 2; value++) {
@@ -230,12 +230,12 @@ static void test_devices(void)
                "code in a device is fetched each time");
     }
     pto_attach(m, &(struct pto_device){.first = 0, .last = 0xff});
-    tap_equal(execute(m, "ldi [zero, 1], ->a1")->trap.fault, FAULT_DATA_PAGE, "a hole faults");
+    tap_equal(execute(m, "ldi [zero, 8], ->a1")->trap.fault, FAULT_DATA_PAGE, "a hole faults");
     tap_equal(steps(m, 1)->trap.fault, FAULT_INSTRUCTION_PAGE, "and so does a fetch there");
 
     pto_set_finisher(m, DATA + 8);
     set(m, STATE_GPR, A0, DATA);
-    tap_equal(execute(m, "hl.liu 0x73333, ->t; swi t#1, [a0, 2]")->finish, 0x73333,
+    tap_equal(execute(m, "hl.liu 0x73333, ->t; swi t#1, [a0, 8]")->finish, 0x73333,
               "the finisher may be a device");
     pto_destroy(m);
 }

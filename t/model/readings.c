@@ -56,9 +56,9 @@ static const struct example {
     {"c.cmp.eqi t#1, 0, ->t",
      TRAP(EMPTY_COMPARE_READS_ZERO, NONE, EMPTY_COMPARE_TRAPS, ILLEGAL_INSTRUCTION)},
 
-    {"c.setret 8, ->ra; addi a0, 0, ->ra; C.BSTART.STD RET; C.BSTOP", STATE_TPC, 0,
+    {"c.setret 16, ->ra; addi a0, 0, ->ra; C.BSTART.STD RET; C.BSTOP", STATE_TPC, 0,
      SIDES(RETURN_READS_COPY, CODE + 16, RETURN_READS_RA, DATA)},
-    {"c.setret 8, ->ra; addi a0, 0, ->ra; FRET.RA [s0 ~ s0], sp!, 8", STATE_TPC, 0,
+    {"c.setret 16, ->ra; addi a0, 0, ->ra; FRET.RA [s0 ~ s0], sp!, 8", STATE_TPC, 0,
      SIDES(RETURN_READS_COPY, CODE + 16, RETURN_READS_RA, DATA)},
 
     {"hl.qmt a0, ->t @RegDst=24",
@@ -113,7 +113,7 @@ static const struct plain {
 } plain_programs[] = {
     {"C.BSTART DIRECT, 2;" STD, STATE_BLOCK_START, 0, CODE + 2},
     {"C.BSTART COND, 0x40; c.setc.eq a0, a1;" STD, STATE_TPC, 0, CODE + 6},
-    {"c.setret 8, ->ra; C.BSTART.STD RET", STATE_BLOCK_TARGET, 0, CODE + 16},
+    {"c.setret 16, ->ra; C.BSTART.STD RET", STATE_BLOCK_TARGET, 0, CODE + 16},
     {TADD BIND BIND BIND BIND, STATE_IOT_COUNT, 0, 4},
     {"c.movi 3, ->t; c.cmp.eqi t#1, 3, ->t", STATE_QUEUE_T, 0, 1},
     {ATOMIC "C.BSTOP;" MISALIGNED, STATE_MEM64, DATA, 5},
