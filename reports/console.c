@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "reports/readings.h"
+#include "reports/overview.h"
 #include "reports/tap.h"
 #include "support/interrupt.h"
 
@@ -48,6 +48,8 @@ static void print_problem(const struct case_result *result)
         return;
     for (size_t i = 0; result->status != STATUS_UNSUPPORTED && i < finding->step_count; i++)
         print_indented("  ", finding->steps[i]);
+    for (size_t i = 0; i < finding->listing_lines; i++)
+        print_indented("  ", finding->listing[i]);
     print_indented("", finding->message);
     if (finding->log)
         print_log(finding->log);
@@ -91,21 +93,25 @@ static void print_summary(const struct console *console)
                console->problems - MOST_PROBLEMS_SHOWN);
     for (size_t i = 0; i < report->gone.count; i++)
         print_indented("known failure that no longer exists: ", report->gone.items[i]);
-    char *readings = profile_lines(report, "    ");
-    if (*readings)
-        printf(PROFILE_LINES_TITLE "\n%s", readings);
-    free(readings);
+    char *advice = advice_text(report);
+    fputs(advice, stdout);
+    free(advice);
     print_indented("no verdict: ", run_obstacle(report));
     if (report->fault.log)
         print_log(report->fault.log);
-    char *summary = summary_text(report);
+    char *summary = summary_text(report), *headline = headline_text(report),
+         *qualifiers = qualifier_text(report);
+    if (*headline)
+        printf("Tested: %s\n", headline);
     enum exit_status status = report_exit_status(report);
-    printf("%s: %s (%.1f s)\n",
+    printf("%s: %s (%.1f s)%s%s\n",
            status == EXIT_PASSED   ? "PASS"
            : status == EXIT_FAILED ? "FAIL"
                                    : "INCOMPLETE",
-           summary, report->seconds);
+           summary, report->seconds, *qualifiers ? ", " : "", qualifiers);
     free(summary);
+    free(headline);
+    free(qualifiers);
 }
 
 bool console_end(struct console *console)

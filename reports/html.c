@@ -1,4 +1,5 @@
-/* Users' text enters the page only as JSON data, which the scripts show as text nodes. */
+/* But for the headline, users' text enters the page only as JSON data, which the scripts show as
+ * text nodes. */
 #include "reports/html.h"
 
 #include <stdlib.h>
@@ -6,6 +7,7 @@
 
 #include "isa/tile_operation.h"
 #include "reports/json.h"
+#include "reports/overview.h"
 #include "reports/readings.h"
 
 /* The compiler does not list these files as dependencies, so reports/build.ninja does. */
@@ -16,7 +18,7 @@
 
 EMBED(page_html, SOURCE("page.html"));
 EMBED(page_style, SOURCE("page.css"));
-EMBED(page_script, SOURCE("results.js") SOURCE("causes.js") SOURCE("elements.js")
+EMBED(page_script, SOURCE("results.js") SOURCE("elements.js") SOURCE("address.js") SOURCE("grid.js")
                        SOURCE("finding.js") SOURCE("overview.js") SOURCE("case_list.js"));
 
 /* In JSON a '<' can only be inside a string. Without one, nothing can end the script element. */
@@ -79,7 +81,7 @@ static void put_data(FILE *stream, const struct report *report)
 {
     json_t *step_numbers = json_object();
     put_json(stream, "{\"head\":", head_to_json(report));
-    char *readings = profile_lines(report, "");
+    char *readings = profile_lines(report);
     if (*readings)
         put_json(stream, ",\n\"profile\":", json_text(readings));
     free(readings);
@@ -92,13 +94,26 @@ static void put_data(FILE *stream, const struct report *report)
         json_t *json = case_to_json(result);
         number_steps(json_object_get(json_object_get(json, "finding"), "steps"), step_numbers);
         if (!i || result[-1].vector != result->vector)
-            json_object_set_new(json, "vector", vector_to_json(result->vector));
+            json_object_set_new(json, "vector", vector_to_json(result));
         if (blocks_pass(result))
             json_object_set_new(json, "blocks", json_true());
         put_json(stream, i ? ",\n" : "\n", json);
     }
     put_json(stream, "],\n\"steps\":", step_numbers);
     fputc('}', stream);
+}
+
+/* Takes the text. */
+static void put_text(FILE *stream, char *text)
+{
+    char *safe = printable(text, strlen(text));
+    for (const char *at = safe; *at; at++)
+        if (*at == '<' || *at == '&')
+            fprintf(stream, "&#%d;", *at);
+        else
+            fputc(*at, stream);
+    free(safe);
+    free(text);
 }
 
 static bool is_slot(const char *at, const char *slot)
@@ -109,7 +124,6 @@ static bool is_slot(const char *at, const char *slot)
 /* The verdict and the counts are plain HTML, for viewers that forbid scripts. */
 void write_html_report(FILE *stream, const struct report *report)
 {
-    char *summary = summary_text(report);
     const char *rest = page_html;
     for (const char *at; (at = strstr(rest, "{{")); rest = strstr(at, "}}") + 2) {
         fwrite(rest, 1, at - rest, stream);
@@ -118,10 +132,13 @@ void write_html_report(FILE *stream, const struct report *report)
         else if (is_slot(at, "{{verdict}}"))
             fputs(verdict_name(report_exit_status(report)), stream);
         else if (is_slot(at, "{{summary}}"))
-            fputs(summary, stream);
+            put_text(stream, summary_text(report));
+        else if (is_slot(at, "{{qualifiers}}"))
+            put_text(stream, qualifier_text(report));
+        else if (is_slot(at, "{{headline}}"))
+            put_text(stream, headline_text(report));
         else
             fputs(is_slot(at, "{{style}}") ? page_style : page_script, stream);
     }
     fputs(rest, stream);
-    free(summary);
 }

@@ -8,11 +8,11 @@ struct reader {
     struct report *report;
     struct arena *arena;
     LIST(struct case_result) cases;
+    const char *const *executed; /* by the vector at hand */
     json_error_t error;
 };
 
-/* NULL if the member is not a string. */
-static const char *kept_member(struct arena *arena, const json_t *object, const char *key)
+const char *kept_member(struct arena *arena, const json_t *object, const char *key)
 {
     const char *text = json_string_value(json_object_get(object, key));
     return text ? arena_text(arena, text) : NULL;
@@ -87,19 +87,26 @@ static bool read_grid(struct reader *reader, const json_t *grid, struct finding 
 static bool read_finding(struct reader *reader, const json_t *json, struct finding **kept)
 {
     struct arena *arena = reader->arena;
-    const json_t *steps = json_object_get(json, "steps");
+    const json_t *steps = json_object_get(json, "steps"),
+                 *listing = json_object_get(json, "listing");
     struct finding finding = {.message = kept_member(arena, json, "message"),
                               .line = json_integer_value(json_object_get(json, "line")),
+                              .action = json_integer_value(json_object_get(json, "action")),
+                              .grid_type = kept_member(arena, json, "grid_type"),
                               .subject = kept_member(arena, json, "subject"),
                               .expected = kept_member(arena, json, "expected"),
                               .observed = kept_member(arena, json, "observed"),
                               .instruction = kept_member(arena, json, "instruction"),
                               .steps = kept_texts(arena, steps, ""),
                               .step_count = json_array_size(steps),
+                              .listing = kept_texts(arena, listing, ""),
+                              .listing_lines = json_array_size(listing),
                               .log = kept_member(arena, json, "log"),
                               .rerun = kept_member(arena, json, "rerun")};
     if (!finding.message)
         return reject(reader, "a case that did not pass lacks its finding");
+    if (!sources_from_json(json_object_get(json, "sources"), &finding, arena))
+        return reject(reader, "a source tile is malformed");
     *kept = arena_copy(arena, &finding, sizeof finding);
     return read_grid(reader, json_object_get(json, "grid"), *kept);
 }
@@ -138,18 +145,22 @@ static bool read_case(struct reader *reader, json_t *json, const struct vector_i
     if (!find_name(status_names, status_name, &status) ||
         !find_name(excuse_names, excuse_name, &excuse))
         return reject(reader, "a case has an unknown status or excuse");
-    struct case_result result = {.vector = vector,
-                                 .name = arena_text(reader->arena, name),
-                                 .line = line,
-                                 .unobserved = unobserved,
-                                 .unseen = kept_member(reader->arena, json, "unseen"),
-                                 .self_checked =
-                                     json_is_true(json_object_get(json, "self_checked")),
-                                 .status = status,
-                                 .excuse = excuse,
-                                 .excuse_reason = kept_member(reader->arena, json, "excuse_reason"),
-                                 .dispute = kept_member(reader->arena, json, "disputed"),
-                                 .position = reader->cases.count};
+    const json_t *cause = json_object_get(json, "cause");
+    struct case_result result = {
+        .vector = vector,
+        .name = arena_text(reader->arena, name),
+        .line = line,
+        .unobserved = unobserved,
+        .unseen = kept_member(reader->arena, json, "unseen"),
+        .self_checked = json_is_true(json_object_get(json, "self_checked")),
+        .status = status,
+        .excuse = excuse,
+        .excuse_reason = kept_member(reader->arena, json, "excuse_reason"),
+        .dispute = kept_member(reader->arena, json, "disputed"),
+        .cause = json_is_integer(cause) ? json_integer_value(cause) + 1 : 0,
+        .blamed = kept_member(reader->arena, json, "blamed"),
+        .executed = reader->executed,
+        .position = reader->cases.count};
     if (status != STATUS_PASS &&
         !read_finding(reader, json_object_get(json, "finding"), &result.finding))
         return false;
@@ -171,6 +182,8 @@ static bool read_vector(struct reader *reader, const json_t *json)
     const json_t *cases = json_object_get(json, "cases");
     if (!info.id || !info.path || !info.summary || !info.sha256 || !json_is_array(cases))
         return reject(reader, "a vector lacks its id, path, summary, sha256 or cases");
+    const json_t *executed = json_object_get(json, "executed");
+    reader->executed = executed ? kept_texts(arena, executed, "") : NULL;
     const struct vector_info *vector = arena_copy(arena, &info, sizeof info);
     for (size_t i = 0; i < json_array_size(cases); i++)
         if (!read_case(reader, json_array_get(cases, i), vector))
@@ -257,6 +270,8 @@ static bool read_report(struct reader *reader, json_t *root)
     report->cases = reader->cases.items;
     report->selected = report->case_count = reader->cases.count;
     return read && (report->case_count || reject(reader, "it has no case")) &&
+           (analysis_from_json(root, report) ||
+            reject(reader, "its causes do not fit its cases")) &&
            summary_agrees(reader, summary) && (!shard || read_shard(reader, shard)) &&
            (!transcript || read_transcript(reader, transcript));
 }

@@ -17,7 +17,7 @@ json_t *json_text(const char *text)
     return string;
 }
 
-static json_t *text_array(const char *const *texts, size_t count)
+json_t *text_array(const char *const *texts, size_t count)
 {
     json_t *array = json_array();
     for (size_t i = 0; i < count; i++)
@@ -54,6 +54,12 @@ json_t *summary_to_json(const struct tally *tally)
     return summary;
 }
 
+/* NULL for 0. */
+static json_t *count_to_json(uint32_t count)
+{
+    return count ? json_integer(count) : NULL;
+}
+
 static json_t *finding_to_json(const struct finding *finding)
 {
     json_t *grid = finding->grid_rows ? json_array() : NULL;
@@ -63,12 +69,15 @@ static json_t *finding_to_json(const struct finding *finding)
                                               text_array(row->expected, row->count), "observed",
                                               text_array(row->observed, row->count)));
     }
-    return json_pack("{so si ss* ss* ss* ss* so* so* ss* so*}", "message",
-                     json_text(finding->message), "line", finding->line, "subject",
-                     finding->subject, "expected", finding->expected, "observed", finding->observed,
-                     "instruction", finding->instruction, "steps",
-                     finding->step_count ? text_array(finding->steps, finding->step_count) : NULL,
-                     "grid", grid, "log", finding->log, "rerun", json_text(finding->rerun));
+    return json_pack(
+        "{so si so* ss* ss* ss* ss* so* so* so* ss* so* ss* so*}", "message",
+        json_text(finding->message), "line", finding->line, "action",
+        count_to_json(finding->action), "subject", finding->subject, "expected", finding->expected,
+        "observed", finding->observed, "instruction", finding->instruction, "steps",
+        finding->step_count ? text_array(finding->steps, finding->step_count) : NULL, "listing",
+        finding->listing_lines ? text_array(finding->listing, finding->listing_lines) : NULL,
+        "grid", grid, "grid_type", finding->grid_type, "sources", sources_to_json(finding), "log",
+        finding->log, "rerun", json_text(finding->rerun));
 }
 
 json_t *readings_to_json(struct readings set)
@@ -109,24 +118,32 @@ static json_t *sides_to_json(const struct case_result *result)
 
 json_t *case_to_json(const struct case_result *result)
 {
-    return json_pack("{ss ss si so* ss* so* ss* ss* ss* so* so*}", "name", result->name, "status",
-                     status_names[result->status], "line", result->line, "unobserved",
-                     result->unobserved ? json_integer(result->unobserved) : NULL, "unseen",
-                     result->unseen, "self_checked", result->self_checked ? json_true() : NULL,
-                     "disputed", result->dispute, "excuse",
-                     result->excuse ? excuse_names[result->excuse] : NULL, "excuse_reason",
-                     result->excuse_reason, "sides", sides_to_json(result), "finding",
+    return json_pack("{ss ss si so* ss* so* ss* ss* ss* so* so* ss* so*}", "name", result->name,
+                     "status", status_names[result->status], "line", result->line, "unobserved",
+                     count_to_json(result->unobserved), "unseen", result->unseen, "self_checked",
+                     result->self_checked ? json_true() : NULL, "disputed", result->dispute,
+                     "excuse", result->excuse ? excuse_names[result->excuse] : NULL,
+                     "excuse_reason", result->excuse_reason, "sides", sides_to_json(result),
+                     "cause", result->cause ? json_integer(result->cause - 1) : NULL, "blamed",
+                     result->blamed, "finding",
                      result->finding ? finding_to_json(result->finding) : NULL);
 }
 
-json_t *vector_to_json(const struct vector_info *vector)
+static json_t *names_to_json(const char *const *names)
 {
     size_t count = 0;
-    while (vector->mnemonics[count])
+    while (names && names[count])
         count++;
-    return json_pack("{ss so ss ss ss* ss* so}", "id", vector->id, "path", json_text(vector->path),
-                     "sha256", vector->sha256, "summary", vector->summary, "kind", vector->kind,
-                     "inner", vector->inner, "mnemonics", text_array(vector->mnemonics, count));
+    return names ? text_array(names, count) : NULL;
+}
+
+json_t *vector_to_json(const struct case_result *first)
+{
+    const struct vector_info *vector = first->vector;
+    return json_pack("{ss so ss ss ss* ss* so so*}", "id", vector->id, "path",
+                     json_text(vector->path), "sha256", vector->sha256, "summary", vector->summary,
+                     "kind", vector->kind, "inner", vector->inner, "mnemonics",
+                     names_to_json(vector->mnemonics), "executed", names_to_json(first->executed));
 }
 
 json_t *head_to_json(const struct report *report)
@@ -151,6 +168,7 @@ json_t *head_to_json(const struct report *report)
         (json_int_t)report->out_of_scope, "seconds", report->seconds, "gone",
         text_array(report->gone.items, report->gone.count), "shard", shard, "fault", fault);
     add_readings_to_json(head, report);
+    add_analysis_to_json(head, report);
     return head;
 }
 
@@ -171,8 +189,7 @@ void write_json_report(FILE *stream, const struct report *report)
         bool opens = !i || result[-1].vector != result->vector;
         bool closes = i + 1 == report->case_count || result[1].vector != result->vector;
         if (opens)
-            put_members(stream, i ? ",\n  {" : "\n  {", vector_to_json(result->vector),
-                        ", \"cases\": [");
+            put_members(stream, i ? ",\n  {" : "\n  {", vector_to_json(result), ", \"cases\": [");
         put_members(stream, opens ? "\n   {" : ",\n   {", case_to_json(result),
                     closes ? "}]}" : "}");
     }

@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "isa/release.h"
+#include "reports/overview.h"
 #include "reports/readings.h"
 
 /* CI systems take `skipped` for harmless, so only a case that cannot block a pass gets it. */
@@ -48,7 +49,7 @@ static void begin_case(FILE *stream, const char *class_name, const char *name)
 }
 
 /* GitLab shows only this text, so it repeats the message. */
-static void put_details(FILE *stream, const struct case_result *result)
+static void put_details(FILE *stream, const struct report *report, const struct case_result *result)
 {
     const struct finding *finding = result->finding;
     put_between(stream, "", result->excuse_reason, "\n");
@@ -59,11 +60,15 @@ static void put_details(FILE *stream, const struct case_result *result)
     put_between(stream, ": ", finding->message, "\n");
     for (size_t i = 0; i < finding->step_count; i++)
         put_between(stream, "  ", finding->steps[i], "\n");
+    for (size_t i = 0; i < finding->listing_lines; i++)
+        put_between(stream, "  ", finding->listing[i], "\n");
+    put_between(stream, "likely cause: ",
+                result->cause ? report->causes.items[result->cause - 1].title : NULL, "\n");
     put_between(stream, "log: ", finding->log, "\n");
     put_between(stream, "rerun: ", finding->rerun, "\n");
 }
 
-static void put_case(FILE *stream, const struct case_result *result)
+static void put_case(FILE *stream, const struct report *report, const struct case_result *result)
 {
     enum outcome outcome = outcome_of(result);
     begin_case(stream, result->vector->id, result->name);
@@ -82,7 +87,7 @@ static void put_case(FILE *stream, const struct case_result *result)
         return;
     }
     fprintf(stream, "\" type=\"%s\">", type);
-    put_details(stream, result);
+    put_details(stream, report, result);
     fprintf(stream, "</%s></testcase>\n", elements[outcome]);
 }
 
@@ -99,6 +104,16 @@ static void put_run_problem(FILE *stream, const char *name, enum outcome outcome
     fprintf(stream, "</%s></testcase>\n", elements[outcome]);
 }
 
+/* Takes the value. */
+static void put_unless_empty(FILE *stream, const char *name, char *value)
+{
+    if (*value) {
+        fprintf(stream, "   <property name=\"%s\"", name);
+        put_between(stream, " value=\"", value, "\"/>\n");
+    }
+    free(value);
+}
+
 static void put_properties(FILE *stream, const struct report *report)
 {
     const struct run_identity *run = &report->identity;
@@ -113,10 +128,11 @@ static void put_properties(FILE *stream, const struct report *report)
             fprintf(stream, "   <property name=\"%s\"", properties[i][0]);
             put_between(stream, " value=\"", properties[i][1], "\"/>\n");
         }
-    char *readings = profile_lines(report, "");
-    put_between(stream, "   <property name=\"profile\" value=\"", *readings ? readings : NULL,
-                "\"/>\n");
-    free(readings);
+    put_unless_empty(stream, "profile", profile_lines(report));
+    if (report->headline.date) {
+        put_unless_empty(stream, "qualifiers", qualifier_text(report));
+        put_unless_empty(stream, "tested", headline_text(report));
+    }
     fputs("  </properties>\n", stream);
 }
 
@@ -138,7 +154,7 @@ void write_junit_report(FILE *stream, const struct report *report)
             count[FAILURE], count[ERROR], count[SKIPPED]);
     put_properties(stream, report);
     for (size_t i = 0; i < report->case_count; i++)
-        put_case(stream, &report->cases[i]);
+        put_case(stream, report, &report->cases[i]);
     for (size_t i = 0; i < report->gone.count; i++)
         put_run_problem(
             stream, report->gone.items[i], FAILURE, excuse_names[EXCUSE_STALE],
@@ -146,9 +162,10 @@ void write_junit_report(FILE *stream, const struct report *report)
     if (obstacle)
         put_run_problem(stream, "verdict", ERROR, verdict_name(EXIT_NO_VERDICT),
                         (struct run_fault){obstacle, report->fault.log});
-    char *summary = summary_text(report);
-    fprintf(stream,
-            "  <system-out>%s</system-out>\n  <system-err/>\n </testsuite>\n</testsuites>\n",
-            summary);
+    char *summary = summary_text(report), *advice = advice_text(report);
+    fprintf(stream, "  <system-out>%s%s", summary, *advice ? "\n" : "");
+    put_text(stream, advice);
+    fputs("</system-out>\n  <system-err/>\n </testsuite>\n</testsuites>\n", stream);
     free(summary);
+    free(advice);
 }

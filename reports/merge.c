@@ -1,6 +1,7 @@
 #include "reports/merge.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 
 #include "reports/json.h"
@@ -62,6 +63,9 @@ static bool belongs(struct merger *self, const struct report *shard, const char 
 static void take_results(struct merger *self, const struct report *shard)
 {
     struct report *whole = self->whole;
+    if (shard->headline.date &&
+        (!whole->headline.date || strcmp(shard->headline.date, whole->headline.date) > 0))
+        whole->headline = shard->headline;
     whole->seconds += shard->seconds;
     whole->has_transcript &= shard->has_transcript;
     if (shard->gone.count > whole->gone.count) {

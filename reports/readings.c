@@ -346,28 +346,25 @@ static void put_wrapped(FILE *stream, int column, const text_list *words, const 
     }
 }
 
-char *profile_lines(const struct report *report, const char *prefix)
+char *profile_lines(const struct report *report)
 {
-    char *text, *indent = format("%s  ", prefix), *comment = format("%s#   ", prefix);
+    char *text;
     size_t size;
     FILE *stream = allocated(open_memstream(&text, &size));
     struct taken_readings taken = find_readings(report);
     text_list names = sorted_readings(taken.everywhere);
     if (names.count) {
-        put_wrapped(stream, fprintf(stream, "%sreadings: [", prefix), &names, indent);
+        put_wrapped(stream, fprintf(stream, "readings: ["), &names, "  ");
         fputs("]\n", stream);
     }
     for (enum reading reading = 0; reading < READING_COUNT; reading++)
         if (taken.operations[reading].count) {
-            put_wrapped(stream,
-                        fprintf(stream, "%s# %s, only for ", prefix, reading_info(reading).name),
-                        &taken.operations[reading], comment);
+            put_wrapped(stream, fprintf(stream, "# %s, only for ", reading_info(reading).name),
+                        &taken.operations[reading], "#   ");
             fputc('\n', stream);
         }
     fclose(stream);
     taken_readings_free(&taken);
     free(names.items);
-    free(indent);
-    free(comment);
     return text;
 }

@@ -38,10 +38,7 @@ void taken_readings_free(struct taken_readings *taken);
 /* In the order of the alphabet, which no later register changes. The caller frees `items`. */
 text_list sorted_readings(struct readings set);
 
-#define PROFILE_LINES_TITLE "The target takes these readings, which its profile may declare:"
-
-/* The lines for a profile, each after `prefix`; empty if the run shows no reading. The caller frees
- * them. */
-char *profile_lines(const struct report *report, const char *prefix);
+/* The lines for a profile; empty if the run shows no reading. The caller frees them. */
+char *profile_lines(const struct report *report);
 
 #endif

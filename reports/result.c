@@ -22,16 +22,33 @@ struct tally tally_report(const struct report *report)
     return tally;
 }
 
-static size_t length_before_diagnosis(const char *message)
+/* Release 0.1.0 wrote "r2 (a0)" for a0. */
+static char *comparable_message(const char *message)
 {
-    const char *mark = strstr(message, DIAGNOSIS_MARK);
-    return mark ? (size_t)(mark - message) : strlen(message);
+    const char *mark = strstr(message, DIAGNOSIS_MARK),
+               *end = mark ? mark : message + strlen(message);
+    char *text = allocate(end - message + 1, 1), *to = text;
+    for (const char *at = message; at < end;) {
+        char name[5];
+        int length = 0;
+        bool starts_word = at == message || at[-1] == ' ';
+        if (*at == 'r' && starts_word &&
+            sscanf(at, "r%*[0-9] (%4[a-z0-9])%n", name, &length) == 1 && length)
+            to = stpcpy(to, name);
+        else
+            *to++ = *at;
+        at += length ? length : 1;
+    }
+    return text;
 }
 
 bool same_failure(const char *one, const char *other)
 {
-    size_t length = length_before_diagnosis(one);
-    return length == length_before_diagnosis(other) && !strncmp(one, other, length);
+    char *first = comparable_message(one), *second = comparable_message(other);
+    bool same = !strcmp(first, second);
+    free(first);
+    free(second);
+    return same;
 }
 
 bool blocks_pass(const struct case_result *result)
@@ -80,7 +97,7 @@ char *summary_text(const struct report *report)
     } notes[] = {{tally.excuses[EXCUSE_WAIVED], "waived"},
                  {tally.excuses[EXCUSE_KNOWN], "known failures"},
                  {tally.excuses[EXCUSE_STALE], "stale known failures"},
-                 {tally.unobserved, "probes unobserved"},
+                 {report->headline.date ? 0 : tally.unobserved, "probes unobserved"}, /* format 1 */
                  {tally.unseen, "with part of a trap unobserved"},
                  {tally.self_checked, "by self-check"},
                  {report->out_of_scope, "outside the profile's scope"}};
@@ -144,6 +161,8 @@ void report_free(struct report *report)
     free(report->more_arenas.items);
     free(report->identity.dut_files.items);
     free(report->gone.items);
+    free(report->causes.items);
+    free(report->missing.items);
     free(report->cases);
     *report = (struct report){0};
 }

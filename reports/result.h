@@ -33,6 +33,13 @@ struct grid_row {
     const char **observed; /* NULL where the check held */
 };
 
+/* A tile that a case loaded, or its first rows and columns. */
+struct source_tile {
+    const char *label, *type;
+    size_t rows, columns;
+    const char **cells;
+};
+
 /* Begins the tail of a message that says which reading would explain a failure. */
 #define DIAGNOSIS_MARK "; this is the reading "
 
@@ -43,13 +50,19 @@ bool same_failure(const char *one, const char *other);
 struct finding {
     const char *message; /* one line, free of paths and line numbers */
     uint32_t line;       /* of the step that decided */
+    uint32_t action;     /* the number of the write, step or check that decided, from 1; or 0 */
     const char *subject; /* the state that was checked, or "trap" */
     const char *expected, *observed;
     const char *instruction; /* the last one stepped, disassembled */
     const char **steps;      /* up to the one that decided */
     size_t step_count;
+    const char **listing; /* of a program, round the line that starts with '>' */
+    size_t listing_lines;
     struct grid_row *grid;
     size_t grid_rows;
+    const char *grid_type; /* of its elements; may be NULL */
+    struct source_tile *sources;
+    size_t source_count;
     const char *log;
     const char *rerun; /* a shell command */
 };
@@ -71,7 +84,10 @@ struct case_result {
     /* For a case with outcomes: the readings of each one that explains what the target did. */
     const struct readings *sides;
     uint32_t side_count;
-    uint32_t position; /* among the cases of all shards */
+    uint32_t position;           /* among the cases of all shards */
+    uint32_t cause;              /* its place among the report's, from 1; or 0 */
+    const char *blamed;          /* the instruction that its cause is about; may be NULL */
+    const char *const *executed; /* by its vector's passing cases; ends with NULL, or is NULL */
 };
 
 struct dut_file {
@@ -97,7 +113,30 @@ struct run_fault {
     const char *log;     /* the target's last words; may be NULL */
 };
 
+/* Whose run it was, and of what. A report of format 1 has none, and so no date. */
+struct headline {
+    const char *core, *revision; /* by its profile; may be NULL */
+    const char *date;
+    bool is_bundled;       /* the suite is one that a release bundled */
+    const char *selection; /* in words, if patterns narrowed the run */
+    const char *subset;    /* likewise, for --core or --mandatory */
+};
+
+struct likely_cause {
+    const char *title;
+    const char *symptom; /* may be NULL */
+    size_t failures;
+    size_t smallest_failure; /* these two are places among the report's cases */
+    int64_t nearest_pass;    /* or -1 */
+};
+
+struct missing_instruction {
+    const char *name;
+    size_t unlocks; /* cases, once those before it are built */
+};
+
 struct report {
+    struct headline headline;
     struct run_fault fault;
     struct run_identity identity;
     const char *scope; /* NULL if it is everything */
@@ -108,7 +147,10 @@ struct report {
     double seconds;
     struct case_result *cases; /* those of a vector stand together */
     size_t case_count;
-    text_list gone; /* known failures that name no case */
+    text_list gone;                   /* known failures that name no case */
+    LIST(struct likely_cause) causes; /* best first */
+    LIST(struct missing_instruction) missing;
+    const char *offered_profile; /* lines for a scope in which every case passed; may be NULL */
     struct arena arena;
     LIST(struct arena) more_arenas;
 };

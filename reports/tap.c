@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "reports/readings.h"
+#include "reports/overview.h"
 
 /* Prints text on one line, with a backslash before each backslash and each `special`. */
 static void put_escaped(FILE *stream, const char *text, char special)
@@ -33,6 +33,18 @@ static void put_member(FILE *stream, const char *key, const char *text)
     fputs("\"\n", stream);
 }
 
+/* A mapping, since prove takes a list item that holds a colon for one. */
+static void put_lines(FILE *stream, const char *name, const char *const *lines, size_t count)
+{
+    if (count)
+        fprintf(stream, "  %s:\n", name);
+    for (size_t i = 0; i < count; i++) {
+        char key[32];
+        snprintf(key, sizeof key, "  %c%02zu", name[0], i + 1);
+        put_member(stream, key, lines[i]);
+    }
+}
+
 static void put_diagnostics(FILE *stream, const struct case_result *result)
 {
     const struct finding *finding = result->finding;
@@ -45,13 +57,8 @@ static void put_diagnostics(FILE *stream, const struct case_result *result)
         put_member(stream, "message", finding->message);
         put_member(stream, "expected", finding->expected);
         put_member(stream, "observed", finding->observed);
-        /* A mapping, since prove takes a list item that holds a colon for one. */
-        fputs(finding->step_count ? "  steps:\n" : "", stream);
-        for (size_t i = 0; i < finding->step_count; i++) {
-            char key[32];
-            snprintf(key, sizeof key, "  s%02zu", i + 1);
-            put_member(stream, key, finding->steps[i]);
-        }
+        put_lines(stream, "steps", finding->steps, finding->step_count);
+        put_lines(stream, "program", finding->listing, finding->listing_lines);
         put_member(stream, "log", finding->log);
         put_member(stream, "rerun", finding->rerun);
     }
@@ -103,14 +110,19 @@ void tap_end(FILE *stream, const struct report *report)
         put_escaped(stream, report->gone.items[i], '#');
         fputc('\n', stream);
     }
-    char *summary = summary_text(report), *readings = profile_lines(report, "");
-    put_comment(stream, "", *readings ? PROFILE_LINES_TITLE : NULL);
-    put_comment(stream, "", readings);
+    char *summary = summary_text(report), *advice = advice_text(report),
+         *headline = headline_text(report), *qualifiers = qualifier_text(report);
+    put_comment(stream, "", advice);
     put_comment(stream, "no verdict: ", run_obstacle(report));
     put_comment(stream, "log: ", report->fault.log);
+    if (*headline)
+        fprintf(stream, "# %s%s%s: %s\n", verdict_name(report_exit_status(report)),
+                *qualifiers ? ", " : "", qualifiers, headline);
     put_comment(stream, "", summary);
     free(summary);
-    free(readings);
+    free(advice);
+    free(headline);
+    free(qualifiers);
     if (!report->fault.message)
         return;
     fputs("Bail out! ", stream); /* the plan is long since written */

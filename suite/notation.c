@@ -13,7 +13,7 @@ char *state_text(enum state state, uint64_t index)
 {
     const char *name = state_table[state].name;
     if (state == STATE_GPR)
-        return format("r%" PRIu64 " (%s)", index, gpr_name(index));
+        return copy_text(gpr_name(index));
     if (state == STATE_QUEUE_T || state == STATE_QUEUE_U)
         return format("%c#%" PRIu64, state == STATE_QUEUE_T ? 't' : 'u', index + 1);
     if (state == STATE_TILE_ELEMENT || state == STATE_SHARED_ELEMENT)

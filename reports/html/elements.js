@@ -1,6 +1,6 @@
 /* Building the page. Strings only ever become text nodes. */
 /* global OUTCOMES */
-/* exported element, make, signed, counted, definitions */
+/* exported element, make, signed, counted, definitions, copyable */
 
 function element(selector) {
     return document.querySelector(selector);
@@ -30,4 +30,24 @@ function counted(count, noun) {
 function definitions(pairs) {
     return pairs.filter(([, value]) => value)
         .flatMap(([term, value]) => [make("dt", term), make("dd", value)]);
+}
+
+/* Text with a button that copies it. Where the page may not, the text is left selected. */
+function copyable(text) {
+    const shown = make("pre", text), button = make("button", "Copy");
+    const say = word => {
+        button.textContent = word;
+        setTimeout(() => { button.textContent = "Copy"; }, 2000);
+    };
+    button.setAttribute("aria-live", "polite");
+    button.onclick = async () => {
+        try {
+            await navigator.clipboard.writeText(text);
+            say("Copied");
+        } catch {
+            getSelection().selectAllChildren(shown);
+            say(document.execCommand("copy") ? "Copied" : "Selected");
+        }
+    };
+    return make("div.copyable", shown, button);
 }

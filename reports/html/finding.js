@@ -1,32 +1,24 @@
 /* What an opened case shows. */
-/* global make, counted, definitions */
-/* exported caseDetails */
+/* global make, counted, definitions, copyable, link, tilesView, tileTexts, withoutNumbers */
+/* exported caseDetails, caseText */
 
-const NO_REPLY = "?";
-
-function gridCell(expected, observed) {
-    if (observed === null)
-        return make("td", expected);
-    if (observed === NO_REPLY)
-        return make("td.unread", expected, make("div", "not read"));
-    return make("td.wrong", expected, make("div", `✗ ${observed}`));
+function stepsView(steps) {
+    return make("ol.steps", ...steps.map(({ text }) => {
+        const [, place = "", rest = text] = /^(line \d+: )(.*)$/s.exec(text) || [];
+        return make("li", make("span.hint", place), make("span", rest));
+    }));
 }
 
-function gridView(grid) {
-    const cells = grid.flatMap(row => row.observed);
-    const wrong = cells.filter(cell => cell !== null && cell !== NO_REPLY).length;
-    const width = Math.max(...grid.map(row => row.expected.length));
-    const columns = Array.from({ length: width }, (_, column) => make("th", `+${column}`));
-    const rows = grid.map(({ label, expected, observed }) => make("tr", make("th", label),
-        ...expected.map((value, column) => gridCell(value, observed[column]))));
-    return make("figure",
-        make("figcaption", `Wrong: ${wrong} of the ${counted(cells.length, "element")} shown. `,
-            "Each shows what was expected, and ✗ marks what was observed instead."),
-        make("div.scrolls", make("table.grid", make("tr", make("th"), ...columns), ...rows)));
+function probesText({ unobserved }) {
+    return unobserved && `${counted(unobserved, "optional probe")} not offered by the target`;
+}
+
+function sidesText({ sides }) {
+    return sides && sides.map(side => side.join(" and ")).join(", or ");
 }
 
 function caseDetails(test) {
-    const { vector, finding = { steps: [], line: test.line } } = test;
+    const { vector, cause, finding = { steps: [], line: test.line } } = test;
     const code = text => text && make("code", text);
     return make("div.details", make("dl", ...definitions([
         ["Vector", vector.summary],
@@ -34,14 +26,28 @@ function caseDetails(test) {
         ["Status", test.excuse && `${test.status}, ${test.excuse}`],
         ["Reason", test.excuse_reason],
         ["Disputed", test.disputed],
-        ["Unobserved", test.unobserved && `${counted(test.unobserved, "probe")} got no answer`],
+        ["Readings", sidesText(test)],
+        ["Probes", probesText(test)],
         ["Unseen in its image", test.unseen],
-        ["Likely cause", test.cause && test.cause.title],
-        ["Finding", code(finding.message)],
-        ["Elements", finding.grid && gridView(finding.grid)],
-        ["Steps", finding.steps.length &&
-            make("ol.steps", ...finding.steps.map(step => make("li", step.text)))],
+        ["Likely cause", cause && link({ cause: cause.number }, "a", cause.title)],
+        ["Finding", code(withoutNumbers(finding.message))],
+        ["Elements", finding.grid && tilesView(finding)],
+        ["Steps", finding.steps.length && stepsView(finding.steps)],
+        ["Program", finding.listing && make("ol.listing", ...finding.listing.map(line =>
+            make(line.startsWith(">") ? "li.here" : "li", line)))],
         ["Log", finding.log && make("pre", finding.log)],
-        ["Rerun", finding.rerun && make("pre.command", finding.rerun)],
+        ["Rerun", finding.rerun && copyable(finding.rerun)],
     ])));
+}
+
+/* All that a case shows but its steps and its vector, which cases share. */
+function caseText(test) {
+    const { cause, finding } = test;
+    const parts = [test.name, test.outcome, test.status, test.excuse_reason, test.disputed,
+        sidesText(test), probesText(test), test.unseen, test.blamed, cause && cause.title,
+        `${test.vector.path}:${(finding || test).line}`];
+    if (finding)
+        parts.push(withoutNumbers(finding.message), finding.log, finding.rerun, finding.listing,
+            finding.grid && tileTexts(finding));
+    return parts.join("\n").toLowerCase();
 }

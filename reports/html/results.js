@@ -1,5 +1,5 @@
 /* The report's data, arranged for the page. */
-/* exported OUTCOMES, FAMILIES, Tally, subjectName, readResults */
+/* exported OUTCOMES, FAMILIES, Tally, withoutNumbers, readResults */
 
 /* Worst first. Each has a sign, so that nothing depends on colour. */
 const OUTCOMES = new Map([
@@ -11,9 +11,9 @@ const OUTCOMES = new Map([
     ["known", { sign: "≈", meaning: "failed as the list of known failures says" }],
     ["waived", { sign: "§", meaning: "did not pass, and a waiver excuses it" }],
     ["disputed", { sign: "?", meaning: "a mismatch where the specification has two readings" }],
-    ["unobserved", { sign: "◐", meaning: "passed, but a probe or part of a trap went unseen" }],
+    ["unobserved", { sign: "◐", meaning: "passed, but part of a trap went unseen" }],
     ["pass", { sign: "✓", meaning: "every step and check held" }],
-    ["untested", { sign: "○", meaning: "no vector in this run is about it" }],
+    ["untested", { sign: "○", meaning: "no passing case executed it" }],
 ]);
 
 const FAMILIES = new Map([
@@ -30,8 +30,6 @@ const FAMILIES = new Map([
     ["cube", "Tile matrix (CUBE)"],
     ["other", "Other subjects"],
 ]);
-
-const NO_MNEMONIC = "(none)";
 
 class Tally extends Map {
     add(outcome) {
@@ -54,67 +52,65 @@ class Tally extends Map {
 }
 
 function outcomeOf(test) {
-    const passedInPart = test.status === "pass" && (test.unobserved || test.unseen);
-    return test.excuse || (passedInPart ? "unobserved" : test.status);
+    return test.excuse || (test.status === "pass" && test.unseen ? "unobserved" : test.status);
 }
 
-/* What a step executes: "fadd.fs" is FADD, and "BSTART.VEC TADD, FP32" is TADD. */
-function mnemonicsInStep(text, mnemonics) {
-    const [, word = "", operand] = /^LINE \d+: EXEC (\S+) *(\w*)/.exec(text.toUpperCase()) || [];
-    let name = word;
-    while (name.includes(".") && !mnemonics.has(name))
-        name = name.slice(0, name.lastIndexOf("."));
-    const operation = word.slice("BSTART.".length).replace("MX", ".MX").replace(/\.+/g, "_");
-    return (word.startsWith("BSTART.") ? [operation, operand, name] : [name])
-        .map(each => mnemonics.get(each)).filter(Boolean);
+/* Reports of format 1 say "r2 (a0)" for a0. */
+function withoutNumbers(text) {
+    return text && text.replace(/\br\d+ \((\w+)\)/g, "$1");
 }
 
-/* A vector may be about a whole family. One of its failures counts against just the members that
- * it stepped, if that can be told. */
-function subjectsOf({ vector: { subjects }, finding }) {
-    if (!finding || subjects.length === 1 || finding.steps.some(step => step.isGap))
-        return subjects;
-    const stepped = new Set(finding.steps.flatMap(step => step.mnemonics));
-    const reached = subjects.filter(subject => stepped.has(subject));
-    return reached.length ? reached : subjects;
+/* A case counts against the instruction that its cause names. One that is excused has no cause, and
+ * counts against the instruction that its vector is about. */
+function markInstructions(test, mnemonicNamed) {
+    const { subjects } = test.vector;
+    test.subjects = test.blamed ? [mnemonicNamed(test.blamed)] : subjects;
+    const isExcused = test.outcome === "waived" || test.outcome === "known";
+    if (test.blamed || (subjects.length === 1 && (isExcused || test.outcome === "fail"))) {
+        test.subjects[0].tally.add(test.outcome);
+        test.subjects[0].hasCases = true;
+    }
 }
 
-function subjectName({ vector, subjects }) {
-    return vector.mnemonics.length ? subjects[0].name : vector.id;
+function readVector(vector, mnemonicNamed) {
+    vector.subjects = vector.mnemonics.map(name => mnemonicNamed(name.toUpperCase()));
+    vector.credited = (vector.executed || []).map(mnemonicNamed);
+    vector.credited.forEach(each => each.tally.add("pass"));
+    [...vector.subjects, ...vector.credited].forEach(each => { each.hasCases = true; });
+    return vector;
 }
 
 function readResults({ head, profile, obstacle, families, cases, steps }) {
     const mnemonics = new Map();
     const mnemonicNamed = name => {
+        const family = Object.hasOwn(families, name) ? families[name] : "other";
         if (!mnemonics.has(name))
-            mnemonics.set(name, { name, family: families[name] || "other", tally: new Tally() });
+            mnemonics.set(name, { name, family, tally: new Tally() });
         return mnemonics.get(name);
     };
     Object.keys(families).forEach(mnemonicNamed);
 
-    const sharedSteps = Object.keys(steps).map(text => ({
-        text,
-        isGap: !text.startsWith("line "),
-        mnemonics: mnemonicsInStep(text, mnemonics),
-    }));
+    const causes = (head.causes || []).map((cause, index) => ({ ...cause, number: `${index + 1}` }));
+    const sharedSteps = [];
+    for (const text in steps)
+        sharedSteps[steps[text]] = { text: text.includes(" (") ? withoutNumbers(text) : text };
     const byOutcome = new Map([...OUTCOMES.keys()].map(name => [name, []]));
-    const tally = new Tally();
+    const tally = new Tally(), kinds = new Set();
     let vector;
     for (const test of cases) {
-        if (test.vector) {
-            vector = test.vector;
-            const names = new Set(vector.mnemonics.map(name => name.toUpperCase()));
-            vector.subjects = (names.size ? [...names] : [NO_MNEMONIC]).map(mnemonicNamed);
-        }
-        test.vector = vector;
+        vector = test.vector = test.vector ? readVector(test.vector, mnemonicNamed) : vector;
         test.outcome = outcomeOf(test);
+        test.cause = causes[test.cause];
+        if (test.cause && (!test.cause.example || (test.name === test.cause.smallest_failure.case &&
+                vector.id === test.cause.smallest_failure.id)))
+            test.cause.example = test;
         if (test.finding)
             test.finding.steps = (test.finding.steps || []).map(number => sharedSteps[number]);
-        test.subjects = subjectsOf(test);
+        markInstructions(test, mnemonicNamed);
         tally.add(test.outcome);
-        test.subjects.forEach(subject => subject.tally.add(test.outcome));
+        kinds.add(vector.kind);
         byOutcome.get(test.outcome).push(test);
     }
-    const worstFirst = [].concat(...byOutcome.values());
-    return { head, profile, obstacle, mnemonics, tally, cases: worstFirst };
+    return { head, profile, obstacle, mnemonics, tally, kinds,
+        causes: causes.filter(cause => cause.example), cases: [].concat(...byOutcome.values()) };
 }

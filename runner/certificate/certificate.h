@@ -5,6 +5,7 @@
 #include <jansson.h>
 
 #include "runner/run/run.h"
+#include "runner/select/released.h"
 
 #define STATEMENT_FILE "certificate.json"
 #define STATEMENT_TEXT_FILE "certificate.txt"
@@ -83,10 +84,6 @@ void print_statement(FILE *stream, const json_t *statement);
 /* False, after a complaint, if a file is no longer what was loaded. */
 bool write_suite_copy(FILE *stream, const struct suite *suite);
 bool load_suite_copy(struct suite *suite, const char *path);
-
-/* Whether a release of pto-avs bundled the suite with this digest. */
-bool is_released_suite(const char *sha256);
-bool is_newest_suite(const char *sha256);
 
 /* manifest.c. These complain when they fail. */
 

@@ -11,7 +11,7 @@
 
 #define DATA_START "<script id=\"data\" type=\"application/json\">"
 
-/* The digests of earlier releases' HTML pages without their summary and data, by verdict. Add a
+/* The digests of earlier releases' HTML pages without their headline and data, by verdict. Add a
  * release's when reports/html/ first changes after it. */
 static const struct {
     enum exit_status verdict;
@@ -51,12 +51,23 @@ static json_t *comparable_case(const struct case_result *result, bool with_wordi
     json_t *json = case_to_json(result);
     if (!with_wording && result->finding)
         json_object_set_new(json, "finding", json_integer(result->finding->line));
-    return json;
+    return with_wording ? json : without(without(json, "cause"), "blamed");
 }
 
-static json_t *comparable_vector(const struct vector_info *vector, struct issue issue)
+static json_t *comparable_head(const struct report *report, struct issue issue)
 {
-    return issue.format == 1 ? without(vector_to_json(vector), "path") : vector_to_json(vector);
+    json_t *head = lasting_head(head_to_json(report));
+    const char *date = report->headline.date;
+    if (date && !date[strspn(date, "0123456789-")])
+        without(json_object_get(head, "headline"), "date");
+    return is_our_wording(issue)
+               ? head
+               : without(without(without(head, "causes"), "missing"), "offered_profile");
+}
+
+static json_t *comparable_vector(const struct case_result *first, struct issue issue)
+{
+    return issue.format == 1 ? without(vector_to_json(first), "path") : vector_to_json(first);
 }
 
 static bool cases_follow(const struct report *stated, const struct report *judged,
@@ -66,10 +77,10 @@ static bool cases_follow(const struct report *stated, const struct report *judge
     for (size_t i = 0; same && i < stated->case_count; i++) {
         const struct case_result *one = &stated->cases[i], *other = &judged->cases[i];
         bool opens = !i || one->vector != one[-1].vector || other->vector != other[-1].vector;
-        same = same_json(comparable_case(one, is_our_wording(issue)),
-                         comparable_case(other, is_our_wording(issue))) &&
-               (!opens || same_json(comparable_vector(one->vector, issue),
-                                    comparable_vector(other->vector, issue)));
+        same =
+            same_json(comparable_case(one, is_our_wording(issue)),
+                      comparable_case(other, is_our_wording(issue))) &&
+            (!opens || same_json(comparable_vector(one, issue), comparable_vector(other, issue)));
     }
     return same;
 }
@@ -134,20 +145,26 @@ static bool is_earlier_page(const char *page, enum exit_status verdict)
     return found;
 }
 
-static bool html_follows(char *stated, char *made, enum exit_status verdict)
+/* A page of format 1 had no headline. */
+static bool same_slot(char *stated, char *made, const char *opening, bool may_be_empty)
 {
-    char *both[] = {stated, made}, *summaries[2], *data[2];
-    for (size_t i = 0; i < COUNT_OF(both); i++) {
-        data[i] = cut_out(both[i], DATA_START, "<");
-        summaries[i] = cut_out(both[i], "<p id=\"summary\">", "<");
-    }
-    bool same = data[0] && same_text(summaries[0], summaries[1]) &&
-                (!strcmp(stated, made) || is_earlier_page(stated, verdict)) &&
+    char *one = cut_out(stated, opening, "<"), *other = cut_out(made, opening, "<");
+    bool same = same_text(one, other) || (may_be_empty && (!one || !*one));
+    free(one);
+    free(other);
+    return same;
+}
+
+static bool html_follows(char *stated, char *made, const struct report *report)
+{
+    char *data[] = {cut_out(stated, DATA_START, "<"), cut_out(made, DATA_START, "<")};
+    bool same = data[0] && same_slot(stated, made, "<p id=\"summary\">", false) &&
+                same_slot(stated, made, "<small id=\"qualifiers\">", !report->headline.date) &&
+                same_slot(stated, made, "<p id=\"tested\">", !report->headline.date) &&
+                (!strcmp(stated, made) || is_earlier_page(stated, report_exit_status(report))) &&
                 same_data(data[0], data[1]);
-    for (size_t i = 0; i < COUNT_OF(both); i++) {
-        free(data[i]);
-        free(summaries[i]);
-    }
+    free(data[0]);
+    free(data[1]);
     return same;
 }
 
@@ -158,11 +175,11 @@ static bool file_follows(const char *path, enum report_kind kind, const struct r
     if (!stated)
         return complain("%s: %m", path);
     char *made = rendered(kind, report);
-    bool same = strlen(stated) == size &&
-                (kind == REPORT_JSON    ? json_follows(stated, made)
-                 : kind == REPORT_JUNIT ? junit_follows(stated, made)
-                 : kind == REPORT_HTML  ? html_follows(stated, made, report_exit_status(report))
-                                        : !strcmp(stated, made));
+    bool same =
+        strlen(stated) == size && (kind == REPORT_JSON    ? json_follows(stated, made)
+                                   : kind == REPORT_JUNIT ? junit_follows(stated, made)
+                                   : kind == REPORT_HTML  ? html_follows(stated, made, report)
+                                                          : !strcmp(stated, made));
     free(stated);
     free(made);
     return same || complain("%s does not follow from the evidence", report_formats[kind].file_name);
@@ -173,11 +190,10 @@ bool reports_follow(const char *folder, const struct report *judged, struct issu
     struct arena arena = {0};
     struct report stated;
     const char *name = report_formats[REPORT_JSON].file_name;
-    bool same =
-        (read_json_report_verbatim(path_in(&arena, folder, name), &stated) &&
-         !stated.has_transcript && cases_follow(&stated, judged, issue) &&
-         same_json(lasting_head(head_to_json(&stated)), lasting_head(head_to_json(judged)))) ||
-        complain("%s does not follow from the evidence", name);
+    bool same = (read_json_report_verbatim(path_in(&arena, folder, name), &stated) &&
+                 !stated.has_transcript && cases_follow(&stated, judged, issue) &&
+                 same_json(comparable_head(&stated, issue), comparable_head(judged, issue))) ||
+                complain("%s does not follow from the evidence", name);
     for (enum report_kind kind = 0; same && kind < REPORT_KIND_COUNT; kind++)
         same = file_follows(path_in(&arena, folder, report_formats[kind].file_name), kind, &stated);
     report_free(&stated);

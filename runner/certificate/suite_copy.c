@@ -58,20 +58,3 @@ bool load_suite_copy(struct suite *suite, const char *path)
     free(bytes);
     return loaded || complain("%s is not a copy of a suite", path);
 }
-
-static const char *const released[] = {
-#include "runner/certificate/released_suites.def"
-};
-
-bool is_released_suite(const char *sha256)
-{
-    for (size_t i = 0; i < COUNT_OF(released); i++)
-        if (!strcmp(released[i], sha256))
-            return true;
-    return false;
-}
-
-bool is_newest_suite(const char *sha256)
-{
-    return !strcmp(released[COUNT_OF(released) - 1], sha256);
-}

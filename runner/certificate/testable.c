@@ -3,21 +3,10 @@
 #include <string.h>
 
 #include "runner/certificate/certificate.h"
+#include "runner/select/parts.h"
 #include "suite/load.h"
 
-/* Everything that a profile can declare, in one numbering. */
-enum {
-    FIRST_OPERATION = FORM_COUNT,
-    FIRST_TYPE = FIRST_OPERATION + TILE_OP_COUNT,
-    ILLEGAL_WORD = FIRST_TYPE + TYPE_CODES,
-    PART_COUNT
-};
-
 enum { MOST_SHOWN = 8 };
-
-struct parts {
-    bool has[PART_COUNT];
-};
 
 struct survey {
     const struct suite *suite;
@@ -28,64 +17,9 @@ struct survey {
     struct arena arena;
 };
 
-static void note_run(const struct test_case *test, struct parts *parts)
-{
-    const struct tile_operation *open = NULL;
-    for (const struct action *exec = test->actions; exec < test->actions + test->action_count;
-         exec++) {
-        if (exec->kind != ACTION_EXEC)
-            continue;
-        const struct form *form = decode((struct instruction){exec->value, exec->index});
-        parts->has[form ? form->id : ILLEGAL_WORD] = true;
-        if (!form)
-            continue;
-        if (form_field(form, FIELD_DataType)) {
-            uint64_t type = form_value(form, exec->value, FIELD_DataType);
-            /* In B.DATR, the code of FP64 is also a filler. */
-            parts->has[FIRST_TYPE + type] |= type != TYPE_FP64 || form_starts_tile_block(form);
-        }
-        if (!ends_block(form))
-            continue;
-        if (open)
-            parts->has[FIRST_OPERATION + open->id] = true;
-        open = exec->fault == FAULT_NONE ? tile_operation_started(form, exec->value) : NULL;
-    }
-}
-
-static void note_case(const struct test_case *test, struct parts *parts)
-{
-    for (size_t i = 0; i < case_run_count(test); i++)
-        note_run(case_run(test, i), parts);
-}
-
 static bool is_eligible(const struct survey *self, const struct test_case *test)
 {
     return !self->mandatory_only || (!test->needs_inner_state && !case_dispute(test));
-}
-
-static struct parts parts_of(const struct profile *profile)
-{
-    struct parts parts;
-    memcpy(parts.has, profile->has_form, sizeof profile->has_form);
-    memcpy(parts.has + FIRST_OPERATION, profile->has_operation, sizeof profile->has_operation);
-    memcpy(parts.has + FIRST_TYPE, profile->has_type, sizeof profile->has_type);
-    parts.has[ILLEGAL_WORD] = profile->traps_illegal_words;
-    return parts;
-}
-
-static struct parts feature_parts(enum feature feature)
-{
-    struct profile alone = {0};
-    declare_feature(&alone, feature);
-    return parts_of(&alone);
-}
-
-static const char *part_name(size_t part)
-{
-    return part < FIRST_OPERATION ? forms[part].mnemonic
-           : part < FIRST_TYPE    ? tile_operations[part - FIRST_OPERATION].name
-           : part < ILLEGAL_WORD  ? data_type_name(part - FIRST_TYPE)
-                                  : feature_names[FEATURE_ILLEGAL];
 }
 
 static bool overlap(const struct parts *one, const struct parts *other)
@@ -114,7 +48,7 @@ static bool find_lack(const struct survey *self, const struct parts *wanted, str
         for (size_t k = 0; k < vector->case_count; k++) {
             struct parts used = {0};
             if (is_eligible(self, &vector->cases[k]))
-                note_case(&vector->cases[k], &used);
+                note_parts(&vector->cases[k], &used);
             size_t count = overlap(&used, wanted) ? keep_undeclared(self, &used) : 0;
             if (count && count < fewest) {
                 fewest = count;
@@ -209,7 +143,7 @@ bool scope_is_testable(const struct selection *selection, enum scope_check check
         for (const struct test_case *test = vector->cases;
              test < vector->cases + vector->case_count; test++)
             if (is_eligible(&self, test) && in_scope(self.profile, test))
-                note_case(test, &self.tested);
+                note_parts(test, &self.tested);
     }
     struct parts single = survey_features(&self);
     if (check != CHECK_FEATURES_ONLY)

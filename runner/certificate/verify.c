@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "reports/json.h"
+#include "runner/cause/analysis.h"
 #include "runner/certificate/certificate.h"
 #include "suite/load.h"
 #include "support/file.h"
@@ -177,6 +178,19 @@ static bool statement_follows(struct verifier *self)
            complain(STATEMENT_FILE " says more than follows from the evidence");
 }
 
+/* Format 1 had no headline and no analysis. The date is that of the run, so the report's stands. */
+static bool analyse(struct verifier *self)
+{
+    if (self->issue.format == 1)
+        return true;
+    struct report *report = &self->report;
+    write_headline(&self->selection, (struct selection_options){.mandatory = true}, report);
+    if (is_reference_model(&report->identity))
+        report->headline.core = report->headline.revision = NULL;
+    analyse_report(report, self->selection.cases.items);
+    return true;
+}
+
 static bool text_follows(struct verifier *self)
 {
     char *derived;
@@ -227,8 +241,8 @@ enum exit_status verify_certificate(const char *folder, const struct trust *trus
                   check_signature(folder, trust->signers, trust->signer) && read_statement(&self) &&
                   has_only_evidence(&self) && find_mandatory_cases(&self) &&
                   suite_is_trusted(&self) && judge_transcript(&self) && statement_follows(&self) &&
-                  text_follows(&self) && reports_follow(folder, &self.report, self.issue) &&
-                  claims_are_testable(&self);
+                  text_follows(&self) && analyse(&self) &&
+                  reports_follow(folder, &self.report, self.issue) && claims_are_testable(&self);
     if (!intact)
         puts("NOT VERIFIED: the evidence is changed, incomplete or not trusted.");
     enum exit_status status = intact ? tell_verdict(&self) : EXIT_FAILED;

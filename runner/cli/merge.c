@@ -1,6 +1,7 @@
 #include "reports/merge.h"
 
 #include "reports/console.h"
+#include "runner/cause/analysis.h"
 #include "runner/cli/commands.h"
 #include "runner/cli/report_flags.h"
 
@@ -13,6 +14,7 @@ enum exit_status merge_command(struct command_line *line)
     if (parse_flags(line, 1, SIZE_MAX) && begin_outputs() &&
         merge_reports(&line->operands, &whole)) {
         struct console console;
+        analyse_stored_report(&whole);
         status = closing_status(&whole, write_reports(&files, &whole));
         console_begin(&console, &whole);
         console_show(&console, 0, whole.case_count);

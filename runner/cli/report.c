@@ -1,4 +1,4 @@
-#include "reports/json.h"
+#include "runner/cause/analysis.h"
 #include "runner/cli/commands.h"
 #include "runner/cli/report_flags.h"
 
@@ -19,7 +19,7 @@ enum exit_status report_command(struct command_line *line)
     line->mistaken_for_input = "--json";
     if (!parse_flags(line, 1, 1) || !names_an_output(&outputs) || !begin_outputs())
         return EXIT_BAD_INPUT;
-    enum exit_status status = read_json_report(line->operands.items[0], &report)
+    enum exit_status status = read_analysed_report(line->operands.items[0], &report)
                                   ? closing_status(&report, write_reports(&outputs, &report))
                                   : EXIT_BAD_INPUT;
     report_free(&report);

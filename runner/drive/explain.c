@@ -3,13 +3,20 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "runner/drive/listing.h"
 #include "runner/drive/stored_tile.h"
 #include "suite/case_verdict.h"
 #include "suite/mismatch.h"
 #include "suite/notation.h"
 #include "suite/readings.h"
 
-enum { MOST_STEPS = 40, MOST_VALUES_IN_A_STEP = 6, GRID_WIDTH = 16, MOST_GRID_CELLS = 512 };
+enum {
+    MOST_STEPS = 40,
+    MOST_VALUES_IN_A_STEP = 6,
+    GRID_WIDTH = 16,
+    TILE_WIDTH = 128,
+    MOST_GRID_CELLS = 512
+};
 enum { MOST_OUTCOMES_SHOWN = 4 };
 
 struct explainer {
@@ -25,9 +32,11 @@ static const char *keep(const struct explainer *self, char *text)
     return arena_adopt(self->arena, text);
 }
 
-static const char *expectation(const struct explainer *self, const struct action *check)
+static const char *expectation(const struct explainer *self, const struct action *check,
+                               enum data_type type)
 {
     struct action sized = sized_check(check, &self->verdict);
+    sized.type = type;
     return keep(self, expectation_text(&sized));
 }
 
@@ -72,13 +81,16 @@ static void list_steps(const struct explainer *self)
     const struct action *first = self->action + 1;
     size_t count = 0;
     while (first > test->actions && count < MOST_STEPS)
-        count += (--first)->starts_step;
+        count += (--first)->starts_step && !first->in_program;
     const char **steps = self->finding->steps =
         arena_take(self->arena, (count + 1) * sizeof *steps);
     if (first > test->actions)
         *steps++ = "(earlier steps left out)";
     for (; first <= self->action; first = end_of_step(test, first))
-        *steps++ = keep(self, step_text(first, end_of_step(test, first)));
+        if (!first->in_program)
+            *steps++ = keep(self, step_text(first, end_of_step(test, first)));
+    if (test->program)
+        list_program(test, self->action, self->finding, self->arena);
     self->finding->step_count = steps - self->finding->steps;
 }
 
@@ -90,7 +102,8 @@ static bool same_grid(const struct action *one, const struct action *next)
 
 /* The checks of one step are consecutive requests, so each one's reply lies as far off as it does.
  */
-static const char *cell_mismatch(const struct explainer *self, const struct action *check)
+static const char *cell_mismatch(const struct explainer *self, const struct action *check,
+                                 enum data_type type)
 {
     size_t at = self->verdict.request + (check - self->action);
     if (at >= self->exchange->replies.count)
@@ -101,12 +114,19 @@ static const char *cell_mismatch(const struct explainer *self, const struct acti
     struct action sized = sized_check(check, &self->verdict);
     return check_holds(&sized, reply)
                ? NULL
-               : keep(self, value_text(check->state, check->type, checked_part(check, reply)));
+               : keep(self, value_text(check->state, type, checked_part(check, reply)));
 }
 
 static uint64_t address_of(const struct action *check)
 {
     return check->index + check->lane_offset;
+}
+
+/* The check's own, or that of the tile if the check reads one element of it. */
+static enum data_type type_shown(const struct action *check, struct stored_tile tile)
+{
+    unsigned bits = check->lane_bytes ? 8 * check->lane_bytes : state_table[check->state].bits;
+    return check->type == TYPE_NONE && data_type_bits(tile.type) == bits ? tile.type : check->type;
 }
 
 /* Ends at `end`, or where a list, a tile's row or the row of a tile in memory does. */
@@ -116,12 +136,16 @@ static struct grid_row grid_row(const struct explainer *self, const struct actio
     const struct action *list = first;
     while (!list->starts_row && !list->starts_step)
         list--;
-    uint64_t base = address_of(list);
-    uint64_t stride =
-        is_memory(first->state) ? stored_tile_stride(self->exchange->test, list, base) : 0;
+    struct stored_tile tile = {.type = TYPE_NONE};
+    if (is_memory(first->state))
+        tile = find_stored_tile(self->exchange->test, list, address_of(list));
+    enum data_type type = type_shown(first, tile);
+    if (first <= self->action)
+        self->finding->grid_type = type == TYPE_NONE ? NULL : data_type_name(type);
+    uint64_t base = tile.address, stride = tile.stride;
     uint64_t tile_row = stride ? (address_of(first) - base) / stride : 0;
-    size_t count = 1;
-    while (first + count < end && !first[count].starts_row && count < GRID_WIDTH &&
+    size_t count = 1, width = stride || !is_memory(first->state) ? TILE_WIDTH : GRID_WIDTH;
+    while (first + count < end && !first[count].starts_row && count < width &&
            (!stride || (address_of(first + count) - base) / stride == tile_row))
         count++;
     const char *label = keep(self, action_subject(first));
@@ -130,8 +154,8 @@ static struct grid_row grid_row(const struct explainer *self, const struct actio
     struct grid_row row = {label, count, arena_take(self->arena, count * sizeof(char *)),
                            arena_take(self->arena, count * sizeof(char *))};
     for (size_t i = 0; i < count; i++) {
-        row.expected[i] = expectation(self, &first[i]);
-        row.observed[i] = cell_mismatch(self, &first[i]);
+        row.expected[i] = expectation(self, &first[i], type);
+        row.observed[i] = cell_mismatch(self, &first[i], type);
     }
     return row;
 }
@@ -149,7 +173,8 @@ static void draw_grid(const struct explainer *self)
         first--;
     while (end < step_end && same_grid(end - 1, end) && end - first < MOST_GRID_CELLS)
         end++;
-    if (end - first < 2)
+    if (end - first < 2 &&
+        find_stored_tile(self->exchange->test, first, address_of(first)).type == TYPE_NONE)
         return;
     LIST(struct grid_row) rows = {0};
     for (; first < end; first += rows.items[rows.count - 1].count)
@@ -188,6 +213,7 @@ static struct finding *explain(const struct exchange *exchange, struct verdict v
     struct explainer self = {exchange, verdict, &test->actions[request->action], arena, finding};
     if (is_at_a_step(exchange, verdict)) {
         finding->line = self.action->line;
+        finding->action = request->action + 1;
         list_steps(&self);
     }
     if (verdict.cause == CAUSE_VALUE)

@@ -4,9 +4,14 @@
 
 #include "suite/suite.h"
 
-/* The row stride in bytes of the last TSTORE to `address` before `check`. 0 unless the case sets
- * the GPRs that hold both. */
-uint64_t stored_tile_stride(const struct test_case *test, const struct action *check,
-                            uint64_t address);
+struct stored_tile {
+    enum data_type type; /* TYPE_NONE if there is no such tile */
+    uint64_t address, stride;
+};
+
+/* What the last TSTORE before `check` put at `address`, if the case sets the GPRs that say where.
+ */
+struct stored_tile find_stored_tile(const struct test_case *test, const struct action *check,
+                                    uint64_t address);
 
 #endif

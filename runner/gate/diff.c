@@ -85,15 +85,44 @@ static void print_pair(enum change change, struct pair pair)
     putchar('\n');
 }
 
+/* A fix counts for the cause that the case had. */
+static const struct case_result *explained(enum change change, struct pair pair)
+{
+    return change == FIXED || !pair.new ? pair.old : pair.new;
+}
+
+/* Prints the changes of one kind, cause by cause. Each cause gets a line in `notes`. */
+static void print_by_cause(const struct comparison *comparison, enum change change,
+                           const struct report *report, FILE *notes)
+{
+    for (size_t place = 1; place <= report->causes.count + 1; place++) {
+        size_t cause = place % (report->causes.count + 1), count = 0;
+        for (size_t i = 0; i < comparison->pairs[change].count; i++)
+            if (explained(change, comparison->pairs[change].items[i])->cause == cause) {
+                print_pair(change, comparison->pairs[change].items[i]);
+                count++;
+            }
+        if (!count || !cause)
+            continue;
+        fprintf(notes, "# %zu %s: ", count, change_names[change]);
+        print_line_safely(notes, report->causes.items[cause - 1].title);
+        fputc('\n', notes);
+    }
+}
+
 enum exit_status show_changes(const struct report *old, const struct report *new, bool allows_gone)
 {
     struct comparison comparison = compare(old, new);
+    char *causes;
+    size_t size;
+    FILE *notes = allocated(open_memstream(&causes, &size));
     for (enum change change = 0; change < UNCHANGED; change++) {
-        for (size_t i = 0; i < comparison.pairs[change].count; i++)
-            print_pair(change, comparison.pairs[change].items[i]);
+        print_by_cause(&comparison, change, change == FIXED || change == GONE ? old : new, notes);
         free(comparison.pairs[change].items);
     }
-    fputs("# ", stdout);
+    fclose(notes);
+    printf("%s# ", causes);
+    free(causes);
     for (enum change change = 0; change < UNCHANGED; change++)
         printf("%zu %s, ", comparison.pairs[change].count, change_names[change]);
     printf("%zu unchanged\n", comparison.unchanged);

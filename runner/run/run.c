@@ -1,7 +1,10 @@
 #include "runner/run/run.h"
 
 #include <stdlib.h>
+#include <time.h>
 
+#include "runner/cause/analysis.h"
+#include "runner/select/released.h"
 #include "support/file.h"
 #include "support/interrupt.h"
 #include "support/outputs.h"
@@ -32,9 +35,29 @@ static bool prepare_excuses(const struct run *run, struct excuse_files *files, e
            can_write_file(files->write);
 }
 
+void write_headline(const struct selection *selection, struct selection_options options,
+                    struct report *report)
+{
+    char today[16];
+    strftime(today, sizeof today, "%F", gmtime(&(time_t){time(NULL)}));
+    report->headline =
+        (struct headline){.core = selection->profile.name,
+                          .revision = selection->profile.revision,
+                          .date = arena_text(&report->arena, today),
+                          .is_bundled = is_released_suite(report->identity.suite_sha256),
+                          .subset = options.mandatory ? "for the mandatory cases"
+                                    : options.core    ? "for the cases that need core state only"
+                                                      : NULL};
+    if (selection->is_narrowed)
+        report->headline.selection =
+            arena_adopt(&report->arena, format("for a selection of %zu of the suite's %zu cases",
+                                               selection->selected, selection->suite.case_count));
+}
+
 bool prepare_run(struct run *run)
 {
     start_report(&run->selection, &run->report);
+    write_headline(&run->selection, run->selection_options, &run->report);
     run->report.has_transcript |= run->keeps_replies;
     if (!hash_dut_files(run) || !prepare_excuses(run, &run->waivers, EXCUSE_WAIVED) ||
         !prepare_excuses(run, &run->known_failures, EXCUSE_KNOWN))
@@ -92,6 +115,12 @@ static void weigh_ending(struct run *run)
         journal_withdraw(&run->journal);
 }
 
+static bool needs_analysis(const struct run *run)
+{
+    return run->keeps_replies || run->reports.paths[REPORT_JSON] ||
+           run->reports.paths[REPORT_HTML] || report_exit_status(&run->report) != EXIT_PASSED;
+}
+
 bool execute_run(struct run *run, struct target *const *targets, size_t target_count)
 {
     double began = seconds_now();
@@ -101,6 +130,8 @@ bool execute_run(struct run *run, struct target *const *targets, size_t target_c
             targets[i]->close(targets[i]);
         return false;
     }
+    if (is_reference_model(&run->report.identity))
+        run->report.headline.core = run->report.headline.revision = NULL;
     struct schedule *schedule = &run->schedule;
     schedule->cases = run->selection.cases.items;
     schedule->report = &run->report;
@@ -112,6 +143,8 @@ bool execute_run(struct run *run, struct target *const *targets, size_t target_c
     run_schedule(schedule, targets, target_count);
     weigh_ending(run);
     run->report.seconds += seconds_now() - began;
+    if (needs_analysis(run))
+        analyse_report(&run->report, run->selection.cases.items);
     console_end(&run->console);
     return true;
 }
@@ -123,6 +156,7 @@ static bool adopt_run(struct report *report, const struct report *earlier, const
     adopt_target(&report->identity, &earlier->identity);
     report->seconds = earlier->seconds;
     report->fault = earlier->fault;
+    report->headline.date = earlier->headline.date ? earlier->headline.date : report->headline.date;
     const char *difference = identity_difference(&report->identity, &comparable);
     if (difference)
         return complain("%s is of another %s than this command names", path, difference);

@@ -33,6 +33,9 @@ struct run {
     struct report report;
 };
 
+void write_headline(const struct selection *selection, struct selection_options options,
+                    struct report *report);
+
 /* After the cases are selected: reads the other inputs and clears the outputs. */
 bool prepare_run(struct run *run);
 

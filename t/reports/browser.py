@@ -53,14 +53,19 @@ class Browser:
     def seen(self, method):
         return [event["params"] for event in self.events if event.get("method") == method]
 
-    def open(self, path):
+    def open(self, path, address=""):
+        self.load("about:blank")
+        self.load(Path(path).resolve().as_uri() + address)
+
+    def load(self, url):
         self.events.clear()
-        self.call("Page.navigate", url=Path(path).resolve().as_uri())
+        self.call("Page.navigate", url=url)
         while not self.seen("Page.loadEventFired"):
             self.receive()
 
     def evaluate(self, expression):
-        reply = self.call("Runtime.evaluate", expression=expression, returnByValue=True)
+        reply = self.call("Runtime.evaluate", expression=expression, returnByValue=True,
+                          awaitPromise=True, userGesture=True)
         assert "exceptionDetails" not in reply, reply
         return reply["result"].get("value")
 
@@ -72,6 +77,14 @@ class Browser:
     def click(self, selector, text=""):
         self.evaluate(f"[...document.querySelectorAll({json.dumps(selector)})]"
                       f".find(e => e.textContent.includes({json.dumps(text)})).click()")
+
+    def go_back(self):
+        self.evaluate("new Promise(done => { onpopstate = () => done(); history.back(); })")
+
+    def press(self, key, code):
+        for kind in "keyDown", "keyUp":
+            self.call("Input.dispatchKeyEvent", type=kind, key=key, windowsVirtualKeyCode=code,
+                      text="\r" if key == "Enter" else "")
 
     def enter(self, name, value):
         self.evaluate(f"{{const field = document.getElementsByName({json.dumps(name)})[0];"

@@ -24,11 +24,12 @@ def test_each_kind_of_change_is_listed():
     lines = diff({"g": PASSES, "f": FAILS, "c": FAILS, "n": PASSES, "p": PASSES, "s": FAILS},
                  {"a": PASSES, "n": FAILS, "c": FAILS_OTHERWISE, "f": PASSES, "p": PASSES,
                   "s": FAILS}, status=1)
-    equal(lines, ["newly failing\tT-v\tn\tpass\tfail\tr2 (a0): expected 0x2, observed 0x1",
-                  "changed\tT-v\tc\tfail\tfail\tr3 (a1): expected 0x2, observed 0x0",
+    equal(lines, ["newly failing\tT-v\tn\tpass\tfail\ta0: expected 0x2, observed 0x1",
+                  "changed\tT-v\tc\tfail\tfail\ta1: expected 0x2, observed 0x0",
                   "fixed\tT-v\tf\tfail\tpass\t-",
                   "added\tT-v\ta\t-\tpass\t-",
                   "gone\tT-v\tg\tpass\t-\t-",
+                  *(f"# 1 {change}: T-v: A test" for change in ("newly failing", "changed", "fixed")),
                   "# 1 newly failing, 1 changed, 1 fixed, 1 added, 1 gone, 2 unchanged"])
 
 

@@ -43,8 +43,8 @@ def test_only_a_pass_looks_like_one():
         "disputed": ("skipped", None), "waived": ("skipped", None), "known": ("skipped", None)})
     equal(cases["waived"].get("message"), "waived: erratum 1")
     equal(cases["disputed"].get("message"), "disputed: two readings")
-    equal(cases["fail"].get("message"), "fail: r2 (a0): expected 0x2, observed 0x1")
-    for part in "v.json:", "set r2 (a0) = 0x1", "--case fail v.json":
+    equal(cases["fail"].get("message"), "fail: a0: expected 0x2, observed 0x1")
+    for part in "v.json:", "set a0 = 0x1", "--case fail v.json":
         contains(cases["fail"].text, part)
 
 

@@ -24,7 +24,7 @@ def holds(stored, expected):
 
 def test_a_case_stops_at_its_first_mismatch():
     case = only_case([*FAILS, {"expect": {"a1": "5"}}], status=1)
-    equal(case["finding"]["message"], "r2 (a0): expected 0x2, observed 0x1")
+    equal(case["finding"]["message"], "a0: expected 0x2, observed 0x1")
 
 
 def test_each_case_starts_from_reset():

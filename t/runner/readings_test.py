@@ -48,7 +48,7 @@ def test_each_report_offers_lines_that_a_profile_takes():
     validate(report, "report")
     equal(report["readings"], [COMPARE[0], DATR[1]])
     line = f"readings: [{COMPARE[0]}, {DATR[1]}]\n"
-    contains(Path("r.tap").read_text(), "\n# " + line)
+    contains(Path("r.tap").read_text(), "\n#   " + line)
     contains(Path("r.html").read_text(), json.dumps(line))
     equal(ElementTree.parse("r.xml").find(".//property[@name='profile']").get("value"), line)
     Path("p.yaml").write_text("format: 1\nname: n\nrevision: r\nisa: 0.58.3\n" + line)
@@ -99,7 +99,7 @@ def test_operations_may_differ_where_an_erratum_is_settled_by_operation():
     saved({"c": taking(BY_OPERATION, 1)}, "suite/b.json", mnemonic="TSUB")
     statement = certified({"c": taking(DATR, 0)}, "cert")
     equal(statement["readings_by_operation"], {BY_OPERATION[0]: ["TADD"], BY_OPERATION[1]: ["TSUB"]})
-    lines = [line[2:] for line in avs("run", "suite").stdout.splitlines()[-4:-1]]
+    lines = [line[2:] for line in avs("run", "suite").stdout.splitlines()[-5:-2]]
     equal(yaml.safe_load("\n".join(lines)), {"readings": [DATR[0]]})
     saved({"c": taking(BY_OPERATION, 1)}, "suite/b.json", mnemonic="TADD")
     avs("run", "suite", status=1)

@@ -1,0 +1,225 @@
+/* Gives each case that blocks a pass its cause: the one that it states itself, or the one that
+ * comparing it with other cases finds. */
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "reports/readings.h"
+#include "runner/cause/analysis.h"
+#include "runner/cause/clusters.h"
+#include "support/secrets.h"
+
+enum { MOST_STATED_CAUSES = 40, FAILURES_WITH_SOURCES = 200, CAUSES_WITH_NEIGHBOURS = 20 };
+
+static char *sentence(char *text)
+{
+    text[0] = (char)toupper((unsigned char)text[0]);
+    return text;
+}
+
+/* The message of a case with no verdict, without its operands and addresses. */
+static char *outline_of(const char *message)
+{
+    char *text = hide_folders(message), *step = strstr(text, " step ");
+    if (step)
+        step[strlen(" step ") + strcspn(step + strlen(" step "), " :")] = '\0';
+    text[strcspn(text, "@")] = '\0';
+    return sentence(text);
+}
+
+/* NULL for a failure whose cause must be searched for. */
+static char *stated_cause(const struct analysis *analysis, size_t at)
+{
+    const struct case_result *result = &analysis->report->cases[at];
+    if (result->excuse == EXCUSE_STALE)
+        return copy_text("The list of known failures is out of date");
+    if (analysis->lacking[at])
+        return copy_text(analysis->lacking[at] - 1 == NO_INSTRUCTION
+                             ? "The target cannot step a word that is no instruction"
+                             : "The target lacks instructions");
+    if (contradicts_others(result))
+        return format("The core takes both sides of erratum %u",
+                      erratum_info(__builtin_ctzll(errata_shown(result))).number);
+    const char *reading = strstr(result->finding->message, DIAGNOSIS_MARK);
+    if (reading)
+        return format("The core takes the reading %s", reading + strlen(DIAGNOSIS_MARK));
+    bool is_searched =
+        result->status == STATUS_FAIL || (result->status == STATUS_ERROR && analysis->has_pass);
+    return is_searched ? NULL : outline_of(result->finding->message);
+}
+
+static void add_to_cause(struct analysis *analysis, size_t at, size_t number)
+{
+    struct likely_cause *cause = &analysis->report->causes.items[number];
+    const struct test_case *test = analysis->cases[at];
+    const struct test_case *smallest =
+        cause->failures ? analysis->cases[cause->smallest_failure] : NULL;
+    if (!cause->failures++ || (test && smallest && test->action_count < smallest->action_count))
+        cause->smallest_failure = at;
+    analysis->report->cases[at].cause = number + 1;
+}
+
+/* Takes the title. */
+static void add_stated(struct analysis *analysis, size_t at, char *title)
+{
+    struct report *report = analysis->report;
+    size_t number = 0;
+    const char *name = title;
+    while (number < report->causes.count && strcmp(report->causes.items[number].title, name) != 0)
+        if (++number == MOST_STATED_CAUSES)
+            name = "Other cases with no verdict";
+    if (number == report->causes.count)
+        APPEND(report->causes) =
+            (struct likely_cause){.title = arena_text(&report->arena, name), .nearest_pass = -1};
+    add_to_cause(analysis, at, number);
+    if (analysis->lacking[at] && analysis->lacking[at] - 1 != NO_INSTRUCTION)
+        report->cases[at].blamed = part_name(analysis->lacking[at] - 1);
+    free(title);
+}
+
+static bool is_in_group(unsigned subject, unsigned group)
+{
+    for (const uint16_t *at = groups_of(subject); *at; at++)
+        if (*at == group)
+            return true;
+    return subject == group;
+}
+
+/* The last instruction of the case that one of the cluster's rules is about. */
+static const char *blamed_in(const struct facts *facts, const struct cluster *cluster,
+                             uint32_t number)
+{
+    for (size_t i = 0; i < cluster->named.count; i++) {
+        struct trait trait = cluster->named.items[i]->trait;
+        for (size_t at = facts->starts[number + 1]; at-- > facts->starts[number];) {
+            struct trait fact = trait_at(&facts->numbering, facts->of_cases.items[at]);
+            if (fact.subject < NO_INSTRUCTION && fact.detail == trait.detail &&
+                fact.which == trait.which && fact.other == trait.other &&
+                fact.value == trait.value && is_in_group(fact.subject, trait.subject))
+                return part_name(fact.subject);
+        }
+    }
+    return NULL;
+}
+
+/* By the share of facts that the two have in common. */
+static int64_t nearest_pass(const struct facts *facts, const struct report *report, size_t failure)
+{
+    bool *has = allocate(facts->numbering.keys.count, sizeof *has);
+    const size_t *starts = facts->starts;
+    for (size_t at = starts[failure]; at < starts[failure + 1]; at++)
+        has[facts->of_cases.items[at]] = true;
+    int64_t nearest = -1;
+    double best = 0;
+    for (size_t i = 0; i < report->case_count; i++) {
+        size_t shared = 0;
+        for (size_t at = starts[i]; report->cases[i].status == STATUS_PASS && at < starts[i + 1];
+             at++)
+            shared += has[facts->of_cases.items[at]];
+        double share = shared ? (double)shared / (double)(starts[failure + 1] - starts[failure] +
+                                                          starts[i + 1] - starts[i] - shared)
+                              : 0;
+        if (share > best) {
+            best = share;
+            nearest = (int64_t)i;
+        }
+    }
+    free(has);
+    return nearest;
+}
+
+static void add_cluster(struct analysis *analysis, const struct facts *facts,
+                        const struct cluster *cluster, bool with_neighbour)
+{
+    struct report *report = analysis->report;
+    size_t number = report->causes.count;
+    APPEND(report->causes) =
+        (struct likely_cause){.title = arena_text(&report->arena, cluster->title),
+                              .symptom = arena_adopt(&report->arena, copy_text(cluster->symptom))};
+    for (size_t i = 0; i < cluster->failures.count; i++) {
+        uint32_t at = cluster->failures.items[i];
+        add_to_cause(analysis, at, number);
+        report->cases[at].blamed = blamed_in(facts, cluster, at);
+    }
+    struct likely_cause *cause = &report->causes.items[number];
+    cause->nearest_pass =
+        with_neighbour ? nearest_pass(facts, report, cause->smallest_failure) : -1;
+}
+
+static void search_for_causes(struct analysis *analysis, const bool *is_failure)
+{
+    struct facts facts;
+    gather_facts(&facts, analysis->report, analysis->cases, is_failure);
+    rule_list rules = find_rules(&facts, analysis->report, is_failure);
+    cluster_list clusters = cluster_rules(&rules, &facts, analysis->report);
+    for (size_t i = 0; i < clusters.count; i++)
+        add_cluster(analysis, &facts, &clusters.items[i], i < CAUSES_WITH_NEIGHBOURS);
+    clusters_free(&clusters);
+    for (size_t i = 0; i < rules.count; i++)
+        free(rules.items[i].failures.items);
+    free(rules.items);
+    facts_free(&facts);
+}
+
+/* Wrong answers go first, then errors, what is unsupported and what was not run; then by size. */
+static bool goes_before(const struct report *report, const struct likely_cause *one,
+                        const struct likely_cause *other)
+{
+    enum status ours = report->cases[one->smallest_failure].status,
+                theirs = report->cases[other->smallest_failure].status;
+    if (ours != theirs)
+        return theirs == STATUS_PASS || (ours != STATUS_PASS && ours < theirs);
+    return one->failures != other->failures ? one->failures > other->failures : one < other;
+}
+
+static void put_best_first(struct report *report)
+{
+    size_t count = report->causes.count;
+    struct likely_cause *found =
+        arena_copy(&report->arena, report->causes.items, count * sizeof *found);
+    uint32_t *places = allocate(count + 1, sizeof *places);
+    for (size_t i = 0; i < count; i++) {
+        for (size_t k = 0; k < count; k++)
+            places[i + 1] += goes_before(report, &found[k], &found[i]);
+        report->causes.items[places[i + 1]++] = found[i];
+    }
+    for (size_t i = 0; i < report->case_count; i++)
+        report->cases[i].cause = places[report->cases[i].cause];
+    free(places);
+}
+
+/* Sources are large, so only the first failures of a cause, and its smallest, get them. */
+static void show_sources(const struct analysis *analysis)
+{
+    struct report *report = analysis->report;
+    size_t *shown = allocate(report->causes.count + 1, sizeof *shown);
+    for (size_t at = 0; at < report->case_count; at++) {
+        struct case_result *result = &report->cases[at];
+        if (!result->finding || !result->finding->grid_rows || !analysis->cases[at])
+            continue;
+        result->finding->source_count = 0;
+        if (shown[result->cause]++ < FAILURES_WITH_SOURCES ||
+            (result->cause && report->causes.items[result->cause - 1].smallest_failure == at))
+            add_source_tiles(result->finding, analysis->cases[at], &report->arena);
+    }
+    free(shown);
+}
+
+void find_causes(struct analysis *analysis)
+{
+    struct report *report = analysis->report;
+    bool *is_failure = allocate(report->case_count, sizeof *is_failure);
+    for (size_t at = 0; at < report->case_count; at++) {
+        report->cases[at].cause = 0;
+        report->cases[at].blamed = NULL;
+        char *title = blocks_pass(&report->cases[at]) ? stated_cause(analysis, at) : NULL;
+        is_failure[at] = blocks_pass(&report->cases[at]) && !title;
+        if (title)
+            add_stated(analysis, at, title);
+    }
+    if (memchr(is_failure, true, report->case_count))
+        search_for_causes(analysis, is_failure);
+    free(is_failure);
+    put_best_first(report);
+    show_sources(analysis);
+}

@@ -1,0 +1,292 @@
+#include "runner/cause/clusters.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "runner/cause/symptom.h"
+
+enum { MOST_NAMED = 3, LEAST_SPREAD = 3, STRAY_RATIO = 4, LARGEST_SAMPLE = 50 };
+
+struct joiner {
+    const struct facts *facts;
+    const struct report *report;
+    const rule_list *rules;
+    char **symptoms;    /* by rule */
+    size_t *cluster_of; /* by rule: the first of its cluster */
+    bool *is_stray;
+};
+
+static bool is_plain(struct trait trait)
+{
+    return trait.detail <= DETAIL_COMPLETES;
+}
+
+static bool same_detail(struct trait one, struct trait other)
+{
+    other.subject = one.subject;
+    return (is_plain(one) && is_plain(other)) || !memcmp(&one, &other, sizeof one);
+}
+
+/* The letters that name an operation whatever its variant: SRA in HL.SRAIW, and MAX in TCOLMAX. */
+static const char *stem_of(const char *name, size_t *length)
+{
+    static const char *const prefixes[] = {"HL.",     "C.",         "L.",         "CMP.",
+                                           "SETC.",   "TROWEXPAND", "TCOLEXPAND", "TROWARG",
+                                           "TCOLARG", "TROW",       "TCOL",       "TPART"};
+    const char *whole = name;
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (!strncmp(name, prefixes[i], strlen(prefixes[i])) && name[strlen(prefixes[i])])
+            name += strlen(prefixes[i]);
+    name += name == whole && *name == 'T';
+    *length = strncmp(name, "B.", 2) ? strcspn(name, "._") : strlen(name);
+    while (*length > 3 && strchr("IWS", name[*length - 1]))
+        --*length;
+    *length -= *length == 3 && name[2] == 'I';
+    return name;
+}
+
+static bool are_akin(unsigned one, unsigned other)
+{
+    if (one > other)
+        return are_akin(other, one);
+    if (one == other || one >= NO_INSTRUCTION)
+        return one == other && one != ANY_SUBJECT;
+    if (other > ANY_SUBJECT) {
+        for (const uint16_t *group = groups_of(one); *group; group++)
+            if (*group == other)
+                return true;
+        return false;
+    }
+    size_t length, other_length;
+    const char *stem = stem_of(subject_name(one), &length),
+               *other_stem = stem_of(subject_name(other), &other_length);
+    return other < NO_INSTRUCTION && length == other_length && !strncmp(stem, other_stem, length);
+}
+
+/* The tile engines share their arithmetic with each other and with the FSU. */
+static unsigned realm_of(unsigned subject)
+{
+    unsigned home = home_group(subject);
+    return home >= FIRST_GROUP + FEATURE_VEC || home == FIRST_GROUP + FEATURE_FSU ? ANY_SUBJECT
+                                                                                  : home;
+}
+
+static bool look_alike(const struct joiner *self, size_t one, size_t other)
+{
+    return realm_of(self->rules->items[one].trait.subject) ==
+               realm_of(self->rules->items[other].trait.subject) &&
+           (!self->symptoms[one] || !self->symptoms[other] ||
+            same_text(self->symptoms[one], self->symptoms[other]));
+}
+
+/* Three bugs that look alike are less likely than one in what they share. */
+static bool is_widespread(const struct joiner *self, size_t at)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < self->rules->count; i++)
+        count += look_alike(self, at, i);
+    return count >= LEAST_SPREAD;
+}
+
+static bool are_one_bug(const struct joiner *self, size_t first, size_t second)
+{
+    struct trait one = self->rules->items[first].trait, other = self->rules->items[second].trait;
+    if (is_hazard(one) && is_hazard(other))
+        return one.other == other.other || one.value == other.value;
+    return are_akin(one.subject, other.subject) || (!is_plain(one) && same_detail(one, other)) ||
+           (look_alike(self, first, second) && is_widespread(self, first));
+}
+
+static double failing_share(const struct rule *rule)
+{
+    return (double)rule->failures.count / (double)(rule->failures.count + rule->passes);
+}
+
+static bool most_have(const struct joiner *self, const struct rule *rule, unsigned subject)
+{
+    size_t count = rule->failures.count < LARGEST_SAMPLE ? rule->failures.count : LARGEST_SAMPLE,
+           having = 0;
+    for (size_t i = 0; i < count; i++)
+        having += case_has_subject(self->facts,
+                                   rule->failures.items[i * rule->failures.count / count], subject);
+    return 10 * having >= 9 * count;
+}
+
+/* A few failures that step what an earlier rule blames, and that make a poor case of their own. */
+static bool strays_from(const struct joiner *self, size_t first, size_t second)
+{
+    const struct rule *earlier = &self->rules->items[first], *rule = &self->rules->items[second];
+    bool is_poor = failing_share(rule) < 0.5 || rule->trait.detail == DETAIL_VECTOR ||
+                   rule->failures.count <= 2;
+    return is_poor && STRAY_RATIO * rule->failures.count <= earlier->failures.count &&
+           most_have(self, rule, earlier->trait.subject);
+}
+
+/* Whether a title that has the first would gain nothing by the second. */
+static bool adds_nothing(struct trait first, struct trait second)
+{
+    return (first.subject == second.subject && (is_plain(first) || is_plain(second))) ||
+           (second.subject == ANY_SUBJECT && is_plain(second));
+}
+
+static void find_cluster(struct joiner *self, size_t at)
+{
+    self->cluster_of[at] = at;
+    for (size_t first = 0; first < at; first++)
+        if (!self->is_stray[first] &&
+            (strays_from(self, first, at) || are_one_bug(self, first, at))) {
+            self->cluster_of[at] = self->cluster_of[first];
+            self->is_stray[at] =
+                strays_from(self, first, at) ||
+                adds_nothing(self->rules->items[first].trait, self->rules->items[at].trait);
+            return;
+        }
+}
+
+static void put_detail(FILE *stream, const struct joiner *self, struct trait trait)
+{
+    uint32_t number = (uint32_t)trait.other << 16 | trait.value;
+    if (trait.detail == DETAIL_NAMED) {
+        struct word word = self->facts->words.items[number];
+        fprintf(stream, ", in cases named '%.*s'", word.length, word.text);
+    } else if (trait.detail == DETAIL_VECTOR) {
+        const struct vector_info *vector = self->report->cases[number].vector;
+        size_t length = strlen(vector->summary);
+        fprintf(stream, "%s: %.*s", vector->id,
+                (int)(length - (length && vector->summary[length - 1] == '.')), vector->summary);
+    } else {
+        char *text = detail_text(trait);
+        fputs(text, stream);
+        free(text);
+    }
+}
+
+static void put_rule(FILE *stream, const struct joiner *self, const struct rule *rule)
+{
+    struct trait second = rule->narrowing;
+    if (rule->trait.detail != DETAIL_VECTOR)
+        fputs(subject_name(rule->trait.subject), stream);
+    put_detail(stream, self, rule->trait);
+    if (!is_narrowed(rule))
+        return;
+    if (second.detail == DETAIL_FIELD && rule->trait.subject >= FIRST_OPERATION &&
+        second.subject < FIRST_OPERATION && form_is(&forms[second.subject], FORM_IN_HEADER))
+        second = (struct trait){rule->trait.subject, DETAIL_HEADER, second.which, second.subject,
+                                second.value};
+    bool is_own = second.subject == ANY_SUBJECT || (are_akin(rule->trait.subject, second.subject) &&
+                                                    second.subject >= rule->trait.subject);
+    if (is_plain(second) && is_own)
+        return;
+    if (!is_own)
+        fprintf(stream, ", in cases that have %s", subject_name(second.subject));
+    else if (!is_plain(rule->trait) && second.detail != DETAIL_NAMED &&
+             second.detail != DETAIL_CHECK)
+        fputs(" and", stream);
+    put_detail(stream, self, second);
+}
+
+static void put_subjects(FILE *stream, const struct cluster *cluster)
+{
+    LIST(unsigned) subjects = {0};
+    for (size_t i = 0; i < cluster->named.count; i++) {
+        size_t at = 0;
+        while (at < subjects.count && subjects.items[at] != cluster->named.items[i]->trait.subject)
+            at++;
+        if (at == subjects.count)
+            APPEND(subjects) = cluster->named.items[i]->trait.subject;
+    }
+    size_t shown = subjects.count <= MOST_NAMED + 1 ? subjects.count : MOST_NAMED;
+    for (size_t i = 0; i < shown; i++)
+        fprintf(stream, "%s%s",
+                !i                        ? ""
+                : i + 1 == subjects.count ? " and "
+                                          : ", ",
+                subject_name(subjects.items[i]));
+    if (shown < subjects.count)
+        fprintf(stream, " and %zu more", subjects.count - shown);
+    free(subjects.items);
+}
+
+static char *title_of(const struct joiner *self, const struct cluster *cluster)
+{
+    const struct rule *const *rules = cluster->named.items;
+    size_t count = cluster->named.count;
+    if (rules[0]->trait.subject == ANY_SUBJECT && rules[0]->trait.detail == DETAIL_NONE &&
+        !is_narrowed(rules[0]))
+        return copy_text(rules[0]->passes < cluster->failures.count
+                             ? "Nearly every case fails"
+                             : "Failures with nothing in common");
+    bool share_detail = count > 1;
+    for (size_t i = 0; i < count; i++)
+        share_detail &= same_detail(rules[0]->trait, rules[i]->trait);
+    char *title;
+    size_t size;
+    FILE *stream = allocated(open_memstream(&title, &size));
+    if (share_detail) {
+        put_subjects(stream, cluster);
+        put_detail(stream, self, rules[0]->trait);
+    }
+    for (size_t i = 0; !share_detail && i < count && i < MOST_NAMED; i++) {
+        fputs(i ? "; " : "", stream);
+        put_rule(stream, self, rules[i]);
+    }
+    if (!share_detail && count > MOST_NAMED)
+        fprintf(stream, "; and %zu more", count - MOST_NAMED);
+    fclose(stream);
+    title[0] = (char)toupper((unsigned char)title[0]);
+    return title;
+}
+
+static struct cluster gather_cluster(const struct joiner *self, size_t first)
+{
+    struct cluster cluster = {0};
+    for (size_t i = first; i < self->rules->count; i++) {
+        const struct rule *rule = &self->rules->items[i];
+        if (self->cluster_of[i] != first)
+            continue;
+        if (!self->is_stray[i])
+            APPEND(cluster.named) = rule;
+        for (size_t k = 0; k < rule->failures.count; k++)
+            APPEND(cluster.failures) = rule->failures.items[k];
+    }
+    cluster.title = title_of(self, &cluster);
+    cluster.symptom = shared_symptom(self->report, &cluster.failures);
+    return cluster;
+}
+
+cluster_list cluster_rules(const rule_list *rules, const struct facts *facts,
+                           const struct report *report)
+{
+    struct joiner self = {facts,
+                          report,
+                          rules,
+                          allocate(rules->count, sizeof(char *)),
+                          allocate(rules->count, sizeof(size_t)),
+                          allocate(rules->count, sizeof(bool))};
+    for (size_t i = 0; i < rules->count; i++)
+        self.symptoms[i] = shared_symptom(report, &rules->items[i].failures);
+    for (size_t i = 0; i < rules->count; i++)
+        find_cluster(&self, i);
+    cluster_list clusters = {0};
+    for (size_t i = 0; i < rules->count; i++) {
+        if (self.cluster_of[i] == i)
+            APPEND(clusters) = gather_cluster(&self, i);
+        free(self.symptoms[i]);
+    }
+    free(self.symptoms);
+    free(self.cluster_of);
+    free(self.is_stray);
+    return clusters;
+}
+
+void clusters_free(cluster_list *clusters)
+{
+    for (size_t i = 0; i < clusters->count; i++) {
+        free(clusters->items[i].named.items);
+        free(clusters->items[i].failures.items);
+        free(clusters->items[i].title);
+        free(clusters->items[i].symptom);
+    }
+    free(clusters->items);
+}

@@ -1,0 +1,399 @@
+#include "runner/cause/facts.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "isa/bits.h"
+#include "isa/float_format.h"
+#include "runner/select/walk.h"
+
+enum { WIDEST_NAMED_FIELD = 7, SEEN_SLOTS = 1024, MOST_RESULTS_CLASSED = 64 };
+
+struct gatherer {
+    struct facts *facts;
+    uint32_t stamp; /* the case's number plus one */
+    struct case_walk walk;
+    const struct action *decider; /* NULL in a pass */
+    unsigned maker;               /* the subject whose work a check is taken to see */
+    enum data_type result_type;
+    unsigned results_classed;
+    uint16_t recent[FARTHEST_DEPENDENCE]; /* subjects, by step */
+    struct {
+        uint64_t key;
+        uint32_t stamp;
+    } seen[SEEN_SLOTS]; /* so that a loop's facts are worked out once */
+};
+
+static void add(struct gatherer *self, struct trait trait)
+{
+    struct facts *facts = self->facts;
+    uint32_t fact = number_trait(&facts->numbering, trait);
+    if (fact == facts->last_case.count)
+        APPEND(facts->last_case) = 0;
+    if (facts->last_case.items[fact] != self->stamp)
+        APPEND(facts->of_cases) = fact;
+    facts->last_case.items[fact] = self->stamp;
+}
+
+#define ADD(self, ...) add(self, (struct trait){.subject = __VA_ARGS__})
+
+static bool is_new(struct gatherer *self, uint64_t key)
+{
+    size_t slot = key * UINT64_C(0x9e3779b97f4a7c15) >> 54;
+    if (self->seen[slot].key == key && self->seen[slot].stamp == self->stamp)
+        return false;
+    self->seen[slot].key = key;
+    self->seen[slot].stamp = self->stamp;
+    return true;
+}
+
+/* A set of enum value_class. TYPE_NONE is a GPR's integer. */
+static unsigned classes_of(uint64_t value, enum data_type type)
+{
+    unsigned bits = data_type_bits(type) ? data_type_bits(type) : 64;
+    if (!data_type_is_float(type)) {
+        value &= low_bits(bits);
+        return !value << VALUE_ZERO | (unsigned)(value >> (bits - 1)) << VALUE_NEGATIVE |
+               (value == UINT64_C(1) << (bits - 1)) << VALUE_MOST_NEGATIVE |
+               (value == low_bits(bits)) << VALUE_MINUS_ONE |
+               (bits > 32 && value >> 31 & 1) << VALUE_BIT_31 | (value >> 32 != 0) << VALUE_WIDE;
+    }
+    struct float_value number = float_decode(type, value);
+    if (number.kind >= FLOAT_QUIET_NAN)
+        return 1 << VALUE_NAN | (number.kind == FLOAT_SIGNALING_NAN) << VALUE_SIGNALING_NAN;
+    if (number.kind == FLOAT_ZERO)
+        return 1 << VALUE_ZERO | number.negative << VALUE_NEGATIVE_ZERO;
+    return number.negative << VALUE_NEGATIVE | (number.kind == FLOAT_INFINITE) << VALUE_INFINITE |
+           !(number.rank >> float_format(type)->fraction_bits) << VALUE_SUBNORMAL;
+}
+
+static void add_classes(struct gatherer *self, struct trait trait, unsigned classes)
+{
+    for (; classes; classes &= classes - 1) {
+        trait.value = __builtin_ctz(classes);
+        add(self, trait);
+    }
+}
+
+/* Of a scalar's operands, and unless it converts, of its result. */
+static enum data_type scalar_type(const struct form *form, uint64_t word)
+{
+    if (form->family != FAMILY_FSU || form->id == FORM_SCVTF || form->id == FORM_UCVTF)
+        return TYPE_NONE;
+    uint64_t code = form_value(form, word, FIELD_SrcType);
+    return code == 0 ? TYPE_FP64 : code == 1 ? TYPE_FP32 : TYPE_NONE;
+}
+
+static bool is_named_by_value(const struct field *field)
+{
+    bool selects_tile = field->name == FIELD_SrcTile0 || field->name == FIELD_SrcTile1;
+    return field->role == FIELD_IS_OTHER &&
+           (field_width(field) <= WIDEST_NAMED_FIELD || field->name == FIELD_SSR_ID) &&
+           field->name != FIELD_Mode && field->name != FIELD_Function && !selects_tile;
+}
+
+/* `trait` is of a value, and the detail that follows it of any value but 0. */
+static void add_fields(struct gatherer *self, struct trait trait, const struct form *form,
+                       uint64_t word)
+{
+    for (unsigned i = 0; i < form->field_count; i++) {
+        const struct field *field = form_field_at(form, i);
+        if (!is_named_by_value(field))
+            continue;
+        trait.which = field->name;
+        trait.value = field_bits(field, word);
+        add(self, trait);
+        if (trait.value && field_width(field) > 1)
+            ADD(self, trait.subject, trait.detail + 1, trait.which, trait.other);
+    }
+}
+
+static void add_outcome(struct gatherer *self, unsigned subject)
+{
+    const struct action *exec = self->walk.action;
+    ADD(self, subject);
+    ADD(self, subject, exec->fault ? DETAIL_TRAPS : DETAIL_COMPLETES);
+    if (exec->fault)
+        ADD(self, subject, DETAIL_FAULT, exec->fault);
+}
+
+static void add_circumstance(struct gatherer *self, unsigned subject, enum circumstance which,
+                             bool holds)
+{
+    if (holds)
+        ADD(self, subject, DETAIL_CIRCUMSTANCE, which);
+}
+
+static void add_registers(struct gatherer *self, unsigned subject)
+{
+    const struct form *form = self->walk.form;
+    uint64_t word = self->walk.action->value;
+    uint8_t sources[FORM_MAX_SOURCES], destinations[2];
+    unsigned source_count = form_sources(form, word, sources);
+    for (unsigned i = 0; i < source_count; i++)
+        add_circumstance(self, subject, WITH_QUEUE_SOURCE, sources[i] >= GPR_COUNT);
+    for (unsigned i = form_destinations(form, word, destinations); i--;) {
+        unsigned to = destinations[i];
+        add_circumstance(self, subject, WITH_QUEUE_DESTINATION, to >= PUSH_TO_U);
+        add_circumstance(self, subject, WITH_NO_DESTINATION,
+                         !to || (to >= GPR_COUNT && to < PUSH_TO_U));
+        add_circumstance(self, subject, WITH_SOURCE_AS_DESTINATION,
+                         to && to < GPR_COUNT && memchr(sources, (int)to, source_count));
+    }
+}
+
+static void add_word(struct gatherer *self, unsigned subject)
+{
+    const struct form *form = self->walk.form;
+    uint64_t word = self->walk.action->value;
+    const struct field *immediate = form_immediate(form);
+    add_outcome(self, subject);
+    if (form->id != subject || (form->id + 1 < FORM_COUNT && mnemonic_part(form + 1) == subject))
+        ADD(self, subject, DETAIL_FORM, form->id >> 8, .value = form->id & 0xff);
+    add_fields(self, (struct trait){.subject = subject, .detail = DETAIL_FIELD}, form, word);
+    add_circumstance(self, subject, WITH_NEGATIVE_IMMEDIATE,
+                     immediate && (int64_t)field_value(immediate, word) < 0);
+    if (form->family != FAMILY_CMD)
+        add_registers(self, subject);
+}
+
+static void add_dependence(struct gatherer *self, unsigned subject, enum field_name field,
+                           unsigned selector)
+{
+    const struct walked_register *source = &self->walk.registers[selector];
+    unsigned distance = self->walk.step - source->written_at;
+    if (!source->writer || distance > FARTHEST_DEPENDENCE)
+        return;
+    unsigned producer = mnemonic_part(source->writer),
+             through = selector < GPR_COUNT ? THROUGH_GPR : THROUGH_QUEUE;
+    if (!is_new(self, ~((uint64_t)subject << 40 | (uint64_t)producer << 24 | field << 8 | through |
+                        distance)))
+        return;
+    ADD(self, subject, DETAIL_DEPENDS, FIELD_NAME_COUNT, producer, distance);
+    const unsigned producers[] = {timing_group(producer), ANY_SUBJECT};
+    for (size_t i = 0; i < COUNT_OF(producers); i++) {
+        ADD(self, subject, DETAIL_DEPENDS, FIELD_NAME_COUNT, producers[i], 0);
+        ADD(self, subject, DETAIL_DEPENDS, FIELD_NAME_COUNT, producers[i], distance);
+        ADD(self, subject, DETAIL_DEPENDS, FIELD_NAME_COUNT, producers[i], distance | through);
+        ADD(self, subject, DETAIL_DEPENDS, field, producers[i], 0);
+        ADD(self, subject, DETAIL_DEPENDS, field, producers[i], distance);
+    }
+}
+
+static void add_operands(struct gatherer *self, unsigned subject)
+{
+    const struct form *form = self->walk.form;
+    uint64_t word = self->walk.action->value;
+    const struct walked_register *earlier = NULL;
+    for (unsigned i = 0; i < form->field_count; i++) {
+        const struct field *field = form_field_at(form, i);
+        if (field->role != FIELD_IS_SOURCE)
+            continue;
+        unsigned selector = field_bits(field, word) % WALK_REGISTERS;
+        const struct walked_register *source = &self->walk.registers[selector];
+        add_dependence(self, subject, field->name, selector);
+        if (!source->is_known || form->family == FAMILY_CMD)
+            continue;
+        unsigned classes = classes_of(source->value, scalar_type(form, word));
+        add_classes(self, (struct trait){subject, DETAIL_OPERAND, field->name, 0, 0}, classes);
+        add_classes(self, (struct trait){subject, DETAIL_OPERAND, FIELD_NAME_COUNT, 0, 0}, classes);
+        add_circumstance(self, subject, WITH_EQUAL_OPERANDS,
+                         earlier && earlier->value == source->value);
+        earlier = source;
+    }
+    if (form_is(form, FORM_READS_T1))
+        add_dependence(self, subject, FIELD_SrcL, NEWEST_OF_T);
+}
+
+static void add_neighbour(struct gatherer *self, struct trait trait)
+{
+    if (!is_new(self, ~((uint64_t)trait.subject << 40 | (uint64_t)trait.other << 24 |
+                        trait.detail << 16 | trait.value)))
+        return;
+    add(self, trait);
+    trait.value = 0;
+    add(self, trait);
+}
+
+static void add_neighbours(struct gatherer *self, unsigned subject)
+{
+    const struct case_walk *walk = &self->walk;
+    for (unsigned distance = 1; distance < FARTHEST_DEPENDENCE && distance <= walk->step;
+         distance++) {
+        unsigned earlier = self->recent[(walk->step - distance) % FARTHEST_DEPENDENCE];
+        add_neighbour(self,
+                      (struct trait){subject, DETAIL_FOLLOWS, 0, timing_group(earlier), distance});
+    }
+    uint8_t destinations[2];
+    for (unsigned i = form_destinations(walk->form, walk->action->value, destinations); i--;) {
+        const struct walked_register *old = &walk->registers[destinations[i] % WALK_REGISTERS];
+        unsigned distance = walk->step - old->written_at;
+        if (destinations[i] < GPR_COUNT && old->writer && distance <= FARTHEST_DEPENDENCE)
+            add_neighbour(self, (struct trait){subject, DETAIL_OVERWRITES, 0,
+                                               timing_group(mnemonic_part(old->writer)), distance});
+    }
+}
+
+static void add_type(struct gatherer *self, unsigned subject, enum data_type type)
+{
+    if (!data_type_bits(type))
+        return;
+    ADD(self, subject, DETAIL_TYPE, type);
+    ADD(self, subject, DETAIL_TYPE_CLASS, TYPES_OF_WIDTH, .value = data_type_bits(type));
+    ADD(self, subject, DETAIL_TYPE_CLASS,
+        data_type_is_float(type)            ? TYPES_FLOAT
+        : data_type_is_signed_integer(type) ? TYPES_SIGNED
+                                            : TYPES_UNSIGNED);
+}
+
+static void add_block(struct gatherer *self)
+{
+    const struct walked_block *block = &self->walk.block;
+    unsigned subject = FIRST_OPERATION + block->operation->id;
+    add_outcome(self, subject);
+    add_type(self, subject, block->type);
+    add_circumstance(self, subject, WITH_SPARE_COLUMNS, block->columns < block->physical_columns);
+    add_circumstance(self, subject, WITH_SEVERAL_ROWS, block->rows > 1);
+    add_circumstance(self, subject, WITH_SEVERAL_COLUMNS, block->columns > 1);
+    for (const struct walked_word *at = block->header + 1; at < block->header + block->header_count;
+         at++) {
+        if (form_is(at->form, FORM_SETS_DIMENSION))
+            continue;
+        unsigned command = mnemonic_part(at->form);
+        ADD(self, subject, DETAIL_COMMAND, .other = command);
+        add_fields(self, (struct trait){subject, DETAIL_HEADER, 0, command, 0}, at->form, at->word);
+    }
+    bool only_stores = block->operation->id == TILE_OP_TSTORE && self->maker >= FIRST_OPERATION &&
+                       self->maker < NO_INSTRUCTION;
+    self->maker = only_stores ? self->maker : subject;
+    self->result_type = block->type;
+}
+
+static void add_step(struct gatherer *self)
+{
+    const struct case_walk *walk = &self->walk;
+    const struct action *exec = walk->action;
+    unsigned subject = walk->form ? mnemonic_part(walk->form) : NO_INSTRUCTION;
+    bool is_scalar = walk->form && walk->form->family != FAMILY_CMD;
+    if (!walk->form)
+        add_outcome(self, subject);
+    else if (is_new(self, exec->value * FAULT_COUNT + exec->fault))
+        add_word(self, subject);
+    if (walk->form)
+        add_operands(self, subject);
+    if (walk->form && (is_scalar || !(walk->block.operation || form_starts_tile_block(walk->form))))
+        add_neighbours(self, subject);
+    if (walk_commits(walk)) {
+        add_block(self);
+    } else if (exec->fault ||
+               (is_scalar && (self->maker < FIRST_OPERATION || self->maker >= NO_INSTRUCTION))) {
+        self->maker = subject;
+        bool converts = form_is(walk->form, FORM_CONVERTS_TO_FLOAT | FORM_CONVERTS_TO_INTEGER);
+        self->result_type =
+            is_scalar && !converts ? scalar_type(walk->form, exec->value) : TYPE_NONE;
+    }
+    self->recent[walk->step % FARTHEST_DEPENDENCE] = subject;
+}
+
+static void add_check(struct gatherer *self)
+{
+    const struct action *check = self->walk.action;
+    if (check->state != STATE_GPR && !is_memory(check->state))
+        ADD(self, self->maker, DETAIL_CHECK, .other = check->state);
+    else if (self->results_classed++ < MOST_RESULTS_CLASSED)
+        add_classes(
+            self, (struct trait){.subject = self->maker, .detail = DETAIL_RESULT},
+            classes_of(check->value, check->type != TYPE_NONE ? check->type : self->result_type));
+}
+
+static void add_actions(struct gatherer *self, const struct test_case *test)
+{
+    self->maker = ANY_SUBJECT;
+    self->result_type = TYPE_NONE;
+    self->results_classed = 0;
+    for (begin_walk(&self->walk, test); walk_on(&self->walk);) {
+        const struct action *action = self->walk.action;
+        if (action->kind == ACTION_EXEC)
+            add_step(self);
+        else if (action->kind != ACTION_SET && (!self->decider || action == self->decider))
+            add_check(self);
+        if (action == self->decider)
+            break;
+    }
+}
+
+static void add_name(struct gatherer *self, const char *name)
+{
+    struct facts *facts = self->facts;
+    while (*name) {
+        int length = 0;
+        uint64_t hash = 0;
+        while (isalpha((unsigned char)name[length]))
+            hash = hash * 131 + (unsigned char)name[length++];
+        if (length > 3 && islower((unsigned char)name[1]) &&
+            !isdigit((unsigned char)name[length])) {
+            uint32_t number = number_of(&facts->word_numbering, hash);
+            if (number == facts->words.count)
+                APPEND(facts->words) = (struct word){name, length};
+            ADD(self, ANY_SUBJECT, DETAIL_NAMED, 0, number >> 16, number & 0xffff);
+        }
+        while (isalnum((unsigned char)name[length]))
+            length++;
+        name += length ? length : 1;
+    }
+}
+
+/* All that a stored report says of a case whose vector is not at hand. */
+static void add_labels(struct gatherer *self, const struct vector_info *vector)
+{
+    int part =
+        vector->mnemonics[0] && !vector->mnemonics[1] ? part_by_name(vector->mnemonics[0]) : -1;
+    if (part >= 0)
+        ADD(self, part);
+}
+
+const struct action *deciding_action(const struct test_case *test, const struct finding *finding)
+{
+    if (!test->action_count)
+        return NULL;
+    return &test->actions[finding->action && finding->action <= test->action_count &&
+                                  !test->outcomes
+                              ? finding->action - 1
+                              : test->action_count - 1];
+}
+
+void gather_facts(struct facts *facts, const struct report *report,
+                  const struct test_case *const *cases, const bool *is_failure)
+{
+    *facts = (struct facts){.starts = allocate(report->case_count + 1, sizeof(size_t))};
+    struct gatherer *self = allocate(1, sizeof *self);
+    self->facts = facts;
+    for (size_t i = 0, first = 0; i < report->case_count;
+         facts->starts[++i] = facts->of_cases.count) {
+        const struct case_result *result = &report->cases[i];
+        first = result->vector == report->cases[first].vector ? first : i;
+        if (!is_failure[i] && result->status != STATUS_PASS)
+            continue;
+        self->stamp = i + 1;
+        ADD(self, ANY_SUBJECT, DETAIL_VECTOR, 0, first >> 16, first & 0xffff);
+        add_name(self, result->name);
+        self->decider =
+            cases[i] && is_failure[i] ? deciding_action(cases[i], result->finding) : NULL;
+        if (cases[i])
+            add_actions(self, cases[i]);
+        else
+            add_labels(self, result->vector);
+    }
+    free(self);
+}
+
+void facts_free(struct facts *facts)
+{
+    numbering_free(&facts->numbering);
+    numbering_free(&facts->word_numbering);
+    free(facts->of_cases.items);
+    free(facts->starts);
+    free(facts->last_case.items);
+    free(facts->words.items);
+}

@@ -1,0 +1,46 @@
+/* The traits of a run's cases. A fact is a trait of one instruction; it implies the same trait of
+ * each group that has the instruction. */
+#ifndef RUNNER_CAUSE_FACTS_H
+#define RUNNER_CAUSE_FACTS_H
+
+#include "runner/cause/trait.h"
+
+/* Numbers distinct keys from 0. */
+struct numbering {
+    LIST(uint64_t) keys;
+    uint32_t *slots; /* a number plus one */
+    size_t slot_count;
+};
+
+uint32_t number_of(struct numbering *numbering, uint64_t key);
+void numbering_free(struct numbering *numbering);
+
+uint32_t number_trait(struct numbering *numbering, struct trait trait);
+struct trait trait_at(const struct numbering *numbering, uint32_t number);
+
+struct word {
+    const char *text;
+    int length;
+};
+
+struct facts {
+    struct numbering numbering;
+    LIST(uint32_t) of_cases;  /* each case's, one after another */
+    size_t *starts;           /* by case, and one more */
+    LIST(uint32_t) last_case; /* by fact: the last that had it, plus one */
+    struct numbering word_numbering;
+    LIST(struct word) words; /* of the cases' names */
+};
+
+/* `cases` has the test of each result, or NULL where that is not at hand. Only passes and the cases
+ * that `is_failure` marks get facts. A failure has those of the steps up to the one that decided.
+ */
+void gather_facts(struct facts *facts, const struct report *report,
+                  const struct test_case *const *cases, const bool *is_failure);
+
+void facts_free(struct facts *facts);
+
+/* The action at which a case with this finding was decided, or its last. NULL if it has none. */
+const struct action *deciding_action(const struct test_case *test, const struct finding *finding);
+
+#endif

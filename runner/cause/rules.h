@@ -1,0 +1,31 @@
+/* Finds the traits that tell a run's failures from its passes. Each rule is the one that gives the
+ * most information about the failures that earlier rules left. */
+#ifndef RUNNER_CAUSE_RULES_H
+#define RUNNER_CAUSE_RULES_H
+
+#include "runner/cause/facts.h"
+
+typedef LIST(uint32_t) case_numbers;
+
+struct rule {
+    struct trait trait;
+    struct trait narrowing; /* a second that its cases have; DETAIL_NONE of ANY_SUBJECT if none */
+    case_numbers failures;
+    size_t passes; /* that have the traits too */
+};
+
+typedef LIST(struct rule) rule_list;
+
+static inline bool is_narrowed(const struct rule *rule)
+{
+    return rule->narrowing.subject != ANY_SUBJECT || rule->narrowing.detail != DETAIL_NONE;
+}
+
+/* Each failure goes to one rule. Those past the last worth naming go to one of no trait. */
+rule_list find_rules(const struct facts *facts, const struct report *report,
+                     const bool *is_failure);
+
+/* Whether the case steps the subject, or one of the group. */
+bool case_has_subject(const struct facts *facts, uint32_t number, unsigned subject);
+
+#endif

@@ -1,0 +1,143 @@
+#include "runner/cause/trait.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "isa/assembler.h"
+#include "isa/syntax.h"
+
+static const char *const value_classes[] = {"zero",
+                                            "negative",
+                                            "the most negative number",
+                                            "-1",
+                                            "negative in 32 bits",
+                                            "wider than 32 bits",
+                                            "-0",
+                                            "subnormal",
+                                            "infinite",
+                                            "a NaN",
+                                            "a signaling NaN"};
+
+static const char *const circumstances[] = {"a negative immediate",
+                                            "equal operands",
+                                            "a source in a queue",
+                                            "a queue as its destination",
+                                            "its result discarded",
+                                            "a source as its destination",
+                                            "fewer valid columns than physical",
+                                            "several rows",
+                                            "several columns"};
+
+static char *field_text(struct trait trait, const char *command)
+{
+    const char *field = field_name_text(trait.which);
+    const char *name = trait.which == FIELD_DataType
+                           ? data_type_name(trait.value)
+                           : operand_code_name(usual_operand_kind(trait.which), trait.value);
+    if (trait.detail == DETAIL_FIELD_SET || trait.detail == DETAIL_HEADER_SET)
+        return format(" with %s%s%s other than 0", command, *command ? " " : "", field);
+    if (name && name[*name == '.'])
+        return format(" with %s%s%s = %s", command, *command ? " " : "", field,
+                      name + (*name == '.'));
+    return format(" with %s%s%s = %u", command, *command ? " " : "", field, trait.value);
+}
+
+static char *form_text(enum form_id id)
+{
+    char text[DISASSEMBLY_SIZE];
+    struct instruction plain = plain_instruction(id);
+    for (unsigned i = 0; i < forms[id].field_count; i++) {
+        const struct field *field = form_field_at(&forms[id], i);
+        if (field->assigned)
+            plain.word = field_insert(field, plain.word, __builtin_ctzll(field->assigned));
+    }
+    disassemble(plain, text);
+    return format(" in the form of '%s'", text);
+}
+
+static const char *operand_name(unsigned field)
+{
+    return field == FIELD_NAME_COUNT ? "an operand" : field_name_text(field);
+}
+
+static char *hazard_text(struct trait trait)
+{
+    unsigned distance = trait.value & DISTANCE_BITS;
+    char *when = distance ? format("at distance %u", distance) : copy_text("shortly before");
+    const char *earlier = subject_name(trait.other);
+    char *text = trait.detail == DETAIL_FOLLOWS ? format(" with %s %s", earlier, when)
+                 : trait.detail == DETAIL_OVERWRITES
+                     ? format(" overwriting the result of %s %s", earlier, when)
+                     : format(" with %s from %s %s%s", operand_name(trait.which), earlier, when,
+                              trait.value & THROUGH_GPR     ? ", through a GPR"
+                              : trait.value & THROUGH_QUEUE ? ", through a queue"
+                                                            : "");
+    free(when);
+    return text;
+}
+
+char *detail_text(struct trait trait)
+{
+    static const char *const type_classes[] = {"floating-point", "signed", "unsigned"};
+    switch (trait.detail) {
+    case DETAIL_TRAPS:
+        return copy_text(" where it must trap");
+    case DETAIL_FAULT:
+        return format(" where it must trap with %s", fault_name(trait.which));
+    case DETAIL_FORM:
+        return form_text(trait.which << 8 | trait.value);
+    case DETAIL_FIELD:
+    case DETAIL_FIELD_SET:
+        return field_text(trait, "");
+    case DETAIL_HEADER:
+    case DETAIL_HEADER_SET:
+        return field_text(trait, forms[trait.other].mnemonic);
+    case DETAIL_COMMAND:
+        return format(" with %s", forms[trait.other].mnemonic);
+    case DETAIL_TYPE:
+        return format(" on %s", data_type_name(trait.which));
+    case DETAIL_TYPE_CLASS:
+        return trait.which == TYPES_OF_WIDTH ? format(" on %u-bit types", trait.value)
+                                             : format(" on %s types", type_classes[trait.which]);
+    case DETAIL_CIRCUMSTANCE:
+        return format(" with %s", circumstances[trait.which]);
+    case DETAIL_OPERAND:
+        return format(" where %s is %s", operand_name(trait.which), value_classes[trait.value]);
+    case DETAIL_RESULT:
+        return format(" where the result is %s", value_classes[trait.value]);
+    case DETAIL_CHECK:
+        return format(", as seen in %s", state_table[trait.other].name);
+    case DETAIL_DEPENDS:
+    case DETAIL_OVERWRITES:
+    case DETAIL_FOLLOWS:
+        return hazard_text(trait);
+    default:
+        return copy_text("");
+    }
+}
+
+double trait_handicap(struct trait trait)
+{
+    static const double by_detail[DETAIL_COUNT] = {
+        [DETAIL_COMPLETES] = 0.001, [DETAIL_TRAPS] = 0.02,       [DETAIL_FAULT] = 0.015,
+        [DETAIL_FORM] = 0.04,       [DETAIL_FIELD] = 0.02,       [DETAIL_FIELD_SET] = 0.025,
+        [DETAIL_HEADER] = 0.06,     [DETAIL_HEADER_SET] = 0.065, [DETAIL_COMMAND] = 0.07,
+        [DETAIL_TYPE] = 0.018,      [DETAIL_TYPE_CLASS] = 0.03,  [DETAIL_CIRCUMSTANCE] = 0.04,
+        [DETAIL_OPERAND] = 0.04,    [DETAIL_RESULT] = 0.05,      [DETAIL_CHECK] = 0.08,
+        [DETAIL_DEPENDS] = 0.05,    [DETAIL_OVERWRITES] = 0.06,  [DETAIL_FOLLOWS] = 0.12,
+        [DETAIL_VECTOR] = 0.25,     [DETAIL_NAMED] = 0.25};
+    double handicap = by_detail[trait.detail];
+    if (is_hazard(trait)) /* a pipeline's bug is seldom one instruction's */
+        return handicap + 0.02 * (trait.subject < NO_INSTRUCTION) +
+               0.01 * (trait.subject > ANY_SUBJECT) + 0.02 * (trait.other < NO_INSTRUCTION) +
+               0.002 * !(trait.value & DISTANCE_BITS) + 0.005 * (trait.value > DISTANCE_BITS);
+    if (trait.subject < FIRST_OPERATION &&
+        form_is(&forms[trait.subject], FORM_IN_HEADER | FORM_COMMITS_BLOCK))
+        handicap += 0.01; /* they come with every tile operation */
+    if (trait.subject < FIRST_OPERATION &&
+        form_is(&forms[trait.subject], FORM_STARTS_TILE_BLOCK | FORM_SETS_DIMENSION))
+        handicap += 0.07; /* and these stand for whole sets of them */
+    return handicap + (trait.subject == ANY_SUBJECT  ? 0.04
+                       : trait.subject > ANY_SUBJECT ? 0.03
+                                                     : 0);
+}

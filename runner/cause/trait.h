@@ -1,0 +1,101 @@
+/* What a case can have in it: a subject, such as ADD or the loads, with a detail, such as a field's
+ * value. Causes are found by comparing the traits of failing cases with those of passing ones. */
+#ifndef RUNNER_CAUSE_TRAIT_H
+#define RUNNER_CAUSE_TRAIT_H
+
+#include "reports/result.h"
+#include "runner/select/parts.h"
+
+/* A subject is the part of a mnemonic or an operation, one of these, or a group from FIRST_GROUP.
+ */
+enum { NO_INSTRUCTION = FIRST_TYPE, ANY_SUBJECT, FIRST_GROUP, MOST_GROUPS_OF_ONE = 9 };
+
+enum detail {
+    DETAIL_NONE,
+    DETAIL_COMPLETES,
+    DETAIL_TRAPS,
+    DETAIL_FAULT,        /* which: the fault */
+    DETAIL_FORM,         /* which and value: the form */
+    DETAIL_FIELD,        /* which: the field; value */
+    DETAIL_FIELD_SET,    /* which: the field, which is not 0 */
+    DETAIL_HEADER,       /* which: a field of a command in its block; other: that form; value */
+    DETAIL_HEADER_SET,   /* the same, for any value but 0 */
+    DETAIL_COMMAND,      /* other: a form in its block */
+    DETAIL_TYPE,         /* which: the data type */
+    DETAIL_TYPE_CLASS,   /* which: enum type_class; value: for TYPES_OF_WIDTH */
+    DETAIL_CIRCUMSTANCE, /* which: enum circumstance */
+    DETAIL_OPERAND, /* which: the field, or FIELD_NAME_COUNT for any; value: enum value_class */
+    DETAIL_RESULT,  /* value: enum value_class */
+    DETAIL_CHECK,   /* other: the state */
+    DETAIL_DEPENDS, /* which: the field, or FIELD_NAME_COUNT; other: the producer; value: see below
+                     */
+    DETAIL_OVERWRITES, /* other: the earlier writer; value: the distance, or 0 */
+    DETAIL_FOLLOWS,    /* other: the earlier instruction; value: the distance, or 0 */
+    DETAIL_VECTOR,     /* other and value: the place of its first case in the report */
+    DETAIL_NAMED,      /* other and value: the number of a word in a case's name */
+    DETAIL_COUNT
+};
+
+/* The value of DETAIL_DEPENDS: a distance, or 0 for any up to the farthest, and these. */
+enum { FARTHEST_DEPENDENCE = 4, DISTANCE_BITS = 7, THROUGH_GPR = 8, THROUGH_QUEUE = 16 };
+
+enum type_class { TYPES_FLOAT, TYPES_SIGNED, TYPES_UNSIGNED, TYPES_OF_WIDTH };
+
+enum value_class {
+    VALUE_ZERO,
+    VALUE_NEGATIVE,
+    VALUE_MOST_NEGATIVE,
+    VALUE_MINUS_ONE,
+    VALUE_BIT_31,
+    VALUE_WIDE,
+    VALUE_NEGATIVE_ZERO,
+    VALUE_SUBNORMAL,
+    VALUE_INFINITE,
+    VALUE_NAN,
+    VALUE_SIGNALING_NAN,
+    VALUE_CLASS_COUNT
+};
+
+enum circumstance {
+    WITH_NEGATIVE_IMMEDIATE,
+    WITH_EQUAL_OPERANDS,
+    WITH_QUEUE_SOURCE,
+    WITH_QUEUE_DESTINATION,
+    WITH_NO_DESTINATION,
+    WITH_SOURCE_AS_DESTINATION,
+    WITH_SPARE_COLUMNS,
+    WITH_SEVERAL_ROWS,
+    WITH_SEVERAL_COLUMNS,
+};
+
+struct trait {
+    uint16_t subject;
+    uint8_t detail, which;
+    uint16_t other, value;
+};
+
+static inline bool is_hazard(struct trait trait)
+{
+    return trait.detail >= DETAIL_DEPENDS && trait.detail <= DETAIL_FOLLOWS;
+}
+
+/* The groups that have the subject, ending with 0. ANY_SUBJECT is among them. */
+const uint16_t *groups_of(unsigned subject);
+
+/* For a producer: the narrowest group that says how long it takes, such as the loads. */
+unsigned timing_group(unsigned subject);
+
+/* Its family or engine. */
+unsigned home_group(unsigned subject);
+
+/* As in "ADD" or "a load". */
+const char *subject_name(unsigned subject);
+
+/* What follows the subject in a title, as in " with RMode = RTM"; empty for a plain one. It is not
+ * for DETAIL_VECTOR or DETAIL_NAMED. The caller frees it. */
+char *detail_text(struct trait trait);
+
+/* From 0 to 1: how much more than a plain instruction it must explain to be worth naming. */
+double trait_handicap(struct trait trait);
+
+#endif

@@ -1,0 +1,53 @@
+#!/usr/bin/python3
+"""Changes the words that a run steps, so that the model behind it has the bugs that are named:
+buggy.py BUG... | pto-avs serve"""
+
+import os
+import sys
+
+ILLEGAL = 0xffffffff
+ADDI, XOR, SUB, DATR = 0x15, 0x4005, 0x1005, 0x1023
+
+
+def is_form(word, match):
+    return word & 0x707f == match
+
+
+def rounds_down_as_to_zero(word):
+    return word - (1 << 15) if is_form(word, DATR) and word >> 15 & 7 == 3 else word
+
+
+def loads_halves_as_bytes(word):
+    """BSTART.TLOAD of FP16 starts one of U8."""
+    return word ^ (4 ^ 27) << 27 if word == 4 << 27 | 0x11181 else word
+
+
+BUGS = {
+    "rtm": rounds_down_as_to_zero,
+    "tload": loads_halves_as_bytes,
+    "xor": lambda word: word ^ XOR ^ 0x3005 if is_form(word, XOR) else word,
+    "sub-shift": lambda word: word & ~(31 << 27) if is_form(word, SUB) else word,
+    "only-addi": lambda word: word if is_form(word, ADDI) else None,
+    "traps-but-addi": lambda word: word if is_form(word, ADDI) else ILLEGAL,
+}
+
+
+def changed(line):
+    if b" step " not in line:
+        return line
+    number, _, name, length, digits = line.split()
+    word = int(digits, 16)
+    for bug in sys.argv[1:]:
+        word = BUGS[bug](word)
+    if word is None:
+        return number + b" get no.such.state 0 0"
+    return b"%s step %s %s %x" % (number, name, b"4" if word == ILLEGAL else length, word)
+
+
+held = b""
+while chunk := os.read(0, 1 << 16):
+    *lines, held = (held + chunk).split(b"\n")
+    sys.stdout.buffer.write(b"".join(changed(line) + b"\n" for line in lines))
+    sys.stdout.flush()
+    if lines and b" quit " in lines[-1]:
+        break

@@ -1,0 +1,125 @@
+#!/usr/bin/python3
+"""Likely causes, what to build next, and the headline."""
+
+import json
+import os
+import shlex
+import subprocess
+import time
+from pathlib import Path
+from xml.etree import ElementTree
+
+from harness import PROGRAM, ROOT, avs, cases_of, contains, equal, main, run_report
+from samples import FAILS, PASSES, vector
+from schemas import validate
+
+SERVE = f"{shlex.quote(str(PROGRAM))} serve"
+TILES = [ROOT / "vectors/tile" / name for name in ("TADD", "TCVT", "TLOAD", "TMUL", "TSTORE")]
+SCALARS = [ROOT / "vectors/scalar" / name for name in ("ADD", "ADDI", "FADD", "LDI", "SUB", "XOR")]
+PROFILE = "format: 1\nname: my <core>\nrevision: r7\nisa: 0.58.3\n"
+
+
+def core(*bugs):
+    return "--pipe", f"{shlex.join([str(Path(__file__).with_name('buggy.py')), *bugs])} | {SERVE}"
+
+
+def titles(report):
+    return [cause["title"] for cause in report["causes"]]
+
+
+def executed(report):
+    return {name for each in report["vectors"] for name in each.get("executed", [])}
+
+
+def test_one_bug_gives_one_cause_in_every_format():
+    report = run_report(*core("rtm"), "--mandatory", "--tap", "r.tap", "--junit", "r.xml", "--html",
+                        "r.html", *TILES, *SCALARS, status=1)
+    validate(report, "report")
+    equal(titles(report), ["B.DATR with RMode = RTM"])
+    cause, = report["causes"]
+    equal(cause["failures"], report["summary"]["fail"])
+    status = {(each["id"], case["name"]): case["status"]
+              for each in report["vectors"] for case in each["cases"]}
+    equal([status[cause[key]["id"], cause[key]["case"]]
+           for key in ("smallest_failure", "nearest_pass")], ["fail", "pass"])
+    again = subprocess.run(cause["smallest_failure"]["rerun"], shell=True, capture_output=True)
+    equal((again.returncode, again.stdout.splitlines()[1]), (1, b"1..1"))
+    for text in (Path("r.tap").read_text(), Path("r.html").read_text(),
+                 ElementTree.parse("r.xml").find(".//system-out").text):
+        contains(text, cause["title"])
+
+
+def test_two_bugs_give_two():
+    found = titles(run_report(*core("xor", "sub-shift"), "--mandatory", *SCALARS, status=1))
+    equal(found, ["XOR", "SUB with shamt other than 0"])
+
+
+def test_a_broken_load_is_not_blamed_on_what_it_feeds():
+    report = run_report(*core("tload"), "--mandatory", *TILES, status=1)
+    equal(titles(report), ["TLOAD on FP16"])
+    equal({case["blamed"] for case in cases_of(report) if "blamed" in case}, {"TLOAD"})
+
+
+def test_merged_shards_have_the_causes_of_the_whole_run():
+    flags = *core("xor", "sub-shift"), "--mandatory", *SCALARS
+    for index in 1, 2:
+        avs("run", "--shard", f"{index}/2", "--json", f"{index}.json", *flags, status=1)
+    avs("merge", "--json", "merged.json", "1.json", "2.json", status=1)
+    merged, whole = json.loads(Path("merged.json").read_text()), run_report(*flags, status=1)
+    equal((merged["causes"], merged["vectors"]), (whole["causes"], whole["vectors"]))
+
+
+def test_a_report_whose_vectors_are_gone_has_the_causes_that_its_labels_allow():
+    paths = [vector({"c": steps}, f"{name}.json", mnemonic=name)
+             for name, steps in (("ADD", PASSES), ("XOR", FAILS))]
+    avs("run", "--shard", "1/1", "--json", "1.json", *paths, status=1)
+    for path in paths:
+        os.remove(path)
+    contains(avs("merge", "1.json", status=1).stdout, "1. XOR (1 case")
+
+
+def test_diff_groups_its_changes_by_cause():
+    for name, bug in ("old", "xor"), ("new", "sub-shift"):
+        avs("run", *core(bug), "--mandatory", "--json", name, *SCALARS, status=1)
+    notes = [line.split(" ", 2)[2] for line in avs("diff", "old", "new", status=1).stdout.splitlines()
+             if line[0] == "#"]
+    equal(notes[:2], ["newly failing: SUB with shamt other than 0", "fixed: XOR"])
+
+
+def test_a_core_in_bring_up_is_credited_with_what_it_has_and_told_what_to_build():
+    for bug, status in ("only-addi", 3), ("traps-but-addi", 1):
+        report = run_report(*core(bug), "--mandatory", *SCALARS, status=status)
+        validate(report, "report")
+        equal(executed(report), {"ADDI"})
+        equal(titles(report)[0], "The target lacks instructions")
+        unlocks = {each["mnemonic"]: each["unlocks"] for each in report["missing"]}
+        assert {"ADD", "FADD", "LDI", "SUB", "XOR"} <= set(unlocks) and "ADDI" not in unlocks
+        equal(sum(unlocks.values()), report["causes"][0]["failures"])
+        assert report["missing"][0]["unlocks"] > report["missing"][-1]["unlocks"]
+        Path("p.yaml").write_text(PROFILE + report["offered_profile"])
+        contains(report["offered_profile"], "mnemonics: [ADDI]")
+        avs("run", *core(bug), "--mandatory", "--profile", "p.yaml", *SCALARS)
+
+
+def test_the_headline_says_whose_run_it_was_and_what_narrowed_it():
+    Path("p.yaml").write_text(PROFILE)
+    avs("run", "--pipe", SERVE, "--profile", "p.yaml", "--case", "a", "--tap", "r.tap", "--junit",
+        "r.xml", "--html", "r.html", vector({"a": PASSES, "b": PASSES}))
+    properties = ElementTree.parse("r.xml").iter("property")
+    for text in (Path("r.tap").read_text(), " ".join(each.get("value") for each in properties),
+                 Path("r.html").read_text().partition("<main")[0].replace("&#60;", "<")):
+        for part in ("for a selection of 1 of the suite's 2 cases", "other than the bundled suite",
+                     "my <core>, revision r7", "no reading shown", time.strftime("; %Y-")):
+            contains(text, part)
+
+
+def test_a_program_fails_with_its_disassembly_round_the_place():
+    program = "addi zero, 3, ->a0\naddi zero, 5, ->a1\nxor a0, a1, ->a2\naddi a2, 1, ->a3\n"
+    path = vector({"c": [{"run": program}, {"expect": {"a2": "6"}}]}, format=2, isa="0.58.3")
+    finding = cases_of(run_report(*core("xor"), "--tap", "r.tap", path, status=1))[0]["finding"]
+    equal([(line[0], line.split(": ")[1].split()[0]) for line in finding["listing"]],
+          [(" ", "addi"), (" ", "addi"), (">", "xor"), (" ", "addi")])
+    contains(Path("r.tap").read_text(), finding["listing"][2])
+
+
+main(globals())
