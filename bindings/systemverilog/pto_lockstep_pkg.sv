@@ -37,6 +37,9 @@ package pto_lockstep_pkg;
   } pto_retired_t;
 
   import "DPI-C" function chandle pto_dpi_load(string isa, string elf, output string why);
+  import "DPI-C" function int pto_dpi_segment(
+      string isa, string elf, int unsigned index, output longint unsigned address,
+      output longint unsigned size);
   import "DPI-C" function int pto_dpi_get(chandle machine, string name, longint unsigned index,
                                           output longint unsigned value);
   import "DPI-C" function int pto_dpi_set(chandle machine, string name, longint unsigned index,
@@ -78,6 +81,12 @@ package pto_lockstep_pkg;
     chandle machine = pto_dpi_load(Release, elf, why);
     if (machine == null) $fatal(1, "%s: %s", elf, why);
     return machine;
+  endfunction
+
+  // Where the file's bytes lie, to fill the core's memory. False past the last segment.
+  function automatic bit pto_segment(string elf, int unsigned index,
+                                     output longint unsigned address, output longint unsigned size);
+    return pto_dpi_segment(Release, elf, index, address, size) != 0;
   endfunction
 
   // The names are those of docs/state.md: "tpc", "gpr", or "mem64" with an address as the index.

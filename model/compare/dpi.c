@@ -15,6 +15,17 @@ struct pto_machine *pto_dpi_load(const char *release, const char *elf, const cha
     return NULL;
 }
 
+int pto_dpi_segment(const char *release, const char *elf, unsigned index, uint64_t *address,
+                    uint64_t *size)
+{
+    struct pto_program *program = NULL;
+    bool exists = !pto_read_elf(release, elf, &program, NULL) && index < program->segment_count;
+    *address = exists ? program->segments[index].address : 0;
+    *size = exists ? program->segments[index].size : 0;
+    pto_free_program(program);
+    return exists;
+}
+
 int pto_dpi_get(struct pto_machine *machine, const char *name, uint64_t index, uint64_t *value)
 {
     return pto_get(machine, pto_state(name), index, value) == PTO_SUCCESS;

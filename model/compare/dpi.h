@@ -12,6 +12,10 @@ struct logic_word {
 
 struct pto_machine *pto_dpi_load(const char *release, const char *elf, const char **why);
 
+/* False past the file's last segment, or if it cannot be read. */
+int pto_dpi_segment(const char *release, const char *elf, unsigned index, uint64_t *address,
+                    uint64_t *size);
+
 /* These return false if there is no such state. */
 int pto_dpi_get(struct pto_machine *machine, const char *name, uint64_t index, uint64_t *value);
 int pto_dpi_set(struct pto_machine *machine, const char *name, uint64_t index, uint64_t value);
