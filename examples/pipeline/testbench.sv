@@ -1,5 +1,5 @@
 // Runs one program on the core, until it stores to the finisher. docs/pipeline.md has the arguments.
-module testbench import types::*, bugs::*; (
+module testbench import types::*, bugs::*, pto_lockstep_pkg::*; (
     input logic clock
 );
   localparam word_t FINISHER = 64'h1000_9000;
@@ -15,6 +15,7 @@ module testbench import types::*, bugs::*; (
   core core (.*);
   memory memory (.*);
   tracer tracer (.*);
+  lockstep lockstep (.*);
 
   task automatic plant(string name);
     for (bug_t each = planted.next(); each != NONE; each = each.next())
@@ -31,10 +32,20 @@ module testbench import types::*, bugs::*; (
     return value;
   endfunction
 
+  function automatic void load_elf(string elf);
+    chandle machine = pto_load(elf);
+    longint unsigned first, size;
+    for (int unsigned segment = 0; pto_segment(elf, segment, first, size); segment++)
+      for (word_t at = first; at < first + size; at++) memory.bytes[24'(at)] = 8'(pto_get(machine, "mem8", at));
+    entry = pto_get(machine, "tpc");
+    pto_unload(machine);
+  endfunction
+
   initial begin
     if ($value$plusargs("bug=%s", text)) plant(text);
     if ($value$plusargs("hex=%s", text)) $readmemh(text, memory.bytes);
-    else if (text != "list") $fatal(1, "give the program as +hex=FILE");
+    else if ($value$plusargs("elf=%s", text) || $value$plusargs("lockstep=%s", text)) load_elf(text);
+    else if (text != "list") $fatal(1, "give the program as +hex=FILE, +elf=FILE or +lockstep=FILE");
     entry = address_argument("entry", entry);
     result_address = address_argument("result_address", 0);
     if (!$value$plusargs("result_size=%d", result_size)) result_size = 0;

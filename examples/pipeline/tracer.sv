@@ -1,37 +1,33 @@
-// Writes a commit trace to the file that +trace names.
+// What retires, as the members of a commit trace, which goes to the file that +trace names. A frame
+// command has a record for each of its micro-ops.
 module tracer import types::*; (
     input logic clock, reset,
     input retired_t retired
 );
+  wire valid = !reset && retired.valid;
+  wire word_t pc = retired.pc, insn = retired.bits, next_pc = retired.next_pc;
+  wire [3:0] len = retired.length, mem_size = 4'd1 << retired.size;
+  wire wb_valid = retired.destination != 0;
+  wire [4:0] wb_rd = retired.destination;
+  wire word_t wb_data = retired.result;
+  wire mem_valid = retired.loads || retired.stores, mem_is_store = retired.stores;
+  wire word_t mem_addr = retired.address, mem_wdata = retired.data, mem_rdata = retired.data;
+  wire trap_valid = retired.trap.valid;
+  wire [7:0] trap_cause = 8'(retired.trap.number);
+  wire word_t traparg0 = retired.trap.argument;
+
   int file = 0;
   string path;
-  retired_t whole = '0, merged;
-
   initial if ($value$plusargs("trace=%s", path)) file = $fopen(path, "w");
 
-  // A line has room for one write and one access, so a frame command shows its last of each.
-  always_comb begin
-    merged = retired;
-    if (retired.destination == 0 || retired.destination inside {[24:29]})
-      {merged.destination, merged.result} = {whole.destination, whole.result};
-    if (!retired.loads && !retired.stores)
-      {merged.loads, merged.stores, merged.size, merged.address, merged.data} =
-          {whole.loads, whole.stores, whole.size, whole.address, whole.data};
-  end
-
   always_ff @(posedge clock)
-    if (file != 0 && !reset && retired.valid) begin
-      whole <= retired.is_last ? '0 : merged;
-      if (retired.is_last) begin
-        $fwrite(file, "{\"pc\":%0d,\"insn\":%0d,\"len\":%0d,\"next_pc\":%0d,", merged.pc, merged.bits,
-                merged.length, merged.next_pc);
-        $fwrite(file, "\"wb_valid\":%0d,\"wb_rd\":%0d,\"wb_data\":%0d,", merged.destination != 0,
-                merged.destination, merged.result);
-        $fwrite(file, "\"mem_valid\":%0d,\"mem_is_store\":%0d,\"mem_addr\":%0d,\"mem_size\":%0d,",
-                merged.loads || merged.stores, merged.stores, merged.address, 1 << merged.size);
-        $fwrite(file, "\"mem_wdata\":%0d,\"mem_rdata\":%0d,", merged.data, merged.data);
-        $fwrite(file, "\"trap_valid\":%0d,\"trap_cause\":%0d,\"traparg0\":%0d}\n", merged.trap.valid,
-                merged.trap.number, merged.trap.argument);
-      end
+    if (file != 0 && valid) begin
+      $fwrite(file, "{\"pc\":%0d,\"insn\":%0d,\"len\":%0d,\"next_pc\":%0d,", pc, insn, len, next_pc);
+      $fwrite(file, "\"wb_valid\":%0d,\"wb_rd\":%0d,\"wb_data\":%0d,", wb_valid, wb_rd, wb_data);
+      $fwrite(file, "\"mem_valid\":%0d,\"mem_is_store\":%0d,\"mem_addr\":%0d,\"mem_size\":%0d,",
+              mem_valid, mem_is_store, mem_addr, mem_size);
+      $fwrite(file, "\"mem_wdata\":%0d,\"mem_rdata\":%0d,", mem_wdata, mem_rdata);
+      $fwrite(file, "\"trap_valid\":%0d,\"trap_cause\":%0d,\"traparg0\":%0d}\n", trap_valid,
+              trap_cause, traparg0);
     end
 endmodule

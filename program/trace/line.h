@@ -11,7 +11,10 @@ enum { TRACE_PROBLEM_SIZE = 256, NAME_SLOTS = 512, WORD_SIZE = 16, MOST_UNREAD =
 /* A name at the top of a line, or within one of its objects. */
 struct known_name {
     const char *key; /* the last part of `spelling`; NULL in a free slot */
-    size_t length;
+    struct key_ends {
+        uint64_t head, tail; /* they hold all of a key of up to 16 bytes */
+        size_t length;
+    } ends;
     const struct known_name *parent;
     const char *spelling;
     unsigned member; /* MEMBER_COUNT for an object that holds others */
