@@ -47,8 +47,11 @@ package pto_lockstep_pkg;
   import "DPI-C" function chandle pto_dpi_start(
       string isa, chandle machine, string checkpoint, string readings, string ignored,
       int unsigned context_lines, int loose_markers, longint unsigned stop_pc, output string why);
-  import "DPI-C" function int pto_dpi_retire(chandle check, longint unsigned cycle,
-                                             pto_retired_t retired, longint unsigned order);
+  import "DPI-C" function int pto_dpi_retire(
+      chandle check, longint unsigned cycle, order, pc, next_pc, insn, wb_data, mem_addr, mem_wdata,
+      mem_rdata, traparg0, int unsigned rest);
+  import "DPI-C" function int pto_dpi_retire_unknown(chandle check, longint unsigned cycle, order,
+                                                     pto_retired_t retired);
   import "DPI-C" function int pto_dpi_tile_element(
       chandle check, longint unsigned cycle, int unsigned result, longint unsigned index,
       longint unsigned element);
@@ -146,7 +149,12 @@ package pto_lockstep_pkg;
   // `order` is the core's own count of its instructions, if it has one.
   function automatic pto_verdict_e pto_retire(chandle check, longint unsigned cycle,
                                               pto_retired_t retired, longint unsigned order = None);
-    return pto_verdict_e'(pto_dpi_retire(check, cycle, retired, order));
+    if ($isunknown(retired))
+      return pto_verdict_e'(pto_dpi_retire_unknown(check, cycle, order, retired));
+    return pto_verdict_e'(pto_dpi_retire(
+        check, cycle, order, retired.pc, retired.next_pc, retired.insn, retired.wb_data,
+        retired.mem_addr, retired.mem_wdata, retired.mem_rdata, retired.traparg0,
+        32'(retired[$bits(retired)-1:512])));
   endfunction
 
   // The core took an interrupt in place of the instruction at pc.

@@ -20,7 +20,7 @@ void candidate_stops(struct candidate *candidate, enum fate fate, uint64_t stamp
     candidate->doubt = NULL;
 }
 
-static void remember(struct candidate *candidate, uint64_t stamp, bool has_record)
+static inline void remember(struct candidate *candidate, uint64_t stamp, bool has_record)
 {
     const struct pto_record *step = candidate->step;
     candidate->recent[candidate->recent_count++ % RECENT_STEPS] = (struct recent_step){
@@ -63,7 +63,7 @@ static bool may_lack_record(const struct candidate *candidate)
             (candidate->rules->options.loose_markers && is_marker(form_of(step))));
 }
 
-static bool may_have_parts(const struct candidate *candidate)
+static inline bool may_have_parts(const struct candidate *candidate)
 {
     const struct pto_record *step = candidate->step;
     const struct form *form = form_of(step);
@@ -90,8 +90,8 @@ static bool repeats_marker(const struct candidate *candidate, const struct pto_r
            is_marker(decode((struct instruction){before->word, before->length}));
 }
 
-__attribute__((cold)) static void note_difference(struct candidate *candidate,
-                                                  const struct pto_retired *record)
+__attribute__((noinline)) static void note_difference(struct candidate *candidate,
+                                                      const struct pto_retired *record)
 {
     const struct field_difference *difference = &candidate->comparison.difference;
     const struct pto_record *step = candidate->step;
@@ -116,23 +116,29 @@ __attribute__((cold)) static void note_difference(struct candidate *candidate,
 }
 
 /* The store to the finisher is known beforehand, so it shows nothing of the core's values. */
-static void count_agreement(struct candidate *candidate)
+static inline void count_agreement(struct candidate *candidate, uint32_t compared)
 {
     const uint32_t of_place = FIELD_BIT(PC) | FIELD_BIT(WORD) | FIELD_BIT(NEXT_PC);
     const uint32_t of_data = FIELD_BIT(LOADED) | FIELD_BIT(STORED) | FIELD_BIT(WRITE_VALUE);
-    const struct comparison *comparison = &candidate->comparison;
-    const struct pto_record *step = candidate->step;
     struct tally *tally = &candidate->tally;
     tally->agreed++;
-    tally->compared |= comparison->compared;
-    tally->compared_value |= comparison->compared & of_data && !step->finished && !step->open;
-    tally->unplaced += !(comparison->compared & of_place);
-    tally->unshown_effects += unshown_effects(comparison, step);
-    for (uint32_t fields = comparison->unchecked; fields; fields &= fields - 1)
+    tally->compared |= compared;
+    if (!tally->compared_value)
+        tally->compared_value =
+            compared & of_data && !candidate->step->finished && !candidate->step->open;
+    if (!(compared & of_place))
+        tally->unplaced++;
+}
+
+static void count_unchecked(struct candidate *candidate)
+{
+    struct tally *tally = &candidate->tally;
+    tally->unshown_effects += unshown_effects(&candidate->comparison, candidate->step);
+    for (uint32_t fields = candidate->comparison.unchecked; fields; fields &= fields - 1)
         tally->unchecked[__builtin_ctz(fields)]++;
 }
 
-static void note_end(struct candidate *candidate)
+static inline void note_end(struct candidate *candidate)
 {
     const struct pto_lockstep_options *options = &candidate->rules->options;
     if (candidate->step->finished ||
@@ -149,7 +155,8 @@ static void compare_part(struct candidate *candidate, const struct pto_retired *
     } else if (!last) {
         candidate->part = *record;
     } else {
-        count_agreement(candidate);
+        count_agreement(candidate, candidate->comparison.compared);
+        count_unchecked(candidate);
         if (candidate->open.span_count)
             follow_loads(&candidate->open, candidate->step, &candidate->comparison);
         note_end(candidate);
@@ -175,7 +182,7 @@ static void set_clocks(struct candidate *candidate)
     pto_set_clocks(candidate->history.now, rules->clocks.time, rules->clocks.cycles);
 }
 
-static bool step_model(struct candidates *all, struct candidate *candidate, uint64_t stamp)
+ALWAYS_INLINE bool step_model(struct candidates *all, struct candidate *candidate, uint64_t stamp)
 {
     struct pto_machine *machine = candidate->history.now;
     if (candidate->rules->clocks.are_known)
@@ -250,8 +257,16 @@ void take_record(struct candidates *all, struct candidate *candidate,
                                                       candidate->rules->clocks.are_known);
     }
     remember(candidate, record->stamp, true);
+    bool is_whole = !has_pc || !may_have_parts(candidate);
+    uint32_t compared = is_whole ? plain_agreement(candidate->step, record) : 0;
+    if (compared) {
+        count_agreement(candidate, compared);
+        note_end(candidate);
+        return;
+    }
+    all->await_parts |= !is_whole;
     candidate->comparison = (struct comparison){0};
-    compare_part(candidate, record, !has_pc || !may_have_parts(candidate));
+    compare_part(candidate, record, is_whole);
 }
 
 static enum pto_result raise_on(struct pto_machine *machine, const struct platform_trap *trap)

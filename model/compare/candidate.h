@@ -78,7 +78,8 @@ struct candidate {
 struct candidates {
     unsigned count;
     struct candidate *items[2 * MOST_CANDIDATES];
-    bool is_closed; /* the program has ended, so no other reading is tried */
+    bool await_parts; /* one of them may */
+    bool is_closed;   /* the program has ended, so no other reading is tried */
 };
 
 /* A trap in place of the instruction at `pc`. */
@@ -98,9 +99,9 @@ void take_record(struct candidates *all, struct candidate *candidate,
 void take_platform_trap(struct candidates *all, struct candidate *candidate,
                         const struct platform_trap *trap);
 
-__attribute__((format(printf, 4, 5), cold)) void candidate_stops(struct candidate *candidate,
-                                                                 enum fate fate, uint64_t stamp,
-                                                                 const char *pattern, ...);
+__attribute__((format(printf, 4, 5))) void candidate_stops(struct candidate *candidate,
+                                                           enum fate fate, uint64_t stamp,
+                                                           const char *pattern, ...);
 
 static inline const char *source_name(const struct rules *rules)
 {

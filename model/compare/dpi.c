@@ -2,7 +2,9 @@
 
 #include <string.h>
 
-#include "model/compare/fields.h"
+#include "model/compare/lockstep.h"
+
+enum { RETIRED_WORDS = 17 };
 
 struct pto_machine *pto_dpi_load(const char *release, const char *elf, const char **why)
 {
@@ -72,50 +74,72 @@ struct pto_lockstep *pto_dpi_start(const char *release, struct pto_machine *mach
     return lockstep;
 }
 
-/* x is 1 in `value`, and z is 0. */
-static inline void take_bits(struct pto_retired *record, enum pto_field field,
-                             struct logic_word word, unsigned lowest, unsigned width)
+/* The members of retired_t, from its lowest bits up. */
+struct packed_record {
+    uint64_t traparg0, mem_rdata, mem_wdata, mem_addr, wb_data, insn, next_pc, pc;
+    uint32_t rest;
+};
+
+static inline void take_fields(uint64_t fields[PTO_FIELD_COUNT], struct packed_record packed)
 {
-    uint32_t mask = (UINT32_C(1) << width) - 1;
-    record->value[field] = (word.value & ~word.unknown) >> lowest & mask;
-    record->unknown[field] = word.unknown >> lowest & mask;
+    fields[PTO_FIELD_TRAP_ARGUMENT] = packed.traparg0;
+    fields[PTO_FIELD_LOADED] = packed.mem_rdata;
+    fields[PTO_FIELD_STORED] = packed.mem_wdata;
+    fields[PTO_FIELD_ACCESS_ADDRESS] = packed.mem_addr;
+    fields[PTO_FIELD_WRITE_VALUE] = packed.wb_data;
+    fields[PTO_FIELD_WORD] = packed.insn;
+    fields[PTO_FIELD_NEXT_PC] = packed.next_pc;
+    fields[PTO_FIELD_PC] = packed.pc;
+    fields[PTO_FIELD_TRAP_NUMBER] = packed.rest & 0xff;
+    fields[PTO_FIELD_TRAP_VALID] = packed.rest >> 8 & 1;
+    fields[PTO_FIELD_ACCESS_SIZE] = packed.rest >> 9 & 0xf;
+    fields[PTO_FIELD_ACCESS_STORE] = packed.rest >> 13 & 1;
+    fields[PTO_FIELD_ACCESS_VALID] = packed.rest >> 14 & 1;
+    fields[PTO_FIELD_WRITE_REGISTER] = packed.rest >> 15 & 0x1f;
+    fields[PTO_FIELD_WRITE_VALID] = packed.rest >> 20 & 1;
+    fields[PTO_FIELD_LENGTH] = packed.rest >> 21 & 0xf;
 }
 
-static inline void take_doubleword(struct pto_retired *record, enum pto_field field,
-                                   const struct logic_word words[2])
+static inline int retire(struct pto_lockstep *lockstep, struct pto_retired *record, uint64_t cycle,
+                         uint64_t order)
 {
-    record->unknown[field] = (uint64_t)words[1].unknown << 32 | words[0].unknown;
-    record->value[field] =
-        ((uint64_t)words[1].value << 32 | words[0].value) & ~record->unknown[field];
+    record->stamp = cycle;
+    record->order = order;
+    record->has = EVERY_FIELD;
+    record->has_order = order != UINT64_MAX;
+    return pto_lockstep_retire(lockstep, record);
 }
 
-/* The last member of a packed structure has its lowest bits. */
-int pto_dpi_retire(struct pto_lockstep *lockstep, uint64_t cycle, const struct logic_word *retired,
-                   uint64_t order)
+int pto_dpi_retire(struct pto_lockstep *lockstep, uint64_t cycle, uint64_t order, uint64_t pc,
+                   uint64_t next_pc, uint64_t insn, uint64_t wb_data, uint64_t mem_addr,
+                   uint64_t mem_wdata, uint64_t mem_rdata, uint64_t traparg0, uint32_t rest)
 {
-    struct pto_retired record;
-    record.stamp = cycle;
-    record.order = order;
-    record.has = EVERY_FIELD;
-    record.has_order = order != UINT64_MAX;
-    record.from_decoder = false;
-    take_doubleword(&record, PTO_FIELD_TRAP_ARGUMENT, retired);
-    take_doubleword(&record, PTO_FIELD_LOADED, retired + 2);
-    take_doubleword(&record, PTO_FIELD_STORED, retired + 4);
-    take_doubleword(&record, PTO_FIELD_ACCESS_ADDRESS, retired + 6);
-    take_doubleword(&record, PTO_FIELD_WRITE_VALUE, retired + 8);
-    take_doubleword(&record, PTO_FIELD_WORD, retired + 10);
-    take_doubleword(&record, PTO_FIELD_NEXT_PC, retired + 12);
-    take_doubleword(&record, PTO_FIELD_PC, retired + 14);
-    take_bits(&record, PTO_FIELD_TRAP_NUMBER, retired[16], 0, 8);
-    take_bits(&record, PTO_FIELD_TRAP_VALID, retired[16], 8, 1);
-    take_bits(&record, PTO_FIELD_ACCESS_SIZE, retired[16], 9, 4);
-    take_bits(&record, PTO_FIELD_ACCESS_STORE, retired[16], 13, 1);
-    take_bits(&record, PTO_FIELD_ACCESS_VALID, retired[16], 14, 1);
-    take_bits(&record, PTO_FIELD_WRITE_REGISTER, retired[16], 15, 5);
-    take_bits(&record, PTO_FIELD_WRITE_VALID, retired[16], 20, 1);
-    take_bits(&record, PTO_FIELD_LENGTH, retired[16], 21, 4);
-    return pto_lockstep_retire(lockstep, &record);
+    if (!lockstep)
+        return PTO_VERDICT_BAD_INPUT;
+    take_fields(lockstep->known_record.value,
+                (struct packed_record){traparg0, mem_rdata, mem_wdata, mem_addr, wb_data, insn,
+                                       next_pc, pc, rest});
+    return retire(lockstep, &lockstep->known_record, cycle, order);
+}
+
+/* An x is 1 in `value`. */
+static struct packed_record part_of(const struct logic_word *words, bool unknown)
+{
+    uint64_t parts[RETIRED_WORDS / 2 + 1] = {0};
+    for (unsigned i = 0; i < RETIRED_WORDS; i++)
+        parts[i / 2] |= (uint64_t)(unknown ? words[i].unknown : words[i].value & ~words[i].unknown)
+                        << i % 2 * 32;
+    return (struct packed_record){parts[0], parts[1], parts[2], parts[3], parts[4],
+                                  parts[5], parts[6], parts[7], parts[8]};
+}
+
+int pto_dpi_retire_unknown(struct pto_lockstep *lockstep, uint64_t cycle, uint64_t order,
+                           const struct logic_word *retired)
+{
+    struct pto_retired record = {0};
+    take_fields(record.value, part_of(retired, false));
+    take_fields(record.unknown, part_of(retired, true));
+    return retire(lockstep, &record, cycle, order);
 }
 
 int pto_dpi_tile_element(struct pto_lockstep *lockstep, uint64_t cycle, unsigned result,

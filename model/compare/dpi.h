@@ -27,9 +27,13 @@ struct pto_lockstep *pto_dpi_start(const char *release, struct pto_machine *mach
                                    const char *ignored, unsigned context, int loose_markers,
                                    uint64_t stop_pc, const char **why);
 
-/* Takes the package's retired_t. An `order` of all ones is none. */
-int pto_dpi_retire(struct pto_lockstep *lockstep, uint64_t cycle, const struct logic_word *retired,
-                   uint64_t order);
+/* These take the package's pto_retired_t: in pieces, which is faster, or whole if it has x or z
+ * bits. `rest` has the members before pc. An `order` of all ones is none. */
+int pto_dpi_retire(struct pto_lockstep *lockstep, uint64_t cycle, uint64_t order, uint64_t pc,
+                   uint64_t next_pc, uint64_t insn, uint64_t wb_data, uint64_t mem_addr,
+                   uint64_t mem_wdata, uint64_t mem_rdata, uint64_t traparg0, uint32_t rest);
+int pto_dpi_retire_unknown(struct pto_lockstep *lockstep, uint64_t cycle, uint64_t order,
+                           const struct logic_word *retired);
 
 int pto_dpi_tile_element(struct pto_lockstep *lockstep, uint64_t cycle, unsigned result,
                          uint64_t index, uint64_t element);

@@ -32,15 +32,17 @@ static void feed_devices(struct pto_lockstep *self, const struct pto_retired *re
 static void follow_order(struct pto_lockstep *self, const struct pto_retired *record)
 {
     struct progress *progress = &self->progress;
-    bool is_next = !progress->records || record->order - progress->order <= 1;
-    if (progress->has_order && record->has_order && !is_next && !is_open(self))
+    bool is_first = !progress->records++;
+    if (!progress->has_order)
+        return;
+    bool is_next = is_first || record->order - progress->order <= 1;
+    if (record->has_order && !is_next && !is_open(self))
         decide_because(self, PTO_VERDICT_BAD_INPUT,
                        "the records are out of order, or some are lost: number %" PRIu64
                        ", at %s %" PRIu64 ", follows number %" PRIu64,
                        record->order, stamp_name(self), record->stamp, progress->order);
-    progress->has_order &= record->has_order && is_next;
+    progress->has_order = record->has_order && is_next;
     progress->order = record->order;
-    progress->records++;
 }
 
 static void follow_record(struct pto_lockstep *self, const struct pto_retired *record)
@@ -83,7 +85,8 @@ enum pto_verdict pto_lockstep_retire(struct pto_lockstep *lockstep,
         masked.has &= ~lockstep->rules.options.ignored;
         retired = &masked;
     }
-    if (is_running(lockstep) && end_all_parts(lockstep, retired))
+    if (is_running(lockstep) &&
+        (!lockstep->candidates.await_parts || end_all_parts(lockstep, retired)))
         follow_record(lockstep, retired);
     else if (is_open(lockstep))
         follow_drain(lockstep, retired);

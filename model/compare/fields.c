@@ -36,8 +36,8 @@ static inline bool agrees(const struct pto_retired *record, enum pto_field field
     return agrees_in(record, field, expected, UINT64_MAX);
 }
 
-__attribute__((cold)) static void note_difference(const struct pair *pair, enum pto_field field,
-                                                  uint64_t expected, uint64_t mask)
+__attribute__((noinline)) static void note_difference(const struct pair *pair, enum pto_field field,
+                                                      uint64_t expected, uint64_t mask)
 {
     if (!pair->comparison->differs)
         pair->comparison->difference =

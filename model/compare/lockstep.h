@@ -34,6 +34,7 @@ struct pto_lockstep {
     uint64_t end_pc;
     struct drain drain;
 
+    struct pto_retired known_record; /* dpi.c fills it in, and so need not clear `unknown` */
     struct pto_outcome outcome;
     char *text; /* of the outcome */
 };

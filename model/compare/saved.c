@@ -78,6 +78,7 @@ static void read_candidates(struct checkpoint *file, struct pto_lockstep *self, 
     struct readings required = self->rules.required_readings,
                     *saved = &self->rules.required_readings;
     transfer_progress(file, self);
+    self->candidates.await_parts = true;
     read_candidate(file, self, first, required);
     for (uint32_t i = 1; i < count && i < 2 * MOST_CANDIDATES && !file->why; i++)
         read_candidate(file, self, read_machine(file, release), required);

@@ -116,11 +116,13 @@ enum pto_verdict settle(struct pto_lockstep *self)
 bool end_all_parts(struct pto_lockstep *self, const struct pto_retired *record)
 {
     bool any = false;
+    self->candidates.await_parts = false;
     for (unsigned i = 0; i < self->candidates.count; i++) {
         struct candidate *candidate = self->candidates.items[i];
         if (candidate->awaits_parts) {
             any = true;
             end_parts(candidate, record);
+            self->candidates.await_parts |= candidate->awaits_parts;
         }
     }
     return !any || settle(self) == PTO_VERDICT_RUNNING;

@@ -7,19 +7,38 @@
 
 #include "support/text.h"
 
+enum { SAFE_DIGITS = 19 }; /* so many always fit in 64 bits */
+
 /* ---- Names ---- */
 
+static inline struct key_ends ends_of(const char *key, size_t length)
+{
+    struct key_ends ends = {.length = length};
+    if (length >= sizeof(uint64_t)) {
+        memcpy(&ends.head, key, sizeof ends.head);
+        memcpy(&ends.tail, key + length - sizeof ends.tail, sizeof ends.tail);
+    } else if (length >= sizeof(uint32_t)) {
+        uint32_t head, tail;
+        memcpy(&head, key, sizeof head);
+        memcpy(&tail, key + length - sizeof tail, sizeof tail);
+        ends.head = (uint64_t)tail << 32 | head;
+    } else {
+        while (length-- > 0)
+            ends.head = ends.head << 8 | (unsigned char)key[length];
+    }
+    return ends;
+}
+
+/* That of the key, or the free one where it belongs. */
 static inline struct known_name *
 slot_of(struct line_parser *parser, const struct known_name *parent, const char *key, size_t length)
 {
-    size_t slot = length ? length * 61 + (size_t)(unsigned char)key[0] * 23 +
-                               (size_t)(unsigned char)key[length / 2] * 7 +
-                               (unsigned char)key[length - 1]
-                         : 0;
-    for (;; slot++) {
+    struct key_ends ends = ends_of(key, length);
+    for (size_t slot = (ends.head + 3 * ends.tail) * 0x9e3779b97f4a7c15 >> 55;; slot++) {
         struct known_name *name = &parser->names[slot % NAME_SLOTS];
-        if (!name->key ||
-            (name->length == length && name->parent == parent && !memcmp(name->key, key, length)))
+        if (!name->key || (name->ends.head == ends.head && name->ends.tail == ends.tail &&
+                           name->ends.length == length && name->parent == parent &&
+                           (length <= 2 * sizeof ends.head || !memcmp(name->key, key, length))))
             return name;
     }
 }
@@ -30,10 +49,11 @@ static void add_name(struct line_parser *parser, const char *spelling, unsigned 
     const char *dot = strchr(spelling, '.'), *key = dot ? dot + 1 : spelling;
     struct known_name *parent = dot ? slot_of(parser, NULL, spelling, dot - spelling) : NULL;
     if (parent && !parent->key)
-        *parent = (struct known_name){spelling, dot - spelling, NULL, spelling, MEMBER_COUNT, 0};
+        *parent = (struct known_name){
+            spelling, ends_of(spelling, dot - spelling), NULL, spelling, MEMBER_COUNT, 0};
     struct known_name *name = slot_of(parser, parent, key, strlen(key));
     if (!name->key)
-        *name = (struct known_name){key, strlen(key), parent, spelling, member, rank};
+        *name = (struct known_name){key, ends_of(key, strlen(key)), parent, spelling, member, rank};
 }
 
 /* The user's names go first, and so win over any that is built in. */
@@ -82,9 +102,9 @@ static inline bool parse_digits(const char *digits, size_t length, uint64_t *val
     uint64_t sum = 0;
     for (size_t i = 0; i < length; i++) {
         unsigned digit = digits[i] - '0';
-        if (digit > 9 || __builtin_mul_overflow(sum, 10, &sum) ||
-            __builtin_add_overflow(sum, digit, &sum))
+        if (digit > 9 || (i >= SAFE_DIGITS && sum > (UINT64_MAX - digit) / 10))
             return false;
+        sum = 10 * sum + digit;
     }
     *value = sum;
     return length == 1 || (length && *digits != '0');
@@ -116,7 +136,8 @@ static int take_other(struct line_parser *parser, bool valid, uint64_t value)
     return parser->depth || refuse(parser, "a line must be one JSON object", "");
 }
 
-static inline int take(struct line_parser *parser, bool valid, uint64_t value, uint64_t unknown)
+__attribute__((always_inline)) static inline int take(struct line_parser *parser, bool valid,
+                                                      uint64_t value, uint64_t unknown)
 {
     const struct known_name *name = parser->name;
     parser->name = NULL;
@@ -154,8 +175,8 @@ static int on_boolean(void *parser, int value)
 
 static int on_number(void *parser, const char *text, size_t length)
 {
-    uint64_t value = 0;
-    bool valid = parse_decimal(text, length, &value);
+    uint64_t value = *text - '0';
+    bool valid = length == 1 || parse_decimal(text, length, &value);
     return take(parser, valid, value, 0);
 }
 

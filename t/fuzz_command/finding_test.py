@@ -25,6 +25,17 @@ for line in sys.stdin:
         held.append(line)
 """
 
+# Does as its first argument says on HL.LUI, whose low bits are these.
+TROUBLED_TARGET = """
+import os, sys, time
+for line in sys.stdin:
+    words = line.split()
+    if words[1] == "step" and int(words[4], 16) & 0x7f000f == 0x17000e:
+        time.sleep(0.1)
+        os.abort() if sys.argv[1] == "crash" else time.sleep(100)
+    print(line, end="", flush=True)
+"""
+
 
 def check_vectors(target, status=1, *flags):
     found = findings()
@@ -86,9 +97,10 @@ def test_a_batch_target_shrinks_in_few_batches():
 
 
 def test_a_crash_and_a_hang_are_findings():
-    for trouble, words in (("__builtin_trap();", "signal"), ("for (;;) ;", "timeout")):
-        limit = ["--timeout", 0.5, "--restarts", 0] if words == "timeout" else []
-        target = [*planted("scalar/alu.c", "value <<= 32;", trouble), *limit]
+    Path("troubled.py").write_text(TROUBLED_TARGET)
+    for trouble, words in (("crash", "exited"), ("hang", "timeout")):
+        limit = ["--timeout", 1, "--restarts", 0] if words == "timeout" else []
+        target = ["--pipe", f"/usr/bin/python3 -S troubled.py {trouble} | {SERVE}", *limit]
         done = avs("fuzz", *target, "--only", "scalar", "--count", 300, status=3)
         contains(done.stdout, words)
         [vector] = check_vectors(target, 3)

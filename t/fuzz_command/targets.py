@@ -8,17 +8,14 @@ import yaml
 from harness import PROGRAM, ROOT
 
 sys.path.append(str(ROOT / "tools"))
-from strength.build import Build  # noqa: E402
-from strength.faults import FAULTS, Fault  # noqa: E402
+from strength.faults import plant  # noqa: E402
 
 SERVE = f"{shlex.quote(str(PROGRAM))} serve"
 
 
-def planted(*fault):
-    """The flags for a model with a fault of tools/plant, or with (file, old text, new text)."""
-    path = Path("planted.so").resolve()
-    Build().plugin((Fault("an edit", *fault) if fault[1:] else FAULTS[fault[0]]).edit(), path)
-    return ["--plugin", path]
+def planted(fault):
+    """The flags for the model with a fault of tools/plant."""
+    return ["--plugin", plant(fault, Path("planted.so").resolve())]
 
 
 def filtered(script):

@@ -4,23 +4,24 @@
 import re
 from pathlib import Path
 
-from harness import PROGRAM, avs, contains, equal, main
-from targets import SERVE, filtered, findings, planted
+from harness import PROGRAM, ROOT, avs, contains, equal, main
+from targets import SERVE, filtered, findings
 
 PROFILE = 'format: 1\nname: small\nrevision: "1"\nisa: 0.58.3\n'
 
-# Each is another reading of the specification, or another choice that it allows.
-OTHER_READINGS = [
-    ("scalar", "block/frame.c", "STACK_POINTER = 2", "STACK_POINTER = 1"),
-    ("scalar", "block/lifecycle.c", "    return !m->block.active || commit_block(m, m->tpc);",
-     "uint64_t own = m->tpc; if (m->block.active && !commit_block(m, own)) return false;"
-     "if (m->tpc != own) m->step.next_tpc = m->tpc; return true;"),
-    ("tile", "numeric/transcendental.c",
-     "return round_and_pack(context, type, exponential(number_unpack(type, a)));",
-     "return round_and_pack(context, type, exponential(number_unpack(type, a)))"
-     " + (number_unpack(type, a).kind == FLOAT_FINITE);"),
-    ("tile", "tile/storage.c", "pad == PAD_ZERO || pad == PAD_NULL", "pad == PAD_ZERO"),
-]
+SIM = f"{PROGRAM} sim --result {{result}} {{elf}}"
+
+
+def allowed_readings():
+    """For each erratum with several, those that a certificate allows, the default first."""
+    text = (ROOT / "isa/errata.def").read_text()
+    groups = [re.findall(r'READING\(\w+, "([\w-]+)",[\sA-Z|]*ALLOWED', part)
+              for part in text.split("\nERRATUM(")]
+    return [group for group in groups if len(group) > 1]
+
+
+def serving(*readings):
+    return ["--pipe", f"{SERVE} --readings {','.join(readings)}"]
 
 
 def test_the_model_passes_through_a_pipe_and_the_programs_reach_far():
@@ -32,16 +33,37 @@ def test_the_model_passes_through_a_pipe_and_the_programs_reach_far():
     assert not Path("fuzz-findings").exists()
 
 
-def test_another_reading_of_an_open_point_passes():
-    Path("scalar").write_text(PROFILE + "features: [commands]\n")
-    Path("tile").write_text(PROFILE + "features: [commands]\n"
-                            "mnemonics: [TLOAD, TSTORE, TCMPS, TEXP, MGATHER_MASK]\n")
-    for kind, *edit in OTHER_READINGS:
-        avs("fuzz", *planted(*edit), "--only", kind, "--profile", kind, "--count", 200)
+def test_a_core_passes_whichever_allowed_sides_it_takes():
+    others = [group[1] for group in allowed_readings()]
+    assert len(others) > 25
+    for seed, readings in enumerate((others, others[::2], others[1::2])):
+        avs("fuzz", *serving(*readings), "--count", 700, "--seed", seed)
+
+
+def test_a_side_that_is_declared_or_ruled_is_tested():
+    Path("p.yaml").write_text(PROFILE + "mnemonics: [C.CMP.EQI]\n")
+    flags = ["fuzz", "--profile", "p.yaml", "--count", 20, *serving("empty-compare-traps")]
+    avs(*flags, "--readings", "empty-compare-traps")
+    avs(*flags, "--readings", "empty-compare-reads-zero", status=1)
+    Path("p.yaml").write_text(Path("p.yaml").read_text() + "readings: [empty-compare-reads-zero]\n")
+    avs(*flags, "--out", "declared", status=1)
+    contains(next(Path("declared").iterdir()).read_text(), "--readings empty-compare-reads-zero")
+    Path("p.yaml").write_text(PROFILE + "features: [commands]\n")
+    for ruled in ("start-drops-branch", "frames-use-r2"):
+        avs("fuzz", "--profile", "p.yaml", "--count", 60, "--findings", 0, *serving(ruled),
+            "--readings", "scalar-enters-body", status=1)
+
+
+def test_an_image_target_runs_every_program_and_loses_no_error():
+    Path("p.yaml").write_text(PROFILE + "mnemonics: [ADD]\n")
+    flags = ["fuzz", "--profile", "p.yaml", "--findings", 0, "--image"]
+    contains(avs(*flags, SIM, "--count", 2100).stdout, "2100 programs")
+    dies = "[ $(wc -c <{elf}) -lt 40000 ] || exit 7; "
+    contains(avs(*flags, dies + SIM, "--count", 100, status=3).stdout, "without a verdict")
 
 
 def test_a_core_that_runs_images_passes_but_not_with_the_small_preamble():
-    flags = ["fuzz", "--image", f"{PROGRAM} sim --result {{result}} {{elf}}", "--only", "scalar"]
+    flags = ["fuzz", "--image", SIM, "--only", "scalar"]
     contains(avs(*flags, "--count", 60, "--seed", 5).stdout, "cannot judge")
     contains(avs(*flags, "--count", 3, "--small-preamble", status=3).stdout, ": 0 pass")
 
@@ -63,7 +85,8 @@ def test_a_profile_bounds_the_words_the_state_and_the_memory():
 def test_a_target_that_gives_no_verdict_does_not_pass():
     for target, cause in ((filtered("1!s/ \\(ok\\|trap\\) .*/ unsupported 0/"), "0 pass"),
                           (filtered("300s/ \\(ok\\|trap\\) .*/ unsupported 0/"), "1 unsupported"),
-                          (["--pipe", "false"], "before it answered hello")):
+                          (["--pipe", "false"], "before it answered hello"),
+                          (["--pipe", f"{SERVE}; echo leak >&2; exit 9"], "last words: leak")):
         contains(avs("fuzz", *target, "--count", 10, status=3).stdout, cause)
     equal(findings(), {})
 
@@ -78,7 +101,10 @@ def test_bad_input():
 
 
 def test_each_exclusion_has_a_reason():
-    assert re.fullmatch(r"(\S.+\n    \S.+\.\n){20,}", avs("fuzz", "--exclusions").stdout)
+    listed = avs("fuzz", "--exclusions").stdout
+    assert re.fullmatch(r"(\S.+\n    \S.+\.\n)+", listed)
+    equal(listed.count("readings of erratum"), len(allowed_readings()))
+    assert "erratum 28 " not in avs("fuzz", "--exclusions", "--readings", "return-reads-ra").stdout
 
 
 main(globals())
