@@ -10,6 +10,7 @@ from targets import SERVE, filtered, findings
 PROFILE = 'format: 1\nname: small\nrevision: "1"\nisa: 0.58.3\n'
 
 SIM = f"{PROGRAM} sim --result {{result}} {{elf}}"
+RULED = ["--readings", "start-takes-branch"]  # it declares no side of an open erratum
 
 
 def allowed_readings():
@@ -37,7 +38,7 @@ def test_a_core_passes_whichever_allowed_sides_it_takes():
     others = [group[1] for group in allowed_readings()]
     assert len(others) > 25
     for seed, readings in enumerate((others, others[::2], others[1::2])):
-        avs("fuzz", *serving(*readings), "--count", 700, "--seed", seed)
+        avs("fuzz", *serving(*readings), "--count", 700, "--seed", seed, *RULED)
 
 
 def test_a_side_that_is_declared_or_ruled_is_tested():
@@ -50,8 +51,8 @@ def test_a_side_that_is_declared_or_ruled_is_tested():
     contains(next(Path("declared").iterdir()).read_text(), "--readings empty-compare-reads-zero")
     Path("p.yaml").write_text(PROFILE + "features: [commands]\n")
     for ruled in ("start-drops-branch", "frames-use-r2"):
-        avs("fuzz", "--profile", "p.yaml", "--count", 60, "--findings", 0, *serving(ruled),
-            "--readings", "scalar-enters-body", status=1)
+        avs("fuzz", "--profile", "p.yaml", "--count", 60, "--findings", 0, *serving(ruled), *RULED,
+            status=1)
 
 
 def test_an_image_target_runs_every_program_and_loses_no_error():

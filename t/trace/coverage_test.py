@@ -10,7 +10,7 @@ from schemas import validate_file
 
 
 def counts(*inputs, status=0, out="counts.json"):
-    avs("coverage", "--json", out, *inputs, status=status)
+    avs("coverage", "--readings", "default", "--json", out, *inputs, status=status)
     return json.loads(Path(out).read_text())
 
 
@@ -32,7 +32,7 @@ def test_dependences():
                     *[FILLER] * 4, "add a3, a3, ->a3")
     equal(found["results"], {"muldiv/alu/2", "alu/load/1"})
     equal(found["operands"], {"alu/second/gpr", "load/first/u"})
-    found = reached("div a0, a0, ->a1", "lui 1, ->a1", "j 4", "addi a1, 0, ->zero", "c.movr zero, ->a2")
+    found = reached("div a0, a0, ->a1", "lui 1, ->a1", "j 8", FILLER, "addi a1, 0, ->zero", "c.movr zero, ->a2")
     equal(found["writers"] - {"to-zero/2", "to-zero/3", "to-zero/4"},
           {"two/2", "over-a-slow-one/2", "across-a-branch/2", "to-zero/1"})
 

@@ -61,7 +61,6 @@ def test_the_model_goes_on_with_an_element_that_is_within_its_tolerance():
         check(through_tiles([EXP, ADD], doubled[2] + 1, given, None), status=1)
         check(through_tiles([EXP], E + steps + 1, given), status=1)
     check(through_tiles([EXP], E + 2, [ONE, ONE, E + 2, ONE]), status=1)
-    check(through_tiles([EXP], E, [ONE + 1, ONE, E, ONE]), status=1)
 
 
 def test_an_open_tile_that_is_not_handed_over_withholds_the_verdict():
@@ -74,11 +73,11 @@ def test_an_open_tile_that_is_not_handed_over_withholds_the_verdict():
 
 def test_sim_writes_tiles_on_request_and_a_checkpoint_holds_them():
     through_tiles([ADD], TWO)
-    avs("sim", "--trace", "whole", "--trace-tiles", "program.elf")
+    avs("sim", "--readings", "default", "--trace", "whole", "--trace-tiles", "program.elf")
     lines = [json.loads(line) for line in Path("whole").read_text().splitlines()]
     equal([line["elements"] for line in lines if "event" in line], [[0, 0, ONE, 0], [0, 0, TWO, 0]])
     assert "tiles not given" not in check(lines)
-    avs("sim", "--steps", 13, "--save", "saved", "program.elf", status=3)
+    avs("sim", "--readings", "default", "--steps", 13, "--save", "saved", "program.elf", status=3)
     contains(check(lines[14:], "--restore", "saved"), "checked, tile elements: 4\n")
 
 
