@@ -7,12 +7,9 @@
 /* The code of SrcRType that leaves the right source alone differs by family. */
 enum { UNMODIFIED_IN_ALU = 3, UNMODIFIED_IN_COMPARE = 0 };
 
-struct operand {
-    enum field_name name;
-    uint64_t value;
-};
+enum { LUI_SHIFT = 12, BASE_REACH = 0x4000, PE_MODE_ALL = 7 };
 
-static struct instruction encode(enum form_id id, const struct operand *operands, size_t count)
+struct instruction encode_form(enum form_id id, const struct field_setting *operands, size_t count)
 {
     struct instruction instruction = plain_instruction(id);
     for (size_t i = 0; i < count; i++)
@@ -20,12 +17,38 @@ static struct instruction encode(enum form_id id, const struct operand *operands
     return instruction;
 }
 
-#define ENCODE(id, ...)                                                                            \
-    encode(id, (struct operand[]){__VA_ARGS__}, COUNT_OF(((struct operand[]){__VA_ARGS__})))
-
 struct instruction jump_instruction(uint64_t from, uint64_t to)
 {
     return ENCODE(FORM_J, {FIELD_simm22, (to - from) >> 1});
+}
+
+struct instruction empty_binding(void)
+{
+    return ENCODE(FORM_B_IOT_SRC, {FIELD_L, true});
+}
+
+static struct tile_transfer transfer(enum form_id start, enum data_type type,
+                                     struct instruction binding, unsigned gpr)
+{
+    return (struct tile_transfer){{ENCODE(start, {FIELD_DataType, type}), binding,
+                                   ENCODE(FORM_B_IOR, {FIELD_RegSrc0, gpr}),
+                                   plain_instruction(FORM_C_BSTOP)}};
+}
+
+struct tile_transfer tile_load(enum data_type type, unsigned gpr, unsigned hand, unsigned size_code)
+{
+    return transfer(FORM_BSTART_TLOAD, type,
+                    ENCODE(FORM_B_IOT_DST, {FIELD_L, true}, {FIELD_PEMode, PE_MODE_ALL},
+                           {FIELD_DstTile, hand}, {FIELD_SizeCode, size_code}),
+                    gpr);
+}
+
+struct tile_transfer tile_store(enum data_type type, unsigned gpr, unsigned source)
+{
+    return transfer(FORM_BSTART_TSTORE, type,
+                    ENCODE(FORM_B_IOT_SRC, {FIELD_L, true}, {FIELD_PEMode, PE_MODE_ALL},
+                           {FIELD_SrcTile0, source}),
+                    gpr);
 }
 
 void emit(struct code *code, struct instruction instruction)
@@ -41,6 +64,18 @@ void skip_to(struct code *code, uint64_t address)
         APPEND(code->bytes) = 0;
 }
 
+uint64_t label(struct code *code)
+{
+    memset(code->bases, 0, sizeof code->bases);
+    return here(code);
+}
+
+void address_through(struct code *code, unsigned queue)
+{
+    label(code);
+    code->queue = queue;
+}
+
 void emit_plain(struct code *code, enum form_id id)
 {
     emit(code, plain_instruction(id));
@@ -51,9 +86,33 @@ void emit_jump(struct code *code, uint64_t to)
     emit(code, jump_instruction(here(code), to));
 }
 
-void emit_jump_to_register(struct code *code, unsigned gpr)
+void emit_with_source(struct code *code, enum form_id id, unsigned source)
 {
-    emit(code, ENCODE(FORM_JR, {FIELD_SrcL, gpr}));
+    emit(code, ENCODE(id, {FIELD_SrcL, source}));
+}
+
+struct operand_address {
+    unsigned base;
+    uint64_t offset; /* in units of the access */
+};
+
+static bool covers(struct base base, uint64_t address)
+{
+    return base.is_set && address - base.address + BASE_REACH < UINT64_C(2) * BASE_REACH;
+}
+
+/* Sets the base that was not used last, unless one is near enough. */
+static struct operand_address reach(struct code *code, uint64_t address)
+{
+    if (!code->queue && !covers(code->bases[code->latest_base], address))
+        code->latest_base ^= 1;
+    struct base *base = &code->bases[code->latest_base];
+    unsigned holder = code->queue ? code->queue : FIRST_BASE + code->latest_base;
+    if (!covers(*base, address)) {
+        *base = (struct base){address >> LUI_SHIFT << LUI_SHIFT, true};
+        emit_address(code, holder, base->address);
+    }
+    return (struct operand_address){source_of(holder), (address - base->address) / 8};
 }
 
 static uint64_t words_to(const struct code *code, uint64_t address)
@@ -61,14 +120,36 @@ static uint64_t words_to(const struct code *code, uint64_t address)
     return address / 4 - here(code) / 4;
 }
 
+static void emit_load_at(struct code *code, unsigned gpr, struct operand_address at)
+{
+    emit(code,
+         ENCODE(FORM_LDI, {FIELD_RegDst, gpr}, {FIELD_SrcL, at.base}, {FIELD_simm12, at.offset}));
+}
+
 void emit_load(struct code *code, unsigned gpr, uint64_t address)
 {
-    emit(code, ENCODE(FORM_HL_LD_PCR, {FIELD_RegDst, gpr}, {FIELD_simm, words_to(code, address)}));
+    if (code->pc_relative) {
+        emit(code,
+             ENCODE(FORM_HL_LD_PCR, {FIELD_RegDst, gpr}, {FIELD_simm, words_to(code, address)}));
+    } else if (gpr >= FIRST_BASE && gpr < GPR_COUNT) {
+        label(code);
+        emit_address(code, gpr, address);
+        emit_load_at(code, gpr, (struct operand_address){gpr, 0});
+    } else {
+        emit_load_at(code, gpr, reach(code, address));
+    }
 }
 
 void emit_store(struct code *code, unsigned gpr, uint64_t address)
 {
-    emit(code, ENCODE(FORM_HL_SD_PCR, {FIELD_SrcL, gpr}, {FIELD_simm, words_to(code, address)}));
+    if (code->pc_relative) {
+        emit(code,
+             ENCODE(FORM_HL_SD_PCR, {FIELD_SrcL, gpr}, {FIELD_simm, words_to(code, address)}));
+        return;
+    }
+    struct operand_address at = reach(code, address);
+    emit(code,
+         ENCODE(FORM_SDI, {FIELD_SrcL, gpr}, {FIELD_SrcR, at.base}, {FIELD_simm12, at.offset}));
 }
 
 void emit_load_32(struct code *code, unsigned gpr, unsigned base, unsigned offset)
@@ -88,6 +169,11 @@ void emit_add(struct code *code, unsigned gpr, unsigned source, unsigned immedia
          ENCODE(FORM_ADDI, {FIELD_RegDst, gpr}, {FIELD_SrcL, source}, {FIELD_uimm12, immediate}));
 }
 
+void emit_shift_left(struct code *code, unsigned gpr, unsigned source, unsigned bits)
+{
+    emit(code, ENCODE(FORM_SLLI, {FIELD_RegDst, gpr}, {FIELD_SrcL, source}, {FIELD_shamt, bits}));
+}
+
 void emit_get_system(struct code *code, unsigned gpr, unsigned address)
 {
     emit(code, ENCODE(FORM_HL_SSRGET, {FIELD_RegDst, gpr}, {FIELD_SSR_ID, address}));
@@ -105,17 +191,44 @@ void emit_operation(struct code *code, enum form_id id, unsigned gpr, unsigned l
                       {FIELD_SrcRType, modifier}));
 }
 
-void emit_constant(struct code *code, unsigned gpr, uint64_t value)
+static bool fits_32_bits(uint64_t value)
 {
-    uint64_t upper = value >> 12, lower = value & 0xfff;
-    if (value != (uint64_t)(int32_t)value) {
+    return value == (uint64_t)(int32_t)value;
+}
+
+static uint64_t upper_part(uint64_t value)
+{
+    return (int64_t)value >> LUI_SHIFT;
+}
+
+void emit_address(struct code *code, unsigned gpr, uint64_t value)
+{
+    uint64_t upper = upper_part(value), lower = value % (1 << LUI_SHIFT);
+    if (fits_32_bits(value)) {
+        if (upper)
+            emit(code, ENCODE(FORM_LUI, {FIELD_RegDst, gpr}, {FIELD_imm20, upper}));
+    } else if (code->pc_relative) {
         emit_pooled(code, gpr, value);
         return;
+    } else {
+        emit_address(code, gpr, upper);
+        emit_shift_left(code, gpr, source_of(gpr), LUI_SHIFT);
     }
-    if (upper)
-        emit(code, ENCODE(FORM_LUI, {FIELD_RegDst, gpr}, {FIELD_imm20, upper}));
     if (lower || !upper)
-        emit_add(code, gpr, upper ? gpr : ZERO, lower);
+        emit_add(code, gpr, upper ? source_of(gpr) : ZERO, lower);
+}
+
+size_t address_bytes(uint64_t value)
+{
+    return 8 + (fits_32_bits(value) ? 0 : address_bytes(upper_part(value)));
+}
+
+void emit_constant(struct code *code, unsigned gpr, uint64_t value)
+{
+    if (fits_32_bits(value))
+        emit_address(code, gpr, value);
+    else
+        emit_pooled(code, gpr, value);
 }
 
 static uint64_t pool_start(const struct code *code)

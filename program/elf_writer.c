@@ -1,27 +1,39 @@
 #include <libelf.h>
 #include <stddef.h>
 
-#include "runner/image/elf.h"
+#include "program/elf_writer.h"
 
 /* Section names and symbol names share one table. */
 static const struct names {
     char none[1], note[sizeof ".note.pto.isa"], image[sizeof ".image"];
     char symbols[sizeof ".symtab"], strings[sizeof ".strtab"];
-    char result[sizeof ELF_RESULT_SYMBOL], finisher[sizeof ELF_FINISHER_SYMBOL];
-} names = {"",        ".note.pto.isa",   ".image",           ".symtab",
-           ".strtab", ELF_RESULT_SYMBOL, ELF_FINISHER_SYMBOL};
+    char result[sizeof PTO_ELF_RESULT_SYMBOL], finisher[sizeof PTO_ELF_FINISHER_SYMBOL];
+} names = {"",
+           ".note.pto.isa",
+           ".image",
+           ".symtab",
+           ".strtab",
+           PTO_ELF_RESULT_SYMBOL,
+           PTO_ELF_FINISHER_SYMBOL};
 
 #define NAME(member) offsetof(struct names, member)
 
-static const struct note {
-    Elf64_Nhdr header;
-    char name[sizeof ELF_NOTE_NAME];
-    char identity[sizeof ELF_ISA_IDENTITY + 3]; /* with room for padding */
-} note = {{sizeof ELF_NOTE_NAME, sizeof ELF_ISA_IDENTITY - 1, ELF_NOTE_ISA_IDENTITY},
-          ELF_NOTE_NAME,
-          ELF_ISA_IDENTITY};
+enum { LONGEST_IDENTITY = 512 };
 
-enum { NOTE_BYTES = offsetof(struct note, identity) + (sizeof ELF_ISA_IDENTITY - 1 + 3) / 4 * 4 };
+struct note {
+    Elf64_Nhdr header;
+    char owner[sizeof PTO_ELF_NOTE_OWNER];
+    char identity[LONGEST_IDENTITY];
+};
+
+static struct note identity_note(void)
+{
+    struct note note = {.header = {.n_namesz = sizeof note.owner, .n_type = PTO_ELF_NOTE_TYPE},
+                        .owner = PTO_ELF_NOTE_OWNER};
+    note.header.n_descsz =
+        snprintf(note.identity, sizeof note.identity, "%s", bundled_release.elf_identity);
+    return note;
+}
 
 static size_t add_section(Elf *elf, Elf64_Shdr header, Elf_Type type, const void *bytes,
                           size_t size)
@@ -37,12 +49,17 @@ static size_t add_section(Elf *elf, Elf64_Shdr header, Elf_Type type, const void
 }
 
 /* The first sections are the note and the segments. Returns the index of the names. */
-static size_t add_sections(Elf *elf, const struct program *program, const Elf64_Sym symbols[3])
+static size_t add_sections(Elf *elf, const struct program *program, const Elf64_Sym symbols[3],
+                           const struct note *note)
 {
-    add_section(elf, (Elf64_Shdr){.sh_name = NAME(note), .sh_type = SHT_NOTE, .sh_addralign = 4},
-                ELF_T_NHDR, &note, NOTE_BYTES);
+    add_section(
+        elf,
+        (Elf64_Shdr){
+            .sh_name = NAME(note), .sh_type = SHT_NOTE, .sh_flags = SHF_ALLOC, .sh_addralign = 4},
+        ELF_T_NHDR, note,
+        offsetof(struct note, identity) + (size_t)(note->header.n_descsz + 3) / 4 * 4);
     for (size_t i = 0; i < program->segments.count; i++) {
-        const struct segment *segment = &program->segments.items[i];
+        const struct pto_segment *segment = &program->segments.items[i];
         add_section(elf,
                     (Elf64_Shdr){.sh_name = NAME(image),
                                  .sh_type = SHT_PROGBITS,
@@ -91,6 +108,7 @@ bool write_elf(FILE *stream, const struct program *program)
                                    .st_info = ELF64_ST_INFO(STB_GLOBAL, STT_NOTYPE),
                                    .st_shndx = SHN_ABS,
                                    .st_value = program->finisher}};
+    const struct note note = identity_note();
     elf_version(EV_CURRENT);
     Elf *elf = elf_begin(fileno(stream), ELF_C_WRITE, NULL);
     if (!elf)
@@ -100,10 +118,10 @@ bool write_elf(FILE *stream, const struct program *program)
     Elf64_Phdr *segments = allocated(elf64_newphdr(elf, count));
     header->e_ident[EI_DATA] = ELFDATA2LSB;
     header->e_type = ET_EXEC;
-    header->e_machine = ELF_MACHINE_PTO;
+    header->e_machine = PTO_ELF_MACHINE;
     header->e_version = EV_CURRENT;
     header->e_entry = program->entry;
-    header->e_shstrndx = add_sections(elf, program, symbols);
+    header->e_shstrndx = add_sections(elf, program, symbols, &note);
     bool laid_out = elf_update(elf, ELF_C_NULL) >= 0;
     describe_segments(elf, segments, count);
     bool written = laid_out && elf_update(elf, ELF_C_WRITE) >= 0;

@@ -5,6 +5,8 @@
 static size_t position_of(const footprint *cells, uint64_t address)
 {
     size_t low = 0, high = cells->count;
+    if (high && cells->items[high - 1].address <= address) /* most cases work upward */
+        low = high - 1;
     while (low < high) {
         size_t middle = (low + high) / 2;
         if (cells->items[middle].address < address / 8 * 8)
@@ -35,6 +37,25 @@ struct cell *claim_cell(footprint *cells, uint64_t address)
     return cell;
 }
 
+footprint copy_footprint(const footprint *cells)
+{
+    footprint copy = {0};
+    LIST_RESERVE(copy, cells->count + 1);
+    for (size_t i = 0; i < cells->count; i++)
+        APPEND(copy) = cells->items[i];
+    return copy;
+}
+
+bool is_vacant(const footprint *cells, uint64_t address, uint64_t size)
+{
+    for (; size--; address++) {
+        const struct cell *cell = find_cell(cells, address);
+        if (cell && (cell->data | cell->code) >> address % 8 & 1)
+            return false;
+    }
+    return true;
+}
+
 void reserve_data(footprint *cells, uint64_t address, uint64_t size)
 {
     for (uint64_t end = address + size, count; address < end; address += count) {
@@ -57,17 +78,11 @@ void place_data(footprint *cells, uint64_t address, unsigned size, uint64_t valu
         put_byte(cells, address, value)->data |= 1U << address % 8;
 }
 
-bool place_code(footprint *cells, uint64_t address, struct instruction code)
+void place_code(footprint *cells, uint64_t address, struct instruction code)
 {
-    for (unsigned i = 0; i < code.length; i++) {
-        const struct cell *cell = find_cell(cells, address + i);
-        unsigned byte = (address + i) % 8;
-        if (cell && (cell->data >> byte & 1 ||
-                     (cell->code >> byte & 1 &&
-                      (uint8_t)(cell->value >> 8 * byte) != (uint8_t)(code.word >> 8 * i))))
-            return false;
+    for (; code.length--; address++, code.word >>= 8) {
+        if (is_vacant(cells, address, 1))
+            put_byte(cells, address, code.word);
+        claim_cell(cells, address)->code |= 1U << address % 8;
     }
-    for (; code.length--; address++, code.word >>= 8)
-        put_byte(cells, address, code.word)->code |= 1U << address % 8;
-    return true;
 }

@@ -22,11 +22,15 @@ struct cell *find_cell(const footprint *cells, uint64_t address);
 /* The same, added if need be. */
 struct cell *claim_cell(footprint *cells, uint64_t address);
 
-/* Data is placed before any code. */
+footprint copy_footprint(const footprint *cells);
+
+/* Whether none of these bytes is in use. */
+bool is_vacant(const footprint *cells, uint64_t address, uint64_t size);
+
 void reserve_data(footprint *cells, uint64_t address, uint64_t size);
 void place_data(footprint *cells, uint64_t address, unsigned size, uint64_t value);
 
-/* False, with nothing placed, if the bytes hold data or other code. */
-bool place_code(footprint *cells, uint64_t address, struct instruction code);
+/* Bytes that are in use keep their value. */
+void place_code(footprint *cells, uint64_t address, struct instruction code);
 
 #endif

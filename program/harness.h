@@ -5,34 +5,38 @@
 #include "program/code.h"
 #include "program/leg.h"
 
-enum { ROOM_FOR_LEGS = HARNESS_BYTES - RESULT_OFFSET - 64 };
-
-enum { SYSREG_CORE_STATE = 0x20, SYSREG_EVBASE = 0xf01, SYSREG_TRAPNO, SYSREG_TRAPARG0 };
-enum { TRAP_RING_COUNT = 2, QUEUE_ENTRIES = 4, QUEUE_FILLER = 0xbad };
-
-static inline unsigned ring_register(unsigned ring, unsigned address)
-{
-    return ring << 12 | address;
-}
+enum { ROOM_FOR_LEGS = HARNESS_BYTES - RESULT_OFFSET - 1024 };
 
 /* Legs that run one after another from one reset. */
 struct image {
     struct leg *const *legs;
     size_t leg_count;
-    uint64_t seal; /* the first leg's; each later one's is one more */
+    uint64_t seal;       /* the first leg's; each later one's is one more */
+    bool expects_likely; /* the self-check wants each leg to fail that is likely to */
 
     struct program program;
     uint64_t *departures; /* for each leg, the address of the jump into its case */
 };
 
-uint64_t arrival_address(const struct board *board, enum arrival arrival);
+/* Where the harness is entered by that arrival of the leg. */
+uint64_t arrival_address(const struct board *board, const struct leg_end *end,
+                         enum arrival arrival);
+
+/* What must be the first instruction after the case; of length 0 if any may be. */
+struct instruction first_instruction(enum block_exit exit);
 
 /* The most that the leg adds to the harness. */
-size_t leg_bytes(const struct leg *leg);
+size_t leg_bytes(const struct leg *leg, const struct board *board);
 
 /* Fills in the second part. */
 void build_image(struct image *image, const struct board *board);
 void image_free(struct image *image);
+
+/* The most instructions that a correct core runs in it. */
+uint64_t image_instructions(const struct image *image);
+
+/* Empty code for the board. */
+struct code code_at(const struct board *board, uint64_t origin, uint64_t pool_end);
 
 /* A program with the board's addresses, and a result region that no seal fits. */
 void begin_program(struct program *program, const struct board *board, size_t slots);
@@ -40,7 +44,7 @@ void begin_program(struct program *program, const struct board *board, size_t sl
 /* Adds the data page and the cells. */
 void load_cells(struct program *program, const struct board *board, const footprint *cells);
 
-/* Puts a jump at the entry point, among the cells. Uses A0. */
+/* Puts a block's start and a jump at the entry point, among the cells. Uses A0. */
 void place_entry(footprint *cells, const struct board *board, uint64_t to);
 
 #endif

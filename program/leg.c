@@ -1,109 +1,230 @@
-/* Cuts a case into legs. */
+/* Cuts a case into legs, and finds the harness that suits each. */
 #include "program/leg.h"
 
 #include <stdlib.h>
 
-#include "program/harness.h"
+#include "program/dry_run.h"
 #include "program/placement.h"
 #include "program/self_check.h"
+#include "program/slots.h"
+#include "program/small_harness.h"
+
+/* The fewest bytes in an instruction of the harness, but for a few. */
+enum { INSTRUCTION_BYTES = 4, ROOM_FOR_LANDINGS = 4096 };
+
+static const char too_large[] = "it checks more than an image has room for";
+
+struct planner {
+    const struct path *path;
+    const struct board *board;
+    struct pto_machine *model;
+    struct observations observations; /* of the leg at hand */
+};
+
+/* One way to place a leg, and how it ran. */
+struct candidate {
+    struct leg leg;
+    struct dry_runs runs;
+    const char *reason; /* why it will not do */
+};
+
+static void candidate_free(struct candidate *candidate)
+{
+    free(candidate->leg.start.memory.items);
+    dry_runs_free(&candidate->runs);
+}
+
+static const char *unfaithful_reason(const struct board *board)
+{
+    return board->style.small_preamble
+               ? "it needs registers that the small preamble cannot set"
+               : "its words run differently when fetched from memory: an address holds two, or "
+                 "they fetch as others (erratum 12)";
+}
+
+static struct candidate try_harness(const struct planner *self, const struct leg *bare,
+                                    bool has_handler, enum block_exit exit)
+{
+    const struct board *board = self->board;
+    struct candidate tried = {.leg = *bare};
+    struct leg *leg = &tried.leg;
+    leg->start.memory = copy_footprint(&bare->start.memory);
+    leg->start.has_handler = has_handler;
+    leg->end.exit = exit;
+    tried.reason = board->style.small_preamble ? make_room_for_small_harness(leg, self->path, board)
+                                               : place_jumps(leg, self->path, board);
+    if (!tried.reason)
+        run_dry(&tried.runs, leg, self->path, self->observations, board, self->model);
+    if (tried.runs.flaws & FLAW_UNFAITHFUL)
+        tried.reason = unfaithful_reason(board);
+    return tried;
+}
+
+static bool can_exit(const struct board *board, enum block_exit exit)
+{
+    return exit == EXIT_BY_TRAP            ? is_known_to_take(board, READING_TRAP_SUSPENDS_BLOCK)
+           : exit == EXIT_BY_NEW_TARGET    ? board->can_retarget
+           : exit == EXIT_BY_EMPTY_BINDING ? board->has_tiles
+                                           : true;
+}
+
+/* A commit that the case did not ask for may make tiles, or do what no reading settles. */
+static enum block_exit nth_exit(const struct planner *self, const struct leg *leg, unsigned n)
+{
+    bool prefers_trap = leg->step_count && !ends_in_trap(leg) &&
+                        self->path->steps.items[leg->step_count - 1].leaves_tile_block;
+    return prefers_trap && n <= EXIT_BY_TRAP ? EXIT_BY_TRAP - n : n;
+}
+
+static struct candidate best_exit(const struct planner *self, const struct leg *bare,
+                                  bool has_handler)
+{
+    struct candidate best = {0};
+    for (unsigned n = 0, tries = 0; n < EXIT_COUNT; n++) {
+        enum block_exit exit = nth_exit(self, bare, n);
+        if (!can_exit(self->board, exit))
+            continue;
+        struct candidate tried = try_harness(self, bare, has_handler, exit);
+        bool is_better =
+            !tries++ || (!tried.reason && (best.reason || tried.runs.flaws < best.runs.flaws));
+        candidate_free(is_better ? &best : &tried);
+        if (is_better)
+            best = tried;
+        if (!best.reason && !best.runs.flaws)
+            break;
+    }
+    return best;
+}
+
+static struct candidate best_harness(const struct planner *self, const struct leg *bare)
+{
+    if (self->board->style.small_preamble)
+        return try_harness(self, bare, false, EXIT_NEVER);
+    struct candidate best = best_exit(self, bare, true);
+    if (!best.reason)
+        return best;
+    candidate_free(&best);
+    return best_exit(self, bare, false);
+}
+
+static void note_distortions(const struct planner *self, struct leg *leg, const uint64_t *slots)
+{
+    for (size_t i = 0; i < self->observations.count; i++) {
+        const struct observation *at = &self->observations.items[i];
+        uint64_t change = state_in(leg, slots, at->state, at->index) ^ at->on_model;
+        if (at->state == STATE_GPR ? (uint32_t)change : change)
+            APPEND(leg->results.distorted) = at->check;
+    }
+}
+
+static void note_mismatches(struct leg *leg, const struct dry_runs *runs)
+{
+    for (size_t i = 0; i < runs->slots.count; i++)
+        if (!conditions_hold(leg, runs->slots.items[i]))
+            APPEND(leg->results.mismatches) = slots_digest(leg, runs->slots.items[i]);
+    leg->results.likely_mismatch = runs->likely_slots && !conditions_hold(leg, runs->likely_slots);
+}
+
+static void isolate(struct leg *leg)
+{
+    leg->sharing.needs |= LASTING_ANYTHING;
+    leg->sharing.ends_image = true;
+}
+
+static const char *adopt_findings(const struct planner *self, struct leg *leg,
+                                  const struct dry_runs *runs)
+{
+    const struct board *board = self->board;
+    const uint64_t *slots = runs->slots.items[0];
+    leg->sharing = runs->sharing;
+    leg->sharing.ends_image |= runs->flaws & FLAW_STAYS_IN_BLOCK;
+    leg->end.restorations = runs->restorations;
+    leg->trap.is_seen =
+        ends_in_trap(leg) && !(runs->flaws & FLAW_TRAP_UNSEEN) && has_trap_registers(slots);
+    if (board->style.small_preamble)
+        note_distortions(self, leg, slots);
+    else if (!list_conditions(leg, self->observations, trap_ring(slots)) && board->style.self_check)
+        return "the self-check cannot make an inexact check of an unaligned word";
+    note_mismatches(leg, runs);
+    if (runs->flaws & (FLAW_STRAYS | FLAW_NEVER_ENDS) || leg_bytes(leg, board) > ROOM_FOR_LEGS)
+        isolate(leg);
+    leg->instructions = runs->instructions + leg_bytes(leg, board) / INSTRUCTION_BYTES;
+    return leg_bytes(leg, board) > ROOM_FOR_LEGS ? too_large : NULL;
+}
+
+/* The leg has its case, its steps and its trap. */
+static const char *complete(const struct planner *self, struct leg *leg)
+{
+    const char *reason = place_case(leg, self->path, self->observations, self->board);
+    if (reason)
+        return reason;
+    isolate(leg); /* until it is known what it can share */
+    struct board unchecked = *self->board;
+    unchecked.style.self_check = false;
+    if (leg_bytes(leg, &unchecked) > ROOM_FOR_LEGS - ROOM_FOR_LANDINGS)
+        return too_large;
+    struct candidate best = best_harness(self, leg);
+    free(leg->start.memory.items);
+    *leg = best.leg;
+    reason = best.reason ? best.reason : adopt_findings(self, leg, &best.runs);
+    dry_runs_free(&best.runs);
+    return reason;
+}
+
+static bool is_pinned_trap(const struct path_step *step)
+{
+    return is_trap(step) && !step->exec->in_program;
+}
 
 /* A trap is pinned to its step by a leg that stops just short of it. */
-static bool ends_a_leg(const struct exchange *exchange, const struct rehearsal *rehearsal,
-                       size_t steps_done)
+static bool ends_a_leg(const struct path *path, size_t steps_done)
 {
-    const struct rehearsed_step *steps = rehearsal->steps.items;
-    if (steps_done == rehearsal->steps.count ||
-        (steps_done && (steps[steps_done - 1].traps || steps[steps_done].traps)))
-        return true;
-    for (size_t at = steps_done ? steps[steps_done - 1].request : 0; at < steps[steps_done].request;
-         at++)
-        if (reads_core_state(&exchange->requests.items[at]))
-            return true;
-    return false;
+    const struct path_step *steps = path->steps.items;
+    return steps_done == path->steps.count ||
+           (steps_done &&
+            (is_pinned_trap(&steps[steps_done - 1]) || is_pinned_trap(&steps[steps_done])));
 }
 
-static void cut(struct exchange *exchange, const struct rehearsal *rehearsal, leg_list *legs)
+static struct leg begin_leg(const struct path *path, size_t step_count, size_t traps)
 {
-    for (size_t done = 0, first = 0; done <= rehearsal->steps.count; done++) {
-        if (!ends_a_leg(exchange, rehearsal, done))
+    const struct path_step *last = step_count ? &path->steps.items[step_count - 1] : NULL;
+    struct leg leg = {.test = path->test, .step_count = step_count};
+    if (last && is_trap(last))
+        leg.trap = (struct leg_trap){last->exec->fault, last->tpc, traps, false};
+    return leg;
+}
+
+static const char *cut(struct planner *self, leg_list *legs)
+{
+    const struct path *path = self->path;
+    const char *reason = NULL;
+    for (size_t done = 0, seen = 0, traps = 0; !reason && done <= path->steps.count; done++) {
+        size_t first = seen;
+        traps += done > 1 && is_trap(&path->steps.items[done - 2]);
+        while (seen < path->observations.count && path->observations.items[seen].step_count == done)
+            seen++;
+        if (seen == first && !ends_a_leg(path, done))
             continue;
-        const struct rehearsed_step *last = done ? &rehearsal->steps.items[done - 1] : NULL;
-        APPEND(*legs) = (struct leg){.exchange = exchange,
-                                     .first_step = first,
-                                     .step_count = done,
-                                     .last_request = last ? last->request : 0,
-                                     .last_tpc = last ? last->tpc : 0,
-                                     .traps = last && last->traps};
-        first = done;
+        self->observations = (struct observations){
+            seen > first ? &path->observations.items[first] : NULL, seen - first};
+        struct leg *leg = &APPEND(*legs);
+        *leg = begin_leg(path, done, traps);
+        reason = complete(self, leg);
     }
+    return reason;
 }
 
-static const char *share_out_readings(struct leg *leg, const struct leg *end,
-                                      const struct rehearsal *rehearsal)
-{
-    const struct exchange *exchange = leg->exchange;
-    struct leg *latest_trap = NULL;
-    for (size_t at = 0; at < exchange->requests.count; at++) {
-        const struct request *request = &exchange->requests.items[at];
-        if (leg + 1 < end && at == leg[1].last_request)
-            leg++;
-        if (leg->traps && at == leg->last_request)
-            latest_trap = leg;
-        if (!reads_core_state(request))
-            continue;
-        struct leg *reader = request->state == STATE_TRAP_ARGUMENT ? latest_trap : leg;
-        if (!reader)
-            return "it checks trap.argument before any trap";
-        APPEND(reader->readings) =
-            (struct readback){.request = at, .on_model = rehearsal->values[at]};
-    }
-    return NULL;
-}
-
-static void number_slots(struct leg *leg)
-{
-    leg->slot_count = FIXED_SLOTS;
-    for (size_t i = 0; i < leg->readings.count; i++) {
-        const struct request *request = request_of(leg, &leg->readings.items[i]);
-        if (request->state == STATE_GPR && !leg->gpr_slot[request->index])
-            leg->gpr_slot[request->index] = leg->slot_count++;
-    }
-    for (size_t i = 0; i < leg->memory.count; i++)
-        if (leg->memory.items[i].watched)
-            leg->memory.items[i].slot = leg->slot_count++;
-}
-
-static const char *complete(struct leg *leg, const struct rehearsal *rehearsal,
-                            const struct board *board, struct simulator *model)
-{
-    const char *reason = place_leg(leg, rehearsal, board, model);
-    if (reason)
-        return reason;
-    number_slots(leg);
-    if (board->style.self_check && (reason = list_conditions(leg)))
-        return reason;
-    /* The finisher speaks for a whole image, so nothing may depend on getting past this leg. */
-    leg->ends_image |= board->style.self_check && leg->may_derail;
-    if (leg_bytes(leg) > ROOM_FOR_LEGS)
-        leg->needs_reset = leg->ends_image = true;
-    return leg_bytes(leg) > ROOM_FOR_LEGS ? "it checks more than an image has room for" : NULL;
-}
-
-const char *plan_legs(struct exchange *exchange, const struct board *board, struct simulator *model,
-                      leg_list *legs)
+const char *plan_legs(const struct test_case *test, const struct board *board,
+                      struct pto_machine *model, leg_list *legs)
 {
     size_t first = legs->count;
-    struct rehearsal rehearsal;
-    const char *reason = rehearse(exchange, board->ram_base + SPARE_START, model, &rehearsal);
-    if (!reason) {
-        cut(exchange, &rehearsal, legs);
-        reason = share_out_readings(legs->items + first, legs->items + legs->count, &rehearsal);
-    }
-    for (size_t i = first; !reason && i < legs->count; i++)
-        reason = complete(&legs->items[i], &rehearsal, board, model);
+    struct path path;
+    const char *reason = follow_case(test, board, model, &path);
+    if (!reason)
+        reason = cut(&(struct planner){.path = &path, .board = board, .model = model}, legs);
     if (reason)
         drop_legs(legs, first);
-    rehearsal_free(&rehearsal);
+    path_free(&path);
     return reason;
 }
 
@@ -111,8 +232,9 @@ void drop_legs(leg_list *legs, size_t first)
 {
     while (legs->count > first) {
         struct leg *leg = &legs->items[--legs->count];
-        free(leg->memory.items);
-        free(leg->readings.items);
-        free(leg->conditions.items);
+        free(leg->start.memory.items);
+        free(leg->results.conditions.items);
+        free(leg->results.mismatches.items);
+        free(leg->results.distorted.items);
     }
 }

@@ -2,66 +2,65 @@
 
 #include <stdlib.h>
 
-#include "adapters/reference/reference.h"
 #include "program/harness.h"
-#include "support/text.h"
 
-/* Legs are packed in this order, so that those which must come first or last find a place. */
-enum turn { TURN_FIRST, TURN_BEFORE_QUEUES, TURN_ANY, TURN_LAST, TURN_COUNT };
+/* Legs are packed in this order, so that those which must come early or last find a place. */
+enum turn { TURN_FIRST, TURN_NEEDS, TURN_USES_UP, TURN_ANY, TURN_LAST, TURN_COUNT };
 
-static enum turn turn_of(const struct leg *leg)
+static enum turn turn_of(const struct sharing *leg)
 {
-    return leg->needs_reset          ? TURN_FIRST
-           : leg->ends_image         ? TURN_LAST
-           : leg->needs_empty_queues ? TURN_BEFORE_QUEUES
-                                     : TURN_ANY;
+    return leg->needs & LASTING_ANYTHING ? TURN_FIRST
+           : leg->needs & leg->spoils    ? TURN_USES_UP
+           : leg->needs                  ? TURN_NEEDS
+           : leg->ends_image             ? TURN_LAST
+                                         : TURN_ANY;
 }
 
-static bool fits(const struct load *load, const struct leg *leg, const struct board *board)
+static bool is_full(const struct load *load, const struct board *board)
 {
-    return !load->is_closed && load->legs.count < board->style.most_legs &&
-           !(leg->needs_empty_queues && load->queues_filled) &&
-           load->bytes + leg_bytes(leg) <= ROOM_FOR_LEGS;
+    return load->sharing.ends_image || load->legs.count >= board->style.most_legs;
 }
 
-static void pack_leg(struct packing *packing, struct leg *leg, const struct board *board)
+static bool fits(const struct load *load, const struct leg *leg, size_t bytes,
+                 const struct board *board)
 {
-    size_t at = leg->needs_reset ? packing->loads.count : 0;
-    while (at < packing->loads.count && !fits(&packing->loads.items[at], leg, board))
+    return !is_full(load, board) && load->bytes + bytes <= ROOM_FOR_LEGS &&
+           can_follow(&load->sharing, &leg->sharing, board);
+}
+
+/* The loads before `first` are full. */
+static void pack_leg(load_list *loads, size_t first, struct leg *leg, const struct board *board)
+{
+    size_t bytes = leg_bytes(leg, board);
+    size_t at = leg->sharing.needs & LASTING_ANYTHING ? loads->count : first;
+    while (at < loads->count && !fits(&loads->items[at], leg, bytes, board))
         at++;
-    if (at == packing->loads.count)
-        APPEND(packing->loads) = (struct load){0};
-    struct load *load = &packing->loads.items[at];
+    if (at == loads->count)
+        APPEND(*loads) = (struct load){0};
+    struct load *load = &loads->items[at];
     APPEND(load->legs) = leg;
-    load->bytes += leg_bytes(leg);
-    load->queues_filled |= leg->fills_queues;
-    load->is_closed = leg->ends_image;
+    load->bytes += bytes;
+    follow(&load->sharing, &leg->sharing);
 }
 
-void pack_cases(struct packing *packing, struct exchange *exchanges, size_t count,
-                const struct board *board)
+load_list pack_legs(const leg_list *legs, const struct board *board)
 {
-    struct simulator model;
-    simulator_open(&model, &reference_adapter);
-    *packing = (struct packing){0};
-    for (size_t i = 0; i < count; i++) {
-        const char *reason =
-            exchanges[i].problem ? NULL : plan_legs(&exchanges[i], board, &model, &packing->legs);
-        if (reason)
-            exchange_abandon(&exchanges[i], OUTCOME_DECLINED, format("no image: %s", reason));
+    load_list loads = {0};
+    size_t first = 0;
+    for (enum turn turn = 0; turn < TURN_COUNT; turn++) {
+        for (size_t i = 0; i < legs->count; i++) {
+            if (turn_of(&legs->items[i].sharing) == turn)
+                pack_leg(&loads, first, &legs->items[i], board);
+            while (first < loads.count && is_full(&loads.items[first], board))
+                first++;
+        }
     }
-    simulator_close(&model);
-    for (enum turn turn = 0; turn < TURN_COUNT; turn++)
-        for (size_t i = 0; i < packing->legs.count; i++)
-            if (turn_of(&packing->legs.items[i]) == turn)
-                pack_leg(packing, &packing->legs.items[i], board);
+    return loads;
 }
 
-void packing_free(struct packing *packing)
+void loads_free(load_list *loads)
 {
-    drop_legs(&packing->legs, 0);
-    free(packing->legs.items);
-    for (size_t i = 0; i < packing->loads.count; i++)
-        free(packing->loads.items[i].legs.items);
-    free(packing->loads.items);
+    for (size_t i = 0; i < loads->count; i++)
+        free(loads->items[i].legs.items);
+    free(loads->items);
 }

@@ -5,25 +5,19 @@
 #include "program/leg.h"
 
 /* How many cases are packed together. Their legs are in memory at once. */
-enum { CASES_IN_A_BATCH = 1024 };
+enum { CASES_IN_A_BATCH = 8192 };
 
 /* The legs of one image. Any of them may be left out, and the rest still run in this order. */
 struct load {
     LIST(struct leg *) legs;
     size_t bytes;
-    bool queues_filled, is_closed;
+    struct sharing sharing;
 };
 
-struct packing {
-    leg_list legs; /* those of a case stand together, in order */
-    LIST(struct load) loads;
-};
+typedef LIST(struct load) load_list;
 
-/* An exchange that cannot become an image is declined, with the reason. One that already has a
- * problem is passed over. */
-void pack_cases(struct packing *packing, struct exchange *exchanges, size_t count,
-                const struct board *board);
+load_list pack_legs(const leg_list *legs, const struct board *board);
 
-void packing_free(struct packing *packing);
+void loads_free(load_list *loads);
 
 #endif

@@ -3,7 +3,7 @@
 #define PROGRAM_PROGRAM_FILE_H
 
 #include "program/board.h"
-#include "runner/image/program.h"
+#include "program/program.h"
 
 enum program_form { PROGRAM_ELF, PROGRAM_RAW, PROGRAM_HEX, PROGRAM_FORM_COUNT };
 
@@ -13,7 +13,7 @@ extern const char *const program_form_names[PROGRAM_FORM_COUNT];
 /* The forms other than ELF hold RAM alone, and no entry point. Complains if that will not do. */
 bool form_suits_board(enum program_form form, const struct board *board);
 
-/* Sorts the segments. False with errno set. */
+/* Sorts the segments. False after a complaint. */
 bool write_program(const char *path, enum program_form form, struct program *program,
                    const struct board *board);
 

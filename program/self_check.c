@@ -4,6 +4,9 @@
 #include "suite/fields.h"
 #include "suite/judge.h"
 
+/* Upper bounds, with the constants. */
+enum { SELF_CHECK_BYTES = 256, CONDITION_BYTES = 14, OPERAND_BYTES = 18 };
+
 /* Bits of a slot. */
 struct place {
     uint32_t slot;
@@ -13,25 +16,26 @@ struct place {
 static void add(struct leg *leg, struct place place, uint64_t mask, uint64_t low, uint64_t span)
 {
     mask &= low_bits(place.bits);
-    APPEND(leg->conditions) = (struct condition){.slot = place.slot,
-                                                 .mask = mask << place.shift,
-                                                 .low = (low & mask) << place.shift,
-                                                 .span = span << place.shift};
+    APPEND(leg->results.conditions) = (struct condition){.slot = place.slot,
+                                                         .mask = mask << place.shift,
+                                                         .low = (low & mask) << place.shift,
+                                                         .span = span << place.shift};
 }
 
 /* Joins the elements of one word into one condition. */
 static void add_exact(struct leg *leg, struct place place, uint64_t value)
 {
     add(leg, place, UINT64_MAX, value, 0);
-    if (leg->conditions.count < 2)
+    if (leg->results.conditions.count < 2)
         return;
-    struct condition *added = &leg->conditions.items[leg->conditions.count - 1], *last = added - 1;
-    bool is_alternative = leg->conditions.count > 2 && last[-1].or_next;
+    struct condition *added = &leg->results.conditions.items[leg->results.conditions.count - 1],
+                     *last = added - 1;
+    bool is_alternative = leg->results.conditions.count > 2 && last[-1].or_next;
     if (last->slot != added->slot || last->span || is_alternative || last->mask & added->mask)
         return;
     last->mask |= added->mask;
     last->low |= added->low;
-    leg->conditions.count--;
+    leg->results.conditions.count--;
 }
 
 static bool judge_accepts(const struct action *check, uint64_t value)
@@ -57,7 +61,7 @@ static void add_alternative(struct leg *leg, struct place place, uint64_t mask, 
                             uint64_t span)
 {
     add(leg, place, mask, low, span);
-    leg->conditions.items[leg->conditions.count - 1].or_next = true;
+    leg->results.conditions.items[leg->results.conditions.count - 1].or_next = true;
 }
 
 /* The floats near a value are a run of codes, and perhaps another from the other zero on. */
@@ -112,56 +116,64 @@ static void add_check(struct leg *leg, struct place place, const struct action *
         if (allowance->ulp && !is_small)
             add_near(leg, place, check, value);
     }
-    leg->conditions.items[leg->conditions.count - 1].or_next = false;
+    leg->results.conditions.items[leg->results.conditions.count - 1].or_next = false;
 }
 
-static const char *add_memory_check(struct leg *leg, const struct request *get,
-                                    const struct action *check)
+/* False for an inexact check of an unaligned word, which gets no condition. */
+static bool add_memory_check(struct leg *leg, const struct observation *observation,
+                             const struct action *check)
 {
-    uint64_t address = get->index + check->lane_offset;
-    unsigned bits = check->lane_bytes ? 8 * check->lane_bytes : state_table[get->state].bits;
-    struct place place = {find_cell(&leg->memory, address)->slot, address % 8 * 8, bits};
+    uint64_t address = observation->index + check->lane_offset;
+    unsigned bits =
+        check->lane_bytes ? 8 * check->lane_bytes : state_table[observation->state].bits;
+    struct place place = {find_cell(&leg->start.memory, address)->slot, address % 8 * 8, bits};
     if (place.shift + bits <= 64) {
         add_check(leg, place, check);
-        return NULL;
+        return true;
     }
     if (check->allowance)
-        return "the self-check cannot make an inexact check of an unaligned word";
+        return false;
     place.bits = 64 - place.shift;
     add_exact(leg, place, check->value);
     add_exact(leg, (struct place){place.slot + 1, 0, bits - place.bits},
               check->value >> place.bits);
-    return NULL;
+    return true;
 }
 
-static const char *add_reading(struct leg *leg, const struct readback *reading)
+static struct place whole(uint32_t slot)
 {
-    const struct request *get = request_of(leg, reading);
-    const struct action unchanged = {.value = reading->on_model};
-    const struct action *check =
-        get->role == ROLE_AFTER ? &unchanged : action_of(leg, reading->request);
-    if (is_memory(get->state))
-        return add_memory_check(leg, get, check);
-    if (get->state == STATE_GPR)
-        add_check(leg, (struct place){leg->gpr_slot[get->index], 0, 64}, check);
-    else if (get->state == STATE_TRAP_ARGUMENT)
-        add_check(leg, (struct place){SLOT_TRAP_ARGUMENT + leg->ring, 0, 64}, check);
-    else if (!judge_accepts(check, leg->landing[leg->arrival]))
-        add(leg, (struct place){SLOT_ARRIVAL, 0, 64}, UINT64_MAX, ARRIVAL_COUNT, 0); /* never */
-    return NULL;
+    return (struct place){slot, 0, 64};
 }
 
-const char *list_conditions(struct leg *leg)
+static bool add_observation(struct leg *leg, const struct observation *observation, unsigned ring)
 {
-    const char *reason = NULL;
-    add_exact(leg, (struct place){SLOT_ARRIVAL, 0, 64}, leg->arrival);
-    if (leg->traps)
-        add(leg, (struct place){SLOT_TRAP_NUMBER + leg->ring, 0, 64}, TRAP_NUMBER_MASK,
-            fault_trap_number(action_of(leg, leg->last_request)->fault), 0);
-    for (size_t i = 0; !reason && i < leg->readings.count; i++)
-        if (request_of(leg, &leg->readings.items[i])->role != ROLE_BEFORE)
-            reason = add_reading(leg, &leg->readings.items[i]);
-    return reason;
+    const struct action unchanged = {.value = observation->on_model};
+    const struct action *check = observation->check ? observation->check : &unchanged;
+    if (is_memory(observation->state))
+        return add_memory_check(leg, observation, check);
+    if (observation->state == STATE_GPR)
+        add_check(leg, whole(leg->results.gpr_slot[observation->index]), check);
+    else if (observation->state == STATE_TRAP_ARGUMENT && leg->trap.is_seen)
+        add_check(leg, whole(SLOT_TRAP_ARGUMENT + ring), check);
+    else if (observation->state == STATE_TPC &&
+             !judge_accepts(check, leg->end.landing[leg->end.arrival]))
+        add(leg, whole(SLOT_ARRIVAL), UINT64_MAX, ARRIVAL_COUNT, 0); /* never */
+    return true;
+}
+
+bool list_conditions(struct leg *leg, struct observations observations, unsigned ring)
+{
+    bool is_complete = true;
+    add_exact(leg, whole(SLOT_ARRIVAL), leg->end.arrival);
+    if (leg->trap.is_seen) {
+        add(leg, whole(SLOT_EXIT_ARRIVAL), UINT64_MAX, ARRIVAL_NEXT, ARRIVAL_COUNT - ARRIVAL_NEXT);
+        add(leg, whole(SLOT_TRAP_NUMBER + ring), TRAP_NUMBER_MASK,
+            fault_trap_number(leg->trap.fault), 0);
+    }
+    for (size_t i = 0; i < observations.count; i++)
+        if (!observations.items[i].is_baseline)
+            is_complete &= add_observation(leg, &observations.items[i], ring);
+    return is_complete;
 }
 
 /* Leaves A0 zero if it holds. If it does not, A0 is 1 for a flag, and otherwise any other value. */
@@ -183,15 +195,30 @@ static void emit_mismatch(struct code *code, const struct condition *condition, 
     }
 }
 
-void emit_conditions(struct code *code, const struct leg *leg, bool on_trap_slots, uint64_t slots,
-                     uint64_t failures)
+size_t conditions_bytes(const struct leg *leg)
+{
+    size_t bytes = SELF_CHECK_BYTES;
+    for (size_t i = 0; i < leg->results.conditions.count; i++) {
+        const struct condition *condition = &leg->results.conditions.items[i];
+        bool compares = condition->span || condition->or_next || (i && condition[-1].or_next);
+        bytes += CONDITION_BYTES +
+                 (size_t)OPERAND_BYTES * (!!~condition->mask + !!condition->low + compares);
+    }
+    return bytes;
+}
+
+void emit_is_zero(struct code *code, unsigned gpr, unsigned source, unsigned scratch)
+{
+    emit_constant(code, scratch, 1);
+    emit_operation(code, FORM_CMP_LTU, gpr, source, scratch);
+}
+
+void emit_conditions(struct code *code, const struct leg *leg, uint64_t slots)
 {
     bool in_group = false;
-    emit_load(code, A2, failures);
-    for (size_t i = 0; i < leg->conditions.count; i++) {
-        const struct condition *condition = &leg->conditions.items[i];
-        if (on_trap_slots != (condition->slot > SLOT_TRAP_SEAL && condition->slot < FIXED_SLOTS))
-            continue;
+    emit_constant(code, A2, 0);
+    for (size_t i = 0; i < leg->results.conditions.count; i++) {
+        const struct condition *condition = &leg->results.conditions.items[i];
         emit_mismatch(code, condition, slots, in_group || condition->or_next);
         if (in_group)
             emit_operation(code, FORM_AND, A0, A0, A3);
@@ -201,5 +228,4 @@ void emit_conditions(struct code *code, const struct leg *leg, bool on_trap_slot
         else
             emit_operation(code, FORM_OR, A2, A2, A0);
     }
-    emit_store(code, A2, failures);
 }

@@ -1,19 +1,23 @@
-/* A leg's checks as instructions, for a machine that shows nothing but its finisher. They use no
- * block, since the case may have left one open that cannot commit (erratum 11). */
+/* A leg's checks as conditions on its slots, and as instructions for a machine that shows nothing
+ * but its finisher. Those use no block, since the case may have left one open that cannot commit.
+ */
 #ifndef PROGRAM_SELF_CHECK_H
 #define PROGRAM_SELF_CHECK_H
 
 #include "program/code.h"
 #include "program/leg.h"
+#include "program/path.h"
 
-enum { CONDITION_BYTES = 72 }; /* at most, with its constants */
+/* Fills in the leg's conditions; `ring` takes its trap. False if a check could not be made one. */
+bool list_conditions(struct leg *leg, struct observations observations, unsigned ring);
 
-/* Fills in the leg's conditions. Returns why that cannot be done, or NULL. */
-const char *list_conditions(struct leg *leg);
+/* The most that the self-check of the leg adds to the harness. */
+size_t conditions_bytes(const struct leg *leg);
 
-/* Makes the word at `failures` nonzero unless the conditions on the trap slots, or those on the
- * others, all hold. */
-void emit_conditions(struct code *code, const struct leg *leg, bool on_trap_slots, uint64_t slots,
-                     uint64_t failures);
+/* Leaves A2 zero if they all hold. Uses A0 to A3. */
+void emit_conditions(struct code *code, const struct leg *leg, uint64_t slots);
+
+/* Gives the GPR 1 or 0. */
+void emit_is_zero(struct code *code, unsigned gpr, unsigned source, unsigned scratch);
 
 #endif

@@ -7,46 +7,40 @@
 /* Upper bounds. The slots must lie within the reach of SWI's offset. */
 enum { PREAMBLE_BYTES = 8 * GPR_COUNT, EPILOGUE_BYTES = 160, WORD_BYTES = 24, MOST_WORDS = 960 };
 
+/* What it sets of a register. It could not test that LUI extends a sign. */
+enum { SMALL_REGISTER_BITS = INT32_MAX };
+
 static unsigned unwatched_gpr(const struct leg *leg)
 {
-    uint32_t watched = 1;
-    for (size_t i = 0; i < leg->readings.count; i++) {
-        const struct request *get = request_of(leg, &leg->readings.items[i]);
-        watched |= get->state == STATE_GPR ? 1U << get->index : 0;
-    }
-    return __builtin_ctz(~watched);
+    unsigned gpr = 1;
+    while (gpr < GPR_COUNT && leg->results.gpr_slot[gpr])
+        gpr++;
+    return gpr;
 }
 
-static bool is_vacant(const struct leg *leg, const struct board *board, uint64_t address,
-                      uint64_t size)
+static bool has_room(const struct leg *leg, const struct board *board, uint64_t address,
+                     uint64_t size)
 {
-    for (uint64_t at = address; at < address + size; at++) {
-        const struct cell *cell = find_cell(&leg->memory, at);
-        if (cell && (cell->data | cell->code) >> at % 8 & 1)
-            return false;
-    }
-    return is_free_for_cases(board, address, size);
+    return is_free_for_cases(board, address, size) && is_vacant(&leg->start.memory, address, size);
 }
 
-const char *make_room_for_small_harness(struct leg *leg, const struct rehearsal *rehearsal,
-                                        const struct board *board, uint64_t end)
+const char *make_room_for_small_harness(struct leg *leg, const struct path *path,
+                                        const struct board *board)
 {
-    uint64_t next = leg->start;
-    bool is_straight = true;
-    for (size_t i = 0; i < rehearsal->steps.count; i++) {
-        const struct rehearsed_step *step = &rehearsal->steps.items[i];
-        is_straight &= !step->traps && step->tpc == next;
-        next += step->instruction.length;
+    for (size_t i = 0; i < path->steps.count; i++) {
+        const struct path_step *step = &path->steps.items[i];
+        if (is_trap(step) || step->next_tpc != step->tpc + instruction_of(step).length)
+            return "the small preamble cannot follow a trap or a jump";
     }
-    if (!is_straight || (leg->step_count == rehearsal->steps.count && end != next))
-        return "the small preamble cannot follow a trap or a jump";
     size_t words = 0;
-    for (size_t i = 0; i < leg->memory.count; i++)
-        words += leg->memory.items[i].watched;
-    leg->landing[ARRIVAL_END] = end;
+    for (size_t i = 0; i < leg->start.memory.count; i++)
+        words += leg->start.memory.items[i].watched;
+    uint64_t end = leg->step_count ? path->steps.items[leg->step_count - 1].next_tpc : path->start;
+    leg->start.entry = path->start;
+    leg->end.landing[ARRIVAL_END] = end;
     bool fits = unwatched_gpr(leg) < GPR_COUNT && words <= MOST_WORDS &&
-                is_vacant(leg, board, leg->start - PREAMBLE_BYTES, PREAMBLE_BYTES) &&
-                is_vacant(leg, board, end, EPILOGUE_BYTES + WORD_BYTES * words);
+                has_room(leg, board, path->start - PREAMBLE_BYTES, PREAMBLE_BYTES) &&
+                has_room(leg, board, end, EPILOGUE_BYTES + WORD_BYTES * words);
     return fits ? NULL
                 : "the small preamble needs a spare GPR, and free RAM just before and after its "
                   "words";
@@ -59,10 +53,10 @@ static void emit_epilogue(struct code *code, const struct leg *leg, const struct
              from = slots == A2 ? A3 : A2;
     emit_constant(code, slots, result_address(board));
     for (unsigned gpr = 0; gpr < GPR_COUNT; gpr++)
-        if (leg->gpr_slot[gpr])
-            emit_store_32(code, gpr, slots, 8 * leg->gpr_slot[gpr]);
-    for (size_t i = 0; i < leg->memory.count; i++) {
-        const struct cell *cell = &leg->memory.items[i];
+        if (leg->results.gpr_slot[gpr])
+            emit_store_32(code, gpr, slots, 8 * leg->results.gpr_slot[gpr]);
+    for (size_t i = 0; i < leg->start.memory.count; i++) {
+        const struct cell *cell = &leg->start.memory.items[i];
         if (!cell->watched)
             continue;
         emit_constant(code, from, cell->address);
@@ -73,20 +67,18 @@ static void emit_epilogue(struct code *code, const struct leg *leg, const struct
     }
     emit_constant(code, value, (int32_t)seal);
     emit_store_32(code, value, slots, 8 * SLOT_SEAL);
-    emit_constant(code, value, FINISH_PASS);
+    emit_constant(code, value, PTO_FINISH_PASS);
     emit_finish(code, value, from, board->finisher);
 }
 
 void add_small_harness(struct program *program, const struct leg *leg, const struct board *board,
                        uint64_t seal)
 {
-    footprint cells = {0};
-    for (size_t i = 0; i < leg->memory.count; i++)
-        APPEND(cells) = leg->memory.items[i];
-    struct code preamble = {0}, epilogue = {.origin = leg->landing[ARRIVAL_END]};
+    footprint cells = copy_footprint(&leg->start.memory);
+    struct code preamble = {0}, epilogue = {.origin = leg->end.landing[ARRIVAL_END]};
     for (unsigned gpr = 1; gpr < GPR_COUNT; gpr++)
-        emit_constant(&preamble, gpr, leg->gpr[gpr]);
-    program->entry = preamble.origin = leg->start - preamble.bytes.count;
+        emit_constant(&preamble, gpr, leg->start.gpr[gpr] & SMALL_REGISTER_BITS);
+    program->entry = preamble.origin = leg->start.entry - preamble.bytes.count;
     emit_epilogue(&epilogue, leg, board, seal);
     move_into_cells(&preamble, &cells);
     move_into_cells(&epilogue, &cells);

@@ -4,14 +4,12 @@
 #define PROGRAM_SMALL_HARNESS_H
 
 #include "program/leg.h"
-#include "program/rehearsal.h"
+#include "program/path.h"
+#include "program/program.h"
 
-/* What it sets of a register. It could not test that LUI extends a sign. */
-enum { SMALL_REGISTER_BITS = INT32_MAX };
-
-/* `end` is TPC after the leg. Returns why there is no room, or NULL. */
-const char *make_room_for_small_harness(struct leg *leg, const struct rehearsal *rehearsal,
-                                        const struct board *board, uint64_t end);
+/* Returns why there is no room, or NULL. */
+const char *make_room_for_small_harness(struct leg *leg, const struct path *path,
+                                        const struct board *board);
 
 /* It fills in the low halves of the seal and of the GPRs' slots, and the slots of memory. */
 void add_small_harness(struct program *program, const struct leg *leg, const struct board *board,

@@ -74,6 +74,9 @@ static const char *wrong_answer(const struct describer *self)
     enum state state = self->request->state;
     enum cause cause = self->verdict.cause;
     struct reply reply = self->exchange->replies.items[self->verdict.request];
+    if (cause == CAUSE_SELF_CHECK && self->exchange->outcome == OUTCOME_ANSWERED &&
+        self->exchange->problem)
+        return arena_text(self->arena, self->exchange->problem);
     if (cause == CAUSE_SELF_CHECK)
         return "the image's self-check failed after this step; a result region would show how";
     if (cause == CAUSE_TRAP) {

@@ -1,225 +1,251 @@
 #include "adapters/image/batch.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
-#include <sys/random.h>
 
-#include "adapters/image/readout.h"
-#include "program/harness.h"
+#include "adapters/image/attempt.h"
+#include "program/dry_run.h"
+#include "program/model_state.h"
 #include "program/packing.h"
-#include "suite/judge.h"
+#include "support/file.h"
 #include "support/interrupt.h"
 #include "support/text.h"
 
+enum { MOST_KEPT_IMAGES = 20 };
+
 struct batch {
     struct image_runner *runner;
-    struct packing packing;
-    struct evidence *evidence;    /* by leg */
-    const struct leg **preceding; /* by leg: the one that ran just before it in its image */
+    leg_list legs;             /* those of a case stand together, in order */
+    struct evidence *evidence; /* by leg */
+    bool *is_settled;          /* by leg: it went wrong, and runs with no other again */
 };
-
-uint64_t fresh_seal(void)
-{
-    uint64_t seal;
-    return getrandom(&seal, sizeof seal, 0) == sizeof seal ? seal : (uint64_t)(seconds_now() * 1e9);
-}
 
 static size_t index_of(const struct batch *self, const struct leg *leg)
 {
-    return leg - self->packing.legs.items;
+    return leg - self->legs.items;
 }
 
-static void blame(struct batch *self, const struct leg *leg, char *problem, const char *log)
+static bool may_go_on(const struct batch *self)
 {
-    struct evidence *evidence = &self->evidence[index_of(self, leg)];
+    return !interrupted() && self->runner->hangs <= self->runner->most_hangs;
+}
+
+static struct attempt attempt(struct batch *self, struct leg *const *legs, size_t count)
+{
+    struct attempt made = attempt_image(&self->runner->launcher, legs, count);
+    if (!made.timed_out)
+        self->runner->hangs = 0;
+    return made;
+}
+
+static struct evidence *take_evidence(struct batch *self, struct attempt *attempt, size_t index)
+{
+    struct evidence *evidence = &self->evidence[index_of(self, attempt->image.legs[index])];
     evidence_clear(evidence);
+    *evidence = attempt->evidence[index];
+    attempt->evidence[index] = (struct evidence){0};
+    return evidence;
+}
+
+static const char *trouble_of(const struct attempt *attempt, size_t index)
+{
+    return attempt->problem                ? attempt->problem
+           : attempt->evidence[index].kind ? "a value was wrong"
+                                           : unsealed_text;
+}
+
+/* The leg has run alone, so its case has the blame for whatever went wrong. */
+static void settle_alone(struct batch *self, struct attempt *alone)
+{
+    if (interrupted())
+        return;
+    char *problem =
+        alone->problem || !alone->evidence->kind ? copy_text(trouble_of(alone, 0)) : NULL;
+    struct evidence *evidence = take_evidence(self, alone, 0);
     evidence->problem = problem;
-    evidence->log = copy_text(log);
+    evidence->log = copy_text(alone->log);
+    evidence->is_failure = alone->trace_differs;
+    evidence->is_hang = alone->timed_out;
+    self->runner->hangs += alone->timed_out;
+    self->is_settled[index_of(self, alone->image.legs[0])] = true;
 }
 
-/* Returns how many legs, from the first on, have their evidence. */
-static size_t take_evidence(struct batch *self, const struct image *image,
-                            const struct launch *launch)
+/* Returns what to tell the user of it. */
+static char *keep_image(struct image_runner *runner, struct image *image)
 {
-    const struct launcher *launcher = &self->runner->launcher;
-    const uint8_t *slots = launch->result;
-    size_t taken = 0;
-    struct evidence *evidence = NULL;
-    if (launch->problem || (!slots && launch->finish == FINISH_FAIL && image->leg_count > 1))
-        return 0;
-    for (; taken < image->leg_count; taken++) {
-        const struct leg *leg = image->legs[taken];
-        struct evidence *next = &self->evidence[index_of(self, leg)];
-        if (slots && !take_slots(next, leg, slots, image->seal + taken, launcher->board))
-            break;
-        if (slots)
-            slots += (size_t)8 * leg->slot_count;
-        else
-            next->kind = launch->finish == FINISH_PASS ? EVIDENCE_PASSED : EVIDENCE_FAILED;
-        self->preceding[index_of(self, leg)] = taken ? image->legs[taken - 1] : NULL;
-        evidence = next;
+    const struct launcher *launcher = &runner->launcher;
+    if (!runner->keep_folder || runner->kept++ >= MOST_KEPT_IMAGES ||
+        !make_folders(runner->keep_folder))
+        return format("the image was not kept");
+    bool written = true;
+    for (enum program_form form = 0; form < PROGRAM_FORM_COUNT; form++) {
+        char *path = format("%s/%016" PRIx64 ".%s", runner->keep_folder, image->seal,
+                            program_form_names[form]);
+        if (form == PROGRAM_ELF || launcher->paths[form])
+            written &= write_program(path, form, &image->program, launcher->board);
+        free(path);
     }
-    /* A leg whose handler is lost finishes its image, so only the last can need the trace. */
-    const struct leg *last = evidence ? image->legs[taken - 1] : NULL;
-    FILE *trace = last && last->traps && last->may_derail && !evidence->has_trap_slots
-                      ? open_trace(launcher)
-                      : NULL;
-    if (trace)
-        take_trace(evidence, last, trace, image->departures[taken - 1]);
-    return taken;
+    return written ? format("the image is kept as %s/%016" PRIx64 ".elf", runner->keep_folder,
+                            image->seal)
+                   : format("the image could not be kept");
 }
 
-static char *trouble_text(const struct launch *launch, bool complete)
+/* No run from reset clears a core that went wrong among other cases. */
+static void settle_by_history(struct batch *self, struct attempt *shared, size_t index)
 {
-    if (launch->problem)
-        return copy_text(launch->problem);
-    if (complete)
-        return format("the command %s", launch->bad_exit);
-    if (!launch->result)
-        return format("the self-check failed");
-    return format("the result region lacks this run's seal: it is stale or untouched, or the case "
-                  "did not come to its end%s%s",
-                  launch->bad_exit ? "; the command " : "",
-                  launch->bad_exit ? launch->bad_exit : "");
+    size_t leg = index_of(self, shared->image.legs[index]);
+    char *kept = keep_image(self->runner, &shared->image);
+    evidence_clear(&self->evidence[leg]);
+    self->evidence[leg] = (struct evidence){
+        .problem = format("it is right alone, but not as run %zu of an image, after others that "
+                          "were right: %s; %s",
+                          index + 1, trouble_of(shared, index), kept),
+        .log = copy_text(shared->log)};
+    self->is_settled[leg] = true;
+    free(kept);
 }
 
-static bool run_legs(struct batch *self, struct leg *const *legs, size_t count);
-
-/* Narrows the trouble down to one leg. If no part shows it, it is no less real. */
-static bool find_culprit(struct batch *self, struct leg *const *legs, size_t count,
-                         const struct launch *launch, bool complete)
+/* Runs alone a leg that went wrong among others. If it is right then, and may have been spoilt by
+ * an earlier one that was wrong, it is left to run in the image again, without that one. */
+static void examine(struct batch *self, struct attempt *shared, size_t index, bool may_be_spoilt)
 {
-    char *problem = trouble_text(launch, complete), *log = log_text(&self->runner->launcher.log);
-    bool found = true;
-    if (count == 1) {
-        blame(self, legs[0], copy_text(problem), log);
-        self->runner->timeouts_left -= launch->timed_out;
-    } else {
-        size_t first_part = launch->result && !launch->problem && !complete ? 1 : count / 2;
-        found = run_legs(self, legs, first_part);
-        found |= run_legs(self, legs + first_part, count - first_part);
+    struct leg *const *leg = &shared->image.legs[index];
+    evidence_clear(&self->evidence[index_of(self, *leg)]);
+    struct attempt alone = attempt(self, leg, 1);
+    if (went_wrong(&alone) ||
+        (!may_be_spoilt && !model_agrees(&shared->image, index, self->runner->launcher.board)))
+        settle_alone(self, &alone);
+    else if (!may_be_spoilt && !interrupted())
+        settle_by_history(self, shared, index);
+    attempt_free(&alone);
+}
+
+static void take_each_leg(struct batch *self, struct attempt *shared)
+{
+    bool any_wrong = false;
+    for (size_t i = 0; i < shared->image.leg_count && may_go_on(self); i++) {
+        if (any_wrong && !shared->evidence[i].kind)
+            return;
+        if (leg_went_wrong(shared, i)) {
+            examine(self, shared, i, any_wrong);
+            any_wrong = true;
+        } else {
+            take_evidence(self, shared, i);
+        }
     }
-    /* Together they may just have been slow. */
-    if (!found && !launch->timed_out && !interrupted() && self->runner->timeouts_left) {
-        blame(self, legs[0],
-              format("an image that began with this case went wrong, though its "
-                     "parts do not: %s",
-                     problem),
-              log);
-        found = true;
+}
+
+/* Shortens an image that went wrong as a whole, until its last leg is the first to show that. */
+static void shorten(struct batch *self, struct attempt *wrong)
+{
+    for (size_t right = 0; right + 1 < wrong->image.leg_count && may_go_on(self);) {
+        size_t half = (right + wrong->image.leg_count) / 2, doubled = right ? 2 * right : 1;
+        struct attempt part = attempt(self, wrong->image.legs, doubled < half ? doubled : half);
+        if (went_wrong(&part)) {
+            attempt_free(wrong);
+            *wrong = part;
+        } else {
+            right = part.image.leg_count;
+            attempt_free(&part);
+        }
     }
-    free(problem);
-    free(log);
-    return found;
 }
 
-/* Returns whether a leg was blamed, or failed its self-check. */
-static bool run_legs(struct batch *self, struct leg *const *legs, size_t count)
+/* The first leg that shows itself to be wrong; the count if none does. */
+static size_t first_wrong_leg(const struct attempt *attempt)
 {
-    for (size_t i = 0; i < count; i++)
-        evidence_clear(&self->evidence[index_of(self, legs[i])]);
-    if (!count || interrupted() || !self->runner->timeouts_left)
-        return false;
-    struct image image = {.legs = legs, .leg_count = count, .seal = fresh_seal()};
-    build_image(&image, self->runner->launcher.board);
-    struct launch ran = launch(&self->runner->launcher, &image.program);
-    size_t taken = take_evidence(self, &image, &ran);
-    image_free(&image);
-    bool troubled = ran.finish == FINISH_FAIL;
-    if (taken == count && ran.bad_exit && !troubled)
-        troubled = find_culprit(self, legs, count, &ran, true);
-    else if (taken)
-        troubled |= run_legs(self, legs + taken, count - taken);
-    else if (!interrupted())
-        troubled = find_culprit(self, legs, count, &ran, false);
-    launch_free(&ran);
-    return troubled;
+    size_t index = attempt->evidence->slots ? 0 : attempt->image.leg_count;
+    while (index < attempt->image.leg_count && !leg_went_wrong(attempt, index))
+        index++;
+    return index;
 }
 
-static size_t legs_of_case(const struct batch *self, size_t first)
+static void find_culprit(struct batch *self, struct attempt *wrong)
 {
-    const leg_list *legs = &self->packing.legs;
-    size_t end = first;
-    while (end < legs->count && legs->items[end].exchange == legs->items[first].exchange)
-        end++;
-    return end - first;
-}
-
-static bool passes(const struct leg *leg)
-{
-    return judge(leg->exchange).status == STATUS_PASS;
-}
-
-static void answer(struct batch *self, size_t first, size_t count)
-{
-    answer_case(&self->packing.legs.items[first], &self->evidence[first], count,
-                self->runner->launcher.board);
-}
-
-/* A case is defined from reset, so it fails only if it fails there. Returns a leg that had run
- * before it, if it did not pass then and passes now. */
-static const struct leg *confirm_from_reset(struct batch *self, size_t first, size_t count)
-{
-    struct leg *legs = &self->packing.legs.items[first];
-    const struct leg *suspect = NULL;
-    for (size_t i = 0; i < count && !passes(legs); i++) {
-        if (!self->preceding[first + i] || self->evidence[first + i].kind != EVIDENCE_SLOTS)
-            continue;
-        suspect = self->preceding[first + i];
-        run_legs(self, (struct leg *[]){&legs[i]}, 1);
-        answer(self, first, count);
+    size_t culprit = first_wrong_leg(wrong);
+    if (culprit == wrong->image.leg_count) {
+        shorten(self, wrong);
+        culprit = wrong->image.leg_count - 1;
     }
-    return passes(legs) ? suspect : NULL;
+    if (wrong->image.leg_count == 1)
+        settle_alone(self, wrong);
+    else if (may_go_on(self))
+        examine(self, wrong, culprit, false);
 }
 
-/* A case that did not pass may have left anything behind. */
-static bool follows_a_failure(const struct load *load, const struct leg *last)
+/* Takes out the legs that went wrong. Returns whether any other still lacks its evidence. */
+static bool drop_settled(const struct batch *self, struct load *load)
 {
-    bool failed = false;
+    size_t kept = 0;
+    bool is_pending = false;
     for (size_t i = 0; i < load->legs.count; i++) {
-        failed |= !passes(load->legs.items[i]);
-        if (load->legs.items[i] == last)
-            return failed;
+        size_t leg = index_of(self, load->legs.items[i]);
+        if (self->is_settled[leg])
+            continue;
+        load->legs.items[kept++] = load->legs.items[i];
+        is_pending |= !self->evidence[leg].kind;
     }
-    return false;
+    load->legs.count = kept;
+    return is_pending;
 }
 
-static void settle(struct batch *self)
+/* Each round ends the work or settles a leg. The others keep the history that they had. */
+static void run_load(struct batch *self, struct load *load)
 {
-    const struct packing *packing = &self->packing;
-    const struct leg **suspects = allocate(packing->legs.count, sizeof(void *));
-    for (size_t first = 0, count; first < packing->legs.count; first += count) {
-        answer(self, first, count = legs_of_case(self, first));
-        suspects[first] = confirm_from_reset(self, first, count);
+    while (drop_settled(self, load) && may_go_on(self)) {
+        struct attempt whole = attempt(self, load->legs.items, load->legs.count);
+        if (whole.problem || load->legs.count == 1)
+            find_culprit(self, &whole);
+        else
+            take_each_leg(self, &whole);
+        attempt_free(&whole);
     }
-    for (size_t i = 0; i < packing->legs.count; i++) {
-        struct exchange *exchange = packing->legs.items[i].exchange;
-        bool explained = !suspects[i];
-        for (size_t load = 0; !explained && load < packing->loads.count; load++)
-            explained = follows_a_failure(&packing->loads.items[load], suspects[i]);
-        if (!explained)
-            exchange_abandon(exchange, OUTCOME_BROKEN,
-                             format("it passes from reset, but not after other cases that pass; "
-                                    "--per-image 1 runs each from reset"));
-        if (exchange->outcome == OUTCOME_NOT_RUN && !interrupted())
-            exchange_abandon(exchange, OUTCOME_NOT_RUN,
-                             format("more cases have hung than --restarts allows"));
+}
+
+/* Returns where the legs of each exchange begin, and then where the last ones end. */
+static size_t *plan_batch(struct batch *self, struct exchange *exchanges, size_t count)
+{
+    size_t *first = allocate(count + 1, sizeof *first);
+    struct pto_machine *model = open_model();
+    for (size_t i = 0; i < count; first[++i] = self->legs.count) {
+        if (exchanges[i].problem || !may_go_on(self))
+            continue;
+        const char *reason =
+            plan_legs(exchanges[i].test, self->runner->launcher.board, model, &self->legs);
+        if (reason)
+            exchange_abandon(&exchanges[i], OUTCOME_DECLINED, format("no image: %s", reason));
     }
-    free(suspects);
+    pto_destroy(model);
+    return first;
+}
+
+static void answer(const struct batch *self, struct exchange *exchange, size_t first, size_t end)
+{
+    if (first < end)
+        answer_case(exchange, &self->legs.items[first], &self->evidence[first], end - first,
+                    self->runner->launcher.board);
+    if (exchange->outcome == OUTCOME_NOT_RUN && !exchange->problem && !interrupted())
+        exchange_abandon(exchange, OUTCOME_NOT_RUN,
+                         format("more cases in a row have hung than --restarts allows"));
 }
 
 void run_as_images(struct image_runner *runner, struct exchange *exchanges, size_t count)
 {
     struct batch self = {.runner = runner};
-    pack_cases(&self.packing, exchanges, count, runner->launcher.board);
-    self.evidence = allocate(self.packing.legs.count, sizeof *self.evidence);
-    self.preceding = allocate(self.packing.legs.count, sizeof(void *));
-    for (size_t i = 0; i < self.packing.loads.count; i++)
-        run_legs(&self, self.packing.loads.items[i].legs.items,
-                 self.packing.loads.items[i].legs.count);
-    settle(&self);
-    for (size_t i = 0; i < self.packing.legs.count; i++)
+    size_t *first = plan_batch(&self, exchanges, count);
+    load_list loads = pack_legs(&self.legs, runner->launcher.board);
+    self.evidence = allocate(self.legs.count, sizeof *self.evidence);
+    self.is_settled = allocate(self.legs.count, sizeof *self.is_settled);
+    for (size_t i = 0; i < loads.count; i++)
+        run_load(&self, &loads.items[i]);
+    for (size_t i = 0; i < count; i++)
+        answer(&self, &exchanges[i], first[i], first[i + 1]);
+    for (size_t i = 0; i < self.legs.count; i++)
         evidence_clear(&self.evidence[i]);
     free(self.evidence);
-    free(self.preceding);
-    packing_free(&self.packing);
+    free(self.is_settled);
+    free(first);
+    loads_free(&loads);
+    drop_legs(&self.legs, 0);
+    free(self.legs.items);
 }

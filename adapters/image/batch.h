@@ -6,11 +6,10 @@
 
 struct image_runner {
     struct launcher launcher;
-    uint64_t timeouts_left; /* cases that may still hang; at 0, nothing more is run */
+    const char *keep_folder; /* for an image that goes wrong though its cases do not; may be NULL */
+    unsigned kept;
+    uint64_t most_hangs, hangs; /* of cases, with no image between them that came to its end */
 };
-
-/* A number that no old result holds. */
-uint64_t fresh_seal(void);
 
 /* Gives an outcome to every exchange that has no problem yet. */
 void run_as_images(struct image_runner *runner, struct exchange *exchanges, size_t count);

@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "program/plain_program.h"
 #include "support/file.h"
 #include "support/interrupt.h"
 #include "support/text.h"
@@ -51,7 +52,8 @@ bool check_command(const char *command, const struct board *board)
            complain("the command of --image must write {result}, or at least {status}");
 }
 
-static char *fill_in(const struct launcher *launcher, const struct program *program)
+static char *fill_in(const struct launcher *launcher, const struct program *program,
+                     uint64_t instructions)
 {
     const struct {
         const char *placeholder;
@@ -59,7 +61,8 @@ static char *fill_in(const struct launcher *launcher, const struct program *prog
         bool in_hex;
     } numbers[] = {{"{entry}", program->entry, true},
                    {"{result_address}", program->result_address, true},
-                   {"{result_size}", program->result_size, false}};
+                   {"{result_size}", program->result_size, false},
+                   {"{instructions}", instructions, false}};
     const char *command = launcher->command;
     char *text;
     size_t size;
@@ -139,9 +142,9 @@ static bool start_command(struct child *child, char *command)
 }
 
 /* False if the deadline or an interrupt came first. */
-static bool await_exit(struct launcher *launcher, struct child *child)
+static bool await_exit(struct launcher *launcher, struct child *child, double seconds)
 {
-    double deadline = seconds_now() + launcher->seconds;
+    double deadline = seconds_now() + seconds;
     int *streams[] = {&child->output, &child->errors};
     while (!interrupted() && seconds_now() < deadline) {
         struct pollfd events[] = {{child->output, POLLIN, 0},
@@ -189,7 +192,7 @@ static char *read_status(const char *path, struct launch *launch)
     unsigned long long value = strtoull(text, &end, 16);
     while (isspace((unsigned char)*end))
         end++;
-    if (end != text + size || (value != FINISH_PASS && value != FINISH_FAIL))
+    if (end != text + size || (value != PTO_FINISH_PASS && value != PTO_FINISH_FAIL))
         flaw = format("holds neither 0x5555 nor 0x3333");
     launch->finish = value;
     free(text);
@@ -210,16 +213,25 @@ static void collect(const struct launcher *launcher, const struct program *progr
     free(flaw);
 }
 
-struct launch launch(struct launcher *launcher, struct program *program)
+static double seconds_for(const struct launcher *launcher, uint64_t instructions)
+{
+    double timeouts = (double)instructions / INSTRUCTIONS_IN_A_TIMEOUT;
+    return launcher->startup_seconds + launcher->seconds * (timeouts > 1 ? timeouts : 1);
+}
+
+static struct launch run_command(struct launcher *launcher, struct program *program,
+                                 uint64_t instructions)
 {
     launcher->log.length = 0;
+    launcher->last_finish = 0;
     if (!lay_out_files(launcher, program))
-        return (struct launch){.problem = format("cannot write the image in TMPDIR: %m")};
+        return (struct launch){.problem = format("cannot write the image in TMPDIR")};
     struct child child;
-    if (!start_command(&child, fill_in(launcher, program)))
+    if (!start_command(&child, fill_in(launcher, program, instructions)))
         return (struct launch){.problem = format("cannot start the command: %m")};
     child_close_stream(&child.input);
-    struct launch launch = {.timed_out = !await_exit(launcher, &child)};
+    struct launch launch = {.timed_out =
+                                !await_exit(launcher, &child, seconds_for(launcher, instructions))};
     char *ending = child_stop(&child);
     launch.bad_exit = same_text(ending, CHILD_SUCCEEDED) ? NULL : copy_text(ending);
     free(ending);
@@ -227,7 +239,40 @@ struct launch launch(struct launcher *launcher, struct program *program)
         launch.problem = format("timeout: the command did not end by its deadline");
     else
         collect(launcher, program, &launch);
+    launcher->last_finish = launch.problem ? 0 : launch.finish;
     return launch;
+}
+
+static struct launch run_control(struct launcher *launcher, uint32_t finish)
+{
+    struct program control;
+    struct code code = begin_plain_program(&control, launcher->board);
+    emit_constant(&code, A1, finish);
+    end_plain_program(&control, &code, launcher->board);
+    struct launch ran = run_command(launcher, &control, PLAIN_PROGRAM_INSTRUCTIONS);
+    program_free(&control);
+    if (!ran.problem && ran.finish != finish)
+        ran.problem = format("{status} is stale or wrong: it holds %#x after a program that only "
+                             "stores %#x to the finisher",
+                             ran.finish, finish);
+    return ran;
+}
+
+struct launch launch(struct launcher *launcher, struct program *program, uint64_t instructions,
+                     uint32_t stale)
+{
+    if (launcher->board->style.self_check && launcher->last_finish != stale) {
+        struct launch control = run_control(launcher, stale);
+        if (control.problem)
+            return control;
+        launch_free(&control);
+    }
+    return run_command(launcher, program, instructions);
+}
+
+bool ended_well(const struct launch *launch)
+{
+    return !launch->problem && (!launch->bad_exit || launch->finish == PTO_FINISH_FAIL);
 }
 
 void launch_free(struct launch *launch)
@@ -235,12 +280,6 @@ void launch_free(struct launch *launch)
     free(launch->result);
     free(launch->problem);
     free(launch->bad_exit);
-}
-
-FILE *open_trace(const struct launcher *launcher)
-{
-    const char *path = launcher->paths[FILE_TRACE];
-    return path && file_has_content(path) ? fopen(path, "re") : NULL;
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)

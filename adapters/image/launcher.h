@@ -14,13 +14,17 @@ bool command_names(const char *command, enum image_file file);
 /* Complains unless it names a program that suits the board, and a way to see the outcome. */
 bool check_command(const char *command, const struct board *board);
 
+enum { INSTRUCTIONS_IN_A_TIMEOUT = 10000 };
+
 struct launcher {
     const char *command;
     const struct board *board;
-    double seconds; /* the deadline for one program */
+    double startup_seconds; /* that the least of programs takes */
+    double seconds;         /* for a program of up to INSTRUCTIONS_IN_A_TIMEOUT instructions */
+    uint32_t last_finish;   /* what {status} held last; 0 if nothing could be read */
     struct log_tail log;
-    char *folder; /* made when it is first needed */
-    char *paths[IMAGE_FILE_COUNT];
+    char *folder;                  /* made when it is first needed */
+    char *paths[IMAGE_FILE_COUNT]; /* NULL for one that the command does not name */
 };
 
 /* With no problem, there is a result region if the command names one, and otherwise a finish. */
@@ -32,11 +36,15 @@ struct launch {
     char *bad_exit; /* how the command ended, unless with status 0 */
 };
 
-struct launch launch(struct launcher *launcher, struct program *program);
-void launch_free(struct launch *launch);
+/* `instructions` is the most that a correct core runs. A {status} has no room for a seal, so the
+ * program before this one is made to finish with `stale`: only the other value is surely new. */
+struct launch launch(struct launcher *launcher, struct program *program, uint64_t instructions,
+                     uint32_t stale);
 
-/* The latest launch's commit trace, or NULL. */
-FILE *open_trace(const struct launcher *launcher);
+/* Whether it ran to its end, and the command ended as it should after that. */
+bool ended_well(const struct launch *launch);
+
+void launch_free(struct launch *launch);
 
 /* Removes its files. */
 void launcher_close(struct launcher *launcher);

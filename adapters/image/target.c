@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "adapters/image/evidence.h"
 #include "program/packing.h"
 #include "support/interrupt.h"
 
@@ -13,22 +14,20 @@ struct image_target {
 };
 
 bool prepare_images(struct image_setup *setup, const struct profile *profile,
-                    struct image_style style)
+                    struct readings likely, struct image_style style)
 {
     /* Some simulators give no result region after 0x3333, and the region says more. */
     style.self_check = !command_names(setup->command, FILE_RESULT);
-    return lay_out_board(&setup->board, profile, style) &&
+    return lay_out_board(&setup->board, profile, likely, style) &&
            check_command(setup->command, &setup->board);
 }
 
 static bool greet(struct target *target)
 {
     struct image_target *self = (struct image_target *)target;
-    struct preamble_findings *findings = &self->setup->findings;
+    struct self_test_findings *findings = &self->setup->findings;
     struct board *board = &self->setup->board;
-    self->runner.timeouts_left = UINT64_MAX;
-    test_preamble(&self->runner, &self->limits, findings);
-    self->runner.timeouts_left = self->limits.restarts + 1;
+    run_self_test(&self->runner.launcher, board, self->limits.startup_seconds, findings);
     if (interrupted())
         return true;
     if (findings->broken)
@@ -38,10 +37,8 @@ static bool greet(struct target *target)
         complain("the command's output ended with:\n%s", findings->log);
     if (findings->no_traps)
         complain("no trapping case is run: %s", findings->no_traps);
-    if (findings->no_sharing) {
-        complain("no cases share an image: %s", findings->no_sharing);
-        board->style.most_legs = 1;
-    }
+    if (findings->failure)
+        complain("every case fails: %s", findings->failure);
     return true;
 }
 
@@ -56,7 +53,7 @@ static bool expects_a_trap(const struct test_case *test)
 static void run(struct target *target, struct exchange *exchanges, size_t count)
 {
     struct image_target *self = (struct image_target *)target;
-    const struct preamble_findings *findings = &self->setup->findings;
+    const struct self_test_findings *findings = &self->setup->findings;
     for (size_t i = 0; i < count; i++) {
         const char *flaw = findings->broken                    ? findings->broken
                            : expects_a_trap(exchanges[i].test) ? findings->no_traps
@@ -64,8 +61,10 @@ static void run(struct target *target, struct exchange *exchanges, size_t count)
         if (flaw)
             exchange_abandon(&exchanges[i], OUTCOME_NOT_RUN,
                              format("the preamble is broken: %s", flaw));
+        else if (findings->failure)
+            fail_case(&exchanges[i], copy_text(findings->failure));
     }
-    self->runner.launcher.seconds = findings->startup + self->limits.case_seconds;
+    self->runner.launcher.startup_seconds = findings->startup;
     run_as_images(&self->runner, exchanges, count);
 }
 
@@ -86,8 +85,12 @@ struct target *image_target(struct image_setup *setup, const struct process_limi
                                    .needs_batches = true};
     self->setup = setup;
     self->limits = *limits;
-    self->runner = (struct image_runner){
-        .launcher = {.command = setup->command, .board = &setup->board, .log.copy = limits->log},
-        .timeouts_left = limits->restarts + 1};
+    self->runner = (struct image_runner){.launcher = {.command = setup->command,
+                                                      .board = &setup->board,
+                                                      .seconds = limits->case_seconds,
+                                                      .log.copy = limits->log},
+                                         .keep_folder = setup->keep_folder ? setup->keep_folder
+                                                                           : "pto-avs-images",
+                                         .most_hangs = limits->restarts};
     return &self->target;
 }

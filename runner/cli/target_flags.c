@@ -32,8 +32,12 @@ void add_target_flags(struct command_line *line, struct target_options *options)
     ADD_FLAG(line, "--image", "COMMAND", "the target runs programs: {elf} in, {result} out",
              .text = &options->images.command, .use = USE_RUN);
     add_image_flags(line, &options->style);
+    ADD_FLAG(line, "--keep-images", "DIR",
+             "for images that go wrong only as a whole (pto-avs-images)",
+             .text = &options->images.keep_folder);
     add_readings_flag(line, &options->reading_names);
-    ADD_FLAG(line, "--timeout", "SECONDS", "the deadline for one case or image (30)",
+    ADD_FLAG(line, "--timeout", "SECONDS",
+             "the deadline for a case, or 10,000 instructions of an image (30)",
              .seconds = &options->limits.case_seconds);
     ADD_FLAG(line, "--startup-timeout", "SECONDS",
              "the deadline for hello (the same, but at least 15)",
@@ -70,7 +74,8 @@ bool prepare_target(struct target_options *options, const struct profile *profil
     }
     if (!choose_readings(options->reading_names, profile, &options->readings))
         return false;
-    if (options->images.command && !prepare_images(&options->images, profile, options->style))
+    if (options->images.command &&
+        !prepare_images(&options->images, profile, options->readings, options->style))
         return false;
     if (!options->images.command &&
         (options->style.small_preamble || options->style.most_legs != LEGS_IN_AN_IMAGE))

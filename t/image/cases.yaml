@@ -63,7 +63,7 @@ cases:
 
   - name: sets the return address
     steps:
-      - set: {tpc: ram+0x1000, a0: ram+0x100, mem64@ram+0x100: 1}
+      - set: {tpc: ram+0x1000, sp: ram+0x100, mem64@ram+0x100: 1}
       - exec: FEXIT [ra ~ ra], sp!, 8
       - expect: {ra: 1}
 
@@ -141,12 +141,83 @@ cases:
     steps:
       - set: {tpc: ram+0x1000}
       - exec: BSTART.VEC TADD, U32
+      - exec: B.IOT mask=1111, last, ->T<1>
+      - exec: B.IOT mask=1111, last, ->U<1>
+        fault: bundle-control
+      - expect: {trap.argument: ram+0x1008}
+
+  - name: header with no binding
+    steps:
+      - set: {tpc: ram+0x1000}
+      - exec: BSTART.VEC TADD, U32
       - exec: B.CATR {aq}
       - exec: B.CATR {rl}
         fault: bundle-control
       - expect: {trap.argument: ram+0x1008}
 
-  - name: latitude
+  - name: tile sum $order
+    sweep: {order: [0..3]}
+    steps:
+      - set: {tpc: ram+0x1000, a0: ram+0x100, a1: ram+0x200, mem32@ram+0x100: 3}
+      - exec: BSTART.TLOAD U32
+      - exec: B.IOT mask=1111, last, ->T<1>
+      - exec: B.IOR a0
+      - exec: BSTOP
+      - exec: BSTART.VEC TADD, U32
+      - exec: C.B.DIMI 1, ->LB0
+      - exec: B.IOT T#1, T#1, mask=1111, last, ->U<1>
+      - exec: BSTOP
+      - exec: BSTART.TSTORE U32
+      - exec: B.IOT U#1, mask=1111, last
+      - exec: B.IOR a1
+      - exec: BSTOP
+      - expect: {mem32@ram+0x200: 6}
+
+  - name: needs an empty hand
+    steps:
+      - set: {tpc: ram+0x1000, a1: ram+0x200}
+      - exec: BSTART.TSTORE U32
+      - exec: B.IOT T#1, mask=1111, last
+      - exec: B.IOR a1
+      - exec: BSTOP
+        fault: tile-legality
+
+  - name: open branch to its own start
+    steps:
+      - set: {tpc: ram+0x1000, a0: 1}
+      - exec: BSTART.STD DIRECT, 0
+      - exec: ldi [a0, 0], ->a1
+        fault: data-alignment
+
+  - name: ends on the word that trapped
+    steps:
+      - set: {tpc: ram+0x1000, a0: ram+0x2000}
+      - exec: BSTART.SYS FALL
+      - exec: ssrset a0, 0xf01
+      - exec: c.ebreak 0
+        fault: software-breakpoint
+      - exec: BSTART.SYS FALL
+      - exec: acre 0
+      - expect: {tpc: ram+0x1008, a0: ram+0x2000}
+
+  - name: steps what it has stored
+    steps:
+      - set: {tpc: ram+0x1000, a0: ram+0x100c, a1: 0x06310205}
+      - exec: BSTART.SYS FALL
+      - exec: swi a1, [a0, 0]
+      - exec: fence.i
+      - exec: add a0, a1, ->a2
+      - expect: {a2: ram+0x06311211}
+
+  - name: finds THREAD_PTR as after reset $order
+    sweep: {order: [0, 1]}
+    steps:
+      - set: {tpc: ram+0x1000, a0: 7}
+      - exec: BSTART.SYS FALL
+      - exec: ssrswap a0, 0, ->a1
+      - expect: {a1: 0}
+
+  - name: tolerance
     tolerance: A test.
     steps:
       - set: {tpc: ram+0x1000, a0: 0x3f800002, a1: 7, mem16@ram+0x102: 0x8001}

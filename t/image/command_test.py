@@ -1,20 +1,21 @@
 #!/usr/bin/python3
 """Commands that misbehave never earn a pass, and cost no other case its verdict."""
 
+import json
 import os
 from pathlib import Path
 
 from harness import avs, contains, equal, main
-from machines import CASES, message, only, results, sim, statuses
+from machines import CASES, core, message, only, results, sim, statuses
 
 NAMES = "sum", "upper half", "store", "branch"
 
 
-def unless_it_holds_the_sum(misbehaviour, output="result"):
+def unless_it_holds_the_sum(misbehaviour, *outputs):
     """Runs every image but those with the ADD of the case `sum`."""
     word = int(avs("asm", "add a0, a1, ->a2").stdout.split()[0], 16)
     return (f"if {sim()} --trace t >/dev/null; grep -q '\"insn\":{word},' t; "
-            f"then {misbehaviour}; else {sim(output)}; fi")
+            f"then {misbehaviour}; else {sim(*outputs or ['result'])}; fi")
 
 
 def only_the_sum_is_lost(cases, cause, names=NAMES):
@@ -39,7 +40,7 @@ def test_commands_that_run_nothing():
             ("cp {elf} {result}", "has more than 8 bytes"),
             ("tail -c +$(({result_address} + 1)) {raw} | head -c {result_size} > {result}",
              "stale or untouched"),
-            (": {hex}; echo 0x5555 > {status}", "a wrong value failed"),
+            (": {hex}; echo 0x5555 > {status}", "{status} is stale or wrong"),
             (": {elf}; echo 0x3333 > {status}", "LUI, ADDI and SWI"),
             (": {elf}; echo 0x5555x > {status}", "neither 0x5555 nor 0x3333")]:
         cases = results(command, *only("sum"), status=3)
@@ -51,6 +52,42 @@ def test_the_result_of_an_earlier_run_is_stale():
     results(unless_it_holds_the_sum(sim("result") + "; cp {result} old"), *only("sum"), status=0)
     cases = results(unless_it_holds_the_sum("cp old {result}"), *only("sum"), status=3)
     contains(message(cases["sum"]), "stale or untouched")
+
+
+def test_the_status_of_an_earlier_program_is_stale():
+    """The simulator writes its own file, which the command copies, and it dies on one case."""
+    command = unless_it_holds_the_sum(":", "status").replace("{status}", "own") + "; cp own {status}"
+    only_the_sum_is_lost(results(command, *only(*NAMES), status=3), "{status} is stale")
+
+
+def test_a_trace_that_cannot_be_read_gives_no_verdict():
+    for output in "result", "status":
+        for spoiling, cause in [("rm {trace}", "wrote nothing there"),
+                                ("sed -i '1i VCS banner' {trace}", "take {trace} out"),
+                                ("sed -i '$d' {trace}", "take {trace} out")]:
+            command = unless_it_holds_the_sum(f"{sim(output, 'trace')}; {spoiling}", output, "trace")
+            only_the_sum_is_lost(results(command, *only(*NAMES[:2]), status=3), cause, NAMES[:2])
+
+
+def test_every_trace_is_compared_with_the_model():
+    spoiling = """sed -i 's/"wb_data":12,/"wb_data":13,/' {trace}"""
+    for output in "result", "status":
+        cases = results(f"{sim(output, 'trace')}; s=$?; {spoiling}; exit $s", *only(*NAMES), status=1)
+        equal(statuses(cases), {name: "fail" if name == "sum" else "pass" for name in NAMES})
+        contains(message(cases["sum"]), "{trace} differs from the model")
+
+
+def test_the_trace_of_an_earlier_program_is_stale():
+    results(unless_it_holds_the_sum(sim("result", "trace") + "; cp {trace} old", "result", "trace"),
+            *only("sum"), status=0)
+    command = unless_it_holds_the_sum(sim("result") + "; cp old {trace}", "result", "trace")
+    assert results(command, *only("sum"), status=None)["sum"]["status"] != "pass"
+
+
+def test_a_command_that_always_ends_in_failure_passes_nothing():
+    for output in "result", "status":
+        cases = results(sim(output) + "; echo UVM_FATAL; exit 1", *only("sum"), status=3)
+        contains(message(cases["sum"]), "exited with status 1")
 
 
 def test_a_missing_result_loses_one_case():
@@ -86,10 +123,17 @@ def test_hangs_past_the_limit_stop_the_run():
     equal(statuses(cases), {"sum": "error", "store": "not-run"})
 
 
-def test_a_core_that_cannot_rewrite_code_gets_one_case_an_image():
-    command = f"if [ {{result_size}} -gt 150 ]; then exit 1; fi; {sim('result')}"
-    done = avs("run", "--image", command, *only("sum", "upper half", "branch"), CASES)
-    contains(done.stderr, "no cases share an image")
+def test_hangs_that_are_not_in_a_row_do_not():
+    command = core(spin=["ADD", "BSTART.STD"])
+    cases = results(command, "--timeout", 1, "--restarts", 1, *only(*NAMES), status=3)
+    equal(statuses(cases), {"sum": "error", "upper half": "pass", "store": "pass", "branch": "error"})
+
+
+def test_the_deadline_grows_with_the_program():
+    Path("long.json").write_text(json.dumps({"format": 1, "id": "T", "summary": "Long.", "cases": [
+        {"name": f"{number}", "steps": [{"exec": "addi a0, 1, ->a0"}] * 1000} for number in range(80)]}))
+    results(f"[ {{instructions}} -lt 50000 ] || sleep 1.5; {sim('result')}", "--timeout", 1, status=0,
+            cases="long.json")
 
 
 main(globals())

@@ -6,17 +6,17 @@ import struct
 from pathlib import Path
 
 from harness import avs, contains, equal, main
-from machines import CASES, meant, only, profile
+from machines import CASES, OUTCOMES, STRICT, meant, only, profile
 from schemas import validate
 
-LOAD, NOTE = 1, 4
+LOAD, NOTE, SHT_NOTE, SHF_ALLOC = 1, 4, 7, 2
 IDENTITY = {"encoding_abi": "pto-isa-0.58.3-mode-function-v1", "release": "0.58.3",
             "encoding_projection_sha256":
                 "8a48b80e04484c70870f155bf9efc79d2a805cf99e809f4e4e8a7e6a7eb34172"}
 
 
-def make(*flags, out="out"):
-    avs("image", "--out", out, *flags, CASES)
+def make(*flags, out="out", cases=CASES):
+    avs("image", "--out", out, *flags, cases)
     return json.loads(Path(out, "images.json").read_text())
 
 
@@ -31,21 +31,67 @@ def segments(path, kind):
 def test_the_index_accounts_for_every_case():
     index = make()
     validate(index, "images")
-    made = {leg["case"] for image in index["images"] for leg in image["legs"]}
+    made = {leg["case"] for image in index["images"] + index["alternatives"]
+            for leg in image["legs"]}
     reasons = {entry["case"]: entry["reason"] for entry in index["declined"]}
     equal(set(meant(made).values()), {"pass", "fail"})
     equal(set(meant(reasons).values()), {"not-run"})
     equal(len(made) + len(reasons), len(avs("list", "--cases", CASES).stdout.splitlines()))
     contains(reasons["no image, two words that are one"], "erratum 12")
     assert len(index["images"]) < len(made) / 2, "cases must share images"
-    for image in index["images"]:
-        assert not any(leg["case"].startswith("tile") for leg in image["legs"][:-1])
 
 
-def test_it_lists_what_it_leaves_out_and_still_succeeds():
-    contains(avs("image", "--out", "out", *only("no image, inner state"), CASES).stdout,
+def finish_of(image, readings):
+    return avs("sim", "--readings", readings, f"out/{image['name']}.elf", status=None).returncode
+
+
+def test_each_image_is_right_for_the_cores_that_it_is_for():
+    text = CASES.read_text()
+    Path("right.yaml").write_text(text[:text.index("  - name: wrong")])
+    index = make(OUTCOMES, cases="right.yaml")
+    validate(index, "images")
+    equal({path.name for path in Path("out").glob("if-*")},
+          {"if-trap-suspends-block", "if-late-datr-accepted", "if-late-datr-refused",
+           "if-return-reads-copy", "if-return-reads-ra"})
+    for image in index["images"] + index["alternatives"]:
+        for readings in [image["readings"]] if "readings" in image else [["default"], [STRICT]]:
+            equal(finish_of(image, ",".join(readings)), 0)
+        if {"late-datr-refused", "return-reads-ra"} & set(image.get("readings", [])):
+            assert image in index["alternatives"]
+            equal(finish_of(image, "default"), 1)
+
+
+def test_declared_readings_need_no_subfolder():
+    index = make(*profile(readings=["trap-suspends-block", "late-datr-refused", "return-reads-ra"]),
+                 OUTCOMES)
+    equal((list(Path("out").glob("if-*")), index["alternatives"]), ([], []))
+
+
+def test_a_folder_holds_a_program_that_must_fail():
+    contains(avs("image", "--out", "out", *only("sum"), CASES).stdout, "must-fail.elf must finish")
+    index = json.loads(Path("out/images.json").read_text())
+    equal(finish_of(index["must_fail"], "default"), 1)
+    assert "must_fail" not in make("--no-self-check", *only("sum"), out="unchecked")
+
+
+def test_it_lists_what_it_leaves_out_and_fails_if_that_is_all():
+    contains(avs("image", "--out", "out", *only("no image, inner state"), CASES, status=3).stdout,
              "T-IMAGE: no image, inner state: no image: it needs inner state")
+    equal(list(Path("out").iterdir()), [])
+    avs("image", "--out", "out", *only("no image, inner state", "sum"), CASES)
     contains(avs("image", "--out", "out", CASES, status=2).stderr, "not empty")
+
+
+def test_an_image_suits_other_tools():
+    make(*only("sum"))
+    avs("sim", "--trace", "trace", "out/00000.elf")
+    words = ["0x%0*x" % (2 * line["len"], line["insn"])
+             for line in map(json.loads, Path("trace").read_text().splitlines())]
+    text = avs("disasm", *words).stdout
+    assert text.startswith("C.BSTART") and ".pcr" not in text.lower()
+    elf = Path("out/00000.elf").read_bytes()
+    (table,) = struct.unpack_from("<Q", elf, 40)
+    equal(struct.unpack_from("<IQ", elf, table + 64 + 4), (SHT_NOTE, SHF_ALLOC))
 
 
 def test_the_self_check_reaches_the_finisher():
@@ -86,13 +132,13 @@ def test_the_three_forms_hold_the_same_bytes():
 
 def test_images_are_reproducible():
     make(), make(out="again")
-    for path in Path("out").iterdir():
-        equal(path.read_bytes(), Path("again", path.name).read_bytes())
+    for path in Path("out").rglob("*.*"):
+        equal(path.read_bytes(), Path("again", path.relative_to("out")).read_bytes())
 
 
 def test_profiles_that_leave_no_room_are_refused():
     for members, flags, cause in [({"finisher": "ram+0x10400"}, [], "finisher lies in"),
-                                  ({"entry": 0x40000000}, ["--raw"], "first MiB"),
+                                  ({"entry": 0x40000000}, ["--raw"], "entry in RAM"),
                                   ({"entry": 0}, ["--small-preamble"], "no entry")]:
         contains(avs("image", "--out", "out", *flags, *profile(**members), CASES, status=2).stderr,
                  cause)

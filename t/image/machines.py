@@ -2,34 +2,45 @@
 
 import json
 import shlex
-import sys
 from pathlib import Path
 
-from harness import PROGRAM, ROOT, cases_of, run_report
-
-sys.path.insert(0, str(ROOT / "tools"))
-from strength.build import Build  # noqa: E402
-from strength.faults import Fault  # noqa: E402
+from harness import BUILD, PROGRAM, cases_of, run_report
 
 CASES = Path(__file__).with_name("cases.yaml")
+OUTCOMES = Path(__file__).with_name("outcomes.yaml")
+
+# The allowed readings that leave a harness the least room.
+STRICT = "trap-keeps-block,full-hand-traps,tile-file-is-bounded,system-needs-sys"
 
 
-def sim(*outputs, program=PROGRAM):
+def sim(*outputs, readings="default"):
     """The command that runs an image on the model, and writes these files."""
     flags = " ".join(f"--{output} {{{output}}}" for output in outputs)
-    return f"{shlex.quote(str(program))} sim --steps 20000 {flags} {{elf}}"
+    return (f"{shlex.quote(str(PROGRAM))} sim --readings {readings} --steps {{instructions}} "
+            f"{flags} {{elf}}")
 
 
-def planted(file, correct, faulty):
-    """A pto-avs whose model has one edit."""
-    path = Path("planted").resolve()
-    Build().program(Fault("a test's fault", file, correct, faulty).edit(), path)
-    return path
+def core(output="result", **faults):
+    """The same with faults: see faulty_core.c. A list names mnemonics."""
+    options = [f"{name}={',' + ','.join(value) + ',' if isinstance(value, list) else value}"
+               for name, value in faults.items()]
+    return " ".join([shlex.quote(str(BUILD / "t/image/faulty_core")), "{elf}",
+                     f"{output}={{{output}}}", *options])
 
 
-def results(command, *flags, status):
-    return {case["name"]: case
-            for case in cases_of(run_report("--image", command, *flags, CASES, status=status))}
+def counted(command):
+    """The command, with a note of each start."""
+    Path("starts").write_text("")
+    return f"echo >> starts; {command}"
+
+
+def starts():
+    return len(Path("starts").read_text())
+
+
+def results(command, *flags, status, cases=CASES):
+    report = run_report("--image", command, "--readings", "default", *flags, cases, status=status)
+    return {case["name"]: case for case in cases_of(report)}
 
 
 def statuses(cases):

@@ -5,29 +5,31 @@ import json
 from pathlib import Path
 
 from harness import ROOT, avs, cases_of, contains, equal, main, run_report
-from machines import CASES, meant, message, only, planted, profile, results, sim, statuses
+from machines import (CASES, OUTCOMES, STRICT, core, counted, meant, message, only, profile, results,
+                      sim, starts, statuses)
 from schemas import validate, validate_file
 
-STUCK = "block that cannot commit"
+# No program can read these traps on a core that takes trap-keeps-block.
+STUCK = "block that cannot commit", "needs an empty hand"
 
 
 def test_by_the_result_region():
-    stepped = {case["name"]: case for case in cases_of(run_report(CASES, status=1))}
+    stepped = {case["name"]: case
+               for case in cases_of(run_report("--readings", "default", CASES, status=1))}
     cases = results(sim("result"), "-j", 2, status=1)
     validate_file("report.json", "report")
     equal(statuses(cases), meant(stepped))
     for name, case in cases.items():
+        assert "unseen" not in case
         if case["status"] == "fail":
             equal(message(case), message(stepped[name]))
-    equal({name: case["unseen"] for name, case in cases.items() if "unseen" in case},
-          {STUCK: "trap number and trap.argument"})
 
 
 def test_by_the_finisher_alone():
     cases = results(sim("status"), status=1)
     equal(statuses(cases), meant(cases))
     contains(message(cases["wrong float"]), "self-check failed")
-    assert cases["sum"]["self_checked"] and cases[STUCK]["unseen"]
+    assert cases["sum"]["self_checked"]
 
 
 def test_the_self_check_allows_what_the_judge_allows():
@@ -46,117 +48,149 @@ def test_the_self_check_allows_what_the_judge_allows():
     assert stepped.count("pass") > 3 * len(floats)
 
 
-def test_a_trace_supplies_the_trap():
-    faulty = planted("trap.c", "    return number;", "    return number + m->block.active;")
+def test_a_trap_that_no_handler_can_read_has_no_verdict_without_a_trace():
     for output in "result", "status":
-        assert "unseen" not in results(sim(output, "trace"), *only(STUCK), status=0)[STUCK]
-        contains(message(results(sim(output, "trace", program=faulty), *only(STUCK),
-                                 status=1)[STUCK]), "observed trap 6")
+        cases = results(sim(output, readings=STRICT), status=1)
+        equal(statuses(cases), meant(cases) | {name: "error" for name in STUCK})
+        contains(message(cases[STUCK[0]]), "have the command write {trace}")
+        cases = results(sim(output, "trace", readings=STRICT), status=1)
+        equal(statuses(cases), meant(cases))
+
+
+def test_a_trace_shows_a_wrong_trap_that_no_handler_can_read():
+    Path("wrong.yaml").write_text(CASES.read_text().replace("tile-legality", "assert"))
+    cases = results(sim("result", "trace", readings=STRICT), *only(STUCK[1]), status=1,
+                    cases="wrong.yaml")
+    contains(message(cases[STUCK[1]]), "observed trap 5")
+
+
+def test_a_wrong_trap_number_is_seen_whatever_block_is_open():
+    names = "header with no binding", "open branch to its own start", "leaves a branch open"
+    for readings, chosen in ("default", names + STUCK), (STRICT, names):
+        cases = results(core(readings=readings, number=9), *only(*chosen), status=1)
+        for name in chosen:
+            contains(message(cases[name]), "observed trap 9")
+
+
+def test_each_outcome_runs_and_costs_no_start_of_its_own():
+    for readings in "default", "late-datr-refused,return-reads-ra":
+        for output in "status", "result":
+            command = counted(core(output, readings=readings))
+            cases = results(command, status=0, cases=OUTCOMES)
+            equal(len(cases), 5)
+        assert starts() < 24, starts()
+    results(core(skip=["BSTOP"]), *only("return"), status=1, cases=OUTCOMES)
 
 
 def test_wherever_the_profile_puts_things():
-    names = "sum", "store", "finds none of that", "own handler", "wrong tpc"
+    names = "sum", "store", "finds none of that", "own handler", "ends on the*", "wrong tpc"
     for members in ({"ram_base": 0x80000000, "entry": "ram", "finisher": 0x4000000000},
-                    {"ram_base": 0x500000000, "entry": 0x1002}, {"entry": 0x1000},
+                    {"ram_base": "0x7edcba9876500000", "entry": 0x1002}, {"entry": 0x1000},
                     {"entry": 0x20006}):
-        equal(statuses(results(sim("result"), *profile(**members), *only(*names), status=1)),
-              meant(names))
+        for faults in {}, {"lack": ["LDI", "SLLI"]}:
+            cases = results(core(**faults), *profile(**members), *only(*names), status=1)
+            equal(statuses(cases), meant(cases) | ({"finds none of that": "fail"} if faults else {}))
 
 
-def test_a_planted_bug_is_caught_by_bundled_vectors():
-    faulty = planted("scalar/bru.c", "(pages << 12)", "(pages << 1)")
+def test_a_fault_is_caught_by_bundled_vectors():
+    flags = "--mandatory", "--id", "*-DECODE-*"
     vectors = ROOT / "vectors/scalar/ADDTPC"
-    flags = "--mandatory", "--id", "*-DECODE-*", vectors
-    avs("run", "--image", sim("result"), *flags)
-    stepped = cases_of(run_report("--pipe", f"{faulty} serve", *flags, status=1))
-    for output in "result", "status":
-        imaged = cases_of(run_report("--image", sim(output, program=faulty), *flags, status=1))
-        equal([case["status"] for case in imaged], [case["status"] for case in stepped])
+    results(sim("result"), *flags, status=0, cases=vectors)
+    verdicts = [statuses(results(core(output, skip=["ADDTPC"]), *flags, status=1, cases=vectors))
+                for output in ("result", "status")]
+    equal(verdicts[0], verdicts[1])
 
 
 def test_a_trap_too_early_or_not_at_all_fails():
     """Each looks like the right trap to a handler that cannot read its number."""
-    opening = "bool latch_control(struct machine *m, const struct decoded *d)\n{\n"
-    for answer, observed in ("fail(m, FAULT_BUNDLE_CONTROL)", "a trap"), ("true", "no trap"):
-        faulty = planted("block/header.c", opening, f"{opening}if (m) return {answer};\n")
+    for fault, observed in ("lack", "a trap"), ("skip", "no trap"):
         for output in "status", "result":
-            cases = results(sim(output, program=faulty), *only(STUCK), status=1)
-        contains(message(cases[STUCK]), f"observed {observed}")
+            command = core(output, readings=STRICT, **{fault: ["B.IOT"]})
+            cases = results(command, *only(STUCK[0]), status=1)
+        contains(message(cases[STUCK[0]]), f"observed {observed}")
 
 
-def test_a_core_that_branches_at_the_next_start_passes():
-    """The other reading of erratum 5."""
-    core = planted("block/lifecycle.c", "    if (block.kind == BLOCK_SYSTEM) {",
-                   "if (m->tpc != block.start) { m->step.next_tpc = m->tpc; return true; }\n"
-                   "if (block.kind == BLOCK_SYSTEM) {")
+def test_a_dropped_tile_is_not_taken_from_an_earlier_case():
+    cases = results(core(results=0, after=400), *only("tile sum*"), status=None)
+    contains(statuses(cases).values(), "error")
+
+
+def test_a_core_with_only_the_pc_relative_preamble_takes_its_cases():
     for output in "result", "status":
-        cases = results(sim(output, program=core), *only("sum", "leaves*", "wrong trap"), status=1)
+        cases = results(core(output, lack=["SDI", "SLLI", "BSTART.TLOAD", "SETC.TGT"]),
+                        *only("sum", "store", "own handler", "ends on*", "wrong trap"), status=1)
         equal(statuses(cases), meant(cases))
-        equal(cases["leaves a branch open"]["unseen"], "trap number")
+
+
+def test_a_core_without_the_pc_relative_forms_takes_its_cases():
+    cases = results(core(lack=["HL.LD.PCR", "HL.SD.PCR"]), status=1)
+    equal(statuses(cases), meant(cases))
 
 
 def test_a_broken_preamble_is_named_and_the_small_one_still_finds_faults():
-    core = planted("reference.c", "    return d.form->family",
-                   "if (d.form->id == FORM_J || d.form->id == FORM_ADD) return true;\n"
-                   "return d.form->family")
-    cases = results(sim("result", program=core), status=3)
-    equal({message(case) for case in cases.values()},
+    broken = core(skip=["J", "ADD"])
+    equal({message(case) for case in results(broken, status=3).values()},
           {"the preamble is broken: the test of J failed: the value is wrong"})
-    cases = results(sim("result", program=core), "--small-preamble", status=1)
+    cases = results(broken, "--small-preamble", status=1)
     equal({name for name, case in cases.items() if case["status"] != "not-run"},
           {"sum", "wrong byte", "wrong unaligned word", "wrong float past zero",
-           "wrong between steps"})
+           "wrong between steps", "steps what it has stored"})
     contains(message(cases["upper half"]), "too little for a pass")
 
 
-def test_a_core_that_retires_everything_passes_nothing():
-    core = planted("reference.c", "    if (!d.form)", "if (m) return true;\nif (!d.form)")
+def test_a_core_that_stores_nothing_passes_nothing():
     for output in "result", "status":
-        equal(set(statuses(results(sim(output, program=core), status=3)).values()), {"not-run"})
+        equal(set(statuses(results(core(output, skip=["SWI"]), status=3)).values()), {"not-run"})
 
 
 def test_a_core_without_a_handler_runs_the_other_cases():
-    core = planted("trap.c", "registers[EVBASE] ? registers[EVBASE] : ", "")
-    cases = results(sim("result", program=core), *only("sum", "wrong trap"), status=3)
+    cases = results(core(evbase=0), *only("sum", "wrong trap"), status=3)
     equal(statuses(cases), {"sum": "pass", "wrong trap": "not-run"})
     contains(message(cases["wrong trap"]), "the trap handler")
 
 
-def test_a_case_that_fails_only_after_another_has_no_verdict():
-    core = planted("reference.c", "    if (!d.form)",
-                   "if (d.form && d.form->id == FORM_HL_LUI && m->cycle > 100) return true;\n"
-                   "if (!d.form)")
+def test_a_broken_fence_is_a_failure():
     for output in "result", "status":
-        cases = results(sim(output, program=core), *only("sum", "upper half"), status=3)
-        equal(sorted(statuses(cases).values()), ["error", "pass"])
-    results(sim("result", program=core), "--per-image", 1, *only("sum", "upper half"), status=0)
+        for legs in 1, 100:
+            cases = results(core(output, cache=1), "--per-image", legs, *only("sum"), status=1)
+            contains(message(cases["sum"]), "FENCE.I")
 
 
-def certify(output, folder, *flags, status):
-    avs("certify", "--image", sim(output), "--suite", "suite.yaml", "--out", folder, *flags,
-        status=status)
+def test_a_case_that_goes_wrong_only_after_others_is_not_cleared():
+    names = "sum", "upper half", "store"
+    for output, fault, legs in [("result", "skip", 2), ("result", "lack", 100),
+                                ("result", "spin", 100), ("status", "skip", 100),
+                                ("status", "spin", 2)]:
+        command = core(output, after=100, **{fault: ["HL.LUI"]})
+        cases = results(command, "--per-image", legs, "--timeout", 1, "--keep-images", fault,
+                        *only(*names), status=3)
+        equal(statuses(cases), {"sum": "pass", "upper half": "error", "store": "pass"})
+        kept = message(cases["upper half"]).split("kept as ")[1]
+        avs("sim", kept)
+        equal(Path(kept).parent.name, fault)
+
+
+def test_a_failure_before_it_does_not_excuse_it():
+    command = core(skip=["HL.LUI"], after=100)
+    Path("both.yaml").write_text(CASES.read_text().replace("a2: 12", "a2: 13"))
+    cases = results(command, *only("sum", "upper half"), status=1, cases="both.yaml")
+    equal(statuses(cases), {"sum": "fail", "upper half": "error"})
+
+
+def certify(command, folder, status):
+    avs("certify", "--image", command, "--readings", "default", "--suite", "suite.yaml", "--out",
+        folder, status=status)
     statement = json.loads(Path(folder, "certificate.json").read_text())
     validate(statement, "certificate")
     return statement
 
 
-def test_a_certificate_names_what_was_not_seen():
+def test_a_certificate_needs_every_trap_seen():
     text = CASES.read_text()
-    right = text[:text.index("  - name: wrong")]
-    Path("suite.yaml").write_text(right)
-    left_out = certify("status", "whole", status=0)["left_out"]
-    equal(left_out["unobserved"]["trap number and trap.argument"],
-          [{"id": "T-IMAGE", "case": STUCK}])
-    verified = avs("verify", "--suite", "suite.yaml", "whole").stdout
-    contains(verified, "Unobserved      1 case: trap number and trap.argument")
-    contains(verified, "Self-checked")
-
-    Path("suite.yaml").write_text(right + "  - {name: spin, steps: [exec: j 0]}\n")
-    equal(certify("result", "cut", status=3)["verdict"], "incomplete")
-    Path("waivers.yaml").write_text(
-        "{format: 1, waivers: [{id: T-IMAGE, cases: [spin], reason: It is no program.}]}")
-    equal(certify("result", "waived", "--waivers", "waivers.yaml", status=0)["scope"], "partial")
-    contains(avs("verify", "--suite", "suite.yaml", "waived").stdout, "for a partial scope")
+    Path("suite.yaml").write_text(text[:text.index("  - name: wrong")])
+    certify(sim("status"), "whole", status=0)
+    contains(avs("verify", "--suite", "suite.yaml", "whole").stdout, "Self-checked")
+    equal(certify(sim("result", readings=STRICT), "cut", status=3)["verdict"], "incomplete")
 
 
 main(globals())

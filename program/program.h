@@ -1,32 +1,25 @@
-/* A program as it lies in memory before its first instruction. */
-#ifndef RUNNER_IMAGE_PROGRAM_H
-#define RUNNER_IMAGE_PROGRAM_H
+/* A program that is being made, as it will lie in memory before its first instruction. */
+#ifndef PROGRAM_PROGRAM_H
+#define PROGRAM_PROGRAM_H
 
 #include <endian.h>
-#include <stdbool.h>
-#include <stdint.h>
 #include <string.h>
 
+#include "model/pto.h"
 #include "support/memory.h"
 
-/* A program ends by storing 32 bits to the finisher. The upper half of a failure is a code. */
-enum { DEFAULT_FINISHER = 0x10009000, FINISH_PASS = 0x5555, FINISH_FAIL = 0x3333 };
-
-struct segment {
-    uint64_t address;
-    size_t size;
-    uint8_t *bytes;
-};
-
-/* A zeroed one is empty. */
+/* A zeroed one is empty. It owns the bytes of its segments, which do not overlap. */
 struct program {
-    LIST(struct segment) segments;
+    LIST(struct pto_segment) segments;
     uint64_t entry, finisher;
     uint64_t result_address, result_size; /* the size is 0 if there is no result region */
 };
 
 /* Returns the new segment's bytes, which are zero. */
 uint8_t *program_add_segment(struct program *program, uint64_t address, size_t size);
+
+/* As libpto takes it. It lasts until the program changes. */
+struct pto_program program_view(const struct program *program);
 
 void program_free(struct program *program);
 

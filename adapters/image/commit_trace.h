@@ -1,0 +1,11 @@
+/* The {trace} of an image. */
+#ifndef ADAPTERS_IMAGE_COMMIT_TRACE_H
+#define ADAPTERS_IMAGE_COMMIT_TRACE_H
+
+#include "adapters/image/attempt.h"
+
+/* Compares it with the model, and gives the attempt a problem unless they agree. Adds to the
+ * evidence the traps that no handler could read. */
+void take_commit_trace(struct attempt *attempt, const char *path, const struct board *board);
+
+#endif

@@ -1,0 +1,183 @@
+#include "adapters/image/evidence.h"
+
+#include <stdlib.h>
+
+#include "program/path.h"
+#include "program/slots.h"
+#include "suite/judge.h"
+#include "support/text.h"
+
+const char unsealed_text[] = "the result region lacks this run's seal: it is stale or untouched, "
+                             "or the case did not come to its end";
+
+static const struct reply unobserved = {.basis = BASIS_UNOBSERVED};
+static const struct reply vouched_for = {.basis = BASIS_SELF_CHECK};
+
+/* One leg, and what it showed. */
+struct witness {
+    const struct leg *leg;
+    const struct evidence *evidence;
+};
+
+void evidence_clear(struct evidence *evidence)
+{
+    free(evidence->slots);
+    free(evidence->problem);
+    free(evidence->log);
+    *evidence = (struct evidence){0};
+}
+
+static struct reply trap_register(struct witness witness, bool is_number)
+{
+    const struct evidence *evidence = witness.evidence;
+    const uint64_t *slots = evidence->slots;
+    if (slots && has_trap_registers(slots))
+        return (struct reply){.value = is_number
+                                           ? trap_number_in(slots)
+                                           : state_in(witness.leg, slots, STATE_TRAP_ARGUMENT, 0)};
+    if (!slots && witness.leg->trap.is_seen)
+        return vouched_for;
+    if (is_number)
+        return evidence->has_traced_number ? evidence->traced_number : unobserved;
+    return evidence->has_traced_argument ? evidence->traced_argument : unobserved;
+}
+
+static struct reply last_step_reply(struct witness witness)
+{
+    const struct evidence *evidence = witness.evidence;
+    if (evidence->kind == EVIDENCE_FAILED)
+        return (struct reply){.basis = BASIS_FAILED_SELF_CHECK};
+    if (!(evidence->slots ? shows_a_trap(witness.leg, evidence->slots) : ends_in_trap(witness.leg)))
+        return (struct reply){.status = REPLY_OK};
+    struct reply reply = trap_register(witness, true);
+    reply.status = REPLY_TRAP;
+    return reply;
+}
+
+static bool is_distorted(const struct leg *leg, const struct action *check)
+{
+    for (size_t i = 0; i < leg->results.distorted.count; i++)
+        if (leg->results.distorted.items[i] == check)
+            return true;
+    return false;
+}
+
+/* The small preamble sees memory, and enough of a register to know that it is wrong. */
+static struct reply small_reply(struct witness witness, const struct action *check)
+{
+    if (check->state == STATE_TPC || is_distorted(witness.leg, check))
+        return unobserved;
+    uint64_t value = state_in(witness.leg, witness.evidence->slots, check->state, check->index);
+    if (check->state != STATE_GPR)
+        return (struct reply){.value = value};
+    if (check->allowance || (uint32_t)value == (uint32_t)check->value)
+        return unobserved;
+    return (struct reply){.value = (uint32_t)value, .unknown = ~(uint64_t)UINT32_MAX};
+}
+
+struct answerer {
+    struct exchange *exchange;
+    const struct board *board;
+    struct witness current; /* the first leg that takes all the steps so far */
+    struct witness latest_trap;
+    size_t steps;
+};
+
+static struct reply get_reply(const struct answerer *self, const struct request *get)
+{
+    struct witness witness = self->current;
+    if (!is_core_state(get->state))
+        return (struct reply){.status = REPLY_UNSUPPORTED};
+    if (get->state == STATE_TRAP_ARGUMENT)
+        return trap_register(self->latest_trap, false);
+    if (!witness.evidence->slots || self->exchange->test->actions[get->action].in_program)
+        return vouched_for;
+    if (self->board->style.small_preamble)
+        return small_reply(witness, &self->exchange->test->actions[get->action]);
+    return (struct reply){
+        .value = state_in(witness.leg, witness.evidence->slots, get->state, get->index)};
+}
+
+/* A leg of no steps answers for the reset. */
+static struct reply reply_to(struct answerer *self, const struct request *request)
+{
+    if (request->verb == VERB_GET)
+        return get_reply(self, request);
+    bool is_within_leg = self->steps < self->current.leg->step_count;
+    if (request->verb == VERB_STEP && is_within_leg &&
+        self->exchange->test->actions[request->action].fault != FAULT_NONE)
+        return (struct reply){.status = REPLY_TRAP, .basis = BASIS_SELF_CHECK}; /* in a program */
+    if (request->verb == VERB_SET || is_within_leg)
+        return (struct reply){.status = REPLY_OK};
+    if (ends_in_trap(self->current.leg))
+        self->latest_trap = self->current;
+    return last_step_reply(self->current);
+}
+
+/* As far as there is evidence. */
+static void give_replies(struct answerer *self)
+{
+    struct exchange *exchange = self->exchange;
+    for (size_t at = 0; at < exchange->requests.count; at++) {
+        const struct request *request = &exchange->requests.items[at];
+        self->steps += request->verb == VERB_STEP;
+        if (self->steps > self->current.leg->step_count)
+            self->current = (struct witness){self->current.leg + 1, self->current.evidence + 1};
+        if (!self->current.evidence->kind && request->verb != VERB_SET &&
+            self->steps == self->current.leg->step_count)
+            return;
+        exchange_reply(exchange, reply_to(self, request), NULL);
+    }
+}
+
+void fail_case(struct exchange *exchange, char *message)
+{
+    exchange_restart(exchange);
+    while (!exchange_complete(exchange))
+        exchange_reply(exchange, (struct reply){.basis = BASIS_FAILED_SELF_CHECK}, NULL);
+    exchange_abandon(exchange, OUTCOME_ANSWERED, message);
+}
+
+/* A mismatch excuses an outcome, and must not hide that something else went wrong in it. */
+static void report_problem(struct exchange *exchange, const struct evidence *evidence)
+{
+    bool is_outcome = exchange->test->parent;
+    if (is_outcome && !evidence->is_hang)
+        exchange_restart(exchange);
+    if (!evidence->is_failure || is_outcome)
+        exchange_abandon(exchange, OUTCOME_BROKEN, copy_text(evidence->problem));
+    else if (judge(exchange).cause < CAUSE_TRAP)
+        fail_case(exchange, copy_text(evidence->problem));
+    exchange->log = copy_text(evidence->log);
+}
+
+static void withhold_unearned_pass(struct exchange *exchange, const struct board *board)
+{
+    struct verdict verdict = judge(exchange);
+    if (verdict.status != STATUS_PASS)
+        return;
+    if (board->style.small_preamble)
+        exchange_abandon(exchange, OUTCOME_DECLINED,
+                         format("the small preamble saw no fault, but sees too little for a pass"));
+    else if (verdict.unseen)
+        exchange_abandon(exchange, OUTCOME_BROKEN,
+                         format("it traps, but no handler on this core can read the trap's %s, for "
+                                "the block stays open (erratum 11); have the command write {trace} "
+                                "with trap_cause and traparg0, or step the core with --pipe",
+                                verdict.unseen & UNSEEN_TRAP_NUMBER ? "number" : "argument"));
+}
+
+void answer_case(struct exchange *exchange, const struct leg *legs, const struct evidence *evidence,
+                 size_t count, const struct board *board)
+{
+    exchange_restart(exchange);
+    give_replies(
+        &(struct answerer){.exchange = exchange, .board = board, .current = {legs, evidence}});
+    for (size_t i = 0; i < count; i++) {
+        if (evidence[i].problem) {
+            report_problem(exchange, &evidence[i]);
+            return;
+        }
+    }
+    withhold_unearned_pass(exchange, board);
+}
