@@ -1,0 +1,82 @@
+#!/usr/bin/python3
+"""The SystemVerilog package, on the pipelined example under Verilator."""
+
+import re
+import subprocess
+from pathlib import Path
+
+from harness import avs, contains, equal, main
+from pipeline import built_core
+
+CORE = built_core()
+
+# A loop with a call, a frame, a trap and its handler.
+PROGRAM = """
+_start: lui 0x80, ->sp
+        addtpc %tpcrel_hi(handler), ->a0
+        addi a0, %tpcrel_lo(handler), ->a0
+        C.BSTART.SYS FALL
+        ssrset a0, 0xf01
+        C.BSTOP
+        c.movi 12, ->a3
+loop:   BSTART DIRECT, mix
+        setret again, ->ra
+again:  C.BSTART COND, loop
+        subi a3, 1, ->a3
+        setc.ne a3, zero
+        C.BSTART.STD FALL
+        ldi.u [zero, 1], ->a1
+mix:    FENTRY [ra ~ s1], sp!, 32
+        C.BSTART.STD FALL
+        add a2, a3, ->t
+        mul t#1, a0, ->a2
+        sdi a2, [sp, 0]
+        lwi [sp, 4], ->s0
+        xor s0, a2, ->a2
+        FRET.STK [ra ~ s1], sp!, 32
+handler: C.BSTART.SYS FALL
+        ssrget 0xf02, ->a1
+        lui 0x10009, ->a0
+        lui 5, ->a1
+        addi a1, 0x555, ->a1
+        swi a1, [a0, 0]
+1:      j 1b
+"""
+
+
+def simulate(*arguments, passes=True):
+    Path("p.s").write_text(PROGRAM)
+    avs("asm", "-o", "p.elf", "p.s")
+    done = subprocess.run([CORE, "+cycles=20000", *arguments], capture_output=True, text=True)
+    equal((done.returncode == 0, done.stdout), (passes, done.stdout))
+    return done.stdout
+
+
+def test_the_clean_core_passes_whatever_its_wait_states():
+    for seed in range(3):
+        output = simulate("+lockstep=p.elf", f"+seed={seed}")
+        contains(output, "instructions agree in the fields checked, up to the store of 0x5555")
+        contains(output, " trap_cause traparg0 ")
+        assert "unchecked" not in output, output
+
+
+def test_a_bug_stops_the_run_in_its_cycle_and_the_trace_says_the_same():
+    bug = "+bug=LEFT_MISSES_MEMORY_STAGE"
+    output = simulate("+lockstep=p.elf", bug, passes=False)
+    cycle, agreed = re.search(r"fail: cycle (\d+) differs, after (\d+) ", output).groups()
+    assert re.search(rf"^> +{cycle}  0x0001", output, re.M), output
+    subprocess.run([CORE, "+elf=p.elf", bug, "+trace=t.jsonl", "+cycles=2000"], capture_output=True)
+    contains(avs("trace", "p.elf", "t.jsonl", status=1).stdout, f"after {agreed} instructions")
+
+
+def test_a_run_that_is_cut_short_and_bad_arguments():
+    Path("p.s").write_text(PROGRAM)
+    avs("asm", "-o", "short.elf", "p.s")
+    done = subprocess.run([CORE, "+lockstep=short.elf", "+cycles=50"], capture_output=True, text=True)
+    assert done.returncode
+    contains(done.stdout, "no verdict: the run ends after")
+    contains(simulate("+lockstep=p.elf", "+readings=none-such", passes=False), "reading is unknown")
+    contains(simulate("+lockstep=p.s", passes=False), "not an ELF file")
+
+
+main(globals())
