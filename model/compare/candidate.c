@@ -150,11 +150,11 @@ static void compare_part(struct candidate *candidate, const struct pto_retired *
 {
     compare_fields(&candidate->comparison, candidate->step, record, last);
     candidate->awaits_parts = !last;
+    if (!last || candidate->comparison.differs)
+        candidate->part = *record;
     if (candidate->comparison.differs) {
         note_difference(candidate, record);
-    } else if (!last) {
-        candidate->part = *record;
-    } else {
+    } else if (last) {
         count_agreement(candidate, candidate->comparison.compared);
         count_unchecked(candidate);
         if (candidate->open.span_count)

@@ -65,8 +65,8 @@ struct candidate {
     bool looks_loose;
 
     struct comparison comparison;
-    bool awaits_parts; /* the latest step may have more records than this one */
-    struct pto_retired part;
+    bool awaits_parts;       /* the latest step may have more records than this one */
+    struct pto_retired part; /* or the one that differed */
 
     struct open_values open;
     struct tally tally;
@@ -120,6 +120,9 @@ struct candidate *retake_step(struct candidates *all, struct candidate *candidat
 
 /* Adds a candidate for each other side of the errata on which the latest step depended. */
 void branch_on_errata(struct candidates *all, struct candidate *candidate);
+
+/* One under which the latest step would not have differed in its fields, or -1. */
+int reading_that_explains(struct candidate *candidate);
 
 /* Those on which all the allowed candidates agree, where another one was allowed. */
 struct readings readings_seen(const struct candidates *all);

@@ -29,6 +29,7 @@ enum pto_result new_lockstep(const struct pto_lockstep_options *options,
     if (!made)
         return refuse_because(PTO_EXHAUSTED, "out of memory", why);
     made->rules = rules;
+    made->other_reading = -1;
     made->verdict = PTO_VERDICT_RUNNING;
     made->progress.has_order = true;
     *lockstep = made;

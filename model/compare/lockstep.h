@@ -25,8 +25,7 @@ struct pto_lockstep {
     struct tally tally;
     char problem[DIFFERENCE_SIZE]; /* if it is not the first candidate's difference */
     bool lacks_values;
-    bool names_ruling; /* the core took this reading, which is ruled out: */
-    enum reading ruled_reading;
+    int other_reading; /* under which the core would have agreed; -1 if none is known */
 
     /* From the program's end on. */
     bool finished;

@@ -7,7 +7,6 @@
 #include "isa/assembler.h"
 #include "model/compare/lockstep.h"
 #include "model/compare/shown_state.h"
-#include "model/readings.h"
 
 enum { ASSEMBLY_WIDTH = 40 };
 
@@ -37,34 +36,18 @@ static void print_context(FILE *stream, const struct pto_lockstep *self)
     fprintf(stream, "%s\n", candidate->difference);
 }
 
-static void print_ruling(FILE *stream, enum reading reading)
+static void print_other_reading(FILE *stream, const struct pto_lockstep *self)
 {
-    struct reading_info info = reading_info(reading);
+    struct reading_info info = reading_info(self->other_reading);
     struct erratum_info erratum = erratum_info(info.erratum);
-    fprintf(stream, "the core takes the reading %s, which is not allowed (erratum %u: %s)\n",
-            info.name, erratum.number, erratum.evidence);
-}
-
-/* The core may be inconsistent, or have been held to the wrong side. */
-static void print_dependences(FILE *stream, const struct pto_lockstep *self)
-{
-    const struct candidate *candidate = self->candidates.items[0];
-    for (enum reading reading = 0; reading < READING_COUNT; reading++) {
-        struct reading_info info = reading_info(reading);
-        if (!(candidate->step->errata & erratum_bit(info.erratum)) ||
-            !readings_have(machine_readings(candidate->history.now), reading))
-            continue;
-        struct erratum_info erratum = erratum_info(info.erratum);
-        fprintf(stream, "this step depends on erratum %u, where the model takes %s", erratum.number,
-                info.name);
-        if (readings_have(self->rules.required_readings, reading))
-            fputs(", as it was told", stream);
-        else if (!erratum_is_open(info.erratum))
-            fprintf(stream, ": %s", erratum.evidence);
-        else if (readings_have(self->seen, reading))
-            fputs(", as the core did before", stream);
-        putc('\n', stream);
-    }
+    fprintf(stream, "the core takes the reading %s, ", info.name);
+    if (!info.allowed)
+        fprintf(stream, "which is not allowed (erratum %u: %s)\n", erratum.number,
+                erratum.evidence);
+    else if (errata_of(self->rules.required_readings) & erratum_bit(info.erratum))
+        fprintf(stream, "but another side of erratum %u was demanded\n", erratum.number);
+    else
+        fprintf(stream, "but took another side of erratum %u before\n", erratum.number);
 }
 
 static void print_fields(FILE *stream, const char *label, uint32_t fields)
@@ -127,10 +110,8 @@ static void print_details(FILE *stream, const struct pto_lockstep *self)
 {
     if (shows_difference(self)) {
         print_context(stream, self);
-        if (self->names_ruling)
-            print_ruling(stream, self->ruled_reading);
-        else
-            print_dependences(stream, self);
+        if (self->other_reading >= 0)
+            print_other_reading(stream, self);
     }
     if (!self->progress.records || self->verdict == PTO_VERDICT_BAD_INPUT)
         return;

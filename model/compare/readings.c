@@ -133,6 +133,31 @@ void branch_on_errata(struct candidates *all, struct candidate *candidate)
         branch_on(all, candidate, __builtin_ctzll(errata));
 }
 
+static bool agrees_under(struct candidate *candidate, enum reading reading)
+{
+    struct pto_machine *machine = history_before_step(&candidate->history);
+    struct comparison comparison = {0};
+    const struct pto_record *step;
+    if (machine)
+        machine_set_readings(machine, with_reading(candidate, reading));
+    bool has_stepped = machine && pto_step(machine, &step) == PTO_SUCCESS;
+    if (has_stepped)
+        compare_fields(&comparison, step, &candidate->part, !candidate->awaits_parts);
+    pto_destroy(machine);
+    return has_stepped && !comparison.differs;
+}
+
+int reading_that_explains(struct candidate *candidate)
+{
+    for (enum reading reading = 0; candidate->comparison.differs && reading < READING_COUNT;
+         reading++)
+        if (candidate->step->errata & erratum_bit(reading_info(reading).erratum) &&
+            !readings_have(machine_readings(candidate->history.now), reading) &&
+            agrees_under(candidate, reading))
+            return reading;
+    return -1;
+}
+
 /* An erratum is left out if the candidate took different sides for different operations. */
 static struct readings all_sides(const struct candidate *candidate)
 {

@@ -62,13 +62,10 @@ static enum pto_verdict judge_difference(struct pto_lockstep *self)
 {
     const struct candidates *all = &self->candidates;
     struct candidate *first = all->items[0];
-    for (unsigned i = 1; i < all->count; i++) {
-        const struct candidate *other = all->items[i];
-        if (other->is_ruled_out && other->fate <= FATE_ENDED) {
-            self->names_ruling = true;
-            self->ruled_reading = other->ruled_reading;
-        }
-    }
+    self->other_reading = reading_that_explains(first);
+    for (unsigned i = 1; i < all->count; i++)
+        if (all->items[i]->is_ruled_out && all->items[i]->fate <= FATE_ENDED)
+            self->other_reading = all->items[i]->ruled_reading;
     if (!first->doubt && first->unfollowed)
         first->doubt = "too many readings were open at once; name those that the core takes";
     bool is_fault = first->fate == FATE_DIFFERED && !first->doubt;
@@ -146,9 +143,16 @@ static enum pto_verdict judge_agreement(struct pto_lockstep *self)
     return decide(self, PTO_VERDICT_PASS);
 }
 
+/* Otherwise the records may have been cut off among the parts, which is no fault of the core. */
+static bool may_end_with_its_parts(const struct pto_lockstep *self)
+{
+    const struct pto_lockstep_options *options = &self->rules.options;
+    return options->has_stop_pc && self->candidates.items[0]->step->next_tpc == options->stop_pc;
+}
+
 enum pto_verdict pto_lockstep_finish(struct pto_lockstep *lockstep)
 {
-    if (is_running(lockstep))
+    if (is_running(lockstep) && may_end_with_its_parts(lockstep))
         end_all_parts(lockstep, NULL);
     if (is_running(lockstep))
         return decide_because(lockstep, PTO_VERDICT_NONE,

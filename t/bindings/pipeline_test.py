@@ -5,7 +5,7 @@ import re
 import subprocess
 from pathlib import Path
 
-from harness import avs, contains, equal, main
+from harness import avs, contains, main
 from pipeline import built_core
 
 CORE = built_core()
@@ -25,7 +25,8 @@ again:  C.BSTART COND, loop
         subi a3, 1, ->a3
         setc.ne a3, zero
         C.BSTART.STD FALL
-        ldi.u [zero, 1], ->a1
+        c.movi 1, ->a1
+        ldi [a1, 0], ->a1
 mix:    FENTRY [ra ~ s1], sp!, 32
         C.BSTART.STD FALL
         add a2, a3, ->t
@@ -48,7 +49,7 @@ def simulate(*arguments, passes=True):
     Path("p.s").write_text(PROGRAM)
     avs("asm", "-o", "p.elf", "p.s")
     done = subprocess.run([CORE, "+cycles=20000", *arguments], capture_output=True, text=True)
-    equal((done.returncode == 0, done.stdout), (passes, done.stdout))
+    assert (done.returncode == 0) == passes, done.stdout
     return done.stdout
 
 

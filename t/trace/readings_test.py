@@ -50,7 +50,9 @@ def test_a_frame_command_in_parts_and_on_the_wrong_register():
     assert "unchecked" not in check(in_parts(SP))
     contains(check(in_parts(A0), status=1), "frames-use-r2, which is not allowed (erratum 13")
     contains(check(changed(in_parts(SP), 4, mem_wdata=1), status=1), "fail: line 5 differs")
-    check(changed(in_parts(SP), 3, wb_valid=0), status=1)
+    assert "reading" not in check(changed(in_parts(SP), 3, wb_valid=0), status=1)
+    check(in_parts(SP)[:3], status=3)
+    check(in_parts(SP)[:5], "--stop-pc", BASE + 12)
 
 
 def returns(*by_ra):
@@ -73,6 +75,9 @@ def test_either_side_of_an_open_erratum_passes_and_is_named():
 def test_a_core_must_keep_to_its_side():
     for first in (False, True):
         contains(check(returns(first, not first), status=1), "fail: line")
+    records = build(("C.BSTART DIRECT, 8", {}), START, ("addi zero, 1, ->a0", NEVER_RUN),
+                    ("C.BSTART DIRECT, 8", {}), START, ("addi zero, 1, ->a0", writes(A0, 1)))
+    contains(check(records, status=1), "start-drops-branch, which is not allowed")
 
 
 def test_a_side_may_be_demanded_by_the_flag_or_the_profile():
@@ -100,7 +105,7 @@ def test_a_reading_that_traps_and_a_second_one_beside_it():
     contains(check(records), "readings seen: empty-compare-traps\n")
     check(changed(records, 5, trap_cause=5), status=1)
     contains(check(records, "--readings", "default", status=1),
-             "erratum 15, where the model takes empty-compare-reads-zero, as it was told")
+             "empty-compare-traps, but another side of erratum 15 was demanded")
     halves = build(*with_handler((compare, traps(4, BASE + 16))),
                    ("C.BSTART DIRECT, 6", {}), (short_setret(4), writes(RA, BASE + 24)), STOP)
     contains(check(halves), "readings seen: call-fetched-in-halves,empty-compare-traps\n")

@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 from harness import avs, contains, equal, main
-from programs import A0, A1, A2, A3, DATA, build, changed, check, loads, stores, writes
+from programs import A0, A1, A2, A3, BASE, DATA, build, changed, check, loads, stores, traps, writes
 
 ONE, TWO, E = 0x3f800000, 0x40000000, 0x402df854  # in FP32
 ADD = ("BSTART.VEC TADD, FP32", "B.IOT t#1, t#1, mask=1000, last, ->t<1>")
@@ -79,6 +79,25 @@ def test_sim_writes_tiles_on_request_and_a_checkpoint_holds_them():
     assert "tiles not given" not in check(lines)
     avs("sim", "--readings", "default", "--steps", 13, "--save", "saved", "program.elf", status=3)
     contains(check(lines[14:], "--restore", "saved"), "checked, tile elements: 4\n")
+
+
+def test_a_core_keeps_to_a_side_of_an_erratum_for_each_operation_by_itself():
+    def program(*blocks):
+        """A block with an all-zero B.IOR either commits, or traps to the instruction after it."""
+        lines, at = block("BSTART.TLOAD FP32", "B.IOR zero, zero", "B.IOT mask=1000, last, ->t<1>"), 20
+        for operation, commits in blocks:
+            at += 16 + 20
+            lines += [("lui 1, ->a1", writes(A1, BASE)), (f"addi a1, {at}, ->a1", writes(A1, BASE + at)),
+                      ("C.BSTART.SYS FALL", {}), ("ssrset a1, 0xf01", {}), ("C.BSTOP", {}),
+                      *block(f"BSTART.TEPL {operation}, FP32", "B.IOR zero, zero",
+                             "B.IOT t#1, mask=1000, last, ->u<1>")[:-1],
+                      ("BSTOP", {} if commits else traps(5, BASE + at - 4))]
+        return build(*lines)
+    contains(check(program(("TROWSUM", True), ("TROWSUM", True))), "zero-ior-accepted")
+    output = check(program(("TROWSUM", True), ("TROWMAX", False), ("TROWSUM", True), ("TROWMAX", False)))
+    assert "zero-ior" not in output
+    contains(check(program(("TROWSUM", True), ("TROWMAX", False), ("TROWSUM", False)), status=1),
+             "zero-ior-refused, but took another side of erratum 10 before")
 
 
 main(globals())
