@@ -4,12 +4,17 @@ module lockstep import types::*, pto_lockstep_pkg::*; (
     input word_t cycles,
     input retired_t retired
 );
+  // Those of profile.yaml. The model would otherwise try each side that the program meets.
+  localparam string READINGS = {
+      "trap-suspends-block,trap-suspends-frame,frames-commit-block,",
+      "indirect-starts-alone,system-runs-in-std,return-reads-ra,call-fetched-whole"};
+
   chandle check = null;
   logic checks = 0;
 
   initial begin
     string elf, readings;
-    if (!$value$plusargs("readings=%s", readings)) readings = "";
+    if (!$value$plusargs("readings=%s", readings)) readings = READINGS;
     if ($value$plusargs("lockstep=%s", elf)) begin
       automatic chandle machine = pto_load(elf);
       check = pto_start(machine, readings);

@@ -5,7 +5,8 @@ import re
 import subprocess
 from pathlib import Path
 
-from harness import avs, contains, main
+import yaml
+from harness import ROOT, avs, contains, main
 from pipeline import built_core
 
 CORE = built_core()
@@ -59,6 +60,13 @@ def test_the_clean_core_passes_whatever_its_wait_states():
         contains(output, "instructions agree in the fields checked, up to the store of 0x5555")
         contains(output, " trap_cause traparg0 ")
         assert "unchecked" not in output, output
+
+
+def test_the_readings_are_those_of_the_profile():
+    profile = yaml.safe_load((ROOT / "examples/pipeline/profile.yaml").read_text())
+    demanded = re.search(r"READINGS = {(.*?)}", (ROOT / "examples/pipeline/lockstep.sv").read_text(), re.S)
+    assert re.findall(r"[\w-]+", demanded[1]) == profile["readings"]
+    contains(simulate("+lockstep=p.elf", "+readings=scalar-enters-body"), "pass: ")
 
 
 def test_a_bug_stops_the_run_in_its_cycle_and_the_trace_says_the_same():
