@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "lib"))
-from blocks import (BF16, E4M3, E8M0, FP16, FP32, M16, N8, NONE, S4, S8, S32, S64, TF32,  # noqa: E402
-                    U4, U8, U16, U32, Block, Tile)
+from blocks import (BF16, E4M3, E8M0, FP16, FP32, M16, N8, NONE, S4, S8, S32, S64,  # noqa: E402
+                    TF32, U4, U8, U16, U32, Block, Tile)
 from harness import PROGRAM, equal, main  # noqa: E402
 from pipe import exchange, with_reads  # noqa: E402
 from random_blocks import random_blocks  # noqa: E402
