@@ -77,6 +77,16 @@ static bool is_id(const char *id, const char *text, size_t length)
     return *id == *text && !strncmp(id, text, length) && !id[length];
 }
 
+/* A syntax string names only fields of its form. */
+static const struct field *field_by_id(const struct form *form, const char *id, size_t length)
+{
+    unsigned index = 0;
+    while (index + 1 < form->field_count &&
+           !is_id(field_ids[form_field_at(form, index)->name], id, length))
+        index++;
+    return form_field_at(form, index);
+}
+
 const char *read_operand(const char *syntax, const struct form *form, struct operand *operand)
 {
     static const struct field selector = {.name = FIELD_Function, .pieces = {{20, 7, 0}}};
@@ -93,10 +103,8 @@ const char *read_operand(const char *syntax, const struct form *form, struct ope
         operand->field = &selector;
     if (is_id("bit_field", syntax, length))
         operand->field = &bit_field;
-    for (unsigned index = 0; !operand->field && index < form->field_count; index++) {
-        if (is_id(field_ids[form_field_at(form, index)->name], syntax, length))
-            operand->field = form_field_at(form, index);
-    }
+    if (!operand->field)
+        operand->field = field_by_id(form, syntax, length);
     syntax += length;
     if (*syntax != ':') {
         operand->kind = usual_operand_kind(operand->field->name);
