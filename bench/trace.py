@@ -7,7 +7,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-BUILD = Path(__file__).resolve().parents[1] / "build"
+BUILD: Path = Path(__file__).resolve().parents[1] / "build"
 PROGRAM = BUILD / "pto-avs"
 ROUNDS = 7
 
@@ -49,8 +49,8 @@ def main() -> None:
         subprocess.run([PROGRAM, "sim", "--trace", trace, elf], check=True, capture_output=True)
         compare("trace of a million records, beside parsing them", [PROGRAM, "trace", elf, trace],
                 [BUILD / "bench/parse_lines", trace], 1.5)
-        core = BUILD / "pipeline/core"
-        subprocess.run([BUILD.parent / "examples/pipeline/build", core.parent], check=True,
+        core, builder = BUILD / "pipeline/core", BUILD.parent / "examples/pipeline/build"
+        subprocess.run([builder, core.parent], check=True,
                        capture_output=True)
         compare("the pipelined example in lock-step, beside running alone",
                 [core, f"+lockstep={elf}"], [core, f"+elf={elf}"], 1.1)

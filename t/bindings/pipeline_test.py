@@ -64,7 +64,8 @@ def test_the_clean_core_passes_whatever_its_wait_states():
 
 def test_the_readings_are_those_of_the_profile():
     profile = yaml.safe_load((ROOT / "examples/pipeline/profile.yaml").read_text())
-    demanded = re.search(r"READINGS = {(.*?)}", (ROOT / "examples/pipeline/lockstep.sv").read_text(), re.S)
+    checker = (ROOT / "examples/pipeline/lockstep.sv").read_text()
+    demanded = re.search(r"READINGS = {(.*?)}", checker, re.S)
     assert re.findall(r"[\w-]+", demanded[1]) == profile["readings"]
     contains(simulate("+lockstep=p.elf", "+readings=scalar-enters-body"), "pass: ")
 
@@ -81,7 +82,8 @@ def test_a_bug_stops_the_run_in_its_cycle_and_the_trace_says_the_same():
 def test_a_run_that_is_cut_short_and_bad_arguments():
     Path("p.s").write_text(PROGRAM)
     avs("asm", "-o", "short.elf", "p.s")
-    done = subprocess.run([CORE, "+lockstep=short.elf", "+cycles=50"], capture_output=True, text=True)
+    done = subprocess.run([CORE, "+lockstep=short.elf", "+cycles=50"], capture_output=True,
+                          text=True)
     assert done.returncode
     contains(done.stdout, "no verdict: the run ends after")
     contains(simulate("+lockstep=p.elf", "+readings=none-such", passes=False), "reading is unknown")

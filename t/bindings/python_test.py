@@ -49,7 +49,8 @@ def test_the_structures_are_those_of_the_header():
         if name.startswith("pto_"):
             lines.append(f'_Static_assert(sizeof(struct {name}) == {ctypes.sizeof(kind)}, "");')
             lines += [f"_Static_assert(offsetof(struct {name}, {member}) == "
-                      f'{getattr(kind, member).offset}, "{member}");' for member, _ in kind._fields_]
+                      f'{getattr(kind, member).offset}, "{member}");'
+                      for member, _ in kind._fields_]
     assert len(lines) > 70
     subprocess.run(["cc", "-fsyntax-only", f"-I{ROOT}", "-xc", "-"], input="\n".join(lines),
                    text=True, check=True)
@@ -59,7 +60,8 @@ def test_the_structures_are_those_of_the_header():
 def test_a_machine_steps_copies_and_is_restored():
     records = sample()
     program = pto.read_elf("program.elf")
-    equal((program.entry, program.segments), (BASE, [(BASE, Path("program.elf").read_bytes()[120:])]))
+    equal((program.entry, program.segments),
+          (BASE, [(BASE, Path("program.elf").read_bytes()[120:])]))
     machine = pto.Machine("program.elf")
     steps = [machine.step() for _ in range(6)]
     equal([(s.pc, s.insn, s.length) for s in steps],
@@ -69,7 +71,8 @@ def test_a_machine_steps_copies_and_is_restored():
     contains(machine.disassemble(steps[2].insn, 4), "add")
     twin = machine.copy()
     machine.save("saved")
-    equal((machine.run(), machine.last_step.finish, machine.steps), (pto.Ending.FINISHED, 0x5555, 19))
+    equal((machine.run(), machine.last_step.finish, machine.steps),
+          (pto.Ending.FINISHED, 0x5555, 19))
     twin.write_memory(DATA + 12, b"\7\0\0\0")
     equal(twin.step().writes, [(2, 7)])
     machine.restore("saved")

@@ -32,7 +32,8 @@ def test_dependences():
                     *[FILLER] * 4, "add a3, a3, ->a3")
     equal(found["results"], {"muldiv/alu/2", "alu/load/1"})
     equal(found["operands"], {"alu/second/gpr", "load/first/u"})
-    found = reached("div a0, a0, ->a1", "lui 1, ->a1", "j 8", FILLER, "addi a1, 0, ->zero", "c.movr zero, ->a2")
+    found = reached("div a0, a0, ->a1", "lui 1, ->a1", "j 8", FILLER, "addi a1, 0, ->zero",
+                    "c.movr zero, ->a2")
     equal(found["writers"] - {"to-zero/2", "to-zero/3", "to-zero/4"},
           {"two/2", "over-a-slow-one/2", "across-a-branch/2", "to-zero/1"})
 
@@ -55,7 +56,8 @@ def test_control_and_endurance():
 
 def test_a_chain_of_tiles():
     shape = ["C.B.DIMI 1, ->LB0", "C.B.DIMI 1, ->LB1"]
-    found = reached("BSTART.TLOAD FP32", *shape, "B.IOR zero, zero", "B.IOT mask=1000, last, ->t<1>",
+    found = reached("BSTART.TLOAD FP32", *shape, "B.IOR zero, zero",
+                    "B.IOT mask=1000, last, ->t<1>",
                     "BSTART.VEC TADD, FP32", *shape, "B.IOT t#1, t#1, mask=1000, last, ->u<1>",
                     "BSTOP", FILLER,
                     "BSTART.SFU TEXP, FP32", *shape, "B.IOT u#1, mask=1000, last, ->t<1>", "BSTOP")

@@ -98,7 +98,8 @@ def test_a_check_starts_from_a_checkpoint_of_sim():
     avs("sim", "--steps", 6, "--save", "saved", "program.elf", status=3)
     contains(check(records[6:], "--restore", "saved"), "13 instructions agree")
     whole = Path("saved").read_bytes()
-    for damaged, cause in ((whole[:-40], "damaged"), (as_text(records).encode(), "not a checkpoint"),
+    for damaged, cause in ((whole[:-40], "damaged"),
+                           (as_text(records).encode(), "not a checkpoint"),
                            (whole[:20] + b"\1" + whole[21:], "another version"),
                            *((whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1:], "damaged")
                              for at in range(100, len(whole) - 4, len(whole) // 20))):

@@ -57,7 +57,8 @@ def write_elf(code, symbols=None):
         tables, sections = symbol_sections(symbols, 120 + len(body))
         body += tables + bytes(-len(tables) % 8)
     header = struct.pack("<4s4B8xHHIQQQI6H", b"\x7fELF", 2, 1, 1, 0, 2, 0xe9, 1, BASE, 64,
-                         120 + len(body) if symbols else 0, 0, 64, 56, 1, 64, len(sections) // 64, 0)
+                         120 + len(body) if symbols else 0, 0, 64, 56, 1, 64,
+                         len(sections) // 64, 0)
     segment = struct.pack("<II6Q", 1, 7, 120, BASE, BASE, len(code), len(code), 1)
     Path("program.elf").write_bytes(header + segment + body + sections)
 

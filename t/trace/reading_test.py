@@ -119,7 +119,7 @@ def test_standard_input_and_bad_arguments():
 
 def test_members_that_are_not_read_may_hold_anything():
     lines = as_text(sample()).splitlines()
-    odd = r', "uart": "\u0000\ud800", "big": 1e999, "id": "x", "size": [{"pc": 1}], "event": "tile"}'
+    odd = r', "uart": "\u0000\ud800", "n": 1e999, "id": "x", "size": [{"pc": 1}], "event": "tile"}'
     assert "unchecked" not in check("".join(line[:-1] + odd + "\n" for line in lines))
 
 

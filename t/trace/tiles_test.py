@@ -18,11 +18,12 @@ def block(start, *commands):
 
 
 def through_tiles(operations, result, *tiles):
-    """Load 2 x 2 elements, of which the third is 1.0 and the rest 0, apply the operations, store the
-    tile and read that element back. Each of `tiles` is handed over after its operation."""
+    """Load 2 x 2 elements, of which the third is 1.0 and the rest 0, apply the operations, store
+    the tile and read that element back. Each of `tiles` is handed over after its operation."""
     records = build(("lui 2, ->a0", writes(A0, DATA)), ("lui 0x3f800, ->a1", writes(A1, ONE)),
                     ("addi a0, 8, ->a3", writes(A3, DATA + 8)),
-                    ("swi a1, [a3, 0]", stores(DATA + 8, 4, ONE)), ("c.movi 8, ->a2", writes(A2, 8)),
+                    ("swi a1, [a3, 0]", stores(DATA + 8, 4, ONE)),
+                    ("c.movi 8, ->a2", writes(A2, 8)),
                     *block("BSTART.TLOAD FP32", "B.IOR a0, a2", "B.IOT mask=1000, last, ->t<1>"),
                     *(line for operation in operations for line in block(*operation)),
                     *block("BSTART.TSTORE FP32", "B.IOR a0, a2", "B.IOT t#1, mask=1000, last"),
@@ -44,7 +45,8 @@ def test_a_mismatch_names_the_element():
 
 def test_a_tile_may_come_in_pieces_but_not_out_of_nowhere():
     records = through_tiles([ADD], TWO, [0, 0])
-    pieces = [*records[:17], {"event": "tile", "first": 2, "elements": [hex(TWO), 0]}, *records[17:]]
+    pieces = [*records[:17], {"event": "tile", "first": 2, "elements": [hex(TWO), 0]},
+              *records[17:]]
     contains(check(pieces), "tiles not given whole: 1\n")
     contains(check(records), "tiles not given whole: 2\n")
     contains(check(changed(pieces, 17, first=3), status=1), "only 4 valid elements")
@@ -84,17 +86,19 @@ def test_sim_writes_tiles_on_request_and_a_checkpoint_holds_them():
 def test_a_core_keeps_to_a_side_of_an_erratum_for_each_operation_by_itself():
     def program(*blocks):
         """A block with an all-zero B.IOR either commits, or traps to the instruction after it."""
-        lines, at = block("BSTART.TLOAD FP32", "B.IOR zero, zero", "B.IOT mask=1000, last, ->t<1>"), 20
+        at = 20
+        lines = block("BSTART.TLOAD FP32", "B.IOR zero, zero", "B.IOT mask=1000, last, ->t<1>")
         for operation, commits in blocks:
             at += 16 + 20
-            lines += [("lui 1, ->a1", writes(A1, BASE)), (f"addi a1, {at}, ->a1", writes(A1, BASE + at)),
+            lines += [("lui 1, ->a1", writes(A1, BASE)),
+                      (f"addi a1, {at}, ->a1", writes(A1, BASE + at)),
                       ("C.BSTART.SYS FALL", {}), ("ssrset a1, 0xf01", {}), ("C.BSTOP", {}),
                       *block(f"BSTART.TEPL {operation}, FP32", "B.IOR zero, zero",
                              "B.IOT t#1, mask=1000, last, ->u<1>")[:-1],
                       ("BSTOP", {} if commits else traps(5, BASE + at - 4))]
         return build(*lines)
     contains(check(program(("TROWSUM", True), ("TROWSUM", True))), "zero-ior-accepted")
-    output = check(program(("TROWSUM", True), ("TROWMAX", False), ("TROWSUM", True), ("TROWMAX", False)))
+    output = check(program(*[("TROWSUM", True), ("TROWMAX", False)] * 2))
     assert "zero-ior" not in output
     contains(check(program(("TROWSUM", True), ("TROWMAX", False), ("TROWSUM", False)), status=1),
              "zero-ior-refused, but took another side of erratum 10 before")

@@ -86,7 +86,7 @@ class pto_outcome(Structure):
                        (c_bool, "differs looks_loose lacks_values"))
 
 
-# The result, then the arguments: p a pointer, s a string, i an int, u unsigned, q 64 bits, z a size.
+# The result, then the arguments: p a pointer, s text, i an int, u unsigned, q 64 bits, z a size.
 SIGNATURES = {
     "create": "isppp", "copy": "ipp", "destroy": "-p", "why": "sp", "load_elf": "ips",
     "read_elf": "isspp", "free_program": "-p", "set_finisher": "ipq",

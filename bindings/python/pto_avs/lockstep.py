@@ -41,6 +41,9 @@ class BadInput(Stopped, ValueError):
     """The testbench is wrong."""
 
 
+ERRORS: dict[int, type[Stopped]] = {FAIL: Mismatch, BAD_INPUT: BadInput, NO_VERDICT: NoVerdict}
+
+
 def four_state(value: SupportsInt) -> tuple[int, int]:
     """The value and its unknown bits. A simulator's vector prints as its bits, and has no int if
     one of them is x or z."""
@@ -89,8 +92,8 @@ class Lockstep:
 
     def _take(self, verdict: int) -> None:
         self._verdict = verdict
-        if verdict in (FAIL, BAD_INPUT, NO_VERDICT):
-            raise {FAIL: Mismatch, BAD_INPUT: BadInput, NO_VERDICT: NoVerdict}[verdict](self.outcome)
+        if verdict in ERRORS:
+            raise ERRORS[verdict](self.outcome)
 
     @property
     def ended(self) -> bool:

@@ -141,8 +141,8 @@ class Machine:
 
     def get(self, name: str, index: int = 0) -> int:
         """The names are those of docs/state.md, such as "tpc" and "gpr"."""
-        value = c_uint64()
-        self._check(lib.pto_get(self, lib.pto_state(name.encode()), word(index), byref(value)), name)
+        state, value = lib.pto_state(name.encode()), c_uint64()
+        self._check(lib.pto_get(self, state, word(index), byref(value)), name)
         return value.value
 
     def set(self, name: str, index: int, value: int) -> None:
