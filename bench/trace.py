@@ -37,7 +37,7 @@ def cpu_seconds(command: list[str | Path]) -> float:
 
 def compare(name: str, ours: list[str | Path], beside: list[str | Path], goal: float) -> None:
     times = [(cpu_seconds(ours), cpu_seconds(beside)) for _ in range(ROUNDS)]
-    best, best_beside = map(min, zip(*times))
+    best, best_beside = min(one for one, _ in times), min(other for _, other in times)
     print(f"{name}: {best / best_beside:.2f}x ({best:.2f} s beside {best_beside:.2f} s); "
           f"the goal is at most {goal}x")
 

@@ -22,8 +22,8 @@ static inline const char *destination_name(unsigned selector)
 /* The valid part of a Local or a Shared tile. */
 struct tile_shape {
     enum state elements;
-    unsigned number; /* among those of its kind */
-    enum data_type type;
+    unsigned number;     /* among those of its kind */
+    enum data_type type; /* TYPE_NONE for a predicate */
     uint64_t rows, columns, size;
 };
 
@@ -41,6 +41,16 @@ static inline struct tile_shape tile_shape_of(struct pto_machine *machine, unsig
                                rows,
                                columns,
                                rows * columns};
+}
+
+static inline unsigned element_bits_of(enum data_type type)
+{
+    return type == TYPE_NONE ? 1 : data_type_bits(type);
+}
+
+static inline const char *element_type_name(enum data_type type)
+{
+    return type == TYPE_NONE ? "predicate" : data_type_name(type);
 }
 
 /* Its index in `elements`, counting row by row. */

@@ -37,8 +37,8 @@ static void note_element(struct candidate *candidate, const struct tile_elements
                     "tile result %u of the block that ended at 0x%" PRIx64 ", row %" PRIu64
                     ", column %" PRIu64 " (%s): the model has 0x%" PRIx64 ", the %s has 0x%" PRIx64,
                     given->result, candidate->open.tile_block_end, element->row, element->column,
-                    data_type_name(element->type), element->expected, source_name(candidate->rules),
-                    element->observed);
+                    element_type_name(element->type), element->expected,
+                    source_name(candidate->rules), element->observed);
     candidate->doubt = doubt_about_element(candidate, made->open);
 }
 
@@ -53,7 +53,7 @@ static void compare_elements(struct candidate *candidate, const struct tile_elem
     for (size_t i = 0; i < given->count; i++) {
         element.row = (given->first + i) / shape.columns;
         element.column = (given->first + i) % shape.columns;
-        element.observed = given->values[i] & low_bits(data_type_bits(element.type));
+        element.observed = given->values[i] & low_bits(element_bits_of(element.type));
         uint64_t index = nth_element(&shape, given->first + i);
         if (pto_get(machine, state, index, &element.expected) != PTO_SUCCESS)
             continue;

@@ -109,7 +109,7 @@ static void log_tile(FILE *stream, struct pto_machine *machine, unsigned tile)
     struct tile_shape shape = tile_shape_of(machine, tile);
     fprintf(stream, "  %s %u = %s %" PRIu64 "x%" PRIu64,
             tile < PTO_FIRST_SHARED_TILE ? "tile" : "shared", shape.number,
-            data_type_name(shape.type), shape.rows, shape.columns);
+            element_type_name(shape.type), shape.rows, shape.columns);
 }
 
 static void log_effects(FILE *stream, struct pto_machine *machine, const struct pto_record *step)

@@ -4,6 +4,7 @@
 import ctypes
 import importlib
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -123,6 +124,30 @@ def test_unknown_bits_fail_only_where_they_count():
     follow(changed(records, 2, mem_addr=Vector("X" * 64), wb_data=Vector("1100"))).finish()
     contains(raised(pto.Mismatch, follow, changed(records, 2, wb_data=Vector("11z0"))),
              "with bits 0x2 unknown")
+
+
+def test_the_dpi_call_for_four_state_simulators():
+    """Verilator has no x, so this packs the package's structure as such a simulator would."""
+    package = (ROOT / "bindings/systemverilog/pto_lockstep_pkg.sv").read_text()
+    layout = re.findall(r"(?m)^    logic +(?:\[(\d+):0\])? *(\w+);", package)
+
+    def verdict(check, record, unknown):
+        value = mask = 0
+        for top, name in layout:
+            value = value << int(top or 0) + 1 | record[name] | unknown.get(name, 0)
+            mask = mask << int(top or 0) + 1 | unknown.get(name, 0)
+        words = (ctypes.c_uint32 * 34)(*(part >> 32 * n & 0xffffffff for n in range(17)
+                                         for part in (value, mask)))
+        return pto.library.lib.pto_dpi_retire_unknown(check, *[ctypes.c_uint64(-1)] * 2, words)
+
+    records = sample()
+    check = pto.Lockstep("program.elf")
+    equal([verdict(check, record, {"mem_wdata" if record["wb_valid"] else "wb_data": 0xf0})
+           for record in records], [4] * 18 + [5])
+    for name in ("pc", "wb_rd", "mem_valid"):
+        check = pto.Lockstep("program.elf")
+        equal(verdict(check, records[0], {name: 1}), 1)
+        contains(check.outcome.report, f"{name}: the model has")
 
 
 def test_what_the_testbench_knows_and_a_checkpoint():

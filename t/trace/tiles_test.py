@@ -55,6 +55,14 @@ def test_a_tile_may_come_in_pieces_but_not_out_of_nowhere():
         contains(check(changed(pieces, 17, elements=elements), status=2), "elements is not a list")
 
 
+def test_a_predicate_has_a_bit_to_an_element():
+    records = build(*block("BSTART.TLOAD U8", "B.IOR zero, zero", "B.IOT mask=1000, last, ->t<1>"),
+                    *block("BSTART.VEC TCMP, U8", "B.IOT t#1, t#1, mask=1000, last, ->u<1>"))
+    records.insert(11, {"event": "tile", "elements": [1, 1, 1, 1]})
+    check(records)
+    contains(check(changed(records, 11, elements=[1, 0]), status=1), "column 1 (predicate)")
+
+
 def test_the_model_goes_on_with_an_element_that_is_within_its_tolerance():
     for steps in (-1, 0, 1):
         given = [ONE, ONE, E + steps, ONE]
