@@ -60,11 +60,12 @@ static const char *read_notes(Elf *elf, uint64_t offset, uint64_t size, const ch
     return NULL;
 }
 
+/* A loader puts it at its physical address; the program copies what it wants elsewhere. */
 static const char *add_segment(const GElf_Phdr *header, struct elf_program *read)
 {
     if (header->p_offset > read->file_size || header->p_filesz > read->file_size - header->p_offset)
         return "a segment lies outside the file";
-    if (header->p_vaddr + (header->p_filesz - 1) < header->p_vaddr)
+    if (header->p_paddr + (header->p_filesz - 1) < header->p_paddr)
         return "a segment runs past the last address";
     if (read->program.segment_count == read->segment_room) {
         struct pto_segment *segments = grown(read->segments, &read->segment_room, sizeof *segments);
@@ -73,7 +74,7 @@ static const char *add_segment(const GElf_Phdr *header, struct elf_program *read
         read->program.segments = read->segments = segments;
     }
     read->segments[read->program.segment_count++] = (struct pto_segment){
-        header->p_vaddr, header->p_filesz, (const uint8_t *)read->file + header->p_offset};
+        header->p_paddr, header->p_filesz, (const uint8_t *)read->file + header->p_offset};
     return NULL;
 }
 
@@ -155,6 +156,8 @@ static const char *read_executable(Elf *elf, struct elf_program *read)
         return "not an ELF file";
     if (header.e_machine != PTO_ELF_MACHINE || header.e_ident[EI_DATA] != ELFDATA2LSB)
         return "an ELF file for another machine";
+    if (header.e_ident[EI_CLASS] != ELFCLASS64)
+        return "a 32-bit ELF file, and the model is a 64-bit machine";
     if (header.e_type != ET_EXEC && header.e_type != ET_DYN)
         return "not an executable: link it first";
     read->program.entry = header.e_entry;

@@ -78,12 +78,20 @@ static bool is_stepped(const struct placer *self, size_t first, size_t end, uint
     return false;
 }
 
-/* FENCE.I needs a SYS block, and the jump to the patch must not be met before. */
+/* FENCE.I needs the body of a SYS block, and one that no ACRC has closed. */
+static bool can_make_way(const struct path_step *step)
+{
+    struct instruction instruction = instruction_of(step);
+    return step->in_system_block && !is_trap(step) && instruction.length >= JUMP_BYTES &&
+           !form_is(decode(instruction), FORM_COMMITS_BLOCK | FORM_IN_HEADER);
+}
+
+/* The jump to the patch must not be met before. */
 static size_t find_patch_step(const struct placer *self)
 {
     for (size_t i = self->leg->step_count; i--;) {
         const struct path_step *step = &self->steps[i];
-        if (step->in_system_block && instruction_of(step).length >= JUMP_BYTES)
+        if (can_make_way(step))
             return is_stepped(self, 0, i, step->tpc, JUMP_BYTES) ? self->leg->step_count : i;
     }
     return self->leg->step_count;

@@ -4,7 +4,7 @@
 #include "program/code.h"
 #include "program/model_state.h"
 
-enum { RETURN_BRANCH_TYPE = 7, FILLER_BYTES = 512, LEAST_TILE_FILE_BYTES = 256 << 10 };
+enum { FILLER_BYTES = 512, LEAST_TILE_FILE_BYTES = 256 << 10 };
 
 /* The queues of which the instruction names an entry that holds nothing. */
 static unsigned empty_sources(struct pto_machine *model, const struct form *form, uint64_t word)
@@ -24,13 +24,6 @@ static unsigned empty_sources(struct pto_machine *model, const struct form *form
 static unsigned context_of(unsigned ring)
 {
     return ring ? LASTING_RING_1_CONTEXT : LASTING_RING_0_CONTEXT;
-}
-
-static bool reads_return_address(const struct form *form, uint64_t word)
-{
-    return form->id == FORM_FRET_RA || form->id == FORM_BSTART_STD_RET ||
-           form->id == FORM_BSTART_FP_RET ||
-           form_value(form, word, FIELD_BrType) == RETURN_BRANCH_TYPE;
 }
 
 static void restore_later(struct sharing_watch *watch, unsigned address)
@@ -93,7 +86,7 @@ void watch_before_step(struct sharing_watch *watch, struct instruction instructi
     if (!form)
         return;
     *needs |= empty_sources(model, form, instruction.word);
-    if (reads_return_address(form, instruction.word) &&
+    if (form_reads_return_address(form, instruction.word) &&
         !model_state(model, STATE_RETURN_ADDRESS, 0))
         *needs |= LASTING_RETURN_ADDRESS;
     if (form->id == FORM_ACRE)

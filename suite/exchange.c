@@ -14,6 +14,7 @@ void exchange_restart(struct exchange *exchange)
     free(exchange->log);
     exchange->remark = exchange->problem = exchange->log = NULL;
     exchange->replies.count = 0;
+    exchange->must_last = false;
     exchange->outcome = OUTCOME_NOT_RUN;
 }
 
@@ -39,6 +40,7 @@ void exchange_break(struct exchange *exchange, char *problem)
 {
     if (exchange->test->parent)
         exchange->replies.count = 0;
+    exchange->must_last = false;
     exchange_abandon(exchange, OUTCOME_BROKEN, problem);
 }
 

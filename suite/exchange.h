@@ -57,9 +57,10 @@ struct exchange {
     LIST(struct request) requests;
     LIST(struct reply) replies; /* to the first so many requests */
     enum outcome outcome;
-    char *remark;  /* the text of the first reply that refused a request which must be answered */
-    char *problem; /* why the outcome is not OUTCOME_ANSWERED */
-    char *log;     /* the tail of the target's log, if something went wrong */
+    bool must_last; /* running the case again could hide its problem, so a journal keeps it */
+    char *remark;   /* the text of the first reply that refused a request which must be answered */
+    char *problem;  /* why the outcome is not OUTCOME_ANSWERED */
+    char *log;      /* the tail of the target's log, if something went wrong */
 };
 
 /* Forgets the replies and keeps the requests. */

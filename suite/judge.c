@@ -115,7 +115,8 @@ static enum cause weigh_reply(const struct exchange *exchange, struct verdict *v
         return CAUSE_REFUSED;
     if (reply.basis == BASIS_FAILED_SELF_CHECK)
         return CAUSE_SELF_CHECK;
-    note_basis(request, reply.basis, verdict);
+    if (!exchange->test->actions[request->action].in_program) /* its path is no check of its own */
+        note_basis(request, reply.basis, verdict);
     if (request->verb == VERB_STEP)
         return traps_as_it_should(&exchange->test->actions[request->action], reply) ? CAUSE_NONE
                                                                                     : CAUSE_TRAP;

@@ -85,9 +85,12 @@ static char *keep_image(struct image_runner *runner, struct image *image)
             written &= write_program(path, form, &image->program, launcher->board);
         free(path);
     }
-    return written ? format("the image is kept as %s/%016" PRIx64 ".elf", runner->keep_folder,
-                            image->seal)
-                   : format("the image could not be kept");
+    if (!written)
+        return format("the image could not be kept");
+    /* A report may go to others, and holds no absolute path. */
+    return format("the image is kept as %s/%016" PRIx64 ".elf",
+                  *runner->keep_folder == '/' ? "(--keep-images)" : runner->keep_folder,
+                  image->seal);
 }
 
 /* No run from reset clears a core that went wrong among other cases. */
@@ -100,7 +103,8 @@ static void settle_by_history(struct batch *self, struct attempt *shared, size_t
         .problem = format("it is right alone, but not as run %zu of an image, after others that "
                           "were right: %s; %s",
                           index + 1, trouble_of(shared, index), kept),
-        .log = copy_text(shared->log)};
+        .log = copy_text(shared->log),
+        .needs_history = true};
     self->is_settled[leg] = true;
     free(kept);
 }

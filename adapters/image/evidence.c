@@ -149,6 +149,7 @@ static void report_problem(struct exchange *exchange, const struct evidence *evi
     else if (judge(exchange).cause < CAUSE_TRAP)
         fail_case(exchange, copy_text(evidence->problem));
     exchange->log = copy_text(evidence->log);
+    exchange->must_last = evidence->needs_history;
 }
 
 static void withhold_unearned_pass(struct exchange *exchange, const struct board *board)

@@ -14,6 +14,7 @@ struct evidence {
     char *problem, *log; /* why it gives no pass */
     bool is_failure;     /* the problem shows that the core is wrong */
     bool is_hang;
+    bool needs_history; /* the problem showed only after other legs */
 };
 
 extern const char unsealed_text[];

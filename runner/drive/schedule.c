@@ -96,7 +96,7 @@ static void record_case(const struct schedule *schedule, size_t at,
     for (size_t i = 0; i < case_run_count(schedule->cases[at]); i++) {
         bool ran = exchanges[i].outcome != OUTCOME_NOT_RUN;
         /* A scheduler may kill the target before the runner, and that must not stick to a case. */
-        lasts &= ran && exchanges[i].outcome != OUTCOME_BROKEN;
+        lasts &= ran && (exchanges[i].outcome != OUTCOME_BROKEN || exchanges[i].must_last);
         if (ran && schedule->traffic)
             print_traffic(schedule->traffic, &exchanges[i]);
     }

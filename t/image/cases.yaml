@@ -200,6 +200,19 @@ cases:
       - exec: acre 0
       - expect: {tpc: ram+0x1008, a0: ram+0x2000}
 
+  - name: traps in a closed block, to a handler that has run
+    steps:
+      - set: {tpc: ram+0x1000, a0: ram+0x2000, a1: 2}
+      - exec: BSTART.SYS FALL
+      - exec: hl.ssrset a0, 0x1f01
+      - exec: ssrset a1, 0x20
+      - exec: acrc 1
+        fault: service-request
+      - exec: BSTART.SYS FALL
+      - exec: acre 0
+      - exec: acrc 1
+        fault: bundle-control
+
   - name: steps what it has stored
     steps:
       - set: {tpc: ram+0x1000, a0: ram+0x100c, a1: 0x06310205}

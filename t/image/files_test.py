@@ -160,11 +160,22 @@ def test_sim_traces_each_step_and_stops_at_its_limit():
     avs("sim", "--steps", 1000, "--finisher", "0x20000000", "out/00000.elf", status=3)
 
 
+def test_a_segment_is_loaded_at_its_physical_address():
+    make(*only("sum"))
+    elf = bytearray(Path("out/00000.elf").read_bytes())
+    (table,), (size, count) = struct.unpack_from("<Q", elf, 32), struct.unpack_from("<HH", elf, 54)
+    for index in range(count):
+        struct.pack_into("<Q", elf, table + index * size + 16, 0x700000)
+    Path("moved.elf").write_bytes(elf)
+    avs("sim", "moved.elf")
+
+
 def test_sim_refuses_bad_files():
     make(*only("sum"))
     elf = Path("out/00000.elf").read_bytes()
     for content, cause in [(b"", "not an ELF"), (elf[:40], "not an ELF"),
                            (elf[:2000], "outside the file"),
+                           (elf[:4] + b"\x01" + elf[5:], "32-bit"),
                            (elf[:18] + b"\x3e" + elf[19:], "another machine"),
                            (elf[:16] + b"\x01" + elf[17:], "link it first")]:
         Path("bad.elf").write_bytes(content)

@@ -8,6 +8,7 @@ from harness import BUILD, PROGRAM, cases_of, run_report
 
 CASES = Path(__file__).with_name("cases.yaml")
 OUTCOMES = Path(__file__).with_name("outcomes.yaml")
+PROGRAMS = Path(__file__).with_name("programs.yaml")
 
 # The allowed readings that leave a harness the least room.
 STRICT = "trap-keeps-block,full-hand-traps,tile-file-is-bounded,system-needs-sys"

@@ -4,9 +4,9 @@
 import json
 from pathlib import Path
 
-from harness import ROOT, avs, cases_of, contains, equal, main, run_report
-from machines import (CASES, OUTCOMES, STRICT, core, counted, meant, message, only, profile, results,
-                      sim, starts, statuses)
+from harness import BUILD, ROOT, avs, cases_of, contains, equal, main, run_report
+from machines import (CASES, OUTCOMES, PROGRAMS, STRICT, core, counted, meant, message, only,
+                      profile, results, sim, starts, statuses)
 from schemas import validate, validate_file
 
 # No program can read these traps on a core that takes trap-keeps-block.
@@ -168,6 +168,38 @@ def test_a_case_that_goes_wrong_only_after_others_is_not_cleared():
         kept = message(cases["upper half"]).split("kept as ")[1]
         avs("sim", kept)
         equal(Path(kept).parent.name, fault)
+
+
+def test_nor_does_a_resumed_run_clear_it():
+    for _ in range(2):
+        cases = results(core(skip=["HL.LUI"], after=100), "--journal", "journal", "--dut",
+                        BUILD / "t/image/faulty_core", *only("sum", "upper half"), status=3)
+        equal(statuses(cases), {"sum": "pass", "upper half": "error"})
+
+
+def test_a_program_runs_whole():
+    large = profile(ram_size=32 << 20)
+    for output in "status", "result":
+        for readings in "default", STRICT:
+            command = counted(core(output, readings=readings))
+            equal(len(results(command, *large, status=0, cases=PROGRAMS)), 4)
+    assert starts() < 24, starts()
+    cases = results(core(skip=["SETC.NE"]), *only("loop", "traps"), status=1, cases=PROGRAMS)
+    equal(statuses(cases), {"loop": "fail", "traps": "fail"})
+    cases = results(core(skip=["SUBI"]), *only("loop", "data after the end"), status=3,
+                    cases=PROGRAMS)
+    equal(statuses(cases), {"loop": "error", "data after the end": "pass"})
+
+
+def test_legs_that_need_an_empty_queue_share_an_image():
+    Path("empty.json").write_text(json.dumps({"format": 1, "id": "T", "summary": "Empty.", "cases": [
+        {"name": f"{number}", "steps": [{"exec": "addi zero, 1, ->t"},
+                                        {"exec": "addi t#2, 1, ->a0", "fault": "illegal-instruction"}]}
+        for number in range(30)]}))
+    results(counted(core()), status=0, cases="empty.json")
+    shared = starts()
+    results(counted(core(lack=["ACRE"])), status=0, cases="empty.json")
+    assert shared + 25 < starts(), (shared, starts())
 
 
 def test_a_failure_before_it_does_not_excuse_it():
