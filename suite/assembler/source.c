@@ -11,6 +11,9 @@
 
 enum { MOST_PASSES = 8, LIMIT_STATEMENTS = 4000000, SECTION_ALIGNMENT = 8 };
 
+/* An image puts its way back where the code ends. */
+enum { END_GAP = 8 };
+
 bool source_error(struct pass *pass, const char *at, const char *pattern, ...)
 {
     const struct statement *statement = pass->statement;
@@ -102,7 +105,7 @@ static const struct piece *first_code(const struct pass *pass)
 
 static void place_sections(struct pass *pass)
 {
-    uint64_t next = first_code(pass)->address + first_code(pass)->bytes.count;
+    uint64_t next = first_code(pass)->address + first_code(pass)->bytes.count + END_GAP;
     for (struct piece *piece = pass->pieces.items; piece < pass->pieces.items + pass->piece_count;
          piece++) {
         if (!piece->floats)

@@ -18,7 +18,7 @@ cases:
     steps:
       - set: {a0: 200, a2: handler, a3: 1, a4: done}
       - run: |
-                   BSTART.SYS FALL
+          _start:  BSTART.SYS FALL
                    ssrset a2, 0xf01
                    BSTOP
           again:   jr a3, 0
@@ -33,8 +33,8 @@ cases:
     steps:
       - set: {a0: word}
       - run: |
-                ldi [a0, 0], ->a1
-                sdi a1, [a0, 8]
+          _start: ldi [a0, 0], ->a1
+                  sdi a1, [a0, 8]
           .data
           word: .dword 7, 0
       - expect: {mem64@word+8: 7}
