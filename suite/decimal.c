@@ -17,7 +17,8 @@ static const char *after_sign(const char *text)
 
 static bool is_word(const char *text, const char *word)
 {
-    return !strcasecmp(text + (*text == '.'), word); /* YAML has .inf and .nan */
+    text += *text == '.'; /* YAML has .inf and .nan */
+    return (*text | 0x20) == *word && !strcasecmp(text, word);
 }
 
 static bool is_infinity(const char *text)

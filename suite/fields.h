@@ -49,6 +49,9 @@ struct number {
 bool parse_number(const struct node *node, const char *text, unsigned bits, uint64_t ram_base,
                   struct number *number, struct input_error *error);
 
+/* The quick way for most values: one term that fits. Otherwise false, with no error. */
+bool is_lone_integer(const struct node *node, unsigned bits, uint64_t *value);
+
 /* Whether parse_number knows the form of the text, if not its range. */
 bool is_number(const char *text);
 

@@ -5,10 +5,13 @@
 
 enum term { TERM_READ, TERM_MISSING, TERM_LEADING_ZERO, TERM_TOO_LARGE };
 
+/* Above 15 for what is no digit. */
 static unsigned digit_value(char character)
 {
-    unsigned decimal = character - '0', letter = (character | 0x20) - 'a';
-    return decimal < 10 ? decimal : letter < 6 ? letter + 10 : 16;
+    static const uint8_t one_more[256] = {
+        ['0'] = 1, 2,  3,  4,  5,  6,          7,  8,  9,  10, ['A'] = 11,
+        12,        13, 14, 15, 16, ['a'] = 11, 12, 13, 14, 15, 16};
+    return one_more[(unsigned char)character] - 1U;
 }
 
 /* An _ may stand before any digit but a number's first. */
@@ -24,11 +27,13 @@ static enum term read_term(const char **cursor, uint64_t *value)
     if (digit_value(*at) >= base)
         return TERM_MISSING;
     uint64_t sum = 0;
-    for (unsigned digit; (digit = digit_value(*at)) < base;) {
-        if (__builtin_mul_overflow(sum, base, &sum) || __builtin_add_overflow(sum, digit, &sum))
+    for (;; at++) {
+        unsigned digit = digit_value(*at);
+        if (digit >= base && (*at != '_' || digit_value(at[1]) >= base))
+            break;
+        if (digit < base &&
+            (__builtin_mul_overflow(sum, base, &sum) || __builtin_add_overflow(sum, digit, &sum)))
             return TERM_TOO_LARGE;
-        at++;
-        at += *at == '_' && digit_value(at[1]) < base;
     }
     *value = sum;
     *cursor = at;
@@ -66,6 +71,13 @@ static enum term read_sum(const char *at, __int128 *sum, bool *in_ram)
         at = skip_blanks(at);
     }
     return TERM_READ;
+}
+
+bool is_lone_integer(const struct node *node, unsigned bits, uint64_t *value)
+{
+    const char *end = node->text;
+    return node->kind == NODE_SCALAR && read_term(&end, value) == TERM_READ && !*end &&
+           *value <= low_bits(bits);
 }
 
 bool is_number(const char *text)

@@ -250,7 +250,8 @@ bool sweep_substitute(struct sweep *sweep, const struct node *node, struct node 
     struct node *children = arena_take(sweep->arena, node->count * sizeof *children);
     uint64_t weight = 0;
     for (size_t i = 0; i < node->count; i++) {
-        if (!sweep_substitute(sweep, &node->children[i], &children[i]))
+        children[i] = node->children[i];
+        if (children[i].has_dollar && !sweep_substitute(sweep, &node->children[i], &children[i]))
             return false;
         if ((weight += children[i].weight) > LIMIT_NODES)
             return REJECT(sweep->error, node,

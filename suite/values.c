@@ -39,6 +39,8 @@ static bool keep_to_one_notation(struct builder *builder, const struct node *nod
 static bool read_value(struct builder *builder, const struct node *node, unsigned bits,
                        enum data_type type, uint64_t *value)
 {
+    if (type == TYPE_NONE && is_lone_integer(node, bits, value))
+        return true;
     bool is_float = is_decimal_float(node);
     return (is_float ? read_decimal_float(node, type, value, builder->error)
                      : read_bits(builder, node, bits, value)) &&
