@@ -62,7 +62,8 @@ def test_json_errors_say_where():
 
 
 def test_yaml_in_braces_is_still_yaml():
-    avs("run", save("{format: 1, id: T, summary: s, cases: [{name: c, steps: [expect: {a0: 0}]},]}"))
+    avs("run", save("{format: 1, id: T, summary: s, cases: [{name: c, steps: [set: {a0: 0}, "
+                    "expect: {a0: 0}]},]}"))
 
 
 def test_schema_is_ignored_in_every_file():

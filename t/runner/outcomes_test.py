@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Cases with an outcome for each reading. The steps are made up, so any target takes a known side."""
+"""Cases with an outcome for each reading. The steps are made up, so the side taken is known."""
 
 import json
 from pathlib import Path
