@@ -85,7 +85,7 @@ static void dismiss_idle_keepers(void)
 static void return_keeper(struct keeper keeper)
 {
     pthread_mutex_lock(&idle_lock);
-    if (!idle_keepers.items)
+    if (!idle_keepers.capacity)
         atexit(dismiss_idle_keepers);
     APPEND(idle_keepers) = keeper;
     pthread_mutex_unlock(&idle_lock);

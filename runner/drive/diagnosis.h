@@ -15,9 +15,9 @@ struct diagnoser {
 };
 
 /* `exchanges` has one for each run of the case that gave the result. */
-void diagnose(struct diagnoser *diagnoser, const struct exchange *exchanges,
+void diagnose(struct diagnoser *self, const struct exchange *exchanges,
               struct case_result *result, struct arena *arena);
 
-void diagnoser_free(struct diagnoser *diagnoser);
+void diagnoser_free(struct diagnoser *self);
 
 #endif

@@ -132,7 +132,7 @@ static void run_batch(struct worker *worker, const size_t *batch, size_t count)
     struct progress *progress = worker->progress;
     const struct schedule *schedule = progress->schedule;
     size_t planned = plan_batch(worker, batch, count);
-    struct exchange *exchanges = worker->exchanges.items;
+    struct exchange *exchanges = allocated(worker->exchanges.items);
     if (!interrupted())
         worker->target->run(worker->target, exchanges, planned);
     for (size_t i = 0; schedule->command && i < planned; i++)
