@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "suite/case_program.h"
 #include "suite/notation.h"
 
 struct describer {
@@ -67,6 +68,18 @@ static void compare_trap(const struct describer *self, struct reply reply)
                                          : keep(self, format("trap %" PRIu64, reply.value));
 }
 
+static const char *labelled_subject(const struct describer *self)
+{
+    const struct case_program *program = self->exchange->test->program;
+    const struct action *check = self->action;
+    const char *subject = keep(self, action_subject(check));
+    const char *label =
+        program && is_memory(check->state)
+            ? keep(self, address_by_label(program, check->index + check->lane_offset))
+            : NULL;
+    return label ? keep(self, format("%s (%s)", subject, label)) : subject;
+}
+
 static const char *wrong_answer(const struct describer *self)
 {
     struct mismatch *mismatch = self->mismatch;
@@ -82,7 +95,7 @@ static const char *wrong_answer(const struct describer *self)
     if (cause == CAUSE_TRAP) {
         compare_trap(self, reply);
     } else if (cause == CAUSE_VALUE || cause == CAUSE_EMPTY_ENTRY) {
-        mismatch->subject = keep(self, action_subject(action));
+        mismatch->subject = labelled_subject(self);
         struct action sized = sized_check(action, &self->verdict);
         mismatch->expected = keep(self, expectation_text(&sized));
         mismatch->observed =
@@ -120,5 +133,10 @@ struct mismatch describe_mismatch(const struct exchange *exchange, struct verdic
     if (is_at_a_step(exchange, verdict))
         mismatch.instruction = last_instruction(&self);
     mismatch.message = verdict.cause >= CAUSE_TRAP ? wrong_answer(&self) : lack_of_verdict(&self);
+    const char *part = is_at_a_step(exchange, verdict)
+                           ? keep(&self, part_of_case(exchange->test, self.action))
+                           : NULL;
+    if (part)
+        mismatch.message = keep(&self, format("%s: %s", part, mismatch.message));
     return mismatch;
 }

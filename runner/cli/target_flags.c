@@ -7,6 +7,7 @@
 #include "adapters/plugin/plugin.h"
 #include "adapters/reference/reference.h"
 #include "runner/cli/readings_flag.h"
+#include "suite/readings.h"
 #include "support/secrets.h"
 
 enum { CASE_SECONDS = 30, LEAST_STARTUP_SECONDS = 15, RESTARTS = 20, MOST_JOBS = 128 };
@@ -95,6 +96,20 @@ bool prepare_target(struct target_options *options, const struct profile *profil
     return true;
 }
 
+/* Its name has its readings, so that no journal or merge takes one model for another. */
+static struct target *model_target(const struct target_options *options)
+{
+    struct target *target = in_process_target(&reference_adapter, reference_open(options->readings),
+                                              options->limits.case_seconds);
+    char *unusual = reading_names(readings_without(options->readings, default_readings()));
+    if (options->reading_names && *unusual) {
+        free(target->name);
+        target->name = format("%s with %s", reference_adapter.name, unusual);
+    }
+    free(unusual);
+    return target;
+}
+
 struct target *open_target(struct target_options *options)
 {
     if (options->images.command)
@@ -104,8 +119,7 @@ struct target *open_target(struct target_options *options)
                            &options->limits);
     if (options->plugin)
         return plugin_target(options->plugin, &options->limits);
-    return in_process_target(&reference_adapter, reference_adapter.open(),
-                             options->limits.case_seconds);
+    return model_target(options);
 }
 
 static void put_flag(FILE *stream, const char *name, const char *value)

@@ -138,6 +138,48 @@ def test_each_format_keeps_to_its_keys():
     contains(avs("run", vector({"c": PASSES}, format=2), status=2).stderr, "needs 'isa")
 
 
+LATE_DATR = [{"exec": "BSTART.TLOAD U32"}, {"exec": "0x00310013"}, {"exec": "0x00101023"}]
+BRANCH = [{"set": {"tpc": "0x1000"}}, {"exec": "BSTART.STD DIRECT, 64"},
+          {"exec": "BSTART.STD FALL"}, {"expect": {"tpc": "0x1040"}}]
+
+
+def message_of(steps, *flags):
+    return cases_of(run_report(*flags, vector({"c": steps}), status=1))[0]["finding"]["message"]
+
+
+def test_the_flag_reaches_the_model_and_serve():
+    path = vector({"c": LATE_DATR})
+    for reading, status in (ONE, 0), (OTHER, 1):
+        avs("run", "--readings", reading, path, status=status)
+        avs("run", *profile(reading), path, status=status)
+        avs("run", "--pipe", f"{SERVE} --readings {reading}", path, status=status)
+    contains(avs("run", "--pipe", SERVE, "--readings", ONE, path, status=2).stderr, "profile")
+    avs("run", "--readings", ONE, "--journal", "journal", path)
+    avs("run", "--readings", OTHER, "--journal", "journal", path, status=2)
+
+
+def test_a_failure_names_the_ruling_that_explains_it():
+    avs("run", "--readings", "default", vector({"c": BRANCH}))
+    contains(message_of(BRANCH, "--pipe", f"{SERVE} --readings asl"),
+             "start-drops-branch, which erratum 5 rules out (Ruled a bug")
+    contains(message_of(LATE_DATR, *profile(ONE), "--readings", OTHER),
+             f"{OTHER}, which the profile rules out")
+    for steps, flags in (FAILS, ("--readings", "asl")), (
+            BRANCH, ("--pipe", f"{SERVE} --readings default | sed -u 's/ok 1040/ok 1044/'")):
+        assert "reading" not in message_of(steps, *flags)
+
+
+def test_different_sides_in_different_cases_fail_in_any_order():
+    one, other = case({ONE: PASSES, OTHER: FAILS}), case({ONE: FAILS, OTHER: PASSES})
+    for first, second in (one, other), (other, one):
+        path = saved({"a": first, "b": second})
+        for jobs in 1, 2:
+            avs("run", "-j", jobs, path, status=1)
+        for shard in 1, 2:
+            avs("run", "--shard", f"{shard}/2", "--json", f"{shard}.json", path)
+        avs("merge", "2.json", "1.json", status=1)
+
+
 def test_names_of_readings():
     rows = {row[0]: row[1:3] for row in
             (line.split("\t") for line in avs("list", "--readings").stdout.splitlines())}
