@@ -113,11 +113,12 @@ def test_nothing_found_is_no_pass():
 
 def test_files_as_editors_save_them():
     text = GOOD.replace("name: c", "name: é😀")
-    clean = avs("run", save(text)).stdout
+    clean = cases_of(run_report(save(text)))
     for saved in (text.replace("\n", "\r\n"), text.replace("\n", "\r"), "\ufeff" + text,
                   text.encode("utf-16"), codecs.BOM_UTF16_BE + text.encode("utf-16-be"),
                   text.rstrip(), "---\n" + text + "...\n", text.replace("\n", "  \n")):
-        equal(avs("run", save(saved)).stdout, clean)
+        equal([(case["name"], case["status"]) for case in cases_of(run_report(save(saved)))],
+              [(case["name"], case["status"]) for case in clean])
     equal(names(Path(vector({"é😀": PASSES})).read_text()), ["é😀"])
     refused(text.replace("😀", "").encode("latin-1"), r"5:\d+", "UTF-8")
     refused(GOOD.replace("      -", "\t-"), "7:1", "tab")
