@@ -20,6 +20,7 @@ struct runner {
 };
 
 struct run {
+    struct readings readings;
     size_t steps_followed;
     uint64_t errata;
     bool finished, strays;
@@ -92,7 +93,7 @@ static struct run run_once(struct runner *self, struct readings readings)
 {
     const struct leg *leg = self->leg;
     struct dry_runs *runs = self->runs;
-    struct run run = {0};
+    struct run run = {.readings = readings};
     struct sharing_watch watch = {self->board, self->model, &runs->restorations, .sharing = {0}};
     uint64_t limit = 2 * leg->step_count + leg_bytes(leg, self->board);
     load(self->model, self->image, readings);
@@ -121,6 +122,9 @@ static void weigh(const struct runner *self, const struct run *run, bool counts)
         flaws |= FLAW_NEVER_ENDS;
     } else {
         APPEND(self->runs->slots) = run->slots;
+        if (run->slots[SLOT_ARRIVAL] != self->leg->end.arrival &&
+            !readings_conflict(run->readings, self->leg->test->readings))
+            flaws |= FLAW_MISLEADS;
         if (!got_out(run->slots))
             flaws |= FLAW_STAYS_IN_BLOCK;
         if (ends_in_trap(self->leg) && run->slots[SLOT_ARRIVAL] == self->leg->end.arrival &&

@@ -11,7 +11,8 @@ enum dry_run_flaw {
     FLAW_TRAP_UNSEEN = 1 << 1,
     FLAW_NEVER_ENDS = 1 << 2,
     FLAW_STRAYS = 1 << 3,    /* it stores outside the RAM that is the cases' */
-    FLAW_UNFAITHFUL = 1 << 4 /* under the path's own readings, it does not do what the case does */
+    FLAW_MISLEADS = 1 << 4,  /* it ends elsewhere under readings for which the case is written */
+    FLAW_UNFAITHFUL = 1 << 5 /* under the path's own readings, it does not do what the case does */
 };
 
 struct dry_runs {

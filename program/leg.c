@@ -122,6 +122,7 @@ static void note_mismatches(struct leg *leg, const struct dry_runs *runs)
     for (size_t i = 0; i < runs->slots.count; i++)
         if (!conditions_hold(leg, runs->slots.items[i]))
             APPEND(leg->results.mismatches) = slots_digest(leg, runs->slots.items[i]);
+    leg->results.may_not_end = runs->flaws & FLAW_NEVER_ENDS;
     leg->results.likely_mismatch = runs->likely_slots && !conditions_hold(leg, runs->likely_slots);
 }
 

@@ -78,6 +78,7 @@ struct leg_results {
     LIST(uint64_t) mismatches;         /* digests of slots that the model gives, and that fail */
     LIST(const struct action *) distorted; /* checks that the small preamble's registers change */
     bool likely_mismatch;                  /* the model gives one under the likely readings */
+    bool may_not_end;                      /* under some allowed reading */
 };
 
 struct leg {

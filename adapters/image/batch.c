@@ -65,8 +65,7 @@ static void settle_alone(struct batch *self, struct attempt *alone)
     evidence->problem = problem;
     evidence->log = copy_text(alone->log);
     evidence->is_failure = alone->trace_differs;
-    evidence->is_hang = alone->timed_out;
-    self->runner->hangs += alone->timed_out;
+    self->runner->hangs += alone->timed_out && !alone->image.legs[0]->results.may_not_end;
     self->is_settled[index_of(self, alone->image.legs[0])] = true;
 }
 

@@ -142,7 +142,7 @@ void fail_case(struct exchange *exchange, char *message)
 static void report_problem(struct exchange *exchange, const struct evidence *evidence)
 {
     bool is_outcome = exchange->test->parent;
-    if (is_outcome && !evidence->is_hang)
+    if (is_outcome)
         exchange_restart(exchange);
     if (!evidence->is_failure || is_outcome)
         exchange_abandon(exchange, OUTCOME_BROKEN, copy_text(evidence->problem));
@@ -168,6 +168,12 @@ static void withhold_unearned_pass(struct exchange *exchange, const struct board
                                 verdict.unseen & UNSEEN_TRAP_NUMBER ? "number" : "argument"));
 }
 
+/* That is a mismatch, for it is how the outcome goes on a core that takes another side. */
+static bool runs_away_as_it_may(const struct leg *leg, const struct evidence *evidence)
+{
+    return leg->test->parent && leg->results.may_not_end && evidence->problem && !evidence->kind;
+}
+
 void answer_case(struct exchange *exchange, const struct leg *legs, const struct evidence *evidence,
                  size_t count, const struct board *board)
 {
@@ -175,6 +181,10 @@ void answer_case(struct exchange *exchange, const struct leg *legs, const struct
     give_replies(
         &(struct answerer){.exchange = exchange, .board = board, .current = {legs, evidence}});
     for (size_t i = 0; i < count; i++) {
+        if (runs_away_as_it_may(&legs[i], &evidence[i])) {
+            fail_case(exchange, copy_text(evidence[i].problem));
+            return;
+        }
         if (evidence[i].problem) {
             report_problem(exchange, &evidence[i]);
             return;

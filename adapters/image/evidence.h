@@ -13,8 +13,7 @@ struct evidence {
     bool has_traced_number, has_traced_argument;
     char *problem, *log; /* why it gives no pass */
     bool is_failure;     /* the problem shows that the core is wrong */
-    bool is_hang;
-    bool needs_history; /* the problem showed only after other legs */
+    bool needs_history;  /* the problem showed only after other legs */
 };
 
 extern const char unsealed_text[];

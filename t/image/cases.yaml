@@ -173,6 +173,14 @@ cases:
       - exec: BSTOP
       - expect: {mem32@ram+0x200: 6}
 
+  - name: atomic tile block that traps
+    steps:
+      - set: {tpc: ram+0x1000}
+      - exec: BSTART.VEC TADD, U32
+      - exec: B.CATR {atomic}
+      - exec: B.CATR {rl}
+        fault: bundle-control
+
   - name: needs an empty hand
     steps:
       - set: {tpc: ram+0x1000, a1: ram+0x200}

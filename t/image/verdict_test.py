@@ -82,6 +82,24 @@ def test_each_outcome_runs_and_costs_no_start_of_its_own():
     results(core(skip=["BSTOP"]), *only("return"), status=1, cases=OUTCOMES)
 
 
+def test_an_outcome_that_runs_away_on_the_other_side_is_only_a_mismatch():
+    shared = [{"set": {"tpc": "ram+0x1000", "a0": "ram+0x2000"}}, {"exec": "BSTART.SYS FALL"},
+              {"exec": "ssrset a0, 0xf01"}, {"exec": "c.ebreak 0", "fault": "software-breakpoint"}]
+    outcomes = [{"readings": ["trap-keeps-block"], "steps": [{"exec": "BSTOP"}]},
+                {"readings": ["trap-suspends-block"],
+                 "steps": [{"exec": "BSTART.SYS FALL"}, {"exec": "ssrget 0xf43, ->a1"}]}]
+    Path("handler.json").write_text(json.dumps(
+        {"format": 2, "isa": "0.58.3", "id": "T", "summary": "A handler.",
+         "cases": [{"name": "stop", "steps": shared, "outcomes": outcomes}]}))
+    for output in "result", "status":
+        results(sim(output), status=0, cases="handler.json")
+
+
+def test_a_core_that_rolls_an_atomic_block_back_passes():
+    for output in "result", "status":
+        results(sim(output, readings="atomic-rolls-back"), *only("atomic*"), status=0)
+
+
 def test_wherever_the_profile_puts_things():
     names = "sum", "store", "finds none of that", "own handler", "ends on the*", "wrong tpc"
     for members in ({"ram_base": 0x80000000, "entry": "ram", "finisher": 0x4000000000},
