@@ -68,9 +68,11 @@ static bool has_strayed(const struct runner *self, const struct pto_record *reco
     return false;
 }
 
+/* A patch may have moved an ACRE. */
 static bool takes_step(const struct pto_record *record, const struct path_step *step)
 {
-    return record->tpc == step->tpc && record->word == step->exec->value &&
+    return (record->tpc == step->tpc || record->form == FORM_ACRE) &&
+           record->word == step->exec->value &&
            (record->trap.fault != FAULT_NONE) == is_trap(step) &&
            (!is_trap(step) || record->trap.number == step->trap_number);
 }

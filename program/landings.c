@@ -97,13 +97,21 @@ static size_t find_patch_step(const struct placer *self)
     return self->leg->step_count;
 }
 
+/* ACRE does the same wherever it lies, so the patch can end with it, and take its place. */
+static bool can_move(const struct path_step *step)
+{
+    const struct form *form = decode(instruction_of(step));
+    return form && form->id == FORM_ACRE;
+}
+
 static bool try_late_code(struct placer *self, uint64_t address, struct instruction code)
 {
     size_t count = self->leg->step_count;
     self->patch_step = find_patch_step(self);
     if (self->patch_step == count || !can_hold(self, address, code.length) ||
         !is_vacant(&self->late, address, code.length) ||
-        is_stepped(self, self->patch_step, count, address, code.length))
+        is_stepped(self, self->patch_step + can_move(&self->steps[self->patch_step]), count,
+                   address, code.length))
         return false;
     place_code(&self->late, address, code);
     place_code(self->memory, address, (struct instruction){0, code.length});
@@ -129,7 +137,12 @@ static bool place_patch(struct placer *self)
     reserve_data(self->memory, room, PATCH_BYTES);
     if (!route(self, site, &way) || !route(self, room, &back))
         return false;
-    place_code(&self->late, site, instruction_of(&self->steps[self->patch_step]));
+    struct instruction displaced = instruction_of(&self->steps[self->patch_step]);
+    bool moves = !is_vacant(&self->late, site, displaced.length);
+    if (moves &&
+        is_stepped(self, self->patch_step + 1, self->leg->step_count, site, displaced.length))
+        return false;
+    place_code(&self->late, site, displaced);
     struct code code = code_at(self->board, room, room + PATCH_BYTES);
     address_through(&code, PUSH_TO_U);
     for (size_t i = 0; i < self->late.count; i++) {
@@ -139,7 +152,7 @@ static bool place_patch(struct placer *self)
         emit_store(&code, NEWEST_OF_T, late->address);
     }
     emit_plain(&code, FORM_FENCE_I);
-    emit_jump(&code, back);
+    emit(&code, moves ? displaced : jump_instruction(here(&code), back));
     move_into_cells(&code, self->memory);
     place_data(self->memory, site, JUMP_BYTES, jump_instruction(site, way).word);
     return true;
