@@ -9,8 +9,8 @@ from generators.block.product import staged
 from generators.block.script import Script, sample
 from generators.block.shared import PAIR
 from generators.block.starts import FAR, Start
-from generators.cases.reasons import (CONTEXT_LAYOUT, CONTROL, ILLEGAL, LEGALITY, LOST_TARGET,
-                                      MISALIGNED, ODD_TARGET, PAGE, RETURN_IS_RA, STAYS_ACTIVE)
+from generators.cases.reasons import (CONTEXT_LAYOUT, CONTROL, ILLEGAL, LEGALITY, MISALIGNED,
+                                      ODD_TARGET, PAGE)
 from generators.cases.script import HANDLER, MANAGER, STD, STOP, SYS, read, write
 from generators.common import Value, ram
 from generators.isa.system_registers import (ARGUMENT_VALID, CORE_STATE, EBARG0, EBARG_BPC,
@@ -92,19 +92,18 @@ def routing() -> Cases:
 def round_trip() -> Cases:
     for ring in (1, 2, 15):
         script = in_ring(ring).do("addi zero, 0x11, ->t", "addi zero, 0x22, ->u")
-        script.do("BSTART COND, 0x200", "B.CATR {atomic}")
+        script.do("BSTART COND, 0x200", "B.CATR {aq}")
         start = script.tpc - 8
         script.interrupted(read(CORE_STATE, "a0"), "addi zero, 1, ->t", "addi zero, 2, ->u")
         script.do("addi t#1, 0, ->a1", "addi u#1, 0, ->a2", "lsrget 2, ->a3", "setc.eq zero, zero")
         script.jump(STOP, start + 0x200).do(SYS, read(CORE_STATE, "a4"))
-        yield script.want(a0=ring_is(1), a1=0x11, a2=0x22, a3=0x120, a4=ring_is(ring)).case(
+        yield script.want(a0=ring_is(1), a1=0x11, a2=0x22, a3=0x220, a4=ring_is(ring)).case(
             f"ring {ring}")
 
 
 @point("TRAP-CONTROL-FAULT-001", "fault",
        "ACRE brings back the block's address, kind, transfer, target and condition.")
 def control_state() -> Cases:
-    """The handler's BSTART commits the block, so one that branches is disputed."""
     for start in (Start("BSTART.FP", "DIRECT"), Start("BSTART.STD", "COND"),
                   Start("BSTART.FP", "IND"), Start("BSTART.CALL", "CALL"), Start(
                       "BSTART.STD", "RET"), Start("BSTART.SYS", "FALL")):
@@ -116,8 +115,8 @@ def control_state() -> Cases:
         if start.transfer in ("COND", "FALL"):
             yield script.do(STOP).case(start.assembly)
         else:
-            yield script.jump(STOP, target).disputed(LOST_TARGET).case(start.assembly)
-    script = Script().handled().disputed(LOST_TARGET)
+            yield script.jump(STOP, target).case(start.assembly)
+    script = Script().handled()
     target = script.tpc + 0x80
     script.do("BSTART COND, 0x80", "setc.eq zero, zero").interrupted()
     yield script.jump(STOP, target).case("a condition that was set")
@@ -126,7 +125,7 @@ def control_state() -> Cases:
 @point("TRAP-PORTABLE-FAULT-004", "fault",
        "ACRE brings back the return address, and that the block's target and condition were set.")
 def return_state() -> Cases:
-    script = Script().handled().disputed(RETURN_IS_RA)
+    script = Script().handled()
     script.returning_to(FAR).interrupted("setret 0x20, ->ra")
     yield script.do("BSTART.STD RET").jump(STOP, FAR).case("the return address")
     script = Script(a0=ram(FAR)).handled().do("BSTART COND, 0x80", "setc.tgt a0").interrupted()
@@ -177,19 +176,18 @@ def bindings() -> Cases:
 @point("TRAP-ATTRIBUTES-FAULT-003", "fault",
        "ACRE brings back B.CATR, B.DATR, B.FPATR and both queues.")
 def attributes() -> Cases:
-    script = Script().handled().do(STD, "B.CATR {atomic, rl, far}", "addi zero, 3, ->t",
+    script = Script().handled().do(STD, "B.CATR {rl, far}", "addi zero, 3, ->t",
                                    "addi zero, 4, ->u")
     script.interrupted("addi zero, 0, ->t", "addi zero, 0, ->u")
-    yield script.do("lsrget 2, ->a0", "sub t#1, u#1, ->a1").want(a0=0xD80, a1=-1).case(
+    yield script.do("lsrget 2, ->a0", "sub t#1, u#1, ->a1").want(a0=0xC80, a1=-1).case(
         "B.CATR and queues")
     script, tile = Script().handled(), replace(PAIR, layout="CUBE_N8")
     block = Block("TSTORE", tile.type, (2, 1, None), [Local([script.load(tile)])],
                   attributes=Attributes("N82ND", "DTYPE_NONE"))
     yield stored_after_trap(script, block, tile).do(STOP).case("the layout of B.DATR")
-    # The handler's BSTART commits the product too, so the second D is T#2 in the ASL.
     script, base = Script().handled(), replace(matrices.PAIR, post=PostProcess(relu=1))
     script.do(*staged(base, script).header()).interrupted().do(STOP)
-    yield script.holds("T#2", base.results[0]).disputed(STAYS_ACTIVE).case("B.FPATR")
+    yield script.holds("M#1", base.results[0]).case("B.FPATR")
 
 
 @point("TESTVISIBLETRAPCONTEXTREGISTERS-FAULT-001", "fault",

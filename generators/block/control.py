@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import chain
 
-from generators.cases.reasons import ALWAYS_ILLEGAL, CONTROL, ILLEGAL, ODD_TARGET
+from generators.cases.reasons import CONTROL, ILLEGAL, ODD_TARGET
 from generators.common import ram
 
 from .forms import raw
@@ -261,6 +261,6 @@ for name, least, usual, most in (("ESAVE", (0, 0, 0), (2, 3, 4), (31, 31, 31)),
     point.add(f"{name}-DECODE-001", "decode-positive",
               f"{name} is a command: after a service request it is misplaced before it is illegal.",
               [*unsupported(name, *usual),
-               served().disputed(ALWAYS_ILLEGAL).trap(raw(name, *usual), CONTROL)
+               served().trap(raw(name, *usual), CONTROL)
                .case("after a request"),
                served().trap("0x00004031", ILLEGAL).case("a word that is no command")], name)

@@ -1,16 +1,13 @@
-"""FENTRY, FEXIT, FRET.RA and FRET.STK.
-
-R1 and R2 start alike. A case that reads neither afterwards holds whichever is the stack pointer.
-"""
+"""FENTRY, FEXIT, FRET.RA and FRET.STK."""
 
 from dataclasses import dataclass, replace
 from itertools import chain
 
-from generators.cases.reasons import (ILLEGAL, MISALIGNED, ODD_TARGET, PAGE, PAGE_FAULT,
-                                      STACK_IS_R2, STOPPED_FRAME)
+from generators.cases.reasons import ILLEGAL, MISALIGNED, ODD_TARGET, PAGE, PAGE_FAULT
 from generators.cases.script import memory
 from generators.common import Case, Value, ram
 from generators.isa.forms import A0, RA, REGISTER_NAMES, S0, S1, S2, X3
+from generators.machine.commands import frame_registers
 
 from .forms import raw
 from .points import Cases, Points, stem
@@ -45,9 +42,7 @@ class Frame:
 
     @property
     def registers(self) -> list[int]:
-        """R2 follows R23."""
-        return [A0 + (self.first - A0 + step) % 22
-                for step in range((self.last - self.first) % 22 + 1)]
+        return frame_registers(self.first, self.last)
 
     @property
     def enters(self) -> bool:
@@ -60,8 +55,6 @@ class Frame:
         return (outside, inside) if self.enters else (inside, outside)
 
     def value(self, register: int) -> Value:
-        if register == A0 and self.enters:
-            return self.pointers[0]
         return ram(STACKED) if register == RA else 0x8070605040302000 + 0x0101 * register
 
     def slots(self) -> dict[str, Value]:
@@ -70,7 +63,7 @@ class Frame:
         return {memory(64, self.top - 8 * len(self.registers) - 8): values}
 
     def prepared(self) -> Script:
-        script = Script(sp=self.pointers[0], a0=self.pointers[0])
+        script = Script(sp=self.pointers[0])
         if self.mnemonic == "FRET.RA":
             script.returning_to(LINKED)
         return script
@@ -78,16 +71,13 @@ class Frame:
     def loaded(self) -> Script:
         script = self.prepared().want(self.slots())
         named = {REGISTER_NAMES[number]: self.value(number) for number in self.registers}
-        if A0 in self.registers:
-            script.dispute(STACK_IS_R2)
         if self.enters:
             script.given(named).given({name: [GUARD] * (len(named) + 2) for name in self.slots()})
-            named.pop("a0", None)
         else:
             script.given(self.slots())
         if RA <= self.last < X3 and self.last + 1 not in self.registers:
             named[REGISTER_NAMES[self.last + 1]] = 0
-        return script.want(named)
+        return script.want({"a0": 0, **named}, sp=self.pointers[1])
 
     def finish(self, script: Script) -> Script:
         target = {"FRET.RA": LINKED, "FRET.STK": STACKED}.get(self.mnemonic)
@@ -122,8 +112,6 @@ def sizes(mnemonic: str, encoded: bool = False) -> Cases:
     for size in (0x20, 0x5550, 0x7FF8):
         frame = Frame(mnemonic, size=size, encoded=encoded)
         yield frame.finish(frame.loaded()).case(f"{size} bytes")
-        script = frame.finish(frame.loaded()).disputed(STACK_IS_R2)
-        yield script.want(sp=frame.pointers[0], a0=frame.pointers[1]).case(f"R2 after {size} bytes")
 
 
 def bad_operands(mnemonic: str) -> Cases:
@@ -193,7 +181,7 @@ def return_by_link() -> Cases:
     frame = Frame("FRET.RA")
     yield frame.finish(frame.loaded()).do("BSTART.STD RET").jump(STOP, STACKED).case(
         "the restored ra is the next return address")
-    script = Script(sp=ram(TOP), a0=ram(TOP)).given({memory(64, TOP): ram(LINKED + 1)})
+    script = Script(sp=ram(TOP)).given({memory(64, TOP): ram(LINKED + 1)})
     yield script.do("FEXIT [ra ~ ra], sp!, 8").trap(str(frame), ODD_TARGET, LINKED + 1).case(
         "an odd return address traps before any effect")
 
@@ -206,13 +194,12 @@ def odd_slot() -> Cases:
             {"ra": 4, "s0": 6, memory(64, TOP - 16): [GUARD, ram(STACKED + 1)]})
         return script.trap(str(Frame("FRET.STK")), ODD_TARGET, STACKED + 1, effects=True)
 
-    yield trapped().want(ra=4, s0=6).case("no register is restored")
-    yield trapped().want(a0=ram(TOP)).disputed(STACK_IS_R2).case("R2 has moved")
+    yield trapped().want(ra=4, s0=6, sp=ram(TOP)).case("no register is restored")
     yield replace(Frame("FRET.STK").case(), name="an even slot does not trap")
 
 
 @point("KIT-FRET-STK-RESTART", "fault",
-       "A stopped frame command resumes at its own address, and no other may run before it.",
+       "A stopped frame command resumes at its own address, and a handler's is legal or not.",
        "FRET.STK")
 def resumed() -> Cases:
     frame = Frame("FRET.STK")
@@ -226,5 +213,5 @@ def resumed() -> Cases:
     yield script.want(ra=ram(STACKED), s0=2, s1=3).case("the handler repairs the slot")
     for other in (frame, Frame("FEXIT")):
         script = stopped().trap(str(frame), ODD_TARGET, STACKED + 1, effects=True)
-        script.disputed(STOPPED_FRAME).trap(str(other), ILLEGAL)
+        script.trap(str(other), ILLEGAL)
         yield script.case(f"the handler runs {other.mnemonic}")

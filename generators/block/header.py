@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
 
-from generators.cases.reasons import (ALLOCATION, CONTROL, ILLEGAL, LEGALITY, STAYS_ACTIVE,
-                                      ZERO_DIMENSION)
+from generators.cases.reasons import ALLOCATION, CONTROL, ILLEGAL, LEGALITY
 from generators.common import Value, ram
 from generators.machine.tile.block import Block, Local, bind
 from generators.machine.tile.data import Tile
@@ -99,7 +98,7 @@ def duplicate_dimensions() -> Cases:
     tile = sample("U8", 1, 2)
     start, *rest = loading(script, tile).header()
     script.do(start, LONG.format(2, 0)).trap(LONG.format(1, 0), CONTROL).do(*rest, STOP)
-    yield script.holds("T#1", tile).disputed(STAYS_ACTIVE).case("the block goes on with the first")
+    yield script.holds("T#1", tile).case("the block goes on with the first")
 
 
 @point("B-DIM-GPR-BOUNDARY-001", "boundary", "B.DIM reads R0 to R23, and no queue entry.")
@@ -124,8 +123,8 @@ def dimension_sums() -> Cases:
     script.do(start, "B.DIM x1, 1, ->LB0", *rest).trap(STOP, ALLOCATION)
     yield script.peek({"dim.value@0": 0x8001}).case("bit 15 is kept")
     yield counts_nothing("B.DIM x1, 1, ->LB0", x1=0xFFFF).case("0xffff + 1 is zero")
-    yield shaped(["B.DIM x1, 1, ->LB0"], sample("U8", 1, 1), x1=0xFFFF).disputed(
-        ZERO_DIMENSION).case("TLOAD takes that zero as one column")
+    yield shaped(["B.DIM x1, 1, ->LB0"], sample("U8", 1, 1), x1=0xFFFF).case(
+        "TLOAD takes that zero as one column")
 
 
 @point("C-B-DIMI-DECODE-001", "decode-positive",

@@ -4,7 +4,7 @@ import random
 from itertools import product
 from typing import Self
 
-from generators.cases.reasons import ILLEGAL, NO_DISCARD
+from generators.cases.reasons import ILLEGAL
 from generators.cases.script import COMPUTED
 from generators.common import ram, raw_word
 from generators.isa.forms import FORMS
@@ -177,7 +177,7 @@ def operands() -> Cases:
         a1=1, a3=ram(0x100)).case("a queue holds its own address")
     yield ready().do("hl.qmt a0, t#1, ->a0").want(a0=2).case("a query does not read SrcR")
     for code in range(24, 30):
-        script = holding().disputed(NO_DISCARD).do(raw("HL.QPOP", 2, code, code), "hl.qmt a0, ->a3")
+        script = holding().do(raw("HL.QPOP", 2, code, code), "hl.qmt a0, ->a3")
         yield script.want(a3=2).case(f"destination {code} discards")
     for empty in ("hl.qmt t#1, ->a3", "hl.qmt.i a0, u#1, ->a3", "hl.qmt.i u#4, a1, ->a3",
                   "hl.qpush t#1, a1, ->a3", "hl.qpush a0, u#1, ->a3", "hl.qpop u#1, ->a3, a4"):

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from generators.cases.reasons import CONTROL, ILLEGAL, LOST_TARGET, ODD_TARGET
+from generators.cases.reasons import CONTROL, ILLEGAL, ODD_TARGET
 from generators.cases.script import memory
 from generators.common import Case, ram
 from generators.isa.forms import FORMS
@@ -70,7 +70,7 @@ class Start:
 
     def prepared(self, script: Script | None = None) -> Script:
         """Makes FAR the target of a form that does not encode one. An indirect start then
-        retires a block that falls through, so that erratum 5 plays no part."""
+        retires a block that falls through."""
         script = (script or Script()).given({"ra": OLD_RA}).want(ra=OLD_RA)
         if self.transfer == "RET":
             script.returning_to(FAR).want(ra=ram(FAR))
@@ -90,7 +90,9 @@ class Start:
             script.do(READ_TARGET).want(a2=ram(target))
         if self.is_call:
             script.want(ra=ram(address + self.link))
-        script.do(*READ_BLOCK).want(a1=ram(address), a3=control)
+        # Fetched in halves, a call is a DIRECT block (erratum 12).
+        script.do(*READ_BLOCK).want(a1=ram(address), a3={"any": [control, control - 0x20]} if (
+            self.transfer == "CALL") else control)
         return target
 
     def opened(self) -> Case:
@@ -132,7 +134,7 @@ def conditions(start: Start) -> Cases:
 
 
 def without_candidate(start: Start) -> Cases:
-    """An indirect start takes its target from a retiring STD or FP block, and from no other."""
+    """An indirect start takes a target from a retiring STD or FP block, and from no other."""
     before: dict[str, list[str]] = {
         "no block": [], "a committed block": [STD, STOP], "a SYS block": [SYS],
         "a compressed SYS block": ["C.BSTART.SYS FALL"], "a tile block": [
@@ -154,7 +156,7 @@ def after_failed_commit(start: Start) -> Cases:
 def odd_targets(start: Start) -> Cases:
     script = Script(a0=ram(FAR + 1), ra=OLD_RA)
     if start.transfer == "RET":
-        script.given({"sp": ram(0x200), "a0": ram(0x200), memory(64, 0x200): ram(FAR + 1)})
+        script.given({"sp": ram(0x200), memory(64, 0x200): ram(FAR + 1)})
         script.do("FEXIT [ra ~ ra], sp!, 8")
     else:
         script.do(STD, "setc.tgt a0")
@@ -166,10 +168,6 @@ def retires_a_block(start: Start) -> Cases:
     script = Script(a0=ram(FAR), ra=OLD_RA).do(STD, "B.CATR {trap}", "setc.tgt a0")
     yield script.trap(str(start), "bundle-post-commit").want(ra=OLD_RA).case(
         f"{start} commits the block before it")
-    if start.transfer == "DIRECT":
-        script = Script().do("BSTART DIRECT, 0x200")
-        start.open(script)
-        yield script.disputed(LOST_TARGET).case(f"{start} after a taken block")
 
 
 def refused_words(words: dict[str, str]) -> Cases:

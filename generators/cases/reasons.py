@@ -1,5 +1,6 @@
 """The faults by name, and why a case is disputed, rests on a bound, or needs inner state."""
 
+KEEPS_BLOCK = "trap-keeps-block"
 ILLEGAL, CONTROL, ODD_TARGET = "illegal-instruction", "bundle-control", "instruction-pc"
 LEGALITY, ALLOCATION = "tile-legality", "tile-allocation"
 MISALIGNED, PAGE = "data-alignment", "data-page"

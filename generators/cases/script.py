@@ -9,8 +9,8 @@ from collections.abc import Mapping, Sequence
 from typing import Self
 
 from generators.common import Case, Step, Value, execute, expect, probe, ram, set_state
-from generators.isa.forms import Instruction
-from generators.isa.readings import ASL
+from generators.isa.forms import Instruction, form_of
+from generators.isa.readings import DEFAULT, choosing
 from generators.isa.syntax import assemble, assembly
 from generators.isa.system_registers import CORE_STATE, EVBASE
 
@@ -41,6 +41,11 @@ def length_of(action: Action) -> int:
     return assemble(action)[1] if isinstance(action, str) else action.length
 
 
+def is_start(action: Action) -> bool:
+    form = form_of(*assemble(action)) if isinstance(action, str) else action.form
+    return form is not None and form.family in ("START", "TILE")
+
+
 def read(address: int, register: str) -> str:
     return f"{'hl.' * (address > 0xFFF)}ssrget {address:#x}, ->{register}"
 
@@ -61,12 +66,24 @@ class Script:
         self.probed: dict[str, Value] = {}
         self.disputes: list[str] = []
         self.bound: str | None = None
-        self.tpc, self.knows_tpc = CODE, True
+        self.readings = DEFAULT  # what COMPUTED values rest on
+        self.ruled_out: tuple[str, ...] = ()
+        self.address, self.knows_tpc, self.is_ending = CODE, True, False
         self.handler: int | None = None
         self.free_address = SLOT
         self.free_registers = list(SPARE_REGISTERS)
         self.register_of: dict[int | str, str] = {}
         self.given(state)
+
+    @property
+    def tpc(self) -> int:
+        """The offset of the next instruction. To know it, a block that is ending gets a BSTOP."""
+        self.close(STOP)
+        return self.address
+
+    @tpc.setter
+    def tpc(self, address: int) -> None:
+        self.address = address
 
     def given(self, state: Mapping[str, Value]) -> Self:
         self.state.update(state)
@@ -120,12 +137,23 @@ class Script:
         self.dispute(reason)
         return self
 
+    def assuming(self, *readings: str) -> Self:
+        self.readings = choosing(readings)
+        return self
+
+    def ruling_out(self, *readings: str) -> Self:
+        self.ruled_out = readings
+        return self
+
     def bounded(self, reason: str | None) -> Self:
         self.bound = reason or self.bound
         return self
 
     def step(self, action: Action, fault: str | None = None, argument: int | None = None) -> None:
         """A trap's argument is the instruction's own address, unless one is given."""
+        if self.is_ending and not fault and is_start(action):
+            self.is_ending = False
+        self.close(STOP)
         self.steps.append(execute(text_of(action), fault))
         if fault:
             self.expected["trap.argument"] = ram(self.tpc if argument is None else argument)
@@ -136,6 +164,16 @@ class Script:
         for action in actions:
             self.step(action)
         return self
+
+    def end_block(self) -> Self:
+        """Ends a block that falls through as a compiler does: by the next start, if one follows."""
+        self.is_ending = True
+        return self
+
+    def close(self, ending: str) -> None:
+        if self.is_ending:
+            self.is_ending = False
+            self.step(ending)
 
     def jump(self, action: Action, target: int) -> Self:
         self.step(action)
@@ -160,7 +198,7 @@ class Script:
         if ring:
             self.given({"x1": ram(MANAGER), "x2": ring})
             self.do(write("x1", 1 << 12 | EVBASE), f"ssrset x2, {CORE_STATE}")
-        return self.do(STOP)
+        return self.end_block()
 
     def retry(self, instruction: str, fault: str, argument: int, repair: Sequence[str],
               effects: bool = False) -> Self:
@@ -178,7 +216,7 @@ class Script:
         return self.state
 
     def replayed(self) -> Relocated:
-        return Relocated(ASL, [set_state(self.starting_state()), *self.steps])
+        return Relocated(self.readings, [set_state(self.starting_state()), *self.steps])
 
     def expectations(self) -> dict[str, Value]:
         expected = dict(self.expected)
@@ -190,9 +228,11 @@ class Script:
         return expected
 
     def case(self, name: str, tolerance: str | None = None) -> Case:
+        self.close(STD)
         steps = [set_state(self.starting_state()), *self.steps, expect(self.expectations())]
         return Case(name, steps + [probe(self.probed)] * bool(self.probed),
-                    disputed=" ".join(self.disputes) or None, bound=self.bound, tolerance=tolerance)
+                    disputed=" ".join(self.disputes) or None, bound=self.bound, tolerance=tolerance,
+                    ruled_out=self.ruled_out)
 
 
 def computed(end: Relocated, expected: Mapping[str, Value]) -> dict[str, Value]:

@@ -16,7 +16,9 @@ def shape(case: Case) -> Hashable:
         return tuple((verb, len(value) if isinstance(value, Mapping) else None)
                      for verb, value in step.items())
 
-    return (tuple(map(of_step, case.steps)), str(case.source), case.disputed, case.bound,
+    outcomes = tuple((*outcome.readings, outcome.unspecified, *map(of_step, outcome.steps or ()))
+                     for outcome in case.outcomes)
+    return (tuple(map(of_step, case.steps)), outcomes, str(case.source), case.disputed, case.bound,
             case.tolerance)
 
 
@@ -67,6 +69,9 @@ class Table:
                 return self.merge_members(mappings, hint)
         return "$" + self.variable(values, hint)
 
+    def merge_steps(self, rows: Sequence[Sequence[Step]]) -> list[Step]:
+        return [cast(Step, self.merge(list(column), "step")) for column in zip(*rows)]
+
     def merge_members(self, mappings: Sequence[Mapping[str, Value]], parent: str) -> Value:
         prefix = "want_" if parent in ("expect", "probe") else ""
         merged: dict[str, Value] = {}
@@ -85,8 +90,10 @@ def fold(cases: Sequence[Case]) -> Case:
     """The one case whose sweep expands to `cases`, which have the same shape."""
     table = Table()
     name = "$" + table.variable([case.name for case in cases], "name")
-    steps = [cast(Step, table.merge(list(column), "step"))
-             for column in zip(*(case.steps for case in cases))]
+    steps = table.merge_steps([case.steps for case in cases])
+    outcomes = [replace(alike[0], steps=alike[0].steps and table.merge_steps(
+        [outcome.steps or () for outcome in alike])) for alike in zip(*(c.outcomes for c in cases))]
     columns = list(table.columns.values())
     rows: Value = columns[0] if len(columns) == 1 else list(zip(*columns))
-    return replace(cases[0], name=name, steps=steps, sweep={", ".join(table.columns): rows})
+    return replace(cases[0], name=name, steps=steps, outcomes=outcomes,
+                   sweep={", ".join(table.columns): rows})

@@ -11,6 +11,13 @@ Step = Mapping[str, Value]
 
 
 @dataclass
+class Outcome:
+    readings: Sequence[str]
+    steps: Sequence[Step] | None
+    unspecified: str | None = None
+
+
+@dataclass
 class Case:
     """Without `sweep`, the writer folds cases that have the same shape into one sweep table."""
 
@@ -21,6 +28,8 @@ class Case:
     bound: str | None = None
     tolerance: str | None = None
     sweep: Mapping[str, Value] | None = None
+    outcomes: Sequence[Outcome] = ()
+    ruled_out: Sequence[str] = ()  # forbidden readings that get an outcome, so a failure names them
 
 
 @dataclass
@@ -38,6 +47,10 @@ class Vector:
     bound: str | None = None
     tolerance: str | None = None
     folder: str | None = None  # in place of the first mnemonic, for a subject wider than one
+
+    @property
+    def is_disputed(self) -> bool:
+        return bool(self.disputed) or any(case.disputed for case in self.cases)
 
     @property
     def path(self) -> PurePosixPath:

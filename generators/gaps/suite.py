@@ -2,9 +2,9 @@ from collections.abc import Iterator
 
 from generators.common import Omitted, Vector
 
-from . import asl_profile, scalar, state, tile_checks, tile_results, trap_context
+from . import tile_checks, tile_results
 
 
 def generate() -> Iterator[Vector | Omitted]:
-    for part in (asl_profile, scalar, state, tile_checks, tile_results, trap_context):
+    for part in (tile_checks, tile_results):
         yield from part.generate()

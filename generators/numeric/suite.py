@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from generators.common import Omitted, Vector
 from generators.machine.numeric.formats import FLOATS
-from generators.scalar import fsu_unit, fsu_vectors
 
 from . import format_vectors, function_vectors, scaling_vectors, tile_conversions
 
@@ -27,7 +26,7 @@ INSIDE_THE_ASL = {
 
 
 def generate() -> Iterator[Vector | Omitted]:
-    for module in (fsu_vectors, fsu_unit, format_vectors, tile_conversions, scaling_vectors,
+    for module in (format_vectors, tile_conversions, scaling_vectors,
                    function_vectors):
         yield from module.vectors()
     for unit in STATIC_FSU_UNITS:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import islice, product
 
-from generators.common import Case, Omitted, Vector, raw_word
+from generators.common import Case, Omitted, Vector
 from generators.isa.forms import (A0, A1, A2, A4, A7, DISCARDS, FORMS, QUEUE_SOURCES, RA,
                                   SOURCE_NAMES, T1, TO_T, Form, family, move, named, op)
 from generators.isa.system_registers import REGISTERS, RINGS
@@ -117,7 +117,7 @@ def alu_points() -> Iterator[Vector]:
                           "HL.BFI HL.CCAT HL.CCATW C.SEXT.B HL.MADD BXU BCNT CLZ BIS REV"),
                     extremes)
     yield replace(integer, folder="ADD")
-    unknown = Program().trap(raw_word(0, 4), operands.ILLEGAL).case("a word that is no form")
+    unknown = Program().trap("0x00007027", operands.ILLEGAL).case("a word that is no form")
     yield combined("TESTSCALARDISPATCHEFFECTS-EXECUTION", "execution", "Words of the ALU and BRU "
                    "families reach their operations, and a word that is no form traps.", "ALU",
                    named("ADD ADDI MADDW C.ADD C.SETRET CMP.AND SETC.EQI JR"), from_word, unknown)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from generators.cases.reasons import CONTEXT_LAYOUT, KEEPS_BLOCK
 from generators.cases.script import Action
 from generators.common import Case, Vector
 from generators.isa.forms import (A0, A1, A6, A7, DISCARDS, FORMS, QUEUE_SOURCES, S0, T1, T2, TO_T,
@@ -12,7 +13,7 @@ from generators.isa.system_registers import EBARG_TPC
 from . import operands
 from .agu import RESUME
 from .bru import MISPLACED, misplaced
-from .commands import (CONDITIONAL_BLOCK, DIRECT_BLOCK, STOP, SYSTEM_BLOCK, block_start,
+from .commands import (CONDITIONAL_BLOCK, DIRECT_BLOCK, NEXT, STOP, SYSTEM_BLOCK, block_start,
                        control_attributes)
 from .points import Subject
 from .program import Program, Ram
@@ -20,14 +21,12 @@ from .setup import Setup, cases_of
 
 TARGET = Ram(0x1A40)
 READ_TARGET = op("LSRGET", imm=1, dst=A7)
-STAYS_ACTIVE = "Erratum 11: the handler goes on in the block that was active at the trap."
-CONTEXT_LAYOUT = "The layout of the trap-context registers is left to the profile."
 
 
 def sample(form: Form) -> Setup:
     if form.stem == "LSRGET":
         return Setup("plain", form, {"imm": 0}, opening=[DIRECT_BLOCK])
-    return Setup("plain", form, {"left": TARGET}, opening=[DIRECT_BLOCK], closing=[STOP])
+    return Setup("plain", form, {"left": TARGET}, opening=[DIRECT_BLOCK], closing=[NEXT])
 
 
 def words(form: Form) -> list[Setup]:
@@ -82,7 +81,7 @@ def compressed_points(subject: Subject) -> None:
         in_sequence(name, "SETC.TGT", None).do(STOP).case("SETC.TGT may follow"),
         setup.program().do(block_start("STD"), setup.instruction(), STOP, DIRECT_BLOCK,
                            setup.instruction(), STOP).case("once in each block"),
-        kept.trap(op(name, left=ZERO), MISPLACED).do(STOP).disputed(STAYS_ACTIVE).case(
+        kept.trap(op(name, left=ZERO), MISPLACED).do(STOP).assuming(KEEPS_BLOCK).case(
             "the first target stands")])
     skipped = setup.program().handled().do(DIRECT_BLOCK)
     skipped.trap(op(name, left=T1), operands.ILLEGAL).do(
@@ -108,7 +107,7 @@ def set_target_points(subject: Subject) -> None:
              [replace(setup, opening=[SYSTEM_BLOCK], fault=MISPLACED).case()]),
             ("SOURCE", "fault", "traps on an empty queue entry and leaves the target alone",
              [*operands.missing_sources(setup, QUEUE_SOURCES),
-              kept.disputed(STAYS_ACTIVE).case("the target stands")]),
+              kept.assuming(KEEPS_BLOCK).case("the target stands")]),
             ("TSRC", "execution", "reads T and leaves it in place",
              list(operands.queue_sources(setup, QUEUE_SOURCES[:4]))),
             ("USRC", "execution", "reads U and leaves it in place",
@@ -142,8 +141,9 @@ def local_read_points(subject: Subject) -> None:
     setup = subject.sample
     control = setup.varied("", imm=2)
     headers = [replace(control, name=" ".join(names), opening=[
-        CONDITIONAL_BLOCK, control_attributes(*names), op("C.SETC.EQ")])
-        for names in (["atomic"], ["aq"], ["rl"], ["far"], ["dr"], ["atomic", "aqrl", "far", "dr"])]
+        CONDITIONAL_BLOCK, control_attributes(*names), op("C.SETC.EQ")],
+        closing=[NEXT] * ("atomic" in names))
+        for names in (["atomic"], ["aq"], ["rl"], ["far"], ["dr"], ["atomic", "aqrl", "far"])]
     refused = replace(setup, fault=MISPLACED)
     for name, kind, summary, setups in (
             ("EXEC", "execution", "0 gives the address of the block's start", block_reads(0)),

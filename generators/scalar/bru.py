@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from generators.cases.reasons import KEEPS_BLOCK
 from generators.cases.script import Action
 from generators.common import Case, Vector
 from generators.isa.forms import A7, FORMS, QUEUE_SOURCES, U4, Form, family, op
@@ -11,19 +12,21 @@ from generators.machine import arithmetic
 
 from . import operands
 from .alu_setups import immediate_limits, value
-from .commands import CONDITIONAL_BLOCK, DIRECT_BLOCK, STOP, SYSTEM_BLOCK, block_start
+from .commands import CONDITIONAL_BLOCK, DIRECT_BLOCK, NEXT, STOP, SYSTEM_BLOCK, block_start
 from .points import Subject
 from .program import CODE, Ram
 from .setup import Setup, cases_of
 
 MISPLACED = "bundle-control"
 LAST_ADDRESSES = "The ASL has no fetch, so code may run at the top of the address space."
-RETURN = (block_start("STD", "RET"), STOP)
+ENDLESS = "Fetched, a jump to itself never ends."
+MIDDLE = Ram(0x441000)  # from where J reaches RAM, and no image's harness, in both directions
+RETURN = (block_start("STD", "RET"), NEXT)
 
 
 def comparison(form: Form, name: str, **values: int) -> Setup:
     if sets_condition(form):
-        return Setup(name, form, values, opening=[CONDITIONAL_BLOCK], closing=[STOP])
+        return Setup(name, form, values, opening=[CONDITIONAL_BLOCK], closing=[NEXT])
     return Setup(name, form, values)
 
 
@@ -79,6 +82,8 @@ def outcomes(form: Form, name: str = "", **right: int) -> list[Setup]:
 def pc_relative(form: Form, name: str, imm: int) -> Setup:
     if form.stem == "JR":
         return Setup(name, form, {"left": Ram(0x1400 - 2 * imm), "imm": imm})
+    if form.stem == "J" and not 0 < abs(imm) < 0x80:
+        return Setup(name, form, {"imm": imm}, address=MIDDLE, bound=None if imm else ENDLESS)
     return Setup(name, form, {"imm": imm})
 
 
@@ -114,7 +119,8 @@ def words(form: Form) -> list[Setup]:
 
 def misplaced(setup: Setup, places: dict[str, list[Action]]) -> Iterator[Case]:
     for name, opening in places.items():
-        yield replace(setup, name=name, opening=opening, fault=MISPLACED).case()
+        yield replace(setup, opening=opening, fault=MISPLACED).attempt().assuming(
+            "system-needs-sys").case(name)
     if setup.form.sources:
         yield replace(setup, opening=(), fault=MISPLACED).attempt({"left": U4}).case(
             "placement comes before a missing source")
@@ -130,6 +136,8 @@ def setter_placement(setup: Setup) -> Iterator[Case]:
 
 def setter_blocks(form: Form) -> Iterator[Case]:
     true, false = outcomes(form)
+    for setup in (true, false):
+        yield replace(setup, name=f"{setup.name} at BSTOP", closing=[STOP]).case()
     yield replace(true, name="in an FP block", opening=[block_start("FP", "COND", 0x300)]).case()
     yield replace(true, name="once in each block", opening=[
         CONDITIONAL_BLOCK, op("C.SETC.NE"), STOP, CONDITIONAL_BLOCK]).case()
@@ -143,9 +151,8 @@ def duplicate_setter(setup: Setup) -> Iterator[Case]:
         yield replace(second, name=f"after a {truth} condition", fault=MISPLACED,
                       opening=[CONDITIONAL_BLOCK, first]).case()
         program = second.program().handled().do(CONDITIONAL_BLOCK, first)
-        yield program.trap(second.instruction(), MISPLACED).do(STOP).disputed(
-            "Erratum 11: the handler ends the block that was active at the trap.").case(
-                f"the {truth} condition stands")
+        yield program.trap(second.instruction(), MISPLACED).do(STOP).assuming(KEEPS_BLOCK).case(
+            f"the {truth} condition stands")
 
 
 def odd_jumps(form: Form) -> list[Setup]:

@@ -27,13 +27,13 @@ def status(outcome: FloatResult, mode: int = 0, flags: int = 0) -> Value:
 
 
 def system_block(*instructions: str) -> list[str]:
-    return ["BSTART.SYS FALL", *instructions, "BSTOP"]
+    return ["BSTART.SYS FALL", *instructions, "BSTART.STD FALL"]
 
 
 def case_of(name: str, state: Mapping[str, Value], instructions: Sequence[str],
-            expected: Mapping[str, Value], disputed: str | None = None) -> Case:
+            expected: Mapping[str, Value], bound: str | None = None) -> Case:
     tolerant = any(isinstance(value, Mapping) and "ulp" in value for value in expected.values())
-    return Script().given(state).do(*instructions).want(expected).disputed(disputed).case(
+    return Script().given(state).do(*instructions).want(expected).bounded(bound).case(
         name, TOLERANCE if tolerant else None)
 
 
@@ -46,13 +46,13 @@ def plain(form: Form) -> str:
 
 
 def with_flags(name: str, form: Form, operands: Sequence[int], mode: int = 0, flags: int = 0,
-               outcome: FloatResult | None = None, disputed: str | None = None) -> Case:
+               outcome: FloatResult | None = None, bound: str | None = None) -> Case:
     """One instruction, between a write and a read of CORE_STATE."""
     outcome = outcome or form.outcome(operands, ACTIVE_MODES[mode])
     return case_of(
         name, {**operand_state(operands), "a3": SENTINEL, "s0": core_state(mode, flags)},
         system_block("ssrset s0, 0x20", plain(form), "ssrget 0x20, ->s1"),
-        {"a3": outcome.result, "s1": status(outcome, mode, flags)}, disputed)
+        {"a3": outcome.result, "s1": status(outcome, mode, flags)}, bound)
 
 
 def in_each_mode(name: str, form: Form, operands: Sequence[int], first: int = 0) -> Case:

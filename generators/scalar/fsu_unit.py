@@ -86,10 +86,9 @@ def lifecycle_cases() -> Iterator[Case]:
         set_state({"tpc": ram(CODE), **operands, "a3": SENTINEL, "x0": ram(HANDLER)}),
         *map(execute, before),
         execute(replace(DIVIDE, source_code=2).word((0, 0), RESULT), "illegal-instruction"),
-        *map(execute, ("ssrget 0x20, ->s0", "ssrset zero, 0x20", "acre 0")),
+        *map(execute, ("BSTART.SYS FALL", "ssrget 0x20, ->s0", "ssrset zero, 0x20", "acre 0")),
         expect({"s0": status(FloatResult(None, DZ)), "tpc": ram(CODE + 4 * len(before))}),
-        probe({"sysreg@0x20": status(FloatResult(None, DZ))})],
-        disputed="Erratum 11: the block stays active after a trap.")
+        probe({"sysreg@0x20": status(FloatResult(None, DZ))})])
 
 
 def vectors() -> Iterator[Vector]:

@@ -146,7 +146,7 @@ def carrier_cases(form: Form) -> Iterator[Case]:
     above = -1 << (FLOAT_CARRIERS[form.to_code] if isinstance(to, str) else 1)
     yield with_flags(f"{name}, width", form, operands,
                      outcome=FloatResult({"value": 0, "mask": above % (1 << 64)}, 0, ALL_FLAGS))
-    yield with_flags(f"{name}, value", form, operands, disputed=UNNAMED_CARRIER)
+    yield with_flags(f"{name}, value", form, operands, bound=UNNAMED_CARRIER)
 
 
 def assigned_types(mnemonic: str) -> Iterator[Case]:

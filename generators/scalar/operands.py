@@ -144,8 +144,7 @@ def missing_sources(setup: Setup, selectors: Sequence[int] | None = None) -> Ite
             yield program.trap(setup.instruction(), ILLEGAL).case("empty t#1")
         else:
             program.do(setup.varied("", imm=0).instruction(), move(T1, S7))
-            yield program.disputed("The ASL reads zero here; every other form traps on a queue "
-                                   "entry that is empty.").case("empty t#1")
+            yield program.case("empty t#1")
 
 
 def trap_keeps_queues(setup: Setup) -> Iterator[Case]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from generators.cases.replay import relocatable
-from generators.cases.script import COMPUTED, Action, Script, computed, length_of, memory
+from generators.cases.script import COMPUTED, STOP, Action, Script, computed, length_of, memory
 from generators.common import Value, ram, set_state
 from generators.isa.forms import DESTINATION_FIELDS, REGISTER_NAMES, T1, Instruction
 from generators.isa.system_registers import EVBASE
@@ -68,11 +68,13 @@ class Program(Script):
         return self
 
     def limit_memory(self, limit: Word) -> Self:
+        self.close(STOP)
         self.steps.append(set_state({"memory.limit": value_of(limit)}))
         return self.bounded(self.bound or PAGE_FAULTS)
 
     def arrive_at(self, address: Word) -> Self:
         """Moves the straight code so far, so that the next instruction is at `address`."""
+        self.close(STOP)
         self.start = address + -self.length
         return self
 

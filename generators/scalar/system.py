@@ -10,7 +10,7 @@ from generators.isa.system_registers import GLOBAL_PTR, REGISTERS, THREAD_PTR, T
 from . import amo, operands, transfers, traps
 from .block_target import destination_points
 from .bru import MISPLACED, misplaced
-from .commands import CONDITIONAL_BLOCK, STOP, SYSTEM_BLOCK, block_start
+from .commands import CONDITIONAL_BLOCK, NEXT, STOP, SYSTEM_BLOCK, block_start
 from .points import Subject
 from .program import Ram
 from .setup import UNTOUCHED, Setup, cases_of
@@ -35,7 +35,7 @@ def sample(form: Form) -> Setup:
         return replace(setup, fault=traps.BAD_CONTEXT if form.stem == "ACRE" else BREAKPOINT)
     if form.stem.startswith("FENCE"):
         return replace(setup, registers={A6: Ram(amo.SPARE_LINE), A7: UNTOUCHED},
-                       opening=[amo.RESERVE, SYSTEM_BLOCK], closing=[STOP, amo.TEST_RESERVATION])
+                       opening=[amo.RESERVE, SYSTEM_BLOCK], closing=[NEXT, amo.TEST_RESERVATION])
     if not form.sources:
         return setup
     if form.stem.endswith("VA") or form.stem in ("TLB.IV", "TLB.IAV"):
@@ -97,7 +97,7 @@ def quiet_effects(form: Form) -> Iterator[Case]:
     yield setup.attempt(before=operands.MARK_QUEUES, after=operands.READ_NEWEST).watching(
         range(1, 24)).case("no register, queue or memory changes")
     yield replace(setup, name="a reservation stays", registers={A6: Ram(0x440), A7: UNTOUCHED},
-                  opening=[amo.RESERVE, SYSTEM_BLOCK], closing=[STOP, amo.TEST_RESERVATION]).case()
+                  opening=[amo.RESERVE, SYSTEM_BLOCK], closing=[NEXT, amo.TEST_RESERVATION]).case()
     yield from cases_of(limit for limit in operand_limits(form) if not limit.fault)
     if not form.stem.startswith("TLB"):
         yield from cases_of(rings(form))

@@ -10,7 +10,7 @@ from generators.isa.system_registers import (CLOCKS, CORE_STATE, ECONFIG, EOIEI,
                                              TRAPNO, SystemRegister)
 
 from . import operands
-from .commands import STOP, SYSTEM_BLOCK
+from .commands import NEXT, SYSTEM_BLOCK
 from .program import Program
 from .setup import Setup
 
@@ -126,7 +126,7 @@ def outer_rings(form: Form) -> Iterator[Case]:
             yield in_ring(refused, ring).case()
         allowed = replace(bare(form, "GLOBAL_PTR", GLOBAL_PTR), registers={A6: OLD},
                           opening=[SYSTEM_BLOCK, write(A6, GLOBAL_PTR)],
-                          closing=[read(GLOBAL_PTR, A7), STOP])
+                          closing=[read(GLOBAL_PTR, A7), NEXT])
         yield in_ring(allowed, ring).case()
 
 

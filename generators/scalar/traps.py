@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from generators.cases.reasons import CONTEXT_LAYOUT, KEEPS_BLOCK
 from generators.cases.script import Action
 from generators.common import Case
 from generators.isa.forms import (A6, A7, FORMS, S2, S3, S4, S5, S6, T1, TO_T, TO_U, X3,
@@ -11,7 +12,6 @@ from generators.machine.system import permitted_requests
 
 from . import operands
 from .agu import RESUME
-from .block_target import CONTEXT_LAYOUT, STAYS_ACTIVE
 from .bru import MISPLACED
 from .commands import STOP, SYSTEM_BLOCK, block_start, control_attributes
 from .program import Program, Ram
@@ -123,4 +123,4 @@ def failed_commits() -> Iterator[Case]:
         return program.trap(op("ACRE"), MISPLACED)
 
     yield blocked().case("its block cannot commit")
-    yield blocked().do(op("LSRGET", imm=0, dst=S6)).disputed(STAYS_ACTIVE).case("the block stays")
+    yield blocked().do(op("LSRGET", imm=0, dst=S6)).assuming(KEEPS_BLOCK).case("the block stays")

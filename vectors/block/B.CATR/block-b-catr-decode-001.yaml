@@ -1,4 +1,5 @@
-format: 1
+format: 2
+isa: 0.58.3
 id: PTO-AVS-BLOCK-B-CATR-DECODE-001
 summary: B.CATR decodes with any of its six bits set, and not with a bit set outside them.
 mnemonic: B.CATR

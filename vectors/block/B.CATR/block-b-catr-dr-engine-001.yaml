@@ -1,4 +1,5 @@
-format: 1
+format: 2
+isa: 0.58.3
 id: PTO-AVS-BLOCK-B-CATR-DR-ENGINE-001
 summary: A block with dr set commits on the VEC, SFU and TLSU engines, and traps at its commit anywhere else.
 mnemonic: B.CATR

@@ -1,4 +1,5 @@
-format: 1
+format: 2
+isa: 0.58.3
 id: PTO-AVS-BLOCK-B-CATR-DUPLICATE-001
 summary: A header takes one B.CATR. A second one traps and changes nothing.
 mnemonic: B.CATR
@@ -40,7 +41,6 @@ cases:
       - probe: {catr.acquire: 0, catr.release: 1}
 
   - name: the first one still decides the commit
-    disputed: "Erratum 11: the handler commits the block that trapped."
     steps:
       - set: {tpc: ram+0x1000, a0: ram+0x2000}
       - exec: BSTART.SYS FALL
@@ -50,6 +50,12 @@ cases:
       - exec: B.CATR {trap}
       - exec: B.CATR {}
         fault: bundle-control
-      - exec: BSTOP
-        fault: bundle-post-commit
-      - expect: {trap.argument: ram+0x2004}
+    outcomes:
+      - readings: [trap-suspends-block]
+        steps:
+          - {exec: BSTOP, fault: bundle-control}
+          - expect: {trap.argument: ram+0x2000}
+      - readings: [trap-keeps-block]
+        steps:
+          - {exec: BSTOP, fault: bundle-post-commit}
+          - expect: {trap.argument: ram+0x2004}

@@ -1,4 +1,5 @@
-format: 1
+format: 2
+isa: 0.58.3
 id: PTO-AVS-BLOCK-B-CATR-FIELDS-001
 summary: Each bit of B.CATR is latched on its own. The body reads five through LSRGET, and trap shows at the commit.
 mnemonic: B.CATR
@@ -8,21 +9,24 @@ requirements: [PTO-INST-BLOCK-B-CATR]
 cases:
   - name: the body reads {$bits}
     sweep:
-      bits, control:
-        - ["", 0]
-        - [atomic, 0x100]
-        - [aq, 0x200]
-        - [rl, 0x400]
-        - [far, 0x800]
-        - [dr, 0x1000]
-        - [trap, 0]
-        - [aqrl, 0x600]
-        - ["trap, atomic, aqrl, far, dr", 0x1f00]
+      bits, control, fault:
+        - ["", 0, none]
+        - [atomic, 0x100, none]
+        - [aq, 0x200, none]
+        - [rl, 0x400, none]
+        - [far, 0x800, none]
+        - [dr, 0x1000, none]
+        - [trap, 0, bundle-post-commit]
+        - [aqrl, 0x600, none]
+        - ["trap, atomic, aqrl, far, dr", 0x1f00, bundle-post-commit]
     steps:
       - set: {tpc: ram+0x1000, a0: -1}
       - exec: BSTART.VEC TADD, U32
       - exec: B.CATR {$bits}
+      - exec: B.IOT mask=0000, last, ->T<1>
       - exec: lsrget 2, ->a0
+      - exec: BSTART.STD FALL
+        fault: $fault
       - expect: {a0: {value: $control, mask: 0x1f00}}
 
   - name: the commit after {$bits}

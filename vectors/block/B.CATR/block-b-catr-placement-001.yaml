@@ -1,4 +1,5 @@
-format: 1
+format: 2
+isa: 0.58.3
 id: PTO-AVS-BLOCK-B-CATR-PLACEMENT-001
 summary: B.CATR belongs between a block's start and its first scalar instruction, and traps anywhere else.
 mnemonic: B.CATR

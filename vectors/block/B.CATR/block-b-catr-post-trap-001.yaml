@@ -1,4 +1,5 @@
-format: 1
+format: 2
+isa: 0.58.3
 id: PTO-AVS-BLOCK-B-CATR-POST-TRAP-001
 summary: With trap set, a block commits in full and then traps at its continuation, where the handler returns.
 mnemonic: B.CATR
@@ -24,7 +25,9 @@ cases:
 
   - name: the block is over when the trap is taken
     steps:
-      - set: {tpc: ram+0x1000}
+      - set: {tpc: ram+0x1000, a0: ram+0x2000}
+      - exec: BSTART.SYS FALL
+      - exec: ssrset a0, 0xf01  # EVBASE
       - exec: BSTART.STD FALL
       - exec: B.CATR {trap}
       - exec: BSTOP
@@ -34,14 +37,16 @@ cases:
 
   - name: the next block does not trap again
     steps:
-      - set: {tpc: ram+0x1000}
+      - set: {tpc: ram+0x1000, a0: ram+0x2000}
+      - exec: BSTART.SYS FALL
+      - exec: ssrset a0, 0xf01  # EVBASE
       - exec: BSTART.STD FALL
       - exec: B.CATR {trap}
       - exec: BSTOP
         fault: bundle-post-commit
       - exec: BSTART.STD FALL
       - exec: BSTOP
-      - expect: {tpc: ram+0x1014}
+      - expect: {tpc: ram+0x2008}
 
   - name: a commit that fails raises its own trap only
     steps:

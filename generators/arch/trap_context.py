@@ -58,7 +58,7 @@ def _edited_contexts() -> Iterator[Case]:
 
 def _misplaced_twice(*before: str) -> Script:
     """The handler moves EVBASE and returns to the command, so TPC tells the second trap."""
-    command, second_handler = "B.CATR {atomic}", HANDLER + 0x100
+    command, second_handler = "B.CATR {aq}", HANDLER + 0x100
     script = Script(x1=ram(second_handler)).handled().do(*before)
     address = script.tpc
     script.trap(command, CONTROL).do(SYS, "ssrset x1, 0xf01")

@@ -101,13 +101,12 @@ def _copies_across(boundary: int) -> Iterator[Case]:
 
 
 def _wrapping_frame() -> Case:
-    """R1 and R2 start alike, so the case holds whichever is the stack pointer."""
-    return listed("R23, R2 and R3", {"r1": ram(0x200), "r2": ram(0x200), "r23": OLD, "r3": NEW},
+    return listed("R23, R2 and R3", {"r1": ram(0x200), "r2": 2, "r23": OLD, "r3": NEW},
                   ["FENTRY [r23 ~ r3], sp!, 24"],
-                  {f"mem64@{ram(0x1e0)}": [0, NEW, ram(0x200), OLD]})
+                  {f"mem64@{ram(0x1e0)}": [0, NEW, 2, OLD]})
 
 
-def generate() -> Iterator[Vector]:
+def vectors() -> Iterator[Vector]:
     yield Vector("KIT-SCALAR-IMMEDIATE-TOP-BITS", "An operation with an immediate keeps bit 63 "
                  "apart from bit 62.", "scalar", [*WITH_IMMEDIATE, "C.ADDI"], "boundary",
                  list(_top_bits_differ()), folder="ALU")
