@@ -37,9 +37,9 @@ def next_start() -> Cases:
             script.do("setc.eq zero, zero")
         ended = script.do(STD) if start.transfer == "FALL" else script.jump(STD, target)
         yield ended.case(f"{start} ends at the next start")
-    for start in (*map(str, EVERY_START), *TILE_STARTS):
-        script = leaving(Script(ra=OLD_RA).returning_to(FAR)).jump(start, AWAY)
-        yield script.want(ra=ram(FAR)).trap(STOP, CONTROL).case(f"{start} is not reached")
+    for text in (*map(str, EVERY_START), *TILE_STARTS):
+        script = leaving(Script(ra=OLD_RA).returning_to(FAR)).jump(text, AWAY)
+        yield script.want(ra=ram(FAR)).trap(STOP, CONTROL).case(f"{text} is not reached")
     yield Script().do("BSTART DIRECT, 4", "BSTART.FP FALL", "lsrget 0, ->a0").want(
         a0=ram(CODE + 4)).case("a branch to the next start")
     yield Script().do("BSTART DIRECT, 8", STD).trap(STOP, CONTROL).case("a branch just past it")
@@ -128,8 +128,8 @@ def frame_boundary() -> Cases:
        "An indirect block sets its own target, or needs a block before it that has one.")
 def indirect_alone() -> Cases:
     indirect = [start for start in EVERY_START if start.transfer in ("IND", "ICALL")]
-    for start, (name, before) in product(indirect, (("no block", []), ("a SYS block", [SYS]))):
-        script = Script(a0=ram(FAR), ra=OLD_RA).do(*before, str(start), "setc.tgt a0")
+    for start, name in product(indirect, ("no block", "a SYS block")):
+        script = Script(a0=ram(FAR), ra=OLD_RA).do(*[SYS] * ("SYS" in name), str(start), "setc.tgt a0")
         yield script.jump(STD, FAR).want(ra=COMPUTED).case(f"{start} after {name}")
     script = leaving(Script(a0=ram(FAR))).jump(STD, AWAY)
     yield script.do(str(Start("BSTART.ICALL", "ICALL")), "c.setc.tgt a0").jump(STD, FAR).want(

@@ -24,9 +24,9 @@ UNITS = {
 
 
 def generate() -> Iterator[Vector | Omitted]:
-    for module in (bindings, bulk_memory, commits, control, errata, frames, gmov, header, indexed, matrices,
-                   post_operands, post_process, prefetch, queues, shared, shared_matrices,
-                   stray_bits, tile_starts, transfers):
+    for module in (bindings, bulk_memory, commits, control, errata, frames, gmov, header, indexed,
+                   matrices, post_operands, post_process, prefetch, queues, shared,
+                   shared_matrices, stray_bits, tile_starts, transfers):
         yield from module.point.vectors
     yield from compile_checks("block", "BLOCK-MODEL", UNITS)
     yield Omitted("block", "PTO-AVS-BLOCK-TESTA2A3CUBEMXBUNDLEREJECTIONMATRIX-EXECUTION-001",
