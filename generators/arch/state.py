@@ -5,15 +5,17 @@ from dataclasses import replace
 from generators.block import bindings, commits, matrices, queues, shared, transfers
 from generators.block.points import Cases, Points
 from generators.block.product import staged
-from generators.block.script import Script, sample
-from generators.cases.reasons import (ABSOLUTE, ADDRESS_ZERO, ALLOCATION, CLOCK, CONTROL, IDENTITY,
-                                      ILLEGAL, TILE_FILE)
+from generators.block.script import Script
+from generators.cases.reasons import (ADDRESS_ZERO, ALLOCATION, CLOCK, CONTROL, IDENTITY, ILLEGAL,
+                                      TILE_FILE)
 from generators.cases.script import STOP, SYS, memory, read, write
 from generators.common import ram
 from generators.isa.system_registers import (ARGUMENT_VALID, CLOCKS, CORE_STATE, ECONFIG, EOIEI,
                                              IDENTITY_VALUES, IPENDING, REGISTERS, TIMER_TIMECMP,
                                              TOPEI, TRAPNO, SystemRegister)
 from generators.machine.tile.block import Block, Local, Shared
+from generators.tile.hand_points import full_hand
+from generators.tile.values import sample
 
 from .traps import UNASSIGNED
 
@@ -99,7 +101,8 @@ def cube_reset() -> Cases:
     yield transfers.round_trip(transfers.CUBE).case("a case leaves one")
     script = Script()
     block = transfers.store(Script(), transfers.CUBE)
-    yield script.refuse(replace(block, registers=storing(script, "T#1").registers)).peek(
+    yield script.refuse(replace(block, bindings=[Local(["T#1"])],
+                                registers=storing(script, "T#1").registers)).peek(
         {"tile.allocated@0": 0}).case("the next one cannot store it")
     yield Script().copies().peek({"tile@0": {"layout": "RowMajor"}}).case("its register takes rows")
 
@@ -194,14 +197,7 @@ def tile_registers() -> Cases:
     for register, tile in [(script.load(tile), tile) for tile in tiles]:
         script.holds(register, tile)
     yield script.case("one tile in each hand")
-    for hand in "TN":
-        script = Script().disputed(ABSOLUTE)
-        block = replace(transfers.load(script, tiles[0]), bindings=[Local([], hand)])
-        for _ in range(15):
-            script.commit(block)
-        script.written[hand] = 15
-        script.holds(script.load(tiles[1], hand), tiles[1]).run(block, ALLOCATION)
-        yield script.case(f"{hand} holds sixteen")
+    yield from (full_hand(hand, 17) for hand in "TN")
     for data_type, count in (("U4X2", 256), ("E4M3", 128), ("BF16", 64), ("TF32", 32), ("S64", 16)):
         for rows in (1, 2):
             script = Script()

@@ -6,7 +6,7 @@ from dataclasses import replace
 from generators.block import matrices
 from generators.block.points import Cases, Points
 from generators.block.product import staged
-from generators.block.script import Script, sample
+from generators.block.script import Script
 from generators.block.shared import PAIR
 from generators.block.starts import FAR, Start
 from generators.cases.reasons import (CONTEXT_LAYOUT, CONTROL, ILLEGAL, LEGALITY, MISALIGNED,
@@ -18,6 +18,7 @@ from generators.isa.system_registers import (ARGUMENT_VALID, CORE_STATE, EBARG0,
                                              EVBASE, TRAPARG0, TRAPNO)
 from generators.machine.tile.block import Attributes, Block, Local, PostProcess, Shared
 from generators.machine.tile.data import Tile
+from generators.tile.values import sample
 
 point = Points("ACRE", "arch", "TRAPS")
 block_point = Points("ACRE", "block", "BSTART")
@@ -187,7 +188,7 @@ def attributes() -> Cases:
     yield stored_after_trap(script, block, tile).do(STOP).case("the layout of B.DATR")
     script, base = Script().handled(), replace(matrices.PAIR, post=PostProcess(relu=1))
     script.do(*staged(base, script).header()).interrupted().do(STOP)
-    yield script.holds("M#1", base.results[0]).case("B.FPATR")
+    yield script.holds("T#1", base.results[0]).case("B.FPATR")
 
 
 @point("TESTVISIBLETRAPCONTEXTREGISTERS-FAULT-001", "fault",

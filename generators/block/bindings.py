@@ -3,16 +3,19 @@
 from dataclasses import replace
 from itertools import chain, product
 
-from generators.cases.reasons import (ALLOCATION, CONTROL, FOUR_BINDINGS, ILLEGAL, LEGALITY,
-                                      TILE_FILE)
+from generators.cases.reasons import ALLOCATION, CONTROL, ILLEGAL, LEGALITY, TILE_FILE
+from generators.cases.script import STOP
+from generators.isa.forms import MASKS
+from generators.isa.syntax import raw
 from generators.machine.tile.block import Block, Local, Shared, bind, dimensions_of
 from generators.machine.tile.data import Tile
+from generators.tile.values import sample
 
-from .forms import MASKS, raw, with_words
+from .forms import with_words
 from .header import LOAD, misplaced
 from .points import Cases, Points
-from .script import STOP, Script, outside_a_header, sample
-from .shared import PAIR, merged_quarters, shared_load, shared_store, subsets, to_shared
+from .script import Script, outside_a_header
+from .shared import PAIR, merged_quarters, shared_load, subsets, to_shared
 
 point = Points("B.IOT")
 ADD, PRODUCT = "BSTART.VEC TADD, U8", "BSTART.TMATMUL S8"
@@ -123,10 +126,11 @@ def shared_modes() -> Cases:
     for mode, mask in enumerate(MASKS):
         script = Script()
         script.load_shared(PAIR, 1)
-        shared_store(script, 1, PAIR if mask[0] == "1" else Tile("U16", [[0, 0]]), mask)
-        yield with_words(script.case(f"PEMode {mode}"),
+        script.shared_holds(1, PAIR if mask[0] == "1" else Tile("U16", [[0, 0]]), mask)
+        yield with_words(script.keeping_numbers().case(f"PEMode {mode}"),
                          {str(Shared(1, mask=mask)): raw("B.IOS", 1, mode)})
-        yield with_words(merged_quarters(mask).case(f"PEMode {mode} of a destination"),
+        yield with_words(merged_quarters(mask).keeping_numbers().case(
+            f"PEMode {mode} of a destination"),
                          {str(Shared(1, 128, mask)): raw("B.IOS", 1, mode, 1)})
 
 
@@ -145,11 +149,11 @@ def local_words() -> Cases:
     yield with_words(script.holds("N#1", LEFT).case("one source to a destination"),
                      {str(Local(["T#1"], "N")): raw("B.IOT/SD", 0, 7, 1, 3, 1)})
     script = Script()
-    sources = [script.load(LEFT, "N"), script.load(Tile("U8", [[1, 0]]), "M")]
+    sources = [script.load(LEFT, "N"), script.load(Tile("U32", [[1, 0]]), "M")]
     script.commit(Block("MSCATTER", "U8", (2, None, None), [Local(sources)],
                         script.output(Tile("U8", [[7, 9]]))))
     yield with_words(script.case("two sources alone"),
-                     {str(Local(sources)): raw("B.IOT/SS", 48, 32, 7, 1)})
+                     {str(Local(["N#1", "M#1"])): raw("B.IOT/SS", 48, 32, 7, 1)})
 
 
 def numbered(number: int) -> Script:
@@ -157,7 +161,7 @@ def numbered(number: int) -> Script:
     script = Script()
     script.load_shared(PAIR, number)
     script.load_shared(sample("U16", seed=9), number ^ 0x80)
-    return shared_store(script, number, PAIR)
+    return script.shared_holds(number, PAIR).keeping_numbers()
 
 
 @point("B-IOS-DECODE-001", "decode-positive",
@@ -198,7 +202,7 @@ def shared_capacity() -> Cases:
         script = Script().bounded(TILE_FILE)
         load = filling(script, size * KIB, mask, number=3)
         if size * mask.count("1") <= 256:
-            shared_store(script.commit(load), 3, WORD, mask)
+            script.commit(load).shared_holds(3, WORD, mask)
         else:
             script.refuse(load).peek({"shared.allocated@3": 0})
         yield script.case(f"{size} KiB for {mask}")
@@ -214,8 +218,9 @@ def last_binding() -> Cases:
     sources = [script.load(LEFT), script.load(RIGHT)]
     yield script.refuse(Block("TSUB", "U8", (2, None, None), [Local(sources, "M", last=False)]),
                         CONTROL).case("no binding is the last")
-    script = Script().disputed(FOUR_BINDINGS).do(ADD, *[str(Local(["T#1"], last=False))] * 16)
-    yield script.trap(str(Local(["T#1"])), LEGALITY).case("a seventeenth binding")
+    for count in (4, 16):
+        script = Script().do(ADD, *[str(Local(["T#1"], last=False))] * count)
+        yield script.trap(str(Local(["T#1"])), LEGALITY).case(f"a binding after {count}")
 
 
 @point("B-IOT-ZERO-MASK-001", "execution", "A B.IOT that selects no PE does nothing, anywhere.")
@@ -258,7 +263,7 @@ def schemas() -> Cases:
         str(Local(["U#1"], "M", mask="1110")), LEGALITY).case("the masks must agree")
     script = Script()
     to_shared(script, script.load(PAIR), 1, "PUBLISH")
-    yield shared_store(script, 1, PAIR).case("a source has no size")
+    yield script.shared_holds(1, PAIR).case("a source has no size")
     script = Script()
     move = Block("GMOV", "U8", bindings=bind([script.load(LEFT)], [("U", 128)], "1100"))
     yield script.commit(move).holds("U#1", LEFT, "1100").case("GMOV to some PEs")

@@ -6,9 +6,10 @@ from dataclasses import replace
 from generators.common import Value
 from generators.machine.tile.block import ALL_PES, Block, Local, bind
 from generators.machine.tile.data import Tile
+from generators.tile.values import sample
 
 from .points import Cases, Points
-from .script import Script, sample
+from .script import Script
 from .shared import PAIR, WHOLE, for_each_pe
 
 point = Points("BSTART.GMOV")

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
-from generators.cases.reasons import MISALIGNED, NO_TYPE_FIELD, PAGE
+from generators.cases.reasons import MISALIGNED, PAGE
 from generators.cases.script import memory
 from generators.common import Case, ram
-from generators.machine.tile.block import Attributes, Block, Local, bind, dimensions_of
+from generators.machine.tile.block import NO_ATTRIBUTES, Block, Local, bind, dimensions_of
 from generators.machine.tile.data import BITS, Tile, wrap
+from generators.tile.values import sample
 
 from .points import Cases, Points, stem
-from .script import Script, sample
+from .script import Script
 
 point = Points("BSTART.MGATHER")
 OPERATIONS = ("MGATHER", "MSCATTER", "MGATHER.MASK", "MSCATTER.MASK", "MGATHER.CAS")
@@ -60,10 +61,8 @@ class Access:
         source = script.load(flags)
         if not self.predicate:
             return source
-        hand = script.hand()
-        script.commit(Block("TCMPS", "U8", dimensions_of(flags), bind([source], [(hand, 128)]),
-                            [script.register(1)]))
-        return script.newest(hand)
+        return script.result(Block("TCMPS", "U8", dimensions_of(flags), (), [script.register(1)]),
+                             [source], 128)
 
     def block(self, script: Script) -> Block:
         """Loads the operands. Memory is expected not to change."""
@@ -79,10 +78,9 @@ class Access:
         if self.operation.endswith("MASK"):
             sources.append(self.mask(script))
         destinations = [(script.hand(), 128)] if "GATHER" in self.operation else []
-        if self.pad and self.type != "FP64":
-            script.dispute(NO_TYPE_FIELD)
         return Block(self.operation, self.type, dimensions_of(index), bind(sources, destinations),
-                     [script.register(ram(BASE))], Attributes(pad=self.pad) if self.pad else None)
+                     [script.register(ram(BASE))],
+                     replace(NO_ATTRIBUTES, pad=self.pad) if self.pad else None)
 
     def run(self) -> Script:
         script = Script()
@@ -103,9 +101,10 @@ class Access:
         """A disabled lane holds the padding, which is open unless B.DATR gives one."""
         skipped = [self.operation.endswith("MASK") and not active for active in self.active]
         padding = {"Max": wrap(self.type, -1), "Zero": 0, None: None}[self.pad]
-        script.store(
+        script.holds(
             script.destinations(block)[0], self.shaped(self.type, self.old),
-            lambda values: [padding if skip else value for skip, value in zip(skipped, values)])
+            accept=lambda values: [padding if skip else value
+                                   for skip, value in zip(skipped, values)])
 
     def refused(self, name: str, **changes: object) -> Case:
         script = Script()

@@ -3,17 +3,19 @@
 from dataclasses import replace
 
 from generators.cases.reasons import ALLOCATION, CONTROL, LEGALITY
+from generators.cases.script import STOP
 from generators.isa.tile_names import DATA_TYPES
 from generators.machine.tile.block import Attributes, Block, Local, PostProcess, Shared
 from generators.machine.tile.data import Tile
 from generators.machine.tile.matrix import accumulator_type
 from generators.machine.tile.type_sets import MATRIX
-from generators.tile.call import Call
+from generators.tile.call import Call, ran, refused, succeeds
 from generators.tile.matrix import Product
+from generators.tile.values import sample
 
 from .points import Cases, Points, stem
-from .product import M16, M32, N8, fails, product, ran, staged, works
-from .script import Script, sample
+from .product import M16, M32, N8, product, staged
+from .script import Script
 
 point = Points("BSTART.TMATMUL")
 OPERATIONS = [base + mx + addend for base in ("TMATMUL", "TGEMV") for mx in ("", "MX")
@@ -39,26 +41,26 @@ for name in OPERATIONS:
     addition = {"ACC": " and adds C", "BIAS": " and adds the bias to each row"}.get(
         name.partition(".")[2], "")
     point.add(f"{stem(name)}-EXEC-001", "execution", f"{name} multiplies A by B{addition}.",
-              (works(types, example(name, types)) for types in (
+              (succeeds(types, example(name, types)) for types in (
                   ("FP16", "BF16 FP16") if "MX" in name else ("FP16", "S16 S8", "U8"))),
               f"BSTART.{name}")
 
 point.add("TGEMV-CUBE-002", "execution", "TGEMV reads a B of several cells in each direction.",
-          (works(types, product("TGEMV", types, (1, 10, depth)))
+          (succeeds(types, product("TGEMV", types, (1, 10, depth)))
            for types, depth in (("FP16", 9), ("S8", 17))), GEMV)
 point.add("TGEMV-CUBE-M-003", "fault", "Every TGEMV form refuses an M of 2.",
-          (fails(name, product(name, "FP16")) for name in OPERATIONS if "GEMV" in name), GEMV)
+          (refused(name, product(name, "FP16")) for name in OPERATIONS if "GEMV" in name), GEMV)
 point.add("TGEMV-SHARED-001", "fault", "No TGEMV form takes a Shared factor.",
-          (fails(f"{name} with {shared}", product(name, "FP16", (1, 2, 2), shared))
+          (refused(f"{name} with {shared}", product(name, "FP16", (1, 2, 2), shared))
            for name in OPERATIONS if "GEMV" in name for shared in ("B", "AB")), GEMV)
 
 
 @point("TMATMUL-MX-NOSCALE-001", "execution", "FP16 and BF16 sides of TMATMULMX bind no scale.", MX)
 def mx_noscale() -> Cases:
     for types in ("FP16", "BF16", "FP16 E4M3"):
-        yield works(types, product("TMATMULMX", types))
-    yield fails("a scale for FP16",
-                product("TMATMULMX", "FP16").with_source(2, Tile("E8M0", [[127, 127]])))
+        yield succeeds(types, product("TMATMULMX", types))
+    yield refused("a scale for FP16",
+                  product("TMATMULMX", "FP16").with_source(2, Tile("E8M0", [[127, 127]])))
 
 
 @point("TMATMUL-ACC-TYPES-022", "execution",
@@ -66,13 +68,13 @@ def mx_noscale() -> Cases:
 def acc_types() -> Cases:
     for acc in (product("TMATMUL.ACC", types) for types in ("FP16", "S8", "U8")):
         yield ran(acc).holds("T#1", acc.first).case(acc.first.type)
-    yield fails("U32 beside signed factors", ACCUMULATING.varying(0, type="U32"))
+    yield refused("U32 beside signed factors", ACCUMULATING.varying(0, type="U32"))
 
 
 @point("TMATMUL-ACC-SHAPE-001", "fault", "C must be M by N.", ACC)
 def acc_shape() -> Cases:
     for shape in ((1, 2), (3, 2), (2, 1), (2, 3)):
-        yield fails(f"{shape[0]} by {shape[1]}", ACCUMULATING.varying(
+        yield refused(f"{shape[0]} by {shape[1]}", ACCUMULATING.varying(
             0, rows=sample("S32", *shape).rows, size=256).with_size(256))
 
 
@@ -80,20 +82,20 @@ def acc_shape() -> Cases:
 def acc_cap() -> Cases:
     for size in (128, 512):
         for relu in (0, 1):
-            yield fails(f"C of {size} bytes with ReluMode {relu}",
-                        ACCUMULATING.varying(0, size=size).with_size(256),
-                        post=PostProcess(relu=relu))
-    yield works("equal sizes", ACCUMULATING.varying(0, size=256).with_size(256))
+            yield refused(f"C of {size} bytes with ReluMode {relu}",
+                          ACCUMULATING.varying(0, size=size).with_size(256),
+                          post=PostProcess(relu=relu))
+    yield succeeds("equal sizes", ACCUMULATING.varying(0, size=256).with_size(256))
 
 
 @point("TMATMUL-ORDINARY-PRIMARY-004", "fault", "A Local factor cannot be a tile in rows.")
 def ordinary_primary() -> Cases:
     for left, right in (("RowMajor", "RowMajor"), ("RowMajor", N8), (M16, "RowMajor")):
-        yield fails(f"{left} by {right}", PLAIN.varying(0, layout=left).varying(1, layout=right))
+        yield refused(f"{left} by {right}", PLAIN.varying(0, layout=left).varying(1, layout=right))
 
 
 point.add("TMATMUL-MISSING-FPATR-001", "fault", "A matrix block needs B.FPATR.",
-          (fails(f"Shared '{shared}'", product(shared=shared), CONTROL, post=None)
+          (refused(f"Shared '{shared}'", product(shared=shared), CONTROL, post=None)
            for shared in ("", "B", "AB")))
 
 
@@ -101,42 +103,43 @@ point.add("TMATMUL-MISSING-FPATR-001", "fault", "A matrix block needs B.FPATR.",
 def unused_ior() -> Cases:
     for registers in (["a0"], ["zero", "a0"], ["zero", "zero", "a0"], [
             "zero", "zero", "zero", "->a0"]):
-        yield fails(f"B.IOR {', '.join(registers)}", PAIR, registers=registers)
-    yield works("B.IOR zero", PAIR, registers=["zero"])
+        yield refused(f"B.IOR {', '.join(registers)}", PAIR, registers=registers)
+    yield succeeds("B.IOR zero", PAIR, registers=["zero"])
 
 
 @point("TMATMUL-PRESENCE-001", "boundary", "Without B.DATR, B has A's type. A zero there is FP64.")
 def presence() -> Cases:
-    yield works("no B.DATR", product(types="FP32"))
-    yield fails("DataType 0", product(types="FP32"), attributes=Attributes())
-    yield works("DataType FP32", product(types="FP32"), attributes=Attributes(type="FP32"))
+    yield succeeds("no B.DATR", product(types="FP32"))
+    yield refused("DataType 0", product(types="FP32"), attributes=Attributes())
+    yield succeeds("DataType FP32", product(types="FP32"), attributes=Attributes(type="FP32"))
 
 
 @point("TMATMUL-DEFAULT-001", "execution", "M, N and K are each 1 where their LB is not written.")
 def defaults() -> Cases:
     for shape in ((1, 1, 1), (2, 1, 1), (1, 2, 1), (1, 1, 2)):
-        yield works(f"{shape}", product(types="FP16" if max(shape) == 1 else "S8", shape=shape),
-                    dimensions=tuple(size if size > 1 else None for size in shape))
+        yield succeeds(f"{shape}", product(types="FP16" if max(shape) == 1 else "S8", shape=shape),
+                       dimensions=tuple(size if size > 1 else None for size in shape))
 
 
 def zero_dimensions() -> Cases:
     for dimensions in ((0, 1, 1), (1, 0, 1), (1, 1, 0)):
-        yield fails(f"{dimensions}", product(shape=(1, 1, 1)), dimensions=dimensions)
+        yield refused(f"{dimensions}", product(shape=(1, 1, 1)), dimensions=dimensions)
 
 
 @point("TMATMUL-DIM-001", "boundary", "No dimension is zero or unlike the factors'.")
 def bad_dimensions() -> Cases:
     yield from zero_dimensions()
     for dimensions in ((3, 2, 2), (2, 3, 2), (2, 2, 3), (1, 2, 2), (2, 1, 2), (2, 2, 1)):
-        yield fails(f"{dimensions} for factors of 2 by 2", PLAIN, dimensions=dimensions)
+        yield refused(f"{dimensions} for factors of 2 by 2", PLAIN, dimensions=dimensions)
 
 
 @point("TMATMUL-CUBE-DIMENSIONS-003", "boundary",
        "Local factors take any positive M, N and K. With a Shared one they are powers of two.")
 def any_dimensions() -> Cases:
-    yield from (works(f"Local {shape}", product(shape=shape)) for shape in ((3, 9, 17), (5, 1, 3)))
+    yield from (succeeds(f"Local {shape}", product(shape=shape))
+                for shape in ((3, 9, 17), (5, 1, 3)))
     yield from zero_dimensions()
-    yield fails("M of 3 with a Shared B", product(shape=(3, 2, 2), shared="B"))
+    yield refused("M of 3 with a Shared B", product(shape=(3, 2, 2), shared="B"))
 
 
 @point("TMATMUL-TYPES-001", "boundary",
@@ -144,26 +147,26 @@ def any_dimensions() -> Cases:
 def type_classes() -> Cases:
     for members in CLASSES:
         for left, right in zip(members, [*members[1:], members[0]]):
-            yield works(f"{left} by {right}", product(types=f"{left} {right}"))
+            yield succeeds(f"{left} by {right}", product(types=f"{left} {right}"))
     for types in ("FP16 S8", "S8 FP16", "S8 U8", "U16 S16", "U8 E4M3"):
-        yield fails(types.replace(" ", " by "), product(types=types))
+        yield refused(types.replace(" ", " by "), product(types=types))
     for name in ("S32", "U32", "E8M0"):
-        yield fails(name, replace(PLAIN, type=name, sources=[
+        yield refused(name, replace(PLAIN, type=name, sources=[
             Tile(name, [[1, 1]] * 2, layout=layout) for layout in (M16, N8)]))
     for name in sorted(set(DATA_TYPES) - set(MATRIX)):
-        yield fails(f"a start of {name}", PLAIN, type=name)
+        yield refused(f"a start of {name}", PLAIN, type=name)
 
 
 @point("TMATMUL-CUBE-LAYOUT-002", "boundary", "A, C and D share an M layout that holds M. B is N8.")
 def layouts() -> Cases:
     for layout, most in ((M16, 16), (M32, 32)):
-        yield works(f"{most} rows of {layout}",
-                    product("TMATMUL.ACC", shape=(most, 1, 1), layout=layout))
-        yield fails(f"B as {layout}", PLAIN.varying(1, layout=layout))
-    yield fails("A as CUBE_N8", PLAIN.varying(0, layout=N8))
-    yield fails("C unlike A", product("TMATMUL.ACC", shape=(2, 1, 2)).varying(0, layout=M32))
+        yield succeeds(f"{most} rows of {layout}",
+                       product("TMATMUL.ACC", shape=(most, 1, 1), layout=layout))
+        yield refused(f"B as {layout}", PLAIN.varying(1, layout=layout))
+    yield refused("A as CUBE_N8", PLAIN.varying(0, layout=N8))
+    yield refused("C unlike A", product("TMATMUL.ACC", shape=(2, 1, 2)).varying(0, layout=M32))
     tallest = product(shape=(16, 1, 1)).varying(1, rows=[[1]])
-    yield fails("17 rows of CUBE_M16", tallest.with_size(256).with_dimension(0, 17))
+    yield refused("17 rows of CUBE_M16", tallest.with_size(256).with_dimension(0, 17))
 
 
 @point("TMATMUL-CUBE-DESTINATION-005", "state-transition", "D is a new tile in the layout of A.")
@@ -177,22 +180,23 @@ def destination() -> Cases:
 def capacities() -> Cases:
     for layout, width in ((M16, 3), (M16, 5), (M32, 2), (M32, 3)):
         base = product(shape=(2, width, 17), layout=layout)
-        yield works(f"{width} columns of {layout} in the least size", base)
-        yield fails(f"{width} columns of {layout} in half that",
-                    base.with_size(base.results[0].capacity // 2), ALLOCATION)
+        yield succeeds(f"{width} columns of {layout} in the least size", base)
+        yield refused(f"{width} columns of {layout} in half that",
+                      base.with_size(base.results[0].capacity // 2), ALLOCATION)
 
 
 @point("TMATMUL-CUBE-DEFINEDNESS-009", "fault",
        "A product needs its factors' valid elements, and ignores the padding of their cells.")
 def definedness() -> Cases:
     for pad in ("Max", "Min"):
-        case = works(f"{pad} padding", product(shape=(3, 3, 3)))
+        case = succeeds(f"{pad} padding", product(shape=(3, 3, 3)))
         yield replace(case, steps=[
             {"exec": text.replace("Zero", pad)} if isinstance(text := step.get("exec"), str)
             and "{ND2" in text else step for step in case.steps])
     for place in (0, 1):
         script = Script()
         block = staged(PLAIN, script)
+        script.close(STOP)
         script.steps.append({"set": {f"tile@{16 * place}": {
             **describe(PLAIN.tile(place), capacity=128), "data": [[1, 1], [1, None]]}}})
         yield script.refuse(block).case(f"an element of {'AB'[place]} is undefined")
@@ -201,10 +205,10 @@ def definedness() -> Cases:
 @point("TMATMUL-CUBE-POSTPROCESS-006", "state-transition",
        "A converted D has the cells of its own type.")
 def converted_cells() -> Cases:
-    yield works("four columns of FP16 fit one cell",
-                product(types="FP16", shape=(2, 4, 2), post=TO_FP16))
-    yield fails("four of FP32 do not", product(types="FP16", shape=(2, 4, 2)).with_size(128),
-                ALLOCATION)
+    yield succeeds("four columns of FP16 fit one cell",
+                   product(types="FP16", shape=(2, 4, 2), post=TO_FP16))
+    yield refused("four of FP32 do not", product(types="FP16", shape=(2, 4, 2)).with_size(128),
+                  ALLOCATION)
 
 
 @point("TMATMUL-ACC-CONVERT-023", "state-transition",
@@ -221,9 +225,9 @@ def converted_accumulation() -> Cases:
 def same_index() -> Cases:
     base, script = product("TMATMUL.ACC", shared="AB"), Script()
     block = staged(base, script)
-    script.run(replace(block, bindings=[*block.bindings[:2], Local(["T#1"], "T")]), LEGALITY)
+    script.refuse(replace(block, bindings=[*block.bindings[:2], Local(["T#1"], "T")]), LEGALITY)
     yield script.case("T#1 and the hand T")
-    yield works("T#1 and the hand U", base)
+    yield succeeds("T#1 and the hand U", base)
 
 
 @point("TMATMUL-ACC-REUSE-024", "execution", "One block's D can be the next one's C, and persists.",
@@ -239,18 +243,18 @@ def reuse() -> Cases:
 @point("TMATMUL-BIAS-SHAPE-001", "boundary", "The bias is one row of N accumulators.", BIAS)
 def bias_shapes() -> Cases:
     base = product("TMATMUL.BIAS", shape=(2, 4, 2))
-    yield works("1 by N in rows", base)
+    yield succeeds("1 by N in rows", base)
     for shape in ((1, 1), (2, 1), (2, 4), (1, 8)):
-        yield fails(f"{shape[0]} by {shape[1]}", base.varying(2, rows=sample("S32", *shape).rows))
-    yield from (fails(name, base.varying(2, type=name)) for name in ("S8", "U32"))
-    yield from (fails(layout, base.varying(2, layout=layout)) for layout in (M16, N8))
+        yield refused(f"{shape[0]} by {shape[1]}", base.varying(2, rows=sample("S32", *shape).rows))
+    yield from (refused(name, base.varying(2, type=name)) for name in ("S8", "U32"))
+    yield from (refused(layout, base.varying(2, layout=layout)) for layout in (M16, N8))
 
 
 @point("TMATMUL-CUBE-AUX-007", "execution",
        "Beside CUBE factors, the bias is still a tile in rows.", BIAS)
 def cube_aux() -> Cases:
-    yield works("in rows", product("TMATMUL.BIAS", "FP16"))
-    yield fails("in cells", product("TMATMUL.BIAS", "FP16").varying(2, layout=M16))
+    yield succeeds("in rows", product("TMATMUL.BIAS", "FP16"))
+    yield refused("in cells", product("TMATMUL.BIAS", "FP16").varying(2, layout=M16))
 
 
 def idle(*bindings: Local | Shared, post: PostProcess | None = None) -> Script:

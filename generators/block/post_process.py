@@ -5,7 +5,7 @@ from dataclasses import astuple, replace
 from fractions import Fraction
 from itertools import product as pairs
 
-from generators.cases.reasons import CONTROL, ILLEGAL, LEGALITY, UNCHECKED_CONTROLS
+from generators.cases.reasons import CONTROL, ILLEGAL, LEGALITY
 from generators.cases.script import STD
 from generators.common import Case
 from generators.isa.forms import FORMS
@@ -15,14 +15,14 @@ from generators.machine.tile.block import Attributes, Block, Local, PostProcess,
 from generators.machine.tile.data import Tile
 from generators.machine.tile.kernels import ONE
 from generators.machine.tile.post_process import MODES
-from generators.tile.call import Call
+from generators.tile.call import Call, ran, refused, succeeds
 
 from .forms import with_words
 from .matrices import PLAIN
 from .points import Cases, Points
 from .pre_quantization import (HALF, INFINITY, NAN, QUANTIZE, REQUANTIZE, SIGN, applied, exact, on,
                                slope, word)
-from .product import fails, ran, staged, through, tile_of, works
+from .product import staged, through, tile_of
 from .script import Script, outside_a_header
 from .shared_matrices import transposing
 
@@ -36,9 +36,7 @@ def controlled(base: Call, rounding: str = "Default", saturate: int = 0) -> Call
 
 
 def flagged(base: Call, flags: int, name: str) -> Case:
-    script = ran(base)
-    script.expect_flags(flags)
-    return script.case(name)
+    return ran(base).expect_flags(flags).case(name)
 
 
 def reserved(field: int, codes: Sequence[int]) -> Cases:
@@ -79,14 +77,14 @@ def duplicate() -> Cases:
 @point("B-FPATR-ALL-MODES-007", "execution",
        "Each PreQuantMode takes its own accumulator and parameters, and gives its own type.")
 def all_modes() -> Cases:
-    yield works("mode 0", PLAIN)
+    yield succeeds("mode 0", PLAIN)
     for code in MODES:
-        yield works(f"mode {code}", exact(code))
+        yield succeeds(f"mode {code}", exact(code))
 
 
 def encoded(base: Call, name: str) -> Case:
     assert base.post
-    return with_words(works(name, base), {str(base.post): raw("B.FPATR", *astuple(base.post))})
+    return with_words(succeeds(name, base), {str(base.post): raw("B.FPATR", *astuple(base.post))})
 
 
 point.add("B-FPATR-TRANSPOSE-011", "decode-positive", "Bit 7 transposes A, and bit 8 transposes B.",
@@ -114,7 +112,7 @@ def after_idle_bindings() -> Cases:
 
 @point("B-FPATR-RESET-CLEAR-001", "state-transition", "Reset and a commit each leave no B.FPATR.")
 def cleared() -> Cases:
-    yield fails("none after reset", PLAIN, CONTROL, post=None)
+    yield refused("none after reset", PLAIN, CONTROL, post=None)
     idle = Block("TMATMUL", "S8", bindings=[Local([], "T", mask="0000")],
                  post=PostProcess(3, 2, 9, 1, 1, 1, 1, 1, 1))
     script = Script().commit(idle)
@@ -148,7 +146,7 @@ def accumulator_classes() -> Cases:
                 good = exact(code)
                 values = tile_of(source, [[40, -16] if mode.rounding == "shift" else [1, -2]])
                 other = through(values, PostProcess(relu=3 * (mode.parameter == "vector")))
-                yield fails(f"mode {code} on {source}", replace(
+                yield refused(f"mode {code} on {source}", replace(
                     good, type=other.type, sources=[*other.sources[:3], *good.sources[3:]]))
 
 
@@ -161,8 +159,8 @@ def formats() -> Cases:
             (26, 3, [0x3C, 0xC4, 0x38]), (25, 3, [0x0C, 0x94, 0x09]),
             (27, 22, [0x3FC00000, 0xC0400000, 0x3F800001])):
         values = [0x3FC00000, 0xC0400000, ONE + (1 << 22 - fraction_bits)]
-        yield works(f"mode {code} to {MODES[code].result}",
-                    applied(code, Tile("FP32", [values]), results, [ONE]))
+        yield succeeds(f"mode {code} to {MODES[code].result}",
+                       applied(code, Tile("FP32", [values]), results, [ONE]))
 
 
 @point("B-FPATR-QUANT-002", "execution",
@@ -170,9 +168,10 @@ def formats() -> Cases:
 def quantizing() -> Cases:
     for code in (REQUANTIZE, QUANTIZE):
         words = [word(code, HALF, -3)]
-        yield works(f"mode {code} rounds to even", on(code, [10, 5, 7, -5], [2, -1, 1, -5], words))
+        yield succeeds(f"mode {code} rounds to even",
+                       on(code, [10, 5, 7, -5], [2, -1, 1, -5], words))
         for saturate, results in ((0, [127, -128, -128, 127]), (1, [127, 127, -128, -128])):
-            yield works(f"mode {code} with Sat {saturate}", controlled(
+            yield succeeds(f"mode {code} with Sat {saturate}", controlled(
                 on(code, [260, 262, -250, -252], results, words), saturate=saturate))
 
 
@@ -197,14 +196,13 @@ def controls() -> Cases:
     for rounding, results in (("RNE", [2, -2, 4]), ("RTZ", [2, -2, 3]), ("RTM", [2, -3, 3]),
                               ("RTP", [3, -2, 4]), ("RNA", [3, -3, 4]), ("RTO", [3, -3, 3]),
                               ("RHB", [3, -2, 4])):
-        yield works(f"mode 3 takes {rounding}", controlled(
+        yield succeeds(f"mode 3 takes {rounding}", controlled(
             on(REQUANTIZE, [5, -5, 7], results, [word(REQUANTIZE, HALF)]), rounding, 1))
     fixed = [(code, "RTZ", 0) for code in (0, 1, 16, 25, 26, 13)]
     fixed += [(0, "Default", 1), (13, "Default", 1)]
     for code, rounding, saturate in fixed:
         base = controlled(exact(code) if code else PLAIN, rounding, saturate)
-        yield replace(works(f"mode {code} ignores {'Sat' if saturate else rounding}", base),
-                      disputed=UNCHECKED_CONTROLS)
+        yield succeeds(f"mode {code} with {'Sat' if saturate else rounding}", base)
 
 
 @point("B-FPATR-SPECIAL-005", "execution", "NaN and the infinities have fixed results and flags.")
@@ -226,7 +224,7 @@ def special_values() -> Cases:
 @point("B-FPATR-ZERO-AFFINE-009", "execution", "A zero of either sign quantizes to the offset.")
 def zeros() -> Cases:
     for offset in (5, -7, 0):
-        yield works(f"an offset of {offset}", applied(
+        yield succeeds(f"an offset of {offset}", applied(
             QUANTIZE, Tile("FP32", [[0, SIGN]]), [offset & 0xFF] * 2, [word(QUANTIZE, 2, offset)]))
 
 
@@ -244,10 +242,10 @@ def commits() -> Cases:
 def activations() -> Cases:
     for code, relu in pairs((REQUANTIZE, 2, 27), (1, 2, 3)):
         negatives = {1: [0, 0], 2: [-4, -8], 3: [-4, -4]}[relu]
-        yield works(f"mode {code} with ReluMode {relu}", on(
+        yield succeeds(f"mode {code} with ReluMode {relu}", on(
             code, [3, 5, -8, -16], [6, 10, *negatives], [word(code, 2)], relu,
             [slope(HALF), slope(HALF / 2)]))
     for source in ("S32", "FP32", "U32"):
         given, rectified = (1 << 31, 1 << 31) if source == "U32" else (-8, 0)
-        yield works(f"ReLU alone on {source}",
-                    on(0, [3, given], [3, rectified], relu=1, source=source))
+        yield succeeds(f"ReLU alone on {source}",
+                       on(0, [3, given], [3, rectified], relu=1, source=source))

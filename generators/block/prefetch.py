@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
-from generators.cases.reasons import ADDRESS_ZERO, MISALIGNED, PAGE, STAYS_ACTIVE
+from generators.cases.reasons import ADDRESS_ZERO, MISALIGNED, PAGE
+from generators.cases.script import STOP
 from generators.common import ram
 from generators.machine.tile.block import Block, Local, Shared
 
 from .points import Cases, Points
-from .script import STOP, Script
+from .script import Script
 from .shared import for_each_pe
 from .transfers import changing
 
@@ -62,7 +63,7 @@ def prefetch_faults() -> Cases:
     script = Script().handled().ending_at(0x300)
     script.refuse(prefetch(script, [0x100, 0x100, 0x300, 0x100], [2]), PAGE, 0x300)
     script.steps.append({"set": {"memory.limit": 0}})
-    yield script.do(STOP).disputed(STAYS_ACTIVE).case("PE2 faults, and the block runs again")
+    yield script.do(STOP).case("PE2 faults, and the block runs again")
 
 
 @point("TPREFETCH-DEFAULTS-001", "boundary",

@@ -1,13 +1,10 @@
-"""Calls as the cases of this area run them, and products whose every sum is exact."""
+"""Products whose every sum is exact."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from generators.cases.reasons import LEGALITY
-from generators.common import Case
-from generators.isa.tile_names import PRODUCTS
 from generators.machine.tile.block import Block, PostProcess, catalog_name
 from generators.machine.tile.data import Tile, grid, is_integer, is_signed
 from generators.machine.tile.matrix import accumulator_type, needs_scale
@@ -25,35 +22,7 @@ M16, M32, N8 = "CUBE_M16", "CUBE_M32", "CUBE_N8"
 
 
 def staged(call: Call, script: Script) -> Block:
-    """Loads the operands."""
-    stage = Stage(script)
-    sources = stage.sources(call)
-    hands = [script.hand() for _ in call.results]
-    return stage.block(call, sources, sorted(hands, key="UMNT".index) if "ACC" in call.operation
-                       or call.operation in PRODUCTS else hands)
-
-
-def ran(call: Call, **changes: object) -> Script:
-    """`changes` are to the block."""
-    script = Script()
-    block = replace(staged(call, script), **changes)
-    script.commit(block)
-    for register, tile in zip(script.destinations(block), call.results):
-        script.holds(register, tile, call.mask)
-        if not call.post:
-            script.peek({f"tile@{script.number(register)}": {
-                "type": tile.type, "valid_rows": tile.height, "valid_columns": tile.width,
-                "columns": tile.physical_columns}})
-    return script
-
-
-def works(name: str, call: Call, **changes: object) -> Case:
-    return ran(call, **changes).case(name)
-
-
-def fails(name: str, call: Call, fault: str = LEGALITY, **changes: object) -> Case:
-    script = Script()
-    return script.refuse(replace(staged(call, script), **changes), fault).case(name)
+    return Stage(script).staged(call)
 
 
 def tile_of(data_type: str, numbers: Numbers, layout: str = "RowMajor") -> Tile:

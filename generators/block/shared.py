@@ -9,14 +9,16 @@ from dataclasses import replace
 from itertools import product
 
 from generators.cases.reasons import ADDRESS_ZERO, CONTROL, MISALIGNED
-from generators.cases.script import memory
+from generators.cases.script import FILLER, memory
 from generators.common import Value, ram
+from generators.isa.forms import MASKS
 from generators.machine.tile.block import ALL_PES, Block, Local, Shared, dimensions_of
 from generators.machine.tile.data import Tile
+from generators.tile.builder import fetch, share
+from generators.tile.values import sample
 
-from .forms import MASKS
 from .points import Cases, Points
-from .script import FILLER, Script, sample
+from .script import Script
 
 point = Points("BSTART.TMOV")
 PAIR = sample("U16")
@@ -26,20 +28,14 @@ LOADS, STORES = "BSTART.TLOAD", "BSTART.TSTORE"
 
 
 def shared_load(script: Script, tile: Tile, number: int, mask: str = ALL_PES) -> Block:
-    address = script.place(tile.memory_bits, tile.in_memory())
-    return Block("TLOAD", tile.type, (tile.width, tile.height, tile.physical_columns),
-                 [Shared(number, tile.capacity, mask)], script.pointer(address, tile))
-
-
-def shared_store(script: Script, number: int, tile: Tile, mask: str = ALL_PES) -> Script:
-    return script.commit(Block("TSTORE" if mask == ALL_PES else "TSTORE.SPART", tile.type,
-                               bindings=[Shared(number, mask=mask)], registers=script.output(tile)))
+    return script.loading_shared(replace(tile, size=tile.capacity), number, mask)
 
 
 def sharing(source: str, number: int, variant: str, mask: str = ALL_PES,
             tile: Tile = PAIR) -> Block:
-    return Block(f"TMOV.L2S.{variant}", tile.type,
-                 bindings=[Local([source], mask=mask), Shared(number, tile.capacity, mask)])
+    """With the B.IOT before the B.IOS."""
+    block = share(source, tile, variant, mask, number)
+    return replace(block, bindings=block.bindings[::-1])
 
 
 def to_shared(script: Script, source: str, number: int, variant: str, mask: str = ALL_PES,
@@ -48,8 +44,8 @@ def to_shared(script: Script, source: str, number: int, variant: str, mask: str 
 
 
 def fetching(script: Script, number: int, variant: str, tile: Tile, mask: str = ALL_PES) -> Block:
-    return Block(f"TMOV.S2L.{variant}", tile.type, dimensions_of(tile),
-                 [Shared(number, mask=mask), Local([], script.hand(), tile.capacity, mask=mask)])
+    return replace(fetch(tile, script.hand(), variant, mask, number),
+                   dimensions=dimensions_of(tile))
 
 
 def fetched(script: Script, number: int, variant: str, tile: Tile) -> Script:
@@ -185,10 +181,10 @@ def round_trips() -> Cases:
     for data_type in ("U8", "FP16", "S32", "U64"):
         script, tile = Script(), sample(data_type, 2, 3)
         size = script.load_shared(tile, 7)
-        yield shared_store(script, 7, tile).peek({"shared@7": {"capacity": size}}).case(data_type)
+        yield script.shared_holds(7, tile).peek({"shared@7": {"capacity": size}}).case(data_type)
     script = Script().bounded(ADDRESS_ZERO).given({"mem16@0": [1, 2, 3, 4, 5, 6]})
     script.commit(Block("TLOAD", "U16", (2, 2, 4), [Shared(7, 128)]))
-    yield shared_store(script, 7, Tile("U16", [[1, 2], [5, 6]])).case("LB2 is the default stride")
+    yield script.shared_holds(7, Tile("U16", [[1, 2], [5, 6]])).case("LB2 is the default stride")
     for dimensions in ((None, 1, 2), (2, None, 2), (2, 1, None), (4, 1, 2), (2, 1, 3), (2, 0, 2)):
         script = Script()
         yield script.refuse(replace(shared_load(script, PAIR, 7), dimensions=dimensions)).case(
@@ -205,7 +201,7 @@ def idle_and_spare() -> Cases:
     script = Script()
     script.commit(shared_load(script, PAIR, 1)).commit(
         shared_load(script, sample("U16", seed=5), 1, "0000"))
-    yield shared_store(script, 1, PAIR).case("an idle load")
+    yield script.shared_holds(1, PAIR).case("an idle load")
     for registers in (["a0", "zero", "a0"], ["a0", "zero", "zero", "->a1"]):
         script = Script()
         yield script.refuse(replace(shared_load(script, PAIR, 1), registers=registers), CONTROL
@@ -217,7 +213,7 @@ def idle_and_spare() -> Cases:
 def partitions() -> Cases:
     yield merged_quarters("0000").case("an idle INSERT")
     script = published()
-    shared_store(script, 1, Tile("U64", [WHOLE.rows[0], *[[0] * 4] * 3]), "1000")
+    script.shared_holds(1, Tile("U64", [WHOLE.rows[0], *[[0] * 4] * 3]), "1000")
     yield fetched(script, 1, "BROADCAST", WHOLE).case("PE0 stores its quarter")
 
 
@@ -228,8 +224,8 @@ def partial_tiles() -> Cases:
         script = Script()
         return to_shared(script, script.load(PAIR), 1, "INSERT", "1100")
 
-    yield shared_store(held(), 1, PAIR, "1100").case("the holders store it")
-    yield shared_store(held(), 1, PAIR).case("the other PEs have nothing to store")
+    yield held().shared_holds(1, PAIR, "1100").case("the holders store it")
+    yield held().shared_holds(1, PAIR).case("the other PEs have nothing to store")
     for name, tile in (("type", sample("S16")), ("size", replace(PAIR, size=256)),
                        ("width", replace(sample("U16", 1, 1), columns=2)),
                        ("height", sample("U16", 2, 2)), ("row length", replace(PAIR, columns=4))):
@@ -290,7 +286,7 @@ def publication() -> Cases:
 def still_free(script: Script) -> Script:
     """S1 has no descriptor, so that it takes a tile of any other."""
     script.load_shared(sample("S32", 2, 2), 1)
-    return shared_store(script, 1, sample("S32", 2, 2))
+    return script.shared_holds(1, sample("S32", 2, 2))
 
 
 @point("TMOV-EXTRACT-001", "execution",

@@ -6,14 +6,14 @@ from itertools import product as pairs
 from generators.cases.reasons import ALLOCATION
 from generators.isa.forms import MASKS
 from generators.machine.tile.block import Block, Local, PostProcess, Shared
-from generators.tile.call import Call
+from generators.tile.call import Call, ran, refused, succeeds
 
 from .bindings import stream_limits
 from .matrices import BIAS, MX, NO_PE, PAIR, idle, masked
 from .points import Cases, Points
-from .product import M16, M32, fails, product, ran, staged, works
+from .product import M16, M32, product, staged
 from .script import Script
-from .shared import fetching, shared_store, to_shared
+from .shared import fetching, to_shared
 
 point = Points("BSTART.TMATMUL")
 
@@ -22,41 +22,41 @@ point = Points("BSTART.TMATMUL")
        "Four Shared sources are A, its scale, B and its scale.", MX)
 def mx_shared_both() -> Cases:
     for types in ("E4M3", "E5M2 FP16", "FP16 E4M3"):
-        yield works(types, product("TMATMULMX", types, shared="AB"))
+        yield succeeds(types, product("TMATMULMX", types, shared="AB"))
 
 
 point.add("TMATMUL-MX-SHARED-RIGHT-001", "execution",
           "B and its scale may be Shared beside a Local A.",
-          (works(types, product("TMATMULMX", types, shared="B"))
+          (succeeds(types, product("TMATMULMX", types, shared="B"))
            for types in ("E4M3", "FP16 E5M2")), MX)
 
 
 @point("B-IOS-STREAM-001", "execution",
        "The order of up to four different B.IOS gives the Shared tiles their roles.", "B.IOS")
 def stream() -> Cases:
-    yield works("four bindings", product("TMATMULMX", "E4M3", shared="AB"))
-    yield works("two bindings", PAIR)
+    yield succeeds("four bindings", product("TMATMULMX", "E4M3", shared="AB"))
+    yield succeeds("two bindings", PAIR)
     yield from stream_limits()
 
 
 point.add("TMATMUL-BIAS-SHARED-001", "execution", "The bias stays Local beside Shared factors.",
-          (works(shared, product("TMATMUL.BIAS", "U8", shared=shared))
+          (succeeds(shared, product("TMATMUL.BIAS", "U8", shared=shared))
            for shared in ("B", "AB")), BIAS)
 point.add("TMATMUL-SHARED-001", "execution", "B may be a published Shared tile.",
-          (works(types, product(types=types, shape=(2, 4, 2), shared="B"))
+          (succeeds(types, product(types=types, shape=(2, 4, 2), shared="B"))
            for types in ("U16 U8", "S8", "FP16")))
 point.add("TMATMUL-SHARED-PAIR-001", "execution", "A and B may both be Shared, in that order.",
-          (works(types, product(types=types, shape=(2, 4, 8), shared="AB"))
+          (succeeds(types, product(types=types, shape=(2, 4, 8), shared="AB"))
            for types in ("U16 U8", "S8", "FP16")))
 point.add("TMATMUL-SHARED-ROLLBACK-019", "fault", "A D that is too small traps with no effect.",
-          (fails(shared, product(shape=(2, 4, 2), shared=shared).with_size(128), ALLOCATION)
+          (refused(shared, product(shape=(2, 4, 2), shared=shared).with_size(128), ALLOCATION)
            for shared in ("B", "AB")))
 
 
 @point("TMATMUL-LOCAL-TRANSPOSE-013", "fault", "Only a Shared factor can be transposed.")
 def local_transpose() -> Cases:
     for shared, left, right in (("B", 1, 0), ("B", 1, 1), ("", 1, 0), ("", 0, 1)):
-        yield fails(f"TransA {left} and TransB {right} with Shared '{shared}'", product(
+        yield refused(f"TransA {left} and TransB {right} with Shared '{shared}'", product(
             shared=shared, post=PostProcess(transpose_left=left, transpose_right=right)))
 
 
@@ -70,18 +70,19 @@ def transposing(left: int, right: int, shape: tuple[int, int, int] = (2, 2, 2)) 
 def shared_transpose() -> Cases:
     for shape in ((2, 2, 2), (2, 8, 4)):
         for left, right in pairs((0, 1), (0, 1)):
-            yield works(f"TransA {left} and TransB {right} at {shape}",
-                        transposing(left, right, shape))
+            yield succeeds(f"TransA {left} and TransB {right} at {shape}",
+                           transposing(left, right, shape))
 
 
 @point("TMATMUL-SHARED-LAYOUT-014", "state-transition",
        "D has the layout of a Local A, else of C, else the smaller one that holds M.")
 def cooperative_layouts() -> Cases:
-    yield works("from A", product(shared="B", layout=M32))
-    yield works("from C", product("TMATMUL.ACC", shared="AB", layout=M32))
+    yield succeeds("from A", product(shared="B", layout=M32))
+    yield succeeds("from C", product("TMATMUL.ACC", shared="AB", layout=M32))
     for rows, layout in ((16, M16), (32, M32)):
-        yield works(f"from an M of {rows}", product(shape=(rows, 1, 1), shared="AB", layout=layout))
-    yield fails("none holds an M of 64", product(shape=(64, 1, 1), shared="AB", layout=M32))
+        yield succeeds(f"from an M of {rows}",
+                       product(shape=(rows, 1, 1), shared="AB", layout=layout))
+    yield refused("none holds an M of 64", product(shape=(64, 1, 1), shared="AB", layout=M32))
 
 
 point.add("TMATMUL-SHARED-MASK-015", "execution",
@@ -129,9 +130,9 @@ def readiness() -> Cases:
 @point("TMATMUL-SHARED-UNDEF-020", "fault", "A Shared factor must exist.")
 def absent_factors() -> Cases:
     for name, first, second in (("A", 9, 2), ("B", 1, 9)):
-        yield fails(name, PAIR, bindings=[Shared(first), Shared(second), Local([], "T")])
-    yield fails("a destination in place of B", PAIR,
-                bindings=[Shared(1), Shared(2, 512), Local([], "T")])
+        yield refused(name, PAIR, bindings=[Shared(first), Shared(second), Local([], "T")])
+    yield refused("a destination in place of B", PAIR,
+                  bindings=[Shared(1), Shared(2, 512), Local([], "T")])
 
 
 @point("TMATMUL-SHARED-READONLY-018", "state-transition",
@@ -139,7 +140,7 @@ def absent_factors() -> Cases:
 def read_only() -> Cases:
     script = ran(PAIR)
     for place in (0, 1):
-        shared_store(script, place + 1, PAIR.tile(place))
+        script.shared_holds(place + 1, PAIR.tile(place))
     yield script.case("they can be stored")
     script, left = ran(PAIR), replace(PAIR.tile(0), size=512)
     yield script.commit(fetching(script, 1, "BROADCAST", left)).holds("U#1", left).case(

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import chain
 
-from generators.cases.reasons import CONTROL, ILLEGAL, MOVE_KINDS
+from generators.cases.reasons import CONTROL, ILLEGAL
 from generators.cases.script import STD, STOP
 from generators.common import Case, ram
 from generators.isa.forms import FORMS, Form
@@ -11,12 +11,13 @@ from generators.isa.syntax import raw
 from generators.isa.tile_names import DATA_TYPES, NO_TYPE, OPERATIONS
 from generators.machine.tile.block import Attributes, Block, Local, bind
 from generators.machine.tile.data import Tile
+from generators.tile.call import ran
+from generators.tile.values import sample
 
 from . import gmov, indexed, matrices, prefetch, shared
 from .forms import RESERVED_TYPES, with_words
 from .points import Cases, Points, stem
-from .product import ran
-from .script import Script, sample
+from .script import Script
 from .shared import PAIR
 
 point = Points("BSTART.TEPL")
@@ -60,7 +61,7 @@ def at_work(form: Form) -> Case:
         shared.to_shared(script, source, 1, "INSERT")
         shared.to_shared(script, source, 2, "PUBLISH")
         shared.fetched(shared.fetched(script, 1, "EXTRACT", PAIR), 2, "BROADCAST", PAIR)
-        shared.shared_store(script, 1, PAIR, "1000")
+        script.shared_holds(1, PAIR, "1000")
     return with_words(script.case(f"{form.name} at work"),
                       {f"BSTART.{operation} {data_type}": raw(form.name, DATA_TYPES[data_type])})
 
@@ -119,7 +120,6 @@ def kinds() -> Cases:
         script = Script().do(raw(form.name, DATA_TYPES["U8"]), "lsrget 0, ->a0", "lsrget 2, ->a1")
         if form.mnemonic != "BSTART.GMOV":
             script.trap("lsrget 1, ->a2", CONTROL)
-        script.disputed(MOVE_KINDS if control != engine_kind else None)
         yield script.want(a0=ram(0x1000), a1=control).case(form.name)
 
 
@@ -136,7 +136,7 @@ def holes() -> Cases:
 @point("TESTBUNDLEOPERATIONDESCRIPTORFIELDS-EXECUTION-001", "execution",
        "A tile start keeps its selector and its data type for the commit.")
 def descriptors() -> Cases:
-    for data_type, larger in (("U64", -3), ("S64", 5), ("U8", -3), ("S8", 5)):
+    for data_type, larger in (("U32", -3), ("S32", 5), ("U8", -3), ("S8", 5)):
         script, tile = Script(), Tile(data_type, [[-3, 2]])
         block = Block("TMAXS", data_type, (2, None, None), bind([script.load(tile)], [("U", 128)]),
                       [script.register(5)])

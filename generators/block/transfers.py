@@ -4,8 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import product
 
-from generators.cases.reasons import (ADDRESS_ZERO, ALLOCATION, ILLEGAL, MISALIGNED, PAGE,
-                                      STAYS_ACTIVE, TILE_FILE)
+from generators.cases.reasons import ADDRESS_ZERO, ALLOCATION, ILLEGAL, MISALIGNED, PAGE, TILE_FILE
 from generators.cases.script import FILLER, STOP, memory
 from generators.common import ram
 from generators.isa.syntax import raw
@@ -13,10 +12,13 @@ from generators.isa.tile_names import DATA_TYPES, NO_TYPE
 from generators.machine.tile.block import (ALL_PES, Attributes, Block, Local, Shared, bind,
                                            dimensions_of, layout_change)
 from generators.machine.tile.data import Tile
+from generators.tile.cube_points import cube_load
+from generators.tile.memory_points import restarted
+from generators.tile.values import sample
 
 from .forms import RESERVED_TYPES
 from .points import Cases, Points
-from .script import Script, sample
+from .script import Script
 
 point = Points("BSTART.TLOAD")
 STORES = "BSTART.TSTORE"
@@ -33,10 +35,7 @@ def conversion(source: str, destination: str) -> Attributes | None:
 
 
 def load(script: Script, tile: Tile, mask: str = ALL_PES) -> Block:
-    address = script.place(tile.memory_bits, tile.in_memory())
-    return Block("TLOAD", tile.type, dimensions_of(tile),
-                 bind([], [(script.hand(), tile.capacity)], mask), script.pointer(address, tile),
-                 conversion("RowMajor", tile.layout))
+    return replace(script.loading(tile), bindings=bind([], [(script.hand(), tile.capacity)], mask))
 
 
 def store(script: Script, tile: Tile, source: Tile | None = None) -> Block:
@@ -238,17 +237,12 @@ def cube_masks() -> Cases:
 @point("TLOAD-CUBE-RETRY-004", "fault",
        "A CUBE load that faulted allocated nothing, and can run again.")
 def cube_retry() -> Cases:
+    yield restarted("the handler repairs the base", cube_load(CUBE))
     script = Script().handled()
-    block = load(script, CUBE)
-    script.given({"x2": ram(0x101), "x3": ram(0x100)})
-    script.do(*replace(block, registers=["x2", *block.registers[1:]]).header())
-    script.trap(STOP, MISALIGNED, 0x101).do("addi x3, 0, ->x2", STOP)
-    yield script.holds("T#1", CUBE).disputed(STAYS_ACTIVE).case("the handler repairs the base")
-    script = Script().handled()
-    block = load(script, CUBE)
-    script.ending_at(0x108).run(block, PAGE, 0x108)
+    script.ending_at(0x108).refuse(load(script, CUBE), PAGE, 0x108)
+    script.probed.clear()
     script.steps += [{"expect": {"tile.allocated@0": 0}}, {"set": {"memory.limit": 0}}]
-    yield script.do(STOP).holds("T#1", CUBE).disputed(STAYS_ACTIVE).case("the page arrives")
+    yield script.do(STOP).holds("T#1", CUBE).case("the page arrives")
 
 
 @point("TLOAD-CUBE-TSIZE-006", "fault",

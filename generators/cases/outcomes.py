@@ -9,8 +9,9 @@ from dataclasses import dataclass, field, replace
 from typing import cast
 
 from generators.common import Case, Omitted, Outcome, Step, Value, Vector, execute, expect, probe
-from generators.isa.readings import ALLOWED, ERRATUM_OF, Readings, choosing
+from generators.isa.readings import ALLOWED, BY_OPERATION, ERRATUM_OF, Readings, choosing
 from generators.machine import Unmodelled, Unspecified
+from generators.machine.tile.block import catalog_name
 
 from .replay import Members, Relocated, Replay, elements, is_tile
 
@@ -170,13 +171,25 @@ def settled(case: Case) -> Case:
         for one in found])))
 
 
+def check_operation(vector: Vector, case: Case) -> None:
+    """The runner takes a vector's first mnemonic for the operation whose side a case shows."""
+    first = vector.mnemonic if isinstance(vector.mnemonic, str) else vector.mnemonic[0]
+    for outcome in case.outcomes:
+        if any(ERRATUM_OF[name] in BY_OPERATION for name in outcome.readings):
+            replay = Replay(choosing(outcome.readings))
+            replay.first_objection([*case.steps, *(outcome.steps or ())])
+            if replay.machine.tiles.disputed != {catalog_name(first.removeprefix("BSTART."))}:
+                raise ValueError(f"its outcomes rest on {replay.machine.tiles.disputed}")
+
+
 def settled_vector(item: Vector | Omitted) -> Vector | Omitted:
-    if isinstance(item, Omitted) or item.is_disputed:
+    if isinstance(item, Omitted):
         return item
     cases = []
     for case in item.cases:
         try:
             cases.append(settled(case))
+            check_operation(item, cases[-1])
         except Unmodelled:
             cases.append(case)
         except ValueError as error:

@@ -64,7 +64,6 @@ class Script:
         self.steps: list[Step] = []
         self.expected: dict[str, Value] = {}
         self.probed: dict[str, Value] = {}
-        self.disputes: list[str] = []
         self.bound: str | None = None
         self.readings = DEFAULT  # what COMPUTED values rest on
         self.ruled_out: tuple[str, ...] = ()
@@ -127,14 +126,6 @@ class Script:
 
     def peek(self, state: Mapping[str, Value]) -> Self:
         self.probed.update(state)
-        return self
-
-    def dispute(self, reason: str | None) -> None:
-        if reason and reason not in self.disputes:
-            self.disputes.append(reason)
-
-    def disputed(self, reason: str | None) -> Self:
-        self.dispute(reason)
         return self
 
     def assuming(self, *readings: str) -> Self:
@@ -231,8 +222,7 @@ class Script:
         self.close(STD)
         steps = [set_state(self.starting_state()), *self.steps, expect(self.expectations())]
         return Case(name, steps + [probe(self.probed)] * bool(self.probed),
-                    disputed=" ".join(self.disputes) or None, bound=self.bound, tolerance=tolerance,
-                    ruled_out=self.ruled_out)
+                    bound=self.bound, tolerance=tolerance, ruled_out=self.ruled_out)
 
 
 def computed(end: Relocated, expected: Mapping[str, Value]) -> dict[str, Value]:

@@ -18,7 +18,7 @@ def shape(case: Case) -> Hashable:
 
     outcomes = tuple((*outcome.readings, outcome.unspecified, *map(of_step, outcome.steps or ()))
                      for outcome in case.outcomes)
-    return (tuple(map(of_step, case.steps)), outcomes, str(case.source), case.disputed, case.bound,
+    return (tuple(map(of_step, case.steps)), outcomes, str(case.source), case.bound,
             case.tolerance)
 
 

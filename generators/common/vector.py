@@ -24,7 +24,6 @@ class Case:
     name: str
     steps: Sequence[Step]
     source: str | Sequence[str] | None = None
-    disputed: str | None = None
     bound: str | None = None
     tolerance: str | None = None
     sweep: Mapping[str, Value] | None = None
@@ -43,14 +42,9 @@ class Vector:
     source: str | Sequence[str] = "contract"
     requirements: Sequence[str] = ()
     inner: str | None = None
-    disputed: str | None = None
     bound: str | None = None
     tolerance: str | None = None
     folder: str | None = None  # in place of the first mnemonic, for a subject wider than one
-
-    @property
-    def is_disputed(self) -> bool:
-        return bool(self.disputed) or any(case.disputed for case in self.cases)
 
     @property
     def path(self) -> PurePosixPath:

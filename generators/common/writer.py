@@ -26,7 +26,7 @@ def step_lines(steps: Sequence[Step], indent: str) -> list[str]:
 
 
 def case_lines(case: Case) -> list[str]:
-    text = list_entry(given(case, "name", "source", "disputed", "bound", "tolerance"), "")
+    text = list_entry(given(case, "name", "source", "bound", "tolerance"), "")
     if case.sweep:
         text += ["  sweep:", *members(case.sweep, "    ")]
     text += step_lines(case.steps, "  ") + ["  outcomes:"] * bool(case.outcomes)
@@ -54,7 +54,7 @@ def render(vector: Vector, area: str) -> str:
         problem = f"repeats the case name {repeated[0]!r}" if repeated else "has no case"
         raise ValueError(f"{vector.id} {problem}")
     head = given(vector, "id", "summary", "mnemonic", "kind", "source", "requirements", "inner",
-                 "disputed", "bound", "tolerance")
-    version = ["format: 1"] if vector.is_disputed else ["format: 2", f"isa: {RELEASE}"]
+                 "bound", "tolerance")
+    version = ["format: 2", f"isa: {RELEASE}"]
     text = [*version, *members(head, ""), "cases:", *folded_lines(vector.cases)]
     return banner(area) + "\n".join(text) + "\n"

@@ -20,9 +20,7 @@ REGISTER = """
 18 offsets-from-dimensions* offsets-from-gprs
 19 predicate-needs-bytes* predicate-needs-bits
 20 cube-layout-illegal* cube-layout-tile-fault
-21 nibbles-as-lanes* nibbles-as-words
 22 tmov-refuses-undefined* tmov-copies-undefined
-25 activate-then-convert* convert-then-activate
 26 tquant-indefinite* tquant-clamps
 27 tile-flags-dropped* tile-flags-recorded
 28 return-reads-copy* return-reads-ra
@@ -49,6 +47,7 @@ ROWS = {int(number): names for number, *names in map(str.split, REGISTER.strip()
 ERRATUM_OF = {name.strip("!*"): number for number, names in ROWS.items() for name in names}
 ALLOWED = {number: [name.strip("*") for name in names if name[0] != "!"]
            for number, names in ROWS.items()}
+BY_OPERATION = (10, 16)  # a core may take another side for each tile operation
 
 Readings = frozenset[str]  # one reading of each erratum
 DEFAULT: Readings = frozenset(names[0] for names in ALLOWED.values())

@@ -105,6 +105,8 @@ class GeneralQueue:
 
 
 class Tiles(Protocol):
+    disputed: set[str]
+
     def commit(self, machine: "State", header: Header) -> None:
         """Does a tile block's operation, or raises its Trap."""
 

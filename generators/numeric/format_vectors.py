@@ -45,7 +45,7 @@ def refused_source(name: str, bits: int) -> Case:
     register = program.load(tile)
     block = Block("TCVT", name, dimensions_of(tile), attributes=Attributes(type="FP32"),
                   bindings=bind([register], [("U", tile.capacity * 32 // width_of(name))]))
-    program.run(block, "tile-legality")
+    program.refuse(block, "tile-legality")
     return program.case(f"{name} {bits:#x} is no encoding")
 
 
@@ -112,7 +112,7 @@ def type_codes() -> Iterator[Case]:
     for name in TYPES:
         program = Program()
         tile = Tile(name, [[1 << FLOATS[name].padding if name in FLOATS else 1, 0, 0, 0]])
-        program.store(program.load(tile), tile)
+        program.holds(program.load(tile), tile)
         yield program.case(f"{DATA_TYPES[name]} is {name}")
     for code in sorted(set(range(32)) - set(DATA_TYPES.values())):
         program = Program()

@@ -115,8 +115,7 @@ def combined() -> Iterator[Case]:
 
 
 def activations() -> Iterator[Case]:
-    once = succeeds("rounds once", post(TO_FP16, [0xBF000BB0], relu=LEAKY, slope=fp19("0.75")))
-    yield replace(once, disputed="Erratum 25: the profile converts first and then activates.")
+    yield succeeds("rounds once", post(TO_FP16, [0xBF000BB0], relu=LEAKY, slope=fp19("0.75")))
     values = values_of("FP32", "3 -3 0 -0 +inf -inf qNaN")
     for code in (TO_FP16, TO_FP32):
         for relu, slope in ((RELU, "0"), (LEAKY, "0"), (LEAKY, "0.25")):
@@ -180,11 +179,8 @@ def quantization() -> Iterator[Case]:
 def quantized_specials() -> Iterator[Case]:
     for label in ("qNaN", "+inf", "-inf"):
         for saturate in range(2):
-            case = affine_case(f"{label}, Sat {saturate}", "FP32", label, "S8", "2", 5,
-                               saturate=saturate)
-            yield replace(
-                case, disputed=None if saturate or label == "-inf" else
-                "The profile gives the indefinite integer here, and the ASL 0 or the maximum.")
+            yield affine_case(f"{label}, Sat {saturate}", "FP32", label, "S8", "2", 5,
+                              saturate=saturate)
 
 
 def dequantization() -> Iterator[Case]:

@@ -5,7 +5,9 @@ from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
+from generators.cases.script import SYS, read
 from generators.common import Case, Value, Vector
+from generators.isa.system_registers import CORE_STATE
 from generators.machine.numeric.formats import INTEGERS, TYPES, decode, width_of
 from generators.machine.numeric.rounding import MODES, NV, OF
 from generators.machine.numeric.tolerance import Allowed, allowed_conversion
@@ -17,9 +19,7 @@ from .samples import conversion_inputs, specials
 
 E8M0_SOURCES = ("FP32", "FP16", "BF16")
 PAIR_ELEMENTS = 12
-
-# One load and three results write each hand once.
-CONVERSIONS_IN_A_CASE = 3
+CONVERSIONS_IN_A_CASE = 5
 
 
 class Setting(NamedTuple):
@@ -60,15 +60,15 @@ def convert(program: Program, register: str, source: Tile, to: str,
     result = Tile(to, [[choices[0] if choices else 0 for choices in allowed]],
                   size=source.capacity * width_of(to) // width_of(source.type))
     hand = program.hand()
-    program.run(Block("TCVT", source.type, dimensions_of(source),
-                      bind([register], [(hand, result.capacity)]),
-                      attributes=Attributes(type=to, rounding=setting.rounding,
-                                            saturate=int(setting.saturate))))
+    program.commit(Block("TCVT", source.type, dimensions_of(source),
+                         bind([register], [(hand, result.capacity)]),
+                         attributes=Attributes(type=to, rounding=setting.rounding,
+                                               saturate=int(setting.saturate))))
     if width_of(to) == 4:
         assert all(choices and len(choices) == 1 for choices in allowed)
-        program.store(program.newest(hand), result)
+        program.holds(program.newest(hand), result)
     else:
-        program.store(program.newest(hand), result, lambda _: list(map(cell, allowed)))
+        program.holds(program.newest(hand), result, accept=lambda _: list(map(cell, allowed)))
     return program.newest(hand), result
 
 
@@ -114,10 +114,8 @@ def finest_source(to: str) -> str:
 
 def expect_any_flags(program: Program, flags: Sequence[int]) -> None:
     register = program.free_registers.pop()
-    for instruction in ("BSTART.SYS FALL", f"ssrget 0x20, ->{register}",
-                        f"srli {register}, 32, ->{register}", f"andi {register}, 31, ->{register}",
-                        "BSTOP"):
-        program.step(instruction)
+    program.do(SYS, read(CORE_STATE, register), f"srli {register}, 32, ->{register}",
+               f"andi {register}, 31, ->{register}").end_block()
     program.expected[register] = cell(flags)
 
 

@@ -1,15 +1,13 @@
-"""Sizes, hands and the room in the tile file."""
+"""Sizes, and the room in the tile file."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
-from generators.cases.reasons import ALLOCATION, LEGALITY
+from generators.cases.reasons import ALLOCATION, ELEMENTS, LEGALITY, TILE_FILE
 from generators.common import Case, Vector, ram
-from generators.machine.tile.block import (HANDS, Attributes, Block, Local, Shared, bind,
-                                           dimensions_of)
+from generators.machine.tile.block import Attributes, Block, Local, Shared, bind, dimensions_of
 from generators.machine.tile.data import BITS, Tile
 
-from . import disputes
 from .builder import Program
 from .call import Stage, refused, succeeds
 from .operations import example
@@ -40,10 +38,10 @@ def _budget() -> Iterator[Case]:
                               ("128 KiB more", "1100", ALLOCATION)):
         program = Program()
         program.load(huge, mask="1110")
-        program.run(Block("TLOAD", "U64", (2, None, None), bind([], [("U", huge.size)], mask),
-                          ["a0"]),
-                    fault)
-        yield replace(program.case(name), bound=disputes.CAPACITY_BOUND)
+        program.refuse(Block("TLOAD", "U64", (2, None, None), bind([], [("U", huge.size)], mask),
+                             ["a0"]),
+                       fault)
+        yield replace(program.case(name), bound=TILE_FILE)
     small = Tile("S16", [[1, 2]])
     for name, fault, block in (
             ("a Local tile", ALLOCATION,
@@ -61,7 +59,7 @@ def _budget() -> Iterator[Case]:
         else:
             program.load(small, mask="1000")
         yield replace(ending(f"no room for {name}", program, block, fault),
-                      bound=disputes.CAPACITY_BOUND)
+                      bound=TILE_FILE)
 
 
 def _sliding(height: int, width: int, stored: str) -> Case:
@@ -71,14 +69,16 @@ def _sliding(height: int, width: int, stored: str) -> Case:
     stage, shape, size = Stage(), (width, height, None), height * width // 2
     program = stage.program
     base = program.register(ram(program.place(8, line.in_memory())))
-    held = stage.helper(Block("TLOAD", "U4X2", shape, registers=[base, program.register(1)]), [],
-                        size, "1000")
+    held = stage.program.result(Block("TLOAD", "U4X2", shape,
+                                      registers=[base, program.register(1)]), [],
+                                size, "1000")
     if stored != "U4X2":
-        held = stage.helper(Block("TCVT", "U4X2", shape, attributes=Attributes(type=stored)),
-                            [held], size * BITS[stored] // 4, "1000")
+        held = stage.program.result(Block("TCVT", "U4X2", shape,
+                                          attributes=Attributes(type=stored)),
+                                    [held], size * BITS[stored] // 4, "1000")
     target, = program.output(replace(line, type=stored))
-    program.run(Block("TSTORE", stored, bindings=bind([held], mask="1000"),
-                      registers=[target, program.register(BITS[stored] // 4)]))
+    program.commit(Block("TSTORE", stored, bindings=bind([held], mask="1000"),
+                         registers=[target, program.register(BITS[stored] // 4)]))
     return program.case(f"{height} by {width}")
 
 
@@ -89,28 +89,9 @@ def _empty_bindings() -> Iterator[Case]:
         example("TADD"), stream=lambda tiles, hands, mask: [nothing, *bind(tiles, hands, mask)]))
     program, given = Program(), operand("U16", Shape())
     program.load_shared(given, 1)
-    program.run(Block("TSTORE", "U16", bindings=[Shared(2, mask="0000"), Shared(1)],
-                      registers=program.output(given)))
+    program.commit(Block("TSTORE", "U16", bindings=[Shared(2, mask="0000"), Shared(1)],
+                         registers=program.output(given)))
     yield program.case("before a Shared binding")
-
-
-def _hands() -> Iterator[Case]:
-    program = Program()
-    tiles = [Tile("U8", [[place + 1]]) for place in range(4)]
-    for hand, given in zip(reversed(HANDS), tiles):
-        program.load(given, hand)
-    for hand, given in zip(reversed(HANDS), tiles):
-        program.store(f"{hand}#1", given)
-    yield program.case("each hand holds its own tile")
-    for name, fault in (("sixteen tiles in a hand", None), ("seventeen", ALLOCATION)):
-        program = Program()
-        for place in range(16 + bool(fault)):
-            program.run(Block("TCI", "U16", (place + 1, None, 32), bind([], [("M", 128)])),
-                        fault if place == 16 else None)
-        for place in () if fault else (2, 16):
-            program.store(f"M#{place}", Tile("U16", [list(range(place))]))
-        program.dispute(disputes.HAND_TWICE)
-        yield program.case(name)
 
 
 def generate() -> Iterator[Vector]:
@@ -122,7 +103,6 @@ def generate() -> Iterator[Vector]:
                 _sliding(128, 128, "U8"))
     yield point(
         "PACKED-CAPACITY-BOUNDARY", "b", "The largest Local tile holds 131,072 elements of U4X2.",
-        replace(_sliding(256, 512, "U4X2"), bound=disputes.ELEMENT_BOUND), of="TLOAD TSTORE")
+        replace(_sliding(256, 512, "U4X2"), bound=ELEMENTS), of="TLOAD TSTORE")
     yield own("EMPTY-BINDING", "e", "A block goes on past a binding whose PE mask is empty.",
               *_empty_bindings(), of="TADD TSTORE")
-    yield own("TLOAD-HANDS", "b", "There are four hands of sixteen tiles.", *_hands())

@@ -6,19 +6,17 @@ from itertools import count
 from typing import Any, cast
 
 from generators.cases.reasons import LEGALITY
-from generators.cases.script import memory
+from generators.cases.script import STD, STOP, memory
 from generators.common import Case, Value, ram
 from generators.machine.tile.block import (ALL_PES, HANDS, NO_ATTRIBUTES, NO_DIMENSIONS, Attributes,
                                            Block, Dimensions, Local, PostProcess, Shared, bind,
-                                           dimensions_of)
+                                           dimensions_of, source_code)
 from generators.machine.tile.data import BITS, Rows, Tile
 from generators.machine.tile.kernels import Operands
 from generators.machine.tile.lanes import Grid, Lane, bits_of, flags_of
 from generators.machine.tile.operations import RULES
-from generators.machine.tile.type_sets import CONTRACT
 
-from . import disputes
-from .builder import Program
+from .builder import EMPTY, Program
 from .values import number
 
 UNUSED_SHARED = 200
@@ -84,7 +82,6 @@ class Call:
     word: int | None = None
     padding: Sequence[tuple[int, int, int]] = ()  # row, column and value
     checks_flags: bool = False
-    disputed: str | None = None
 
     @property
     def first(self) -> Tile:
@@ -141,9 +138,14 @@ def predicate(bits: Rows, like: Tile | None = None) -> Predicate:
     """A predicate with these bits, and with the physical rows and columns of `like`."""
     if like is None:
         return Predicate(Tile("U8", bits))
-    width = max(8, BITS[like.type])
+    width = min(max(8, BITS[like.type]), 32)
     return Predicate(Tile(f"U{width}", bits, like.physical_columns,
                           like.capacity * width // BITS[like.type]))
+
+
+def maskable(tile: Tile) -> Tile:
+    """With enough rows that a tile of U32 can have as many. Erratum 16 leaves that type alone."""
+    return replace(tile, size=max(256, tile.capacity)) if BITS[tile.type] == 64 else tile
 
 
 def predicate_size(tile: Tile) -> int:
@@ -156,15 +158,10 @@ class Stage:
 
     def __init__(self, program: Program | None = None) -> None:
         self.program = program or Program()
+        self.program.checks_tpc = bool(program)
         self.made: list[tuple[Source, str]] = []
         self.shared: list[Shared] = []
         self.table = 0
-
-    def helper(self, block: Block, sources: Sequence[str], size: int, mask: str = ALL_PES) -> str:
-        hand = self.program.hand()
-        self.program.run(replace(block, bindings=[*block.bindings,
-                                                  *bind(sources, [(hand, size)], mask)]))
-        return self.program.newest(hand)
 
     def local(self, source: Source) -> str:
         for known, register in self.made:
@@ -179,19 +176,17 @@ class Stage:
             return self.program.load(source)
         if isinstance(source, Predicate):
             tile = source.origin
-            if tile.type not in CONTRACT["TCMPS"]:
-                self.program.dispute(disputes.TYPE_LISTS)
             origin = self.local(tile)
             block = Block("TCMPS", tile.type, dimensions_of(tile),
                           registers=[self.program.register(source.marker)])
-            return self.helper(block, [origin], predicate_size(tile))
+            return self.program.result(block, [origin], predicate_size(tile))
         if isinstance(source, Undefined):
             tile = source.tile
             block = Block("TMOV.S2L.EXTRACT", tile.type,
                           (tile.width, tile.height, tile.physical_columns),
                           [Shared(UNUSED_SHARED, mask="0001")])
-            return self.helper(block, [], tile.capacity, "0001")
-        return self.program.newest(self.program.hand())
+            return self.program.result(block, [], tile.capacity, "0001")
+        return EMPTY
 
     def sources(self, call: Call) -> list[str]:
         for source in call.sources:
@@ -213,39 +208,39 @@ class Stage:
                      [*self.shared, *call.stream(sources, destinations, call.mask)], registers,
                      call.attributes, call.post, call.word)
 
+    def staged(self, call: Call) -> Block:
+        """Loads the operands. Erratum 34 is about one hand for the result of an ACC form."""
+        sources, program = self.sources(call), self.program
+        code = source_code(program.position(sources[0])) if sources else len(HANDS)
+        avoided = HANDS[code:code + 1] if call.operation.endswith("ACC") else ""
+        return self.block(call, sources, [program.hand(avoiding=avoided) for _ in call.results])
+
     def show_predicate(self, call: Call, register: str) -> None:
         """Selects the source where a bit is set, and elsewhere a value that it does not hold."""
         source = call.first
+        if BITS[source.type] == 64:
+            source = predicate([[1] * source.width] * source.height, source).origin
         held = {bits for row in source.rows for bits in row}
         marker = next(bits
-                      for bits in (number(call.type, n) for n in count(10)) if bits not in held)
+                      for bits in (number(source.type, n) for n in count(10)) if bits not in held)
         chosen = replace(source, rows=[
             [bits if chosen else marker for bits, chosen in zip(*rows)]
             for rows in zip(source.rows, call.results[0].rows)])
-        block = Block("TSELS", call.type, dimensions_of(source),
+        block = Block("TSELS", source.type, dimensions_of(source),
                       registers=[self.program.register(marker)])
-        self.program.store(self.helper(block, [register, self.local(source)], source.capacity),
-                           chosen)
+        sources = [register, self.local(source)]
+        self.program.holds(self.program.result(block, sources, source.capacity), chosen)
 
-    def perform(self, call: Call) -> list[str]:
-        """Runs a call that succeeds, and gives the registers of its results."""
-        program = self.program
-        program.dispute(call.disputed)
-        if call.type not in CONTRACT.get(call.operation, [call.type]):
-            program.dispute(disputes.TYPE_LISTS)
-        sources = self.sources(call)
-        hands, registers = [], []
-        for _ in call.results:
-            # The ASL refuses an accumulator in T#1 whose result goes to T.
-            crowded = call.operation.endswith("ACC") and all(program.written.values())
-            program.dispute(disputes.HAND_TWICE if crowded else None)
-            hands.append(program.hand("U" if crowded else None))
-            registers.append(program.newest(hands[-1]))
-        program.run(self.block(call, sources, hands))
+    def perform(self, call: Call, **changes: Any) -> list[str]:
+        """Runs a call that succeeds, with `changes` to its block, and names its results."""
+        block = replace(self.staged(call), **changes)
+        self.program.commit(block)
+        if call.word is not None:
+            self.program.close(STOP)
         if call.checks_flags:
-            program.expect_flags(call.flags)
+            self.program.expect_flags(call.flags)
         self.expect_table(call)
-        return registers
+        return self.program.destinations(block)
 
     def expect_table(self, call: Call) -> None:
         if call.table:
@@ -260,9 +255,9 @@ class Stage:
             if call.gives_predicate:
                 self.show_predicate(call, register)
             elif not place and tolerance_of(call):
-                self.program.store(register, result, loosely, call.mask)
+                self.program.holds(register, result, call.mask, loosely)
             else:
-                self.program.store(register, result, mask=call.mask)
+                self.program.holds(register, result, call.mask)
 
 
 def tolerance_of(call: Call) -> str | None:
@@ -273,15 +268,22 @@ def element_name(register: str, row: int, column: int) -> str:
     return f"tile.element@{Program.number(register) << 32 | row << 16 | column:#x}"
 
 
-def succeeds(name: str, call: Call, inner: bool = False, keeps_sources: bool = False) -> Case:
+def ran(call: Call, **changes: Any) -> Program:
+    stage = Stage()
+    stage.show(call, stage.perform(call, **changes))
+    return stage.program
+
+
+def succeeds(name: str, call: Call, inner: bool = False, keeps_sources: bool = False,
+             **changes: Any) -> Case:
     """With `inner` the padding must be answered. `keeps_sources` stores the sources as well."""
     stage = Stage()
-    registers = stage.perform(call)
+    registers = stage.perform(call, **changes)
     stage.show(call, registers)
     if keeps_sources:
         for source in call.sources:
             if isinstance(source, Tile):
-                stage.program.store(stage.local(source), source)
+                stage.program.holds(stage.local(source), source)
     checks = stage.program.expected if inner else stage.program.probed
     for row, column, value in call.padding:
         checks[element_name(registers[0], row, column)] = value
@@ -289,19 +291,12 @@ def succeeds(name: str, call: Call, inner: bool = False, keeps_sources: bool = F
 
 
 def refused(name: str, call: Call, fault: str = LEGALITY, at: int | None = None,
-            disputed: str | None = None, program: Program | None = None) -> Case:
-    """`at` is the address of a data fault, as an offset in the call's table."""
+            program: Program | None = None, **changes: Any) -> Case:
+    """The next start commits the block. `at` is a data fault's offset in the call's table."""
     stage = Stage(program)
-    program = stage.program
-    sources = stage.sources(call)
-    # No destination is committed, so its hand may be one that is in use.
-    hands = sorted(HANDS, key=program.written.__getitem__)[:len(call.results)]
-    block = stage.block(call, sources, hands)
-    program.run(block, fault, None if at is None else stage.table + at)
-    if hands and not program.written[hands[0]]:
-        program.probed[f"tile.allocated@{program.number(hands[0] + '#1')}"] = 0
-    program.dispute(disputed)
-    return program.case(name)
+    block = replace(stage.staged(call), **changes)
+    return stage.program.refuse(block, fault, None if at is None else stage.table + at, STD).case(
+        name)
 
 
 def judged(name: str, call: Call, legal: bool) -> Case:

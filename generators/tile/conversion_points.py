@@ -37,7 +37,7 @@ def _layouts() -> Iterator[Case]:
         if target != "RowMajor":
             register = stage.program.convert(register, call.results[0],
                                              layout_change(target, "RowMajor"))
-        stage.program.store(register, call.results[0])
+        stage.program.holds(register, call.results[0])
         yield stage.program.case(name)
         other = LAYOUTS[(LAYOUTS.index(source) + 1) % 4]
         yield refused(f"{name} of a {other} tile",

@@ -6,10 +6,9 @@ from dataclasses import replace
 from generators.common import Vector
 from generators.machine.tile.block import Attributes
 
-from . import disputes
 from .call import Undefined, refused, succeeds
 from .operations import example
-from .points import own, point
+from .points import point
 from .rearrange import histogram, sequence, triangle
 from .values import Shape, operand, tile
 
@@ -44,11 +43,6 @@ def _sequences() -> Iterator[Vector]:
         yield point(name, "f", f"{call.operation} takes only 0 or 1 in its second GPR.",
                     *(refused(f"{flag:#x}", replace(call, scalars=[0, flag]))
                       for flag in (2, 1 << 32 | 1)))
-    yield own("TCI-ATTRIBUTES", "f", "An all-zero B.DATR makes the result FP64, which is refused.",
-              *(refused(name, replace(example(name), attributes=Attributes()),
-                        disputed=disputes.NO_TYPE_FIELD)
-                for name in ("TCI", "TTRI", "TADD", "TAND")),
-              of="TCI TTRI TADD TAND")
 
 
 def _histograms() -> Iterator[Vector]:

@@ -10,7 +10,6 @@ from generators.machine.tile.data import BITS, Tile, cube_cell
 from generators.machine.tile.lanes import pad_value
 from generators.machine.tile.type_sets import ALL
 
-from . import disputes
 from .builder import Program
 from .call import Call, Pointer, Stage, refused, succeeds
 from .operations import example
@@ -72,7 +71,7 @@ def _cube_headers(call: Call) -> Iterator[Case]:
             yield refused(f"on {name}", replace(call, operation=name))
         yield refused("on TADD", replace(example("TADD"), attributes=given))
         yield refused("on TADDS", replace(example("TADDS"), attributes=given),
-                      "illegal-instruction", disputed=disputes.WRONG_TRAP)
+                      "illegal-instruction")
         return
     for name, varied in (("type", replace(call, type="U16")), ("width", call.with_dimension(0, 2)),
                          ("height", call.with_dimension(1, 1)),
@@ -80,8 +79,8 @@ def _cube_headers(call: Call) -> Iterator[Case]:
                          ("kind", call.with_source(0, Tile("S16", call.first.rows)))):
         yield refused(f"a source of another {name}", varied)
     program = Program()
-    program.run(replace(Stage(program).block(call, [program.load(call.first, mask="1100")], "")),
-                "tile-legality")
+    program.refuse(Stage(program).block(call, [program.load(call.first, mask="1100")], ""),
+                   "tile-legality")
     yield program.case("a source that some PEs lack")
 
 

@@ -9,9 +9,8 @@ from generators.machine.numeric.formats import decode
 from generators.machine.tile.block import Attributes, dimensions_of
 from generators.machine.tile.data import BITS, Rows, Tile, blank, grid, is_integer, transposed
 from generators.machine.tile.operations import RULES
-from generators.machine.tile.type_sets import ARITHMETIC
 
-from .call import Call, Predicate, Source, computed, predicate, predicate_size
+from .call import Call, Source, computed, maskable, predicate, predicate_size
 from .values import Shape, boundary_rows, number, operand, ordinary
 
 
@@ -60,6 +59,7 @@ def by_scalar_example(operation: str, data_type: str, shape: Shape) -> Call:
 
 def compare(left: Tile, right: Tile | int | None, relation: str | None = None) -> Call:
     """TCMP with a tile and TCMPS with a scalar. Without a relation there is no B.DATR."""
+    left, right = maskable(left), maskable(right) if isinstance(right, Tile) else right
     call = mapped("TCMP" if isinstance(right, Tile) else "TCMPS", [left, right], left,
                   Attributes(compare=relation) if relation else None)
     return replace(call.with_size(predicate_size(left)), gives_predicate=True)
@@ -83,14 +83,9 @@ def pattern(height: int, width: int) -> Rows:
 
 def select(bits: Rows, chosen: Tile, other: Tile | int | None) -> Call:
     """TSEL with a tile and TSELS with a scalar."""
-    if not isinstance(other, Tile) or chosen.type not in ARITHMETIC:
-        return mapped("TSEL" if isinstance(other, Tile) else "TSELS",
-                      [predicate(bits, chosen), chosen, other], chosen)
-    # To save a hand, the predicate is made from elements of `other` that are not selected.
-    marker, rows = number(chosen.type, 96), other.rows
-    marked = replace(other, rows=grid(other.height, other.width, lambda row, column:
-                                      marker if bits[row][column] else rows[row][column]))
-    return mapped("TSEL", [Predicate(marked, marker), chosen, marked], chosen)
+    chosen, other = maskable(chosen), maskable(other) if isinstance(other, Tile) else other
+    return mapped("TSEL" if isinstance(other, Tile) else "TSELS",
+                  [predicate(bits, chosen), chosen, other], chosen)
 
 
 def select_example(operation: str, data_type: str, shape: Shape) -> Call:

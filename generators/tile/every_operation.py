@@ -97,7 +97,7 @@ POINTS = [
 ]
 PADDING_POINTS = (
     "TADD TFMA TMAX TMIN TMUL TSUB TABS TCMP TNEG TRELU TSEL TDIV TEXP TREM TSQRT TADDS "
-    "TEXPANDS").split()
+    "TEXPANDS TAND TOR TNOT TSHL TSHR").split()
 
 
 def _cases(operation: Operation, subjects: Sequence[str]) -> list[Case]:

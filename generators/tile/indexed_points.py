@@ -9,7 +9,6 @@ from generators.machine.tile.block import Attributes
 from generators.machine.tile.data import BITS, Tile
 from generators.machine.tile.type_sets import ALL, INTEGERS
 
-from . import disputes
 from .call import Call, Pointer, refused, succeeds
 from .points import own, point
 from .transfer import indexed
@@ -45,8 +44,7 @@ def _index_type(name: str, index_type: str) -> Case:
         place = int(name.startswith("MSCATTER"))
         call = replace(call.with_source(place, Tile(index_type, [[top - 4, top + 4, top]])),
                        scalars=[Pointer(8 - top)])
-    excuse = {4: disputes.PACKED_INDICES, 8: disputes.TYPE_LISTS, 16: disputes.TYPE_LISTS}.get(bits)
-    return succeeds(f"{index_type} indices", replace(call, disputed=excuse))
+    return succeeds(f"{index_type} indices", call)
 
 
 def generate() -> Iterator[Vector]:

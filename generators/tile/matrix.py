@@ -91,20 +91,16 @@ def sized(operation: str, types: Sequence[str], m: int, n: int, k: int,
 
 
 def matrix_example(operation: str, data_type: str, shape: Shape) -> Call:
-    """Keeps within four hands where it can: by a Shared right side, or by one without a scale."""
     vector = operation.startswith("TGEMV")
     if BITS[data_type] == 64 or data_type == "HiF4X2":
         # No CUBE tile has these types.
         return replace(matrix_example(operation, "FP16", shape), type=data_type)
-    scaled = needs_scale(operation, data_type)
-    right_type = "FP16" if scaled and vector else data_type
     if not shape.boundaries:
-        return sized(operation, (data_type, right_type), 1 if vector else shape.height, shape.width,
+        return sized(operation, (data_type, data_type), 1 if vector else shape.height, shape.width,
                      1 if shape.width < 3 else 5).call()
     firsts = [row[0] for row in boundary_rows(data_type)]
-    seconds = [row[1] for row in boundary_rows(right_type)]
+    seconds = [row[1] for row in boundary_rows(data_type)]
     left = [firsts[19:21]] if vector else [firsts[place:place + 2]
                                            for place in (0, 3, 11, 13, 19, 21, 25, 26)]
     right = transposed([seconds[place:place + 2] for place in (0, 3, 8, 11, 13, 19, 24, 26)])
-    return product(operation, Tile(data_type, left), Tile(right_type, right),
-                   "right" if scaled and not vector else "").call()
+    return product(operation, Tile(data_type, left), Tile(data_type, right)).call()

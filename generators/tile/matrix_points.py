@@ -10,9 +10,8 @@ from generators.machine.tile.block import Attributes, Block, PostProcess, Shared
 from generators.machine.tile.data import Tile, is_integer, is_signed
 from generators.machine.tile.type_sets import LEGAL, MATRIX
 
-from . import disputes
 from .builder import Program
-from .call import Call, InShared, refused, succeeds
+from .call import Call, InShared, Stage, refused, succeeds
 from .matrix import Product, product, scale_tile, sized
 from .operations import OPERATIONS, example
 from .points import dashed, own, point
@@ -27,10 +26,12 @@ def of_type(name: str) -> tuple[str, str]:
 
 
 def same_register(name: str) -> Case:
-    """The accumulator is T#1, whose number is that of the hand T."""
-    call = replace(example(name),
-                   stream=lambda tiles, hands, mask: bind(tiles, [("T", hands[0][1])], mask))
-    return refused(f"{name} from T#1 to T", call, disputed=disputes.ACCUMULATOR_HAND)
+    """The accumulator is T#1, whose code is the number of the hand T."""
+    stage, call = Stage(), example(name)
+    block = stage.block(call, stage.sources(call), stage.program.hand("T"))
+    stage.program.commit(block)
+    stage.show(call, stage.program.destinations(block))
+    return stage.program.case(f"{name} from T#1 to T")
 
 
 def _simple() -> Iterator[Vector]:
@@ -43,7 +44,7 @@ def _simple() -> Iterator[Vector]:
             succeeds("one row", sized(name, ("FP16", "FP16"), 1, 2, 3).call()), of=name)
     for name in ("TMATMUL_ACC", "TMATMUL_MX_ACC"):
         yield point(f"{dashed(name)}-INDEX-002", "f",
-                    f"{name} refuses one number for its accumulator and its result.",
+                    f"{name} may refuse one code for its accumulator and its result.",
                     same_register(name), of=name)
     yield point(
         "TMATMUL-CUBE-STORAGE-003", "e",
@@ -92,7 +93,7 @@ def _arithmetic() -> Iterator[Case]:
     yield succeeds("S32 wraps", dot("TMATMUL_ACC", "S16", "-32768 -32768", "-32768 -32768", "5"))
     yield succeeds("U32 wraps", dot("TMATMUL_BIAS", "U16", "65535 65535", "65535 65535", "0x40000"))
     signed = Product("TMATMUL", tile("S4X2", "-8 7; -1 -1"), tile("S4X2", "-8 1; 3 -2")).call()
-    yield succeeds("S4X2 has a sign", replace(signed, disputed=disputes.SIGNED_NIBBLES))
+    yield succeeds("S4X2 has a sign", signed)
 
 
 def _scales() -> Iterator[Case]:
@@ -178,8 +179,8 @@ def _wrong_shared() -> Iterator[Case]:
             ("that is column-major", "PUBLISH", replace(square, layout="ColumnMajor"), Shared(7)),
             ("bound as a destination", "PUBLISH", square, Shared(7, 128))):
         program = Program()
-        program.run(Block(f"TMOV.L2S.{mode}", "S8",
-                          bindings=[Shared(7, 128), *bind([program.load(given)])]))
+        program.commit(Block(f"TMOV.L2S.{mode}", "S8",
+                             bindings=[Shared(7, 128), *bind([program.load(given)])]))
         yield refused(
             f"a tile {name}",
             replace(local, sources=local.sources[:1],

@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from generators.cases.reasons import ALLOCATION, MISALIGNED
-from generators.cases.script import CODE, memory
+from generators.cases.reasons import ALLOCATION, MEMORY_END, MISALIGNED
+from generators.cases.script import CODE, STOP, memory
 from generators.common import Case, Vector, ram
 from generators.machine.tile.block import Attributes, Block
 from generators.machine.tile.data import BITS
 from generators.machine.tile.type_sets import ALL
 
-from . import disputes
 from .builder import Program
 from .call import Call, Pointer, Stage, refused, succeeds
 from .conversion import conversion
@@ -20,8 +19,6 @@ from .points import own, point
 from .rearrange import sequence
 from .transfer import load, memory_table, store, strided
 from .values import Shape, operand, tile
-
-HANDLER, EVBASE = 0x2000, 0xf01
 
 
 def misaligned_rows(name: str) -> Iterator[Case]:
@@ -44,30 +41,22 @@ def unmapped(name: str, call: Call, at: int) -> Case:
     units = at * 8 // call.table.memory_bits
     program.state[memory(call.table.memory_bits, CODE - at)] = call.table.in_memory()[:units]
     stage.table = CODE - at
-    program.run(stage.block(replace(call, table=None), sources, "N"), "data-page", CODE)
-    return replace(program.case(name), bound=disputes.MEMORY_BOUND)
+    program.refuse(stage.block(replace(call, table=None), sources, "N"), "data-page", CODE)
+    return replace(program.case(name), bound=MEMORY_END)
 
 
-def restarted(name: str) -> Case:
-    """The handler mends the base and commits the block again."""
-    stage = Stage()
-    program, call = stage.program, example(name)
-    for instruction in ("BSTART.SYS FALL", f"SSRSET {program.register(ram(HANDLER))}, {EVBASE:#x}",
-                        "BSTOP"):
-        program.step(instruction)
-    pointer, *rest = call.scalars
+def restarted(name: str, call: Call) -> Case:
+    """The handler mends the base, and returns to commit the block again."""
+    program, (pointer, *rest) = Program().handled(), call.scalars
     assert isinstance(pointer, Pointer)
-    sources, hands = stage.sources(call), [program.hand() for _ in call.results]
-    block = stage.block(replace(call, scalars=[Pointer(pointer.offset - 1), *rest]), sources, hands)
-    program.run(block, MISALIGNED)
+    stage = Stage(program)
+    block = stage.staged(replace(call, scalars=[Pointer(pointer.offset - 1), *rest]))
+    base = block.registers[0]
+    program.do(*block.header()).retry(STOP, MISALIGNED, 0, [f"addi {base}, 1, ->{base}"])
     del program.expected["trap.argument"]
-    program.tpc = HANDLER
-    program.step(f"ADDI {block.registers[0]}, 1, ->{block.registers[0]}")
-    program.step("BSTOP")
     stage.expect_table(call)
-    stage.show(call, [program.newest(hand) for hand in hands])
-    program.dispute(disputes.RESTART)
-    return program.case(f"{name} again after a fault")
+    stage.show(call, program.destinations(block))
+    return program.case(name)
 
 
 def _regular() -> Iterator[Vector]:
@@ -97,12 +86,12 @@ def _regular() -> Iterator[Vector]:
                  replace(store(rows), sources=[backward], scalars=[Pointer(12), -6])),
         succeeds("no dimensions", replace(load(tile("U16", "7")), dimensions=(None, None, None))),
         succeeds("dimensions of zero",
-                 replace(load(tile("U16", "7")), dimensions=(0, 0, 0),
-                         disputed=disputes.LOOSE_SCHEMA)),
+                 replace(load(tile("U16", "7")), dimensions=(0, 0, 0))),
         of="TLOAD TSTORE")
     yield own("TSTORE-HEADER-SHAPE", "b", "TSTORE takes its shape and type from its source.",
               succeeds("the same dimensions", replace(store(rows), dimensions=(2, 3, 2))),
-              *(succeeds(name, replace(call, disputed=disputes.LOOSE_SCHEMA)) for name, call in (
+              *(succeeds(name, call) for name, call in (
+                  ("fewer rows", replace(store(rows), dimensions=(2, 2, 2))),
                   ("other dimensions", replace(store(rows), dimensions=(4, 9, 4))),
                   ("another type", replace(store(rows), type="U8")))),
               succeeds("a column-major source", replace(store(square), sources=[
@@ -143,8 +132,8 @@ def _prefetch_of(pe: int) -> Case:
     address = program.reserve(8)
     base = program.register(ram(address + (pe == 0)))
     program.state |= {f"pe{other}.r2": ram(address + (pe == other)) for other in (1, 2, 3)}
-    program.run(Block("TPREFETCH", "U16", (2, None, None), registers=[base]), MISALIGNED,
-                address + 1)
+    program.refuse(Block("TPREFETCH", "U16", (2, None, None), registers=[base]), MISALIGNED,
+                   address + 1)
     program.expected["tile.allocated@0"] = 0
     return program.case(f"the address of PE{pe} is misaligned")
 
@@ -155,8 +144,8 @@ def _peer_copy(peer: int) -> Case:
     made = sequence(tile("U16", "0 0 0"))
     source, = stage.perform(made)
     block = Block("GMOV", "U16", registers=[stage.program.register(peer)])
-    for register in (stage.helper(block, [source], 128), source):
-        stage.program.store(register, made.results[0])
+    for register in (stage.program.result(block, [source], 128), source):
+        stage.program.holds(register, made.results[0])
     return stage.program.case(f"from PE{peer}")
 
 
@@ -167,7 +156,7 @@ def _peers() -> Iterator[Vector]:
                 succeeds("no B.IOR", replace(call, scalars=[]), keeps_sources=True))
     program = Program()
     source = program.load(call.first, mask="1110")
-    program.run(Stage(program).block(replace(call, mask="1110"), [source], "U"), "tile-legality")
+    program.refuse(Stage(program).block(replace(call, mask="1110"), [source], "U"), "tile-legality")
     yield own("GMOV-PEERS", "f", "GMOV needs a peer below four, and a source in every PE.",
               *(refused(f"peer {peer:#x}", replace(call, scalars=[peer])) for peer in (4, 1 << 32)),
               program.case("PE3 lacks the source"))
@@ -201,7 +190,8 @@ def generate() -> Iterator[Vector]:
     yield point("TESTTILEMEMORYCOMPLETIONANDRESTART-EXECUTION", "e",
                 "A transfer that faults on any lane has no " "effect, and can be committed again.",
                 *misaligned_lanes("MGATHER"), *misaligned_lanes("MSCATTER"),
-                *map(restarted, ("MGATHER", "MSCATTER", "TLOAD", "MGATHER_CAS")),
+                *(restarted(f"{name} again after a fault", example(name))
+                  for name in ("MGATHER", "MSCATTER", "TLOAD", "MGATHER_CAS")),
                 of="MGATHER MSCATTER TLOAD MGATHER_CAS")
     odd = tile("U4X2", "1 2 3")
     yield point(
@@ -212,7 +202,7 @@ def generate() -> Iterator[Vector]:
           for name in ("TLOAD", "TSTORE", "TMOV", "GMOV")),
         succeeds("TLOAD ignores the unused half",
                  replace(load(odd), table=memory_table(8, [0x21, 0xf3]))),
-        succeeds("TSTORE keeps the unused half",
+        succeeds("TSTORE and the unused half",
                  replace(store(odd), table=strided(tile("U4X2", "0 0 0 9"), 2),
-                         table_after=[0x21, 0x93, 0xa5], disputed=disputes.LAST_NIBBLE)),
+                         table_after=[0x21, 0x93, 0xa5])),
         of="TLOAD TSTORE TMOV GMOV")

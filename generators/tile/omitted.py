@@ -31,8 +31,6 @@ REASONS = {
     "No instruction makes a feature map.":
         "TIMG2COL-MAP-001 TIMG2COL-PAD-001 IMG2COL-OFFSET-001 IMG2COL-RANGE-001 "
         "FEATURE-MAP-STATE-001",
-    "By erratum 4, no block can give an integer-only operation a pad value.":
-        "TAND-PADDING-001 TOR-PADDING-001 TNOT-PADDING-001 TSHL-PADDING-001 TSHR-PADDING-001",
     "It is about Null padding, which may hold anything.": "TXOR-PADDING-001 TQUANT-PADDING-001",
     "No instruction shows the order of elements within CUBE storage.":
         "CUBE-CELL-M16-B4-002 CUBE-CELL-ORDER-003 TLOAD-CUBE-M16-B4-005",

@@ -39,7 +39,6 @@ class Operation:
     make: Callable[[str, str, Shape], Call]
     sources: Sequence[str]
     dimensions: Mapping[str, str]
-    header_types_result: bool = True  # whether the type in B.DATR becomes the destination's
     same_size: bool = True  # whether a larger destination is refused
     too_small: str = ALLOCATION
     malformed: str = CONTROL
@@ -78,8 +77,7 @@ UNARY = replace(EXTREME, sources=[FIRST])
 SPECIAL = replace(UNARY, dimensions=MATCHED | LATE, stream="loose")
 FUSED = replace(EXTREME, sources=[ANY_KIND, ANY_PEER, ANY_PEER])
 SCALAR = Operation(elementwise.by_scalar_example, [FIRST], GIVEN | MATCHED | EARLY)
-COMPARE = replace(SCALAR, make=elementwise.compare_example, same_size=False,
-                  header_types_result=False)
+COMPARE = replace(SCALAR, make=elementwise.compare_example, same_size=False)
 SELECT = replace(SCALAR, make=elementwise.select_example,
                  sources=[MASK, _unchecked(FIRST, "encoding") + " size"])
 FILL = Operation(elementwise.fill_example, [], GIVEN | LATE, same_size=False)
@@ -95,28 +93,27 @@ COLUMN_COPY = replace(ROW_COPY, sources=[COLUMN_LINE], dimensions=GIVEN | EARLY 
 PARTIAL = Operation(elementwise.partial_example, [USABLE + " layout predicate"] * 2,
                     GIVEN | VALID | LATE | {"LB2 below LB0": LEGALITY}, same_size=False,
                     stream="free")
-CONVERT = Operation(conversion.conversion_example, [ANY_KIND], GIVEN | MATCHED | LATE,
-                    False)
+CONVERT = Operation(conversion.conversion_example, [ANY_KIND], GIVEN | MATCHED | LATE)
 QUANTIZE = Operation(conversion.affine_example, [USABLE + " layout"], GIVEN | MATCHED | EARLY,
-                     False, False)
+                     False)
 MOVE = Operation(rearrange.transpose_example, [USABLE + " predicate"], VALID | LATE,
                  same_size=False, stream="loose")
 GENERATE = Operation(rearrange.sequence_example, [], GIVEN | LATE | {"LB2 below LB0": LEGALITY},
                      same_size=False)
 SORT = Operation(rearrange.sort_example, [USABLE + " layout"],
-                 {"an LB1": LEGALITY, "an LB2": LEGALITY}, False, stream="free")
+                 {"an LB1": LEGALITY, "an LB2": LEGALITY}, stream="free")
 COPY = replace(MOVE, make=rearrange.copy_example, sources=["absent type cube layout predicate"],
                dimensions=MATCHED | LATE, same_size=True)
 REGULAR = replace(MOVE, make=transfer.regular_example, sources=[], dimensions=LATE)
 GATHER = Operation(transfer.indexed_example, [INDICES + " cube"], GIVEN | VALID | EARLY,
-                   False, False, malformed=LEGALITY)
+                   False, malformed=LEGALITY)
 SCATTER = replace(GATHER, sources=[USABLE + " layout", INDICES + " layout"],
                   dimensions=GIVEN | MATCHED | EARLY)
 PRIMARY = "absent type width height rows"
 MULTIPLY = Operation(matrix.matrix_example, [PRIMARY] * 2,
                      {name: LEGALITY for name in (*GIVEN, "another M", "another N", "another K")
                       if name != "no LB0"},
-                     False, False, malformed=LEGALITY, stream="free")
+                     False, malformed=LEGALITY, stream="free")
 BIAS = replace(MULTIPLY, sources=[PRIMARY, PRIMARY, USABLE + " layout width height"])
 ACCUMULATE = replace(MULTIPLY, sources=[PRIMARY] * 3, same_size=True, too_small=LEGALITY)
 
@@ -128,7 +125,7 @@ _KERNELS = {**dict.fromkeys("ADD SUB MUL DIV REM".split(), BINARY),
 def _along(axis: str, copy: Operation, combine: Operation) -> dict[str, Operation]:
     return {both("SUM MAX MIN PROD", f"{axis}*"): FOLD, f"{axis}EXPAND": copy,
             both("ADD SUB MUL DIV MAX MIN", f"{axis}EXPAND*"): combine,
-            f"{axis}EXPANDEXPDIF": replace(combine, header_types_result=False),
+            f"{axis}EXPANDEXPDIF": combine,
             both("MAX MIN", f"{axis}ARG*"): FOLD}
 
 
@@ -149,7 +146,7 @@ _ROWS = {
     "TFILLPAD": replace(MOVE, make=rearrange.fill_padding_example, dimensions=LATE),
     "TCI": GENERATE, "TTRI": replace(GENERATE, make=rearrange.triangle_example),
     "THISTOGRAM": Operation(rearrange.histogram_example, [USABLE + " layout", NUMBERS + " height"],
-                            FORBIDDEN, False, False),
+                            FORBIDDEN, False),
     "TQUANT": QUANTIZE, "TDEQUANT": replace(QUANTIZE, sources=[NUMBERS + " layout"]), "TSORT": SORT,
     "TMRGSORT": replace(SORT, make=rearrange.merge_example, dimensions=FORBIDDEN,
                         sources=[USABLE + " layout height"] * 2, same_size=False),
@@ -158,9 +155,9 @@ _ROWS = {
     "TSCATTER": replace(MOVE, make=rearrange.indexed_example,
                         sources=[NUMBERS + " width height", INDICES]),
     both("ADD MUL MAX MIN", "TPART*"): PARTIAL, "TLOAD": REGULAR,
-    "TSTORE": replace(REGULAR, sources=["absent cube"], dimensions={}, header_types_result=False),
+    "TSTORE": replace(REGULAR, sources=["absent cube"], dimensions={}),
     "TMOV": COPY,
-    "TPREFETCH": replace(REGULAR, malformed=LEGALITY, header_types_result=False, dimensions={
+    "TPREFETCH": replace(REGULAR, malformed=LEGALITY, dimensions={
         name: LEGALITY for name in (*GIVEN, *EARLY) if name != "no LB0"}),
     "MGATHER": GATHER, "MSCATTER": SCATTER,
     "MGATHER_MASK": replace(GATHER, sources=[INDICES + " layout", MASK]),

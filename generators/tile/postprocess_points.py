@@ -9,7 +9,6 @@ from generators.machine.tile.block import Attributes, Block, PostProcess
 from generators.machine.tile.data import Tile
 from generators.machine.tile.post_process import GROUP_COLUMNS, MODES, SCALE_SHIFT
 
-from . import disputes
 from .builder import Program
 from .call import Call, refused, succeeds
 from .matrix import sized
@@ -82,8 +81,7 @@ def _controls() -> Iterator[Case]:
                                    attributes=Attributes(saturate=saturate)).with_flags())
     yield succeeds("ReLU of special values", in_mode(1, 1, special))
     yield succeeds("a fixed mode ignores RMode",
-                   replace(in_mode(1, attributes=Attributes(rounding="RTZ")),
-                           disputed=disputes.LOOSE_SCHEMA))
+                   in_mode(1, attributes=Attributes(rounding="RTZ")))
     yield refused("a quantizing mode of U32", _of_other_class(3, "U32"))
 
 

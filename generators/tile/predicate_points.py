@@ -8,10 +8,9 @@ from generators.common import Case, Vector
 from generators.machine.tile.block import Attributes, Block, bind
 from generators.machine.tile.lanes import RELATIONS
 
-from . import disputes
 from .builder import Program
-from .call import Call, Stage, predicate, refused, succeeds
-from .elementwise import compare, mapped, pattern, select
+from .call import Call, Stage, refused, succeeds
+from .elementwise import compare, pattern, select
 from .operations import example
 from .points import own, point
 from .results import flagged
@@ -23,11 +22,10 @@ def _stored_predicate(call: Call) -> Case:
     program, bits = stage.program, call.results[0].rows[0]
     register, = stage.perform(call)
     address = program.reserve(len(bits))
-    program.run(Block("TSTORE", "U8", bindings=bind([register]),
-                      registers=program.pointer(address, call.results[0])))
+    program.commit(Block("TSTORE", "U8", bindings=bind([register]),
+                         registers=program.pointer(address, call.results[0])))
     packed = sum(bit << place for place, bit in enumerate(bits))
     program.expected[memory(16, address)] = {"value": packed, "mask": (1 << len(bits)) - 1}
-    program.dispute(disputes.STORED_PREDICATE)
     return program.case("the bytes, as TSTORE shows them")
 
 
@@ -72,7 +70,8 @@ def generate() -> Iterator[Vector]:
                     succeeds("equality", example(name, "U16"), keeps_sources=True))
     used = Stage()
     result, = used.perform(example("TCMPS", "U8"))
-    used.program.run(Block("TADDS", "U8", (3, 2, 4), bind([result], [("M", 128)])), "tile-legality")
+    used.program.refuse(Block("TADDS", "U8", (3, 2, 4), bind([result], [("M", 128)])),
+                        "tile-legality")
     yield point("TCMPS-MASK", "b", "TCMPS gives a predicate, which is no numeric tile.",
                 succeeds("it serves as a mask", example("TCMPS", "U8")),
                 used.program.case("arithmetic refuses it"))
@@ -85,19 +84,15 @@ def generate() -> Iterator[Vector]:
     yield point("TSEL-EXACT", "e", "TSEL copies a signaling NaN as it is, and raises no flag.",
                 flagged("FP32",
                         select([[1, 0, 1]], tile("FP32", "snan 1 -0"), tile("FP32", "1 -nan 2"))))
-    # TCMPS takes these types only in the ASL, and a predicate of U8 leaves room for one source.
-    yield own(
-        "TSEL-ONE-SOURCE", "e", "TSEL takes one tile as both choices, in each rarer floating type.",
-        *(succeeds(source.type,
-                   mapped("TSEL",
-                          [predicate(pattern(source.height, source.width), source), source, source],
-                          source))
-          for source in (operand(name, BOUNDARIES) for name in ("TF32", "HF32", "E4M3", "E5M2"))))
+    both = operand("S32", Shape())
+    yield own("TSEL-ONE-SOURCE", "e", "TSEL takes one tile as both choices.",
+              succeeds("S32", select(pattern(2, 3), both, both)))
     large = example("TCMPS", "U8", Shape(size=256))
     yield own("TCMPS-SIZE", "b",
-              "A predicate needs a byte of capacity for each element of its source.",
+              "A predicate needs a byte or a bit of capacity for each element of its source.",
               succeeds("a byte each", large),
-              refused("half a byte each", large.with_size(128), disputed=disputes.PACKED_PREDICATE))
+              succeeds("half a byte each", large.with_size(128)),
+              succeeds("a bit each", example("TCMPS", "U8", Shape(size=1024)).with_size(128)))
     for call in (example("TSEL"), example("TSELS")):
         taller = call.with_source(1, replace(call.first, size=256)).with_size(256)
         yield own(f"{call.operation}-ROWS", "f",

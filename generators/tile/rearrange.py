@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import cast
 
 from generators.machine.tile.block import Attributes
 from generators.machine.tile.data import BITS, Tile, blank, grid
-from generators.machine.tile.kernels import BYTE_IDS, sorted_places
+from generators.machine.tile.kernels import BYTE_IDS, Operands, sorted_places
+from generators.machine.tile.operations import RULES
 
-from .call import Call, Source, computed
+from .call import Call, Source, computed, filled
 from .elementwise import example_scalar, mapped
 from .values import Shape, operand, ordinary
 
@@ -49,6 +51,13 @@ def transpose_example(_operation: str, data_type: str, shape: Shape) -> Call:
 def extract(source: Tile, height: int, width: int) -> Call:
     """In the ASL, LB0 is the width and the row offset, and LB1 the height and the column one."""
     return _made("TEXTRACT", [source], height, width)
+
+
+def by_registers(call: Call, top: int, left: int) -> Call:
+    """A TEXTRACT or TINSERT that has its offsets in GPRs, as its contract says."""
+    use = Operands(call.operation, cast(Sequence[Tile], call.sources), call.results[0], [top, left],
+                   takes=lambda _: True)
+    return filled(replace(call, scalars=[top, left]), RULES[call.operation].kernel(use))
 
 
 def extract_example(_operation: str, data_type: str, shape: Shape) -> Call:

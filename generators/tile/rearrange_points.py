@@ -9,11 +9,11 @@ from generators.machine.tile.block import Attributes
 from generators.machine.tile.data import Tile
 from generators.machine.tile.type_sets import ALL
 
-from . import disputes
 from .call import Call, Stage, Undefined, refused, succeeds
 from .operations import OPERATIONS, example
 from .points import own, point
-from .rearrange import concatenate, extract, fill_padding, gather, insert, moved, scatter, transpose
+from .rearrange import (by_registers, concatenate, extract, fill_padding, gather, insert, moved,
+                        scatter, transpose)
 from .refusals import reserved_types
 from .values import Shape, operand, tile
 
@@ -37,10 +37,15 @@ def _windows() -> Iterator[Vector]:
                 succeeds("the same values at either reading of the offsets",
                          example("TEXTRACT", "U16")),
                 *(succeeds(f"{height} by {width}",
-                           replace(extract(large, height, width), disputed=disputes.OFFSETS))
+                           extract(large, height, width))
                   for height, width in ((1, 2), (4, 2))),
-                *(refused(f"past the last {name}", replace(extract(large, 2, 3), sources=[source]),
-                          disputed=disputes.OFFSETS)
+                *(succeeds(f"GPRs of {top} and {left}",
+                           by_registers(extract(large, 2, 3), top, left))
+                  for top, left in ((1, 0), (0, 2), (4, 3))),
+                *(refused(f"GPRs of {top} and {left}",
+                          replace(extract(large, 2, 3), scalars=[top, left]))
+                  for top, left in ((5, 0), (0, 4), (1 << 32, 0))),
+                *(refused(f"past the last {name}", replace(extract(large, 2, 3), sources=[source]))
                   for name, source in (("row", operand("U16", Shape(4, 5))),
                                        ("column", operand("U16", Shape(5, 4))))))
     tall, wide = operand("U16", Shape(5, 2)), operand("U16", Shape(2, 5))
@@ -48,10 +53,12 @@ def _windows() -> Iterator[Vector]:
         "TINSERT-OLD", "e", "TINSERT replaces one window and keeps the rest of the old tile.",
         succeeds("at the origin", insert(large, small), keeps_sources=True),
         succeeds("the whole tile", insert(tall, operand("U16", Shape(5, 2), 1))),
-        *(succeeds(name, replace(call, disputed=disputes.OFFSETS))
+        *(succeeds(name, call)
           for name, call in (("two rows down", insert(tall, operand("U16", Shape(3, 1), 1), top=2)),
                              ("two columns across",
                               insert(wide, operand("U16", Shape(1, 3), 1), left=2)))),
+        *(succeeds(f"GPRs of {top} and {left}", by_registers(insert(large, small), top, left))
+          for top, left in ((1, 0), (0, 3), (5, 4))),
         *(refused(f"a window too {name}", replace(insert(old, small), sources=[old, window]))
           for name, old, window in (("wide", tall, operand("U16", Shape(1, 3))),
                                     ("tall", wide, operand("U16", Shape(3, 1))))))
@@ -70,8 +77,7 @@ def _windows() -> Iterator[Vector]:
     yield point("TMOV-DEFINED", "e",
                 "TMOV copies defined elements, and makes none out of the rest.",
                 succeeds("defined", moved("TMOV", [source], source), keeps_sources=True),
-                refused("undefined", moved("TMOV", [Undefined(source)], source),
-                        disputed=disputes.UNDEFINED_COPY))
+                refused("undefined", moved("TMOV", [Undefined(source)], source)))
 
 
 def _layouts_and_encodings() -> Iterator[Vector]:
@@ -124,7 +130,7 @@ def _gather_from_padding(name: str, indices: str) -> Case:
     source = tile("U16", "1; 2", columns=2)
     filled, = stage.perform(fill_padding(source, 2, 1, 7))
     call = gather(tile("U16", "1 7; 2 7; 7 7"), tile("S32", indices))
-    stage.program.run(stage.block(call, [filled, stage.local(call.sources[1])], "N"), LEGALITY)
+    stage.program.refuse(stage.block(call, [filled, stage.local(call.sources[1])], "N"), LEGALITY)
     return stage.program.case(name)
 
 

@@ -8,13 +8,12 @@ from generators.common import Case, raw_word
 from generators.isa.tile_names import DATA_TYPES
 from generators.machine.tile.block import Attributes, Local, Shared, bind
 from generators.machine.tile.data import BITS, Tile
-from generators.machine.tile.operations import RULES
 from generators.machine.tile.type_sets import CONTRACT, LEGAL
 
-from . import disputes
 from .builder import Program
-from .call import (Absent, Call, Destinations, Predicate, Source, Stream, Undefined, predicate,
-                   refused, succeeds)
+from .call import (Absent, Call, Destinations, Predicate, Source, Stream, Undefined, judged,
+                   predicate, refused, succeeds)
+from .elementwise import partial_example
 from .operations import LEFT_OUT, Operation
 from .values import SMALL, Shape, number
 
@@ -29,9 +28,7 @@ FIELDS: dict[str, Callable[[Attributes], Attributes]] = {
     "type": lambda given: replace(given, type="S32"),
     "rounding": lambda given: replace(given, rounding="RTZ"),
     "layout": lambda given: replace(given, layout="ND2DN")}
-FIELD_DISPUTES = {("TCVT", "canonicalize"): disputes.CANONICALIZE,
-                  ("TFILLPAD", "pad"): disputes.STRICT_SCHEMA}
-SPARE_GPR_DISPUTES = dict.fromkeys(("TEXTRACT", "TINSERT"), disputes.OFFSETS)
+DISPUTED_FIELDS = {("TCVT", "canonicalize"), ("TFILLPAD", "pad")}
 
 
 def _resized(tile: Tile, height: int, width: int) -> Tile:
@@ -121,11 +118,10 @@ def dimensions(operation: Operation) -> Iterator[Case]:
         yield refused("two physical columns for a source of one",
                       operation.example(shape=Shape(2, 1)).with_dimension(2, 2))
     if operation.stream == "loose" and "other physical columns" in operation.dimensions:
-        excuse = None if operation.name == "TMOV" else disputes.LOOSE_SCHEMA
         yield succeeds("missing dimensions come from the source",
-                       replace(call, dimensions=(None, None, None), disputed=excuse))
+                       replace(call, dimensions=(None, None, None)))
         yield succeeds("dimensions of zero come from the source",
-                       replace(call, dimensions=(0, 0, 0), disputed=disputes.LOOSE_SCHEMA))
+                       replace(call, dimensions=(0, 0, 0)))
 
 
 def unterminated(tiles: Sequence[str], hands: Destinations, mask: str) -> list[Local]:
@@ -156,14 +152,15 @@ def schema(operation: Operation) -> Iterator[Case]:
     streams: list[tuple[str, int, Stream]] = [
         ("a source too few", len(call.sources) and count > 1,
          lambda tiles, hands, mask: bind(tiles[:-1], hands, mask)),
-        ("a source too many", True,
-         lambda tiles, hands, mask: bind([*tiles, (*tiles, "T#1")[0]], hands, mask)),
         ("a destination too few", len(call.results) and count > 1,
          lambda tiles, hands, mask: bind(tiles, hands[:-1], mask)),
         ("a destination too many", True,
          lambda tiles, hands, mask: bind(tiles, [*hands, ("N", 128)], mask)),
         ("no B.IOT", count, lambda tiles, hands, mask: []),
         ("no B.IOT is the last", count, unterminated)]
+    spare = call.sources[0] if call.sources else Tile("U8", [[1]])
+    yield refused("a source too many", call.with_source(len(call.sources), spare),
+                  operation.malformed)
     for name, applies, stream in streams:
         if applies:
             yield refused(name, replace(call, stream=stream), operation.malformed)
@@ -171,8 +168,7 @@ def schema(operation: Operation) -> Iterator[Case]:
         yield refused("a B.IOT for each operand", replace(call, stream=one_by_one))
     elif count > 1:
         yield succeeds("a B.IOT for each operand", replace(
-            call, stream=one_by_one,
-            disputed=disputes.LOOSE_SCHEMA if operation.stream == "loose" else None))
+            call, stream=one_by_one))
     if len(call.sources) == 3 and operation.stream == "fixed":
         yield refused("the first B.IOT has one source", replace(call, stream=_short_first))
         if call.results:
@@ -180,31 +176,28 @@ def schema(operation: Operation) -> Iterator[Case]:
                           replace(call, stream=_early_result))
     yield refused("a Shared source as well", replace(call, stream=_with_shared))
     yield refused("a GPR too many", replace(call, scalars=[*call.scalars, "sp"]),
-                  operation.malformed, disputed=SPARE_GPR_DISPUTES.get(operation.name))
+                  operation.malformed)
     yield refused("a GPR destination", replace(call, scalars=[*call.scalars, "->sp"]),
                   operation.malformed)
     if not call.scalars:
-        zeros = replace(call, scalars=["zero"], disputed=disputes.ZERO_REGISTERS)
-        refuses = operation.name in RULES and RULES[operation.name].zero_ior == "both"
-        yield (refused("an all-zero B.IOR", zeros, disputed=zeros.disputed)
-               if refuses else succeeds("an all-zero B.IOR", zeros))
+        yield succeeds("an all-zero B.IOR", replace(call, scalars=["zero"]))
+
+
+def neutral(call: Call) -> Attributes:
+    """The B.DATR of a call, or one that changes nothing."""
+    return call.attributes or Attributes(type=call.type if call.post else "DTYPE_NONE")
 
 
 def attributes(operation: Operation) -> Iterator[Case]:
-    """Where B.DATR types the result, only FP64 shows that the field itself was the fault."""
-    usual = operation.example()
-    calls = [usual]
-    if operation.header_types_result and "FP64" in LEGAL[operation.name]:
-        calls.append(operation.example("FP64", Shape(1, 2)))
-    for call in calls:
-        given = call.attributes or Attributes(type=call.type if call.post else "FP64")
-        for name, vary in FIELDS.items():
-            if name not in operation.fields.split() and (call is usual or name != "type"):
-                yield refused(f"{name} field on {call.type}", replace(call, attributes=vary(given)),
-                              disputed=FIELD_DISPUTES.get((operation.name, name)))
-    if "type" not in operation.fields:
-        yield refused("DTYPE_NONE", replace(usual, attributes=Attributes(type="DTYPE_NONE")),
-                      disputed=disputes.NO_TYPE_FIELD)
+    call = operation.example()
+    for name, vary in FIELDS.items():
+        if name not in operation.fields.split():
+            varied = replace(call, attributes=vary(neutral(call)))
+            yield judged(f"{name} field", varied, (operation.name, name) in DISPUTED_FIELDS)
+    if "type" not in operation.fields and operation.make is not partial_example:
+        case = succeeds("DTYPE_NONE", replace(call, attributes=replace(
+            neutral(call), type="DTYPE_NONE")))
+        yield replace(case, ruled_out=("dtype-none-refused",) * (operation.name == "TADD"))
 
 
 def capacity(operation: Operation) -> Iterator[Case]:
@@ -230,8 +223,7 @@ def _needs_its_size(call: Call) -> bool:
 def fault_order(operation: Operation) -> Iterator[Case]:
     """All three faults have one trap number, so only a target that shows the class can fail."""
     call = operation.example()
-    stray = replace(call, attributes=replace(
-        call.attributes or Attributes(type=call.type if call.post else "FP64"), canonicalize=1))
+    stray = replace(call, attributes=replace(neutral(call), canonicalize=1))
     if operation.malformed != LEGALITY and operation.name != "TCVT":
         yield refused("a malformed header comes before a stray field",
                       replace(stray, scalars=[*call.scalars, "->sp"]), operation.malformed)
@@ -239,10 +231,8 @@ def fault_order(operation: Operation) -> Iterator[Case]:
 
 def illegal_types(operation: Operation) -> Iterator[Case]:
     for data_type in BITS:
-        if data_type not in LEGAL[operation.name]:
-            yield refused(f"{data_type} is refused", operation.example(data_type, Shape(1, 2)),
-                          disputed=disputes.TYPE_LISTS if data_type in CONTRACT[operation.name]
-                          else None)
+        if data_type not in (*LEGAL[operation.name], *CONTRACT[operation.name]):
+            yield refused(f"{data_type} is refused", operation.example(data_type, Shape(1, 2)))
 
 
 def reserved_types(operation: Operation) -> Iterator[Case]:

@@ -5,20 +5,20 @@ from dataclasses import replace
 
 from generators.cases.reasons import LEGALITY, MISALIGNED
 from generators.common import Case
-from generators.machine.tile.block import Attributes, Block, bind, dimensions_of
+from generators.machine.tile.block import Block, bind
 from generators.machine.tile.data import Tile, is_integer
-from generators.machine.tile.lanes import lane, pad_value
-from generators.machine.tile.operations import WITHOUT_FLAGS_IN_ASL
-from generators.machine.tile.type_sets import LEGAL
+from generators.machine.tile.lanes import pad_value
+from generators.machine.tile.type_sets import CONTRACT, LEGAL
 
-from . import disputes, elementwise
+from . import elementwise
 from .call import Call, Pointer, Stage, refused, succeeds, tolerance_of
 from .operations import Operation
+from .refusals import neutral
 from .values import BOUNDARIES, Shape, boundary_rows
 
 
 def legal_types(operation: Operation) -> Iterator[Case]:
-    for data_type in LEGAL[operation.name]:
+    for data_type in dict.fromkeys((*LEGAL[operation.name], *CONTRACT[operation.name])):
         yield succeeds(data_type, operation.example(data_type, BOUNDARIES))
 
 
@@ -46,34 +46,20 @@ def aliasing(operation: Operation) -> Iterator[Case]:
         yield succeeds("one tile as every source",
                        elementwise.by_element(operation.name, *[tiles[0]] * len(tiles)))
         call = elementwise.by_element(operation.name, tiles[0], *[tiles[1]] * (len(tiles) - 1))
-    one_like_result = [result.type for result in call.results] == [call.type] and not call.post
-    if (tiles and len(call.sources) == len(tiles) and one_like_result and operation.same_size
-            and "EXPDIF" not in operation.name):
-        if tolerance_of(call):
-            call = elementwise.by_element(operation.name,
-                                          Tile(call.type, [[EXACT[operation.name]]]))
+    if tiles and call.results and not call.gives_predicate:
         yield in_place(call)
 
 
-# Arguments whose results are exact.
-EXACT = {"TEXP": 0x80000000, "TLOG": 0x3f800000, "TRSQRT": 0x7f800000}
-
-
 def in_place(call: Call) -> Case:
-    """The result goes to the hand of its first source. The two readings of erratum 6 number the
-    pair in opposite orders, so the case looks at their sum."""
+    """The result goes to the hand of the last source, which is then one position older."""
     stage = Stage()
-    program, result = stage.program, call.results[0]
-    sources = stage.sources(call)
-    hand = program.hand(sources[0][0])
-    program.run(stage.block(call, sources, [hand]))
-    total = replace(result, rows=[[lane("ADD", call.type, *pair).bits for pair in zip(*rows)]
-                                  for rows in zip(call.first.rows, result.rows)])
-    register = stage.helper(Block("TADD", call.type, dimensions_of(total)),
-                            [f"{hand}#1", f"{hand}#2"], total.capacity)
-    program.store(register, total)
-    program.dispute(call.disputed)
-    return program.case("the destination takes the hand of a source")
+    program, sources = stage.program, stage.sources(call)
+    block = stage.block(call, sources, [program.hand(sources[-1][0]) for _ in call.results])
+    program.commit(block)
+    stage.show(call, program.destinations(block))
+    if isinstance(call.sources[-1], Tile):
+        program.holds(sources[-1], call.sources[-1])
+    return program.case("the destination takes the hand of a source", tolerance_of(call))
 
 
 def no_pes(operation: Operation) -> Iterator[Case]:
@@ -83,11 +69,11 @@ def no_pes(operation: Operation) -> Iterator[Case]:
     stage = Stage()
     program = stage.program
     # No source exists and no dimension is given, yet nothing faults.
-    program.run(stage.block(replace(call, mask="0000", dimensions=(None, None, None)),
-                            ["U#1"] * len(call.sources), "TM"))
+    program.commit(stage.block(replace(call, mask="0000", dimensions=(None, None, None)),
+                               ["U#1"] * len(call.sources), "TM"))
     if call.results:
-        program.run(Block("TSTORE", call.type, bindings=bind(["T#1"]),
-                          registers=program.output(Tile("U8", [[0]]))), LEGALITY)
+        program.refuse(Block("TSTORE", call.type, bindings=bind(["T#1"]),
+                             registers=program.output(Tile("U8", [[0]]))), LEGALITY)
     stage.expect_table(replace(call, table_after=None))
     yield program.case("an empty PE mask does nothing")
 
@@ -104,10 +90,9 @@ def padded(call: Call, pad: str) -> Call:
     value = int(pad == "Max") if call.gives_predicate else pad_value(pad, result.type)
     places = [(result.physical_rows - 1, result.physical_columns - 1)]
     places += [(0, result.width)] * (result.width < result.physical_columns)
-    given = call.attributes or Attributes(type=call.type if "EXPDIF" in call.operation else "FP64")
     if call.operation == "MGATHER_MASK":
         return replace(call, padding=[(*place, value) for place in places])
-    return replace(call, attributes=replace(given, pad=pad),
+    return replace(call, attributes=replace(neutral(call), pad=pad),
                    padding=[(*place, value) for place in places if pad != "Null"])
 
 
@@ -115,12 +100,9 @@ def padding(operation: Operation, inner: bool = False) -> Iterator[Case]:
     """Padding never reaches memory, so outside a model this shows only that the field is taken."""
     if "pad" not in operation.fields or operation.name == "THISTOGRAM":
         return
-    data_type = "FP64" if operation.header_types_result else None
-    if data_type and data_type not in LEGAL[operation.name]:
-        return
     pads = ("Zero",) if operation.name == "MGATHER_MASK" else ("Zero", "Max", "Min")
     for pad in pads if inner or len(pads) == 1 else ("Max", "Min"):
-        yield succeeds(f"{pad} padding", padded(operation.example(data_type), pad), inner)
+        yield succeeds(f"{pad} padding", padded(operation.example(), pad), inner)
 
 
 def _on_one_triple(operation: Operation, first: int, second: int, third: int) -> Call | None:
@@ -156,6 +138,4 @@ def flags(operation: Operation) -> Iterator[Case]:
 
 
 def flagged(name: str, call: Call) -> Case:
-    if call.operation in WITHOUT_FLAGS_IN_ASL and call.flags:
-        call = replace(call, flags=0, disputed=disputes.LOST_FLAGS)
     return succeeds(name, call.with_flags())

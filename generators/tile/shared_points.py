@@ -3,16 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from generators.cases.reasons import CONTROL, LEGALITY, MISALIGNED
-from generators.cases.script import memory
+from generators.cases.reasons import CONTROL, LEGALITY, MISALIGNED, TILE_FILE
+from generators.cases.script import STD, memory
 from generators.common import Case, Vector, ram
-from generators.machine.tile.block import (ALL_PES, Attributes, Block, Local, Shared, bind,
-                                           layout_change)
+from generators.machine.tile.block import ALL_PES, Attributes, Block, Local, Shared, layout_change
 from generators.machine.tile.data import Tile, grid
 from generators.machine.tile.type_sets import ALL
 
-from . import disputes
-from .builder import Program
+from .builder import Program, fetch, share
 from .call import Absent, Stage, Undefined, refused, succeeds
 from .operations import example
 from .points import own, point
@@ -26,40 +24,26 @@ UNTYPED_MOVE = 0xf8211181  # BSTART.TMOV DTYPE_NONE
 PER_PE = "Only the GPRs of PE0 are core state."
 
 
-def share(source: str, tile: Tile, mode: str = "PUBLISH", mask: str = ALL_PES,
-          number: int = 1) -> Block:
-    return Block(f"TMOV.L2S.{mode}", tile.type,
-                 bindings=[Shared(number, tile.capacity, mask), *bind([source], mask=mask)])
-
-
-def fetch(tile: Tile, hand: str, mode: str = "BROADCAST", mask: str = ALL_PES,
-          number: int = 1) -> Block:
-    return Block(f"TMOV.S2L.{mode}", tile.type,
-                 bindings=[Shared(number, mask=mask), *bind([], [(hand, tile.capacity)], mask)])
-
-
 def expect_shared(program: Program, tile: Tile, mode: str = "BROADCAST", number: int = 1) -> None:
     hand = program.hand()
-    program.run(fetch(tile, hand, mode, number=number))
-    program.store(program.newest(hand), tile)
+    program.commit(fetch(tile, hand, mode, number=number))
+    program.holds(program.newest(hand), tile)
 
 
 def published(tile: Tile = OLD, mode: str = "PUBLISH", mask: str = ALL_PES) -> Program:
     program = Program()
-    program.run(share(program.load(tile), tile, mode, mask))
+    program.commit(share(program.load(tile), tile, mode, mask))
     return program
 
 
-def ending(name: str, program: Program, block: Block, fault: str = LEGALITY, at: int | None = None,
-           disputed: str | None = None) -> Case:
-    program.run(block, fault, at)
-    program.dispute(disputed)
-    return program.case(name)
+def ending(name: str, program: Program, block: Block, fault: str = LEGALITY,
+           at: int | None = None) -> Case:
+    return program.refuse(block, fault, at, STD).case(name)
 
 
 def _updated(mask: str, mode: str) -> Case:
     program = published()
-    program.run(share(program.load(NEW), NEW, mode, mask))
+    program.commit(share(program.load(NEW), NEW, mode, mask))
     rows = [(NEW if bit == "1" else OLD).rows[quarter]
             for quarter, bit in enumerate(mask)] if mask != "0000" else OLD.rows
     expect_shared(program, replace(OLD, rows=rows))
@@ -90,15 +74,15 @@ def _moves() -> Iterator[Case]:
     expect_shared(program, OLD, "EXTRACT")
     yield program.case("EXTRACT needs no publication")
     program = published(mode="INSERT")
-    program.run(share("T#1", OLD, mask="0100"))
+    program.commit(share("T#1", OLD, mask="0100"))
     expect_shared(program, OLD)
     yield program.case("PUBLISH of one quarter publishes a whole tile")
     program = Program()
     for number, given in ((0, OLD), (255, NEW)):
-        program.run(share(program.load(given), given, number=number))
+        program.commit(share(program.load(given), given, number=number))
     for number, given in ((0, OLD), (255, NEW)):
         expect_shared(program, given, number=number)
-    yield program.case("the first and the last register")
+    yield program.keeping_numbers().case("the first and the last register")
     yield succeeds("DTYPE_NONE takes the type of a Local source",
                    replace(example("TMOV"), word=UNTYPED_MOVE))
 
@@ -137,8 +121,6 @@ def _wrong_moves() -> Iterator[Case]:
             ("PUBLISH with a stray field",
              replace(share("T#1", OLD), attributes=Attributes(saturate=1)))):
         yield ending(name, published(), block)
-    yield ending("BROADCAST with an all-zero B.DATR", published(),
-                 replace(back, attributes=Attributes()), disputed=disputes.NO_TYPE_FIELD)
     yield refused("DTYPE_NONE with no source to take a type from",
                   replace(example("TMOV"), sources=[Absent()], word=UNTYPED_MOVE))
     yield ending("PUBLISH with a GPR", published(), replace(share("T#1", OLD), registers=["sp"]),
@@ -156,8 +138,8 @@ def first_quarter(name: str, program: Program, given: Tile,
                           for rows in zip(given.rows, inside)])
     change = layout_change("RowMajor", given.layout)
     layout = None if change == "NORM" else Attributes(change)
-    program.run(Block("TSTORE.SPART", given.type, bindings=[Shared(1, mask="1000")],
-                      registers=program.output(shown), attributes=layout))
+    program.commit(Block("TSTORE.SPART", given.type, bindings=[Shared(1, mask="1000")],
+                         registers=program.output(shown), attributes=layout))
     return program.case(name)
 
 
@@ -175,14 +157,14 @@ def _transfers() -> Iterator[Case]:
     for data_type in ("FP64", "S32", "BF16", "E4M3", "S4X2"):
         program, given = Program(), operand(data_type, Shape())
         size = program.load_shared(given, 1)
-        program.store_shared(1, given)
+        program.shared_holds(1, given)
         expect_shared(program, replace(given, size=size))
         yield program.case(data_type)
     small, program = operand("U16", Shape()), Program()
     program.load_shared(small, 1)
     program.load_shared(operand("U16", Shape(), 1), 1)
     corner = operand("U16", Shape(1, 2), 1)
-    program.run(Block("TSTORE", "U16", (2, 1, 4), [Shared(1)], program.output(corner)))
+    program.commit(Block("TSTORE", "U16", (2, 1, 4), [Shared(1)], program.output(corner)))
     yield program.case("a second load, and a store of one corner")
     yield first_quarter("SPART writes one quarter", published(), OLD,
                         grid(4, 3, lambda row, _: row == 0))
@@ -194,12 +176,12 @@ def _transfers() -> Iterator[Case]:
         program = Program()
         program.load_shared(replace(operand("U64", Shape()), size=size), 1, "1000")
         case = first_quarter(f"{size} bytes", program, operand("U64", Shape()), [[1] * 3] * 2)
-        yield replace(case, bound=disputes.CAPACITY_BOUND)
+        yield replace(case, bound=TILE_FILE)
     for name, dimensions in (("", (None, None, None)), (" of a wide tile", (1, 1, 1024))):
         program = Program()
         address = program.place(16, [7, 7])
-        program.run(Block("TSTORE", "U16", dimensions, [Shared(1)],
-                          [program.register(ram(address))]))
+        program.commit(Block("TSTORE", "U16", dimensions, [Shared(1)],
+                             [program.register(ram(address))]))
         program.expected[memory(16, address)] = [None, 7]
         yield program.case(f"a store of nothing writes one element{name}")
 
@@ -230,11 +212,12 @@ def _wrong_transfers() -> Iterator[Case]:
             ("SPART of a Local tile",
              replace(get, operation="TSTORE.SPART", bindings=[Local(["T#1"])]))):
         yield ending(name, loaded(), block)
-    yield ending("TLOAD with no LB2", loaded(), replace(put, dimensions=(4, 2, None)),
-                 disputed=disputes.STRICT_SCHEMA)
-    yield ending("TLOAD of another shape", loaded(),
-                 replace(put, dimensions=(2, 2, 4), bindings=[Shared(1, 512)]),
-                 disputed=disputes.SHARED_REUSE)
+    program, square = Program(), operand("U16", Shape(2, 4), 1)
+    program.commit(replace(program.loading_shared(square, 1), dimensions=(4, 2, None)))
+    yield program.shared_holds(1, square).case("TLOAD with no LB2")
+    program = loaded()
+    program.load_shared(square, 1)
+    yield program.shared_holds(1, square).case("TLOAD of another shape")
     for block in (put, get):
         program = loaded()
         yield ending(f"{block.operation} of a misaligned row", program,
@@ -251,8 +234,8 @@ def _per_pe(mask: str) -> Case:
         prefix = f"pe{pe}." if pe else ""
         program.state |= {f"{prefix}r2": ram(source), f"{prefix}r3": ram(target)}
         program.expected[memory(64, target)] = [bits * int(mask[pe]) for bits in OLD.rows[pe]]
-    program.run(Block("TLOAD", "U64", (3, 4, 4), [Shared(1, 128)], ["a0"]))
-    program.run(Block("TSTORE.SPART", "U64", bindings=[Shared(1, mask=mask)], registers=["a1"]))
+    program.commit(Block("TLOAD", "U64", (3, 4, 4), [Shared(1, 128)], ["a0"]))
+    program.commit(Block("TSTORE.SPART", "U64", bindings=[Shared(1, mask=mask)], registers=["a1"]))
     return program.case(f"PEs {mask}")
 
 

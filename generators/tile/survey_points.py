@@ -72,8 +72,8 @@ def assigned(carrier: int) -> list[str]:
 def starts(carrier: int) -> Case:
     program = Program()
     for name in assigned(carrier):
-        program.run(Block(name, "S32", bindings=[Local(["T#1"], mask="0000")],
-                          word=OPERATIONS[name].word("S32")))
+        program.commit(Block(name, "S32", bindings=[Local(["T#1"], mask="0000")],
+                             word=OPERATIONS[name].word("S32")))
     return program.case("each assigned selector starts a block")
 
 

@@ -101,3 +101,12 @@ def operand(data_type: str, shape: Shape, place: int = 0) -> Tile:
     else:
         rows = ordinary(data_type, shape.height, shape.width, place)
     return Tile(data_type, rows, shape.columns, shape.size)
+
+
+def sample(data_type: str, height: int = 1, width: int = 2, seed: int = 0) -> Tile:
+    """A tile whose neighbouring elements differ, in every byte."""
+    def element(row: int, column: int) -> int:
+        number = seed + row * width + column
+        return wrap(data_type, 0x1122334455667781 + number * 0x0101010101010103)
+
+    return Tile(data_type, grid(height, width, element))

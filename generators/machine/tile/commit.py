@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from generators.isa.readings import BY_OPERATION, ERRATUM_OF
 from generators.machine.numeric.formats import is_valid
 from generators.machine.state import State, Trap
 
@@ -58,7 +59,6 @@ class Commit:
 
     def __init__(self, core: State, file: TileFile, block: Block, registers: Sequence[int]) -> None:
         self.core, self.file, self.block, self.registers = core, file, block, registers
-        self.takes = core.takes
         self.operation, _, self.variant = block.operation.partition(".")
         self.local = [each for each in block.bindings if isinstance(each, Local)]
         self.shared = [each for each in block.bindings if isinstance(each, Shared)]
@@ -72,6 +72,11 @@ class Commit:
             held = [*self.sources, *(file.shared.get(each.number, ABSENT) for each in self.shared)]
             self.type = (held or [ABSENT])[0].type
         self.result_type = self.attributes.type.replace("DTYPE_NONE", self.type)
+
+    def takes(self, reading: str) -> bool:
+        if ERRATUM_OF[reading] in BY_OPERATION:
+            self.file.disputed.add(self.operation)
+        return self.core.takes(reading)
 
     def scalars(self, pe: int = 0) -> list[int]:
         return [self.core.gpr_of(pe, number) for number in self.registers[:3]]

@@ -80,6 +80,7 @@ class TileFile:
         self.local: dict[int, Held] = {}
         self.shared: dict[int, Held] = {}
         self.hands: dict[str, list[int]] = {hand: [] for hand in HANDS}
+        self.disputed: set[str] = set()  # the operations that asked about erratum 10 or 16
 
     def source(self, name: str, takes: Callable[[str], bool]) -> Held:
         numbers, position = self.hands[name[0]], int(name[2:]) - 1

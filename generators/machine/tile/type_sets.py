@@ -34,7 +34,8 @@ _ROWS: list[tuple[str, Types, Types | None]] = [
     (both("ADD SUB MAX MIN CMP", "T* T*S") + " " + both("SUM MAX MIN", "TROW* TCOL*"),
      ARITHMETIC, COMMON),
     (both("MUL DIV REM", "T* T*S") + " TROWPROD TCOLPROD", ARITHMETIC, COMMON_WIDE),
-    (both("AND OR XOR SHL SHR", "T* T*S") + " TNOT", INTEGERS, None),
+    (both("AND OR XOR SHL SHR", "T*") + " TANDS TORS TXORS TNOT", INTEGERS, None),
+    ("TSHLS TSHRS", INTEGERS, without(INTEGERS, "S64 U64")),
     ("TABS TFMA", ARITHMETIC, COMMON_FLOATS),
     ("TNEG", ARITHMETIC, COMMON_FLOATS + ("S32", "S16", "S8")),
     ("TRELU", ARITHMETIC, COMMON_FLOATS + ("S32",)),
@@ -66,6 +67,6 @@ CONTRACT = {name: text or types for names, types, text in _ROWS for name in name
 
 
 def usual_type(operation: str) -> str:
-    """The type for cases about something else: undisputed, and an integer where one is."""
+    """The type for cases about something else: legal under either reading, and an integer where one is."""
     return next((name for name in ("S32", "U32", "S16", "S8", "FP32", "FP16")
                  if name in LEGAL[operation] and name in CONTRACT[operation]), "S32")

@@ -1,4 +1,5 @@
-format: 1
+format: 2
+isa: 0.58.3
 id: PTO-AVS-BLOCK-B-DATR-CUBE-LAYOUTS-002
 summary: Layout codes 21 to 23 load the M32, M16 and N8 layouts, and 24 to 26 store the same three.
 mnemonic: B.DATR

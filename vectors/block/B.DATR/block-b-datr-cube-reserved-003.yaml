@@ -1,4 +1,5 @@
-format: 1
+format: 2
+isa: 0.58.3
 id: PTO-AVS-BLOCK-B-DATR-CUBE-RESERVED-003
 summary: Of the 32 Layout codes, B.DATR accepts nineteen and traps on the other thirteen.
 mnemonic: B.DATR

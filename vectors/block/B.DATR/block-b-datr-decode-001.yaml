@@ -1,4 +1,5 @@
-format: 1
+format: 2
+isa: 0.58.3
 id: PTO-AVS-BLOCK-B-DATR-DECODE-001
 summary: B.DATR decodes with each assigned code of each field, and not with a reserved CMode or a stray bit.
 mnemonic: B.DATR

@@ -1,4 +1,5 @@
-format: 1
+format: 2
+isa: 0.58.3
 id: PTO-AVS-BLOCK-B-DATR-DUPLICATE-001
 summary: A header takes one B.DATR. A second one traps and changes nothing.
 mnemonic: B.DATR
@@ -40,7 +41,6 @@ cases:
       - probe: {datr.type: 26}
 
   - name: the first one still decides the result
-    disputed: "Erratum 11: the handler finishes the block that trapped."
     steps:
       - set: {tpc: ram+0x1000, a0: ram+0x2000, a1: ram+0x100, a2: ram+0x200, mem32@ram+0x100: -5}
       - exec: BSTART.SYS FALL
@@ -54,11 +54,19 @@ cases:
       - exec: B.DATR {NORM, U32, Zero, EQ, Default, 0, 0}
       - exec: B.DATR {NORM, U32, Zero, EQ, Default, 1, 0}
         fault: bundle-control
-      - exec: B.DIM zero, 1, ->LB0
-      - exec: B.IOT T#1, mask=1111, last, ->U<1>
-      - exec: BSTOP
-      - exec: BSTART.TSTORE U32
-      - exec: B.IOT U#1, mask=1111, last
-      - exec: B.IOR a2
-      - exec: BSTOP
-      - expect: {mem32@ram+0x200: 0xfffffffb}
+    outcomes:
+      - readings: [trap-suspends-block]
+        steps:
+          - exec: B.DIM zero, 1, ->LB0
+            fault: bundle-control
+          - expect: {trap.argument: ram+0x2000}
+      - readings: [trap-keeps-block]
+        steps:
+          - exec: B.DIM zero, 1, ->LB0
+          - exec: B.IOT T#1, mask=1111, last, ->U<1>
+          - exec: BSTOP
+          - exec: BSTART.TSTORE U32
+          - exec: B.IOT U#1, mask=1111, last
+          - exec: B.IOR a2
+          - exec: BSTOP
+          - expect: {mem32@ram+0x200: 0xfffffffb}

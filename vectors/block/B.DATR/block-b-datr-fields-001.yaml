@@ -1,4 +1,5 @@
-format: 1
+format: 2
+isa: 0.58.3
 id: PTO-AVS-BLOCK-B-DATR-FIELDS-001
 summary: Each field of B.DATR is latched on its own, and changes the result of an operation that takes it.
 mnemonic: B.DATR
@@ -50,41 +51,40 @@ cases:
       - expect: {mem16@ram+0x200: $result}
 
   # 1.0, 2.0 and 3.0 against 2.0. Where the comparison fails, the element becomes 0.
-  # FP64 is the one type on which both readings of erratum 4 agree.
   - name: CMode $cmode
     sweep:
       cmode, result:
-        - [EQ, [0, 0x4000000000000000, 0]]
-        - [NE, [0x3ff0000000000000, 0, 0x4008000000000000]]
-        - [LT, [0x3ff0000000000000, 0, 0]]
-        - [GT, [0, 0, 0x4008000000000000]]
-        - [LE, [0x3ff0000000000000, 0x4000000000000000, 0]]
-        - [GE, [0, 0x4000000000000000, 0x4008000000000000]]
+        - [EQ, [0, 0x40000000, 0]]
+        - [NE, [0x3f800000, 0, 0x40400000]]
+        - [LT, [0x3f800000, 0, 0]]
+        - [GT, [0, 0, 0x40400000]]
+        - [LE, [0x3f800000, 0x40000000, 0]]
+        - [GE, [0, 0x40000000, 0x40400000]]
     steps:
-      - set: {tpc: ram+0x1000, a0: ram+0x100, a1: ram+0x200, a2: 0x4000000000000000, mem64@ram+0x200: [9, 9, 9],
-              mem64@ram+0x100: [0x3ff0000000000000, 0x4000000000000000, 0x4008000000000000]}
-      - exec: BSTART.TLOAD FP64
+      - set: {tpc: ram+0x1000, a0: ram+0x100, a1: ram+0x200, a2: 0x40000000, mem32@ram+0x200: [9, 9, 9],
+              mem32@ram+0x100: [0x3f800000, 0x40000000, 0x40400000]}
+      - exec: BSTART.TLOAD FP32
       - &three-columns
         - exec: B.DIM zero, 3, ->LB0
         - exec: B.DIM zero, 4, ->LB2
       - exec: B.IOT mask=1111, last, ->T<1>
       - exec: B.IOR a0
       - exec: BSTOP
-      - exec: BSTART.VEC TCMPS, FP64
-      - exec: B.DATR {NORM, FP64, Zero, $cmode, Default, 0, 0}
+      - exec: BSTART.VEC TCMPS, FP32
+      - exec: B.DATR {NORM, DTYPE_NONE, Zero, $cmode, Default, 0, 0}
       - *three-columns
       - exec: B.IOT T#1, mask=1111, last, ->U<1>
       - exec: B.IOR a2
       - exec: BSTOP
-      - exec: BSTART.VEC TSELS, FP64
+      - exec: BSTART.VEC TSELS, FP32
       - *three-columns
       - exec: B.IOT U#1, T#1, mask=1111, last, ->M<1>
       - exec: BSTOP
-      - exec: BSTART.TSTORE FP64
+      - exec: BSTART.TSTORE FP32
       - exec: B.IOT M#1, mask=1111, last
       - exec: B.IOR a1
       - exec: BSTOP
-      - expect: {mem64@ram+0x200: $result}
+      - expect: {mem32@ram+0x200: $result}
 
   # Padding cannot be stored, but THISTOGRAM reads the same field as the number of a byte.
   # The running count steps at that byte's value. The filter gives the bytes above it.
@@ -118,35 +118,45 @@ cases:
       - expect: {mem32@ram+0x200: $counts}
 
   - name: TCVT refuses $what
-    disputed: $why
     sweep:
-      what, layout, cmode, canonicalize, why:
-        - [a CMode, NORM, NE, 0, null]
-        - [a Layout that its source lacks, DN2ND, EQ, 0, null]
-        - [Canonicalize on an ordinary source, NORM, EQ, 1, "Erratum 8: the profile has Canonicalize act on NaNs."]
+      what, layout, cmode:
+        - [a CMode, NORM, NE]
+        - [a Layout that its source lacks, DN2ND, EQ]
     steps:
       - set: {tpc: ram+0x1000, a0: ram+0x100}
       - *load-four
       - exec: BSTART.VEC TCVT, S32
-      - exec: B.DATR {$layout, S16, Zero, $cmode, Default, 0, $canonicalize}
+      - exec: B.DATR {$layout, S16, Zero, $cmode, Default, 0, 0}
       - exec: B.DIM zero, 4, ->LB0
       - exec: B.IOT T#1, mask=1111, last, ->U<1>
       - exec: BSTOP
         fault: tile-legality
       - expect: {trap.argument: ram+0x1024}
 
+  - name: TCVT with Canonicalize
+    steps:
+      - set: {tpc: ram+0x1000, a0: ram+0x100}
+      - *load-four
+      - exec: BSTART.VEC TCVT, S32
+      - exec: B.DATR {NORM, S32, Zero, EQ, Default, 0, 1}
+      - exec: B.DIM zero, 4, ->LB0
+      - exec: B.IOT T#1, mask=1111, last, ->U<1>
+    outcomes:
+      - readings: [canonicalize-cube-source]
+        steps: [{exec: BSTOP, fault: tile-legality}, expect: {trap.argument: ram+0x1024}]
+      - readings: [canonicalize-nans]
+        steps: [exec: BSTOP, expect: {tpc: ram+0x1028}]
+
   - name: TLOAD with $what
-    disputed: $why
     sweep:
-      what, type, pad, cmode, rmode, sat, canonicalize, fault, why:
-        - [every field zero, FP64, Zero, EQ, Default, 0, 0, none, null]
-        - [a pad value, FP64, Max, EQ, Default, 0, 0, tile-legality, null]
-        - [a CMode, FP64, Zero, GE, Default, 0, 0, tile-legality, null]
-        - [an RMode, FP64, Zero, EQ, RNE, 0, 0, tile-legality, null]
-        - [Sat, FP64, Zero, EQ, Default, 1, 0, tile-legality, null]
-        - [Canonicalize, FP64, Zero, EQ, Default, 0, 1, tile-legality, null]
-        - [DTYPE_NONE, DTYPE_NONE, Zero, EQ, Default, 0, 0, tile-legality,
-           "Erratum 4: by the contract, DTYPE_NONE keeps the type of BSTART."]
+      what, type, pad, cmode, rmode, sat, canonicalize, fault:
+        - [every field zero, FP64, Zero, EQ, Default, 0, 0, none]
+        - [a pad value, FP64, Max, EQ, Default, 0, 0, tile-legality]
+        - [a CMode, FP64, Zero, GE, Default, 0, 0, tile-legality]
+        - [an RMode, FP64, Zero, EQ, RNE, 0, 0, tile-legality]
+        - [Sat, FP64, Zero, EQ, Default, 1, 0, tile-legality]
+        - [Canonicalize, FP64, Zero, EQ, Default, 0, 1, tile-legality]
+        - [DTYPE_NONE, DTYPE_NONE, Zero, EQ, Default, 0, 0, none]
     steps:
       - set: {tpc: ram+0x1000, a0: ram+0x100}
       - exec: BSTART.TLOAD FP64

@@ -1,4 +1,5 @@
-format: 1
+format: 2
+isa: 0.58.3
 id: PTO-AVS-BLOCK-B-DATR-LAYOUT-MAP-001
 summary: Each assigned Layout code takes one layout and gives one layout, which the next operation must name.
 mnemonic: B.DATR

@@ -1,4 +1,5 @@
-format: 1
+format: 2
+isa: 0.58.3
 id: PTO-AVS-BLOCK-B-DATR-OMITTED-PAD-001
 summary: A header without B.DATR pads with Null, and one with an encoded zero pads with Zero.
 mnemonic: B.DATR

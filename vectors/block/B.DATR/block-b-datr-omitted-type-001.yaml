@@ -1,4 +1,5 @@
-format: 1
+format: 2
+isa: 0.58.3
 id: PTO-AVS-BLOCK-B-DATR-OMITTED-TYPE-001
 summary: Without B.DATR, or with DTYPE_NONE, a block takes the type of its BSTART. An encoded zero is FP64.
 mnemonic: B.DATR

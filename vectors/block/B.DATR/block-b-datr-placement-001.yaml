@@ -1,4 +1,5 @@
-format: 1
+format: 2
+isa: 0.58.3
 id: PTO-AVS-BLOCK-B-DATR-PLACEMENT-001
 summary: B.DATR belongs between a block's start and its first scalar instruction, and traps anywhere else.
 mnemonic: B.DATR
@@ -53,12 +54,19 @@ cases:
       - expect: {trap.argument: ram+0x1000}
 
   - name: after $operand
-    disputed: "Erratum 3: the contract forbids B.DATR after an operand command, and the ASL accepts it."
     sweep:
       operand: [B.IOR a0, "B.IOT mask=1111, last, ->T<1>", "B.IOS mask=1111, ->S0<1>"]
     steps:
       - set: {tpc: ram+0x1000}
       - exec: BSTART.TLOAD FP64
       - exec: $operand
-      - exec: B.DATR {NORM, FP64, Zero, EQ, Default, 0, 0}
-      - expect: {tpc: ram+0x100c}
+    outcomes:
+      - readings: [late-datr-accepted]
+        steps:
+          - exec: B.DATR {NORM, FP64, Zero, EQ, Default, 0, 0}
+          - expect: {tpc: ram+0x100c}
+      - readings: [late-datr-refused]
+        steps:
+          - exec: B.DATR {NORM, FP64, Zero, EQ, Default, 0, 0}
+            fault: bundle-control
+          - expect: {trap.argument: ram+0x1008}

@@ -1,4 +1,5 @@
-format: 1
+format: 2
+isa: 0.58.3
 id: PTO-AVS-BLOCK-B-DATR-RMODE-001
 summary: Each of the seven rounding modes gives its own result in TCVT, and code 0 gives the default of the conversion.
 mnemonic: B.DATR

@@ -1,4 +1,5 @@
-format: 1
+format: 2
+isa: 0.58.3
 id: PTO-AVS-BLOCK-TESTBUNDLEDATAATTRIBUTES-EXECUTION-001
 summary: The fields of one B.DATR reach a conversion together, and a reserved DataType traps before anything changes.
 mnemonic: B.DATR

@@ -1,4 +1,5 @@
-format: 1
+format: 2
+isa: 0.58.3
 id: PTO-AVS-BLOCK-B-IOR-DECODE-001
 summary: B.IOR decodes with any GPR in each of its four fields, changes no GPR, and does not decode with a stray bit.
 mnemonic: B.IOR

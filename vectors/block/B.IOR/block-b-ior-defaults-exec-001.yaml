@@ -1,4 +1,5 @@
-format: 1
+format: 2
+isa: 0.58.3
 id: PTO-AVS-BLOCK-B-IOR-DEFAULTS-EXEC-001
 summary: An omitted B.IOR gives the operation's defaults, while a selector of zero reads zero. Reserved, repeated and surplus selectors trap.
 mnemonic: B.IOR
@@ -23,21 +24,24 @@ cases:
       first, second: [[a0, a1], [a0, a0], [zero, a1], [a0, zero]]
     steps:
       - set: {tpc: ram+0x1000}
-      - exec: BSTART.VEC TADDS, U64
+      - exec: BSTART.VEC TADDS, U32
       - exec: B.IOR $first
       - exec: B.IOR $second
         fault: bundle-control
       - expect: {trap.argument: ram+0x1008}
 
   - name: a second B.IOR leaves the first
-    disputed: "Erratum 11: the block stays active after a trap."
     steps:
       - set: {tpc: ram+0x1000}
-      - exec: BSTART.VEC TADDS, U64
+      - exec: BSTART.VEC TADDS, U32
       - exec: B.IOR a0
       - exec: B.IOR a1
         fault: bundle-control
-      - probe: {ior.source@0: 2}
+    outcomes:
+      - readings: [trap-suspends-block]
+        steps: [{exec: BSTOP, fault: bundle-control}]
+      - readings: [trap-keeps-block]
+        steps: [probe: {ior.source@0: 2}, {exec: B.IOR zero, fault: bundle-control}]
 
   - name: TADDS with $what
     sweep:
@@ -47,21 +51,21 @@ cases:
         - [a GPR, [exec: B.IOR a2], 111]
     steps:
       - &start-tadds
-        - set: {tpc: ram+0x1000, a0: ram+0x100, a1: ram+0x200, a2: 100, mem64@ram+0x100: 11}
-        - exec: BSTART.TLOAD U64
+        - set: {tpc: ram+0x1000, a0: ram+0x100, a1: ram+0x200, a2: 100, mem32@ram+0x100: 11}
+        - exec: BSTART.TLOAD U32
         - exec: B.IOT mask=1111, last, ->T<1>
         - exec: B.IOR a0
         - exec: BSTOP
-        - exec: BSTART.VEC TADDS, U64
+        - exec: BSTART.VEC TADDS, U32
         - exec: B.DIM zero, 1, ->LB0
         - exec: B.IOT T#1, mask=1111, last, ->U<1>
       - $operands
       - exec: BSTOP
-      - exec: BSTART.TSTORE U64
+      - exec: BSTART.TSTORE U32
       - exec: B.IOT U#1, mask=1111, last
       - exec: B.IOR a1
       - exec: BSTOP
-      - expect: {mem64@ram+0x200: $result}
+      - expect: {mem32@ram+0x200: $result}
 
   # a3 holds zero: it is the selector that must be zero, not the value.
   - name: TADDS refuses B.IOR $operands
@@ -126,21 +130,19 @@ cases:
       - exec: BSTOP
       - expect: {mem32@ram+0x200: $result}
 
-  - name: an all-zero B.IOR in $operation, which reads no GPR
-    disputed: $why
-    sweep:
-      operation, fault, why:
-        - [TNOT, none, null]
-        - [TCVT, tile-legality, "Erratum 10: by the contract of B.IOR, an all-zero one is always legal."]
+  - name: an all-zero B.IOR in TCVT, which reads no GPR
     steps:
       - set: {tpc: ram+0x1000, a0: ram+0x100}
       - exec: BSTART.TLOAD U32
       - exec: B.IOT mask=1111, last, ->T<1>
       - exec: B.IOR a0
       - exec: BSTOP
-      - exec: BSTART.VEC $operation, U32
+      - exec: BSTART.VEC TCVT, U32
       - exec: B.DIM zero, 1, ->LB0
       - exec: B.IOT T#1, mask=1111, last, ->U<1>
       - exec: B.IOR zero, zero, zero, ->zero
-      - exec: BSTOP
-        fault: $fault
+    outcomes:
+      - readings: [zero-ior-refused]
+        steps: [{exec: BSTOP, fault: tile-legality}]
+      - readings: [zero-ior-accepted]
+        steps: [exec: BSTOP]

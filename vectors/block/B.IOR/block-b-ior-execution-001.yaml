@@ -1,4 +1,5 @@
-format: 1
+format: 2
+isa: 0.58.3
 id: PTO-AVS-BLOCK-B-IOR-EXECUTION-001
 summary: Every GPR serves in each slot of B.IOR. Slots are read in order, at the commit, and have defaults.
 mnemonic: B.IOR

@@ -1,4 +1,5 @@
-format: 1
+format: 2
+isa: 0.58.3
 id: PTO-AVS-BLOCK-B-IOR-ORDER-EXEC-002
 summary: TCI takes its start and then its direction from B.IOR, and TTRI its diagonal and then its side. Neither writes a GPR.
 mnemonic: B.IOR

@@ -1,4 +1,5 @@
-format: 1
+format: 2
+isa: 0.58.3
 id: PTO-AVS-BLOCK-B-IOR-ORDERED-GPR-EXECUTION-001
 summary: Each slot of B.IOR is checked by its role. A flag is 0 or 1, a diagonal lies within 65535 of zero, and a start is free.
 mnemonic: B.IOR

@@ -1,4 +1,5 @@
-format: 1
+format: 2
+isa: 0.58.3
 id: PTO-AVS-BLOCK-B-IOR-PLACEMENT-001
 summary: B.IOR belongs between a block's start and its first scalar instruction, and traps anywhere else.
 mnemonic: B.IOR

@@ -1,4 +1,5 @@
-format: 1
+format: 2
+isa: 0.58.3
 id: PTO-AVS-BLOCK-B-IOR-TILE-CONSUMERS-EXEC-003
 summary: B.IOR drives TCI, TTRI and TSORT from the header to memory. A bad value traps and leaves no tile, unless no PE takes part.
 mnemonic: B.IOR

@@ -1,4 +1,5 @@
-format: 1
+format: 2
+isa: 0.58.3
 id: PTO-AVS-BLOCK-TMRGSORT-END-TO-END-EXECUTION-001
 summary: TMRGSORT merges two sorted rows in the direction that B.IOR gives, and takes the left one first on a tie.
 mnemonic: B.IOR

@@ -7,14 +7,15 @@ from generators.cases.reasons import LEGALITY
 from generators.common import Case, Vector
 from generators.machine.tile.block import Attributes, Block, Local, Shared, bind
 from generators.machine.tile.data import Tile
-from generators.tile.builder import Program
-from generators.tile.call import Call, Destinations, Predicate, Stage, Undefined, refused
-from generators.tile.conversion import conversion
-from generators.tile.matrix import sized
-from generators.tile.operations import example
-from generators.tile.points import own
-from generators.tile.rearrange import fill_padding, histogram, transpose
-from generators.tile.values import Shape, tile
+
+from .builder import Program
+from .call import Call, Destinations, Predicate, Stage, Undefined, refused
+from .conversion import conversion
+from .matrix import sized
+from .operations import example
+from .points import own
+from .rearrange import fill_padding, histogram, transpose
+from .values import Shape, tile
 
 ONE_COLUMN = Shape(2, 1)
 LANES = "MGATHER MSCATTER TPARTADD TPARTMAX"
@@ -24,8 +25,8 @@ def _masks_differ() -> Iterator[Case]:
     """B.IOS comes first, and the B.IOT after it selects fewer PEs."""
     program, square = Program(), tile("S8", "1 2; 3 4")
     source = program.load(square)
-    program.run(Block("TMOV.L2S.INSERT", "S8",
-                      bindings=[Shared(1, 128), *bind([source], mask="1000")]), LEGALITY)
+    program.refuse(Block("TMOV.L2S.INSERT", "S8",
+                         bindings=[Shared(1, 128), *bind([source], mask="1000")]), LEGALITY)
     yield program.case("TMOV")
     program, call = Program(), example("TMATMUL", "S8", Shape(2, 2))
     program.load_shared(tile("S8", "1 2"), 1)
@@ -37,8 +38,8 @@ def _masks_differ() -> Iterator[Case]:
 def _shared_of_another_size() -> Case:
     program = Program()
     source = program.load(tile("S8", "1 2; 3 4"))
-    program.run(Block("TMOV.L2S.INSERT", "S8", bindings=[Shared(1, 256), *bind([source])]),
-                LEGALITY)
+    program.refuse(Block("TMOV.L2S.INSERT", "S8", bindings=[Shared(1, 256), *bind([source])]),
+                   LEGALITY)
     return program.case("256 bytes for 128")
 
 
@@ -69,7 +70,7 @@ def _filter_ends_in_padding() -> Case:
     stage, source = Stage(), tile("U32", "1 2")
     short, = stage.perform(fill_padding(tile("U8", "0"), 2, 1, 0))
     call = histogram(source, tile("U8", "0; 0; 0"), 0)
-    stage.program.run(stage.block(call, [stage.local(source), short], "N"), LEGALITY)
+    stage.program.refuse(stage.block(call, [stage.local(source), short], "N"), LEGALITY)
     return stage.program.case("two valid rows where three are needed")
 
 
@@ -84,7 +85,7 @@ def _lane_layouts() -> Iterator[Case]:
         call = replace(example(operation, "U32", Shape(2, 2)),
                        attributes=Attributes(layout) if layout else None)
         sources = [offsets, mask] if layout else [stage.local(flat), offsets, mask]
-        stage.program.run(stage.block(call, sources, "N"), LEGALITY)
+        stage.program.refuse(stage.block(call, sources, "N"), LEGALITY)
         yield stage.program.case(name)
 
 

@@ -5,17 +5,16 @@ from dataclasses import replace
 
 from generators.cases.reasons import MISALIGNED
 from generators.common import Case, Vector, execute, expect, ram, raw_word, set_state
-from generators.machine.tile.block import Attributes, Block, PostProcess, bind
-from generators.tile.builder import Program
-from generators.tile.call import Call, Stage, succeeds
-from generators.tile.conversion import affine
-from generators.tile.elementwise import by_element
-from generators.tile.matrix import sized
-from generators.tile.operations import example
-from generators.tile.points import own
-from generators.tile.postprocess import processed
-from generators.tile.rearrange import fill_padding, gather, histogram, merge, scatter
-from generators.tile.values import Shape, tile
+from generators.machine.tile.block import Attributes, Block, bind
+
+from .builder import Program
+from .call import Call, Stage, succeeds
+from .conversion import affine
+from .elementwise import by_element
+from .operations import example
+from .points import own
+from .rearrange import fill_padding, gather, histogram, merge, scatter
+from .values import Shape, tile
 
 ADDI_ZERO_7 = 0x00700015
 ROW_NUMBERS = tile("S32", "1 0; 0 1")
@@ -26,36 +25,20 @@ def _gathered(name: str, call: Call) -> Case:
     stage = Stage()
     made, = stage.perform(call)
     second, hand = gather(call.results[0], ROW_NUMBERS), stage.program.hand()
-    stage.program.run(stage.block(second, [made, stage.local(ROW_NUMBERS)], hand))
-    stage.program.store(stage.program.newest(hand), second.results[0])
+    stage.program.commit(stage.block(second, [made, stage.local(ROW_NUMBERS)], hand))
+    stage.program.holds(stage.program.newest(hand), second.results[0])
     return stage.program.case(name)
-
-
-def _equal_tiles_in_a_hand() -> Iterator[Case]:
-    """The two tiles are equal, so the case holds whichever of them is number 1."""
-    program, given = Program(), tile("U16", "1 2; 3 4")
-    for hand in "TTUU":
-        program.load(given, hand)
-    for register in ("T#1", "T#2", "U#1", "U#2"):
-        program.store(register, given)
-    yield program.case("from two blocks")
-    stage = Stage()
-    call = processed(sized("TMATMUL", ("S8", "S8"), 2, 3, 2),
-                     PostProcess(group_code=1, row_max=1, group_max=1))
-    stage.program.run(stage.block(call, stage.sources(call), "MNN"))
-    stage.show(call, ["M#1", "N#1", "N#2"])
-    yield stage.program.case("from one block")
 
 
 def _load_beside_shared() -> Case:
     program, row = Program(), tile("U16", "7 8")
     program.load_shared(tile("U16", "1 2 3; 4 5 6"), 0)
     address = program.place(16, [7, 8, 9, 10])
-    program.run(Block("TLOAD", "U16", (2, None, None), bind([], [("T", 128)]),
-                      [program.register(ram(address)), program.register(4)]))
-    program.run(Block("TSTORE", "U16", bindings=bind(["T#1"]),
-                      registers=[*program.output(row), program.register(4)]))
-    return program.case("S0 has two rows")
+    program.commit(Block("TLOAD", "U16", (2, None, None), bind([], [("T", 128)]),
+                         [program.register(ram(address)), program.register(4)]))
+    program.commit(Block("TSTORE", "U16", bindings=bind(["T#1"]),
+                         registers=[*program.output(row), program.register(4)]))
+    return program.keeping_numbers().case("S0 has two rows")
 
 
 def _every_shared_tile(text: str) -> Iterator[Case]:
@@ -64,8 +47,8 @@ def _every_shared_tile(text: str) -> Iterator[Case]:
         program = Program()
         for number in (first, first + 1, first + 61, first + 62, first + 63):
             program.load_shared(given, number)
-            program.store_shared(number, given)
-        yield program.case(f"{given.width} columns from S{first}")
+            program.shared_holds(number, given)
+        yield program.keeping_numbers().case(f"{given.width} columns from S{first}")
 
 
 def _discard_before_gmov(code: int) -> Case:
@@ -90,8 +73,6 @@ def generate() -> Iterator[Vector]:
               _gathered("a sum", by_element("TADD", given, given)),
               _gathered("a row that TSCATTER leaves at zero",
                         scatter(zeros, zeros, 2)))
-    yield own("SAME-HAND", "s", "A second tile in a hand does not replace the first.",
-              *_equal_tiles_in_a_hand(), of="TLOAD TMATMUL")
     yield own("TLOAD-BESIDE-SHARED", "e", "A Local TLOAD takes no dimension from a Shared tile.",
               _load_beside_shared())
     yield own("SHARED-RESET", "s", "Reset frees the Shared tiles, so each takes a new shape.",

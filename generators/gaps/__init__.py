@@ -1,1 +1,0 @@
-"""Cases for the faults that tools/mutate planted and the other vectors missed."""
