@@ -94,6 +94,8 @@ def derived_steps(steps: Sequence[Step], readings: Readings, path: Sequence[int]
                 name = "trap.argument" if fault else "tpc"
                 yield expect({name: both.get(name)})
                 return
+        elif "run" in step:
+            yield {**step, "instructions": both.run(cast(str, step["run"]))}
         elif "expect" in step:
             yield expect({name: read_again(both, name, value)
                           for name, value in cast(Members, step["expect"]).items()})
@@ -152,7 +154,7 @@ def with_outcomes(case: Case, found: Sequence[tuple[tuple[str, ...], Result]]) -
 
 
 def settled(case: Case) -> Case:
-    if case.outcomes:
+    if case.outcomes or case.is_settled:
         for outcome in case.outcomes:
             steps = [*case.steps, *(outcome.steps or ())]
             if objection := run(steps, choosing(outcome.readings)).objection:

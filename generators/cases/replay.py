@@ -11,7 +11,10 @@ from generators.isa.readings import Readings
 from generators.machine import Machine, names
 from generators.machine.arithmetic import signed, unsigned
 
+from .listing import lay_out
+
 OTHER_BASE = 0x35A5_8765_0000
+MOST_INSTRUCTIONS = 1_000_000
 Members = Mapping[str, Value]
 
 
@@ -114,6 +117,16 @@ class Replay:
         return fault, (fault not in (None, "bundle-post-commit")
                        and before != (machine.registers[:T1], machine.stores))
 
+    def run(self, source: str) -> int:
+        layout, machine = lay_out(source), self.machine
+        for address, word, length in layout.words:
+            machine.memory.store(self.base + address, length, word)
+        machine.tpc = self.base + layout.labels["_start"]
+        count = machine.run(self.base + layout.labels["_end"], MOST_INSTRUCTIONS)
+        if machine.block and machine.block.transfer != "FALL":
+            raise ValueError("the program ends in a block that may branch")
+        return count
+
     def objection(self, step: Step) -> str | None:
         """Takes a step, and says how the machine disagrees with it, if it does."""
         if "exec" in step:
@@ -121,6 +134,9 @@ class Replay:
             if fault != step.get("fault") or has_effects and not step.get("effects"):
                 return f"{step['exec']} gives {fault or 'no trap'}{' with effects' * has_effects}"
             return None
+        if "run" in step:
+            count = self.run(cast(str, step["run"]))
+            return None if count == step["instructions"] else f"it runs {count} instructions"
         (verb, members), = cast(Mapping[str, Members], step).items()
         for name, value in members.items():
             if verb == "set":
@@ -144,6 +160,12 @@ class Relocated:
         for replay in (self.low, self.high):
             if objection := replay.first_objection(steps):
                 raise ValueError(objection)
+
+    def run(self, source: str) -> int:
+        count = self.low.run(source)
+        if self.high.run(source) != count:
+            raise ValueError("the program's path depends on the base of RAM")
+        return count
 
     def get(self, name: str, element: int = 0) -> Value:
         return relocatable(self.low.get(name, element), self.high.get(name, element))

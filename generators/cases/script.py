@@ -33,6 +33,17 @@ def memory(bits: int, address: int) -> str:
     return f"mem{bits}@{ram(address)}"
 
 
+def memory_runs(doublewords: Mapping[int, Value]) -> dict[str, Value]:
+    """Doublewords by offset in RAM, as a list for each run of neighbours."""
+    state: dict[str, Value] = {}
+    run: list[Value] = []
+    for offset in sorted(doublewords):
+        if offset - 8 not in doublewords:
+            run = state[memory(64, offset)] = []
+        run.append(doublewords[offset])
+    return state
+
+
 def text_of(action: Action) -> str:
     return action if isinstance(action, str) else assembly(action)
 
@@ -66,6 +77,7 @@ class Script:
         self.probed: dict[str, Value] = {}
         self.bound: str | None = None
         self.readings = DEFAULT  # what COMPUTED values rest on
+        self.is_settled = False
         self.ruled_out: tuple[str, ...] = ()
         self.address, self.knows_tpc, self.is_ending = CODE, True, False
         self.handler: int | None = None
@@ -222,7 +234,8 @@ class Script:
         self.close(STD)
         steps = [set_state(self.starting_state()), *self.steps, expect(self.expectations())]
         return Case(name, steps + [probe(self.probed)] * bool(self.probed),
-                    bound=self.bound, tolerance=tolerance, ruled_out=self.ruled_out)
+                    bound=self.bound, tolerance=tolerance, is_settled=self.is_settled,
+                    ruled_out=self.ruled_out)
 
 
 def computed(end: Relocated, expected: Mapping[str, Value]) -> dict[str, Value]:

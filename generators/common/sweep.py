@@ -13,7 +13,8 @@ OPERAND = re.compile(r"([\w#.+-]*\w)")
 def shape(case: Case) -> Hashable:
     """Equal for cases that can share a table."""
     def of_step(step: Step) -> Hashable:
-        return tuple((verb, len(value) if isinstance(value, Mapping) else None)
+        return tuple((verb, len(value) if isinstance(value, Mapping) else
+                      str(value).count("\n") if verb == "run" else None)
                      for verb, value in step.items())
 
     outcomes = tuple((*outcome.readings, outcome.unspecified, *map(of_step, outcome.steps or ()))
@@ -54,6 +55,9 @@ class Table:
                 template += "$" + self.variable(list(cells), "operand" if place > 1 else "op")
         return template
 
+    def line(self, texts: Sequence[str]) -> str:
+        return texts[0] if len(set(texts)) == 1 else self.instruction(texts)
+
     def merge(self, values: Sequence[Value], hint: str) -> Value:
         """One value that stands for each of `values` in its row."""
         first = values[0]
@@ -61,6 +65,9 @@ class Table:
             return first
         if hint == "exec":
             return self.instruction(cast(Sequence[str], values))
+        if hint == "run":
+            return "\n".join(self.line(cells) for cells in zip(*(str(text).split("\n")
+                                                                 for text in values)))
         if isinstance(first, Mapping) and all(
                 isinstance(value, Mapping) and len(value) == len(first) for value in values):
             mappings = cast(Sequence[Mapping[str, Value]], values)

@@ -53,6 +53,9 @@ def wrapped(start: str, pieces: list[str], end: str, indent: str) -> Iterator[st
 
 def lines(lead: str, value: Value, indent: str) -> Iterator[str]:
     """`value` after `lead`, a key with its colon or a dash. Further lines start with `indent`."""
+    if lead.endswith(" run:") and isinstance(value, str):
+        yield from (f"{lead} |", *(indent + line for line in value.split("\n")))
+        return
     text = flow(value, in_flow=False)
     if isinstance(value, (str, int)) or not value or len(lead) + len(text) < WIDTH:
         yield f"{lead} {text}"

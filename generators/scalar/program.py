@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from generators.cases.replay import relocatable
-from generators.cases.script import COMPUTED, STOP, Action, Script, computed, length_of, memory
+from generators.cases.script import COMPUTED, STOP, Action, Script, computed, length_of, memory_runs
 from generators.common import Value, ram, set_state
 from generators.isa.forms import DESTINATION_FIELDS, REGISTER_NAMES, T1, Instruction
 from generators.isa.system_registers import EVBASE
@@ -31,18 +31,6 @@ def value_of(word: Word) -> Value:
     if isinstance(word, Ram):
         return ram(signed(word.offset))
     return relocatable(unsigned(word), unsigned(word))
-
-
-def runs(doublewords: Mapping[int, Value]) -> dict[str, Value]:
-    state: dict[str, Value] = {}
-    run: list[Value] = []
-    for offset in sorted(doublewords):
-        if not 0 <= offset < DATA_END:
-            raise ValueError(f"data at ram+{offset:#x} is outside the data area")
-        if offset - 8 not in doublewords:
-            run = state[memory(64, offset)] = []
-        run.append(doublewords[offset])
-    return state
 
 
 class Program(Script):
@@ -83,13 +71,16 @@ class Program(Script):
         state |= self.state
         return {"tpc": value_of(self.start),
                 **{name: state[name] for name in REGISTER_NAMES if name in state},
-                **runs({offset: value_of(word) for offset, word in self.data.items()})}
+                **memory_runs({offset: value_of(word) for offset, word in self.data.items()})}
 
     def expectations(self) -> dict[str, Value]:
         end, given = self.replayed(), self.starting_state()
+        if any(not 0 <= offset < DATA_END for offset in end.low.machine.memory.doublewords):
+            raise ValueError("a case has data outside the data area")
+        self.is_settled = not end.low.machine.consulted
         wanted: dict[str, Value] = {name: COMPUTED for number, name in enumerate(REGISTER_NAMES)
                                     if number in self.watched or name in given}
-        wanted |= runs(dict.fromkeys(end.low.machine.memory.doublewords, COMPUTED))
+        wanted |= memory_runs(dict.fromkeys(end.low.machine.memory.doublewords, COMPUTED))
         if "trap.argument" in self.expected:
             wanted["trap.argument"] = COMPUTED
         # Without a handler, where a last trap goes is left to whatever runs the case as a program.

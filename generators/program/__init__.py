@@ -1,0 +1,1 @@
+"""Whole programs, by what pipelined cores get wrong."""

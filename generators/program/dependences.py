@@ -1,0 +1,265 @@
+"""A value from each class of producer, into each operand, by each path and at each distance."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+from generators.cases.script import COMPUTED, NEW
+from generators.common import Case, Vector, ram
+from generators.isa.forms import REGISTER_NAMES
+
+from .loop import SCRATCH, SECOND, STACK, STALE, TABLE, idle, program, repeated, vector
+from .operands import (ADDRESS_PRODUCERS, BRANCH, DATA, FRAME, FURTHER_CONSUMERS, JUMP,
+                       MAIN_CONSUMERS, MAIN_PRODUCERS, OTHER_CONSUMERS, OTHER_PRODUCERS, PATHS, STD,
+                       SYS, TARGET, Consumer, Producer)
+
+FAMILY = "dependences"
+DISTANCES = range(1, 5)
+ADD, MUL, DIVU, LDI, _ = MAIN_PRODUCERS
+# Writers that need no preparation, from the fastest to the slowest. Each gives its own value.
+WRITERS = {"ADD": "add a0, a6, ->{}", "LDI": "ldi [s2, 0], ->{}", "MUL": "mul a0, a6, ->{}",
+           "DIVU": "divu a0, a3, ->{}"}
+WRITING = {**DATA, "a3": 3, "s2": ram(SCRATCH)}
+REFRESH = f"{STD}; sdi a0, [s2, 0]; add a0, a1, ->a0; {idle(2)}"
+
+
+def linked(producer: Producer, consumer: Consumer, path: str, distance: int) -> Iterator[Case]:
+    """`path` is a GPR, t or u, or one of those queues with a push in each step between the two."""
+    queue = path[0] if path[0] in "tu" else None
+    pushes = distance - 1 if path.endswith("pushes") else 0
+    register = queue or consumer.register
+    between = [f"addi a5, 0, ->{queue}"] * pushes or idle(distance - 1).split(";")[:distance - 1]
+    start = (None if producer.block == FRAME else producer.block) or consumer.block or STD
+    if consumer.block and producer.block not in (None, consumer.block):
+        if pushes or not between:
+            return
+        start, between[0] = STD if producer.block == FRAME else start, consumer.block
+    if (queue and not (producer.reaches_queues and consumer.reaches_queues)
+            or not (producer.gives_a0 or consumer.takes_any_value)
+            or producer.block == FRAME and register == "sp" or "pushes" in path and not pushes):
+        return
+    source = f"{queue}#{pushes + 1}" if queue else register
+    yield repeated(
+        f"{producer.name} into {consumer.name} by {path} at distance {distance}",
+        f"""{start}; add a0, a1, ->a0; addi a5, 0, ->{register}; {consumer.prepare}
+        {producer.prepare}; {idle(2)}; {producer.text.format(to=register)}; {";".join(between)}
+        {consumer.text.format(of=source)}; {consumer.finish}""",
+        {**consumer.state, **producer.state})
+
+
+def into(consumer: Consumer, producers: Sequence[Producer], paths: Sequence[str],
+         distances: Sequence[int]) -> Iterator[Case]:
+    for producer, path, distance in product(producers, paths, distances):
+        yield from linked(producer, consumer, path, distance)
+
+
+def operand_cases(consumer: Consumer) -> Iterator[Case]:
+    if consumer in FURTHER_CONSUMERS:
+        yield from into(consumer, (ADD, DIVU, LDI), ("GPR", "t", "u"), DISTANCES[:3])
+        return
+    yield from into(consumer, MAIN_PRODUCERS, ("GPR", "t", "u"), DISTANCES)
+    yield from into(consumer, (ADD, LDI, DIVU), ("t and pushes", "u and pushes"), DISTANCES)
+    if consumer in MAIN_CONSUMERS:
+        yield from into(consumer, OTHER_PRODUCERS, ("GPR", "t", "u"), DISTANCES[:3])
+        yield from into(consumer, MAIN_PRODUCERS, ("GPR",), (5, 6, 9))
+    if consumer.name in ("SUB left", "SDI data"):
+        yield from into(consumer, ADDRESS_PRODUCERS, ("GPR", "t", "u"), DISTANCES[:3])
+
+
+def several_writers() -> Iterator[Case]:
+    for older, newer, gap, distance in product(WRITERS, WRITERS, (1, 2, 3), (1, 2, 4)):
+        for path, reader in (("a7", "addi a7, 0"), ("t", "sub t#1, t#2"), ("u", "sub u#2, u#1")):
+            if gap + distance < 7 and (path != "u" or gap == 1):
+                second = WRITERS[newer].replace("a0", "s1").replace("s2, 0", "s0, -1")
+                yield repeated(
+                    f"{older}, {newer} {gap} later, and a reader of {path} at distance {distance}",
+                    f"""{REFRESH}; {WRITERS[older].format(path)}; {idle(gap - 1)}
+                    {second.format(path)}; {idle(distance - 1)}; {reader}, ->a4""",
+                    {**WRITING, f"mem64@{ram(0xF8)}": NEW})
+    for names in product(("ADD", "LDI", "DIVU"), repeat=3):
+        for path, reader in (("a7", "addi a7, 0"), ("t", "sub t#1, t#3, ->a4; xor a4, t#3")):
+            writers = (WRITERS[name].replace("a0", source).format(path)
+                       for name, source in zip(names, ("a0", "a5", "a1")))
+            yield repeated(f"{', '.join(names)} all write {path}",
+                           f"{REFRESH}; {';'.join(writers)}; {reader}, ->a4", WRITING)
+    for name, queue, pushes in product(WRITERS, "tu", (4, 5, 8)):
+        later = ";".join(f"addi s1, {number}, ->{queue}" for number in range(pushes))
+        yield repeated(f"{name} is pushed out of {queue} by {pushes} more", f"""{REFRESH}
+            {WRITERS[name].format(queue)}; {later}; {STD}; mul {queue}#1, {queue}#4, ->a4
+            mul a4, {queue}#2, ->a4; add a4, {queue}#3, ->a4""", WRITING)
+
+
+def two_producers() -> Iterator[Case]:
+    for left, right, distance in product(WRITERS, WRITERS, (1, 2)):
+        for one, other, sources in (("a7", "x0", "a7, x0"), ("x0", "a7", "a7, x0"),
+                                    ("t", "u", "t#1, u#1"), ("u", "a7", "a7, u#1")):
+            yield repeated(
+                f"{left} to {one} and {right} to {other}, read at distance {distance}",
+                f"""{REFRESH}; {WRITERS[left].format(one)}
+                {WRITERS[right].replace("a0", "s1").format(other)}; {idle(distance - 1)}
+                sub {sources}, ->a4""", WRITING)
+    for name, held, distance in product(WRITERS, ("sub a7, x0, ->a4", "sdi a7, [x1, 0]"),
+                                        (1, 2, 3)):
+        yield repeated(
+            f"{held.split()[0]} waits for {name} while an operand {distance} older retires",
+            f"""{REFRESH}; addi a0, 0, ->x0; addi s0, 0x200, ->x1; {idle(distance - 1)}
+            {WRITERS[name].format("a7")}; {held}""", WRITING)
+
+
+def overwritten_sources() -> Iterator[Case]:
+    readers = {"MUL": "mul {}, a6, ->a4", "DIVU left": "divu {}, a3, ->a4",
+               "REMU right": "remu a6, {}, ->a4", "SDI": "sdi {}, [s0, 32]"}
+    for name, path, distance in product(readers, ("a7", "t", "u"), (1, 2, 3)):
+        yield repeated(f"{name} reads {path}, which is written {distance} later", f"""{REFRESH}
+            addi a0, 0, ->{path}; {readers[name].format(path + "#1" * (path in "tu"))}
+            {idle(distance - 1)}; addi a5, 0, ->{path}""", WRITING)
+
+
+def chains() -> Iterator[Case]:
+    links = {"ADD": "add {0}, a6, ->{1}", "MUL": "mul {0}, a6, ->{1}",
+             "DIVU": "divu {0}, a3, ->{1}"}
+    for first, second in product(links, links):
+        for source, target in (("a7", "a7"), ("t#1", "t")):
+            pair = f"{links[first]}; {links[second]};".format(source, target)
+            yield repeated(f"{first} and {second} in turn through {target}", f"""{REFRESH}
+                addi a0, 0, ->{target}; {pair * 4} addi {source}, 0, ->a4""", WRITING)
+    ring = {f"mem64@{ram(TABLE)}": [ram(TABLE + 8 * (entry * 5 + 3) % 64) for entry in range(8)]}
+    for source, target in (("a4", "a4"), ("t#1", "t"), ("u#1", "u")):
+        yield repeated(f"LDI follows pointers through {target}", f"""{STD}; addi a4, 0, ->{target}
+            {f"ldi [{source}, 0], ->{target};" * 5} addi {source}, 0, ->a4""",
+                       {"a4": ram(TABLE), **ring})
+
+
+def across_branches() -> Iterator[Case]:
+    ways = {"a taken COND": ("BSTART.STD COND, <on>", "setc.eq zero, zero; BSTART.STD FALL"),
+            "an alternating COND": ("BSTART.STD COND, <on>", "setc.eq x1, zero; BSTART.STD FALL"),
+            "a DIRECT block's BSTOP": ("BSTART.STD DIRECT, <on>", "BSTOP"), "J": (STD, "j <on>")}
+    for name, way, path in product(WRITERS, ways, ("a7", "t", "u")):
+        source = path + "#1" * (path in "tu")
+        yield repeated(f"{name} to {path} across {way}", f"""{REFRESH}; andi s1, 1, ->x1
+            {ways[way][0]}; {WRITERS[name].format(path)}; {ways[way][1]}; addi a5, 0, ->{path}
+            on: {STD}; addi {source}, 0, ->a4""", WRITING, passes=6)
+
+
+def no_dependences() -> Iterator[Case]:
+    """Codes that match, or nearly match, a destination that is in flight."""
+    for name, distance in product(WRITERS, DISTANCES[:3]):
+        for reader in ("sub zero, a6, ->a4", "sub a6, zero, ->a4", "sdi zero, [s0, 32]"):
+            yield repeated(f"{name} to zero, and {reader} at distance {distance}",
+                           f"{REFRESH}; {WRITERS[name].format('zero')}; {idle(distance - 1)}; "
+                           f"{reader}",
+                           {**WRITING, f"mem64@{ram(0x200)}": [STALE] * 4})
+        yield repeated(f"{name} to zero, and SETC at distance {distance}", f"""{REFRESH}; {BRANCH}
+            {WRITERS[name].format("zero")}; {idle(distance - 1)}; setc.eq zero, x0; {PATHS}""",
+                       WRITING)
+    fill = ";".join(f"addi s1, {number}, ->{'tu'[number % 2]}" for number in range(8))
+    for name, distance, (code, source) in product(("ADD", "LDI"), (1, 2), (
+            ("t", "u#4"), ("u", "u#3"), ("t", "u#1"), ("u", "t#1"), ("24", "t#1"), ("28", "u#1"),
+            ("a6", "t#1"), ("t", "x3"), ("u", "x2"))):
+        yield repeated(f"{name} to {code}, and a reader of {source} at distance {distance}",
+                       f"""{REFRESH}; {fill}; {WRITERS[name].format(code)}; {idle(distance - 1)}
+                       sub {source}, a1, ->a4""", WRITING)
+    for name, distance in product(("ADD", "LDI"), (1, 2)):
+        for reader in ("addi a5, 9, ->a4", "lui 0x948, ->a4"):  # 9 is the code of a7
+            yield repeated(f"{name} to a7, and {reader} at distance {distance}",
+                           f"{REFRESH}; {WRITERS[name].format('a7')}; {idle(distance - 1)}; "
+                           f"{reader}",
+                           WRITING)
+    for store, distance in product(("sdi a0, [s2, 0]", "sbi a0, [s3, 0x480]"), (1, 2)):
+        yield repeated(f"{store} writes no register at distance {distance}",
+                       f"{REFRESH}; {store}; {idle(distance - 1)}; sub a7, zero, ->a4",
+                       {**WRITING, "a7": SECOND, "s3": ram(0)})
+
+
+def every_register() -> Iterator[Case]:
+    """Each is forwarded to its own readers, and to those of no register one bit away."""
+    for number, name in enumerate(REGISTER_NAMES):
+        others = [REGISTER_NAMES[near] for bit in range(5) if (near := number ^ 1 << bit) < 24]
+        count, total = [spare for spare in REGISTER_NAMES[1:] if spare not in (name, *others)][:2]
+        steps = ";".join(f"addi {count}, {0x111 * place}, ->{name}; "
+                         f"add {total}, {reader}, ->{total}"
+                         for place, reader in enumerate([*others, name, name], 1))
+        yield program(f"register {name}", f"""again: BSTART.STD COND, <again>; {steps}
+            subi {count}, 1, ->{count}; setc.ne {count}, zero; {STD}""",
+                      {count: 3, **{other: 0x10000 << 4 * place for place,
+                                    other in enumerate(others)
+                                    if other != "zero"}}, {total: COMPUTED})
+
+
+def block_state() -> Iterator[Case]:
+    endings = {"BSTOP": "BSTOP", "C.BSTOP": "C.BSTOP", "L.BSTOP": "L.BSTOP", "the next start": ""}
+    both = {**TARGET, "sp": ram(STACK)}
+    pick = f"{STD}; andi s1, 2, ->x1; csel x1, a0, a5, ->a7"
+    for distance in range(1, 6):
+        gap, at = idle(distance - 1), f"at distance {distance}"
+        for ending, word in endings.items():
+            for name, block in (("SETC.NE", f"{BRANCH}; setc.ne x1, zero"),
+                                ("SETC.TGT", f"{JUMP}; setc.tgt a7"),
+                                ("C.SETC.TGT", f"{JUMP}; c.setc.tgt a7")):
+                yield repeated(f"{name} into {ending} {at}", f"{pick}; {block}; {gap}; {word}; "
+                               f"{PATHS}",
+                               both, passes=8)
+        for name, text in {
+                "SETC.NE into LSRGET": f"{BRANCH}; setc.ne x1, zero; {gap}; lsrget 2, ->a4; "
+                f"{PATHS}",
+                "SETC.TGT into LSRGET": f"setc.tgt a7; {gap}; lsrget 1, ->a4; j <tally>; {PATHS}",
+                "SETC.TGT into an IND start": f"setc.tgt a7; {gap}; BSTART.STD IND; {PATHS}",
+                "SETC.TGT into BSTART.ICALL": f"setc.tgt a7; {gap}; BSTART.ICALL 8, ->ra; {PATHS}",
+                "SETC.TGT into SETC.TGT": f"{JUMP}; setc.tgt a5; {gap}; setc.tgt a7; {PATHS}",
+                "a start into LSRGET": f"{JUMP}; {gap}; lsrget 0, ->a4; {PATHS}",
+                "SETRET into a RET start": f"""setret <wrong>, ->ra; setret <right>, ->ra; {gap}
+                    BSTART.STD RET; {PATHS}""",
+                "SETRET into FRET.RA": f"""setret <wrong>, ->ra; subi sp, 8, ->sp
+                    setret <right>, ->ra; {gap}; FRET.RA [s4 ~ s4], sp!, 8; {PATHS}""",
+                "SETRET into ADDI": f"addi a5, 0, ->ra; setret <right>, ->ra; {gap}; "
+                f"addi ra, 0, ->a4; {PATHS}",
+                "BSTART.ICALL into ADDI": f"""addi a5, 0, ->ra; setc.tgt a7; BSTART.ICALL 8, ->ra
+                    {gap}; addi ra, 0, ->a4; {PATHS}""",
+                "FEXIT into a RET start": f"""FENTRY [a7 ~ a7], sp!, 8; FEXIT [ra ~ ra], sp!, 8
+                    {gap}
+                    BSTART.STD RET; {PATHS}""",
+                "SDI into FRET.STK": f"""subi sp, 8, ->sp; sdi a7, [sp, 0]; {gap}
+                    FRET.STK [ra ~ ra], sp!, 8; {PATHS}""",
+                "FENTRY into LDI": f"FENTRY [a7 ~ ra], sp!, 16; {gap}; ldi [sp, 1], ->a4; {PATHS}",
+                "SSRSET into SSRGET": f"{SYS}; ssrset a7, 0; {gap}; ssrget 0, ->a4; {PATHS}",
+                "SSRSET into a trap": f"{SYS}; ssrset a7, 0xf01; {gap}; ebreak 0; {PATHS}"}.items():
+            yield repeated(f"{name} {at}", f"{pick}; {text}", both, passes=6)
+
+
+def float_status() -> Iterator[Case]:
+    thirds = {"a0": 0x3FF0000000000000, "a1": 0x4008000000000000}
+    for distance, name in product(DISTANCES, ("fdiv", "fadd")):
+        gap, operation = idle(distance - 1), f"{name}.fd a0, a1"
+        state = thirds if name == "fdiv" else {**thirds, "a1": 0x3C90000000000001}
+        yield repeated(f"the rounding mode into {name.upper()} at distance {distance}", f"""{SYS}
+            andi s1, 3, ->a2; slli a2, 37, ->a2; ssrset a2, 0x20; {gap}; {operation}, ->a4""",
+                       state)
+        yield repeated(f"the flags of {name.upper()} into SSRGET at distance {distance}", f"""{SYS}
+            ssrset zero, 0x20; {operation}, ->a2; {gap}; ssrget 0x20, ->a4; srli a4, 32, ->a4
+            andi a4, 31, ->a4""", state)
+        yield repeated(f"SSRSET clears the flags of {name.upper()} at distance {distance}",
+                       f"""{SYS}
+            {operation}, ->a2; {gap}; ssrset zero, 0x20; addi a2, 0, ->a4; ssrget 0x20, ->a2
+            srli a2, 32, ->a2; andi a2, 31, ->a2; add a4, a2, ->a4""", state)
+
+
+def vectors() -> Iterator[Vector]:
+    for consumer in (*MAIN_CONSUMERS, *OTHER_CONSUMERS, *FURTHER_CONSUMERS):
+        yield vector(FAMILY, consumer.name, f"{consumer.name} takes the newest value of its "
+                     "operand, however near and slow its producer is.", operand_cases(consumer))
+    for name, summary, cases in (
+            ("WRITERS",
+             "Of several writers in flight, the newest wins, and pushes keep their order.",
+             several_writers),
+            ("TWO SOURCES", "Both operands are forwarded, and neither is lost in a stall.",
+             two_producers),
+            ("OVERWRITTEN", "A slow reader keeps the value that a later writer replaces.",
+             overwritten_sources),
+            ("CHAINS", "Each instruction of a chain waits for the one before.", chains),
+            ("BRANCHES", "A result that is in flight survives a branch.", across_branches),
+            ("NONE", "Nothing is forwarded from zero, a discard, a store or the other queue.",
+             no_dependences),
+            ("REGISTERS", "Forwarding tells each register from its neighbours.", every_register),
+            ("BLOCK STATE", "Conditions, targets, ra and system registers reach their readers.",
+             block_state),
+            ("FLOAT STATUS", "The rounding mode and the flags keep program order.", float_status)):
+        yield vector(FAMILY, name, summary, cases())

@@ -1,0 +1,60 @@
+"""Instructions to put where they must not run, each with what shows that it did."""
+
+from dataclasses import dataclass
+
+from generators.cases.script import memory
+from generators.common import ram
+
+from .loop import SCRATCH, SECOND, STACK, STALE, State
+from .operands import STD, SYS
+
+
+@dataclass(frozen=True)
+class Effect:
+    """`prepare` runs in each pass before the branch or trap, and `observe` after it, into a4."""
+
+    name: str
+    text: str
+    prepare: str = ""
+    observe: str = ""
+
+
+WATCHING: State = {"a0": SECOND, "s2": ram(SCRATCH), "sp": ram(STACK), memory(64, SCRATCH): STALE}
+OLD, SHOW = "addi s1, 0, ->a7", "addi a7, 0, ->a4"
+PUSHES = "addi s1, 0, ->{0}; addi s1, 16, ->{0}"
+QUEUE = "mul {0}#1, a0, ->a4; add a4, {0}#2, ->a4"
+RESERVED = "sc.d zero, [s2], ->a4"
+EFFECTS = [
+    Effect("ADD", "add a7, a0, ->a7", OLD, SHOW), Effect("MUL", "mul a7, a0, ->a7", OLD, SHOW),
+    Effect("DIVU", "divu a0, a7, ->a7", OLD, SHOW), Effect("LDI", "ldi [s2, 0], ->a7", OLD, SHOW),
+    Effect("DIVU before another", "divu a0, a7, ->a6", OLD, "remu a0, s1, ->a4"),
+    *(Effect(f"{name} to {queue.upper()}", f"{text}, ->{queue}", PUSHES.format(queue),
+             QUEUE.format(queue))
+      for queue, name, text in (("t", "ADDI", "addi a0, 0"), ("u", "ADDI", "addi a0, 0"),
+                                ("t", "DIVU", "divu a0, s1"), ("u", "LDI", "ldi [s2, 0]"))),
+    Effect("SDI", "sdi s1, [s2, 0]", "", "ldi [s2, 0], ->a4"),
+    Effect("SDI over a reservation", "sdi s1, [s2, 1]", "lr.d [s2], ->a7", RESERVED),
+    Effect("LR.D", "lr.d [s2], ->a7", "", RESERVED),
+    Effect("SC.D", "sc.d s1, [s2], ->a7", "lr.d [s2], ->a7", RESERVED),
+    Effect("LD.ADD", "ld.add [s2], s1, ->a7", "", "ldi [s2, 0], ->a4"),
+    Effect("FENTRY", "FENTRY [s0 ~ s1], sp!, 16", "", "addi sp, 0, ->a4"),
+    Effect("SETRET", "setret <tally>, ->ra", "", "addi ra, 0, ->a4"),
+    Effect("SSRSET", f"{SYS}; ssrset s1, 0", "", f"{SYS}; ssrget 0, ->a4"),
+    Effect("FENCE.I", f"{SYS}; fence.i", "lr.d [s2], ->a7", RESERVED),
+    Effect("J", "j <tally>", "", "addi a4, 1, ->a4"),
+    Effect("a DIRECT start", "BSTART.STD DIRECT, <tally>", "", "addi a4, 1, ->a4"),
+    Effect("FDIV", "fdiv.fd a0, zero, ->a7", f"{SYS}; ssrset zero, 0x20; {STD}",
+           f"{SYS}; ssrget 0x20, ->a4; srli a4, 32, ->a4; andi a4, 31, ->a4")]
+# These would trap, or would make the next block trap or go astray.
+COUNT = "addi a4, 1, ->a4"
+UNREACHABLE = [
+    Effect("an illegal word", "0x00007027", "", COUNT), Effect("EBREAK", "ebreak 0", "", COUNT),
+    Effect("a misaligned load", "ldi [a0, 0], ->a7", "", COUNT),
+    Effect("a misaligned store", "sdi a0, [a0, 0]", "", COUNT),
+    Effect("an empty queue entry", "addi u#4, 0, ->a7", "", COUNT),
+    Effect("BSTOP", "BSTOP", "", COUNT), Effect("B.CATR", "B.CATR {trap}", "", COUNT),
+    Effect("SETC.EQ", "setc.eq zero, zero", "", f"BSTART.STD COND, <tally>; {STD}; {COUNT}"),
+    Effect("SETC.TGT", "setc.tgt a0", "", f"BSTART.STD DIRECT, <tally>; {COUNT}"),
+    Effect("BSTART.ICALL", "setc.tgt x2; BSTART.ICALL 4, ->ra", "", "addi ra, 0, ->a4"),
+    Effect("the return address", "setret <there>, ->ra", "setret <tally>, ->ra",
+           f"{COUNT}; BSTART.STD RET")]

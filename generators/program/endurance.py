@@ -1,0 +1,66 @@
+"""More of each thing than a counter, a tag or a ring can hold."""
+
+from collections.abc import Iterator
+
+from generators.cases.script import COMPUTED
+from generators.common import Case, Vector, ram
+
+from .control import CALLS, RETURNS, recursion
+from .loop import FIRST, SCRATCH, SPACE, STEP, program, vector
+from .operands import STD, SYS
+from .traps import REPAIRING
+
+FAMILY = "endurance"
+# Past 8, 12 and 16 bits. The smaller ones tell roughly where a core gives up.
+SHORT, MEDIUM, LONG = 300, 4200, 66000
+
+
+def counted(name: str, count: int, body: str, before: str = "") -> Case:
+    return program(f"{count} {name}", f"""{before}
+        again: BSTART.STD COND, <again>; {body}; subi s1, 1, ->s1; setc.ne s1, zero; {STD}""",
+                   {"s1": count, "s2": ram(SCRATCH), "a0": FIRST, "a1": STEP,
+                    **({"x2": "<there>"} if before else {})}, {"a4": COMPUTED, "s1": 0})
+
+
+def long_blocks() -> Iterator[Case]:
+    for count in (SHORT, MEDIUM, LONG):
+        for name, step in (("pushes to T", "addi t#1, 3, ->t"), ("pushes to U", "addi u#1, 5, ->u"),
+                           ("sums", "addi a4, 7, ->a4"))[:1 if count == LONG else 3]:
+            yield program(f"one block of {count} {name}", f"""{STD}; j <long>; back: {STD}
+                .org ram+{SPACE:#x}; long: BSTART COND, <back>; setc.eq zero, zero
+                addi zero, 1, ->t; addi zero, 2, ->u; .rept {count}; {step}; .endr
+                add t#1, u#1, ->a5; lsrget 0, ->a6; BSTOP""", {"a4": 0},
+                          dict.fromkeys(("a4", "a5", "a6"), COMPUTED))
+
+
+def many_blocks() -> Iterator[Case]:
+    for count in (SHORT, MEDIUM):
+        yield counted("rounds of a sum", count, "add a4, s1, ->a4")
+        yield counted("multiplies and divides", count // 2, "mul a0, s1, ->t; divu t#1, s1, ->t; "
+                      "xor a4, t#1, ->a4")
+        yield counted("reservations", count // 2, "lr.d [s2], ->t; addi t#1, 1, ->t; "
+                      "sc.d t#1, [s2], ->a4")
+    yield counted("blocks, stores, loads and pushes to U", LONG,
+                  "ldi [s2, 0], ->u; add u#1, s1, ->a4; sdi a4, [s2, 0]")
+    yield program(f"{MEDIUM} blocks that each run once", f"""{STD}; .rept {MEDIUM}
+        C.BSTART DIRECT, 8; addi a4, 1, ->a4; C.BSTOP; .endr""", {"a4": 0}, {"a4": MEDIUM})
+    for depth in (SHORT, 1100):
+        yield recursion(f"calls {depth} deep", depth, CALLS["SETRET"], RETURNS["FRET.STK"], 1)
+
+
+def many_traps() -> Iterator[Case]:
+    for count in (5, SHORT, MEDIUM):
+        yield counted("traps that return", count,
+                      "addi s2, 1, ->x0; ldi [x0, 0], ->t; addi x3, 0, ->a4", REPAIRING)
+    yield program(f"{LONG} traps", f"""there: {SYS}; subi s1, 1, ->s1; csel s1, a0, a1, ->t
+        ssrset t#1, 0xf01; ebreak 0; done: {SYS}; ssrget 0xf02, ->a4""",
+                  {"s1": LONG, "a0": "<there>", "a1": "<done>"}, {"s1": 0, "a4": COMPUTED})
+
+
+def vectors() -> Iterator[Vector]:
+    for name, summary, cases in (
+            ("LONG BLOCKS", "A block keeps its state over any number of instructions.",
+             long_blocks),
+            ("MANY BLOCKS", "A core runs any number of blocks, accesses and calls.", many_blocks),
+            ("MANY TRAPS", "A core takes any number of traps.", many_traps)):
+        yield vector(FAMILY, name, summary, cases())

@@ -1,0 +1,60 @@
+"""Seeded loops in which many hazards meet, and whose data steers their branches."""
+
+from collections.abc import Iterator
+from random import Random
+
+from generators.cases.script import COMPUTED, memory
+from generators.common import Case, Vector, ram
+
+from .loop import SCRATCH, repeated, vector
+from .memory import LETTERS, load, store
+from .operands import STD
+
+REGISTERS = ("a0", "a1", "a2", "a3")
+
+
+def source(draw: Random) -> str:
+    return draw.choice((*REGISTERS, "t#1", "t#1", "t#2", "t#4", "u#1", "u#1", "u#3", "a4"))
+
+
+def instruction(draw: Random) -> str:
+    left, right, target = source(draw), source(draw), draw.choice((*REGISTERS, "t", "t", "u"))
+    size = draw.choice(list(LETTERS))
+    offset = draw.randrange(0, 16, size)
+    return draw.choice((
+        *(f"{name} {left}, {right}, ->{target}" for name in ("add", "sub", "xor", "addw", "mul")),
+        f"addi {left}, {draw.randrange(4096)}, ->{target}", f"c.movr {left}, ->{target}",
+        f"srli {left}, {draw.randrange(1, 9)}, ->{target}", f"divu {left}, s1, ->{target}",
+        f"csel {source(draw)}, {left}, {right}, ->{target}", f"add a4, {left}, ->a4",
+        f"add a4, {right}, ->a4", load(size, offset, target, draw.random() < 0.5),
+        load(size, offset, target), store(size, offset, left), store(size, offset, right)))
+
+
+def block(draw: Random, number: int, last: int) -> str:
+    body = [instruction(draw) for _ in range(draw.randrange(1, 7))]
+    target = f"<block{min(number + draw.choice((1, 2, 2, 3)), last)}>"
+    start = draw.choice((STD, "C.BSTART.STD FALL", *[f"BSTART.STD COND, {target}"] * 3,
+                         f"C.BSTART COND, {target}"))
+    if "COND" in start:
+        body.insert(draw.randrange(len(body) + 1), f"setc.ltu {source(draw)}, {source(draw)}")
+    stop = draw.choice(("", "", "", "BSTOP", "C.BSTOP"))
+    return f"block{number}: {start}; {';'.join(body)}; {stop}"
+
+
+def mixture(seed: int) -> Case:
+    draw, count = Random(seed), 10
+    state = {name: draw.getrandbits(64) for name in (*REGISTERS, "a5")}
+    # No value may die away, so each pass stirs a new one into every register.
+    stir = ";".join(f"add {name}, a5, ->{name}; add a4, {name}, ->a4" for name in REGISTERS)
+    return repeated(
+        f"seed {seed}",
+        f"{';'.join(block(draw, number, count) for number in range(count))}; block{count}: {STD}; "
+        f"{stir}",
+        {**state, "s2": ram(SCRATCH), memory(64, SCRATCH): [draw.getrandbits(64)] * 2}, 12,
+        ";".join(f"addi {name}, 0, ->{queue}" for queue in "tu" for name in REGISTERS),
+        expected=dict.fromkeys(REGISTERS, COMPUTED))
+
+
+def vectors() -> Iterator[Vector]:
+    yield vector("dependences", "MIXTURES", "Seeded loops of arithmetic, accesses and branches on "
+                 "a few registers give their results.", map(mixture, range(64)))
