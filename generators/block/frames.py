@@ -3,10 +3,11 @@
 from dataclasses import dataclass, replace
 from itertools import chain
 
-from generators.cases.reasons import ILLEGAL, MISALIGNED, ODD_TARGET, PAGE, PAGE_FAULT
-from generators.cases.script import memory
+from generators.cases.reasons import ILLEGAL, MISALIGNED, ODD_TARGET, PAGE
+from generators.cases.script import HANDLER, memory, write
 from generators.common import Case, Value, ram
 from generators.isa.forms import A0, RA, REGISTER_NAMES, S0, S1, S2, X3
+from generators.isa.system_registers import EVBASE
 from generators.machine.commands import frame_registers
 
 from .forms import raw
@@ -134,6 +135,15 @@ def misaligned(mnemonic: str) -> Cases:
 
 
 def restarted(mnemonic: str) -> Cases:
+    frame = Frame(mnemonic, top=TOP + 4)
+    script = frame.prepared().given({"x1": ram(HANDLER + 0x100)}).handled()
+    address = script.tpc
+    script.trap(str(frame), MISALIGNED, TOP - 4, effects=True).do(SYS, write("x1", EVBASE))
+    script.handler = HANDLER + 0x100
+    yield script.jump("acre 0", address).trap(str(frame), MISALIGNED, TOP - 4).want(
+        sp=frame.pointers[1]).case("a misaligned slot faults again")
+    if mnemonic in ("FENTRY", "FRET.RA"):
+        return
     frame = Frame(mnemonic)
     script = frame.loaded().ending_at(TOP - 8).handled()
     address = script.tpc
@@ -168,10 +178,11 @@ point.add("FRET-STK-RANGE-001", "fault", "The range of FRET.STK must begin at ra
           (frame.case() if frame.first == RA else frame.refused()
            for frame in (Frame("FRET.STK", first, X3, 0x100) for first in range(A0, X3 + 1))),
           "FRET.STK")
-for name, number in (("FEXIT", "001"), ("FRET.STK", "003")):
-    point.add(f"{stem(name)}-RESTART-{number}", "fault",
-              f"After a page fault, {name} runs again without moving sp twice.",
-              restarted(name), name, PAGE_FAULT)
+for name, identifier in (("FENTRY", "KIT-FENTRY-RESTART"), ("FEXIT", "FEXIT-RESTART-001"),
+                         ("FRET.RA", "KIT-FRET-RA-RESTART"), ("FRET.STK", "FRET-STK-RESTART-003")):
+    point.add(identifier, "fault",
+              f"After a fault, {name} runs again without moving sp twice.",
+              restarted(name), name)
 
 
 @point("FRET-RA-TARGET-001", "execution",

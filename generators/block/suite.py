@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from generators.common import Omitted, Vector
 
-from . import (bindings, bulk_memory, commits, control, errata, frames, gmov, header, indexed,
-               matrices, post_operands, post_process, prefetch, queues, shared, shared_matrices,
-               stray_bits, tile_starts, transfers)
+from . import (bindings, bulk_memory, commits, control, errata, fields, frames, gmov, header,
+               indexed, matrices, post_operands, post_process, prefetch, queues, shared,
+               shared_matrices, stray_bits, tile_starts, transfers)
 from .points import compile_checks
 
 UNITS = {
@@ -24,7 +24,8 @@ UNITS = {
 
 
 def generate() -> Iterator[Vector | Omitted]:
-    for module in (bindings, bulk_memory, commits, control, errata, frames, gmov, header, indexed,
+    for module in (bindings, bulk_memory, commits, control, errata, fields, frames, gmov, header,
+                   indexed,
                    matrices, post_operands, post_process, prefetch, queues, shared,
                    shared_matrices, stray_bits, tile_starts, transfers):
         yield from module.point.vectors

@@ -64,8 +64,8 @@ def enter_trap(machine: State, trap: Trap) -> None:
             is_rolled_back)
     if machine.block and machine.takes("trap-suspends-block"):
         machine.block = None
-    if machine.unfinished and machine.takes("trap-suspends-frame"):
-        machine.unfinished = {}
+    if "FRAME" in machine.unfinished and machine.takes("trap-suspends-frame"):
+        del machine.unfinished["FRAME"]
     machine.system[CORE_STATE] += ring - source
     machine.next_tpc = machine.system.get(ring << 12 | EVBASE) or machine.trap_argument
 

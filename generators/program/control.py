@@ -180,8 +180,8 @@ def calls() -> Iterator[Case]:
 def jump_tables() -> Iterator[Case]:
     arms = ";".join(f"arm{arm}: BSTART.STD DIRECT, <tally>; addi zero, {arm + 1}, ->a4"
                     for arm in range(4))
-    state = {"s2": ram(TABLE), "s8": 0xE4_1B_FA_05_00,
-             memory(64, TABLE): [f"<arm{arm}>" for arm in range(4)]}
+    state: State = {"s2": ram(TABLE), "s8": 0xE4_1B_FA_05_00,
+                    memory(64, TABLE): [f"<arm{arm}>" for arm in range(4)]}
     for name, text in {"JR": "jr t#1, 0", "IND": "setc.tgt t#1; BSTART.STD IND",
                        "a new target": "BSTART.STD DIRECT, <arm0>; c.setc.tgt t#1",
                        "ICALL": "c.setc.tgt t#1; BSTART.ICALL 4, ->ra"}.items():

@@ -7,7 +7,7 @@ from generators.cases.script import COMPUTED, NEW
 from generators.common import Case, Vector, ram
 from generators.isa.forms import REGISTER_NAMES
 
-from .loop import SCRATCH, SECOND, STACK, STALE, TABLE, idle, program, repeated, vector
+from .loop import SCRATCH, SECOND, STACK, STALE, TABLE, State, idle, program, repeated, vector
 from .operands import (ADDRESS_PRODUCERS, BRANCH, DATA, FRAME, FURTHER_CONSUMERS, JUMP,
                        MAIN_CONSUMERS, MAIN_PRODUCERS, OTHER_CONSUMERS, OTHER_PRODUCERS, PATHS, STD,
                        SYS, TARGET, Consumer, Producer)
@@ -18,7 +18,7 @@ ADD, MUL, DIVU, LDI, _ = MAIN_PRODUCERS
 # Writers that need no preparation, from the fastest to the slowest. Each gives its own value.
 WRITERS = {"ADD": "add a0, a6, ->{}", "LDI": "ldi [s2, 0], ->{}", "MUL": "mul a0, a6, ->{}",
            "DIVU": "divu a0, a3, ->{}"}
-WRITING = {**DATA, "a3": 3, "s2": ram(SCRATCH)}
+WRITING: State = {**DATA, "a3": 3, "s2": ram(SCRATCH)}
 REFRESH = f"{STD}; sdi a0, [s2, 0]; add a0, a1, ->a0; {idle(2)}"
 
 
@@ -122,7 +122,8 @@ def chains() -> Iterator[Case]:
             pair = f"{links[first]}; {links[second]};".format(source, target)
             yield repeated(f"{first} and {second} in turn through {target}", f"""{REFRESH}
                 addi a0, 0, ->{target}; {pair * 4} addi {source}, 0, ->a4""", WRITING)
-    ring = {f"mem64@{ram(TABLE)}": [ram(TABLE + 8 * (entry * 5 + 3) % 64) for entry in range(8)]}
+    ring: State = {f"mem64@{ram(TABLE)}": [ram(TABLE + 8 * (entry * 5 + 3) % 64)
+                                           for entry in range(8)]}
     for source, target in (("a4", "a4"), ("t#1", "t"), ("u#1", "u")):
         yield repeated(f"LDI follows pointers through {target}", f"""{STD}; addi a4, 0, ->{target}
             {f"ldi [{source}, 0], ->{target};" * 5} addi {source}, 0, ->a4""",
@@ -187,7 +188,7 @@ def every_register() -> Iterator[Case]:
 
 def block_state() -> Iterator[Case]:
     endings = {"BSTOP": "BSTOP", "C.BSTOP": "C.BSTOP", "L.BSTOP": "L.BSTOP", "the next start": ""}
-    both = {**TARGET, "sp": ram(STACK)}
+    both: State = {**TARGET, "sp": ram(STACK)}
     pick = f"{STD}; andi s1, 2, ->x1; csel x1, a0, a5, ->a7"
     for distance in range(1, 6):
         gap, at = idle(distance - 1), f"at distance {distance}"

@@ -30,7 +30,7 @@ def program(name: str, source: str, state: State, expected: State | None = None,
     def resolved(value: Value) -> Value:
         if isinstance(value, list):
             return list(map(resolved, value))
-        return ram(layout.labels[value[1:-1]]) if str(value)[0] == "<" else value
+        return ram(layout.labels[str(value)[1:-1]]) if str(value)[0] == "<" else value
 
     given = set_state({key: resolved(value) for key, value in state.items()})
     end = Relocated(DEFAULT, [given])

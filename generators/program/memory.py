@@ -142,7 +142,7 @@ def reservations() -> Iterator[Case]:
         "SC.D": "sc.d a0, [s2], ->a6", "SC.D of another line": "sc.d a0, [s3], ->a6",
         "FENCE.I": f"{SYS}; fence.i", "a branch": f"j <on>; sdi a0, [s2, 0]; on: {STD}",
         "FENTRY over the line": "addi s2, 16, ->sp; FENTRY [a0 ~ a0], sp!, 8"}
-    state = {**WINDOW, "s3": ram(SCRATCH + 0x80)}
+    state: State = {**WINDOW, "s3": ram(SCRATCH + 0x80)}
     for (name, text), distance in product(between.items(), (1, 2, 3)):
         yield repeated(f"LR.D, {name}, and SC.D at distance {distance}", f"""{FRESH}
             lr.d [s2], ->a5; {text}; {idle(distance - 1)}; sc.d a1, [s2], ->a4; ldi [s2, 0], ->a5
@@ -171,12 +171,12 @@ def other_accesses() -> Iterator[Case]:
                        {**WINDOW, "a3": 7, "s3": ram(SCRATCH + 0x80), "x0": ram(STACK)}, passes=3)
 
 
-def rewritten(name: str, body: str, old: str, new: str) -> Case:
-    """Each pass swaps two instructions of one length at `patch`, by halfwords, with FENCE.I."""
+def rewritten(name: str, body: str, old: str, new: str, fence: str = "fence.i") -> Case:
+    """Each pass swaps two instructions of one length at `patch`, by halfwords."""
     (first, length), (second, _) = assemble(old), assemble(new)
     stores = ";".join(f"srli a0, {8 * offset}, ->t; {store(2, offset, 't#1')}"
                       for offset in range(0, length, 2))
-    return repeated(name, body.format(rewrite=f"{SYS}; xor a0, a1, ->a0; {stores}; fence.i",
+    return repeated(name, body.format(rewrite=f"{SYS}; xor a0, a1, ->a0; {stores}; {fence}",
                                       patch=f"patch: {old}"),
                     {"a0": first, "a1": first ^ second, "s2": "<patch>"}, passes=6)
 
@@ -189,6 +189,8 @@ def rewritten_code() -> Iterator[Case]:
         for distance in (1, 2, 3, 4, 6, 20):
             yield rewritten(f"{name}, {distance} after the fence",
                             f"{{rewrite}}; {idle(distance - 1)}; {{patch}}", old, new)
+        yield rewritten(f"{name}, after FENCE.D of fetches", "{rewrite}; {patch}", old, new,
+                        "fence.d 15, 15")
         yield rewritten(f"{name}, before the store", f"{STD}; {{patch}}; {{rewrite}}", old, new)
         yield rewritten(f"{name}, behind a jump",
                         f"{{rewrite}}; j <patch>; {idle(20)}; {{patch}}", old, new)

@@ -70,15 +70,15 @@ OTHER_PRODUCERS = [
     Producer("SWAPD", "swapd [s2], a3, ->{to}", IN_MEMORY, {**AT_SCRATCH, "a3": SECOND}),
     Producer("HL.QPOP", "hl.qpop s2, ->{to}, a2", "hl.qmt.i s2, a3, ->a2; hl.qpush s2, a0, ->a2",
              {**AT_SCRATCH, "a3": 2}),
-    *(Producer(name, text, prepare, state, gives_a0=False) for name, text, prepare, state in (
-        ("LUI", "lui -0x12345, ->{to}", "", AT_SCRATCH), ("C.MOVI", "c.movi -7, ->{to}", "", {}),
-        ("ADDW", "addw a0, a0, ->{to}", "", {}), ("CMP.LTU", "cmp.ltu zero, a0, ->{to}", "", {}),
-        ("LBI", "lbi [s2, 1], ->{to}", IN_MEMORY, AT_SCRATCH),
-        ("LHI", "lhi [s2, 1], ->{to}", IN_MEMORY, AT_SCRATCH),
-        ("LWUI", "lwui [s2, 1], ->{to}", IN_MEMORY, AT_SCRATCH),
-        ("SC.D", "sc.d a0, [s2], ->{to}", "lr.d [s2], ->a2", AT_SCRATCH),
-        ("LSRGET", "lsrget 2, ->{to}", "", {}), ("FDIV", "fdiv.fd a0, a1, ->{to}", "", {}),
-        ("FADD", "fadd.fd a0, a1, ->{to}", "", {})))]
+    *(Producer(name, text, prepare, AT_SCRATCH, gives_a0=False) for name, text, prepare in (
+        ("LUI", "lui -0x12345, ->{to}", ""), ("C.MOVI", "c.movi -7, ->{to}", ""),
+        ("ADDW", "addw a0, a0, ->{to}", ""), ("CMP.LTU", "cmp.ltu zero, a0, ->{to}", ""),
+        ("LBI", "lbi [s2, 1], ->{to}", IN_MEMORY),
+        ("LHI", "lhi [s2, 1], ->{to}", IN_MEMORY),
+        ("LWUI", "lwui [s2, 1], ->{to}", IN_MEMORY),
+        ("SC.D", "sc.d a0, [s2], ->{to}", "lr.d [s2], ->a2"),
+        ("LSRGET", "lsrget 2, ->{to}", ""), ("FDIV", "fdiv.fd a0, a1, ->{to}", ""),
+        ("FADD", "fadd.fd a0, a1, ->{to}", "")))]
 # These give an address.
 ADDRESS_PRODUCERS = [
     Producer("ADDTPC", "addtpc 1, ->{to}", gives_a0=False),
@@ -137,6 +137,8 @@ OTHER_CONSUMERS = [
     Consumer("FENTRY sp", "FENTRY [a6 ~ a6], sp!, 8", ADDRESS, reaches_queues=False, register="sp"),
     Consumer("FEXIT sp", "FEXIT [a4 ~ a4], sp!, 8", ADDRESS, reaches_queues=False, register="sp")]
 COPY: State = {**ADDRESS, "a6": 8, "s3": ram(TABLE + 8 * PASSES + 8)}
+LENGTH: State = {**INDEX, "a6": ram(TABLE + 16)}
+FILL: State = {**KEPT, "a6": 5}
 FURTHER_CONSUMERS = [
     computing("MADD addend", "madd a6, a6, {of}"), computing("FADD left", "fadd.fd {of}, a1"),
     computing("FMADD addend", "fmadd.fd a1, a6, {of}"),
@@ -152,5 +154,5 @@ FURTHER_CONSUMERS = [
     *(Consumer(name, text, state, finish=READ_BACK, reaches_queues=False) for name, text, state in (
         ("MCOPY target", "MCOPY [{of}, s3, a6]", COPY), ("MCOPY source", "MCOPY [s3, {of}, a6]",
                                                          COPY),
-        ("MCOPY length", "MCOPY [s3, a6, {of}]", {**INDEX, "a6": ram(TABLE + 16)}),
-        ("MSET value", "MSET [s3, {of}, a6]", {**KEPT, "a6": 5})))]
+        ("MCOPY length", "MCOPY [s3, a6, {of}]", LENGTH),
+        ("MSET value", "MSET [s3, {of}, a6]", FILL)))]

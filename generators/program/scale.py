@@ -6,7 +6,7 @@ from generators.cases.script import COMPUTED, memory
 from generators.common import Case, Vector, ram
 
 from .control import aliased_code, mark
-from .loop import FIRST, SECOND, SPACE, STEP, program, repeated, vector
+from .loop import FIRST, SECOND, SPACE, STEP, State, program, repeated, vector
 from .memory import FRESH, VALUES, aliases, strided
 from .operands import STD, SYS
 
@@ -18,7 +18,7 @@ PLACES = (0x4000, 0xFF00, 0x50000, MIB - 0x100, MIB, 16 * MIB, TOP - 0x100)
 
 def far_data() -> Iterator[Case]:
     for place in PLACES:
-        state = {**VALUES, "s2": ram(place), "s3": ram(0x800), "a3": place - 0x800}
+        state: State = {**VALUES, "s2": ram(place), "s3": ram(0x800), "a3": place - 0x800}
         for name, text in {
                 "by its base": "sdi a0, [s2, 0]; sbi a1, [s2, 9]; ldi [s2, 0], ->a4",
                 "by an index": "sdi a0, [s2, 0]; ld [s3, a3], ->a4",

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from itertools import product
 
-from generators.cases.script import COMPUTED
+from generators.cases.script import COMPUTED, NOTHING
 from generators.common import Case, Vector, ram
+from generators.isa.syntax import assemble
 
 from .control import FAMILY
 from .effects import EFFECTS, UNREACHABLE, WATCHING
 from .loop import SCRATCH, State, idle, repeated, vector
-from .operands import STD, SYS
+from .operands import BRANCH, PATHS, STD, SYS
 
 VECTORED = f"{SYS}; ssrset x2, 0xf01"
 TRAPS = {"a misaligned load": "ldi [x0, 0], ->a7", "a misaligned store": "sdi s1, [x0, 0]",
@@ -76,10 +77,34 @@ def resumed() -> Iterator[Case]:
                        {**ASTRAY, "a5": "<tally>"}, 6, REPAIRING, expected={"x3": COMPUTED})
 
 
+def replaced() -> Iterator[Case]:
+    """The handler overwrites the word that trapped, to show what is left of its block."""
+    patching = f"there: {SYS}; shi a0, [a5, 0]; shi a1, [a5, 1]; fence.i; acre 0; _start: {VECTORED}"
+    for name, (before, refused, after) in {
+            "a refused SETC does not use up its block's": (BRANCH, "setc.eq u#4, zero",
+                                                           "setc.eq zero, zero"),
+            "a second SETC leaves the first": (f"{BRANCH}; setc.ne zero, zero",
+                                               "setc.eq zero, zero", ""),
+            "a refused C.SETC.TGT does not use up its block's": (BRANCH,
+                                                                 "c.setc.tgt u#4; c.movi 0, ->t",
+                                                                 "c.setc.tgt a6; "
+                                                                 "setc.eq zero, zero"),
+            "a second C.SETC.TGT leaves the first": (f"{BRANCH}; c.setc.tgt a6", "c.setc.tgt a5; "
+                                                     "c.movi 0, ->t", "setc.eq zero, zero"),
+            "a refused SETC.TGT leaves the target": (BRANCH, "setc.tgt u#4", "setc.eq zero, zero"),
+            "a second B.CATR leaves the first": (f"{STD}; B.CATR {{aq}}", "B.CATR {rl}",
+                                                 "lsrget 2, ->a4")}.items():
+        word = assemble(NOTHING)[0]
+        yield repeated(name, f"{before}; refused: {refused}; {after}; {PATHS}",
+                       {"a0": word, "a1": word >> 16, "a5": "<refused>", "a6": "<tally>",
+                        "x2": "<there>"}, 2, patching)
+
+
 def vectors() -> Iterator[Vector]:
     for name, summary, cases in (
             ("AFTER A TRAP", "What follows an instruction that traps has no effect.", younger),
             ("BEFORE A TRAP", "What is in flight when a later instruction traps is done.", older),
             ("TWO TRAPS", "The handler is told of the oldest fault.", reports),
-            ("RESUMED", "After ACRE, nothing has been skipped or done twice.", resumed)):
+            ("RESUMED", "After ACRE, nothing has been skipped or done twice.", resumed),
+            ("REFUSED", "An instruction that traps leaves its block as it was.", replaced)):
         yield vector(FAMILY, name, summary, cases())

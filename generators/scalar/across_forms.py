@@ -288,7 +288,8 @@ def vectors() -> Iterator[Vector | Omitted]:
     yield from system_points()
     yield shared_encodings()
     yield Omitted("scalar", "PTO-AVS-SYS-FENCE-D-VISIBLE-001",
-                  "It is about when stores reach instruction fetch, and a step fetches nothing.")
+                  "It is about when stores reach instruction fetch, which only a "
+                  "program shows: KIT-PROGRAM-MEMORY-REWRITTEN-CODE.")
     for unit in UNITS:
         yield Omitted("scalar", f"PTO-AVS-SCALAR-MODEL-{unit}-STATIC-001",
                       "It checks only that a unit of the ASL compiles.")

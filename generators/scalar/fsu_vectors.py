@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice
 
-from generators.common import Case, Value, Vector
-from generators.isa.forms import SOURCE_NAMES, T1, TO_T, TO_U, U1
+from generators.common import Case, Value, Vector, raw_word
+from generators.isa.forms import FORMS, SOURCE_NAMES, T1, TO_T, TO_U, U1, form_of
 from generators.machine.floating import FIXED_MODES, FLOAT_CARRIERS, ROUNDED, FloatResult
 from generators.machine.numeric.formats import FLOATS, INTEGERS, Integer
 from generators.numeric.samples import conversion_inputs, nearest, specials
@@ -170,7 +170,16 @@ def reserved_types(mnemonic: str) -> Iterator[Case]:
         forms |= {f"DstType {code}": Form(mnemonic, code % 2, code) for code in range(15, 32)}
     for name, form in forms.items():
         yield rejected(name, form.word(OPERANDS[:legal.arity], RESULT), operands)
+    yield from stray_bits(mnemonic)
     yield replace(next(execution(mnemonic)), name="an assigned type does not trap")
+
+
+def stray_bits(mnemonic: str) -> Iterator[Case]:
+    form = FORMS[mnemonic]
+    word = form.word(RESULT, *OPERANDS[:1])
+    for bit in range(7, 32):
+        if form.mask >> bit & 1 and not form_of(word ^ 1 << bit, 4):
+            yield rejected(f"bit {bit} inverted", raw_word(word ^ 1 << bit, 4), [1])
 
 
 def boundaries(mnemonic: str) -> Iterator[Case]:
@@ -242,7 +251,8 @@ POINTS: list[tuple[str, str, Callable[[str], Iterator[Case]], str]] = [
      "{} reads all its sources before it writes a destination that is one of them."),
     ("FSU-{}-TYPE", "boundary", assigned_types,
      "{} accepts every assigned type, and ignores the upper half of a 32-bit source."),
-    ("FSU-{}-RSVD", "fault", reserved_types, "{} with a reserved type traps and has no effect."),
+    ("FSU-{}-RSVD", "fault", reserved_types,
+     "{} with a reserved type or a stray bit traps and has no effect."),
     ("FSU-{}-BOUND", "boundary", boundaries,
      "{} gives the profile's result and flags for special and extreme operands."),
     ("FSU-{}-FLAGS", "state-transition", sticky_flags,

@@ -15,8 +15,6 @@ from .setup import USUAL_REGISTERS, Setup
 
 ILLEGAL = "illegal-instruction"
 QUEUES = {"t": TO_T, "u": TO_U}
-# Beside MIN and MAX, this major opcode has floating-point forms, which forms.txt leaves out.
-FLOAT_OPCODE = 0x5B
 STRIDE = 16
 # Each entry of the two queues gets its own multiple of STRIDE added to s8.
 FILL_QUEUES = [op("ADDI", left=S8, imm=STRIDE * (selector - T1),
@@ -190,20 +188,13 @@ def reserved_values(setup: Setup) -> Iterator[Case]:
                               fault=ILLEGAL).case()
 
 
-def is_form(word: int, length: int) -> bool:
-    if length == 4 and word & 0x7F == FLOAT_OPCODE and word >> 12 & 7 not in (4, 5):
-        return True
-    return form_of(word, length) is not None
-
-
 def wrong_fixed_bits(setup: Setup) -> Iterator[Case]:
-    """Each fixed bit above the major opcode whose inversion gives no other form. Commands differ
-    from all of these in the major opcode."""
+    """Each fixed bit above the major opcode whose inversion gives no other form."""
     form, word = setup.form, setup.instruction().word
     places = {2: range(6, 16), 4: range(7, 32), 6: [*range(4, 16), *range(23, 48)]}[form.length]
     for place in places:
         wrong = word ^ 1 << place
-        if form.mask >> place & 1 and not is_form(wrong, form.length):
+        if form.mask >> place & 1 and not form_of(wrong, form.length):
             program = setup.program().do(*setup.opening, *setup.implied_push)
             yield program.trap(raw_word(wrong, form.length), ILLEGAL).case(
                 f"bit {place} inverted")

@@ -36,10 +36,11 @@ def value_of(word: Word) -> Value:
 class Program(Script):
     def __init__(self, registers: Mapping[int, Word] | None = None,
                  data: Mapping[int, Word] | None = None) -> None:
-        """`data` gives doublewords by offset in RAM. Those past the data area are left out."""
+        """`data` gives doublewords by offset in RAM. Those outside the data area are left out."""
         super().__init__()
         self.registers = dict(registers or {})
-        self.data = {offset: word for offset, word in (data or {}).items() if offset < DATA_END}
+        self.data = {offset: word for offset, word in (data or {}).items()
+                     if 0 <= offset < DATA_END}
         self.start: Word = Ram(CODE)
         self.length = 0
         self.watched: set[int] = set()

@@ -135,7 +135,7 @@ def transfer_points(subject: Subject) -> list[tuple[str, str, str, list[Case]]]:
         ("UNKNOWN", "fault", "traps on an address that names no register",
          list(transfers.unknown(form))),
         ("RING", "fault", "reaches the context registers from ring 0 only",
-         list(transfers.outer_rings(form)))]
+         [*transfers.outer_rings(form), *transfers.refused_transfers(form)])]
 
 
 def own_points(subject: Subject) -> list[tuple[str, str, str, list[Case]]]:

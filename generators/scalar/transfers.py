@@ -130,6 +130,18 @@ def outer_rings(form: Form) -> Iterator[Case]:
         yield in_ring(allowed, ring).case()
 
 
+def refused_transfers(form: Form) -> Iterator[Case]:
+    """Ring 1 is refused, and asks ring 0 to show that ETEMP and the queues are as they were."""
+    setup = bare(form, "", ETEMP)
+    chosen = dict.fromkeys(form.destinations, TO_T)
+    program = setup.program(chosen).do(SYSTEM_BLOCK, write(A6, ETEMP)).handled(1)
+    program.registers[A6] = OLD
+    program.do(SYSTEM_BLOCK, *operands.MARK_QUEUES).trap(setup.instruction(chosen),
+                                                         operands.ILLEGAL)
+    program.do(SYSTEM_BLOCK, *operands.READ_NEWEST).trap(op("ACRC"), "service-request")
+    yield program.do(SYSTEM_BLOCK, read(ETEMP, A7)).case("a refusal changes nothing")
+
+
 def pushed_after(form: Form, address: int) -> Case:
     setup = stored(form, address)
     return setup.attempt(before=operands.MARK_QUEUES, after=[move(T1, A7), move(T2, SP)]).case(

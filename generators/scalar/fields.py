@@ -1,0 +1,110 @@
+"""Every value of each small field, and the ends of the data area."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from generators.common import Case, Vector
+from generators.isa.forms import (A6, A7, DESTINATION_FIELDS, DISCARDS, QUEUE_SOURCES, S0, S1, S2,
+                                  SOURCE_FIELDS, SP, T1, Form, family, op)
+from generators.isa.system_registers import CORE_STATE, FLAGS_SHIFT
+from generators.isa.traits import access_of, atomic_of, condition_of
+
+from . import agu, amo, bru, operands
+from .across_forms import sample
+from .alu import COMPUTING
+from .alu_setups import value
+from .commands import NEXT, SYSTEM_BLOCK
+from .points import dashed, vector
+from .program import DATA_END, Ram
+from .setup import USUAL_REGISTERS, Setup, cases_of
+from .transfers import read, write
+
+SMALL = 128
+FORMS = [form for name in ("AGU", "ALU", "AMO", "BRU", "SYS") for form in family(name)]
+
+
+def with_field(form: Form, field: str, number: int) -> Iterator[Setup]:
+    """Operands on which a neighbouring value of the field would give another result."""
+    name = f"{field} {number}"
+    if field == "ignored":
+        yield sample(form).varied(name, ignored=number)
+    elif form.family == "AGU":
+        offset = {"index": 3, "shift": number} if field == "shift" else {"imm": number}
+        yield agu.reaching(form, name, **offset)
+    elif condition_of(form):
+        right = {"imm": 1, "shift": number} if field == "shift" else {"imm": number}
+        yield from bru.outcomes(form, f"{name} is ", **right)
+    elif form.stem == "SETRET":
+        yield bru.pc_relative(form, name, number)
+    else:
+        wide = {source: value("pq"[place % 2]) for place, source in enumerate(form.sources)}
+        yield sample(form).varied(name, **wide, **{field: number})
+
+
+def small_fields(form: Form) -> list[str]:
+    """Other vectors have each modifier, ordering bit and level, and the fields of AMO and SYS."""
+    return [field for field in form.pieces if form.family not in ("AMO", "SYS")
+            and field not in (*SOURCE_FIELDS, *DESTINATION_FIELDS, "modifier", "level")
+            and 2 < len(form.values(field)) <= SMALL]
+
+
+def edges(form: Form) -> Iterator[Setup]:
+    if form.family == "AMO":
+        size = atomic_of(form)[1]
+        yield from (amo.at(form, name, address) for name, address in (
+            ("at address 0", 0), ("below the code", DATA_END - size)) if size < 64 or not address)
+    elif form.family == "AGU" and (access := access_of(form)).elements:
+        size = max(access.size * access.elements, 4 * access.pc_relative)
+        yield agu.reaching(form, "at address 0", 0)
+        yield agu.reaching(form, "below the code", DATA_END - size)
+
+
+def register_codes(form: Form, field: str) -> Iterator[Case]:
+    setup = sample(form)
+    taken = {*setup.registers, *setup.selectors({}).values(), *(
+        USUAL_REGISTERS[name] for name in setup.operands if name in SOURCE_FIELDS)}
+    for code in sorted(set(range(1, T1)) - (taken - {USUAL_REGISTERS[field]})):
+        yield setup.attempt({field: code}).case(f"{form.mnemonic} {field} {code}")
+    others = (operands.queue_sources(setup, QUEUE_SOURCES) if field in SOURCE_FIELDS
+              else operands.discards(setup, DISCARDS))
+    yield from (replace(case, name=f"{form.mnemonic} {case.name}") for case in others
+                if case.name.startswith(f"{field} "))
+
+
+def register_fields(name: str) -> Vector:
+    """Forms that have a register field at the same bits share its decoder, so one stands for all."""
+    places = {(form.length, field, str(form.pieces[field])): (form, field)
+              for form in family(name) for field in (*form.sources, *form.destinations)
+              if "ADDTPC" not in form.name and form.name != "C.MOVI"}
+    return vector(f"KIT-SCALAR-{name}-REGISTER-CODES", "boundary",
+                  f"Each register field of the {name} forms takes every code.",
+                  list(dict.fromkeys(form for form, _ in places.values())),
+                  (case for place in places.values() for case in register_codes(*place)), name)
+
+
+def without_side_effects(form: Form) -> Case:
+    setup = sample(form)
+    return replace(
+        setup, name=form.mnemonic,
+        registers={SP: 0x15 << FLAGS_SHIFT, A6: Ram(amo.SPARE_LINE), A7: 7},
+        opening=[SYSTEM_BLOCK, write(SP, CORE_STATE), amo.RESERVE],
+        closing=[read(CORE_STATE, S0), op("BXU", left=S0, first=FLAGS_SHIFT, size=7, dst=S0),
+                 op("LSRGET", imm=0, dst=S1), op("LSRGET", imm=2, dst=S2), NEXT,
+                 amo.TEST_RESERVATION]).case()
+
+
+def vectors() -> Iterator[Vector]:
+    for form in FORMS:
+        if setups := [setup for field in small_fields(form) for number in form.values(field)
+                      for setup in with_field(form, field, number)]:
+            yield vector(f"KIT-SCALAR-{dashed(form)}-FIELDS", "boundary",
+                         f"{form.mnemonic} takes every value of each small field.", [form],
+                         cases_of(setups))
+    for name in ("AGU", "AMO"):
+        yield vector(f"KIT-SCALAR-{name}-EDGES", "boundary", f"Each {name} form reaches the first "
+                     "and the last bytes of the data area.", family(name),
+                     [replace(setup, name=f"{form.mnemonic} {setup.name}").case()
+                      for form in family(name) for setup in edges(form)], name)
+    yield from map(register_fields, ("AGU", "ALU", "AMO", "BRU"))
+    yield vector("KIT-SCALAR-ALU-SIDE-EFFECTS", "execution", "No ALU form changes the block, the "
+                 "flags or a reservation.", COMPUTING, map(without_side_effects, COMPUTING), "ALU")
