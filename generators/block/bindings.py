@@ -51,7 +51,7 @@ def local_size(size: int, mask: str = PE0) -> Cases:
 
 
 def shared_size(size: int) -> Cases:
-    script = Script() if size < 256 * KIB else Script().bounded(TILE_FILE)
+    script = Script()
     script.commit(filling(script, size, PE0, number=3))
     script.commit(Block("TSTORE.SPART", "U64", bindings=[Shared(3, mask=PE0)],
                         registers=script.output(WORD)))
@@ -187,11 +187,11 @@ def shared_encoding() -> Cases:
 @point("B-IOT-CAPACITY-003", "boundary", "Four PEs with 64 KiB each fill the tile file.")
 def local_capacity() -> Cases:
     def full() -> Script:
-        script = Script().bounded(TILE_FILE)
+        script = Script()
         return script.commit(filling(script, 64 * KIB, "1111"))
 
     yield full().holds("T#1", WORD).case("it fits")
-    script = full()
+    script = full().bounded(TILE_FILE)
     yield script.refuse(filling(script, 128, PE0), ALLOCATION).case("nothing more does")
 
 
@@ -199,12 +199,12 @@ def local_capacity() -> Cases:
        "A Shared tile takes its size once for each PE, out of 256 KiB.", "B.IOS")
 def shared_capacity() -> Cases:
     for size, mask in product((64, 128, 256), ("1000", "1100", "1110", "1111")):
-        script = Script().bounded(TILE_FILE)
+        script = Script()
         load = filling(script, size * KIB, mask, number=3)
         if size * mask.count("1") <= 256:
             script.commit(load).shared_holds(3, WORD, mask)
         else:
-            script.refuse(load).peek({"shared.allocated@3": 0})
+            script.bounded(TILE_FILE).refuse(load).peek({"shared.allocated@3": 0})
         yield script.case(f"{size} KiB for {mask}")
 
 

@@ -6,6 +6,8 @@ from generators.cases.reasons import ADDRESS_ZERO, MISALIGNED, PAGE
 from generators.cases.script import STOP
 from generators.common import ram
 from generators.machine.tile.block import Block, Local, Shared
+from generators.tile.call import Pointer, succeeds
+from generators.tile.operations import example
 
 from .points import Cases, Points
 from .script import Script
@@ -45,13 +47,18 @@ def footprint(name: str, stride: int, last: int, data_type: str = "U16", width: 
        "TPREFETCH touches each PE's rows, by its own base and its stride in elements.")
 def tprefetch_footprint() -> Cases:
     yield prefetched().case("no tile or byte changes")
+    for data_type, base in (("U16", 0x101), ("FP32", 0x102)):
+        script = Script()
+        yield script.refuse(prefetch(script, [base], [2], data_type), MISALIGNED, base).case(
+            f"it begins at PE0's base, in elements of {data_type}")
     yield from footprint("the last element", 8, 18)
 
 
 point.add("TPREFETCH-PACKED-001", "execution",
           "A four-bit TPREFETCH touches a byte for two elements.",
-          footprint("the last byte", 8, 5, "U4X2", 4),
-          inner="A prefetch shows only in where it faults, and a byte is never misaligned.")
+          [*footprint("the last byte", 8, 5, "U4X2", 4),
+           succeeds("no byte is misaligned",
+                    replace(example("TPREFETCH", "U4X2"), scalars=[Pointer(1), 3]))])
 
 
 @point("TPREFETCH-FAULT-001", "fault", "A fault of any PE traps the whole TPREFETCH.")
@@ -70,6 +77,8 @@ def prefetch_faults() -> Cases:
        "Without B.IOR, TPREFETCH steps by LB2 from address 0. A zero stride repeats the row.")
 def prefetch_defaults() -> Cases:
     yield Script().bounded(ADDRESS_ZERO).commit(Block("TPREFETCH", "U16")).case("an empty header")
+    yield Script(a0=ram(0x101)).refuse(Block("TPREFETCH", "U16", registers=["a0"]), MISALIGNED,
+                                       0x101).case("without dimensions it touches an element")
     block = Block("TPREFETCH", "U16", (1, 2, 8))
     yield Script().bounded(ADDRESS_ZERO).given({"memory.limit": 18}).commit(block).case("LB2 fits")
     script = Script().bounded(ADDRESS_ZERO).given({"memory.limit": 16}).refuse(block, PAGE)

@@ -11,12 +11,13 @@ from generators.isa.syntax import raw
 from generators.isa.tile_names import DATA_TYPES, NO_TYPE, OPERATIONS
 from generators.machine.tile.block import Attributes, Block, Local, bind
 from generators.machine.tile.data import Tile
-from generators.tile.call import ran
+from generators.tile.call import judged, ran
 from generators.tile.values import sample
 
 from . import gmov, indexed, matrices, prefetch, shared
 from .forms import RESERVED_TYPES, with_words
 from .points import Cases, Points, stem
+from .product import product
 from .script import Script
 from .shared import PAIR
 
@@ -66,6 +67,15 @@ def at_work(form: Form) -> Case:
                       {f"BSTART.{operation} {data_type}": raw(form.name, DATA_TYPES[data_type])})
 
 
+def with_shared_factors(form: Form) -> Cases:
+    """A TMATMUL form takes them, and a TGEMV form does not."""
+    operation = form.name.removeprefix("BSTART.")
+    for sides in ("B", "AB") if operation in matrices.OPERATIONS else ():
+        call = replace(product(operation, "FP16", (1, 2, 2), sides),
+                       word=form.word(DATA_TYPES["FP16"]))
+        yield judged(f"with a Shared {sides}", call, "GEMV" not in operation)
+
+
 def elementwise(operation: str, data_type: str, result: list[int], start: str) -> Case:
     script = Script()
     sources = [script.load(Tile(data_type, [row])) for row in ([9, 7], [1, 2])]
@@ -82,13 +92,14 @@ for form in TILE_FORMS:
         point.add(
             f"{stem(form.name)}-DECODE-001", "decode-positive",
             f"The word of {form.name} starts its operation, with each assigned type and no other.",
-            [at_work(form), *type_codes(form)], form.name)
+            [at_work(form), *with_shared_factors(form), *type_codes(form)], form.name)
 
 for name in ("TMOV", "TSTORE"):
     family = [form for form in TILE_FORMS if form.mnemonic == f"BSTART.{name}"]
     point.add(f"{name}-FORMS-001", "decode-positive",
               f"Each Function of {name} has its own word and work.",
-              chain(map(at_work, family), *map(type_codes, family[1:])), f"BSTART.{name}")
+              chain(map(at_work, family), *map(type_codes, family[1:]),
+                    shared.store_masks() if name == "TSTORE" else ()), f"BSTART.{name}")
 
 for name in EXAMPLES:
     point.add(f"BSTART-{name}-DECODE-001", "decode-positive",

@@ -1,13 +1,14 @@
 """The tile operations whose arithmetic no scalar instruction reaches."""
 
 from collections.abc import Iterator
+from itertools import product
 from random import Random
 
 from generators.common import Case, Vector
 from generators.machine.numeric.formats import FLOATS
 from generators.machine.tile.data import Tile
 from generators.tile.call import succeeds
-from generators.tile.elementwise import by_element
+from generators.tile.elementwise import by_element, by_scalar
 
 from .samples import values_of
 
@@ -39,6 +40,16 @@ def remainder_cases() -> Iterator[Case]:
         yield succeeds(name, by_element("TREM", left, right))
 
 
+def floored_cases(operation: str) -> Iterator[Case]:
+    """No remainder here is zero, so each has one answer."""
+    dividends = "7 -7 2 -2 1.5 -1.5 5.5 -5.5 1000 -1000 +max -max +least -least"
+    for name, divisor in product(TYPES, "3.25 -3.25 0.8125 -0.8125 1001 -1001".split()):
+        left, bits = row(name, dividends), values_of(name, divisor)[0]
+        yield succeeds(f"{name} by {divisor}", by_scalar(operation, left, bits)
+                       if operation == "TREMS"
+                       else by_element(operation, left, Tile(name, [[bits] * left.width])))
+
+
 def vectors() -> Iterator[Vector]:
     for operation in ("TLOG", "TRSQRT"):
         yield Vector(f"KIT-{operation}-ACCURACY", f"{operation} is within one step over the whole "
@@ -46,3 +57,8 @@ def vectors() -> Iterator[Vector]:
                      "boundary", list(unary_cases(operation)), "mpfr")
     yield Vector("KIT-TREM-FLOAT-EXACT", "A floating remainder is exact, however far apart its "
                  "operands are.", "tile", "TREM", "boundary", list(remainder_cases()))
+    for operation in ("TREM", "TREMS"):
+        yield Vector(f"KIT-{operation}-FLOORED",
+                     "A floating remainder has the sign of its divisor.",
+                     "tile", operation, "boundary", list(floored_cases(operation)),
+                     requirements=["PTO-TREM-CONTRACT-001"])

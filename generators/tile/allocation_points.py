@@ -41,7 +41,7 @@ def _budget() -> Iterator[Case]:
         program.refuse(Block("TLOAD", "U64", (2, None, None), bind([], [("U", huge.size)], mask),
                              ["a0"]),
                        fault)
-        yield replace(program.case(name), bound=TILE_FILE)
+        yield program.bounded(fault and TILE_FILE).case(name)
     small = Tile("S16", [[1, 2]])
     for name, fault, block in (
             ("a Local tile", ALLOCATION,
@@ -103,6 +103,9 @@ def generate() -> Iterator[Vector]:
                 _sliding(128, 128, "U8"))
     yield point(
         "PACKED-CAPACITY-BOUNDARY", "b", "The largest Local tile holds 131,072 elements of U4X2.",
-        replace(_sliding(256, 512, "U4X2"), bound=ELEMENTS), of="TLOAD TSTORE")
+        replace(_sliding(256, 512, "U4X2"), bound=ELEMENTS),
+        _sliding(128, 256, "U4X2"),
+        succeeds("a corner of 64 KiB", replace(load(operand("U4X2", Shape(2, 6, 512, 1 << 16))),
+                                               mask="1000")), of="TLOAD TSTORE")
     yield own("EMPTY-BINDING", "e", "A block goes on past a binding whose PE mask is empty.",
               *_empty_bindings(), of="TADD TSTORE")

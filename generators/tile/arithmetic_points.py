@@ -7,9 +7,10 @@ from generators.common import Case, Vector
 from generators.machine.tile.data import Tile
 from generators.machine.tile.type_sets import COMMON_FLOATS
 
-from .call import Call, refused, succeeds
+from .call import Call, Stage, refused, succeeds
 from .elementwise import by_element, by_scalar, fill
 from .points import own, point
+from .rearrange import fill_padding
 from .results import flagged
 from .values import BOUNDARIES, operand, tile
 
@@ -107,7 +108,13 @@ def _zero_divisors(name: str, divisors: str) -> Iterator[Case]:
         yield refused(data_type, on(name, data_type, "9 8; 7 6", divisors))
     for zero in ("0", "-0"):
         yield succeeds(f"FP32 {zero}", on(name, "FP32", "9 -8; 0 6", divisors.replace("0", zero)))
-    if name.endswith("S"):
+    if not name.endswith("S"):
+        stage, call = Stage(), on(name, "S32", "9 8 7", "2 3 4")
+        padded, = stage.perform(fill_padding(call.tile(1), 1, 3, 0).with_size(128))
+        stage.made.append((call.sources[1], padded))
+        stage.show(call, stage.perform(call))
+        yield stage.program.case("zeros outside the valid region")
+    else:
         source = tile("U16", "9 8")
         yield refused("zero in the bits of the element", by_scalar(name, source, 0x30000))
         yield refused("no B.IOR", by_scalar(name, source, None))
@@ -119,10 +126,11 @@ def _scalars() -> Iterator[Vector]:
                 succeeds("no B.IOR", fill(tile("U8", "0 0"), None)))
     for kernel in "ADD SUB MUL DIV REM AND OR XOR SHL SHR MAX MIN".split():
         name = f"T{kernel}S"
-        scalars = [("S16", text) for text in ("-1", "0x8000", "0x7fff", "17")] + [
-            ("U32", "0x80000000")]
+        scalars = [("S16", text) for text in ("-1", "0x8000", "0x7fff", "17", "1")]
+        scalars += [("U32", "0x80000000"), ("U32", "0xffffffff")]
+        scalars += [("S32", "0")] * (kernel not in ("DIV", "REM"))
         if kernel not in ("AND", "OR", "XOR", "SHL", "SHR"):
-            scalars += [("FP16", text) for text in ("-0", "-inf", "nan", "tiny")]
+            scalars += [("FP16", text) for text in ("0", "-0", "-inf", "nan", "tiny", "max")]
         cases = [succeeds(f"{data_type} {text}",
                           by_scalar(name, operand(data_type, replace(BOUNDARIES, height=2)),
                                     tile(data_type, text).rows[0][0]))

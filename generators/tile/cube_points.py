@@ -13,7 +13,7 @@ from generators.machine.tile.type_sets import ALL
 from .builder import Program
 from .call import Call, Pointer, Stage, refused, succeeds
 from .operations import example
-from .points import PADDING_IS_INNER, own, point
+from .points import own, point
 from .transfer import load, store
 from .values import BOUNDARIES, Shape, operand
 
@@ -109,7 +109,8 @@ def generate() -> Iterator[Vector]:
                                                     (given.height, 0), (0, given.width), corner)]),
                                inner=True)
                       for pad in pads),
-                    of="TLOAD", inner=PADDING_IS_INNER)
+                    *(succeeds(f"{pad} is not stored", cube_load(given, pad)) for pad in pads),
+                    of="TLOAD")
     yield point("CUBE-CELL-WIDTH", "b",
                 "A cell of 128 bytes has fixed rows and columns for each layout and width.",
                 *_cells(), *_unsuited_types(), of="TLOAD")
@@ -140,8 +141,9 @@ def generate() -> Iterator[Vector]:
                                   "valid_columns": 19}
     yield point("CUBE-ALLOCATE", "s",
                 "A new CUBE tile keeps its valid shape, and has whole cells of columns.",
-                program.case("13 by 19"), of="TLOAD",
-                inner="No instruction reads the physical columns of a CUBE tile.")
+                program.case("13 by 19"), succeeds("its valid shape", cube_load(wide)),
+                refused("six cells in 512 bytes", cube_load(wide).with_size(512), ALLOCATION),
+                of="TLOAD")
     dense = cube("FP16", "CUBE_M16", 16, 4)
     yield point("CUBE-GENERIC", "f", "Only the CUBE forms take a CUBE tile, even one with no tail.",
                 *(refused(name,

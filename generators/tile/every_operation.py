@@ -8,7 +8,7 @@ from generators.machine.tile.type_sets import LEGAL, both
 
 from . import refusals, results
 from .operations import OPERATIONS, Operation
-from .points import PADDING_IS_INNER, dashed, own, point
+from .points import dashed, own, point
 
 Rule = Callable[[Operation], Iterator[Case]]
 
@@ -81,7 +81,7 @@ POINTS = [
     ("DEFAULTS", "e", ["defaults"], f"{SIMPLE} TMAX TMIN"),
     ("MISSING-LB0", "f", ["LB0"], "TADD"),
     ("LB0", "f", ["LB0"], f"{SIMPLE} TFMA TMAX TMIN"),
-    ("DATR", "b", ["attributes", "padding"], f"{SIMPLE} TFMA TCMP TSEL TCVT"),
+    ("DATR", "b", ["attributes"], f"{SIMPLE} TFMA TCMP TSEL TCVT"),
     ("ENCODING", "b", ["encoding"], "TABS TNEG TRELU TFMA TMAX TMIN"),
     ("ALIAS", "e", ["aliasing"], f"{SIMPLE} TFMA TMAX TMIN"),
     ("ALIAS", "s", ["aliasing"], "TMUL"),
@@ -117,9 +117,10 @@ def vectors_of(operation: Operation) -> Iterator[Vector]:
             yield point(f"{dashed(name)}-{suffix}", kind, f"{name} {says}",
                         *_cases(operation, subjects), of=name)
     if name in PADDING_POINTS:
+        left = [subject for subject in left if subject != "padding"]
         yield point(f"{name}-PADDING", "s",
                     f"{name} fills the padding of its result as B.DATR says.",
-                    *results.padding(operation, inner=True), inner=PADDING_IS_INNER)
+                    *results.padding(operation), *results.padding(operation, inner=True))
     for group, (kind, says) in GROUPS.items():
         cases = _cases(operation, [subject for subject in left if SUBJECTS[subject].group == group])
         if cases:

@@ -121,10 +121,9 @@ def _regular() -> Iterator[Vector]:
                        replace(example("TPREFETCH"), dimensions=(None, None, None))))
     yield point("TPREFETCH-REQUESTS", "e",
                 "TPREFETCH looks at the addresses of all four PEs, and makes no tile.",
-                *map(_prefetch_of, range(4)),
+                *map(_prefetch_of, range(4)), *misaligned_rows("TPREFETCH"),
                 unmapped("the last element is unmapped",
-                         replace(example("TPREFETCH", "U8"), scalars=[Pointer(), 4]), 6),
-                inner="Only the GPRs of PE0 are core state.")
+                         replace(example("TPREFETCH", "U8"), scalars=[Pointer(), 4]), 6))
 
 
 def _prefetch_of(pe: int) -> Case:

@@ -8,7 +8,6 @@ from .operations import OPERATIONS
 
 KINDS = {"b": "boundary", "e": "execution", "f": "fault", "s": "state-transition", "o": "ordering",
          "a": "atomicity", "i": "static-invariant"}
-PADDING_IS_INNER = "No instruction reads the padding of a tile."
 
 
 def dashed(operation: str) -> str:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from generators.cases.reasons import ALLOCATION, LEGALITY
 from generators.common import Case, Vector
+from generators.machine.numeric.rounding import MODES as ROUNDINGS
 from generators.machine.tile.block import Attributes, Block, PostProcess
 from generators.machine.tile.data import Tile
 from generators.machine.tile.post_process import GROUP_COLUMNS, MODES, SCALE_SHIFT
@@ -41,13 +42,14 @@ def in_mode(code: int, relu: int = 0, values: Tile | None = None,
 def _modes() -> Iterator[Case]:
     for code, mode in MODES.items():
         yield succeeds(f"mode {code}", in_mode(code).with_flags())
-        yield succeeds(f"mode {code} with ReluMode {code % 3 + 1}", in_mode(code, code % 3 + 1))
+        for relu in (1, 2, 3):
+            yield succeeds(f"mode {code} with ReluMode {relu}", in_mode(code, relu))
         if mode.rounding != "shift":
             yield succeeds(f"mode {code} with Sat",
                            in_mode(code, attributes=Attributes(saturate=1)))
         if not mode.rounding:
             values = tile(mode.source, "16777217 -16777217 0x3f800001 7")
-            for rounding in ("RTZ", "RTP"):
+            for rounding in ROUNDINGS:
                 yield succeeds(f"mode {code} with {rounding}",
                                processed(passing(values), PostProcess(code),
                                          [parameter(code, "0.3")],
@@ -64,7 +66,7 @@ def _of_other_class(code: int, data_type: str) -> Call:
 
 def _controls() -> Iterator[Case]:
     halves = tile("S32", "1 3 5 -1 -3 -5 2 0")
-    for rounding in ("RNE", "RTZ", "RTM", "RTP", "RNA", "RTO", "RHB"):
+    for rounding in ROUNDINGS:
         yield succeeds(
             rounding,
             in_mode(3, values=halves, attributes=Attributes(rounding=rounding)).with_flags())

@@ -5,10 +5,12 @@ from dataclasses import replace
 
 from generators.cases.reasons import LEGALITY
 from generators.common import Case, Vector
-from generators.machine.tile.block import Attributes
+from generators.machine.tile.block import Attributes, Block, bind
 from generators.machine.tile.data import Tile
+from generators.machine.tile.operations import INDEX_TYPES
 from generators.machine.tile.type_sets import ALL
 
+from .builder import Program, fetch, share
 from .call import Call, Stage, Undefined, refused, succeeds
 from .operations import OPERATIONS, example
 from .points import own, point
@@ -17,8 +19,23 @@ from .rearrange import (by_registers, concatenate, extract, fill_padding, gather
 from .refusals import reserved_types
 from .values import Shape, operand, tile
 
-INDEX_TYPES = ("S16", "U16", "S32", "U32", "S64", "U64")
 MISCODED = tile("TF32", "0x3f800001 0x40001fff; 0x7f800001 0x00000001")
+
+
+def _partly_defined(name: str, row: int, copies: bool = True) -> Case:
+    """Only the first of four rows is defined. TGATHER asks that of each element that it reads."""
+    program, whole = Program(), operand("U32", Shape(4, 2, 8))
+    program.commit(share(program.load(whole), whole))
+    program.commit(fetch(whole, program.hand(), "EXTRACT", "1000"))
+    held, block = "U@1", Block("TGATHER", "U32", (2, 1, 2))
+    if copies:
+        held = program.result(Block("TMOV", "U32", (2, 4, 8)), [held], 128, "1000")
+    sources = [held, program.load(Tile("U32", [[0, row]]))]
+    if row:
+        return program.refuse(replace(block,
+                                      bindings=bind(sources, [("T", 128)], "1000"))).case(name)
+    result = program.result(block, sources, 128, "1000")
+    return program.holds(result, Tile("U32", whole.rows[:1]), "1000").case(name)
 
 
 def _windows() -> Iterator[Vector]:
@@ -77,7 +94,11 @@ def _windows() -> Iterator[Vector]:
     yield point("TMOV-DEFINED", "e",
                 "TMOV copies defined elements, and makes none out of the rest.",
                 succeeds("defined", moved("TMOV", [source], source), keeps_sources=True),
-                refused("undefined", moved("TMOV", [Undefined(source)], source)))
+                _partly_defined("a defined element is copied", 0),
+                _partly_defined("an undefined one stays so", 1))
+    yield own("TGATHER-DEFINED", "b", "TGATHER needs only the elements that it selects.",
+              _partly_defined("they are defined", 0, False),
+              _partly_defined("one is not", 1, False))
 
 
 def _layouts_and_encodings() -> Iterator[Vector]:

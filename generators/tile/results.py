@@ -82,6 +82,8 @@ def one_pe(operation: Operation) -> Iterator[Case]:
     call = operation.example()
     if call.sources or call.results:
         yield succeeds("only PE0 takes part", replace(call, mask="1000"))
+        mask = ("1100", "1110")[operation.selector >> 20 & 1]
+        yield succeeds(f"PEs {mask} take part", replace(call, mask=mask))
 
 
 def padded(call: Call, pad: str) -> Call:
@@ -97,12 +99,14 @@ def padded(call: Call, pad: str) -> Call:
 
 
 def padding(operation: Operation, inner: bool = False) -> Iterator[Case]:
-    """Padding never reaches memory, so outside a model this shows only that the field is taken."""
+    """Padding never reaches memory, so outside a model this shows only that the field is taken and
+    leaves the valid region alone."""
     if "pad" not in operation.fields or operation.name == "THISTOGRAM":
         return
-    pads = ("Zero",) if operation.name == "MGATHER_MASK" else ("Zero", "Max", "Min")
-    for pad in pads if inner or len(pads) == 1 else ("Max", "Min"):
-        yield succeeds(f"{pad} padding", padded(operation.example(), pad), inner)
+    pads = ("Zero", "Max", "Min") if inner else ("Zero", "Max", "Min", "Null")
+    for pad in pads[:1] if operation.name == "MGATHER_MASK" else pads:
+        yield succeeds(f"{pad} padding{' is there' * inner}", padded(operation.example(), pad),
+                       inner)
 
 
 def _on_one_triple(operation: Operation, first: int, second: int, third: int) -> Call | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from generators.cases.reasons import CONTROL, LEGALITY, MISALIGNED, TILE_FILE
+from generators.cases.reasons import CONTROL, LEGALITY, MISALIGNED
 from generators.cases.script import STD, memory
 from generators.common import Case, Vector, ram
 from generators.machine.tile.block import ALL_PES, Attributes, Block, Local, Shared, layout_change
@@ -175,8 +175,7 @@ def _transfers() -> Iterator[Case]:
     for size in (1 << 17, 1 << 18):
         program = Program()
         program.load_shared(replace(operand("U64", Shape()), size=size), 1, "1000")
-        case = first_quarter(f"{size} bytes", program, operand("U64", Shape()), [[1] * 3] * 2)
-        yield replace(case, bound=TILE_FILE)
+        yield first_quarter(f"{size} bytes", program, operand("U64", Shape()), [[1] * 3] * 2)
     for name, dimensions in (("", (None, None, None)), (" of a wide tile", (1, 1, 1024))):
         program = Program()
         address = program.place(16, [7, 7])

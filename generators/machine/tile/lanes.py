@@ -3,7 +3,6 @@
 import operator
 from collections.abc import Callable, Sequence
 from functools import cache, reduce
-from math import trunc
 from typing import NamedTuple
 
 from generators.common import Value
@@ -67,17 +66,12 @@ ON_FLOATS: dict[str, Callable[..., Result]] = {
 RELATIONS = {"EQ": "=", "NE": "<>?", "LT": "<", "GT": ">", "LE": "<=", "GE": ">="}
 
 
-def _remainders(data_type: str, left: int, right: int) -> set[int]:
-    """By floor, by truncation and by IEEE 754, with either sign on a zero."""
-    x, y = decode(data_type, left), decode(data_type, right)
-    if x.kind != "finite" or y.is_nan or y.is_zero:
-        return set()
-    found = {left}
-    if y.kind == "finite":
-        found = {round_to(data_type, x.number - y.number * whole).bits
-                 for whole in (trunc(x.number / y.number), round(x.number / y.number))}
-    zeros = {0, FLOATS[data_type].sign}
-    return found | zeros if found & zeros else found
+def _other_remainders(data_type: str, bits: int, divisor: int) -> set[int]:
+    """The floor rule leaves open the sign of a zero, and an infinite result."""
+    result = decode(data_type, bits)
+    if result.kind == "infinity" and decode(data_type, divisor).kind == "infinity":
+        return {FLOATS[data_type].nan or 0}
+    return {bits ^ FLOATS[data_type].sign} if result.is_zero else set()
 
 
 @cache
@@ -103,7 +97,7 @@ def lane(kernel: str, data_type: str, *operands: int) -> Lane:
         source = decode(data_type, operands[0])
         if source.magnitude and (kernel != "LOG" or bits):
             return Lane(bits, flags | NX, {"value": bits, "type": data_type, "ulp": ULP}, TOLERANCE)
-    others = _remainders(data_type, *operands) - {bits} if kernel == "REM" else set()
+    others = _other_remainders(data_type, bits, operands[1]) if kernel == "REM" else set()
     if kernel == "DIV" and data_type == "E4M3" and flags == DZ:
         others = {FLOATS["E4M3"].largest | (operands[0] ^ operands[1]) & FLOATS["E4M3"].sign}
     if others:

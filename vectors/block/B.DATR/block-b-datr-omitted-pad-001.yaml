@@ -6,8 +6,28 @@ mnemonic: B.DATR
 kind: execution
 source: contract
 requirements: [PTO-INST-BLOCK-B-DATR]
-inner: Padding lies outside the valid region, which is all that a store reads, and Null padding may hold any value.
 cases:
+  # A store reads only the valid region, so core state shows no more than this.
+  - name: the valid region is the same with $what
+    sweep:
+      what, attributes:
+        - [no B.DATR, []]
+        - [Zero, [exec: "B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 0}"]]
+        - [Null padding, [exec: "B.DATR {NORM, DTYPE_NONE, Null, EQ, Default, 0, 0}"]]
+    steps:
+      - set: {tpc: ram+0x1000, a0: ram+0x100, a1: 7, mem32@ram+0x100: [1, 2]}
+      - exec: BSTART.VEC TEXPANDS, U32
+      - $attributes
+      - exec: B.DIM zero, 1, ->LB0
+      - exec: B.DIM zero, 2, ->LB2
+      - exec: B.IOT mask=1111, last, ->T<1>
+      - exec: B.IOR a1
+      - exec: BSTART.TSTORE U32
+      - exec: B.IOT T#1, mask=1111, last
+      - exec: B.IOR a0
+      - exec: BSTOP
+      - expect: {mem32@ram+0x100: [7, 2]}
+
   - name: omitted is Null
     steps:
       - set: {tpc: ram+0x1000}

@@ -8,7 +8,6 @@ kind: boundary
 source: contract
 cases:
 - name: $name
-  bound: The capacity of the tile file is the profile's.
   sweep:
     name, operand, operand_2, operand_3, operand_4, op:
       - [64 KiB for 1000, 8192, 1000, S251, 10, BSTART.TSTORE.SPART]

@@ -8,7 +8,6 @@ kind: execution
 source: contract
 cases:
 - name: 262144 bytes hold one row
-  bound: The capacity of the tile file is the profile's.
   steps:
   - set: {tpc: ram+0x1000, mem64@ram+0x100: [0x1122334455667781], a0: ram+0x100, mem64@ram+0x208: 0xa5a5a5a5a5a5a5a5,
         a1: ram+0x200}

@@ -21,6 +21,7 @@ cases:
       - [32768 bytes hold one row, 4096, S125, 9, shared@125, 0x8000]
       - [65536 bytes hold one row, 8192, S190, 10, shared@190, 0x10000]
       - [131072 bytes hold one row, 16384, S222, 11, shared@222, 0x20000]
+      - [262144 bytes hold one row, 32768, S187, 12, shared@187, 0x40000]
   steps:
   - set: {tpc: ram+0x1000, mem64@ram+0x100: [0x1122334455667781], a0: ram+0x100, mem64@ram+0x208: 0xa5a5a5a5a5a5a5a5,
         a1: ram+0x200}
@@ -62,20 +63,3 @@ cases:
   - exec: BSTOP
     fault: tile-legality
   - expect: {trap.argument: ram+0x1018}
-- name: 262144 bytes hold one row
-  bound: The capacity of the tile file is the profile's.
-  steps:
-  - set: {tpc: ram+0x1000, mem64@ram+0x100: [0x1122334455667781], a0: ram+0x100, mem64@ram+0x208: 0xa5a5a5a5a5a5a5a5,
-        a1: ram+0x200}
-  - exec: BSTART.TLOAD U64
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 32768, ->LB2
-  - exec: B.IOS mask=1000, ->S187<12>
-  - exec: B.IOR a0
-  - exec: BSTART.TSTORE.SPART U64
-  - exec: B.IOS S187, mask=1000
-  - exec: B.IOR a1
-  - exec: BSTART.STD FALL
-  - expect: {mem64@ram+0x200: [0x1122334455667781], mem64@ram+0x208: 0xa5a5a5a5a5a5a5a5, tpc: ram+0x1028}
-  - probe: {shared@187: {capacity: 0x40000}}

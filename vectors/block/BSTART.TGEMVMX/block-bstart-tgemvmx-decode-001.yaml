@@ -44,6 +44,61 @@ cases:
   - exec: B.IOR a3
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x300: [0x40e00000, 0x41200000, 0x40c00000], mem32@ram+0x30c: 0xa5a5a5a5}
+- name: with a Shared B
+  steps:
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0xc000, 0x3c00, 0x4200, 0x4200], a0: 4, a1: ram+0x100,
+        mem16@ram+0x200: [0x3c00, 0x4200], a2: ram+0x200}
+  - exec: BSTART.TLOAD FP16
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 2, ->LB2
+  - exec: B.IOS mask=1111, ->S87<3>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TLOAD FP16
+  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a2
+  - exec: 0x21431181
+  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 2, ->LB2
+  - exec: B.IOS S87, mask=1111
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: BSTART.STD FALL
+    fault: tile-legality
+  - expect: {trap.argument: ram+0x104c}
+  - probe: {tile.allocated@16: 0}
+- name: with a Shared AB
+  steps:
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x3c00, 0x4200], a0: ram+0x100,
+        mem16@ram+0x200: [0xc000, 0x3c00, 0x4200, 0x4200], a1: 4, a2: ram+0x200}
+  - exec: BSTART.TLOAD FP16
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.DIM zero, 2, ->LB2
+  - exec: B.IOS mask=1111, ->S222<3>
+  - exec: B.IOR a0
+  - exec: BSTART.TLOAD FP16
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 2, ->LB2
+  - exec: B.IOS mask=1111, ->S223<3>
+  - exec: B.IOR a2, a1
+  - exec: 0x21431181
+  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 2, ->LB2
+  - exec: B.IOS S222, mask=1111
+  - exec: B.IOS S223, mask=1111
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: BSTART.STD FALL
+    fault: tile-legality
+  - expect: {trap.argument: ram+0x1050}
+  - probe: {tile.allocated@0: 0}
 - name: $name
   sweep:
     name, op, want_header_type:

@@ -56,6 +56,81 @@ cases:
   - expect:
       mem32@ram+0x400: [0x42640000, 0x42740000, 0x42680000, 0x42700000, 0x425c0000, 0x42800000]
       mem32@ram+0x418: 0xa5a5a5a5
+- name: with a Shared B
+  steps:
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0xc000, 0x3c00, 0x4200, 0x4200], a0: 4, a1: ram+0x100,
+        mem16@ram+0x200: [0x3c00, 0x4200], a2: ram+0x200, mem32@ram+0x300: [0x42480000, 0x424c0000], a3: ram+0x300,
+        mem32@ram+0x408: 0xa5a5a5a5, a4: ram+0x400}
+  - exec: BSTART.TLOAD FP16
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 2, ->LB2
+  - exec: B.IOS mask=1111, ->S110<3>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TLOAD FP16
+  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a2
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a3
+  - exec: 0x20531181
+  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 2, ->LB2
+  - exec: B.IOS S110, mask=1111
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  - exec: BSTOP
+  - exec: BSTART.TSTORE FP32
+  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT M#1, mask=1111, last
+  - exec: B.IOR a4
+  - exec: BSTART.STD FALL
+  - expect: {mem32@ram+0x400: [0x42640000, 0x42740000], mem32@ram+0x408: 0xa5a5a5a5}
+- name: with a Shared AB
+  steps:
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x3c00, 0x4200], a0: ram+0x100,
+        mem16@ram+0x200: [0xc000, 0x3c00, 0x4200, 0x4200], a1: 4, a2: ram+0x200,
+        mem32@ram+0x300: [0x42480000, 0x424c0000], a3: ram+0x300, mem32@ram+0x408: 0xa5a5a5a5, a4: ram+0x400}
+  - exec: BSTART.TLOAD FP16
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.DIM zero, 2, ->LB2
+  - exec: B.IOS mask=1111, ->S222<3>
+  - exec: B.IOR a0
+  - exec: BSTART.TLOAD FP16
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 2, ->LB2
+  - exec: B.IOS mask=1111, ->S223<3>
+  - exec: B.IOR a2, a1
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a3
+  - exec: 0x20531181
+  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 2, ->LB2
+  - exec: B.IOS S222, mask=1111
+  - exec: B.IOS S223, mask=1111
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: BSTOP
+  - exec: BSTART.TSTORE FP32
+  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT U#1, mask=1111, last
+  - exec: B.IOR a4
+  - exec: BSTART.STD FALL
+  - expect: {mem32@ram+0x400: [0x42640000, 0x42740000], mem32@ram+0x408: 0xa5a5a5a5}
 - name: $name
   sweep:
     name, op, want_header_type:

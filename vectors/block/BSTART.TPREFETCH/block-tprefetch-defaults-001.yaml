@@ -14,6 +14,14 @@ cases:
   - exec: BSTART.TPREFETCH U16
   - exec: BSTART.STD FALL
   - expect: {tpc: ram+0x1008}
+- name: without dimensions it touches an element
+  steps:
+  - set: {tpc: ram+0x1000, a0: ram+0x101}
+  - exec: BSTART.TPREFETCH U16
+  - exec: B.IOR a0
+  - exec: BSTOP
+    fault: data-alignment
+  - expect: {trap.argument: ram+0x101}
 - name: LB2 fits
   bound: An address that no core GPR supplies is 0, which need not be RAM.
   steps:

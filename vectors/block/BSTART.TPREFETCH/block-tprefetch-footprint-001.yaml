@@ -36,6 +36,26 @@ cases:
       mem16@ram+0x300: [0x9ff9, 0xa0fc]
       mem16@ram+0x304: 0xa5a5
       tpc: ram+0x1030
+- name: it begins at PE0's base, in elements of U16
+  steps:
+  - set: {tpc: ram+0x1000, r22: ram+0x101, r23: 2}
+  - exec: BSTART.TPREFETCH U16
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOR x2, x3
+  - exec: BSTOP
+    fault: data-alignment
+  - expect: {trap.argument: ram+0x101}
+- name: it begins at PE0's base, in elements of FP32
+  steps:
+  - set: {tpc: ram+0x1000, r22: ram+0x102, r23: 2}
+  - exec: BSTART.TPREFETCH FP32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOR x2, x3
+  - exec: BSTOP
+    fault: data-alignment
+  - expect: {trap.argument: ram+0x102}
 - name: $name
   bound: Where memory ends is the platform's choice.
   sweep:

@@ -6,7 +6,6 @@ summary: A four-bit TPREFETCH touches a byte for two elements.
 mnemonic: BSTART.TPREFETCH
 kind: execution
 source: contract
-inner: A prefetch shows only in where it faults, and a byte is never misaligned.
 cases:
 - name: $name
   bound: Where memory ends is the platform's choice.
@@ -43,3 +42,13 @@ cases:
   - exec: BSTOP
     fault: data-page
   - expect: {trap.argument: ram+0x405}
+- name: no byte is misaligned
+  steps:
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x57, 5, 0xa5, 0x65, 2, 0xa5], a0: ram+0x101, a1: 3}
+  - exec: BSTART.TPREFETCH U4X2
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOR a0, a1
+  - exec: BSTART.STD FALL
+  - expect: {mem8@ram+0x100: [0x57, 5, 0xa5, 0x65, 2, 0xa5]}

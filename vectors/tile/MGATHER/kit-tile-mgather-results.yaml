@@ -46,72 +46,51 @@ cases:
   - exec: B.IOR a2
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9], mem32@ram+0x300: [0x6c], mem32@ram+0x304: 0xa5a5a5a5}
-- name: a corner of a larger tile
+- name: $name
+  sweep:
+    name, mem32, a0, mem32_2, a2, place, operand, operand_2, operand_3, operand_4, operand_5, want_mem32:
+      -
+        - a corner of a larger tile
+        - [0x20, 0x14, 8, 0xfffffffc, 0xfffffff0, 0x1c, 0x10, 4, 0xfffffff8, 0xffffffec, 0x18, 0xc, 0, 0xfffffff4,
+          0xffffffe8]
+        - 0x14
+        - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
+          0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9]
+        - ram+0x21c
+        - mem32@ram+0x33c
+        - 5
+        - 3
+        - 16
+        - 2
+        - 1111
+        - [0xfffffff7, 0xfffffff9, 0x37, 0x3d, 0x3d, 0xffffffd4, 0xffffffc8, 0xffffffec, 0xffffffbc, 0xffffffa9,
+          0xffffffa7, 0x34, 0x51, 0x6f, 0x6c]
+      - [only PE0 takes part, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], 0xc,
+        [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51], ram+0x20c, mem32@ram+0x318, 3, 2, 4, 1, 1000,
+        [0x3d, 0x6f, 0xffffffa9, 0xffffffbc, 0x3d, 0x6c]]
+      - [PEs 1100 take part, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], 0xc,
+        [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51], ram+0x20c, mem32@ram+0x318, 3, 2, 4, 1, 1100,
+        [0x3d, 0x6f, 0xffffffa9, 0xffffffbc, 0x3d, 0x6c]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x20, 0x14, 8, 0xfffffffc, 0xfffffff0, 0x1c, 0x10, 4, 0xfffffff8, 0xffffffec, 0x18, 0xc, 0,
-        0xfffffff4, 0xffffffe8]
-      a0: 0x14
-      a1: ram+0x100
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8,
-        0xfffffff9, 0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9]
-      a2: ram+0x21c
-      mem32@ram+0x33c: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, mem32@ram+0x200: $mem32_2, a2: $a2,
+        $place: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<$operand_4>
   - exec: B.IOR a1, a0
   - exec: BSTART.MGATHER S32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT T#1, mask=$operand_5, last, ->U<$operand_4>
   - exec: B.IOR a2
   - exec: BSTART.TSTORE S32
-  - exec: B.IOT U#1, mask=1111, last
+  - exec: B.IOT U#1, mask=$operand_5, last
   - exec: B.IOR a3, a0
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8,
-        0xfffffff9, 0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9]
-      mem32@ram+0x300: [0xfffffff7, 0xfffffff9, 0x37, 0x3d, 0x3d, 0xffffffd4, 0xffffffc8, 0xffffffec, 0xffffffbc,
-        0xffffffa9, 0xffffffa7, 0x34, 0x51, 0x6f, 0x6c]
-      mem32@ram+0x33c: 0xa5a5a5a5
-- name: only PE0 takes part
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      a2: ram+0x20c
-      mem32@ram+0x318: 0xa5a5a5a5
-      a3: ram+0x300
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.MGATHER S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1000, last, ->U<1>
-  - exec: B.IOR a2
-  - exec: BSTART.TSTORE S32
-  - exec: B.IOT U#1, mask=1000, last
-  - exec: B.IOR a3, a0
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      mem32@ram+0x300: [0x3d, 0x6f, 0xffffffa9, 0xffffffbc, 0x3d, 0x6c]
-      mem32@ram+0x318: 0xa5a5a5a5
+  - expect: {mem32@ram+0x200: $mem32_2, mem32@ram+0x300: $want_mem32, $place: 0xa5a5a5a5}
 - name: the destination takes the hand of a source
   steps:
   - set:
@@ -170,7 +149,12 @@ cases:
       mem8@ram+0x201: 0xa5
       trap.argument: ram+0x1018
       mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-- name: Max padding
+- name: $name
+  sweep:
+    name, operand, want_tile_element:
+      - [Zero padding, Zero, 0]
+      - [Max padding, Max, 0x7fffffff]
+      - [Min padding, Min, 0x80000000]
   steps:
   - set:
       tpc: ram+0x1000
@@ -188,7 +172,7 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.MGATHER S32
-  - exec: B.DATR {NORM, DTYPE_NONE, Max, EQ, Default, 0, 0}
+  - exec: B.DATR {NORM, DTYPE_NONE, $operand, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
@@ -202,8 +186,8 @@ cases:
       mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
       mem32@ram+0x300: [0x3d, 0x6f, 0xffffffa9, 0xffffffbc, 0x3d, 0x6c]
       mem32@ram+0x318: 0xa5a5a5a5
-  - probe: {tile.element@0x1000070003: 0x7fffffff, tile.element@0x1000000003: 0x7fffffff}
-- name: Min padding
+  - probe: {tile.element@0x1000070003: $want_tile_element, tile.element@0x1000000003: $want_tile_element}
+- name: Null padding
   steps:
   - set:
       tpc: ram+0x1000
@@ -221,7 +205,7 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.MGATHER S32
-  - exec: B.DATR {NORM, DTYPE_NONE, Min, EQ, Default, 0, 0}
+  - exec: B.DATR {NORM, DTYPE_NONE, Null, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
@@ -235,4 +219,3 @@ cases:
       mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
       mem32@ram+0x300: [0x3d, 0x6f, 0xffffffa9, 0xffffffbc, 0x3d, 0x6c]
       mem32@ram+0x318: 0xa5a5a5a5
-  - probe: {tile.element@0x1000070003: 0x80000000, tile.element@0x1000000003: 0x80000000}

@@ -75,107 +75,75 @@ cases:
   - exec: B.IOR a4
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x400: [0x78, 0xfffffffe, 0xffffffa9], mem32@ram+0x500: [0x6c], mem32@ram+0x504: 0xa5a5a5a5}
-- name: a corner of a larger tile
+- name: $name
+  sweep:
+    name, mem32, a0, mem32_2, mem32_3, mem32_4, a4, place, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, want_mem32, want_mem32_2:
+      -
+        - a corner of a larger tile
+        - [0x20, 0x14, 8, 0xfffffffc, 0xfffffff0, 0x1c, 0x10, 4, 0xfffffff8, 0xffffffec, 0x18, 0xc, 0, 0xfffffff4,
+          0xffffffe8]
+        - 0x14
+        - [0xfffffff7, 0x7ffffff9, 0x37, 0x8000003d, 0x8000003d, 0xffffffd4, 0xffffffc8, 0xffffffec, 0xffffffbc,
+          0xffffffa9, 0x7fffffa7, 0x80000034, 0x51, 0x8000006f, 0x6c]
+        - [0xfffffffe, 4, 1, 0xa, 2, 0xa, 0xfffffffd, 0xa, 5, 7, 0xfffffffb, 9, 5, 5, 0xfffffff7]
+        - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
+          0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9]
+        - ram+0x41c
+        - mem32@ram+0x53c
+        - 5
+        - 3
+        - 16
+        - 2
+        - 8
+        - 4
+        - 1111
+        - [0x78, 0xfffffff7, 7, 0x3d, 0x6f, 5, 0x3d, 5, 0xa, 1, 0x34, 0xfffffffd, 0xfffffff9, 0xffffffa7, 0xa,
+          0xfffffffe, 0xffffffc9]
+        - [0xfffffff7, 0xfffffff9, 0x37, 0x3d, 0x3d, 0xffffffd4, 0xffffffc8, 0xffffffec, 0xffffffbc, 0xffffffa9,
+          0xffffffa7, 0x34, 0x51, 0x6f, 0x6c]
+      - [only PE0 takes part, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], 0xc,
+        [0x3d, 0x8000006f, 0xffffffa9, 0x7fffffbc, 0x8000003d, 0x6c], [0xfffffffe, 4, 1, 0xa, 2, 0xa],
+        [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51], ram+0x40c, mem32@ram+0x518, 3, 2, 4, 1, 4, 1,
+        1000, [0x78, 0xa, 1, 0x3d, 0x6f, 0xffffffbc, 0xfffffffe, 0x51],
+        [0x3d, 0x6f, 0xffffffa9, 0xffffffbc, 0x3d, 0x6c]]
+      - [PEs 1100 take part, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], 0xc,
+        [0x3d, 0x8000006f, 0xffffffa9, 0x7fffffbc, 0x8000003d, 0x6c], [0xfffffffe, 4, 1, 0xa, 2, 0xa],
+        [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51], ram+0x40c, mem32@ram+0x518, 3, 2, 4, 1, 4, 1,
+        1100, [0x78, 0xa, 1, 0x3d, 0x6f, 0xffffffbc, 0xfffffffe, 0x51],
+        [0x3d, 0x6f, 0xffffffa9, 0xffffffbc, 0x3d, 0x6c]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x20, 0x14, 8, 0xfffffffc, 0xfffffff0, 0x1c, 0x10, 4, 0xfffffff8, 0xffffffec, 0x18, 0xc, 0,
-        0xfffffff4, 0xffffffe8]
-      a0: 0x14
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffff7, 0x7ffffff9, 0x37, 0x8000003d, 0x8000003d, 0xffffffd4, 0xffffffc8, 0xffffffec,
-        0xffffffbc, 0xffffffa9, 0x7fffffa7, 0x80000034, 0x51, 0x8000006f, 0x6c]
-      a2: ram+0x200
-      mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa, 0xfffffffd, 0xa, 5, 7, 0xfffffffb, 9, 5, 5, 0xfffffff7]
-      a3: ram+0x300
-      mem32@ram+0x400: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8,
-        0xfffffff9, 0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9]
-      a4: ram+0x41c
-      mem32@ram+0x53c: 0xa5a5a5a5
-      a5: ram+0x500
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, mem32@ram+0x200: $mem32_2, a2: ram+0x200,
+        mem32@ram+0x300: $mem32_3, a3: ram+0x300, mem32@ram+0x400: $mem32_4, a4: $a4, $place: 0xa5a5a5a5, a5: ram+0x500}
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<$operand_4>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_5, ->LB2
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a2, a0
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->M<4>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT mask=1111, last, ->M<$operand_6>
   - exec: B.IOR a3, a0
   - exec: BSTART.MGATHER.CAS S32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<2>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT T#1, U#1, mask=$operand_7
+  - exec: B.IOT M#1, mask=$operand_7, last, ->N<$operand_4>
   - exec: B.IOR a4
   - exec: BSTART.TSTORE S32
-  - exec: B.IOT N#1, mask=1111, last
+  - exec: B.IOT N#1, mask=$operand_7, last
   - exec: B.IOR a5, a0
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x400: [0x78, 0xfffffff7, 7, 0x3d, 0x6f, 5, 0x3d, 5, 0xa, 1, 0x34, 0xfffffffd, 0xfffffff9, 0xffffffa7,
-        0xa, 0xfffffffe, 0xffffffc9]
-      mem32@ram+0x500: [0xfffffff7, 0xfffffff9, 0x37, 0x3d, 0x3d, 0xffffffd4, 0xffffffc8, 0xffffffec, 0xffffffbc,
-        0xffffffa9, 0xffffffa7, 0x34, 0x51, 0x6f, 0x6c]
-      mem32@ram+0x53c: 0xa5a5a5a5
-- name: only PE0 takes part
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x3d, 0x8000006f, 0xffffffa9, 0x7fffffbc, 0x8000003d, 0x6c]
-      a2: ram+0x200
-      mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a3: ram+0x300
-      mem32@ram+0x400: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      a4: ram+0x40c
-      mem32@ram+0x518: 0xa5a5a5a5
-      a5: ram+0x500
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a3, a0
-  - exec: BSTART.MGATHER.CAS S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1000
-  - exec: B.IOT M#1, mask=1000, last, ->N<1>
-  - exec: B.IOR a4
-  - exec: BSTART.TSTORE S32
-  - exec: B.IOT N#1, mask=1000, last
-  - exec: B.IOR a5, a0
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x400: [0x78, 0xa, 1, 0x3d, 0x6f, 0xffffffbc, 0xfffffffe, 0x51]
-      mem32@ram+0x500: [0x3d, 0x6f, 0xffffffa9, 0xffffffbc, 0x3d, 0x6c]
-      mem32@ram+0x518: 0xa5a5a5a5
+  - expect: {mem32@ram+0x400: $want_mem32, mem32@ram+0x500: $want_mem32_2, $place: 0xa5a5a5a5}
 - name: the destination takes the hand of a source
   steps:
   - set:
@@ -252,7 +220,12 @@ cases:
       mem8@ram+0x201: 0xa5
       trap.argument: ram+0x101c
       mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-- name: Max padding
+- name: $name
+  sweep:
+    name, operand, want_tile_element:
+      - [Zero padding, Zero, 0]
+      - [Max padding, Max, 0x7fffffff]
+      - [Min padding, Min, 0x80000000]
   steps:
   - set:
       tpc: ram+0x1000
@@ -286,7 +259,7 @@ cases:
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a3, a0
   - exec: BSTART.MGATHER.CAS S32
-  - exec: B.DATR {NORM, DTYPE_NONE, Max, EQ, Default, 0, 0}
+  - exec: B.DATR {NORM, DTYPE_NONE, $operand, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
@@ -301,8 +274,8 @@ cases:
       mem32@ram+0x400: [0x78, 0xa, 1, 0x3d, 0x6f, 0xffffffbc, 0xfffffffe, 0x51]
       mem32@ram+0x500: [0x3d, 0x6f, 0xffffffa9, 0xffffffbc, 0x3d, 0x6c]
       mem32@ram+0x518: 0xa5a5a5a5
-  - probe: {tile.element@0x3000070003: 0x7fffffff, tile.element@0x3000000003: 0x7fffffff}
-- name: Min padding
+  - probe: {tile.element@0x3000070003: $want_tile_element, tile.element@0x3000000003: $want_tile_element}
+- name: Null padding
   steps:
   - set:
       tpc: ram+0x1000
@@ -336,7 +309,7 @@ cases:
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a3, a0
   - exec: BSTART.MGATHER.CAS S32
-  - exec: B.DATR {NORM, DTYPE_NONE, Min, EQ, Default, 0, 0}
+  - exec: B.DATR {NORM, DTYPE_NONE, Null, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
@@ -351,4 +324,3 @@ cases:
       mem32@ram+0x400: [0x78, 0xa, 1, 0x3d, 0x6f, 0xffffffbc, 0xfffffffe, 0x51]
       mem32@ram+0x500: [0x3d, 0x6f, 0xffffffa9, 0xffffffbc, 0x3d, 0x6c]
       mem32@ram+0x518: 0xa5a5a5a5
-  - probe: {tile.element@0x3000070003: 0x80000000, tile.element@0x3000000003: 0x80000000}

@@ -65,106 +65,66 @@ cases:
   - exec: B.IOR a4
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9], mem32@ram+0x400: [0x6c], mem32@ram+0x404: 0xa5a5a5a5}
-- name: a corner of a larger tile
+- name: $name
+  sweep:
+    name, mem32, a0, mem8, a2, mem32_2, a5, place, operand, operand_2, operand_3, operand_4, operand_5, operand_6, want_mem32:
+      -
+        - a corner of a larger tile
+        - [0x20, 0x14, 8, 0xfffffffc, 0xfffffff0, 0x1c, 0x10, 4, 0xfffffff8, 0xffffffec, 0x18, 0xc, 0, 0xfffffff4,
+          0xffffffe8]
+        - 0x14
+        - [1, 0, 1, 0, 0, 1, 1, 1, 1, 1, 0, 0, 1, 0, 1]
+        - 5
+        - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
+          0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9]
+        - ram+0x31c
+        - mem32@ram+0x43c
+        - 5
+        - 3
+        - 16
+        - 2
+        - 8
+        - 1111
+        - [0xfffffff7, 0, 0x37, 0, 0, 0xffffffd4, 0xffffffc8, 0xffffffec, 0xffffffbc, 0xffffffa9, 0, 0, 0x51, 0, 0x6c]
+      - [only PE0 takes part, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], 0xc, [1, 0, 1, 0, 0, 1], 3,
+        [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51], ram+0x30c, mem32@ram+0x418, 3, 2, 4, 1, 4, 1000,
+        [0x3d, 0, 0xffffffa9, 0, 0, 0x6c]]
+      - [PEs 1100 take part, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], 0xc, [1, 0, 1, 0, 0, 1], 3,
+        [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51], ram+0x30c, mem32@ram+0x418, 3, 2, 4, 1, 4, 1100,
+        [0x3d, 0, 0xffffffa9, 0, 0, 0x6c]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x20, 0x14, 8, 0xfffffffc, 0xfffffff0, 0x1c, 0x10, 4, 0xfffffff8, 0xffffffec, 0x18, 0xc, 0,
-        0xfffffff4, 0xffffffe8]
-      a0: 0x14
-      a1: ram+0x100
-      mem8@ram+0x200: [1, 0, 1, 0, 0, 1, 1, 1, 1, 1, 0, 0, 1, 0, 1]
-      a2: 5
-      a3: ram+0x200
-      a4: 1
-      mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8,
-        0xfffffff9, 0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9]
-      a5: ram+0x31c
-      mem32@ram+0x43c: 0xa5a5a5a5
-      a6: ram+0x400
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, mem8@ram+0x200: $mem8, a2: $a2,
+        a3: ram+0x200, a4: 1, mem32@ram+0x300: $mem32_2, a5: $a5, $place: 0xa5a5a5a5, a6: ram+0x400}
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<$operand_4>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_5, ->LB2
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a3, a2
   - exec: BSTART.VEC TCMPS, U8
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_5, ->LB2
   - exec: B.IOT U#1, mask=1111, last, ->M<1>
   - exec: B.IOR a4
   - exec: BSTART.MGATHER.MASK S32
   - exec: B.DATR {NORM, FP64, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, M#1, mask=1111, last, ->N<2>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT T#1, M#1, mask=$operand_6, last, ->N<$operand_4>
   - exec: B.IOR a5
   - exec: BSTART.TSTORE S32
-  - exec: B.IOT N#1, mask=1111, last
+  - exec: B.IOT N#1, mask=$operand_6, last
   - exec: B.IOR a6, a0
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8,
-        0xfffffff9, 0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9]
-      mem32@ram+0x400: [0xfffffff7, 0, 0x37, 0, 0, 0xffffffd4, 0xffffffc8, 0xffffffec, 0xffffffbc, 0xffffffa9, 0, 0,
-        0x51, 0, 0x6c]
-      mem32@ram+0x43c: 0xa5a5a5a5
-- name: only PE0 takes part
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8]
-      a0: 0xc
-      a1: ram+0x100
-      mem8@ram+0x200: [1, 0, 1, 0, 0, 1]
-      a2: 3
-      a3: ram+0x200
-      a4: 1
-      mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      a5: ram+0x30c
-      mem32@ram+0x418: 0xa5a5a5a5
-      a6: ram+0x400
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.VEC TCMPS, U8
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT U#1, mask=1111, last, ->M<1>
-  - exec: B.IOR a4
-  - exec: BSTART.MGATHER.MASK S32
-  - exec: B.DATR {NORM, FP64, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, M#1, mask=1000, last, ->N<1>
-  - exec: B.IOR a5
-  - exec: BSTART.TSTORE S32
-  - exec: B.IOT N#1, mask=1000, last
-  - exec: B.IOR a6, a0
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      mem32@ram+0x400: [0x3d, 0, 0xffffffa9, 0, 0, 0x6c]
-      mem32@ram+0x418: 0xa5a5a5a5
+  - expect: {mem32@ram+0x300: $mem32_2, mem32@ram+0x400: $want_mem32, $place: 0xa5a5a5a5}
 - name: the destination takes the hand of a source
   steps:
   - set:

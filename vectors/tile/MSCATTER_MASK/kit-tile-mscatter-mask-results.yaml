@@ -70,106 +70,71 @@ cases:
   - exec: B.IOR a4
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x400: [0x78, 0xfffffffe, 0xffffffa9]}
-- name: a corner of a larger tile
+- name: $name
+  sweep:
+    name, mem32, a0, mem32_2, mem8, a3, mem32_3, a6, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, want_mem32:
+      -
+        - a corner of a larger tile
+        - [0xfffffffe, 4, 1, 0xa, 2, 0xa, 0xfffffffd, 0xa, 5, 7, 0xfffffffb, 9, 5, 5, 0xfffffff7]
+        - 0x14
+        - [0x20, 0x14, 8, 0xfffffffc, 0xfffffff0, 0x1c, 0x10, 4, 0xfffffff8, 0xffffffec, 0x18, 0xc, 0, 0xfffffff4,
+          0xffffffe8]
+        - [1, 0, 1, 0, 0, 1, 1, 1, 1, 1, 0, 0, 1, 0, 1]
+        - 5
+        - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
+          0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9]
+        - ram+0x41c
+        - 5
+        - 3
+        - 16
+        - 4
+        - 2
+        - 8
+        - 1111
+        - [0x78, 0xfffffff7, 7, 0x3d, 0x6f, 5, 0x3d, 5, 0xa, 1, 0x34, 0xfffffffd, 0xfffffff9, 0xffffffa7, 0xa,
+          0xfffffffe, 0xffffffc9]
+      - [only PE0 takes part, [0xfffffffe, 4, 1, 0xa, 2, 0xa], 0xc, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8],
+        [1, 0, 1, 0, 0, 1], 3, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51], ram+0x40c, 3, 2, 4, 1, 1,
+        4, 1000, [0x78, 0xa, 1, 0x3d, 0x6f, 0xffffffbc, 0xfffffffe, 0x51]]
+      - [PEs 1110 take part, [0xfffffffe, 4, 1, 0xa, 2, 0xa], 0xc, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8],
+        [1, 0, 1, 0, 0, 1], 3, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51], ram+0x40c, 3, 2, 4, 1, 1,
+        4, 1110, [0x78, 0xa, 1, 0x3d, 0x6f, 0xffffffbc, 0xfffffffe, 0x51]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0xfffffffe, 4, 1, 0xa, 2, 0xa, 0xfffffffd, 0xa, 5, 7, 0xfffffffb, 9, 5, 5, 0xfffffff7]
-      a0: 0x14
-      a1: ram+0x100
-      mem32@ram+0x200: [0x20, 0x14, 8, 0xfffffffc, 0xfffffff0, 0x1c, 0x10, 4, 0xfffffff8, 0xffffffec, 0x18, 0xc, 0,
-        0xfffffff4, 0xffffffe8]
-      a2: ram+0x200
-      mem8@ram+0x300: [1, 0, 1, 0, 0, 1, 1, 1, 1, 1, 0, 0, 1, 0, 1]
-      a3: 5
-      a4: ram+0x300
-      a5: 1
-      mem32@ram+0x400: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8,
-        0xfffffff9, 0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9]
-      a6: ram+0x41c
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, mem32@ram+0x200: $mem32_2, a2: ram+0x200,
+        mem8@ram+0x300: $mem8, a3: $a3, a4: ram+0x300, a5: 1, mem32@ram+0x400: $mem32_3, a6: $a6}
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<$operand_4>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<2>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT mask=1111, last, ->U<$operand_5>
   - exec: B.IOR a2, a0
   - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_6, ->LB2
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a4, a3
   - exec: BSTART.VEC TCMPS, U8
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_6, ->LB2
   - exec: B.IOT M#1, mask=1111, last, ->N<1>
   - exec: B.IOR a5
   - exec: BSTART.MSCATTER.MASK S32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT N#1, mask=1111, last
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT T#1, U#1, mask=$operand_7
+  - exec: B.IOT N#1, mask=$operand_7, last
   - exec: B.IOR a6
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x400: [0x78, 0xfffffff7, 7, 0x3d, 0x6f, 5, 0x3d, 5, 0xa, 1, 0x34, 0xfffffffd, 0xfffffff9, 0xffffffa7,
-        0xa, 0xfffffffe, 0xffffffc9]
-- name: only PE0 takes part
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8]
-      a2: ram+0x200
-      mem8@ram+0x300: [1, 0, 1, 0, 0, 1]
-      a3: 3
-      a4: ram+0x300
-      a5: 1
-      mem32@ram+0x400: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      a6: ram+0x40c
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a4, a3
-  - exec: BSTART.VEC TCMPS, U8
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT M#1, mask=1111, last, ->N<1>
-  - exec: B.IOR a5
-  - exec: BSTART.MSCATTER.MASK S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1000
-  - exec: B.IOT N#1, mask=1000, last
-  - exec: B.IOR a6
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x400: [0x78, 0xa, 1, 0x3d, 0x6f, 0xffffffbc, 0xfffffffe, 0x51]}
+  - expect: {mem32@ram+0x400: $want_mem32}
 - name: an empty PE mask does nothing
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51], a0: ram+0x10c}

@@ -28,76 +28,52 @@ cases:
   - exec: B.IOR a2
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x300: [0x76], mem32@ram+0x304: 0xa5a5a5a5}
-- name: a corner of a larger tile
+- name: $name
+  sweep:
+    name, mem32, a0, mem32_2, place, operand, operand_2, operand_3, operand_4, operand_5, want_mem32:
+      -
+        - a corner of a larger tile
+        - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
+          0xffffffa7, 0xffffffd4]
+        - 0x14
+        - [0xfffffffe, 4, 1, 0xa, 2, 0xa, 0xfffffffd, 0xa, 5, 7, 0xfffffffb, 9, 5, 5, 0xfffffff7]
+        - mem32@ram+0x33c
+        - 5
+        - 3
+        - 16
+        - 4
+        - 1111
+        - [0x76, 0x70, 0xffffffaa, 0x47, 0x71, 0xffffffc6, 0x3a, 0x5b, 0xfffffff1, 0x3e, 0x2f, 0xffffffd1, 0xfffffffe,
+          0xffffffac, 0xffffffcb]
+      - [only PE0 takes part, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, [0xfffffffe, 4, 1, 0xa, 2, 0xa],
+        mem32@ram+0x318, 3, 2, 4, 1, 1000, [0x76, 0x70, 0xffffffaa, 0x47, 0x71, 0xffffffc6]]
+      - [PEs 1100 take part, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, [0xfffffffe, 4, 1, 0xa, 2, 0xa],
+        mem32@ram+0x318, 3, 2, 4, 1, 1100, [0x76, 0x70, 0xffffffaa, 0x47, 0x71, 0xffffffc6]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8,
-        0xfffffff9, 0xffffffa7, 0xffffffd4]
-      a0: 0x14
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa, 0xfffffffd, 0xa, 5, 7, 0xfffffffb, 9, 5, 5, 0xfffffff7]
-      a2: ram+0x200
-      mem32@ram+0x33c: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, mem32@ram+0x200: $mem32_2, a2: ram+0x200,
+        $place: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<$operand_4>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<4>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT mask=1111, last, ->U<$operand_4>
   - exec: B.IOR a2, a0
   - exec: BSTART.VEC TADD, S32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<4>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT T#1, U#1, mask=$operand_5, last, ->M<$operand_4>
   - exec: BSTART.TSTORE S32
-  - exec: B.IOT M#1, mask=1111, last
+  - exec: B.IOT M#1, mask=$operand_5, last
   - exec: B.IOR a3, a0
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x300: [0x76, 0x70, 0xffffffaa, 0x47, 0x71, 0xffffffc6, 0x3a, 0x5b, 0xfffffff1, 0x3e, 0x2f, 0xffffffd1,
-        0xfffffffe, 0xffffffac, 0xffffffcb]
-      mem32@ram+0x33c: 0xa5a5a5a5
-- name: only PE0 takes part
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a2: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a3: ram+0x300
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.VEC TADD, S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1000, last, ->M<1>
-  - exec: BSTART.TSTORE S32
-  - exec: B.IOT M#1, mask=1000, last
-  - exec: B.IOR a3, a0
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0x76, 0x70, 0xffffffaa, 0x47, 0x71, 0xffffffc6], mem32@ram+0x318: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x300: $want_mem32, $place: 0xa5a5a5a5}
 - name: flags 0x00
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0], a0: ram+0x100, mem32@ram+0x200: [0x80000000], a1: ram+0x200,
@@ -231,73 +207,3 @@ cases:
   - exec: BSTOP
     fault: tile-legality
   - expect: {mem8@ram+0x100: [0], mem8@ram+0x101: 0xa5, trap.argument: ram+0x1014}
-- name: Max padding
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a2: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a3: ram+0x300
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.VEC TADD, S32
-  - exec: B.DATR {NORM, DTYPE_NONE, Max, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a3, a0
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0x76, 0x70, 0xffffffaa, 0x47, 0x71, 0xffffffc6], mem32@ram+0x318: 0xa5a5a5a5}
-  - probe: {tile.element@0x2000070003: 0x7fffffff, tile.element@0x2000000003: 0x7fffffff}
-- name: Min padding
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a2: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a3: ram+0x300
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.VEC TADD, S32
-  - exec: B.DATR {NORM, DTYPE_NONE, Min, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a3, a0
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0x76, 0x70, 0xffffffaa, 0x47, 0x71, 0xffffffc6], mem32@ram+0x318: 0xa5a5a5a5}
-  - probe: {tile.element@0x2000070003: 0x80000000, tile.element@0x2000000003: 0x80000000}

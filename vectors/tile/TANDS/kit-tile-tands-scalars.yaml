@@ -26,6 +26,9 @@ cases:
       - [S16 17, mem16@ram+0x100,
         [0, 1, 0xffff, 0xffff, 0x8000, 0x8000, 0x7fff, 0x7fff, 0x8000, 0x8000, 0x7fff, 7, 0xfff9, 7], 0xe, 0x11,
         mem16@ram+0x21c, 0xa5a5, S16, mem16@ram+0x200, [0, 1, 0x11, 0x11, 0, 0, 0x11, 0x11, 0, 0, 0x11, 1, 0x11, 1]]
+      - [S16 1, mem16@ram+0x100,
+        [0, 1, 0xffff, 0xffff, 0x8000, 0x8000, 0x7fff, 0x7fff, 0x8000, 0x8000, 0x7fff, 7, 0xfff9, 7], 0xe, 1,
+        mem16@ram+0x21c, 0xa5a5, S16, mem16@ram+0x200, [0, 1, 1, 1, 0, 0, 1, 1, 0, 0, 1, 1, 1, 1]]
       -
         - U32 0x80000000
         - mem32@ram+0x100
@@ -38,6 +41,19 @@ cases:
         - U32
         - mem32@ram+0x200
         - [0, 0, 0x80000000, 0x80000000, 0x80000000, 0x80000000, 0, 0, 0x80000000, 0x80000000, 0, 0, 0x80000000, 0]
+      -
+        - U32 0xffffffff
+        - mem32@ram+0x100
+        - [0, 1, 0xffffffff, 0xffffffff, 0x80000000, 0x80000000, 0x7fffffff, 0x7fffffff, 0x80000000, 0x80000000,
+          0x7fffffff, 7, 0xfffffff9, 7]
+        - 0x1c
+        - 0xffffffff
+        - mem32@ram+0x238
+        - 0xa5a5a5a5
+        - U32
+        - mem32@ram+0x200
+        - [0, 1, 0xffffffff, 0xffffffff, 0x80000000, 0x80000000, 0x7fffffff, 0x7fffffff, 0x80000000, 0x80000000,
+          0x7fffffff, 7, 0xfffffff9, 7]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, a2: $a2, $place_2: $value_2, a3: ram+0x200}
   - exec: BSTART.TLOAD $operand
@@ -57,6 +73,36 @@ cases:
   - exec: B.IOR a3, a0
   - exec: BSTART.STD FALL
   - expect: {$want_place: $want_value, $place_2: $value_2}
+- name: S32 0
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0, 1, 0xffffffff, 0xffffffff, 0x80000000, 0x80000000, 0x7fffffff, 0x7fffffff, 0x80000000,
+        0x80000000, 0x7fffffff, 7, 0xfffffff9, 7]
+      a0: 0x1c
+      a1: ram+0x100
+      a2: 0
+      mem32@ram+0x238: 0xa5a5a5a5
+      a3: ram+0x200
+      mem32@ram+0x200: [0xa5a5a5a5, 0xa5a5a5a5, 0xa5a5a5a5, 0xa5a5a5a5, 0xa5a5a5a5, 0xa5a5a5a5, 0xa5a5a5a5, 0xa5a5a5a5,
+        0xa5a5a5a5, 0xa5a5a5a5, 0xa5a5a5a5, 0xa5a5a5a5, 0xa5a5a5a5, 0xa5a5a5a5]
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 7, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.VEC TANDS, S32
+  - exec: B.DIM zero, 7, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: B.IOR a2
+  - exec: BSTART.TSTORE S32
+  - exec: B.IOT U#1, mask=1111, last
+  - exec: B.IOR a3, a0
+  - exec: BSTART.STD FALL
+  - expect: {mem32@ram+0x200: [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0], mem32@ram+0x238: 0xa5a5a5a5}
 - name: no B.IOR
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [5, 0xfffffffb], a0: ram+0x100, mem32@ram+0x208: 0xa5a5a5a5, a1: ram+0x200,

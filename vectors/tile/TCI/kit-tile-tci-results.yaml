@@ -32,32 +32,24 @@ cases:
   - exec: B.IOR a2
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x100: [5], mem32@ram+0x104: 0xa5a5a5a5}
-- name: a corner of a larger tile
+- name: $name
+  sweep:
+    name, place, operand, operand_2, operand_3, operand_4, want_mem32:
+      - [a corner of a larger tile, mem32@ram+0x114, 5, 16, 1111, 4, [5, 6, 7, 8, 9]]
+      - [only PE0 takes part, mem32@ram+0x10c, 3, 4, 1000, 1, [5, 6, 7]]
+      - [PEs 1100 take part, mem32@ram+0x10c, 3, 4, 1100, 1, [5, 6, 7]]
   steps:
-  - set: {tpc: ram+0x1000, a0: 5, a1: 0, mem32@ram+0x114: 0xa5a5a5a5, a2: ram+0x100}
+  - set: {tpc: ram+0x1000, a0: 5, a1: 0, $place: 0xa5a5a5a5, a2: ram+0x100}
   - exec: BSTART.SFU TCI, S32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB2
+  - exec: B.IOT mask=$operand_3, last, ->T<$operand_4>
   - exec: B.IOR a0, a1
   - exec: BSTART.TSTORE S32
-  - exec: B.IOT T#1, mask=1111, last
+  - exec: B.IOT T#1, mask=$operand_3, last
   - exec: B.IOR a2
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x100: [5, 6, 7, 8, 9], mem32@ram+0x114: 0xa5a5a5a5}
-- name: only PE0 takes part
-  steps:
-  - set: {tpc: ram+0x1000, a0: 5, a1: 0, mem32@ram+0x10c: 0xa5a5a5a5, a2: ram+0x100}
-  - exec: BSTART.SFU TCI, S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1000, last, ->T<1>
-  - exec: B.IOR a0, a1
-  - exec: BSTART.TSTORE S32
-  - exec: B.IOT T#1, mask=1000, last
-  - exec: B.IOR a2
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x100: [5, 6, 7], mem32@ram+0x10c: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x100: $want_mem32, $place: 0xa5a5a5a5}
 - name: an empty PE mask does nothing
   steps:
   - set: {tpc: ram+0x1000, a0: 5, a1: 0, mem8@ram+0x101: 0xa5, a2: ram+0x100}

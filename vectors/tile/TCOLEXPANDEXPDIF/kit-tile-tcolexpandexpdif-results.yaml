@@ -63,89 +63,89 @@ cases:
   - exec: B.IOR a2
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x300: [{value: 0x418dcdab, type: FP32, ulp: 1}], mem32@ram+0x304: 0xa5a5a5a5}
-- name: a corner of a larger tile
+- name: $name
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
+  sweep:
+    name, mem32, a0, mem32_2, place, operand, operand_2, operand_3, operand_4, operand_5, want_mem32:
+      -
+        - a corner of a larger tile
+        - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000, 0x40840000,
+          0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000]
+        - 0x14
+        - [0x3f400000, 0x3ff00000, 0x40680000, 0x40840000, 0x40180000]
+        - mem32@ram+0x33c
+        - 5
+        - 3
+        - 16
+        - 4
+        - 1111
+        - [{value: 0x418dcdab, type: FP32, ulp: 1}, {value: 0x421fc789, type: FP32, ulp: 1},
+          {value: 0x3e647c3c, type: FP32, ulp: 1}, {value: 0x3e817431, type: FP32, ulp: 1},
+          {value: 0x402df854, type: FP32, ulp: 1}, {value: 0x429540ef, type: FP32, ulp: 1},
+          {value: 0x3f2ff231, type: FP32, ulp: 1}, {value: 0x4098a9d9, type: FP32, ulp: 1}, 0x3f800000,
+          {value: 0x408f69ff, type: FP32, ulp: 1}, {value: 0x3f475f7d, type: FP32, ulp: 1},
+          {value: 0x40c40615, type: FP32, ulp: 1}, {value: 0x3d67149c, type: FP32, ulp: 1},
+          {value: 0x3e9c26b4, type: FP32, ulp: 1}, {value: 0x406dc9f2, type: FP32, ulp: 1}]
+      -
+        - only PE0 takes part
+        - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
+        - 0xc
+        - [0x3f400000, 0x3ff00000, 0x40680000]
+        - mem32@ram+0x318
+        - 3
+        - 2
+        - 4
+        - 1
+        - 1000
+        -
+          - {value: 0x418dcdab, type: FP32, ulp: 1}
+          - {value: 0x421fc789, type: FP32, ulp: 1}
+          - {value: 0x3e647c3c, type: FP32, ulp: 1}
+          - {value: 0x40ec7326, type: FP32, ulp: 1}
+          - {value: 0x408f69ff, type: FP32, ulp: 1}
+          - {value: 0x4086b99c, type: FP32, ulp: 1}
+      -
+        - PEs 1110 take part
+        - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
+        - 0xc
+        - [0x3f400000, 0x3ff00000, 0x40680000]
+        - mem32@ram+0x318
+        - 3
+        - 2
+        - 4
+        - 1
+        - 1110
+        -
+          - {value: 0x418dcdab, type: FP32, ulp: 1}
+          - {value: 0x421fc789, type: FP32, ulp: 1}
+          - {value: 0x3e647c3c, type: FP32, ulp: 1}
+          - {value: 0x40ec7326, type: FP32, ulp: 1}
+          - {value: 0x408f69ff, type: FP32, ulp: 1}
+          - {value: 0x4086b99c, type: FP32, ulp: 1}
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000,
-        0x40840000, 0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000]
-      a0: 0x14
-      a1: ram+0x100
-      mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000, 0x40840000, 0x40180000]
-      a2: ram+0x200
-      mem32@ram+0x33c: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, mem32@ram+0x200: $mem32_2, a2: ram+0x200,
+        $place: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<$operand_4>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_3, ->LB2
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a2
   - exec: BSTART.SFU TCOLEXPANDEXPDIF, FP32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<4>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT T#1, U#1, mask=$operand_5, last, ->M<$operand_4>
   - exec: BSTART.TSTORE FP32
-  - exec: B.IOT M#1, mask=1111, last
+  - exec: B.IOT M#1, mask=$operand_5, last
   - exec: B.IOR a3, a0
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x300: [{value: 0x418dcdab, type: FP32, ulp: 1}, {value: 0x421fc789, type: FP32, ulp: 1},
-        {value: 0x3e647c3c, type: FP32, ulp: 1}, {value: 0x3e817431, type: FP32, ulp: 1},
-        {value: 0x402df854, type: FP32, ulp: 1}, {value: 0x429540ef, type: FP32, ulp: 1},
-        {value: 0x3f2ff231, type: FP32, ulp: 1}, {value: 0x4098a9d9, type: FP32, ulp: 1}, 0x3f800000,
-        {value: 0x408f69ff, type: FP32, ulp: 1}, {value: 0x3f475f7d, type: FP32, ulp: 1},
-        {value: 0x40c40615, type: FP32, ulp: 1}, {value: 0x3d67149c, type: FP32, ulp: 1},
-        {value: 0x3e9c26b4, type: FP32, ulp: 1}, {value: 0x406dc9f2, type: FP32, ulp: 1}]
-      mem32@ram+0x33c: 0xa5a5a5a5
-- name: only PE0 takes part
-  tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000]
-      a2: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a3: ram+0x300
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2
-  - exec: BSTART.SFU TCOLEXPANDEXPDIF, FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1000, last, ->M<1>
-  - exec: BSTART.TSTORE FP32
-  - exec: B.IOT M#1, mask=1000, last
-  - exec: B.IOR a3, a0
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x300:
-        - {value: 0x418dcdab, type: FP32, ulp: 1}
-        - {value: 0x421fc789, type: FP32, ulp: 1}
-        - {value: 0x3e647c3c, type: FP32, ulp: 1}
-        - {value: 0x40ec7326, type: FP32, ulp: 1}
-        - {value: 0x408f69ff, type: FP32, ulp: 1}
-        - {value: 0x4086b99c, type: FP32, ulp: 1}
-      mem32@ram+0x318: 0xa5a5a5a5
+  - expect: {mem32@ram+0x300: $want_mem32, $place: 0xa5a5a5a5}
 - name: flags 0x00
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0], a0: ram+0x100, mem32@ram+0x200: [0x80000000], a1: ram+0x200,
@@ -249,7 +249,55 @@ cases:
   - exec: BSTOP
     fault: tile-legality
   - expect: {mem8@ram+0x100: [0], mem8@ram+0x101: 0xa5, trap.argument: ram+0x1014}
-- name: Max padding
+- name: $name
+  tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
+  sweep:
+    name, operand, want_tile_element:
+      - [Zero padding, Zero, 0]
+      - [Max padding, Max, 0x7f7fffff]
+      - [Min padding, Min, 0xff7fffff]
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
+      a0: 0xc
+      a1: ram+0x100
+      mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000]
+      a2: ram+0x200
+      mem32@ram+0x318: 0xa5a5a5a5
+      a3: ram+0x300
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a2
+  - exec: BSTART.SFU TCOLEXPANDEXPDIF, FP32
+  - exec: B.DATR {NORM, DTYPE_NONE, $operand, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  - exec: BSTART.TSTORE FP32
+  - exec: B.IOT M#1, mask=1111, last
+  - exec: B.IOR a3, a0
+  - exec: BSTART.STD FALL
+  - expect:
+      mem32@ram+0x300:
+        - {value: 0x418dcdab, type: FP32, ulp: 1}
+        - {value: 0x421fc789, type: FP32, ulp: 1}
+        - {value: 0x3e647c3c, type: FP32, ulp: 1}
+        - {value: 0x40ec7326, type: FP32, ulp: 1}
+        - {value: 0x408f69ff, type: FP32, ulp: 1}
+        - {value: 0x4086b99c, type: FP32, ulp: 1}
+      mem32@ram+0x318: 0xa5a5a5a5
+  - probe: {tile.element@0x2000070003: $want_tile_element, tile.element@0x2000000003: $want_tile_element}
+- name: Null padding
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
   steps:
   - set:
@@ -273,7 +321,7 @@ cases:
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a2
   - exec: BSTART.SFU TCOLEXPANDEXPDIF, FP32
-  - exec: B.DATR {NORM, DTYPE_NONE, Max, EQ, Default, 0, 0}
+  - exec: B.DATR {NORM, DTYPE_NONE, Null, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
@@ -291,47 +339,3 @@ cases:
         - {value: 0x408f69ff, type: FP32, ulp: 1}
         - {value: 0x4086b99c, type: FP32, ulp: 1}
       mem32@ram+0x318: 0xa5a5a5a5
-  - probe: {tile.element@0x2000070003: 0x7f7fffff, tile.element@0x2000000003: 0x7f7fffff}
-- name: Min padding
-  tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000]
-      a2: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a3: ram+0x300
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2
-  - exec: BSTART.SFU TCOLEXPANDEXPDIF, FP32
-  - exec: B.DATR {NORM, DTYPE_NONE, Min, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE FP32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a3, a0
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x300:
-        - {value: 0x418dcdab, type: FP32, ulp: 1}
-        - {value: 0x421fc789, type: FP32, ulp: 1}
-        - {value: 0x3e647c3c, type: FP32, ulp: 1}
-        - {value: 0x40ec7326, type: FP32, ulp: 1}
-        - {value: 0x408f69ff, type: FP32, ulp: 1}
-        - {value: 0x4086b99c, type: FP32, ulp: 1}
-      mem32@ram+0x318: 0xa5a5a5a5
-  - probe: {tile.element@0x2000070003: 0xff7fffff, tile.element@0x2000000003: 0xff7fffff}

@@ -43,57 +43,43 @@ cases:
   - exec: B.IOR a1
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x200: [0x78], mem32@ram+0x204: 0xa5a5a5a5}
-- name: a corner of a larger tile
+- name: $name
+  sweep:
+    name, mem32, a0, place, operand, operand_2, operand_3, operand_4, operand_5, want_mem32:
+      -
+        - a corner of a larger tile
+        - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
+          0xffffffa7, 0xffffffd4]
+        - 0x14
+        - mem32@ram+0x214
+        - 5
+        - 3
+        - 16
+        - 4
+        - 1111
+        - [0x78, 0x6c, 0x51, 0x3d, 0x6f]
+      - [only PE0 takes part, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, mem32@ram+0x20c, 3, 2, 4, 1, 1000,
+        [0x78, 0x6f, 0xffffffbc]]
+      - [PEs 1110 take part, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, mem32@ram+0x20c, 3, 2, 4, 1, 1110,
+        [0x78, 0x6f, 0xffffffbc]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8,
-        0xfffffff9, 0xffffffa7, 0xffffffd4]
-      a0: 0x14
-      a1: ram+0x100
-      mem32@ram+0x214: 0xa5a5a5a5
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, $place: 0xa5a5a5a5, a2: ram+0x200}
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<$operand_4>
   - exec: B.IOR a1, a0
   - exec: BSTART.SFU TCOLMAX, S32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT T#1, mask=$operand_5, last, ->U<1>
   - exec: BSTART.TSTORE S32
-  - exec: B.IOT U#1, mask=1111, last
+  - exec: B.IOT U#1, mask=$operand_5, last
   - exec: B.IOR a2
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x200: [0x78, 0x6c, 0x51, 0x3d, 0x6f], mem32@ram+0x214: 0xa5a5a5a5}
-- name: only PE0 takes part
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x20c: 0xa5a5a5a5
-      a2: ram+0x200
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TCOLMAX, S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1000, last, ->U<1>
-  - exec: BSTART.TSTORE S32
-  - exec: B.IOT U#1, mask=1000, last
-  - exec: B.IOR a2
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x200: [0x78, 0x6f, 0xffffffbc], mem32@ram+0x20c: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x200: $want_mem32, $place: 0xa5a5a5a5}
 - name: flags 0x00
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x80000000, 0x80000000], a0: 4, a1: ram+0x100, mem32@ram+0x204: 0xa5a5a5a5,
@@ -179,7 +165,12 @@ cases:
   - exec: BSTOP
     fault: tile-legality
   - expect: {mem8@ram+0x100: [0], mem8@ram+0x101: 0xa5, trap.argument: ram+0x1014}
-- name: Max padding
+- name: $name
+  sweep:
+    name, operand, want_tile_element:
+      - [Zero padding, Zero, 0]
+      - [Max padding, Max, 0x7fffffff]
+      - [Min padding, Min, 0x80000000]
   steps:
   - set:
       tpc: ram+0x1000
@@ -195,7 +186,7 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.SFU TCOLMAX, S32
-  - exec: B.DATR {NORM, DTYPE_NONE, Max, EQ, Default, 0, 0}
+  - exec: B.DATR {NORM, DTYPE_NONE, $operand, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
@@ -205,8 +196,8 @@ cases:
   - exec: B.IOR a2
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x200: [0x78, 0x6f, 0xffffffbc], mem32@ram+0x20c: 0xa5a5a5a5}
-  - probe: {tile.element@0x1000070003: 0x7fffffff, tile.element@0x1000000003: 0x7fffffff}
-- name: Min padding
+  - probe: {tile.element@0x1000070003: $want_tile_element, tile.element@0x1000000003: $want_tile_element}
+- name: Null padding
   steps:
   - set:
       tpc: ram+0x1000
@@ -222,7 +213,7 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.SFU TCOLMAX, S32
-  - exec: B.DATR {NORM, DTYPE_NONE, Min, EQ, Default, 0, 0}
+  - exec: B.DATR {NORM, DTYPE_NONE, Null, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
@@ -232,4 +223,3 @@ cases:
   - exec: B.IOR a2
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x200: [0x78, 0x6f, 0xffffffbc], mem32@ram+0x20c: 0xa5a5a5a5}
-  - probe: {tile.element@0x1000070003: 0x80000000, tile.element@0x1000000003: 0x80000000}

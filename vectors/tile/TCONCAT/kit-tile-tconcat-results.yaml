@@ -60,80 +60,55 @@ cases:
   - exec: B.IOR a2
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x300: [0x78, 0xfffffffe, 4], mem32@ram+0x30c: 0xa5a5a5a5}
-- name: a corner of a larger tile
+- name: $name
+  sweep:
+    name, mem32, a0, mem32_2, place, a4, operand, operand_2, operand_3, operand_4, operand_5, operand_6, want_mem32:
+      -
+        - a corner of a larger tile
+        - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
+          0xffffffa7, 0xffffffd4]
+        - 0x14
+        - [0xfffffffe, 4, 1, 0xa, 2, 0xa]
+        - mem32@ram+0x354
+        - 0x1c
+        - 5
+        - 3
+        - 16
+        - 4
+        - 7
+        - 1111
+        - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xfffffffe, 4, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 1, 0xa, 0x34,
+          0xffffffc8, 0xfffffff9, 0xffffffa7, 0xffffffd4, 2, 0xa]
+      - [only PE0 takes part, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, [0xfffffffe, 4, 1, 0xa],
+        mem32@ram+0x328, 0x14, 3, 2, 4, 1, 5, 1000,
+        [0x78, 0x6c, 0xffffffa9, 0xfffffffe, 4, 0x3d, 0x6f, 0xffffffbc, 1, 0xa]]
+      - [PEs 1100 take part, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, [0xfffffffe, 4, 1, 0xa],
+        mem32@ram+0x328, 0x14, 3, 2, 4, 1, 5, 1100,
+        [0x78, 0x6c, 0xffffffa9, 0xfffffffe, 4, 0x3d, 0x6f, 0xffffffbc, 1, 0xa]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8,
-        0xfffffff9, 0xffffffa7, 0xffffffd4]
-      a0: 0x14
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a2: 8
-      a3: ram+0x200
-      mem32@ram+0x354: 0xa5a5a5a5
-      a4: 0x1c
-      a5: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, mem32@ram+0x200: $mem32_2, a2: 8,
+        a3: ram+0x200, $place: 0xa5a5a5a5, a4: $a4, a5: ram+0x300}
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<$operand_4>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, $operand_2, ->LB1
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a3, a2
   - exec: BSTART.SFU TCONCAT, S32
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, $operand_5, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
   - exec: B.DIM zero, 8, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  - exec: B.IOT T#1, U#1, mask=$operand_6, last, ->M<1>
   - exec: BSTART.TSTORE S32
-  - exec: B.IOT M#1, mask=1111, last
+  - exec: B.IOT M#1, mask=$operand_6, last
   - exec: B.IOR a5, a4
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xfffffffe, 4, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 1,
-        0xa, 0x34, 0xffffffc8, 0xfffffff9, 0xffffffa7, 0xffffffd4, 2, 0xa]
-      mem32@ram+0x354: 0xa5a5a5a5
-- name: only PE0 takes part
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa]
-      a2: 8
-      a3: ram+0x200
-      mem32@ram+0x328: 0xa5a5a5a5
-      a4: 0x14
-      a5: ram+0x300
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.SFU TCONCAT, S32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1000, last, ->M<1>
-  - exec: BSTART.TSTORE S32
-  - exec: B.IOT M#1, mask=1000, last
-  - exec: B.IOR a5, a4
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9, 0xfffffffe, 4, 0x3d, 0x6f, 0xffffffbc, 1, 0xa]
-      mem32@ram+0x328: 0xa5a5a5a5
+  - expect: {mem32@ram+0x300: $want_mem32, $place: 0xa5a5a5a5}
 - name: the destination takes the hand of a source
   steps:
   - set:

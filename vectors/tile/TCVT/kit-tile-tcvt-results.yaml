@@ -45,66 +45,51 @@ cases:
   - exec: B.IOR a1
   - exec: BSTART.STD FALL
   - expect: {mem64@ram+0x200: [0x78], mem64@ram+0x208: 0xa5a5a5a5a5a5a5a5}
-- name: a corner of a larger tile
+- name: $name
+  sweep:
+    name, mem32, a0, place, a2, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, want_mem64:
+      -
+        - a corner of a larger tile
+        - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
+          0xffffffa7, 0xffffffd4]
+        - 0x14
+        - mem64@ram+0x278
+        - 0x28
+        - 5
+        - 3
+        - 16
+        - 4
+        - Zero
+        - 1111
+        - 5
+        - [0x78, 0x6c, 0xffffffffffffffa9, 0x3d, 0x6f, 0xffffffffffffffbc, 0x3d, 0x51, 0xffffffffffffffec, 0x37, 0x34,
+          0xffffffffffffffc8, 0xfffffffffffffff9, 0xffffffffffffffa7, 0xffffffffffffffd4]
+      - [only PE0 takes part, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, mem64@ram+0x230, 0x18, 3, 2, 4, 1,
+        Zero, 1000, 2, [0x78, 0x6c, 0xffffffffffffffa9, 0x3d, 0x6f, 0xffffffffffffffbc]]
+      - [PEs 1110 take part, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, mem64@ram+0x230, 0x18, 3, 2, 4, 1,
+        Zero, 1110, 2, [0x78, 0x6c, 0xffffffffffffffa9, 0x3d, 0x6f, 0xffffffffffffffbc]]
+      - [Null padding, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, mem64@ram+0x230, 0x18, 3, 2, 4, 1, 'Null',
+        1111, 2, [0x78, 0x6c, 0xffffffffffffffa9, 0x3d, 0x6f, 0xffffffffffffffbc]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8,
-        0xfffffff9, 0xffffffa7, 0xffffffd4]
-      a0: 0x14
-      a1: ram+0x100
-      mem64@ram+0x278: 0xa5a5a5a5a5a5a5a5
-      a2: 0x28
-      a3: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, $place: 0xa5a5a5a5a5a5a5a5, a2: $a2,
+        a3: ram+0x200}
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<$operand_4>
   - exec: B.IOR a1, a0
   - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, S64, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<5>
+  - exec: B.DATR {NORM, S64, $operand_5, EQ, Default, 0, 0}
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT T#1, mask=$operand_6, last, ->U<$operand_7>
   - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
+  - exec: B.IOT U#1, mask=$operand_6, last
   - exec: B.IOR a3, a2
   - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [0x78, 0x6c, 0xffffffffffffffa9, 0x3d, 0x6f, 0xffffffffffffffbc, 0x3d, 0x51, 0xffffffffffffffec,
-        0x37, 0x34, 0xffffffffffffffc8, 0xfffffffffffffff9, 0xffffffffffffffa7, 0xffffffffffffffd4]
-      mem64@ram+0x278: 0xa5a5a5a5a5a5a5a5
-- name: only PE0 takes part
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem64@ram+0x230: 0xa5a5a5a5a5a5a5a5
-      a2: 0x18
-      a3: ram+0x200
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, S64, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1000, last, ->U<2>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1000, last
-  - exec: B.IOR a3, a2
-  - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [0x78, 0x6c, 0xffffffffffffffa9, 0x3d, 0x6f, 0xffffffffffffffbc]
-      mem64@ram+0x230: 0xa5a5a5a5a5a5a5a5
+  - expect: {mem64@ram+0x200: $want_mem64, $place: 0xa5a5a5a5a5a5a5a5}
 - name: the destination takes the hand of a source
   steps:
   - set:
@@ -153,3 +138,38 @@ cases:
   - exec: BSTOP
     fault: tile-legality
   - expect: {mem8@ram+0x100: [0], mem8@ram+0x101: 0xa5, trap.argument: ram+0x1018}
+- name: $name
+  sweep:
+    name, operand, want_tile_element:
+      - [Zero padding, Zero, 0]
+      - [Max padding, Max, 0x7fffffffffffffff]
+      - [Min padding, Min, 0x8000000000000000]
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
+      a0: 0xc
+      a1: ram+0x100
+      mem64@ram+0x230: 0xa5a5a5a5a5a5a5a5
+      a2: 0x18
+      a3: ram+0x200
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.VEC TCVT, S32
+  - exec: B.DATR {NORM, S64, $operand, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<2>
+  - exec: BSTART.TSTORE S64
+  - exec: B.IOT U#1, mask=1111, last
+  - exec: B.IOR a3, a2
+  - exec: BSTART.STD FALL
+  - expect:
+      mem64@ram+0x200: [0x78, 0x6c, 0xffffffffffffffa9, 0x3d, 0x6f, 0xffffffffffffffbc]
+      mem64@ram+0x230: 0xa5a5a5a5a5a5a5a5
+  - probe: {tile.element@0x1000070003: $want_tile_element, tile.element@0x1000000003: $want_tile_element}

@@ -104,6 +104,30 @@ cases:
   - expect:
       mem32@ram+0x200: [0x4161999a, 0xc14e6667, 0x41900000, 0x41840000, 0x41366667, 0x41a5999a]
       mem32@ram+0x218: 0xa5a5a5a5
+- name: PEs 1110 take part
+  steps:
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x34, 0xda, 0x41, 0x3c, 0x2b, 0x4a], a0: 3, a1: ram+0x100, a2: 0x3e99999a,
+        a3: 5, mem32@ram+0x218: 0xa5a5a5a5, a4: 0xc, a5: ram+0x200}
+  - exec: BSTART.TLOAD S8
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.SFU TDEQUANT, S8
+  - exec: B.DATR {NORM, FP32, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT T#1, mask=1110, last, ->U<1>
+  - exec: B.IOR a2, a3
+  - exec: BSTART.TSTORE FP32
+  - exec: B.IOT U#1, mask=1110, last
+  - exec: B.IOR a5, a4
+  - exec: BSTART.STD FALL
+  - expect:
+      mem32@ram+0x200: [0x4161999a, 0xc14e6667, 0x41900000, 0x41840000, 0x41366667, 0x41a5999a]
+      mem32@ram+0x218: 0xa5a5a5a5
 - name: the destination takes the hand of a source
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x34, 0xda, 0x41, 0x3c, 0x2b, 0x4a], a0: 3, a1: ram+0x100, a2: 0x3e99999a,

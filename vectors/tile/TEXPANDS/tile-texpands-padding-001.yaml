@@ -7,7 +7,6 @@ mnemonic: TEXPANDS
 kind: state-transition
 source: contract
 requirements: [PTO-INST-TILE-TEXPANDS]
-inner: No instruction reads the padding of a tile.
 cases:
 - name: $name
   sweep:
@@ -15,6 +14,42 @@ cases:
       - [Zero padding, Zero, 0]
       - [Max padding, Max, 0x7fffffff]
       - [Min padding, Min, 0x80000000]
+  steps:
+  - set: {tpc: ram+0x1000, a0: 3, mem32@ram+0x118: 0xa5a5a5a5, a1: 0xc, a2: ram+0x100}
+  - exec: BSTART.VEC TEXPANDS, S32
+  - exec: B.DATR {NORM, DTYPE_NONE, $operand, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0
+  - exec: BSTART.TSTORE S32
+  - exec: B.IOT T#1, mask=1111, last
+  - exec: B.IOR a2, a1
+  - exec: BSTART.STD FALL
+  - expect: {mem32@ram+0x100: [3, 3, 3, 3, 3, 3], mem32@ram+0x118: 0xa5a5a5a5}
+  - probe: {tile.element@0x70003: $want_tile_element, tile.element@0x3: $want_tile_element}
+- name: Null padding
+  steps:
+  - set: {tpc: ram+0x1000, a0: 3, mem32@ram+0x118: 0xa5a5a5a5, a1: 0xc, a2: ram+0x100}
+  - exec: BSTART.VEC TEXPANDS, S32
+  - exec: B.DATR {NORM, DTYPE_NONE, Null, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0
+  - exec: BSTART.TSTORE S32
+  - exec: B.IOT T#1, mask=1111, last
+  - exec: B.IOR a2, a1
+  - exec: BSTART.STD FALL
+  - expect: {mem32@ram+0x100: [3, 3, 3, 3, 3, 3], mem32@ram+0x118: 0xa5a5a5a5}
+- name: $name
+  sweep:
+    name, operand, want_tile_element:
+      - [Zero padding is there, Zero, 0]
+      - [Max padding is there, Max, 0x7fffffff]
+      - [Min padding is there, Min, 0x80000000]
   steps:
   - set: {tpc: ram+0x1000, a0: 3, mem32@ram+0x118: 0xa5a5a5a5, a1: 0xc, a2: ram+0x100}
   - exec: BSTART.VEC TEXPANDS, S32

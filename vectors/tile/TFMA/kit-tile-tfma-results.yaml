@@ -72,98 +72,66 @@ cases:
   - exec: B.IOR a3
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x400: [0x40930000], mem32@ram+0x404: 0xa5a5a5a5}
-- name: a corner of a larger tile
+- name: $name
+  sweep:
+    name, mem32, a0, mem32_2, mem32_3, place, operand, operand_2, operand_3, operand_4, operand_5, want_mem32:
+      -
+        - a corner of a larger tile
+        - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000, 0x40840000,
+          0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000]
+        - 0x14
+        - [0x3f400000, 0x3ff00000, 0x40680000, 0x40840000, 0x40180000, 0x40780000, 0x3fb00000, 0x3f980000, 0x3f200000,
+          0x40a80000, 0x408e0000, 0x3ff00000, 0x40680000, 0x40940000, 0x3fb00000]
+        - [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000, 0x3fc00000, 0x403c0000, 0x40140000,
+          0x40b20000, 0x40580000, 0x40700000, 0x40040000, 0x3fe80000, 0x40400000]
+        - mem32@ram+0x43c
+        - 5
+        - 3
+        - 16
+        - 4
+        - 1111
+        - [0x40930000, 0x4164e000, 0x41324000, 0x41438000, 0x413b4000, 0x41b37000, 0x40640000, 0x41119000, 0x409c8000,
+          0x41cf4000, 0x40b30000, 0x412aa000, 0x40990000, 0x41766000, 0x41012000]
+      - [only PE0 takes part, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc,
+        [0x3f400000, 0x3ff00000, 0x40680000, 0x40840000, 0x40180000, 0x40780000],
+        [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000], mem32@ram+0x418, 3, 2, 4, 1, 1000,
+        [0x40930000, 0x4164e000, 0x41324000, 0x41438000, 0x413b4000, 0x41b37000]]
+      - [PEs 1100 take part, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc,
+        [0x3f400000, 0x3ff00000, 0x40680000, 0x40840000, 0x40180000, 0x40780000],
+        [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000], mem32@ram+0x418, 3, 2, 4, 1, 1100,
+        [0x40930000, 0x4164e000, 0x41324000, 0x41438000, 0x413b4000, 0x41b37000]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000,
-        0x40840000, 0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000]
-      a0: 0x14
-      a1: ram+0x100
-      mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000, 0x40840000, 0x40180000, 0x40780000, 0x3fb00000, 0x3f980000,
-        0x3f200000, 0x40a80000, 0x408e0000, 0x3ff00000, 0x40680000, 0x40940000, 0x3fb00000]
-      a2: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000, 0x3fc00000, 0x403c0000,
-        0x40140000, 0x40b20000, 0x40580000, 0x40700000, 0x40040000, 0x3fe80000, 0x40400000]
-      a3: ram+0x300
-      mem32@ram+0x43c: 0xa5a5a5a5
-      a4: ram+0x400
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, mem32@ram+0x200: $mem32_2, a2: ram+0x200,
+        mem32@ram+0x300: $mem32_3, a3: ram+0x300, $place: 0xa5a5a5a5, a4: ram+0x400}
   - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<$operand_4>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<4>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT mask=1111, last, ->U<$operand_4>
   - exec: B.IOR a2, a0
   - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->M<4>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT mask=1111, last, ->M<$operand_4>
   - exec: B.IOR a3, a0
   - exec: BSTART.VEC TFMA, FP32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<4>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT T#1, U#1, mask=$operand_5
+  - exec: B.IOT M#1, mask=$operand_5, last, ->N<$operand_4>
   - exec: BSTART.TSTORE FP32
-  - exec: B.IOT N#1, mask=1111, last
+  - exec: B.IOT N#1, mask=$operand_5, last
   - exec: B.IOR a4, a0
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x400: [0x40930000, 0x4164e000, 0x41324000, 0x41438000, 0x413b4000, 0x41b37000, 0x40640000, 0x41119000,
-        0x409c8000, 0x41cf4000, 0x40b30000, 0x412aa000, 0x40990000, 0x41766000, 0x41012000]
-      mem32@ram+0x43c: 0xa5a5a5a5
-- name: only PE0 takes part
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000, 0x40840000, 0x40180000, 0x40780000]
-      a2: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000]
-      a3: ram+0x300
-      mem32@ram+0x418: 0xa5a5a5a5
-      a4: ram+0x400
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a3, a0
-  - exec: BSTART.VEC TFMA, FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1000
-  - exec: B.IOT M#1, mask=1000, last, ->N<1>
-  - exec: BSTART.TSTORE FP32
-  - exec: B.IOT N#1, mask=1000, last
-  - exec: B.IOR a4, a0
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x400: [0x40930000, 0x4164e000, 0x41324000, 0x41438000, 0x413b4000, 0x41b37000]
-      mem32@ram+0x418: 0xa5a5a5a5
+  - expect: {mem32@ram+0x400: $want_mem32, $place: 0xa5a5a5a5}
 - name: $name
   sweep:
     name, mem32, mem32_2, mem32_3, value, want_mem32:

@@ -60,76 +60,53 @@ cases:
   - exec: B.IOR a2
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x300: [0x78], mem32@ram+0x304: 0xa5a5a5a5}
-- name: a corner of a larger tile
+- name: $name
+  sweep:
+    name, mem32, a0, mem32_2, place, operand, operand_2, operand_3, operand_4, operand_5, operand_6, want_mem32:
+      -
+        - a corner of a larger tile
+        - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
+          0xffffffa7, 0xffffffd4]
+        - 0x14
+        - [1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2, 0]
+        - mem32@ram+0x33c
+        - 5
+        - 3
+        - 16
+        - 4
+        - 8
+        - 1111
+        - [0xffffffbc, 0xffffffc8, 0xffffffa9, 0xffffffec, 0xffffffd4, 0x78, 0x3d, 0xfffffff9, 0x3d, 0x37, 0x34, 0x6c,
+          0x51, 0xffffffa7, 0x6f]
+      - [only PE0 takes part, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, [1, 0, 1, 0, 1, 0],
+        mem32@ram+0x318, 3, 2, 4, 1, 4, 1000, [0x3d, 0x6c, 0xffffffbc, 0x78, 0x6f, 0xffffffa9]]
+      - [PEs 1110 take part, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, [1, 0, 1, 0, 1, 0], mem32@ram+0x318,
+        3, 2, 4, 1, 4, 1110, [0x3d, 0x6c, 0xffffffbc, 0x78, 0x6f, 0xffffffa9]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8,
-        0xfffffff9, 0xffffffa7, 0xffffffd4]
-      a0: 0x14
-      a1: ram+0x100
-      mem32@ram+0x200: [1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2, 0]
-      a2: ram+0x200
-      mem32@ram+0x33c: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, mem32@ram+0x200: $mem32_2, a2: ram+0x200,
+        $place: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<$operand_4>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_5, ->LB2
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a2, a0
   - exec: BSTART.SFU TGATHER, S32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_5, ->LB2
+  - exec: B.IOT T#1, U#1, mask=$operand_6, last, ->M<1>
   - exec: BSTART.TSTORE S32
-  - exec: B.IOT M#1, mask=1111, last
+  - exec: B.IOT M#1, mask=$operand_6, last
   - exec: B.IOR a3, a0
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x300: [0xffffffbc, 0xffffffc8, 0xffffffa9, 0xffffffec, 0xffffffd4, 0x78, 0x3d, 0xfffffff9, 0x3d, 0x37,
-        0x34, 0x6c, 0x51, 0xffffffa7, 0x6f]
-      mem32@ram+0x33c: 0xa5a5a5a5
-- name: only PE0 takes part
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [1, 0, 1, 0, 1, 0]
-      a2: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a3: ram+0x300
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.SFU TGATHER, S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1000, last, ->M<1>
-  - exec: BSTART.TSTORE S32
-  - exec: B.IOT M#1, mask=1000, last
-  - exec: B.IOR a3, a0
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0x3d, 0x6c, 0xffffffbc, 0x78, 0x6f, 0xffffffa9], mem32@ram+0x318: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x300: $want_mem32, $place: 0xa5a5a5a5}
 - name: the destination takes the hand of a source
   steps:
   - set:

@@ -77,18 +77,19 @@ cases:
   - exec: B.IOR a2
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x300: [0xc6], mem32@ram+0x304: 0xa5a5a5a5}
-- name: a corner of a larger tile
+- name: $name
+  sweep:
+    name, mem16, a1, place, operand, operand_2, operand_3, want_mem32:
+      - [a corner of a larger tile,
+        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe, 4, 7, 6, 3, 0xfff7, 0xc, 0xb, 0xffff, 0xa, 0xb],
+        0xa, mem32@ram+0x314, 5, 1111, 3, [0x9b9, 0xb3e, 0x889, 0xa2d, 0x4a4]]
+      - [only PE0 takes part, [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, mem32@ram+0x30c,
+        3, 1000, 2, [0x969, 0xa3b, 0x563]]
+      - [PEs 1100 take part, [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, mem32@ram+0x30c,
+        3, 1100, 2, [0x969, 0xa3b, 0x563]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c]
-      a0: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe, 4, 7, 6, 3, 0xfff7, 0xc,
-        0xb, 0xffff, 0xa, 0xb]
-      a1: 0xa
-      a2: ram+0x200
-      mem32@ram+0x314: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c], a0: ram+0x100, mem16@ram+0x200: $mem16,
+        a1: $a1, a2: ram+0x200, $place: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0
@@ -97,59 +98,23 @@ cases:
   - exec: B.IOR a0
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 5, ->LB1
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a2, a1
   - exec: BSTART.TGEMV S16
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 5, ->LB1
+  - exec: B.DIM zero, $operand, ->LB1
   - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<3>
+  - exec: B.IOT T#1, U#1, mask=$operand_2, last, ->M<$operand_3>
   - exec: BSTART.TSTORE S32
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT M#1, mask=1111, last
+  - exec: B.IOT M#1, mask=$operand_2, last
   - exec: B.IOR a3
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0x9b9, 0xb3e, 0x889, 0xa2d, 0x4a4], mem32@ram+0x314: 0xa5a5a5a5}
-- name: only PE0 takes part
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c]
-      a0: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a1: 6
-      a2: ram+0x200
-      mem32@ram+0x30c: 0xa5a5a5a5
-      a3: ram+0x300
-  - exec: BSTART.TLOAD S16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD S16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a1
-  - exec: BSTART.TGEMV S16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1000, last, ->M<2>
-  - exec: BSTART.TSTORE S32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT M#1, mask=1000, last
-  - exec: B.IOR a3
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0x969, 0xa3b, 0x563], mem32@ram+0x30c: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x300: $want_mem32, $place: 0xa5a5a5a5}
 - name: the destination takes the hand of a source
   steps:
   - set:

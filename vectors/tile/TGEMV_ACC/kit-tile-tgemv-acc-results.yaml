@@ -98,25 +98,24 @@ cases:
   - exec: B.IOR a3
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x400: [0xc7], mem32@ram+0x404: 0xa5a5a5a5}
-- name: a corner of a larger tile
+- name: $name
+  sweep:
+    name, mem32, mem16, a2, place, operand, operand_2, operand_3, want_mem32:
+      - [a corner of a larger tile, [1, 4, 8, 0xfffffffc, 9],
+        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe, 4, 7, 6, 3, 0xfff7, 0xc, 0xb, 0xffff, 0xa, 0xb],
+        0xa, mem32@ram+0x414, 5, 3, 1111, [0x9ba, 0xb42, 0x891, 0xa29, 0x4ad]]
+      - [only PE0 takes part, [1, 4, 8], [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6,
+        mem32@ram+0x40c, 3, 2, 1000, [0x96a, 0xa3f, 0x56b]]
+      - [PEs 1100 take part, [1, 4, 8], [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6,
+        mem32@ram+0x40c, 3, 2, 1100, [0x96a, 0xa3f, 0x56b]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 4, 8, 0xfffffffc, 9]
-      a0: ram+0x100
-      mem16@ram+0x200: [0x21, 0x6d, 0x37, 0x2d, 0x6c]
-      a1: ram+0x200
-      mem16@ram+0x300: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe, 4, 7, 6, 3, 0xfff7, 0xc,
-        0xb, 0xffff, 0xa, 0xb]
-      a2: 0xa
-      a3: ram+0x300
-      mem32@ram+0x414: 0xa5a5a5a5
-      a4: ram+0x400
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem16@ram+0x200: [0x21, 0x6d, 0x37, 0x2d, 0x6c],
+        a1: ram+0x200, mem16@ram+0x300: $mem16, a2: $a2, a3: ram+0x300, $place: 0xa5a5a5a5, a4: ram+0x400}
   - exec: BSTART.TLOAD S32
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<3>
+  - exec: B.IOT mask=1111, last, ->T<$operand_2>
   - exec: B.IOR a0
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -126,69 +125,24 @@ cases:
   - exec: B.IOR a1
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 5, ->LB1
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a3, a2
   - exec: BSTART.TGEMV.ACC S16
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 5, ->LB1
+  - exec: B.DIM zero, $operand, ->LB1
   - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<3>
+  - exec: B.IOT T#1, U#1, mask=$operand_3
+  - exec: B.IOT M#1, mask=$operand_3, last, ->N<$operand_2>
   - exec: BSTART.TSTORE S32
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT N#1, mask=1111, last
+  - exec: B.IOT N#1, mask=$operand_3, last
   - exec: B.IOR a4
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x400: [0x9ba, 0xb42, 0x891, 0xa29, 0x4ad], mem32@ram+0x414: 0xa5a5a5a5}
-- name: only PE0 takes part
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 4, 8]
-      a0: ram+0x100
-      mem16@ram+0x200: [0x21, 0x6d, 0x37, 0x2d, 0x6c]
-      a1: ram+0x200
-      mem16@ram+0x300: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a2: 6
-      a3: ram+0x300
-      mem32@ram+0x40c: 0xa5a5a5a5
-      a4: ram+0x400
-  - exec: BSTART.TLOAD S32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD S16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<2>
-  - exec: B.IOR a1
-  - exec: BSTART.TLOAD S16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.TGEMV.ACC S16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1000
-  - exec: B.IOT M#1, mask=1000, last, ->N<2>
-  - exec: BSTART.TSTORE S32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT N#1, mask=1000, last
-  - exec: B.IOR a4
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x400: [0x96a, 0xa3f, 0x56b], mem32@ram+0x40c: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x400: $want_mem32, $place: 0xa5a5a5a5}
 - name: the destination takes the hand of a source
   steps:
   - set:

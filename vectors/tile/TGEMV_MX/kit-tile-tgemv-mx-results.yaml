@@ -77,18 +77,42 @@ cases:
   - exec: B.IOR a2
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x300: [0x41287000], mem32@ram+0x304: 0xa5a5a5a5}
-- name: a corner of a larger tile
+- name: $name
+  sweep:
+    name, mem16, a1, place, operand, operand_2, operand_3, want_mem32:
+      -
+        - a corner of a larger tile
+        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
+          0x3980, 0x40c0, 0x3ec0, 0x43e0, 0x4240, 0x4590, 0x43e0, 0x4470, 0x4560, 0x42c0, 0x40c0, 0x4060]
+        - 0xa
+        - mem32@ram+0x314
+        - 5
+        - 1111
+        - 3
+        - [0x425be400, 0x4289a400, 0x428ad200, 0x42620400, 0x424a8400]
+      -
+        - only PE0 takes part
+        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
+          0x3980, 0x40c0]
+        - 6
+        - mem32@ram+0x30c
+        - 3
+        - 1000
+        - 2
+        - [0x42392c00, 0x423f8800, 0x428eb400]
+      -
+        - PEs 1100 take part
+        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
+          0x3980, 0x40c0]
+        - 6
+        - mem32@ram+0x30c
+        - 3
+        - 1100
+        - 2
+        - [0x42392c00, 0x423f8800, 0x428eb400]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
-      a0: ram+0x100
-      mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
-        0x4320, 0x3980, 0x40c0, 0x3ec0, 0x43e0, 0x4240, 0x4590, 0x43e0, 0x4470, 0x4560, 0x42c0, 0x40c0, 0x4060]
-      a1: 0xa
-      a2: ram+0x200
-      mem32@ram+0x314: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0], a0: ram+0x100,
+        mem16@ram+0x200: $mem16, a1: $a1, a2: ram+0x200, $place: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0
@@ -97,60 +121,23 @@ cases:
   - exec: B.IOR a0
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 5, ->LB1
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a2, a1
   - exec: BSTART.TGEMVMX FP16
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 5, ->LB1
+  - exec: B.DIM zero, $operand, ->LB1
   - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<3>
+  - exec: B.IOT T#1, U#1, mask=$operand_2, last, ->M<$operand_3>
   - exec: BSTART.TSTORE FP32
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT M#1, mask=1111, last
+  - exec: B.IOT M#1, mask=$operand_2, last
   - exec: B.IOR a3
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0x425be400, 0x4289a400, 0x428ad200, 0x42620400, 0x424a8400], mem32@ram+0x314: 0xa5a5a5a5}
-- name: only PE0 takes part
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
-      a0: ram+0x100
-      mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
-        0x4320, 0x3980, 0x40c0]
-      a1: 6
-      a2: ram+0x200
-      mem32@ram+0x30c: 0xa5a5a5a5
-      a3: ram+0x300
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a1
-  - exec: BSTART.TGEMVMX FP16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1000, last, ->M<2>
-  - exec: BSTART.TSTORE FP32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT M#1, mask=1000, last
-  - exec: B.IOR a3
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0x42392c00, 0x423f8800, 0x428eb400], mem32@ram+0x30c: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x300: $want_mem32, $place: 0xa5a5a5a5}
 - name: the destination takes the hand of a source
   steps:
   - set:

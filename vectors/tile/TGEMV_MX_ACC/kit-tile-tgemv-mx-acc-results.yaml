@@ -99,25 +99,51 @@ cases:
   - exec: B.IOR a3
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x400: [0x41467000], mem32@ram+0x404: 0xa5a5a5a5}
-- name: a corner of a larger tile
+- name: $name
+  sweep:
+    name, mem32, mem16, a2, place, operand, operand_2, operand_3, want_mem32:
+      -
+        - a corner of a larger tile
+        - [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000]
+        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
+          0x3980, 0x40c0, 0x3ec0, 0x43e0, 0x4240, 0x4590, 0x43e0, 0x4470, 0x4560, 0x42c0, 0x40c0, 0x4060]
+        - 0xa
+        - mem32@ram+0x414
+        - 5
+        - 3
+        - 1111
+        - [0x42636400, 0x42916400, 0x4291b200, 0x42658400, 0x42594400]
+      -
+        - only PE0 takes part
+        - [0x3ff00000, 0x40780000, 0x405c0000]
+        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
+          0x3980, 0x40c0]
+        - 6
+        - mem32@ram+0x40c
+        - 3
+        - 2
+        - 1000
+        - [0x4240ac00, 0x424f0800, 0x42959400]
+      -
+        - PEs 1100 take part
+        - [0x3ff00000, 0x40780000, 0x405c0000]
+        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
+          0x3980, 0x40c0]
+        - 6
+        - mem32@ram+0x40c
+        - 3
+        - 2
+        - 1100
+        - [0x4240ac00, 0x424f0800, 0x42959400]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000]
-      a0: ram+0x100
-      mem16@ram+0x200: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
-      a1: ram+0x200
-      mem16@ram+0x300: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
-        0x4320, 0x3980, 0x40c0, 0x3ec0, 0x43e0, 0x4240, 0x4590, 0x43e0, 0x4470, 0x4560, 0x42c0, 0x40c0, 0x4060]
-      a2: 0xa
-      a3: ram+0x300
-      mem32@ram+0x414: 0xa5a5a5a5
-      a4: ram+0x400
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100,
+        mem16@ram+0x200: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0], a1: ram+0x200, mem16@ram+0x300: $mem16, a2: $a2,
+        a3: ram+0x300, $place: 0xa5a5a5a5, a4: ram+0x400}
   - exec: BSTART.TLOAD FP32
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<3>
+  - exec: B.IOT mask=1111, last, ->T<$operand_2>
   - exec: B.IOR a0
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -127,70 +153,24 @@ cases:
   - exec: B.IOR a1
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 5, ->LB1
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a3, a2
   - exec: BSTART.TGEMVMX.ACC FP16
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 5, ->LB1
+  - exec: B.DIM zero, $operand, ->LB1
   - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<3>
+  - exec: B.IOT T#1, U#1, mask=$operand_3
+  - exec: B.IOT M#1, mask=$operand_3, last, ->N<$operand_2>
   - exec: BSTART.TSTORE FP32
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT N#1, mask=1111, last
+  - exec: B.IOT N#1, mask=$operand_3, last
   - exec: B.IOR a4
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x400: [0x42636400, 0x42916400, 0x4291b200, 0x42658400, 0x42594400], mem32@ram+0x414: 0xa5a5a5a5}
-- name: only PE0 takes part
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3ff00000, 0x40780000, 0x405c0000]
-      a0: ram+0x100
-      mem16@ram+0x200: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
-      a1: ram+0x200
-      mem16@ram+0x300: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
-        0x4320, 0x3980, 0x40c0]
-      a2: 6
-      a3: ram+0x300
-      mem32@ram+0x40c: 0xa5a5a5a5
-      a4: ram+0x400
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<2>
-  - exec: B.IOR a1
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.TGEMVMX.ACC FP16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1000
-  - exec: B.IOT M#1, mask=1000, last, ->N<2>
-  - exec: BSTART.TSTORE FP32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT N#1, mask=1000, last
-  - exec: B.IOR a4
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x400: [0x4240ac00, 0x424f0800, 0x42959400], mem32@ram+0x40c: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x400: $want_mem32, $place: 0xa5a5a5a5}
 - name: the destination takes the hand of a source
   steps:
   - set:

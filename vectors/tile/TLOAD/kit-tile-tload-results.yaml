@@ -34,57 +34,40 @@ cases:
   - exec: B.IOR a2
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x100: [0x78, 0xa5a5a5a5], mem32@ram+0x200: [0x78], mem32@ram+0x204: 0xa5a5a5a5}
-- name: a corner of a larger tile
+- name: $name
+  sweep:
+    name, mem32, a1, place, a2, operand, operand_2, operand_3, operand_4, operand_5, want_mem32:
+      -
+        - a corner of a larger tile
+        - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xa5a5a5a5, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0xa5a5a5a5, 0x34,
+          0xffffffc8, 0xfffffff9, 0xffffffa7, 0xffffffd4, 0xa5a5a5a5]
+        - 0x18
+        - mem32@ram+0x23c
+        - 0x14
+        - 5
+        - 3
+        - 16
+        - 1111
+        - 4
+        - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
+          0xffffffa7, 0xffffffd4]
+      - [only PE0 takes part, [0x78, 0x6c, 0xffffffa9, 0xa5a5a5a5, 0x3d, 0x6f, 0xffffffbc, 0xa5a5a5a5], 0x10,
+        mem32@ram+0x218, 0xc, 3, 2, 4, 1000, 1, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]]
+      - [PEs 1100 take part, [0x78, 0x6c, 0xffffffa9, 0xa5a5a5a5, 0x3d, 0x6f, 0xffffffbc, 0xa5a5a5a5], 0x10,
+        mem32@ram+0x218, 0xc, 3, 2, 4, 1100, 1, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xa5a5a5a5, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37,
-        0xa5a5a5a5, 0x34, 0xffffffc8, 0xfffffff9, 0xffffffa7, 0xffffffd4, 0xa5a5a5a5]
-      a0: ram+0x100
-      a1: 0x18
-      mem32@ram+0x23c: 0xa5a5a5a5
-      a2: 0x14
-      a3: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, a1: $a1, $place: 0xa5a5a5a5, a2: $a2, a3: ram+0x200}
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT mask=$operand_4, last, ->T<$operand_5>
   - exec: B.IOR a0, a1
   - exec: BSTART.TSTORE S32
-  - exec: B.IOT T#1, mask=1111, last
+  - exec: B.IOT T#1, mask=$operand_4, last
   - exec: B.IOR a3, a2
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xa5a5a5a5, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37,
-        0xa5a5a5a5, 0x34, 0xffffffc8, 0xfffffff9, 0xffffffa7, 0xffffffd4, 0xa5a5a5a5]
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8,
-        0xfffffff9, 0xffffffa7, 0xffffffd4]
-      mem32@ram+0x23c: 0xa5a5a5a5
-- name: only PE0 takes part
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0xa5a5a5a5, 0x3d, 0x6f, 0xffffffbc, 0xa5a5a5a5]
-      a0: ram+0x100
-      a1: 0x10
-      mem32@ram+0x218: 0xa5a5a5a5
-      a2: 0xc
-      a3: ram+0x200
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1000, last, ->T<1>
-  - exec: B.IOR a0, a1
-  - exec: BSTART.TSTORE S32
-  - exec: B.IOT T#1, mask=1000, last
-  - exec: B.IOR a3, a2
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0xa5a5a5a5, 0x3d, 0x6f, 0xffffffbc, 0xa5a5a5a5]
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      mem32@ram+0x218: 0xa5a5a5a5
+  - expect: {mem32@ram+0x100: $mem32, mem32@ram+0x200: $want_mem32, $place: 0xa5a5a5a5}
 - name: an empty PE mask does nothing
   steps:
   - set:

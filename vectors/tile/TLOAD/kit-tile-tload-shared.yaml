@@ -139,7 +139,6 @@ cases:
       mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
       tpc: ram+0x1058
 - name: 131072 bytes
-  bound: The capacity of the tile file is the profile's.
   steps:
   - set: {tpc: ram+0x1000, mem64@ram+0x100: [0xe, 0x4b, 9, 0x35, 0x6a, 0x64], a0: 0x18, a1: ram+0x100,
         mem64@ram+0x230: 0xa5a5a5a5a5a5a5a5, a2: ram+0x200}
@@ -155,7 +154,6 @@ cases:
   - exec: BSTART.STD FALL
   - expect: {mem64@ram+0x200: [0xe, 0x4b, 9, 0x35, 0x6a, 0x64], mem64@ram+0x230: 0xa5a5a5a5a5a5a5a5, tpc: ram+0x1028}
 - name: 262144 bytes
-  bound: The capacity of the tile file is the profile's.
   steps:
   - set: {tpc: ram+0x1000, mem64@ram+0x100: [0xe, 0x4b, 9, 0x35, 0x6a, 0x64], a0: 0x18, a1: ram+0x100,
         mem64@ram+0x230: 0xa5a5a5a5a5a5a5a5, a2: ram+0x200}

@@ -105,7 +105,6 @@ cases:
   - exec: BSTART.STD FALL
   - expect: {mem8@ram+0x100: [7, 0xa5], mem8@ram+0x200: [7], mem8@ram+0x201: 0xa5}
 - name: the last 64 KiB
-  bound: The capacity of the tile file is the profile's.
   steps:
   - set: {tpc: ram+0x1000, mem64@ram+0x100: [0xe, 0x4b], a0: ram+0x100}
   - exec: BSTART.TLOAD U64

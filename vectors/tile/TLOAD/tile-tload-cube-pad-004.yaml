@@ -7,7 +7,6 @@ mnemonic: TLOAD
 kind: state-transition
 source: contract
 requirements: [PTO-INST-TILE-TLOAD]
-inner: No instruction reads the padding of a tile.
 cases:
 - name: $name
   sweep:
@@ -41,3 +40,32 @@ cases:
       tile.element@0x30000: $want_tile_element
       tile.element@0x3: $want_tile_element
       tile.element@0xf0003: $want_tile_element
+- name: $name
+  sweep:
+    name, operand: [[Zero is not stored, Zero], [Max is not stored, Max], [Min is not stored, Min]]
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0xa5a5, 0x4530, 0x44f0, 0x4590, 0xa5a5, 0x3c40, 0x44d0, 0x4490, 0xa5a5]
+      a0: ram+0x100
+      a1: 8
+      mem16@ram+0x212: 0xa5a5
+      a2: 6
+      a3: ram+0x200
+  - exec: BSTART.TLOAD FP16
+  - exec: B.DATR {ND2M16, DTYPE_NONE, $operand, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0, a1
+  - exec: BSTART.TSTORE FP16
+  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.IOT T#1, mask=1111, last
+  - exec: B.IOR a3, a2
+  - exec: BSTART.STD FALL
+  - expect:
+      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0xa5a5, 0x4530, 0x44f0, 0x4590, 0xa5a5, 0x3c40, 0x44d0, 0x4490, 0xa5a5]
+      mem16@ram+0x200: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490]
+      mem16@ram+0x212: 0xa5a5

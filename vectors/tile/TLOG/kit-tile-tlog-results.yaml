@@ -48,84 +48,89 @@ cases:
   - exec: B.IOR a1
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x200: [{value: 0x3fa4d869, type: FP32, ulp: 1}], mem32@ram+0x204: 0xa5a5a5a5}
-- name: a corner of a larger tile
+- name: $name
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
+  sweep:
+    name, mem32, a0, place, operand, operand_2, operand_3, operand_4, operand_5, want_mem32:
+      -
+        - a corner of a larger tile
+        - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000, 0x40840000,
+          0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000]
+        - 0x14
+        - mem32@ram+0x23c
+        - 5
+        - 3
+        - 16
+        - 4
+        - 1111
+        -
+          - {value: 0x3fa4d869, type: FP32, ulp: 1}
+          - {value: 0x3fdba773, type: FP32, ulp: 1}
+          - {value: 0x3f40f730, type: FP32, ulp: 1}
+          - {value: 0x3f817c24, type: FP32, ulp: 1}
+          - {value: 0x3f9bb2d8, type: FP32, ulp: 1}
+          - {value: 0x3fcf991f, type: FP32, ulp: 1}
+          - {value: 0x3ecf991f, type: FP32, ulp: 1}
+          - {value: 0x3fd2b862, type: FP32, ulp: 1}
+          - {value: 0x3fb5626b, type: FP32, ulp: 1}
+          - {value: 0x3fad61c1, type: FP32, ulp: 1}
+          - {value: 0xbf317218, type: FP32, ulp: 1}
+          - {value: 0x3fa7088f, type: FP32, ulp: 1}
+          - {value: 0xbe934b11, type: FP32, ulp: 1}
+          - {value: 0x3f89ed73, type: FP32, ulp: 1}
+          - {value: 0x3fa7088f, type: FP32, ulp: 1}
+      -
+        - only PE0 takes part
+        - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
+        - 0xc
+        - mem32@ram+0x218
+        - 3
+        - 2
+        - 4
+        - 1
+        - 1000
+        -
+          - {value: 0x3fa4d869, type: FP32, ulp: 1}
+          - {value: 0x3fdba773, type: FP32, ulp: 1}
+          - {value: 0x3f40f730, type: FP32, ulp: 1}
+          - {value: 0x3f817c24, type: FP32, ulp: 1}
+          - {value: 0x3f9bb2d8, type: FP32, ulp: 1}
+          - {value: 0x3fcf991f, type: FP32, ulp: 1}
+      -
+        - PEs 1110 take part
+        - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
+        - 0xc
+        - mem32@ram+0x218
+        - 3
+        - 2
+        - 4
+        - 1
+        - 1110
+        -
+          - {value: 0x3fa4d869, type: FP32, ulp: 1}
+          - {value: 0x3fdba773, type: FP32, ulp: 1}
+          - {value: 0x3f40f730, type: FP32, ulp: 1}
+          - {value: 0x3f817c24, type: FP32, ulp: 1}
+          - {value: 0x3f9bb2d8, type: FP32, ulp: 1}
+          - {value: 0x3fcf991f, type: FP32, ulp: 1}
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000,
-        0x40840000, 0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000]
-      a0: 0x14
-      a1: ram+0x100
-      mem32@ram+0x23c: 0xa5a5a5a5
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, $place: 0xa5a5a5a5, a2: ram+0x200}
   - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<$operand_4>
   - exec: B.IOR a1, a0
   - exec: BSTART.SFU TLOG, FP32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<4>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT T#1, mask=$operand_5, last, ->U<$operand_4>
   - exec: BSTART.TSTORE FP32
-  - exec: B.IOT U#1, mask=1111, last
+  - exec: B.IOT U#1, mask=$operand_5, last
   - exec: B.IOR a2, a0
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200:
-        - {value: 0x3fa4d869, type: FP32, ulp: 1}
-        - {value: 0x3fdba773, type: FP32, ulp: 1}
-        - {value: 0x3f40f730, type: FP32, ulp: 1}
-        - {value: 0x3f817c24, type: FP32, ulp: 1}
-        - {value: 0x3f9bb2d8, type: FP32, ulp: 1}
-        - {value: 0x3fcf991f, type: FP32, ulp: 1}
-        - {value: 0x3ecf991f, type: FP32, ulp: 1}
-        - {value: 0x3fd2b862, type: FP32, ulp: 1}
-        - {value: 0x3fb5626b, type: FP32, ulp: 1}
-        - {value: 0x3fad61c1, type: FP32, ulp: 1}
-        - {value: 0xbf317218, type: FP32, ulp: 1}
-        - {value: 0x3fa7088f, type: FP32, ulp: 1}
-        - {value: 0xbe934b11, type: FP32, ulp: 1}
-        - {value: 0x3f89ed73, type: FP32, ulp: 1}
-        - {value: 0x3fa7088f, type: FP32, ulp: 1}
-      mem32@ram+0x23c: 0xa5a5a5a5
-- name: only PE0 takes part
-  tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x218: 0xa5a5a5a5
-      a2: ram+0x200
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TLOG, FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1000, last, ->U<1>
-  - exec: BSTART.TSTORE FP32
-  - exec: B.IOT U#1, mask=1000, last
-  - exec: B.IOR a2, a0
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200:
-        - {value: 0x3fa4d869, type: FP32, ulp: 1}
-        - {value: 0x3fdba773, type: FP32, ulp: 1}
-        - {value: 0x3f40f730, type: FP32, ulp: 1}
-        - {value: 0x3f817c24, type: FP32, ulp: 1}
-        - {value: 0x3f9bb2d8, type: FP32, ulp: 1}
-        - {value: 0x3fcf991f, type: FP32, ulp: 1}
-      mem32@ram+0x218: 0xa5a5a5a5
+  - expect: {mem32@ram+0x200: $want_mem32, $place: 0xa5a5a5a5}
 - name: flags 0x02
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0], a0: ram+0x100, mem32@ram+0x204: 0xa5a5a5a5, a1: ram+0x200}
@@ -230,8 +235,13 @@ cases:
   - exec: BSTOP
     fault: tile-legality
   - expect: {mem8@ram+0x100: [0], mem8@ram+0x101: 0xa5, trap.argument: ram+0x1014}
-- name: Max padding
+- name: $name
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
+  sweep:
+    name, operand, want_tile_element:
+      - [Zero padding, Zero, 0]
+      - [Max padding, Max, 0x7f7fffff]
+      - [Min padding, Min, 0xff7fffff]
   steps:
   - set:
       tpc: ram+0x1000
@@ -247,7 +257,7 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.SFU TLOG, FP32
-  - exec: B.DATR {NORM, DTYPE_NONE, Max, EQ, Default, 0, 0}
+  - exec: B.DATR {NORM, DTYPE_NONE, $operand, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
@@ -265,8 +275,8 @@ cases:
         - {value: 0x3f9bb2d8, type: FP32, ulp: 1}
         - {value: 0x3fcf991f, type: FP32, ulp: 1}
       mem32@ram+0x218: 0xa5a5a5a5
-  - probe: {tile.element@0x1000070003: 0x7f7fffff, tile.element@0x1000000003: 0x7f7fffff}
-- name: Min padding
+  - probe: {tile.element@0x1000070003: $want_tile_element, tile.element@0x1000000003: $want_tile_element}
+- name: Null padding
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
   steps:
   - set:
@@ -283,7 +293,7 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.SFU TLOG, FP32
-  - exec: B.DATR {NORM, DTYPE_NONE, Min, EQ, Default, 0, 0}
+  - exec: B.DATR {NORM, DTYPE_NONE, Null, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
@@ -301,4 +311,3 @@ cases:
         - {value: 0x3f9bb2d8, type: FP32, ulp: 1}
         - {value: 0x3fcf991f, type: FP32, ulp: 1}
       mem32@ram+0x218: 0xa5a5a5a5
-  - probe: {tile.element@0x1000070003: 0xff7fffff, tile.element@0x1000000003: 0xff7fffff}

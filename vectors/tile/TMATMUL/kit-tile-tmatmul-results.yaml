@@ -158,6 +158,45 @@ cases:
   - exec: B.IOR a5, a4
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x300: [0x969, 0xa3b, 0x563, 0xffffff4b, 0xf8, 0x1cb], mem32@ram+0x318: 0xa5a5a5a5}
+- name: PEs 1100 take part
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8]
+      a0: 0xa
+      a1: ram+0x100
+      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
+      a2: 6
+      a3: ram+0x200
+      mem32@ram+0x318: 0xa5a5a5a5
+      a4: 0xc
+      a5: ram+0x300
+  - exec: BSTART.TLOAD S16
+  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TLOAD S16
+  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 5, ->LB1
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a3, a2
+  - exec: BSTART.TMATMUL S16
+  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 5, ->LB2
+  - exec: B.IOT T#1, U#1, mask=1100, last, ->M<2>
+  - exec: BSTART.TSTORE S32
+  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT M#1, mask=1100, last
+  - exec: B.IOR a5, a4
+  - exec: BSTART.STD FALL
+  - expect: {mem32@ram+0x300: [0x969, 0xa3b, 0x563, 0xffffff4b, 0xf8, 0x1cb], mem32@ram+0x318: 0xa5a5a5a5}
 - name: the destination takes the hand of a source
   steps:
   - set:

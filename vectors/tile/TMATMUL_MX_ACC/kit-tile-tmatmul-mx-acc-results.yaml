@@ -203,6 +203,57 @@ cases:
   - expect:
       mem32@ram+0x400: [0x4240ac00, 0x424f0800, 0x42959400, 0x426f1800, 0x4284c800, 0x429a4a00]
       mem32@ram+0x418: 0xa5a5a5a5
+- name: PEs 1100 take part
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000]
+      a0: 0xc
+      a1: ram+0x100
+      mem16@ram+0x200: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
+      a2: 0xa
+      a3: ram+0x200
+      mem16@ram+0x300: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
+        0x4320, 0x3980, 0x40c0]
+      a4: 6
+      a5: ram+0x300
+      mem32@ram+0x418: 0xa5a5a5a5
+      a6: ram+0x400
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TLOAD FP16
+  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT mask=1111, last, ->U<2>
+  - exec: B.IOR a3, a2
+  - exec: BSTART.TLOAD FP16
+  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 5, ->LB1
+  - exec: B.IOT mask=1111, last, ->M<1>
+  - exec: B.IOR a5, a4
+  - exec: BSTART.TMATMULMX.ACC FP16
+  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 5, ->LB2
+  - exec: B.IOT T#1, U#1, mask=1100
+  - exec: B.IOT M#1, mask=1100, last, ->N<2>
+  - exec: BSTART.TSTORE FP32
+  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT N#1, mask=1100, last
+  - exec: B.IOR a6, a0
+  - exec: BSTART.STD FALL
+  - expect:
+      mem32@ram+0x400: [0x4240ac00, 0x424f0800, 0x42959400, 0x426f1800, 0x4284c800, 0x429a4a00]
+      mem32@ram+0x418: 0xa5a5a5a5
 - name: the destination takes the hand of a source
   steps:
   - set:

@@ -32,28 +32,99 @@ cases:
   - exec: BSTART.STD FALL
   - expect: {mem16@ram+0x200: [1, 2, 3, 4], mem16@ram+0x208: 0xa5a5, mem16@ram+0x300: [1, 2, 3, 4],
         mem16@ram+0x308: 0xa5a5}
-- name: undefined
+- name: a defined element is copied
   steps:
-  - set: {tpc: ram+0x1000}
-  - exec: BSTART.TMOV.S2L.EXTRACT U16
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0x39, 0xc, 0x5f, 0x77, 0xf, 0x58, 0x50, 0x18]
+      a0: 8
+      a1: ram+0x100
+      mem32@ram+0x200: [0, 0]
+      a2: ram+0x200
+      mem32@ram+0x308: 0xa5a5a5a5
+      a3: ram+0x300
+  - exec: BSTART.TLOAD U32
   - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOS S81, mask=0001
-  - exec: B.IOT mask=0001, last, ->T<1>
-  - exec: BSTART.TMOV U16
+  - exec: B.DIM zero, 4, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TMOV.L2S.PUBLISH U32
+  - exec: B.IOS mask=1111, ->S229<1>
+  - exec: B.IOT T#1, mask=1111, last
+  - exec: BSTART.TMOV.S2L.EXTRACT U32
+  - exec: B.IOS S229, mask=1000
+  - exec: B.IOT mask=1000, last, ->U<1>
+  - exec: BSTART.TMOV U32
   - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: B.DIM zero, 4, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT U#1, mask=1000, last, ->M<1>
   outcomes:
   - readings: [tmov-refuses-undefined]
     steps:
-    - exec: BSTART.STD FALL
+    - exec: BSTART.TLOAD U32
       fault: tile-legality
-    - expect: {trap.argument: ram+0x102c}
-    - probe: {tile.allocated@16: 0}
+    - expect: {trap.argument: ram+0x1044}
   - readings: [tmov-copies-undefined]
     steps:
+    - exec: BSTART.TLOAD U32
+    - exec: B.DIM zero, 2, ->LB0
+    - exec: B.IOT mask=1111, last, ->N<1>
+    - exec: B.IOR a2
+    - exec: BSTART.SFU TGATHER, U32
+    - exec: B.DIM zero, 2, ->LB0
+    - exec: B.DIM zero, 1, ->LB1
+    - exec: B.DIM zero, 2, ->LB2
+    - exec: B.IOT M#1, N#1, mask=1000, last, ->T<1>
+    - exec: BSTART.TSTORE U32
+    - exec: B.IOT T#1, mask=1000, last
+    - exec: B.IOR a3
     - exec: BSTART.STD FALL
-    - expect: {tpc: ram+0x1030}
+    - expect: {mem32@ram+0x300: [0x39, 0xc], mem32@ram+0x308: 0xa5a5a5a5, tpc: ram+0x1078}
+- name: an undefined one stays so
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0x39, 0xc, 0x5f, 0x77, 0xf, 0x58, 0x50, 0x18]
+      a0: 8
+      a1: ram+0x100
+      mem32@ram+0x200: [0, 1]
+      a2: ram+0x200
+  - exec: BSTART.TLOAD U32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 4, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TMOV.L2S.PUBLISH U32
+  - exec: B.IOS mask=1111, ->S157<1>
+  - exec: B.IOT T#1, mask=1111, last
+  - exec: BSTART.TMOV.S2L.EXTRACT U32
+  - exec: B.IOS S157, mask=1000
+  - exec: B.IOT mask=1000, last, ->U<1>
+  - exec: BSTART.TMOV U32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 4, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT U#1, mask=1000, last, ->M<1>
+  outcomes:
+  - readings: [tmov-refuses-undefined]
+    steps:
+    - exec: BSTART.TLOAD U32
+      fault: tile-legality
+    - expect: {trap.argument: ram+0x1044}
+  - readings: [tmov-copies-undefined]
+    steps:
+    - exec: BSTART.TLOAD U32
+    - exec: B.DIM zero, 2, ->LB0
+    - exec: B.IOT mask=1111, last, ->N<1>
+    - exec: B.IOR a2
+    - exec: BSTART.SFU TGATHER, U32
+    - exec: B.DIM zero, 2, ->LB0
+    - exec: B.DIM zero, 1, ->LB1
+    - exec: B.DIM zero, 2, ->LB2
+    - exec: B.IOT M#1, N#1, mask=1000, last, ->T<1>
+    - exec: BSTOP
+      fault: tile-legality
+    - expect: {trap.argument: ram+0x1068}

@@ -61,63 +61,45 @@ cases:
   - exec: B.IOR a3
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x300: [0x3f400000, 0x40680000], mem32@ram+0x308: 0xa5a5a5a5}
-- name: a corner of a larger tile
+- name: $name
+  sweep:
+    name, mem32, mem32_2, place, operand, operand_2, operand_3, operand_4, want_mem32:
+      -
+        - a corner of a larger tile
+        - [0x40080000, 0x40300000, 0x40580000, 0x40680000, 0x40b20000]
+        - [0x3f400000, 0x3ff00000, 0x40180000, 0x40680000, 0x40840000]
+        - mem32@ram+0x328
+        - 5
+        - 16
+        - 4
+        - 1111
+        - [0x3f400000, 0x3ff00000, 0x40080000, 0x40180000, 0x40300000, 0x40580000, 0x40680000, 0x40680000, 0x40840000,
+          0x40b20000]
+      - [only PE0 takes part, [0x40080000, 0x40680000, 0x40b20000], [0x3f400000, 0x3ff00000, 0x40680000],
+        mem32@ram+0x318, 3, 4, 1, 1000, [0x3f400000, 0x3ff00000, 0x40080000, 0x40680000, 0x40680000, 0x40b20000]]
+      - [PEs 1110 take part, [0x40080000, 0x40680000, 0x40b20000], [0x3f400000, 0x3ff00000, 0x40680000],
+        mem32@ram+0x318, 3, 4, 1, 1110, [0x3f400000, 0x3ff00000, 0x40080000, 0x40680000, 0x40680000, 0x40b20000]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40080000, 0x40300000, 0x40580000, 0x40680000, 0x40b20000]
-      a0: ram+0x100
-      mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40180000, 0x40680000, 0x40840000]
-      a1: ram+0x200
-      a2: 0
-      mem32@ram+0x328: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem32@ram+0x200: $mem32_2, a1: ram+0x200, a2: 0,
+        $place: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<$operand_3>
   - exec: B.IOR a0
   - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<4>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB2
+  - exec: B.IOT mask=1111, last, ->U<$operand_3>
   - exec: B.IOR a1
   - exec: BSTART.SFU TMRGSORT, FP32
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  - exec: B.IOT T#1, U#1, mask=$operand_4, last, ->M<1>
   - exec: B.IOR a2
   - exec: BSTART.TSTORE FP32
-  - exec: B.IOT M#1, mask=1111, last
+  - exec: B.IOT M#1, mask=$operand_4, last
   - exec: B.IOR a3
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x300: [0x3f400000, 0x3ff00000, 0x40080000, 0x40180000, 0x40300000, 0x40580000, 0x40680000, 0x40680000,
-        0x40840000, 0x40b20000]
-      mem32@ram+0x328: 0xa5a5a5a5
-- name: only PE0 takes part
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x40080000, 0x40680000, 0x40b20000], a0: ram+0x100,
-        mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000], a1: ram+0x200, a2: 0, mem32@ram+0x318: 0xa5a5a5a5,
-        a3: ram+0x300}
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.SFU TMRGSORT, FP32
-  - exec: B.IOT T#1, U#1, mask=1000, last, ->M<1>
-  - exec: B.IOR a2
-  - exec: BSTART.TSTORE FP32
-  - exec: B.IOT M#1, mask=1000, last
-  - exec: B.IOR a3
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x300: [0x3f400000, 0x3ff00000, 0x40080000, 0x40680000, 0x40680000, 0x40b20000]
-      mem32@ram+0x318: 0xa5a5a5a5
+  - expect: {mem32@ram+0x300: $want_mem32, $place: 0xa5a5a5a5}
 - name: the destination takes the hand of a source
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x40080000, 0x40680000, 0x40b20000], a0: ram+0x100,

@@ -124,6 +124,37 @@ cases:
   - exec: B.IOR a3, a0
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x300: [0x76, 0x70, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], mem32@ram+0x318: 0xa5a5a5a5}
+- name: PEs 1110 take part
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
+      a0: 0xc
+      a1: ram+0x100
+      mem32@ram+0x200: [0xfffffffe, 4]
+      a2: ram+0x200
+      mem32@ram+0x318: 0xa5a5a5a5
+      a3: ram+0x300
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a2
+  - exec: BSTART.SFU TPARTADD, S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT T#1, U#1, mask=1110, last, ->M<1>
+  - exec: BSTART.TSTORE S32
+  - exec: B.IOT M#1, mask=1110, last
+  - exec: B.IOR a3, a0
+  - exec: BSTART.STD FALL
+  - expect: {mem32@ram+0x300: [0x76, 0x70, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], mem32@ram+0x318: 0xa5a5a5a5}
 - name: flags 0x00
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0], a0: ram+0x100, mem32@ram+0x200: [0x80000000], a1: ram+0x200,

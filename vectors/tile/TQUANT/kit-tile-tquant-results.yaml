@@ -110,6 +110,36 @@ cases:
   - exec: B.IOR a5, a4
   - exec: BSTART.STD FALL
   - expect: {mem8@ram+0x200: [0xe, 0x13, 0xa, 0xc, 0xd, 0x12], mem8@ram+0x206: 0xa5}
+- name: PEs 1100 take part
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
+      a0: 0xc
+      a1: ram+0x100
+      a2: 0x40200000
+      a3: 5
+      mem8@ram+0x206: 0xa5
+      a4: 3
+      a5: ram+0x200
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.SFU TQUANT, FP32
+  - exec: B.DATR {NORM, S8, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT T#1, mask=1100, last, ->U<1>
+  - exec: B.IOR a2, a3
+  - exec: BSTART.TSTORE S8
+  - exec: B.IOT U#1, mask=1100, last
+  - exec: B.IOR a5, a4
+  - exec: BSTART.STD FALL
+  - expect: {mem8@ram+0x200: [0xe, 0x13, 0xa, 0xc, 0xd, 0x12], mem8@ram+0x206: 0xa5}
 - name: the destination takes the hand of a source
   steps:
   - set:

@@ -94,3 +94,32 @@ cases:
   - expect:
       mem32@ram+0x300: [{any: [0, 0x80000000]}, {any: [0, 0x80000000]}, {any: [0, 0x80000000]}, 0x7fc00000]
       mem32@ram+0x310: 0xa5a5a5a5
+- name: zeros outside the valid region
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [2, 3, 4], a0: ram+0x100, a1: 0, mem32@ram+0x200: [9, 8, 7], a2: ram+0x200,
+        mem32@ram+0x30c: 0xa5a5a5a5, a3: ram+0x300}
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0
+  - exec: BSTART.SFU TFILLPAD, S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: B.IOR a1
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->M<1>
+  - exec: B.IOR a2
+  - exec: BSTART.SFU TREM, S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT M#1, T#1, mask=1111, last, ->N<1>
+  - exec: BSTART.TSTORE S32
+  - exec: B.IOT N#1, mask=1111, last
+  - exec: B.IOR a3
+  - exec: BSTART.STD FALL
+  - expect: {mem32@ram+0x300: [1, 2, 3], mem32@ram+0x30c: 0xa5a5a5a5}

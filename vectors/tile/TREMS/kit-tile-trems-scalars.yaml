@@ -37,6 +37,35 @@ cases:
   - exec: B.IOR a3, a0
   - exec: BSTART.STD FALL
   - expect: {mem16@ram+0x200: [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0], mem16@ram+0x21c: 0xa5a5}
+- name: S16 1
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem16@ram+0x100: [0, 1, 0xffff, 0xffff, 0x8000, 0x8000, 0x7fff, 0x7fff, 0x8000, 0x8000, 0x7fff, 7, 0xfff9, 7]
+      a0: 0xe
+      a1: ram+0x100
+      a2: 1
+      mem16@ram+0x21c: 0xa5a5
+      a3: ram+0x200
+      mem16@ram+0x200: [0xa5a5, 0xa5a5, 0xa5a5, 0xa5a5, 0xa5a5, 0xa5a5, 0xa5a5, 0xa5a5, 0xa5a5, 0xa5a5, 0xa5a5, 0xa5a5,
+        0xa5a5, 0xa5a5]
+  - exec: BSTART.TLOAD S16
+  - exec: B.DIM zero, 7, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.SFU TREMS, S16
+  - exec: B.DIM zero, 7, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: B.IOR a2
+  - exec: BSTART.TSTORE S16
+  - exec: B.IOT U#1, mask=1111, last
+  - exec: B.IOR a3, a0
+  - exec: BSTART.STD FALL
+  - expect: {mem16@ram+0x200: [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0], mem16@ram+0x21c: 0xa5a5}
 - name: $name
   sweep:
     name, place, value, a0, a2, place_2, value_2, operand, want_place, want_value:
@@ -63,6 +92,23 @@ cases:
         - U32
         - mem32@ram+0x200
         - [0, 1, 0x7fffffff, 0x7fffffff, 0, 0, 0x7fffffff, 0x7fffffff, 0, 0, 0x7fffffff, 7, 0x7ffffff9, 7]
+      -
+        - U32 0xffffffff
+        - mem32@ram+0x100
+        - [0, 1, 0xffffffff, 0xffffffff, 0x80000000, 0x80000000, 0x7fffffff, 0x7fffffff, 0x80000000, 0x80000000,
+          0x7fffffff, 7, 0xfffffff9, 7]
+        - 0x1c
+        - 0xffffffff
+        - mem32@ram+0x238
+        - 0xa5a5a5a5
+        - U32
+        - mem32@ram+0x200
+        - [0, 1, 0, 0, 0x80000000, 0x80000000, 0x7fffffff, 0x7fffffff, 0x80000000, 0x80000000, 0x7fffffff, 7,
+          0xfffffff9, 7]
+      - [FP16 0, mem16@ram+0x100,
+        [0, 0x8000, 0x8000, 0x3c00, 0x7c00, 0x7c00, 0xfc00, 0x7e01, 0x3c00, 0x7c01, 0x7e01, 0x7bff, 0xfbff, 1], 0xe, 0,
+        mem16@ram+0x21c, 0xa5a5, FP16, mem16@ram+0x200,
+        [0x7e00, 0x7e00, 0x7e00, 0x7e00, 0x7e00, 0x7e00, 0x7e00, 0x7e00, 0x7e00, 0x7e00, 0x7e00, 0x7e00, 0x7e00, 0x7e00]]
       - [FP16 -0, mem16@ram+0x100,
         [0, 0x8000, 0x8000, 0x3c00, 0x7c00, 0x7c00, 0xfc00, 0x7e01, 0x3c00, 0x7c01, 0x7e01, 0x7bff, 0xfbff, 1], 0xe,
         0x8000, mem16@ram+0x21c, 0xa5a5, FP16, mem16@ram+0x200,
@@ -90,8 +136,25 @@ cases:
   - exec: B.IOR a3, a0
   - exec: BSTART.STD FALL
   - expect: {$want_place: $want_value, $place_2: $value_2}
-- name: FP16 -inf
+- name: $name
   tolerance: Ours. The profile leaves this result open, so each usual answer passes.
+  sweep:
+    name, a2, want_mem16:
+      -
+        - FP16 -inf
+        - 0xfc00
+        - [{any: [0x8000, 0]}, {any: [0x8000, 0]}, {any: [0x8000, 0]}, {any: [0xfc00, 0x7e00]}, 0x7e00, 0x7e00, 0x7e00,
+          0x7e00, {any: [0xfc00, 0x7e00]}, 0x7e00, 0x7e00, {any: [0xfc00, 0x7e00]}, 0xfbff, {any: [0xfc00, 0x7e00]}]
+      -
+        - FP16 tiny
+        - 1
+        - [{any: [0, 0x8000]}, {any: [0, 0x8000]}, {any: [0, 0x8000]}, {any: [0, 0x8000]}, 0x7e00, 0x7e00, 0x7e00,
+          0x7e00, {any: [0, 0x8000]}, 0x7e00, 0x7e00, {any: [0, 0x8000]}, {any: [0, 0x8000]}, {any: [0, 0x8000]}]
+      -
+        - FP16 max
+        - 0x7bff
+        - [{any: [0, 0x8000]}, {any: [0, 0x8000]}, {any: [0, 0x8000]}, 0x3c00, 0x7e00, 0x7e00, 0x7e00, 0x7e00, 0x3c00,
+          0x7e00, 0x7e00, {any: [0, 0x8000]}, {any: [0, 0x8000]}, 1]
   steps:
   - set:
       tpc: ram+0x1000
@@ -99,7 +162,7 @@ cases:
         0xfbff, 1]
       a0: 0xe
       a1: ram+0x100
-      a2: 0xfc00
+      a2: $a2
       mem16@ram+0x21c: 0xa5a5
       a3: ram+0x200
   - exec: BSTART.TLOAD FP16
@@ -118,40 +181,4 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a3, a0
   - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [{any: [0x8000, 0]}, {any: [0x8000, 0]}, {any: [0x8000, 0]}, {any: [0xfc00, 0x3c00]}, 0x7e00,
-        0x7e00, 0x7e00, 0x7e00, {any: [0xfc00, 0x3c00]}, 0x7e00, 0x7e00, {any: [0xfc00, 0x7bff]}, 0xfbff,
-        {any: [0xfc00, 1]}]
-      mem16@ram+0x21c: 0xa5a5
-- name: FP16 tiny
-  tolerance: Ours. The profile leaves this result open, so each usual answer passes.
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0, 0x8000, 0x8000, 0x3c00, 0x7c00, 0x7c00, 0xfc00, 0x7e01, 0x3c00, 0x7c01, 0x7e01, 0x7bff,
-        0xfbff, 1]
-      a0: 0xe
-      a1: ram+0x100
-      a2: 1
-      mem16@ram+0x21c: 0xa5a5
-      a3: ram+0x200
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TREMS, FP16
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: B.IOR a2
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a3, a0
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [{any: [0, 0x8000]}, {any: [0, 0x8000]}, {any: [0, 0x8000]}, {any: [0, 0x8000]}, 0x7e00, 0x7e00,
-        0x7e00, 0x7e00, {any: [0, 0x8000]}, 0x7e00, 0x7e00, {any: [0, 0x8000]}, {any: [0, 0x8000]}, {any: [0, 0x8000]}]
-      mem16@ram+0x21c: 0xa5a5
+  - expect: {mem16@ram+0x200: $want_mem16, mem16@ram+0x21c: 0xa5a5}

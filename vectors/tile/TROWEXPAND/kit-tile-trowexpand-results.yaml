@@ -43,46 +43,32 @@ cases:
   - exec: B.IOR a1
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x200: [0xfffffffe], mem32@ram+0x204: 0xa5a5a5a5}
-- name: a corner of a larger tile
+- name: $name
+  sweep:
+    name, mem32, place, a2, operand, operand_2, operand_3, operand_4, operand_5, want_mem32:
+      - [a corner of a larger tile, [0xfffffffe, 4, 1], mem32@ram+0x23c, 0x14, 3, 5, 16, 1111, 4,
+        [0xfffffffe, 0xfffffffe, 0xfffffffe, 0xfffffffe, 0xfffffffe, 4, 4, 4, 4, 4, 1, 1, 1, 1, 1]]
+      - [only PE0 takes part, [0xfffffffe, 4], mem32@ram+0x218, 0xc, 2, 3, 4, 1000, 1,
+        [0xfffffffe, 0xfffffffe, 0xfffffffe, 4, 4, 4]]
+      - [PEs 1100 take part, [0xfffffffe, 4], mem32@ram+0x218, 0xc, 2, 3, 4, 1100, 1,
+        [0xfffffffe, 0xfffffffe, 0xfffffffe, 4, 4, 4]]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xfffffffe, 4, 1], a0: 4, a1: ram+0x100, mem32@ram+0x23c: 0xa5a5a5a5,
-        a2: 0x14, a3: ram+0x200}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: 4, a1: ram+0x100, $place: 0xa5a5a5a5, a2: $a2, a3: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, $operand, ->LB1
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.SFU TROWEXPAND, S32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<4>
+  - exec: B.DIM zero, $operand_2, ->LB0
+  - exec: B.DIM zero, $operand, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT T#1, mask=$operand_4, last, ->U<$operand_5>
   - exec: BSTART.TSTORE S32
-  - exec: B.IOT U#1, mask=1111, last
+  - exec: B.IOT U#1, mask=$operand_4, last
   - exec: B.IOR a3, a2
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0xfffffffe, 0xfffffffe, 0xfffffffe, 0xfffffffe, 0xfffffffe, 4, 4, 4, 4, 4, 1, 1, 1, 1, 1]
-      mem32@ram+0x23c: 0xa5a5a5a5
-- name: only PE0 takes part
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xfffffffe, 4], a0: 4, a1: ram+0x100, mem32@ram+0x218: 0xa5a5a5a5, a2: 0xc,
-        a3: ram+0x200}
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TROWEXPAND, S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1000, last, ->U<1>
-  - exec: BSTART.TSTORE S32
-  - exec: B.IOT U#1, mask=1000, last
-  - exec: B.IOR a3, a2
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x200: [0xfffffffe, 0xfffffffe, 0xfffffffe, 4, 4, 4], mem32@ram+0x218: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x200: $want_mem32, $place: 0xa5a5a5a5}
 - name: flags 0x00
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x80000000], a0: ram+0x100, mem32@ram+0x204: 0xa5a5a5a5, a1: ram+0x200}
@@ -137,7 +123,12 @@ cases:
   - exec: BSTOP
     fault: tile-legality
   - expect: {mem8@ram+0x100: [0], mem8@ram+0x101: 0xa5, trap.argument: ram+0x1014}
-- name: Max padding
+- name: $name
+  sweep:
+    name, operand, want_tile_element:
+      - [Zero padding, Zero, 0]
+      - [Max padding, Max, 0x7fffffff]
+      - [Min padding, Min, 0x80000000]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xfffffffe, 4], a0: 4, a1: ram+0x100, mem32@ram+0x218: 0xa5a5a5a5, a2: 0xc,
         a3: ram+0x200}
@@ -147,7 +138,7 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.SFU TROWEXPAND, S32
-  - exec: B.DATR {NORM, DTYPE_NONE, Max, EQ, Default, 0, 0}
+  - exec: B.DATR {NORM, DTYPE_NONE, $operand, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
@@ -157,8 +148,8 @@ cases:
   - exec: B.IOR a3, a2
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x200: [0xfffffffe, 0xfffffffe, 0xfffffffe, 4, 4, 4], mem32@ram+0x218: 0xa5a5a5a5}
-  - probe: {tile.element@0x1000070003: 0x7fffffff, tile.element@0x1000000003: 0x7fffffff}
-- name: Min padding
+  - probe: {tile.element@0x1000070003: $want_tile_element, tile.element@0x1000000003: $want_tile_element}
+- name: Null padding
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xfffffffe, 4], a0: 4, a1: ram+0x100, mem32@ram+0x218: 0xa5a5a5a5, a2: 0xc,
         a3: ram+0x200}
@@ -168,7 +159,7 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.SFU TROWEXPAND, S32
-  - exec: B.DATR {NORM, DTYPE_NONE, Min, EQ, Default, 0, 0}
+  - exec: B.DATR {NORM, DTYPE_NONE, Null, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
@@ -178,4 +169,3 @@ cases:
   - exec: B.IOR a3, a2
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x200: [0xfffffffe, 0xfffffffe, 0xfffffffe, 4, 4, 4], mem32@ram+0x218: 0xa5a5a5a5}
-  - probe: {tile.element@0x1000070003: 0x80000000, tile.element@0x1000000003: 0x80000000}

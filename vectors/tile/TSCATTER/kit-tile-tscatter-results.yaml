@@ -60,76 +60,54 @@ cases:
   - exec: B.IOR a3, a2
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x300: [0, 0x78], mem32@ram+0x308: 0xa5a5a5a5}
-- name: a corner of a larger tile
+- name: $name
+  sweep:
+    name, mem32, a0, mem32_2, place, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, want_mem32:
+      -
+        - a corner of a larger tile
+        - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
+          0xffffffa7, 0xffffffd4]
+        - 0x14
+        - [1, 2, 3, 0, 1, 0, 1, 2, 3, 0, 3, 0, 1, 2, 3]
+        - mem32@ram+0x350
+        - 5
+        - 3
+        - 16
+        - 4
+        - 8
+        - 4
+        - 1111
+        - [0xffffffbc, 0xffffffc8, 0, 0x3d, 0x37, 0x78, 0x3d, 0xfffffff9, 0, 0x6f, 0, 0x6c, 0x51, 0xffffffa7, 0, 0x34,
+          0, 0xffffffa9, 0xffffffec, 0xffffffd4]
+      - [only PE0 takes part, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, [1, 2, 0, 0, 1, 2],
+        mem32@ram+0x324, 3, 2, 4, 1, 4, 3, 1000, [0x3d, 0, 0xffffffa9, 0x78, 0x6f, 0, 0, 0x6c, 0xffffffbc]]
+      - [PEs 1100 take part, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, [1, 2, 0, 0, 1, 2], mem32@ram+0x324,
+        3, 2, 4, 1, 4, 3, 1100, [0x3d, 0, 0xffffffa9, 0x78, 0x6f, 0, 0, 0x6c, 0xffffffbc]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8,
-        0xfffffff9, 0xffffffa7, 0xffffffd4]
-      a0: 0x14
-      a1: ram+0x100
-      mem32@ram+0x200: [1, 2, 3, 0, 1, 0, 1, 2, 3, 0, 3, 0, 1, 2, 3]
-      a2: ram+0x200
-      mem32@ram+0x350: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, mem32@ram+0x200: $mem32_2, a2: ram+0x200,
+        $place: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<$operand_4>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_5, ->LB2
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a2, a0
   - exec: BSTART.SFU TSCATTER, S32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_6, ->LB1
+  - exec: B.DIM zero, $operand_5, ->LB2
+  - exec: B.IOT T#1, U#1, mask=$operand_7, last, ->M<1>
   - exec: BSTART.TSTORE S32
-  - exec: B.IOT M#1, mask=1111, last
+  - exec: B.IOT M#1, mask=$operand_7, last
   - exec: B.IOR a3, a0
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x300: [0xffffffbc, 0xffffffc8, 0, 0x3d, 0x37, 0x78, 0x3d, 0xfffffff9, 0, 0x6f, 0, 0x6c, 0x51,
-        0xffffffa7, 0, 0x34, 0, 0xffffffa9, 0xffffffec, 0xffffffd4]
-      mem32@ram+0x350: 0xa5a5a5a5
-- name: only PE0 takes part
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [1, 2, 0, 0, 1, 2]
-      a2: ram+0x200
-      mem32@ram+0x324: 0xa5a5a5a5
-      a3: ram+0x300
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.SFU TSCATTER, S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1000, last, ->M<1>
-  - exec: BSTART.TSTORE S32
-  - exec: B.IOT M#1, mask=1000, last
-  - exec: B.IOR a3, a0
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0x3d, 0, 0xffffffa9, 0x78, 0x6f, 0, 0, 0x6c, 0xffffffbc], mem32@ram+0x324: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x300: $want_mem32, $place: 0xa5a5a5a5}
 - name: the destination takes the hand of a source
   steps:
   - set:

@@ -74,108 +74,69 @@ cases:
   - exec: B.IOR a4
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x400: [0x78], mem32@ram+0x404: 0xa5a5a5a5}
-- name: a corner of a larger tile
+- name: $name
+  sweep:
+    name, mem32, a0, mem32_2, mem32_3, place, operand, operand_2, operand_3, operand_4, operand_5, operand_6, want_mem32:
+      -
+        - a corner of a larger tile
+        - [1, 0, 1, 0, 0, 1, 1, 1, 1, 1, 0, 0, 1, 0, 1]
+        - 0x14
+        - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
+          0xffffffa7, 0xffffffd4]
+        - [0xfffffffe, 4, 1, 0xa, 2, 0xa, 0xfffffffd, 0xa, 5, 7, 0xfffffffb, 9, 5, 5, 0xfffffff7]
+        - mem32@ram+0x43c
+        - 5
+        - 3
+        - 16
+        - 4
+        - 2
+        - 1111
+        - [0x78, 4, 0xffffffa9, 0xa, 2, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0xfffffffb, 9, 0xfffffff9, 5,
+          0xffffffd4]
+      - [only PE0 takes part, [1, 0, 1, 0, 0, 1], 0xc, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc],
+        [0xfffffffe, 4, 1, 0xa, 2, 0xa], mem32@ram+0x418, 3, 2, 4, 1, 1, 1000,
+        [0x78, 4, 0xffffffa9, 0xa, 2, 0xffffffbc]]
+      - [PEs 1100 take part, [1, 0, 1, 0, 0, 1], 0xc, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc],
+        [0xfffffffe, 4, 1, 0xa, 2, 0xa], mem32@ram+0x418, 3, 2, 4, 1, 1, 1100,
+        [0x78, 4, 0xffffffa9, 0xa, 2, 0xffffffbc]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 0, 1, 0, 0, 1, 1, 1, 1, 1, 0, 0, 1, 0, 1]
-      a0: 0x14
-      a1: ram+0x100
-      a2: 1
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8,
-        0xfffffff9, 0xffffffa7, 0xffffffd4]
-      a3: ram+0x200
-      mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa, 0xfffffffd, 0xa, 5, 7, 0xfffffffb, 9, 5, 5, 0xfffffff7]
-      a4: ram+0x300
-      mem32@ram+0x43c: 0xa5a5a5a5
-      a5: ram+0x400
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, a2: 1, mem32@ram+0x200: $mem32_2,
+        a3: ram+0x200, mem32@ram+0x300: $mem32_3, a4: ram+0x300, $place: 0xa5a5a5a5, a5: ram+0x400}
   - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<$operand_4>
   - exec: B.IOR a1, a0
   - exec: BSTART.VEC TCMPS, U32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<$operand_5>
   - exec: B.IOR a2
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->M<4>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT mask=1111, last, ->M<$operand_4>
   - exec: B.IOR a3, a0
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->N<4>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT mask=1111, last, ->N<$operand_4>
   - exec: B.IOR a4, a0
   - exec: BSTART.VEC TSEL, S32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT U#1, M#1, mask=1111
-  - exec: B.IOT N#1, mask=1111, last, ->T<4>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT U#1, M#1, mask=$operand_6
+  - exec: B.IOT N#1, mask=$operand_6, last, ->T<$operand_4>
   - exec: BSTART.TSTORE S32
-  - exec: B.IOT T#1, mask=1111, last
+  - exec: B.IOT T#1, mask=$operand_6, last
   - exec: B.IOR a5, a0
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x400: [0x78, 4, 0xffffffa9, 0xa, 2, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0xfffffffb, 9,
-        0xfffffff9, 5, 0xffffffd4]
-      mem32@ram+0x43c: 0xa5a5a5a5
-- name: only PE0 takes part
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 0, 1, 0, 0, 1]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 1
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a3: ram+0x200
-      mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a4: ram+0x300
-      mem32@ram+0x418: 0xa5a5a5a5
-      a5: ram+0x400
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.VEC TCMPS, U32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: B.IOR a2
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a3, a0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->N<1>
-  - exec: B.IOR a4, a0
-  - exec: BSTART.VEC TSEL, S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT U#1, M#1, mask=1000
-  - exec: B.IOT N#1, mask=1000, last, ->T<1>
-  - exec: BSTART.TSTORE S32
-  - exec: B.IOT T#1, mask=1000, last
-  - exec: B.IOR a5, a0
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x400: [0x78, 4, 0xffffffa9, 0xa, 2, 0xffffffbc], mem32@ram+0x418: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x400: $want_mem32, $place: 0xa5a5a5a5}
 - name: the destination takes the hand of a source
   steps:
   - set:

@@ -53,76 +53,51 @@ cases:
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x200: [0x40680000], mem32@ram+0x204: 0xa5a5a5a5, mem32@ram+0x300: [0],
         mem32@ram+0x304: 0xa5a5a5a5}
-- name: a corner of a larger tile
+- name: $name
+  sweep:
+    name, mem32, a0, place, place_2, operand, operand_2, operand_3, operand_4, operand_5, want_mem32, want_mem32_2:
+      -
+        - a corner of a larger tile
+        - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000, 0x40840000,
+          0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000]
+        - 0x14
+        - mem32@ram+0x23c
+        - mem32@ram+0x33c
+        - 5
+        - 3
+        - 16
+        - 4
+        - 1111
+        - [0x40080000, 0x40300000, 0x40580000, 0x40680000, 0x40b20000, 0x3fc00000, 0x40780000, 0x40840000, 0x40a20000,
+          0x40a60000, 0x3f000000, 0x3f400000, 0x403c0000, 0x406c0000, 0x406c0000]
+        - [2, 3, 4, 0, 1, 1, 4, 3, 0, 2, 0, 2, 3, 1, 4]
+      - [only PE0 takes part, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc,
+        mem32@ram+0x218, mem32@ram+0x318, 3, 2, 4, 1, 1000,
+        [0x40080000, 0x40680000, 0x40b20000, 0x40300000, 0x40580000, 0x40a20000], [2, 0, 1, 0, 1, 2]]
+      - [PEs 1100 take part, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc,
+        mem32@ram+0x218, mem32@ram+0x318, 3, 2, 4, 1, 1100,
+        [0x40080000, 0x40680000, 0x40b20000, 0x40300000, 0x40580000, 0x40a20000], [2, 0, 1, 0, 1, 2]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000,
-        0x40840000, 0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000]
-      a0: 0x14
-      a1: ram+0x100
-      a2: 0
-      mem32@ram+0x23c: 0xa5a5a5a5
-      a3: ram+0x200
-      mem32@ram+0x33c: 0xa5a5a5a5
-      a4: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, a2: 0, $place: 0xa5a5a5a5, a3: ram+0x200,
+        $place_2: 0xa5a5a5a5, a4: ram+0x300}
   - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<$operand_4>
   - exec: B.IOR a1, a0
   - exec: BSTART.SFU TSORT, FP32
-  - exec: B.IOT T#1, mask=1111, ->U<4>
-  - exec: B.IOT mask=1111, last, ->M<4>
+  - exec: B.IOT T#1, mask=$operand_5, ->U<$operand_4>
+  - exec: B.IOT mask=$operand_5, last, ->M<$operand_4>
   - exec: B.IOR a2
   - exec: BSTART.TSTORE FP32
-  - exec: B.IOT U#1, mask=1111, last
+  - exec: B.IOT U#1, mask=$operand_5, last
   - exec: B.IOR a3, a0
   - exec: BSTART.TSTORE U32
-  - exec: B.IOT M#1, mask=1111, last
+  - exec: B.IOT M#1, mask=$operand_5, last
   - exec: B.IOR a4, a0
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x40080000, 0x40300000, 0x40580000, 0x40680000, 0x40b20000, 0x3fc00000, 0x40780000, 0x40840000,
-        0x40a20000, 0x40a60000, 0x3f000000, 0x3f400000, 0x403c0000, 0x406c0000, 0x406c0000]
-      mem32@ram+0x23c: 0xa5a5a5a5
-      mem32@ram+0x300: [2, 3, 4, 0, 1, 1, 4, 3, 0, 2, 0, 2, 3, 1, 4]
-      mem32@ram+0x33c: 0xa5a5a5a5
-- name: only PE0 takes part
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 0
-      mem32@ram+0x218: 0xa5a5a5a5
-      a3: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a4: ram+0x300
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TSORT, FP32
-  - exec: B.IOT T#1, mask=1000, ->U<1>
-  - exec: B.IOT mask=1000, last, ->M<1>
-  - exec: B.IOR a2
-  - exec: BSTART.TSTORE FP32
-  - exec: B.IOT U#1, mask=1000, last
-  - exec: B.IOR a3, a0
-  - exec: BSTART.TSTORE U32
-  - exec: B.IOT M#1, mask=1000, last
-  - exec: B.IOR a4, a0
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x40080000, 0x40680000, 0x40b20000, 0x40300000, 0x40580000, 0x40a20000]
-      mem32@ram+0x218: 0xa5a5a5a5
-      mem32@ram+0x300: [2, 0, 1, 0, 1, 2]
-      mem32@ram+0x318: 0xa5a5a5a5
+  - expect: {mem32@ram+0x200: $want_mem32, $place: 0xa5a5a5a5, mem32@ram+0x300: $want_mem32_2, $place_2: 0xa5a5a5a5}
 - name: the destination takes the hand of a source
   steps:
   - set:

@@ -43,62 +43,44 @@ cases:
   - exec: B.IOR a1
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x200: [0x3ff3b46a], mem32@ram+0x204: 0xa5a5a5a5}
-- name: a corner of a larger tile
+- name: $name
+  sweep:
+    name, mem32, a0, place, operand, operand_2, operand_3, operand_4, operand_5, want_mem32:
+      -
+        - a corner of a larger tile
+        - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000, 0x40840000,
+          0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000]
+        - 0x14
+        - mem32@ram+0x23c
+        - 5
+        - 3
+        - 16
+        - 4
+        - 1111
+        - [0x3ff3b46a, 0x4016f196, 0x3fba9728, 0x3fd44395, 0x3feb26a9, 0x40100000, 0x3f9cc471, 0x4011c456, 0x4001fc10,
+          0x3ffbf7df, 0x3f3504f3, 0x3ff5cbf2, 0x3f5db3d7, 0x3fdb6186, 0x3ff5cbf2]
+      - [only PE0 takes part, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc,
+        mem32@ram+0x218, 3, 2, 4, 1, 1000, [0x3ff3b46a, 0x4016f196, 0x3fba9728, 0x3fd44395, 0x3feb26a9, 0x40100000]]
+      - [PEs 1110 take part, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc,
+        mem32@ram+0x218, 3, 2, 4, 1, 1110, [0x3ff3b46a, 0x4016f196, 0x3fba9728, 0x3fd44395, 0x3feb26a9, 0x40100000]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000,
-        0x40840000, 0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000]
-      a0: 0x14
-      a1: ram+0x100
-      mem32@ram+0x23c: 0xa5a5a5a5
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, $place: 0xa5a5a5a5, a2: ram+0x200}
   - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<$operand_4>
   - exec: B.IOR a1, a0
   - exec: BSTART.SFU TSQRT, FP32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<4>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT T#1, mask=$operand_5, last, ->U<$operand_4>
   - exec: BSTART.TSTORE FP32
-  - exec: B.IOT U#1, mask=1111, last
+  - exec: B.IOT U#1, mask=$operand_5, last
   - exec: B.IOR a2, a0
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x3ff3b46a, 0x4016f196, 0x3fba9728, 0x3fd44395, 0x3feb26a9, 0x40100000, 0x3f9cc471, 0x4011c456,
-        0x4001fc10, 0x3ffbf7df, 0x3f3504f3, 0x3ff5cbf2, 0x3f5db3d7, 0x3fdb6186, 0x3ff5cbf2]
-      mem32@ram+0x23c: 0xa5a5a5a5
-- name: only PE0 takes part
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x218: 0xa5a5a5a5
-      a2: ram+0x200
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TSQRT, FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1000, last, ->U<1>
-  - exec: BSTART.TSTORE FP32
-  - exec: B.IOT U#1, mask=1000, last
-  - exec: B.IOR a2, a0
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x3ff3b46a, 0x4016f196, 0x3fba9728, 0x3fd44395, 0x3feb26a9, 0x40100000]
-      mem32@ram+0x218: 0xa5a5a5a5
+  - expect: {mem32@ram+0x200: $want_mem32, $place: 0xa5a5a5a5}
 - name: flags 0x00
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0], a0: ram+0x100, mem32@ram+0x204: 0xa5a5a5a5, a1: ram+0x200,
@@ -162,61 +144,3 @@ cases:
   - exec: BSTOP
     fault: tile-legality
   - expect: {mem8@ram+0x100: [0], mem8@ram+0x101: 0xa5, trap.argument: ram+0x1014}
-- name: Max padding
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x218: 0xa5a5a5a5
-      a2: ram+0x200
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TSQRT, FP32
-  - exec: B.DATR {NORM, DTYPE_NONE, Max, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a2, a0
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x3ff3b46a, 0x4016f196, 0x3fba9728, 0x3fd44395, 0x3feb26a9, 0x40100000]
-      mem32@ram+0x218: 0xa5a5a5a5
-  - probe: {tile.element@0x1000070003: 0x7f7fffff, tile.element@0x1000000003: 0x7f7fffff}
-- name: Min padding
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x218: 0xa5a5a5a5
-      a2: ram+0x200
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TSQRT, FP32
-  - exec: B.DATR {NORM, DTYPE_NONE, Min, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a2, a0
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x3ff3b46a, 0x4016f196, 0x3fba9728, 0x3fd44395, 0x3feb26a9, 0x40100000]
-      mem32@ram+0x218: 0xa5a5a5a5
-  - probe: {tile.element@0x1000070003: 0xff7fffff, tile.element@0x1000000003: 0xff7fffff}

@@ -47,62 +47,46 @@ cases:
   - exec: B.IOR a1
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x200: [0x78], mem32@ram+0x204: 0xa5a5a5a5}
-- name: a corner of a larger tile
+- name: $name
+  sweep:
+    name, mem32, a0, place, a2, operand, operand_2, operand_3, operand_4, operand_5, operand_6, want_mem32:
+      -
+        - a corner of a larger tile
+        - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
+          0xffffffa7, 0xffffffd4]
+        - 0x14
+        - mem32@ram+0x23c
+        - 0xc
+        - 5
+        - 3
+        - 16
+        - 4
+        - 4
+        - 1111
+        - [0x78, 0xffffffbc, 0x34, 0x6c, 0x3d, 0xffffffc8, 0xffffffa9, 0x51, 0xfffffff9, 0x3d, 0xffffffec, 0xffffffa7,
+          0x6f, 0x37, 0xffffffd4]
+      - [only PE0 takes part, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, mem32@ram+0x218, 8, 3, 2, 4, 1, 2,
+        1000, [0x78, 0x3d, 0x6c, 0x6f, 0xffffffa9, 0xffffffbc]]
+      - [PEs 1100 take part, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, mem32@ram+0x218, 8, 3, 2, 4, 1, 2,
+        1100, [0x78, 0x3d, 0x6c, 0x6f, 0xffffffa9, 0xffffffbc]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8,
-        0xfffffff9, 0xffffffa7, 0xffffffd4]
-      a0: 0x14
-      a1: ram+0x100
-      mem32@ram+0x23c: 0xa5a5a5a5
-      a2: 0xc
-      a3: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, $place: 0xa5a5a5a5, a2: $a2, a3: ram+0x200}
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<$operand_4>
   - exec: B.IOR a1, a0
   - exec: BSTART.SFU TTRANS, S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: B.DIM zero, $operand_2, ->LB0
+  - exec: B.DIM zero, $operand, ->LB1
+  - exec: B.DIM zero, $operand_5, ->LB2
+  - exec: B.IOT T#1, mask=$operand_6, last, ->U<1>
   - exec: BSTART.TSTORE S32
-  - exec: B.IOT U#1, mask=1111, last
+  - exec: B.IOT U#1, mask=$operand_6, last
   - exec: B.IOR a3, a2
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x78, 0xffffffbc, 0x34, 0x6c, 0x3d, 0xffffffc8, 0xffffffa9, 0x51, 0xfffffff9, 0x3d, 0xffffffec,
-        0xffffffa7, 0x6f, 0x37, 0xffffffd4]
-      mem32@ram+0x23c: 0xa5a5a5a5
-- name: only PE0 takes part
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x218: 0xa5a5a5a5
-      a2: 8
-      a3: ram+0x200
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TTRANS, S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, mask=1000, last, ->U<1>
-  - exec: BSTART.TSTORE S32
-  - exec: B.IOT U#1, mask=1000, last
-  - exec: B.IOR a3, a2
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x200: [0x78, 0x3d, 0x6c, 0x6f, 0xffffffa9, 0xffffffbc], mem32@ram+0x218: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x200: $want_mem32, $place: 0xa5a5a5a5}
 - name: the destination takes the hand of a source
   steps:
   - set:

@@ -32,34 +32,26 @@ cases:
   - exec: B.IOR a1
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x100: [1], mem32@ram+0x104: 0xa5a5a5a5}
-- name: a corner of a larger tile
+- name: $name
+  sweep:
+    name, place, a1, operand, operand_2, operand_3, operand_4, operand_5, want_mem32:
+      - [a corner of a larger tile, mem32@ram+0x13c, 0x14, 5, 3, 16, 1111, 4,
+        [1, 0, 0, 0, 0, 1, 1, 0, 0, 0, 1, 1, 1, 0, 0]]
+      - [only PE0 takes part, mem32@ram+0x118, 0xc, 3, 2, 4, 1000, 1, [1, 0, 0, 1, 1, 0]]
+      - [PEs 1110 take part, mem32@ram+0x118, 0xc, 3, 2, 4, 1110, 1, [1, 0, 0, 1, 1, 0]]
   steps:
-  - set: {tpc: ram+0x1000, a0: 0, mem32@ram+0x13c: 0xa5a5a5a5, a1: 0x14, a2: ram+0x100}
+  - set: {tpc: ram+0x1000, a0: 0, $place: 0xa5a5a5a5, a1: $a1, a2: ram+0x100}
   - exec: BSTART.SFU TTRI, S32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT mask=$operand_4, last, ->T<$operand_5>
   - exec: B.IOR a0, a0
   - exec: BSTART.TSTORE S32
-  - exec: B.IOT T#1, mask=1111, last
+  - exec: B.IOT T#1, mask=$operand_4, last
   - exec: B.IOR a2, a1
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x100: [1, 0, 0, 0, 0, 1, 1, 0, 0, 0, 1, 1, 1, 0, 0], mem32@ram+0x13c: 0xa5a5a5a5}
-- name: only PE0 takes part
-  steps:
-  - set: {tpc: ram+0x1000, a0: 0, mem32@ram+0x118: 0xa5a5a5a5, a1: 0xc, a2: ram+0x100}
-  - exec: BSTART.SFU TTRI, S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1000, last, ->T<1>
-  - exec: B.IOR a0, a0
-  - exec: BSTART.TSTORE S32
-  - exec: B.IOT T#1, mask=1000, last
-  - exec: B.IOR a2, a1
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x100: [1, 0, 0, 1, 1, 0], mem32@ram+0x118: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x100: $want_mem32, $place: 0xa5a5a5a5}
 - name: an empty PE mask does nothing
   steps:
   - set: {tpc: ram+0x1000, a0: 0, mem8@ram+0x101: 0xa5, a1: ram+0x100}
