@@ -127,7 +127,7 @@ def control_state() -> Cases:
        "ACRE brings back the return address, and that the block's target and condition were set.")
 def return_state() -> Cases:
     script = Script().handled()
-    script.returning_to(FAR).interrupted("setret 0x20, ->ra")
+    script.returning_to(FAR).interrupted("setret 0x40, ->ra")
     yield script.do("BSTART.STD RET").jump(STOP, FAR).case("the return address")
     script = Script(a0=ram(FAR)).handled().do("BSTART COND, 0x80", "setc.tgt a0").interrupted()
     yield script.do("setc.eq zero, zero").jump(STOP, FAR).case("a target from SETC.TGT")

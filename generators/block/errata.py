@@ -91,7 +91,7 @@ def fetched_call() -> Cases:
     start = Script().case("its transfer")
     yield replace(start, steps=start.steps[:1], outcomes=[
         outcome("call-fetched-whole", ["BSTART.CALL 0x80, 12, ->ra"], 0xB0),
-        outcome("call-fetched-in-halves", ["C.BSTART DIRECT, 0x80", "c.setret 5, ->ra"], 0x90)])
+        outcome("call-fetched-in-halves", ["C.BSTART DIRECT, 0x80", "c.setret 10, ->ra"], 0x90)])
 
 
 @point("KIT-ERRATUM-28", "execution",
@@ -129,8 +129,9 @@ def frame_boundary() -> Cases:
 def indirect_alone() -> Cases:
     indirect = [start for start in EVERY_START if start.transfer in ("IND", "ICALL")]
     for start, name in product(indirect, ("no block", "a SYS block")):
-        script = Script(a0=ram(FAR), ra=OLD_RA).do(*[SYS] * ("SYS" in name), str(start), "setc.tgt a0")
-        yield script.jump(STD, FAR).want(ra=COMPUTED).case(f"{start} after {name}")
+        script = Script(a0=ram(FAR), ra=OLD_RA).do(*[SYS] * ("SYS" in name), str(start))
+        yield script.do("setc.tgt a0").jump(STD, FAR).want(ra=COMPUTED).case(
+            f"{start} after {name}")
     script = leaving(Script(a0=ram(FAR))).jump(STD, AWAY)
     yield script.do(str(Start("BSTART.ICALL", "ICALL")), "c.setc.tgt a0").jump(STD, FAR).want(
         ra=COMPUTED).case("a call at the target of a branch")
@@ -153,7 +154,7 @@ def system_in_std() -> Cases:
 def atomic_blocks() -> Cases:
     def writing(attributes: str, start: str = STD) -> Script:
         script = Script(a0=ram(0x100), a1=OLD, a2=NEW, a3=ram(FAR + 1)).given({DATA: [OLD, OLD]})
-        script.do("sdi a2, [a0, 1]", start, f"B.CATR {{{attributes}}}", "sdi a2, [a0, 0]",
+        script.do("sdi a2, [a0, 8]", start, f"B.CATR {{{attributes}}}", "sdi a2, [a0, 0]",
                   "addi a2, 0, ->a1")
         return script.want({DATA: [NEW, NEW]}, a1=NEW)
 

@@ -182,7 +182,7 @@ def duplicates(operation: str) -> Cases:
             script.commit(Block("TSTORE", "U16", bindings=[Local(["N#1"])],
                                 registers=[script.register(ram(address))]))
             script.do(f"lwui [{script.register(ram(address))}, 0], ->x2",
-                      f"lhui [{script.register(ram(BASE))}, 2], ->x3",
+                      f"lhui [{script.register(ram(BASE))}, 4], ->x3",
                       "slli x3, 32, ->x3", "or x2, x3, ->x2")
             script.want(
                 x2={"any": [first << 32 | first << 16 | old, second << 32 | old << 16 | second]})

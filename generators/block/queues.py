@@ -31,7 +31,7 @@ class Session(Script):
         self.do(raw(mnemonic, *fields, *(flag in flags for flag in order)) if self.encoded
                 else f"{mnemonic.lower()}{'.' if flags else ''}{flags} {operands}")
         for register in ("s1", "s2")[:len(FORMS[mnemonic].destinations)]:
-            self.do(f"sdi {register}, [s0, {self.results}]")
+            self.do(f"sdi {register}, [s0, {8 * self.results}]")
             self.results += 1
         return self.want({f"mem64@{ram(0x800)}": [COMPUTED] * self.results})
 

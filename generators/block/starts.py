@@ -146,7 +146,7 @@ def without_candidate(start: Start) -> Cases:
 
 def after_failed_commit(start: Start) -> Cases:
     """Neither ra nor the new block appears if the retiring block cannot commit."""
-    script = Script(ra=OLD_RA).do(f"setret {FAR // 4:#x}, ->ra")
+    script = Script(ra=OLD_RA).do(f"setret {FAR // 2:#x}, ->ra")
     retiring = script.tpc
     script.do("BSTART.FP FALL", "B.CATR {dr}").trap(str(start), CONTROL)
     yield script.peek({"block.start": ram(retiring), "block.kind": KINDS["FP"]}).case(

@@ -192,7 +192,7 @@ class Script:
 
     def returning_to(self, target: int) -> Self:
         """Sets the return address."""
-        return self.do(f"setret {(target - self.tpc) // 2:#x}, ->ra")
+        return self.do(f"setret {target - self.tpc:#x}, ->ra")
 
     def handled(self, ring: int = 0) -> Self:
         """Gives the rings their handlers, and goes on in `ring`."""

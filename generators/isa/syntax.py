@@ -11,7 +11,7 @@ from generators.common import raw_word
 from .forms import (DESTINATION_FIELDS, FORMS, MASKS, REGISTER_NAMES, SOURCE_FIELDS, SOURCE_NAMES,
                     TO_T, TO_U, Fields, Form, Instruction)
 from .tile_names import DATA_TYPES, LAYOUTS, NO_TYPE, OPERATIONS, VEC
-from .traits import PREFETCH_LEVELS, modifiers_of
+from .traits import PREFETCH_LEVELS, access_of, modifiers_of
 
 Names = Mapping[int, str]
 
@@ -65,6 +65,8 @@ def number(value: int) -> str:
 
 @cache
 def names_of(form: Form, field: str) -> Names:
+    if field == "shift" and form.family == "BRU":
+        return {**NAMES[field], 0: "<<0"}  # or the assembler would choose a shift itself
     if field != "modifier":
         return NAMES.get(field, {})
     meanings = modifiers_of(form)
@@ -75,11 +77,11 @@ def names_of(form: Form, field: str) -> Names:
 @cache
 def units_of(form: Form, field: str) -> tuple[int, int]:
     """The text has the field's value times the first of these, plus the second."""
-    if field == "imm" and (form.family == "START" or form.stem in ("J", "JR")):
+    if field == "imm" and (form.family == "START" or form.stem in ("J", "JR", "SETRET")):
         return 2, 0
-    if field == "imm" and form.stem.endswith(".PCR"):
-        return 4, 0
-    return {"size": (1, 1), "link": (2, 2), "frame": (8, 0)}.get(field, (1, 0))
+    if field == "imm" and form.family == "AGU":
+        return 1 << access_of(form).scale, 0
+    return {"size": (1, form.name != "REV"), "link": (2, 2), "frame": (8, 0)}.get(field, (1, 0))
 
 
 def operand_text(form: Form, field: str, value: int) -> str:

@@ -168,7 +168,7 @@ def calls() -> Iterator[Case]:
             {";".join(f"add {name}, s1, ->{name}" for name in saved)}; setret <tally>, ->ra
             FENTRY [ra ~ {last}], sp!, {8 * count}; FEXIT [ra ~ {last}], sp!, {8 * count}
             FENTRY [ra ~ {last}], sp!, {8 * count + 16}
-            {";".join(f"addi zero, 0, ->{name}" for name in saved)}; setret 0x400, ->ra
+            {";".join(f"addi zero, 0, ->{name}" for name in saved)}; setret 0x800, ->ra
             FRET.STK [ra ~ {last}], sp!, {8 * count + 16}""", {"sp": ram(STACK)}, 3)
     for name, start in (("branches", "BSTART.STD DIRECT, <tally>"),
                         ("may branch", "BSTART.STD COND, <tally>; setc.ne x1, zero")):

@@ -69,7 +69,7 @@ def several_writers() -> Iterator[Case]:
     for older, newer, gap, distance in product(WRITERS, WRITERS, (1, 2, 3), (1, 2, 4)):
         for path, reader in (("a7", "addi a7, 0"), ("t", "sub t#1, t#2"), ("u", "sub u#2, u#1")):
             if gap + distance < 7 and (path != "u" or gap == 1):
-                second = WRITERS[newer].replace("a0", "s1").replace("s2, 0", "s0, -1")
+                second = WRITERS[newer].replace("a0", "s1").replace("s2, 0", "s0, -8")
                 yield repeated(
                     f"{older}, {newer} {gap} later, and a reader of {path} at distance {distance}",
                     f"""{REFRESH}; {WRITERS[older].format(path)}; {idle(gap - 1)}
@@ -107,7 +107,7 @@ def two_producers() -> Iterator[Case]:
 
 def overwritten_sources() -> Iterator[Case]:
     readers = {"MUL": "mul {}, a6, ->a4", "DIVU left": "divu {}, a3, ->a4",
-               "REMU right": "remu a6, {}, ->a4", "SDI": "sdi {}, [s0, 32]"}
+               "REMU right": "remu a6, {}, ->a4", "SDI": "sdi {}, [s0, 0x100]"}
     for name, path, distance in product(readers, ("a7", "t", "u"), (1, 2, 3)):
         yield repeated(f"{name} reads {path}, which is written {distance} later", f"""{REFRESH}
             addi a0, 0, ->{path}; {readers[name].format(path + "#1" * (path in "tu"))}
@@ -144,7 +144,7 @@ def across_branches() -> Iterator[Case]:
 def no_dependences() -> Iterator[Case]:
     """Codes that match, or nearly match, a destination that is in flight."""
     for name, distance in product(WRITERS, DISTANCES[:3]):
-        for reader in ("sub zero, a6, ->a4", "sub a6, zero, ->a4", "sdi zero, [s0, 32]"):
+        for reader in ("sub zero, a6, ->a4", "sub a6, zero, ->a4", "sdi zero, [s0, 0x100]"):
             yield repeated(f"{name} to zero, and {reader} at distance {distance}",
                            f"{REFRESH}; {WRITERS[name].format('zero')}; {idle(distance - 1)}; "
                            f"{reader}",
@@ -220,7 +220,7 @@ def block_state() -> Iterator[Case]:
                     BSTART.STD RET; {PATHS}""",
                 "SDI into FRET.STK": f"""subi sp, 8, ->sp; sdi a7, [sp, 0]; {gap}
                     FRET.STK [ra ~ ra], sp!, 8; {PATHS}""",
-                "FENTRY into LDI": f"FENTRY [a7 ~ ra], sp!, 16; {gap}; ldi [sp, 1], ->a4; {PATHS}",
+                "FENTRY into LDI": f"FENTRY [a7 ~ ra], sp!, 16; {gap}; ldi [sp, 8], ->a4; {PATHS}",
                 "SSRSET into SSRGET": f"{SYS}; ssrset a7, 0; {gap}; ssrget 0, ->a4; {PATHS}",
                 "SSRSET into a trap": f"{SYS}; ssrset a7, 0xf01; {gap}; ebreak 0; {PATHS}"}.items():
             yield repeated(f"{name} {at}", f"{pick}; {text}", both, passes=6)

@@ -33,7 +33,7 @@ EFFECTS = [
       for queue, name, text in (("t", "ADDI", "addi a0, 0"), ("u", "ADDI", "addi a0, 0"),
                                 ("t", "DIVU", "divu a0, s1"), ("u", "LDI", "ldi [s2, 0]"))),
     Effect("SDI", "sdi s1, [s2, 0]", "", "ldi [s2, 0], ->a4"),
-    Effect("SDI over a reservation", "sdi s1, [s2, 1]", "lr.d [s2], ->a7", RESERVED),
+    Effect("SDI over a reservation", "sdi s1, [s2, 8]", "lr.d [s2], ->a7", RESERVED),
     Effect("LR.D", "lr.d [s2], ->a7", "", RESERVED),
     Effect("SC.D", "sc.d s1, [s2], ->a7", "lr.d [s2], ->a7", RESERVED),
     Effect("LD.ADD", "ld.add [s2], s1, ->a7", "", "ldi [s2, 0], ->a4"),

@@ -54,20 +54,20 @@ SHA256 = f"""
     copy: BSTART.STD COND, <copy>; lwui [s0, 0], ->t; swi t#1, [s4, 0]; addi s0, 4, ->s0
     addi s4, 4, ->s4; setc.ltu s4, s5
     {STD}; addi s2, 256, ->s5
-    extend: BSTART.STD COND, <extend>; lwui [s4, -15], ->u; {mixed("u#1", 7, 18, 3, True)}
-    lwui [s4, -16], ->u; add t#1, u#1, ->x2; lwui [s4, -2], ->u; {mixed("u#1", 17, 19, 10, True)}
-    lwui [s4, -7], ->u; add t#1, u#1, ->t; add t#1, x2, ->t; swi t#1, [s4, 0]; addi s4, 4, ->s4
+    extend: BSTART.STD COND, <extend>; lwui [s4, -60], ->u; {mixed("u#1", 7, 18, 3, True)}
+    lwui [s4, -64], ->u; add t#1, u#1, ->x2; lwui [s4, -8], ->u; {mixed("u#1", 17, 19, 10, True)}
+    lwui [s4, -28], ->u; add t#1, u#1, ->t; add t#1, x2, ->t; swi t#1, [s4, 0]; addi s4, 4, ->s4
     setc.ltu s4, s5
-    {STD}; {";".join(f"lwui [s3, {n}], ->a{n}" for n in range(8))}; addi s2, 0, ->s4
+    {STD}; {";".join(f"lwui [s3, {4 * n}], ->a{n}" for n in range(8))}; addi s2, 0, ->s4
     round: BSTART.STD COND, <round>; {mixed("a4", 6, 11, 25)}; add a7, t#1, ->x2
     xor a5, a6, ->t; and t#1, a4, ->t; xor t#1, a6, ->t; add x2, t#1, ->x2
-    lwui [s4, 0], ->t; lwui [s4, 64], ->t; add t#1, t#2, ->t; add x2, t#1, ->x2
+    lwui [s4, 0], ->t; lwui [s4, 0x100], ->t; add t#1, t#2, ->t; add x2, t#1, ->x2
     {mixed("a0", 2, 13, 22)}; or a0, a1, ->u; and u#1, a2, ->u; and a0, a1, ->u; or u#1, u#2, ->u
     add t#1, u#1, ->t; c.movr a6, ->a7; c.movr a5, ->a6; c.movr a4, ->a5; addw a3, x2, ->a4
     c.movr a2, ->a3; c.movr a1, ->a2; c.movr a0, ->a1; addw t#1, x2, ->a0
     addi s4, 4, ->s4; setc.ltu s4, s5
     BSTART.STD COND, <chunk>
-    {";".join(f"lwui [s3, {n}], ->t; add t#1, a{n}, ->t; swi t#1, [s3, {n}]" for n in range(8))}
+    {";".join(f"lwui [s3, {4 * n}], ->t; add t#1, a{n}, ->t; swi t#1, [s3, {4 * n}]" for n in range(8))}
     setc.ltu s0, s1; {STD}"""
 
 
@@ -89,13 +89,13 @@ def sha256() -> Iterator[Case]:
 INSERTION_SORT = f"""{STD}; addi a0, 2, ->s0
     next: {STD}; lhui [s0, 0], ->a2; addi s0, 0, ->a3
     compare: BSTART.STD COND, <insert>; setc.eq a3, a0
-    BSTART.STD COND, <insert>; lhui [a3, -1], ->a4; setc.ltu a4, a2
+    BSTART.STD COND, <insert>; lhui [a3, -2], ->a4; setc.ltu a4, a2
     BSTART.STD DIRECT, <compare>; shi a4, [a3, 0]; subi a3, 2, ->a3
     insert: BSTART.STD COND, <next>; shi a2, [a3, 0]; addi s0, 2, ->s0; setc.ltu s0, a1; {STD}"""
 QUICKSORT = f"""
     sort: FENTRY [ra ~ s1], sp!, 24
     BSTART.STD COND, <sorted>; subi a1, 2, ->t; setc.ltu t#1, a0
-    {STD}; lhui [a1, -1], ->a2; c.movr a0, ->s0; c.movr a0, ->a3; c.movr a1, ->s1
+    {STD}; lhui [a1, -2], ->a2; c.movr a0, ->s0; c.movr a0, ->a3; c.movr a1, ->s1
     scan: BSTART.STD COND, <keep>; lhui [a3, 0], ->a4; setc.ltu a2, a4
     {STD}; lhui [s0, 0], ->t; shi a4, [s0, 0]; shi t#1, [a3, 0]; addi s0, 2, ->s0
     keep: BSTART.STD COND, <scan>; addi a3, 2, ->a3; setc.ltu a3, a1

@@ -54,7 +54,7 @@ def repeated(name: str, body: str, state: State, passes: int = PASSES, before: s
     `body` begins with a start. `before` may hold routines, and then gives _start."""
     return program(name, f"""{before}
         again: {body}
-        tally: BSTART.STD COND, <again>; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -1]
+        tally: BSTART.STD COND, <again>; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]
         setc.ne s1, zero; BSTART.STD FALL; {after}""",
                    {"s0": ram(RESULTS), "s1": passes, **state}, expected, watches_memory)
 

@@ -22,12 +22,12 @@ ALIASED = 0xC8100
 
 
 def store(size: int, offset: int, source: str = "a0", base: str = "s2") -> str:
-    return f"s{LETTERS[size]}i {source}, [{base}, {offset // size}]"
+    return f"s{LETTERS[size]}i {source}, [{base}, {offset}]"
 
 
 def load(size: int, offset: int, target: str = "a4", is_signed: bool = False) -> str:
     letters = LETTERS[size] + "u" * (size < 8 and not is_signed)
-    return f"l{letters}i [s2, {offset // size}], ->{target}"
+    return f"l{letters}i [s2, {offset}], ->{target}"
 
 
 def span(size: int, offset: int) -> str:
@@ -136,7 +136,7 @@ def strided(stride: int, count: int) -> Case:
 
 def reservations() -> Iterator[Case]:
     between = {
-        "nothing": "", "a load of the line": "ldi [s2, 1], ->a6", "a divide": "divu a0, a1, ->a6",
+        "nothing": "", "a load of the line": "ldi [s2, 8], ->a6", "a divide": "divu a0, a1, ->a6",
         "a store to the doubleword": "sdi a0, [s2, 0]", "a store to the line": "sbi a0, [s2, 63]",
         "a store to the next line": "sbi a0, [s2, 64]", "LR.D of another line": "lr.d [s3], ->a6",
         "SC.D": "sc.d a0, [s2], ->a6", "SC.D of another line": "sc.d a0, [s3], ->a6",
@@ -156,13 +156,13 @@ def reservations() -> Iterator[Case]:
 
 
 def other_accesses() -> Iterator[Case]:
-    writers = {"SDI": store(8, 0), "SBI": store(1, 5), "HL.SDIP": "hl.sdip a1, a0, [s2, -1]",
+    writers = {"SDI": store(8, 0), "SBI": store(1, 5), "HL.SDIP": "hl.sdip a1, a0, [s2, -8]",
                "LD.ADD": "ld.add [s2], a0, ->a5", "SW.XOR": "sw.xor [s2], a0",
                "FENTRY": "addi s2, 16, ->sp; FENTRY [a0 ~ a1], sp!, 16",
                "MSET": "MSET [s2, a0, a3]",
                "MCOPY": "sdi a0, [s3, 0]; MCOPY [s2, s3, a3]",
                "DMA": "sdi a0, [s3, 0]; dma [s3], s2"}
-    readers = {"LDI": load(8, 0), "HL.LDIP": "hl.ldip [s2, -1], ->a5, a4",
+    readers = {"LDI": load(8, 0), "HL.LDIP": "hl.ldip [s2, -8], ->a5, a4",
                "SWAPD": "swapd [s2], a1, ->a4", "LR.D": "lr.d [s2], ->a4",
                "FEXIT": "FEXIT [a4 ~ a4], sp!, 8", "MCOPY": "MCOPY [x0, s2, a3]; ldi [x0, 0], ->a4"}
     for writer, reader, distance in product(writers, readers, (1, 2)):

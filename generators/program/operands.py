@@ -53,19 +53,19 @@ MAIN_PRODUCERS = [
     Producer("ADD", "add a2, a3, ->{to}", "sub a0, a3, ->a2", {"a3": SECOND}),
     Producer("MUL", "mul a2, a3, ->{to}", "sub zero, a0, ->a2", {"a3": -1}),
     Producer("DIVU", "divu a2, a3, ->{to}", "slli a0, 2, ->a2", {"a3": 4}),
-    Producer("LDI", "ldi [s2, 0], ->{to}", f"{IN_MEMORY}; sdi zero, [s2, 1]", AT_SCRATCH),
+    Producer("LDI", "ldi [s2, 0], ->{to}", f"{IN_MEMORY}; sdi zero, [s2, 8]", AT_SCRATCH),
     Producer("SSRGET", "ssrget 0, ->{to}", "ssrset a0, 0", block=SYS)]
 OTHER_PRODUCERS = [
     Producer("CSEL", "csel a3, a2, a3, ->{to}", "addi a0, 0, ->a2", {"a3": SECOND}),
     Producer("C.MOVR", "c.movr a2, ->{to}", "addi a0, 0, ->a2"),
     Producer("REMU", "remu a2, a3, ->{to}", "add a0, a3, ->a2", {"a3": 3 << 61}),
-    Producer("LD", "ld [s2, a3<<3], ->{to}", "sdi a0, [s2, 2]", {**AT_SCRATCH, "a3": 2}),
+    Producer("LD", "ld [s2, a3<<3], ->{to}", "sdi a0, [s2, 16]", {**AT_SCRATCH, "a3": 2}),
     Producer("LR.D", "lr.d [s2], ->{to}", IN_MEMORY, AT_SCRATCH),
     Producer("HL.SSRGET", "hl.ssrget 1, ->{to}", "ssrset a0, 1", block=SYS),
     Producer("FEXIT", "FEXIT [{to} ~ {to}], sp!, 8", f"{IN_MEMORY}; addi s2, 0, ->sp", AT_SCRATCH,
              FRAME, reaches_queues=False),
     Producer("HL.LDIP first", "hl.ldip [s2, 0], ->{to}, a2", IN_MEMORY, AT_SCRATCH),
-    Producer("HL.LDIP second", "hl.ldip [s2, -1], ->a2, {to}", IN_MEMORY, AT_SCRATCH),
+    Producer("HL.LDIP second", "hl.ldip [s2, -8], ->a2, {to}", IN_MEMORY, AT_SCRATCH),
     Producer("HL.REMU second", "hl.remu a2, a3, ->a2, {to}", "slli a0, 2, ->a2", {"a3": 4}),
     Producer("SWAPD", "swapd [s2], a3, ->{to}", IN_MEMORY, {**AT_SCRATCH, "a3": SECOND}),
     Producer("HL.QPOP", "hl.qpop s2, ->{to}, a2", "hl.qmt.i s2, a3, ->a2; hl.qpush s2, a0, ->a2",
@@ -74,16 +74,16 @@ OTHER_PRODUCERS = [
         ("LUI", "lui -0x12345, ->{to}", ""), ("C.MOVI", "c.movi -7, ->{to}", ""),
         ("ADDW", "addw a0, a0, ->{to}", ""), ("CMP.LTU", "cmp.ltu zero, a0, ->{to}", ""),
         ("LBI", "lbi [s2, 1], ->{to}", IN_MEMORY),
-        ("LHI", "lhi [s2, 1], ->{to}", IN_MEMORY),
-        ("LWUI", "lwui [s2, 1], ->{to}", IN_MEMORY),
+        ("LHI", "lhi [s2, 2], ->{to}", IN_MEMORY),
+        ("LWUI", "lwui [s2, 4], ->{to}", IN_MEMORY),
         ("SC.D", "sc.d a0, [s2], ->{to}", "lr.d [s2], ->a2"),
         ("LSRGET", "lsrget 2, ->{to}", ""), ("FDIV", "fdiv.fd a0, a1, ->{to}", ""),
         ("FADD", "fadd.fd a0, a1, ->{to}", "")))]
 # These give an address.
 ADDRESS_PRODUCERS = [
     Producer("ADDTPC", "addtpc 1, ->{to}", gives_a0=False),
-    Producer("HL.LDI.PO base", "hl.ldi.po [s2, 3], ->a2, {to}", "", AT_SCRATCH, gives_a0=False),
-    Producer("HL.SDI.PR base", "hl.sdi.pr a0, [s2, 3], ->{to}", "", AT_SCRATCH, gives_a0=False)]
+    Producer("HL.LDI.PO base", "hl.ldi.po [s2, 24], ->a2, {to}", "", AT_SCRATCH, gives_a0=False),
+    Producer("HL.SDI.PR base", "hl.sdi.pr a0, [s2, 24], ->{to}", "", AT_SCRATCH, gives_a0=False)]
 
 DATA: State = {"a0": FIRST, "a1": STEP, "a5": STALE, "a6": SECOND}
 ENTRIES = table(TABLE, [FIRST + STEP * entry for entry in range(PASSES + 2)])
@@ -144,7 +144,7 @@ FURTHER_CONSUMERS = [
     computing("FMADD addend", "fmadd.fd a1, a6, {of}"),
     storing("HL.SDIP first", "hl.sdip {of}, a6, [s3, 0]", NEXT_ENTRY),
     storing("HL.SDIP second", "hl.sdip a6, {of}, [s3, 0]", NEXT_ENTRY),
-    Consumer("HL.LDI.PO base", "hl.ldi.po [{of}, 1], ->a4, s3", ADDRESS),
+    Consumer("HL.LDI.PO base", "hl.ldi.po [{of}, 8], ->a4, s3", ADDRESS),
     storing("LD.ADD data", "ld.add [s3], {of}, ->a4"),
     Consumer("LD.ADD base", "ld.add [{of}], a6, ->a4", ADDRESS),
     storing("CASD compare", "casd [s3], {of}, a6, ->a4", "sdi a0, [s3, 0]"),

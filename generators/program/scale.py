@@ -29,8 +29,8 @@ def far_data() -> Iterator[Case]:
             yield repeated(f"{place:#x} {name}", f"{FRESH}; {text}", state, 2)
     for bit in (12, 13, 14, 15, *range(19, 26)):
         state = {**VALUES, "s2": ram((1 << bit) + 0x4000 * (bit == 12) - 8)}
-        yield repeated(f"an offset carries into bit {bit}", f"""{FRESH}; sdi a0, [s2, 1]
-            sdi a1, [s2, 0]; addi s2, 16, ->t; ldi [t#1, -1], ->a4""", state, 2)
+        yield repeated(f"an offset carries into bit {bit}", f"""{FRESH}; sdi a0, [s2, 8]
+            sdi a1, [s2, 0]; addi s2, 16, ->t; ldi [t#1, -8], ->a4""", state, 2)
 
 
 def far_code() -> Iterator[Case]:
@@ -55,7 +55,7 @@ def long_copies() -> Iterator[Case]:
         last = target + length & -8
         yield program(f"MCOPY of {length} bytes", f"""
             fill: BSTART.STD COND, <fill>; add a0, a1, ->a0; sdi a0, [a5, 0]; addi a5, 1000, ->a5
-            setc.ltu a5, a6; {STD}; sdi a0, [a6, -1]; MCOPY [s3, s2, a3]""",
+            setc.ltu a5, a6; {STD}; sdi a0, [a6, -8]; MCOPY [s3, s2, a3]""",
                       {"a0": FIRST, "a1": STEP, "a3": length, "a5": ram(SPACE), "s2": ram(SPACE),
                        "a6": ram(SPACE + length & -8), "s3": ram(target),
                        memory(64, last): [SECOND, SECOND]},

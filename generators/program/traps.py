@@ -45,7 +45,7 @@ def older() -> Iterator[Case]:
 
 def reports() -> Iterator[Case]:
     """A younger instruction may find its fault sooner, as an illegal word does."""
-    report = f"{SYS}; ssrget 0xf02, ->a4; ssrget 0xf03, ->a5; sdi a5, [s0, 16]"
+    report = f"{SYS}; ssrget 0xf02, ->a4; ssrget 0xf03, ->a5; sdi a5, [s0, 128]"
     for first, second, distance in product(TRAPS, TRAPS, (1, 2)):
         yield abandoned(f"{first}, and {second} at distance {distance}", "",
                         f"{TRAPS[first]}; {idle(distance - 1)}; {TRAPS[second]}", report)
@@ -79,7 +79,8 @@ def resumed() -> Iterator[Case]:
 
 def replaced() -> Iterator[Case]:
     """The handler overwrites the word that trapped, to show what is left of its block."""
-    patching = f"there: {SYS}; shi a0, [a5, 0]; shi a1, [a5, 1]; fence.i; acre 0; _start: {VECTORED}"
+    patching = f"""there: {SYS}; shi a0, [a5, 0]; shi a1, [a5, 2]; fence.i; acre 0
+        _start: {VECTORED}"""
     for name, (before, refused, after) in {
             "a refused SETC does not use up its block's": (BRANCH, "setc.eq u#4, zero",
                                                            "setc.eq zero, zero"),

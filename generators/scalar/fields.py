@@ -72,7 +72,7 @@ def register_codes(form: Form, field: str) -> Iterator[Case]:
 
 
 def register_fields(name: str) -> Vector:
-    """Forms that have a register field at the same bits share its decoder, so one stands for all."""
+    """Forms that have a register field at the same bits share a decoder: one stands for all."""
     places = {(form.length, field, str(form.pieces[field])): (form, field)
               for form in family(name) for field in (*form.sources, *form.destinations)
               if "ADDTPC" not in form.name and form.name != "C.MOVI"}

@@ -63,7 +63,7 @@ def _resumed_between_blocks() -> Case:
 def _return_after_a_trap() -> Case:
     """The handler leaves ra alone, so RET has one target whichever copy of it is used."""
     return listed("RET goes where SETRET said", {"x1": ram(HANDLER)},
-                  ["setret 0x100, ->ra", *POST_COMMIT_TRAP, "acre 0", "BSTART.STD RET", "BSTOP"],
+                  ["setret 0x200, ->ra", *POST_COMMIT_TRAP, "acre 0", "BSTART.STD RET", "BSTOP"],
                   {"ra": ram(CODE + 0x200), "tpc": ram(CODE + 0x200)})
 
 

@@ -37,7 +37,7 @@ def vector_of(cases):
 
 def random_case(draw, number):
     registers = draw.sample(["a0", "a1", "a2", "s8"], 2)
-    text = draw.choice(["add {}, t#1, ->{}", "ldi [{}, -3], ->{}", "c.movr {}, ->{}"])
+    text = draw.choice(["add {}, t#1, ->{}", "ldi [{}, -24], ->{}", "c.movr {}, ->{}"])
     memory = [draw.getrandbits(64) for _ in range(draw.choice([1, 2, 30]))]
     return Case(f"{number}: {draw.choice(['a, b', '[c]', 'd #e', 'null'])}", [
         set_state({registers[0]: draw.randint(-99, 99), f"mem64@{ram(8 * number)}": memory}),

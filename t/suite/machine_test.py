@@ -41,7 +41,7 @@ end:
 REWRITING = """
         BSTART.SYS FALL; addtpc 0, ->s0; addi s0, 20, ->s0; ssrset s0, 0xf01
         BSTART DIRECT, <round>; BSTOP
-        BSTART.SYS FALL; lwi [s0, 8], ->t; lui 0x100, ->t; add t#1, t#2, ->t; swi t#1, [s0, 8]
+        BSTART.SYS FALL; lwi [s0, 32], ->t; lui 0x100, ->t; add t#1, t#2, ->t; swi t#1, [s0, 32]
         subi s1, 1, ->s1; acre 0
 round:  BSTART COND, <round>; addi a0, 1, ->a0; addi s0, 1, ->s1; lwi [s1, 0], ->zero
         subi a1, 1, ->a1; setc.nei a1, 0; BSTOP
