@@ -28,7 +28,7 @@ cases:
   - exec: sdi s1, [s0, 0]
   - exec: hl.lis 1, ->a7
   - exec: hl.qpush a0, a7, ->s1
-  - exec: sdi s1, [s0, 1]
+  - exec: sdi s1, [s0, 8]
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
@@ -39,7 +39,7 @@ cases:
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S179<3>
+  - exec: B.IOS mask=1111, ->S254<3>
   - exec: B.IOR a6
   - exec: BSTOP
   - exec: addi zero, 1, ->t

@@ -15,25 +15,25 @@ cases:
   - exec: sdi s1, [s0, 0]
   - exec: hl.lis 5, ->a7
   - exec: hl.qpush a0, a7, ->s1
-  - exec: sdi s1, [s0, 1]
+  - exec: sdi s1, [s0, 8]
   - exec: hl.lis 2, ->a7
   - exec: hl.qmt.i a1, a7, ->s1
-  - exec: sdi s1, [s0, 2]
+  - exec: sdi s1, [s0, 16]
   - exec: hl.lis 5, ->a7
   - exec: hl.qpush a1, a7, ->s1
-  - exec: sdi s1, [s0, 3]
+  - exec: sdi s1, [s0, 24]
   - exec: hl.lis 2, ->a7
   - exec: hl.qmt.i a2, a7, ->s1
-  - exec: sdi s1, [s0, 4]
+  - exec: sdi s1, [s0, 32]
   - exec: hl.lis 5, ->a7
   - exec: hl.qpush a2, a7, ->s1
-  - exec: sdi s1, [s0, 5]
+  - exec: sdi s1, [s0, 40]
   - exec: hl.lis 2, ->a7
   - exec: hl.qmt.i a3, a7, ->s1
-  - exec: sdi s1, [s0, 6]
+  - exec: sdi s1, [s0, 48]
   - exec: hl.lis 5, ->a7
   - exec: hl.qpush a3, a7, ->s1
-  - exec: sdi s1, [s0, 7]
+  - exec: sdi s1, [s0, 56]
   - expect: {mem64@ram+0x800: [0x10, 1, 0x10, 1, 0x10, 1, 0x10, 1], tpc: ram+0x1080}
 - name: the next one finds none
   steps:
@@ -41,23 +41,23 @@ cases:
   - exec: hl.qmt a0, a7, ->s1
   - exec: sdi s1, [s0, 0]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 1]
-  - exec: sdi s2, [s0, 2]
+  - exec: sdi s1, [s0, 8]
+  - exec: sdi s2, [s0, 16]
   - exec: hl.qmt a1, a7, ->s1
-  - exec: sdi s1, [s0, 3]
+  - exec: sdi s1, [s0, 24]
   - exec: hl.qpop a1, ->s1, s2
-  - exec: sdi s1, [s0, 4]
-  - exec: sdi s2, [s0, 5]
+  - exec: sdi s1, [s0, 32]
+  - exec: sdi s2, [s0, 40]
   - exec: hl.qmt a2, a7, ->s1
-  - exec: sdi s1, [s0, 6]
+  - exec: sdi s1, [s0, 48]
   - exec: hl.qpop a2, ->s1, s2
-  - exec: sdi s1, [s0, 7]
-  - exec: sdi s2, [s0, 8]
+  - exec: sdi s1, [s0, 56]
+  - exec: sdi s2, [s0, 64]
   - exec: hl.qmt a3, a7, ->s1
-  - exec: sdi s1, [s0, 9]
+  - exec: sdi s1, [s0, 72]
   - exec: hl.qpop a3, ->s1, s2
-  - exec: sdi s1, [s0, 10]
-  - exec: sdi s2, [s0, 11]
+  - exec: sdi s1, [s0, 80]
+  - exec: sdi s2, [s0, 88]
   - expect:
       mem64@ram+0x800: [0x4000000000000000, 0, 0x8000000000000000, 0x4000000000000000, 0, 0x8000000000000000,
         0x4000000000000000, 0, 0x8000000000000000, 0x4000000000000000, 0, 0x8000000000000000]

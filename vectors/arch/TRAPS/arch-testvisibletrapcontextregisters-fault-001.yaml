@@ -61,7 +61,7 @@ cases:
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTOP
-  - exec: setret 0x3fa, ->ra
+  - exec: setret 0x7f4, ->ra
   - exec: BSTART.FP COND, 0x80
   - exec: addi zero, 5, ->t
   - exec: addi zero, 6, ->u

@@ -129,7 +129,7 @@ cases:
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTOP
-  - exec: setret 0x3fa, ->ra
+  - exec: setret 0x7f4, ->ra
   - exec: BSTART.STD RET
   - exec: lsrget 1, ->a2
   - exec: lsrget 0, ->a1

@@ -13,11 +13,11 @@ cases:
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTOP
-  - exec: setret 0x3fa, ->ra
+  - exec: setret 0x7f4, ->ra
   - exec: ldi [x1, 0], ->zero
     fault: data-alignment
   - exec: BSTART.SYS FALL
-  - exec: setret 0x20, ->ra
+  - exec: setret 0x40, ->ra
   - exec: subi x1, 1, ->x1
   - exec: acre 0
   - exec: ldi [x1, 0], ->zero

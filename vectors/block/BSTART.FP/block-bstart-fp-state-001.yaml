@@ -57,7 +57,7 @@ cases:
 - name: BSTART.FP RET
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a}
-  - exec: setret 0x400, ->ra
+  - exec: setret 0x800, ->ra
   - exec: BSTART.FP RET
   - exec: lsrget 1, ->a2
   - exec: lsrget 0, ->a1

@@ -17,7 +17,7 @@ cases:
       - [BSTART.FP RET after a block that cannot commit, BSTART.FP RET]
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a}
-  - exec: setret 0x600, ->ra
+  - exec: setret 0xc00, ->ra
   - exec: BSTART.FP FALL
   - exec: B.CATR {dr}
   - exec: $instruction

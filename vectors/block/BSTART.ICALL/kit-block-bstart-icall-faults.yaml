@@ -10,7 +10,7 @@ cases:
 - name: BSTART.ICALL 0x22, ->ra after a block that cannot commit
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a}
-  - exec: setret 0x600, ->ra
+  - exec: setret 0xc00, ->ra
   - exec: BSTART.FP FALL
   - exec: B.CATR {dr}
   - exec: BSTART.ICALL 0x22, ->ra

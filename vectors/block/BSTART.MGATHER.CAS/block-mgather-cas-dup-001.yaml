@@ -46,7 +46,7 @@ cases:
   - exec: B.IOR a4
   - exec: BSTOP
   - exec: lwui [a4, 0], ->x2
-  - exec: lhui [a3, 2], ->x3
+  - exec: lhui [a3, 4], ->x3
   - exec: slli x3, 32, ->x3
   - exec: or x2, x3, ->x2
   - expect:
@@ -96,7 +96,7 @@ cases:
   - exec: B.IOR a4
   - exec: BSTOP
   - exec: lwui [a4, 0], ->x2
-  - exec: lhui [a3, 2], ->x3
+  - exec: lhui [a3, 4], ->x3
   - exec: slli x3, 32, ->x3
   - exec: or x2, x3, ->x2
   - expect:

@@ -60,7 +60,7 @@ cases:
       - [C.BSTART.FP RET, C.BSTART.FP, 0xc1]
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a}
-  - exec: setret 0x400, ->ra
+  - exec: setret 0x800, ->ra
   - exec: $op RET
   - exec: lsrget 1, ->a2
   - exec: lsrget 0, ->a1

@@ -75,7 +75,7 @@ cases:
       tpc: ram+0x1000
       sp: ram+0x7e0
       mem64@ram+0x7e0: [0x5a5a5a5a5a5a5a5a, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a]
-  - exec: setret 0x400, ->ra
+  - exec: setret 0x800, ->ra
   - exec: FRET.RA [ra ~ s1], sp!, 32
   - expect:
       mem64@ram+0x7e0: [0x5a5a5a5a5a5a5a5a, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a]
@@ -94,10 +94,10 @@ cases:
   - exec: sdi s1, [s0, 0]
   - exec: hl.lis 7, ->a7
   - exec: hl.qpush a0, a7, ->s1
-  - exec: sdi s1, [s0, 1]
+  - exec: sdi s1, [s0, 8]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 2]
-  - exec: sdi s2, [s0, 3]
+  - exec: sdi s1, [s0, 16]
+  - exec: sdi s2, [s0, 24]
   - expect: {mem64@ram+0x800: [0x10, 1, 7, 0], tpc: ram+0x102e}
 - name: MCOPY
   steps:

@@ -16,7 +16,7 @@ cases:
   steps:
   - set: {tpc: ram+0x1000, a0: ram+0x100, a1: 0x1111111111111111, a2: 0x2222222222222222, a3: ram+0x1801,
         mem64@ram+0x100: [0x1111111111111111, 0x1111111111111111]}
-  - exec: sdi a2, [a0, 1]
+  - exec: sdi a2, [a0, 8]
   - exec: BSTART.STD FALL
   - exec: $instruction
   - exec: sdi a2, [a0, 0]
@@ -39,7 +39,7 @@ cases:
   steps:
   - set: {tpc: ram+0x1000, a0: ram+0x100, a1: 0x1111111111111111, a2: 0x2222222222222222, a3: ram+0x1801,
         mem64@ram+0x100: [0x1111111111111111, 0x1111111111111111]}
-  - exec: sdi a2, [a0, 1]
+  - exec: sdi a2, [a0, 8]
   - exec: BSTART DIRECT, 0x80
   - exec: B.CATR {atomic}
   - exec: sdi a2, [a0, 0]
@@ -69,7 +69,7 @@ cases:
   steps:
   - set: {tpc: ram+0x1000, a0: ram+0x100, a1: 0x1111111111111111, a2: 0x2222222222222222, a3: ram+0x1801,
         mem64@ram+0x100: [0x1111111111111111, 0x1111111111111111]}
-  - exec: sdi a2, [a0, 1]
+  - exec: sdi a2, [a0, 8]
   - exec: BSTART.STD FALL
   - exec: $instruction
   - exec: sdi a2, [a0, 0]
@@ -88,7 +88,7 @@ cases:
   steps:
   - set: {tpc: ram+0x1000, a0: ram+0x100, a1: 0x1111111111111111, a2: 0x2222222222222222, a3: ram+0x1801,
         mem64@ram+0x100: [0x1111111111111111, 0x1111111111111111]}
-  - exec: sdi a2, [a0, 1]
+  - exec: sdi a2, [a0, 8]
   - exec: $instruction
   - exec: B.CATR {$operand}
   - exec: sdi a2, [a0, 0]

@@ -20,7 +20,7 @@ cases:
   - readings: [call-fetched-in-halves]
     steps:
     - exec: C.BSTART DIRECT, 0x80
-    - exec: c.setret 5, ->ra
+    - exec: c.setret 10, ->ra
     - exec: lsrget 2, ->a0
     - exec: BSTOP
     - expect: {a0: 0x90, ra: ram+0x100c, tpc: ram+0x1080}

@@ -10,7 +10,7 @@ cases:
 - name: a RET block
   steps:
   - set: {tpc: ram+0x1000, a0: ram+0x1400, sp: ram+0x800, s0: 0x1111111111111111}
-  - exec: setret 0x400, ->ra
+  - exec: setret 0x800, ->ra
   - exec: addi a0, 0, ->ra
   - exec: BSTART.STD RET
   - exec: BSTART.STD FALL
@@ -24,7 +24,7 @@ cases:
 - name: FRET.RA
   steps:
   - set: {tpc: ram+0x1000, a0: ram+0x1400, sp: ram+0x800, s0: 0x1111111111111111}
-  - exec: setret 0x400, ->ra
+  - exec: setret 0x800, ->ra
   - exec: addi a0, 0, ->ra
   - exec: FRET.RA [s0 ~ s0], sp!, 8
   outcomes:

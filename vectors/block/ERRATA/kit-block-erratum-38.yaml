@@ -156,7 +156,7 @@ cases:
 - name: FRET.RA after a block that branches
   steps:
   - set: {tpc: ram+0x1000, sp: ram+0x7e0, mem64@ram+0x7f8: ram+0x1900}
-  - exec: setret 0x400, ->ra
+  - exec: setret 0x800, ->ra
   - exec: BSTART.STD DIRECT, 0x3fc
   - exec: FRET.RA [ra ~ s1], sp!, 32
   outcomes:
@@ -177,7 +177,7 @@ cases:
       tpc: ram+0x1000
       sp: ram+0x7e0
       mem64@ram+0x7e0: [0x5a5a5a5a5a5a5a5a, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a]
-  - exec: setret 0x400, ->ra
+  - exec: setret 0x800, ->ra
   - exec: $instruction
   - exec: addi zero, 0, ->zero
   - exec: FRET.RA [ra ~ s1], sp!, 32
@@ -205,7 +205,7 @@ cases:
       tpc: ram+0x1000
       sp: ram+0x7e0
       mem64@ram+0x7e0: [0x5a5a5a5a5a5a5a5a, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a]
-  - exec: setret 0x400, ->ra
+  - exec: setret 0x800, ->ra
   - exec: BSTART.STD FALL
   - exec: B.CATR {dr}
   outcomes:

@@ -51,15 +51,15 @@ cases:
         'setc.eq zero, zero', 0x5a5a, ram+0x1080, ram+0x1000, 0x20]
       - ['BSTART.STD COND, 0x80 ends at the next start', 'BSTART.STD COND, 0x80', 'lsrget 1, ->a2', 0, a1, 2, a3,
         'setc.eq zero, zero', 0x5a5a, ram+0x1080, ram+0x1000, 0x20]
-      - [BSTART.STD RET ends at the next start, 'setret 0x400, ->ra', BSTART.STD RET, 1, a2, 0, a1, 'lsrget 2, ->a3',
+      - [BSTART.STD RET ends at the next start, 'setret 0x800, ->ra', BSTART.STD RET, 1, a2, 0, a1, 'lsrget 2, ->a3',
         ram+0x1800, ram+0x1800, ram+0x1004, 0xc0]
       - ['BSTART.FP COND, 0x80 ends at the next start', 'BSTART.FP COND, 0x80', 'lsrget 1, ->a2', 0, a1, 2, a3,
         'setc.eq zero, zero', 0x5a5a, ram+0x1080, ram+0x1000, 0x21]
-      - [BSTART.FP RET ends at the next start, 'setret 0x400, ->ra', BSTART.FP RET, 1, a2, 0, a1, 'lsrget 2, ->a3',
+      - [BSTART.FP RET ends at the next start, 'setret 0x800, ->ra', BSTART.FP RET, 1, a2, 0, a1, 'lsrget 2, ->a3',
         ram+0x1800, ram+0x1800, ram+0x1004, 0xc1]
-      - [C.BSTART.STD RET ends at the next start, 'setret 0x400, ->ra', C.BSTART.STD RET, 1, a2, 0, a1,
+      - [C.BSTART.STD RET ends at the next start, 'setret 0x800, ->ra', C.BSTART.STD RET, 1, a2, 0, a1,
         'lsrget 2, ->a3', ram+0x1800, ram+0x1800, ram+0x1004, 0xc0]
-      - [C.BSTART.FP RET ends at the next start, 'setret 0x400, ->ra', C.BSTART.FP RET, 1, a2, 0, a1, 'lsrget 2, ->a3',
+      - [C.BSTART.FP RET ends at the next start, 'setret 0x800, ->ra', C.BSTART.FP RET, 1, a2, 0, a1, 'lsrget 2, ->a3',
         ram+0x1800, ram+0x1800, ram+0x1004, 0xc1]
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a}
@@ -137,7 +137,7 @@ cases:
       - [B.HINT TRACE.begin is not reached, B.HINT TRACE.begin]
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a}
-  - exec: setret 0x400, ->ra
+  - exec: setret 0x800, ->ra
   - exec: BSTART.STD DIRECT, 0x3fc
   - exec: $instruction
   - exec: BSTOP

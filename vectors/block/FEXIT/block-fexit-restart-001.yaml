@@ -2,12 +2,26 @@
 format: 2
 isa: 0.58.3
 id: PTO-AVS-BLOCK-FEXIT-RESTART-001
-summary: After a page fault, FEXIT runs again without moving sp twice.
+summary: After a fault, FEXIT runs again without moving sp twice.
 mnemonic: FEXIT
 kind: fault
 source: contract
-inner: Only a page fault stops this part-way, and core state cannot arrange one.
 cases:
+- name: a misaligned slot faults again
+  steps:
+  - set: {tpc: ram+0x1000, sp: ram+0x7e4, x1: ram+0x2100, x0: ram+0x2000}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset x0, 0xf01
+  - exec: BSTOP
+  - exec: FEXIT [ra ~ s1], sp!, 32
+    fault: data-alignment
+    effects: true
+  - exec: BSTART.SYS FALL
+  - exec: ssrset x1, 0xf01
+  - exec: acre 0
+  - exec: FEXIT [ra ~ s1], sp!, 32
+    fault: data-alignment
+  - expect: {trap.argument: ram+0x7fc, sp: ram+0x804, tpc: ram+0x2100}
 - name: the first slot
   bound: Where memory ends is the platform's choice.
   steps:

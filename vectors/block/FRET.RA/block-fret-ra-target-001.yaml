@@ -10,7 +10,7 @@ cases:
 - name: FRET.RA [ra ~ ra], sp!, 8
   steps:
   - set: {tpc: ram+0x1000, sp: ram+0x7f8, mem64@ram+0x7f0: [0x5a5a5a5a5a5a5a5a, ram+0x1900, 0x5a5a5a5a5a5a5a5a]}
-  - exec: setret 0x400, ->ra
+  - exec: setret 0x800, ->ra
   - exec: FRET.RA [ra ~ ra], sp!, 8
   - expect:
       mem64@ram+0x7f0: [0x5a5a5a5a5a5a5a5a, ram+0x1900, 0x5a5a5a5a5a5a5a5a]
@@ -26,7 +26,7 @@ cases:
       sp: ram+0x7e8
       mem64@ram+0x7e0: [0x5a5a5a5a5a5a5a5a, 0x8070605040302303, 0x8070605040302202, 0x8070605040303717,
         0x5a5a5a5a5a5a5a5a]
-  - exec: setret 0x400, ->ra
+  - exec: setret 0x800, ->ra
   - exec: FRET.RA [x3 ~ a1], sp!, 24
   - expect:
       mem64@ram+0x7e0: [0x5a5a5a5a5a5a5a5a, 0x8070605040302303, 0x8070605040302202, 0x8070605040303717,
@@ -56,7 +56,7 @@ cases:
         ram+0x1900, s0, 0x8070605040302b0b, 0x8070605040302c0c, s2]
   steps:
   - set: {tpc: ram+0x1000, sp: $sp, mem64@ram+0x7e0: $mem64}
-  - exec: setret 0x400, ->ra
+  - exec: setret 0x800, ->ra
   - exec: FRET.RA [$operand ~ $operand_2], sp!, $operand_3
   - expect: {mem64@ram+0x7e0: $mem64, a0: 0, $operand: $operand_4, $want_place: $want_value, $operand_2: $operand_2_2,
         $want_place_2: 0, sp: ram+0x800, tpc: ram+0x1800}
@@ -69,7 +69,7 @@ cases:
         0x8070605040303414, 0x8070605040303313, 0x8070605040303212, 0x8070605040303111, 0x8070605040303010,
         0x8070605040302f0f, 0x8070605040302e0e, 0x8070605040302d0d, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900,
         0x5a5a5a5a5a5a5a5a]
-  - exec: setret 0x400, ->ra
+  - exec: setret 0x800, ->ra
   - exec: FRET.RA [ra ~ x3], sp!, 112
   - expect:
       mem64@ram+0x788: [0x5a5a5a5a5a5a5a5a, 0x8070605040303717, 0x8070605040303616, 0x8070605040303515,
@@ -102,7 +102,7 @@ cases:
         0x8070605040303515, 0x8070605040303414, 0x8070605040303313, 0x8070605040303212, 0x8070605040303111,
         0x8070605040303010, 0x8070605040302f0f, 0x8070605040302e0e, 0x8070605040302d0d, 0x8070605040302c0c,
         0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a]
-  - exec: setret 0x400, ->ra
+  - exec: setret 0x800, ->ra
   - exec: FRET.RA [ra ~ a0], sp!, 120
   - expect:
       mem64@ram+0x780: [0x5a5a5a5a5a5a5a5a, 0x8070605040302202, 0x8070605040303717, 0x8070605040303616,
@@ -136,7 +136,7 @@ cases:
         0x8070605040303717, 0x8070605040303616, 0x8070605040303515, 0x8070605040303414, 0x8070605040303313,
         0x8070605040303212, 0x8070605040303111, 0x8070605040303010, 0x8070605040302f0f, 0x8070605040302e0e,
         0x8070605040302d0d, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a]
-  - exec: setret 0x400, ->ra
+  - exec: setret 0x800, ->ra
   - exec: FRET.RA [ra ~ a7], sp!, 176
   - expect:
       mem64@ram+0x748: [0x5a5a5a5a5a5a5a5a, 0x8070605040302909, 0x8070605040302808, 0x8070605040302707,
@@ -178,7 +178,7 @@ cases:
         0x8070605040302f0f, 0x8070605040302e0e, 0x8070605040302d0d, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900,
         0x8070605040302909, 0x8070605040302808, 0x8070605040302707, 0x8070605040302606, 0x8070605040302505,
         0x8070605040302404, 0x8070605040302303, 0x5a5a5a5a5a5a5a5a]
-  - exec: setret 0x400, ->ra
+  - exec: setret 0x800, ->ra
   - exec: FRET.RA [a1 ~ x3], sp!, 168
   - expect:
       mem64@ram+0x750: [0x5a5a5a5a5a5a5a5a, 0x8070605040303717, 0x8070605040303616, 0x8070605040303515,
@@ -222,7 +222,7 @@ cases:
         [0x5a5a5a5a5a5a5a5a, 0x8070605040303717, 0x5a5a5a5a5a5a5a5a], x3, x3, 8, 0, 0x8070605040303717]
   steps:
   - set: {tpc: ram+0x1000, sp: $sp, $place: $value}
-  - exec: setret 0x400, ->ra
+  - exec: setret 0x800, ->ra
   - exec: FRET.RA [$operand ~ $operand_2], sp!, $operand_3
   - expect: {$place: $value, a0: $want_a0, $operand_2: $operand_2_2, sp: ram+0x800, tpc: ram+0x1800}
 - name: $name
@@ -235,7 +235,7 @@ cases:
       - [the next frame after 1360 bytes, ram+0x2b0, 1360]
   steps:
   - set: {tpc: ram+0x1000, sp: $sp, mem64@ram+0x7f0: [0x5a5a5a5a5a5a5a5a, ram+0x1900, 0x5a5a5a5a5a5a5a5a], s2: 0x77}
-  - exec: setret 0x400, ->ra
+  - exec: setret 0x800, ->ra
   - exec: FRET.RA [ra ~ ra], sp!, $operand
   - exec: FENTRY [s2 ~ s2], sp!, 8
   - expect: {ra: ram+0x1900, mem64@ram+0x7f8: 0x77, tpc: ram+0x1804}
@@ -245,7 +245,7 @@ cases:
       tpc: ram+0x1000
       sp: ram+0x7e0
       mem64@ram+0x7e0: [0x5a5a5a5a5a5a5a5a, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a]
-  - exec: setret 0x400, ->ra
+  - exec: setret 0x800, ->ra
   - exec: FRET.RA [ra ~ s1], sp!, 32
   - exec: BSTART.STD RET
   - exec: BSTOP

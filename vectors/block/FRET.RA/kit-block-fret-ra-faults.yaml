@@ -19,7 +19,7 @@ cases:
       sp: $sp
       s0: 5
       mem64@ram+0x7f0: [0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a]
-  - exec: setret 0x400, ->ra
+  - exec: setret 0x800, ->ra
   - exec: FRET.RA [ra ~ s1], sp!, 32
     fault: data-alignment
     effects: true
@@ -58,7 +58,7 @@ cases:
       - ['FRET.RA [ra ~ a7], sp!, 168', ram+0x758, mem64@ram+0x7f0, 0x2a952041]
   steps:
   - set: {tpc: ram+0x1000, sp: $sp, $place: [0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a]}
-  - exec: setret 0x400, ->ra
+  - exec: setret 0x800, ->ra
   - exec: $op
     fault: illegal-instruction
   - expect: {trap.argument: ram+0x1004}
@@ -68,7 +68,7 @@ cases:
       tpc: ram+0x1000
       sp: ram+0x7e0
       mem64@ram+0x7e0: [0x5a5a5a5a5a5a5a5a, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a]
-  - exec: setret 0x400, ->ra
+  - exec: setret 0x800, ->ra
   - exec: 0x08c52041
   - expect:
       mem64@ram+0x7e0: [0x5a5a5a5a5a5a5a5a, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a]

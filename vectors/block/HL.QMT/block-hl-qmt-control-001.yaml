@@ -33,15 +33,15 @@ cases:
   - exec: sdi s1, [s0, 0]
   - exec: hl.lis 5, ->a7
   - exec: hl.qpush a0, a7, ->s1
-  - exec: sdi s1, [s0, 1]
+  - exec: sdi s1, [s0, 8]
   - exec: $op_2 a0, a7, ->s1
-  - exec: sdi s1, [s0, 2]
+  - exec: sdi s1, [s0, 16]
   - exec: hl.lis 6, ->a7
   - exec: hl.qpush a0, a7, ->s1
-  - exec: sdi s1, [s0, 3]
+  - exec: sdi s1, [s0, 24]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 4]
-  - exec: sdi s2, [s0, 5]
+  - exec: sdi s1, [s0, 32]
+  - exec: sdi s2, [s0, 40]
   - expect: {mem64@ram+0x800: $want_mem64, tpc: ram+0x1048}
 - name: $name
   sweep:
@@ -67,16 +67,16 @@ cases:
   - exec: sdi s1, [s0, 0]
   - exec: hl.lis 5, ->a7
   - exec: hl.qpush a0, a7, ->s1
-  - exec: sdi s1, [s0, 1]
+  - exec: sdi s1, [s0, 8]
   - exec: hl.lis 2, ->a7
   - exec: $op_2 a0, a7, ->s1
-  - exec: sdi s1, [s0, 2]
+  - exec: sdi s1, [s0, 16]
   - exec: hl.lis 6, ->a7
   - exec: hl.qpush a0, a7, ->s1
-  - exec: sdi s1, [s0, 3]
+  - exec: sdi s1, [s0, 24]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 4]
-  - exec: sdi s2, [s0, 5]
+  - exec: sdi s1, [s0, 32]
+  - exec: sdi s2, [s0, 40]
   - expect: {mem64@ram+0x800: $want_mem64, tpc: ram+0x104e}
 - name: $name
   sweep:
@@ -91,5 +91,5 @@ cases:
   - exec: sdi s1, [s0, 0]
   - exec: hl.lis 1, ->a7
   - exec: hl.qpush a0, a7, ->s1
-  - exec: sdi s1, [s0, 1]
+  - exec: sdi s1, [s0, 8]
   - expect: {mem64@ram+0x800: [0x4000000000000000, 0x8000000000000000], tpc: ram+0x101a}

@@ -33,15 +33,15 @@ cases:
   - exec: sdi s1, [s0, 0]
   - exec: hl.lis 5, ->a7
   - exec: 0x0091167d000e
-  - exec: sdi s1, [s0, 1]
+  - exec: sdi s1, [s0, 8]
   - exec: $op_2
-  - exec: sdi s1, [s0, 2]
+  - exec: sdi s1, [s0, 16]
   - exec: hl.lis 6, ->a7
   - exec: 0x0091167d000e
-  - exec: sdi s1, [s0, 3]
+  - exec: sdi s1, [s0, 24]
   - exec: 0x0001267d680e
-  - exec: sdi s1, [s0, 4]
-  - exec: sdi s2, [s0, 5]
+  - exec: sdi s1, [s0, 32]
+  - exec: sdi s2, [s0, 40]
   - expect: {mem64@ram+0x800: $want_mem64, tpc: ram+0x1048}
 - name: $name
   sweep:
@@ -69,14 +69,14 @@ cases:
   - exec: sdi s1, [s0, 0]
   - exec: hl.lis 5, ->a7
   - exec: 0x0091167d000e
-  - exec: sdi s1, [s0, 1]
+  - exec: sdi s1, [s0, 8]
   - exec: hl.lis 2, ->a7
   - exec: $op_2
-  - exec: sdi s1, [s0, 2]
+  - exec: sdi s1, [s0, 16]
   - exec: hl.lis 6, ->a7
   - exec: 0x0091167d000e
-  - exec: sdi s1, [s0, 3]
+  - exec: sdi s1, [s0, 24]
   - exec: 0x0001267d680e
-  - exec: sdi s1, [s0, 4]
-  - exec: sdi s2, [s0, 5]
+  - exec: sdi s1, [s0, 32]
+  - exec: sdi s2, [s0, 40]
   - expect: {mem64@ram+0x800: $want_mem64, tpc: ram+0x104e}

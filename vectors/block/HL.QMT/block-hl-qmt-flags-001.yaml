@@ -24,13 +24,13 @@ cases:
   - exec: sdi s1, [s0, 0]
   - exec: hl.lis 7, ->a7
   - exec: hl.qpush a0, a7, ->s1
-  - exec: sdi s1, [s0, 1]
+  - exec: sdi s1, [s0, 8]
   - exec: $op
     fault: illegal-instruction
   - exec: hl.lis 8, ->a7
   - exec: hl.qpush a0, a7, ->s1
-  - exec: sdi s1, [s0, 2]
+  - exec: sdi s1, [s0, 16]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 3]
-  - exec: sdi s2, [s0, 4]
+  - exec: sdi s1, [s0, 24]
+  - exec: sdi s2, [s0, 32]
   - expect: {mem64@ram+0x800: [0x10, 1, 0, 7, 1], trap.argument: ram+0x102c, tpc: ram+0x201e}

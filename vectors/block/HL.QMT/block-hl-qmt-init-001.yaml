@@ -24,12 +24,12 @@ cases:
   - exec: hl.qmt.i a0, a7, ->s1
   - exec: sdi s1, [s0, 0]
   - exec: hl.qmt a0, a7, ->s1
-  - exec: sdi s1, [s0, 1]
+  - exec: sdi s1, [s0, 8]
   - exec: hl.lis 9, ->a7
   - exec: hl.qpush a0, a7, ->s1
-  - exec: sdi s1, [s0, 2]
+  - exec: sdi s1, [s0, 16]
   - exec: hl.qmt a0, a7, ->s1
-  - exec: sdi s1, [s0, 3]
+  - exec: sdi s1, [s0, 24]
   - expect: {mem64@ram+0x800: $want_mem64, tpc: ram+0x1034}
 - name: replaced
   steps:
@@ -39,14 +39,14 @@ cases:
   - exec: sdi s1, [s0, 0]
   - exec: hl.lis 2, ->a7
   - exec: hl.qmt.i a0, a7, ->s1
-  - exec: sdi s1, [s0, 1]
+  - exec: sdi s1, [s0, 8]
   - exec: hl.lis 4, ->a7
   - exec: hl.qpush a0, a7, ->s1
-  - exec: sdi s1, [s0, 2]
+  - exec: sdi s1, [s0, 16]
   - exec: hl.lis 5, ->a7
   - exec: hl.qmt.i a0, a7, ->s1
-  - exec: sdi s1, [s0, 3]
+  - exec: sdi s1, [s0, 24]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 4]
-  - exec: sdi s2, [s0, 5]
+  - exec: sdi s1, [s0, 32]
+  - exec: sdi s2, [s0, 40]
   - expect: {mem64@ram+0x800: [0x10, 0x10, 1, 0x28, 0, 0x4000000000000000], tpc: ram+0x104e}

@@ -17,19 +17,19 @@ cases:
   - exec: sdi s1, [s0, 0]
   - exec: hl.lis -2147483648, ->a7
   - exec: hl.qpush a0, a7, ->s1
-  - exec: sdi s1, [s0, 1]
+  - exec: sdi s1, [s0, 8]
   - exec: hl.lis 2147483647, ->a7
   - exec: hl.qpush.r a0, a7, ->s1
-  - exec: sdi s1, [s0, 2]
+  - exec: sdi s1, [s0, 16]
   - exec: $op a0, ->s1, s2
-  - exec: sdi s1, [s0, 3]
-  - exec: sdi s2, [s0, 4]
+  - exec: sdi s1, [s0, 24]
+  - exec: sdi s2, [s0, 32]
   - exec: hl.qmt a0, a7, ->s1
-  - exec: sdi s1, [s0, 5]
+  - exec: sdi s1, [s0, 40]
   - exec: $op a0, ->s1, s2
-  - exec: sdi s1, [s0, 6]
-  - exec: sdi s2, [s0, 7]
+  - exec: sdi s1, [s0, 48]
+  - exec: sdi s2, [s0, 56]
   - exec: $op a0, ->s1, s2
-  - exec: sdi s1, [s0, 8]
-  - exec: sdi s2, [s0, 9]
+  - exec: sdi s1, [s0, 64]
+  - exec: sdi s2, [s0, 72]
   - expect: {mem64@ram+0x800: [0x20, 3, 2, -0x80000000, 1, 3, 0x7fffffff, 0, 0, 0x4000000000000000], tpc: ram+0x1064}

@@ -12,7 +12,7 @@ cases:
   - set: {tpc: ram+0x1000, a0: ram+0x100, a1: ram+0x108, a2: ram+0x300, a3: ram+0x700, s0: ram+0x800, s1: -1, s2: -1}
   - exec: hl.qpop a0, ->s1, s2
   - exec: sdi s1, [s0, 0]
-  - exec: sdi s2, [s0, 1]
+  - exec: sdi s2, [s0, 8]
   - expect: {mem64@ram+0x800: [0, 0x8000000000000000], tpc: ram+0x100e}
 - name: empty
   steps:
@@ -21,10 +21,10 @@ cases:
   - exec: hl.qmt.i a0, a7, ->s1
   - exec: sdi s1, [s0, 0]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 1]
-  - exec: sdi s2, [s0, 2]
+  - exec: sdi s1, [s0, 8]
+  - exec: sdi s2, [s0, 16]
   - exec: hl.qmt a0, a7, ->s1
-  - exec: sdi s1, [s0, 3]
+  - exec: sdi s1, [s0, 24]
   - expect: {mem64@ram+0x800: [0x10, 0, 0x4000000000000000, 2], tpc: ram+0x1028}
 - name: no capacity
   steps:
@@ -33,8 +33,8 @@ cases:
   - exec: hl.qmt.i a0, a7, ->s1
   - exec: sdi s1, [s0, 0]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 1]
-  - exec: sdi s2, [s0, 2]
+  - exec: sdi s1, [s0, 8]
+  - exec: sdi s2, [s0, 16]
   - expect: {mem64@ram+0x800: [0, 0, 0x4000000000000000], tpc: ram+0x101e}
 - name: another address
   steps:
@@ -44,11 +44,11 @@ cases:
   - exec: sdi s1, [s0, 0]
   - exec: hl.lis 3, ->a7
   - exec: hl.qpush a0, a7, ->s1
-  - exec: sdi s1, [s0, 1]
+  - exec: sdi s1, [s0, 8]
   - exec: hl.qpop a1, ->s1, s2
-  - exec: sdi s1, [s0, 2]
-  - exec: sdi s2, [s0, 3]
+  - exec: sdi s1, [s0, 16]
+  - exec: sdi s2, [s0, 24]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 4]
-  - exec: sdi s2, [s0, 5]
+  - exec: sdi s1, [s0, 32]
+  - exec: sdi s2, [s0, 40]
   - expect: {mem64@ram+0x800: [0x10, 1, 0, 0x8000000000000000, 3, 0], tpc: ram+0x103c}

@@ -25,20 +25,20 @@ cases:
   - exec: sdi s1, [s0, 0]
   - exec: hl.lis 11, ->a7
   - exec: 0x0091167d000e
-  - exec: sdi s1, [s0, 1]
+  - exec: sdi s1, [s0, 8]
   - exec: hl.lis -12, ->a7
   - exec: $op
-  - exec: sdi s1, [s0, 2]
+  - exec: sdi s1, [s0, 16]
   - exec: hl.lis 13, ->a7
   - exec: $op
-  - exec: sdi s1, [s0, 3]
+  - exec: sdi s1, [s0, 24]
   - exec: 0x0001267d680e
-  - exec: sdi s1, [s0, 4]
-  - exec: sdi s2, [s0, 5]
+  - exec: sdi s1, [s0, 32]
+  - exec: sdi s2, [s0, 40]
   - exec: 0x0001267d680e
-  - exec: sdi s1, [s0, 6]
-  - exec: sdi s2, [s0, 7]
+  - exec: sdi s1, [s0, 48]
+  - exec: sdi s2, [s0, 56]
   - exec: 0x0001267d680e
-  - exec: sdi s1, [s0, 8]
-  - exec: sdi s2, [s0, 9]
+  - exec: sdi s1, [s0, 64]
+  - exec: sdi s2, [s0, 72]
   - expect: {mem64@ram+0x800: $want_mem64, tpc: ram+0x106a}

@@ -15,16 +15,16 @@ cases:
   - exec: sdi s1, [s0, 0]
   - exec: hl.lis 1, ->a7
   - exec: hl.qpush a0, a7, ->s1
-  - exec: sdi s1, [s0, 1]
+  - exec: sdi s1, [s0, 8]
   - exec: hl.lis 2, ->a7
   - exec: hl.qpush a0, a7, ->s1
-  - exec: sdi s1, [s0, 2]
+  - exec: sdi s1, [s0, 16]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 3]
-  - exec: sdi s2, [s0, 4]
+  - exec: sdi s1, [s0, 24]
+  - exec: sdi s2, [s0, 32]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 5]
-  - exec: sdi s2, [s0, 6]
+  - exec: sdi s1, [s0, 40]
+  - exec: sdi s2, [s0, 48]
   - expect: {mem64@ram+0x800: [8, 0, 0x4000000000000000, 1, 0, 0, 0x4000000000000000], tpc: ram+0x104c}
 - name: full, at the head
   steps:
@@ -34,16 +34,16 @@ cases:
   - exec: sdi s1, [s0, 0]
   - exec: hl.lis 1, ->a7
   - exec: hl.qpush a0, a7, ->s1
-  - exec: sdi s1, [s0, 1]
+  - exec: sdi s1, [s0, 8]
   - exec: hl.lis 2, ->a7
   - exec: hl.qpush.h a0, a7, ->s1
-  - exec: sdi s1, [s0, 2]
+  - exec: sdi s1, [s0, 16]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 3]
-  - exec: sdi s2, [s0, 4]
+  - exec: sdi s1, [s0, 24]
+  - exec: sdi s2, [s0, 32]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 5]
-  - exec: sdi s2, [s0, 6]
+  - exec: sdi s1, [s0, 40]
+  - exec: sdi s2, [s0, 48]
   - expect: {mem64@ram+0x800: [8, 0, 0x4000000000000000, 1, 0, 0, 0x4000000000000000], tpc: ram+0x104c}
 - name: suspended, at the tail
   steps:
@@ -53,18 +53,18 @@ cases:
   - exec: sdi s1, [s0, 0]
   - exec: hl.lis 1, ->a7
   - exec: hl.qpush a0, a7, ->s1
-  - exec: sdi s1, [s0, 1]
+  - exec: sdi s1, [s0, 8]
   - exec: hl.qmt.s a0, a7, ->s1
-  - exec: sdi s1, [s0, 2]
+  - exec: sdi s1, [s0, 16]
   - exec: hl.lis 2, ->a7
   - exec: hl.qpush a0, a7, ->s1
-  - exec: sdi s1, [s0, 3]
+  - exec: sdi s1, [s0, 24]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 4]
-  - exec: sdi s2, [s0, 5]
+  - exec: sdi s1, [s0, 32]
+  - exec: sdi s2, [s0, 40]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 6]
-  - exec: sdi s2, [s0, 7]
+  - exec: sdi s1, [s0, 48]
+  - exec: sdi s2, [s0, 56]
   - expect: {mem64@ram+0x800: [0x18, 2, 2, 0x4000000000000002, 1, 0, 0, 0x4000000000000000], tpc: ram+0x1056}
 - name: suspended, at the head
   steps:
@@ -74,18 +74,18 @@ cases:
   - exec: sdi s1, [s0, 0]
   - exec: hl.lis 1, ->a7
   - exec: hl.qpush a0, a7, ->s1
-  - exec: sdi s1, [s0, 1]
+  - exec: sdi s1, [s0, 8]
   - exec: hl.qmt.s a0, a7, ->s1
-  - exec: sdi s1, [s0, 2]
+  - exec: sdi s1, [s0, 16]
   - exec: hl.lis 2, ->a7
   - exec: hl.qpush.h a0, a7, ->s1
-  - exec: sdi s1, [s0, 3]
+  - exec: sdi s1, [s0, 24]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 4]
-  - exec: sdi s2, [s0, 5]
+  - exec: sdi s1, [s0, 32]
+  - exec: sdi s2, [s0, 40]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 6]
-  - exec: sdi s2, [s0, 7]
+  - exec: sdi s1, [s0, 48]
+  - exec: sdi s2, [s0, 56]
   - expect: {mem64@ram+0x800: [0x18, 2, 2, 0x4000000000000002, 1, 0, 0, 0x4000000000000000], tpc: ram+0x1056}
 - name: missing, at the tail
   steps:
@@ -95,10 +95,10 @@ cases:
   - exec: sdi s1, [s0, 0]
   - exec: hl.lis 2, ->a7
   - exec: hl.qpush a1, a7, ->s1
-  - exec: sdi s1, [s0, 1]
+  - exec: sdi s1, [s0, 8]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 2]
-  - exec: sdi s2, [s0, 3]
+  - exec: sdi s1, [s0, 16]
+  - exec: sdi s2, [s0, 24]
   - expect: {mem64@ram+0x800: [8, 0x8000000000000000, 0, 0x4000000000000000], tpc: ram+0x102e}
 - name: missing, at the head
   steps:
@@ -108,8 +108,8 @@ cases:
   - exec: sdi s1, [s0, 0]
   - exec: hl.lis 2, ->a7
   - exec: hl.qpush.h a1, a7, ->s1
-  - exec: sdi s1, [s0, 1]
+  - exec: sdi s1, [s0, 8]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 2]
-  - exec: sdi s2, [s0, 3]
+  - exec: sdi s1, [s0, 16]
+  - exec: sdi s2, [s0, 24]
   - expect: {mem64@ram+0x800: [8, 0x8000000000000000, 0, 0x4000000000000000], tpc: ram+0x102e}

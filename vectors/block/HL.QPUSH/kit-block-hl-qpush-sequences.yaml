@@ -14,77 +14,77 @@ cases:
   - exec: hl.qmt.i a0, a7, ->s1
   - exec: sdi s1, [s0, 0]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 1]
-  - exec: sdi s2, [s0, 2]
+  - exec: sdi s1, [s0, 8]
+  - exec: sdi s2, [s0, 16]
   - exec: hl.lis 2, ->a7
   - exec: hl.qpush.h a0, a7, ->s1
-  - exec: sdi s1, [s0, 3]
+  - exec: sdi s1, [s0, 24]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 4]
-  - exec: sdi s2, [s0, 5]
+  - exec: sdi s1, [s0, 32]
+  - exec: sdi s2, [s0, 40]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 6]
-  - exec: sdi s2, [s0, 7]
+  - exec: sdi s1, [s0, 48]
+  - exec: sdi s2, [s0, 56]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 8]
-  - exec: sdi s2, [s0, 9]
+  - exec: sdi s1, [s0, 64]
+  - exec: sdi s2, [s0, 72]
   - exec: hl.lis 6, ->a7
   - exec: hl.qpush.h a0, a7, ->s1
-  - exec: sdi s1, [s0, 10]
+  - exec: sdi s1, [s0, 80]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 11]
-  - exec: sdi s2, [s0, 12]
+  - exec: sdi s1, [s0, 88]
+  - exec: sdi s2, [s0, 96]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 13]
-  - exec: sdi s2, [s0, 14]
+  - exec: sdi s1, [s0, 104]
+  - exec: sdi s2, [s0, 112]
   - exec: hl.lis 9, ->a7
   - exec: hl.qpush a0, a7, ->s1
-  - exec: sdi s1, [s0, 15]
+  - exec: sdi s1, [s0, 120]
   - exec: hl.lis 10, ->a7
   - exec: hl.qpush a0, a7, ->s1
-  - exec: sdi s1, [s0, 16]
+  - exec: sdi s1, [s0, 128]
   - exec: hl.lis 11, ->a7
   - exec: hl.qpush a0, a7, ->s1
-  - exec: sdi s1, [s0, 17]
+  - exec: sdi s1, [s0, 136]
   - exec: hl.lis 12, ->a7
   - exec: hl.qpush.h a0, a7, ->s1
-  - exec: sdi s1, [s0, 18]
+  - exec: sdi s1, [s0, 144]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 19]
-  - exec: sdi s2, [s0, 20]
+  - exec: sdi s1, [s0, 152]
+  - exec: sdi s2, [s0, 160]
   - exec: hl.lis 14, ->a7
   - exec: hl.qpush.h a0, a7, ->s1
-  - exec: sdi s1, [s0, 21]
+  - exec: sdi s1, [s0, 168]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 22]
-  - exec: sdi s2, [s0, 23]
+  - exec: sdi s1, [s0, 176]
+  - exec: sdi s2, [s0, 184]
   - exec: hl.lis 16, ->a7
   - exec: hl.qpush.h a0, a7, ->s1
-  - exec: sdi s1, [s0, 24]
+  - exec: sdi s1, [s0, 192]
   - exec: hl.lis 17, ->a7
   - exec: hl.qpush a0, a7, ->s1
-  - exec: sdi s1, [s0, 25]
+  - exec: sdi s1, [s0, 200]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 26]
-  - exec: sdi s2, [s0, 27]
+  - exec: sdi s1, [s0, 208]
+  - exec: sdi s2, [s0, 216]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 28]
-  - exec: sdi s2, [s0, 29]
+  - exec: sdi s1, [s0, 224]
+  - exec: sdi s2, [s0, 232]
   - exec: hl.lis 20, ->a7
   - exec: hl.qpush.h a0, a7, ->s1
-  - exec: sdi s1, [s0, 30]
+  - exec: sdi s1, [s0, 240]
   - exec: hl.lis 21, ->a7
   - exec: hl.qpush.h a0, a7, ->s1
-  - exec: sdi s1, [s0, 31]
+  - exec: sdi s1, [s0, 248]
   - exec: hl.lis 22, ->a7
   - exec: hl.qpush a0, a7, ->s1
-  - exec: sdi s1, [s0, 32]
+  - exec: sdi s1, [s0, 256]
   - exec: hl.lis 23, ->a7
   - exec: hl.qpush.h a0, a7, ->s1
-  - exec: sdi s1, [s0, 33]
+  - exec: sdi s1, [s0, 264]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 34]
-  - exec: sdi s2, [s0, 35]
+  - exec: sdi s1, [s0, 272]
+  - exec: sdi s2, [s0, 280]
   - expect:
       mem64@ram+0x800: [0x10, 0, 0x4000000000000000, 1, 2, 0, 0, 0x4000000000000000, 0, 0x4000000000000000, 1, 6, 0, 0,
         0x4000000000000000, 1, 0, 0x4000000000000000, 0x4000000000000000, 9, 1, 0, 0xe, 1, 0, 0x4000000000000000, 0x10,
@@ -97,77 +97,77 @@ cases:
   - exec: hl.qmt.i a0, a7, ->s1
   - exec: sdi s1, [s0, 0]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 1]
-  - exec: sdi s2, [s0, 2]
+  - exec: sdi s1, [s0, 8]
+  - exec: sdi s2, [s0, 16]
   - exec: hl.lis 2, ->a7
   - exec: hl.qpush.h a0, a7, ->s1
-  - exec: sdi s1, [s0, 3]
+  - exec: sdi s1, [s0, 24]
   - exec: hl.lis 3, ->a7
   - exec: hl.qpush.h a0, a7, ->s1
-  - exec: sdi s1, [s0, 4]
+  - exec: sdi s1, [s0, 32]
   - exec: hl.lis 4, ->a7
   - exec: hl.qpush a0, a7, ->s1
-  - exec: sdi s1, [s0, 5]
+  - exec: sdi s1, [s0, 40]
   - exec: hl.lis 5, ->a7
   - exec: hl.qpush a0, a7, ->s1
-  - exec: sdi s1, [s0, 6]
+  - exec: sdi s1, [s0, 48]
   - exec: hl.lis 6, ->a7
   - exec: hl.qpush a0, a7, ->s1
-  - exec: sdi s1, [s0, 7]
+  - exec: sdi s1, [s0, 56]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 8]
-  - exec: sdi s2, [s0, 9]
+  - exec: sdi s1, [s0, 64]
+  - exec: sdi s2, [s0, 72]
   - exec: hl.lis 8, ->a7
   - exec: hl.qpush a0, a7, ->s1
-  - exec: sdi s1, [s0, 10]
+  - exec: sdi s1, [s0, 80]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 11]
-  - exec: sdi s2, [s0, 12]
+  - exec: sdi s1, [s0, 88]
+  - exec: sdi s2, [s0, 96]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 13]
-  - exec: sdi s2, [s0, 14]
+  - exec: sdi s1, [s0, 104]
+  - exec: sdi s2, [s0, 112]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 15]
-  - exec: sdi s2, [s0, 16]
+  - exec: sdi s1, [s0, 120]
+  - exec: sdi s2, [s0, 128]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 17]
-  - exec: sdi s2, [s0, 18]
+  - exec: sdi s1, [s0, 136]
+  - exec: sdi s2, [s0, 144]
   - exec: hl.lis 13, ->a7
   - exec: hl.qpush a0, a7, ->s1
-  - exec: sdi s1, [s0, 19]
+  - exec: sdi s1, [s0, 152]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 20]
-  - exec: sdi s2, [s0, 21]
+  - exec: sdi s1, [s0, 160]
+  - exec: sdi s2, [s0, 168]
   - exec: hl.lis 15, ->a7
   - exec: hl.qpush a0, a7, ->s1
-  - exec: sdi s1, [s0, 22]
+  - exec: sdi s1, [s0, 176]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 23]
-  - exec: sdi s2, [s0, 24]
+  - exec: sdi s1, [s0, 184]
+  - exec: sdi s2, [s0, 192]
   - exec: hl.lis 17, ->a7
   - exec: hl.qpush.h a0, a7, ->s1
-  - exec: sdi s1, [s0, 25]
+  - exec: sdi s1, [s0, 200]
   - exec: hl.lis 18, ->a7
   - exec: hl.qpush a0, a7, ->s1
-  - exec: sdi s1, [s0, 26]
+  - exec: sdi s1, [s0, 208]
   - exec: hl.lis 19, ->a7
   - exec: hl.qpush.h a0, a7, ->s1
-  - exec: sdi s1, [s0, 27]
+  - exec: sdi s1, [s0, 216]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 28]
-  - exec: sdi s2, [s0, 29]
+  - exec: sdi s1, [s0, 224]
+  - exec: sdi s2, [s0, 232]
   - exec: hl.lis 21, ->a7
   - exec: hl.qpush.h a0, a7, ->s1
-  - exec: sdi s1, [s0, 30]
+  - exec: sdi s1, [s0, 240]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 31]
-  - exec: sdi s2, [s0, 32]
+  - exec: sdi s1, [s0, 248]
+  - exec: sdi s2, [s0, 256]
   - exec: hl.lis 23, ->a7
   - exec: hl.qpush.h a0, a7, ->s1
-  - exec: sdi s1, [s0, 33]
+  - exec: sdi s1, [s0, 264]
   - exec: hl.lis 24, ->a7
   - exec: hl.qpush a0, a7, ->s1
-  - exec: sdi s1, [s0, 34]
+  - exec: sdi s1, [s0, 272]
   - expect:
       mem64@ram+0x800: [0x18, 0, 0x4000000000000000, 2, 1, 0, 0x4000000000000000, 0x4000000000000000, 3, 2, 0, 2, 2, 4,
         1, 8, 0, 0, 0x4000000000000000, 2, 0xd, 0, 2, 0xf, 0, 2, 1, 0, 0x13, 2, 0, 0x15, 2, 0, 0x4000000000000000]
@@ -180,76 +180,76 @@ cases:
   - exec: sdi s1, [s0, 0]
   - exec: hl.lis 1, ->a7
   - exec: hl.qpush.h a0, a7, ->s1
-  - exec: sdi s1, [s0, 1]
+  - exec: sdi s1, [s0, 8]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 2]
-  - exec: sdi s2, [s0, 3]
+  - exec: sdi s1, [s0, 16]
+  - exec: sdi s2, [s0, 24]
   - exec: hl.lis 3, ->a7
   - exec: hl.qpush a0, a7, ->s1
-  - exec: sdi s1, [s0, 4]
+  - exec: sdi s1, [s0, 32]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 5]
-  - exec: sdi s2, [s0, 6]
+  - exec: sdi s1, [s0, 40]
+  - exec: sdi s2, [s0, 48]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 7]
-  - exec: sdi s2, [s0, 8]
+  - exec: sdi s1, [s0, 56]
+  - exec: sdi s2, [s0, 64]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 9]
-  - exec: sdi s2, [s0, 10]
+  - exec: sdi s1, [s0, 72]
+  - exec: sdi s2, [s0, 80]
   - exec: hl.lis 7, ->a7
   - exec: hl.qpush.h a0, a7, ->s1
-  - exec: sdi s1, [s0, 11]
+  - exec: sdi s1, [s0, 88]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 12]
-  - exec: sdi s2, [s0, 13]
+  - exec: sdi s1, [s0, 96]
+  - exec: sdi s2, [s0, 104]
   - exec: hl.lis 9, ->a7
   - exec: hl.qpush.h a0, a7, ->s1
-  - exec: sdi s1, [s0, 14]
+  - exec: sdi s1, [s0, 112]
   - exec: hl.lis 10, ->a7
   - exec: hl.qpush a0, a7, ->s1
-  - exec: sdi s1, [s0, 15]
+  - exec: sdi s1, [s0, 120]
   - exec: hl.lis 11, ->a7
   - exec: hl.qpush a0, a7, ->s1
-  - exec: sdi s1, [s0, 16]
+  - exec: sdi s1, [s0, 128]
   - exec: hl.lis 12, ->a7
   - exec: hl.qpush a0, a7, ->s1
-  - exec: sdi s1, [s0, 17]
+  - exec: sdi s1, [s0, 136]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 18]
-  - exec: sdi s2, [s0, 19]
+  - exec: sdi s1, [s0, 144]
+  - exec: sdi s2, [s0, 152]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 20]
-  - exec: sdi s2, [s0, 21]
+  - exec: sdi s1, [s0, 160]
+  - exec: sdi s2, [s0, 168]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 22]
-  - exec: sdi s2, [s0, 23]
+  - exec: sdi s1, [s0, 176]
+  - exec: sdi s2, [s0, 184]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 24]
-  - exec: sdi s2, [s0, 25]
+  - exec: sdi s1, [s0, 192]
+  - exec: sdi s2, [s0, 200]
   - exec: hl.lis 17, ->a7
   - exec: hl.qpush.h a0, a7, ->s1
-  - exec: sdi s1, [s0, 26]
+  - exec: sdi s1, [s0, 208]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 27]
-  - exec: sdi s2, [s0, 28]
+  - exec: sdi s1, [s0, 216]
+  - exec: sdi s2, [s0, 224]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 29]
-  - exec: sdi s2, [s0, 30]
+  - exec: sdi s1, [s0, 232]
+  - exec: sdi s2, [s0, 240]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 31]
-  - exec: sdi s2, [s0, 32]
+  - exec: sdi s1, [s0, 248]
+  - exec: sdi s2, [s0, 256]
   - exec: hl.lis 21, ->a7
   - exec: hl.qpush.h a0, a7, ->s1
-  - exec: sdi s1, [s0, 33]
+  - exec: sdi s1, [s0, 264]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 34]
-  - exec: sdi s2, [s0, 35]
+  - exec: sdi s1, [s0, 272]
+  - exec: sdi s2, [s0, 280]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 36]
-  - exec: sdi s2, [s0, 37]
+  - exec: sdi s1, [s0, 288]
+  - exec: sdi s2, [s0, 296]
   - exec: hl.lis 24, ->a7
   - exec: hl.qpush.h a0, a7, ->s1
-  - exec: sdi s1, [s0, 38]
+  - exec: sdi s1, [s0, 304]
   - expect:
       mem64@ram+0x800: [0x20, 3, 1, 0, 3, 3, 0, 0, 0x4000000000000000, 0, 0x4000000000000000, 3, 7, 0, 3, 2, 1, 0, 9, 3,
         0xa, 2, 0xb, 1, 0xc, 0, 3, 0x11, 0, 0, 0x4000000000000000, 0, 0x4000000000000000, 3, 0x15, 0, 0,
@@ -262,77 +262,77 @@ cases:
   - exec: hl.qmt.i a0, a7, ->s1
   - exec: sdi s1, [s0, 0]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 1]
-  - exec: sdi s2, [s0, 2]
+  - exec: sdi s1, [s0, 8]
+  - exec: sdi s2, [s0, 16]
   - exec: hl.lis 2, ->a7
   - exec: hl.qpush.h a0, a7, ->s1
-  - exec: sdi s1, [s0, 3]
-  - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 4]
-  - exec: sdi s2, [s0, 5]
-  - exec: hl.lis 4, ->a7
-  - exec: hl.qpush a0, a7, ->s1
-  - exec: sdi s1, [s0, 6]
-  - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 7]
-  - exec: sdi s2, [s0, 8]
-  - exec: hl.lis 6, ->a7
-  - exec: hl.qpush.h a0, a7, ->s1
-  - exec: sdi s1, [s0, 9]
-  - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 10]
-  - exec: sdi s2, [s0, 11]
-  - exec: hl.lis 8, ->a7
-  - exec: hl.qpush a0, a7, ->s1
-  - exec: sdi s1, [s0, 12]
-  - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 13]
-  - exec: sdi s2, [s0, 14]
-  - exec: hl.lis 10, ->a7
-  - exec: hl.qpush a0, a7, ->s1
-  - exec: sdi s1, [s0, 15]
-  - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 16]
-  - exec: sdi s2, [s0, 17]
-  - exec: hl.lis 12, ->a7
-  - exec: hl.qpush.h a0, a7, ->s1
-  - exec: sdi s1, [s0, 18]
-  - exec: hl.lis 13, ->a7
-  - exec: hl.qpush.h a0, a7, ->s1
-  - exec: sdi s1, [s0, 19]
-  - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 20]
-  - exec: sdi s2, [s0, 21]
-  - exec: hl.lis 15, ->a7
-  - exec: hl.qpush.h a0, a7, ->s1
-  - exec: sdi s1, [s0, 22]
-  - exec: hl.lis 16, ->a7
-  - exec: hl.qpush.h a0, a7, ->s1
-  - exec: sdi s1, [s0, 23]
-  - exec: hl.lis 17, ->a7
-  - exec: hl.qpush.h a0, a7, ->s1
   - exec: sdi s1, [s0, 24]
-  - exec: hl.lis 18, ->a7
-  - exec: hl.qpush.h a0, a7, ->s1
-  - exec: sdi s1, [s0, 25]
-  - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 26]
-  - exec: sdi s2, [s0, 27]
-  - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 28]
-  - exec: sdi s2, [s0, 29]
-  - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 30]
-  - exec: sdi s2, [s0, 31]
   - exec: hl.qpop a0, ->s1, s2
   - exec: sdi s1, [s0, 32]
-  - exec: sdi s2, [s0, 33]
+  - exec: sdi s2, [s0, 40]
+  - exec: hl.lis 4, ->a7
+  - exec: hl.qpush a0, a7, ->s1
+  - exec: sdi s1, [s0, 48]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 34]
-  - exec: sdi s2, [s0, 35]
+  - exec: sdi s1, [s0, 56]
+  - exec: sdi s2, [s0, 64]
+  - exec: hl.lis 6, ->a7
+  - exec: hl.qpush.h a0, a7, ->s1
+  - exec: sdi s1, [s0, 72]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 36]
-  - exec: sdi s2, [s0, 37]
+  - exec: sdi s1, [s0, 80]
+  - exec: sdi s2, [s0, 88]
+  - exec: hl.lis 8, ->a7
+  - exec: hl.qpush a0, a7, ->s1
+  - exec: sdi s1, [s0, 96]
+  - exec: hl.qpop a0, ->s1, s2
+  - exec: sdi s1, [s0, 104]
+  - exec: sdi s2, [s0, 112]
+  - exec: hl.lis 10, ->a7
+  - exec: hl.qpush a0, a7, ->s1
+  - exec: sdi s1, [s0, 120]
+  - exec: hl.qpop a0, ->s1, s2
+  - exec: sdi s1, [s0, 128]
+  - exec: sdi s2, [s0, 136]
+  - exec: hl.lis 12, ->a7
+  - exec: hl.qpush.h a0, a7, ->s1
+  - exec: sdi s1, [s0, 144]
+  - exec: hl.lis 13, ->a7
+  - exec: hl.qpush.h a0, a7, ->s1
+  - exec: sdi s1, [s0, 152]
+  - exec: hl.qpop a0, ->s1, s2
+  - exec: sdi s1, [s0, 160]
+  - exec: sdi s2, [s0, 168]
+  - exec: hl.lis 15, ->a7
+  - exec: hl.qpush.h a0, a7, ->s1
+  - exec: sdi s1, [s0, 176]
+  - exec: hl.lis 16, ->a7
+  - exec: hl.qpush.h a0, a7, ->s1
+  - exec: sdi s1, [s0, 184]
+  - exec: hl.lis 17, ->a7
+  - exec: hl.qpush.h a0, a7, ->s1
+  - exec: sdi s1, [s0, 192]
+  - exec: hl.lis 18, ->a7
+  - exec: hl.qpush.h a0, a7, ->s1
+  - exec: sdi s1, [s0, 200]
+  - exec: hl.qpop a0, ->s1, s2
+  - exec: sdi s1, [s0, 208]
+  - exec: sdi s2, [s0, 216]
+  - exec: hl.qpop a0, ->s1, s2
+  - exec: sdi s1, [s0, 224]
+  - exec: sdi s2, [s0, 232]
+  - exec: hl.qpop a0, ->s1, s2
+  - exec: sdi s1, [s0, 240]
+  - exec: sdi s2, [s0, 248]
+  - exec: hl.qpop a0, ->s1, s2
+  - exec: sdi s1, [s0, 256]
+  - exec: sdi s2, [s0, 264]
+  - exec: hl.qpop a0, ->s1, s2
+  - exec: sdi s1, [s0, 272]
+  - exec: sdi s2, [s0, 280]
+  - exec: hl.qpop a0, ->s1, s2
+  - exec: sdi s1, [s0, 288]
+  - exec: sdi s2, [s0, 296]
   - expect:
       mem64@ram+0x800: [0x10, 0, 0x4000000000000000, 1, 2, 0, 1, 4, 0, 1, 6, 0, 1, 8, 0, 1, 0xa, 0, 1, 0, 0xd, 1, 0,
         0x4000000000000000, 0x4000000000000000, 0x4000000000000000, 0xf, 1, 0xc, 0, 0, 0x4000000000000000, 0,
@@ -346,85 +346,85 @@ cases:
   - exec: sdi s1, [s0, 0]
   - exec: hl.lis 4, ->a7
   - exec: hl.qmt.i a1, a7, ->s1
-  - exec: sdi s1, [s0, 1]
+  - exec: sdi s1, [s0, 8]
   - exec: hl.lis 2, ->a7
   - exec: hl.qmt.i a2, a7, ->s1
-  - exec: sdi s1, [s0, 2]
+  - exec: sdi s1, [s0, 16]
   - exec: hl.lis 3, ->a7
   - exec: hl.qmt.i a3, a7, ->s1
-  - exec: sdi s1, [s0, 3]
+  - exec: sdi s1, [s0, 24]
   - exec: hl.lis 1, ->a7
   - exec: hl.qpush.h a1, a7, ->s1
-  - exec: sdi s1, [s0, 4]
+  - exec: sdi s1, [s0, 32]
   - exec: hl.lis 2, ->a7
   - exec: hl.qpush a3, a7, ->s1
-  - exec: sdi s1, [s0, 5]
+  - exec: sdi s1, [s0, 40]
   - exec: hl.lis 3, ->a7
   - exec: hl.qpush.h a0, a7, ->s1
-  - exec: sdi s1, [s0, 6]
+  - exec: sdi s1, [s0, 48]
   - exec: hl.lis 4, ->a7
   - exec: hl.qpush.h a0, a7, ->s1
-  - exec: sdi s1, [s0, 7]
+  - exec: sdi s1, [s0, 56]
   - exec: hl.qpop a2, ->s1, s2
-  - exec: sdi s1, [s0, 8]
-  - exec: sdi s2, [s0, 9]
+  - exec: sdi s1, [s0, 64]
+  - exec: sdi s2, [s0, 72]
   - exec: hl.lis 6, ->a7
   - exec: hl.qpush a0, a7, ->s1
-  - exec: sdi s1, [s0, 10]
+  - exec: sdi s1, [s0, 80]
   - exec: hl.qpop a2, ->s1, s2
-  - exec: sdi s1, [s0, 11]
-  - exec: sdi s2, [s0, 12]
+  - exec: sdi s1, [s0, 88]
+  - exec: sdi s2, [s0, 96]
   - exec: hl.lis 8, ->a7
   - exec: hl.qpush.h a1, a7, ->s1
-  - exec: sdi s1, [s0, 13]
+  - exec: sdi s1, [s0, 104]
   - exec: hl.lis 9, ->a7
   - exec: hl.qpush.h a2, a7, ->s1
-  - exec: sdi s1, [s0, 14]
+  - exec: sdi s1, [s0, 112]
   - exec: hl.lis 10, ->a7
   - exec: hl.qpush a3, a7, ->s1
-  - exec: sdi s1, [s0, 15]
+  - exec: sdi s1, [s0, 120]
   - exec: hl.lis 11, ->a7
   - exec: hl.qpush a1, a7, ->s1
-  - exec: sdi s1, [s0, 16]
+  - exec: sdi s1, [s0, 128]
   - exec: hl.lis 12, ->a7
   - exec: hl.qpush.h a2, a7, ->s1
-  - exec: sdi s1, [s0, 17]
+  - exec: sdi s1, [s0, 136]
   - exec: hl.qpop a2, ->s1, s2
-  - exec: sdi s1, [s0, 18]
-  - exec: sdi s2, [s0, 19]
+  - exec: sdi s1, [s0, 144]
+  - exec: sdi s2, [s0, 152]
   - exec: hl.lis 14, ->a7
   - exec: hl.qpush.h a1, a7, ->s1
-  - exec: sdi s1, [s0, 20]
+  - exec: sdi s1, [s0, 160]
   - exec: hl.lis 15, ->a7
   - exec: hl.qpush a3, a7, ->s1
-  - exec: sdi s1, [s0, 21]
+  - exec: sdi s1, [s0, 168]
   - exec: hl.lis 16, ->a7
   - exec: hl.qpush a2, a7, ->s1
-  - exec: sdi s1, [s0, 22]
+  - exec: sdi s1, [s0, 176]
   - exec: hl.lis 17, ->a7
   - exec: hl.qpush.h a0, a7, ->s1
-  - exec: sdi s1, [s0, 23]
+  - exec: sdi s1, [s0, 184]
   - exec: hl.qpop a3, ->s1, s2
-  - exec: sdi s1, [s0, 24]
-  - exec: sdi s2, [s0, 25]
+  - exec: sdi s1, [s0, 192]
+  - exec: sdi s2, [s0, 200]
   - exec: hl.qpop a1, ->s1, s2
-  - exec: sdi s1, [s0, 26]
-  - exec: sdi s2, [s0, 27]
+  - exec: sdi s1, [s0, 208]
+  - exec: sdi s2, [s0, 216]
   - exec: hl.lis 20, ->a7
   - exec: hl.qpush a1, a7, ->s1
-  - exec: sdi s1, [s0, 28]
+  - exec: sdi s1, [s0, 224]
   - exec: hl.lis 21, ->a7
   - exec: hl.qpush.h a3, a7, ->s1
-  - exec: sdi s1, [s0, 29]
+  - exec: sdi s1, [s0, 232]
   - exec: hl.qpop a3, ->s1, s2
-  - exec: sdi s1, [s0, 30]
-  - exec: sdi s2, [s0, 31]
+  - exec: sdi s1, [s0, 240]
+  - exec: sdi s2, [s0, 248]
   - exec: hl.qpop a2, ->s1, s2
-  - exec: sdi s1, [s0, 32]
-  - exec: sdi s2, [s0, 33]
+  - exec: sdi s1, [s0, 256]
+  - exec: sdi s2, [s0, 264]
   - exec: hl.qpop a1, ->s1, s2
-  - exec: sdi s1, [s0, 34]
-  - exec: sdi s2, [s0, 35]
+  - exec: sdi s1, [s0, 272]
+  - exec: sdi s2, [s0, 280]
   - expect:
       mem64@ram+0x800: [0x18, 0x20, 0x10, 0x18, 3, 2, 2, 1, 0, 0x4000000000000000, 0, 0, 0x4000000000000000, 2, 1, 1, 1,
         0, 0xc, 1, 0, 0, 0, 0x4000000000000000, 2, 2, 0xe, 3, 0, 0, 0x15, 2, 9, 1, 8, 3]
@@ -437,85 +437,85 @@ cases:
   - exec: sdi s1, [s0, 0]
   - exec: hl.lis 2, ->a7
   - exec: hl.qmt.i a1, a7, ->s1
-  - exec: sdi s1, [s0, 1]
+  - exec: sdi s1, [s0, 8]
   - exec: hl.lis 3, ->a7
   - exec: hl.qmt.i a2, a7, ->s1
-  - exec: sdi s1, [s0, 2]
+  - exec: sdi s1, [s0, 16]
   - exec: hl.lis 4, ->a7
   - exec: hl.qmt.i a3, a7, ->s1
-  - exec: sdi s1, [s0, 3]
+  - exec: sdi s1, [s0, 24]
   - exec: hl.qpop a2, ->s1, s2
-  - exec: sdi s1, [s0, 4]
-  - exec: sdi s2, [s0, 5]
+  - exec: sdi s1, [s0, 32]
+  - exec: sdi s2, [s0, 40]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 6]
-  - exec: sdi s2, [s0, 7]
+  - exec: sdi s1, [s0, 48]
+  - exec: sdi s2, [s0, 56]
   - exec: hl.qpop a1, ->s1, s2
-  - exec: sdi s1, [s0, 8]
-  - exec: sdi s2, [s0, 9]
+  - exec: sdi s1, [s0, 64]
+  - exec: sdi s2, [s0, 72]
   - exec: hl.lis 4, ->a7
   - exec: hl.qpush.h a1, a7, ->s1
-  - exec: sdi s1, [s0, 10]
+  - exec: sdi s1, [s0, 80]
   - exec: hl.lis 5, ->a7
   - exec: hl.qpush a1, a7, ->s1
-  - exec: sdi s1, [s0, 11]
+  - exec: sdi s1, [s0, 88]
   - exec: hl.lis 6, ->a7
   - exec: hl.qpush a1, a7, ->s1
-  - exec: sdi s1, [s0, 12]
+  - exec: sdi s1, [s0, 96]
   - exec: hl.lis 7, ->a7
   - exec: hl.qpush.h a3, a7, ->s1
-  - exec: sdi s1, [s0, 13]
+  - exec: sdi s1, [s0, 104]
   - exec: hl.qpop a1, ->s1, s2
-  - exec: sdi s1, [s0, 14]
-  - exec: sdi s2, [s0, 15]
+  - exec: sdi s1, [s0, 112]
+  - exec: sdi s2, [s0, 120]
   - exec: hl.lis 9, ->a7
   - exec: hl.qpush.h a0, a7, ->s1
-  - exec: sdi s1, [s0, 16]
+  - exec: sdi s1, [s0, 128]
   - exec: hl.lis 10, ->a7
   - exec: hl.qpush a1, a7, ->s1
-  - exec: sdi s1, [s0, 17]
+  - exec: sdi s1, [s0, 136]
   - exec: hl.qpop a1, ->s1, s2
-  - exec: sdi s1, [s0, 18]
-  - exec: sdi s2, [s0, 19]
+  - exec: sdi s1, [s0, 144]
+  - exec: sdi s2, [s0, 152]
   - exec: hl.qpop a1, ->s1, s2
-  - exec: sdi s1, [s0, 20]
-  - exec: sdi s2, [s0, 21]
+  - exec: sdi s1, [s0, 160]
+  - exec: sdi s2, [s0, 168]
   - exec: hl.lis 13, ->a7
   - exec: hl.qpush a2, a7, ->s1
-  - exec: sdi s1, [s0, 22]
+  - exec: sdi s1, [s0, 176]
   - exec: hl.lis 14, ->a7
   - exec: hl.qpush a1, a7, ->s1
-  - exec: sdi s1, [s0, 23]
+  - exec: sdi s1, [s0, 184]
   - exec: hl.lis 15, ->a7
   - exec: hl.qpush.h a3, a7, ->s1
-  - exec: sdi s1, [s0, 24]
+  - exec: sdi s1, [s0, 192]
   - exec: hl.lis 16, ->a7
   - exec: hl.qpush a3, a7, ->s1
-  - exec: sdi s1, [s0, 25]
+  - exec: sdi s1, [s0, 200]
   - exec: hl.lis 17, ->a7
   - exec: hl.qpush.h a2, a7, ->s1
-  - exec: sdi s1, [s0, 26]
+  - exec: sdi s1, [s0, 208]
   - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 27]
-  - exec: sdi s2, [s0, 28]
+  - exec: sdi s1, [s0, 216]
+  - exec: sdi s2, [s0, 224]
   - exec: hl.lis 19, ->a7
   - exec: hl.qpush.h a2, a7, ->s1
-  - exec: sdi s1, [s0, 29]
+  - exec: sdi s1, [s0, 232]
   - exec: hl.lis 20, ->a7
   - exec: hl.qpush.h a2, a7, ->s1
-  - exec: sdi s1, [s0, 30]
+  - exec: sdi s1, [s0, 240]
   - exec: hl.lis 21, ->a7
   - exec: hl.qpush a1, a7, ->s1
-  - exec: sdi s1, [s0, 31]
+  - exec: sdi s1, [s0, 248]
   - exec: hl.lis 22, ->a7
   - exec: hl.qpush a0, a7, ->s1
-  - exec: sdi s1, [s0, 32]
+  - exec: sdi s1, [s0, 256]
   - exec: hl.qpop a2, ->s1, s2
-  - exec: sdi s1, [s0, 33]
-  - exec: sdi s2, [s0, 34]
+  - exec: sdi s1, [s0, 264]
+  - exec: sdi s2, [s0, 272]
   - exec: hl.lis 24, ->a7
   - exec: hl.qpush.h a0, a7, ->s1
-  - exec: sdi s1, [s0, 35]
+  - exec: sdi s1, [s0, 280]
   - expect:
       mem64@ram+0x800: [0x20, 0x10, 0x18, 0x20, 0, 0x4000000000000000, 0, 0x4000000000000000, 0, 0x4000000000000000, 1,
         0, 0x4000000000000000, 3, 4, 1, 3, 0, 5, 1, 0xa, 0, 2, 1, 2, 1, 1, 9, 0, 0, 0x4000000000000000, 0, 3, 0x13, 2,

@@ -10,7 +10,7 @@ cases:
 - name: RET goes where SETRET said
   steps:
   - set: {tpc: ram+0x1000, x1: ram+0x2000}
-  - exec: setret 0x100, ->ra
+  - exec: setret 0x200, ->ra
   - exec: BSTART.SYS FALL
   - exec: B.CATR {trap}
   - exec: ssrset x1, 0xf01

@@ -194,11 +194,11 @@ cases:
       - [BIS 24 bits of q from 16, 0xf1e2d3c435a69785, 'bis a0, 16, 24, ->a4', 0xf1e2d3ffffff9785, ram+0x1104]
       - [BIS 64 bits of p from 63, 0x123456789abcdef3, 'bis a0, 63, 64, ->a4', -1, ram+0x1104]
       - [BIS 40 bits of 2^31 from 9, 0x80000000, 'bis a0, 9, 40, ->a4', 0x1fffffffffe00, ram+0x1104]
-      - [REV 32 bits of q from 4, 0xf1e2d3c435a69785, 'rev a0, 4, 32, ->a4', 0x78695a43, ram+0x1104]
-      - [REV 8 bits of p from 4, 0x123456789abcdef3, 'rev a0, 4, 8, ->a4', 0xef, ram+0x1104]
-      - [REV 24 bits of q from 16, 0xf1e2d3c435a69785, 'rev a0, 16, 24, ->a4', 0xa635c4, ram+0x1104]
-      - [REV 64 bits of p from 63, 0x123456789abcdef3, 'rev a0, 63, 64, ->a4', 0xe6bd7935f1ac6824, ram+0x1104]
-      - [REV 40 bits of 2^31 from 9, 0x80000000, 'rev a0, 9, 40, ->a4', 0x400000, ram+0x1104]
+      - [REV 32 bits of q from 4, 0xf1e2d3c435a69785, 'rev a0, 31, 4, ->a4', 0x78695a43, ram+0x1104]
+      - [REV 8 bits of p from 4, 0x123456789abcdef3, 'rev a0, 7, 4, ->a4', 0xef, ram+0x1104]
+      - [REV 24 bits of q from 16, 0xf1e2d3c435a69785, 'rev a0, 23, 16, ->a4', 0xa635c4, ram+0x1104]
+      - [REV 64 bits of p from 63, 0x123456789abcdef3, 'rev a0, 63, 63, ->a4', 0xe6bd7935f1ac6824, ram+0x1104]
+      - [REV 40 bits of 2^31 from 9, 0x80000000, 'rev a0, 39, 9, ->a4', 0x400000, ram+0x1104]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $instruction

@@ -21,10 +21,10 @@ cases:
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'lb [a0, a1], ->a4', 0x10, -0x71,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
       - [HL.LDI.PR plain, ram+0x400, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.ldi.pr [a0, 8], ->a4, a5', 0x8f9e8d9c8b9a8998,
-        ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.ldi.pr [a0, 64], ->a4, a5',
+        0x8f9e8d9c8b9a8998, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
       - [HL.LDI.PR sign bits clear, ram+0x400, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        [0x2726252423222120, 0xf1e0d1c0b1a0918, 0x3746354433423140], 'hl.ldi.pr [a0, 8], ->a4, a5', 0xf1e0d1c0b1a0918,
+        [0x2726252423222120, 0xf1e0d1c0b1a0918, 0x3746354433423140], 'hl.ldi.pr [a0, 64], ->a4, a5', 0xf1e0d1c0b1a0918,
         ram+0x440, [0x2726252423222120, 0xf1e0d1c0b1a0918, 0x3746354433423140], ram+0x1106]
       - [SD plain, ram+0x3c0, a1, 0x10, a2, 0x8f97a6b5c4d3e2f,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sd a2, [a0, a1<<3]', 0x10, 0x8f97a6b5c4d3e2f,
@@ -42,21 +42,21 @@ cases:
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sh.u a2, [a0, a1]', 0x10, 0x8f97a6b5c4d3e2f,
         [0xa7a6a5a4a3a2a1a0, 0x3e2f8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
       - [HL.SDI.PO plain, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.sdi.po a2, [a0, 8], ->a4', 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.sdi.po a2, [a0, 64], ->a4', 0x8f97a6b5c4d3e2f,
         ram+0x480, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
       - [HL.SDI.PO sign bits clear, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        [0x2726252423222120, 0xf1e0d1c0b1a0918, 0x3746354433423140], 'hl.sdi.po a2, [a0, 8], ->a4', 0x8f97a6b5c4d3e2f,
+        [0x2726252423222120, 0xf1e0d1c0b1a0918, 0x3746354433423140], 'hl.sdi.po a2, [a0, 64], ->a4', 0x8f97a6b5c4d3e2f,
         ram+0x480, [0x2726252423222120, 0x8f97a6b5c4d3e2f, 0x3746354433423140], ram+0x1106]
       - [HL.SHIP plain, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.ship a2, a3, [a0, 8]',
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.ship a2, a3, [a0, 16]',
         0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c35fe3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x1106]
       - [HL.SHIP sign bits clear, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
-        [0x2726252423222120, 0xf1e0d1c0b1a0918, 0x3746354433423140, 0x5766556453625160], 'hl.ship a2, a3, [a0, 8]',
+        [0x2726252423222120, 0xf1e0d1c0b1a0918, 0x3746354433423140, 0x5766556453625160], 'hl.ship a2, a3, [a0, 16]',
         0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
         [0x2726252423222120, 0xf1e0d1c35fe3e2f, 0x3746354433423140, 0x5766556453625160], ram+0x1106]
       - [HL.SHIP last element of a doubleword, ram+0x436, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.ship a2, a3, [a0, 8]',
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.ship a2, a3, [a0, 16]',
         0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
         [0xa7a6a5a4a3a2a1a0, 0x3e2f8d9c8b9a8998, 0xb7c6b5c4b3c235fe, 0xd7e6d5e4d3e2d1e0], ram+0x1106]
       - [HL.PRF.A plain, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a,
@@ -76,12 +76,12 @@ cases:
   sweep:
     name, a0, place, value, mem64, instruction, value_2, want_mem64, want_tpc:
       - [LHI plain, ram+0x430, a4, 0x5a5a5a5a5a5a5a5a, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0],
-        'lhi [a0, 8], ->a4', -0x7668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+        'lhi [a0, 16], ->a4', -0x7668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
       - [LHI sign bits clear, ram+0x430, a4, 0x5a5a5a5a5a5a5a5a,
-        [0x2726252423222120, 0xf1e0d1c0b1a0918, 0x3746354433423140], 'lhi [a0, 8], ->a4', 0x918,
+        [0x2726252423222120, 0xf1e0d1c0b1a0918, 0x3746354433423140], 'lhi [a0, 16], ->a4', 0x918,
         [0x2726252423222120, 0xf1e0d1c0b1a0918, 0x3746354433423140], ram+0x1104]
       - [LHI last element of a doubleword, ram+0x436, a4, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'lhi [a0, 8], ->a4', -0x7062,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'lhi [a0, 16], ->a4', -0x7062,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
       - [LHI.U plain, ram+0x438, a4, 0x5a5a5a5a5a5a5a5a, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0],
         'lhi.u [a0, 8], ->a4', -0x7668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
@@ -92,12 +92,12 @@ cases:
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'lhi.u [a0, 8], ->a4', -0x7062,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
       - [SWI plain, ram+0x420, a2, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0],
-        'swi a2, [a0, 8]', 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+        'swi a2, [a0, 32]', 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
       - [SWI sign bits clear, ram+0x420, a2, 0x8f97a6b5c4d3e2f,
-        [0x2726252423222120, 0xf1e0d1c0b1a0918, 0x3746354433423140], 'swi a2, [a0, 8]', 0x8f97a6b5c4d3e2f,
+        [0x2726252423222120, 0xf1e0d1c0b1a0918, 0x3746354433423140], 'swi a2, [a0, 32]', 0x8f97a6b5c4d3e2f,
         [0x2726252423222120, 0xf1e0d1c5c4d3e2f, 0x3746354433423140], ram+0x1104]
       - [SWI last element of a doubleword, ram+0x424, a2, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swi a2, [a0, 8]', 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swi a2, [a0, 32]', 0x8f97a6b5c4d3e2f,
         [0xa7a6a5a4a3a2a1a0, 0x5c4d3e2f8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
       - [PRF plain, ram+0x430, a1, 0x10, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'prf [a0, a1]',
         0x10, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
@@ -146,7 +146,7 @@ cases:
         -0x70617264]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, mem64@ram+0x438: $mem64}
-  - exec: c.lwi [a0, 8], ->t
+  - exec: c.lwi [a0, 32], ->t
   - exec: c.movr t#1, ->s7
   - expect: {a0: $a0, s7: $want_s7, mem64@ram+0x438: $mem64, tpc: ram+0x1104}
 - name: $name
@@ -161,7 +161,7 @@ cases:
   steps:
   - set: {tpc: ram+0x10fe, a0: $a0, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: $mem64}
   - exec: c.movr a2, ->t
-  - exec: c.swi t#1, [a0, 8]
+  - exec: c.swi t#1, [a0, 32]
   - expect: {a0: $a0, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: $want_mem64, tpc: ram+0x1102}
 - name: $name
   sweep:

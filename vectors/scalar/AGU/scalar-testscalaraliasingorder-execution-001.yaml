@@ -15,7 +15,7 @@ cases:
       a4: 0x5a5a5a5a5a5a5a5a
       a5: 0x5a5a5a5a5a5a5a5a
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: hl.ldi.po [a0, 8], ->a4, a5
+  - exec: hl.ldi.po [a0, 64], ->a4, a5
   - expect:
       a0: ram+0x440
       a4: 0x8f9e8d9c8b9a8998
@@ -30,7 +30,7 @@ cases:
       a2: 0x8f97a6b5c4d3e2f
       a4: 0x5a5a5a5a5a5a5a5a
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: hl.sdi.po a2, [a0, 8], ->a4
+  - exec: hl.sdi.po a2, [a0, 64], ->a4
   - expect:
       a0: ram+0x440
       a2: 0x8f97a6b5c4d3e2f
@@ -40,17 +40,17 @@ cases:
 - name: $name
   sweep:
     name, place, value, instruction, want_a0, value_2, want_mem64:
-      - [HL.LDI.PO both results to one register, a4, 0x5a5a5a5a5a5a5a5a, 'hl.ldi.po [a0, 8], ->a4, a4', ram+0x440,
+      - [HL.LDI.PO both results to one register, a4, 0x5a5a5a5a5a5a5a5a, 'hl.ldi.po [a0, 64], ->a4, a4', ram+0x440,
         ram+0x480, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]]
-      - [HL.LDI.PO dst over base, a5, 0x5a5a5a5a5a5a5a5a, 'hl.ldi.po [a0, 8], ->a0, a5', 0x8f9e8d9c8b9a8998, ram+0x480,
+      - [HL.LDI.PO dst over base, a5, 0x5a5a5a5a5a5a5a5a, 'hl.ldi.po [a0, 64], ->a0, a5', 0x8f9e8d9c8b9a8998, ram+0x480,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]]
-      - [HL.LDI.PO dst2 over base, a4, 0x5a5a5a5a5a5a5a5a, 'hl.ldi.po [a0, 8], ->a4, a0', ram+0x480, 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]]
-      - [HL.SDI.PO dst over base, a2, 0x8f97a6b5c4d3e2f, 'hl.sdi.po a2, [a0, 8], ->a0', ram+0x480, 0x8f97a6b5c4d3e2f,
+      - [HL.LDI.PO dst2 over base, a4, 0x5a5a5a5a5a5a5a5a, 'hl.ldi.po [a0, 64], ->a4, a0', ram+0x480,
+        0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]]
+      - [HL.SDI.PO dst over base, a2, 0x8f97a6b5c4d3e2f, 'hl.sdi.po a2, [a0, 64], ->a0', ram+0x480, 0x8f97a6b5c4d3e2f,
         [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [HL.SDI.PO dst over data, a2, 0x8f97a6b5c4d3e2f, 'hl.sdi.po a2, [a0, 8], ->a2', ram+0x440, ram+0x480,
+      - [HL.SDI.PO dst over data, a2, 0x8f97a6b5c4d3e2f, 'hl.sdi.po a2, [a0, 64], ->a2', ram+0x440, ram+0x480,
         [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [HL.SDI.PO data from zero, a4, 0x5a5a5a5a5a5a5a5a, 'hl.sdi.po zero, [a0, 8], ->a4', ram+0x440, ram+0x480,
+      - [HL.SDI.PO data from zero, a4, 0x5a5a5a5a5a5a5a5a, 'hl.sdi.po zero, [a0, 64], ->a4', ram+0x440, ram+0x480,
         [0xa7a6a5a4a3a2a1a0, 0, 0xb7c6b5c4b3c2b1c0]]
   steps:
   - set:
@@ -63,7 +63,7 @@ cases:
 - name: HL.LDI.PO both results to t
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
-  - exec: hl.ldi.po [a0, 8], ->t, t
+  - exec: hl.ldi.po [a0, 64], ->t, t
   - exec: c.movr t#1, ->s0
   - exec: c.movr t#2, ->s1
   - expect:
@@ -75,7 +75,7 @@ cases:
 - name: HL.LDI.PO both results to u
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
-  - exec: hl.ldi.po [a0, 8], ->u, u
+  - exec: hl.ldi.po [a0, 64], ->u, u
   - exec: c.movr u#1, ->s0
   - exec: c.movr u#2, ->s1
   - expect:

@@ -15,7 +15,7 @@ cases:
       a4: 0x5a5a5a5a5a5a5a5a
       a5: 0x5a5a5a5a5a5a5a5a
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-  - exec: hl.ldip [a0, 8], ->a4, a5
+  - exec: hl.ldip [a0, 64], ->a4, a5
   - expect:
       a0: ram+0x400
       a4: 0x8f9e8d9c8b9a8998
@@ -30,7 +30,7 @@ cases:
       a2: 0x8f97a6b5c4d3e2f
       a3: 0xf8097162534435fe
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-  - exec: hl.sdip a2, a3, [a0, 8]
+  - exec: hl.sdip a2, a3, [a0, 64]
   - expect:
       a0: ram+0x400
       a2: 0x8f97a6b5c4d3e2f
@@ -41,16 +41,16 @@ cases:
   sweep:
     name, a0, place, value, place_2, value_2, instruction, want_trap_argument:
       - [HL.LDIP misaligned by 1, ram+0x401, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.ldip [a0, 8], ->a4, a5', ram+0x441]
+        'hl.ldip [a0, 64], ->a4, a5', ram+0x441]
       - [HL.LDIP misaligned by 2, ram+0x402, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.ldip [a0, 8], ->a4, a5', ram+0x442]
+        'hl.ldip [a0, 64], ->a4, a5', ram+0x442]
       - [HL.LDIP misaligned by 4, ram+0x404, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.ldip [a0, 8], ->a4, a5', ram+0x444]
-      - [HL.SDIP misaligned by 1, ram+0x401, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, 'hl.sdip a2, a3, [a0, 8]',
+        'hl.ldip [a0, 64], ->a4, a5', ram+0x444]
+      - [HL.SDIP misaligned by 1, ram+0x401, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, 'hl.sdip a2, a3, [a0, 64]',
         ram+0x441]
-      - [HL.SDIP misaligned by 2, ram+0x402, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, 'hl.sdip a2, a3, [a0, 8]',
+      - [HL.SDIP misaligned by 2, ram+0x402, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, 'hl.sdip a2, a3, [a0, 64]',
         ram+0x442]
-      - [HL.SDIP misaligned by 4, ram+0x404, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, 'hl.sdip a2, a3, [a0, 8]',
+      - [HL.SDIP misaligned by 4, ram+0x404, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, 'hl.sdip a2, a3, [a0, 64]',
         ram+0x444]
   steps:
   - set:
@@ -79,12 +79,12 @@ cases:
   - exec: BSTOP
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
-  - exec: hl.ldip [a0, 8], ->t, u
+  - exec: hl.ldip [a0, 64], ->t, u
     fault: data-alignment
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
   - exec: subi a0, 1, ->a0
-  - exec: hl.ldip [a0, 8], ->t, u
+  - exec: hl.ldip [a0, 64], ->t, u
   - exec: c.movr t#1, ->s2
   - exec: BSTART.SYS FALL
   - exec: acre 0
@@ -102,17 +102,17 @@ cases:
   sweep:
     name, a0, place, value, place_2, value_2, place_3, value_3, instruction, fault, want_trap_argument:
       - [HL.LDIP alignment comes before the page, ram+0xfc1, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        mem64@ram+0xff8, [0xa7a6a5a4a3a2a1a0], 'hl.ldip [a0, 8], ->a4, a5', data-alignment, ram+0x1001]
+        mem64@ram+0xff8, [0xa7a6a5a4a3a2a1a0], 'hl.ldip [a0, 64], ->a4, a5', data-alignment, ram+0x1001]
       - [HL.LDIP past the end of memory, ram+0xfc0, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff8,
-        [0xa7a6a5a4a3a2a1a0], 'hl.ldip [a0, 8], ->a4, a5', data-page, ram+0x1000]
+        [0xa7a6a5a4a3a2a1a0], 'hl.ldip [a0, 64], ->a4, a5', data-page, ram+0x1000]
       - [HL.LDIP second element past the end, ram+0xfb8, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        mem64@ram+0xff0, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998], 'hl.ldip [a0, 8], ->a4, a5', data-page, ram+0x1000]
+        mem64@ram+0xff0, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998], 'hl.ldip [a0, 64], ->a4, a5', data-page, ram+0x1000]
       - [HL.SDIP alignment comes before the page, ram+0xfc1, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
-        mem64@ram+0xff8, [0xa7a6a5a4a3a2a1a0], 'hl.sdip a2, a3, [a0, 8]', data-alignment, ram+0x1001]
+        mem64@ram+0xff8, [0xa7a6a5a4a3a2a1a0], 'hl.sdip a2, a3, [a0, 64]', data-alignment, ram+0x1001]
       - [HL.SDIP past the end of memory, ram+0xfc0, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, mem64@ram+0xff8,
-        [0xa7a6a5a4a3a2a1a0], 'hl.sdip a2, a3, [a0, 8]', data-page, ram+0x1000]
+        [0xa7a6a5a4a3a2a1a0], 'hl.sdip a2, a3, [a0, 64]', data-page, ram+0x1000]
       - [HL.SDIP second element past the end, ram+0xfb8, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, mem64@ram+0xff0,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998], 'hl.sdip a2, a3, [a0, 8]', data-page, ram+0x1000]
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998], 'hl.sdip a2, a3, [a0, 64]', data-page, ram+0x1000]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, $place: $value, $place_2: $value_2, $place_3: $value_3}
   - set: {memory.limit: ram+0x1000}
@@ -133,12 +133,12 @@ cases:
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTOP
-  - exec: hl.ldip [a0, 8], ->a4, a5
+  - exec: hl.ldip [a0, 64], ->a4, a5
     fault: data-page
   - exec: subi a0, 0xbc0, ->a0
   - exec: BSTART.SYS FALL
   - exec: acre 0
-  - exec: hl.ldip [a0, 8], ->a4, a5
+  - exec: hl.ldip [a0, 64], ->a4, a5
   - expect:
       a0: ram+0x400
       a4: 0x8f9e8d9c8b9a8998
@@ -161,12 +161,12 @@ cases:
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTOP
-  - exec: hl.sdip a2, a3, [a0, 8]
+  - exec: hl.sdip a2, a3, [a0, 64]
     fault: data-page
   - exec: subi a0, 0xbc0, ->a0
   - exec: BSTART.SYS FALL
   - exec: acre 0
-  - exec: hl.sdip a2, a3, [a0, 8]
+  - exec: hl.sdip a2, a3, [a0, 64]
   - expect:
       a0: ram+0x400
       a2: 0x8f97a6b5c4d3e2f
@@ -189,12 +189,12 @@ cases:
   - exec: BSTOP
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
-  - exec: hl.sdip a2, a3, [a0, 8]
+  - exec: hl.sdip a2, a3, [a0, 64]
     fault: data-alignment
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
   - exec: subi a0, 1, ->a0
-  - exec: hl.sdip a2, a3, [a0, 8]
+  - exec: hl.sdip a2, a3, [a0, 64]
   - exec: c.movr t#1, ->s2
   - exec: BSTART.SYS FALL
   - exec: acre 0

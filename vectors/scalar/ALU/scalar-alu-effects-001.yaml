@@ -21,7 +21,7 @@ cases:
       - [C.MOVR p, 'c.movr a0, ->a4', 0x123456789abcdef3, ram+0x1102]
       - [CLZ 32 bits of p from 4, 'clz a0, 4, 32, ->a4', 0, ram+0x1104]
       - [CTZ 32 bits of p from 4, 'ctz a0, 4, 32, ->a4', 0, ram+0x1104]
-      - [REV 32 bits of p from 4, 'rev a0, 4, 32, ->a4', 0xefcdab89, ram+0x1104]
+      - [REV 32 bits of p from 4, 'rev a0, 31, 4, ->a4', 0xefcdab89, ram+0x1104]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $instruction
@@ -48,7 +48,7 @@ cases:
 - name: C.SETRET plain
   steps:
   - set: {tpc: ram+0x1100}
-  - exec: c.setret 24, ->ra
+  - exec: c.setret 48, ->ra
   - expect: {ra: ram+0x1130, tpc: ram+0x1102}
 - name: $name
   sweep:

@@ -318,11 +318,11 @@ cases:
       - [ORIW q and 2047, 0xf1e2d3c435a69785, 'oriw a0, 0x7ff, ->a4', 0x35a697ff, ram+0x1104]
       - [ORIW q and -1, 0xf1e2d3c435a69785, 'oriw a0, -1, ->a4', -1, ram+0x1104]
       - [ORIW q and 1, 0xf1e2d3c435a69785, 'oriw a0, 1, ->a4', 0x35a69785, ram+0x1104]
-      - [REV 32 bits of q from 4, 0xf1e2d3c435a69785, 'rev a0, 4, 32, ->a4', 0x78695a43, ram+0x1104]
-      - [REV 8 bits of p from 4, 0x123456789abcdef3, 'rev a0, 4, 8, ->a4', 0xef, ram+0x1104]
-      - [REV 24 bits of q from 16, 0xf1e2d3c435a69785, 'rev a0, 16, 24, ->a4', 0xa635c4, ram+0x1104]
-      - [REV 64 bits of p from 63, 0x123456789abcdef3, 'rev a0, 63, 64, ->a4', 0xe6bd7935f1ac6824, ram+0x1104]
-      - [REV 40 bits of 2^31 from 9, 0x80000000, 'rev a0, 9, 40, ->a4', 0x400000, ram+0x1104]
+      - [REV 32 bits of q from 4, 0xf1e2d3c435a69785, 'rev a0, 31, 4, ->a4', 0x78695a43, ram+0x1104]
+      - [REV 8 bits of p from 4, 0x123456789abcdef3, 'rev a0, 7, 4, ->a4', 0xef, ram+0x1104]
+      - [REV 24 bits of q from 16, 0xf1e2d3c435a69785, 'rev a0, 23, 16, ->a4', 0xa635c4, ram+0x1104]
+      - [REV 64 bits of p from 63, 0x123456789abcdef3, 'rev a0, 63, 63, ->a4', 0xe6bd7935f1ac6824, ram+0x1104]
+      - [REV 40 bits of 2^31 from 9, 0x80000000, 'rev a0, 39, 9, ->a4', 0x400000, ram+0x1104]
       - [SLLI q by 5, 0xf1e2d3c435a69785, 'slli a0, 5, ->a4', 0x3c5a7886b4d2f0a0, ram+0x1104]
       - [SLLI p by 1, 0x123456789abcdef3, 'slli a0, 1, ->a4', 0x2468acf13579bde6, ram+0x1104]
       - [SLLI q by 31, 0xf1e2d3c435a69785, 'slli a0, 31, ->a4', 0x1ad34bc280000000, ram+0x1104]
@@ -475,7 +475,7 @@ cases:
 - name: C.SETRET plain
   steps:
   - set: {tpc: ram+0x1100}
-  - exec: c.setret 24, ->ra
+  - exec: c.setret 48, ->ra
   - expect: {ra: ram+0x1130, tpc: ram+0x1102}
 - name: $name
   sweep:

@@ -579,22 +579,22 @@ cases:
         [0xa6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
       - [HL.SDIP with the end of its line reserved, ram+0x400, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ram+0x47f,
         mem64@ram+0x438, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0],
-        'hl.sdip a2, a3, [a0, 8]', 0xf8097162534435fe, 1,
+        'hl.sdip a2, a3, [a0, 64]', 0xf8097162534435fe, 1,
         [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0xd7e6d5e4d3e2d1e0], ram+0x110a]
       - [HL.SDIP with the line before reserved, ram+0x400, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ram+0x43f,
         mem64@ram+0x438, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0],
-        'hl.sdip a2, a3, [a0, 8]', 0xf8097162534435fe, 0,
+        'hl.sdip a2, a3, [a0, 64]', 0xf8097162534435fe, 0,
         [0xa6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0xd7e6d5e4d3e2d1e0], ram+0x110a]
       - [HL.SDI.PO with the end of its line reserved, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
         ram+0x47f, mem64@ram+0x438, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0],
-        'hl.sdi.po a2, [a0, 8], ->a4', ram+0x480, 1, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0],
+        'hl.sdi.po a2, [a0, 64], ->a4', ram+0x480, 1, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0],
         ram+0x110a]
       - [HL.SDI.PO with the line before reserved, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, ram+0x43f,
-        mem64@ram+0x438, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.sdi.po a2, [a0, 8], ->a4',
+        mem64@ram+0x438, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.sdi.po a2, [a0, 64], ->a4',
         ram+0x480, 0, [0xa6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x110a]
       - [a pair reaches the reserved line, ram+0x438, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ram+0x488,
         mem64@ram+0x470, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0],
-        'hl.sdip a2, a3, [a0, 8]', 0xf8097162534435fe, 1,
+        'hl.sdip a2, a3, [a0, 64]', 0xf8097162534435fe, 1,
         [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0xd7e6d5e4d3e2d1e0], ram+0x110a]
   steps:
   - set: {tpc: ram+0x10fc, a0: $a0, $place: $value, $place_2: $value_2, a6: $a6, a7: 0x5a5a5a5a5a5a5a5a,
@@ -610,10 +610,10 @@ cases:
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sb a2, [a0, a1]', 0x8f97a6b5c4d3e2f,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
       - [HL.SDIP with the line after reserved, ram+0x400, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.sdip a2, a3, [a0, 8]',
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.sdip a2, a3, [a0, 64]',
         0xf8097162534435fe, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0xd7e6d5e4d3e2d1e0], ram+0x110a]
       - [HL.SDI.PO with the line after reserved, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.sdi.po a2, [a0, 8], ->a4', ram+0x480,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.sdi.po a2, [a0, 64], ->a4', ram+0x480,
         [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x110a]
   steps:
   - set: {tpc: ram+0x10fc, a0: $a0, $place: $value, $place_2: $value_2, a6: ram+0x480, a7: 0x5a5a5a5a5a5a5a5a,
@@ -626,11 +626,11 @@ cases:
 - name: $name
   sweep:
     name, a0, place, value, a6, instruction, value_2, want_a7, want_mem64:
-      - [SHI with the end of its line reserved, ram+0x430, a2, 0x8f97a6b5c4d3e2f, ram+0x47f, 'shi a2, [a0, 8]',
+      - [SHI with the end of its line reserved, ram+0x430, a2, 0x8f97a6b5c4d3e2f, ram+0x47f, 'shi a2, [a0, 16]',
         0x8f97a6b5c4d3e2f, 1, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SHI with the line before reserved, ram+0x430, a2, 0x8f97a6b5c4d3e2f, ram+0x43f, 'shi a2, [a0, 8]',
+      - [SHI with the line before reserved, ram+0x430, a2, 0x8f97a6b5c4d3e2f, ram+0x43f, 'shi a2, [a0, 16]',
         0x8f97a6b5c4d3e2f, 0, [0xa6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [LDI with the line before reserved, ram+0x400, a4, 0x5a5a5a5a5a5a5a5a, ram+0x43f, 'ldi [a0, 8], ->a4',
+      - [LDI with the line before reserved, ram+0x400, a4, 0x5a5a5a5a5a5a5a5a, ram+0x43f, 'ldi [a0, 64], ->a4',
         0x8f9e8d9c8b9a8998, 0, [0xa6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]]
       - [PRF with the line before reserved, ram+0x430, a1, 0x10, ram+0x43f, 'prf [a0, a1]', 0x10, 0,
         [0xa6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]]
@@ -649,11 +649,11 @@ cases:
 - name: $name
   sweep:
     name, a0, place, value, a6, instruction, value_2, want_mem64, want_place:
-      - [SHI with the line after reserved, ram+0x430, a2, 0x8f97a6b5c4d3e2f, ram+0x480, 'shi a2, [a0, 8]',
+      - [SHI with the line after reserved, ram+0x430, a2, 0x8f97a6b5c4d3e2f, ram+0x480, 'shi a2, [a0, 16]',
         0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0], mem64@ram+0x480]
-      - [LDI with the end of its line reserved, ram+0x400, a4, 0x5a5a5a5a5a5a5a5a, ram+0x47f, 'ldi [a0, 8], ->a4',
+      - [LDI with the end of its line reserved, ram+0x400, a4, 0x5a5a5a5a5a5a5a5a, ram+0x47f, 'ldi [a0, 64], ->a4',
         0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], mem64@ram+0x478]
-      - [LDI with the line after reserved, ram+0x400, a4, 0x5a5a5a5a5a5a5a5a, ram+0x480, 'ldi [a0, 8], ->a4',
+      - [LDI with the line after reserved, ram+0x400, a4, 0x5a5a5a5a5a5a5a5a, ram+0x480, 'ldi [a0, 64], ->a4',
         0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], mem64@ram+0x480]
       - [PRF with the end of its line reserved, ram+0x430, a1, 0x10, ram+0x47f, 'prf [a0, a1]', 0x10,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], mem64@ram+0x478]
@@ -734,7 +734,7 @@ cases:
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: lr.b [a6], ->zero
   - exec: c.movr a2, ->t
-  - exec: c.sdi t#1, [a0, 8]
+  - exec: c.sdi t#1, [a0, 64]
   - exec: sc.b zero, [a6], ->a7
   - expect:
       a0: ram+0x400
@@ -754,7 +754,7 @@ cases:
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: lr.b [a6], ->zero
   - exec: c.movr a2, ->t
-  - exec: c.sdi t#1, [a0, 8]
+  - exec: c.sdi t#1, [a0, 64]
   - exec: sc.b zero, [a6], ->a7
   - expect:
       a0: ram+0x400
@@ -774,7 +774,7 @@ cases:
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: lr.b [a6], ->zero
   - exec: c.movr a2, ->t
-  - exec: c.sdi t#1, [a0, 8]
+  - exec: c.sdi t#1, [a0, 64]
   - exec: sc.b zero, [a6], ->a7
   - expect:
       a0: ram+0x400

@@ -25,7 +25,7 @@ cases:
   - exec: addi s8, 32, ->t
   - exec: addi s8, 16, ->t
   - exec: addi s8, 0, ->t
-  - exec: c.ldi [$operand, 8], ->t
+  - exec: c.ldi [$operand, 64], ->t
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
   - exec: c.movr t#1, ->s7
@@ -40,7 +40,7 @@ cases:
   steps:
   - set: {tpc: ram+0x10fe, a0: ram+0x400, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
   - exec: c.movr a0, ->t
-  - exec: c.ldi [t#1, 8], ->t
+  - exec: c.ldi [t#1, 64], ->t
   - exec: c.movr t#1, ->s0
   - exec: c.movr t#2, ->s1
   - expect:

@@ -16,7 +16,7 @@ cases:
       - [misaligned by 4, ram+0x404, ram+0x444]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
-  - exec: c.ldi [a0, 8], ->t
+  - exec: c.ldi [a0, 64], ->t
     fault: data-alignment
   - expect:
       a0: $a0
@@ -34,12 +34,12 @@ cases:
   - exec: BSTOP
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
-  - exec: c.ldi [a0, 8], ->t
+  - exec: c.ldi [a0, 64], ->t
     fault: data-alignment
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
   - exec: subi a0, 1, ->a0
-  - exec: c.ldi [a0, 8], ->t
+  - exec: c.ldi [a0, 64], ->t
   - exec: c.movr t#1, ->s2
   - exec: BSTART.SYS FALL
   - exec: acre 0
@@ -57,7 +57,7 @@ cases:
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0xfc1, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0]}
   - set: {memory.limit: ram+0x1000}
-  - exec: c.ldi [a0, 8], ->t
+  - exec: c.ldi [a0, 64], ->t
     fault: data-alignment
   - expect: {a0: ram+0xfc1, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0], trap.argument: ram+0x1001}
 - name: past the end of memory
@@ -65,7 +65,7 @@ cases:
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0xfc0, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0]}
   - set: {memory.limit: ram+0x1000}
-  - exec: c.ldi [a0, 8], ->t
+  - exec: c.ldi [a0, 64], ->t
     fault: data-page
   - expect: {a0: ram+0xfc0, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0], trap.argument: ram+0x1000}
 - name: reissued after a page fault
@@ -80,12 +80,12 @@ cases:
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTOP
-  - exec: c.ldi [a0, 8], ->t
+  - exec: c.ldi [a0, 64], ->t
     fault: data-page
   - exec: subi a0, 0xbc0, ->a0
   - exec: BSTART.SYS FALL
   - exec: acre 0
-  - exec: c.ldi [a0, 8], ->t
+  - exec: c.ldi [a0, 64], ->t
   - exec: c.movr t#1, ->s7
   - expect:
       a0: ram+0x400
@@ -101,7 +101,7 @@ cases:
   - exec: c.movi 8, ->t
   - exec: c.movi 8, ->u
   - exec: c.movi 8, ->u
-  - exec: c.ldi [t#3, 8], ->t
+  - exec: c.ldi [t#3, 64], ->t
     fault: illegal-instruction
   - expect: {mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], trap.argument: ram+0x1100}
 - name: base from an empty u#3
@@ -111,6 +111,6 @@ cases:
   - exec: c.movi 8, ->u
   - exec: c.movi 8, ->t
   - exec: c.movi 8, ->t
-  - exec: c.ldi [u#3, 8], ->t
+  - exec: c.ldi [u#3, 64], ->t
     fault: illegal-instruction
   - expect: {mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], trap.argument: ram+0x1100}

@@ -17,6 +17,6 @@ cases:
         -0x70617264]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, mem64@ram+0x438: $mem64}
-  - exec: c.lwi [a0, 8], ->t
+  - exec: c.lwi [a0, 32], ->t
   - exec: c.movr t#1, ->s7
   - expect: {a0: $a0, s7: $want_s7, mem64@ram+0x438: $mem64, tpc: ram+0x1104}

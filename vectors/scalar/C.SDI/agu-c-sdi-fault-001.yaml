@@ -22,7 +22,7 @@ cases:
       a2: 0x8f97a6b5c4d3e2f
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: $op $operand, ->$operand_2
-  - exec: c.sdi t#1, [a0, 8]
+  - exec: c.sdi t#1, [a0, 64]
     fault: $fault
   - expect:
       a0: $a0
@@ -43,12 +43,12 @@ cases:
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
   - exec: c.movr a2, ->t
-  - exec: c.sdi t#1, [a0, 8]
+  - exec: c.sdi t#1, [a0, 64]
     fault: data-alignment
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
   - exec: subi a0, 1, ->a0
-  - exec: c.sdi t#1, [a0, 8]
+  - exec: c.sdi t#1, [a0, 64]
   - exec: c.movr t#1, ->s2
   - exec: BSTART.SYS FALL
   - exec: acre 0
@@ -68,7 +68,7 @@ cases:
   - set: {tpc: ram+0x10fe, a0: ram+0xfc1, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0]}
   - set: {memory.limit: ram+0x1000}
   - exec: c.movr a2, ->t
-  - exec: c.sdi t#1, [a0, 8]
+  - exec: c.sdi t#1, [a0, 64]
     fault: data-alignment
   - expect: {a0: ram+0xfc1, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0], trap.argument: ram+0x1001}
 - name: past the end of memory
@@ -77,7 +77,7 @@ cases:
   - set: {tpc: ram+0x10fe, a0: ram+0xfc0, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0]}
   - set: {memory.limit: ram+0x1000}
   - exec: c.movr a2, ->t
-  - exec: c.sdi t#1, [a0, 8]
+  - exec: c.sdi t#1, [a0, 64]
     fault: data-page
   - expect: {a0: ram+0xfc0, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0], trap.argument: ram+0x1000}
 - name: reissued after a page fault
@@ -94,12 +94,12 @@ cases:
   - exec: ssrset x0, 0xf01
   - exec: BSTOP
   - exec: c.movr a2, ->t
-  - exec: c.sdi t#1, [a0, 8]
+  - exec: c.sdi t#1, [a0, 64]
     fault: data-page
   - exec: subi a0, 0xbc0, ->a0
   - exec: BSTART.SYS FALL
   - exec: acre 0
-  - exec: c.sdi t#1, [a0, 8]
+  - exec: c.sdi t#1, [a0, 64]
   - expect:
       a0: ram+0x400
       a2: 0x8f97a6b5c4d3e2f
@@ -118,7 +118,7 @@ cases:
   - exec: c.movi 8, ->u
   - exec: c.movi 8, ->u
   - exec: c.movr a2, ->t
-  - exec: c.sdi t#1, [t#2, 8]
+  - exec: c.sdi t#1, [t#2, 64]
     fault: illegal-instruction
   - expect:
       a2: 0x8f97a6b5c4d3e2f
@@ -135,7 +135,7 @@ cases:
   - exec: c.movi 8, ->t
   - exec: c.movi 8, ->t
   - exec: c.movr a2, ->t
-  - exec: c.sdi t#1, [u#2, 8]
+  - exec: c.sdi t#1, [u#2, 64]
     fault: illegal-instruction
   - expect:
       a2: 0x8f97a6b5c4d3e2f

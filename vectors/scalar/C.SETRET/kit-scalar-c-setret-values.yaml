@@ -11,10 +11,10 @@ cases:
 - name: immediate 16
   steps:
   - set: {tpc: ram+0x1100}
-  - exec: c.setret 16, ->ra
+  - exec: c.setret 32, ->ra
   - expect: {ra: ram+0x1120, tpc: ram+0x1102}
 - name: immediate 1
   steps:
   - set: {tpc: ram+0x1100}
-  - exec: c.setret 1, ->ra
+  - exec: c.setret 2, ->ra
   - expect: {ra: ram+0x1102, tpc: ram+0x1102}

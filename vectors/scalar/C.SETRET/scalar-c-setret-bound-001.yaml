@@ -11,12 +11,12 @@ cases:
 - name: immediate 31
   steps:
   - set: {tpc: ram+0x1100}
-  - exec: c.setret 31, ->ra
+  - exec: c.setret 62, ->ra
   - expect: {ra: ram+0x113e, tpc: ram+0x1102}
 - name: a RET block goes there
   steps:
   - set: {tpc: ram+0x1100}
-  - exec: c.setret 31, ->ra
+  - exec: c.setret 62, ->ra
   - exec: BSTART.STD RET
   - exec: BSTART.STD FALL
   - expect: {ra: ram+0x113e, tpc: ram+0x113e}

@@ -29,7 +29,7 @@ cases:
   - exec: addi s8, 16, ->t
   - exec: addi s8, 0, ->t
   - exec: c.movr a2, ->t
-  - exec: c.swi t#1, [$operand, 8]
+  - exec: c.swi t#1, [$operand, 32]
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
   - expect:
@@ -48,7 +48,7 @@ cases:
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: c.movr a0, ->u
   - exec: c.movr a2, ->t
-  - exec: c.swi t#1, [u#1, 8]
+  - exec: c.swi t#1, [u#1, 32]
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
   - expect:

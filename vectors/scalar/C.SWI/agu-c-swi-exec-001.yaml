@@ -20,5 +20,5 @@ cases:
   steps:
   - set: {tpc: ram+0x10fe, a0: $a0, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: $mem64}
   - exec: c.movr a2, ->t
-  - exec: c.swi t#1, [a0, 8]
+  - exec: c.swi t#1, [a0, 32]
   - expect: {a0: $a0, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: $want_mem64, tpc: ram+0x1102}

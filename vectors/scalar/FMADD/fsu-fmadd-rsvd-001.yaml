@@ -2,7 +2,7 @@
 format: 2
 isa: 0.58.3
 id: PTO-AVS-FSU-FMADD-RSVD-001
-summary: FMADD with a reserved type traps and has no effect.
+summary: FMADD with a reserved type or a stray bit traps and has no effect.
 mnemonic: FMADD
 kind: fault
 source: contract

@@ -2,7 +2,7 @@
 format: 2
 isa: 0.58.3
 id: PTO-AVS-FSU-FMIN-RSVD-001
-summary: FMIN with a reserved type traps and has no effect.
+summary: FMIN with a reserved type or a stray bit traps and has no effect.
 mnemonic: FMIN
 kind: fault
 source: contract
@@ -19,6 +19,20 @@ cases:
   steps:
   - set: {tpc: ram+0x1000, a0: 0x7ff000007f800001, a1: 0x7ff000007f800001, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: 0x063172db
+    fault: illegal-instruction
+  - expect: {trap.argument: ram+0x1000}
+  - probe: {sysreg@0x20: {value: 0, mask: 0xff00000000}}
+- name: $name
+  sweep:
+    name, op:
+      - [bit 27 inverted, 0x080172db]
+      - [bit 28 inverted, 0x100172db]
+      - [bit 29 inverted, 0x200172db]
+      - [bit 30 inverted, 0x400172db]
+      - [bit 31 inverted, 0x800172db]
+  steps:
+  - set: {tpc: ram+0x1000, a0: 1, a3: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op
     fault: illegal-instruction
   - expect: {trap.argument: ram+0x1000}
   - probe: {sysreg@0x20: {value: 0, mask: 0xff00000000}}

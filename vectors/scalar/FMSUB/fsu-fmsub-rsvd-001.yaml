@@ -2,7 +2,7 @@
 format: 2
 isa: 0.58.3
 id: PTO-AVS-FSU-FMSUB-RSVD-001
-summary: FMSUB with a reserved type traps and has no effect.
+summary: FMSUB with a reserved type or a stray bit traps and has no effect.
 mnemonic: FMSUB
 kind: fault
 source: contract

@@ -2,7 +2,7 @@
 format: 2
 isa: 0.58.3
 id: PTO-AVS-FSU-FNMADD-RSVD-001
-summary: FNMADD with a reserved type traps and has no effect.
+summary: FNMADD with a reserved type or a stray bit traps and has no effect.
 mnemonic: FNMADD
 kind: fault
 source: contract

@@ -2,7 +2,7 @@
 format: 2
 isa: 0.58.3
 id: PTO-AVS-FSU-FNMSUB-RSVD-001
-summary: FNMSUB with a reserved type traps and has no effect.
+summary: FNMSUB with a reserved type or a stray bit traps and has no effect.
 mnemonic: FNMSUB
 kind: fault
 source: contract

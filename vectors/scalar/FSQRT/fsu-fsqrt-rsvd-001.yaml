@@ -2,23 +2,31 @@
 format: 2
 isa: 0.58.3
 id: PTO-AVS-FSU-FSQRT-RSVD-001
-summary: FSQRT with a reserved type traps and has no effect.
+summary: FSQRT with a reserved type or a stray bit traps and has no effect.
 mnemonic: FSQRT
 kind: fault
 source: mpfr
 requirements: [PTO-INST-SCALAR-FSQRT]
 cases:
-- name: SrcType 2
+- name: $name
+  sweep:
+    name, a0, op:
+      - [SrcType 2, 0x7ff000007f800001, 0x040112fb]
+      - [SrcType 3, 0x7ff000007f800001, 0x060112fb]
+      - [bit 14 inverted, 1, 0x000152fb]
+      - [bit 20 inverted, 1, 0x001112fb]
+      - [bit 21 inverted, 1, 0x002112fb]
+      - [bit 22 inverted, 1, 0x004112fb]
+      - [bit 23 inverted, 1, 0x008112fb]
+      - [bit 24 inverted, 1, 0x010112fb]
+      - [bit 27 inverted, 1, 0x080112fb]
+      - [bit 28 inverted, 1, 0x100112fb]
+      - [bit 29 inverted, 1, 0x200112fb]
+      - [bit 30 inverted, 1, 0x400112fb]
+      - [bit 31 inverted, 1, 0x800112fb]
   steps:
-  - set: {tpc: ram+0x1000, a0: 0x7ff000007f800001, a3: 0x5a5a5a5a5a5a5a5a}
-  - exec: 0x040112fb
-    fault: illegal-instruction
-  - expect: {trap.argument: ram+0x1000}
-  - probe: {sysreg@0x20: {value: 0, mask: 0xff00000000}}
-- name: SrcType 3
-  steps:
-  - set: {tpc: ram+0x1000, a0: 0x7ff000007f800001, a3: 0x5a5a5a5a5a5a5a5a}
-  - exec: 0x060112fb
+  - set: {tpc: ram+0x1000, a0: $a0, a3: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op
     fault: illegal-instruction
   - expect: {trap.argument: ram+0x1000}
   - probe: {sysreg@0x20: {value: 0, mask: 0xff00000000}}

@@ -2,7 +2,7 @@
 format: 2
 isa: 0.58.3
 id: PTO-AVS-FSU-FSUB-RSVD-001
-summary: FSUB with a reserved type traps and has no effect.
+summary: FSUB with a reserved type or a stray bit traps and has no effect.
 mnemonic: FSUB
 kind: fault
 source: contract
@@ -19,6 +19,20 @@ cases:
   steps:
   - set: {tpc: ram+0x1000, a0: 0x7ff000007f800001, a1: 0x7ff000007f800001, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: 0x063112cb
+    fault: illegal-instruction
+  - expect: {trap.argument: ram+0x1000}
+  - probe: {sysreg@0x20: {value: 0, mask: 0xff00000000}}
+- name: $name
+  sweep:
+    name, op:
+      - [bit 27 inverted, 0x080112cb]
+      - [bit 28 inverted, 0x100112cb]
+      - [bit 29 inverted, 0x200112cb]
+      - [bit 30 inverted, 0x400112cb]
+      - [bit 31 inverted, 0x800112cb]
+  steps:
+  - set: {tpc: ram+0x1000, a0: 1, a3: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op
     fault: illegal-instruction
   - expect: {trap.argument: ram+0x1000}
   - probe: {sysreg@0x20: {value: 0, mask: 0xff00000000}}

@@ -16,7 +16,7 @@ cases:
       a4: 0x5a5a5a5a5a5a5a5a
       a5: 0x5a5a5a5a5a5a5a5a
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: hl.ldi.po [a0, 8], ->a4, a5
+  - exec: hl.ldi.po [a0, 64], ->a4, a5
   - expect:
       a0: ram+0x440
       a4: 0x8f9e8d9c8b9a8998
@@ -31,7 +31,7 @@ cases:
       a4: 0x5a5a5a5a5a5a5a5a
       a5: 0x5a5a5a5a5a5a5a5a
       mem64@ram+0x438: [0x2726252423222120, 0xf1e0d1c0b1a0918, 0x3746354433423140]
-  - exec: hl.ldi.po [a0, 8], ->a4, a5
+  - exec: hl.ldi.po [a0, 64], ->a4, a5
   - expect:
       a0: ram+0x440
       a4: 0xf1e0d1c0b1a0918

@@ -17,5 +17,5 @@ cases:
         ram+0x446]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: $mem64}
-  - exec: hl.lhi.pr [a0, 8], ->a4, a5
+  - exec: hl.lhi.pr [a0, 16], ->a4, a5
   - expect: {a0: $a0, a4: $want_a4, a5: $want_a5, mem64@ram+0x438: $mem64, tpc: ram+0x1106}

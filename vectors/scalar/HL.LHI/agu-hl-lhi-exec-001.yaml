@@ -16,5 +16,5 @@ cases:
       - [last element of a doubleword, ram+0x436, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], -0x7062]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: $mem64}
-  - exec: hl.lhi [a0, 8], ->a4
+  - exec: hl.lhi [a0, 16], ->a4
   - expect: {a0: $a0, a4: $want_a4, mem64@ram+0x438: $mem64, tpc: ram+0x1106}

@@ -20,7 +20,7 @@ cases:
       a0: ram+0x430
       $place: 0x5a5a5a5a5a5a5a5a
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-  - exec: hl.lhuip [a0, 8], ->$operand, $operand_2
+  - exec: hl.lhuip [a0, 16], ->$operand, $operand_2
   - expect:
       a0: $want_a0
       $place: $value
@@ -32,7 +32,7 @@ cases:
       tpc: ram+0x1100
       a0: ram+0x430
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-  - exec: hl.lhuip [a0, 8], ->t, t
+  - exec: hl.lhuip [a0, 16], ->t, t
   - exec: c.movr t#1, ->s0
   - exec: c.movr t#2, ->s1
   - expect:
@@ -47,7 +47,7 @@ cases:
       tpc: ram+0x1100
       a0: ram+0x430
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-  - exec: hl.lhuip [a0, 8], ->u, u
+  - exec: hl.lhuip [a0, 16], ->u, u
   - exec: c.movr u#1, ->s0
   - exec: c.movr u#2, ->s1
   - expect:
@@ -78,7 +78,7 @@ cases:
   - exec: addi s8, 32, ->t
   - exec: addi s8, 16, ->t
   - exec: addi s8, 0, ->t
-  - exec: hl.lhuip [$operand, 8], ->a4, a5
+  - exec: hl.lhuip [$operand, 16], ->a4, a5
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
   - expect:
@@ -104,7 +104,7 @@ cases:
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
-  - exec: hl.lhuip [a0, 8], ->$operand, $operand_2
+  - exec: hl.lhuip [a0, 16], ->$operand, $operand_2
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
   - exec: c.movr $operand_3, ->s2
@@ -133,7 +133,7 @@ cases:
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
-  - exec: hl.lhuip [a0, 8], ->$operand, $operand_2
+  - exec: hl.lhuip [a0, 16], ->$operand, $operand_2
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
   - expect:
@@ -161,7 +161,7 @@ cases:
       a0: ram+0x430
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
   - exec: c.movr a0, ->t
-  - exec: hl.lhuip [t#1, 8], ->t, t
+  - exec: hl.lhuip [t#1, 16], ->t, t
   - exec: c.movr t#1, ->s0
   - exec: c.movr t#2, ->s1
   - exec: c.movr t#3, ->s2

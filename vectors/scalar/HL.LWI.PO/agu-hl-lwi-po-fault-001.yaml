@@ -16,7 +16,7 @@ cases:
       a4: 0x5a5a5a5a5a5a5a5a
       a5: 0x5a5a5a5a5a5a5a5a
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: hl.lwi.po [a0, 8], ->a4, a5
+  - exec: hl.lwi.po [a0, 32], ->a4, a5
     fault: data-alignment
   - expect:
       a0: ram+0x441
@@ -32,7 +32,7 @@ cases:
       a4: 0x5a5a5a5a5a5a5a5a
       a5: 0x5a5a5a5a5a5a5a5a
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: hl.lwi.po [a0, 8], ->a4, a5
+  - exec: hl.lwi.po [a0, 32], ->a4, a5
     fault: data-alignment
   - expect:
       a0: ram+0x442
@@ -52,12 +52,12 @@ cases:
   - exec: BSTOP
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
-  - exec: hl.lwi.po [a0, 8], ->t, u
+  - exec: hl.lwi.po [a0, 32], ->t, u
     fault: data-alignment
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
   - exec: subi a0, 1, ->a0
-  - exec: hl.lwi.po [a0, 8], ->t, u
+  - exec: hl.lwi.po [a0, 32], ->t, u
   - exec: c.movr t#1, ->s2
   - exec: BSTART.SYS FALL
   - exec: acre 0
@@ -76,7 +76,7 @@ cases:
   - set: {tpc: ram+0x1100, a0: ram+0x1001, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a,
         mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0]}
   - set: {memory.limit: ram+0x1000}
-  - exec: hl.lwi.po [a0, 8], ->a4, a5
+  - exec: hl.lwi.po [a0, 32], ->a4, a5
     fault: data-alignment
   - expect: {a0: ram+0x1001, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0],
         trap.argument: ram+0x1001}
@@ -86,7 +86,7 @@ cases:
   - set: {tpc: ram+0x1100, a0: ram+0x1000, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a,
         mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0]}
   - set: {memory.limit: ram+0x1000}
-  - exec: hl.lwi.po [a0, 8], ->a4, a5
+  - exec: hl.lwi.po [a0, 32], ->a4, a5
     fault: data-page
   - expect: {a0: ram+0x1000, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0],
         trap.argument: ram+0x1000}
@@ -104,12 +104,12 @@ cases:
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTOP
-  - exec: hl.lwi.po [a0, 8], ->a4, a5
+  - exec: hl.lwi.po [a0, 32], ->a4, a5
     fault: data-page
   - exec: subi a0, 0xbc0, ->a0
   - exec: BSTART.SYS FALL
   - exec: acre 0
-  - exec: hl.lwi.po [a0, 8], ->a4, a5
+  - exec: hl.lwi.po [a0, 32], ->a4, a5
   - expect:
       a0: ram+0x440
       a4: -0x74657668
@@ -129,7 +129,7 @@ cases:
   - exec: c.movi 8, ->t
   - exec: c.movi 8, ->t
   - exec: c.movi 8, ->u
-  - exec: hl.lwi.po [t#4, 8], ->a4, a5
+  - exec: hl.lwi.po [t#4, 32], ->a4, a5
     fault: illegal-instruction
   - expect:
       a4: 0x5a5a5a5a5a5a5a5a
@@ -147,7 +147,7 @@ cases:
   - exec: c.movi 8, ->u
   - exec: c.movi 8, ->u
   - exec: c.movi 8, ->t
-  - exec: hl.lwi.po [u#4, 8], ->a4, a5
+  - exec: hl.lwi.po [u#4, 32], ->a4, a5
     fault: illegal-instruction
   - expect:
       a4: 0x5a5a5a5a5a5a5a5a

@@ -11,7 +11,7 @@ cases:
 - name: dst over base
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x420, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
-  - exec: hl.lwi [a0, 8], ->a0
+  - exec: hl.lwi [a0, 32], ->a0
   - expect:
       a0: -0x74657668
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
@@ -37,7 +37,7 @@ cases:
   - exec: addi s8, 32, ->t
   - exec: addi s8, 16, ->t
   - exec: addi s8, 0, ->t
-  - exec: hl.lwi [$operand, 8], ->a4
+  - exec: hl.lwi [$operand, 32], ->a4
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
   - expect:
@@ -52,7 +52,7 @@ cases:
   - set: {tpc: ram+0x10fc, a0: ram+0x420, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
-  - exec: hl.lwi [a0, 8], ->t
+  - exec: hl.lwi [a0, 32], ->t
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
   - exec: c.movr t#2, ->s2
@@ -68,7 +68,7 @@ cases:
   - set: {tpc: ram+0x10fc, a0: ram+0x420, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
-  - exec: hl.lwi [a0, 8], ->u
+  - exec: hl.lwi [a0, 32], ->u
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
   - exec: c.movr u#2, ->s2
@@ -86,7 +86,7 @@ cases:
   - set: {tpc: ram+0x10fc, a0: ram+0x420, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
-  - exec: hl.lwi [a0, 8], ->$operand
+  - exec: hl.lwi [a0, 32], ->$operand
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
   - expect:
@@ -110,7 +110,7 @@ cases:
   steps:
   - set: {tpc: ram+0x10fe, a0: ram+0x420, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
   - exec: c.movr a0, ->t
-  - exec: hl.lwi [t#1, 8], ->t
+  - exec: hl.lwi [t#1, 32], ->t
   - exec: c.movr t#1, ->s0
   - exec: c.movr t#2, ->s1
   - expect:

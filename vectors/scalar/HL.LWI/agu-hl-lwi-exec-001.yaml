@@ -17,5 +17,5 @@ cases:
         -0x70617264]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: $mem64}
-  - exec: hl.lwi [a0, 8], ->a4
+  - exec: hl.lwi [a0, 32], ->a4
   - expect: {a0: $a0, a4: $want_a4, mem64@ram+0x438: $mem64, tpc: ram+0x1106}

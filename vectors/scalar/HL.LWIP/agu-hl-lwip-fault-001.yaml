@@ -16,7 +16,7 @@ cases:
       a4: 0x5a5a5a5a5a5a5a5a
       a5: 0x5a5a5a5a5a5a5a5a
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-  - exec: hl.lwip [a0, 8], ->a4, a5
+  - exec: hl.lwip [a0, 32], ->a4, a5
     fault: data-alignment
   - expect:
       a0: ram+0x421
@@ -32,7 +32,7 @@ cases:
       a4: 0x5a5a5a5a5a5a5a5a
       a5: 0x5a5a5a5a5a5a5a5a
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-  - exec: hl.lwip [a0, 8], ->a4, a5
+  - exec: hl.lwip [a0, 32], ->a4, a5
     fault: data-alignment
   - expect:
       a0: ram+0x422
@@ -52,12 +52,12 @@ cases:
   - exec: BSTOP
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
-  - exec: hl.lwip [a0, 8], ->t, u
+  - exec: hl.lwip [a0, 32], ->t, u
     fault: data-alignment
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
   - exec: subi a0, 1, ->a0
-  - exec: hl.lwip [a0, 8], ->t, u
+  - exec: hl.lwip [a0, 32], ->t, u
   - exec: c.movr t#1, ->s2
   - exec: BSTART.SYS FALL
   - exec: acre 0
@@ -81,7 +81,7 @@ cases:
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, $place: $value}
   - set: {memory.limit: ram+0x1000}
-  - exec: hl.lwip [a0, 8], ->a4, a5
+  - exec: hl.lwip [a0, 32], ->a4, a5
     fault: $fault
   - expect: {a0: $a0, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, $place: $value,
         trap.argument: $want_trap_argument}
@@ -99,12 +99,12 @@ cases:
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTOP
-  - exec: hl.lwip [a0, 8], ->a4, a5
+  - exec: hl.lwip [a0, 32], ->a4, a5
     fault: data-page
   - exec: subi a0, 0xbc0, ->a0
   - exec: BSTART.SYS FALL
   - exec: acre 0
-  - exec: hl.lwip [a0, 8], ->a4, a5
+  - exec: hl.lwip [a0, 32], ->a4, a5
   - expect:
       a0: ram+0x420
       a4: -0x74657668
@@ -124,7 +124,7 @@ cases:
   - exec: c.movi 8, ->t
   - exec: c.movi 8, ->u
   - exec: c.movi 8, ->u
-  - exec: hl.lwip [t#3, 8], ->a4, a5
+  - exec: hl.lwip [t#3, 32], ->a4, a5
     fault: illegal-instruction
   - expect:
       a4: 0x5a5a5a5a5a5a5a5a
@@ -142,7 +142,7 @@ cases:
   - exec: c.movi 8, ->u
   - exec: c.movi 8, ->t
   - exec: c.movi 8, ->t
-  - exec: hl.lwip [u#3, 8], ->a4, a5
+  - exec: hl.lwip [u#3, 32], ->a4, a5
     fault: illegal-instruction
   - expect:
       a4: 0x5a5a5a5a5a5a5a5a

@@ -20,7 +20,7 @@ cases:
       a0: ram+0x440
       $place: 0x5a5a5a5a5a5a5a5a
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: hl.lwui.po [a0, 8], ->$operand, $operand_2
+  - exec: hl.lwui.po [a0, 32], ->$operand, $operand_2
   - expect:
       a0: $want_a0
       $place: $value
@@ -29,7 +29,7 @@ cases:
 - name: both results to t
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
-  - exec: hl.lwui.po [a0, 8], ->t, t
+  - exec: hl.lwui.po [a0, 32], ->t, t
   - exec: c.movr t#1, ->s0
   - exec: c.movr t#2, ->s1
   - expect:
@@ -41,7 +41,7 @@ cases:
 - name: both results to u
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
-  - exec: hl.lwui.po [a0, 8], ->u, u
+  - exec: hl.lwui.po [a0, 32], ->u, u
   - exec: c.movr u#1, ->s0
   - exec: c.movr u#2, ->s1
   - expect:
@@ -72,7 +72,7 @@ cases:
   - exec: addi s8, 32, ->t
   - exec: addi s8, 16, ->t
   - exec: addi s8, 0, ->t
-  - exec: hl.lwui.po [$operand, 8], ->a4, a5
+  - exec: hl.lwui.po [$operand, 32], ->a4, a5
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
   - expect:
@@ -98,7 +98,7 @@ cases:
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
-  - exec: hl.lwui.po [a0, 8], ->$operand, $operand_2
+  - exec: hl.lwui.po [a0, 32], ->$operand, $operand_2
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
   - exec: c.movr $operand_3, ->s2
@@ -127,7 +127,7 @@ cases:
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
-  - exec: hl.lwui.po [a0, 8], ->$operand, $operand_2
+  - exec: hl.lwui.po [a0, 32], ->$operand, $operand_2
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
   - expect:
@@ -152,7 +152,7 @@ cases:
   steps:
   - set: {tpc: ram+0x10fe, a0: ram+0x440, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
   - exec: c.movr a0, ->t
-  - exec: hl.lwui.po [t#1, 8], ->t, t
+  - exec: hl.lwui.po [t#1, 32], ->t, t
   - exec: c.movr t#1, ->s0
   - exec: c.movr t#2, ->s1
   - exec: c.movr t#3, ->s2

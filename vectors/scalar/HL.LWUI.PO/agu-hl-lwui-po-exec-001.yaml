@@ -17,5 +17,5 @@ cases:
         0x8f9e8d9c, ram+0x464]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: $mem64}
-  - exec: hl.lwui.po [a0, 8], ->a4, a5
+  - exec: hl.lwui.po [a0, 32], ->a4, a5
   - expect: {a0: $a0, a4: $want_a4, a5: $want_a5, mem64@ram+0x438: $mem64, tpc: ram+0x1106}

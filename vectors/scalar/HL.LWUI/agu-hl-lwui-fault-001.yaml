@@ -15,7 +15,7 @@ cases:
       a0: ram+0x421
       a4: 0x5a5a5a5a5a5a5a5a
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: hl.lwui [a0, 8], ->a4
+  - exec: hl.lwui [a0, 32], ->a4
     fault: data-alignment
   - expect:
       a0: ram+0x421
@@ -29,7 +29,7 @@ cases:
       a0: ram+0x422
       a4: 0x5a5a5a5a5a5a5a5a
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: hl.lwui [a0, 8], ->a4
+  - exec: hl.lwui [a0, 32], ->a4
     fault: data-alignment
   - expect:
       a0: ram+0x422
@@ -48,12 +48,12 @@ cases:
   - exec: BSTOP
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
-  - exec: hl.lwui [a0, 8], ->t
+  - exec: hl.lwui [a0, 32], ->t
     fault: data-alignment
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
   - exec: subi a0, 1, ->a0
-  - exec: hl.lwui [a0, 8], ->t
+  - exec: hl.lwui [a0, 32], ->t
   - exec: c.movr t#1, ->s2
   - exec: BSTART.SYS FALL
   - exec: acre 0
@@ -71,7 +71,7 @@ cases:
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0xfe1, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0]}
   - set: {memory.limit: ram+0x1000}
-  - exec: hl.lwui [a0, 8], ->a4
+  - exec: hl.lwui [a0, 32], ->a4
     fault: data-alignment
   - expect: {a0: ram+0xfe1, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0], trap.argument: ram+0x1001}
 - name: past the end of memory
@@ -79,7 +79,7 @@ cases:
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0xfe0, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0]}
   - set: {memory.limit: ram+0x1000}
-  - exec: hl.lwui [a0, 8], ->a4
+  - exec: hl.lwui [a0, 32], ->a4
     fault: data-page
   - expect: {a0: ram+0xfe0, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0], trap.argument: ram+0x1000}
 - name: reissued after a page fault
@@ -95,12 +95,12 @@ cases:
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTOP
-  - exec: hl.lwui [a0, 8], ->a4
+  - exec: hl.lwui [a0, 32], ->a4
     fault: data-page
   - exec: subi a0, 0xbc0, ->a0
   - exec: BSTART.SYS FALL
   - exec: acre 0
-  - exec: hl.lwui [a0, 8], ->a4
+  - exec: hl.lwui [a0, 32], ->a4
   - expect:
       a0: ram+0x420
       a4: 0x8b9a8998
@@ -118,7 +118,7 @@ cases:
   - exec: c.movi 8, ->t
   - exec: c.movi 8, ->t
   - exec: c.movi 8, ->u
-  - exec: hl.lwui [t#4, 8], ->a4
+  - exec: hl.lwui [t#4, 32], ->a4
     fault: illegal-instruction
   - expect:
       a4: 0x5a5a5a5a5a5a5a5a
@@ -134,7 +134,7 @@ cases:
   - exec: c.movi 8, ->u
   - exec: c.movi 8, ->u
   - exec: c.movi 8, ->t
-  - exec: hl.lwui [u#4, 8], ->a4
+  - exec: hl.lwui [u#4, 32], ->a4
     fault: illegal-instruction
   - expect:
       a4: 0x5a5a5a5a5a5a5a5a

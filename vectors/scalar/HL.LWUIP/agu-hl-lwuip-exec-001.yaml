@@ -19,5 +19,5 @@ cases:
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 0x8f9e8d9c, 0xb3c2b1c0]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: $mem64}
-  - exec: hl.lwuip [a0, 8], ->a4, a5
+  - exec: hl.lwuip [a0, 32], ->a4, a5
   - expect: {a0: $a0, a4: $want_a4, a5: $want_a5, mem64@ram+0x438: $mem64, tpc: ram+0x1106}

@@ -11,12 +11,12 @@ cases:
 - name: data from zero
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x400, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
-  - exec: hl.sdi zero, [a0, 8]
+  - exec: hl.sdi zero, [a0, 64]
   - expect: {a0: ram+0x400, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0, 0xb7c6b5c4b3c2b1c0], tpc: ram+0x1106}
 - name: data is base
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x400, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
-  - exec: hl.sdi a0, [a0, 8]
+  - exec: hl.sdi a0, [a0, 64]
   - expect: {a0: ram+0x400, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, ram+0x400, 0xb7c6b5c4b3c2b1c0], tpc: ram+0x1106}
 - name: $name
   sweep:
@@ -43,7 +43,7 @@ cases:
   - exec: addi s8, 32, ->t
   - exec: addi s8, 16, ->t
   - exec: addi s8, 0, ->t
-  - exec: hl.sdi $operand, [$operand_2, 8]
+  - exec: hl.sdi $operand, [$operand_2, 64]
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
   - expect:
@@ -62,7 +62,7 @@ cases:
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: c.movr a2, ->u
   - exec: c.movr a0, ->t
-  - exec: hl.sdi u#1, [t#1, 8]
+  - exec: hl.sdi u#1, [t#1, 64]
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
   - expect:

@@ -25,7 +25,7 @@ cases:
       a0: ram+0x400
       $place: $value
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-  - exec: hl.sdip $operand, $operand_2, [a0, 8]
+  - exec: hl.sdip $operand, $operand_2, [a0, 64]
   - expect: {a0: ram+0x400, $place: $value, mem64@ram+0x438: $want_mem64, tpc: ram+0x1106}
 - name: $name
   sweep:
@@ -65,7 +65,7 @@ cases:
   - exec: addi s8, 32, ->t
   - exec: addi s8, 16, ->t
   - exec: addi s8, 0, ->t
-  - exec: hl.sdip $operand, $operand_2, [$operand_3, 8]
+  - exec: hl.sdip $operand, $operand_2, [$operand_3, 64]
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
   - expect:
@@ -87,7 +87,7 @@ cases:
   - exec: c.movr a3, ->t
   - exec: c.movr a2, ->u
   - exec: c.movr a0, ->t
-  - exec: hl.sdip u#1, t#2, [t#1, 8]
+  - exec: hl.sdip u#1, t#2, [t#1, 64]
   - exec: c.movr t#1, ->s0
   - exec: c.movr t#2, ->s1
   - exec: c.movr u#1, ->s2

@@ -21,7 +21,7 @@ cases:
       a2: 0x8f97a6b5c4d3e2f
       a3: 0xf8097162534435fe
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-  - exec: hl.sdip a2, a3, [a0, 8]
+  - exec: hl.sdip a2, a3, [a0, 64]
     fault: data-alignment
   - expect:
       a0: $a0
@@ -43,12 +43,12 @@ cases:
   - exec: BSTOP
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
-  - exec: hl.sdip a2, a3, [a0, 8]
+  - exec: hl.sdip a2, a3, [a0, 64]
     fault: data-alignment
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
   - exec: subi a0, 1, ->a0
-  - exec: hl.sdip a2, a3, [a0, 8]
+  - exec: hl.sdip a2, a3, [a0, 64]
   - exec: c.movr t#1, ->s2
   - exec: BSTART.SYS FALL
   - exec: acre 0
@@ -74,7 +74,7 @@ cases:
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a2: 0x8f97a6b5c4d3e2f, a3: 0xf8097162534435fe, $place: $value}
   - set: {memory.limit: ram+0x1000}
-  - exec: hl.sdip a2, a3, [a0, 8]
+  - exec: hl.sdip a2, a3, [a0, 64]
     fault: $fault
   - expect: {a0: $a0, a2: 0x8f97a6b5c4d3e2f, a3: 0xf8097162534435fe, $place: $value, trap.argument: $want_trap_argument}
 - name: reissued after a page fault
@@ -91,12 +91,12 @@ cases:
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTOP
-  - exec: hl.sdip a2, a3, [a0, 8]
+  - exec: hl.sdip a2, a3, [a0, 64]
     fault: data-page
   - exec: subi a0, 0xbc0, ->a0
   - exec: BSTART.SYS FALL
   - exec: acre 0
-  - exec: hl.sdip a2, a3, [a0, 8]
+  - exec: hl.sdip a2, a3, [a0, 64]
   - expect:
       a0: ram+0x400
       a2: 0x8f97a6b5c4d3e2f
@@ -112,7 +112,7 @@ cases:
       a0: ram+0x401
       a3: 0xf8097162534435fe
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-  - exec: hl.sdip t#1, a3, [a0, 8]
+  - exec: hl.sdip t#1, a3, [a0, 64]
     fault: illegal-instruction
   - expect:
       a0: ram+0x401
@@ -138,7 +138,7 @@ cases:
   - exec: c.movi 8, ->$operand_2
   - exec: c.movi 8, ->$operand_3
   - exec: c.movi 8, ->$operand_3
-  - exec: hl.sdip $operand_4, $operand_5, [$operand_6, 8]
+  - exec: hl.sdip $operand_4, $operand_5, [$operand_6, 64]
     fault: illegal-instruction
   - expect:
       $place: $value

@@ -16,7 +16,7 @@ cases:
   - exec: c.movi 8, ->t
   - exec: c.movi 8, ->u
   - exec: c.movi 8, ->u
-  - exec: hl.setc.eqi t#3, 12
+  - exec: hl.setc.eqi t#3, 12<<0
     fault: illegal-instruction
   - expect: {trap.argument: ram+0x1100}
 - name: left from an empty u#3
@@ -27,6 +27,6 @@ cases:
   - exec: c.movi 8, ->u
   - exec: c.movi 8, ->t
   - exec: c.movi 8, ->t
-  - exec: hl.setc.eqi u#3, 12
+  - exec: hl.setc.eqi u#3, 12<<0
     fault: illegal-instruction
   - expect: {trap.argument: ram+0x1100}

@@ -11,7 +11,7 @@ cases:
 - name: outside a block
   steps:
   - set: {tpc: ram+0x1100, a0: 0xc}
-  - exec: hl.setc.eqi a0, 12
+  - exec: hl.setc.eqi a0, 12<<0
     fault: bundle-control
   - expect: {a0: 0xc, trap.argument: ram+0x1100}
 - name: $name
@@ -23,7 +23,7 @@ cases:
   steps:
   - set: {tpc: ram+0x10fc, a0: 0xc}
   - exec: $instruction
-  - exec: hl.setc.eqi a0, 12
+  - exec: hl.setc.eqi a0, 12<<0
     fault: bundle-control
   - expect: {a0: 0xc, trap.argument: ram+0x1100}
 - name: after the block has ended
@@ -31,7 +31,7 @@ cases:
   - set: {tpc: ram+0x10f8, a0: 0xc}
   - exec: BSTART.STD COND, 0x300
   - exec: BSTOP
-  - exec: hl.setc.eqi a0, 12
+  - exec: hl.setc.eqi a0, 12<<0
     fault: bundle-control
   - expect: {a0: 0xc, trap.argument: ram+0x1100}
 - name: after another setter
@@ -39,12 +39,12 @@ cases:
   - set: {tpc: ram+0x10fa, a0: 0xc}
   - exec: BSTART.STD COND, 0x300
   - exec: c.setc.ne zero, zero
-  - exec: hl.setc.eqi a0, 12
+  - exec: hl.setc.eqi a0, 12<<0
     fault: bundle-control
   - expect: {a0: 0xc, trap.argument: ram+0x1100}
 - name: placement comes before a missing source
   steps:
   - set: {tpc: ram+0x1100}
-  - exec: hl.setc.eqi u#4, 12
+  - exec: hl.setc.eqi u#4, 12<<0
     fault: bundle-control
   - expect: {trap.argument: ram+0x1100}

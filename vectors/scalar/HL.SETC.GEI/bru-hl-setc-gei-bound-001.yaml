@@ -10,34 +10,34 @@ requirements: [PTO-INST-SCALAR-HL-SETC-GEI]
 cases:
 - name: $name
   sweep:
-    name, a0, instruction, want_tpc:
-      - [-8388608 against itself, -0x800000, 'hl.setc.gei a0, -0x800000', ram+0x13fc]
-      - [-8388608 against one less, -0x800001, 'hl.setc.gei a0, -0x800000', ram+0x110a]
-      - [-8388608 against one more, -0x7fffff, 'hl.setc.gei a0, -0x800000', ram+0x13fc]
-      - [-8388608 against the other sign, 0x7fffffffff800000, 'hl.setc.gei a0, -0x800000', ram+0x13fc]
-      - [8388607 against itself, 0x7fffff, 'hl.setc.gei a0, 0x7fffff', ram+0x13fc]
-      - [8388607 against one less, 0x7ffffe, 'hl.setc.gei a0, 0x7fffff', ram+0x110a]
-      - [8388607 against one more, 0x800000, 'hl.setc.gei a0, 0x7fffff', ram+0x13fc]
-      - [8388607 against the other sign, 0x80000000007fffff, 'hl.setc.gei a0, 0x7fffff', ram+0x110a]
-      - [-1 against itself, -1, 'hl.setc.gei a0, -1', ram+0x13fc]
-      - [-1 against one less, -2, 'hl.setc.gei a0, -1', ram+0x110a]
-      - [-1 against one more, 0, 'hl.setc.gei a0, -1', ram+0x13fc]
-      - [-1 against the other sign, 0x7fffffffffffffff, 'hl.setc.gei a0, -1', ram+0x13fc]
-      - [0 against itself, 0, 'hl.setc.gei a0, 0', ram+0x13fc]
-      - [0 against one less, -1, 'hl.setc.gei a0, 0', ram+0x110a]
-      - [0 against one more, 1, 'hl.setc.gei a0, 0', ram+0x13fc]
-      - [0 against the other sign, 0x8000000000000000, 'hl.setc.gei a0, 0', ram+0x110a]
-      - [8388607<<31 against itself, 0x3fffff80000000, 'hl.setc.gei a0, 0x7fffff<<31', ram+0x13fc]
-      - [8388607<<31 against one less, 0x3fffff7fffffff, 'hl.setc.gei a0, 0x7fffff<<31', ram+0x110a]
-      - [8388607<<31 against one more, 0x3fffff80000001, 'hl.setc.gei a0, 0x7fffff<<31', ram+0x13fc]
-      - [8388607<<31 against the other sign, 0x803fffff80000000, 'hl.setc.gei a0, 0x7fffff<<31', ram+0x110a]
-      - [-1<<31 against itself, -0x80000000, 'hl.setc.gei a0, -1<<31', ram+0x13fc]
-      - [-1<<31 against one less, -0x80000001, 'hl.setc.gei a0, -1<<31', ram+0x110a]
-      - [-1<<31 against one more, -0x7fffffff, 'hl.setc.gei a0, -1<<31', ram+0x13fc]
-      - [-1<<31 against the other sign, 0x7fffffff80000000, 'hl.setc.gei a0, -1<<31', ram+0x13fc]
+    name, a0, operand, operand_2, want_tpc:
+      - [-8388608 against itself, -0x800000, -0x800000, 0, ram+0x13fc]
+      - [-8388608 against one less, -0x800001, -0x800000, 0, ram+0x110a]
+      - [-8388608 against one more, -0x7fffff, -0x800000, 0, ram+0x13fc]
+      - [-8388608 against the other sign, 0x7fffffffff800000, -0x800000, 0, ram+0x13fc]
+      - [8388607 against itself, 0x7fffff, 0x7fffff, 0, ram+0x13fc]
+      - [8388607 against one less, 0x7ffffe, 0x7fffff, 0, ram+0x110a]
+      - [8388607 against one more, 0x800000, 0x7fffff, 0, ram+0x13fc]
+      - [8388607 against the other sign, 0x80000000007fffff, 0x7fffff, 0, ram+0x110a]
+      - [-1 against itself, -1, -1, 0, ram+0x13fc]
+      - [-1 against one less, -2, -1, 0, ram+0x110a]
+      - [-1 against one more, 0, -1, 0, ram+0x13fc]
+      - [-1 against the other sign, 0x7fffffffffffffff, -1, 0, ram+0x13fc]
+      - [0 against itself, 0, 0, 0, ram+0x13fc]
+      - [0 against one less, -1, 0, 0, ram+0x110a]
+      - [0 against one more, 1, 0, 0, ram+0x13fc]
+      - [0 against the other sign, 0x8000000000000000, 0, 0, ram+0x110a]
+      - [8388607<<31 against itself, 0x3fffff80000000, 0x7fffff, 31, ram+0x13fc]
+      - [8388607<<31 against one less, 0x3fffff7fffffff, 0x7fffff, 31, ram+0x110a]
+      - [8388607<<31 against one more, 0x3fffff80000001, 0x7fffff, 31, ram+0x13fc]
+      - [8388607<<31 against the other sign, 0x803fffff80000000, 0x7fffff, 31, ram+0x110a]
+      - [-1<<31 against itself, -0x80000000, -1, 31, ram+0x13fc]
+      - [-1<<31 against one less, -0x80000001, -1, 31, ram+0x110a]
+      - [-1<<31 against one more, -0x7fffffff, -1, 31, ram+0x13fc]
+      - [-1<<31 against the other sign, 0x7fffffff80000000, -1, 31, ram+0x13fc]
   steps:
   - set: {tpc: ram+0x10fc, a0: $a0}
   - exec: BSTART.STD COND, 0x300
-  - exec: $instruction
+  - exec: hl.setc.gei a0, $operand<<$operand_2
   - exec: BSTART.STD FALL
   - expect: {a0: $a0, tpc: $want_tpc}

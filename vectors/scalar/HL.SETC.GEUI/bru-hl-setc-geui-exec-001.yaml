@@ -19,7 +19,7 @@ cases:
   steps:
   - set: {tpc: ram+0x10fc, a0: $a0}
   - exec: $op COND, 0x300
-  - exec: hl.setc.geui a0, 12
+  - exec: hl.setc.geui a0, 12<<0
   - exec: $instruction
   - expect: {a0: $a0, tpc: $want_tpc}
 - name: once in each block
@@ -29,14 +29,14 @@ cases:
   - exec: c.setc.ne zero, zero
   - exec: BSTOP
   - exec: BSTART.STD COND, 0x300
-  - exec: hl.setc.geui a0, 12
+  - exec: hl.setc.geui a0, 12<<0
   - exec: BSTART.STD FALL
   - expect: {a0: 0xc, tpc: ram+0x13fc}
 - name: false uses up the block's one setter
   steps:
   - set: {tpc: ram+0x1100, a0: 0xb}
   - exec: BSTART.STD COND, 0x300
-  - exec: hl.setc.geui a0, 12
+  - exec: hl.setc.geui a0, 12<<0
   - exec: c.setc.eq zero, zero
     fault: bundle-control
   - expect: {a0: 0xb, trap.argument: ram+0x110a}

@@ -11,7 +11,7 @@ cases:
 - name: outside a block
   steps:
   - set: {tpc: ram+0x1100, a0: 0xb}
-  - exec: hl.setc.lti a0, 12
+  - exec: hl.setc.lti a0, 12<<0
     fault: bundle-control
   - expect: {a0: 0xb, trap.argument: ram+0x1100}
 - name: $name
@@ -23,7 +23,7 @@ cases:
   steps:
   - set: {tpc: ram+0x10fc, a0: 0xb}
   - exec: $instruction
-  - exec: hl.setc.lti a0, 12
+  - exec: hl.setc.lti a0, 12<<0
     fault: bundle-control
   - expect: {a0: 0xb, trap.argument: ram+0x1100}
 - name: after the block has ended
@@ -31,7 +31,7 @@ cases:
   - set: {tpc: ram+0x10f8, a0: 0xb}
   - exec: BSTART.STD COND, 0x300
   - exec: BSTOP
-  - exec: hl.setc.lti a0, 12
+  - exec: hl.setc.lti a0, 12<<0
     fault: bundle-control
   - expect: {a0: 0xb, trap.argument: ram+0x1100}
 - name: after another setter
@@ -39,13 +39,13 @@ cases:
   - set: {tpc: ram+0x10fa, a0: 0xb}
   - exec: BSTART.STD COND, 0x300
   - exec: c.setc.ne zero, zero
-  - exec: hl.setc.lti a0, 12
+  - exec: hl.setc.lti a0, 12<<0
     fault: bundle-control
   - expect: {a0: 0xb, trap.argument: ram+0x1100}
 - name: placement comes before a missing source
   steps:
   - set: {tpc: ram+0x1100}
-  - exec: hl.setc.lti u#4, 12
+  - exec: hl.setc.lti u#4, 12<<0
     fault: bundle-control
   - expect: {trap.argument: ram+0x1100}
 - name: left from an empty t#1
@@ -56,7 +56,7 @@ cases:
   - exec: c.movi 8, ->u
   - exec: c.movi 8, ->u
   - exec: c.movi 8, ->u
-  - exec: hl.setc.lti t#1, 12
+  - exec: hl.setc.lti t#1, 12<<0
     fault: illegal-instruction
   - expect: {trap.argument: ram+0x1100}
 - name: left from an empty u#1
@@ -67,6 +67,6 @@ cases:
   - exec: c.movi 8, ->t
   - exec: c.movi 8, ->t
   - exec: c.movi 8, ->t
-  - exec: hl.setc.lti u#1, 12
+  - exec: hl.setc.lti u#1, 12<<0
     fault: illegal-instruction
   - expect: {trap.argument: ram+0x1100}

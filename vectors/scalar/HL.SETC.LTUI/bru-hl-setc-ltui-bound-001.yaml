@@ -10,30 +10,30 @@ requirements: [PTO-INST-SCALAR-HL-SETC-LTUI]
 cases:
 - name: $name
   sweep:
-    name, a0, instruction, want_tpc:
-      - [0 against itself, 0, 'hl.setc.ltui a0, 0', ram+0x110a]
-      - [0 against one less, -1, 'hl.setc.ltui a0, 0', ram+0x110a]
-      - [0 against one more, 1, 'hl.setc.ltui a0, 0', ram+0x110a]
-      - [0 against the other sign, 0x8000000000000000, 'hl.setc.ltui a0, 0', ram+0x110a]
-      - [16777215 against itself, 0xffffff, 'hl.setc.ltui a0, 0xffffff', ram+0x110a]
-      - [16777215 against one less, 0xfffffe, 'hl.setc.ltui a0, 0xffffff', ram+0x13fc]
-      - [16777215 against one more, 0x1000000, 'hl.setc.ltui a0, 0xffffff', ram+0x110a]
-      - [16777215 against the other sign, 0x8000000000ffffff, 'hl.setc.ltui a0, 0xffffff', ram+0x110a]
-      - [8388608 against itself, 0x800000, 'hl.setc.ltui a0, 0x800000', ram+0x110a]
-      - [8388608 against one less, 0x7fffff, 'hl.setc.ltui a0, 0x800000', ram+0x13fc]
-      - [8388608 against one more, 0x800001, 'hl.setc.ltui a0, 0x800000', ram+0x110a]
-      - [8388608 against the other sign, 0x8000000000800000, 'hl.setc.ltui a0, 0x800000', ram+0x110a]
-      - [16777215<<31 against itself, 0x7fffff80000000, 'hl.setc.ltui a0, 0xffffff<<31', ram+0x110a]
-      - [16777215<<31 against one less, 0x7fffff7fffffff, 'hl.setc.ltui a0, 0xffffff<<31', ram+0x13fc]
-      - [16777215<<31 against one more, 0x7fffff80000001, 'hl.setc.ltui a0, 0xffffff<<31', ram+0x110a]
-      - [16777215<<31 against the other sign, 0x807fffff80000000, 'hl.setc.ltui a0, 0xffffff<<31', ram+0x110a]
-      - [8388608<<31 against itself, 0x40000000000000, 'hl.setc.ltui a0, 0x800000<<31', ram+0x110a]
-      - [8388608<<31 against one less, 0x3fffffffffffff, 'hl.setc.ltui a0, 0x800000<<31', ram+0x13fc]
-      - [8388608<<31 against one more, 0x40000000000001, 'hl.setc.ltui a0, 0x800000<<31', ram+0x110a]
-      - [8388608<<31 against the other sign, 0x8040000000000000, 'hl.setc.ltui a0, 0x800000<<31', ram+0x110a]
+    name, a0, operand, operand_2, want_tpc:
+      - [0 against itself, 0, 0, 0, ram+0x110a]
+      - [0 against one less, -1, 0, 0, ram+0x110a]
+      - [0 against one more, 1, 0, 0, ram+0x110a]
+      - [0 against the other sign, 0x8000000000000000, 0, 0, ram+0x110a]
+      - [16777215 against itself, 0xffffff, 0xffffff, 0, ram+0x110a]
+      - [16777215 against one less, 0xfffffe, 0xffffff, 0, ram+0x13fc]
+      - [16777215 against one more, 0x1000000, 0xffffff, 0, ram+0x110a]
+      - [16777215 against the other sign, 0x8000000000ffffff, 0xffffff, 0, ram+0x110a]
+      - [8388608 against itself, 0x800000, 0x800000, 0, ram+0x110a]
+      - [8388608 against one less, 0x7fffff, 0x800000, 0, ram+0x13fc]
+      - [8388608 against one more, 0x800001, 0x800000, 0, ram+0x110a]
+      - [8388608 against the other sign, 0x8000000000800000, 0x800000, 0, ram+0x110a]
+      - [16777215<<31 against itself, 0x7fffff80000000, 0xffffff, 31, ram+0x110a]
+      - [16777215<<31 against one less, 0x7fffff7fffffff, 0xffffff, 31, ram+0x13fc]
+      - [16777215<<31 against one more, 0x7fffff80000001, 0xffffff, 31, ram+0x110a]
+      - [16777215<<31 against the other sign, 0x807fffff80000000, 0xffffff, 31, ram+0x110a]
+      - [8388608<<31 against itself, 0x40000000000000, 0x800000, 31, ram+0x110a]
+      - [8388608<<31 against one less, 0x3fffffffffffff, 0x800000, 31, ram+0x13fc]
+      - [8388608<<31 against one more, 0x40000000000001, 0x800000, 31, ram+0x110a]
+      - [8388608<<31 against the other sign, 0x8040000000000000, 0x800000, 31, ram+0x110a]
   steps:
   - set: {tpc: ram+0x10fc, a0: $a0}
   - exec: BSTART.STD COND, 0x300
-  - exec: $instruction
+  - exec: hl.setc.ltui a0, $operand<<$operand_2
   - exec: BSTART.STD FALL
   - expect: {a0: $a0, tpc: $want_tpc}

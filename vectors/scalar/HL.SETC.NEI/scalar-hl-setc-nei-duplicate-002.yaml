@@ -12,16 +12,16 @@ cases:
   steps:
   - set: {tpc: ram+0x10f6, a0: 0xc}
   - exec: BSTART.STD COND, 0x300
-  - exec: hl.setc.eqi zero, 0
-  - exec: hl.setc.nei a0, 12
+  - exec: hl.setc.eqi zero, 0<<0
+  - exec: hl.setc.nei a0, 12<<0
     fault: bundle-control
   - expect: {a0: 0xc, trap.argument: ram+0x1100}
 - name: after a false condition
   steps:
   - set: {tpc: ram+0x10f6, a0: 0xb}
   - exec: BSTART.STD COND, 0x300
-  - exec: hl.setc.eqi zero, 1
-  - exec: hl.setc.nei a0, 12
+  - exec: hl.setc.eqi zero, 1<<0
+  - exec: hl.setc.nei a0, 12<<0
     fault: bundle-control
   - expect: {a0: 0xb, trap.argument: ram+0x1100}
 - name: the true condition stands
@@ -30,8 +30,8 @@ cases:
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTART.STD COND, 0x300
-  - exec: hl.setc.eqi zero, 0
-  - exec: hl.setc.nei a0, 12
+  - exec: hl.setc.eqi zero, 0<<0
+  - exec: hl.setc.nei a0, 12<<0
     fault: bundle-control
   outcomes:
   - readings: [trap-suspends-block]
@@ -49,8 +49,8 @@ cases:
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTART.STD COND, 0x300
-  - exec: hl.setc.eqi zero, 1
-  - exec: hl.setc.nei a0, 12
+  - exec: hl.setc.eqi zero, 1<<0
+  - exec: hl.setc.nei a0, 12<<0
     fault: bundle-control
   outcomes:
   - readings: [trap-suspends-block]

@@ -10,34 +10,34 @@ requirements: [PTO-INST-SCALAR-HL-SETC-ORI]
 cases:
 - name: $name
   sweep:
-    name, a0, instruction, want_tpc:
-      - [-8388608 against 0, 0, 'hl.setc.ori a0, -0x800000', ram+0x13fc]
-      - [-8388608 against its complement, 0x7fffff, 'hl.setc.ori a0, -0x800000', ram+0x13fc]
-      - [-8388608 against bit 63, 0x8000000000000000, 'hl.setc.ori a0, -0x800000', ram+0x13fc]
-      - [-8388608 against bit 0, 1, 'hl.setc.ori a0, -0x800000', ram+0x13fc]
-      - [8388607 against 0, 0, 'hl.setc.ori a0, 0x7fffff', ram+0x13fc]
-      - [8388607 against its complement, -0x800000, 'hl.setc.ori a0, 0x7fffff', ram+0x13fc]
-      - [8388607 against bit 63, 0x8000000000000000, 'hl.setc.ori a0, 0x7fffff', ram+0x13fc]
-      - [8388607 against bit 0, 1, 'hl.setc.ori a0, 0x7fffff', ram+0x13fc]
-      - [-1 against 0, 0, 'hl.setc.ori a0, -1', ram+0x13fc]
-      - [-1 against its complement, 0, 'hl.setc.ori a0, -1', ram+0x13fc]
-      - [-1 against bit 63, 0x8000000000000000, 'hl.setc.ori a0, -1', ram+0x13fc]
-      - [-1 against bit 0, 1, 'hl.setc.ori a0, -1', ram+0x13fc]
-      - [0 against 0, 0, 'hl.setc.ori a0, 0', ram+0x110a]
-      - [0 against its complement, -1, 'hl.setc.ori a0, 0', ram+0x13fc]
-      - [0 against bit 63, 0x8000000000000000, 'hl.setc.ori a0, 0', ram+0x13fc]
-      - [0 against bit 0, 1, 'hl.setc.ori a0, 0', ram+0x13fc]
-      - [8388607<<31 against 0, 0, 'hl.setc.ori a0, 0x7fffff<<31', ram+0x13fc]
-      - [8388607<<31 against its complement, 0xffc000007fffffff, 'hl.setc.ori a0, 0x7fffff<<31', ram+0x13fc]
-      - [8388607<<31 against bit 63, 0x8000000000000000, 'hl.setc.ori a0, 0x7fffff<<31', ram+0x13fc]
-      - [8388607<<31 against bit 0, 1, 'hl.setc.ori a0, 0x7fffff<<31', ram+0x13fc]
-      - [-1<<31 against 0, 0, 'hl.setc.ori a0, -1<<31', ram+0x13fc]
-      - [-1<<31 against its complement, 0x7fffffff, 'hl.setc.ori a0, -1<<31', ram+0x13fc]
-      - [-1<<31 against bit 63, 0x8000000000000000, 'hl.setc.ori a0, -1<<31', ram+0x13fc]
-      - [-1<<31 against bit 0, 1, 'hl.setc.ori a0, -1<<31', ram+0x13fc]
+    name, a0, operand, operand_2, want_tpc:
+      - [-8388608 against 0, 0, -0x800000, 0, ram+0x13fc]
+      - [-8388608 against its complement, 0x7fffff, -0x800000, 0, ram+0x13fc]
+      - [-8388608 against bit 63, 0x8000000000000000, -0x800000, 0, ram+0x13fc]
+      - [-8388608 against bit 0, 1, -0x800000, 0, ram+0x13fc]
+      - [8388607 against 0, 0, 0x7fffff, 0, ram+0x13fc]
+      - [8388607 against its complement, -0x800000, 0x7fffff, 0, ram+0x13fc]
+      - [8388607 against bit 63, 0x8000000000000000, 0x7fffff, 0, ram+0x13fc]
+      - [8388607 against bit 0, 1, 0x7fffff, 0, ram+0x13fc]
+      - [-1 against 0, 0, -1, 0, ram+0x13fc]
+      - [-1 against its complement, 0, -1, 0, ram+0x13fc]
+      - [-1 against bit 63, 0x8000000000000000, -1, 0, ram+0x13fc]
+      - [-1 against bit 0, 1, -1, 0, ram+0x13fc]
+      - [0 against 0, 0, 0, 0, ram+0x110a]
+      - [0 against its complement, -1, 0, 0, ram+0x13fc]
+      - [0 against bit 63, 0x8000000000000000, 0, 0, ram+0x13fc]
+      - [0 against bit 0, 1, 0, 0, ram+0x13fc]
+      - [8388607<<31 against 0, 0, 0x7fffff, 31, ram+0x13fc]
+      - [8388607<<31 against its complement, 0xffc000007fffffff, 0x7fffff, 31, ram+0x13fc]
+      - [8388607<<31 against bit 63, 0x8000000000000000, 0x7fffff, 31, ram+0x13fc]
+      - [8388607<<31 against bit 0, 1, 0x7fffff, 31, ram+0x13fc]
+      - [-1<<31 against 0, 0, -1, 31, ram+0x13fc]
+      - [-1<<31 against its complement, 0x7fffffff, -1, 31, ram+0x13fc]
+      - [-1<<31 against bit 63, 0x8000000000000000, -1, 31, ram+0x13fc]
+      - [-1<<31 against bit 0, 1, -1, 31, ram+0x13fc]
   steps:
   - set: {tpc: ram+0x10fc, a0: $a0}
   - exec: BSTART.STD COND, 0x300
-  - exec: $instruction
+  - exec: hl.setc.ori a0, $operand<<$operand_2
   - exec: BSTART.STD FALL
   - expect: {a0: $a0, tpc: $want_tpc}

@@ -11,17 +11,17 @@ cases:
 - name: plain
   steps:
   - set: {tpc: ram+0x1100}
-  - exec: hl.setret 24, ->ra
+  - exec: hl.setret 48, ->ra
   - expect: {ra: ram+0x1130, tpc: ram+0x1106}
 - name: at an odd halfword
   steps:
   - set: {tpc: ram+0x1102}
-  - exec: hl.setret 24, ->ra
+  - exec: hl.setret 48, ->ra
   - expect: {ra: ram+0x1132, tpc: ram+0x1108}
 - name: a RET block goes there
   steps:
   - set: {tpc: ram+0x1100}
-  - exec: hl.setret 31, ->ra
+  - exec: hl.setret 62, ->ra
   - exec: BSTART.STD RET
   - exec: BSTART.STD FALL
   - expect: {ra: ram+0x113e, tpc: ram+0x113e}

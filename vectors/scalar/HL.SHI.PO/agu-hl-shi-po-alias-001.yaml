@@ -25,7 +25,7 @@ cases:
       a0: ram+0x440
       $place: $value
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: hl.shi.po $operand, [a0, 8], ->$operand_2
+  - exec: hl.shi.po $operand, [a0, 16], ->$operand_2
   - expect: {a0: $want_a0, $place: $value_2, mem64@ram+0x438: $want_mem64, tpc: ram+0x1106}
 - name: $name
   sweep:
@@ -53,7 +53,7 @@ cases:
   - exec: addi s8, 32, ->t
   - exec: addi s8, 16, ->t
   - exec: addi s8, 0, ->t
-  - exec: hl.shi.po $operand, [$operand_2, 8], ->a4
+  - exec: hl.shi.po $operand, [$operand_2, 16], ->a4
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
   - expect:
@@ -79,7 +79,7 @@ cases:
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: $op $operand, ->$operand_2
   - exec: $op $operand_3, ->$operand_4
-  - exec: hl.shi.po $operand_5, [$operand_6, 8], ->$operand_7
+  - exec: hl.shi.po $operand_5, [$operand_6, 16], ->$operand_7
   - exec: c.movr t#1, ->s0
   - exec: c.movr $operand_8, ->s1
   - exec: c.movr $operand_9, ->s2
@@ -102,7 +102,7 @@ cases:
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
-  - exec: hl.shi.po a2, [a0, 8], ->$operand
+  - exec: hl.shi.po a2, [a0, 16], ->$operand
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
   - expect:

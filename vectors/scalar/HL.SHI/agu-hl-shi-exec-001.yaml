@@ -19,5 +19,5 @@ cases:
         [0xa7a6a5a4a3a2a1a0, 0x3e2f8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: $mem64}
-  - exec: hl.shi a2, [a0, 8]
+  - exec: hl.shi a2, [a0, 16]
   - expect: {a0: $a0, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: $want_mem64, tpc: ram+0x1106}

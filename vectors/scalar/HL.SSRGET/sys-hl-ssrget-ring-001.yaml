@@ -48,3 +48,26 @@ cases:
   - exec: ssrget 1, ->a7
   - exec: BSTART.STD FALL
   - expect: {sp: $sp, a4: 0x7e5d3c1b9a785630, a6: 0x7e5d3c1b9a785630, a7: 0x7e5d3c1b9a785630, tpc: ram+0x110e}
+- name: a refusal changes nothing
+  steps:
+  - set: {tpc: ram+0x1100, a6: 0x7e5d3c1b9a785630, x0: ram+0x2000, x1: ram+0x3000, x2: 1}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset a6, 0xf05
+  - exec: BSTART.SYS FALL
+  - exec: ssrset x0, 0xf01
+  - exec: hl.ssrset x1, 0x1f01
+  - exec: ssrset x2, 32
+  - exec: BSTART.SYS FALL
+  - exec: c.movi 5, ->t
+  - exec: c.movi 7, ->u
+  - exec: hl.ssrget 0xf05, ->t
+    fault: illegal-instruction
+  - exec: BSTART.SYS FALL
+  - exec: c.movr t#1, ->s0
+  - exec: c.movr u#1, ->s1
+  - exec: acrc 0
+    fault: service-request
+  - exec: BSTART.SYS FALL
+  - exec: ssrget 0xf05, ->a7
+  - expect: {a6: 0x7e5d3c1b9a785630, a7: 0x7e5d3c1b9a785630, s0: 5, s1: 7, x0: ram+0x2000, x1: ram+0x3000, x2: 1,
+        trap.argument: ram+0x3008, tpc: ram+0x2008}

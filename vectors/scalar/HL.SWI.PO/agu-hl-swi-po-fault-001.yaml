@@ -16,7 +16,7 @@ cases:
       a2: 0x8f97a6b5c4d3e2f
       a4: 0x5a5a5a5a5a5a5a5a
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: hl.swi.po a2, [a0, 8], ->a4
+  - exec: hl.swi.po a2, [a0, 32], ->a4
     fault: data-alignment
   - expect:
       a0: ram+0x441
@@ -32,7 +32,7 @@ cases:
       a2: 0x8f97a6b5c4d3e2f
       a4: 0x5a5a5a5a5a5a5a5a
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: hl.swi.po a2, [a0, 8], ->a4
+  - exec: hl.swi.po a2, [a0, 32], ->a4
     fault: data-alignment
   - expect:
       a0: ram+0x442
@@ -53,12 +53,12 @@ cases:
   - exec: BSTOP
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
-  - exec: hl.swi.po a2, [a0, 8], ->t
+  - exec: hl.swi.po a2, [a0, 32], ->t
     fault: data-alignment
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
   - exec: subi a0, 1, ->a0
-  - exec: hl.swi.po a2, [a0, 8], ->t
+  - exec: hl.swi.po a2, [a0, 32], ->t
   - exec: c.movr t#1, ->s2
   - exec: BSTART.SYS FALL
   - exec: acre 0
@@ -78,7 +78,7 @@ cases:
   - set: {tpc: ram+0x1100, a0: ram+0x1001, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a,
         mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0]}
   - set: {memory.limit: ram+0x1000}
-  - exec: hl.swi.po a2, [a0, 8], ->a4
+  - exec: hl.swi.po a2, [a0, 32], ->a4
     fault: data-alignment
   - expect: {a0: ram+0x1001, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0],
         trap.argument: ram+0x1001}
@@ -88,7 +88,7 @@ cases:
   - set: {tpc: ram+0x1100, a0: ram+0x1000, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a,
         mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0]}
   - set: {memory.limit: ram+0x1000}
-  - exec: hl.swi.po a2, [a0, 8], ->a4
+  - exec: hl.swi.po a2, [a0, 32], ->a4
     fault: data-page
   - expect: {a0: ram+0x1000, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0],
         trap.argument: ram+0x1000}
@@ -106,12 +106,12 @@ cases:
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTOP
-  - exec: hl.swi.po a2, [a0, 8], ->a4
+  - exec: hl.swi.po a2, [a0, 32], ->a4
     fault: data-page
   - exec: subi a0, 0xbc0, ->a0
   - exec: BSTART.SYS FALL
   - exec: acre 0
-  - exec: hl.swi.po a2, [a0, 8], ->a4
+  - exec: hl.swi.po a2, [a0, 32], ->a4
   - expect:
       a0: ram+0x440
       a2: 0x8f97a6b5c4d3e2f
@@ -127,7 +127,7 @@ cases:
       a0: ram+0x441
       a4: 0x5a5a5a5a5a5a5a5a
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: hl.swi.po t#1, [a0, 8], ->a4
+  - exec: hl.swi.po t#1, [a0, 32], ->a4
     fault: illegal-instruction
   - expect:
       a0: ram+0x441
@@ -151,7 +151,7 @@ cases:
   - exec: c.movi 8, ->$operand_2
   - exec: c.movi 8, ->$operand_3
   - exec: c.movi 8, ->$operand_3
-  - exec: hl.swi.po $operand_4, [$operand_5, 8], ->a4
+  - exec: hl.swi.po $operand_4, [$operand_5, 32], ->a4
     fault: illegal-instruction
   - expect:
       $place: $value

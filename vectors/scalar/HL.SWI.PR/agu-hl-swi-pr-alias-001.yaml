@@ -23,7 +23,7 @@ cases:
       a0: ram+0x420
       $place: $value
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: hl.swi.pr $operand, [a0, 8], ->$operand_2
+  - exec: hl.swi.pr $operand, [a0, 32], ->$operand_2
   - expect: {a0: $want_a0, $place: $value_2, mem64@ram+0x438: $want_mem64, tpc: ram+0x1106}
 - name: $name
   sweep:
@@ -51,7 +51,7 @@ cases:
   - exec: addi s8, 32, ->t
   - exec: addi s8, 16, ->t
   - exec: addi s8, 0, ->t
-  - exec: hl.swi.pr $operand, [$operand_2, 8], ->a4
+  - exec: hl.swi.pr $operand, [$operand_2, 32], ->a4
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
   - expect:
@@ -77,7 +77,7 @@ cases:
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: $op $operand, ->$operand_2
   - exec: $op $operand_3, ->$operand_4
-  - exec: hl.swi.pr $operand_5, [$operand_6, 8], ->$operand_7
+  - exec: hl.swi.pr $operand_5, [$operand_6, 32], ->$operand_7
   - exec: c.movr t#1, ->s0
   - exec: c.movr $operand_8, ->s1
   - exec: c.movr $operand_9, ->s2
@@ -100,7 +100,7 @@ cases:
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
-  - exec: hl.swi.pr a2, [a0, 8], ->$operand
+  - exec: hl.swi.pr a2, [a0, 32], ->$operand
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
   - expect:

@@ -20,5 +20,5 @@ cases:
         [0xa7a6a5a4a3a2a1a0, 0x5c4d3e2f8b9a8998, 0xb7c6b5c4534435fe, 0xd7e6d5e4d3e2d1e0]]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a2: 0x8f97a6b5c4d3e2f, a3: 0xf8097162534435fe, mem64@ram+0x438: $mem64}
-  - exec: hl.swip a2, a3, [a0, 8]
+  - exec: hl.swip a2, a3, [a0, 32]
   - expect: {a0: $a0, a2: 0x8f97a6b5c4d3e2f, a3: 0xf8097162534435fe, mem64@ram+0x438: $want_mem64, tpc: ram+0x1106}

@@ -11,7 +11,7 @@ cases:
 - name: dst over base
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x430, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
-  - exec: lhui [a0, 8], ->a0
+  - exec: lhui [a0, 16], ->a0
   - expect: {a0: 0x8998, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], tpc: ram+0x1104}
 - name: $name
   sweep:
@@ -34,7 +34,7 @@ cases:
   - exec: addi s8, 32, ->t
   - exec: addi s8, 16, ->t
   - exec: addi s8, 0, ->t
-  - exec: lhui [$operand, 8], ->a4
+  - exec: lhui [$operand, 16], ->a4
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
   - expect:
@@ -49,7 +49,7 @@ cases:
   - set: {tpc: ram+0x10fc, a0: ram+0x430, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
-  - exec: lhui [a0, 8], ->t
+  - exec: lhui [a0, 16], ->t
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
   - exec: c.movr t#2, ->s2
@@ -65,7 +65,7 @@ cases:
   - set: {tpc: ram+0x10fc, a0: ram+0x430, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
-  - exec: lhui [a0, 8], ->u
+  - exec: lhui [a0, 16], ->u
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
   - exec: c.movr u#2, ->s2
@@ -83,7 +83,7 @@ cases:
   - set: {tpc: ram+0x10fc, a0: ram+0x430, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
-  - exec: lhui [a0, 8], ->$operand
+  - exec: lhui [a0, 16], ->$operand
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
   - expect:
@@ -107,7 +107,7 @@ cases:
   steps:
   - set: {tpc: ram+0x10fe, a0: ram+0x430, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
   - exec: c.movr a0, ->t
-  - exec: lhui [t#1, 8], ->t
+  - exec: lhui [t#1, 16], ->t
   - exec: c.movr t#1, ->s0
   - exec: c.movr t#2, ->s1
   - expect:

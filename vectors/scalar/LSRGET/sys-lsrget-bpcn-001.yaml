@@ -25,7 +25,7 @@ cases:
 - name: STD RET
   steps:
   - set: {tpc: ram+0x10f8, a4: 0x5a5a5a5a5a5a5a5a}
-  - exec: setret 0x90, ->ra
+  - exec: setret 0x120, ->ra
   - exec: BSTART.STD RET
   - exec: lsrget 1, ->a4
   - expect: {a4: ram+0x1218, ra: ram+0x1218, tpc: ram+0x1104}

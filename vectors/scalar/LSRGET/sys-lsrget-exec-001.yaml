@@ -26,7 +26,7 @@ cases:
 - name: STD RET
   steps:
   - set: {tpc: ram+0x10f8, a4: 0x5a5a5a5a5a5a5a5a}
-  - exec: setret 0x90, ->ra
+  - exec: setret 0x120, ->ra
   - exec: BSTART.STD RET
   - exec: lsrget 0, ->a4
   - expect: {a4: ram+0x10fc, ra: ram+0x1218, tpc: ram+0x1104}

@@ -27,6 +27,7 @@ cases:
 - name: $name
   sweep:
     name, op:
+      - [bit 13 inverted, 0x0831635b]
       - [bit 25 inverted, 0x0a31435b]
       - [bit 26 inverted, 0x0c31435b]
       - [bit 28 inverted, 0x1831435b]

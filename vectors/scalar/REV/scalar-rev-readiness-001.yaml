@@ -25,7 +25,7 @@ cases:
   - exec: c.movi 8, ->$operand_2
   - exec: c.movi 8, ->$operand_3
   - exec: c.movi 8, ->$operand_4
-  - exec: rev $operand_5, 4, 32, ->a4
+  - exec: rev $operand_5, 31, 4, ->a4
     fault: illegal-instruction
   - expect: {a4: 0x5a5a5a5a5a5a5a5a, trap.argument: ram+0x1100}
 - name: the queues are unchanged
@@ -36,7 +36,7 @@ cases:
   - exec: BSTOP
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
-  - exec: rev u#2, 4, 32, ->t
+  - exec: rev u#2, 31, 4, ->t
     fault: illegal-instruction
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1

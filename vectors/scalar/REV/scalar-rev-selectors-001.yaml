@@ -11,12 +11,12 @@ cases:
 - name: dst over left
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3}
-  - exec: rev a0, 4, 32, ->a0
+  - exec: rev a0, 31, 4, ->a0
   - expect: {a0: 0xefcdab89, tpc: ram+0x1104}
 - name: left from zero
   steps:
   - set: {tpc: ram+0x1100, a4: 0x5a5a5a5a5a5a5a5a}
-  - exec: rev zero, 4, 32, ->a4
+  - exec: rev zero, 31, 4, ->a4
   - expect: {a4: 0, tpc: ram+0x1104}
 - name: $name
   sweep:
@@ -35,7 +35,7 @@ cases:
   - exec: addi s8, 32, ->t
   - exec: addi s8, 16, ->t
   - exec: addi s8, 0, ->t
-  - exec: rev $operand, 4, 32, ->a4
+  - exec: rev $operand, 31, 4, ->a4
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
   - expect: {a4: 0xefcdab89, s0: $want_s0, s1: $want_s1, s8: $s8, tpc: ram+0x1108}
@@ -44,7 +44,7 @@ cases:
   - set: {tpc: ram+0x10fc, a0: 0x123456789abcdef3}
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
-  - exec: rev a0, 4, 32, ->t
+  - exec: rev a0, 31, 4, ->t
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
   - exec: c.movr t#2, ->s2
@@ -54,7 +54,7 @@ cases:
   - set: {tpc: ram+0x10fc, a0: 0x123456789abcdef3}
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
-  - exec: rev a0, 4, 32, ->u
+  - exec: rev a0, 31, 4, ->u
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
   - exec: c.movr u#2, ->s2
@@ -66,7 +66,7 @@ cases:
   - set: {tpc: ram+0x10fc, a0: 0x123456789abcdef3}
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
-  - exec: rev a0, 4, 32, ->$operand
+  - exec: rev a0, 31, 4, ->$operand
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
   - expect: {zero: 0, a0: 0x123456789abcdef3, a6: 0, a7: 0, ra: 0, s0: 5, s1: 7, s2: 0, s5: 0, s6: 0, s7: 0, s8: 0,
@@ -74,12 +74,12 @@ cases:
 - name: $name
   sweep:
     name, a0, operand, operand_2, operand_3, operand_4, want_s0, want_s1:
-      - [32 bits of p from 4 through queues to t, 0x123456789abcdef3, 4, 32, t, t#2, 0xefcdab89, 0x123456789abcdef3]
-      - [1 bits of q from 0 through queues to u, 0xf1e2d3c435a69785, 0, 1, u, u#1, 0xf1e2d3c435a69785, 0]
-      - [1 bits of q from 63 through queues to u, 0xf1e2d3c435a69785, 63, 1, u, u#1, 0xf1e2d3c435a69785, 0]
-      - [7 bits of p from 5 through queues to u, 0x123456789abcdef3, 5, 7, u, u#1, 0x123456789abcdef3, 0]
-      - [64 bits of 0 from 0 through queues to u, 0, 0, 64, u, u#1, 0, 0]
-      - [64 bits of -1 from 0 through queues to u, -1, 0, 64, u, u#1, -1, -1]
+      - [32 bits of p from 4 through queues to t, 0x123456789abcdef3, 31, 4, t, t#2, 0xefcdab89, 0x123456789abcdef3]
+      - [1 bits of q from 0 through queues to u, 0xf1e2d3c435a69785, 0, 0, u, u#1, 0xf1e2d3c435a69785, 0]
+      - [1 bits of q from 63 through queues to u, 0xf1e2d3c435a69785, 0, 63, u, u#1, 0xf1e2d3c435a69785, 0]
+      - [7 bits of p from 5 through queues to u, 0x123456789abcdef3, 6, 5, u, u#1, 0x123456789abcdef3, 0]
+      - [64 bits of 0 from 0 through queues to u, 0, 63, 0, u, u#1, 0, 0]
+      - [64 bits of -1 from 0 through queues to u, -1, 63, 0, u, u#1, -1, -1]
   steps:
   - set: {tpc: ram+0x10fe, a0: $a0}
   - exec: c.movr a0, ->t

@@ -10,34 +10,34 @@ requirements: [PTO-INST-SCALAR-SETC-ANDI]
 cases:
 - name: $name
   sweep:
-    name, a0, instruction, want_tpc:
-      - [-2048 against 0, 0, 'setc.andi a0, -0x800', ram+0x1108]
-      - [-2048 against its complement, 0x7ff, 'setc.andi a0, -0x800', ram+0x1108]
-      - [-2048 against bit 63, 0x8000000000000000, 'setc.andi a0, -0x800', ram+0x13fc]
-      - [-2048 against bit 0, 1, 'setc.andi a0, -0x800', ram+0x1108]
-      - [2047 against 0, 0, 'setc.andi a0, 0x7ff', ram+0x1108]
-      - [2047 against its complement, -0x800, 'setc.andi a0, 0x7ff', ram+0x1108]
-      - [2047 against bit 63, 0x8000000000000000, 'setc.andi a0, 0x7ff', ram+0x1108]
-      - [2047 against bit 0, 1, 'setc.andi a0, 0x7ff', ram+0x13fc]
-      - [-1 against 0, 0, 'setc.andi a0, -1', ram+0x1108]
-      - [-1 against its complement, 0, 'setc.andi a0, -1', ram+0x1108]
-      - [-1 against bit 63, 0x8000000000000000, 'setc.andi a0, -1', ram+0x13fc]
-      - [-1 against bit 0, 1, 'setc.andi a0, -1', ram+0x13fc]
-      - [0 against 0, 0, 'setc.andi a0, 0', ram+0x1108]
-      - [0 against its complement, -1, 'setc.andi a0, 0', ram+0x1108]
-      - [0 against bit 63, 0x8000000000000000, 'setc.andi a0, 0', ram+0x1108]
-      - [0 against bit 0, 1, 'setc.andi a0, 0', ram+0x1108]
-      - [2047<<31 against 0, 0, 'setc.andi a0, 0x7ff<<31', ram+0x1108]
-      - [2047<<31 against its complement, 0xfffffc007fffffff, 'setc.andi a0, 0x7ff<<31', ram+0x1108]
-      - [2047<<31 against bit 63, 0x8000000000000000, 'setc.andi a0, 0x7ff<<31', ram+0x1108]
-      - [2047<<31 against bit 0, 1, 'setc.andi a0, 0x7ff<<31', ram+0x1108]
-      - [-1<<31 against 0, 0, 'setc.andi a0, -1<<31', ram+0x1108]
-      - [-1<<31 against its complement, 0x7fffffff, 'setc.andi a0, -1<<31', ram+0x1108]
-      - [-1<<31 against bit 63, 0x8000000000000000, 'setc.andi a0, -1<<31', ram+0x13fc]
-      - [-1<<31 against bit 0, 1, 'setc.andi a0, -1<<31', ram+0x1108]
+    name, a0, operand, operand_2, want_tpc:
+      - [-2048 against 0, 0, -0x800, 0, ram+0x1108]
+      - [-2048 against its complement, 0x7ff, -0x800, 0, ram+0x1108]
+      - [-2048 against bit 63, 0x8000000000000000, -0x800, 0, ram+0x13fc]
+      - [-2048 against bit 0, 1, -0x800, 0, ram+0x1108]
+      - [2047 against 0, 0, 0x7ff, 0, ram+0x1108]
+      - [2047 against its complement, -0x800, 0x7ff, 0, ram+0x1108]
+      - [2047 against bit 63, 0x8000000000000000, 0x7ff, 0, ram+0x1108]
+      - [2047 against bit 0, 1, 0x7ff, 0, ram+0x13fc]
+      - [-1 against 0, 0, -1, 0, ram+0x1108]
+      - [-1 against its complement, 0, -1, 0, ram+0x1108]
+      - [-1 against bit 63, 0x8000000000000000, -1, 0, ram+0x13fc]
+      - [-1 against bit 0, 1, -1, 0, ram+0x13fc]
+      - [0 against 0, 0, 0, 0, ram+0x1108]
+      - [0 against its complement, -1, 0, 0, ram+0x1108]
+      - [0 against bit 63, 0x8000000000000000, 0, 0, ram+0x1108]
+      - [0 against bit 0, 1, 0, 0, ram+0x1108]
+      - [2047<<31 against 0, 0, 0x7ff, 31, ram+0x1108]
+      - [2047<<31 against its complement, 0xfffffc007fffffff, 0x7ff, 31, ram+0x1108]
+      - [2047<<31 against bit 63, 0x8000000000000000, 0x7ff, 31, ram+0x1108]
+      - [2047<<31 against bit 0, 1, 0x7ff, 31, ram+0x1108]
+      - [-1<<31 against 0, 0, -1, 31, ram+0x1108]
+      - [-1<<31 against its complement, 0x7fffffff, -1, 31, ram+0x1108]
+      - [-1<<31 against bit 63, 0x8000000000000000, -1, 31, ram+0x13fc]
+      - [-1<<31 against bit 0, 1, -1, 31, ram+0x1108]
   steps:
   - set: {tpc: ram+0x10fc, a0: $a0}
   - exec: BSTART.STD COND, 0x300
-  - exec: $instruction
+  - exec: setc.andi a0, $operand<<$operand_2
   - exec: BSTART.STD FALL
   - expect: {a0: $a0, tpc: $want_tpc}

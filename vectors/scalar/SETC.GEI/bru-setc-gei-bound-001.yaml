@@ -10,34 +10,34 @@ requirements: [PTO-INST-SCALAR-SETC-GEI]
 cases:
 - name: $name
   sweep:
-    name, a0, instruction, want_tpc:
-      - [-2048 against itself, -0x800, 'setc.gei a0, -0x800', ram+0x13fc]
-      - [-2048 against one less, -0x801, 'setc.gei a0, -0x800', ram+0x1108]
-      - [-2048 against one more, -0x7ff, 'setc.gei a0, -0x800', ram+0x13fc]
-      - [-2048 against the other sign, 0x7ffffffffffff800, 'setc.gei a0, -0x800', ram+0x13fc]
-      - [2047 against itself, 0x7ff, 'setc.gei a0, 0x7ff', ram+0x13fc]
-      - [2047 against one less, 0x7fe, 'setc.gei a0, 0x7ff', ram+0x1108]
-      - [2047 against one more, 0x800, 'setc.gei a0, 0x7ff', ram+0x13fc]
-      - [2047 against the other sign, 0x80000000000007ff, 'setc.gei a0, 0x7ff', ram+0x1108]
-      - [-1 against itself, -1, 'setc.gei a0, -1', ram+0x13fc]
-      - [-1 against one less, -2, 'setc.gei a0, -1', ram+0x1108]
-      - [-1 against one more, 0, 'setc.gei a0, -1', ram+0x13fc]
-      - [-1 against the other sign, 0x7fffffffffffffff, 'setc.gei a0, -1', ram+0x13fc]
-      - [0 against itself, 0, 'setc.gei a0, 0', ram+0x13fc]
-      - [0 against one less, -1, 'setc.gei a0, 0', ram+0x1108]
-      - [0 against one more, 1, 'setc.gei a0, 0', ram+0x13fc]
-      - [0 against the other sign, 0x8000000000000000, 'setc.gei a0, 0', ram+0x1108]
-      - [2047<<31 against itself, 0x3ff80000000, 'setc.gei a0, 0x7ff<<31', ram+0x13fc]
-      - [2047<<31 against one less, 0x3ff7fffffff, 'setc.gei a0, 0x7ff<<31', ram+0x1108]
-      - [2047<<31 against one more, 0x3ff80000001, 'setc.gei a0, 0x7ff<<31', ram+0x13fc]
-      - [2047<<31 against the other sign, 0x800003ff80000000, 'setc.gei a0, 0x7ff<<31', ram+0x1108]
-      - [-1<<31 against itself, -0x80000000, 'setc.gei a0, -1<<31', ram+0x13fc]
-      - [-1<<31 against one less, -0x80000001, 'setc.gei a0, -1<<31', ram+0x1108]
-      - [-1<<31 against one more, -0x7fffffff, 'setc.gei a0, -1<<31', ram+0x13fc]
-      - [-1<<31 against the other sign, 0x7fffffff80000000, 'setc.gei a0, -1<<31', ram+0x13fc]
+    name, a0, operand, operand_2, want_tpc:
+      - [-2048 against itself, -0x800, -0x800, 0, ram+0x13fc]
+      - [-2048 against one less, -0x801, -0x800, 0, ram+0x1108]
+      - [-2048 against one more, -0x7ff, -0x800, 0, ram+0x13fc]
+      - [-2048 against the other sign, 0x7ffffffffffff800, -0x800, 0, ram+0x13fc]
+      - [2047 against itself, 0x7ff, 0x7ff, 0, ram+0x13fc]
+      - [2047 against one less, 0x7fe, 0x7ff, 0, ram+0x1108]
+      - [2047 against one more, 0x800, 0x7ff, 0, ram+0x13fc]
+      - [2047 against the other sign, 0x80000000000007ff, 0x7ff, 0, ram+0x1108]
+      - [-1 against itself, -1, -1, 0, ram+0x13fc]
+      - [-1 against one less, -2, -1, 0, ram+0x1108]
+      - [-1 against one more, 0, -1, 0, ram+0x13fc]
+      - [-1 against the other sign, 0x7fffffffffffffff, -1, 0, ram+0x13fc]
+      - [0 against itself, 0, 0, 0, ram+0x13fc]
+      - [0 against one less, -1, 0, 0, ram+0x1108]
+      - [0 against one more, 1, 0, 0, ram+0x13fc]
+      - [0 against the other sign, 0x8000000000000000, 0, 0, ram+0x1108]
+      - [2047<<31 against itself, 0x3ff80000000, 0x7ff, 31, ram+0x13fc]
+      - [2047<<31 against one less, 0x3ff7fffffff, 0x7ff, 31, ram+0x1108]
+      - [2047<<31 against one more, 0x3ff80000001, 0x7ff, 31, ram+0x13fc]
+      - [2047<<31 against the other sign, 0x800003ff80000000, 0x7ff, 31, ram+0x1108]
+      - [-1<<31 against itself, -0x80000000, -1, 31, ram+0x13fc]
+      - [-1<<31 against one less, -0x80000001, -1, 31, ram+0x1108]
+      - [-1<<31 against one more, -0x7fffffff, -1, 31, ram+0x13fc]
+      - [-1<<31 against the other sign, 0x7fffffff80000000, -1, 31, ram+0x13fc]
   steps:
   - set: {tpc: ram+0x10fc, a0: $a0}
   - exec: BSTART.STD COND, 0x300
-  - exec: $instruction
+  - exec: setc.gei a0, $operand<<$operand_2
   - exec: BSTART.STD FALL
   - expect: {a0: $a0, tpc: $want_tpc}

@@ -12,7 +12,7 @@ cases:
   steps:
   - set: {tpc: ram+0x10fc}
   - exec: BSTART.STD COND, 0x300
-  - exec: setc.geui zero, 12
+  - exec: setc.geui zero, 12<<0
   - exec: BSTART.STD FALL
   - expect: {tpc: ram+0x1108}
 - name: left from t#4
@@ -27,7 +27,7 @@ cases:
   - exec: addi s8, 32, ->t
   - exec: addi s8, 16, ->t
   - exec: addi s8, 0, ->t
-  - exec: setc.geui t#4, 12
+  - exec: setc.geui t#4, 12<<0
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
   - exec: BSTART.STD FALL
@@ -44,7 +44,7 @@ cases:
   - exec: addi s8, 32, ->t
   - exec: addi s8, 16, ->t
   - exec: addi s8, 0, ->t
-  - exec: setc.geui u#4, 12
+  - exec: setc.geui u#4, 12<<0
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
   - exec: BSTART.STD FALL
@@ -54,7 +54,7 @@ cases:
   - set: {tpc: ram+0x10fa, a0: 0xc}
   - exec: BSTART.STD COND, 0x300
   - exec: c.movr a0, ->t
-  - exec: setc.geui t#1, 12
+  - exec: setc.geui t#1, 12<<0
   - exec: c.movr t#1, ->s0
   - exec: BSTART.STD FALL
   - expect: {a0: 0xc, s0: 0xc, tpc: ram+0x13fa}

@@ -10,30 +10,30 @@ requirements: [PTO-INST-SCALAR-SETC-LTUI]
 cases:
 - name: $name
   sweep:
-    name, a0, instruction, want_tpc:
-      - [0 against itself, 0, 'setc.ltui a0, 0', ram+0x1108]
-      - [0 against one less, -1, 'setc.ltui a0, 0', ram+0x1108]
-      - [0 against one more, 1, 'setc.ltui a0, 0', ram+0x1108]
-      - [0 against the other sign, 0x8000000000000000, 'setc.ltui a0, 0', ram+0x1108]
-      - [4095 against itself, 0xfff, 'setc.ltui a0, 0xfff', ram+0x1108]
-      - [4095 against one less, 0xffe, 'setc.ltui a0, 0xfff', ram+0x13fc]
-      - [4095 against one more, 0x1000, 'setc.ltui a0, 0xfff', ram+0x1108]
-      - [4095 against the other sign, 0x8000000000000fff, 'setc.ltui a0, 0xfff', ram+0x1108]
-      - [2048 against itself, 0x800, 'setc.ltui a0, 0x800', ram+0x1108]
-      - [2048 against one less, 0x7ff, 'setc.ltui a0, 0x800', ram+0x13fc]
-      - [2048 against one more, 0x801, 'setc.ltui a0, 0x800', ram+0x1108]
-      - [2048 against the other sign, 0x8000000000000800, 'setc.ltui a0, 0x800', ram+0x1108]
-      - [4095<<31 against itself, 0x7ff80000000, 'setc.ltui a0, 0xfff<<31', ram+0x1108]
-      - [4095<<31 against one less, 0x7ff7fffffff, 'setc.ltui a0, 0xfff<<31', ram+0x13fc]
-      - [4095<<31 against one more, 0x7ff80000001, 'setc.ltui a0, 0xfff<<31', ram+0x1108]
-      - [4095<<31 against the other sign, 0x800007ff80000000, 'setc.ltui a0, 0xfff<<31', ram+0x1108]
-      - [2048<<31 against itself, 0x40000000000, 'setc.ltui a0, 0x800<<31', ram+0x1108]
-      - [2048<<31 against one less, 0x3ffffffffff, 'setc.ltui a0, 0x800<<31', ram+0x13fc]
-      - [2048<<31 against one more, 0x40000000001, 'setc.ltui a0, 0x800<<31', ram+0x1108]
-      - [2048<<31 against the other sign, 0x8000040000000000, 'setc.ltui a0, 0x800<<31', ram+0x1108]
+    name, a0, operand, operand_2, want_tpc:
+      - [0 against itself, 0, 0, 0, ram+0x1108]
+      - [0 against one less, -1, 0, 0, ram+0x1108]
+      - [0 against one more, 1, 0, 0, ram+0x1108]
+      - [0 against the other sign, 0x8000000000000000, 0, 0, ram+0x1108]
+      - [4095 against itself, 0xfff, 0xfff, 0, ram+0x1108]
+      - [4095 against one less, 0xffe, 0xfff, 0, ram+0x13fc]
+      - [4095 against one more, 0x1000, 0xfff, 0, ram+0x1108]
+      - [4095 against the other sign, 0x8000000000000fff, 0xfff, 0, ram+0x1108]
+      - [2048 against itself, 0x800, 0x800, 0, ram+0x1108]
+      - [2048 against one less, 0x7ff, 0x800, 0, ram+0x13fc]
+      - [2048 against one more, 0x801, 0x800, 0, ram+0x1108]
+      - [2048 against the other sign, 0x8000000000000800, 0x800, 0, ram+0x1108]
+      - [4095<<31 against itself, 0x7ff80000000, 0xfff, 31, ram+0x1108]
+      - [4095<<31 against one less, 0x7ff7fffffff, 0xfff, 31, ram+0x13fc]
+      - [4095<<31 against one more, 0x7ff80000001, 0xfff, 31, ram+0x1108]
+      - [4095<<31 against the other sign, 0x800007ff80000000, 0xfff, 31, ram+0x1108]
+      - [2048<<31 against itself, 0x40000000000, 0x800, 31, ram+0x1108]
+      - [2048<<31 against one less, 0x3ffffffffff, 0x800, 31, ram+0x13fc]
+      - [2048<<31 against one more, 0x40000000001, 0x800, 31, ram+0x1108]
+      - [2048<<31 against the other sign, 0x8000040000000000, 0x800, 31, ram+0x1108]
   steps:
   - set: {tpc: ram+0x10fc, a0: $a0}
   - exec: BSTART.STD COND, 0x300
-  - exec: $instruction
+  - exec: setc.ltui a0, $operand<<$operand_2
   - exec: BSTART.STD FALL
   - expect: {a0: $a0, tpc: $want_tpc}

@@ -19,7 +19,7 @@ cases:
   steps:
   - set: {tpc: ram+0x10fc, a0: 0}
   - exec: $op COND, 0x300
-  - exec: setc.ori a0, $operand
+  - exec: setc.ori a0, $operand<<0
   - exec: $instruction
   - expect: {a0: 0, tpc: $want_tpc}
 - name: once in each block
@@ -29,14 +29,14 @@ cases:
   - exec: c.setc.ne zero, zero
   - exec: BSTOP
   - exec: BSTART.STD COND, 0x300
-  - exec: setc.ori a0, 12
+  - exec: setc.ori a0, 12<<0
   - exec: BSTART.STD FALL
   - expect: {a0: 0, tpc: ram+0x13fc}
 - name: false uses up the block's one setter
   steps:
   - set: {tpc: ram+0x1100, a0: 0}
   - exec: BSTART.STD COND, 0x300
-  - exec: setc.ori a0, 0
+  - exec: setc.ori a0, 0<<0
   - exec: c.setc.eq zero, zero
     fault: bundle-control
   - expect: {a0: 0, trap.argument: ram+0x1108}

@@ -11,8 +11,8 @@ cases:
 - name: overwrites ra and an older return address
   steps:
   - set: {tpc: ram+0x10fe}
-  - exec: c.setret 3, ->ra
-  - exec: setret 31, ->ra
+  - exec: c.setret 6, ->ra
+  - exec: setret 62, ->ra
   - exec: BSTART.STD RET
   - exec: BSTART.STD FALL
   - expect: {ra: ram+0x113e, tpc: ram+0x113e}

@@ -11,7 +11,7 @@ cases:
 - name: data from zero
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x430, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
-  - exec: shi zero, [a0, 8]
+  - exec: shi zero, [a0, 16]
   - expect:
       a0: ram+0x430
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a0000, 0xb7c6b5c4b3c2b1c0]
@@ -19,7 +19,7 @@ cases:
 - name: data is base
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x430, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
-  - exec: shi a0, [a0, 8]
+  - exec: shi a0, [a0, 16]
   - expect:
       a0: ram+0x430
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a0430, 0xb7c6b5c4b3c2b1c0]
@@ -49,7 +49,7 @@ cases:
   - exec: addi s8, 32, ->t
   - exec: addi s8, 16, ->t
   - exec: addi s8, 0, ->t
-  - exec: shi $operand, [$operand_2, 8]
+  - exec: shi $operand, [$operand_2, 16]
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
   - expect:
@@ -68,7 +68,7 @@ cases:
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: c.movr a2, ->u
   - exec: c.movr a0, ->t
-  - exec: shi u#1, [t#1, 8]
+  - exec: shi u#1, [t#1, 16]
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
   - expect:

@@ -15,7 +15,7 @@ cases:
       a0: ram+0x421
       a2: 0x8f97a6b5c4d3e2f
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: swi a2, [a0, 8]
+  - exec: swi a2, [a0, 32]
     fault: data-alignment
   - expect:
       a0: ram+0x421
@@ -29,7 +29,7 @@ cases:
       a0: ram+0x422
       a2: 0x8f97a6b5c4d3e2f
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: swi a2, [a0, 8]
+  - exec: swi a2, [a0, 32]
     fault: data-alignment
   - expect:
       a0: ram+0x422
@@ -49,12 +49,12 @@ cases:
   - exec: BSTOP
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
-  - exec: swi a2, [a0, 8]
+  - exec: swi a2, [a0, 32]
     fault: data-alignment
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
   - exec: subi a0, 1, ->a0
-  - exec: swi a2, [a0, 8]
+  - exec: swi a2, [a0, 32]
   - exec: c.movr t#1, ->s2
   - exec: BSTART.SYS FALL
   - exec: acre 0
@@ -73,7 +73,7 @@ cases:
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0xfe1, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0]}
   - set: {memory.limit: ram+0x1000}
-  - exec: swi a2, [a0, 8]
+  - exec: swi a2, [a0, 32]
     fault: data-alignment
   - expect: {a0: ram+0xfe1, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0], trap.argument: ram+0x1001}
 - name: past the end of memory
@@ -81,7 +81,7 @@ cases:
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0xfe0, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0]}
   - set: {memory.limit: ram+0x1000}
-  - exec: swi a2, [a0, 8]
+  - exec: swi a2, [a0, 32]
     fault: data-page
   - expect: {a0: ram+0xfe0, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0], trap.argument: ram+0x1000}
 - name: reissued after a page fault
@@ -97,12 +97,12 @@ cases:
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTOP
-  - exec: swi a2, [a0, 8]
+  - exec: swi a2, [a0, 32]
     fault: data-page
   - exec: subi a0, 0xbc0, ->a0
   - exec: BSTART.SYS FALL
   - exec: acre 0
-  - exec: swi a2, [a0, 8]
+  - exec: swi a2, [a0, 32]
   - expect:
       a0: ram+0x420
       a2: 0x8f97a6b5c4d3e2f
@@ -113,7 +113,7 @@ cases:
 - name: a missing source comes before alignment
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x421, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
-  - exec: swi t#1, [a0, 8]
+  - exec: swi t#1, [a0, 32]
     fault: illegal-instruction
   - expect:
       a0: ram+0x421
@@ -135,7 +135,7 @@ cases:
   - exec: c.movi 8, ->$operand
   - exec: c.movi 8, ->$operand_2
   - exec: c.movi 8, ->$operand_3
-  - exec: swi $operand_4, [$operand_5, 8]
+  - exec: swi $operand_4, [$operand_5, 32]
     fault: illegal-instruction
   - expect:
       $place: $value
