@@ -13,7 +13,7 @@ void *reference_open(struct readings whole)
 
 static void *open_machine(void)
 {
-    return reference_open(asl_readings());
+    return reference_open(default_readings());
 }
 
 static void close_machine(void *self)

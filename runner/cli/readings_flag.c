@@ -8,7 +8,7 @@ void add_readings_flag(struct command_line *line, const char **names)
 
 bool choose_readings(const char *names, const struct profile *profile, struct readings *whole)
 {
-    struct readings base = names ? default_readings() : asl_readings();
+    struct readings base = default_readings();
     if (profile)
         base = readings_with(base, profile->readings);
     char problem[READINGS_PROBLEM_SIZE];
