@@ -22,11 +22,10 @@ static void start_job(struct job *job, struct numeric_context *numeric,
     job->numeric = numeric;
     job->function = function;
     job->unit = host_float_unit();
-    if (data_type_bits(function.from) > 32 || data_type_bits(function.to) > 32)
-        job->path = PATH_EXACT;
-    else if (integer_lanes_take(&function))
+    bool fits = data_type_bits(function.from) <= 32 && data_type_bits(function.to) <= 32;
+    if (fits && integer_lanes_take(&function))
         job->path = PATH_INTEGER;
-    else if (job->unit && float_lanes_plan(&job->plan, &job->tables, &function, numeric))
+    else if (fits && job->unit && float_lanes_plan(&job->plan, &job->tables, &function, numeric))
         job->path = PATH_FLOAT;
     else
         job->path = PATH_EXACT;
@@ -178,7 +177,7 @@ void array_map(struct numeric_context *numeric, const struct array_map *map)
 static void reduce_batch(const struct job *job, struct array start, struct array source,
                          size_t rows, size_t count, struct array totals)
 {
-    _Alignas(32) uint32_t running[2][BATCH_LANES], next[BATCH_LANES];
+    _Alignas(32) uint32_t running[2][BATCH_LANES] = {{0}}, next[BATCH_LANES];
     struct batch batch = {.count = whole_groups(count)};
     batch.operands[0] = load_lanes(&start, 0, 0, count, running[1]);
     for (size_t row = 0; row < rows; row++) {

@@ -23,15 +23,15 @@ static size_t heap_in_use(void)
 
 enum { PRODUCTS = 10000, CODE = 0x1000, ONES = 0x10000, RESULT = 0x20000, A0 = 2 };
 
-#define SHAPE(columns, rows) "B.DIM zero, " #columns ", ->LB0", "B.DIM zero, " #rows ", ->LB1"
+#define SQUARE "B.DIM zero, 32, ->lb0", "B.DIM zero, 32, ->lb1"
 #define FACTORS                                                                                    \
-    "BSTART.TLOAD FP16", "B.DATR {ND2M32, DTYPE_NONE, Null, EQ, Default, 0, 0}", SHAPE(32, 32),    \
+    "BSTART.TLOAD FP16", "B.DATR {ND2M32, DTYPE_NONE, Null, EQ, Default, 0, 0}", SQUARE,           \
         "B.IOR a0", "B.IOT mask=1111, last, ->T<5>", "BSTART.TLOAD FP16",                          \
-        "B.DATR {ND2N8, DTYPE_NONE, Null, EQ, Default, 0, 0}", SHAPE(32, 32), "B.IOR a0",          \
+        "B.DATR {ND2N8, DTYPE_NONE, Null, EQ, Default, 0, 0}", SQUARE, "B.IOR a0",                 \
         "B.IOT mask=1111, last, ->T<5>"
-#define PRODUCT "B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0", SHAPE(32, 32), "B.DIM zero, 32, ->LB2"
+#define PRODUCT "B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0", SQUARE, "B.DIM zero, 32, ->LB2"
 
-/* Each term is 1, so every sum counts 32 for each product. The sums of a hand fill 256 KiB. */
+/* Each term is 1, so every sum counts 32 for each product. The hands pass 256 KiB. */
 static const char *const before[] = {FACTORS, "BSTART.TMATMUL FP16", PRODUCT,
                                      "B.IOT T#2, T#1, mask=1111, last, ->M<6>", NULL};
 static const char *const loop[] = {FACTORS,
@@ -44,7 +44,7 @@ static const char *const after[] = {"subi a1, 1, ->a1",
                                     "setc.ne a1, zero",
                                     "BSTART.TSTORE FP32",
                                     "B.DATR {M322ND, DTYPE_NONE, Null, EQ, Default, 0, 0}",
-                                    SHAPE(32, 32),
+                                    SQUARE,
                                     "B.IOR a2",
                                     "B.IOT M#1, mask=1111, last",
                                     "BSTART.STD FALL",
