@@ -67,14 +67,10 @@ int main(void)
         const struct form *form = &forms[next_random(&seed) % FORM_COUNT];
         words[index] = word_of(form, next_random(&seed));
     }
-    double start = nanoseconds();
-    by_decoder(0);
-    double start_up = nanoseconds() - start;
     double scan = time_of(by_scan), decoder = time_of(by_decoder);
     double disassembler = time_of(by_disassembler), assembler = time_of(by_assembler);
     printf("linear scan / decoder: %.1f (goal at least 20)\n", scan / decoder);
     printf("# ns a word: scan %.0f, decoder %.1f, assembler %.0f, disassembler %.0f\n", scan,
            decoder, assembler, disassembler);
-    printf("# decoder start-up: %.0f microseconds\n", start_up / 1000);
     return 0;
 }

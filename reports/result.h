@@ -11,7 +11,7 @@
 #include "support/exit_status.h"
 #include "support/text.h"
 
-#define PROGRAM_VERSION "0.1.0"
+#define PROGRAM_VERSION "0.2.0"
 #define RUNNER_NAME "pto-avs " PROGRAM_VERSION
 
 extern const char *const status_names[STATUS_COUNT + 1];

@@ -1,6 +1,7 @@
 #include "support/digest.h"
 
 #include <nettle/base16.h>
+#include <nettle/version.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -36,7 +37,11 @@ const char *digest_finish(struct sha256_ctx *hash, struct arena *arena)
 {
     uint8_t digest[SHA256_DIGEST_SIZE];
     char text[BASE16_ENCODE_LENGTH(SHA256_DIGEST_SIZE) + 1] = "";
+#if NETTLE_VERSION_MAJOR >= 4
+    sha256_digest(hash, digest);
+#else
     sha256_digest(hash, sizeof digest, digest);
+#endif
     base16_encode_update(text, sizeof digest, digest);
     return arena_text(arena, text);
 }

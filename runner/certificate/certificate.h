@@ -94,7 +94,10 @@ bool check_manifest(const char *folder);
 /* signature.c */
 bool sign_manifest(const char *folder, const char *key);
 
+/* Unchecked, after a complaint, if the host has no ssh-keygen that can tell. */
+enum signature { SIGNATURE_GOOD, SIGNATURE_BAD, SIGNATURE_UNCHECKED };
+
 /* With no `signers`, checks only that the signature fits the manifest. */
-bool check_signature(const char *folder, const char *signers, const char *signer);
+enum signature check_signature(const char *folder, const char *signers, const char *signer);
 
 #endif

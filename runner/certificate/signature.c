@@ -11,8 +11,12 @@
 
 #define NAMESPACE "pto-avs"
 
+/* Any other failure says nothing of the signature: one too old for -Y exits with 1, and before
+ * glibc 2.24 one that is missing exits with 127. */
+enum { STATUS_REFUSED = 255 };
+
 /* `input` may be NULL. What it prints goes to standard error, since standard output may be TAP. */
-static bool ssh_keygen(const char *const *arguments, const char *input)
+static enum signature ssh_keygen(const char *const *arguments, const char *input)
 {
     posix_spawn_file_actions_t streams;
     posix_spawn_file_actions_init(&streams);
@@ -23,10 +27,15 @@ static bool ssh_keygen(const char *const *arguments, const char *input)
     int status = -1, problem = posix_spawnp(&pid, arguments[0], &streams, NULL,
                                             (char *const *)arguments, environ);
     posix_spawn_file_actions_destroy(&streams);
-    if (problem)
-        return complain("cannot run ssh-keygen: %s", strerror(problem));
-    waitpid(pid, &status, 0);
-    return !status;
+    if (!problem)
+        waitpid(pid, &status, 0);
+    if (!status)
+        return SIGNATURE_GOOD;
+    if (WIFEXITED(status) && WEXITSTATUS(status) == STATUS_REFUSED)
+        return SIGNATURE_BAD;
+    complain("ssh-keygen, of OpenSSH 8.1 or later, is missing or does not run%s%s",
+             problem ? ": " : "", problem ? strerror(problem) : "");
+    return SIGNATURE_UNCHECKED;
 }
 
 bool sign_manifest(const char *folder, const char *key)
@@ -34,31 +43,40 @@ bool sign_manifest(const char *folder, const char *key)
     char *manifest = format("%s/" MANIFEST_FILE, folder);
     bool made = ssh_keygen((const char *[]){"ssh-keygen", "-q", "-Y", "sign", "-n", NAMESPACE, "-f",
                                             key, "--", manifest, NULL},
-                           NULL);
+                           NULL) == SIGNATURE_GOOD;
     free(manifest);
     return made || complain("the certificate is complete, but could not be signed with %s", key);
 }
 
-bool check_signature(const char *folder, const char *signers, const char *signer)
+static enum signature check_file(const char *manifest, const char *signature, const char *signers,
+                                 const char *signer)
+{
+    const char *by_signer[] = {"ssh-keygen", "-Y", "verify", "-n", NAMESPACE, "-s",
+                               signature,    "-f", signers,  "-I", signer,    NULL};
+    const char *by_anyone[] = {"ssh-keygen", "-q",      "-Y", "check-novalidate", "-n", NAMESPACE,
+                               "-s",         signature, NULL};
+    enum signature found = ssh_keygen(signers ? by_signer : by_anyone, manifest);
+    if (found == SIGNATURE_BAD && signers)
+        complain("the certificate is not signed by %s", signer);
+    else if (found == SIGNATURE_BAD)
+        complain("the signature does not fit the manifest");
+    return found;
+}
+
+enum signature check_signature(const char *folder, const char *signers, const char *signer)
 {
     char *manifest = format("%s/" MANIFEST_FILE, folder),
          *signature = format("%s/" SIGNATURE_FILE, folder);
-    bool good = !signers;
-    if (access(signature, F_OK))
-        good = good || complain("the certificate is not signed");
-    else if (!file_has_content(signature))
-        good = complain("%s is empty or not a plain file", signature);
+    enum signature found = SIGNATURE_BAD;
+    if (file_has_content(signature))
+        found = check_file(manifest, signature, signers, signer);
+    else if (!access(signature, F_OK))
+        complain("%s is empty or not a plain file", signature);
     else if (signers)
-        good = ssh_keygen((const char *[]){"ssh-keygen", "-Y", "verify", "-n", NAMESPACE, "-s",
-                                           signature, "-f", signers, "-I", signer, NULL},
-                          manifest) ||
-               complain("the certificate is not signed by %s", signer);
+        complain("the certificate is not signed");
     else
-        good = ssh_keygen((const char *[]){"ssh-keygen", "-q", "-Y", "check-novalidate", "-n",
-                                           NAMESPACE, "-s", signature, NULL},
-                          manifest) ||
-               complain("the signature does not fit the manifest");
+        found = SIGNATURE_GOOD;
     free(manifest);
     free(signature);
-    return good;
+    return found;
 }

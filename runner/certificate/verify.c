@@ -11,6 +11,7 @@
 #include "support/file.h"
 
 struct verifier {
+    enum signature signature;
     const char *folder;
     const struct trust *trust;
     struct issue issue;
@@ -223,22 +224,33 @@ static enum exit_status tell_verdict(struct verifier *self)
         self->trust->accepts_waivers || !tally_report(&self->report).excuses[EXCUSE_WAIVED];
     print_statement(stdout, self->derived);
     print_notes(self);
+    if (passed && accepted && self->signature == SIGNATURE_UNCHECKED) {
+        puts("NO VERDICT: the evidence is consistent and is a pass, but ssh-keygen is needed to "
+             "check its signature.");
+        return EXIT_NO_VERDICT;
+    }
     printf("%s %s\n",
            !passed    ? "NOT A PASS, though the evidence is intact."
            : accepted ? "VERIFIED: the evidence is intact and is a pass."
                       : "NOT ACCEPTED: it passes only with waivers; read them, and add "
                         "--accept-waivers if you agree.",
-           self->trust->signers             ? "Its signer is the one you named."
-           : has_file(self, SIGNATURE_FILE) ? "It is signed; --signers checks by whom."
-                                            : "It is not signed.");
+           self->signature == SIGNATURE_UNCHECKED ? "Its signature was not checked."
+           : self->trust->signers                 ? "Its signer is the one you named."
+           : has_file(self, SIGNATURE_FILE)       ? "It is signed; --signers checks by whom."
+                                                  : "It is not signed.");
     return passed && accepted ? EXIT_PASSED : EXIT_FAILED;
+}
+
+static bool signature_may_hold(struct verifier *self)
+{
+    self->signature = check_signature(self->folder, self->trust->signers, self->trust->signer);
+    return self->signature != SIGNATURE_BAD;
 }
 
 enum exit_status verify_certificate(const char *folder, const struct trust *trust)
 {
     struct verifier self = {.folder = folder, .trust = trust};
-    bool intact = check_manifest(folder) &&
-                  check_signature(folder, trust->signers, trust->signer) && read_statement(&self) &&
+    bool intact = check_manifest(folder) && signature_may_hold(&self) && read_statement(&self) &&
                   has_only_evidence(&self) && find_mandatory_cases(&self) &&
                   suite_is_trusted(&self) && judge_transcript(&self) && statement_follows(&self) &&
                   text_follows(&self) && analyse(&self) &&

@@ -1,6 +1,41 @@
+#include <stdlib.h>
+#include <sys/stat.h>
+
 #include "runner/certificate/certificate.h"
 #include "runner/cli/commands.h"
 #include "runner/cli/run_flags.h"
+
+/* prove puts one file at the end of the command, and a part of the suite may be out of scope. */
+static bool is_one_file_of_prove(char *const *arguments)
+{
+    struct stat status;
+    while (arguments[0] && arguments[1])
+        arguments++;
+    return getenv("HARNESS_ACTIVE") && *arguments && !stat(*arguments, &status) &&
+           S_ISREG(status.st_mode);
+}
+
+static enum exit_status skip_file(const struct run *run)
+{
+    if (run->selection_options.paths.count != 1 || run->selection.suite.vectors.count != 1) {
+        complain("no case is in scope");
+        return EXIT_BAD_INPUT;
+    }
+    puts("TAP version 13\n1..0 # SKIP no case is in scope");
+    return EXIT_PASSED;
+}
+
+static enum exit_status run_selection(struct run *run, const struct command_line *line,
+                                      struct target_options *target)
+{
+    if (!run->selection.selected)
+        return skip_file(run);
+    if (!prepare_run(run))
+        return EXIT_BAD_INPUT;
+    if (!run_can_test_its_scope(run))
+        return EXIT_NO_VERDICT;
+    return execute_run_on(run, line, target) ? conclude_run(run) : EXIT_BAD_INPUT;
+}
 
 enum exit_status run_command(struct command_line *line)
 {
@@ -9,12 +44,10 @@ enum exit_status run_command(struct command_line *line)
     add_target_flags(line, &target);
     add_run_flags(line, &run);
     add_evidence_flags(line, &run);
-    bool ready =
-        parse_and_select(line, &run.selection_options, &run.selection) && prepare_run(&run);
-    enum exit_status status = !ready                                ? EXIT_BAD_INPUT
-                              : !run_can_test_its_scope(&run)       ? EXIT_NO_VERDICT
-                              : execute_run_on(&run, line, &target) ? conclude_run(&run)
-                                                                    : EXIT_BAD_INPUT;
+    run.selection_options.may_skip = is_one_file_of_prove(line->arguments);
+    enum exit_status status = parse_and_select(line, &run.selection_options, &run.selection)
+                                  ? run_selection(&run, line, &target)
+                                  : EXIT_BAD_INPUT;
     run_free(&run);
     return status;
 }

@@ -174,7 +174,8 @@ bool pick_cases(const struct selection_options *options, struct selection *selec
     keep_in_scope(options, selection);
     selection->selected = selection->cases.count;
     if (!selection->selected)
-        return complain("no case is selected: each is outside the profile's scope, needs inner "
+        return options->may_skip ||
+               complain("no case is selected: each is outside the profile's scope, needs inner "
                         "state or is not mandatory");
     selection->sha256 = digest_of_cases(selection);
     if (selection->shard_count)

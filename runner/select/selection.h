@@ -9,6 +9,7 @@ struct selection_options {
     text_list paths;
     text_list ids, mnemonics, kinds, names;
     bool core, mandatory;
+    bool may_skip; /* all the cases may be out of scope */
     const char *profile;
     const char *shard;
     const char *rerun_failed; /* a report */

@@ -11,6 +11,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("PTO_AVS_BUILD", ROOT / "build")).resolve()
 PROGRAM = BUILD / "pto-avs"
+os.environ.pop("HARNESS_ACTIVE", None)  # prove runs the tests, and not the program
 
 
 def avs(*arguments, status=0, stdin="", timeout=300):

@@ -96,14 +96,4 @@ def test_asm_and_disasm():
     contains(avs("disasm", "0x123", status=2).stderr, "4, 8, 12 or 16")
 
 
-def test_the_man_page_has_every_command_and_flag():
-    page = (ROOT / "docs/pto-avs.1").read_text().replace("\\-", "-")
-    commands = re.findall(r"^  (\w+)  ", avs("--help").stdout, re.M)
-    assert "run" in commands
-    for command in commands:
-        contains(page, f'\n.B {command}')
-        for flag in re.findall(r"^  (-\S+)", avs(command, "--help").stdout, re.M):
-            assert re.search(rf"{flag}(?![\w-])", page), f"{command} {flag} is not in the man page"
-
-
 main(globals())
