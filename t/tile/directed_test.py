@@ -18,7 +18,7 @@ INVALID, DIVIDE_BY_ZERO, INEXACT = 1, 2, 16
 
 
 def ask(*requests):
-    return exchange(shlex.join([str(PROGRAM), "serve"]), [requests])[0]
+    return exchange(shlex.join([str(PROGRAM), "serve", "--readings=asl"]), [requests])[0]
 
 
 def read(block, *names, changes=()):
