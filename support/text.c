@@ -102,7 +102,7 @@ void print_line_safely(FILE *stream, const char *text)
 
 size_t skip_byte_order_mark(const char *bytes, size_t size)
 {
-    static const char mark[3] = "\xef\xbb\xbf";
+    static const char mark[] = {'\xef', '\xbb', '\xbf'};
     return size >= sizeof mark && !memcmp(bytes, mark, sizeof mark) ? sizeof mark : 0;
 }
 

@@ -5,7 +5,7 @@
 #include "adapters/pto_adapter.h"
 #include "isa/errata.h"
 
-/* Its `open` takes the ASL's readings. */
+/* Its `open` takes the default readings. */
 extern const struct pto_adapter reference_adapter;
 
 /* An instance with a whole set of readings, or NULL. */
