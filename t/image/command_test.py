@@ -56,7 +56,8 @@ def test_the_result_of_an_earlier_run_is_stale():
 
 def test_the_status_of_an_earlier_program_is_stale():
     """The simulator writes its own file, which the command copies, and it dies on one case."""
-    command = unless_it_holds_the_sum(":", "status").replace("{status}", "own") + "; cp own {status}"
+    command = unless_it_holds_the_sum(":", "status").replace("{status}", "own")
+    command += "; cp own {status}"
     only_the_sum_is_lost(results(command, *only(*NAMES), status=3), "{status} is stale")
 
 
@@ -65,14 +66,16 @@ def test_a_trace_that_cannot_be_read_gives_no_verdict():
         for spoiling, cause in [("rm {trace}", "wrote nothing there"),
                                 ("sed -i '1i VCS banner' {trace}", "take {trace} out"),
                                 ("sed -i '$d' {trace}", "take {trace} out")]:
-            command = unless_it_holds_the_sum(f"{sim(output, 'trace')}; {spoiling}", output, "trace")
+            spoilt = f"{sim(output, 'trace')}; {spoiling}"
+            command = unless_it_holds_the_sum(spoilt, output, "trace")
             only_the_sum_is_lost(results(command, *only(*NAMES[:2]), status=3), cause, NAMES[:2])
 
 
 def test_every_trace_is_compared_with_the_model():
     spoiling = """sed -i 's/"wb_data":12,/"wb_data":13,/' {trace}"""
     for output in "result", "status":
-        cases = results(f"{sim(output, 'trace')}; s=$?; {spoiling}; exit $s", *only(*NAMES), status=1)
+        command = f"{sim(output, 'trace')}; s=$?; {spoiling}; exit $s"
+        cases = results(command, *only(*NAMES), status=1)
         equal(statuses(cases), {name: "fail" if name == "sum" else "pass" for name in NAMES})
         contains(message(cases["sum"]), "{trace} differs from the model")
 
@@ -126,14 +129,16 @@ def test_hangs_past_the_limit_stop_the_run():
 def test_hangs_that_are_not_in_a_row_do_not():
     command = core(spin=["ADD", "BSTART.STD"])
     cases = results(command, "--timeout", 1, "--restarts", 1, *only(*NAMES), status=3)
-    equal(statuses(cases), {"sum": "error", "upper half": "pass", "store": "pass", "branch": "error"})
+    equal(statuses(cases),
+          {"sum": "error", "upper half": "pass", "store": "pass", "branch": "error"})
 
 
 def test_the_deadline_grows_with_the_program():
     Path("long.json").write_text(json.dumps({"format": 1, "id": "T", "summary": "Long.", "cases": [
-        {"name": f"{number}", "steps": [{"exec": "addi a0, 1, ->a0"}] * 1000} for number in range(80)]}))
-    results(f"[ {{instructions}} -lt 50000 ] || sleep 1.5; {sim('result')}", "--timeout", 1, status=0,
-            cases="long.json")
+        {"name": f"{number}", "steps": [{"exec": "addi a0, 1, ->a0"}] * 1000}
+        for number in range(80)]}))
+    results(f"[ {{instructions}} -lt 50000 ] || sleep 1.5; {sim('result')}", "--timeout", 1,
+            status=0, cases="long.json")
 
 
 main(globals())

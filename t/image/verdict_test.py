@@ -107,7 +107,8 @@ def test_wherever_the_profile_puts_things():
                     {"entry": 0x20006}):
         for faults in {}, {"lack": ["LDI", "SLLI"]}:
             cases = results(core(**faults), *profile(**members), *only(*names), status=1)
-            equal(statuses(cases), meant(cases) | ({"finds none of that": "fail"} if faults else {}))
+            uses_ldi = {"finds none of that": "fail"} if faults else {}
+            equal(statuses(cases), meant(cases) | uses_ldi)
 
 
 def test_a_fault_is_caught_by_bundled_vectors():
@@ -210,10 +211,11 @@ def test_a_program_runs_whole():
 
 
 def test_legs_that_need_an_empty_queue_share_an_image():
-    Path("empty.json").write_text(json.dumps({"format": 1, "id": "T", "summary": "Empty.", "cases": [
-        {"name": f"{number}", "steps": [{"exec": "addi zero, 1, ->t"},
-                                        {"exec": "addi t#2, 1, ->a0", "fault": "illegal-instruction"}]}
-        for number in range(30)]}))
+    steps = [{"exec": "addi zero, 1, ->t"},
+             {"exec": "addi t#2, 1, ->a0", "fault": "illegal-instruction"}]
+    Path("empty.json").write_text(json.dumps(
+        {"format": 1, "id": "T", "summary": "Empty.",
+         "cases": [{"name": f"{number}", "steps": steps} for number in range(30)]}))
     results(counted(core()), status=0, cases="empty.json")
     shared = starts()
     results(counted(core(lack=["ACRE"])), status=0, cases="empty.json")
