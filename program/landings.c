@@ -224,7 +224,7 @@ const char *place_jumps(struct leg *leg, const struct path *path, const struct b
     const struct path_step none = {.next_tpc = path->start};
     const struct path_step *last = leg->step_count ? &self.steps[leg->step_count - 1] : &none;
     const char *reason = place_end(&self, last, last->next_tpc);
-    if (!reason && leg->step_count)
+    if (!reason && last != &none)
         reason = place_wrong_ends(&self, last);
     leg->start.entry = path->start;
     if (!reason && (!route(&self, board->harness, &leg->start.entry) ||

@@ -1,6 +1,7 @@
 #include "program/path.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "program/model_state.h"
 
@@ -143,6 +144,9 @@ static bool sets_tpc(const struct test_case *test)
 
 static bool show_the_same(const struct path *one, const struct path *other)
 {
+    if (one->steps.count != other->steps.count ||
+        one->observations.count != other->observations.count)
+        return false;
     for (size_t i = 0; i < one->steps.count; i++)
         if (one->steps.items[i].trap_number != other->steps.items[i].trap_number)
             return false;
@@ -199,4 +203,5 @@ void path_free(struct path *path)
     free(path->steps.items);
     free(path->ranges.items);
     free(path->observations.items);
+    memset(path, 0, sizeof *path);
 }

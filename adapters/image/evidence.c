@@ -178,8 +178,10 @@ void answer_case(struct exchange *exchange, const struct leg *legs, const struct
                  size_t count, const struct board *board)
 {
     exchange_restart(exchange);
-    give_replies(
-        &(struct answerer){.exchange = exchange, .board = board, .current = {legs, evidence}});
+    give_replies(&(struct answerer){.exchange = exchange,
+                                    .board = board,
+                                    .current = {legs, evidence},
+                                    .latest_trap = {legs, evidence}});
     for (size_t i = 0; i < count; i++) {
         if (runs_away_as_it_may(&legs[i], &evidence[i])) {
             fail_case(exchange, copy_text(evidence[i].problem));
