@@ -9,15 +9,21 @@
 #include "suite/mismatch.h"
 #include "support/text.h"
 
-/* Returns why it did not get that status, or NULL. Frees the case. */
-static char *run_made_case(struct launcher *launcher, struct made_case *made, enum status wanted)
+static struct exchange exchange_of(struct launcher *launcher, const struct made_case *made)
 {
     struct image_runner runner = {.launcher = *launcher, .most_hangs = 0};
     struct exchange exchange = {0};
-    struct arena arena = {0};
     plan_case(&made->test, &exchange);
     run_as_images(&runner, &exchange, 1);
     *launcher = runner.launcher;
+    return exchange;
+}
+
+/* Returns why it did not get that status, or NULL. Frees the case. */
+static char *run_made_case(struct launcher *launcher, struct made_case *made, enum status wanted)
+{
+    struct exchange exchange = exchange_of(launcher, made);
+    struct arena arena = {0};
     struct verdict verdict = judge(&exchange);
     char *text = verdict.status == wanted ? NULL
                  : verdict.cause ? copy_text(describe_mismatch(&exchange, verdict, &arena).message)
@@ -125,11 +131,13 @@ static bool takes(struct launcher *launcher, struct board *board, enum reading r
     struct made_case probe = {0};
     forget_reading(board, reading_info(reading).erratum);
     make_probe(&probe, board, reading);
-    char *flaw = run_made_case(launcher, &probe, STATUS_PASS);
-    if (!flaw)
+    struct exchange exchange = exchange_of(launcher, &probe);
+    bool passes = judge(&exchange).status == STATUS_PASS;
+    if (passes)
         learn_readings(board, only(reading));
-    free(flaw);
-    return !flaw;
+    exchange_free(&exchange);
+    made_case_free(&probe);
+    return passes;
 }
 
 /* Cases judge these readings. All that is settled here is what they can share. */
