@@ -110,7 +110,7 @@ module decoder import types::*; (
     decoded_t d = '0;
     casez (w)
       32'h1000_202b: d = of(FENCE_I);
-      32'h0??0_202b: d = of(FENCE_D);
+      32'h0??0_202b: d = of(w[27] || w[23] ? FENCE_I : FENCE_D);  // bit 3 of a mask is fetches
       32'h0?10_102b: d = with_immediate(of(BREAK), 64'(w[27:24]));
       32'h00?0_302b: d = with_immediate(of(ACRC), 64'(w[23:20]));
       32'h01?0_302b: begin

@@ -1,4 +1,4 @@
-// Runs one program on the core, until it stores to the finisher. docs/pipeline.md has the arguments.
+// Runs one program on the core, until it stores to the finisher. See docs/pipeline.md.
 module testbench import types::*, bugs::*, pto_lockstep_pkg::*; (
     input logic clock
 );
@@ -22,7 +22,8 @@ module testbench import types::*, bugs::*, pto_lockstep_pkg::*; (
       if (name == "list") $display("%s", each.name());
       else if (each.name() == name.toupper()) planted = each;
     if (name == "list") $finish;
-    else if (planted == NONE && name.toupper() != "NONE") $fatal(1, "no bug is named %s: see +bug=list", name);
+    else if (planted == NONE && name.toupper() != "NONE")
+      $fatal(1, "no bug is named %s: see +bug=list", name);
   endtask
 
   function automatic word_t address_argument(string name, word_t otherwise);
@@ -36,7 +37,8 @@ module testbench import types::*, bugs::*, pto_lockstep_pkg::*; (
     chandle machine = pto_load(elf);
     longint unsigned first, size;
     for (int unsigned segment = 0; pto_segment(elf, segment, first, size); segment++)
-      for (word_t at = first; at < first + size; at++) memory.bytes[24'(at)] = 8'(pto_get(machine, "mem8", at));
+      for (word_t at = first; at < first + size; at++)
+        memory.bytes[24'(at)] = 8'(pto_get(machine, "mem8", at));
     entry = pto_get(machine, "tpc");
     pto_unload(machine);
   endfunction
@@ -44,12 +46,15 @@ module testbench import types::*, bugs::*, pto_lockstep_pkg::*; (
   initial begin
     if ($value$plusargs("bug=%s", text)) plant(text);
     if ($value$plusargs("hex=%s", text)) $readmemh(text, memory.bytes);
-    else if ($value$plusargs("elf=%s", text) || $value$plusargs("lockstep=%s", text)) load_elf(text);
-    else if (text != "list") $fatal(1, "give the program as +hex=FILE, +elf=FILE or +lockstep=FILE");
+    else if ($value$plusargs("elf=%s", text) || $value$plusargs("lockstep=%s", text))
+      load_elf(text);
+    else if (text != "list")
+      $fatal(1, "give the program as +hex=FILE, +elf=FILE or +lockstep=FILE");
     entry = address_argument("entry", entry);
     result_address = address_argument("result_address", 0);
     if (!$value$plusargs("result_size=%d", result_size)) result_size = 0;
     void'($value$plusargs("seed=%d", seed));
+    if ($value$plusargs("instructions=%d", cycle_limit)) cycle_limit = 1000 + 40 * cycle_limit;
     void'($value$plusargs("cycles=%d", cycle_limit));
   end
 
@@ -57,7 +62,8 @@ module testbench import types::*, bugs::*, pto_lockstep_pkg::*; (
     int file;
     if ($value$plusargs("result=%s", text)) begin
       file = $fopen(text, "wb");
-      for (word_t at = 0; at < result_size; at++) $fwrite(file, "%c", memory.bytes[24'(result_address + at)]);
+      for (word_t at = 0; at < result_size; at++)
+        $fwrite(file, "%c", memory.bytes[24'(result_address + at)]);
       $fclose(file);
     end
     if ($value$plusargs("status=%s", text)) begin
@@ -71,7 +77,8 @@ module testbench import types::*, bugs::*, pto_lockstep_pkg::*; (
   always_ff @(posedge clock) begin
     reset <= 0;
     cycles <= cycles + 1;
-    if (!reset && data_request.valid && data_request.writes && data_request.address == FINISHER) begin
+    if (!reset && data_request.valid && data_request.writes &&
+        data_request.address == FINISHER) begin
       write_results(data_request.data[31:0]);
       $finish;
     end
