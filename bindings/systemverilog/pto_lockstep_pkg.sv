@@ -16,16 +16,16 @@ package pto_lockstep_pkg;
     PTO_ENDED     // it agrees up to the program's end; call pto_finish
   } pto_verdict_e;
 
-  // One instruction that retired or trapped. The members are those of a commit trace.
+  // The arguments of pto_retire, as they go to the library if one has an x or z bit.
   typedef struct packed {
-    logic [3:0]  len;           // in bytes
+    logic [3:0]  len;
     logic        wb_valid;
-    logic [4:0]  wb_rd;         // a GPR, 30 for a push to U, or 31 for a push to T
+    logic [4:0]  wb_rd;
     logic        mem_valid;
     logic        mem_is_store;
-    logic [3:0]  mem_size;      // in bytes
+    logic [3:0]  mem_size;
     logic        trap_valid;
-    logic [7:0]  trap_cause;    // the trap's number
+    logic [7:0]  trap_cause;
     logic [63:0] pc;
     logic [63:0] next_pc;
     logic [63:0] insn;
@@ -113,7 +113,7 @@ package pto_lockstep_pkg;
 
   // ---- Starting a check, from a copy of a machine or from a checkpoint. These do so too ----
 
-  // `ignored` names the members of pto_retired_t that the testbench cannot fill in.
+  // `ignored` names the arguments of pto_retire that the testbench cannot give.
   function automatic chandle pto_start(chandle machine, string readings = "", string ignored = "",
                                        int unsigned context_lines = 8, bit loose_markers = 0,
                                        longint unsigned stop_pc = None);
@@ -146,15 +146,24 @@ package pto_lockstep_pkg;
 
   // ---- What the core did, in program order ----
 
-  // `order` is the core's own count of its instructions, if it has one.
-  function automatic pto_verdict_e pto_retire(chandle check, longint unsigned cycle,
-                                              pto_retired_t retired, longint unsigned order = None);
-    if ($isunknown(retired))
-      return pto_verdict_e'(pto_dpi_retire_unknown(check, cycle, order, retired));
-    return pto_verdict_e'(pto_dpi_retire(
-        check, cycle, order, retired.pc, retired.next_pc, retired.insn, retired.wb_data,
-        retired.mem_addr, retired.mem_wdata, retired.mem_rdata, retired.traparg0,
-        32'(retired[$bits(retired)-1:512])));
+  // One instruction that retired or trapped, with the members of a commit trace. Lengths and sizes
+  // are in bytes. wb_rd is a GPR, 30 for a push to U or 31 for a push to T. `seq` is the core's own
+  // count of its instructions, if it has one.
+  function automatic pto_verdict_e pto_retire(
+      chandle check, longint unsigned cycle, logic [63:0] pc, logic [63:0] insn, logic [3:0] len,
+      logic [63:0] next_pc, logic wb_valid = 0, logic [4:0] wb_rd = 0, logic [63:0] wb_data = 0,
+      logic mem_valid = 0, logic mem_is_store = 0, logic [63:0] mem_addr = 0,
+      logic [3:0] mem_size = 0, logic [63:0] mem_wdata = 0, logic [63:0] mem_rdata = 0,
+      logic trap_valid = 0, logic [7:0] trap_cause = 0, logic [63:0] traparg0 = 0,
+      longint unsigned seq = None);
+    logic [24:0] rest = {len, wb_valid, wb_rd, mem_valid, mem_is_store, mem_size, trap_valid,
+                         trap_cause};
+    if ($isunknown({rest, pc, next_pc, insn, wb_data, mem_addr, mem_wdata, mem_rdata, traparg0}))
+      return pto_verdict_e'(pto_dpi_retire_unknown(
+          check, cycle, seq,
+          {rest, pc, next_pc, insn, wb_data, mem_addr, mem_wdata, mem_rdata, traparg0}));
+    return pto_verdict_e'(pto_dpi_retire(check, cycle, seq, pc, next_pc, insn, wb_data, mem_addr,
+                                         mem_wdata, mem_rdata, traparg0, 32'(rest)));
   endfunction
 
   // The core took an interrupt in place of the instruction at pc.

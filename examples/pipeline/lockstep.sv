@@ -23,15 +23,16 @@ module lockstep import types::*, pto_lockstep_pkg::*; (
     end
   end
 
-  function automatic pto_retired_t record();
-    return '{
-        pc: retired.pc, next_pc: retired.next_pc, insn: retired.bits, len: retired.length,
-        wb_valid: retired.destination != 0, wb_rd: retired.destination, wb_data: retired.result,
-        mem_valid: retired.loads || retired.stores, mem_is_store: retired.stores,
-        mem_addr: retired.address, mem_size: 4'd1 << retired.size,
-        mem_wdata: retired.data, mem_rdata: retired.data,
-        trap_valid: retired.trap.valid, trap_cause: 8'(retired.trap.number),
-        traparg0: retired.trap.argument};
+  function automatic pto_verdict_e hand_over();
+    return pto_retire(
+        .check(check), .cycle(cycles),
+        .pc(retired.pc), .insn(retired.bits), .len(retired.length), .next_pc(retired.next_pc),
+        .wb_valid(retired.destination != 0), .wb_rd(retired.destination), .wb_data(retired.result),
+        .mem_valid(retired.loads || retired.stores), .mem_is_store(retired.stores),
+        .mem_addr(retired.address), .mem_size(4'd1 << retired.size),
+        .mem_wdata(retired.data), .mem_rdata(retired.data),
+        .trap_valid(retired.trap.valid), .trap_cause(8'(retired.trap.number)),
+        .traparg0(retired.trap.argument));
   endfunction
 
   function automatic void conclude();
@@ -44,7 +45,7 @@ module lockstep import types::*, pto_lockstep_pkg::*; (
 
   always @(posedge clock)
     if (checks && !reset && retired.valid) begin
-      if (pto_retire(check, cycles, record()) != PTO_RUNNING) conclude();
+      if (hand_over() != PTO_RUNNING) conclude();
     end
 
   final if (checks) conclude();

@@ -66,7 +66,7 @@ struct pto_lockstep *pto_dpi_start(const char *release, struct pto_machine *mach
     struct pto_lockstep *lockstep = NULL;
     *why = "";
     if (!read_fields(ignored, &options.ignored))
-        *why = "a field to ignore is not a member of retired_t";
+        *why = "a field to ignore is not an argument of pto_retire";
     else if (machine)
         pto_lockstep_create(machine, &options, &lockstep, why);
     else
@@ -74,7 +74,7 @@ struct pto_lockstep *pto_dpi_start(const char *release, struct pto_machine *mach
     return lockstep;
 }
 
-/* The members of retired_t, from its lowest bits up. */
+/* The members of pto_retired_t, from its lowest bits up. */
 struct packed_record {
     uint64_t traparg0, mem_rdata, mem_wdata, mem_addr, wb_data, insn, next_pc, pc;
     uint32_t rest;

@@ -63,7 +63,8 @@ static inline uint32_t expect(const struct pair *pair, enum pto_field field, uin
 /* Returns the empty set. */
 static uint32_t leave_unchecked(const struct pair *pair, enum pto_field field, bool has_value)
 {
-    pair->comparison->unchecked |= (uint32_t)has_value << field;
+    if (has_value)
+        pair->comparison->unchecked |= UINT32_C(1) << field;
     return 0;
 }
 

@@ -32,7 +32,11 @@ module replay import pto_lockstep_pkg::*; ();
   endfunction
 
   function automatic void retire(pto_retired_t retired);
-    stop_unless_running(pto_retire(check, cycle, retired, fault == "order" && cycle == 103 ? 0 : cycle));
+    stop_unless_running(pto_retire(
+        check, cycle, retired.pc, retired.insn, retired.len, retired.next_pc, retired.wb_valid,
+        retired.wb_rd, retired.wb_data, retired.mem_valid, retired.mem_is_store, retired.mem_addr,
+        retired.mem_size, retired.mem_wdata, retired.mem_rdata,
+        .seq(fault == "order" && cycle == 103 ? 0 : cycle)));
     pc = retired.next_pc;
     cycle++;
   endfunction
