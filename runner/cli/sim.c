@@ -49,13 +49,20 @@ static void dump_result(const struct simulation *simulation, FILE *stream)
     free(bytes);
 }
 
+/* Lines for standard output keep their order with the console's, and do not overwrite them. */
+static FILE *stream_of(const struct atomic_file *file)
+{
+    return file->stream && !file->draft && same_file(file->path, "/dev/stdout") ? stdout
+                                                                                : file->stream;
+}
+
 static enum exit_status run(struct sim_options *options)
 {
     struct simulation *simulation = &options->simulation;
     FILE *result = options->files[OUTPUT_RESULT].stream;
     FILE *status = options->files[OUTPUT_STATUS].stream;
-    simulation->trace = options->files[OUTPUT_TRACE].stream;
-    simulation->log = options->files[OUTPUT_LOG].stream;
+    simulation->trace = stream_of(&options->files[OUTPUT_TRACE]);
+    simulation->log = stream_of(&options->files[OUTPUT_LOG]);
     start_deadline(options->seconds, options->files, OUTPUT_COUNT);
     simulate(simulation);
     end_deadline();

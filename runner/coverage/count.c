@@ -89,17 +89,15 @@ static void count_commit(const struct open_block *block, enum fault fault)
         block->commits->refused++;
 }
 
-/* A trap leaves the block as it was, unless it follows the commit. */
+/* What a handler commits is not taken for the block that trapped. */
 static void follow_block(struct coverage *coverage, struct open_block *block,
                          const struct form *form, uint64_t word, enum fault fault)
 {
     if (form_is(form, FORM_COMMITS_BLOCK))
         count_commit(block, fault);
-    if (fault == FAULT_BUNDLE_POST_COMMIT)
+    if (fault != FAULT_NONE) {
         *block = (struct open_block){0};
-    if (fault != FAULT_NONE)
-        return;
-    if (form_field(form, FIELD_PEMode)) {
+    } else if (form_field(form, FIELD_PEMode)) {
         bool selects = form_value(form, word, FIELD_PEMode);
         block->binds_a_pe |= selects;
         block->binds_no_pe |= !selects;

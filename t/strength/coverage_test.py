@@ -66,12 +66,13 @@ def test_an_operation_counts_when_its_block_commits():
     path = vector(stopped=[*fill("U32"), "BSTOP"], next_start=[*fill("U32"), "BSTART.STD FALL"],
                   refused=[*fill("E8M0"), ("BSTOP", "tile-legality")], left_open=fill("U16"),
                   no_pe=[*fill("U8", mask="0000"), "BSTOP"],
-                  after_a_trap=[*fill("U32"), (FILL[1], "bundle-control"), "BSTOP"])
+                  after_a_trap=[*fill("U32"), (FILL[1], "bundle-control"),
+                                ("BSTOP", "bundle-control")])
     avs("run", path)
     counts, text = coverage(path)
     equal({name: commits for name, commits in counts["operations"]["TEXPANDS"].items()
            if any(commits.values())},
-          {"U32": {"completed": 3, "refused": 0}, "E8M0": {"completed": 0, "refused": 1}})
+          {"U32": {"completed": 2, "refused": 0}, "E8M0": {"completed": 0, "refused": 1}})
     contains(text, "Operations: 1 of 109\n")
     contains(text, "Operations by data type: 2 of 2725 (1 completed, 1 only refused)\n")
 

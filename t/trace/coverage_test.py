@@ -10,7 +10,7 @@ from schemas import validate_file
 
 
 def counts(*inputs, status=0, out="counts.json"):
-    avs("coverage", "--readings", "default", "--json", out, *inputs, status=status)
+    avs("coverage", "--json", out, *inputs, status=status)
     return json.loads(Path(out).read_text())
 
 

@@ -42,6 +42,9 @@ def test_the_log_has_symbols_and_effects():
     sample()
     avs("sim", "--log", "log", "program.elf")
     contains(Path("log").read_text(), "trap 34 (data-alignment), argument 0x2001")
+    with open("both", "w") as both:
+        subprocess.run([PROGRAM, "sim", "--log", "/dev/stdout", "program.elf"], stdout=both)
+    equal(Path("both").read_text().rpartition("pass: ")[0], Path("log").read_text())
 
 
 ENDLESS = ("j 0",)

@@ -83,11 +83,11 @@ def test_an_open_tile_that_is_not_handed_over_withholds_the_verdict():
 
 def test_sim_writes_tiles_on_request_and_a_checkpoint_holds_them():
     through_tiles([ADD], TWO)
-    avs("sim", "--readings", "default", "--trace", "whole", "--trace-tiles", "program.elf")
+    avs("sim", "--trace", "whole", "--trace-tiles", "program.elf")
     lines = [json.loads(line) for line in Path("whole").read_text().splitlines()]
     equal([line["elements"] for line in lines if "event" in line], [[0, 0, ONE, 0], [0, 0, TWO, 0]])
     assert "tiles not given" not in check(lines)
-    avs("sim", "--readings", "default", "--steps", 13, "--save", "saved", "program.elf", status=3)
+    avs("sim", "--steps", 13, "--save", "saved", "program.elf", status=3)
     contains(check(lines[14:], "--restore", "saved"), "checked, tile elements: 4\n")
 
 
