@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Other people's hosts: their compilers, their prove, their Slurm and the programs that they lack."""
+"""Other hosts: their compilers, their prove, their Slurm and the programs that they lack."""
 
 import os
 import shutil
