@@ -170,7 +170,7 @@ static void test_general_queue(void)
 
 int main(void)
 {
-    model = reference_adapter.open();
+    model = reference_open(asl_readings());
     test_branches();
     test_headers();
     test_recovery();

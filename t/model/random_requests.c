@@ -83,7 +83,7 @@ int main(int argc, char **argv)
         return 2;
     }
     uint64_t seed = strtoull(argv[1], NULL, 10);
-    model = reference_adapter.open();
+    model = reference_open(asl_readings());
     for (unsigned long count = strtoul(argv[2], NULL, 10); count; count--) {
         request("reset", "-", 0, 0);
         reference_adapter.reset(model);
