@@ -4,13 +4,13 @@ outcomes of the others from the machine."""
 from dataclasses import replace
 from itertools import product
 
-from generators.cases.reasons import CONTROL, ILLEGAL, MISALIGNED, ODD_TARGET
+from generators.cases.reasons import CONTROL, ILLEGAL, MISALIGNED, ODD_TARGET, SELF_TRAP
 from generators.cases.script import (CODE, COMPUTED, NEW, NOTHING, OLD, STD, STOP, SYS, Script,
                                      memory, read, write)
 from generators.common import Outcome, execute, expect, ram
 from generators.isa.system_registers import TRAPNO
 
-from .frames import GUARD, MNEMONICS, STACKED, TOP, Frame
+from .frames import MNEMONICS, STACKED, TOP, Frame
 from .points import Cases, Points
 from .starts import EVERY_START, FAR, OLD_RA, Start
 
@@ -71,13 +71,15 @@ def handler_block() -> Cases:
     def trapped(*block: str) -> Script:
         return Script(a0=ram(1)).handled().do(*block).trap("ldi [a0, 0], ->zero", MISALIGNED, 1)
 
-    yield trapped(STD).trap(STOP, CONTROL).case("the handler begins with BSTOP")
-    yield trapped(STD).trap("lsrget 0, ->a1", CONTROL).case("the handler reads the block")
-    for name, block in (("branches", ["BSTART DIRECT, 0x200"]),
-                        ("cannot commit", [STD, "B.CATR {dr}"]),
-                        ("traps after its commit", [STD, "B.CATR {trap}"])):
-        yield trapped(*block).do(SYS, read(TRAPNO, "a1")).want(a1=COMPUTED).case(
-            f"a block that {name}")
+    def reported(*block: str) -> Script:
+        return trapped(*block).do(SYS, read(TRAPNO, "a1")).want(a1=COMPUTED)
+
+    yield reported("BSTART DIRECT, 0x200").case("a block that branches")
+    yield reported("BSTART COND, 0x200", "setc.eq zero, zero").case("a condition that was set")
+    for name, script in (("the handler begins with BSTOP", trapped(STD).trap(STOP, CONTROL)),
+                         ("a block that cannot commit", reported(STD, "B.CATR {dr}")),
+                         ("a block that traps after its commit", reported(STD, "B.CATR {trap}"))):
+        yield script.bounded(SELF_TRAP).case(name)
 
 
 @point("KIT-ERRATUM-12", "execution",
@@ -119,7 +121,8 @@ def frame_boundary() -> Cases:
         script = frame.loaded().do(STD, "B.CATR {dr}")
         script.expected.clear()
         yield script.trap(str(frame), CONTROL).case(f"{name} after a block that cannot commit")
-    script = Script(sp=ram(TOP)).given({memory(64, TOP): GUARD}).do("BSTART.CALL 0x400, 4, ->ra")
+    script = Script(sp=ram(TOP)).given({memory(64,
+                                               TOP): ram(STACKED)}).do("BSTART.CALL 0x400, 4, ->ra")
     yield script.jump("FRET.STK [ra ~ ra], sp!, 8", AWAY).want(
         sp=ram(TOP), ra=ram(CODE + 4)).case("a call just before a return")
 

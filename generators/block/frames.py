@@ -222,7 +222,9 @@ def resumed() -> Cases:
     script = stopped().retry(str(frame), ODD_TARGET, STACKED + 1, ["sdi a2, [a1, 0]"], effects=True)
     script.tpc = STACKED
     yield script.want(ra=ram(STACKED), s0=2, s1=3).case("the handler repairs the slot")
-    for other in (frame, Frame("FEXIT")):
+    for other in (Frame("FENTRY", S0, S0), Frame("FEXIT", S0, S0)):
         script = stopped().trap(str(frame), ODD_TARGET, STACKED + 1, effects=True)
+        script.given({"x1": ram(HANDLER + 0x100)}).do(SYS, write("x1", EVBASE), STOP)
+        script.handler = HANDLER + 0x100
         script.trap(str(other), ILLEGAL)
         yield script.case(f"the handler runs {other.mnemonic}")

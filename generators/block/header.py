@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
 
-from generators.cases.reasons import ALLOCATION, CONTROL, ILLEGAL, LEGALITY
+from generators.cases.reasons import ALLOCATION, CONTROL, ILLEGAL, LEGALITY, SELF_TRAP
 from generators.common import Value, ram
 from generators.machine.tile.block import Block, Local, bind
 from generators.machine.tile.data import Tile
@@ -98,7 +98,7 @@ def duplicate_dimensions() -> Cases:
     tile = sample("U8", 1, 2)
     start, *rest = loading(script, tile).header()
     script.do(start, LONG.format(2, 0)).trap(LONG.format(1, 0), CONTROL).do(*rest, STOP)
-    yield script.holds("T#1", tile).case("the block goes on with the first")
+    yield script.holds("T#1", tile).bounded(SELF_TRAP).case("the block goes on with the first")
 
 
 @point("B-DIM-GPR-BOUNDARY-001", "boundary", "B.DIM reads R0 to R23, and no queue entry.")

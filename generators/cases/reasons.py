@@ -1,10 +1,10 @@
 """The faults by name, and why a case rests on a bound or needs inner state."""
 
-KEEPS_BLOCK = "trap-keeps-block"
 ILLEGAL, CONTROL, ODD_TARGET = "illegal-instruction", "bundle-control", "instruction-pc"
 LEGALITY, ALLOCATION = "tile-legality", "tile-allocation"
 MISALIGNED, PAGE = "data-alignment", "data-page"
 
+SELF_TRAP = "Under one reading the handler's first word traps, so no program would leave it."
 NO_FETCH = "Only a step can give this word its length: fetched, it is other instructions."
 MEMORY_END = "Where memory ends is the platform's choice."
 ADDRESS_ZERO = "An address that no core GPR supplies is 0, which need not be RAM."

@@ -9,8 +9,8 @@ from generators.isa.forms import REGISTER_NAMES
 
 from .loop import SCRATCH, SECOND, STACK, STALE, TABLE, State, idle, program, repeated, vector
 from .operands import (ADDRESS_PRODUCERS, BRANCH, DATA, FRAME, FURTHER_CONSUMERS, JUMP,
-                       MAIN_CONSUMERS, MAIN_PRODUCERS, OTHER_CONSUMERS, OTHER_PRODUCERS, PATHS, STD,
-                       SYS, TARGET, Consumer, Producer)
+                       MAIN_CONSUMERS, MAIN_PRODUCERS, OTHER_CONSUMERS, OTHER_PRODUCERS, PATHS,
+                       QUEUE_PRODUCER, STD, SYS, TARGET, Consumer, Producer)
 
 FAMILY = "dependences"
 DISTANCES = range(1, 5)
@@ -53,6 +53,9 @@ def into(consumer: Consumer, producers: Sequence[Producer], paths: Sequence[str]
 
 
 def operand_cases(consumer: Consumer) -> Iterator[Case]:
+    if consumer.name == "HL.QPUSH":  # few, as no image can empty a queue for the next case
+        yield from into(consumer, (ADD, LDI), ("GPR", "t"), DISTANCES[:1])
+        return
     if consumer in FURTHER_CONSUMERS:
         yield from into(consumer, (ADD, DIVU, LDI), ("GPR", "t", "u"), DISTANCES[:3])
         return
@@ -61,6 +64,8 @@ def operand_cases(consumer: Consumer) -> Iterator[Case]:
     if consumer in MAIN_CONSUMERS:
         yield from into(consumer, OTHER_PRODUCERS, ("GPR", "t", "u"), DISTANCES[:3])
         yield from into(consumer, MAIN_PRODUCERS, ("GPR",), (5, 6, 9))
+    if consumer.name == "SUB left":
+        yield from into(consumer, [QUEUE_PRODUCER], ("GPR", "t"), DISTANCES[:2])
     if consumer.name in ("SUB left", "SDI data"):
         yield from into(consumer, ADDRESS_PRODUCERS, ("GPR", "t", "u"), DISTANCES[:3])
 

@@ -68,8 +68,6 @@ OTHER_PRODUCERS = [
     Producer("HL.LDIP second", "hl.ldip [s2, -8], ->a2, {to}", IN_MEMORY, AT_SCRATCH),
     Producer("HL.REMU second", "hl.remu a2, a3, ->a2, {to}", "slli a0, 2, ->a2", {"a3": 4}),
     Producer("SWAPD", "swapd [s2], a3, ->{to}", IN_MEMORY, {**AT_SCRATCH, "a3": SECOND}),
-    Producer("HL.QPOP", "hl.qpop s2, ->{to}, a2", "hl.qmt.i s2, a3, ->a2; hl.qpush s2, a0, ->a2",
-             {**AT_SCRATCH, "a3": 2}),
     *(Producer(name, text, prepare, AT_SCRATCH, gives_a0=False) for name, text, prepare in (
         ("LUI", "lui -0x12345, ->{to}", ""), ("C.MOVI", "c.movi -7, ->{to}", ""),
         ("ADDW", "addw a0, a0, ->{to}", ""), ("CMP.LTU", "cmp.ltu zero, a0, ->{to}", ""),
@@ -79,6 +77,8 @@ OTHER_PRODUCERS = [
         ("SC.D", "sc.d a0, [s2], ->{to}", "lr.d [s2], ->a2"),
         ("LSRGET", "lsrget 2, ->{to}", ""), ("FDIV", "fdiv.fd a0, a1, ->{to}", ""),
         ("FADD", "fadd.fd a0, a1, ->{to}", "")))]
+QUEUE_PRODUCER = Producer("HL.QPOP", "hl.qpop s2, ->{to}, a2",
+                          "hl.qmt.i s2, a3, ->a2; hl.qpush s2, a0, ->a2", {**AT_SCRATCH, "a3": 2})
 # These give an address.
 ADDRESS_PRODUCERS = [
     Producer("ADDTPC", "addtpc 1, ->{to}", gives_a0=False),

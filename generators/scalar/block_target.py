@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from generators.cases.reasons import CONTEXT_LAYOUT, KEEPS_BLOCK
+from generators.cases.reasons import CONTEXT_LAYOUT
 from generators.cases.script import Action
 from generators.common import Case, Vector
 from generators.isa.forms import (A0, A1, A6, A7, DISCARDS, FORMS, QUEUE_SOURCES, S0, T1, T2, TO_T,
@@ -81,7 +81,7 @@ def compressed_points(subject: Subject) -> None:
         in_sequence(name, "SETC.TGT", None).do(STOP).case("SETC.TGT may follow"),
         setup.program().do(block_start("STD"), setup.instruction(), STOP, DIRECT_BLOCK,
                            setup.instruction(), STOP).case("once in each block"),
-        kept.trap(op(name, left=ZERO), MISPLACED).do(STOP).assuming(KEEPS_BLOCK).case(
+        kept.trap(op(name, left=ZERO), MISPLACED).do(NEXT).case(
             "the first target stands")])
     skipped = setup.program().handled().do(DIRECT_BLOCK)
     skipped.trap(op(name, left=T1), operands.ILLEGAL).do(
@@ -96,7 +96,7 @@ def set_target_points(subject: Subject) -> None:
     form, setup = subject.form, subject.sample
     twice = in_sequence("SETC.TGT", "SETC.TGT", None).do(STOP).case("the last one wins")
     kept = setup.program().handled().do(DIRECT_BLOCK).trap(
-        op("SETC.TGT", left=T1), operands.ILLEGAL).do(READ_TARGET)
+        op("SETC.TGT", left=T1), operands.ILLEGAL).do(NEXT)
     for name, kind, summary, cases in (
             ("EXEC", "execution", "replaces the target of a standard block",
              [*cases_of(retargets(form, "STD")), twice, *odd_targets(form)]),
@@ -107,7 +107,7 @@ def set_target_points(subject: Subject) -> None:
              [replace(setup, opening=[SYSTEM_BLOCK], fault=MISPLACED).case()]),
             ("SOURCE", "fault", "traps on an empty queue entry and leaves the target alone",
              [*operands.missing_sources(setup, QUEUE_SOURCES),
-              kept.assuming(KEEPS_BLOCK).case("the target stands")]),
+              kept.case("the target stands")]),
             ("TSRC", "execution", "reads T and leaves it in place",
              list(operands.queue_sources(setup, QUEUE_SOURCES[:4]))),
             ("USRC", "execution", "reads U and leaves it in place",

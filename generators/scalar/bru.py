@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from generators.cases.reasons import KEEPS_BLOCK
 from generators.cases.script import Action
 from generators.common import Case, Vector
 from generators.isa.forms import A7, FORMS, QUEUE_SOURCES, U4, Form, family, op
@@ -19,7 +18,7 @@ from .setup import Setup, cases_of
 
 MISPLACED = "bundle-control"
 LAST_ADDRESSES = "The ASL has no fetch, so code may run at the top of the address space."
-ENDLESS = "Fetched, a jump to itself never ends."
+OVERLAP = "A jump into its own bytes can be stepped, but no program can end there."
 MIDDLE = Ram(0x441000)  # from where J reaches RAM, and no image's harness, in both directions
 RETURN = (block_start("STD", "RET"), NEXT)
 
@@ -82,8 +81,9 @@ def outcomes(form: Form, name: str = "", **right: int) -> list[Setup]:
 def pc_relative(form: Form, name: str, imm: int) -> Setup:
     if form.stem == "JR":
         return Setup(name, form, {"left": Ram(0x1400 - 2 * imm), "imm": imm})
-    if form.stem == "J" and not 0 < abs(imm) < 0x80:
-        return Setup(name, form, {"imm": imm}, address=MIDDLE, bound=None if imm else ENDLESS)
+    if form.stem == "J" and not 1 < abs(imm) < 0x80:
+        return Setup(name, form, {"imm": imm}, address=MIDDLE,
+                     bound=None if abs(imm) > 1 else OVERLAP)
     return Setup(name, form, {"imm": imm})
 
 
@@ -151,7 +151,7 @@ def duplicate_setter(setup: Setup) -> Iterator[Case]:
         yield replace(second, name=f"after a {truth} condition", fault=MISPLACED,
                       opening=[CONDITIONAL_BLOCK, first]).case()
         program = second.program().handled().do(CONDITIONAL_BLOCK, first)
-        yield program.trap(second.instruction(), MISPLACED).do(STOP).assuming(KEEPS_BLOCK).case(
+        yield program.trap(second.instruction(), MISPLACED).do(NEXT).case(
             f"the {truth} condition stands")
 
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from generators.cases.reasons import CONTEXT_LAYOUT, KEEPS_BLOCK
+from generators.cases.reasons import CONTEXT_LAYOUT
 from generators.cases.script import Action
 from generators.common import Case
-from generators.isa.forms import (A6, A7, FORMS, S2, S3, S4, S5, S6, T1, TO_T, TO_U, X3,
-                                  Instruction, move, op)
+from generators.isa.forms import (A6, A7, FORMS, S2, S3, S4, S5, T1, TO_T, TO_U, X3, Instruction,
+                                  move, op)
 from generators.isa.system_registers import CORE_STATE, EBARG_TPC, EVBASE, TRAPARG0, TRAPNO
 from generators.machine.system import permitted_requests
 
@@ -117,10 +117,6 @@ def odd_contexts() -> Iterator[Case]:
 
 
 def failed_commits() -> Iterator[Case]:
-    def blocked() -> Program:
-        program = in_handler().do(write(X3, EVBASE), SYSTEM_BLOCK, control_attributes("dr"))
-        program.registers[X3] = Ram(0x2800)
-        return program.trap(op("ACRE"), MISPLACED)
-
-    yield blocked().case("its block cannot commit")
-    yield blocked().do(op("LSRGET", imm=0, dst=S6)).assuming(KEEPS_BLOCK).case("the block stays")
+    program = in_handler().do(write(X3, EVBASE), SYSTEM_BLOCK, control_attributes("dr"))
+    program.registers[X3] = Ram(0x2800)
+    yield program.trap(op("ACRE"), MISPLACED).case("its block cannot commit")

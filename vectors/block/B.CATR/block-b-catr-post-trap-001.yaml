@@ -23,18 +23,6 @@ cases:
       - expect: {trap.argument: $next}
       - probe: {block.active: 0, catr.present: 0}
 
-  - name: the block is over when the trap is taken
-    steps:
-      - set: {tpc: ram+0x1000, a0: ram+0x2000}
-      - exec: BSTART.SYS FALL
-      - exec: ssrset a0, 0xf01  # EVBASE
-      - exec: BSTART.STD FALL
-      - exec: B.CATR {trap}
-      - exec: BSTOP
-        fault: bundle-post-commit
-      - exec: B.IOR
-        fault: bundle-control
-
   - name: the next block does not trap again
     steps:
       - set: {tpc: ram+0x1000, a0: ram+0x2000}

@@ -35,6 +35,7 @@ cases:
   - expect: {trap.argument: ram+0x1008}
   - probe: {$want_place: 0}
 - name: the block goes on with the first
+  bound: Under one reading the handler's first word traps, so no program would leave it.
   steps:
   - set: {tpc: ram+0x1000, x0: ram+0x2000, mem8@ram+0x100: [0x81, 0x84], a0: ram+0x100, mem8@ram+0x202: 0xa5,
         a1: ram+0x200}

@@ -7,42 +7,6 @@ mnemonic: ACRE
 kind: fault
 source: contract
 cases:
-- name: the handler begins with BSTOP
-  steps:
-  - set: {tpc: ram+0x1000, a0: ram+0x1, x0: ram+0x2000}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset x0, 0xf01
-  - exec: BSTART.STD FALL
-  - exec: ldi [a0, 0], ->zero
-    fault: data-alignment
-  outcomes:
-  - readings: [trap-suspends-block]
-    steps:
-    - exec: BSTOP
-      fault: bundle-control
-    - expect: {trap.argument: ram+0x2000, tpc: ram+0x2000}
-  - readings: [trap-keeps-block]
-    steps:
-    - exec: BSTOP
-    - expect: {tpc: ram+0x2004}
-- name: the handler reads the block
-  steps:
-  - set: {tpc: ram+0x1000, a0: ram+0x1, x0: ram+0x2000}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset x0, 0xf01
-  - exec: BSTART.STD FALL
-  - exec: ldi [a0, 0], ->zero
-    fault: data-alignment
-  outcomes:
-  - readings: [trap-suspends-block]
-    steps:
-    - exec: lsrget 0, ->a1
-      fault: bundle-control
-    - expect: {trap.argument: ram+0x2000, tpc: ram+0x2000}
-  - readings: [trap-keeps-block]
-    steps:
-    - exec: lsrget 0, ->a1
-    - expect: {tpc: ram+0x2004}
 - name: a block that branches
   steps:
   - set: {tpc: ram+0x1000, a0: ram+0x1, x0: ram+0x2000}
@@ -60,7 +24,45 @@ cases:
   - readings: [trap-keeps-block]
     steps:
     - expect: {tpc: ram+0x1208}
+- name: a condition that was set
+  steps:
+  - set: {tpc: ram+0x1000, a0: ram+0x1, x0: ram+0x2000}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset x0, 0xf01
+  - exec: BSTART COND, 0x200
+  - exec: setc.eq zero, zero
+  - exec: ldi [a0, 0], ->zero
+    fault: data-alignment
+  - exec: BSTART.SYS FALL
+  outcomes:
+  - readings: [trap-suspends-block]
+    steps:
+    - exec: ssrget 0xf02, ->a1
+    - expect: {trap.argument: ram+0x1, a1: 0x4000000000000022, tpc: ram+0x2008}
+  - readings: [trap-keeps-block]
+    steps:
+    - expect: {tpc: ram+0x1208}
+- name: the handler begins with BSTOP
+  bound: Under one reading the handler's first word traps, so no program would leave it.
+  steps:
+  - set: {tpc: ram+0x1000, a0: ram+0x1, x0: ram+0x2000}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset x0, 0xf01
+  - exec: BSTART.STD FALL
+  - exec: ldi [a0, 0], ->zero
+    fault: data-alignment
+  outcomes:
+  - readings: [trap-suspends-block]
+    steps:
+    - exec: BSTOP
+      fault: bundle-control
+    - expect: {trap.argument: ram+0x2000, tpc: ram+0x2000}
+  - readings: [trap-keeps-block]
+    steps:
+    - exec: BSTOP
+    - expect: {tpc: ram+0x2004}
 - name: a block that cannot commit
+  bound: Under one reading the handler's first word traps, so no program would leave it.
   steps:
   - set: {tpc: ram+0x1000, a0: ram+0x1, x0: ram+0x2000}
   - exec: BSTART.SYS FALL
@@ -81,6 +83,7 @@ cases:
       fault: bundle-control
     - expect: {trap.argument: ram+0x2000}
 - name: a block that traps after its commit
+  bound: Under one reading the handler's first word traps, so no program would leave it.
   steps:
   - set: {tpc: ram+0x1000, a0: ram+0x1, x0: ram+0x2000}
   - exec: BSTART.SYS FALL

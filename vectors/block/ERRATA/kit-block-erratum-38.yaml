@@ -220,7 +220,7 @@ cases:
     - expect: {tpc: ram+0x1800}
 - name: a call just before a return
   steps:
-  - set: {tpc: ram+0x1000, sp: ram+0x800, mem64@ram+0x800: 0x5a5a5a5a5a5a5a5a}
+  - set: {tpc: ram+0x1000, sp: ram+0x800, mem64@ram+0x800: ram+0x1900}
   - exec: BSTART.CALL 0x400, 4, ->ra
   - exec: FRET.STK [ra ~ ra], sp!, 8
   outcomes:
@@ -229,4 +229,4 @@ cases:
     - expect: {sp: ram+0x800, ra: ram+0x1004, tpc: ram+0x1400}
   - readings: [frames-ignore-block]
     steps:
-    - expect: {tpc: 0x5a5a5a5a5a5a5a5a}
+    - expect: {tpc: ram+0x1900}

@@ -7,29 +7,21 @@ mnemonic: [ADD, ADDI, BSTART.STD, HL.QMT, HL.QPOP, HL.QPUSH, SDI, SETC.NE, SUBI]
 kind: execution
 source: contract
 cases:
-- name: $name
-  sweep:
-    name, a3, operand, op, operand_2, op_2, operand_3:
-      - [ADD into HL.QPUSH by GPR at distance 1, 0xeca8642fdb97531, a7, sub, a3, add, a7]
-      - [ADD into HL.QPUSH by t at distance 1, 0xeca8642fdb97531, t, sub, a3, add, t#1]
-      - [ADD into HL.QPUSH by u at distance 1, 0xeca8642fdb97531, u, sub, a3, add, u#1]
-      - [DIVU into HL.QPUSH by GPR at distance 1, 4, a7, slli, 2, divu, a7]
-      - [DIVU into HL.QPUSH by t at distance 1, 4, t, slli, 2, divu, t#1]
-      - [DIVU into HL.QPUSH by u at distance 1, 4, u, slli, 2, divu, u#1]
+- name: ADD into HL.QPUSH by GPR at distance 1
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444, a6: 2,
-        s3: ram+0x500, a3: $a3}
+        s3: ram+0x500, a3: 0xeca8642fdb97531}
   - run: |
       again:
       BSTART.STD FALL
       add a0, a1, ->a0
-      addi a5, 0, ->$operand
+      addi a5, 0, ->a7
       hl.qmt.i s3, a6, ->a4
-      $op a0, $operand_2, ->a2
+      sub a0, a3, ->a2
       addi zero, 0, ->s4
       addi zero, 1, ->s5
-      $op_2 a2, a3, ->$operand
-      hl.qpush s3, $operand_3, ->a4
+      add a2, a3, ->a7
+      hl.qpush s3, a7, ->a4
       hl.qpop s3, ->a4, zero
       tally:
       BSTART.STD COND, again
@@ -40,30 +32,21 @@ cases:
       BSTART.STD FALL
     instructions: 0x40
   - expect: {mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]}
-- name: $name
-  sweep:
-    name, a3, operand, op, operand_2, op_2, operand_3:
-      - [ADD into HL.QPUSH by GPR at distance 2, 0xeca8642fdb97531, a7, sub, a3, add, a7]
-      - [ADD into HL.QPUSH by t at distance 2, 0xeca8642fdb97531, t, sub, a3, add, t#1]
-      - [ADD into HL.QPUSH by u at distance 2, 0xeca8642fdb97531, u, sub, a3, add, u#1]
-      - [DIVU into HL.QPUSH by GPR at distance 2, 4, a7, slli, 2, divu, a7]
-      - [DIVU into HL.QPUSH by t at distance 2, 4, t, slli, 2, divu, t#1]
-      - [DIVU into HL.QPUSH by u at distance 2, 4, u, slli, 2, divu, u#1]
+- name: ADD into HL.QPUSH by t at distance 1
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444, a6: 2,
-        s3: ram+0x500, a3: $a3}
+        s3: ram+0x500, a3: 0xeca8642fdb97531}
   - run: |
       again:
       BSTART.STD FALL
       add a0, a1, ->a0
-      addi a5, 0, ->$operand
+      addi a5, 0, ->t
       hl.qmt.i s3, a6, ->a4
-      $op a0, $operand_2, ->a2
+      sub a0, a3, ->a2
       addi zero, 0, ->s4
       addi zero, 1, ->s5
-      $op_2 a2, a3, ->$operand
-      addi zero, 0, ->s4
-      hl.qpush s3, $operand_3, ->a4
+      add a2, a3, ->t
+      hl.qpush s3, t#1, ->a4
       hl.qpop s3, ->a4, zero
       tally:
       BSTART.STD COND, again
@@ -72,49 +55,9 @@ cases:
       sdi a4, [s0, -8]
       setc.ne s1, zero
       BSTART.STD FALL
-    instructions: 0x44
+    instructions: 0x40
   - expect: {mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]}
-- name: $name
-  sweep:
-    name, a3, operand, op, operand_2, op_2, operand_3:
-      - [ADD into HL.QPUSH by GPR at distance 3, 0xeca8642fdb97531, a7, sub, a3, add, a7]
-      - [ADD into HL.QPUSH by t at distance 3, 0xeca8642fdb97531, t, sub, a3, add, t#1]
-      - [ADD into HL.QPUSH by u at distance 3, 0xeca8642fdb97531, u, sub, a3, add, u#1]
-      - [DIVU into HL.QPUSH by GPR at distance 3, 4, a7, slli, 2, divu, a7]
-      - [DIVU into HL.QPUSH by t at distance 3, 4, t, slli, 2, divu, t#1]
-      - [DIVU into HL.QPUSH by u at distance 3, 4, u, slli, 2, divu, u#1]
-  steps:
-  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444, a6: 2,
-        s3: ram+0x500, a3: $a3}
-  - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a1, ->a0
-      addi a5, 0, ->$operand
-      hl.qmt.i s3, a6, ->a4
-      $op a0, $operand_2, ->a2
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      $op_2 a2, a3, ->$operand
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      hl.qpush s3, $operand_3, ->a4
-      hl.qpop s3, ->a4, zero
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x48
-  - expect: {mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]}
-- name: $name
-  sweep:
-    name, operand, operand_2:
-      - [LDI into HL.QPUSH by GPR at distance 1, a7, a7]
-      - [LDI into HL.QPUSH by t at distance 1, t, t#1]
-      - [LDI into HL.QPUSH by u at distance 1, u, u#1]
+- name: LDI into HL.QPUSH by GPR at distance 1
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444, a6: 2,
         s3: ram+0x500, s2: ram+0x400}
@@ -122,14 +65,14 @@ cases:
       again:
       BSTART.STD FALL
       add a0, a1, ->a0
-      addi a5, 0, ->$operand
+      addi a5, 0, ->a7
       hl.qmt.i s3, a6, ->a4
       sdi a0, [s2, 0]
       sdi zero, [s2, 8]
       addi zero, 0, ->s4
       addi zero, 1, ->s5
-      ldi [s2, 0], ->$operand
-      hl.qpush s3, $operand_2, ->a4
+      ldi [s2, 0], ->a7
+      hl.qpush s3, a7, ->a4
       hl.qpop s3, ->a4, zero
       tally:
       BSTART.STD COND, again
@@ -142,12 +85,7 @@ cases:
   - expect:
       mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
       mem64@ram+0x400: [0x3698fb5dc02284b, 0]
-- name: $name
-  sweep:
-    name, operand, operand_2:
-      - [LDI into HL.QPUSH by GPR at distance 2, a7, a7]
-      - [LDI into HL.QPUSH by t at distance 2, t, t#1]
-      - [LDI into HL.QPUSH by u at distance 2, u, u#1]
+- name: LDI into HL.QPUSH by t at distance 1
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444, a6: 2,
         s3: ram+0x500, s2: ram+0x400}
@@ -155,15 +93,14 @@ cases:
       again:
       BSTART.STD FALL
       add a0, a1, ->a0
-      addi a5, 0, ->$operand
+      addi a5, 0, ->t
       hl.qmt.i s3, a6, ->a4
       sdi a0, [s2, 0]
       sdi zero, [s2, 8]
       addi zero, 0, ->s4
       addi zero, 1, ->s5
-      ldi [s2, 0], ->$operand
-      addi zero, 0, ->s4
-      hl.qpush s3, $operand_2, ->a4
+      ldi [s2, 0], ->t
+      hl.qpush s3, t#1, ->a4
       hl.qpop s3, ->a4, zero
       tally:
       BSTART.STD COND, again
@@ -172,42 +109,7 @@ cases:
       sdi a4, [s0, -8]
       setc.ne s1, zero
       BSTART.STD FALL
-    instructions: 0x48
-  - expect:
-      mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
-- name: $name
-  sweep:
-    name, operand, operand_2:
-      - [LDI into HL.QPUSH by GPR at distance 3, a7, a7]
-      - [LDI into HL.QPUSH by t at distance 3, t, t#1]
-      - [LDI into HL.QPUSH by u at distance 3, u, u#1]
-  steps:
-  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444, a6: 2,
-        s3: ram+0x500, s2: ram+0x400}
-  - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a1, ->a0
-      addi a5, 0, ->$operand
-      hl.qmt.i s3, a6, ->a4
-      sdi a0, [s2, 0]
-      sdi zero, [s2, 8]
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      ldi [s2, 0], ->$operand
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      hl.qpush s3, $operand_2, ->a4
-      hl.qpop s3, ->a4, zero
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x4c
+    instructions: 0x44
   - expect:
       mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
       mem64@ram+0x400: [0x3698fb5dc02284b, 0]

@@ -1100,96 +1100,6 @@ cases:
   - expect: {mem64@ram+0x100: $want_mem64, $want_place: [0x3698fb5dc02284b]}
 - name: $name
   sweep:
-    name, operand, operand_2:
-      - [HL.QPOP into SUB left by GPR at distance 1, a7, a7]
-      - [HL.QPOP into SUB left by t at distance 1, t, t#1]
-      - [HL.QPOP into SUB left by u at distance 1, u, u#1]
-  steps:
-  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
-        a6: 0xeca8642fdb97531, s2: ram+0x400, a3: 2}
-  - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a1, ->a0
-      addi a5, 0, ->$operand
-      hl.qmt.i s2, a3, ->a2
-      hl.qpush s2, a0, ->a2
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      hl.qpop s2, ->$operand, a2
-      sub $operand_2, a6, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x3c
-  - expect: {mem64@ram+0x100: [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]}
-- name: $name
-  sweep:
-    name, operand, operand_2:
-      - [HL.QPOP into SUB left by GPR at distance 2, a7, a7]
-      - [HL.QPOP into SUB left by t at distance 2, t, t#1]
-      - [HL.QPOP into SUB left by u at distance 2, u, u#1]
-  steps:
-  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
-        a6: 0xeca8642fdb97531, s2: ram+0x400, a3: 2}
-  - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a1, ->a0
-      addi a5, 0, ->$operand
-      hl.qmt.i s2, a3, ->a2
-      hl.qpush s2, a0, ->a2
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      hl.qpop s2, ->$operand, a2
-      addi zero, 0, ->s4
-      sub $operand_2, a6, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x40
-  - expect: {mem64@ram+0x100: [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]}
-- name: $name
-  sweep:
-    name, operand, operand_2:
-      - [HL.QPOP into SUB left by GPR at distance 3, a7, a7]
-      - [HL.QPOP into SUB left by t at distance 3, t, t#1]
-      - [HL.QPOP into SUB left by u at distance 3, u, u#1]
-  steps:
-  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
-        a6: 0xeca8642fdb97531, s2: ram+0x400, a3: 2}
-  - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a1, ->a0
-      addi a5, 0, ->$operand
-      hl.qmt.i s2, a3, ->a2
-      hl.qpush s2, a0, ->a2
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      hl.qpop s2, ->$operand, a2
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      sub $operand_2, a6, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x44
-  - expect: {mem64@ram+0x100: [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]}
-- name: $name
-  sweep:
     name, operand, instruction, operand_2, want_mem64:
       - [LUI into SUB left by GPR at distance 1, a7, 'lui -0x12345, ->a7', a7,
         [0xf13579bcf0123acf, 0xf13579bcf0123acf, 0xf13579bcf0123acf, 0xf13579bcf0123acf]]
@@ -1541,6 +1451,104 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x58
+  - expect: {mem64@ram+0x100: [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]}
+- name: HL.QPOP into SUB left by GPR at distance 1
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400, a3: 2}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->a7
+      hl.qmt.i s2, a3, ->a2
+      hl.qpush s2, a0, ->a2
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      hl.qpop s2, ->a7, a2
+      sub a7, a6, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x3c
+  - expect: {mem64@ram+0x100: [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]}
+- name: HL.QPOP into SUB left by t at distance 1
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400, a3: 2}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->t
+      hl.qmt.i s2, a3, ->a2
+      hl.qpush s2, a0, ->a2
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      hl.qpop s2, ->t, a2
+      sub t#1, a6, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x3c
+  - expect: {mem64@ram+0x100: [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]}
+- name: HL.QPOP into SUB left by GPR at distance 2
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400, a3: 2}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->a7
+      hl.qmt.i s2, a3, ->a2
+      hl.qpush s2, a0, ->a2
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      hl.qpop s2, ->a7, a2
+      addi zero, 0, ->s4
+      sub a7, a6, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x40
+  - expect: {mem64@ram+0x100: [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]}
+- name: HL.QPOP into SUB left by t at distance 2
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400, a3: 2}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->t
+      hl.qmt.i s2, a3, ->a2
+      hl.qpush s2, a0, ->a2
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      hl.qpop s2, ->t, a2
+      addi zero, 0, ->s4
+      sub t#1, a6, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x40
   - expect: {mem64@ram+0x100: [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]}
 - name: $name
   sweep:

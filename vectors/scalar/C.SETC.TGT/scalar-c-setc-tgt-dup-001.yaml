@@ -59,13 +59,11 @@ cases:
   - exec: c.setc.tgt a0
   - exec: c.setc.tgt zero
     fault: bundle-control
+  - exec: BSTART.STD FALL
   outcomes:
   - readings: [trap-suspends-block]
     steps:
-    - exec: BSTOP
-      fault: bundle-control
-    - expect: {trap.argument: ram+0x2000}
+    - expect: {a0: ram+0x1a40, x0: ram+0x2000, trap.argument: ram+0x110e, tpc: ram+0x2004}
   - readings: [trap-keeps-block]
     steps:
-    - exec: BSTOP
-    - expect: {a0: ram+0x1a40, x0: ram+0x2000, trap.argument: ram+0x110e, tpc: ram+0x1a40}
+    - expect: {tpc: ram+0x1a40}

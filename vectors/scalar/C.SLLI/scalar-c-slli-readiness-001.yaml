@@ -17,13 +17,15 @@ cases:
   - expect: {a0: 0x123456789abcdef3, trap.argument: ram+0x1102}
 - name: T stays empty
   steps:
-  - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, x0: ram+0x2000}
+  - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, x0: ram+0x2000, x3: ram+0x2800}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTOP
   - exec: c.movi 7, ->u
   - exec: c.slli t#1, 5, ->t
     fault: illegal-instruction
+  - exec: BSTART.SYS FALL
+  - exec: ssrset x3, 0xf01
   - exec: c.movr t#1, ->s0
     fault: illegal-instruction
-  - expect: {a0: 0x123456789abcdef3, x0: ram+0x2000, trap.argument: ram+0x2000, tpc: ram+0x2000}
+  - expect: {a0: 0x123456789abcdef3, x0: ram+0x2000, x3: ram+0x2800, trap.argument: ram+0x2008, tpc: ram+0x2800}

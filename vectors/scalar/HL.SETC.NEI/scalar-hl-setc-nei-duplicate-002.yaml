@@ -33,16 +33,14 @@ cases:
   - exec: hl.setc.eqi zero, 0<<0
   - exec: hl.setc.nei a0, 12<<0
     fault: bundle-control
+  - exec: BSTART.STD FALL
   outcomes:
   - readings: [trap-suspends-block]
     steps:
-    - exec: BSTOP
-      fault: bundle-control
-    - expect: {trap.argument: ram+0x2000}
+    - expect: {a0: 0xc, x0: ram+0x2000, trap.argument: ram+0x1112, tpc: ram+0x2004}
   - readings: [trap-keeps-block]
     steps:
-    - exec: BSTOP
-    - expect: {a0: 0xc, x0: ram+0x2000, trap.argument: ram+0x1112, tpc: ram+0x1408}
+    - expect: {tpc: ram+0x1408}
 - name: the false condition stands
   steps:
   - set: {tpc: ram+0x1100, a0: 0xb, x0: ram+0x2000}
@@ -52,13 +50,5 @@ cases:
   - exec: hl.setc.eqi zero, 1<<0
   - exec: hl.setc.nei a0, 12<<0
     fault: bundle-control
-  outcomes:
-  - readings: [trap-suspends-block]
-    steps:
-    - exec: BSTOP
-      fault: bundle-control
-    - expect: {trap.argument: ram+0x2000}
-  - readings: [trap-keeps-block]
-    steps:
-    - exec: BSTOP
-    - expect: {a0: 0xb, x0: ram+0x2000, trap.argument: ram+0x1112, tpc: ram+0x2004}
+  - exec: BSTART.STD FALL
+  - expect: {a0: 0xb, x0: ram+0x2000, trap.argument: ram+0x1112, tpc: ram+0x2004}

@@ -8,20 +8,24 @@ kind: boundary
 source: contract
 requirements: [PTO-INST-SCALAR-J]
 cases:
-- name: $name
-  sweep:
-    name, tpc, operand, want_tpc:
-      - [immediate -2097152, ram+0x441000, -0x400000, ram+0x41000]
-      - [immediate 2097151, ram+0x441000, 0x3ffffe, ram+0x840ffe]
-      - [immediate -1, ram+0x1100, -2, ram+0x10fe]
-      - [immediate 1, ram+0x1100, 2, ram+0x1102]
-  steps:
-  - set: {tpc: $tpc}
-  - exec: j $operand
-  - expect: {tpc: $want_tpc}
-- name: immediate 0
-  bound: Fetched, a jump to itself never ends.
+- name: immediate -2097152
   steps:
   - set: {tpc: ram+0x441000}
-  - exec: j 0
-  - expect: {tpc: ram+0x441000}
+  - exec: j -0x400000
+  - expect: {tpc: ram+0x41000}
+- name: immediate 2097151
+  steps:
+  - set: {tpc: ram+0x441000}
+  - exec: j 0x3ffffe
+  - expect: {tpc: ram+0x840ffe}
+- name: $name
+  bound: A jump into its own bytes can be stepped, but no program can end there.
+  sweep:
+    name, operand, want_tpc:
+      - [immediate -1, -2, ram+0x440ffe]
+      - [immediate 0, 0, ram+0x441000]
+      - [immediate 1, 2, ram+0x441002]
+  steps:
+  - set: {tpc: ram+0x441000}
+  - exec: j $operand
+  - expect: {tpc: $want_tpc}

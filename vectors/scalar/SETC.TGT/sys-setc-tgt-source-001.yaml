@@ -37,13 +37,11 @@ cases:
   - exec: BSTART.STD DIRECT, 0x300
   - exec: setc.tgt t#1
     fault: illegal-instruction
+  - exec: BSTART.STD FALL
   outcomes:
   - readings: [trap-suspends-block]
     steps:
-    - exec: lsrget 1, ->a7
-      fault: bundle-control
-    - expect: {trap.argument: ram+0x2000}
+    - expect: {a0: ram+0x1a40, x0: ram+0x2000, trap.argument: ram+0x110c, tpc: ram+0x2004}
   - readings: [trap-keeps-block]
     steps:
-    - exec: lsrget 1, ->a7
-    - expect: {a0: ram+0x1a40, a7: ram+0x1408, x0: ram+0x2000, trap.argument: ram+0x110c, tpc: ram+0x2004}
+    - expect: {tpc: ram+0x1408}
