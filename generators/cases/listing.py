@@ -46,7 +46,8 @@ def word_of(text: str, address: int, labels: dict[str, int]) -> int:
 
 @lru_cache(maxsize=4)
 def lay_out(source: str) -> Layout:
-    placed, labels, address = [], {}, ORIGIN
+    labels: dict[str, int] = {}
+    placed, address = [], ORIGIN
     for text in unrolled(iter(statements(source))):
         if text.startswith(".org"):
             labels.setdefault("_end", address)

@@ -67,7 +67,8 @@ SHA256 = f"""
     c.movr a2, ->a3; c.movr a1, ->a2; c.movr a0, ->a1; addw t#1, x2, ->a0
     addi s4, 4, ->s4; setc.ltu s4, s5
     BSTART.STD COND, <chunk>
-    {";".join(f"lwui [s3, {4 * n}], ->t; add t#1, a{n}, ->t; swi t#1, [s3, {4 * n}]" for n in range(8))}
+    {";".join(f"lwui [s3, {4 * n}], ->t; add t#1, a{n}, ->t; swi t#1, [s3, {4 * n}]"
+              for n in range(8))}
     setc.ltu s0, s1; {STD}"""
 
 

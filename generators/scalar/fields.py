@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from generators.common import Case, Vector
 from generators.isa.forms import (A6, A7, DESTINATION_FIELDS, DISCARDS, QUEUE_SOURCES, S0, S1, S2,
-                                  SOURCE_FIELDS, SP, T1, Form, family, op)
+                                  SOURCE_FIELDS, SP, T1, ZERO, Form, family, op)
 from generators.isa.system_registers import CORE_STATE, FLAGS_SHIFT
 from generators.isa.traits import access_of, atomic_of, condition_of
 
@@ -16,7 +16,7 @@ from .alu_setups import value
 from .commands import NEXT, SYSTEM_BLOCK
 from .points import dashed, vector
 from .program import DATA_END, Ram
-from .setup import USUAL_REGISTERS, Setup, cases_of
+from .setup import Setup, cases_of
 from .transfers import read, write
 
 SMALL = 128
@@ -61,20 +61,36 @@ def edges(form: Form) -> Iterator[Setup]:
 
 def register_codes(form: Form, field: str) -> Iterator[Case]:
     setup = sample(form)
-    taken = {*setup.registers, *setup.selectors({}).values(), *(
-        USUAL_REGISTERS[name] for name in setup.operands if name in SOURCE_FIELDS)}
-    for code in sorted(set(range(1, T1)) - (taken - {USUAL_REGISTERS[field]})):
-        yield setup.attempt({field: code}).case(f"{form.mnemonic} {field} {code}")
+    usual = setup.selectors({})
+    for code in range(1, T1):
+        displaced = {name: usual[field] for name in usual if usual[name] == code}
+        yield setup.attempt({**displaced, field: code}).case(f"{form.mnemonic} {field} {code}")
     others = (operands.queue_sources(setup, QUEUE_SOURCES) if field in SOURCE_FIELDS
               else operands.discards(setup, DISCARDS))
     yield from (replace(case, name=f"{form.mnemonic} {case.name}") for case in others
                 if case.name.startswith(f"{field} "))
 
 
+def is_plain(form: Form) -> bool:
+    """Whether any register, even one that holds an address, can be any of its operands."""
+    return "data" not in form.implied and form.name.endswith(("D", "DI"))
+
+
+def zero_bases() -> Iterator[Case]:
+    """RAM need not be at 0, but a misaligned address traps wherever it is."""
+    for form in family("AGU"):
+        access = access_of(form)
+        if "base" in form.pieces and access.size > 1 and not (access.scale or access.post_index):
+            offset = {"index": 0x11} if "index" in form.pieces else {"imm": 0x11}
+            setup = replace(agu.reaching(form, "", **offset), fault="data-alignment")
+            yield setup.attempt({"base": ZERO}).case(f"{form.mnemonic} from zero")
+
+
 def register_fields(name: str) -> Vector:
     """Forms that have a register field at the same bits share a decoder: one stands for all."""
     places = {(form.length, field, str(form.pieces[field])): (form, field)
-              for form in family(name) for field in (*form.sources, *form.destinations)
+              for form in sorted(family(name), key=is_plain)
+              for field in (*form.sources, *form.destinations)
               if "ADDTPC" not in form.name and form.name != "C.MOVI"}
     return vector(f"KIT-SCALAR-{name}-REGISTER-CODES", "boundary",
                   f"Each register field of the {name} forms takes every code.",
@@ -105,6 +121,8 @@ def vectors() -> Iterator[Vector]:
                      "and the last bytes of the data area.", family(name),
                      [replace(setup, name=f"{form.mnemonic} {setup.name}").case()
                       for form in family(name) for setup in edges(form)], name)
-    yield from map(register_fields, ("AGU", "ALU", "AMO", "BRU"))
+    yield from map(register_fields, ("AGU", "ALU", "AMO", "BRU", "SYS"))
+    yield vector("KIT-SCALAR-AGU-ZERO-BASE", "fault", "A base may be zero.", family("AGU"),
+                 zero_bases(), "AGU")
     yield vector("KIT-SCALAR-ALU-SIDE-EFFECTS", "execution", "No ALU form changes the block, the "
                  "flags or a reservation.", COMPUTING, map(without_side_effects, COMPUTING), "ALU")

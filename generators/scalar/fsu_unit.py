@@ -91,6 +91,15 @@ def lifecycle_cases() -> Iterator[Case]:
         probe({"sysreg@0x20": status(FloatResult(None, DZ))})])
 
 
+def register_cases() -> Iterator[Case]:
+    form = usual_forms("FMADD")[0]
+    for number in range(23):
+        *sources, target = (1 + (number + 6 * place) % 23 for place in range(4))
+        state = {f"r{code}": bits for code, bits in zip(sources, ordinary(form))}
+        yield case_of(form.text(sources, target), state, [form.text(sources, target)],
+                      {f"r{target}": form.outcome(ordinary(form)).result})
+
+
 def vectors() -> Iterator[Vector]:
     def vector(name: str, kind: str, cases: Iterator[Case], summary: str) -> Vector:
         listing = list(cases)
@@ -103,6 +112,8 @@ def vectors() -> Iterator[Vector]:
     yield vector("SCALAR-FSU-CANON", "execution",
                  (with_flags(plain(form), form, ordinary(form)) for form in forms),
                  "Every FSU form executes from reset, in both source types.")
+    yield Vector("KIT-FSU-REGISTER-CODES", "Each register field of an FSU form takes every GPR.",
+                 "scalar", "FMADD", "boundary", list(register_cases()), folder="FSU")
     yield vector("SCALAR-FP-FLAGS", "state-transition", flag_cases(),
                  "All five flags gather in CORE_STATE, and no operation clears one.")
     yield vector("SCALAR-FP-ROUND", "boundary", selection_cases(),

@@ -27,8 +27,8 @@ def allowed_readings():
 
 def holds_under(readings):
     done = avs("run", "--mandatory", "--readings", ",".join(readings), VECTORS, status=None)
-    failed = re.findall(r"^not ok.*", done.stdout, re.M)
-    assert done.returncode == 0, "\n".join([*readings, *failed[:20], done.stderr])
+    failed = re.findall(r"^not ok(?!.*# TODO).*", done.stdout, re.M)
+    assert done.returncode == 0, "\n".join([",".join(readings), *failed[:20], done.stderr])
 
 
 def test_the_suite_holds_under_other_sets_of_readings():

@@ -104,7 +104,7 @@ def test_each_tile_is_loaded_once_even_if_its_caller_drops_it():
 def test_generate_checks_writes_and_prunes():
     def generate(*arguments, status):
         done = subprocess.run([sys.executable, "-B", "generators/generate", *arguments],
-                             capture_output=True, text=True)
+                              capture_output=True, text=True)
         equal(done.returncode, status)
         return done.stdout + done.stderr
 

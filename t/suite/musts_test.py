@@ -41,7 +41,8 @@ def test_a_full_list_passes():
 def test_each_gap_is_named():
     for old, new, complaint in (("1-2", "1", "PTO-ADD-001: MUST 2 is not accounted for"),
                                 ("1-2", "1-3", "PTO-ADD-001 has no MUST 3"),
-                                ("{name}", "BOUND", "no vector with a mandatory case matches KIT-B"),
+                                ("{name}", "BOUND",
+                                 "no vector with a mandatory case matches KIT-B"),
                                 ("It binds authors.", "", "has neither vectors nor a reason"),
                                 ("PTO-DOCS", "PTO-GONE", "PTO-GONE-001 names no clause")):
         contains(checked(ROWS.replace(old, new)), complaint)

@@ -35,17 +35,20 @@ def test_most_blocks_end_without_a_stop():
 
 
 def test_each_small_field_takes_every_value():
-    """Forms that have a register field at the same bits count as one."""
+    """Forms that have a register field at the same bits count as one. RAM need not be at 0, so
+    `zero` need not be a base."""
     def place(form, field):
         is_register = field in SOURCE_FIELDS + DESTINATION_FIELDS
         return (form.family, form.length, field, *form.pieces[field]) if is_register else (
-            form.name, field)
+            form.mnemonic, field)
 
-    seen = defaultdict(set)
+    seen = defaultdict(set, {place(form, field): {0} for form in FORMS.values()
+                             for field in form.pieces.keys() & {"base", "target"}})
     for instruction, _ in stepped():
         for field, value in instruction.fields.items():
             seen[place(instruction.form, field)].add(value)
-    missing = {place(form, field): sorted(values) for form in FORMS.values() for field in form.pieces
+    missing = {place(form, field): sorted(values) for form in FORMS.values()
+               for field in form.pieces
                if len(form.values(field)) <= 128 and (
                    values := set(form.assigned.get(field, form.values(field)))
                    - seen[place(form, field)])}

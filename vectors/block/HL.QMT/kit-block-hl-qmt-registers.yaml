@@ -9,6 +9,33 @@ source: contract
 cases:
 - name: $name
   sweep:
+    name, operand, want_a2:
+      - [sources 0, zero, 0]
+      - [sources 24, t#1, 6]
+      - [sources 25, t#2, 4]
+      - [sources 26, t#3, 2]
+      - [sources 27, t#4, 0]
+      - [sources 28, u#1, 7]
+      - [sources 29, u#2, 5]
+      - [sources 30, u#3, 3]
+      - [sources 31, u#4, 1]
+  steps:
+  - set: {tpc: ram+0x1000, a0: 2}
+  - exec: c.movi 0, ->t
+  - exec: c.movi 1, ->u
+  - exec: c.movi 2, ->t
+  - exec: c.movi 3, ->u
+  - exec: c.movi 4, ->t
+  - exec: c.movi 5, ->u
+  - exec: c.movi 6, ->t
+  - exec: c.movi 7, ->u
+  - exec: hl.qmt.i $operand, a0, ->zero
+  - exec: hl.qpush $operand, $operand, ->a1
+  - exec: hl.qpop $operand, ->a2, u
+  - exec: c.movr u#1, ->a3
+  - expect: {a1: 1, a2: $want_a2, a3: 0, tpc: ram+0x1024}
+- name: $name
+  sweep:
     name, place, place_2, value_2, operand, operand_2, value_2_2:
       - [the queue in a0, a0, a5, 0x101, s1, s6, 0x908]
       - [the queue in a1, a1, a6, 0x102, s2, s7, 0x911]

@@ -38,3 +38,9 @@ cases:
         $place_2: 0x2222222222222222, $place_3: 5}
   - exec: $op
   - expect: {mem64@ram+0x0: $want_mem64, tpc: ram+0x1004}
+- name: zero as each operand
+  steps:
+  - set: {tpc: ram+0x1000, a0: ram+0x0, a1: 3, mem64@ram+0x0: 0x1111111111111111}
+  - exec: MSET [a0, zero, a1]
+  - exec: MSET [zero, a0, zero]
+  - expect: {mem64@ram+0x0: 0x1111111111000000, tpc: ram+0x1008}
