@@ -11,7 +11,7 @@ import yaml
 from harness import ROOT, avs, contains, equal, main
 
 VECTORS = ROOT / "vectors"
-SURFACES = ("scalar", "block", "tile", "arch")
+SURFACES = ("scalar", "block", "tile", "arch", "program")
 MOST_BYTES = 25_000_000
 GOOD = """format: 1
 id: KIT-ONE

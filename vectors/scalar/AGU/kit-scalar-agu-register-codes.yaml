@@ -3,64 +3,69 @@ format: 2
 isa: 0.58.3
 id: KIT-SCALAR-AGU-REGISTER-CODES
 summary: Each register field of the AGU forms takes every code.
-mnemonic: [C.SWI, HL.PRFI.UA, HL.SWP.U, HL.LWUP, HL.SWIP.U, HL.SWI.UPR, SW.U, LWUI.U, SWI.U]
+mnemonic: [C.LDI, HL.LDI, HL.SWP.U, HL.LWUP, HL.SDI, HL.SWI.UPR, SD, LDI, SDI]
 kind: boundary
 source: contract
 cases:
 - name: $name
   sweep:
-    name, place, value, place_2, value_2, operand:
-      - [C.SWI base 1, sp, ram+0x420, a2, 0x8f97a6b5c4d3e2f, sp]
-      - [C.SWI base 2, a0, ram+0x420, a2, 0x8f97a6b5c4d3e2f, a0]
-      - [C.SWI base 3, a1, ram+0x420, a2, 0x8f97a6b5c4d3e2f, a1]
-      - [C.SWI base 5, a2, 0x8f97a6b5c4d3e2f, a3, ram+0x420, a3]
-      - [C.SWI base 6, a2, 0x8f97a6b5c4d3e2f, a4, ram+0x420, a4]
-      - [C.SWI base 7, a2, 0x8f97a6b5c4d3e2f, a5, ram+0x420, a5]
-      - [C.SWI base 8, a2, 0x8f97a6b5c4d3e2f, a6, ram+0x420, a6]
-      - [C.SWI base 9, a2, 0x8f97a6b5c4d3e2f, a7, ram+0x420, a7]
-      - [C.SWI base 10, a2, 0x8f97a6b5c4d3e2f, ra, ram+0x420, ra]
-      - [C.SWI base 11, a2, 0x8f97a6b5c4d3e2f, s0, ram+0x420, s0]
-      - [C.SWI base 12, a2, 0x8f97a6b5c4d3e2f, s1, ram+0x420, s1]
-      - [C.SWI base 13, a2, 0x8f97a6b5c4d3e2f, s2, ram+0x420, s2]
-      - [C.SWI base 14, a2, 0x8f97a6b5c4d3e2f, s3, ram+0x420, s3]
-      - [C.SWI base 15, a2, 0x8f97a6b5c4d3e2f, s4, ram+0x420, s4]
-      - [C.SWI base 16, a2, 0x8f97a6b5c4d3e2f, s5, ram+0x420, s5]
-      - [C.SWI base 17, a2, 0x8f97a6b5c4d3e2f, s6, ram+0x420, s6]
-      - [C.SWI base 18, a2, 0x8f97a6b5c4d3e2f, s7, ram+0x420, s7]
-      - [C.SWI base 19, a2, 0x8f97a6b5c4d3e2f, s8, ram+0x420, s8]
-      - [C.SWI base 20, a2, 0x8f97a6b5c4d3e2f, x0, ram+0x420, x0]
-      - [C.SWI base 21, a2, 0x8f97a6b5c4d3e2f, x1, ram+0x420, x1]
-      - [C.SWI base 22, a2, 0x8f97a6b5c4d3e2f, x2, ram+0x420, x2]
-      - [C.SWI base 23, a2, 0x8f97a6b5c4d3e2f, x3, ram+0x420, x3]
+    name, place, want_place, want_value, want_place_2, want_value_2:
+      - [C.LDI base 1, sp, sp, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
+      - [C.LDI base 2, a0, a0, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
+      - [C.LDI base 3, a1, a1, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
+      - [C.LDI base 4, a2, a2, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
+      - [C.LDI base 5, a3, a3, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
+      - [C.LDI base 6, a4, a4, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
+      - [C.LDI base 7, a5, a5, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
+      - [C.LDI base 8, a6, a6, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
+      - [C.LDI base 9, a7, a7, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
+      - [C.LDI base 10, ra, ra, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
+      - [C.LDI base 11, s0, s0, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
+      - [C.LDI base 12, s1, s1, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
+      - [C.LDI base 13, s2, s2, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
+      - [C.LDI base 14, s3, s3, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
+      - [C.LDI base 15, s4, s4, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
+      - [C.LDI base 16, s5, s5, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
+      - [C.LDI base 17, s6, s6, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
+      - [C.LDI base 19, s8, s7, 0x8f9e8d9c8b9a8998, s8, ram+0x400]
+      - [C.LDI base 20, x0, s7, 0x8f9e8d9c8b9a8998, x0, ram+0x400]
+      - [C.LDI base 21, x1, s7, 0x8f9e8d9c8b9a8998, x1, ram+0x400]
+      - [C.LDI base 22, x2, s7, 0x8f9e8d9c8b9a8998, x2, ram+0x400]
+      - [C.LDI base 23, x3, s7, 0x8f9e8d9c8b9a8998, x3, ram+0x400]
   steps:
   - set:
-      tpc: ram+0x10fe
-      $place: $value
-      $place_2: $value_2
+      tpc: ram+0x1100
+      $place: ram+0x400
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: c.movr a2, ->t
-  - exec: c.swi t#1, [$operand, 32]
+  - exec: c.ldi [$place, 64], ->t
+  - exec: c.movr t#1, ->s7
   - expect:
-      $place: $value
-      $place_2: $value_2
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1102
+      $want_place: $want_value
+      $want_place_2: $want_value_2
+      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+      tpc: ram+0x1104
+- name: C.LDI base 18
+  steps:
+  - set: {tpc: ram+0x1100, s7: ram+0x400, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
+  - exec: c.ldi [s7, 64], ->t
+  - exec: c.movr t#1, ->s7
+  - expect:
+      s7: 0x8f9e8d9c8b9a8998
+      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+      tpc: ram+0x1104
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [C.SWI base from t#2, ram+0x420, t#2, ram+0x440, ram+0x490]
-      - [C.SWI base from t#3, ram+0x410, t#3, ram+0x430, ram+0x480]
-      - [C.SWI base from t#4, ram+0x400, t#4, ram+0x420, ram+0x470]
-      - [C.SWI base from u#1, ram+0x3e0, u#1, ram+0x400, ram+0x450]
-      - [C.SWI base from u#2, ram+0x3d0, u#2, ram+0x3f0, ram+0x440]
-      - [C.SWI base from u#3, ram+0x3c0, u#3, ram+0x3e0, ram+0x430]
-      - [C.SWI base from u#4, ram+0x3b0, u#4, ram+0x3d0, ram+0x420]
+      - [C.LDI base from t#1, ram+0x400, t#1, ram+0x420, ram+0x470]
+      - [C.LDI base from t#2, ram+0x3f0, t#2, ram+0x410, ram+0x460]
+      - [C.LDI base from t#3, ram+0x3e0, t#3, ram+0x400, ram+0x450]
+      - [C.LDI base from t#4, ram+0x3d0, t#4, ram+0x3f0, ram+0x440]
+      - [C.LDI base from u#1, ram+0x3c0, u#1, ram+0x3e0, ram+0x430]
+      - [C.LDI base from u#2, ram+0x3b0, u#2, ram+0x3d0, ram+0x420]
+      - [C.LDI base from u#3, ram+0x3a0, u#3, ram+0x3c0, ram+0x410]
+      - [C.LDI base from u#4, ram+0x390, u#4, ram+0x3b0, ram+0x400]
   steps:
-  - set:
-      tpc: ram+0x10de
-      a2: 0x8f97a6b5c4d3e2f
-      s8: $s8
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10e0, s8: $s8, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
   - exec: addi s8, 0x70, ->u
   - exec: addi s8, 96, ->u
   - exec: addi s8, 80, ->u
@@ -69,196 +74,342 @@ cases:
   - exec: addi s8, 32, ->t
   - exec: addi s8, 16, ->t
   - exec: addi s8, 0, ->t
-  - exec: c.movr a2, ->t
-  - exec: c.swi t#1, [$operand, 32]
+  - exec: c.ldi [$operand, 64], ->t
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
+  - exec: c.movr t#1, ->s7
   - expect:
-      a2: 0x8f97a6b5c4d3e2f
       s0: $want_s0
       s1: $want_s1
+      s7: 0x8f9e8d9c8b9a8998
       s8: $s8
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1106
+      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+      tpc: ram+0x1108
 - name: $name
   sweep:
     name, place, value, place_2, value_2, instruction, value_3, value_2_2, want_mem64, want_tpc:
-      - [HL.PRFI.UA dst 1, sp, 0x5a5a5a5a5a5a5a5a, a0, ram+0x438, 'hl.prfi.ua.l1 [a0, 8], ->sp', ram+0x440, ram+0x438,
+      - [HL.LDI dst 1, sp, 0x5a5a5a5a5a5a5a5a, a0, ram+0x400, 'hl.ldi [a0, 64], ->sp', 0x8f9e8d9c8b9a8998, ram+0x400,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.PRFI.UA dst 3, a0, ram+0x438, a1, 0x5a5a5a5a5a5a5a5a, 'hl.prfi.ua.l1 [a0, 8], ->a1', ram+0x438, ram+0x440,
+      - [HL.LDI dst 2, a0, 0x5a5a5a5a5a5a5a5a, a4, ram+0x400, 'hl.ldi [a4, 64], ->a0', 0x8f9e8d9c8b9a8998, ram+0x400,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.PRFI.UA dst 4, a0, ram+0x438, a2, 0x5a5a5a5a5a5a5a5a, 'hl.prfi.ua.l1 [a0, 8], ->a2', ram+0x438, ram+0x440,
+      - [HL.LDI dst 3, a0, ram+0x400, a1, 0x5a5a5a5a5a5a5a5a, 'hl.ldi [a0, 64], ->a1', ram+0x400, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.PRFI.UA dst 5, a0, ram+0x438, a3, 0x5a5a5a5a5a5a5a5a, 'hl.prfi.ua.l1 [a0, 8], ->a3', ram+0x438, ram+0x440,
+      - [HL.LDI dst 4, a0, ram+0x400, a2, 0x5a5a5a5a5a5a5a5a, 'hl.ldi [a0, 64], ->a2', ram+0x400, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.PRFI.UA dst 6, a0, ram+0x438, a4, 0x5a5a5a5a5a5a5a5a, 'hl.prfi.ua.l1 [a0, 8], ->a4', ram+0x438, ram+0x440,
+      - [HL.LDI dst 5, a0, ram+0x400, a3, 0x5a5a5a5a5a5a5a5a, 'hl.ldi [a0, 64], ->a3', ram+0x400, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.PRFI.UA dst 7, a0, ram+0x438, a5, 0x5a5a5a5a5a5a5a5a, 'hl.prfi.ua.l1 [a0, 8], ->a5', ram+0x438, ram+0x440,
+      - [HL.LDI dst 6, a0, ram+0x400, a4, 0x5a5a5a5a5a5a5a5a, 'hl.ldi [a0, 64], ->a4', ram+0x400, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.PRFI.UA dst 8, a0, ram+0x438, a6, 0x5a5a5a5a5a5a5a5a, 'hl.prfi.ua.l1 [a0, 8], ->a6', ram+0x438, ram+0x440,
+      - [HL.LDI dst 7, a0, ram+0x400, a5, 0x5a5a5a5a5a5a5a5a, 'hl.ldi [a0, 64], ->a5', ram+0x400, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.PRFI.UA dst 9, a0, ram+0x438, a7, 0x5a5a5a5a5a5a5a5a, 'hl.prfi.ua.l1 [a0, 8], ->a7', ram+0x438, ram+0x440,
+      - [HL.LDI dst 8, a0, ram+0x400, a6, 0x5a5a5a5a5a5a5a5a, 'hl.ldi [a0, 64], ->a6', ram+0x400, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.PRFI.UA dst 10, a0, ram+0x438, ra, 0x5a5a5a5a5a5a5a5a, 'hl.prfi.ua.l1 [a0, 8], ->ra', ram+0x438, ram+0x440,
+      - [HL.LDI dst 9, a0, ram+0x400, a7, 0x5a5a5a5a5a5a5a5a, 'hl.ldi [a0, 64], ->a7', ram+0x400, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.PRFI.UA dst 11, a0, ram+0x438, s0, 0x5a5a5a5a5a5a5a5a, 'hl.prfi.ua.l1 [a0, 8], ->s0', ram+0x438, ram+0x440,
+      - [HL.LDI dst 10, a0, ram+0x400, ra, 0x5a5a5a5a5a5a5a5a, 'hl.ldi [a0, 64], ->ra', ram+0x400, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.PRFI.UA dst 12, a0, ram+0x438, s1, 0x5a5a5a5a5a5a5a5a, 'hl.prfi.ua.l1 [a0, 8], ->s1', ram+0x438, ram+0x440,
+      - [HL.LDI dst 11, a0, ram+0x400, s0, 0x5a5a5a5a5a5a5a5a, 'hl.ldi [a0, 64], ->s0', ram+0x400, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.PRFI.UA dst 13, a0, ram+0x438, s2, 0x5a5a5a5a5a5a5a5a, 'hl.prfi.ua.l1 [a0, 8], ->s2', ram+0x438, ram+0x440,
+      - [HL.LDI dst 12, a0, ram+0x400, s1, 0x5a5a5a5a5a5a5a5a, 'hl.ldi [a0, 64], ->s1', ram+0x400, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.PRFI.UA dst 14, a0, ram+0x438, s3, 0x5a5a5a5a5a5a5a5a, 'hl.prfi.ua.l1 [a0, 8], ->s3', ram+0x438, ram+0x440,
+      - [HL.LDI dst 13, a0, ram+0x400, s2, 0x5a5a5a5a5a5a5a5a, 'hl.ldi [a0, 64], ->s2', ram+0x400, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.PRFI.UA dst 15, a0, ram+0x438, s4, 0x5a5a5a5a5a5a5a5a, 'hl.prfi.ua.l1 [a0, 8], ->s4', ram+0x438, ram+0x440,
+      - [HL.LDI dst 14, a0, ram+0x400, s3, 0x5a5a5a5a5a5a5a5a, 'hl.ldi [a0, 64], ->s3', ram+0x400, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.PRFI.UA dst 16, a0, ram+0x438, s5, 0x5a5a5a5a5a5a5a5a, 'hl.prfi.ua.l1 [a0, 8], ->s5', ram+0x438, ram+0x440,
+      - [HL.LDI dst 15, a0, ram+0x400, s4, 0x5a5a5a5a5a5a5a5a, 'hl.ldi [a0, 64], ->s4', ram+0x400, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.PRFI.UA dst 17, a0, ram+0x438, s6, 0x5a5a5a5a5a5a5a5a, 'hl.prfi.ua.l1 [a0, 8], ->s6', ram+0x438, ram+0x440,
+      - [HL.LDI dst 16, a0, ram+0x400, s5, 0x5a5a5a5a5a5a5a5a, 'hl.ldi [a0, 64], ->s5', ram+0x400, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.PRFI.UA dst 18, a0, ram+0x438, s7, 0x5a5a5a5a5a5a5a5a, 'hl.prfi.ua.l1 [a0, 8], ->s7', ram+0x438, ram+0x440,
+      - [HL.LDI dst 17, a0, ram+0x400, s6, 0x5a5a5a5a5a5a5a5a, 'hl.ldi [a0, 64], ->s6', ram+0x400, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.PRFI.UA dst 19, a0, ram+0x438, s8, 0x5a5a5a5a5a5a5a5a, 'hl.prfi.ua.l1 [a0, 8], ->s8', ram+0x438, ram+0x440,
+      - [HL.LDI dst 18, a0, ram+0x400, s7, 0x5a5a5a5a5a5a5a5a, 'hl.ldi [a0, 64], ->s7', ram+0x400, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.PRFI.UA dst 20, a0, ram+0x438, x0, 0x5a5a5a5a5a5a5a5a, 'hl.prfi.ua.l1 [a0, 8], ->x0', ram+0x438, ram+0x440,
+      - [HL.LDI dst 19, a0, ram+0x400, s8, 0x5a5a5a5a5a5a5a5a, 'hl.ldi [a0, 64], ->s8', ram+0x400, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.PRFI.UA dst 21, a0, ram+0x438, x1, 0x5a5a5a5a5a5a5a5a, 'hl.prfi.ua.l1 [a0, 8], ->x1', ram+0x438, ram+0x440,
+      - [HL.LDI dst 20, a0, ram+0x400, x0, 0x5a5a5a5a5a5a5a5a, 'hl.ldi [a0, 64], ->x0', ram+0x400, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.PRFI.UA dst 22, a0, ram+0x438, x2, 0x5a5a5a5a5a5a5a5a, 'hl.prfi.ua.l1 [a0, 8], ->x2', ram+0x438, ram+0x440,
+      - [HL.LDI dst 21, a0, ram+0x400, x1, 0x5a5a5a5a5a5a5a5a, 'hl.ldi [a0, 64], ->x1', ram+0x400, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.PRFI.UA dst 23, a0, ram+0x438, x3, 0x5a5a5a5a5a5a5a5a, 'hl.prfi.ua.l1 [a0, 8], ->x3', ram+0x438, ram+0x440,
+      - [HL.LDI dst 22, a0, ram+0x400, x2, 0x5a5a5a5a5a5a5a5a, 'hl.ldi [a0, 64], ->x2', ram+0x400, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [LWUI.U dst 1, sp, 0x5a5a5a5a5a5a5a5a, a0, ram+0x438, 'lwui.u [a0, 8], ->sp', 0x8b9a8998, ram+0x438,
+      - [HL.LDI dst 23, a0, ram+0x400, x3, 0x5a5a5a5a5a5a5a5a, 'hl.ldi [a0, 64], ->x3', ram+0x400, 0x8f9e8d9c8b9a8998,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.LDI base 1, sp, ram+0x400, a4, 0x5a5a5a5a5a5a5a5a, 'hl.ldi [sp, 64], ->a4', ram+0x400, 0x8f9e8d9c8b9a8998,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.LDI base 2, a0, ram+0x400, a4, 0x5a5a5a5a5a5a5a5a, 'hl.ldi [a0, 64], ->a4', ram+0x400, 0x8f9e8d9c8b9a8998,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.LDI base 3, a1, ram+0x400, a4, 0x5a5a5a5a5a5a5a5a, 'hl.ldi [a1, 64], ->a4', ram+0x400, 0x8f9e8d9c8b9a8998,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.LDI base 4, a2, ram+0x400, a4, 0x5a5a5a5a5a5a5a5a, 'hl.ldi [a2, 64], ->a4', ram+0x400, 0x8f9e8d9c8b9a8998,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.LDI base 5, a3, ram+0x400, a4, 0x5a5a5a5a5a5a5a5a, 'hl.ldi [a3, 64], ->a4', ram+0x400, 0x8f9e8d9c8b9a8998,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.LDI base 6, a0, 0x5a5a5a5a5a5a5a5a, a4, ram+0x400, 'hl.ldi [a4, 64], ->a0', 0x8f9e8d9c8b9a8998, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.LDI base 7, a4, 0x5a5a5a5a5a5a5a5a, a5, ram+0x400, 'hl.ldi [a5, 64], ->a4', 0x8f9e8d9c8b9a8998, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.LDI base 8, a4, 0x5a5a5a5a5a5a5a5a, a6, ram+0x400, 'hl.ldi [a6, 64], ->a4', 0x8f9e8d9c8b9a8998, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.LDI base 9, a4, 0x5a5a5a5a5a5a5a5a, a7, ram+0x400, 'hl.ldi [a7, 64], ->a4', 0x8f9e8d9c8b9a8998, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.LDI base 10, a4, 0x5a5a5a5a5a5a5a5a, ra, ram+0x400, 'hl.ldi [ra, 64], ->a4', 0x8f9e8d9c8b9a8998, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.LDI base 11, a4, 0x5a5a5a5a5a5a5a5a, s0, ram+0x400, 'hl.ldi [s0, 64], ->a4', 0x8f9e8d9c8b9a8998, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.LDI base 12, a4, 0x5a5a5a5a5a5a5a5a, s1, ram+0x400, 'hl.ldi [s1, 64], ->a4', 0x8f9e8d9c8b9a8998, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.LDI base 13, a4, 0x5a5a5a5a5a5a5a5a, s2, ram+0x400, 'hl.ldi [s2, 64], ->a4', 0x8f9e8d9c8b9a8998, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.LDI base 14, a4, 0x5a5a5a5a5a5a5a5a, s3, ram+0x400, 'hl.ldi [s3, 64], ->a4', 0x8f9e8d9c8b9a8998, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.LDI base 15, a4, 0x5a5a5a5a5a5a5a5a, s4, ram+0x400, 'hl.ldi [s4, 64], ->a4', 0x8f9e8d9c8b9a8998, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.LDI base 16, a4, 0x5a5a5a5a5a5a5a5a, s5, ram+0x400, 'hl.ldi [s5, 64], ->a4', 0x8f9e8d9c8b9a8998, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.LDI base 17, a4, 0x5a5a5a5a5a5a5a5a, s6, ram+0x400, 'hl.ldi [s6, 64], ->a4', 0x8f9e8d9c8b9a8998, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.LDI base 18, a4, 0x5a5a5a5a5a5a5a5a, s7, ram+0x400, 'hl.ldi [s7, 64], ->a4', 0x8f9e8d9c8b9a8998, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.LDI base 19, a4, 0x5a5a5a5a5a5a5a5a, s8, ram+0x400, 'hl.ldi [s8, 64], ->a4', 0x8f9e8d9c8b9a8998, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.LDI base 20, a4, 0x5a5a5a5a5a5a5a5a, x0, ram+0x400, 'hl.ldi [x0, 64], ->a4', 0x8f9e8d9c8b9a8998, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.LDI base 21, a4, 0x5a5a5a5a5a5a5a5a, x1, ram+0x400, 'hl.ldi [x1, 64], ->a4', 0x8f9e8d9c8b9a8998, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.LDI base 22, a4, 0x5a5a5a5a5a5a5a5a, x2, ram+0x400, 'hl.ldi [x2, 64], ->a4', 0x8f9e8d9c8b9a8998, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.LDI base 23, a4, 0x5a5a5a5a5a5a5a5a, x3, ram+0x400, 'hl.ldi [x3, 64], ->a4', 0x8f9e8d9c8b9a8998, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.SDI data 1, sp, 0x8f97a6b5c4d3e2f, a0, ram+0x400, 'hl.sdi sp, [a0, 64]', 0x8f97a6b5c4d3e2f, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.SDI data 2, a0, 0x8f97a6b5c4d3e2f, a2, ram+0x400, 'hl.sdi a0, [a2, 64]', 0x8f97a6b5c4d3e2f, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.SDI data 3, a0, ram+0x400, a1, 0x8f97a6b5c4d3e2f, 'hl.sdi a1, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.SDI data 4, a0, ram+0x400, a2, 0x8f97a6b5c4d3e2f, 'hl.sdi a2, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.SDI data 5, a0, ram+0x400, a3, 0x8f97a6b5c4d3e2f, 'hl.sdi a3, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.SDI data 6, a0, ram+0x400, a4, 0x8f97a6b5c4d3e2f, 'hl.sdi a4, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.SDI data 7, a0, ram+0x400, a5, 0x8f97a6b5c4d3e2f, 'hl.sdi a5, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.SDI data 8, a0, ram+0x400, a6, 0x8f97a6b5c4d3e2f, 'hl.sdi a6, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.SDI data 9, a0, ram+0x400, a7, 0x8f97a6b5c4d3e2f, 'hl.sdi a7, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.SDI data 10, a0, ram+0x400, ra, 0x8f97a6b5c4d3e2f, 'hl.sdi ra, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.SDI data 11, a0, ram+0x400, s0, 0x8f97a6b5c4d3e2f, 'hl.sdi s0, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.SDI data 12, a0, ram+0x400, s1, 0x8f97a6b5c4d3e2f, 'hl.sdi s1, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.SDI data 13, a0, ram+0x400, s2, 0x8f97a6b5c4d3e2f, 'hl.sdi s2, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.SDI data 14, a0, ram+0x400, s3, 0x8f97a6b5c4d3e2f, 'hl.sdi s3, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.SDI data 15, a0, ram+0x400, s4, 0x8f97a6b5c4d3e2f, 'hl.sdi s4, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.SDI data 16, a0, ram+0x400, s5, 0x8f97a6b5c4d3e2f, 'hl.sdi s5, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.SDI data 17, a0, ram+0x400, s6, 0x8f97a6b5c4d3e2f, 'hl.sdi s6, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.SDI data 18, a0, ram+0x400, s7, 0x8f97a6b5c4d3e2f, 'hl.sdi s7, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.SDI data 19, a0, ram+0x400, s8, 0x8f97a6b5c4d3e2f, 'hl.sdi s8, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.SDI data 20, a0, ram+0x400, x0, 0x8f97a6b5c4d3e2f, 'hl.sdi x0, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.SDI data 21, a0, ram+0x400, x1, 0x8f97a6b5c4d3e2f, 'hl.sdi x1, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.SDI data 22, a0, ram+0x400, x2, 0x8f97a6b5c4d3e2f, 'hl.sdi x2, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.SDI data 23, a0, ram+0x400, x3, 0x8f97a6b5c4d3e2f, 'hl.sdi x3, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.SDI base 1, sp, ram+0x400, a2, 0x8f97a6b5c4d3e2f, 'hl.sdi a2, [sp, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.SDI base 2, a0, ram+0x400, a2, 0x8f97a6b5c4d3e2f, 'hl.sdi a2, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.SDI base 3, a1, ram+0x400, a2, 0x8f97a6b5c4d3e2f, 'hl.sdi a2, [a1, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.SDI base 4, a0, 0x8f97a6b5c4d3e2f, a2, ram+0x400, 'hl.sdi a0, [a2, 64]', 0x8f97a6b5c4d3e2f, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.SDI base 5, a2, 0x8f97a6b5c4d3e2f, a3, ram+0x400, 'hl.sdi a2, [a3, 64]', 0x8f97a6b5c4d3e2f, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.SDI base 6, a2, 0x8f97a6b5c4d3e2f, a4, ram+0x400, 'hl.sdi a2, [a4, 64]', 0x8f97a6b5c4d3e2f, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.SDI base 7, a2, 0x8f97a6b5c4d3e2f, a5, ram+0x400, 'hl.sdi a2, [a5, 64]', 0x8f97a6b5c4d3e2f, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.SDI base 8, a2, 0x8f97a6b5c4d3e2f, a6, ram+0x400, 'hl.sdi a2, [a6, 64]', 0x8f97a6b5c4d3e2f, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.SDI base 9, a2, 0x8f97a6b5c4d3e2f, a7, ram+0x400, 'hl.sdi a2, [a7, 64]', 0x8f97a6b5c4d3e2f, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.SDI base 10, a2, 0x8f97a6b5c4d3e2f, ra, ram+0x400, 'hl.sdi a2, [ra, 64]', 0x8f97a6b5c4d3e2f, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.SDI base 11, a2, 0x8f97a6b5c4d3e2f, s0, ram+0x400, 'hl.sdi a2, [s0, 64]', 0x8f97a6b5c4d3e2f, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.SDI base 12, a2, 0x8f97a6b5c4d3e2f, s1, ram+0x400, 'hl.sdi a2, [s1, 64]', 0x8f97a6b5c4d3e2f, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.SDI base 13, a2, 0x8f97a6b5c4d3e2f, s2, ram+0x400, 'hl.sdi a2, [s2, 64]', 0x8f97a6b5c4d3e2f, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.SDI base 14, a2, 0x8f97a6b5c4d3e2f, s3, ram+0x400, 'hl.sdi a2, [s3, 64]', 0x8f97a6b5c4d3e2f, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.SDI base 15, a2, 0x8f97a6b5c4d3e2f, s4, ram+0x400, 'hl.sdi a2, [s4, 64]', 0x8f97a6b5c4d3e2f, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.SDI base 16, a2, 0x8f97a6b5c4d3e2f, s5, ram+0x400, 'hl.sdi a2, [s5, 64]', 0x8f97a6b5c4d3e2f, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.SDI base 17, a2, 0x8f97a6b5c4d3e2f, s6, ram+0x400, 'hl.sdi a2, [s6, 64]', 0x8f97a6b5c4d3e2f, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.SDI base 18, a2, 0x8f97a6b5c4d3e2f, s7, ram+0x400, 'hl.sdi a2, [s7, 64]', 0x8f97a6b5c4d3e2f, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.SDI base 19, a2, 0x8f97a6b5c4d3e2f, s8, ram+0x400, 'hl.sdi a2, [s8, 64]', 0x8f97a6b5c4d3e2f, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.SDI base 20, a2, 0x8f97a6b5c4d3e2f, x0, ram+0x400, 'hl.sdi a2, [x0, 64]', 0x8f97a6b5c4d3e2f, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.SDI base 21, a2, 0x8f97a6b5c4d3e2f, x1, ram+0x400, 'hl.sdi a2, [x1, 64]', 0x8f97a6b5c4d3e2f, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.SDI base 22, a2, 0x8f97a6b5c4d3e2f, x2, ram+0x400, 'hl.sdi a2, [x2, 64]', 0x8f97a6b5c4d3e2f, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [HL.SDI base 23, a2, 0x8f97a6b5c4d3e2f, x3, ram+0x400, 'hl.sdi a2, [x3, 64]', 0x8f97a6b5c4d3e2f, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [LDI dst 1, sp, 0x5a5a5a5a5a5a5a5a, a0, ram+0x400, 'ldi [a0, 64], ->sp', 0x8f9e8d9c8b9a8998, ram+0x400,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [LWUI.U dst 3, a0, ram+0x438, a1, 0x5a5a5a5a5a5a5a5a, 'lwui.u [a0, 8], ->a1', ram+0x438, 0x8b9a8998,
+      - [LDI dst 2, a0, 0x5a5a5a5a5a5a5a5a, a4, ram+0x400, 'ldi [a4, 64], ->a0', 0x8f9e8d9c8b9a8998, ram+0x400,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [LWUI.U dst 4, a0, ram+0x438, a2, 0x5a5a5a5a5a5a5a5a, 'lwui.u [a0, 8], ->a2', ram+0x438, 0x8b9a8998,
+      - [LDI dst 3, a0, ram+0x400, a1, 0x5a5a5a5a5a5a5a5a, 'ldi [a0, 64], ->a1', ram+0x400, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [LWUI.U dst 5, a0, ram+0x438, a3, 0x5a5a5a5a5a5a5a5a, 'lwui.u [a0, 8], ->a3', ram+0x438, 0x8b9a8998,
+      - [LDI dst 4, a0, ram+0x400, a2, 0x5a5a5a5a5a5a5a5a, 'ldi [a0, 64], ->a2', ram+0x400, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [LWUI.U dst 6, a0, ram+0x438, a4, 0x5a5a5a5a5a5a5a5a, 'lwui.u [a0, 8], ->a4', ram+0x438, 0x8b9a8998,
+      - [LDI dst 5, a0, ram+0x400, a3, 0x5a5a5a5a5a5a5a5a, 'ldi [a0, 64], ->a3', ram+0x400, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [LWUI.U dst 7, a0, ram+0x438, a5, 0x5a5a5a5a5a5a5a5a, 'lwui.u [a0, 8], ->a5', ram+0x438, 0x8b9a8998,
+      - [LDI dst 6, a0, ram+0x400, a4, 0x5a5a5a5a5a5a5a5a, 'ldi [a0, 64], ->a4', ram+0x400, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [LWUI.U dst 8, a0, ram+0x438, a6, 0x5a5a5a5a5a5a5a5a, 'lwui.u [a0, 8], ->a6', ram+0x438, 0x8b9a8998,
+      - [LDI dst 7, a0, ram+0x400, a5, 0x5a5a5a5a5a5a5a5a, 'ldi [a0, 64], ->a5', ram+0x400, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [LWUI.U dst 9, a0, ram+0x438, a7, 0x5a5a5a5a5a5a5a5a, 'lwui.u [a0, 8], ->a7', ram+0x438, 0x8b9a8998,
+      - [LDI dst 8, a0, ram+0x400, a6, 0x5a5a5a5a5a5a5a5a, 'ldi [a0, 64], ->a6', ram+0x400, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [LWUI.U dst 10, a0, ram+0x438, ra, 0x5a5a5a5a5a5a5a5a, 'lwui.u [a0, 8], ->ra', ram+0x438, 0x8b9a8998,
+      - [LDI dst 9, a0, ram+0x400, a7, 0x5a5a5a5a5a5a5a5a, 'ldi [a0, 64], ->a7', ram+0x400, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [LWUI.U dst 11, a0, ram+0x438, s0, 0x5a5a5a5a5a5a5a5a, 'lwui.u [a0, 8], ->s0', ram+0x438, 0x8b9a8998,
+      - [LDI dst 10, a0, ram+0x400, ra, 0x5a5a5a5a5a5a5a5a, 'ldi [a0, 64], ->ra', ram+0x400, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [LWUI.U dst 12, a0, ram+0x438, s1, 0x5a5a5a5a5a5a5a5a, 'lwui.u [a0, 8], ->s1', ram+0x438, 0x8b9a8998,
+      - [LDI dst 11, a0, ram+0x400, s0, 0x5a5a5a5a5a5a5a5a, 'ldi [a0, 64], ->s0', ram+0x400, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [LWUI.U dst 13, a0, ram+0x438, s2, 0x5a5a5a5a5a5a5a5a, 'lwui.u [a0, 8], ->s2', ram+0x438, 0x8b9a8998,
+      - [LDI dst 12, a0, ram+0x400, s1, 0x5a5a5a5a5a5a5a5a, 'ldi [a0, 64], ->s1', ram+0x400, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [LWUI.U dst 14, a0, ram+0x438, s3, 0x5a5a5a5a5a5a5a5a, 'lwui.u [a0, 8], ->s3', ram+0x438, 0x8b9a8998,
+      - [LDI dst 13, a0, ram+0x400, s2, 0x5a5a5a5a5a5a5a5a, 'ldi [a0, 64], ->s2', ram+0x400, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [LWUI.U dst 15, a0, ram+0x438, s4, 0x5a5a5a5a5a5a5a5a, 'lwui.u [a0, 8], ->s4', ram+0x438, 0x8b9a8998,
+      - [LDI dst 14, a0, ram+0x400, s3, 0x5a5a5a5a5a5a5a5a, 'ldi [a0, 64], ->s3', ram+0x400, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [LWUI.U dst 16, a0, ram+0x438, s5, 0x5a5a5a5a5a5a5a5a, 'lwui.u [a0, 8], ->s5', ram+0x438, 0x8b9a8998,
+      - [LDI dst 15, a0, ram+0x400, s4, 0x5a5a5a5a5a5a5a5a, 'ldi [a0, 64], ->s4', ram+0x400, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [LWUI.U dst 17, a0, ram+0x438, s6, 0x5a5a5a5a5a5a5a5a, 'lwui.u [a0, 8], ->s6', ram+0x438, 0x8b9a8998,
+      - [LDI dst 16, a0, ram+0x400, s5, 0x5a5a5a5a5a5a5a5a, 'ldi [a0, 64], ->s5', ram+0x400, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [LWUI.U dst 18, a0, ram+0x438, s7, 0x5a5a5a5a5a5a5a5a, 'lwui.u [a0, 8], ->s7', ram+0x438, 0x8b9a8998,
+      - [LDI dst 17, a0, ram+0x400, s6, 0x5a5a5a5a5a5a5a5a, 'ldi [a0, 64], ->s6', ram+0x400, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [LWUI.U dst 19, a0, ram+0x438, s8, 0x5a5a5a5a5a5a5a5a, 'lwui.u [a0, 8], ->s8', ram+0x438, 0x8b9a8998,
+      - [LDI dst 18, a0, ram+0x400, s7, 0x5a5a5a5a5a5a5a5a, 'ldi [a0, 64], ->s7', ram+0x400, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [LWUI.U dst 20, a0, ram+0x438, x0, 0x5a5a5a5a5a5a5a5a, 'lwui.u [a0, 8], ->x0', ram+0x438, 0x8b9a8998,
+      - [LDI dst 19, a0, ram+0x400, s8, 0x5a5a5a5a5a5a5a5a, 'ldi [a0, 64], ->s8', ram+0x400, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [LWUI.U dst 21, a0, ram+0x438, x1, 0x5a5a5a5a5a5a5a5a, 'lwui.u [a0, 8], ->x1', ram+0x438, 0x8b9a8998,
+      - [LDI dst 20, a0, ram+0x400, x0, 0x5a5a5a5a5a5a5a5a, 'ldi [a0, 64], ->x0', ram+0x400, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [LWUI.U dst 22, a0, ram+0x438, x2, 0x5a5a5a5a5a5a5a5a, 'lwui.u [a0, 8], ->x2', ram+0x438, 0x8b9a8998,
+      - [LDI dst 21, a0, ram+0x400, x1, 0x5a5a5a5a5a5a5a5a, 'ldi [a0, 64], ->x1', ram+0x400, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [LWUI.U dst 23, a0, ram+0x438, x3, 0x5a5a5a5a5a5a5a5a, 'lwui.u [a0, 8], ->x3', ram+0x438, 0x8b9a8998,
+      - [LDI dst 22, a0, ram+0x400, x2, 0x5a5a5a5a5a5a5a5a, 'ldi [a0, 64], ->x2', ram+0x400, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SWI.U data 1, sp, 0x8f97a6b5c4d3e2f, a0, ram+0x438, 'swi.u sp, [a0, 8]', 0x8f97a6b5c4d3e2f, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SWI.U data 3, a0, ram+0x438, a1, 0x8f97a6b5c4d3e2f, 'swi.u a1, [a0, 8]', ram+0x438, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SWI.U data 4, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, 'swi.u a2, [a0, 8]', ram+0x438, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SWI.U data 5, a0, ram+0x438, a3, 0x8f97a6b5c4d3e2f, 'swi.u a3, [a0, 8]', ram+0x438, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SWI.U data 6, a0, ram+0x438, a4, 0x8f97a6b5c4d3e2f, 'swi.u a4, [a0, 8]', ram+0x438, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SWI.U data 7, a0, ram+0x438, a5, 0x8f97a6b5c4d3e2f, 'swi.u a5, [a0, 8]', ram+0x438, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SWI.U data 8, a0, ram+0x438, a6, 0x8f97a6b5c4d3e2f, 'swi.u a6, [a0, 8]', ram+0x438, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SWI.U data 9, a0, ram+0x438, a7, 0x8f97a6b5c4d3e2f, 'swi.u a7, [a0, 8]', ram+0x438, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SWI.U data 10, a0, ram+0x438, ra, 0x8f97a6b5c4d3e2f, 'swi.u ra, [a0, 8]', ram+0x438, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SWI.U data 11, a0, ram+0x438, s0, 0x8f97a6b5c4d3e2f, 'swi.u s0, [a0, 8]', ram+0x438, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SWI.U data 12, a0, ram+0x438, s1, 0x8f97a6b5c4d3e2f, 'swi.u s1, [a0, 8]', ram+0x438, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SWI.U data 13, a0, ram+0x438, s2, 0x8f97a6b5c4d3e2f, 'swi.u s2, [a0, 8]', ram+0x438, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SWI.U data 14, a0, ram+0x438, s3, 0x8f97a6b5c4d3e2f, 'swi.u s3, [a0, 8]', ram+0x438, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SWI.U data 15, a0, ram+0x438, s4, 0x8f97a6b5c4d3e2f, 'swi.u s4, [a0, 8]', ram+0x438, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SWI.U data 16, a0, ram+0x438, s5, 0x8f97a6b5c4d3e2f, 'swi.u s5, [a0, 8]', ram+0x438, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SWI.U data 17, a0, ram+0x438, s6, 0x8f97a6b5c4d3e2f, 'swi.u s6, [a0, 8]', ram+0x438, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SWI.U data 18, a0, ram+0x438, s7, 0x8f97a6b5c4d3e2f, 'swi.u s7, [a0, 8]', ram+0x438, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SWI.U data 19, a0, ram+0x438, s8, 0x8f97a6b5c4d3e2f, 'swi.u s8, [a0, 8]', ram+0x438, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SWI.U data 20, a0, ram+0x438, x0, 0x8f97a6b5c4d3e2f, 'swi.u x0, [a0, 8]', ram+0x438, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SWI.U data 21, a0, ram+0x438, x1, 0x8f97a6b5c4d3e2f, 'swi.u x1, [a0, 8]', ram+0x438, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SWI.U data 22, a0, ram+0x438, x2, 0x8f97a6b5c4d3e2f, 'swi.u x2, [a0, 8]', ram+0x438, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SWI.U data 23, a0, ram+0x438, x3, 0x8f97a6b5c4d3e2f, 'swi.u x3, [a0, 8]', ram+0x438, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SWI.U base 1, sp, ram+0x438, a2, 0x8f97a6b5c4d3e2f, 'swi.u a2, [sp, 8]', ram+0x438, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SWI.U base 2, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, 'swi.u a2, [a0, 8]', ram+0x438, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SWI.U base 3, a1, ram+0x438, a2, 0x8f97a6b5c4d3e2f, 'swi.u a2, [a1, 8]', ram+0x438, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SWI.U base 5, a2, 0x8f97a6b5c4d3e2f, a3, ram+0x438, 'swi.u a2, [a3, 8]', 0x8f97a6b5c4d3e2f, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SWI.U base 6, a2, 0x8f97a6b5c4d3e2f, a4, ram+0x438, 'swi.u a2, [a4, 8]', 0x8f97a6b5c4d3e2f, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SWI.U base 7, a2, 0x8f97a6b5c4d3e2f, a5, ram+0x438, 'swi.u a2, [a5, 8]', 0x8f97a6b5c4d3e2f, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SWI.U base 8, a2, 0x8f97a6b5c4d3e2f, a6, ram+0x438, 'swi.u a2, [a6, 8]', 0x8f97a6b5c4d3e2f, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SWI.U base 9, a2, 0x8f97a6b5c4d3e2f, a7, ram+0x438, 'swi.u a2, [a7, 8]', 0x8f97a6b5c4d3e2f, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SWI.U base 10, a2, 0x8f97a6b5c4d3e2f, ra, ram+0x438, 'swi.u a2, [ra, 8]', 0x8f97a6b5c4d3e2f, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SWI.U base 11, a2, 0x8f97a6b5c4d3e2f, s0, ram+0x438, 'swi.u a2, [s0, 8]', 0x8f97a6b5c4d3e2f, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SWI.U base 12, a2, 0x8f97a6b5c4d3e2f, s1, ram+0x438, 'swi.u a2, [s1, 8]', 0x8f97a6b5c4d3e2f, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SWI.U base 13, a2, 0x8f97a6b5c4d3e2f, s2, ram+0x438, 'swi.u a2, [s2, 8]', 0x8f97a6b5c4d3e2f, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SWI.U base 14, a2, 0x8f97a6b5c4d3e2f, s3, ram+0x438, 'swi.u a2, [s3, 8]', 0x8f97a6b5c4d3e2f, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SWI.U base 15, a2, 0x8f97a6b5c4d3e2f, s4, ram+0x438, 'swi.u a2, [s4, 8]', 0x8f97a6b5c4d3e2f, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SWI.U base 16, a2, 0x8f97a6b5c4d3e2f, s5, ram+0x438, 'swi.u a2, [s5, 8]', 0x8f97a6b5c4d3e2f, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SWI.U base 17, a2, 0x8f97a6b5c4d3e2f, s6, ram+0x438, 'swi.u a2, [s6, 8]', 0x8f97a6b5c4d3e2f, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SWI.U base 18, a2, 0x8f97a6b5c4d3e2f, s7, ram+0x438, 'swi.u a2, [s7, 8]', 0x8f97a6b5c4d3e2f, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SWI.U base 19, a2, 0x8f97a6b5c4d3e2f, s8, ram+0x438, 'swi.u a2, [s8, 8]', 0x8f97a6b5c4d3e2f, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SWI.U base 20, a2, 0x8f97a6b5c4d3e2f, x0, ram+0x438, 'swi.u a2, [x0, 8]', 0x8f97a6b5c4d3e2f, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SWI.U base 21, a2, 0x8f97a6b5c4d3e2f, x1, ram+0x438, 'swi.u a2, [x1, 8]', 0x8f97a6b5c4d3e2f, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SWI.U base 22, a2, 0x8f97a6b5c4d3e2f, x2, ram+0x438, 'swi.u a2, [x2, 8]', 0x8f97a6b5c4d3e2f, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SWI.U base 23, a2, 0x8f97a6b5c4d3e2f, x3, ram+0x438, 'swi.u a2, [x3, 8]', 0x8f97a6b5c4d3e2f, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [LDI dst 23, a0, ram+0x400, x3, 0x5a5a5a5a5a5a5a5a, 'ldi [a0, 64], ->x3', ram+0x400, 0x8f9e8d9c8b9a8998,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SDI data 1, sp, 0x8f97a6b5c4d3e2f, a0, ram+0x400, 'sdi sp, [a0, 64]', 0x8f97a6b5c4d3e2f, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SDI data 2, a0, 0x8f97a6b5c4d3e2f, a2, ram+0x400, 'sdi a0, [a2, 64]', 0x8f97a6b5c4d3e2f, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SDI data 3, a0, ram+0x400, a1, 0x8f97a6b5c4d3e2f, 'sdi a1, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SDI data 4, a0, ram+0x400, a2, 0x8f97a6b5c4d3e2f, 'sdi a2, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SDI data 5, a0, ram+0x400, a3, 0x8f97a6b5c4d3e2f, 'sdi a3, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SDI data 6, a0, ram+0x400, a4, 0x8f97a6b5c4d3e2f, 'sdi a4, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SDI data 7, a0, ram+0x400, a5, 0x8f97a6b5c4d3e2f, 'sdi a5, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SDI data 8, a0, ram+0x400, a6, 0x8f97a6b5c4d3e2f, 'sdi a6, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SDI data 9, a0, ram+0x400, a7, 0x8f97a6b5c4d3e2f, 'sdi a7, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SDI data 10, a0, ram+0x400, ra, 0x8f97a6b5c4d3e2f, 'sdi ra, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SDI data 11, a0, ram+0x400, s0, 0x8f97a6b5c4d3e2f, 'sdi s0, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SDI data 12, a0, ram+0x400, s1, 0x8f97a6b5c4d3e2f, 'sdi s1, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SDI data 13, a0, ram+0x400, s2, 0x8f97a6b5c4d3e2f, 'sdi s2, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SDI data 14, a0, ram+0x400, s3, 0x8f97a6b5c4d3e2f, 'sdi s3, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SDI data 15, a0, ram+0x400, s4, 0x8f97a6b5c4d3e2f, 'sdi s4, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SDI data 16, a0, ram+0x400, s5, 0x8f97a6b5c4d3e2f, 'sdi s5, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SDI data 17, a0, ram+0x400, s6, 0x8f97a6b5c4d3e2f, 'sdi s6, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SDI data 18, a0, ram+0x400, s7, 0x8f97a6b5c4d3e2f, 'sdi s7, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SDI data 19, a0, ram+0x400, s8, 0x8f97a6b5c4d3e2f, 'sdi s8, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SDI data 20, a0, ram+0x400, x0, 0x8f97a6b5c4d3e2f, 'sdi x0, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SDI data 21, a0, ram+0x400, x1, 0x8f97a6b5c4d3e2f, 'sdi x1, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SDI data 22, a0, ram+0x400, x2, 0x8f97a6b5c4d3e2f, 'sdi x2, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SDI data 23, a0, ram+0x400, x3, 0x8f97a6b5c4d3e2f, 'sdi x3, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SDI base 1, sp, ram+0x400, a2, 0x8f97a6b5c4d3e2f, 'sdi a2, [sp, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SDI base 2, a0, ram+0x400, a2, 0x8f97a6b5c4d3e2f, 'sdi a2, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SDI base 3, a1, ram+0x400, a2, 0x8f97a6b5c4d3e2f, 'sdi a2, [a1, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SDI base 4, a0, 0x8f97a6b5c4d3e2f, a2, ram+0x400, 'sdi a0, [a2, 64]', 0x8f97a6b5c4d3e2f, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SDI base 5, a2, 0x8f97a6b5c4d3e2f, a3, ram+0x400, 'sdi a2, [a3, 64]', 0x8f97a6b5c4d3e2f, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SDI base 6, a2, 0x8f97a6b5c4d3e2f, a4, ram+0x400, 'sdi a2, [a4, 64]', 0x8f97a6b5c4d3e2f, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SDI base 7, a2, 0x8f97a6b5c4d3e2f, a5, ram+0x400, 'sdi a2, [a5, 64]', 0x8f97a6b5c4d3e2f, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SDI base 8, a2, 0x8f97a6b5c4d3e2f, a6, ram+0x400, 'sdi a2, [a6, 64]', 0x8f97a6b5c4d3e2f, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SDI base 9, a2, 0x8f97a6b5c4d3e2f, a7, ram+0x400, 'sdi a2, [a7, 64]', 0x8f97a6b5c4d3e2f, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SDI base 10, a2, 0x8f97a6b5c4d3e2f, ra, ram+0x400, 'sdi a2, [ra, 64]', 0x8f97a6b5c4d3e2f, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SDI base 11, a2, 0x8f97a6b5c4d3e2f, s0, ram+0x400, 'sdi a2, [s0, 64]', 0x8f97a6b5c4d3e2f, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SDI base 12, a2, 0x8f97a6b5c4d3e2f, s1, ram+0x400, 'sdi a2, [s1, 64]', 0x8f97a6b5c4d3e2f, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SDI base 13, a2, 0x8f97a6b5c4d3e2f, s2, ram+0x400, 'sdi a2, [s2, 64]', 0x8f97a6b5c4d3e2f, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SDI base 14, a2, 0x8f97a6b5c4d3e2f, s3, ram+0x400, 'sdi a2, [s3, 64]', 0x8f97a6b5c4d3e2f, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SDI base 15, a2, 0x8f97a6b5c4d3e2f, s4, ram+0x400, 'sdi a2, [s4, 64]', 0x8f97a6b5c4d3e2f, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SDI base 16, a2, 0x8f97a6b5c4d3e2f, s5, ram+0x400, 'sdi a2, [s5, 64]', 0x8f97a6b5c4d3e2f, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SDI base 17, a2, 0x8f97a6b5c4d3e2f, s6, ram+0x400, 'sdi a2, [s6, 64]', 0x8f97a6b5c4d3e2f, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SDI base 18, a2, 0x8f97a6b5c4d3e2f, s7, ram+0x400, 'sdi a2, [s7, 64]', 0x8f97a6b5c4d3e2f, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SDI base 19, a2, 0x8f97a6b5c4d3e2f, s8, ram+0x400, 'sdi a2, [s8, 64]', 0x8f97a6b5c4d3e2f, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SDI base 20, a2, 0x8f97a6b5c4d3e2f, x0, ram+0x400, 'sdi a2, [x0, 64]', 0x8f97a6b5c4d3e2f, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SDI base 21, a2, 0x8f97a6b5c4d3e2f, x1, ram+0x400, 'sdi a2, [x1, 64]', 0x8f97a6b5c4d3e2f, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SDI base 22, a2, 0x8f97a6b5c4d3e2f, x2, ram+0x400, 'sdi a2, [x2, 64]', 0x8f97a6b5c4d3e2f, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SDI base 23, a2, 0x8f97a6b5c4d3e2f, x3, ram+0x400, 'sdi a2, [x3, 64]', 0x8f97a6b5c4d3e2f, ram+0x400,
+        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
   steps:
   - set:
       tpc: ram+0x1100
@@ -270,30 +421,30 @@ cases:
 - name: $name
   sweep:
     name, op, operand, want_tpc:
-      - [HL.PRFI.UA dst discarded by code 0, hl.prfi.ua.l1, zero, ram+0x110a]
-      - [HL.PRFI.UA dst discarded by code 24, hl.prfi.ua.l1, 24, ram+0x110a]
-      - [HL.PRFI.UA dst discarded by code 25, hl.prfi.ua.l1, 25, ram+0x110a]
-      - [HL.PRFI.UA dst discarded by code 26, hl.prfi.ua.l1, 26, ram+0x110a]
-      - [HL.PRFI.UA dst discarded by code 27, hl.prfi.ua.l1, 27, ram+0x110a]
-      - [HL.PRFI.UA dst discarded by code 28, hl.prfi.ua.l1, 28, ram+0x110a]
-      - [HL.PRFI.UA dst discarded by code 29, hl.prfi.ua.l1, 29, ram+0x110a]
-      - [LWUI.U dst discarded by code 0, lwui.u, zero, ram+0x1108]
-      - [LWUI.U dst discarded by code 24, lwui.u, 24, ram+0x1108]
-      - [LWUI.U dst discarded by code 25, lwui.u, 25, ram+0x1108]
-      - [LWUI.U dst discarded by code 26, lwui.u, 26, ram+0x1108]
-      - [LWUI.U dst discarded by code 27, lwui.u, 27, ram+0x1108]
-      - [LWUI.U dst discarded by code 28, lwui.u, 28, ram+0x1108]
-      - [LWUI.U dst discarded by code 29, lwui.u, 29, ram+0x1108]
+      - [HL.LDI dst discarded by code 0, hl.ldi, zero, ram+0x110a]
+      - [HL.LDI dst discarded by code 24, hl.ldi, 24, ram+0x110a]
+      - [HL.LDI dst discarded by code 25, hl.ldi, 25, ram+0x110a]
+      - [HL.LDI dst discarded by code 26, hl.ldi, 26, ram+0x110a]
+      - [HL.LDI dst discarded by code 27, hl.ldi, 27, ram+0x110a]
+      - [HL.LDI dst discarded by code 28, hl.ldi, 28, ram+0x110a]
+      - [HL.LDI dst discarded by code 29, hl.ldi, 29, ram+0x110a]
+      - [LDI dst discarded by code 0, ldi, zero, ram+0x1108]
+      - [LDI dst discarded by code 24, ldi, 24, ram+0x1108]
+      - [LDI dst discarded by code 25, ldi, 25, ram+0x1108]
+      - [LDI dst discarded by code 26, ldi, 26, ram+0x1108]
+      - [LDI dst discarded by code 27, ldi, 27, ram+0x1108]
+      - [LDI dst discarded by code 28, ldi, 28, ram+0x1108]
+      - [LDI dst discarded by code 29, ldi, 29, ram+0x1108]
   steps:
-  - set: {tpc: ram+0x10fc, a0: ram+0x438, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
+  - set: {tpc: ram+0x10fc, a0: ram+0x400, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
-  - exec: $op [a0, 8], ->$operand
+  - exec: $op [a0, 64], ->$operand
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
   - expect:
       zero: 0
-      a0: ram+0x438
+      a0: ram+0x400
       a6: 0
       a7: 0
       ra: 0
@@ -310,306 +461,383 @@ cases:
       tpc: $want_tpc
 - name: $name
   sweep:
-    name, place, value, place_2, value_2, place_3, value_3, place_4, value_4, instruction, value_5, value_3_2, value_4_2, want_mem64:
-      - [HL.SWP.U base 1, sp, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
-        'hl.swp.u a2, a3, [sp, a1]', ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
-      - [HL.SWP.U base 2, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
-        'hl.swp.u a2, a3, [a0, a1]', ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
-      - [HL.SWP.U base 6, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, a4, ram+0x430,
-        'hl.swp.u a2, a3, [a4, a1]', 0x10, 0xf8097162534435fe, ram+0x430,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
-      - [HL.SWP.U base 7, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, a5, ram+0x430,
-        'hl.swp.u a2, a3, [a5, a1]', 0x10, 0xf8097162534435fe, ram+0x430,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
-      - [HL.SWP.U base 8, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, a6, ram+0x430,
-        'hl.swp.u a2, a3, [a6, a1]', 0x10, 0xf8097162534435fe, ram+0x430,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
-      - [HL.SWP.U base 9, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, a7, ram+0x430,
-        'hl.swp.u a2, a3, [a7, a1]', 0x10, 0xf8097162534435fe, ram+0x430,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
-      - [HL.SWP.U base 10, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ra, ram+0x430,
-        'hl.swp.u a2, a3, [ra, a1]', 0x10, 0xf8097162534435fe, ram+0x430,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
-      - [HL.SWP.U base 11, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, s0, ram+0x430,
-        'hl.swp.u a2, a3, [s0, a1]', 0x10, 0xf8097162534435fe, ram+0x430,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
-      - [HL.SWP.U base 12, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, s1, ram+0x430,
-        'hl.swp.u a2, a3, [s1, a1]', 0x10, 0xf8097162534435fe, ram+0x430,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
-      - [HL.SWP.U base 13, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, s2, ram+0x430,
-        'hl.swp.u a2, a3, [s2, a1]', 0x10, 0xf8097162534435fe, ram+0x430,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
-      - [HL.SWP.U base 14, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, s3, ram+0x430,
-        'hl.swp.u a2, a3, [s3, a1]', 0x10, 0xf8097162534435fe, ram+0x430,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
-      - [HL.SWP.U base 15, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, s4, ram+0x430,
-        'hl.swp.u a2, a3, [s4, a1]', 0x10, 0xf8097162534435fe, ram+0x430,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
-      - [HL.SWP.U base 16, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, s5, ram+0x430,
-        'hl.swp.u a2, a3, [s5, a1]', 0x10, 0xf8097162534435fe, ram+0x430,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
-      - [HL.SWP.U base 17, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, s6, ram+0x430,
-        'hl.swp.u a2, a3, [s6, a1]', 0x10, 0xf8097162534435fe, ram+0x430,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
-      - [HL.SWP.U base 18, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, s7, ram+0x430,
-        'hl.swp.u a2, a3, [s7, a1]', 0x10, 0xf8097162534435fe, ram+0x430,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
-      - [HL.SWP.U base 19, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, s8, ram+0x430,
-        'hl.swp.u a2, a3, [s8, a1]', 0x10, 0xf8097162534435fe, ram+0x430,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
-      - [HL.SWP.U base 20, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, x0, ram+0x430,
-        'hl.swp.u a2, a3, [x0, a1]', 0x10, 0xf8097162534435fe, ram+0x430,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
-      - [HL.SWP.U base 21, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, x1, ram+0x430,
-        'hl.swp.u a2, a3, [x1, a1]', 0x10, 0xf8097162534435fe, ram+0x430,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
-      - [HL.SWP.U base 22, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, x2, ram+0x430,
-        'hl.swp.u a2, a3, [x2, a1]', 0x10, 0xf8097162534435fe, ram+0x430,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
-      - [HL.SWP.U base 23, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, x3, ram+0x430,
-        'hl.swp.u a2, a3, [x3, a1]', 0x10, 0xf8097162534435fe, ram+0x430,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
+    name, place, value, s8, instruction, value_2, want_s0, want_s1, want_mem64, want_tpc:
+      - [HL.LDI base from t#1, a4, 0x5a5a5a5a5a5a5a5a, ram+0x400, 'hl.ldi [t#1, 64], ->a4', 0x8f9e8d9c8b9a8998,
+        ram+0x430, ram+0x470, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x110a]
+      - [HL.LDI base from t#2, a4, 0x5a5a5a5a5a5a5a5a, ram+0x3f0, 'hl.ldi [t#2, 64], ->a4', 0x8f9e8d9c8b9a8998,
+        ram+0x420, ram+0x460, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x110a]
+      - [HL.LDI base from t#3, a4, 0x5a5a5a5a5a5a5a5a, ram+0x3e0, 'hl.ldi [t#3, 64], ->a4', 0x8f9e8d9c8b9a8998,
+        ram+0x410, ram+0x450, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x110a]
+      - [HL.LDI base from t#4, a4, 0x5a5a5a5a5a5a5a5a, ram+0x3d0, 'hl.ldi [t#4, 64], ->a4', 0x8f9e8d9c8b9a8998,
+        ram+0x400, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x110a]
+      - [HL.LDI base from u#1, a4, 0x5a5a5a5a5a5a5a5a, ram+0x3c0, 'hl.ldi [u#1, 64], ->a4', 0x8f9e8d9c8b9a8998,
+        ram+0x3f0, ram+0x430, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x110a]
+      - [HL.LDI base from u#2, a4, 0x5a5a5a5a5a5a5a5a, ram+0x3b0, 'hl.ldi [u#2, 64], ->a4', 0x8f9e8d9c8b9a8998,
+        ram+0x3e0, ram+0x420, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x110a]
+      - [HL.LDI base from u#3, a4, 0x5a5a5a5a5a5a5a5a, ram+0x3a0, 'hl.ldi [u#3, 64], ->a4', 0x8f9e8d9c8b9a8998,
+        ram+0x3d0, ram+0x410, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x110a]
+      - [HL.LDI base from u#4, a4, 0x5a5a5a5a5a5a5a5a, ram+0x390, 'hl.ldi [u#4, 64], ->a4', 0x8f9e8d9c8b9a8998,
+        ram+0x3c0, ram+0x400, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x110a]
+      - [HL.SDI data from t#1, a0, ram+0x400, 0x8f97a6b5c4d3e2f, 'hl.sdi t#1, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e5f,
+        0x8f97a6b5c4d3e9f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x110a]
+      - [HL.SDI data from t#2, a0, ram+0x400, 0x8f97a6b5c4d3e1f, 'hl.sdi t#2, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e4f,
+        0x8f97a6b5c4d3e8f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x110a]
+      - [HL.SDI data from t#3, a0, ram+0x400, 0x8f97a6b5c4d3e0f, 'hl.sdi t#3, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e3f,
+        0x8f97a6b5c4d3e7f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x110a]
+      - [HL.SDI data from t#4, a0, ram+0x400, 0x8f97a6b5c4d3dff, 'hl.sdi t#4, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        0x8f97a6b5c4d3e6f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x110a]
+      - [HL.SDI data from u#1, a0, ram+0x400, 0x8f97a6b5c4d3def, 'hl.sdi u#1, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e1f,
+        0x8f97a6b5c4d3e5f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x110a]
+      - [HL.SDI data from u#2, a0, ram+0x400, 0x8f97a6b5c4d3ddf, 'hl.sdi u#2, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e0f,
+        0x8f97a6b5c4d3e4f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x110a]
+      - [HL.SDI data from u#3, a0, ram+0x400, 0x8f97a6b5c4d3dcf, 'hl.sdi u#3, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3dff,
+        0x8f97a6b5c4d3e3f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x110a]
+      - [HL.SDI data from u#4, a0, ram+0x400, 0x8f97a6b5c4d3dbf, 'hl.sdi u#4, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3def,
+        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x110a]
+      - [HL.SDI base from t#1, a2, 0x8f97a6b5c4d3e2f, ram+0x400, 'hl.sdi a2, [t#1, 64]', 0x8f97a6b5c4d3e2f, ram+0x430,
+        ram+0x470, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x110a]
+      - [HL.SDI base from t#2, a2, 0x8f97a6b5c4d3e2f, ram+0x3f0, 'hl.sdi a2, [t#2, 64]', 0x8f97a6b5c4d3e2f, ram+0x420,
+        ram+0x460, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x110a]
+      - [HL.SDI base from t#3, a2, 0x8f97a6b5c4d3e2f, ram+0x3e0, 'hl.sdi a2, [t#3, 64]', 0x8f97a6b5c4d3e2f, ram+0x410,
+        ram+0x450, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x110a]
+      - [HL.SDI base from t#4, a2, 0x8f97a6b5c4d3e2f, ram+0x3d0, 'hl.sdi a2, [t#4, 64]', 0x8f97a6b5c4d3e2f, ram+0x400,
+        ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x110a]
+      - [HL.SDI base from u#1, a2, 0x8f97a6b5c4d3e2f, ram+0x3c0, 'hl.sdi a2, [u#1, 64]', 0x8f97a6b5c4d3e2f, ram+0x3f0,
+        ram+0x430, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x110a]
+      - [HL.SDI base from u#2, a2, 0x8f97a6b5c4d3e2f, ram+0x3b0, 'hl.sdi a2, [u#2, 64]', 0x8f97a6b5c4d3e2f, ram+0x3e0,
+        ram+0x420, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x110a]
+      - [HL.SDI base from u#3, a2, 0x8f97a6b5c4d3e2f, ram+0x3a0, 'hl.sdi a2, [u#3, 64]', 0x8f97a6b5c4d3e2f, ram+0x3d0,
+        ram+0x410, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x110a]
+      - [HL.SDI base from u#4, a2, 0x8f97a6b5c4d3e2f, ram+0x390, 'hl.sdi a2, [u#4, 64]', 0x8f97a6b5c4d3e2f, ram+0x3c0,
+        ram+0x400, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x110a]
+      - [SDI data from t#1, a0, ram+0x400, 0x8f97a6b5c4d3e2f, 'sdi t#1, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e5f,
+        0x8f97a6b5c4d3e9f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
+      - [SDI data from t#2, a0, ram+0x400, 0x8f97a6b5c4d3e1f, 'sdi t#2, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e4f,
+        0x8f97a6b5c4d3e8f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
+      - [SDI data from t#3, a0, ram+0x400, 0x8f97a6b5c4d3e0f, 'sdi t#3, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e3f,
+        0x8f97a6b5c4d3e7f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
+      - [SDI data from t#4, a0, ram+0x400, 0x8f97a6b5c4d3dff, 'sdi t#4, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e2f,
+        0x8f97a6b5c4d3e6f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
+      - [SDI data from u#1, a0, ram+0x400, 0x8f97a6b5c4d3def, 'sdi u#1, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e1f,
+        0x8f97a6b5c4d3e5f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
+      - [SDI data from u#2, a0, ram+0x400, 0x8f97a6b5c4d3ddf, 'sdi u#2, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3e0f,
+        0x8f97a6b5c4d3e4f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
+      - [SDI data from u#3, a0, ram+0x400, 0x8f97a6b5c4d3dcf, 'sdi u#3, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3dff,
+        0x8f97a6b5c4d3e3f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
+      - [SDI data from u#4, a0, ram+0x400, 0x8f97a6b5c4d3dbf, 'sdi u#4, [a0, 64]', ram+0x400, 0x8f97a6b5c4d3def,
+        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
+      - [SDI base from t#1, a2, 0x8f97a6b5c4d3e2f, ram+0x400, 'sdi a2, [t#1, 64]', 0x8f97a6b5c4d3e2f, ram+0x430,
+        ram+0x470, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
+      - [SDI base from t#2, a2, 0x8f97a6b5c4d3e2f, ram+0x3f0, 'sdi a2, [t#2, 64]', 0x8f97a6b5c4d3e2f, ram+0x420,
+        ram+0x460, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
+      - [SDI base from t#3, a2, 0x8f97a6b5c4d3e2f, ram+0x3e0, 'sdi a2, [t#3, 64]', 0x8f97a6b5c4d3e2f, ram+0x410,
+        ram+0x450, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
+      - [SDI base from t#4, a2, 0x8f97a6b5c4d3e2f, ram+0x3d0, 'sdi a2, [t#4, 64]', 0x8f97a6b5c4d3e2f, ram+0x400,
+        ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
+      - [SDI base from u#1, a2, 0x8f97a6b5c4d3e2f, ram+0x3c0, 'sdi a2, [u#1, 64]', 0x8f97a6b5c4d3e2f, ram+0x3f0,
+        ram+0x430, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
+      - [SDI base from u#2, a2, 0x8f97a6b5c4d3e2f, ram+0x3b0, 'sdi a2, [u#2, 64]', 0x8f97a6b5c4d3e2f, ram+0x3e0,
+        ram+0x420, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
+      - [SDI base from u#3, a2, 0x8f97a6b5c4d3e2f, ram+0x3a0, 'sdi a2, [u#3, 64]', 0x8f97a6b5c4d3e2f, ram+0x3d0,
+        ram+0x410, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
+      - [SDI base from u#4, a2, 0x8f97a6b5c4d3e2f, ram+0x390, 'sdi a2, [u#4, 64]', 0x8f97a6b5c4d3e2f, ram+0x3c0,
+        ram+0x400, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
+  steps:
+  - set:
+      tpc: ram+0x10e0
+      $place: $value
+      s8: $s8
+      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - exec: addi s8, 0x70, ->u
+  - exec: addi s8, 96, ->u
+  - exec: addi s8, 80, ->u
+  - exec: addi s8, 64, ->u
+  - exec: addi s8, 48, ->t
+  - exec: addi s8, 32, ->t
+  - exec: addi s8, 16, ->t
+  - exec: addi s8, 0, ->t
+  - exec: $instruction
+  - exec: c.movr t#4, ->s0
+  - exec: c.movr u#4, ->s1
+  - expect: {$place: $value_2, s0: $want_s0, s1: $want_s1, s8: $s8, mem64@ram+0x438: $want_mem64, tpc: $want_tpc}
+- name: $name
+  sweep:
+    name, place, value, place_2, value_2, place_3, value_3, place_4, value_4, instruction, value_5, value_2_2, value_3_2, value_4_2, want_mem64:
       - [HL.SWP.U index 1, sp, 0x10, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
-        'hl.swp.u a2, a3, [a0, sp]', 0x10, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
+        'hl.swp.u a2, a3, [a0, sp]', 0x10, ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
+        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
+      - [HL.SWP.U index 2, a0, 0x10, a1, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
+        'hl.swp.u a2, a3, [a1, a0]', 0x10, ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U index 3, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
-        'hl.swp.u a2, a3, [a0, a1]', ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
+        'hl.swp.u a2, a3, [a0, a1]', ram+0x430, 0x10, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
+        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
+      - [HL.SWP.U index 4, a0, ram+0x430, a1, 0x8f97a6b5c4d3e2f, a2, 0x10, a3, 0xf8097162534435fe,
+        'hl.swp.u a1, a3, [a0, a2]', ram+0x430, 0x8f97a6b5c4d3e2f, 0x10, 0xf8097162534435fe,
+        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
+      - [HL.SWP.U index 5, a0, ram+0x430, a1, 0xf8097162534435fe, a2, 0x8f97a6b5c4d3e2f, a3, 0x10,
+        'hl.swp.u a2, a1, [a0, a3]', ram+0x430, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f, 0x10,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U index 6, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, a4, 0x10,
-        'hl.swp.u a2, a3, [a0, a4]', ram+0x430, 0xf8097162534435fe, 0x10,
+        'hl.swp.u a2, a3, [a0, a4]', ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0x10,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U index 7, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, a5, 0x10,
-        'hl.swp.u a2, a3, [a0, a5]', ram+0x430, 0xf8097162534435fe, 0x10,
+        'hl.swp.u a2, a3, [a0, a5]', ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0x10,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U index 8, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, a6, 0x10,
-        'hl.swp.u a2, a3, [a0, a6]', ram+0x430, 0xf8097162534435fe, 0x10,
+        'hl.swp.u a2, a3, [a0, a6]', ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0x10,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U index 9, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, a7, 0x10,
-        'hl.swp.u a2, a3, [a0, a7]', ram+0x430, 0xf8097162534435fe, 0x10,
+        'hl.swp.u a2, a3, [a0, a7]', ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0x10,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U index 10, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ra, 0x10,
-        'hl.swp.u a2, a3, [a0, ra]', ram+0x430, 0xf8097162534435fe, 0x10,
+        'hl.swp.u a2, a3, [a0, ra]', ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0x10,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U index 11, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, s0, 0x10,
-        'hl.swp.u a2, a3, [a0, s0]', ram+0x430, 0xf8097162534435fe, 0x10,
+        'hl.swp.u a2, a3, [a0, s0]', ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0x10,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U index 12, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, s1, 0x10,
-        'hl.swp.u a2, a3, [a0, s1]', ram+0x430, 0xf8097162534435fe, 0x10,
+        'hl.swp.u a2, a3, [a0, s1]', ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0x10,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U index 13, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, s2, 0x10,
-        'hl.swp.u a2, a3, [a0, s2]', ram+0x430, 0xf8097162534435fe, 0x10,
+        'hl.swp.u a2, a3, [a0, s2]', ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0x10,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U index 14, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, s3, 0x10,
-        'hl.swp.u a2, a3, [a0, s3]', ram+0x430, 0xf8097162534435fe, 0x10,
+        'hl.swp.u a2, a3, [a0, s3]', ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0x10,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U index 15, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, s4, 0x10,
-        'hl.swp.u a2, a3, [a0, s4]', ram+0x430, 0xf8097162534435fe, 0x10,
+        'hl.swp.u a2, a3, [a0, s4]', ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0x10,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U index 16, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, s5, 0x10,
-        'hl.swp.u a2, a3, [a0, s5]', ram+0x430, 0xf8097162534435fe, 0x10,
+        'hl.swp.u a2, a3, [a0, s5]', ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0x10,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U index 17, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, s6, 0x10,
-        'hl.swp.u a2, a3, [a0, s6]', ram+0x430, 0xf8097162534435fe, 0x10,
+        'hl.swp.u a2, a3, [a0, s6]', ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0x10,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U index 18, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, s7, 0x10,
-        'hl.swp.u a2, a3, [a0, s7]', ram+0x430, 0xf8097162534435fe, 0x10,
+        'hl.swp.u a2, a3, [a0, s7]', ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0x10,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U index 19, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, s8, 0x10,
-        'hl.swp.u a2, a3, [a0, s8]', ram+0x430, 0xf8097162534435fe, 0x10,
+        'hl.swp.u a2, a3, [a0, s8]', ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0x10,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U index 20, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, x0, 0x10,
-        'hl.swp.u a2, a3, [a0, x0]', ram+0x430, 0xf8097162534435fe, 0x10,
+        'hl.swp.u a2, a3, [a0, x0]', ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0x10,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U index 21, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, x1, 0x10,
-        'hl.swp.u a2, a3, [a0, x1]', ram+0x430, 0xf8097162534435fe, 0x10,
+        'hl.swp.u a2, a3, [a0, x1]', ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0x10,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U index 22, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, x2, 0x10,
-        'hl.swp.u a2, a3, [a0, x2]', ram+0x430, 0xf8097162534435fe, 0x10,
+        'hl.swp.u a2, a3, [a0, x2]', ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0x10,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U index 23, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, x3, 0x10,
-        'hl.swp.u a2, a3, [a0, x3]', ram+0x430, 0xf8097162534435fe, 0x10,
+        'hl.swp.u a2, a3, [a0, x3]', ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0x10,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.LWUP dst2 1, sp, 0x5a5a5a5a5a5a5a5a, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a,
-        'hl.lwup [a0, a1], ->a4, sp', 0x8f9e8d9c, 0x10, 0x8b9a8998,
+        'hl.lwup [a0, a1], ->a4, sp', 0x8f9e8d9c, ram+0x430, 0x10, 0x8b9a8998,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
+      - [HL.LWUP dst2 2, a0, 0x5a5a5a5a5a5a5a5a, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, a5, ram+0x430,
+        'hl.lwup [a5, a1], ->a4, a0', 0x8f9e8d9c, 0x10, 0x8b9a8998, ram+0x430,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
+      - [HL.LWUP dst2 3, a0, ram+0x430, a1, 0x5a5a5a5a5a5a5a5a, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x10,
+        'hl.lwup [a0, a5], ->a4, a1', ram+0x430, 0x8f9e8d9c, 0x8b9a8998, 0x10,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.LWUP dst2 4, a0, ram+0x430, a1, 0x10, a2, 0x5a5a5a5a5a5a5a5a, a4, 0x5a5a5a5a5a5a5a5a,
-        'hl.lwup [a0, a1], ->a4, a2', ram+0x430, 0x8f9e8d9c, 0x8b9a8998,
+        'hl.lwup [a0, a1], ->a4, a2', ram+0x430, 0x10, 0x8f9e8d9c, 0x8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.LWUP dst2 5, a0, ram+0x430, a1, 0x10, a3, 0x5a5a5a5a5a5a5a5a, a4, 0x5a5a5a5a5a5a5a5a,
-        'hl.lwup [a0, a1], ->a4, a3', ram+0x430, 0x8f9e8d9c, 0x8b9a8998,
+        'hl.lwup [a0, a1], ->a4, a3', ram+0x430, 0x10, 0x8f9e8d9c, 0x8b9a8998,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
+      - [HL.LWUP dst2 6, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
+        'hl.lwup [a0, a1], ->a5, a4', ram+0x430, 0x10, 0x8f9e8d9c, 0x8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.LWUP dst2 7, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lwup [a0, a1], ->a4, a5', ram+0x430, 0x8b9a8998, 0x8f9e8d9c,
+        'hl.lwup [a0, a1], ->a4, a5', ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.LWUP dst2 8, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x5a5a5a5a5a5a5a5a,
-        'hl.lwup [a0, a1], ->a4, a6', ram+0x430, 0x8b9a8998, 0x8f9e8d9c,
+        'hl.lwup [a0, a1], ->a4, a6', ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.LWUP dst2 9, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, a7, 0x5a5a5a5a5a5a5a5a,
-        'hl.lwup [a0, a1], ->a4, a7', ram+0x430, 0x8b9a8998, 0x8f9e8d9c,
+        'hl.lwup [a0, a1], ->a4, a7', ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.LWUP dst2 10, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, ra, 0x5a5a5a5a5a5a5a5a,
-        'hl.lwup [a0, a1], ->a4, ra', ram+0x430, 0x8b9a8998, 0x8f9e8d9c,
+        'hl.lwup [a0, a1], ->a4, ra', ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.LWUP dst2 11, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, s0, 0x5a5a5a5a5a5a5a5a,
-        'hl.lwup [a0, a1], ->a4, s0', ram+0x430, 0x8b9a8998, 0x8f9e8d9c,
+        'hl.lwup [a0, a1], ->a4, s0', ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.LWUP dst2 12, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, s1, 0x5a5a5a5a5a5a5a5a,
-        'hl.lwup [a0, a1], ->a4, s1', ram+0x430, 0x8b9a8998, 0x8f9e8d9c,
+        'hl.lwup [a0, a1], ->a4, s1', ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.LWUP dst2 13, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, s2, 0x5a5a5a5a5a5a5a5a,
-        'hl.lwup [a0, a1], ->a4, s2', ram+0x430, 0x8b9a8998, 0x8f9e8d9c,
+        'hl.lwup [a0, a1], ->a4, s2', ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.LWUP dst2 14, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, s3, 0x5a5a5a5a5a5a5a5a,
-        'hl.lwup [a0, a1], ->a4, s3', ram+0x430, 0x8b9a8998, 0x8f9e8d9c,
+        'hl.lwup [a0, a1], ->a4, s3', ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.LWUP dst2 15, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, s4, 0x5a5a5a5a5a5a5a5a,
-        'hl.lwup [a0, a1], ->a4, s4', ram+0x430, 0x8b9a8998, 0x8f9e8d9c,
+        'hl.lwup [a0, a1], ->a4, s4', ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.LWUP dst2 16, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, s5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lwup [a0, a1], ->a4, s5', ram+0x430, 0x8b9a8998, 0x8f9e8d9c,
+        'hl.lwup [a0, a1], ->a4, s5', ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.LWUP dst2 17, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, s6, 0x5a5a5a5a5a5a5a5a,
-        'hl.lwup [a0, a1], ->a4, s6', ram+0x430, 0x8b9a8998, 0x8f9e8d9c,
+        'hl.lwup [a0, a1], ->a4, s6', ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.LWUP dst2 18, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, s7, 0x5a5a5a5a5a5a5a5a,
-        'hl.lwup [a0, a1], ->a4, s7', ram+0x430, 0x8b9a8998, 0x8f9e8d9c,
+        'hl.lwup [a0, a1], ->a4, s7', ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.LWUP dst2 19, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x5a5a5a5a5a5a5a5a,
-        'hl.lwup [a0, a1], ->a4, s8', ram+0x430, 0x8b9a8998, 0x8f9e8d9c,
+        'hl.lwup [a0, a1], ->a4, s8', ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.LWUP dst2 20, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, x0, 0x5a5a5a5a5a5a5a5a,
-        'hl.lwup [a0, a1], ->a4, x0', ram+0x430, 0x8b9a8998, 0x8f9e8d9c,
+        'hl.lwup [a0, a1], ->a4, x0', ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.LWUP dst2 21, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, x1, 0x5a5a5a5a5a5a5a5a,
-        'hl.lwup [a0, a1], ->a4, x1', ram+0x430, 0x8b9a8998, 0x8f9e8d9c,
+        'hl.lwup [a0, a1], ->a4, x1', ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.LWUP dst2 22, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, x2, 0x5a5a5a5a5a5a5a5a,
-        'hl.lwup [a0, a1], ->a4, x2', ram+0x430, 0x8b9a8998, 0x8f9e8d9c,
+        'hl.lwup [a0, a1], ->a4, x2', ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.LWUP dst2 23, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, x3, 0x5a5a5a5a5a5a5a5a,
-        'hl.lwup [a0, a1], ->a4, x3', ram+0x430, 0x8b9a8998, 0x8f9e8d9c,
+        'hl.lwup [a0, a1], ->a4, x3', ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U data 1, sp, 0x8f97a6b5c4d3e2f, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe,
-        'hl.swp.u sp, a3, [a0, a1]', 0x8f97a6b5c4d3e2f, 0x10, 0xf8097162534435fe,
+        'hl.swp.u sp, a3, [a0, a1]', 0x8f97a6b5c4d3e2f, ram+0x430, 0x10, 0xf8097162534435fe,
+        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
+      - [HL.SWP.U data 2, a0, 0x8f97a6b5c4d3e2f, a1, 0x10, a2, ram+0x430, a3, 0xf8097162534435fe,
+        'hl.swp.u a0, a3, [a2, a1]', 0x8f97a6b5c4d3e2f, 0x10, ram+0x430, 0xf8097162534435fe,
+        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
+      - [HL.SWP.U data 3, a0, ram+0x430, a1, 0x8f97a6b5c4d3e2f, a2, 0x10, a3, 0xf8097162534435fe,
+        'hl.swp.u a1, a3, [a0, a2]', ram+0x430, 0x8f97a6b5c4d3e2f, 0x10, 0xf8097162534435fe,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U data 4, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
-        'hl.swp.u a2, a3, [a0, a1]', ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
+        'hl.swp.u a2, a3, [a0, a1]', ram+0x430, 0x10, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
+        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
+      - [HL.SWP.U data 5, a0, ram+0x430, a1, 0x10, a2, 0xf8097162534435fe, a3, 0x8f97a6b5c4d3e2f,
+        'hl.swp.u a3, a2, [a0, a1]', ram+0x430, 0x10, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U data 6, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, a4, 0x8f97a6b5c4d3e2f,
-        'hl.swp.u a4, a3, [a0, a1]', ram+0x430, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
+        'hl.swp.u a4, a3, [a0, a1]', ram+0x430, 0x10, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U data 7, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, a5, 0x8f97a6b5c4d3e2f,
-        'hl.swp.u a5, a3, [a0, a1]', ram+0x430, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
+        'hl.swp.u a5, a3, [a0, a1]', ram+0x430, 0x10, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U data 8, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, a6, 0x8f97a6b5c4d3e2f,
-        'hl.swp.u a6, a3, [a0, a1]', ram+0x430, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
+        'hl.swp.u a6, a3, [a0, a1]', ram+0x430, 0x10, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U data 9, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, a7, 0x8f97a6b5c4d3e2f,
-        'hl.swp.u a7, a3, [a0, a1]', ram+0x430, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
+        'hl.swp.u a7, a3, [a0, a1]', ram+0x430, 0x10, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U data 10, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, ra, 0x8f97a6b5c4d3e2f,
-        'hl.swp.u ra, a3, [a0, a1]', ram+0x430, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
+        'hl.swp.u ra, a3, [a0, a1]', ram+0x430, 0x10, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U data 11, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, s0, 0x8f97a6b5c4d3e2f,
-        'hl.swp.u s0, a3, [a0, a1]', ram+0x430, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
+        'hl.swp.u s0, a3, [a0, a1]', ram+0x430, 0x10, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U data 12, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, s1, 0x8f97a6b5c4d3e2f,
-        'hl.swp.u s1, a3, [a0, a1]', ram+0x430, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
+        'hl.swp.u s1, a3, [a0, a1]', ram+0x430, 0x10, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U data 13, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, s2, 0x8f97a6b5c4d3e2f,
-        'hl.swp.u s2, a3, [a0, a1]', ram+0x430, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
+        'hl.swp.u s2, a3, [a0, a1]', ram+0x430, 0x10, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U data 14, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, s3, 0x8f97a6b5c4d3e2f,
-        'hl.swp.u s3, a3, [a0, a1]', ram+0x430, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
+        'hl.swp.u s3, a3, [a0, a1]', ram+0x430, 0x10, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U data 15, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, s4, 0x8f97a6b5c4d3e2f,
-        'hl.swp.u s4, a3, [a0, a1]', ram+0x430, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
+        'hl.swp.u s4, a3, [a0, a1]', ram+0x430, 0x10, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U data 16, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, s5, 0x8f97a6b5c4d3e2f,
-        'hl.swp.u s5, a3, [a0, a1]', ram+0x430, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
+        'hl.swp.u s5, a3, [a0, a1]', ram+0x430, 0x10, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U data 17, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, s6, 0x8f97a6b5c4d3e2f,
-        'hl.swp.u s6, a3, [a0, a1]', ram+0x430, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
+        'hl.swp.u s6, a3, [a0, a1]', ram+0x430, 0x10, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U data 18, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, s7, 0x8f97a6b5c4d3e2f,
-        'hl.swp.u s7, a3, [a0, a1]', ram+0x430, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
+        'hl.swp.u s7, a3, [a0, a1]', ram+0x430, 0x10, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U data 19, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, s8, 0x8f97a6b5c4d3e2f,
-        'hl.swp.u s8, a3, [a0, a1]', ram+0x430, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
+        'hl.swp.u s8, a3, [a0, a1]', ram+0x430, 0x10, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U data 20, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, x0, 0x8f97a6b5c4d3e2f,
-        'hl.swp.u x0, a3, [a0, a1]', ram+0x430, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
+        'hl.swp.u x0, a3, [a0, a1]', ram+0x430, 0x10, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U data 21, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, x1, 0x8f97a6b5c4d3e2f,
-        'hl.swp.u x1, a3, [a0, a1]', ram+0x430, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
+        'hl.swp.u x1, a3, [a0, a1]', ram+0x430, 0x10, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U data 22, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, x2, 0x8f97a6b5c4d3e2f,
-        'hl.swp.u x2, a3, [a0, a1]', ram+0x430, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
+        'hl.swp.u x2, a3, [a0, a1]', ram+0x430, 0x10, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U data 23, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, x3, 0x8f97a6b5c4d3e2f,
-        'hl.swp.u x3, a3, [a0, a1]', ram+0x430, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
+        'hl.swp.u x3, a3, [a0, a1]', ram+0x430, 0x10, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U data2 1, sp, 0xf8097162534435fe, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f,
-        'hl.swp.u a2, sp, [a0, a1]', 0xf8097162534435fe, 0x10, 0x8f97a6b5c4d3e2f,
+        'hl.swp.u a2, sp, [a0, a1]', 0xf8097162534435fe, ram+0x430, 0x10, 0x8f97a6b5c4d3e2f,
+        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
+      - [HL.SWP.U data2 2, a0, 0xf8097162534435fe, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, ram+0x430,
+        'hl.swp.u a2, a0, [a3, a1]', 0xf8097162534435fe, 0x10, 0x8f97a6b5c4d3e2f, ram+0x430,
+        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
+      - [HL.SWP.U data2 3, a0, ram+0x430, a1, 0xf8097162534435fe, a2, 0x8f97a6b5c4d3e2f, a3, 0x10,
+        'hl.swp.u a2, a1, [a0, a3]', ram+0x430, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f, 0x10,
+        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
+      - [HL.SWP.U data2 4, a0, ram+0x430, a1, 0x10, a2, 0xf8097162534435fe, a3, 0x8f97a6b5c4d3e2f,
+        'hl.swp.u a3, a2, [a0, a1]', ram+0x430, 0x10, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U data2 5, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
-        'hl.swp.u a2, a3, [a0, a1]', ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
+        'hl.swp.u a2, a3, [a0, a1]', ram+0x430, 0x10, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U data2 6, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a4, 0xf8097162534435fe,
-        'hl.swp.u a2, a4, [a0, a1]', ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
+        'hl.swp.u a2, a4, [a0, a1]', ram+0x430, 0x10, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U data2 7, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a5, 0xf8097162534435fe,
-        'hl.swp.u a2, a5, [a0, a1]', ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
+        'hl.swp.u a2, a5, [a0, a1]', ram+0x430, 0x10, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U data2 8, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a6, 0xf8097162534435fe,
-        'hl.swp.u a2, a6, [a0, a1]', ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
+        'hl.swp.u a2, a6, [a0, a1]', ram+0x430, 0x10, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U data2 9, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a7, 0xf8097162534435fe,
-        'hl.swp.u a2, a7, [a0, a1]', ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
+        'hl.swp.u a2, a7, [a0, a1]', ram+0x430, 0x10, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U data2 10, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ra, 0xf8097162534435fe,
-        'hl.swp.u a2, ra, [a0, a1]', ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
+        'hl.swp.u a2, ra, [a0, a1]', ram+0x430, 0x10, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U data2 11, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s0, 0xf8097162534435fe,
-        'hl.swp.u a2, s0, [a0, a1]', ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
+        'hl.swp.u a2, s0, [a0, a1]', ram+0x430, 0x10, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U data2 12, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s1, 0xf8097162534435fe,
-        'hl.swp.u a2, s1, [a0, a1]', ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
+        'hl.swp.u a2, s1, [a0, a1]', ram+0x430, 0x10, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U data2 13, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s2, 0xf8097162534435fe,
-        'hl.swp.u a2, s2, [a0, a1]', ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
+        'hl.swp.u a2, s2, [a0, a1]', ram+0x430, 0x10, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U data2 14, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s3, 0xf8097162534435fe,
-        'hl.swp.u a2, s3, [a0, a1]', ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
+        'hl.swp.u a2, s3, [a0, a1]', ram+0x430, 0x10, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U data2 15, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s4, 0xf8097162534435fe,
-        'hl.swp.u a2, s4, [a0, a1]', ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
+        'hl.swp.u a2, s4, [a0, a1]', ram+0x430, 0x10, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U data2 16, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s5, 0xf8097162534435fe,
-        'hl.swp.u a2, s5, [a0, a1]', ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
+        'hl.swp.u a2, s5, [a0, a1]', ram+0x430, 0x10, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U data2 17, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s6, 0xf8097162534435fe,
-        'hl.swp.u a2, s6, [a0, a1]', ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
+        'hl.swp.u a2, s6, [a0, a1]', ram+0x430, 0x10, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U data2 18, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s7, 0xf8097162534435fe,
-        'hl.swp.u a2, s7, [a0, a1]', ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
+        'hl.swp.u a2, s7, [a0, a1]', ram+0x430, 0x10, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U data2 19, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s8, 0xf8097162534435fe,
-        'hl.swp.u a2, s8, [a0, a1]', ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
+        'hl.swp.u a2, s8, [a0, a1]', ram+0x430, 0x10, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U data2 20, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, x0, 0xf8097162534435fe,
-        'hl.swp.u a2, x0, [a0, a1]', ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
+        'hl.swp.u a2, x0, [a0, a1]', ram+0x430, 0x10, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U data2 21, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, x1, 0xf8097162534435fe,
-        'hl.swp.u a2, x1, [a0, a1]', ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
+        'hl.swp.u a2, x1, [a0, a1]', ram+0x430, 0x10, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U data2 22, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, x2, 0xf8097162534435fe,
-        'hl.swp.u a2, x2, [a0, a1]', ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
+        'hl.swp.u a2, x2, [a0, a1]', ram+0x430, 0x10, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
       - [HL.SWP.U data2 23, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, x3, 0xf8097162534435fe,
-        'hl.swp.u a2, x3, [a0, a1]', ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
+        'hl.swp.u a2, x3, [a0, a1]', ram+0x430, 0x10, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
         [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
   steps:
   - set:
@@ -620,81 +848,57 @@ cases:
       $place_4: $value_4
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
   - exec: $instruction
-  - expect: {$place: $value_5, $place_2: $value_2, $place_3: $value_3_2, $place_4: $value_4_2,
+  - expect: {$place: $value_5, $place_2: $value_2_2, $place_3: $value_3_2, $place_4: $value_4_2,
         mem64@ram+0x438: $want_mem64, tpc: ram+0x1106}
 - name: $name
   sweep:
-    name, place, value, place_2, value_2, place_3, value_3, s8, operand, operand_2, operand_3, operand_4, want_s0, want_s1:
-      - [HL.SWP.U base from t#1, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ram+0x430, a2, a3, t#1, a1,
-        ram+0x460, ram+0x4a0]
-      - [HL.SWP.U base from t#2, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ram+0x420, a2, a3, t#2, a1,
-        ram+0x450, ram+0x490]
-      - [HL.SWP.U base from t#3, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ram+0x410, a2, a3, t#3, a1,
-        ram+0x440, ram+0x480]
-      - [HL.SWP.U base from t#4, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ram+0x400, a2, a3, t#4, a1,
-        ram+0x430, ram+0x470]
-      - [HL.SWP.U base from u#1, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ram+0x3f0, a2, a3, u#1, a1,
-        ram+0x420, ram+0x460]
-      - [HL.SWP.U base from u#2, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ram+0x3e0, a2, a3, u#2, a1,
-        ram+0x410, ram+0x450]
-      - [HL.SWP.U base from u#3, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ram+0x3d0, a2, a3, u#3, a1,
-        ram+0x400, ram+0x440]
-      - [HL.SWP.U base from u#4, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ram+0x3c0, a2, a3, u#4, a1,
-        ram+0x3f0, ram+0x430]
-      - [HL.SWP.U index from t#1, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, 0x10, a2, a3, a0, t#1,
-        0x40, 0x80]
-      - [HL.SWP.U index from t#2, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, 0, a2, a3, a0, t#2,
-        0x30, 0x70]
-      - [HL.SWP.U index from t#3, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, -0x10, a2, a3, a0, t#3,
-        0x20, 0x60]
-      - [HL.SWP.U index from t#4, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, -0x20, a2, a3, a0, t#4,
-        0x10, 0x50]
-      - [HL.SWP.U index from u#1, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, -0x30, a2, a3, a0, u#1,
-        0, 0x40]
-      - [HL.SWP.U index from u#2, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, -0x40, a2, a3, a0, u#2,
-        -0x10, 0x30]
-      - [HL.SWP.U index from u#3, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, -0x50, a2, a3, a0, u#3,
-        -0x20, 0x20]
-      - [HL.SWP.U index from u#4, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, -0x60, a2, a3, a0, u#4,
-        -0x30, 0x10]
-      - [HL.SWP.U data from t#1, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f, t#1, a3, a0, a1,
-        0x8f97a6b5c4d3e5f, 0x8f97a6b5c4d3e9f]
-      - [HL.SWP.U data from t#2, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3e1f, t#2, a3, a0, a1,
-        0x8f97a6b5c4d3e4f, 0x8f97a6b5c4d3e8f]
-      - [HL.SWP.U data from t#3, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3e0f, t#3, a3, a0, a1,
-        0x8f97a6b5c4d3e3f, 0x8f97a6b5c4d3e7f]
-      - [HL.SWP.U data from t#4, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3dff, t#4, a3, a0, a1,
-        0x8f97a6b5c4d3e2f, 0x8f97a6b5c4d3e6f]
-      - [HL.SWP.U data from u#1, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3def, u#1, a3, a0, a1,
-        0x8f97a6b5c4d3e1f, 0x8f97a6b5c4d3e5f]
-      - [HL.SWP.U data from u#2, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3ddf, u#2, a3, a0, a1,
-        0x8f97a6b5c4d3e0f, 0x8f97a6b5c4d3e4f]
-      - [HL.SWP.U data from u#3, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3dcf, u#3, a3, a0, a1,
-        0x8f97a6b5c4d3dff, 0x8f97a6b5c4d3e3f]
-      - [HL.SWP.U data from u#4, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3dbf, u#4, a3, a0, a1,
-        0x8f97a6b5c4d3def, 0x8f97a6b5c4d3e2f]
-      - [HL.SWP.U data2 from t#1, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, a2, t#1, a0, a1,
-        0xf80971625344362e, 0xf80971625344366e]
-      - [HL.SWP.U data2 from t#2, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 0xf8097162534435ee, a2, t#2, a0, a1,
-        0xf80971625344361e, 0xf80971625344365e]
-      - [HL.SWP.U data2 from t#3, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 0xf8097162534435de, a2, t#3, a0, a1,
-        0xf80971625344360e, 0xf80971625344364e]
-      - [HL.SWP.U data2 from t#4, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 0xf8097162534435ce, a2, t#4, a0, a1,
-        0xf8097162534435fe, 0xf80971625344363e]
-      - [HL.SWP.U data2 from u#1, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 0xf8097162534435be, a2, u#1, a0, a1,
-        0xf8097162534435ee, 0xf80971625344362e]
-      - [HL.SWP.U data2 from u#2, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 0xf8097162534435ae, a2, u#2, a0, a1,
-        0xf8097162534435de, 0xf80971625344361e]
-      - [HL.SWP.U data2 from u#3, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 0xf80971625344359e, a2, u#3, a0, a1,
-        0xf8097162534435ce, 0xf80971625344360e]
-      - [HL.SWP.U data2 from u#4, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 0xf80971625344358e, a2, u#4, a0, a1,
-        0xf8097162534435be, 0xf8097162534435fe]
+    name, place, value, place_2, value_2, s8, operand, operand_2, operand_3, want_s0, want_s1:
+      - [HL.SWP.U index from t#1, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, 0x10, a2, a3, t#1, 0x40, 0x80]
+      - [HL.SWP.U index from t#2, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, 0, a2, a3, t#2, 0x30, 0x70]
+      - [HL.SWP.U index from t#3, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, -0x10, a2, a3, t#3, 0x20, 0x60]
+      - [HL.SWP.U index from t#4, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, -0x20, a2, a3, t#4, 0x10, 0x50]
+      - [HL.SWP.U index from u#1, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, -0x30, a2, a3, u#1, 0, 0x40]
+      - [HL.SWP.U index from u#2, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, -0x40, a2, a3, u#2, -0x10, 0x30]
+      - [HL.SWP.U index from u#3, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, -0x50, a2, a3, u#3, -0x20, 0x20]
+      - [HL.SWP.U index from u#4, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, -0x60, a2, a3, u#4, -0x30, 0x10]
+      - [HL.SWP.U data from t#1, a1, 0x10, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f, t#1, a3, a1, 0x8f97a6b5c4d3e5f,
+        0x8f97a6b5c4d3e9f]
+      - [HL.SWP.U data from t#2, a1, 0x10, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3e1f, t#2, a3, a1, 0x8f97a6b5c4d3e4f,
+        0x8f97a6b5c4d3e8f]
+      - [HL.SWP.U data from t#3, a1, 0x10, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3e0f, t#3, a3, a1, 0x8f97a6b5c4d3e3f,
+        0x8f97a6b5c4d3e7f]
+      - [HL.SWP.U data from t#4, a1, 0x10, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3dff, t#4, a3, a1, 0x8f97a6b5c4d3e2f,
+        0x8f97a6b5c4d3e6f]
+      - [HL.SWP.U data from u#1, a1, 0x10, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3def, u#1, a3, a1, 0x8f97a6b5c4d3e1f,
+        0x8f97a6b5c4d3e5f]
+      - [HL.SWP.U data from u#2, a1, 0x10, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3ddf, u#2, a3, a1, 0x8f97a6b5c4d3e0f,
+        0x8f97a6b5c4d3e4f]
+      - [HL.SWP.U data from u#3, a1, 0x10, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3dcf, u#3, a3, a1, 0x8f97a6b5c4d3dff,
+        0x8f97a6b5c4d3e3f]
+      - [HL.SWP.U data from u#4, a1, 0x10, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3dbf, u#4, a3, a1, 0x8f97a6b5c4d3def,
+        0x8f97a6b5c4d3e2f]
+      - [HL.SWP.U data2 from t#1, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, a2, t#1, a1, 0xf80971625344362e,
+        0xf80971625344366e]
+      - [HL.SWP.U data2 from t#2, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 0xf8097162534435ee, a2, t#2, a1, 0xf80971625344361e,
+        0xf80971625344365e]
+      - [HL.SWP.U data2 from t#3, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 0xf8097162534435de, a2, t#3, a1, 0xf80971625344360e,
+        0xf80971625344364e]
+      - [HL.SWP.U data2 from t#4, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 0xf8097162534435ce, a2, t#4, a1, 0xf8097162534435fe,
+        0xf80971625344363e]
+      - [HL.SWP.U data2 from u#1, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 0xf8097162534435be, a2, u#1, a1, 0xf8097162534435ee,
+        0xf80971625344362e]
+      - [HL.SWP.U data2 from u#2, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 0xf8097162534435ae, a2, u#2, a1, 0xf8097162534435de,
+        0xf80971625344361e]
+      - [HL.SWP.U data2 from u#3, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 0xf80971625344359e, a2, u#3, a1, 0xf8097162534435ce,
+        0xf80971625344360e]
+      - [HL.SWP.U data2 from u#4, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 0xf80971625344358e, a2, u#4, a1, 0xf8097162534435be,
+        0xf8097162534435fe]
   steps:
   - set:
       tpc: ram+0x10e0
+      a0: ram+0x430
       $place: $value
       $place_2: $value_2
-      $place_3: $value_3
       s8: $s8
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
   - exec: addi s8, 0x70, ->u
@@ -705,13 +909,13 @@ cases:
   - exec: addi s8, 32, ->t
   - exec: addi s8, 16, ->t
   - exec: addi s8, 0, ->t
-  - exec: hl.swp.u $operand, $operand_2, [$operand_3, $operand_4]
+  - exec: hl.swp.u $operand, $operand_2, [a0, $operand_3]
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
   - expect:
+      a0: ram+0x430
       $place: $value
       $place_2: $value_2
-      $place_3: $value_3
       s0: $want_s0
       s1: $want_s1
       s8: $s8
@@ -760,585 +964,223 @@ cases:
       tpc: ram+0x110a
 - name: $name
   sweep:
-    name, place, value, place_2, value_2, place_3, value_3, mem64, instruction, value_4, value_2_2, value_3_2, want_mem64, want_tpc:
-      - [HL.SWIP.U data 1, sp, 0x8f97a6b5c4d3e2f, a0, ram+0x438, a3, 0xf8097162534435fe,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u sp, a3, [a0, 8]',
-        0x8f97a6b5c4d3e2f, ram+0x438, 0xf8097162534435fe,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x1106]
-      - [HL.SWIP.U data 3, a0, ram+0x438, a1, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u a1, a3, [a0, 8]',
-        ram+0x438, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x1106]
-      - [HL.SWIP.U data 4, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u a2, a3, [a0, 8]',
-        ram+0x438, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x1106]
-      - [HL.SWIP.U data 6, a0, ram+0x438, a3, 0xf8097162534435fe, a4, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u a4, a3, [a0, 8]',
-        ram+0x438, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x1106]
-      - [HL.SWIP.U data 7, a0, ram+0x438, a3, 0xf8097162534435fe, a5, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u a5, a3, [a0, 8]',
-        ram+0x438, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x1106]
-      - [HL.SWIP.U data 8, a0, ram+0x438, a3, 0xf8097162534435fe, a6, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u a6, a3, [a0, 8]',
-        ram+0x438, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x1106]
-      - [HL.SWIP.U data 9, a0, ram+0x438, a3, 0xf8097162534435fe, a7, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u a7, a3, [a0, 8]',
-        ram+0x438, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x1106]
-      - [HL.SWIP.U data 10, a0, ram+0x438, a3, 0xf8097162534435fe, ra, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u ra, a3, [a0, 8]',
-        ram+0x438, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x1106]
-      - [HL.SWIP.U data 11, a0, ram+0x438, a3, 0xf8097162534435fe, s0, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u s0, a3, [a0, 8]',
-        ram+0x438, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x1106]
-      - [HL.SWIP.U data 12, a0, ram+0x438, a3, 0xf8097162534435fe, s1, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u s1, a3, [a0, 8]',
-        ram+0x438, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x1106]
-      - [HL.SWIP.U data 13, a0, ram+0x438, a3, 0xf8097162534435fe, s2, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u s2, a3, [a0, 8]',
-        ram+0x438, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x1106]
-      - [HL.SWIP.U data 14, a0, ram+0x438, a3, 0xf8097162534435fe, s3, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u s3, a3, [a0, 8]',
-        ram+0x438, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x1106]
-      - [HL.SWIP.U data 15, a0, ram+0x438, a3, 0xf8097162534435fe, s4, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u s4, a3, [a0, 8]',
-        ram+0x438, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x1106]
-      - [HL.SWIP.U data 16, a0, ram+0x438, a3, 0xf8097162534435fe, s5, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u s5, a3, [a0, 8]',
-        ram+0x438, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x1106]
-      - [HL.SWIP.U data 17, a0, ram+0x438, a3, 0xf8097162534435fe, s6, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u s6, a3, [a0, 8]',
-        ram+0x438, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x1106]
-      - [HL.SWIP.U data 18, a0, ram+0x438, a3, 0xf8097162534435fe, s7, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u s7, a3, [a0, 8]',
-        ram+0x438, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x1106]
-      - [HL.SWIP.U data 19, a0, ram+0x438, a3, 0xf8097162534435fe, s8, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u s8, a3, [a0, 8]',
-        ram+0x438, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x1106]
-      - [HL.SWIP.U data 20, a0, ram+0x438, a3, 0xf8097162534435fe, x0, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u x0, a3, [a0, 8]',
-        ram+0x438, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x1106]
-      - [HL.SWIP.U data 21, a0, ram+0x438, a3, 0xf8097162534435fe, x1, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u x1, a3, [a0, 8]',
-        ram+0x438, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x1106]
-      - [HL.SWIP.U data 22, a0, ram+0x438, a3, 0xf8097162534435fe, x2, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u x2, a3, [a0, 8]',
-        ram+0x438, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x1106]
-      - [HL.SWIP.U data 23, a0, ram+0x438, a3, 0xf8097162534435fe, x3, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u x3, a3, [a0, 8]',
-        ram+0x438, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x1106]
-      - [HL.SWI.UPR dst 1, sp, 0x5a5a5a5a5a5a5a5a, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.swi.upr a2, [a0, 8], ->sp', ram+0x440,
-        ram+0x438, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.SWI.UPR dst 3, a0, ram+0x438, a1, 0x5a5a5a5a5a5a5a5a, a2, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.swi.upr a2, [a0, 8], ->a1', ram+0x438,
-        ram+0x440, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.SWI.UPR dst 5, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, a3, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.swi.upr a2, [a0, 8], ->a3', ram+0x438,
-        0x8f97a6b5c4d3e2f, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.SWI.UPR dst 6, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.swi.upr a2, [a0, 8], ->a4', ram+0x438,
-        0x8f97a6b5c4d3e2f, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.SWI.UPR dst 7, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, a5, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.swi.upr a2, [a0, 8], ->a5', ram+0x438,
-        0x8f97a6b5c4d3e2f, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.SWI.UPR dst 8, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, a6, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.swi.upr a2, [a0, 8], ->a6', ram+0x438,
-        0x8f97a6b5c4d3e2f, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.SWI.UPR dst 9, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, a7, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.swi.upr a2, [a0, 8], ->a7', ram+0x438,
-        0x8f97a6b5c4d3e2f, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+    name, place, value, place_2, value_2, place_3, value_3, instruction, value_4, value_2_2, value_3_2, want_mem64, want_tpc:
+      - [HL.SWI.UPR dst 1, sp, 0x5a5a5a5a5a5a5a5a, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, 'hl.swi.upr a2, [a0, 8], ->sp',
+        ram+0x440, ram+0x438, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0],
+        ram+0x1106]
+      - [HL.SWI.UPR dst 2, a0, 0x5a5a5a5a5a5a5a5a, a2, 0x8f97a6b5c4d3e2f, a4, ram+0x438, 'hl.swi.upr a2, [a4, 8], ->a0',
+        ram+0x440, 0x8f97a6b5c4d3e2f, ram+0x438, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0],
+        ram+0x1106]
+      - [HL.SWI.UPR dst 3, a0, ram+0x438, a1, 0x5a5a5a5a5a5a5a5a, a2, 0x8f97a6b5c4d3e2f, 'hl.swi.upr a2, [a0, 8], ->a1',
+        ram+0x438, ram+0x440, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0],
+        ram+0x1106]
+      - [HL.SWI.UPR dst 4, a0, ram+0x438, a2, 0x5a5a5a5a5a5a5a5a, a4, 0x8f97a6b5c4d3e2f, 'hl.swi.upr a4, [a0, 8], ->a2',
+        ram+0x438, ram+0x440, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0],
+        ram+0x1106]
+      - [HL.SWI.UPR dst 5, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, a3, 0x5a5a5a5a5a5a5a5a, 'hl.swi.upr a2, [a0, 8], ->a3',
+        ram+0x438, 0x8f97a6b5c4d3e2f, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0],
+        ram+0x1106]
+      - [HL.SWI.UPR dst 6, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, 'hl.swi.upr a2, [a0, 8], ->a4',
+        ram+0x438, 0x8f97a6b5c4d3e2f, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0],
+        ram+0x1106]
+      - [HL.SWI.UPR dst 7, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, a5, 0x5a5a5a5a5a5a5a5a, 'hl.swi.upr a2, [a0, 8], ->a5',
+        ram+0x438, 0x8f97a6b5c4d3e2f, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0],
+        ram+0x1106]
+      - [HL.SWI.UPR dst 8, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, a6, 0x5a5a5a5a5a5a5a5a, 'hl.swi.upr a2, [a0, 8], ->a6',
+        ram+0x438, 0x8f97a6b5c4d3e2f, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0],
+        ram+0x1106]
+      - [HL.SWI.UPR dst 9, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, a7, 0x5a5a5a5a5a5a5a5a, 'hl.swi.upr a2, [a0, 8], ->a7',
+        ram+0x438, 0x8f97a6b5c4d3e2f, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0],
+        ram+0x1106]
       - [HL.SWI.UPR dst 10, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, ra, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.swi.upr a2, [a0, 8], ->ra', ram+0x438,
-        0x8f97a6b5c4d3e2f, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+        'hl.swi.upr a2, [a0, 8], ->ra', ram+0x438, 0x8f97a6b5c4d3e2f, ram+0x440,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
       - [HL.SWI.UPR dst 11, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, s0, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.swi.upr a2, [a0, 8], ->s0', ram+0x438,
-        0x8f97a6b5c4d3e2f, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+        'hl.swi.upr a2, [a0, 8], ->s0', ram+0x438, 0x8f97a6b5c4d3e2f, ram+0x440,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
       - [HL.SWI.UPR dst 12, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, s1, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.swi.upr a2, [a0, 8], ->s1', ram+0x438,
-        0x8f97a6b5c4d3e2f, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+        'hl.swi.upr a2, [a0, 8], ->s1', ram+0x438, 0x8f97a6b5c4d3e2f, ram+0x440,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
       - [HL.SWI.UPR dst 13, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, s2, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.swi.upr a2, [a0, 8], ->s2', ram+0x438,
-        0x8f97a6b5c4d3e2f, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+        'hl.swi.upr a2, [a0, 8], ->s2', ram+0x438, 0x8f97a6b5c4d3e2f, ram+0x440,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
       - [HL.SWI.UPR dst 14, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, s3, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.swi.upr a2, [a0, 8], ->s3', ram+0x438,
-        0x8f97a6b5c4d3e2f, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+        'hl.swi.upr a2, [a0, 8], ->s3', ram+0x438, 0x8f97a6b5c4d3e2f, ram+0x440,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
       - [HL.SWI.UPR dst 15, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, s4, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.swi.upr a2, [a0, 8], ->s4', ram+0x438,
-        0x8f97a6b5c4d3e2f, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+        'hl.swi.upr a2, [a0, 8], ->s4', ram+0x438, 0x8f97a6b5c4d3e2f, ram+0x440,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
       - [HL.SWI.UPR dst 16, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, s5, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.swi.upr a2, [a0, 8], ->s5', ram+0x438,
-        0x8f97a6b5c4d3e2f, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+        'hl.swi.upr a2, [a0, 8], ->s5', ram+0x438, 0x8f97a6b5c4d3e2f, ram+0x440,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
       - [HL.SWI.UPR dst 17, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, s6, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.swi.upr a2, [a0, 8], ->s6', ram+0x438,
-        0x8f97a6b5c4d3e2f, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+        'hl.swi.upr a2, [a0, 8], ->s6', ram+0x438, 0x8f97a6b5c4d3e2f, ram+0x440,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
       - [HL.SWI.UPR dst 18, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, s7, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.swi.upr a2, [a0, 8], ->s7', ram+0x438,
-        0x8f97a6b5c4d3e2f, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+        'hl.swi.upr a2, [a0, 8], ->s7', ram+0x438, 0x8f97a6b5c4d3e2f, ram+0x440,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
       - [HL.SWI.UPR dst 19, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, s8, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.swi.upr a2, [a0, 8], ->s8', ram+0x438,
-        0x8f97a6b5c4d3e2f, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+        'hl.swi.upr a2, [a0, 8], ->s8', ram+0x438, 0x8f97a6b5c4d3e2f, ram+0x440,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
       - [HL.SWI.UPR dst 20, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, x0, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.swi.upr a2, [a0, 8], ->x0', ram+0x438,
-        0x8f97a6b5c4d3e2f, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+        'hl.swi.upr a2, [a0, 8], ->x0', ram+0x438, 0x8f97a6b5c4d3e2f, ram+0x440,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
       - [HL.SWI.UPR dst 21, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, x1, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.swi.upr a2, [a0, 8], ->x1', ram+0x438,
-        0x8f97a6b5c4d3e2f, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+        'hl.swi.upr a2, [a0, 8], ->x1', ram+0x438, 0x8f97a6b5c4d3e2f, ram+0x440,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
       - [HL.SWI.UPR dst 22, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, x2, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.swi.upr a2, [a0, 8], ->x2', ram+0x438,
-        0x8f97a6b5c4d3e2f, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+        'hl.swi.upr a2, [a0, 8], ->x2', ram+0x438, 0x8f97a6b5c4d3e2f, ram+0x440,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
       - [HL.SWI.UPR dst 23, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, x3, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.swi.upr a2, [a0, 8], ->x3', ram+0x438,
-        0x8f97a6b5c4d3e2f, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.SWIP.U base 1, sp, ram+0x438, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u a2, a3, [sp, 8]',
-        ram+0x438, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x1106]
-      - [HL.SWIP.U base 2, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u a2, a3, [a0, 8]',
-        ram+0x438, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x1106]
-      - [HL.SWIP.U base 3, a1, ram+0x438, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u a2, a3, [a1, 8]',
-        ram+0x438, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x1106]
-      - [HL.SWIP.U base 6, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, a4, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u a2, a3, [a4, 8]',
-        0x8f97a6b5c4d3e2f, 0xf8097162534435fe, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x1106]
-      - [HL.SWIP.U base 7, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, a5, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u a2, a3, [a5, 8]',
-        0x8f97a6b5c4d3e2f, 0xf8097162534435fe, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x1106]
-      - [HL.SWIP.U base 8, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, a6, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u a2, a3, [a6, 8]',
-        0x8f97a6b5c4d3e2f, 0xf8097162534435fe, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x1106]
-      - [HL.SWIP.U base 9, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, a7, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u a2, a3, [a7, 8]',
-        0x8f97a6b5c4d3e2f, 0xf8097162534435fe, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x1106]
-      - [HL.SWIP.U base 10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ra, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u a2, a3, [ra, 8]',
-        0x8f97a6b5c4d3e2f, 0xf8097162534435fe, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x1106]
-      - [HL.SWIP.U base 11, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, s0, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u a2, a3, [s0, 8]',
-        0x8f97a6b5c4d3e2f, 0xf8097162534435fe, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x1106]
-      - [HL.SWIP.U base 12, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, s1, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u a2, a3, [s1, 8]',
-        0x8f97a6b5c4d3e2f, 0xf8097162534435fe, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x1106]
-      - [HL.SWIP.U base 13, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, s2, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u a2, a3, [s2, 8]',
-        0x8f97a6b5c4d3e2f, 0xf8097162534435fe, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x1106]
-      - [HL.SWIP.U base 14, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, s3, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u a2, a3, [s3, 8]',
-        0x8f97a6b5c4d3e2f, 0xf8097162534435fe, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x1106]
-      - [HL.SWIP.U base 15, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, s4, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u a2, a3, [s4, 8]',
-        0x8f97a6b5c4d3e2f, 0xf8097162534435fe, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x1106]
-      - [HL.SWIP.U base 16, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, s5, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u a2, a3, [s5, 8]',
-        0x8f97a6b5c4d3e2f, 0xf8097162534435fe, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x1106]
-      - [HL.SWIP.U base 17, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, s6, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u a2, a3, [s6, 8]',
-        0x8f97a6b5c4d3e2f, 0xf8097162534435fe, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x1106]
-      - [HL.SWIP.U base 18, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, s7, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u a2, a3, [s7, 8]',
-        0x8f97a6b5c4d3e2f, 0xf8097162534435fe, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x1106]
-      - [HL.SWIP.U base 19, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, s8, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u a2, a3, [s8, 8]',
-        0x8f97a6b5c4d3e2f, 0xf8097162534435fe, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x1106]
-      - [HL.SWIP.U base 20, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, x0, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u a2, a3, [x0, 8]',
-        0x8f97a6b5c4d3e2f, 0xf8097162534435fe, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x1106]
-      - [HL.SWIP.U base 21, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, x1, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u a2, a3, [x1, 8]',
-        0x8f97a6b5c4d3e2f, 0xf8097162534435fe, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x1106]
-      - [HL.SWIP.U base 22, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, x2, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u a2, a3, [x2, 8]',
-        0x8f97a6b5c4d3e2f, 0xf8097162534435fe, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x1106]
-      - [HL.SWIP.U base 23, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, x3, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u a2, a3, [x3, 8]',
-        0x8f97a6b5c4d3e2f, 0xf8097162534435fe, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x1106]
-      - [SW.U base 1, sp, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [sp, a1]', ram+0x430, 0x10,
-        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U base 2, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [a0, a1]', ram+0x430, 0x10,
-        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U base 5, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, ram+0x430,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [a3, a1]', 0x10, 0x8f97a6b5c4d3e2f,
-        ram+0x430, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U base 6, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a4, ram+0x430,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [a4, a1]', 0x10, 0x8f97a6b5c4d3e2f,
-        ram+0x430, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U base 7, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a5, ram+0x430,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [a5, a1]', 0x10, 0x8f97a6b5c4d3e2f,
-        ram+0x430, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U base 8, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a6, ram+0x430,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [a6, a1]', 0x10, 0x8f97a6b5c4d3e2f,
-        ram+0x430, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U base 9, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a7, ram+0x430,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [a7, a1]', 0x10, 0x8f97a6b5c4d3e2f,
-        ram+0x430, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U base 10, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ra, ram+0x430,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [ra, a1]', 0x10, 0x8f97a6b5c4d3e2f,
-        ram+0x430, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U base 11, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s0, ram+0x430,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [s0, a1]', 0x10, 0x8f97a6b5c4d3e2f,
-        ram+0x430, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U base 12, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s1, ram+0x430,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [s1, a1]', 0x10, 0x8f97a6b5c4d3e2f,
-        ram+0x430, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U base 13, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s2, ram+0x430,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [s2, a1]', 0x10, 0x8f97a6b5c4d3e2f,
-        ram+0x430, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U base 14, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s3, ram+0x430,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [s3, a1]', 0x10, 0x8f97a6b5c4d3e2f,
-        ram+0x430, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U base 15, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s4, ram+0x430,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [s4, a1]', 0x10, 0x8f97a6b5c4d3e2f,
-        ram+0x430, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U base 16, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s5, ram+0x430,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [s5, a1]', 0x10, 0x8f97a6b5c4d3e2f,
-        ram+0x430, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U base 17, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s6, ram+0x430,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [s6, a1]', 0x10, 0x8f97a6b5c4d3e2f,
-        ram+0x430, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U base 18, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s7, ram+0x430,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [s7, a1]', 0x10, 0x8f97a6b5c4d3e2f,
-        ram+0x430, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U base 19, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s8, ram+0x430,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [s8, a1]', 0x10, 0x8f97a6b5c4d3e2f,
-        ram+0x430, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U base 20, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, x0, ram+0x430,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [x0, a1]', 0x10, 0x8f97a6b5c4d3e2f,
-        ram+0x430, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U base 21, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, x1, ram+0x430,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [x1, a1]', 0x10, 0x8f97a6b5c4d3e2f,
-        ram+0x430, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U base 22, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, x2, ram+0x430,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [x2, a1]', 0x10, 0x8f97a6b5c4d3e2f,
-        ram+0x430, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U base 23, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, x3, ram+0x430,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [x3, a1]', 0x10, 0x8f97a6b5c4d3e2f,
-        ram+0x430, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U index 1, sp, 0x10, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [a0, sp]', 0x10, ram+0x430,
-        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U index 3, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [a0, a1]', ram+0x430, 0x10,
-        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U index 5, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0x10,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [a0, a3]', ram+0x430, 0x8f97a6b5c4d3e2f,
-        0x10, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U index 6, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a4, 0x10,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [a0, a4]', ram+0x430, 0x8f97a6b5c4d3e2f,
-        0x10, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U index 7, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a5, 0x10,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [a0, a5]', ram+0x430, 0x8f97a6b5c4d3e2f,
-        0x10, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U index 8, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a6, 0x10,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [a0, a6]', ram+0x430, 0x8f97a6b5c4d3e2f,
-        0x10, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U index 9, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a7, 0x10,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [a0, a7]', ram+0x430, 0x8f97a6b5c4d3e2f,
-        0x10, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U index 10, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, ra, 0x10,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [a0, ra]', ram+0x430, 0x8f97a6b5c4d3e2f,
-        0x10, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U index 11, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, s0, 0x10,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [a0, s0]', ram+0x430, 0x8f97a6b5c4d3e2f,
-        0x10, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U index 12, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, s1, 0x10,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [a0, s1]', ram+0x430, 0x8f97a6b5c4d3e2f,
-        0x10, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U index 13, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, s2, 0x10,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [a0, s2]', ram+0x430, 0x8f97a6b5c4d3e2f,
-        0x10, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U index 14, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, s3, 0x10,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [a0, s3]', ram+0x430, 0x8f97a6b5c4d3e2f,
-        0x10, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U index 15, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, s4, 0x10,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [a0, s4]', ram+0x430, 0x8f97a6b5c4d3e2f,
-        0x10, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U index 16, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, s5, 0x10,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [a0, s5]', ram+0x430, 0x8f97a6b5c4d3e2f,
-        0x10, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U index 17, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, s6, 0x10,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [a0, s6]', ram+0x430, 0x8f97a6b5c4d3e2f,
-        0x10, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U index 18, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, s7, 0x10,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [a0, s7]', ram+0x430, 0x8f97a6b5c4d3e2f,
-        0x10, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U index 19, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, s8, 0x10,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [a0, s8]', ram+0x430, 0x8f97a6b5c4d3e2f,
-        0x10, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U index 20, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, x0, 0x10,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [a0, x0]', ram+0x430, 0x8f97a6b5c4d3e2f,
-        0x10, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U index 21, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, x1, 0x10,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [a0, x1]', ram+0x430, 0x8f97a6b5c4d3e2f,
-        0x10, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U index 22, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, x2, 0x10,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [a0, x2]', ram+0x430, 0x8f97a6b5c4d3e2f,
-        0x10, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U index 23, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, x3, 0x10,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [a0, x3]', ram+0x430, 0x8f97a6b5c4d3e2f,
-        0x10, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U data 1, sp, 0x8f97a6b5c4d3e2f, a0, ram+0x430, a1, 0x10,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u sp, [a0, a1]', 0x8f97a6b5c4d3e2f, ram+0x430,
-        0x10, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U data 4, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [a0, a1]', ram+0x430, 0x10,
-        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U data 5, a0, ram+0x430, a1, 0x10, a3, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a3, [a0, a1]', ram+0x430, 0x10,
-        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U data 6, a0, ram+0x430, a1, 0x10, a4, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a4, [a0, a1]', ram+0x430, 0x10,
-        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U data 7, a0, ram+0x430, a1, 0x10, a5, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a5, [a0, a1]', ram+0x430, 0x10,
-        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U data 8, a0, ram+0x430, a1, 0x10, a6, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a6, [a0, a1]', ram+0x430, 0x10,
-        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U data 9, a0, ram+0x430, a1, 0x10, a7, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a7, [a0, a1]', ram+0x430, 0x10,
-        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U data 10, a0, ram+0x430, a1, 0x10, ra, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u ra, [a0, a1]', ram+0x430, 0x10,
-        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U data 11, a0, ram+0x430, a1, 0x10, s0, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u s0, [a0, a1]', ram+0x430, 0x10,
-        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U data 12, a0, ram+0x430, a1, 0x10, s1, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u s1, [a0, a1]', ram+0x430, 0x10,
-        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U data 13, a0, ram+0x430, a1, 0x10, s2, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u s2, [a0, a1]', ram+0x430, 0x10,
-        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U data 14, a0, ram+0x430, a1, 0x10, s3, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u s3, [a0, a1]', ram+0x430, 0x10,
-        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U data 15, a0, ram+0x430, a1, 0x10, s4, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u s4, [a0, a1]', ram+0x430, 0x10,
-        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U data 16, a0, ram+0x430, a1, 0x10, s5, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u s5, [a0, a1]', ram+0x430, 0x10,
-        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U data 17, a0, ram+0x430, a1, 0x10, s6, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u s6, [a0, a1]', ram+0x430, 0x10,
-        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U data 18, a0, ram+0x430, a1, 0x10, s7, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u s7, [a0, a1]', ram+0x430, 0x10,
-        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U data 19, a0, ram+0x430, a1, 0x10, s8, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u s8, [a0, a1]', ram+0x430, 0x10,
-        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U data 20, a0, ram+0x430, a1, 0x10, x0, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u x0, [a0, a1]', ram+0x430, 0x10,
-        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U data 21, a0, ram+0x430, a1, 0x10, x1, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u x1, [a0, a1]', ram+0x430, 0x10,
-        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U data 22, a0, ram+0x430, a1, 0x10, x2, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u x2, [a0, a1]', ram+0x430, 0x10,
-        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [SW.U data 23, a0, ram+0x430, a1, 0x10, x3, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u x3, [a0, a1]', ram+0x430, 0x10,
-        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+        'hl.swi.upr a2, [a0, 8], ->x3', ram+0x438, 0x8f97a6b5c4d3e2f, ram+0x440,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+      - [SD base 1, sp, ram+0x3c0, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 'sd a2, [sp, a1<<3]', ram+0x3c0, 0x10,
+        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD base 2, a0, ram+0x3c0, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 'sd a2, [a0, a1<<3]', ram+0x3c0, 0x10,
+        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD base 3, a0, 0x10, a1, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, 'sd a2, [a1, a0<<3]', 0x10, ram+0x3c0,
+        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD base 4, a0, 0x8f97a6b5c4d3e2f, a1, 0x10, a2, ram+0x3c0, 'sd a0, [a2, a1<<3]', 0x8f97a6b5c4d3e2f, 0x10,
+        ram+0x3c0, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD base 5, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, ram+0x3c0, 'sd a2, [a3, a1<<3]', 0x10, 0x8f97a6b5c4d3e2f,
+        ram+0x3c0, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD base 6, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a4, ram+0x3c0, 'sd a2, [a4, a1<<3]', 0x10, 0x8f97a6b5c4d3e2f,
+        ram+0x3c0, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD base 7, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a5, ram+0x3c0, 'sd a2, [a5, a1<<3]', 0x10, 0x8f97a6b5c4d3e2f,
+        ram+0x3c0, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD base 8, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a6, ram+0x3c0, 'sd a2, [a6, a1<<3]', 0x10, 0x8f97a6b5c4d3e2f,
+        ram+0x3c0, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD base 9, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a7, ram+0x3c0, 'sd a2, [a7, a1<<3]', 0x10, 0x8f97a6b5c4d3e2f,
+        ram+0x3c0, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD base 10, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ra, ram+0x3c0, 'sd a2, [ra, a1<<3]', 0x10, 0x8f97a6b5c4d3e2f,
+        ram+0x3c0, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD base 11, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s0, ram+0x3c0, 'sd a2, [s0, a1<<3]', 0x10, 0x8f97a6b5c4d3e2f,
+        ram+0x3c0, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD base 12, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s1, ram+0x3c0, 'sd a2, [s1, a1<<3]', 0x10, 0x8f97a6b5c4d3e2f,
+        ram+0x3c0, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD base 13, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s2, ram+0x3c0, 'sd a2, [s2, a1<<3]', 0x10, 0x8f97a6b5c4d3e2f,
+        ram+0x3c0, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD base 14, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s3, ram+0x3c0, 'sd a2, [s3, a1<<3]', 0x10, 0x8f97a6b5c4d3e2f,
+        ram+0x3c0, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD base 15, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s4, ram+0x3c0, 'sd a2, [s4, a1<<3]', 0x10, 0x8f97a6b5c4d3e2f,
+        ram+0x3c0, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD base 16, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s5, ram+0x3c0, 'sd a2, [s5, a1<<3]', 0x10, 0x8f97a6b5c4d3e2f,
+        ram+0x3c0, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD base 17, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s6, ram+0x3c0, 'sd a2, [s6, a1<<3]', 0x10, 0x8f97a6b5c4d3e2f,
+        ram+0x3c0, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD base 18, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s7, ram+0x3c0, 'sd a2, [s7, a1<<3]', 0x10, 0x8f97a6b5c4d3e2f,
+        ram+0x3c0, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD base 19, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s8, ram+0x3c0, 'sd a2, [s8, a1<<3]', 0x10, 0x8f97a6b5c4d3e2f,
+        ram+0x3c0, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD base 20, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, x0, ram+0x3c0, 'sd a2, [x0, a1<<3]', 0x10, 0x8f97a6b5c4d3e2f,
+        ram+0x3c0, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD base 21, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, x1, ram+0x3c0, 'sd a2, [x1, a1<<3]', 0x10, 0x8f97a6b5c4d3e2f,
+        ram+0x3c0, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD base 22, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, x2, ram+0x3c0, 'sd a2, [x2, a1<<3]', 0x10, 0x8f97a6b5c4d3e2f,
+        ram+0x3c0, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD base 23, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, x3, ram+0x3c0, 'sd a2, [x3, a1<<3]', 0x10, 0x8f97a6b5c4d3e2f,
+        ram+0x3c0, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD index 1, sp, 0x10, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, 'sd a2, [a0, sp<<3]', 0x10, ram+0x3c0,
+        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD index 2, a0, 0x10, a1, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, 'sd a2, [a1, a0<<3]', 0x10, ram+0x3c0,
+        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD index 3, a0, ram+0x3c0, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 'sd a2, [a0, a1<<3]', ram+0x3c0, 0x10,
+        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD index 4, a0, ram+0x3c0, a1, 0x8f97a6b5c4d3e2f, a2, 0x10, 'sd a1, [a0, a2<<3]', ram+0x3c0, 0x8f97a6b5c4d3e2f,
+        0x10, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD index 5, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, a3, 0x10, 'sd a2, [a0, a3<<3]', ram+0x3c0, 0x8f97a6b5c4d3e2f,
+        0x10, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD index 6, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, a4, 0x10, 'sd a2, [a0, a4<<3]', ram+0x3c0, 0x8f97a6b5c4d3e2f,
+        0x10, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD index 7, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, a5, 0x10, 'sd a2, [a0, a5<<3]', ram+0x3c0, 0x8f97a6b5c4d3e2f,
+        0x10, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD index 8, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, a6, 0x10, 'sd a2, [a0, a6<<3]', ram+0x3c0, 0x8f97a6b5c4d3e2f,
+        0x10, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD index 9, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, a7, 0x10, 'sd a2, [a0, a7<<3]', ram+0x3c0, 0x8f97a6b5c4d3e2f,
+        0x10, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD index 10, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, ra, 0x10, 'sd a2, [a0, ra<<3]', ram+0x3c0,
+        0x8f97a6b5c4d3e2f, 0x10, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD index 11, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, s0, 0x10, 'sd a2, [a0, s0<<3]', ram+0x3c0,
+        0x8f97a6b5c4d3e2f, 0x10, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD index 12, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, s1, 0x10, 'sd a2, [a0, s1<<3]', ram+0x3c0,
+        0x8f97a6b5c4d3e2f, 0x10, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD index 13, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, s2, 0x10, 'sd a2, [a0, s2<<3]', ram+0x3c0,
+        0x8f97a6b5c4d3e2f, 0x10, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD index 14, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, s3, 0x10, 'sd a2, [a0, s3<<3]', ram+0x3c0,
+        0x8f97a6b5c4d3e2f, 0x10, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD index 15, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, s4, 0x10, 'sd a2, [a0, s4<<3]', ram+0x3c0,
+        0x8f97a6b5c4d3e2f, 0x10, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD index 16, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, s5, 0x10, 'sd a2, [a0, s5<<3]', ram+0x3c0,
+        0x8f97a6b5c4d3e2f, 0x10, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD index 17, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, s6, 0x10, 'sd a2, [a0, s6<<3]', ram+0x3c0,
+        0x8f97a6b5c4d3e2f, 0x10, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD index 18, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, s7, 0x10, 'sd a2, [a0, s7<<3]', ram+0x3c0,
+        0x8f97a6b5c4d3e2f, 0x10, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD index 19, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, s8, 0x10, 'sd a2, [a0, s8<<3]', ram+0x3c0,
+        0x8f97a6b5c4d3e2f, 0x10, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD index 20, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, x0, 0x10, 'sd a2, [a0, x0<<3]', ram+0x3c0,
+        0x8f97a6b5c4d3e2f, 0x10, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD index 21, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, x1, 0x10, 'sd a2, [a0, x1<<3]', ram+0x3c0,
+        0x8f97a6b5c4d3e2f, 0x10, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD index 22, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, x2, 0x10, 'sd a2, [a0, x2<<3]', ram+0x3c0,
+        0x8f97a6b5c4d3e2f, 0x10, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD index 23, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, x3, 0x10, 'sd a2, [a0, x3<<3]', ram+0x3c0,
+        0x8f97a6b5c4d3e2f, 0x10, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD data 1, sp, 0x8f97a6b5c4d3e2f, a0, ram+0x3c0, a1, 0x10, 'sd sp, [a0, a1<<3]', 0x8f97a6b5c4d3e2f, ram+0x3c0,
+        0x10, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD data 2, a0, 0x8f97a6b5c4d3e2f, a1, 0x10, a2, ram+0x3c0, 'sd a0, [a2, a1<<3]', 0x8f97a6b5c4d3e2f, 0x10,
+        ram+0x3c0, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD data 3, a0, ram+0x3c0, a1, 0x8f97a6b5c4d3e2f, a2, 0x10, 'sd a1, [a0, a2<<3]', ram+0x3c0, 0x8f97a6b5c4d3e2f,
+        0x10, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD data 4, a0, ram+0x3c0, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 'sd a2, [a0, a1<<3]', ram+0x3c0, 0x10,
+        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD data 5, a0, ram+0x3c0, a1, 0x10, a3, 0x8f97a6b5c4d3e2f, 'sd a3, [a0, a1<<3]', ram+0x3c0, 0x10,
+        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD data 6, a0, ram+0x3c0, a1, 0x10, a4, 0x8f97a6b5c4d3e2f, 'sd a4, [a0, a1<<3]', ram+0x3c0, 0x10,
+        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD data 7, a0, ram+0x3c0, a1, 0x10, a5, 0x8f97a6b5c4d3e2f, 'sd a5, [a0, a1<<3]', ram+0x3c0, 0x10,
+        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD data 8, a0, ram+0x3c0, a1, 0x10, a6, 0x8f97a6b5c4d3e2f, 'sd a6, [a0, a1<<3]', ram+0x3c0, 0x10,
+        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD data 9, a0, ram+0x3c0, a1, 0x10, a7, 0x8f97a6b5c4d3e2f, 'sd a7, [a0, a1<<3]', ram+0x3c0, 0x10,
+        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD data 10, a0, ram+0x3c0, a1, 0x10, ra, 0x8f97a6b5c4d3e2f, 'sd ra, [a0, a1<<3]', ram+0x3c0, 0x10,
+        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD data 11, a0, ram+0x3c0, a1, 0x10, s0, 0x8f97a6b5c4d3e2f, 'sd s0, [a0, a1<<3]', ram+0x3c0, 0x10,
+        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD data 12, a0, ram+0x3c0, a1, 0x10, s1, 0x8f97a6b5c4d3e2f, 'sd s1, [a0, a1<<3]', ram+0x3c0, 0x10,
+        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD data 13, a0, ram+0x3c0, a1, 0x10, s2, 0x8f97a6b5c4d3e2f, 'sd s2, [a0, a1<<3]', ram+0x3c0, 0x10,
+        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD data 14, a0, ram+0x3c0, a1, 0x10, s3, 0x8f97a6b5c4d3e2f, 'sd s3, [a0, a1<<3]', ram+0x3c0, 0x10,
+        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD data 15, a0, ram+0x3c0, a1, 0x10, s4, 0x8f97a6b5c4d3e2f, 'sd s4, [a0, a1<<3]', ram+0x3c0, 0x10,
+        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD data 16, a0, ram+0x3c0, a1, 0x10, s5, 0x8f97a6b5c4d3e2f, 'sd s5, [a0, a1<<3]', ram+0x3c0, 0x10,
+        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD data 17, a0, ram+0x3c0, a1, 0x10, s6, 0x8f97a6b5c4d3e2f, 'sd s6, [a0, a1<<3]', ram+0x3c0, 0x10,
+        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD data 18, a0, ram+0x3c0, a1, 0x10, s7, 0x8f97a6b5c4d3e2f, 'sd s7, [a0, a1<<3]', ram+0x3c0, 0x10,
+        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD data 19, a0, ram+0x3c0, a1, 0x10, s8, 0x8f97a6b5c4d3e2f, 'sd s8, [a0, a1<<3]', ram+0x3c0, 0x10,
+        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD data 20, a0, ram+0x3c0, a1, 0x10, x0, 0x8f97a6b5c4d3e2f, 'sd x0, [a0, a1<<3]', ram+0x3c0, 0x10,
+        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD data 21, a0, ram+0x3c0, a1, 0x10, x1, 0x8f97a6b5c4d3e2f, 'sd x1, [a0, a1<<3]', ram+0x3c0, 0x10,
+        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD data 22, a0, ram+0x3c0, a1, 0x10, x2, 0x8f97a6b5c4d3e2f, 'sd x2, [a0, a1<<3]', ram+0x3c0, 0x10,
+        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [SD data 23, a0, ram+0x3c0, a1, 0x10, x3, 0x8f97a6b5c4d3e2f, 'sd x3, [a0, a1<<3]', ram+0x3c0, 0x10,
+        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
   steps:
-  - set: {tpc: ram+0x1100, $place: $value, $place_2: $value_2, $place_3: $value_3, mem64@ram+0x438: $mem64}
+  - set:
+      tpc: ram+0x1100
+      $place: $value
+      $place_2: $value_2
+      $place_3: $value_3
+      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: $instruction
   - expect: {$place: $value_4, $place_2: $value_2_2, $place_3: $value_3_2, mem64@ram+0x438: $want_mem64, tpc: $want_tpc}
-- name: $name
-  sweep:
-    name, place, value, place_2, value_2, s8, mem64, instruction, want_s0, want_s1, want_mem64, want_tpc:
-      - [HL.SWIP.U data from t#1, a0, ram+0x438, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u t#1, a3, [a0, 8]',
-        0x8f97a6b5c4d3e5f, 0x8f97a6b5c4d3e9f,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x110a]
-      - [HL.SWIP.U data from t#2, a0, ram+0x438, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3e1f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u t#2, a3, [a0, 8]',
-        0x8f97a6b5c4d3e4f, 0x8f97a6b5c4d3e8f,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x110a]
-      - [HL.SWIP.U data from t#3, a0, ram+0x438, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3e0f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u t#3, a3, [a0, 8]',
-        0x8f97a6b5c4d3e3f, 0x8f97a6b5c4d3e7f,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x110a]
-      - [HL.SWIP.U data from t#4, a0, ram+0x438, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3dff,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u t#4, a3, [a0, 8]',
-        0x8f97a6b5c4d3e2f, 0x8f97a6b5c4d3e6f,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x110a]
-      - [HL.SWIP.U data from u#1, a0, ram+0x438, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3def,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u u#1, a3, [a0, 8]',
-        0x8f97a6b5c4d3e1f, 0x8f97a6b5c4d3e5f,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x110a]
-      - [HL.SWIP.U data from u#2, a0, ram+0x438, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3ddf,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u u#2, a3, [a0, 8]',
-        0x8f97a6b5c4d3e0f, 0x8f97a6b5c4d3e4f,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x110a]
-      - [HL.SWIP.U data from u#3, a0, ram+0x438, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3dcf,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u u#3, a3, [a0, 8]',
-        0x8f97a6b5c4d3dff, 0x8f97a6b5c4d3e3f,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x110a]
-      - [HL.SWIP.U data from u#4, a0, ram+0x438, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3dbf,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u u#4, a3, [a0, 8]',
-        0x8f97a6b5c4d3def, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], ram+0x110a]
-      - [HL.SWIP.U base from t#1, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u a2, a3, [t#1, 8]',
-        ram+0x468, ram+0x4a8, [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0],
-        ram+0x110a]
-      - [HL.SWIP.U base from t#2, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ram+0x428,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u a2, a3, [t#2, 8]',
-        ram+0x458, ram+0x498, [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0],
-        ram+0x110a]
-      - [HL.SWIP.U base from t#3, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ram+0x418,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u a2, a3, [t#3, 8]',
-        ram+0x448, ram+0x488, [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0],
-        ram+0x110a]
-      - [HL.SWIP.U base from t#4, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ram+0x408,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u a2, a3, [t#4, 8]',
-        ram+0x438, ram+0x478, [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0],
-        ram+0x110a]
-      - [HL.SWIP.U base from u#1, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ram+0x3f8,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u a2, a3, [u#1, 8]',
-        ram+0x428, ram+0x468, [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0],
-        ram+0x110a]
-      - [HL.SWIP.U base from u#2, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ram+0x3e8,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u a2, a3, [u#2, 8]',
-        ram+0x418, ram+0x458, [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0],
-        ram+0x110a]
-      - [HL.SWIP.U base from u#3, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ram+0x3d8,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u a2, a3, [u#3, 8]',
-        ram+0x408, ram+0x448, [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0],
-        ram+0x110a]
-      - [HL.SWIP.U base from u#4, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ram+0x3c8,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swip.u a2, a3, [u#4, 8]',
-        ram+0x3f8, ram+0x438, [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0],
-        ram+0x110a]
-      - [SW.U base from t#1, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x430,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [t#1, a1]', ram+0x460, ram+0x4a0,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
-      - [SW.U base from t#2, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x420,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [t#2, a1]', ram+0x450, ram+0x490,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
-      - [SW.U base from t#3, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x410,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [t#3, a1]', ram+0x440, ram+0x480,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
-      - [SW.U base from t#4, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x400,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [t#4, a1]', ram+0x430, ram+0x470,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
-      - [SW.U base from u#1, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x3f0,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [u#1, a1]', ram+0x420, ram+0x460,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
-      - [SW.U base from u#2, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x3e0,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [u#2, a1]', ram+0x410, ram+0x450,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
-      - [SW.U base from u#3, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x3d0,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [u#3, a1]', ram+0x400, ram+0x440,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
-      - [SW.U base from u#4, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x3c0,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [u#4, a1]', ram+0x3f0, ram+0x430,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
-      - [SW.U index from t#1, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, 0x10,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [a0, t#1]', 0x40, 0x80,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
-      - [SW.U index from t#2, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, 0,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [a0, t#2]', 0x30, 0x70,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
-      - [SW.U index from t#3, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, -0x10,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [a0, t#3]', 0x20, 0x60,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
-      - [SW.U index from t#4, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, -0x20,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [a0, t#4]', 0x10, 0x50,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
-      - [SW.U index from u#1, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, -0x30,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [a0, u#1]', 0, 0x40,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
-      - [SW.U index from u#2, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, -0x40,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [a0, u#2]', -0x10, 0x30,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
-      - [SW.U index from u#3, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, -0x50,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [a0, u#3]', -0x20, 0x20,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
-      - [SW.U index from u#4, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, -0x60,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u a2, [a0, u#4]', -0x30, 0x10,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
-      - [SW.U data from t#1, a0, ram+0x430, a1, 0x10, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u t#1, [a0, a1]', 0x8f97a6b5c4d3e5f,
-        0x8f97a6b5c4d3e9f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
-      - [SW.U data from t#2, a0, ram+0x430, a1, 0x10, 0x8f97a6b5c4d3e1f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u t#2, [a0, a1]', 0x8f97a6b5c4d3e4f,
-        0x8f97a6b5c4d3e8f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
-      - [SW.U data from t#3, a0, ram+0x430, a1, 0x10, 0x8f97a6b5c4d3e0f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u t#3, [a0, a1]', 0x8f97a6b5c4d3e3f,
-        0x8f97a6b5c4d3e7f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
-      - [SW.U data from t#4, a0, ram+0x430, a1, 0x10, 0x8f97a6b5c4d3dff,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u t#4, [a0, a1]', 0x8f97a6b5c4d3e2f,
-        0x8f97a6b5c4d3e6f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
-      - [SW.U data from u#1, a0, ram+0x430, a1, 0x10, 0x8f97a6b5c4d3def,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u u#1, [a0, a1]', 0x8f97a6b5c4d3e1f,
-        0x8f97a6b5c4d3e5f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
-      - [SW.U data from u#2, a0, ram+0x430, a1, 0x10, 0x8f97a6b5c4d3ddf,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u u#2, [a0, a1]', 0x8f97a6b5c4d3e0f,
-        0x8f97a6b5c4d3e4f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
-      - [SW.U data from u#3, a0, ram+0x430, a1, 0x10, 0x8f97a6b5c4d3dcf,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u u#3, [a0, a1]', 0x8f97a6b5c4d3dff,
-        0x8f97a6b5c4d3e3f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
-      - [SW.U data from u#4, a0, ram+0x430, a1, 0x10, 0x8f97a6b5c4d3dbf,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sw.u u#4, [a0, a1]', 0x8f97a6b5c4d3def,
-        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
-  steps:
-  - set: {tpc: ram+0x10e0, $place: $value, $place_2: $value_2, s8: $s8, mem64@ram+0x438: $mem64}
-  - exec: addi s8, 0x70, ->u
-  - exec: addi s8, 96, ->u
-  - exec: addi s8, 80, ->u
-  - exec: addi s8, 64, ->u
-  - exec: addi s8, 48, ->t
-  - exec: addi s8, 32, ->t
-  - exec: addi s8, 16, ->t
-  - exec: addi s8, 0, ->t
-  - exec: $instruction
-  - exec: c.movr t#4, ->s0
-  - exec: c.movr u#4, ->s1
-  - expect: {$place: $value, $place_2: $value_2, s0: $want_s0, s1: $want_s1, s8: $s8, mem64@ram+0x438: $want_mem64,
-        tpc: $want_tpc}
 - name: $name
   sweep:
     name, operand:
@@ -1380,27 +1222,44 @@ cases:
       tpc: ram+0x110a
 - name: $name
   sweep:
-    name, place, value, s8, operand, operand_2, want_s0, want_s1:
-      - [SWI.U data from t#1, a0, ram+0x438, 0x8f97a6b5c4d3e2f, t#1, a0, 0x8f97a6b5c4d3e5f, 0x8f97a6b5c4d3e9f]
-      - [SWI.U data from t#2, a0, ram+0x438, 0x8f97a6b5c4d3e1f, t#2, a0, 0x8f97a6b5c4d3e4f, 0x8f97a6b5c4d3e8f]
-      - [SWI.U data from t#3, a0, ram+0x438, 0x8f97a6b5c4d3e0f, t#3, a0, 0x8f97a6b5c4d3e3f, 0x8f97a6b5c4d3e7f]
-      - [SWI.U data from t#4, a0, ram+0x438, 0x8f97a6b5c4d3dff, t#4, a0, 0x8f97a6b5c4d3e2f, 0x8f97a6b5c4d3e6f]
-      - [SWI.U data from u#1, a0, ram+0x438, 0x8f97a6b5c4d3def, u#1, a0, 0x8f97a6b5c4d3e1f, 0x8f97a6b5c4d3e5f]
-      - [SWI.U data from u#2, a0, ram+0x438, 0x8f97a6b5c4d3ddf, u#2, a0, 0x8f97a6b5c4d3e0f, 0x8f97a6b5c4d3e4f]
-      - [SWI.U data from u#3, a0, ram+0x438, 0x8f97a6b5c4d3dcf, u#3, a0, 0x8f97a6b5c4d3dff, 0x8f97a6b5c4d3e3f]
-      - [SWI.U data from u#4, a0, ram+0x438, 0x8f97a6b5c4d3dbf, u#4, a0, 0x8f97a6b5c4d3def, 0x8f97a6b5c4d3e2f]
-      - [SWI.U base from t#1, a2, 0x8f97a6b5c4d3e2f, ram+0x438, a2, t#1, ram+0x468, ram+0x4a8]
-      - [SWI.U base from t#2, a2, 0x8f97a6b5c4d3e2f, ram+0x428, a2, t#2, ram+0x458, ram+0x498]
-      - [SWI.U base from t#3, a2, 0x8f97a6b5c4d3e2f, ram+0x418, a2, t#3, ram+0x448, ram+0x488]
-      - [SWI.U base from t#4, a2, 0x8f97a6b5c4d3e2f, ram+0x408, a2, t#4, ram+0x438, ram+0x478]
-      - [SWI.U base from u#1, a2, 0x8f97a6b5c4d3e2f, ram+0x3f8, a2, u#1, ram+0x428, ram+0x468]
-      - [SWI.U base from u#2, a2, 0x8f97a6b5c4d3e2f, ram+0x3e8, a2, u#2, ram+0x418, ram+0x458]
-      - [SWI.U base from u#3, a2, 0x8f97a6b5c4d3e2f, ram+0x3d8, a2, u#3, ram+0x408, ram+0x448]
-      - [SWI.U base from u#4, a2, 0x8f97a6b5c4d3e2f, ram+0x3c8, a2, u#4, ram+0x3f8, ram+0x438]
+    name, place, value, place_2, value_2, s8, operand, operand_2, operand_3, want_s0, want_s1:
+      - [SD base from t#1, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x3c0, a2, t#1, a1, ram+0x3f0, ram+0x430]
+      - [SD base from t#2, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x3b0, a2, t#2, a1, ram+0x3e0, ram+0x420]
+      - [SD base from t#3, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x3a0, a2, t#3, a1, ram+0x3d0, ram+0x410]
+      - [SD base from t#4, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x390, a2, t#4, a1, ram+0x3c0, ram+0x400]
+      - [SD base from u#1, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x380, a2, u#1, a1, ram+0x3b0, ram+0x3f0]
+      - [SD base from u#2, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x370, a2, u#2, a1, ram+0x3a0, ram+0x3e0]
+      - [SD base from u#3, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x360, a2, u#3, a1, ram+0x390, ram+0x3d0]
+      - [SD base from u#4, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x350, a2, u#4, a1, ram+0x380, ram+0x3c0]
+      - [SD index from t#1, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, 0x10, a2, a0, t#1, 0x40, 0x80]
+      - [SD index from t#2, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, 0, a2, a0, t#2, 0x30, 0x70]
+      - [SD index from t#3, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, -0x10, a2, a0, t#3, 0x20, 0x60]
+      - [SD index from t#4, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, -0x20, a2, a0, t#4, 0x10, 0x50]
+      - [SD index from u#1, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, -0x30, a2, a0, u#1, 0, 0x40]
+      - [SD index from u#2, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, -0x40, a2, a0, u#2, -0x10, 0x30]
+      - [SD index from u#3, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, -0x50, a2, a0, u#3, -0x20, 0x20]
+      - [SD index from u#4, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, -0x60, a2, a0, u#4, -0x30, 0x10]
+      - [SD data from t#1, a0, ram+0x3c0, a1, 0x10, 0x8f97a6b5c4d3e2f, t#1, a0, a1, 0x8f97a6b5c4d3e5f,
+        0x8f97a6b5c4d3e9f]
+      - [SD data from t#2, a0, ram+0x3c0, a1, 0x10, 0x8f97a6b5c4d3e1f, t#2, a0, a1, 0x8f97a6b5c4d3e4f,
+        0x8f97a6b5c4d3e8f]
+      - [SD data from t#3, a0, ram+0x3c0, a1, 0x10, 0x8f97a6b5c4d3e0f, t#3, a0, a1, 0x8f97a6b5c4d3e3f,
+        0x8f97a6b5c4d3e7f]
+      - [SD data from t#4, a0, ram+0x3c0, a1, 0x10, 0x8f97a6b5c4d3dff, t#4, a0, a1, 0x8f97a6b5c4d3e2f,
+        0x8f97a6b5c4d3e6f]
+      - [SD data from u#1, a0, ram+0x3c0, a1, 0x10, 0x8f97a6b5c4d3def, u#1, a0, a1, 0x8f97a6b5c4d3e1f,
+        0x8f97a6b5c4d3e5f]
+      - [SD data from u#2, a0, ram+0x3c0, a1, 0x10, 0x8f97a6b5c4d3ddf, u#2, a0, a1, 0x8f97a6b5c4d3e0f,
+        0x8f97a6b5c4d3e4f]
+      - [SD data from u#3, a0, ram+0x3c0, a1, 0x10, 0x8f97a6b5c4d3dcf, u#3, a0, a1, 0x8f97a6b5c4d3dff,
+        0x8f97a6b5c4d3e3f]
+      - [SD data from u#4, a0, ram+0x3c0, a1, 0x10, 0x8f97a6b5c4d3dbf, u#4, a0, a1, 0x8f97a6b5c4d3def,
+        0x8f97a6b5c4d3e2f]
   steps:
   - set:
       tpc: ram+0x10e0
       $place: $value
+      $place_2: $value_2
       s8: $s8
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: addi s8, 0x70, ->u
@@ -1411,13 +1270,14 @@ cases:
   - exec: addi s8, 32, ->t
   - exec: addi s8, 16, ->t
   - exec: addi s8, 0, ->t
-  - exec: swi.u $operand, [$operand_2, 8]
+  - exec: sd $operand, [$operand_2, $operand_3<<3]
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
   - expect:
       $place: $value
+      $place_2: $value_2
       s0: $want_s0
       s1: $want_s1
       s8: $s8
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
+      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
       tpc: ram+0x1108

@@ -3,139 +3,151 @@ format: 2
 isa: 0.58.3
 id: KIT-SCALAR-AMO-REGISTER-CODES
 summary: Each register field of the AMO forms takes every code.
-mnemonic: [SWAPW, CASW, DMA, HL.CASW, SC.W]
+mnemonic: [SWAPD, CASD, DMA, HL.CASD, SC.D]
 kind: boundary
 source: contract
 cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, place_3, value_3, place_4, value_4, instruction, value_5, value_2_2, value_3_2, value_4_2:
-      - [SWAPW base 1, sp, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [sp], a2, ->a4', ram+0x440,
-        0x8f97a6b5c4d3e2f, -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW base 2, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], a2, ->a4', ram+0x440,
-        0x8f97a6b5c4d3e2f, -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW base 3, a1, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a1], a2, ->a4', ram+0x440,
-        0x8f97a6b5c4d3e2f, -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW base 5, a2, 0x8f97a6b5c4d3e2f, a3, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a3], a2, ->a4', 0x8f97a6b5c4d3e2f,
-        ram+0x440, -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW base 7, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a5, ram+0x440, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a5], a2, ->a4', 0x8f97a6b5c4d3e2f,
-        -0x74657668, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW base 8, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a6, ram+0x440, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a6], a2, ->a4', 0x8f97a6b5c4d3e2f,
-        -0x74657668, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW base 9, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a7, ram+0x440, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a7], a2, ->a4', 0x8f97a6b5c4d3e2f,
-        -0x74657668, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW base 10, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, ra, ram+0x440, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [ra], a2, ->a4', 0x8f97a6b5c4d3e2f,
-        -0x74657668, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW base 11, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s0, ram+0x440, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [s0], a2, ->a4', 0x8f97a6b5c4d3e2f,
-        -0x74657668, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW base 12, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s1, ram+0x440, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [s1], a2, ->a4', 0x8f97a6b5c4d3e2f,
-        -0x74657668, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW base 13, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s2, ram+0x440, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [s2], a2, ->a4', 0x8f97a6b5c4d3e2f,
-        -0x74657668, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW base 14, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s3, ram+0x440, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [s3], a2, ->a4', 0x8f97a6b5c4d3e2f,
-        -0x74657668, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW base 15, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s4, ram+0x440, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [s4], a2, ->a4', 0x8f97a6b5c4d3e2f,
-        -0x74657668, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW base 16, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s5, ram+0x440, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [s5], a2, ->a4', 0x8f97a6b5c4d3e2f,
-        -0x74657668, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW base 17, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s6, ram+0x440, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [s6], a2, ->a4', 0x8f97a6b5c4d3e2f,
-        -0x74657668, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW base 18, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s7, ram+0x440, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [s7], a2, ->a4', 0x8f97a6b5c4d3e2f,
-        -0x74657668, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW base 19, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s8, ram+0x440, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [s8], a2, ->a4', 0x8f97a6b5c4d3e2f,
-        -0x74657668, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW base 20, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x0, ram+0x440, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [x0], a2, ->a4', 0x8f97a6b5c4d3e2f,
-        -0x74657668, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW base 21, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x1, ram+0x440, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [x1], a2, ->a4', 0x8f97a6b5c4d3e2f,
-        -0x74657668, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW base 22, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x2, ram+0x440, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [x2], a2, ->a4', 0x8f97a6b5c4d3e2f,
-        -0x74657668, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW base 23, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x3, ram+0x440, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [x3], a2, ->a4', 0x8f97a6b5c4d3e2f,
-        -0x74657668, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW dst 1, sp, 0x5a5a5a5a5a5a5a5a, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], a2, ->sp', -0x74657668, ram+0x440,
-        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW dst 3, a0, ram+0x440, a1, 0x5a5a5a5a5a5a5a5a, a2, 0x8f97a6b5c4d3e2f, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], a2, ->a1', ram+0x440, -0x74657668,
-        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW dst 5, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a3, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], a2, ->a3', ram+0x440,
-        0x8f97a6b5c4d3e2f, -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW dst 6, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], a2, ->a4', ram+0x440,
-        0x8f97a6b5c4d3e2f, -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW dst 7, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a5, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], a2, ->a5', ram+0x440,
-        0x8f97a6b5c4d3e2f, -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW dst 8, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a6, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], a2, ->a6', ram+0x440,
-        0x8f97a6b5c4d3e2f, -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW dst 9, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a7, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], a2, ->a7', ram+0x440,
-        0x8f97a6b5c4d3e2f, -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW dst 10, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, ra, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], a2, ->ra', ram+0x440,
-        0x8f97a6b5c4d3e2f, -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW dst 11, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, s0, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], a2, ->s0', ram+0x440,
-        0x8f97a6b5c4d3e2f, -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW dst 12, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, s1, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], a2, ->s1', ram+0x440,
-        0x8f97a6b5c4d3e2f, -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW dst 13, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, s2, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], a2, ->s2', ram+0x440,
-        0x8f97a6b5c4d3e2f, -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW dst 14, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, s3, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], a2, ->s3', ram+0x440,
-        0x8f97a6b5c4d3e2f, -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW dst 15, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, s4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], a2, ->s4', ram+0x440,
-        0x8f97a6b5c4d3e2f, -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW dst 16, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, s5, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], a2, ->s5', ram+0x440,
-        0x8f97a6b5c4d3e2f, -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW dst 17, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, s6, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], a2, ->s6', ram+0x440,
-        0x8f97a6b5c4d3e2f, -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW dst 18, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, s7, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], a2, ->s7', ram+0x440,
-        0x8f97a6b5c4d3e2f, -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW dst 19, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, s8, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], a2, ->s8', ram+0x440,
-        0x8f97a6b5c4d3e2f, -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW dst 20, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, x0, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], a2, ->x0', ram+0x440,
-        0x8f97a6b5c4d3e2f, -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW dst 21, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, x1, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], a2, ->x1', ram+0x440,
-        0x8f97a6b5c4d3e2f, -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW dst 22, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, x2, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], a2, ->x2', ram+0x440,
-        0x8f97a6b5c4d3e2f, -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW dst 23, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, x3, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], a2, ->x3', ram+0x440,
-        0x8f97a6b5c4d3e2f, -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD base 1, sp, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [sp], a2, ->a4', ram+0x440,
+        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD base 2, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], a2, ->a4', ram+0x440,
+        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD base 3, a1, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a1], a2, ->a4', ram+0x440,
+        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD base 4, a0, 0x8f97a6b5c4d3e2f, a2, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a2], a0, ->a4', 0x8f97a6b5c4d3e2f,
+        ram+0x440, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD base 5, a2, 0x8f97a6b5c4d3e2f, a3, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a3], a2, ->a4', 0x8f97a6b5c4d3e2f,
+        ram+0x440, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD base 6, a0, 0x5a5a5a5a5a5a5a5a, a2, 0x8f97a6b5c4d3e2f, a4, ram+0x440, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a4], a2, ->a0', 0x8f9e8d9c8b9a8998,
+        0x8f97a6b5c4d3e2f, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD base 7, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a5, ram+0x440, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a5], a2, ->a4', 0x8f97a6b5c4d3e2f,
+        0x8f9e8d9c8b9a8998, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD base 8, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a6, ram+0x440, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a6], a2, ->a4', 0x8f97a6b5c4d3e2f,
+        0x8f9e8d9c8b9a8998, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD base 9, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a7, ram+0x440, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a7], a2, ->a4', 0x8f97a6b5c4d3e2f,
+        0x8f9e8d9c8b9a8998, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD base 10, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, ra, ram+0x440, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [ra], a2, ->a4', 0x8f97a6b5c4d3e2f,
+        0x8f9e8d9c8b9a8998, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD base 11, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s0, ram+0x440, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [s0], a2, ->a4', 0x8f97a6b5c4d3e2f,
+        0x8f9e8d9c8b9a8998, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD base 12, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s1, ram+0x440, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [s1], a2, ->a4', 0x8f97a6b5c4d3e2f,
+        0x8f9e8d9c8b9a8998, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD base 13, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s2, ram+0x440, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [s2], a2, ->a4', 0x8f97a6b5c4d3e2f,
+        0x8f9e8d9c8b9a8998, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD base 14, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s3, ram+0x440, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [s3], a2, ->a4', 0x8f97a6b5c4d3e2f,
+        0x8f9e8d9c8b9a8998, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD base 15, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s4, ram+0x440, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [s4], a2, ->a4', 0x8f97a6b5c4d3e2f,
+        0x8f9e8d9c8b9a8998, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD base 16, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s5, ram+0x440, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [s5], a2, ->a4', 0x8f97a6b5c4d3e2f,
+        0x8f9e8d9c8b9a8998, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD base 17, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s6, ram+0x440, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [s6], a2, ->a4', 0x8f97a6b5c4d3e2f,
+        0x8f9e8d9c8b9a8998, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD base 18, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s7, ram+0x440, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [s7], a2, ->a4', 0x8f97a6b5c4d3e2f,
+        0x8f9e8d9c8b9a8998, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD base 19, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s8, ram+0x440, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [s8], a2, ->a4', 0x8f97a6b5c4d3e2f,
+        0x8f9e8d9c8b9a8998, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD base 20, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x0, ram+0x440, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [x0], a2, ->a4', 0x8f97a6b5c4d3e2f,
+        0x8f9e8d9c8b9a8998, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD base 21, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x1, ram+0x440, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [x1], a2, ->a4', 0x8f97a6b5c4d3e2f,
+        0x8f9e8d9c8b9a8998, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD base 22, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x2, ram+0x440, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [x2], a2, ->a4', 0x8f97a6b5c4d3e2f,
+        0x8f9e8d9c8b9a8998, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD base 23, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x3, ram+0x440, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [x3], a2, ->a4', 0x8f97a6b5c4d3e2f,
+        0x8f9e8d9c8b9a8998, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD dst 1, sp, 0x5a5a5a5a5a5a5a5a, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], a2, ->sp', 0x8f9e8d9c8b9a8998,
+        ram+0x440, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD dst 2, a0, 0x5a5a5a5a5a5a5a5a, a2, 0x8f97a6b5c4d3e2f, a4, ram+0x440, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a4], a2, ->a0', 0x8f9e8d9c8b9a8998,
+        0x8f97a6b5c4d3e2f, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD dst 3, a0, ram+0x440, a1, 0x5a5a5a5a5a5a5a5a, a2, 0x8f97a6b5c4d3e2f, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], a2, ->a1', ram+0x440,
+        0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD dst 4, a0, ram+0x440, a2, 0x5a5a5a5a5a5a5a5a, a4, 0x8f97a6b5c4d3e2f, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], a4, ->a2', ram+0x440,
+        0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD dst 5, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a3, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], a2, ->a3', ram+0x440,
+        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD dst 6, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], a2, ->a4', ram+0x440,
+        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD dst 7, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a5, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], a2, ->a5', ram+0x440,
+        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD dst 8, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a6, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], a2, ->a6', ram+0x440,
+        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD dst 9, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a7, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], a2, ->a7', ram+0x440,
+        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD dst 10, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, ra, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], a2, ->ra', ram+0x440,
+        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD dst 11, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, s0, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], a2, ->s0', ram+0x440,
+        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD dst 12, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, s1, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], a2, ->s1', ram+0x440,
+        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD dst 13, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, s2, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], a2, ->s2', ram+0x440,
+        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD dst 14, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, s3, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], a2, ->s3', ram+0x440,
+        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD dst 15, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, s4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], a2, ->s4', ram+0x440,
+        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD dst 16, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, s5, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], a2, ->s5', ram+0x440,
+        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD dst 17, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, s6, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], a2, ->s6', ram+0x440,
+        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD dst 18, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, s7, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], a2, ->s7', ram+0x440,
+        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD dst 19, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, s8, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], a2, ->s8', ram+0x440,
+        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD dst 20, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, x0, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], a2, ->x0', ram+0x440,
+        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD dst 21, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, x1, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], a2, ->x1', ram+0x440,
+        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD dst 22, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, x2, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], a2, ->x2', ram+0x440,
+        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD dst 23, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, x3, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], a2, ->x3', ram+0x440,
+        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
       -
         - DMA target 1
         - sp
@@ -149,6 +161,25 @@ cases:
         - [0xb18340104cb78d98, 0xa33f0ddc470b6e40, 0x94fadba8415f4ee8, 0x86b6a9743bb32f90, 0x7872774036071038,
           0x6a2e450c305af0e0, 0x5bea12d82aaed188, 0x4da5e0a42502b230, 0x3f61ae701f5692d8, 0x311d7c3c19aa7380]
         - dma [a0], sp
+        - ram+0x540
+        - ram+0x440
+        - [0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90, 0x40f8bdc0eb8afb38,
+          0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8, 0xf9a3c2bccf2e5e80]
+        - [0xb18340104cb78d98, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90, 0x40f8bdc0eb8afb38,
+          0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8, 0x311d7c3c19aa7380]
+      -
+        - DMA target 2
+        - a0
+        - ram+0x540
+        - a1
+        - ram+0x440
+        - mem64@ram+0x438
+        - [0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90, 0x40f8bdc0eb8afb38,
+          0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8, 0xf9a3c2bccf2e5e80]
+        - mem64@ram+0x538
+        - [0xb18340104cb78d98, 0xa33f0ddc470b6e40, 0x94fadba8415f4ee8, 0x86b6a9743bb32f90, 0x7872774036071038,
+          0x6a2e450c305af0e0, 0x5bea12d82aaed188, 0x4da5e0a42502b230, 0x3f61ae701f5692d8, 0x311d7c3c19aa7380]
+        - dma [a1], a0
         - ram+0x540
         - ram+0x440
         - [0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90, 0x40f8bdc0eb8afb38,
@@ -554,69 +585,75 @@ cases:
           0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8, 0xf9a3c2bccf2e5e80]
         - [0xb18340104cb78d98, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90, 0x40f8bdc0eb8afb38,
           0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8, 0x311d7c3c19aa7380]
-      - [SWAPW data 1, sp, 0x8f97a6b5c4d3e2f, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], sp, ->a4', 0x8f97a6b5c4d3e2f,
-        ram+0x440, -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW data 3, a0, ram+0x440, a1, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], a1, ->a4', ram+0x440,
-        0x8f97a6b5c4d3e2f, -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW data 4, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], a2, ->a4', ram+0x440,
-        0x8f97a6b5c4d3e2f, -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW data 5, a0, ram+0x440, a3, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], a3, ->a4', ram+0x440,
-        0x8f97a6b5c4d3e2f, -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW data 7, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x8f97a6b5c4d3e2f, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], a5, ->a4', ram+0x440, -0x74657668,
-        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW data 8, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x8f97a6b5c4d3e2f, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], a6, ->a4', ram+0x440, -0x74657668,
-        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW data 9, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, a7, 0x8f97a6b5c4d3e2f, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], a7, ->a4', ram+0x440, -0x74657668,
-        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW data 10, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, ra, 0x8f97a6b5c4d3e2f, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], ra, ->a4', ram+0x440, -0x74657668,
-        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW data 11, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s0, 0x8f97a6b5c4d3e2f, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], s0, ->a4', ram+0x440, -0x74657668,
-        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW data 12, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s1, 0x8f97a6b5c4d3e2f, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], s1, ->a4', ram+0x440, -0x74657668,
-        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW data 13, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s2, 0x8f97a6b5c4d3e2f, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], s2, ->a4', ram+0x440, -0x74657668,
-        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW data 14, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s3, 0x8f97a6b5c4d3e2f, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], s3, ->a4', ram+0x440, -0x74657668,
-        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW data 15, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s4, 0x8f97a6b5c4d3e2f, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], s4, ->a4', ram+0x440, -0x74657668,
-        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW data 16, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s5, 0x8f97a6b5c4d3e2f, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], s5, ->a4', ram+0x440, -0x74657668,
-        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW data 17, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s6, 0x8f97a6b5c4d3e2f, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], s6, ->a4', ram+0x440, -0x74657668,
-        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW data 18, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s7, 0x8f97a6b5c4d3e2f, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], s7, ->a4', ram+0x440, -0x74657668,
-        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW data 19, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x8f97a6b5c4d3e2f, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], s8, ->a4', ram+0x440, -0x74657668,
-        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW data 20, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, x0, 0x8f97a6b5c4d3e2f, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], x0, ->a4', ram+0x440, -0x74657668,
-        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW data 21, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, x1, 0x8f97a6b5c4d3e2f, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], x1, ->a4', ram+0x440, -0x74657668,
-        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW data 22, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, x2, 0x8f97a6b5c4d3e2f, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], x2, ->a4', ram+0x440, -0x74657668,
-        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW data 23, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, x3, 0x8f97a6b5c4d3e2f, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], x3, ->a4', ram+0x440, -0x74657668,
-        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD data 1, sp, 0x8f97a6b5c4d3e2f, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], sp, ->a4', 0x8f97a6b5c4d3e2f,
+        ram+0x440, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD data 2, a0, 0x8f97a6b5c4d3e2f, a2, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a2], a0, ->a4', 0x8f97a6b5c4d3e2f,
+        ram+0x440, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD data 3, a0, ram+0x440, a1, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], a1, ->a4', ram+0x440,
+        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD data 4, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], a2, ->a4', ram+0x440,
+        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD data 5, a0, ram+0x440, a3, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], a3, ->a4', ram+0x440,
+        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD data 6, a0, ram+0x440, a2, 0x5a5a5a5a5a5a5a5a, a4, 0x8f97a6b5c4d3e2f, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], a4, ->a2', ram+0x440,
+        0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD data 7, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x8f97a6b5c4d3e2f, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], a5, ->a4', ram+0x440,
+        0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD data 8, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x8f97a6b5c4d3e2f, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], a6, ->a4', ram+0x440,
+        0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD data 9, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, a7, 0x8f97a6b5c4d3e2f, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], a7, ->a4', ram+0x440,
+        0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD data 10, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, ra, 0x8f97a6b5c4d3e2f, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], ra, ->a4', ram+0x440,
+        0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD data 11, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s0, 0x8f97a6b5c4d3e2f, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], s0, ->a4', ram+0x440,
+        0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD data 12, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s1, 0x8f97a6b5c4d3e2f, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], s1, ->a4', ram+0x440,
+        0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD data 13, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s2, 0x8f97a6b5c4d3e2f, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], s2, ->a4', ram+0x440,
+        0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD data 14, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s3, 0x8f97a6b5c4d3e2f, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], s3, ->a4', ram+0x440,
+        0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD data 15, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s4, 0x8f97a6b5c4d3e2f, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], s4, ->a4', ram+0x440,
+        0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD data 16, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s5, 0x8f97a6b5c4d3e2f, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], s5, ->a4', ram+0x440,
+        0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD data 17, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s6, 0x8f97a6b5c4d3e2f, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], s6, ->a4', ram+0x440,
+        0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD data 18, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s7, 0x8f97a6b5c4d3e2f, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], s7, ->a4', ram+0x440,
+        0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD data 19, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x8f97a6b5c4d3e2f, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], s8, ->a4', ram+0x440,
+        0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD data 20, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, x0, 0x8f97a6b5c4d3e2f, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], x0, ->a4', ram+0x440,
+        0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD data 21, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, x1, 0x8f97a6b5c4d3e2f, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], x1, ->a4', ram+0x440,
+        0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD data 22, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, x2, 0x8f97a6b5c4d3e2f, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], x2, ->a4', ram+0x440,
+        0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD data 23, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, x3, 0x8f97a6b5c4d3e2f, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], x3, ->a4', ram+0x440,
+        0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, $place_2: $value_2, $place_3: $value_3, $place_4: $value_4}
   - exec: $instruction
@@ -624,30 +661,30 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, place_3, value_3, place_4, value_4, instruction, want_place, want_value, want_place_2, want_value_2, want_place_3, want_value_3, value_4_2:
-      - [SWAPW base from t#1, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s8, ram+0x440, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [t#1], a2, ->a4', a4, -0x74657668, s0,
-        ram+0x470, s1, ram+0x4b0, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW base from t#2, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s8, ram+0x430, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [t#2], a2, ->a4', a4, -0x74657668, s0,
-        ram+0x460, s1, ram+0x4a0, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW base from t#3, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s8, ram+0x420, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [t#3], a2, ->a4', a4, -0x74657668, s0,
-        ram+0x450, s1, ram+0x490, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW base from t#4, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s8, ram+0x410, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [t#4], a2, ->a4', a4, -0x74657668, s0,
-        ram+0x440, s1, ram+0x480, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW base from u#1, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s8, ram+0x400, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [u#1], a2, ->a4', a4, -0x74657668, s0,
-        ram+0x430, s1, ram+0x470, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW base from u#2, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s8, ram+0x3f0, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [u#2], a2, ->a4', a4, -0x74657668, s0,
-        ram+0x420, s1, ram+0x460, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW base from u#3, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s8, ram+0x3e0, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [u#3], a2, ->a4', a4, -0x74657668, s0,
-        ram+0x410, s1, ram+0x450, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW base from u#4, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s8, ram+0x3d0, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [u#4], a2, ->a4', a4, -0x74657668, s0,
-        ram+0x400, s1, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD base from t#1, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s8, ram+0x440, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [t#1], a2, ->a4', a4, 0x8f9e8d9c8b9a8998,
+        s0, ram+0x470, s1, ram+0x4b0, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD base from t#2, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s8, ram+0x430, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [t#2], a2, ->a4', a4, 0x8f9e8d9c8b9a8998,
+        s0, ram+0x460, s1, ram+0x4a0, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD base from t#3, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s8, ram+0x420, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [t#3], a2, ->a4', a4, 0x8f9e8d9c8b9a8998,
+        s0, ram+0x450, s1, ram+0x490, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD base from t#4, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s8, ram+0x410, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [t#4], a2, ->a4', a4, 0x8f9e8d9c8b9a8998,
+        s0, ram+0x440, s1, ram+0x480, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD base from u#1, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s8, ram+0x400, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [u#1], a2, ->a4', a4, 0x8f9e8d9c8b9a8998,
+        s0, ram+0x430, s1, ram+0x470, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD base from u#2, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s8, ram+0x3f0, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [u#2], a2, ->a4', a4, 0x8f9e8d9c8b9a8998,
+        s0, ram+0x420, s1, ram+0x460, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD base from u#3, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s8, ram+0x3e0, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [u#3], a2, ->a4', a4, 0x8f9e8d9c8b9a8998,
+        s0, ram+0x410, s1, ram+0x450, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD base from u#4, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s8, ram+0x3d0, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [u#4], a2, ->a4', a4, 0x8f9e8d9c8b9a8998,
+        s0, ram+0x400, s1, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
       -
         - DMA target from t#1
         - a0
@@ -816,30 +853,30 @@ cases:
         - ram+0x4d0
         - [0xb18340104cb78d98, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90, 0x40f8bdc0eb8afb38,
           0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8, 0x311d7c3c19aa7380]
-      - [SWAPW data from t#1, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x8f97a6b5c4d3e2f, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], t#1, ->a4', a4, -0x74657668, s0,
-        0x8f97a6b5c4d3e5f, s1, 0x8f97a6b5c4d3e9f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW data from t#2, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x8f97a6b5c4d3e1f, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], t#2, ->a4', a4, -0x74657668, s0,
-        0x8f97a6b5c4d3e4f, s1, 0x8f97a6b5c4d3e8f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW data from t#3, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x8f97a6b5c4d3e0f, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], t#3, ->a4', a4, -0x74657668, s0,
-        0x8f97a6b5c4d3e3f, s1, 0x8f97a6b5c4d3e7f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW data from t#4, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x8f97a6b5c4d3dff, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], t#4, ->a4', a4, -0x74657668, s0,
-        0x8f97a6b5c4d3e2f, s1, 0x8f97a6b5c4d3e6f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW data from u#1, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x8f97a6b5c4d3def, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], u#1, ->a4', a4, -0x74657668, s0,
-        0x8f97a6b5c4d3e1f, s1, 0x8f97a6b5c4d3e5f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW data from u#2, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x8f97a6b5c4d3ddf, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], u#2, ->a4', a4, -0x74657668, s0,
-        0x8f97a6b5c4d3e0f, s1, 0x8f97a6b5c4d3e4f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW data from u#3, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x8f97a6b5c4d3dcf, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], u#3, ->a4', a4, -0x74657668, s0,
-        0x8f97a6b5c4d3dff, s1, 0x8f97a6b5c4d3e3f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW data from u#4, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x8f97a6b5c4d3dbf, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], u#4, ->a4', a4, -0x74657668, s0,
-        0x8f97a6b5c4d3def, s1, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD data from t#1, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x8f97a6b5c4d3e2f, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], t#1, ->a4', a4, 0x8f9e8d9c8b9a8998,
+        s0, 0x8f97a6b5c4d3e5f, s1, 0x8f97a6b5c4d3e9f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD data from t#2, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x8f97a6b5c4d3e1f, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], t#2, ->a4', a4, 0x8f9e8d9c8b9a8998,
+        s0, 0x8f97a6b5c4d3e4f, s1, 0x8f97a6b5c4d3e8f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD data from t#3, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x8f97a6b5c4d3e0f, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], t#3, ->a4', a4, 0x8f9e8d9c8b9a8998,
+        s0, 0x8f97a6b5c4d3e3f, s1, 0x8f97a6b5c4d3e7f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD data from t#4, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x8f97a6b5c4d3dff, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], t#4, ->a4', a4, 0x8f9e8d9c8b9a8998,
+        s0, 0x8f97a6b5c4d3e2f, s1, 0x8f97a6b5c4d3e6f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD data from u#1, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x8f97a6b5c4d3def, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], u#1, ->a4', a4, 0x8f9e8d9c8b9a8998,
+        s0, 0x8f97a6b5c4d3e1f, s1, 0x8f97a6b5c4d3e5f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD data from u#2, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x8f97a6b5c4d3ddf, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], u#2, ->a4', a4, 0x8f9e8d9c8b9a8998,
+        s0, 0x8f97a6b5c4d3e0f, s1, 0x8f97a6b5c4d3e4f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD data from u#3, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x8f97a6b5c4d3dcf, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], u#3, ->a4', a4, 0x8f9e8d9c8b9a8998,
+        s0, 0x8f97a6b5c4d3dff, s1, 0x8f97a6b5c4d3e3f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD data from u#4, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x8f97a6b5c4d3dbf, mem64@ram+0x438,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], u#4, ->a4', a4, 0x8f9e8d9c8b9a8998,
+        s0, 0x8f97a6b5c4d3def, s1, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
   steps:
   - set: {tpc: ram+0x10e0, $place: $value, $place_2: $value_2, $place_3: $value_3, $place_4: $value_4}
   - exec: addi s8, 0x70, ->u
@@ -857,247 +894,283 @@ cases:
         $place_3: $value_3, $place_4: $value_4_2, tpc: ram+0x1108}
 - name: $name
   sweep:
-    name, place, value, place_2, value_2, place_3, value_3, place_4, value_4, op, operand, operand_2, operand_3, operand_4, value_5, value_3_2, value_4_2, want_tpc:
-      - [CASW compare 1, sp, 0xa5b4c6d78b9a8998, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, casw, a0,
-        sp, a2, a4, 0xa5b4c6d78b9a8998, 0x8f97a6b5c4d3e2f, -0x74657668, ram+0x1104]
-      - [CASW compare 3, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, casw, a0,
-        a1, a2, a4, ram+0x440, 0x8f97a6b5c4d3e2f, -0x74657668, ram+0x1104]
-      - [CASW compare 5, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a3, 0xa5b4c6d78b9a8998, a4, 0x5a5a5a5a5a5a5a5a, casw, a0,
-        a3, a2, a4, ram+0x440, 0xa5b4c6d78b9a8998, -0x74657668, ram+0x1104]
-      - [CASW compare 7, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a5, 0xa5b4c6d78b9a8998, casw, a0,
-        a5, a2, a4, ram+0x440, -0x74657668, 0xa5b4c6d78b9a8998, ram+0x1104]
-      - [CASW compare 8, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a6, 0xa5b4c6d78b9a8998, casw, a0,
-        a6, a2, a4, ram+0x440, -0x74657668, 0xa5b4c6d78b9a8998, ram+0x1104]
-      - [CASW compare 9, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a7, 0xa5b4c6d78b9a8998, casw, a0,
-        a7, a2, a4, ram+0x440, -0x74657668, 0xa5b4c6d78b9a8998, ram+0x1104]
-      - [CASW compare 10, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, ra, 0xa5b4c6d78b9a8998, casw,
-        a0, ra, a2, a4, ram+0x440, -0x74657668, 0xa5b4c6d78b9a8998, ram+0x1104]
-      - [CASW compare 11, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s0, 0xa5b4c6d78b9a8998, casw,
-        a0, s0, a2, a4, ram+0x440, -0x74657668, 0xa5b4c6d78b9a8998, ram+0x1104]
-      - [CASW compare 12, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s1, 0xa5b4c6d78b9a8998, casw,
-        a0, s1, a2, a4, ram+0x440, -0x74657668, 0xa5b4c6d78b9a8998, ram+0x1104]
-      - [CASW compare 13, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s2, 0xa5b4c6d78b9a8998, casw,
-        a0, s2, a2, a4, ram+0x440, -0x74657668, 0xa5b4c6d78b9a8998, ram+0x1104]
-      - [CASW compare 14, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s3, 0xa5b4c6d78b9a8998, casw,
-        a0, s3, a2, a4, ram+0x440, -0x74657668, 0xa5b4c6d78b9a8998, ram+0x1104]
-      - [CASW compare 15, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s4, 0xa5b4c6d78b9a8998, casw,
-        a0, s4, a2, a4, ram+0x440, -0x74657668, 0xa5b4c6d78b9a8998, ram+0x1104]
-      - [CASW compare 16, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s5, 0xa5b4c6d78b9a8998, casw,
-        a0, s5, a2, a4, ram+0x440, -0x74657668, 0xa5b4c6d78b9a8998, ram+0x1104]
-      - [CASW compare 17, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s6, 0xa5b4c6d78b9a8998, casw,
-        a0, s6, a2, a4, ram+0x440, -0x74657668, 0xa5b4c6d78b9a8998, ram+0x1104]
-      - [CASW compare 18, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s7, 0xa5b4c6d78b9a8998, casw,
-        a0, s7, a2, a4, ram+0x440, -0x74657668, 0xa5b4c6d78b9a8998, ram+0x1104]
-      - [CASW compare 19, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s8, 0xa5b4c6d78b9a8998, casw,
-        a0, s8, a2, a4, ram+0x440, -0x74657668, 0xa5b4c6d78b9a8998, ram+0x1104]
-      - [CASW compare 20, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x0, 0xa5b4c6d78b9a8998, casw,
-        a0, x0, a2, a4, ram+0x440, -0x74657668, 0xa5b4c6d78b9a8998, ram+0x1104]
-      - [CASW compare 21, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x1, 0xa5b4c6d78b9a8998, casw,
-        a0, x1, a2, a4, ram+0x440, -0x74657668, 0xa5b4c6d78b9a8998, ram+0x1104]
-      - [CASW compare 22, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x2, 0xa5b4c6d78b9a8998, casw,
-        a0, x2, a2, a4, ram+0x440, -0x74657668, 0xa5b4c6d78b9a8998, ram+0x1104]
-      - [CASW compare 23, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x3, 0xa5b4c6d78b9a8998, casw,
-        a0, x3, a2, a4, ram+0x440, -0x74657668, 0xa5b4c6d78b9a8998, ram+0x1104]
-      - [CASW data 1, sp, 0x8f97a6b5c4d3e2f, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a4, 0x5a5a5a5a5a5a5a5a, casw, a0,
-        a1, sp, a4, 0x8f97a6b5c4d3e2f, 0xa5b4c6d78b9a8998, -0x74657668, ram+0x1104]
-      - [CASW data 4, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, casw, a0,
-        a1, a2, a4, ram+0x440, 0x8f97a6b5c4d3e2f, -0x74657668, ram+0x1104]
-      - [CASW data 5, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a3, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, casw, a0,
-        a1, a3, a4, ram+0x440, 0x8f97a6b5c4d3e2f, -0x74657668, ram+0x1104]
-      - [CASW data 7, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x8f97a6b5c4d3e2f, casw, a0,
-        a1, a5, a4, ram+0x440, -0x74657668, 0x8f97a6b5c4d3e2f, ram+0x1104]
-      - [CASW data 8, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x8f97a6b5c4d3e2f, casw, a0,
-        a1, a6, a4, ram+0x440, -0x74657668, 0x8f97a6b5c4d3e2f, ram+0x1104]
-      - [CASW data 9, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a4, 0x5a5a5a5a5a5a5a5a, a7, 0x8f97a6b5c4d3e2f, casw, a0,
-        a1, a7, a4, ram+0x440, -0x74657668, 0x8f97a6b5c4d3e2f, ram+0x1104]
-      - [CASW data 10, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a4, 0x5a5a5a5a5a5a5a5a, ra, 0x8f97a6b5c4d3e2f, casw, a0,
-        a1, ra, a4, ram+0x440, -0x74657668, 0x8f97a6b5c4d3e2f, ram+0x1104]
-      - [CASW data 11, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s0, 0x8f97a6b5c4d3e2f, casw, a0,
-        a1, s0, a4, ram+0x440, -0x74657668, 0x8f97a6b5c4d3e2f, ram+0x1104]
-      - [CASW data 12, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s1, 0x8f97a6b5c4d3e2f, casw, a0,
-        a1, s1, a4, ram+0x440, -0x74657668, 0x8f97a6b5c4d3e2f, ram+0x1104]
-      - [CASW data 13, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s2, 0x8f97a6b5c4d3e2f, casw, a0,
-        a1, s2, a4, ram+0x440, -0x74657668, 0x8f97a6b5c4d3e2f, ram+0x1104]
-      - [CASW data 14, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s3, 0x8f97a6b5c4d3e2f, casw, a0,
-        a1, s3, a4, ram+0x440, -0x74657668, 0x8f97a6b5c4d3e2f, ram+0x1104]
-      - [CASW data 15, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s4, 0x8f97a6b5c4d3e2f, casw, a0,
-        a1, s4, a4, ram+0x440, -0x74657668, 0x8f97a6b5c4d3e2f, ram+0x1104]
-      - [CASW data 16, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s5, 0x8f97a6b5c4d3e2f, casw, a0,
-        a1, s5, a4, ram+0x440, -0x74657668, 0x8f97a6b5c4d3e2f, ram+0x1104]
-      - [CASW data 17, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s6, 0x8f97a6b5c4d3e2f, casw, a0,
-        a1, s6, a4, ram+0x440, -0x74657668, 0x8f97a6b5c4d3e2f, ram+0x1104]
-      - [CASW data 18, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s7, 0x8f97a6b5c4d3e2f, casw, a0,
-        a1, s7, a4, ram+0x440, -0x74657668, 0x8f97a6b5c4d3e2f, ram+0x1104]
-      - [CASW data 19, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x8f97a6b5c4d3e2f, casw, a0,
-        a1, s8, a4, ram+0x440, -0x74657668, 0x8f97a6b5c4d3e2f, ram+0x1104]
-      - [CASW data 20, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a4, 0x5a5a5a5a5a5a5a5a, x0, 0x8f97a6b5c4d3e2f, casw, a0,
-        a1, x0, a4, ram+0x440, -0x74657668, 0x8f97a6b5c4d3e2f, ram+0x1104]
-      - [CASW data 21, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a4, 0x5a5a5a5a5a5a5a5a, x1, 0x8f97a6b5c4d3e2f, casw, a0,
-        a1, x1, a4, ram+0x440, -0x74657668, 0x8f97a6b5c4d3e2f, ram+0x1104]
-      - [CASW data 22, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a4, 0x5a5a5a5a5a5a5a5a, x2, 0x8f97a6b5c4d3e2f, casw, a0,
-        a1, x2, a4, ram+0x440, -0x74657668, 0x8f97a6b5c4d3e2f, ram+0x1104]
-      - [CASW data 23, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a4, 0x5a5a5a5a5a5a5a5a, x3, 0x8f97a6b5c4d3e2f, casw, a0,
-        a1, x3, a4, ram+0x440, -0x74657668, 0x8f97a6b5c4d3e2f, ram+0x1104]
-      - [HL.CASW base 1, sp, ram+0x440, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, hl.casw,
-        sp, a1, a2, a4, ram+0x440, 0x8f97a6b5c4d3e2f, -0x74657668, ram+0x1106]
-      - [HL.CASW base 2, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, hl.casw,
-        a0, a1, a2, a4, ram+0x440, 0x8f97a6b5c4d3e2f, -0x74657668, ram+0x1106]
-      - [HL.CASW base 5, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, a3, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, hl.casw,
-        a3, a1, a2, a4, 0xa5b4c6d78b9a8998, ram+0x440, -0x74657668, ram+0x1106]
-      - [HL.CASW base 7, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a5, ram+0x440, hl.casw,
-        a5, a1, a2, a4, 0xa5b4c6d78b9a8998, -0x74657668, ram+0x440, ram+0x1106]
-      - [HL.CASW base 8, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a6, ram+0x440, hl.casw,
-        a6, a1, a2, a4, 0xa5b4c6d78b9a8998, -0x74657668, ram+0x440, ram+0x1106]
-      - [HL.CASW base 9, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a7, ram+0x440, hl.casw,
-        a7, a1, a2, a4, 0xa5b4c6d78b9a8998, -0x74657668, ram+0x440, ram+0x1106]
-      - [HL.CASW base 10, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, ra, ram+0x440, hl.casw,
-        ra, a1, a2, a4, 0xa5b4c6d78b9a8998, -0x74657668, ram+0x440, ram+0x1106]
-      - [HL.CASW base 11, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s0, ram+0x440, hl.casw,
-        s0, a1, a2, a4, 0xa5b4c6d78b9a8998, -0x74657668, ram+0x440, ram+0x1106]
-      - [HL.CASW base 12, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s1, ram+0x440, hl.casw,
-        s1, a1, a2, a4, 0xa5b4c6d78b9a8998, -0x74657668, ram+0x440, ram+0x1106]
-      - [HL.CASW base 13, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s2, ram+0x440, hl.casw,
-        s2, a1, a2, a4, 0xa5b4c6d78b9a8998, -0x74657668, ram+0x440, ram+0x1106]
-      - [HL.CASW base 14, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s3, ram+0x440, hl.casw,
-        s3, a1, a2, a4, 0xa5b4c6d78b9a8998, -0x74657668, ram+0x440, ram+0x1106]
-      - [HL.CASW base 15, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s4, ram+0x440, hl.casw,
-        s4, a1, a2, a4, 0xa5b4c6d78b9a8998, -0x74657668, ram+0x440, ram+0x1106]
-      - [HL.CASW base 16, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s5, ram+0x440, hl.casw,
-        s5, a1, a2, a4, 0xa5b4c6d78b9a8998, -0x74657668, ram+0x440, ram+0x1106]
-      - [HL.CASW base 17, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s6, ram+0x440, hl.casw,
-        s6, a1, a2, a4, 0xa5b4c6d78b9a8998, -0x74657668, ram+0x440, ram+0x1106]
-      - [HL.CASW base 18, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s7, ram+0x440, hl.casw,
-        s7, a1, a2, a4, 0xa5b4c6d78b9a8998, -0x74657668, ram+0x440, ram+0x1106]
-      - [HL.CASW base 19, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s8, ram+0x440, hl.casw,
-        s8, a1, a2, a4, 0xa5b4c6d78b9a8998, -0x74657668, ram+0x440, ram+0x1106]
-      - [HL.CASW base 20, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x0, ram+0x440, hl.casw,
-        x0, a1, a2, a4, 0xa5b4c6d78b9a8998, -0x74657668, ram+0x440, ram+0x1106]
-      - [HL.CASW base 21, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x1, ram+0x440, hl.casw,
-        x1, a1, a2, a4, 0xa5b4c6d78b9a8998, -0x74657668, ram+0x440, ram+0x1106]
-      - [HL.CASW base 22, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x2, ram+0x440, hl.casw,
-        x2, a1, a2, a4, 0xa5b4c6d78b9a8998, -0x74657668, ram+0x440, ram+0x1106]
-      - [HL.CASW base 23, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x3, ram+0x440, hl.casw,
-        x3, a1, a2, a4, 0xa5b4c6d78b9a8998, -0x74657668, ram+0x440, ram+0x1106]
-      - [HL.CASW compare 1, sp, 0xa5b4c6d78b9a8998, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        hl.casw, a0, sp, a2, a4, 0xa5b4c6d78b9a8998, 0x8f97a6b5c4d3e2f, -0x74657668, ram+0x1106]
-      - [HL.CASW compare 3, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        hl.casw, a0, a1, a2, a4, ram+0x440, 0x8f97a6b5c4d3e2f, -0x74657668, ram+0x1106]
-      - [HL.CASW compare 5, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a3, 0xa5b4c6d78b9a8998, a4, 0x5a5a5a5a5a5a5a5a,
-        hl.casw, a0, a3, a2, a4, ram+0x440, 0xa5b4c6d78b9a8998, -0x74657668, ram+0x1106]
-      - [HL.CASW compare 7, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a5, 0xa5b4c6d78b9a8998,
-        hl.casw, a0, a5, a2, a4, ram+0x440, -0x74657668, 0xa5b4c6d78b9a8998, ram+0x1106]
-      - [HL.CASW compare 8, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a6, 0xa5b4c6d78b9a8998,
-        hl.casw, a0, a6, a2, a4, ram+0x440, -0x74657668, 0xa5b4c6d78b9a8998, ram+0x1106]
-      - [HL.CASW compare 9, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a7, 0xa5b4c6d78b9a8998,
-        hl.casw, a0, a7, a2, a4, ram+0x440, -0x74657668, 0xa5b4c6d78b9a8998, ram+0x1106]
-      - [HL.CASW compare 10, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, ra, 0xa5b4c6d78b9a8998,
-        hl.casw, a0, ra, a2, a4, ram+0x440, -0x74657668, 0xa5b4c6d78b9a8998, ram+0x1106]
-      - [HL.CASW compare 11, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s0, 0xa5b4c6d78b9a8998,
-        hl.casw, a0, s0, a2, a4, ram+0x440, -0x74657668, 0xa5b4c6d78b9a8998, ram+0x1106]
-      - [HL.CASW compare 12, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s1, 0xa5b4c6d78b9a8998,
-        hl.casw, a0, s1, a2, a4, ram+0x440, -0x74657668, 0xa5b4c6d78b9a8998, ram+0x1106]
-      - [HL.CASW compare 13, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s2, 0xa5b4c6d78b9a8998,
-        hl.casw, a0, s2, a2, a4, ram+0x440, -0x74657668, 0xa5b4c6d78b9a8998, ram+0x1106]
-      - [HL.CASW compare 14, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s3, 0xa5b4c6d78b9a8998,
-        hl.casw, a0, s3, a2, a4, ram+0x440, -0x74657668, 0xa5b4c6d78b9a8998, ram+0x1106]
-      - [HL.CASW compare 15, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s4, 0xa5b4c6d78b9a8998,
-        hl.casw, a0, s4, a2, a4, ram+0x440, -0x74657668, 0xa5b4c6d78b9a8998, ram+0x1106]
-      - [HL.CASW compare 16, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s5, 0xa5b4c6d78b9a8998,
-        hl.casw, a0, s5, a2, a4, ram+0x440, -0x74657668, 0xa5b4c6d78b9a8998, ram+0x1106]
-      - [HL.CASW compare 17, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s6, 0xa5b4c6d78b9a8998,
-        hl.casw, a0, s6, a2, a4, ram+0x440, -0x74657668, 0xa5b4c6d78b9a8998, ram+0x1106]
-      - [HL.CASW compare 18, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s7, 0xa5b4c6d78b9a8998,
-        hl.casw, a0, s7, a2, a4, ram+0x440, -0x74657668, 0xa5b4c6d78b9a8998, ram+0x1106]
-      - [HL.CASW compare 19, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s8, 0xa5b4c6d78b9a8998,
-        hl.casw, a0, s8, a2, a4, ram+0x440, -0x74657668, 0xa5b4c6d78b9a8998, ram+0x1106]
-      - [HL.CASW compare 20, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x0, 0xa5b4c6d78b9a8998,
-        hl.casw, a0, x0, a2, a4, ram+0x440, -0x74657668, 0xa5b4c6d78b9a8998, ram+0x1106]
-      - [HL.CASW compare 21, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x1, 0xa5b4c6d78b9a8998,
-        hl.casw, a0, x1, a2, a4, ram+0x440, -0x74657668, 0xa5b4c6d78b9a8998, ram+0x1106]
-      - [HL.CASW compare 22, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x2, 0xa5b4c6d78b9a8998,
-        hl.casw, a0, x2, a2, a4, ram+0x440, -0x74657668, 0xa5b4c6d78b9a8998, ram+0x1106]
-      - [HL.CASW compare 23, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x3, 0xa5b4c6d78b9a8998,
-        hl.casw, a0, x3, a2, a4, ram+0x440, -0x74657668, 0xa5b4c6d78b9a8998, ram+0x1106]
-      - [HL.CASW data 1, sp, 0x8f97a6b5c4d3e2f, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a4, 0x5a5a5a5a5a5a5a5a, hl.casw,
-        a0, a1, sp, a4, 0x8f97a6b5c4d3e2f, 0xa5b4c6d78b9a8998, -0x74657668, ram+0x1106]
-      - [HL.CASW data 4, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, hl.casw,
-        a0, a1, a2, a4, ram+0x440, 0x8f97a6b5c4d3e2f, -0x74657668, ram+0x1106]
-      - [HL.CASW data 5, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a3, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, hl.casw,
-        a0, a1, a3, a4, ram+0x440, 0x8f97a6b5c4d3e2f, -0x74657668, ram+0x1106]
-      - [HL.CASW data 7, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x8f97a6b5c4d3e2f, hl.casw,
-        a0, a1, a5, a4, ram+0x440, -0x74657668, 0x8f97a6b5c4d3e2f, ram+0x1106]
-      - [HL.CASW data 8, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x8f97a6b5c4d3e2f, hl.casw,
-        a0, a1, a6, a4, ram+0x440, -0x74657668, 0x8f97a6b5c4d3e2f, ram+0x1106]
-      - [HL.CASW data 9, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a4, 0x5a5a5a5a5a5a5a5a, a7, 0x8f97a6b5c4d3e2f, hl.casw,
-        a0, a1, a7, a4, ram+0x440, -0x74657668, 0x8f97a6b5c4d3e2f, ram+0x1106]
-      - [HL.CASW data 10, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a4, 0x5a5a5a5a5a5a5a5a, ra, 0x8f97a6b5c4d3e2f, hl.casw,
-        a0, a1, ra, a4, ram+0x440, -0x74657668, 0x8f97a6b5c4d3e2f, ram+0x1106]
-      - [HL.CASW data 11, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s0, 0x8f97a6b5c4d3e2f, hl.casw,
-        a0, a1, s0, a4, ram+0x440, -0x74657668, 0x8f97a6b5c4d3e2f, ram+0x1106]
-      - [HL.CASW data 12, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s1, 0x8f97a6b5c4d3e2f, hl.casw,
-        a0, a1, s1, a4, ram+0x440, -0x74657668, 0x8f97a6b5c4d3e2f, ram+0x1106]
-      - [HL.CASW data 13, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s2, 0x8f97a6b5c4d3e2f, hl.casw,
-        a0, a1, s2, a4, ram+0x440, -0x74657668, 0x8f97a6b5c4d3e2f, ram+0x1106]
-      - [HL.CASW data 14, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s3, 0x8f97a6b5c4d3e2f, hl.casw,
-        a0, a1, s3, a4, ram+0x440, -0x74657668, 0x8f97a6b5c4d3e2f, ram+0x1106]
-      - [HL.CASW data 15, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s4, 0x8f97a6b5c4d3e2f, hl.casw,
-        a0, a1, s4, a4, ram+0x440, -0x74657668, 0x8f97a6b5c4d3e2f, ram+0x1106]
-      - [HL.CASW data 16, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s5, 0x8f97a6b5c4d3e2f, hl.casw,
-        a0, a1, s5, a4, ram+0x440, -0x74657668, 0x8f97a6b5c4d3e2f, ram+0x1106]
-      - [HL.CASW data 17, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s6, 0x8f97a6b5c4d3e2f, hl.casw,
-        a0, a1, s6, a4, ram+0x440, -0x74657668, 0x8f97a6b5c4d3e2f, ram+0x1106]
-      - [HL.CASW data 18, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s7, 0x8f97a6b5c4d3e2f, hl.casw,
-        a0, a1, s7, a4, ram+0x440, -0x74657668, 0x8f97a6b5c4d3e2f, ram+0x1106]
-      - [HL.CASW data 19, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x8f97a6b5c4d3e2f, hl.casw,
-        a0, a1, s8, a4, ram+0x440, -0x74657668, 0x8f97a6b5c4d3e2f, ram+0x1106]
-      - [HL.CASW data 20, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a4, 0x5a5a5a5a5a5a5a5a, x0, 0x8f97a6b5c4d3e2f, hl.casw,
-        a0, a1, x0, a4, ram+0x440, -0x74657668, 0x8f97a6b5c4d3e2f, ram+0x1106]
-      - [HL.CASW data 21, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a4, 0x5a5a5a5a5a5a5a5a, x1, 0x8f97a6b5c4d3e2f, hl.casw,
-        a0, a1, x1, a4, ram+0x440, -0x74657668, 0x8f97a6b5c4d3e2f, ram+0x1106]
-      - [HL.CASW data 22, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a4, 0x5a5a5a5a5a5a5a5a, x2, 0x8f97a6b5c4d3e2f, hl.casw,
-        a0, a1, x2, a4, ram+0x440, -0x74657668, 0x8f97a6b5c4d3e2f, ram+0x1106]
-      - [HL.CASW data 23, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a4, 0x5a5a5a5a5a5a5a5a, x3, 0x8f97a6b5c4d3e2f, hl.casw,
-        a0, a1, x3, a4, ram+0x440, -0x74657668, 0x8f97a6b5c4d3e2f, ram+0x1106]
-      - [HL.CASW dst 1, sp, 0x5a5a5a5a5a5a5a5a, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, hl.casw,
-        a0, a1, a2, sp, -0x74657668, 0xa5b4c6d78b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
-      - [HL.CASW dst 5, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, a3, 0x5a5a5a5a5a5a5a5a, hl.casw,
-        a0, a1, a2, a3, ram+0x440, 0x8f97a6b5c4d3e2f, -0x74657668, ram+0x1106]
-      - [HL.CASW dst 6, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, hl.casw,
-        a0, a1, a2, a4, ram+0x440, 0x8f97a6b5c4d3e2f, -0x74657668, ram+0x1106]
-      - [HL.CASW dst 7, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, a5, 0x5a5a5a5a5a5a5a5a, hl.casw,
-        a0, a1, a2, a5, ram+0x440, 0x8f97a6b5c4d3e2f, -0x74657668, ram+0x1106]
-      - [HL.CASW dst 8, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, a6, 0x5a5a5a5a5a5a5a5a, hl.casw,
-        a0, a1, a2, a6, ram+0x440, 0x8f97a6b5c4d3e2f, -0x74657668, ram+0x1106]
-      - [HL.CASW dst 9, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, a7, 0x5a5a5a5a5a5a5a5a, hl.casw,
-        a0, a1, a2, a7, ram+0x440, 0x8f97a6b5c4d3e2f, -0x74657668, ram+0x1106]
-      - [HL.CASW dst 10, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, ra, 0x5a5a5a5a5a5a5a5a, hl.casw,
-        a0, a1, a2, ra, ram+0x440, 0x8f97a6b5c4d3e2f, -0x74657668, ram+0x1106]
-      - [HL.CASW dst 11, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, s0, 0x5a5a5a5a5a5a5a5a, hl.casw,
-        a0, a1, a2, s0, ram+0x440, 0x8f97a6b5c4d3e2f, -0x74657668, ram+0x1106]
-      - [HL.CASW dst 12, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, s1, 0x5a5a5a5a5a5a5a5a, hl.casw,
-        a0, a1, a2, s1, ram+0x440, 0x8f97a6b5c4d3e2f, -0x74657668, ram+0x1106]
-      - [HL.CASW dst 13, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, s2, 0x5a5a5a5a5a5a5a5a, hl.casw,
-        a0, a1, a2, s2, ram+0x440, 0x8f97a6b5c4d3e2f, -0x74657668, ram+0x1106]
-      - [HL.CASW dst 14, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, s3, 0x5a5a5a5a5a5a5a5a, hl.casw,
-        a0, a1, a2, s3, ram+0x440, 0x8f97a6b5c4d3e2f, -0x74657668, ram+0x1106]
-      - [HL.CASW dst 15, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, s4, 0x5a5a5a5a5a5a5a5a, hl.casw,
-        a0, a1, a2, s4, ram+0x440, 0x8f97a6b5c4d3e2f, -0x74657668, ram+0x1106]
-      - [HL.CASW dst 16, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, s5, 0x5a5a5a5a5a5a5a5a, hl.casw,
-        a0, a1, a2, s5, ram+0x440, 0x8f97a6b5c4d3e2f, -0x74657668, ram+0x1106]
-      - [HL.CASW dst 17, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, s6, 0x5a5a5a5a5a5a5a5a, hl.casw,
-        a0, a1, a2, s6, ram+0x440, 0x8f97a6b5c4d3e2f, -0x74657668, ram+0x1106]
-      - [HL.CASW dst 18, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, s7, 0x5a5a5a5a5a5a5a5a, hl.casw,
-        a0, a1, a2, s7, ram+0x440, 0x8f97a6b5c4d3e2f, -0x74657668, ram+0x1106]
-      - [HL.CASW dst 19, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, s8, 0x5a5a5a5a5a5a5a5a, hl.casw,
-        a0, a1, a2, s8, ram+0x440, 0x8f97a6b5c4d3e2f, -0x74657668, ram+0x1106]
-      - [HL.CASW dst 20, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, x0, 0x5a5a5a5a5a5a5a5a, hl.casw,
-        a0, a1, a2, x0, ram+0x440, 0x8f97a6b5c4d3e2f, -0x74657668, ram+0x1106]
-      - [HL.CASW dst 21, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, x1, 0x5a5a5a5a5a5a5a5a, hl.casw,
-        a0, a1, a2, x1, ram+0x440, 0x8f97a6b5c4d3e2f, -0x74657668, ram+0x1106]
-      - [HL.CASW dst 22, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, x2, 0x5a5a5a5a5a5a5a5a, hl.casw,
-        a0, a1, a2, x2, ram+0x440, 0x8f97a6b5c4d3e2f, -0x74657668, ram+0x1106]
-      - [HL.CASW dst 23, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, x3, 0x5a5a5a5a5a5a5a5a, hl.casw,
-        a0, a1, a2, x3, ram+0x440, 0x8f97a6b5c4d3e2f, -0x74657668, ram+0x1106]
+    name, place, value, place_2, value_2, place_3, value_3, place_4, value_4, op, operand, operand_2, operand_3, operand_4, value_5, value_2_2, value_3_2, value_4_2, want_tpc:
+      - [CASD compare 1, sp, 0x8f9e8d9c8b9a8998, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, casd, a0,
+        sp, a2, a4, 0x8f9e8d9c8b9a8998, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1104]
+      - [CASD compare 2, a0, 0x8f9e8d9c8b9a8998, a1, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, casd, a1,
+        a0, a2, a4, 0x8f9e8d9c8b9a8998, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1104]
+      - [CASD compare 3, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, casd, a0,
+        a1, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1104]
+      - [CASD compare 4, a0, ram+0x440, a1, 0x8f97a6b5c4d3e2f, a2, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, casd, a0,
+        a2, a1, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
+      - [CASD compare 5, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a3, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, casd, a0,
+        a3, a2, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
+      - [CASD compare 6, a0, ram+0x440, a1, 0x5a5a5a5a5a5a5a5a, a2, 0x8f97a6b5c4d3e2f, a4, 0x8f9e8d9c8b9a8998, casd, a0,
+        a4, a2, a1, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1104]
+      - [CASD compare 7, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x8f9e8d9c8b9a8998, casd, a0,
+        a5, a2, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
+      - [CASD compare 8, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x8f9e8d9c8b9a8998, casd, a0,
+        a6, a2, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
+      - [CASD compare 9, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a7, 0x8f9e8d9c8b9a8998, casd, a0,
+        a7, a2, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
+      - [CASD compare 10, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, ra, 0x8f9e8d9c8b9a8998, casd,
+        a0, ra, a2, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
+      - [CASD compare 11, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s0, 0x8f9e8d9c8b9a8998, casd,
+        a0, s0, a2, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
+      - [CASD compare 12, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s1, 0x8f9e8d9c8b9a8998, casd,
+        a0, s1, a2, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
+      - [CASD compare 13, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s2, 0x8f9e8d9c8b9a8998, casd,
+        a0, s2, a2, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
+      - [CASD compare 14, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s3, 0x8f9e8d9c8b9a8998, casd,
+        a0, s3, a2, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
+      - [CASD compare 15, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s4, 0x8f9e8d9c8b9a8998, casd,
+        a0, s4, a2, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
+      - [CASD compare 16, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s5, 0x8f9e8d9c8b9a8998, casd,
+        a0, s5, a2, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
+      - [CASD compare 17, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s6, 0x8f9e8d9c8b9a8998, casd,
+        a0, s6, a2, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
+      - [CASD compare 18, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s7, 0x8f9e8d9c8b9a8998, casd,
+        a0, s7, a2, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
+      - [CASD compare 19, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x8f9e8d9c8b9a8998, casd,
+        a0, s8, a2, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
+      - [CASD compare 20, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x0, 0x8f9e8d9c8b9a8998, casd,
+        a0, x0, a2, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
+      - [CASD compare 21, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x1, 0x8f9e8d9c8b9a8998, casd,
+        a0, x1, a2, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
+      - [CASD compare 22, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x2, 0x8f9e8d9c8b9a8998, casd,
+        a0, x2, a2, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
+      - [CASD compare 23, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x3, 0x8f9e8d9c8b9a8998, casd,
+        a0, x3, a2, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
+      - [CASD data 1, sp, 0x8f97a6b5c4d3e2f, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, casd, a0,
+        a1, sp, a4, 0x8f97a6b5c4d3e2f, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
+      - [CASD data 2, a0, 0x8f97a6b5c4d3e2f, a1, 0x8f9e8d9c8b9a8998, a2, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, casd, a2,
+        a1, a0, a4, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x440, 0x8f9e8d9c8b9a8998, ram+0x1104]
+      - [CASD data 3, a0, ram+0x440, a1, 0x8f97a6b5c4d3e2f, a2, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, casd, a0,
+        a2, a1, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
+      - [CASD data 4, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, casd, a0,
+        a1, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1104]
+      - [CASD data 5, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a3, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, casd, a0,
+        a1, a3, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1104]
+      - [CASD data 6, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x5a5a5a5a5a5a5a5a, a4, 0x8f97a6b5c4d3e2f, casd, a0,
+        a1, a4, a2, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
+      - [CASD data 7, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x8f97a6b5c4d3e2f, casd, a0,
+        a1, a5, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
+      - [CASD data 8, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x8f97a6b5c4d3e2f, casd, a0,
+        a1, a6, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
+      - [CASD data 9, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, a7, 0x8f97a6b5c4d3e2f, casd, a0,
+        a1, a7, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
+      - [CASD data 10, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, ra, 0x8f97a6b5c4d3e2f, casd, a0,
+        a1, ra, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
+      - [CASD data 11, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s0, 0x8f97a6b5c4d3e2f, casd, a0,
+        a1, s0, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
+      - [CASD data 12, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s1, 0x8f97a6b5c4d3e2f, casd, a0,
+        a1, s1, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
+      - [CASD data 13, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s2, 0x8f97a6b5c4d3e2f, casd, a0,
+        a1, s2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
+      - [CASD data 14, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s3, 0x8f97a6b5c4d3e2f, casd, a0,
+        a1, s3, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
+      - [CASD data 15, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s4, 0x8f97a6b5c4d3e2f, casd, a0,
+        a1, s4, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
+      - [CASD data 16, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s5, 0x8f97a6b5c4d3e2f, casd, a0,
+        a1, s5, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
+      - [CASD data 17, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s6, 0x8f97a6b5c4d3e2f, casd, a0,
+        a1, s6, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
+      - [CASD data 18, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s7, 0x8f97a6b5c4d3e2f, casd, a0,
+        a1, s7, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
+      - [CASD data 19, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x8f97a6b5c4d3e2f, casd, a0,
+        a1, s8, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
+      - [CASD data 20, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, x0, 0x8f97a6b5c4d3e2f, casd, a0,
+        a1, x0, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
+      - [CASD data 21, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, x1, 0x8f97a6b5c4d3e2f, casd, a0,
+        a1, x1, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
+      - [CASD data 22, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, x2, 0x8f97a6b5c4d3e2f, casd, a0,
+        a1, x2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
+      - [CASD data 23, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, x3, 0x8f97a6b5c4d3e2f, casd, a0,
+        a1, x3, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
+      - [HL.CASD base 1, sp, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, hl.casd,
+        sp, a1, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD base 2, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, hl.casd,
+        a0, a1, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD base 3, a0, 0x8f9e8d9c8b9a8998, a1, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, hl.casd,
+        a1, a0, a2, a4, 0x8f9e8d9c8b9a8998, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD base 4, a0, 0x8f97a6b5c4d3e2f, a1, 0x8f9e8d9c8b9a8998, a2, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, hl.casd,
+        a2, a1, a0, a4, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x440, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD base 5, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a3, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, hl.casd,
+        a3, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x440, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD base 6, a0, 0x5a5a5a5a5a5a5a5a, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, ram+0x440, hl.casd,
+        a4, a1, a2, a0, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x440, ram+0x1106]
+      - [HL.CASD base 7, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a5, ram+0x440, hl.casd,
+        a5, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
+      - [HL.CASD base 8, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a6, ram+0x440, hl.casd,
+        a6, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
+      - [HL.CASD base 9, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a7, ram+0x440, hl.casd,
+        a7, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
+      - [HL.CASD base 10, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, ra, ram+0x440, hl.casd,
+        ra, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
+      - [HL.CASD base 11, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s0, ram+0x440, hl.casd,
+        s0, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
+      - [HL.CASD base 12, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s1, ram+0x440, hl.casd,
+        s1, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
+      - [HL.CASD base 13, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s2, ram+0x440, hl.casd,
+        s2, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
+      - [HL.CASD base 14, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s3, ram+0x440, hl.casd,
+        s3, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
+      - [HL.CASD base 15, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s4, ram+0x440, hl.casd,
+        s4, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
+      - [HL.CASD base 16, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s5, ram+0x440, hl.casd,
+        s5, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
+      - [HL.CASD base 17, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s6, ram+0x440, hl.casd,
+        s6, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
+      - [HL.CASD base 18, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s7, ram+0x440, hl.casd,
+        s7, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
+      - [HL.CASD base 19, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s8, ram+0x440, hl.casd,
+        s8, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
+      - [HL.CASD base 20, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x0, ram+0x440, hl.casd,
+        x0, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
+      - [HL.CASD base 21, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x1, ram+0x440, hl.casd,
+        x1, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
+      - [HL.CASD base 22, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x2, ram+0x440, hl.casd,
+        x2, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
+      - [HL.CASD base 23, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x3, ram+0x440, hl.casd,
+        x3, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
+      - [HL.CASD compare 1, sp, 0x8f9e8d9c8b9a8998, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
+        hl.casd, a0, sp, a2, a4, 0x8f9e8d9c8b9a8998, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD compare 2, a0, 0x8f9e8d9c8b9a8998, a1, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
+        hl.casd, a1, a0, a2, a4, 0x8f9e8d9c8b9a8998, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD compare 3, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
+        hl.casd, a0, a1, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD compare 4, a0, ram+0x440, a1, 0x8f97a6b5c4d3e2f, a2, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a,
+        hl.casd, a0, a2, a1, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD compare 5, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a3, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a,
+        hl.casd, a0, a3, a2, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD compare 6, a0, ram+0x440, a1, 0x5a5a5a5a5a5a5a5a, a2, 0x8f97a6b5c4d3e2f, a4, 0x8f9e8d9c8b9a8998,
+        hl.casd, a0, a4, a2, a1, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD compare 7, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x8f9e8d9c8b9a8998,
+        hl.casd, a0, a5, a2, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD compare 8, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x8f9e8d9c8b9a8998,
+        hl.casd, a0, a6, a2, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD compare 9, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a7, 0x8f9e8d9c8b9a8998,
+        hl.casd, a0, a7, a2, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD compare 10, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, ra, 0x8f9e8d9c8b9a8998,
+        hl.casd, a0, ra, a2, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD compare 11, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s0, 0x8f9e8d9c8b9a8998,
+        hl.casd, a0, s0, a2, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD compare 12, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s1, 0x8f9e8d9c8b9a8998,
+        hl.casd, a0, s1, a2, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD compare 13, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s2, 0x8f9e8d9c8b9a8998,
+        hl.casd, a0, s2, a2, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD compare 14, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s3, 0x8f9e8d9c8b9a8998,
+        hl.casd, a0, s3, a2, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD compare 15, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s4, 0x8f9e8d9c8b9a8998,
+        hl.casd, a0, s4, a2, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD compare 16, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s5, 0x8f9e8d9c8b9a8998,
+        hl.casd, a0, s5, a2, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD compare 17, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s6, 0x8f9e8d9c8b9a8998,
+        hl.casd, a0, s6, a2, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD compare 18, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s7, 0x8f9e8d9c8b9a8998,
+        hl.casd, a0, s7, a2, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD compare 19, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x8f9e8d9c8b9a8998,
+        hl.casd, a0, s8, a2, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD compare 20, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x0, 0x8f9e8d9c8b9a8998,
+        hl.casd, a0, x0, a2, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD compare 21, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x1, 0x8f9e8d9c8b9a8998,
+        hl.casd, a0, x1, a2, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD compare 22, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x2, 0x8f9e8d9c8b9a8998,
+        hl.casd, a0, x2, a2, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD compare 23, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x3, 0x8f9e8d9c8b9a8998,
+        hl.casd, a0, x3, a2, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD data 1, sp, 0x8f97a6b5c4d3e2f, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, hl.casd,
+        a0, a1, sp, a4, 0x8f97a6b5c4d3e2f, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD data 2, a0, 0x8f97a6b5c4d3e2f, a1, 0x8f9e8d9c8b9a8998, a2, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, hl.casd,
+        a2, a1, a0, a4, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x440, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD data 3, a0, ram+0x440, a1, 0x8f97a6b5c4d3e2f, a2, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, hl.casd,
+        a0, a2, a1, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD data 4, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, hl.casd,
+        a0, a1, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD data 5, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a3, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, hl.casd,
+        a0, a1, a3, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD data 6, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x5a5a5a5a5a5a5a5a, a4, 0x8f97a6b5c4d3e2f, hl.casd,
+        a0, a1, a4, a2, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
+      - [HL.CASD data 7, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x8f97a6b5c4d3e2f, hl.casd,
+        a0, a1, a5, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
+      - [HL.CASD data 8, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x8f97a6b5c4d3e2f, hl.casd,
+        a0, a1, a6, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
+      - [HL.CASD data 9, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, a7, 0x8f97a6b5c4d3e2f, hl.casd,
+        a0, a1, a7, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
+      - [HL.CASD data 10, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, ra, 0x8f97a6b5c4d3e2f, hl.casd,
+        a0, a1, ra, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
+      - [HL.CASD data 11, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s0, 0x8f97a6b5c4d3e2f, hl.casd,
+        a0, a1, s0, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
+      - [HL.CASD data 12, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s1, 0x8f97a6b5c4d3e2f, hl.casd,
+        a0, a1, s1, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
+      - [HL.CASD data 13, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s2, 0x8f97a6b5c4d3e2f, hl.casd,
+        a0, a1, s2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
+      - [HL.CASD data 14, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s3, 0x8f97a6b5c4d3e2f, hl.casd,
+        a0, a1, s3, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
+      - [HL.CASD data 15, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s4, 0x8f97a6b5c4d3e2f, hl.casd,
+        a0, a1, s4, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
+      - [HL.CASD data 16, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s5, 0x8f97a6b5c4d3e2f, hl.casd,
+        a0, a1, s5, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
+      - [HL.CASD data 17, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s6, 0x8f97a6b5c4d3e2f, hl.casd,
+        a0, a1, s6, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
+      - [HL.CASD data 18, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s7, 0x8f97a6b5c4d3e2f, hl.casd,
+        a0, a1, s7, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
+      - [HL.CASD data 19, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x8f97a6b5c4d3e2f, hl.casd,
+        a0, a1, s8, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
+      - [HL.CASD data 20, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, x0, 0x8f97a6b5c4d3e2f, hl.casd,
+        a0, a1, x0, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
+      - [HL.CASD data 21, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, x1, 0x8f97a6b5c4d3e2f, hl.casd,
+        a0, a1, x1, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
+      - [HL.CASD data 22, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, x2, 0x8f97a6b5c4d3e2f, hl.casd,
+        a0, a1, x2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
+      - [HL.CASD data 23, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, x3, 0x8f97a6b5c4d3e2f, hl.casd,
+        a0, a1, x3, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
+      - [HL.CASD dst 1, sp, 0x5a5a5a5a5a5a5a5a, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, hl.casd,
+        a0, a1, a2, sp, 0x8f9e8d9c8b9a8998, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
+      - [HL.CASD dst 2, a0, 0x5a5a5a5a5a5a5a5a, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, ram+0x440, hl.casd,
+        a4, a1, a2, a0, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x440, ram+0x1106]
+      - [HL.CASD dst 3, a0, ram+0x440, a1, 0x5a5a5a5a5a5a5a5a, a2, 0x8f97a6b5c4d3e2f, a4, 0x8f9e8d9c8b9a8998, hl.casd,
+        a0, a4, a2, a1, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD dst 4, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x5a5a5a5a5a5a5a5a, a4, 0x8f97a6b5c4d3e2f, hl.casd,
+        a0, a1, a4, a2, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
+      - [HL.CASD dst 5, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a3, 0x5a5a5a5a5a5a5a5a, hl.casd,
+        a0, a1, a2, a3, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD dst 6, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, hl.casd,
+        a0, a1, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD dst 7, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a5, 0x5a5a5a5a5a5a5a5a, hl.casd,
+        a0, a1, a2, a5, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD dst 8, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a6, 0x5a5a5a5a5a5a5a5a, hl.casd,
+        a0, a1, a2, a6, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD dst 9, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a7, 0x5a5a5a5a5a5a5a5a, hl.casd,
+        a0, a1, a2, a7, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD dst 10, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, ra, 0x5a5a5a5a5a5a5a5a, hl.casd,
+        a0, a1, a2, ra, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD dst 11, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, s0, 0x5a5a5a5a5a5a5a5a, hl.casd,
+        a0, a1, a2, s0, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD dst 12, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, s1, 0x5a5a5a5a5a5a5a5a, hl.casd,
+        a0, a1, a2, s1, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD dst 13, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, s2, 0x5a5a5a5a5a5a5a5a, hl.casd,
+        a0, a1, a2, s2, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD dst 14, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, s3, 0x5a5a5a5a5a5a5a5a, hl.casd,
+        a0, a1, a2, s3, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD dst 15, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, s4, 0x5a5a5a5a5a5a5a5a, hl.casd,
+        a0, a1, a2, s4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD dst 16, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, s5, 0x5a5a5a5a5a5a5a5a, hl.casd,
+        a0, a1, a2, s5, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD dst 17, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, s6, 0x5a5a5a5a5a5a5a5a, hl.casd,
+        a0, a1, a2, s6, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD dst 18, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, s7, 0x5a5a5a5a5a5a5a5a, hl.casd,
+        a0, a1, a2, s7, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD dst 19, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, s8, 0x5a5a5a5a5a5a5a5a, hl.casd,
+        a0, a1, a2, s8, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD dst 20, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, x0, 0x5a5a5a5a5a5a5a5a, hl.casd,
+        a0, a1, a2, x0, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD dst 21, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, x1, 0x5a5a5a5a5a5a5a5a, hl.casd,
+        a0, a1, a2, x1, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD dst 22, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, x2, 0x5a5a5a5a5a5a5a5a, hl.casd,
+        a0, a1, a2, x2, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+      - [HL.CASD dst 23, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, x3, 0x5a5a5a5a5a5a5a5a, hl.casd,
+        a0, a1, a2, x3, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
   steps:
   - set:
       tpc: ram+0x1100
@@ -1109,93 +1182,93 @@ cases:
   - exec: $op [$operand], $operand_2, $operand_3, ->$operand_4
   - expect:
       $place: $value_5
-      $place_2: $value_2
+      $place_2: $value_2_2
       $place_3: $value_3_2
       $place_4: $value_4_2
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
+      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
       tpc: $want_tpc
 - name: $name
   sweep:
     name, place, value, place_2, value_2, s8, op, operand, operand_2, operand_3, want_s0, want_s1, want_tpc:
-      - [CASW compare from t#1, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, 0xa5b4c6d78b9a8998, casw, a0, t#1, a2,
-        0xa5b4c6d78b9a89c8, 0xa5b4c6d78b9a8a08, ram+0x1108]
-      - [CASW compare from t#2, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, 0xa5b4c6d78b9a8988, casw, a0, t#2, a2,
-        0xa5b4c6d78b9a89b8, 0xa5b4c6d78b9a89f8, ram+0x1108]
-      - [CASW compare from t#3, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, 0xa5b4c6d78b9a8978, casw, a0, t#3, a2,
-        0xa5b4c6d78b9a89a8, 0xa5b4c6d78b9a89e8, ram+0x1108]
-      - [CASW compare from t#4, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, 0xa5b4c6d78b9a8968, casw, a0, t#4, a2,
-        0xa5b4c6d78b9a8998, 0xa5b4c6d78b9a89d8, ram+0x1108]
-      - [CASW compare from u#1, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, 0xa5b4c6d78b9a8958, casw, a0, u#1, a2,
-        0xa5b4c6d78b9a8988, 0xa5b4c6d78b9a89c8, ram+0x1108]
-      - [CASW compare from u#2, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, 0xa5b4c6d78b9a8948, casw, a0, u#2, a2,
-        0xa5b4c6d78b9a8978, 0xa5b4c6d78b9a89b8, ram+0x1108]
-      - [CASW compare from u#3, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, 0xa5b4c6d78b9a8938, casw, a0, u#3, a2,
-        0xa5b4c6d78b9a8968, 0xa5b4c6d78b9a89a8, ram+0x1108]
-      - [CASW compare from u#4, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, 0xa5b4c6d78b9a8928, casw, a0, u#4, a2,
-        0xa5b4c6d78b9a8958, 0xa5b4c6d78b9a8998, ram+0x1108]
-      - [CASW data from t#1, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, 0x8f97a6b5c4d3e2f, casw, a0, a1, t#1,
+      - [CASD compare from t#1, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, casd, a0, t#1, a2,
+        0x8f9e8d9c8b9a89c8, 0x8f9e8d9c8b9a8a08, ram+0x1108]
+      - [CASD compare from t#2, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8988, casd, a0, t#2, a2,
+        0x8f9e8d9c8b9a89b8, 0x8f9e8d9c8b9a89f8, ram+0x1108]
+      - [CASD compare from t#3, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8978, casd, a0, t#3, a2,
+        0x8f9e8d9c8b9a89a8, 0x8f9e8d9c8b9a89e8, ram+0x1108]
+      - [CASD compare from t#4, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8968, casd, a0, t#4, a2,
+        0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a89d8, ram+0x1108]
+      - [CASD compare from u#1, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8958, casd, a0, u#1, a2,
+        0x8f9e8d9c8b9a8988, 0x8f9e8d9c8b9a89c8, ram+0x1108]
+      - [CASD compare from u#2, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8948, casd, a0, u#2, a2,
+        0x8f9e8d9c8b9a8978, 0x8f9e8d9c8b9a89b8, ram+0x1108]
+      - [CASD compare from u#3, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8938, casd, a0, u#3, a2,
+        0x8f9e8d9c8b9a8968, 0x8f9e8d9c8b9a89a8, ram+0x1108]
+      - [CASD compare from u#4, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8928, casd, a0, u#4, a2,
+        0x8f9e8d9c8b9a8958, 0x8f9e8d9c8b9a8998, ram+0x1108]
+      - [CASD data from t#1, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, casd, a0, a1, t#1,
         0x8f97a6b5c4d3e5f, 0x8f97a6b5c4d3e9f, ram+0x1108]
-      - [CASW data from t#2, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, 0x8f97a6b5c4d3e1f, casw, a0, a1, t#2,
+      - [CASD data from t#2, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e1f, casd, a0, a1, t#2,
         0x8f97a6b5c4d3e4f, 0x8f97a6b5c4d3e8f, ram+0x1108]
-      - [CASW data from t#3, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, 0x8f97a6b5c4d3e0f, casw, a0, a1, t#3,
+      - [CASD data from t#3, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e0f, casd, a0, a1, t#3,
         0x8f97a6b5c4d3e3f, 0x8f97a6b5c4d3e7f, ram+0x1108]
-      - [CASW data from t#4, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, 0x8f97a6b5c4d3dff, casw, a0, a1, t#4,
+      - [CASD data from t#4, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3dff, casd, a0, a1, t#4,
         0x8f97a6b5c4d3e2f, 0x8f97a6b5c4d3e6f, ram+0x1108]
-      - [CASW data from u#1, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, 0x8f97a6b5c4d3def, casw, a0, a1, u#1,
+      - [CASD data from u#1, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3def, casd, a0, a1, u#1,
         0x8f97a6b5c4d3e1f, 0x8f97a6b5c4d3e5f, ram+0x1108]
-      - [CASW data from u#2, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, 0x8f97a6b5c4d3ddf, casw, a0, a1, u#2,
+      - [CASD data from u#2, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3ddf, casd, a0, a1, u#2,
         0x8f97a6b5c4d3e0f, 0x8f97a6b5c4d3e4f, ram+0x1108]
-      - [CASW data from u#3, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, 0x8f97a6b5c4d3dcf, casw, a0, a1, u#3,
+      - [CASD data from u#3, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3dcf, casd, a0, a1, u#3,
         0x8f97a6b5c4d3dff, 0x8f97a6b5c4d3e3f, ram+0x1108]
-      - [CASW data from u#4, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, 0x8f97a6b5c4d3dbf, casw, a0, a1, u#4,
+      - [CASD data from u#4, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3dbf, casd, a0, a1, u#4,
         0x8f97a6b5c4d3def, 0x8f97a6b5c4d3e2f, ram+0x1108]
-      - [HL.CASW base from t#1, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, ram+0x440, hl.casw, t#1, a1, a2,
+      - [HL.CASD base from t#1, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, ram+0x440, hl.casd, t#1, a1, a2,
         ram+0x470, ram+0x4b0, ram+0x110a]
-      - [HL.CASW base from t#2, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, ram+0x430, hl.casw, t#2, a1, a2,
+      - [HL.CASD base from t#2, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, ram+0x430, hl.casd, t#2, a1, a2,
         ram+0x460, ram+0x4a0, ram+0x110a]
-      - [HL.CASW base from t#3, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, ram+0x420, hl.casw, t#3, a1, a2,
+      - [HL.CASD base from t#3, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, ram+0x420, hl.casd, t#3, a1, a2,
         ram+0x450, ram+0x490, ram+0x110a]
-      - [HL.CASW base from t#4, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, ram+0x410, hl.casw, t#4, a1, a2,
+      - [HL.CASD base from t#4, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, ram+0x410, hl.casd, t#4, a1, a2,
         ram+0x440, ram+0x480, ram+0x110a]
-      - [HL.CASW base from u#1, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, ram+0x400, hl.casw, u#1, a1, a2,
+      - [HL.CASD base from u#1, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, ram+0x400, hl.casd, u#1, a1, a2,
         ram+0x430, ram+0x470, ram+0x110a]
-      - [HL.CASW base from u#2, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, ram+0x3f0, hl.casw, u#2, a1, a2,
+      - [HL.CASD base from u#2, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, ram+0x3f0, hl.casd, u#2, a1, a2,
         ram+0x420, ram+0x460, ram+0x110a]
-      - [HL.CASW base from u#3, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, ram+0x3e0, hl.casw, u#3, a1, a2,
+      - [HL.CASD base from u#3, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, ram+0x3e0, hl.casd, u#3, a1, a2,
         ram+0x410, ram+0x450, ram+0x110a]
-      - [HL.CASW base from u#4, a1, 0xa5b4c6d78b9a8998, a2, 0x8f97a6b5c4d3e2f, ram+0x3d0, hl.casw, u#4, a1, a2,
+      - [HL.CASD base from u#4, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, ram+0x3d0, hl.casd, u#4, a1, a2,
         ram+0x400, ram+0x440, ram+0x110a]
-      - [HL.CASW compare from t#1, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, 0xa5b4c6d78b9a8998, hl.casw, a0, t#1, a2,
-        0xa5b4c6d78b9a89c8, 0xa5b4c6d78b9a8a08, ram+0x110a]
-      - [HL.CASW compare from t#2, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, 0xa5b4c6d78b9a8988, hl.casw, a0, t#2, a2,
-        0xa5b4c6d78b9a89b8, 0xa5b4c6d78b9a89f8, ram+0x110a]
-      - [HL.CASW compare from t#3, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, 0xa5b4c6d78b9a8978, hl.casw, a0, t#3, a2,
-        0xa5b4c6d78b9a89a8, 0xa5b4c6d78b9a89e8, ram+0x110a]
-      - [HL.CASW compare from t#4, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, 0xa5b4c6d78b9a8968, hl.casw, a0, t#4, a2,
-        0xa5b4c6d78b9a8998, 0xa5b4c6d78b9a89d8, ram+0x110a]
-      - [HL.CASW compare from u#1, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, 0xa5b4c6d78b9a8958, hl.casw, a0, u#1, a2,
-        0xa5b4c6d78b9a8988, 0xa5b4c6d78b9a89c8, ram+0x110a]
-      - [HL.CASW compare from u#2, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, 0xa5b4c6d78b9a8948, hl.casw, a0, u#2, a2,
-        0xa5b4c6d78b9a8978, 0xa5b4c6d78b9a89b8, ram+0x110a]
-      - [HL.CASW compare from u#3, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, 0xa5b4c6d78b9a8938, hl.casw, a0, u#3, a2,
-        0xa5b4c6d78b9a8968, 0xa5b4c6d78b9a89a8, ram+0x110a]
-      - [HL.CASW compare from u#4, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, 0xa5b4c6d78b9a8928, hl.casw, a0, u#4, a2,
-        0xa5b4c6d78b9a8958, 0xa5b4c6d78b9a8998, ram+0x110a]
-      - [HL.CASW data from t#1, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, 0x8f97a6b5c4d3e2f, hl.casw, a0, a1, t#1,
+      - [HL.CASD compare from t#1, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, hl.casd, a0, t#1, a2,
+        0x8f9e8d9c8b9a89c8, 0x8f9e8d9c8b9a8a08, ram+0x110a]
+      - [HL.CASD compare from t#2, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8988, hl.casd, a0, t#2, a2,
+        0x8f9e8d9c8b9a89b8, 0x8f9e8d9c8b9a89f8, ram+0x110a]
+      - [HL.CASD compare from t#3, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8978, hl.casd, a0, t#3, a2,
+        0x8f9e8d9c8b9a89a8, 0x8f9e8d9c8b9a89e8, ram+0x110a]
+      - [HL.CASD compare from t#4, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8968, hl.casd, a0, t#4, a2,
+        0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a89d8, ram+0x110a]
+      - [HL.CASD compare from u#1, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8958, hl.casd, a0, u#1, a2,
+        0x8f9e8d9c8b9a8988, 0x8f9e8d9c8b9a89c8, ram+0x110a]
+      - [HL.CASD compare from u#2, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8948, hl.casd, a0, u#2, a2,
+        0x8f9e8d9c8b9a8978, 0x8f9e8d9c8b9a89b8, ram+0x110a]
+      - [HL.CASD compare from u#3, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8938, hl.casd, a0, u#3, a2,
+        0x8f9e8d9c8b9a8968, 0x8f9e8d9c8b9a89a8, ram+0x110a]
+      - [HL.CASD compare from u#4, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8928, hl.casd, a0, u#4, a2,
+        0x8f9e8d9c8b9a8958, 0x8f9e8d9c8b9a8998, ram+0x110a]
+      - [HL.CASD data from t#1, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, hl.casd, a0, a1, t#1,
         0x8f97a6b5c4d3e5f, 0x8f97a6b5c4d3e9f, ram+0x110a]
-      - [HL.CASW data from t#2, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, 0x8f97a6b5c4d3e1f, hl.casw, a0, a1, t#2,
+      - [HL.CASD data from t#2, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e1f, hl.casd, a0, a1, t#2,
         0x8f97a6b5c4d3e4f, 0x8f97a6b5c4d3e8f, ram+0x110a]
-      - [HL.CASW data from t#3, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, 0x8f97a6b5c4d3e0f, hl.casw, a0, a1, t#3,
+      - [HL.CASD data from t#3, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e0f, hl.casd, a0, a1, t#3,
         0x8f97a6b5c4d3e3f, 0x8f97a6b5c4d3e7f, ram+0x110a]
-      - [HL.CASW data from t#4, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, 0x8f97a6b5c4d3dff, hl.casw, a0, a1, t#4,
+      - [HL.CASD data from t#4, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3dff, hl.casd, a0, a1, t#4,
         0x8f97a6b5c4d3e2f, 0x8f97a6b5c4d3e6f, ram+0x110a]
-      - [HL.CASW data from u#1, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, 0x8f97a6b5c4d3def, hl.casw, a0, a1, u#1,
+      - [HL.CASD data from u#1, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3def, hl.casd, a0, a1, u#1,
         0x8f97a6b5c4d3e1f, 0x8f97a6b5c4d3e5f, ram+0x110a]
-      - [HL.CASW data from u#2, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, 0x8f97a6b5c4d3ddf, hl.casw, a0, a1, u#2,
+      - [HL.CASD data from u#2, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3ddf, hl.casd, a0, a1, u#2,
         0x8f97a6b5c4d3e0f, 0x8f97a6b5c4d3e4f, ram+0x110a]
-      - [HL.CASW data from u#3, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, 0x8f97a6b5c4d3dcf, hl.casw, a0, a1, u#3,
+      - [HL.CASD data from u#3, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3dcf, hl.casd, a0, a1, u#3,
         0x8f97a6b5c4d3dff, 0x8f97a6b5c4d3e3f, ram+0x110a]
-      - [HL.CASW data from u#4, a0, ram+0x440, a1, 0xa5b4c6d78b9a8998, 0x8f97a6b5c4d3dbf, hl.casw, a0, a1, u#4,
+      - [HL.CASD data from u#4, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3dbf, hl.casd, a0, a1, u#4,
         0x8f97a6b5c4d3def, 0x8f97a6b5c4d3e2f, ram+0x110a]
   steps:
   - set:
@@ -1219,22 +1292,22 @@ cases:
   - expect:
       $place: $value
       $place_2: $value_2
-      a4: -0x74657668
+      a4: 0x8f9e8d9c8b9a8998
       s0: $want_s0
       s1: $want_s1
       s8: $s8
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
+      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
       tpc: $want_tpc
 - name: $name
   sweep:
     name, operand:
-      - [SWAPW dst discarded by code 0, zero]
-      - [SWAPW dst discarded by code 24, 24]
-      - [SWAPW dst discarded by code 25, 25]
-      - [SWAPW dst discarded by code 26, 26]
-      - [SWAPW dst discarded by code 27, 27]
-      - [SWAPW dst discarded by code 28, 28]
-      - [SWAPW dst discarded by code 29, 29]
+      - [SWAPD dst discarded by code 0, zero]
+      - [SWAPD dst discarded by code 24, 24]
+      - [SWAPD dst discarded by code 25, 25]
+      - [SWAPD dst discarded by code 26, 26]
+      - [SWAPD dst discarded by code 27, 27]
+      - [SWAPD dst discarded by code 28, 28]
+      - [SWAPD dst discarded by code 29, 29]
   steps:
   - set:
       tpc: ram+0x10fc
@@ -1243,7 +1316,7 @@ cases:
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
-  - exec: swapw [a0], a2, ->$operand
+  - exec: swapd [a0], a2, ->$operand
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
   - expect:
@@ -1262,34 +1335,34 @@ cases:
       s8: 0
       x0: 0
       x1: 0
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
+      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
       tpc: ram+0x1108
 - name: $name
   sweep:
     name, operand:
-      - [HL.CASW dst discarded by code 0, zero]
-      - [HL.CASW dst discarded by code 24, 24]
-      - [HL.CASW dst discarded by code 25, 25]
-      - [HL.CASW dst discarded by code 26, 26]
-      - [HL.CASW dst discarded by code 27, 27]
-      - [HL.CASW dst discarded by code 28, 28]
-      - [HL.CASW dst discarded by code 29, 29]
+      - [HL.CASD dst discarded by code 0, zero]
+      - [HL.CASD dst discarded by code 24, 24]
+      - [HL.CASD dst discarded by code 25, 25]
+      - [HL.CASD dst discarded by code 26, 26]
+      - [HL.CASD dst discarded by code 27, 27]
+      - [HL.CASD dst discarded by code 28, 28]
+      - [HL.CASD dst discarded by code 29, 29]
   steps:
   - set:
       tpc: ram+0x10fc
       a0: ram+0x440
-      a1: 0xa5b4c6d78b9a8998
+      a1: 0x8f9e8d9c8b9a8998
       a2: 0x8f97a6b5c4d3e2f
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
-  - exec: hl.casw [a0], a1, a2, ->$operand
+  - exec: hl.casd [a0], a1, a2, ->$operand
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
   - expect:
       zero: 0
       a0: ram+0x440
-      a1: 0xa5b4c6d78b9a8998
+      a1: 0x8f9e8d9c8b9a8998
       a2: 0x8f97a6b5c4d3e2f
       a6: 0
       a7: 0
@@ -1303,51 +1376,99 @@ cases:
       s8: 0
       x0: 0
       x1: 0
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
+      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
       tpc: ram+0x110a
 - name: $name
   sweep:
-    name, place, value, place_2, value_2, place_3, value_3, operand, operand_2, value_2_2, value_3_2:
-      - [SC.W base 1, sp, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a2, sp, 0x8f97a6b5c4d3e2f, 0]
-      - [SC.W base 2, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a2, a0, 0x8f97a6b5c4d3e2f, 0]
-      - [SC.W base 3, a1, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a2, a1, 0x8f97a6b5c4d3e2f, 0]
-      - [SC.W base 5, a2, 0x8f97a6b5c4d3e2f, a3, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, a2, a3, ram+0x440, 0]
-      - [SC.W base 7, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a5, ram+0x440, a2, a5, 0, ram+0x440]
-      - [SC.W base 8, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a6, ram+0x440, a2, a6, 0, ram+0x440]
-      - [SC.W base 9, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a7, ram+0x440, a2, a7, 0, ram+0x440]
-      - [SC.W base 10, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, ra, ram+0x440, a2, ra, 0, ram+0x440]
-      - [SC.W base 11, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s0, ram+0x440, a2, s0, 0, ram+0x440]
-      - [SC.W base 12, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s1, ram+0x440, a2, s1, 0, ram+0x440]
-      - [SC.W base 13, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s2, ram+0x440, a2, s2, 0, ram+0x440]
-      - [SC.W base 14, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s3, ram+0x440, a2, s3, 0, ram+0x440]
-      - [SC.W base 15, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s4, ram+0x440, a2, s4, 0, ram+0x440]
-      - [SC.W base 16, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s5, ram+0x440, a2, s5, 0, ram+0x440]
-      - [SC.W base 17, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s6, ram+0x440, a2, s6, 0, ram+0x440]
-      - [SC.W base 18, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s7, ram+0x440, a2, s7, 0, ram+0x440]
-      - [SC.W base 19, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s8, ram+0x440, a2, s8, 0, ram+0x440]
-      - [SC.W base 20, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x0, ram+0x440, a2, x0, 0, ram+0x440]
-      - [SC.W base 21, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x1, ram+0x440, a2, x1, 0, ram+0x440]
-      - [SC.W base 22, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x2, ram+0x440, a2, x2, 0, ram+0x440]
-      - [SC.W data 1, sp, 0x8f97a6b5c4d3e2f, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, sp, a0, ram+0x440, 0]
-      - [SC.W data 3, a0, ram+0x440, a1, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a1, a0, 0x8f97a6b5c4d3e2f, 0]
-      - [SC.W data 4, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a2, a0, 0x8f97a6b5c4d3e2f, 0]
-      - [SC.W data 5, a0, ram+0x440, a3, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a3, a0, 0x8f97a6b5c4d3e2f, 0]
-      - [SC.W data 7, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x8f97a6b5c4d3e2f, a5, a0, 0, 0x8f97a6b5c4d3e2f]
-      - [SC.W data 8, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x8f97a6b5c4d3e2f, a6, a0, 0, 0x8f97a6b5c4d3e2f]
-      - [SC.W data 9, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, a7, 0x8f97a6b5c4d3e2f, a7, a0, 0, 0x8f97a6b5c4d3e2f]
-      - [SC.W data 10, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, ra, 0x8f97a6b5c4d3e2f, ra, a0, 0, 0x8f97a6b5c4d3e2f]
-      - [SC.W data 11, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s0, 0x8f97a6b5c4d3e2f, s0, a0, 0, 0x8f97a6b5c4d3e2f]
-      - [SC.W data 12, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s1, 0x8f97a6b5c4d3e2f, s1, a0, 0, 0x8f97a6b5c4d3e2f]
-      - [SC.W data 13, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s2, 0x8f97a6b5c4d3e2f, s2, a0, 0, 0x8f97a6b5c4d3e2f]
-      - [SC.W data 14, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s3, 0x8f97a6b5c4d3e2f, s3, a0, 0, 0x8f97a6b5c4d3e2f]
-      - [SC.W data 15, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s4, 0x8f97a6b5c4d3e2f, s4, a0, 0, 0x8f97a6b5c4d3e2f]
-      - [SC.W data 16, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s5, 0x8f97a6b5c4d3e2f, s5, a0, 0, 0x8f97a6b5c4d3e2f]
-      - [SC.W data 17, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s6, 0x8f97a6b5c4d3e2f, s6, a0, 0, 0x8f97a6b5c4d3e2f]
-      - [SC.W data 18, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s7, 0x8f97a6b5c4d3e2f, s7, a0, 0, 0x8f97a6b5c4d3e2f]
-      - [SC.W data 19, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x8f97a6b5c4d3e2f, s8, a0, 0, 0x8f97a6b5c4d3e2f]
-      - [SC.W data 20, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, x0, 0x8f97a6b5c4d3e2f, x0, a0, 0, 0x8f97a6b5c4d3e2f]
-      - [SC.W data 21, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, x1, 0x8f97a6b5c4d3e2f, x1, a0, 0, 0x8f97a6b5c4d3e2f]
-      - [SC.W data 22, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, x2, 0x8f97a6b5c4d3e2f, x2, a0, 0, 0x8f97a6b5c4d3e2f]
+    name, place, value, place_2, value_2, place_3, value_3, operand, operand_2, operand_3, value_4, value_2_2, value_3_2:
+      - [SC.D base 1, sp, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a2, sp, a4, ram+0x440,
+        0x8f97a6b5c4d3e2f, 0]
+      - [SC.D base 2, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a2, a0, a4, ram+0x440,
+        0x8f97a6b5c4d3e2f, 0]
+      - [SC.D base 3, a1, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a2, a1, a4, ram+0x440,
+        0x8f97a6b5c4d3e2f, 0]
+      - [SC.D base 4, a0, 0x8f97a6b5c4d3e2f, a2, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, a0, a2, a4, 0x8f97a6b5c4d3e2f,
+        ram+0x440, 0]
+      - [SC.D base 5, a2, 0x8f97a6b5c4d3e2f, a3, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, a2, a3, a4, 0x8f97a6b5c4d3e2f,
+        ram+0x440, 0]
+      - [SC.D base 6, a0, 0x5a5a5a5a5a5a5a5a, a2, 0x8f97a6b5c4d3e2f, a4, ram+0x440, a2, a4, a0, 0, 0x8f97a6b5c4d3e2f,
+        ram+0x440]
+      - [SC.D base 7, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a5, ram+0x440, a2, a5, a4, 0x8f97a6b5c4d3e2f, 0,
+        ram+0x440]
+      - [SC.D base 8, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a6, ram+0x440, a2, a6, a4, 0x8f97a6b5c4d3e2f, 0,
+        ram+0x440]
+      - [SC.D base 9, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a7, ram+0x440, a2, a7, a4, 0x8f97a6b5c4d3e2f, 0,
+        ram+0x440]
+      - [SC.D base 10, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, ra, ram+0x440, a2, ra, a4, 0x8f97a6b5c4d3e2f, 0,
+        ram+0x440]
+      - [SC.D base 11, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s0, ram+0x440, a2, s0, a4, 0x8f97a6b5c4d3e2f, 0,
+        ram+0x440]
+      - [SC.D base 12, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s1, ram+0x440, a2, s1, a4, 0x8f97a6b5c4d3e2f, 0,
+        ram+0x440]
+      - [SC.D base 13, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s2, ram+0x440, a2, s2, a4, 0x8f97a6b5c4d3e2f, 0,
+        ram+0x440]
+      - [SC.D base 14, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s3, ram+0x440, a2, s3, a4, 0x8f97a6b5c4d3e2f, 0,
+        ram+0x440]
+      - [SC.D base 15, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s4, ram+0x440, a2, s4, a4, 0x8f97a6b5c4d3e2f, 0,
+        ram+0x440]
+      - [SC.D base 16, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s5, ram+0x440, a2, s5, a4, 0x8f97a6b5c4d3e2f, 0,
+        ram+0x440]
+      - [SC.D base 17, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s6, ram+0x440, a2, s6, a4, 0x8f97a6b5c4d3e2f, 0,
+        ram+0x440]
+      - [SC.D base 18, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s7, ram+0x440, a2, s7, a4, 0x8f97a6b5c4d3e2f, 0,
+        ram+0x440]
+      - [SC.D base 19, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s8, ram+0x440, a2, s8, a4, 0x8f97a6b5c4d3e2f, 0,
+        ram+0x440]
+      - [SC.D base 20, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x0, ram+0x440, a2, x0, a4, 0x8f97a6b5c4d3e2f, 0,
+        ram+0x440]
+      - [SC.D base 21, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x1, ram+0x440, a2, x1, a4, 0x8f97a6b5c4d3e2f, 0,
+        ram+0x440]
+      - [SC.D base 22, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x2, ram+0x440, a2, x2, a4, 0x8f97a6b5c4d3e2f, 0,
+        ram+0x440]
+      - [SC.D data 1, sp, 0x8f97a6b5c4d3e2f, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, sp, a0, a4, 0x8f97a6b5c4d3e2f,
+        ram+0x440, 0]
+      - [SC.D data 2, a0, 0x8f97a6b5c4d3e2f, a2, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, a0, a2, a4, 0x8f97a6b5c4d3e2f,
+        ram+0x440, 0]
+      - [SC.D data 3, a0, ram+0x440, a1, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a1, a0, a4, ram+0x440,
+        0x8f97a6b5c4d3e2f, 0]
+      - [SC.D data 4, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a2, a0, a4, ram+0x440,
+        0x8f97a6b5c4d3e2f, 0]
+      - [SC.D data 5, a0, ram+0x440, a3, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a3, a0, a4, ram+0x440,
+        0x8f97a6b5c4d3e2f, 0]
+      - [SC.D data 6, a0, ram+0x440, a2, 0x5a5a5a5a5a5a5a5a, a4, 0x8f97a6b5c4d3e2f, a4, a0, a2, ram+0x440, 0,
+        0x8f97a6b5c4d3e2f]
+      - [SC.D data 7, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x8f97a6b5c4d3e2f, a5, a0, a4, ram+0x440, 0,
+        0x8f97a6b5c4d3e2f]
+      - [SC.D data 8, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x8f97a6b5c4d3e2f, a6, a0, a4, ram+0x440, 0,
+        0x8f97a6b5c4d3e2f]
+      - [SC.D data 9, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, a7, 0x8f97a6b5c4d3e2f, a7, a0, a4, ram+0x440, 0,
+        0x8f97a6b5c4d3e2f]
+      - [SC.D data 10, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, ra, 0x8f97a6b5c4d3e2f, ra, a0, a4, ram+0x440, 0,
+        0x8f97a6b5c4d3e2f]
+      - [SC.D data 11, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s0, 0x8f97a6b5c4d3e2f, s0, a0, a4, ram+0x440, 0,
+        0x8f97a6b5c4d3e2f]
+      - [SC.D data 12, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s1, 0x8f97a6b5c4d3e2f, s1, a0, a4, ram+0x440, 0,
+        0x8f97a6b5c4d3e2f]
+      - [SC.D data 13, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s2, 0x8f97a6b5c4d3e2f, s2, a0, a4, ram+0x440, 0,
+        0x8f97a6b5c4d3e2f]
+      - [SC.D data 14, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s3, 0x8f97a6b5c4d3e2f, s3, a0, a4, ram+0x440, 0,
+        0x8f97a6b5c4d3e2f]
+      - [SC.D data 15, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s4, 0x8f97a6b5c4d3e2f, s4, a0, a4, ram+0x440, 0,
+        0x8f97a6b5c4d3e2f]
+      - [SC.D data 16, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s5, 0x8f97a6b5c4d3e2f, s5, a0, a4, ram+0x440, 0,
+        0x8f97a6b5c4d3e2f]
+      - [SC.D data 17, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s6, 0x8f97a6b5c4d3e2f, s6, a0, a4, ram+0x440, 0,
+        0x8f97a6b5c4d3e2f]
+      - [SC.D data 18, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s7, 0x8f97a6b5c4d3e2f, s7, a0, a4, ram+0x440, 0,
+        0x8f97a6b5c4d3e2f]
+      - [SC.D data 19, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x8f97a6b5c4d3e2f, s8, a0, a4, ram+0x440, 0,
+        0x8f97a6b5c4d3e2f]
+      - [SC.D data 20, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, x0, 0x8f97a6b5c4d3e2f, x0, a0, a4, ram+0x440, 0,
+        0x8f97a6b5c4d3e2f]
+      - [SC.D data 21, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, x1, 0x8f97a6b5c4d3e2f, x1, a0, a4, ram+0x440, 0,
+        0x8f97a6b5c4d3e2f]
+      - [SC.D data 22, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, x2, 0x8f97a6b5c4d3e2f, x2, a0, a4, ram+0x440, 0,
+        0x8f97a6b5c4d3e2f]
   steps:
   - set:
       tpc: ram+0x10fc
@@ -1357,33 +1478,65 @@ cases:
       x3: ram+0x440
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: lr.b [x3], ->zero
-  - exec: sc.w $operand, [$operand_2], ->a4
+  - exec: sc.d $operand, [$operand_2], ->$operand_3
   - expect:
-      $place: $value
+      $place: $value_4
       $place_2: $value_2_2
       $place_3: $value_3_2
       x3: ram+0x440
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
+      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
+      tpc: ram+0x1104
+- name: SC.D base 23
+  steps:
+  - set:
+      tpc: ram+0x10fc
+      a2: 0x8f97a6b5c4d3e2f
+      a4: 0x5a5a5a5a5a5a5a5a
+      x3: ram+0x440
+      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - exec: lr.b [x3], ->zero
+  - exec: sc.d a2, [x3], ->a4
+  - expect:
+      a2: 0x8f97a6b5c4d3e2f
+      a4: 0
+      x3: ram+0x440
+      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
+      tpc: ram+0x1104
+- name: SC.D data 23
+  steps:
+  - set:
+      tpc: ram+0x10fc
+      a0: ram+0x440
+      a4: 0x5a5a5a5a5a5a5a5a
+      x3: ram+0x440
+      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - exec: lr.b [x3], ->zero
+  - exec: sc.d x3, [a0], ->a4
+  - expect:
+      a0: ram+0x440
+      a4: 0
+      x3: ram+0x440
+      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, ram+0x440, 0xb7c6b5c4b3c2b1c0]
       tpc: ram+0x1104
 - name: $name
   sweep:
     name, place, value, s8, operand, operand_2, want_s0, want_s1:
-      - [SC.W base from t#1, a2, 0x8f97a6b5c4d3e2f, ram+0x440, a2, t#1, ram+0x470, ram+0x4b0]
-      - [SC.W base from t#2, a2, 0x8f97a6b5c4d3e2f, ram+0x430, a2, t#2, ram+0x460, ram+0x4a0]
-      - [SC.W base from t#3, a2, 0x8f97a6b5c4d3e2f, ram+0x420, a2, t#3, ram+0x450, ram+0x490]
-      - [SC.W base from t#4, a2, 0x8f97a6b5c4d3e2f, ram+0x410, a2, t#4, ram+0x440, ram+0x480]
-      - [SC.W base from u#1, a2, 0x8f97a6b5c4d3e2f, ram+0x400, a2, u#1, ram+0x430, ram+0x470]
-      - [SC.W base from u#2, a2, 0x8f97a6b5c4d3e2f, ram+0x3f0, a2, u#2, ram+0x420, ram+0x460]
-      - [SC.W base from u#3, a2, 0x8f97a6b5c4d3e2f, ram+0x3e0, a2, u#3, ram+0x410, ram+0x450]
-      - [SC.W base from u#4, a2, 0x8f97a6b5c4d3e2f, ram+0x3d0, a2, u#4, ram+0x400, ram+0x440]
-      - [SC.W data from t#1, a0, ram+0x440, 0x8f97a6b5c4d3e2f, t#1, a0, 0x8f97a6b5c4d3e5f, 0x8f97a6b5c4d3e9f]
-      - [SC.W data from t#2, a0, ram+0x440, 0x8f97a6b5c4d3e1f, t#2, a0, 0x8f97a6b5c4d3e4f, 0x8f97a6b5c4d3e8f]
-      - [SC.W data from t#3, a0, ram+0x440, 0x8f97a6b5c4d3e0f, t#3, a0, 0x8f97a6b5c4d3e3f, 0x8f97a6b5c4d3e7f]
-      - [SC.W data from t#4, a0, ram+0x440, 0x8f97a6b5c4d3dff, t#4, a0, 0x8f97a6b5c4d3e2f, 0x8f97a6b5c4d3e6f]
-      - [SC.W data from u#1, a0, ram+0x440, 0x8f97a6b5c4d3def, u#1, a0, 0x8f97a6b5c4d3e1f, 0x8f97a6b5c4d3e5f]
-      - [SC.W data from u#2, a0, ram+0x440, 0x8f97a6b5c4d3ddf, u#2, a0, 0x8f97a6b5c4d3e0f, 0x8f97a6b5c4d3e4f]
-      - [SC.W data from u#3, a0, ram+0x440, 0x8f97a6b5c4d3dcf, u#3, a0, 0x8f97a6b5c4d3dff, 0x8f97a6b5c4d3e3f]
-      - [SC.W data from u#4, a0, ram+0x440, 0x8f97a6b5c4d3dbf, u#4, a0, 0x8f97a6b5c4d3def, 0x8f97a6b5c4d3e2f]
+      - [SC.D base from t#1, a2, 0x8f97a6b5c4d3e2f, ram+0x440, a2, t#1, ram+0x470, ram+0x4b0]
+      - [SC.D base from t#2, a2, 0x8f97a6b5c4d3e2f, ram+0x430, a2, t#2, ram+0x460, ram+0x4a0]
+      - [SC.D base from t#3, a2, 0x8f97a6b5c4d3e2f, ram+0x420, a2, t#3, ram+0x450, ram+0x490]
+      - [SC.D base from t#4, a2, 0x8f97a6b5c4d3e2f, ram+0x410, a2, t#4, ram+0x440, ram+0x480]
+      - [SC.D base from u#1, a2, 0x8f97a6b5c4d3e2f, ram+0x400, a2, u#1, ram+0x430, ram+0x470]
+      - [SC.D base from u#2, a2, 0x8f97a6b5c4d3e2f, ram+0x3f0, a2, u#2, ram+0x420, ram+0x460]
+      - [SC.D base from u#3, a2, 0x8f97a6b5c4d3e2f, ram+0x3e0, a2, u#3, ram+0x410, ram+0x450]
+      - [SC.D base from u#4, a2, 0x8f97a6b5c4d3e2f, ram+0x3d0, a2, u#4, ram+0x400, ram+0x440]
+      - [SC.D data from t#1, a0, ram+0x440, 0x8f97a6b5c4d3e2f, t#1, a0, 0x8f97a6b5c4d3e5f, 0x8f97a6b5c4d3e9f]
+      - [SC.D data from t#2, a0, ram+0x440, 0x8f97a6b5c4d3e1f, t#2, a0, 0x8f97a6b5c4d3e4f, 0x8f97a6b5c4d3e8f]
+      - [SC.D data from t#3, a0, ram+0x440, 0x8f97a6b5c4d3e0f, t#3, a0, 0x8f97a6b5c4d3e3f, 0x8f97a6b5c4d3e7f]
+      - [SC.D data from t#4, a0, ram+0x440, 0x8f97a6b5c4d3dff, t#4, a0, 0x8f97a6b5c4d3e2f, 0x8f97a6b5c4d3e6f]
+      - [SC.D data from u#1, a0, ram+0x440, 0x8f97a6b5c4d3def, u#1, a0, 0x8f97a6b5c4d3e1f, 0x8f97a6b5c4d3e5f]
+      - [SC.D data from u#2, a0, ram+0x440, 0x8f97a6b5c4d3ddf, u#2, a0, 0x8f97a6b5c4d3e0f, 0x8f97a6b5c4d3e4f]
+      - [SC.D data from u#3, a0, ram+0x440, 0x8f97a6b5c4d3dcf, u#3, a0, 0x8f97a6b5c4d3dff, 0x8f97a6b5c4d3e3f]
+      - [SC.D data from u#4, a0, ram+0x440, 0x8f97a6b5c4d3dbf, u#4, a0, 0x8f97a6b5c4d3def, 0x8f97a6b5c4d3e2f]
   steps:
   - set:
       tpc: ram+0x10dc
@@ -1401,7 +1554,7 @@ cases:
   - exec: addi s8, 32, ->t
   - exec: addi s8, 16, ->t
   - exec: addi s8, 0, ->t
-  - exec: sc.w $operand, [$operand_2], ->a4
+  - exec: sc.d $operand, [$operand_2], ->a4
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
   - expect:
@@ -1411,5 +1564,5 @@ cases:
       s1: $want_s1
       s8: $s8
       x3: ram+0x440
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
+      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
       tpc: ram+0x1108
