@@ -3,8 +3,8 @@
 #ifndef RUNNER_FUZZ_GENERATE_H
 #define RUNNER_FUZZ_GENERATE_H
 
+#include "program/random/rng.h"
 #include "runner/fuzz/oracle.h"
-#include "runner/fuzz/random.h"
 
 /* Each leaves a program in the oracle, or is false if it found none in the profile's scope. One
  * that is `to_trap` tries to end in a trap, and any other has none. */

@@ -4,8 +4,8 @@
 
 #include "model/compare/fields.h"
 #include "model/readings.h"
+#include "program/random/rng.h"
 #include "runner/fuzz/exclusions.h"
-#include "runner/fuzz/random.h"
 
 /* An offset from `ram` must leave room for any base. */
 static const uint64_t far_ram = 0x5a5a12340000, largest_offset = UINT64_C(1) << 60;

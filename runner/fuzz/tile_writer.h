@@ -3,8 +3,8 @@
 #define RUNNER_FUZZ_TILE_WRITER_H
 
 #include "isa/tile_operation.h"
+#include "program/random/rng.h"
 #include "runner/fuzz/program.h"
-#include "runner/fuzz/random.h"
 
 enum { MOST_ELEMENTS = 512, MOST_OPERANDS = 10, LEAST_CAPACITY = 128 };
 

@@ -1,7 +1,7 @@
 /* Seeded choices, and values that tend to find faults. They are the same on every host, so no
  * expression may draw twice where C leaves the order open. */
-#ifndef RUNNER_FUZZ_RANDOM_H
-#define RUNNER_FUZZ_RANDOM_H
+#ifndef PROGRAM_RANDOM_RNG_H
+#define PROGRAM_RANDOM_RNG_H
 
 #include <stdint.h>
 

@@ -1,4 +1,4 @@
-#include "runner/fuzz/random.h"
+#include "program/random/rng.h"
 
 #include "isa/float_format.h"
 #include "suite/fields.h"

@@ -1,0 +1,251 @@
+/* System registers, traps with their handlers, and code that rewrites itself. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "isa/system_register.h"
+#include "program/random/patterns.h"
+
+enum { USER_RING = 2, ROUNDING_MODES = 4 };
+
+void get_system_register(struct writer *w, const char *name, const char *destination)
+{
+    put(w, "%s %s, ->%s", ANY_VARIANT(w, {FORM_SSRGET, "ssrget"}, {FORM_HL_SSRGET, "hl.ssrget"}),
+        name, destination);
+}
+
+void set_system_register(struct writer *w, const char *name, const char *source)
+{
+    put(w, "%s %s, %s", ANY_VARIANT(w, {FORM_SSRSET, "ssrset"}, {FORM_HL_SSRSET, "hl.ssrset"}),
+        source, name);
+}
+
+/* Sets the rounding mode and clears the flags, and reads those that a burst then raises. */
+static void write_float_state(struct writer *w)
+{
+    uint64_t state = below(w->rng, ROUNDING_MODES) << CORE_STATE_ROUNDING;
+    put_address(w, add_literal(w, state), w->scratch);
+    put(w, "ldi [$x, 0], ->$x");
+    set_system_register(w, "CORE_STATE", "$x");
+    for (unsigned count = 1 + below(w->rng, 3); count--;)
+        write_instruction(w, PATTERN_FLOAT);
+    write_gap(w);
+    get_system_register(w, "CORE_STATE", "$d");
+}
+
+void write_system(struct writer *w)
+{
+    static const char *const plain[] = {"THREAD_PTR", "GLOBAL_PTR", "ETEMP", "TRAPARG0"};
+    const char *names[2];
+    if (!declares(w, READING_SYSTEM_RUNS_IN_STD) || !one_in(w->rng, 3) || !start_fall(w))
+        start_system(w);
+    if (w->weights.of[PATTERN_FLOAT] && one_in(w->rng, 3)) {
+        write_float_state(w);
+        return;
+    }
+    write_some(w, 1);
+    for (unsigned i = 0; i < COUNT_OF(names); i++) {
+        names[i] = plain[below(w->rng, COUNT_OF(plain))];
+        set_system_register(w, names[i], "$s");
+        write_gap(w);
+    }
+    const char *other = ANY_VARIANT(w, {FORM_FENCE_D, "fence.d iorw, iorw"},
+                                    {FORM_SSRSWAP, text_of(w, "ssrswap $s, %s, ->$d", names[1])});
+    if (other && one_in(w->rng, 4)) {
+        start_system(w);
+        write_some(w, 2);
+        put(w, "%s", other);
+    }
+    for (unsigned i = COUNT_OF(names); i--;) {
+        get_system_register(w, names[i], "$d");
+        write_some(w, 1);
+    }
+}
+
+/* It folds the state that it finds, which shows whether the trap was precise. `repair` lets the
+ * trapping word succeed after ACRE; with `resume` it jumps there in place of that. */
+static void write_handler(struct writer *w, const char *label, const char *repair,
+                          const char *resume)
+{
+    line_list body = {0}, *code = w->code;
+    struct flow flow = w->flow;
+    w->code = &body;
+    put_label(w, label);
+    start_system(w);
+    for (unsigned i = 0; i < WORK_REGISTERS; i++)
+        w->unfolded |= 1U << w->work[i];
+    get_system_register(w, "TRAPNO", "$q");
+    get_system_register(w, "TRAPARG0", "$x");
+    put(w, "add $q, $x<<7, ->$q");
+    put(w, "ldi [%s, %d], ->$x", gpr_name(w->bases->selector), w->hot_offset);
+    w->unfolded |= 1U << w->spare | 1U << w->scratch;
+    watch_queues(w);
+    fold_results(w);
+    write_some(w, 2);
+    if (resume) {
+        stop_block(w);
+        put(w, "j %s", resume);
+    } else {
+        if (repair)
+            put(w, "%s", repair);
+        write_gap(w);
+        put(w, "acre 0");
+    }
+    write_shadow(w, EFFECT_PLAIN);
+    add_lines(&w->aside, body.items, body.count);
+    free(body.items);
+    w->code = code;
+    w->flow = flow;
+}
+
+static const char *install_handler(struct writer *w)
+{
+    const char *handler = new_label(w, "handler");
+    start_system(w);
+    put_address(w, handler, w->spare);
+    set_system_register(w, "EVBASE", "$q");
+    return handler;
+}
+
+/* On some passes, or on all, the pointer is misaligned. */
+static const char *misaligned_access(struct writer *w)
+{
+    if (one_in(w->rng, 3)) {
+        put(w, "andi $s, 1, ->$p");
+        put(w, "add $p, %s, ->$p", gpr_name(w->bases->selector));
+    } else {
+        put(w, "addi %s, %u, ->$p", gpr_name(w->bases->selector), 1 + (unsigned)below(w->rng, 3));
+    }
+    return ANY_VARIANT(w, {FORM_LDI, "ldi [$p, 0], ->$d"}, {FORM_LWI, "lwi [$p, 0], ->$d"},
+                       {FORM_SWI, "swi $s, [$p, 0]"}, {FORM_SDI, "sdi $s, [$p, 0]"});
+}
+
+/* The block goes on after ACRE, with the condition and the queues that it had. */
+static void trap_in_branch(struct writer *w, const char *handler)
+{
+    const char *skip = new_label(w, "skip");
+    bool decides_first = one_in(w->rng, 2);
+    start_conditional(w, skip);
+    if (decides_first)
+        write_condition(w);
+    const char *word = misaligned_access(w);
+    write_gap(w);
+    write_handler(w, handler, "andi $p, -8, ->$p", NULL);
+    put(w, "%s", word);
+    write_some(w, 1);
+    if (!decides_first)
+        write_condition(w);
+    end_block(w);
+    struct flow branch = w->flow;
+    put(w, "add $c, $c<<1, ->$c");
+    join(w, skip, branch);
+}
+
+static void trap_and_retry(struct writer *w, const char *handler)
+{
+    bool asserts = has(w, FORM_ASSERT) && w->flow.in_block && one_in(w->rng, 3);
+    if (asserts)
+        put(w, "andi $s, 1, ->$p");
+    const char *word = asserts ? "assert $p" : misaligned_access(w);
+    write_some(w, 2);
+    write_handler(w, handler, asserts ? "addi $p, 1, ->$p" : "andi $p, -8, ->$p", NULL);
+    put(w, "%s", word);
+    write_some(w, 3);
+}
+
+/* Any ring may write CORE_STATE, and so leave ring 0 and come back. */
+static void request_service(struct writer *w, const char *handler)
+{
+    put(w, "addi zero, %d, ->$p", USER_RING);
+    set_system_register(w, "CORE_STATE", "$p");
+    for (unsigned count = below(w->rng, 3); count--;)
+        write_instruction(w, PATTERN_ARITHMETIC);
+    write_handler(w, handler, NULL, NULL);
+    put(w, "acrc 0");
+    start_system(w);
+    set_system_register(w, "CORE_STATE", "zero");
+}
+
+static void trap_and_leave(struct writer *w, const char *handler)
+{
+    const char *resume = new_label(w, "resume");
+    enum effect effect = prepare_shadow(w);
+    unsigned code = below(w->rng, 16);
+    put(w, "addi %s, 1, ->$p", gpr_name(w->bases->selector));
+    const char *word = ANY_VARIANT(w, {FORM_EBREAK, text_of(w, "ebreak %u", code)},
+                                   {FORM_C_EBREAK, text_of(w, "c.ebreak %u", code)},
+                                   {FORM_ASSERT, "assert zero"}, {FORM_LDI, "ldi [$p, 0], ->$d"},
+                                   {FORM_SWI, "swi $s, [$p, 0]"}, {FORM_LR_D, "lr.d [$p], ->$d"});
+    write_some(w, 2);
+    write_handler(w, handler, NULL, resume);
+    struct flow branch = w->flow;
+    put(w, "%s", word);
+    write_shadow(w, effect);
+    w->flow.in_block = false;
+    join(w, resume, branch);
+    check_shadow(w, effect);
+}
+
+void write_trap(struct writer *w)
+{
+    const char *handler = install_handler(w);
+    bool suspends = declares(w, READING_TRAP_SUSPENDS_BLOCK);
+    unsigned way = has(w, FORM_ACRE) ? below(w->rng, 10) : 0;
+    if (way < 4) {
+        trap_and_leave(w, handler);
+    } else if (way == 4 && has(w, FORM_ACRC)) {
+        request_service(w, handler);
+    } else if (way < 7 && suspends) {
+        trap_in_branch(w, handler);
+    } else {
+        if (one_in(w->rng, 3))
+            stop_block(w);
+        trap_and_retry(w, handler);
+    }
+    watch_queues(w);
+}
+
+/* Copies a jump or a sum over the site, by turns, so that a predictor's entry goes stale too. */
+static void replace_word(struct writer *w)
+{
+    const char *words = new_label(w, "words");
+    line_list *code = w->code;
+    struct flow flow = w->flow;
+    w->code = &w->aside;
+    put_label(w, words);
+    put(w, "j 8");
+    put(w, "addi $c, 1, ->$c");
+    w->code = code;
+    w->flow = flow;
+    put_address(w, words, w->spare);
+    put(w, "andi $n, 1, ->$x");
+    put(w, "add $q, $x<<2, ->$q");
+    for (unsigned half = 0; half < 4; half += 2) {
+        put(w, "lhui [$q, %u], ->$x", half);
+        put(w, "shi $x, [$p, %u]", half);
+    }
+}
+
+/* The last byte of ADDI is the top of its immediate. */
+void write_rewrite(struct writer *w)
+{
+    const char *site = new_label(w, "site");
+    bool starts_early = one_in(w->rng, 2);
+    if (starts_early)
+        start_system(w);
+    put_address(w, site, w->pointer);
+    if (has(w, FORM_LHUI) && has(w, FORM_SHI) && one_in(w->rng, 3)) {
+        replace_word(w);
+    } else {
+        write_some(w, 3);
+        put(w, "sbi $c, [$p, 3]");
+    }
+    if (!starts_early)
+        start_system(w);
+    put(w, "fence.i");
+    write_gap(w);
+    if (one_in(w->rng, 2))
+        end_block(w);
+    put_label(w, site);
+    put(w, "addi $c, 0, ->$c");
+    put(w, "add $c, $c<<1, ->$c");
+}
