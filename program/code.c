@@ -243,6 +243,21 @@ size_t emit_pooled(struct code *code, unsigned gpr, uint64_t value)
     return code->constants.count - 1;
 }
 
+void emit_two_way_jump(struct code *code, uint64_t words)
+{
+    if (code->pc_relative) {
+        emit_load(code, PUSH_TO_U, words);
+        emit_load(code, PUSH_TO_U, words + 8);
+        emit_store(code, NEWEST_OF_U, words);
+    } else {
+        emit_address(code, PUSH_TO_U, words);
+        emit_load_at(code, PUSH_TO_U, (struct operand_address){NEWEST_OF_U, 0});
+        emit_load_at(code, PUSH_TO_U, (struct operand_address){NEWEST_OF_U + 1, 1});
+        emit(code, ENCODE(FORM_SDI, {FIELD_SrcL, NEWEST_OF_U}, {FIELD_SrcR, NEWEST_OF_U + 2}));
+    }
+    emit_with_source(code, FORM_JR, NEWEST_OF_U + 1);
+}
+
 void emit_finish(struct code *code, unsigned gpr, unsigned scratch, uint64_t finisher)
 {
     emit_constant(code, scratch, finisher);

@@ -108,6 +108,10 @@ size_t address_bytes(uint64_t value);
  * set so only after the last access. */
 void emit_constant(struct code *code, unsigned gpr, uint64_t value);
 
+/* Jumps to the address that the first of two words holds, and copies the second over that. It
+ * uses only U. */
+void emit_two_way_jump(struct code *code, uint64_t words);
+
 /* Returns the constant's index, so that it can be changed later. */
 size_t emit_pooled(struct code *code, unsigned gpr, uint64_t value);
 

@@ -24,6 +24,7 @@ struct run {
     size_t steps_followed;
     uint64_t errata;
     bool finished, strays;
+    bool traps_again; /* after the leg's last step */
     uint64_t *slots;
 };
 
@@ -68,10 +69,10 @@ static bool has_strayed(const struct runner *self, const struct pto_record *reco
     return false;
 }
 
-/* A patch may have moved an ACRE. */
+/* A detour may have moved an ACRE, or a write of EVBASE. */
 static bool takes_step(const struct pto_record *record, const struct path_step *step)
 {
-    return (record->tpc == step->tpc || record->form == FORM_ACRE) &&
+    return (record->tpc == step->tpc || record->form == FORM_ACRE || step->sets_handler) &&
            record->word == step->exec->value &&
            (record->trap.fault != FAULT_NONE) == is_trap(step) &&
            (!is_trap(step) || record->trap.number == step->trap_number);
@@ -103,6 +104,8 @@ static struct run run_once(struct runner *self, struct readings readings)
          !run.finished && limit-- && (record = step_watched(self, &watch));) {
         if (run.steps_followed < leg->step_count)
             run.steps_followed += takes_step(record, &self->path->steps.items[run.steps_followed]);
+        else
+            run.traps_again |= record->trap.fault != FAULT_NONE;
         run.errata |= record->errata;
         run.strays |= has_strayed(self, record);
         run.finished = record->finished;
@@ -126,6 +129,8 @@ static void weigh(const struct runner *self, const struct run *run, bool counts)
         APPEND(self->runs->slots) = run->slots;
         if (run->slots[SLOT_ARRIVAL] != self->leg->end.arrival &&
             !readings_conflict(run->readings, self->leg->test->readings))
+            flaws |= FLAW_MISLEADS;
+        if (ends_in_trap(self->leg) && run->traps_again && has_trap_registers(run->slots))
             flaws |= FLAW_MISLEADS;
         if (!got_out(run->slots))
             flaws |= FLAW_STAYS_IN_BLOCK;

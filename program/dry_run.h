@@ -11,7 +11,7 @@ enum dry_run_flaw {
     FLAW_TRAP_UNSEEN = 1 << 1,
     FLAW_NEVER_ENDS = 1 << 2,
     FLAW_STRAYS = 1 << 3,    /* it stores outside the RAM that is the cases' */
-    FLAW_MISLEADS = 1 << 4,  /* it ends elsewhere under readings for which the case is written */
+    FLAW_MISLEADS = 1 << 4,  /* it shows another end, or another trap, than the case has there */
     FLAW_UNFAITHFUL = 1 << 5 /* under the path's own readings, it does not do what the case does */
 };
 

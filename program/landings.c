@@ -9,7 +9,7 @@ static const struct instruction illegal_word = {0xfff0, 2};
 
 /* A hop leaves room for the harness's size, and for a search for vacant bytes. */
 enum { JUMP_BYTES = 4, HOP_BYTES = 3 << 20, SEARCH_START = 0x8000, SEARCH_BYTES = 0x8000 };
-enum { PATCH_BYTES = 512 };
+enum { PATCH_BYTES = 512, SWITCH_OFFSET = 64 };
 
 struct placer {
     struct leg *leg;
@@ -158,6 +158,58 @@ static bool place_patch(struct placer *self)
     return true;
 }
 
+/* The step that sets the handler, if just two traps follow it; otherwise the leg's step count. */
+static size_t find_handler_step(const struct placer *self)
+{
+    size_t count = self->leg->step_count, traps = 0;
+    for (size_t i = count; i--;) {
+        const struct path_step *step = &self->steps[i];
+        if (step->sets_handler)
+            return traps == 2 && !is_stepped(self, 0, i, step->tpc, JUMP_BYTES) ? i : count;
+        traps += is_trap(step);
+    }
+    return count;
+}
+
+/* The switch's own instructions end the header of a block that a trap has kept open, so they could
+ * make such a core pass an outcome that is another's. */
+static bool may_switch(const struct placer *self)
+{
+    struct readings readings = self->leg->test->readings;
+    uint64_t erratum = erratum_bit(ERRATUM_HANDLER_BLOCK);
+    return !(errata_of(readings) & erratum) || (errata_of(self->board->known) & erratum &&
+                                                !readings_conflict(readings, self->board->known));
+}
+
+/* For a handler that traps again before it has a SYS block. A detour points EVBASE at a switch,
+ * which goes to the case's handler the first time and back to the harness the second. */
+static bool place_switch(struct placer *self, uint64_t handler)
+{
+    size_t index = find_handler_step(self);
+    if (index == self->leg->step_count || !may_switch(self))
+        return false;
+    struct instruction setter = instruction_of(&self->steps[index]);
+    uint64_t site = self->steps[index].tpc, back = site + setter.length;
+    uint64_t room = find_room(self, self->board->ram_base + SEARCH_START, PATCH_BYTES);
+    if (!room)
+        return false;
+    reserve_data(self->memory, room, PATCH_BYTES);
+    place_data(self->memory, room, 8, handler);
+    place_data(self->memory, room + 8, 8,
+               arrival_address(self->board, &self->leg->end, ARRIVAL_END));
+    struct code code = code_at(self->board, room + SWITCH_OFFSET, room + PATCH_BYTES);
+    emit_two_way_jump(&code, room);
+    uint64_t way = here(&code);
+    emit(&code, setter);
+    emit_address(&code, PUSH_TO_U, code.origin);
+    emit_set_system(&code, NEWEST_OF_U, form_system_register(decode(setter), setter.word));
+    bool is_routed = route(self, site, &way) && route(self, room, &back);
+    emit_jump(&code, back);
+    move_into_cells(&code, self->memory);
+    place_data(self->memory, site, JUMP_BYTES, jump_instruction(site, way).word);
+    return is_routed;
+}
+
 static bool place_way_back(struct placer *self, uint64_t address, struct instruction first,
                            uint64_t door, bool may_be_late)
 {
@@ -187,7 +239,8 @@ static const char *place_end(struct placer *self, const struct path_step *last, 
     bool lacks_handler = ends_in_trap(leg) && !last->went_to_handler;
     leg->end.landing[ARRIVAL_HANDLER] = arrival_address(self->board, &leg->end, ARRIVAL_HANDLER);
     leg->end.arrival = lacks_handler && leg->start.has_handler ? ARRIVAL_HANDLER : ARRIVAL_END;
-    if (leg->end.arrival == ARRIVAL_HANDLER || place_landing(self, ARRIVAL_END, address, true))
+    if (leg->end.arrival == ARRIVAL_HANDLER || place_landing(self, ARRIVAL_END, address, true) ||
+        (last->went_to_handler && place_switch(self, address)))
         return NULL;
     return lacks_handler ? "it checks or steps where a trap goes with no handler"
            : can_hold(self, address, JUMP_BYTES)

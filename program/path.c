@@ -86,6 +86,8 @@ static const char *take_step(struct walk *self, const struct action *exec)
     step.leaves_tile_block = leaves_tile_block(self, record);
     step.trap_number = record->trap.number;
     step.handler = handler_of_ring(self->model);
+    step.sets_handler =
+        record->wrote_system_register && record->system_register % SSR_RING_STRIDE == SSR_EVBASE;
     step.went_to_handler = is_trap(&step) && step.handler;
     APPEND(path->steps) = step;
     if (is_trap(&step))

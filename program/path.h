@@ -13,6 +13,7 @@ struct path_step {
     uint64_t handler;       /* of a trap after the step; 0 if the case has set none */
     size_t range_end;       /* the ranges up to here are this step's or earlier ones' */
     uint8_t trap_number;    /* the model's */
+    bool sets_handler;      /* it wrote an EVBASE */
     bool went_to_handler;   /* it trapped, and to a handler that the case has set */
     bool in_system_block;   /* before the step */
     bool leaves_tile_block; /* open, after the step */

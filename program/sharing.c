@@ -91,8 +91,8 @@ void watch_before_step(struct sharing_watch *watch, struct instruction instructi
         *needs |= LASTING_RETURN_ADDRESS;
     if (form->id == FORM_ACRE)
         *needs |= context_of(model_state(model, STATE_ACR, 0)) & ~watch->saved_contexts;
-    if (form_is(form, FORM_ACCESSES_SSR) && form_field(form, FIELD_SSR_ID))
-        watch_system_register(watch, form, form_value(form, instruction.word, FIELD_SSR_ID));
+    if (form_is(form, FORM_ACCESSES_SSR))
+        watch_system_register(watch, form, form_system_register(form, instruction.word));
     if (form_is(form, FORM_BINDS_TILES | FORM_BINDS_SHARED) &&
         form_value(form, instruction.word, FIELD_PEMode))
         watch_bindings(watch, form, instruction.word);

@@ -181,6 +181,14 @@ cases:
       - exec: B.CATR {rl}
         fault: bundle-control
 
+  - name: block whose commit would trap too
+    steps:
+      - set: {tpc: ram+0x1000, a0: 1}
+      - exec: BSTART.STD FALL
+      - exec: B.CATR {trap}
+      - exec: ldi [a0, 0], ->a1
+        fault: data-alignment
+
   - name: needs an empty hand
     steps:
       - set: {tpc: ram+0x1000, a1: ram+0x200}
@@ -220,6 +228,18 @@ cases:
       - exec: acre 0
       - exec: acrc 1
         fault: bundle-control
+
+  - name: handler that traps at once
+    steps:
+      - set: {tpc: ram+0x1000, a0: ram+0x2000}
+      - exec: BSTART.SYS FALL
+      - exec: ssrset a0, 0xf01
+      - exec: BSTOP
+      - exec: BSTOP
+        fault: bundle-control
+      - exec: addi t#1, 1, ->a1
+        fault: illegal-instruction
+      - expect: {trap.argument: ram+0x2000, tpc: ram+0x2000}
 
   - name: steps what it has stored
     steps:

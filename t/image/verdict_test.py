@@ -10,7 +10,7 @@ from machines import (CASES, OUTCOMES, PROGRAMS, STRICT, core, counted, meant, m
 from schemas import validate, validate_file
 
 # No program can read these traps on a core that takes trap-keeps-block.
-STUCK = "block that cannot commit", "needs an empty hand"
+STUCK = "block that cannot commit", "needs an empty hand", "block whose commit would trap too"
 
 
 def test_by_the_result_region():
@@ -101,7 +101,8 @@ def test_a_core_that_rolls_an_atomic_block_back_passes():
 
 
 def test_wherever_the_profile_puts_things():
-    names = "sum", "store", "finds none of that", "own handler", "ends on the*", "wrong tpc"
+    names = ("sum", "store", "finds none of that", "own handler", "ends on the*", "handler that*",
+             "wrong tpc")
     for members in ({"ram_base": 0x80000000, "entry": "ram", "finisher": 0x4000000000},
                     {"ram_base": "0x7edcba9876500000", "entry": 0x1002}, {"entry": 0x1000},
                     {"entry": 0x20006}):
