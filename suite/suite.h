@@ -94,6 +94,7 @@ struct test_case {
 
 struct vector {
     struct vector_info info;
+    unsigned format;
     uint32_t id_line, id_column;
     struct test_case *cases;
     size_t case_count;

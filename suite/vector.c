@@ -283,6 +283,7 @@ static bool read_head(struct vector_reader *reader, const struct node *root, str
         return REJECT(builder->error, field[CASES],
                       "cases must be a list of at least one case; start each with '- '");
     note_first_key(field[PROVENANCE + DISPUTED], &reader->first_disputed);
+    vector->format = version;
     return suits_format(reader, version, root, field[ISA]) && read_id(builder, field[ID], vector) &&
            (!field[ISA] || read_release(field[ISA], builder->error)) &&
            keep_text(builder, field[SUMMARY], "summary", &vector->info.summary) &&

@@ -48,11 +48,27 @@ static bool has_words(const struct profile *profile, const struct test_case *run
     return true;
 }
 
+/* Format 1 knew no size of RAM, and its certificates keep their scope. */
+static bool sets_past_ram(const struct profile *profile, const struct test_case *run)
+{
+    if (run->vector->format == 1 || profile->ram_size >= LIMIT_RAM_BYTES)
+        return false;
+    for (uint32_t i = 0; i < run->action_count && run->actions[i].kind == ACTION_SET; i++) {
+        const struct action *set = &run->actions[i];
+        uint64_t offset = (set->state == STATE_TPC ? set->value : set->index) - profile->ram_base;
+        if ((set->state == STATE_TPC || is_memory(set->state)) && offset >= profile->ram_size &&
+            offset < LIMIT_RAM_BYTES)
+            return true;
+    }
+    return false;
+}
+
 bool fits_ram(const struct profile *profile, const struct test_case *test)
 {
     for (size_t i = 0; i < case_run_count(test); i++)
-        if (case_run(test, i)->program &&
-            case_run(test, i)->program->ram_needed > profile->ram_size)
+        if (sets_past_ram(profile, case_run(test, i)) ||
+            (case_run(test, i)->program &&
+             case_run(test, i)->program->ram_needed > profile->ram_size))
             return false;
     return true;
 }

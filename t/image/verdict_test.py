@@ -211,6 +211,16 @@ def test_a_program_runs_whole():
     equal(statuses(cases), {"loop": "error", "data after the end": "pass"})
 
 
+def test_a_case_that_starts_past_the_ram_is_out_of_scope():
+    Path("far.json").write_text(json.dumps(
+        {"format": 2, "isa": "0.58.3", "id": "T", "summary": "Far.", "cases": [
+            {"name": place, "steps": [{"set": {"tpc": place}}, {"exec": "j 8"}]}
+            for place in ("ram+0x1000", "ram+0x441000")]}))
+    for size, count in (1 << 20, 1), (8 << 20, 2):
+        flags = "--mandatory", *profile(ram_size=size)
+        equal(len(results(sim("result"), *flags, status=0, cases="far.json")), count)
+
+
 def test_legs_that_need_an_empty_queue_share_an_image():
     steps = [{"exec": "addi zero, 1, ->t"},
              {"exec": "addi t#2, 1, ->a0", "fault": "illegal-instruction"}]
