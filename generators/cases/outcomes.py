@@ -160,7 +160,7 @@ def settled(case: Case) -> Case:
             if objection := run(steps, choosing(outcome.readings)).objection:
                 raise ValueError(f"under {', '.join(outcome.readings)}, {objection}")
         return case
-    found = list(runs(case))
+    found = list(runs(case, case.needs))
     holding = [one for one in found if not one.objection]
     if not holding:
         raise ValueError(found[0].objection)

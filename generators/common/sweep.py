@@ -20,7 +20,7 @@ def shape(case: Case) -> Hashable:
     outcomes = tuple((*outcome.readings, outcome.unspecified, *map(of_step, outcome.steps or ()))
                      for outcome in case.outcomes)
     return (tuple(map(of_step, case.steps)), outcomes, str(case.source), case.bound,
-            case.tolerance)
+            case.tolerance, tuple(case.needs))
 
 
 class Table:

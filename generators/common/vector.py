@@ -28,6 +28,7 @@ class Case:
     tolerance: str | None = None
     sweep: Mapping[str, Value] | None = None
     outcomes: Sequence[Outcome] = ()
+    needs: Sequence[str] = ()  # readings without which it has no fixed result
     is_settled: bool = False  # the machine gave every expectation, and asked about no reading
     ruled_out: Sequence[str] = ()  # forbidden readings that get an outcome, so a failure names them
 

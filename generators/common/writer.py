@@ -26,7 +26,7 @@ def step_lines(steps: Sequence[Step], indent: str) -> list[str]:
 
 
 def case_lines(case: Case) -> list[str]:
-    text = list_entry(given(case, "name", "source", "bound", "tolerance"), "")
+    text = list_entry(given(case, "name", "source", "bound", "tolerance", "needs"), "")
     if case.sweep:
         text += ["  sweep:", *members(case.sweep, "    ")]
     text += step_lines(case.steps, "  ") + ["  outcomes:"] * bool(case.outcomes)

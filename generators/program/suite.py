@@ -1,12 +1,14 @@
-"""Every program of scalar instructions and blocks."""
+"""Every program."""
 
 from collections.abc import Iterator
 
 from generators.common import Vector
 
-from . import control, dependences, endurance, known_answers, memory, mixtures, scale, traps
+from . import (control, dependences, endurance, known_answers, memory, mixtures, scale,
+               tile_extremes, tile_kernels, tiles, traps)
 
 
 def generate() -> Iterator[Vector]:
-    for family in (dependences, memory, control, traps, mixtures, endurance, scale, known_answers):
+    for family in (dependences, memory, control, traps, mixtures, endurance, scale, known_answers,
+                   tiles, tile_extremes, tile_kernels):
         yield from family.vectors()
