@@ -55,7 +55,7 @@ def telling(data_type: str, exact: Step, length: int,
     def step(one: Fraction, other: Fraction) -> Fraction:
         return rounded(exact(one, other))
 
-    left = [*wrong_orders(length), lambda _, terms: rounded(reduce(exact, terms))]
+    left: list[Order] = [*wrong_orders(length), lambda _, terms: rounded(reduce(exact, terms))]
     lines = []
     for _ in range(1000):
         bits, terms = drawn()

@@ -15,7 +15,7 @@ from .operands import STD
 from .tile_text import Products, Tiles, freeing, scalar, shared_number
 
 LEFT, RIGHT, OUTPUT = 0x4000, 0x5000, 0x6000
-PACKING = {"S8": "bB", "S32": "iI", "FP16": "eH", "FP32": "fI"}
+PACKING = {"S8": ("b", "B"), "S32": ("i", "I"), "FP16": ("e", "H"), "FP32": ("f", "I")}
 
 
 def packed(data_type: str, rows: Sequence[Sequence[float]]) -> list[int]:

@@ -119,7 +119,7 @@ def register_users() -> dict[str, tuple[str, str, str]]:
 
 
 def registers() -> Iterator[Case]:
-    state = {**STATE, "s4": 1, "s5": ram(SCRATCH), "a7": 0}
+    state: State = {**STATE, "s4": 1, "s5": ram(SCRATCH), "a7": 0}
     for user, (value, block, show) in register_users().items():
         for name, text in SCALAR_PRODUCERS.items():
             yield walking(f"{name} into {user}", f"{scalar(value, text)}; {block}; {show}", state)
@@ -209,7 +209,7 @@ WAYS = {"after a DIRECT block": ("", "BSTART.STD DIRECT, <there>; {0}; there:"),
 
 
 def paths() -> Iterator[Case]:
-    state = {**STATE, "x0": ram(SCRATCH + 1), "x2": "<there>", "s8": PATTERN >> 2}
+    state: State = {**STATE, "x0": ram(SCRATCH + 1), "x2": "<there>", "s8": PATTERN >> 2}
     for effect in skippable(0):
         for way, (before, body) in list(WAYS.items())[:3 if effect == FAULTING else None]:
             name = f"{effect} {way}"

@@ -6,7 +6,7 @@ from dataclasses import replace
 from generators.cases.reasons import MISALIGNED
 from generators.cases.script import memory
 from generators.common import Case, Vector, ram
-from generators.machine.tile.block import Attributes, Block, Shared, bind
+from generators.machine.tile.block import Attributes, Block, Local, Shared, bind
 from generators.machine.tile.data import Tile, integer, wrap
 
 from .builder import Program
@@ -30,8 +30,8 @@ def _transfer(program: Program, operation: str, kind: str, tile: Tile, base: str
     if operation == "TLOAD":
         return replace(loading, registers=registers)
     program.commit(loading)
-    return Block("TSTORE", tile.type, loading.dimensions,
-                 [Shared(1)] if kind == "Shared" else bind(["T#1"]), registers,
+    source: Local | Shared = Shared(1) if kind == "Shared" else Local(["T#1"])
+    return Block("TSTORE", tile.type, loading.dimensions, [source], registers,
                  Attributes("N82ND", "DTYPE_NONE") if tile.is_cube else None)
 
 

@@ -100,6 +100,9 @@ def _partial() -> Iterator[Vector]:
             *(refused(f"the right source is {name}", call.with_source(1, operand("S32", shape)))
               for name, shape in (("too wide", Shape(2, 4)), ("too tall", Shape(3, 3)))),
             refused("an all-zero B.DATR", replace(call, attributes=Attributes())),
+            succeeds("room for the columns of LB0, and not for those of the left source", partial(
+                operation,
+                *[operand("S32", Shape(8, 2, 8))] * 2).with_dimension(2, None).with_size(128)),
             succeeds("one tile as both sources", partial(operation, tall, tall)),
             succeeds("a copied signaling NaN raises nothing",
                      partial(operation, tile("FP32", "2"), tile("FP32", "3 snan")).with_flags()))

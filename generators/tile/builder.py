@@ -85,7 +85,7 @@ class Program(Script):
         start, *header = block.header()
         return self.do(start, *also, *header).end_block()
 
-    def refuse(self, block: Block, fault: str = LEGALITY, argument: int | None = None,
+    def refuse(self, block: Block, fault: str | None = LEGALITY, argument: int | None = None,
                ending: str = STOP) -> Self:
         """A block whose commit traps, and so allocates none of its destinations."""
         made = [register for register in self.destinations(block)

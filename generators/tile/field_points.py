@@ -115,7 +115,7 @@ def _every_byte(name: str) -> Iterator[Case]:
 def _relations(name: str) -> Iterator[Case]:
     for data_type, relation in pairs(COMMON, RELATIONS):
         left = operand(data_type, BOUNDARIES)
-        right = operand(data_type, BOUNDARIES, 1) if name == "TCMP" else 0
+        right: Tile | int = operand(data_type, BOUNDARIES, 1) if name == "TCMP" else 0
         yield succeeds(f"{relation} of {data_type}", compare(left, right, relation))
 
 

@@ -106,7 +106,8 @@ def _after_a_trap() -> Case:
                f"B.IOR {program.register(ram(1))}")
     program.pushed_hands = program.bound_hands = "TT"
     program.trap(STOP, MISALIGNED, 1)
-    return program.holds(newer, counted(2)).holds(older, counted(1)).case("a load that faults")
+    case = program.holds(newer, counted(2)).holds(older, counted(1)).case("a load that faults")
+    return replace(case, needs=("trap-suspends-block",))
 
 
 def _full_hands() -> Iterator[Case]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from generators.cases.reasons import ALLOCATION, MEMORY_END, MISALIGNED
-from generators.cases.script import CODE, STOP, memory
+from generators.cases.script import CODE, STOP, SYS, memory
 from generators.common import Case, Vector, ram
 from generators.machine.tile.block import Attributes, Block
 from generators.machine.tile.data import BITS
@@ -46,17 +46,21 @@ def unmapped(name: str, call: Call, at: int) -> Case:
 
 
 def restarted(name: str, call: Call) -> Case:
-    """The handler mends the base, and returns to commit the block again."""
+    """The handler mends the base, and returns to commit the block again. It does so before its
+    own start, which may commit the block too (erratum 11)."""
     program, (pointer, *rest) = Program().handled(), call.scalars
     assert isinstance(pointer, Pointer)
     stage = Stage(program)
     block = stage.staged(replace(call, scalars=[Pointer(pointer.offset - 1), *rest]))
     base = block.registers[0]
-    program.do(*block.header()).retry(STOP, MISALIGNED, 0, [f"addi {base}, 1, ->{base}"])
+    address = program.do(*block.header()).tpc
+    program.trap(STOP, MISALIGNED, 0).do(f"addi {base}, 1, ->{base}", SYS)
+    program.jump("acre 0", address).do(STOP)
     del program.expected["trap.argument"]
     stage.expect_table(call)
     stage.show(call, program.destinations(block))
-    return program.case(name)
+    repeatable = call.operation != "MGATHER_CAS"
+    return replace(program.case(name), needs=() if repeatable else ("trap-suspends-block",))
 
 
 def _regular() -> Iterator[Vector]:

@@ -41,6 +41,7 @@ cases:
       - probe: {datr.type: 26}
 
   - name: the first one still decides the result
+    bound: Under one reading the handler's first word traps, so no program would leave it.
     steps:
       - set: {tpc: ram+0x1000, a0: ram+0x2000, a1: ram+0x100, a2: ram+0x200, mem32@ram+0x100: -5}
       - exec: BSTART.SYS FALL

@@ -140,7 +140,7 @@ cases:
       - exec: BSTART.VEC TCVT, S32
       - exec: B.DATR {NORM, S32, Zero, EQ, Default, 0, 1}
       - exec: B.DIM zero, 4, ->LB0
-      - exec: B.IOT T#1, mask=1111, last, ->U<1>
+      - exec: B.IOT T#1, mask=1111, last, ->U<2>
     outcomes:
       - readings: [canonicalize-cube-source]
         steps: [{exec: BSTOP, fault: tile-legality}, expect: {trap.argument: ram+0x1024}]

@@ -31,6 +31,7 @@ cases:
       - expect: {trap.argument: ram+0x1008}
 
   - name: a second B.IOR leaves the first
+    bound: Under one reading the handler's first word traps, so no program would leave it.
     steps:
       - set: {tpc: ram+0x1000}
       - exec: BSTART.VEC TADDS, U32

@@ -28,30 +28,22 @@ cases:
   - exec: B.IOR a0, a1
   - exec: BSTOP
     fault: data-alignment
-  outcomes:
-  - readings: [trap-suspends-block]
-    steps:
-    - exec: BSTART.SYS FALL
-    - exec: addi a0, 1, ->a0
-    - exec: acre 0
-    - exec: BSTOP
-    - exec: BSTART.TSTORE FP16
-    - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-    - exec: B.DIM zero, 3, ->LB0
-    - exec: B.DIM zero, 2, ->LB1
-    - exec: B.IOT T#1, mask=1111, last
-    - exec: B.IOR a3, a2
-    - exec: BSTART.STD FALL
-    - expect:
-        mem16@ram+0x100: [0x7781, 0x7884, 0x7987, 0xa5a5, 0x7a8a, 0x7b8d, 0x7c90, 0xa5a5]
-        mem16@ram+0x200: [0x7781, 0x7884, 0x7987, 0x7a8a, 0x7b8d, 0x7c90]
-        mem16@ram+0x20c: 0xa5a5
-        tpc: ram+0x1040
-  - readings: [trap-keeps-block]
-    steps:
-    - exec: BSTART.SYS FALL
-      fault: data-alignment
-    - expect: {trap.argument: ram+0xff}
+  - exec: addi a0, 1, ->a0
+  - exec: BSTART.SYS FALL
+  - exec: acre 0
+  - exec: BSTOP
+  - exec: BSTART.TSTORE FP16
+  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT T#1, mask=1111, last
+  - exec: B.IOR a3, a2
+  - exec: BSTART.STD FALL
+  - expect:
+      mem16@ram+0x100: [0x7781, 0x7884, 0x7987, 0xa5a5, 0x7a8a, 0x7b8d, 0x7c90, 0xa5a5]
+      mem16@ram+0x200: [0x7781, 0x7884, 0x7987, 0x7a8a, 0x7b8d, 0x7c90]
+      mem16@ram+0x20c: 0xa5a5
+      tpc: ram+0x1040
 - name: the page arrives
   bound: Where memory ends is the platform's choice.
   steps:

@@ -88,27 +88,19 @@ cases:
   - exec: B.IOR a2
   - exec: BSTOP
     fault: data-alignment
-  outcomes:
-  - readings: [trap-suspends-block]
-    steps:
-    - exec: BSTART.SYS FALL
-    - exec: addi a2, 1, ->a2
-    - exec: acre 0
-    - exec: BSTOP
-    - exec: BSTART.TSTORE S32
-    - exec: B.IOT U#1, mask=1111, last
-    - exec: B.IOR a3, a0
-    - exec: BSTART.STD FALL
-    - expect:
-        mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-        mem32@ram+0x300: [0x3d, 0x6f, 0xffffffa9, 0xffffffbc, 0x3d, 0x6c]
-        mem32@ram+0x318: 0xa5a5a5a5
-        tpc: ram+0x104c
-  - readings: [trap-keeps-block]
-    steps:
-    - exec: BSTART.SYS FALL
-      fault: data-alignment
-    - expect: {trap.argument: ram+0x217}
+  - exec: addi a2, 1, ->a2
+  - exec: BSTART.SYS FALL
+  - exec: acre 0
+  - exec: BSTOP
+  - exec: BSTART.TSTORE S32
+  - exec: B.IOT U#1, mask=1111, last
+  - exec: B.IOR a3, a0
+  - exec: BSTART.STD FALL
+  - expect:
+      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
+      mem32@ram+0x300: [0x3d, 0x6f, 0xffffffa9, 0xffffffbc, 0x3d, 0x6c]
+      mem32@ram+0x318: 0xa5a5a5a5
+      tpc: ram+0x104c
 - name: MSCATTER again after a fault
   steps:
   - set:
@@ -143,19 +135,11 @@ cases:
   - exec: B.IOR a3
   - exec: BSTOP
     fault: data-alignment
-  outcomes:
-  - readings: [trap-suspends-block]
-    steps:
-    - exec: BSTART.SYS FALL
-    - exec: addi a3, 1, ->a3
-    - exec: acre 0
-    - exec: BSTOP
-    - expect: {mem32@ram+0x300: [0x78, 0xa, 1, 2, 4, 0xa, 0xfffffffe, 0x51], tpc: ram+0x1054}
-  - readings: [trap-keeps-block]
-    steps:
-    - exec: BSTART.SYS FALL
-      fault: data-alignment
-    - expect: {trap.argument: ram+0x317}
+  - exec: addi a3, 1, ->a3
+  - exec: BSTART.SYS FALL
+  - exec: acre 0
+  - exec: BSTOP
+  - expect: {mem32@ram+0x300: [0x78, 0xa, 1, 2, 4, 0xa, 0xfffffffe, 0x51], tpc: ram+0x1054}
 - name: TLOAD again after a fault
   steps:
   - set:
@@ -177,27 +161,19 @@ cases:
   - exec: B.IOR a0, a1
   - exec: BSTOP
     fault: data-alignment
-  outcomes:
-  - readings: [trap-suspends-block]
-    steps:
-    - exec: BSTART.SYS FALL
-    - exec: addi a0, 1, ->a0
-    - exec: acre 0
-    - exec: BSTOP
-    - exec: BSTART.TSTORE S32
-    - exec: B.IOT T#1, mask=1111, last
-    - exec: B.IOR a3, a2
-    - exec: BSTART.STD FALL
-    - expect:
-        mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0xa5a5a5a5, 0x3d, 0x6f, 0xffffffbc, 0xa5a5a5a5]
-        mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-        mem32@ram+0x218: 0xa5a5a5a5
-        tpc: ram+0x1034
-  - readings: [trap-keeps-block]
-    steps:
-    - exec: BSTART.SYS FALL
-      fault: data-alignment
-    - expect: {trap.argument: ram+0xff}
+  - exec: addi a0, 1, ->a0
+  - exec: BSTART.SYS FALL
+  - exec: acre 0
+  - exec: BSTOP
+  - exec: BSTART.TSTORE S32
+  - exec: B.IOT T#1, mask=1111, last
+  - exec: B.IOR a3, a2
+  - exec: BSTART.STD FALL
+  - expect:
+      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0xa5a5a5a5, 0x3d, 0x6f, 0xffffffbc, 0xa5a5a5a5]
+      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
+      mem32@ram+0x218: 0xa5a5a5a5
+      tpc: ram+0x1034
 - name: MGATHER_CAS again after a fault
   steps:
   - set:
@@ -243,17 +219,17 @@ cases:
   - exec: B.IOR a4
   - exec: BSTOP
     fault: data-alignment
+  - exec: addi a4, 1, ->a4
+  - exec: BSTART.SYS FALL
+  - exec: acre 0
+  - exec: BSTOP
+  - exec: BSTART.TSTORE S32
+  - exec: B.IOT N#1, mask=1111, last
+  - exec: B.IOR a5, a0
+  - exec: BSTART.STD FALL
   outcomes:
   - readings: [trap-suspends-block]
     steps:
-    - exec: BSTART.SYS FALL
-    - exec: addi a4, 1, ->a4
-    - exec: acre 0
-    - exec: BSTOP
-    - exec: BSTART.TSTORE S32
-    - exec: B.IOT N#1, mask=1111, last
-    - exec: B.IOR a5, a0
-    - exec: BSTART.STD FALL
     - expect:
         mem32@ram+0x400: [0x78, 0xa, 1, 0x3d, 0x6f, 0xffffffbc, 0xfffffffe, 0x51]
         mem32@ram+0x500: [0x3d, 0x6f, 0xffffffa9, 0xffffffbc, 0x3d, 0x6c]
@@ -261,6 +237,8 @@ cases:
         tpc: ram+0x1080
   - readings: [trap-keeps-block]
     steps:
-    - exec: BSTART.SYS FALL
-      fault: data-alignment
-    - expect: {trap.argument: ram+0x417}
+    - expect:
+        mem32@ram+0x400: [0x78, 0xa, 1, 0x3d, 0x6f, 0xffffffbc, 0xfffffffe, 0x51]
+        mem32@ram+0x500: [0xfffffffe, 0x6f, 1, 0xffffffbc, 0x3d, 0xa]
+        mem32@ram+0x518: 0xa5a5a5a5
+        tpc: ram+0x1080

@@ -471,20 +471,20 @@ cases:
   - exec: B.IOR a0
   - exec: BSTOP
     fault: data-alignment
+  - exec: subi a0, 1, ->a0
+  - exec: BSTART.TSTORE U16
+  - exec: B.IOT T#1, mask=1111, last
+  - exec: B.IOR a1
+  - exec: BSTART.TSTORE U16
+  - exec: B.IOT T#2, mask=1111, last
+  - exec: B.IOR a2
+  - exec: BSTART.STD FALL
   outcomes:
   - readings: [trap-suspends-block]
     steps:
-    - exec: BSTART.TSTORE U16
-    - exec: B.IOT T#1, mask=1111, last
-    - exec: B.IOR a1
-    - exec: BSTART.TSTORE U16
-    - exec: B.IOT T#2, mask=1111, last
-    - exec: B.IOR a2
-    - exec: BSTART.STD FALL
     - expect: {trap.argument: ram+0x1, mem16@ram+0x100: [0, 1], mem16@ram+0x104: 0xa5a5, mem16@ram+0x200: [0],
-          mem16@ram+0x202: 0xa5a5, tpc: ram+0x201c}
+          mem16@ram+0x202: 0xa5a5, tpc: ram+0x2020}
   - readings: [trap-keeps-block]
     steps:
-    - exec: BSTART.TSTORE U16
-      fault: data-alignment
-    - expect: {trap.argument: ram+0x1}
+    - expect: {trap.argument: ram+0x1, mem16@ram+0x100: [0, 0], mem16@ram+0x104: 0xa5a5, mem16@ram+0x200: [0],
+          mem16@ram+0x202: 1, tpc: ram+0x2020}

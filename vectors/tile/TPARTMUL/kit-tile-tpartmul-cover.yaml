@@ -120,6 +120,42 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1040}
   - probe: {tile.allocated@32: 0}
+- name: room for the columns of LB0, and not for those of the left source
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8,
+        0xfffffff9, 0xffffffa7, 0xffffffd4, 0xfffffff7]
+      a0: 8
+      a1: ram+0x100
+      mem32@ram+0x240: 0xa5a5a5a5
+      a2: ram+0x200
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 8, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.SFU TPARTMUL, S32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 8, ->LB1
+  - exec: B.IOT T#1, T#1, mask=1111, last, ->U<1>
+  outcomes:
+  - readings: [columns-from-source]
+    steps:
+    - exec: BSTART.TSTORE S32
+      fault: tile-allocation
+    - expect: {trap.argument: ram+0x1028}
+  - readings: [columns-from-lb0]
+    steps:
+    - exec: BSTART.TSTORE S32
+    - exec: B.IOT U#1, mask=1111, last
+    - exec: B.IOR a2, a0
+    - exec: BSTART.STD FALL
+    - expect:
+        mem32@ram+0x200: [0x3840, 0x2d90, 0x1d91, 0xe89, 0x3021, 0x1210, 0xe89, 0x19a1, 0x190, 0xbd1, 0xa90, 0xc40,
+          0x31, 0x1ef1, 0x790, 0x51]
+        mem32@ram+0x240: 0xa5a5a5a5
 - name: one tile as both sources
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d], a0: 8, a1: ram+0x100,
