@@ -67,6 +67,7 @@ CONTRACT = {name: text or types for names, types, text in _ROWS for name in name
 
 
 def usual_type(operation: str) -> str:
-    """The type for cases about something else: legal under either reading, and an integer where one is."""
+    """The type for cases about something else: legal under either reading, and an integer if it
+    can be."""
     return next((name for name in ("S32", "U32", "S16", "S8", "FP32", "FP16")
                  if name in LEGAL[operation] and name in CONTRACT[operation]), "S32")

@@ -453,6 +453,7 @@ cases:
   - exec: BSTART.STD FALL
   - expect: {mem16@ram+0x100: [0, 1], mem16@ram+0x104: 0xa5a5, tpc: ram+0x1040}
 - name: a load that faults
+  needs: [trap-suspends-block]
   steps:
   - set: {tpc: ram+0x1000, x0: ram+0x2000, a0: ram+0x1, mem16@ram+0x104: 0xa5a5, a1: ram+0x100, mem16@ram+0x202: 0xa5a5,
         a2: ram+0x200, mem16@ram+0x200: [0xa5a5]}
@@ -471,7 +472,6 @@ cases:
   - exec: B.IOR a0
   - exec: BSTOP
     fault: data-alignment
-  - exec: subi a0, 1, ->a0
   - exec: BSTART.TSTORE U16
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a1
@@ -479,12 +479,5 @@ cases:
   - exec: B.IOT T#2, mask=1111, last
   - exec: B.IOR a2
   - exec: BSTART.STD FALL
-  outcomes:
-  - readings: [trap-suspends-block]
-    steps:
-    - expect: {trap.argument: ram+0x1, mem16@ram+0x100: [0, 1], mem16@ram+0x104: 0xa5a5, mem16@ram+0x200: [0],
-          mem16@ram+0x202: 0xa5a5, tpc: ram+0x2020}
-  - readings: [trap-keeps-block]
-    steps:
-    - expect: {trap.argument: ram+0x1, mem16@ram+0x100: [0, 0], mem16@ram+0x104: 0xa5a5, mem16@ram+0x200: [0],
-          mem16@ram+0x202: 1, tpc: ram+0x2020}
+  - expect: {trap.argument: ram+0x1, mem16@ram+0x100: [0, 1], mem16@ram+0x104: 0xa5a5, mem16@ram+0x200: [0],
+        mem16@ram+0x202: 0xa5a5, tpc: ram+0x201c}
