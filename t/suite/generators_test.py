@@ -6,6 +6,7 @@ import random
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import yaml
@@ -14,14 +15,21 @@ from harness import ROOT, avs, contains, equal, main
 
 sys.path.insert(0, str(ROOT))
 
+from generators.cases.claims import claimed  # noqa: E402
+from generators.cases.outcomes import settled  # noqa: E402
+from generators.cases.script import STD, Script  # noqa: E402
 from generators.common import Case, Vector, execute, expect, ram, set_state  # noqa: E402
 from generators.common.writer import render  # noqa: E402
 from generators.isa.forms import A0, A1, op  # noqa: E402
+from generators.program import dependences, operands  # noqa: E402
 from generators.scalar.program import Program, Ram  # noqa: E402
 from generators.tile.call import Stage  # noqa: E402
 from generators.machine.tile.data import Tile  # noqa: E402
 
-AREA = """from generators.common import Case, Omitted, Vector, execute
+AREA = """from generators.cases.claims import claimed  # noqa: E402
+from generators.cases.outcomes import settled  # noqa: E402
+from generators.cases.script import STD, Script  # noqa: E402
+from generators.common import Case, Omitted, Vector, execute
 
 
 def generate():
@@ -61,7 +69,7 @@ def test_folded_cases_mean_what_the_plain_ones_do():
     cases = [random_case(draw, number) for number in range(200)]
     Path("folded.yaml").write_text(render(vector_of(cases), "demo"))
     contains(Path("folded.yaml").read_text(), "sweep:")
-    plain = {"format": 1, "id": "KIT-DEMO", "summary": "An example.",
+    plain = {"format": 2, "isa": "0.58.3", "id": "KIT-DEMO", "summary": "An example.",
              "cases": [{"name": case.name, "steps": case.steps} for case in cases]}
     Path("plain.yaml").write_text(yaml.safe_dump(plain, sort_keys=False))
     equal(outcome("folded.yaml"), outcome("plain.yaml"))
@@ -93,6 +101,47 @@ def test_a_scalar_case_must_hold_at_any_base_of_ram():
 
     equal(program("ADDI").case("moves").steps[-1]["expect"]["a1"], "ram+0x9")
     contains(refusal(lambda: program("SLLI").case("doubles")), "depends on the base of RAM")
+
+
+def test_the_machine_refuses_a_wrong_expectation():
+    script = Script(a0=5).do("addi a0, 1, ->a1")
+    equal(settled(script.want(a1=6).case("right")).outcomes, ())
+    contains(refusal(lambda: settled(script.want(a1=7).case("wrong"))), "a1 is ['0x6'], not 7")
+    contains(refusal(lambda: settled(Script().do("BSTOP").case("wrong"))), "gives bundle-control")
+
+
+def test_a_case_gets_an_outcome_for_each_reading_that_changes_it():
+    case = settled(Script().do(STD, "ssrget 0, ->a0").want(a0=0).case("in STD"))
+    equal(case.steps[1:], [execute(STD)])
+    equal([(outcome.readings, outcome.steps) for outcome in case.outcomes], [
+        (("system-runs-in-std",), [execute("ssrget 0, ->a0"),
+                                   expect({"a0": 0, "tpc": ram(0x1008)})]),
+        (("system-needs-sys",), [execute("ssrget 0, ->a0", "bundle-control"),
+                                 expect({"trap.argument": ram(0x1004)})])])
+
+
+def test_a_probe_that_one_reading_contradicts_is_dropped():
+    script = Script().do(STD).trap("ebreak 0", "bundle-control")
+    case = settled(script.peek({"block.active": 1, "acr": 0}).case("a trap in a block"))
+    equal((case.outcomes, case.steps[-1]), ((), {"probe": {"acr": 0}}))
+
+
+def test_a_point_is_claimed_only_with_a_mandatory_case():
+    def identifiers(script):
+        point = replace(vector_of([script.case("one")]), id="PTO-AVS-A")
+        return [(type(item).__name__, item.id) for item in claimed("demo", [point])]
+
+    equal(identifiers(Script().want(a0=0)), [("Vector", "PTO-AVS-A")])
+    for script in (Script().want(acr=0), Script().bounded("Why.")):
+        equal(identifiers(script), [("Vector", "KIT-A"), ("Omitted", "PTO-AVS-A")])
+
+
+def test_each_consumer_shows_a_stale_operand():
+    idle = replace(dependences.ADD, text="addi zero, 0, ->zero")
+    for consumer in operands.MAIN_CONSUMERS + operands.OTHER_CONSUMERS + operands.FURTHER_CONSUMERS:
+        fresh, stale = (next(dependences.linked(producer, consumer, "GPR", 2)).steps[-1]
+                        for producer in (dependences.ADD, idle))
+        assert fresh != stale, consumer.name
 
 
 def test_each_tile_is_loaded_once_even_if_its_caller_drops_it():

@@ -68,6 +68,11 @@ def test_the_bundled_vectors_keep_the_rules():
     assert not broken, "\n".join(broken[:40])
 
 
+def test_each_claimed_point_has_a_mandatory_case():
+    claimed = {row[0] for row in rows(VECTORS) if row[0].startswith("PTO-AVS-")}
+    equal(claimed - {row[0] for row in rows("--mandatory", VECTORS)}, set())
+
+
 def test_each_broken_rule_is_found():
     faults = [("scalar/ADD/kit-one.yaml", "", "", None),
               ("scalar/kit-one.yaml", "", "", "is not at"),
