@@ -3,13 +3,15 @@
 #include <sys/stat.h>
 
 #include "runner/cli/commands.h"
+#include "runner/cli/random_flags.h"
 #include "runner/cli/readings_flag.h"
 #include "runner/cli/target_flags.h"
 #include "runner/fuzz/campaign.h"
 #include "runner/fuzz/exclusions.h"
+#include "runner/fuzz/long/campaign.h"
 #include "support/interrupt.h"
 
-enum { PROGRAMS = 10000, FINDINGS = 10, MOST_FINDINGS = 10000 };
+enum { PROGRAMS = 10000, LONG_PROGRAMS = 20, FINDINGS = 10, MOST_FINDINGS = 10000 };
 
 struct fuzz_options {
     struct target_options target;
@@ -17,6 +19,8 @@ struct fuzz_options {
     const char *profile_path, *only;
     struct readings declared;
     bool lists_exclusions;
+    struct random_options random;
+    double seconds;
 };
 
 static struct target *open_copy(void *options)
@@ -120,27 +124,94 @@ static bool prepare(struct fuzz_options *options, struct campaign *campaign)
     return prepare_target(&options->target, &options->profile, &identity);
 }
 
+static enum exit_status fuzz_short_programs(struct fuzz_options *options, struct campaign *campaign)
+{
+    campaign->count = campaign->count ? campaign->count : PROGRAMS;
+    campaign->examiner = (struct examiner){.open = open_copy,
+                                           .context = &options->target,
+                                           .jobs = options->target.jobs,
+                                           .runs_images = options->target.images.command};
+    campaign->oracle = oracle_open(&options->profile, options->target.readings, options->declared);
+    campaign->coverage = new_coverage();
+    enum exit_status status = run_campaign(campaign);
+    oracle_close(campaign->oracle);
+    free(campaign->coverage);
+    free(campaign->obstacle);
+    free(campaign->first_decline);
+    free(campaign->fault);
+    free(campaign->last_words);
+    free(campaign->differences.items);
+    return status;
+}
+
+static enum exit_status fuzz_long_programs(struct fuzz_options *options,
+                                           const struct campaign *common)
+{
+    uint64_t usual_count = options->seconds ? UINT32_MAX : LONG_PROGRAMS;
+    struct generator generator = {.seed = common->seed};
+    struct long_campaign campaign = {.generator = &generator,
+                                     .series.count = common->count ? common->count : usual_count,
+                                     .has_count = common->count || !options->seconds,
+                                     .seconds = options->seconds,
+                                     .most_findings = common->most_findings,
+                                     .folder = common->folder,
+                                     .rerun_prefix = common->rerun_prefix,
+                                     .open = open_copy,
+                                     .context = &options->target,
+                                     .jobs = options->target.jobs,
+                                     .limits = options->target.limits,
+                                     .runs_images = options->target.images.command};
+    enum exit_status status = EXIT_BAD_INPUT;
+    if (prepare_random(&options->random, &options->profile, options->target.reading_names,
+                       &generator, &campaign.series)) {
+        catch_interrupts();
+        status = run_long_campaign(&campaign);
+    }
+    close_generator(&generator);
+    return status;
+}
+
+static bool flags_agree(const struct fuzz_options *options)
+{
+    const struct random_options *random = &options->random;
+    if (!random->length)
+        return !(random->weights || random->first || random->shard || options->seconds) ||
+               complain("--weights, --first, --shard and --time go with --length");
+    if (options->only || options->lists_exclusions)
+        return complain("--only and --exclusions are for short programs; --length has --weights");
+    return !options->target.style.small_preamble ||
+           complain("--small-preamble cannot run the programs of --length");
+}
+
+static void add_fuzz_flags(struct command_line *line, struct fuzz_options *options,
+                           struct campaign *campaign)
+{
+    add_target_flags(line, &options->target);
+    ADD_FLAG(line, "--profile", "FILE", "keep to this scope and RAM",
+             .text = &options->profile_path, .use = USE_READ);
+    ADD_FLAG(line, "--seed", "N", "which programs to run (1)", .number = &campaign->seed,
+             .highest = UINT64_MAX);
+    ADD_FLAG(line, "--count", "N", "how many (10000, or 20 with --length)",
+             .number = &campaign->count, .lowest = 1, .highest = UINT32_MAX);
+    ADD_FLAG(line, "--only", "KIND", "run only scalar or only tile programs",
+             .text = &options->only);
+    ADD_FLAG(line, "--out", "DIR", "write vectors here (fuzz-findings)", .text = &campaign->folder,
+             .use = USE_FILL);
+    ADD_FLAG(line, "--findings", "N", "shrink at most N differences (10)",
+             .number = &campaign->most_findings, .highest = MOST_FINDINGS);
+    ADD_FLAG(line, "--exclusions", NULL, "list what no program does, and why",
+             .on = &options->lists_exclusions);
+    add_random_flags(line, &options->random);
+    ADD_FLAG(line, "--time", "SECONDS", "with --length, start no program after so long",
+             .seconds = &options->seconds);
+}
+
 enum exit_status fuzz_command(struct command_line *line)
 {
     struct fuzz_options options = {0};
-    struct campaign campaign = {
-        .seed = 1, .count = PROGRAMS, .most_findings = FINDINGS, .folder = "fuzz-findings"};
-    add_target_flags(line, &options.target);
-    ADD_FLAG(line, "--profile", "FILE", "keep to this scope and RAM", .text = &options.profile_path,
-             .use = USE_READ);
-    ADD_FLAG(line, "--seed", "N", "which programs to run (1)", .number = &campaign.seed,
-             .highest = UINT64_MAX);
-    ADD_FLAG(line, "--count", "N", "how many (10000)", .number = &campaign.count, .lowest = 1,
-             .highest = UINT32_MAX);
-    ADD_FLAG(line, "--only", "KIND", "run only scalar or only tile programs",
-             .text = &options.only);
-    ADD_FLAG(line, "--out", "DIR", "write vectors here (fuzz-findings)", .text = &campaign.folder,
-             .use = USE_FILL);
-    ADD_FLAG(line, "--findings", "N", "shrink at most N differences (10)",
-             .number = &campaign.most_findings, .highest = MOST_FINDINGS);
-    ADD_FLAG(line, "--exclusions", NULL, "list what no program does, and why",
-             .on = &options.lists_exclusions);
-    if (!parse_flags(line, 0, 0))
+    struct campaign campaign = {.seed = 1, .most_findings = FINDINGS, .folder = "fuzz-findings"};
+    add_fuzz_flags(line, &options, &campaign);
+    if (!parse_flags(line, 0, 0) || !flags_agree(&options))
         return EXIT_BAD_INPUT;
     struct arena arena = {0};
     enum exit_status status = EXIT_BAD_INPUT;
@@ -151,22 +222,10 @@ enum exit_status fuzz_command(struct command_line *line)
     } else if (has_scope && prepare(&options, &campaign)) {
         campaign.rerun_prefix =
             arena_adopt(&arena, rerun_prefix(line, &options.target, options.profile_path));
-        campaign.examiner = (struct examiner){.open = open_copy,
-                                              .context = &options.target,
-                                              .jobs = options.target.jobs,
-                                              .runs_images = options.target.images.command};
-        campaign.oracle = oracle_open(&options.profile, options.target.readings, options.declared);
-        campaign.coverage = new_coverage();
-        status = run_campaign(&campaign);
-        oracle_close(campaign.oracle);
+        status = options.random.length ? fuzz_long_programs(&options, &campaign)
+                                       : fuzz_short_programs(&options, &campaign);
         release_target(&options.target);
     }
-    free(campaign.coverage);
-    free(campaign.obstacle);
-    free(campaign.first_decline);
-    free(campaign.fault);
-    free(campaign.last_words);
-    free(campaign.differences.items);
     arena_free(&arena);
     return status;
 }

@@ -1,14 +1,13 @@
 #include <ctype.h>
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "runner/fuzz/campaign.h"
+#include "runner/fuzz/new_file.h"
 #include "runner/fuzz/shrink.h"
 #include "runner/fuzz/vector_text.h"
 #include "suite/load.h"
-#include "support/file.h"
 #include "support/interrupt.h"
 
 struct finding_work {
@@ -129,21 +128,6 @@ static void investigate(struct finding_work *self)
         return;
     self->program = found;
     make_vector(self);
-}
-
-/* A link gives a whole file or none, and replaces nothing. Some file systems have no links. */
-static bool write_new_file(const char *folder, const char *path, const char *text)
-{
-    if (!make_folders(folder))
-        return false;
-    char *draft = format("%s/.finding-%ld", folder, (long)getpid());
-    bool written =
-        write_file(draft, text, strlen(text)) &&
-        (!link(draft, path) || (errno != EEXIST && access(path, F_OK) && !rename(draft, path)) ||
-         complain("cannot write %s: %m", path));
-    unlink(draft);
-    free(draft);
-    return written;
 }
 
 /* Returns how many there were, with this one. */
