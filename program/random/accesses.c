@@ -156,15 +156,20 @@ const char *reservation_text(struct writer *w, bool stores)
                     : text_of(w, "lr.%s [%s], ->$d", width, base);
 }
 
-/* An SC has a fixed result only straight after its LR, or with no reservation. */
+/* An SC must succeed only straight after its LR. It must fail at any other granule. */
 static void write_reservation(struct writer *w, const char *width)
 {
-    const char *base = gpr_name(any_base(w)->selector);
+    const struct base *reserved = any_base(w);
+    const char *base = gpr_name(reserved->selector);
     unsigned way = below(w->rng, 6);
     if (way == 0)
         put(w, "lr.%s [%s], ->$d", width, gpr_name(any_base(w)->selector));
     if (way != 1)
         put(w, "lr.%s [%s], ->$d", width, base);
+    if (way == 4 && w->bases[0].window != w->bases[1].window) {
+        base = gpr_name(w->bases[reserved == w->bases].selector);
+        write_gap(w);
+    }
     if (way == 2) {
         const char *store = ANY_VARIANT(w, {FORM_SBI, "sbi"}, {FORM_SWI, "swi"}, {FORM_SDI, "sdi"});
         write_gap(w);

@@ -161,8 +161,7 @@ static const char *write_call_site(struct writer *w, const char *function)
     if (one_in(w->rng, 4))
         put(w, "add ra, $s, ->$d");
     write_gap(w);
-    end_block(w);
-    w->flow.in_block = false;
+    commit_taken(w);
     return back;
 }
 
@@ -171,7 +170,7 @@ static void write_return_block(struct writer *w)
     put(w, "%s RET",
         ANY_VARIANT(w, {FORM_BSTART_STD_RET, "BSTART.STD"}, {FORM_C_BSTART_STD, "C.BSTART.STD"}));
     write_some(w, 2);
-    end_block(w);
+    commit_taken(w);
 }
 
 /* Some return past the call's next instruction, which a stack of return addresses gets wrong. */

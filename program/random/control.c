@@ -4,6 +4,7 @@
 #include "program/random/patterns.h"
 
 enum { FARTHEST_JUMP = 0x300000, FIRST_FAR_OFFSET = 0x50000, LONGEST_LOOP = 300 };
+enum { LONGEST_FOLDED_RUN = 24 };
 
 /* LSRGET 0 to 2 are the block's start, its target and its control word. */
 static void maybe_read_block(struct writer *w)
@@ -38,17 +39,59 @@ static void write_branching_block(struct writer *w, const char *target)
     start_conditional(w, target);
     maybe_read_block(w);
     write_some(w, 2);
-    if (!one_in(w->rng, 12))
+    if (!one_in(w->rng, 6))
         write_condition(w);
     write_gap(w);
+    if (one_in(w->rng, 6))
+        jump_over(w, one_in(w->rng, 2) ? "setc.eq zero, zero" : "setc.ne zero, zero");
     maybe_read_block(w);
+}
+
+/* A block that ends at the next start whether it branches or not. It must leave that block none of
+ * its state. */
+static void write_block_before(struct writer *w)
+{
+    const char *next = new_label(w, "block");
+    const char *direct = one_in(w->rng, 3) ? direct_start(w) : NULL;
+    const char *setter =
+        ANY_VARIANT(w, {FORM_SETC_TGT, "setc.tgt"}, {FORM_C_SETC_TGT, "c.setc.tgt"});
+    if (direct)
+        put(w, "%s DIRECT, %s", direct, next);
+    else
+        write_branching_block(w, next);
+    if (setter && one_in(w->rng, 2))
+        put(w, "%s %s", setter, name_of(w, put_address(w, next, w->pointer)));
+    put_label(w, next);
+}
+
+/* About as many instructions as make a counter wrap. */
+static void write_long_block(struct writer *w, const char *target)
+{
+    size_t end = w->code->count + ONE_OF(w->rng, 32, 64, 128, 256, 256, 512) - 2;
+    bool decides_first = one_in(w->rng, 2);
+    end += below(w->rng, 5);
+    start_conditional(w, target);
+    if (decides_first)
+        put(w, "setc.ne $c, zero");
+    while (w->code->count + LONGEST_FOLDED_RUN < end) {
+        write_some(w, 4);
+        fold_results(w);
+    }
+    while (w->code->count < end)
+        put(w, "add $c, $s, ->$c");
+    put(w, decides_first ? "add $c, $s, ->$c" : "setc.ne $c, zero");
 }
 
 /* The next start commits a block too, so one branch may follow straight on another. */
 void write_branch(struct writer *w)
 {
     const char *skip = new_label(w, "skip");
-    write_branching_block(w, skip);
+    while (one_in(w->rng, 3))
+        write_block_before(w);
+    if (w->passes < 4 && !w->in_inner_loop && one_in(w->rng, 5))
+        write_long_block(w, skip);
+    else
+        write_branching_block(w, skip);
     struct flow branch = w->flow;
     if (one_in(w->rng, 4))
         write_branching_block(w, skip);
@@ -169,8 +212,10 @@ static bool jump_by_set_target(struct writer *w, const char *const labels[2])
     write_gap(w);
     put(w, "%s %s", setter, name_of(w, target));
     write_gap(w);
+    if (has(w, FORM_SETC_TGT) && one_in(w->rng, 4))
+        jump_over(w, "setc.tgt $c");
     maybe_read_block(w);
-    end_block(w);
+    commit_taken(w);
     return true;
 }
 
@@ -186,7 +231,7 @@ static bool jump_by_block(struct writer *w, const char *label)
         put(w, "setc.eq zero, zero");
     write_gap(w);
     maybe_read_block(w);
-    end_block(w);
+    commit_taken(w);
     return true;
 }
 
@@ -245,23 +290,30 @@ static void jump_far(struct writer *w, const char *label)
 
 void write_far_piece(struct writer *w)
 {
-    const char *from = new_label(w, "leave");
-    const char *far = new_label(w, "far");
-    const char *back = new_label(w, "back");
+    const char *from = new_label(w, "leave"), *labels[2];
+    labels[0] = new_label(w, "far");
+    labels[1] = new_label(w, "back");
     line_list *code = w->code;
     put_label(w, from);
     w->is_far = true;
-    if (one_in(w->rng, 2))
+    if (one_in(w->rng, 3))
         write_pattern(w);
-    jump_far(w, far);
+    /* One that jumps by a register has two targets, which may differ only in their high bits. */
+    unsigned way = below(w->rng, 4);
+    bool chooses =
+        way == 0 ? jump_by_register(w, labels) : way == 1 && jump_by_set_target(w, labels);
+    if (!chooses)
+        jump_far(w, labels[0]);
+    struct flow branch = w->flow;
     w->code = &w->far;
-    struct line origin = far_origin(w, from);
+    struct line origin = far_origin(w, chooses ? labels[1] : from);
     APPEND(w->far) = origin;
-    put_label(w, far);
+    put_label(w, labels[0]);
     write_pattern(w);
-    jump_far(w, back);
+    jump_far(w, labels[1]);
     put(w, "add $c, $c<<1, ->$c");
     w->is_far = false;
     w->code = code;
-    put_label(w, back);
+    put_label(w, labels[1]);
+    w->flow = branch;
 }

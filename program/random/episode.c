@@ -46,6 +46,7 @@ static void point_bases(struct writer *w, const struct episode_plan *plan)
         struct base *base = &w->bases[i];
         if (!i || !one_in(w->rng, 4))
             window = plan->windows[one_in(w->rng, 3) ? 0 : below(w->rng, plan->window_count)];
+        base->window = window;
         base->displacement =
             i && !one_in(w->rng, 4) ? w->bases->displacement : 8 * (int)below(w->rng, 3) - 8;
         put_address(w, text_of(w, "ram+0x%" PRIx32, window + base->displacement), base->selector);

@@ -6,7 +6,7 @@
 #include "program/random/writer.h"
 
 /* Offsets in RAM. */
-enum { STACK_BOTTOM = 0x400, STACK_TOP = 0x800, ENDING = 0x9100, FIRST_EPISODE = 0x9200 };
+enum { STACK_BOTTOM = 0x400, STACK_TOP = 0x800, ENDING = 0x900, FIRST_EPISODE = 0x1000 };
 
 struct episode_plan {
     unsigned number;

@@ -8,12 +8,13 @@
 #include "program/random/episode.h"
 #include "suite/case_program.h"
 
-enum { TRIES = 2000, USUAL_EPISODE_BYTES = 1024, ROOM_AFTER_CODE = 64, LONGEST_EPISODE = 3000 };
+enum { TRIES = 2000, USUAL_EPISODE_BYTES = 1024, ROOM_AFTER_CODE = 64, LONGEST_EPISODE = 6000 };
 enum { LENGTH_FOR_EACH_FACTOR = 50000, TILES_THAT_ANY_CORE_HOLDS = 48, EPISODE_REACH = 0x300000 };
 
-/* Each straddles the end of a page, and they differ in single bits from 12 to 22. */
-static const uint32_t windows[] = {0x1000,  0x2000,  0x3000,  0x5000,   0x9000,   0x41000,
-                                   0x81000, 0x91000, 0xa1000, 0x101000, 0x201000, 0x401000};
+/* Each straddles the end of a page, and most that of 64 KiB. They lie 2^12 to 2^22 bytes from the
+ * first. */
+static const uint32_t windows[] = {0x80000, 0x81000, 0x82000,  0x84000,  0x88000,  0x90000,
+                                   0xa0000, 0xc0000, 0x100000, 0x180000, 0x280000, 0x480000};
 
 struct extent {
     uint64_t address, size;
@@ -25,7 +26,9 @@ struct maker {
     struct random_program *program;
     struct rng rng;
     struct pto_machine *model; /* as the episodes so far have left it */
+    struct pto_machine *ahead; /* a copy on which the next is tried, or NULL if one spoilt it */
     LIST(struct extent) taken;
+    uint32_t windows[COUNT_OF(windows)]; /* those that the profile has room for */
     size_t window_count;
     uint64_t tiles;
 };
@@ -75,10 +78,11 @@ static void lay_out_data(struct maker *self)
     uint64_t ram = self->scope->board.ram_base;
     APPEND(self->taken) = (struct extent){self->scope->board.entry, ENTRY_BYTES};
     add_data(self, ram + STACK_BOTTOM, STACK_TOP - STACK_BOTTOM);
-    for (; self->window_count < COUNT_OF(windows); self->window_count++) {
-        uint64_t middle = ram + windows[self->window_count];
+    for (size_t i = 0; i < COUNT_OF(windows); i++) {
+        uint64_t middle = ram + windows[i];
         if (!is_vacant(self, middle - WINDOW_REACH, 2 * (uint64_t)WINDOW_REACH))
-            break;
+            continue;
+        self->windows[self->window_count++] = windows[i];
         add_data(self, middle - WINDOW_REACH, 2 * (uint64_t)WINDOW_REACH);
         data->items[data->count - 1].value = middle;
     }
@@ -95,7 +99,7 @@ static struct episode_plan plan_episode(const struct maker *self)
                                 .place = program->end - ram,
                                 .length = length - program->instructions,
                                 .pass_factor = 1 + length / LENGTH_FOR_EACH_FACTOR,
-                                .windows = windows,
+                                .windows = self->windows,
                                 .window_count = self->window_count};
     while (plan.place < EPISODE_REACH && !is_vacant(self, ram + plan.place, USUAL_EPISODE_BYTES))
         plan.place = (plan.place + USUAL_EPISODE_BYTES) / ROOM_AFTER_CODE * ROOM_AFTER_CODE;
@@ -128,6 +132,24 @@ static bool run_episode(const struct maker *self, const struct episode *episode,
             model_state(model, STATE_GPR, REGISTER_CHECKSUM));
     run->end = label_address(run->assembly, episode->end);
     return run_on_model(run, model);
+}
+
+/* To run an episode twice costs less than to copy the machine. */
+static bool passes_on_model(struct maker *self, const struct episode *episode,
+                            struct model_run *run)
+{
+    struct pto_machine *ahead = self->ahead ? self->ahead : copy_model(self->model);
+    self->ahead = run_episode(self, episode, run, ahead) ? ahead : NULL;
+    if (!self->ahead) {
+        pto_destroy(ahead);
+        return false;
+    }
+    load_assembly(self->model, run->assembly, &self->scope->board);
+    pto_set(self->model, STATE_MEM64, label_address(run->assembly, episode->expected),
+            model_state(ahead, STATE_GPR, REGISTER_CHECKSUM));
+    for (uint64_t step = 0; step < run->steps; step++)
+        pto_step(self->model, NULL);
+    return true;
 }
 
 static void keep_code(struct maker *self, const struct assembly *assembly, uint64_t expected)
@@ -199,17 +221,12 @@ static bool try_episode(struct maker *self, const struct episode_plan *plan)
     struct assembly assembly;
     struct model_run run = {
         .scope = self->scope, .assembly = &assembly, .most_steps = most_steps(self, plan)};
-    struct pto_machine *model = NULL;
     bool is_good = assemble_episode(self, &episode, &scratch, &assembly) && fits(self, &assembly) &&
-                   run_episode(self, &episode, &run, model = copy_model(self->model));
-    if (is_good) {
-        pto_destroy(self->model);
-        self->model = model;
+                   passes_on_model(self, &episode, &run);
+    if (is_good)
         keep_episode(self, &episode, &run);
-    } else {
-        pto_destroy(model);
+    else
         arena_rewind(arena, mark);
-    }
     free(episode.lines.items);
     arena_free(&scratch);
     return is_good;
@@ -243,6 +260,7 @@ bool make_random_program(const struct generator *generator, uint64_t number,
     while (made && program->instructions < generator->length - generator->length / 200)
         made = add_episode(&self);
     pto_destroy(self.model);
+    pto_destroy(self.ahead);
     free(self.taken.items);
     return made;
 }

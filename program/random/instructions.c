@@ -2,8 +2,6 @@
 #include "isa/assembler.h"
 #include "program/random/patterns.h"
 
-enum { LONG_BLOCK = 300 };
-
 static uint64_t draw_field(struct writer *w, const struct field *field)
 {
     if (field->role == FIELD_IS_SOURCE)
@@ -89,18 +87,12 @@ void write_gap(struct writer *w)
     }
 }
 
-/* Some are long enough to overflow whatever counts a block's instructions. */
 void write_burst(struct writer *w, enum pattern kind)
 {
-    bool is_long = w->nesting == 1 && w->passes < 4 && one_in(w->rng, 40);
-    if (!w->flow.in_block && (is_long || one_in(w->rng, 2)))
+    if (!w->flow.in_block && one_in(w->rng, 2))
         start_fall(w);
-    for (unsigned rounds = is_long ? 1 + below(w->rng, LONG_BLOCK / 8) : 1; rounds--;) {
-        if (kind == PATTERN_FLOAT)
-            load_floats(w);
-        for (unsigned count = 2 + below(w->rng, 7); count--;)
-            write_instruction(w, one_in(w->rng, 2) ? kind : draw_pattern(w, INSTRUCTION_PATTERNS));
-        if (rounds)
-            fold_results(w);
-    }
+    if (kind == PATTERN_FLOAT)
+        load_floats(w);
+    for (unsigned count = 2 + below(w->rng, 7); count--;)
+        write_instruction(w, one_in(w->rng, 2) ? kind : draw_pattern(w, INSTRUCTION_PATTERNS));
 }

@@ -82,10 +82,11 @@ static bool take_accesses(struct model_run *run, struct pto_machine *model,
     return allowed;
 }
 
-/* Open flags do no harm until they are read, and a write then has open bits. */
+/* Open flags do no harm until they are read, and a write then has open bits. An SC that fails here
+ * would also fail with its reservation dropped. */
 static bool take_values(struct model_run *run, const struct pto_record *step)
 {
-    uint64_t open = step->open & ~PTO_OPEN_FLAGS;
+    uint64_t open = step->open & ~PTO_OPEN_FLAGS & ~(step->access_count ? 0 : PTO_OPEN_RESERVATION);
     for (size_t i = 0; i < step->write_count; i++) {
         mix(run, step->writes[i].value);
         open |= step->writes[i].open_bits;

@@ -56,6 +56,12 @@ enum effect {
 enum effect prepare_shadow(struct writer *w);
 void write_shadow(struct writer *w, enum effect effect);
 
+/* Commits a block that goes elsewhere, so a start or a frame command that does so has no effect. */
+void commit_taken(struct writer *w);
+
+/* In a block, jumps over an instruction that would change the block or a system register. */
+void jump_over(struct writer *w, const char *instruction);
+
 /* Reads what the effect would have changed. */
 void check_shadow(struct writer *w, enum effect effect);
 

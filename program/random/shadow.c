@@ -1,5 +1,7 @@
 /* What lies just behind a taken branch or a trapping word. A pipeline has begun on it, and must
  * leave no trace. */
+#include <inttypes.h>
+
 #include "program/random/patterns.h"
 
 static bool can_show(struct writer *w, enum effect effect)
@@ -33,9 +35,20 @@ enum effect prepare_shadow(struct writer *w)
     return effect;
 }
 
+static const char *any_undefined_word(struct writer *w)
+{
+    uint32_t word;
+    do
+        word = random_bits(w->rng);
+    while (instruction_length(word) != 4 || decode((struct instruction){word, 4}));
+    return text_of(w, "0x%08" PRIx32, word);
+}
+
 static const char *any_trapping_word(struct writer *w)
 {
-    const char *misaligned = text_of(w, "ldi [%s, 0], ->$d", gpr_name(w->counter));
+    if (one_in(w->rng, 3))
+        return any_undefined_word(w);
+    const char *misaligned = "ldi [$c, 0], ->$d";
     return ANY_VARIANT(w, {FORM_LDI, misaligned}, {FORM_EBREAK, "ebreak 1"},
                        {FORM_ASSERT, "assert zero"}, {FORM_ACRE, "acre 0"});
 }
@@ -82,6 +95,33 @@ void write_shadow(struct writer *w, enum effect effect)
     write_effect(w, effect);
     write_some(w, 1);
     w->flow = flow;
+}
+
+void commit_taken(struct writer *w)
+{
+    const char *word = ANY_VARIANT(
+        w, {FORM_BSTART_DIRECT, "BSTART DIRECT, 8"}, {FORM_C_BSTART_COND, "C.BSTART COND, 8"},
+        {FORM_C_BSTART_STD, "C.BSTART.STD IND"}, {FORM_BSTART_SYS, "BSTART.SYS FALL"},
+        {FORM_BSTART_ICALL, "BSTART.ICALL 8, ->ra"},
+        {FORM_BSTART_CALL,
+         declares(w, READING_CALL_FETCHED_WHOLE) ? "BSTART.CALL 12, 8, ->ra" : NULL},
+        {FORM_FENTRY,
+         declares(w, READING_FRAMES_COMMIT_BLOCK) ? "FENTRY [$w ~ $w], sp!, 256" : NULL});
+    if (word && one_in(w->rng, 2)) {
+        put(w, "%s", word);
+        w->unfolded |= 1U << REGISTER_RA | 1U << REGISTER_SP;
+    } else {
+        end_block(w);
+    }
+    w->flow.in_block = false;
+}
+
+void jump_over(struct writer *w, const char *instruction)
+{
+    const char *over = new_label(w, "over");
+    put(w, "j %s", over);
+    put(w, "%s", instruction);
+    put_label(w, over);
 }
 
 void check_shadow(struct writer *w, enum effect effect)

@@ -5,7 +5,7 @@
 #include "isa/system_register.h"
 #include "program/random/patterns.h"
 
-enum { USER_RING = 2, ROUNDING_MODES = 4 };
+enum { USER_RING = 2, ROUNDING_MODES = 4, MOST_TRAPS_IN_A_LOOP = 200 };
 
 void get_system_register(struct writer *w, const char *name, const char *destination)
 {
@@ -55,6 +55,8 @@ void write_system(struct writer *w)
         write_some(w, 2);
         put(w, "%s", other);
     }
+    if (has(w, FORM_SSRSET) && one_in(w->rng, 4))
+        jump_over(w, text_of(w, "ssrset $c, %s", names[1]));
     for (unsigned i = COUNT_OF(names); i--;) {
         get_system_register(w, names[i], "$d");
         write_some(w, 1);
@@ -97,13 +99,29 @@ static void write_handler(struct writer *w, const char *label, const char *repai
     w->flow = flow;
 }
 
-static const char *install_handler(struct writer *w)
+static void set_handler(struct writer *w, const char *handler)
 {
-    const char *handler = new_label(w, "handler");
     start_system(w);
     put_address(w, handler, w->spare);
     set_system_register(w, "EVBASE", "$q");
-    return handler;
+}
+
+/* EVBASE may be written just before the trap, or long before. */
+static void approach_trap(struct writer *w, const char *handler)
+{
+    set_handler(w, handler);
+    if (one_in(w->rng, 2))
+        write_gap(w);
+    else
+        write_some(w, 3);
+}
+
+/* What lies behind a word that is tried again runs after the handler, and only then. */
+static void write_after_retry(struct writer *w, const char *word)
+{
+    if (one_in(w->rng, 4))
+        put(w, "%s", word);
+    write_some(w, 3);
 }
 
 /* On some passes, or on all, the pointer is misaligned. */
@@ -123,16 +141,19 @@ static const char *misaligned_access(struct writer *w)
 static void trap_in_branch(struct writer *w, const char *handler)
 {
     const char *skip = new_label(w, "skip");
-    bool decides_first = one_in(w->rng, 2);
+    unsigned way = below(w->rng, 3);
+    set_handler(w, handler);
     start_conditional(w, skip);
-    if (decides_first)
+    if (way == 0)
         write_condition(w);
     const char *word = misaligned_access(w);
     write_gap(w);
     write_handler(w, handler, "andi $p, -8, ->$p", NULL);
     put(w, "%s", word);
-    write_some(w, 1);
-    if (!decides_first)
+    if (way == 1)
+        write_choice(w, &w->repertoire->conditions);
+    write_after_retry(w, word);
+    if (way == 2)
         write_condition(w);
     end_block(w);
     struct flow branch = w->flow;
@@ -142,19 +163,22 @@ static void trap_in_branch(struct writer *w, const char *handler)
 
 static void trap_and_retry(struct writer *w, const char *handler)
 {
-    bool asserts = has(w, FORM_ASSERT) && w->flow.in_block && one_in(w->rng, 3);
+    bool asserts = has(w, FORM_ASSERT) && one_in(w->rng, 3);
     if (asserts)
         put(w, "andi $s, 1, ->$p");
     const char *word = asserts ? "assert $p" : misaligned_access(w);
-    write_some(w, 2);
+    approach_trap(w, handler);
+    if (!asserts && one_in(w->rng, 3))
+        end_block(w);
     write_handler(w, handler, asserts ? "addi $p, 1, ->$p" : "andi $p, -8, ->$p", NULL);
     put(w, "%s", word);
-    write_some(w, 3);
+    write_after_retry(w, word);
 }
 
 /* Any ring may write CORE_STATE, and so leave ring 0 and come back. */
 static void request_service(struct writer *w, const char *handler)
 {
+    set_handler(w, handler);
     put(w, "addi zero, %d, ->$p", USER_RING);
     set_system_register(w, "CORE_STATE", "$p");
     for (unsigned count = below(w->rng, 3); count--;)
@@ -175,7 +199,7 @@ static void trap_and_leave(struct writer *w, const char *handler)
                                    {FORM_C_EBREAK, text_of(w, "c.ebreak %u", code)},
                                    {FORM_ASSERT, "assert zero"}, {FORM_LDI, "ldi [$p, 0], ->$d"},
                                    {FORM_SWI, "swi $s, [$p, 0]"}, {FORM_LR_D, "lr.d [$p], ->$d"});
-    write_some(w, 2);
+    approach_trap(w, handler);
     write_handler(w, handler, NULL, resume);
     struct flow branch = w->flow;
     put(w, "%s", word);
@@ -185,23 +209,47 @@ static void trap_and_leave(struct writer *w, const char *handler)
     check_shadow(w, effect);
 }
 
+/* Enough traps to make a counter wrap, with the shortest of handlers. */
+static void trap_in_loop(struct writer *w, const char *handler)
+{
+    const char *again = new_label(w, "again");
+    line_list *code = w->code;
+    set_handler(w, handler);
+    put(w, "addi zero, %u, ->$i", 1 + (unsigned)below(w->rng, MOST_TRAPS_IN_A_LOOP));
+    stop_block(w);
+    put_label(w, again);
+    put(w, "addi %s, 1, ->$p", gpr_name(w->bases->selector));
+    put(w, "ldi [$p, 0], ->$w");
+    close_loop(w, again, w->inner_counter);
+    struct flow flow = w->flow;
+    w->code = &w->aside;
+    put_label(w, handler);
+    start_system(w);
+    get_system_register(w, "TRAPNO", "$x");
+    put(w, "add $c, $x, ->$c");
+    put(w, "subi $p, 1, ->$p");
+    put(w, "acre 0");
+    w->code = code;
+    w->flow = flow;
+}
+
+/* Afterwards any trap is a failure, and not a loop through a handler that does not suit it. */
 void write_trap(struct writer *w)
 {
-    const char *handler = install_handler(w);
-    bool suspends = declares(w, READING_TRAP_SUSPENDS_BLOCK);
+    const char *handler = new_label(w, "handler");
     unsigned way = has(w, FORM_ACRE) ? below(w->rng, 10) : 0;
-    if (way < 4) {
+    if (way < 4)
         trap_and_leave(w, handler);
-    } else if (way == 4 && has(w, FORM_ACRC)) {
+    else if (w->passes == 2 && one_in(w->rng, 8))
+        trap_in_loop(w, handler);
+    else if (way == 4 && has(w, FORM_ACRC))
         request_service(w, handler);
-    } else if (way < 7 && suspends) {
+    else if (way < 7 && declares(w, READING_TRAP_SUSPENDS_BLOCK))
         trap_in_branch(w, handler);
-    } else {
-        if (one_in(w->rng, 3))
-            stop_block(w);
+    else
         trap_and_retry(w, handler);
-    }
     watch_queues(w);
+    set_handler(w, "failed");
 }
 
 /* Copies a jump or a sum over the site, by turns, so that a predictor's entry goes stale too. */

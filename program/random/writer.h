@@ -26,7 +26,8 @@ struct flow {
 
 struct base {
     unsigned selector;
-    int displacement; /* from the middle of its window */
+    uint32_t window;  /* its middle, in RAM */
+    int displacement; /* from there */
 };
 
 struct writer {

@@ -1,0 +1,5 @@
+format: 1
+preset: memory
+weights:
+  trap: 10
+  frame: 0
