@@ -77,7 +77,7 @@ def test_the_example_of_the_manual_runs_on_every_stepped_target():
 def test_a_failure_names_its_part_or_its_instruction():
     path = manual_example()
     message = finding(path, "s/ok 37$/ok 36/")["message"]
-    contains(message, "the stored sum: mem64@0x1018 (total): expected 0x37")
+    contains(message, "the stored sum: mem64@0x1020 (total): expected 0x37")
     wrong_turn = finding(path, "s/ok 1000$/ok 1014/")
     contains(wrong_turn["message"], "instruction 5 of the program, at 0x1010 (loop+16): tpc")
     contains(Path(path).read_text().splitlines()[wrong_turn["line"] - 1], "BSTART.STD FALL")
