@@ -142,11 +142,11 @@ static bool may_replace(const struct file *output, enum content content, const c
 
 static bool check_output(const struct file *output)
 {
-    if (output->use != USE_FILL && is_stream_path(output->path))
+    if (output->use < USE_ADD_TO && is_stream_path(output->path))
         return can_write_file(output->path);
     if (!spares_inputs(output) || !spares_outputs(output) || !spares_certificates(output))
         return false;
-    if (output->use == USE_FILL || output->use == USE_UPDATE)
+    if (output->use >= USE_UPDATE)
         return true;
     const char *what = NULL;
     enum content content = content_of(output->path, &what);

@@ -16,7 +16,8 @@ enum file_use {
     USE_WRITE_MERGED,  /* likewise, but not the report of a shard */
     USE_APPEND,        /* a log */
     USE_UPDATE,        /* read and then written, by code that checks what it holds */
-    USE_FILL           /* a folder that gets new files */
+    USE_ADD_TO,        /* a folder that gets new files among any others */
+    USE_FILL           /* a folder that must hold nothing else */
 };
 
 /* The path may be NULL. */

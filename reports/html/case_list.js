@@ -9,11 +9,19 @@ function vectorText(vector) {
     return [vector.id, vector.summary, vector.kind, ...vector.mnemonics].join("\n").toLowerCase();
 }
 
+function stepText(step) {
+    return step.text.toLowerCase();
+}
+
+function searched(item, textOf) {
+    item.searched = item.searched || textOf(item);
+    return item.searched;
+}
+
 function hasWord(test, word) {
-    return (test.vector.text ??= vectorText(test.vector)).includes(word) ||
-        (test.text ??= caseText(test)).includes(word) ||
-        (test.finding && test.finding.steps.some(step =>
-            (step.lower ??= step.text.toLowerCase()).includes(word)));
+    return searched(test.vector, vectorText).includes(word) ||
+        searched(test, caseText).includes(word) ||
+        (test.finding && test.finding.steps.some(step => searched(step, stepText).includes(word)));
 }
 
 function matcher({ outcome, family, mnemonic, kind, cause, search = "" }, mnemonics) {
@@ -68,7 +76,8 @@ function caseRow(test, view, page) {
             row.open = false;
         else
             openRow(row, test);
-        writeAddress({ ...view, page, id: row.open && test.vector.id, case: row.open && test.name });
+        writeAddress({ ...view, page, id: row.open && test.vector.id,
+            case: row.open && test.name });
     };
     return row;
 }

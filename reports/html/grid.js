@@ -7,7 +7,8 @@ const NO_REPLY = "?";
 
 /* The bits, the number as text, and anything that follows, such as a tolerance. */
 function readCell(text, type = "") {
-    const [, hex, float, rest] = /^(0x[0-9a-f]+)(?: \((-?(?:\d|inf|nan)[^)]*)\))?(.*)$/.exec(text) || [];
+    const [, hex, float, rest] =
+        /^(0x[0-9a-f]+)(?: \((-?(?:\d|inf|nan)[^)]*)\))?(.*)$/.exec(text) || [];
     if (!hex || /unknown bits/.test(rest))
         return { shown: text, hex: text };
     const bits = BigInt(hex), [, sign, width] = /^([SU])(8|16|32|64|4(?!X))/.exec(type) || [];
@@ -41,7 +42,8 @@ function resultCell(expectedText, observedText, type) {
     const seen = numberView(observed);
     seen.classList.add("observed");
     seen.prepend("✗ ");
-    return make("td.wrong", numberView(expected), seen, error && make("div.difference", `Δ ${error}`));
+    return make("td.wrong", numberView(expected), seen,
+        error && make("div.difference", `Δ ${error}`));
 }
 
 /* `rows` are pairs of a label and cells. */
@@ -57,9 +59,10 @@ function tableView(caption, rows) {
 function resultView({ grid, grid_type: type }) {
     const cells = grid.flatMap(row => row.observed);
     const wrong = cells.filter(cell => cell !== null && cell !== NO_REPLY).length;
-    return tableView(`Result${type ? `, ${type}` : ""}: ${wrong} of ${counted(cells.length, "element")}` +
-        " wrong. Each has what was expected, then ✗ what was observed and Δ the error.",
-    grid.map(({ label, expected, observed }) =>
+    const caption = `Result${type ? `, ${type}` : ""}: ${wrong} of ` +
+        `${counted(cells.length, "element")} wrong. Each has what was expected, then ✗ what was` +
+        " observed and Δ the error.";
+    return tableView(caption, grid.map(({ label, expected, observed }) =>
         [label, expected.map((value, column) => resultCell(value, observed[column], type))]));
 }
 
@@ -79,7 +82,9 @@ function tilesView(finding) {
 
 /* For the search. */
 function tileTexts({ grid = [], grid_type: type, sources = [] }) {
-    const both = (cells, as) => cells.filter(Boolean).flatMap(cell => [cell, readCell(cell, as).shown]);
-    return [type, ...grid.flatMap(row => [row.label, ...both([...row.expected, ...row.observed], type)]),
+    const both = (cells, as) =>
+        cells.filter(Boolean).flatMap(cell => [cell, readCell(cell, as).shown]);
+    return [type,
+        ...grid.flatMap(row => [row.label, ...both([...row.expected, ...row.observed], type)]),
         ...sources.flatMap(tile => [tile.label, tile.type, ...both(tile.rows.flat(), tile.type)])];
 }

@@ -20,8 +20,8 @@ function showRun({ head, profile, obstacle, tally, mnemonics }) {
         ["Command", run.target.command && copyable(run.target.command)],
         ["Scope", head.scope],
         ["Readings", profile && copyable(profile)],
-        ["Run", `${counted(tally.total, "case")} in ${head.seconds.toFixed(1)} s, by ${head.runner}.` +
-            ` Passing cases executed ${executed} of the ${inIsa.length} instructions.`],
+        ["Run", `${counted(tally.total, "case")} in ${head.seconds.toFixed(1)} s, by ` +
+            `${head.runner}. Passing cases executed ${executed} of ${inIsa.length} instructions.`],
         ["Suite", make("code", run.suite_sha256)],
         ["Plug-in", run.target.plugin_sha256 && make("code", run.target.plugin_sha256)],
         ...run.target.files.map(file => ["File", make("code", `${file.sha256} ${file.path}`)]),
@@ -106,16 +106,17 @@ function moveByArrows(map) {
 }
 
 function showMap({ mnemonics }) {
-    const sorted = [...mnemonics.keys()].sort().map(name => mnemonics.get(name));
+    const sorted = [...mnemonics.keys()].sort().map(name => mnemonics.get(name))
+        .filter(each => each.family !== "other");
     for (const [family, title] of FAMILIES) {
-        const members = sorted.filter(each => each.family === family && family !== "other");
+        const members = sorted.filter(each => each.family === family);
         const worst = new Tally();
         members.forEach(each => worst.add(each.tally.worst));
         if (members.length)
             element("#families").append(make("h3", title, make("small", tallyText(worst))),
                 make("div", ...members.map(mnemonicChip)));
     }
-    const shown = new Set(sorted.filter(each => each.family !== "other").map(each => each.tally.worst));
+    const shown = new Set(sorted.map(each => each.tally.worst));
     for (const [outcome, { meaning }] of OUTCOMES)
         if (shown.has(outcome) && shown.size > 1)
             element("#legend").append(make("li", signed("span", outcome), ` ${meaning}`));

@@ -89,12 +89,21 @@ static bool is_widespread(const struct joiner *self, size_t at)
     return count >= LEAST_SPREAD;
 }
 
+static bool share_a_field(struct trait one, struct trait other)
+{
+    return one.detail >= DETAIL_FIELD && one.detail <= DETAIL_HEADER_SET &&
+           other.detail >= DETAIL_FIELD && other.detail <= DETAIL_HEADER_SET &&
+           one.which == other.which;
+}
+
 static bool are_one_bug(const struct joiner *self, size_t first, size_t second)
 {
     struct trait one = self->rules->items[first].trait, other = self->rules->items[second].trait;
     if (is_hazard(one) && is_hazard(other))
         return one.other == other.other || one.value == other.value;
-    return are_akin(one.subject, other.subject) || (!is_plain(one) && same_detail(one, other)) ||
+    return are_akin(one.subject, other.subject) || share_a_field(one, other) ||
+           share_a_field(one, self->rules->items[second].narrowing) ||
+           (!is_plain(one) && same_detail(one, other)) ||
            (look_alike(self, first, second) && is_widespread(self, first));
 }
 
@@ -174,8 +183,10 @@ static void put_rule(FILE *stream, const struct joiner *self, const struct rule 
         second.subject < FIRST_OPERATION && form_is(&forms[second.subject], FORM_IN_HEADER))
         second = (struct trait){rule->trait.subject, DETAIL_HEADER, second.which, second.subject,
                                 second.value};
-    bool is_own = second.subject == ANY_SUBJECT || (are_akin(rule->trait.subject, second.subject) &&
-                                                    second.subject >= rule->trait.subject);
+    bool is_own =
+        second.subject == ANY_SUBJECT ||
+        (second.subject > ANY_SUBJECT && rule->trait.subject > ANY_SUBJECT) ||
+        (are_akin(rule->trait.subject, second.subject) && second.subject >= rule->trait.subject);
     if (is_plain(second) && is_own)
         return;
     if (!is_own)
@@ -245,7 +256,7 @@ static struct cluster gather_cluster(const struct joiner *self, size_t first)
         const struct rule *rule = &self->rules->items[i];
         if (self->cluster_of[i] != first)
             continue;
-        if (!self->is_stray[i])
+        if (i == first || !self->is_stray[i])
             APPEND(cluster.named) = rule;
         for (size_t k = 0; k < rule->failures.count; k++)
             APPEND(cluster.failures) = rule->failures.items[k];

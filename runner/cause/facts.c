@@ -8,7 +8,7 @@
 #include "isa/float_format.h"
 #include "runner/select/walk.h"
 
-enum { WIDEST_NAMED_FIELD = 7, SEEN_SLOTS = 1024, MOST_RESULTS_CLASSED = 64 };
+enum { WIDEST_NAMED_FIELD = 7, SEEN_SLOTS = 1024, MOST_RESULTS_CLASSED = 64, SHORTEST_WORD = 4 };
 
 struct gatherer {
     struct facts *facts;
@@ -99,7 +99,9 @@ static void add_fields(struct gatherer *self, struct trait trait, const struct f
 {
     for (unsigned i = 0; i < form->field_count; i++) {
         const struct field *field = form_field_at(form, i);
-        if (!is_named_by_value(field))
+        bool is_incidental = trait.detail == DETAIL_HEADER && form_is(form, FORM_BINDS_TILES) &&
+                             field->name != FIELD_PEMode;
+        if (!is_named_by_value(field) || is_incidental)
             continue;
         trait.which = field->name;
         trait.value = field_bits(field, word);
@@ -165,8 +167,10 @@ static void add_dependence(struct gatherer *self, unsigned subject, enum field_n
     unsigned distance = self->walk.step - source->written_at;
     if (!source->writer || distance > FARTHEST_DEPENDENCE)
         return;
-    unsigned producer = mnemonic_part(source->writer),
-             through = selector < GPR_COUNT ? THROUGH_GPR : THROUGH_QUEUE;
+    unsigned producer = mnemonic_part(source->writer), through = selector < GPR_COUNT ? THROUGH_GPR
+                                                                 : selector < NEWEST_OF_U
+                                                                     ? THROUGH_T
+                                                                     : THROUGH_U;
     if (!is_new(self, ~((uint64_t)subject << 40 | (uint64_t)producer << 24 | field << 8 | through |
                         distance)))
         return;
@@ -266,7 +270,7 @@ static void add_block(struct gatherer *self)
     }
     bool only_stores = block->operation->id == TILE_OP_TSTORE && self->maker >= FIRST_OPERATION &&
                        self->maker < NO_INSTRUCTION;
-    self->maker = only_stores ? self->maker : subject;
+    self->maker = only_stores && self->walk.action != self->decider ? self->maker : subject;
     self->result_type = block->type;
 }
 
@@ -318,29 +322,48 @@ static void add_actions(struct gatherer *self, const struct test_case *test)
             add_step(self);
         else if (action->kind != ACTION_SET && (!self->decider || action == self->decider))
             add_check(self);
+        if (action == self->decider && action->kind == ACTION_EXEC)
+            self->facts->trapping[self->stamp - 1] =
+                1 + (walk_commits(&self->walk)
+                         ? self->maker
+                         : self->recent[self->walk.step % FARTHEST_DEPENDENCE]);
         if (action == self->decider)
             break;
     }
 }
 
-static void add_name(struct gatherer *self, const char *name)
+/* A word, with a number that follows it, as in "slot 1". */
+static struct word next_word(const char *text)
+{
+    while (*text && !isalpha((unsigned char)*text))
+        text++;
+    int length = 0;
+    while (isalnum((unsigned char)text[length]) || text[length] == '.')
+        length++;
+    if (text[length] == ' ' && isdigit((unsigned char)text[length + 1]))
+        for (length++; isalnum((unsigned char)text[length]);)
+            length++;
+    return (struct word){text, length};
+}
+
+/* Outside programs, the steps say more than any word but a plain one. */
+static void add_name(struct gatherer *self, const char *name, bool is_program)
 {
     struct facts *facts = self->facts;
-    while (*name) {
-        int length = 0;
+    for (struct word word = next_word(name); word.length;
+         word = next_word(word.text + word.length)) {
         uint64_t hash = 0;
-        while (isalpha((unsigned char)name[length]))
-            hash = hash * 131 + (unsigned char)name[length++];
-        if (length > 3 && islower((unsigned char)name[1]) &&
-            !isdigit((unsigned char)name[length])) {
-            uint32_t number = number_of(&facts->word_numbering, hash);
-            if (number == facts->words.count)
-                APPEND(facts->words) = (struct word){name, length};
-            ADD(self, ANY_SUBJECT, DETAIL_NAMED, 0, number >> 16, number & 0xffff);
+        int lower = 0;
+        for (int i = 0; i < word.length; i++) {
+            hash = hash * 131 + (unsigned char)word.text[i];
+            lower += islower((unsigned char)word.text[i]) != 0;
         }
-        while (isalnum((unsigned char)name[length]))
-            length++;
-        name += length ? length : 1;
+        if (lower == word.length ? lower < SHORTEST_WORD : !is_program)
+            continue;
+        uint32_t number = number_of(&facts->word_numbering, hash);
+        if (number == facts->words.count)
+            APPEND(facts->words) = word;
+        ADD(self, ANY_SUBJECT, DETAIL_NAMED, is_program, number >> 16, number & 0xffff);
     }
 }
 
@@ -366,7 +389,8 @@ const struct action *deciding_action(const struct test_case *test, const struct 
 void gather_facts(struct facts *facts, const struct report *report,
                   const struct test_case *const *cases, const bool *is_failure)
 {
-    *facts = (struct facts){.starts = allocate(report->case_count + 1, sizeof(size_t))};
+    *facts = (struct facts){.starts = allocate(report->case_count + 1, sizeof(size_t)),
+                            .trapping = allocate(report->case_count, sizeof(uint16_t))};
     struct gatherer *self = allocate(1, sizeof *self);
     self->facts = facts;
     for (size_t i = 0, first = 0; i < report->case_count;
@@ -376,8 +400,9 @@ void gather_facts(struct facts *facts, const struct report *report,
         if (!is_failure[i] && result->status != STATUS_PASS)
             continue;
         self->stamp = i + 1;
-        ADD(self, ANY_SUBJECT, DETAIL_VECTOR, 0, first >> 16, first & 0xffff);
-        add_name(self, result->name);
+        bool is_program = cases[i] && cases[i]->program;
+        ADD(self, ANY_SUBJECT, DETAIL_VECTOR, is_program, first >> 16, first & 0xffff);
+        add_name(self, result->name, is_program);
         self->decider =
             cases[i] && is_failure[i] ? deciding_action(cases[i], result->finding) : NULL;
         if (cases[i])
@@ -394,6 +419,7 @@ void facts_free(struct facts *facts)
     numbering_free(&facts->word_numbering);
     free(facts->of_cases.items);
     free(facts->starts);
+    free(facts->trapping);
     free(facts->last_case.items);
     free(facts->words.items);
 }

@@ -27,6 +27,7 @@ struct facts {
     struct numbering numbering;
     LIST(uint32_t) of_cases;  /* each case's, one after another */
     size_t *starts;           /* by case, and one more */
+    uint16_t *trapping;       /* by case: the subject at whose step it failed, plus one; or 0 */
     LIST(uint32_t) last_case; /* by fact: the last that had it, plus one */
     struct numbering word_numbering;
     LIST(struct word) words; /* of the cases' names */

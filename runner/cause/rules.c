@@ -15,10 +15,12 @@ enum {
 /* A second trait must keep this share of the failures, and add this much information. */
 static const double kept_by_narrowing = 0.97, narrowing_factor = 1.12, narrowing_cost = 8;
 /* What a detail costs beyond its share: with few failures, many fit by chance. */
-static const double detail_cost = 3;
+static const double detail_cost = 2, detail_cost_of_handicap = 70;
 
 /* An instruction whose own vectors pass is more likely a bystander, as TSTORE is to TADD. */
 static const double cleared_handicap = 0.2;
+/* So is one that only comes before the step that traps wrongly. */
+static const double preceding_handicap = 0.1;
 
 static const struct trait no_trait = {.subject = ANY_SUBJECT};
 
@@ -30,8 +32,9 @@ struct search {
     uint32_t *stamps, stamp; /* by trait */
     bool *marks;             /* by fact */
     case_numbers passes, left;
-    double *passes_with;          /* by trait */
-    bool is_cleared[ANY_SUBJECT]; /* the vectors that are about it pass */
+    double *passes_with;                /* by trait */
+    bool most_trap, traps[ANY_SUBJECT]; /* among the failures that are left */
+    bool is_cleared[ANY_SUBJECT];       /* the vectors that are about it pass */
 };
 
 struct candidate {
@@ -133,12 +136,34 @@ static double imagined_with(struct trait trait)
     return IMAGINED_PASSES * share * (trait.detail > DETAIL_COMPLETES ? 0.05 : 1);
 }
 
+static bool only_precedes(const struct search *self, struct trait trait)
+{
+    bool is_header = trait.subject < FIRST_OPERATION &&
+                     form_is(&forms[trait.subject], FORM_IN_HEADER) &&
+                     trait.detail > DETAIL_COMPLETES;
+    return self->most_trap && trait.subject < ANY_SUBJECT && !is_header &&
+           !self->traps[trait.subject];
+}
+
+static void note_trapping(struct search *self)
+{
+    size_t counts[ANY_SUBJECT + 2] = {0};
+    for (size_t i = 0; i < self->left.count; i++)
+        counts[self->facts->trapping[self->left.items[i]]]++;
+    self->most_trap = 4 * counts[0] < self->left.count;
+    for (size_t subject = 0; subject < ANY_SUBJECT; subject++)
+        self->traps[subject] = counts[subject + 1];
+}
+
 static double score_of(const struct search *self, struct trait trait, double gain)
 {
     bool is_cleared =
         trait.subject < ANY_SUBJECT && self->is_cleared[trait.subject] && !is_hazard(trait);
-    return gain * (1 - trait_handicap(trait) - (is_cleared ? cleared_handicap : 0)) -
-           (trait.detail > DETAIL_COMPLETES ? detail_cost : 0);
+    return gain * (1 - trait_handicap(trait) - (is_cleared ? cleared_handicap : 0) -
+                   (only_precedes(self, trait) ? preceding_handicap : 0)) -
+           (trait.detail > DETAIL_COMPLETES
+                ? detail_cost + detail_cost_of_handicap * trait_handicap(trait)
+                : 0);
 }
 
 static struct candidate best_trait(struct search *self, const case_numbers *failures,
@@ -198,11 +223,12 @@ static void take_out(case_numbers *left, const case_numbers *taken)
 
 static struct rule next_rule(struct search *self, bool may_narrow)
 {
+    note_trapping(self);
     struct candidate best = best_trait(self, &self->left, self->passes_with, false);
     struct rule rule = {trait_at(&self->traits, best.trait), no_trait,
                         cases_with(self, &self->left, best.trait),
                         (size_t)self->passes_with[best.trait]};
-    if (may_narrow && rule.passes)
+    if (may_narrow && rule.passes && !is_hazard(rule.trait))
         narrow(self, &rule, best);
     take_out(&self->left, &rule.failures);
     return rule;

@@ -5,7 +5,7 @@
 
 #include "support/secrets.h"
 
-enum { LARGEST_SAMPLE = 100 };
+enum { LARGEST_SAMPLE = 100, LONGEST_SYMPTOM = 80 };
 
 static bool read_bits(const char *text, uint64_t *bits)
 {
@@ -39,9 +39,10 @@ static text_list symptoms_of(const struct case_result *result, struct arena *are
     uint64_t expected, observed;
     if (result->status == STATUS_ERROR) {
         char *message = hide_folders(finding->message), *rest = strstr(message, " before it");
-        APPEND(symptoms) =
-            arena_adopt(arena, format("%.*s", (int)(rest ? rest - message : 200), message));
-        APPEND(symptoms) = "the target breaks down";
+        if (rest)
+            *rest = '\0';
+        if (strlen(message) <= LONGEST_SYMPTOM)
+            APPEND(symptoms) = arena_text(arena, message);
         free(message);
     } else if (!finding->subject || !finding->observed) {
         return symptoms;

@@ -69,9 +69,10 @@ static char *hazard_text(struct trait trait)
                  : trait.detail == DETAIL_OVERWRITES
                      ? format(" overwriting the result of %s %s", earlier, when)
                      : format(" with %s from %s %s%s", operand_name(trait.which), earlier, when,
-                              trait.value & THROUGH_GPR     ? ", through a GPR"
-                              : trait.value & THROUGH_QUEUE ? ", through a queue"
-                                                            : "");
+                              trait.value & THROUGH_GPR ? ", through a GPR"
+                              : trait.value & THROUGH_T ? ", through T"
+                              : trait.value & THROUGH_U ? ", through U"
+                                                        : "");
     free(when);
     return text;
 }
@@ -126,6 +127,9 @@ double trait_handicap(struct trait trait)
         [DETAIL_OPERAND] = 0.04,    [DETAIL_RESULT] = 0.05,      [DETAIL_CHECK] = 0.08,
         [DETAIL_DEPENDS] = 0.05,    [DETAIL_OVERWRITES] = 0.06,  [DETAIL_FOLLOWS] = 0.12,
         [DETAIL_VECTOR] = 0.25,     [DETAIL_NAMED] = 0.25};
+    /* A program's words are mostly scaffolding, and its vector and name say what it is about. */
+    if (trait.detail >= DETAIL_VECTOR && trait.which)
+        return 0.01;
     double handicap = by_detail[trait.detail];
     if (is_hazard(trait)) /* a pipeline's bug is seldom one instruction's */
         return handicap + 0.02 * (trait.subject < NO_INSTRUCTION) +

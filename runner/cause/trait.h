@@ -31,13 +31,19 @@ enum detail {
                      */
     DETAIL_OVERWRITES, /* other: the earlier writer; value: the distance, or 0 */
     DETAIL_FOLLOWS,    /* other: the earlier instruction; value: the distance, or 0 */
-    DETAIL_VECTOR,     /* other and value: the place of its first case in the report */
-    DETAIL_NAMED,      /* other and value: the number of a word in a case's name */
+    DETAIL_VECTOR,     /* other and value: the place of its first case; which: of a program */
+    DETAIL_NAMED,      /* other and value: the number of a word in a case's name; which: likewise */
     DETAIL_COUNT
 };
 
 /* The value of DETAIL_DEPENDS: a distance, or 0 for any up to the farthest, and these. */
-enum { FARTHEST_DEPENDENCE = 4, DISTANCE_BITS = 7, THROUGH_GPR = 8, THROUGH_QUEUE = 16 };
+enum {
+    FARTHEST_DEPENDENCE = 4,
+    DISTANCE_BITS = 7,
+    THROUGH_GPR = 8,
+    THROUGH_T = 16,
+    THROUGH_U = 32
+};
 
 enum type_class { TYPES_FLOAT, TYPES_SIGNED, TYPES_UNSIGNED, TYPES_OF_WIDTH };
 

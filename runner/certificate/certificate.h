@@ -14,7 +14,7 @@
 #define WAIVERS_FILE "waivers.yaml"
 #define TRANSCRIPT_FILE "transcript.jsonl"
 #define MANIFEST_FILE "SHA256SUMS"
-#define SIGNATURE_FILE MANIFEST_FILE ".sig"
+#define SIGNATURE_FILE "SHA256SUMS.sig"
 
 enum { CERTIFICATE_FORMAT = 2 };
 

@@ -97,7 +97,7 @@ static bool is_rewritten(const struct command_line *line, const struct flag *fla
     for (size_t i = 0; flag->rewritten_by && i < line->flags.count; i++) {
         const struct flag *writer = &line->flags.items[i];
         if (!strcmp(writer->name, flag->rewritten_by))
-            return *writer->text && same_file(*writer->text, *flag->text);
+            return writer->text && *writer->text && same_file(*writer->text, *flag->text);
     }
     return false;
 }

@@ -196,7 +196,7 @@ static void add_fuzz_flags(struct command_line *line, struct fuzz_options *optio
     ADD_FLAG(line, "--only", "KIND", "run only scalar or only tile programs",
              .text = &options->only);
     ADD_FLAG(line, "--out", "DIR", "write vectors here (fuzz-findings)", .text = &campaign->folder,
-             .use = USE_FILL);
+             .use = USE_ADD_TO);
     ADD_FLAG(line, "--findings", "N", "shrink at most N differences (10)",
              .number = &campaign->most_findings, .highest = MOST_FINDINGS);
     ADD_FLAG(line, "--exclusions", NULL, "list what no program does, and why",

@@ -35,7 +35,7 @@ void add_target_flags(struct command_line *line, struct target_options *options)
     add_image_flags(line, &options->style);
     ADD_FLAG(line, "--keep-images", "DIR",
              "for images that go wrong only as a whole (pto-avs-images)",
-             .text = &options->images.keep_folder);
+             .text = &options->images.keep_folder, .use = USE_ADD_TO);
     add_readings_flag(line, &options->reading_names);
     ADD_FLAG(line, "--timeout", "SECONDS",
              "the deadline for a case, or 10,000 instructions of an image (30)",

@@ -78,7 +78,7 @@ static bool read_waiver(struct reader *reader, const struct node *node)
         !keep_text(reader, field[REASON], "reason", &entry.reason) ||
         !read_result(reader, field[STATUS], field[MESSAGE], &entry))
         return false;
-    if (!reader->is_draft && is_placeholder(entry.reason))
+    if (!reader->is_draft && entry.reason && is_placeholder(entry.reason))
         return REJECT(&reader->error, field[REASON],
                       "this reason is a placeholder; write why the result is acceptable");
     size_t count = one_or_many(field[CASES], &names);

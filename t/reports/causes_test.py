@@ -81,8 +81,8 @@ def test_a_report_whose_vectors_are_gone_has_the_causes_that_its_labels_allow():
 def test_diff_groups_its_changes_by_cause():
     for name, bug in ("old", "xor"), ("new", "sub-shift"):
         avs("run", *core(bug), "--mandatory", "--json", name, *SCALARS, status=1)
-    notes = [line.split(" ", 2)[2] for line in avs("diff", "old", "new", status=1).stdout.splitlines()
-             if line[0] == "#"]
+    lines = avs("diff", "old", "new", status=1).stdout.splitlines()
+    notes = [line.split(" ", 2)[2] for line in lines if line[0] == "#"]
     equal(notes[:2], ["newly failing: SUB with shamt other than 0", "fixed: XOR"])
 
 

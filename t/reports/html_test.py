@@ -149,8 +149,8 @@ def test_an_unanswered_probe_leaves_the_page_calm():
 
 def test_a_stored_tile_is_drawn_in_its_shape_and_type_with_its_sources():
     shape = ["B.DIM zero, 3, ->LB0", "B.DIM zero, 2, ->LB1", "B.DIM zero, 4, ->LB2"]
-    program = ["BSTART.TLOAD FP16", *shape, "B.IOT mask=1111, last, ->T<1>", "B.IOR a1, a0", "BSTOP",
-               "BSTART.TSTORE FP16", "B.IOT T#1, mask=1111, last", "B.IOR a2, a0", "BSTOP"]
+    program = ["BSTART.TLOAD FP16", *shape, "B.IOT mask=1111, last, ->T<1>", "B.IOR a1, a0",
+               "BSTOP", "BSTART.TSTORE FP16", "B.IOT T#1, mask=1111, last", "B.IOR a2, a0", "BSTOP"]
     halves = "0x3c00 0x4000 0x4200 0x4400 0x4500 0xc600".split()
     state = {"tpc": "0x1000", "a0": "6", "a1": "0x100", "a2": "0x200", "mem16@0x100": halves}
     show(vector({name: [{"set": state}, *({"exec": each} for each in program),

@@ -158,7 +158,8 @@ def replacing(old, new):
 
 def test_every_file_is_checked_against_the_transcript():
     certify(cases={"good": PASSES, "bad": FAILS}, status=1)
-    for name, old, new in (("report.tap", "not ok", "ok"), ("report.xml", 'failures="1', 'failures="0'),
+    for name, old, new in (("report.tap", "not ok", "ok"),
+                           ("report.xml", 'failures="1', 'failures="0'),
                            ("report.xml", 'timestamp="', 'timestamp="passed '),
                            ("report.html", '"status":"fail"', '"status":"pass"'),
                            ("report.html", "1 pass, 1 fail", "2 pass"),

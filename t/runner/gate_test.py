@@ -112,7 +112,8 @@ def test_a_draft_excuses_nothing_until_it_has_reasons_and_then_only_its_results(
 
 def test_a_waiver_of_format_2_names_its_result():
     for rest in "", ", status: fail":
-        Path("w.yaml").write_text(f"format: 2\nwaivers: [{{id: T-v, cases: good, reason: r{rest}}}]")
+        Path("w.yaml").write_text(
+            f"format: 2\nwaivers: [{{id: T-v, cases: good, reason: r{rest}}}]")
         contains(avs("run", "--waivers", "w.yaml", vector(CASES), status=2).stderr, "needs the")
 
 

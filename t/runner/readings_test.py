@@ -42,7 +42,8 @@ def certified(cases, out, *flags):
 
 
 def test_each_report_offers_lines_that_a_profile_takes():
-    suite = saved({"a": taking(DATR, 1), "b": taking(COMPARE, 0), "either": case([BINDINGS], *BINDINGS)})
+    suite = saved({"a": taking(DATR, 1), "b": taking(COMPARE, 0),
+                   "either": case([BINDINGS], *BINDINGS)})
     report = run_report("--tap", "r.tap", "--junit", "r.xml", "--html", "r.html", "--keep-replies",
                         suite)
     validate(report, "report")
@@ -98,7 +99,8 @@ def test_operations_may_differ_where_an_erratum_is_settled_by_operation():
     equal(run_report("suite")["readings"], [BY_OPERATION[0]])
     saved({"c": taking(BY_OPERATION, 1)}, "suite/b.json", mnemonic="TSUB")
     statement = certified({"c": taking(DATR, 0)}, "cert")
-    equal(statement["readings_by_operation"], {BY_OPERATION[0]: ["TADD"], BY_OPERATION[1]: ["TSUB"]})
+    equal(statement["readings_by_operation"],
+          {BY_OPERATION[0]: ["TADD"], BY_OPERATION[1]: ["TSUB"]})
     lines = [line[2:] for line in avs("run", "suite").stdout.splitlines()[-5:-2]]
     equal(yaml.safe_load("\n".join(lines)), {"readings": [DATR[0]]})
     saved({"c": taking(BY_OPERATION, 1)}, "suite/b.json", mnemonic="TADD")
@@ -106,7 +108,8 @@ def test_operations_may_differ_where_an_erratum_is_settled_by_operation():
 
 
 def test_the_digest_of_the_results_tells_readings_apart():
-    reads = [{"readings": [DATR[side]], "steps": [{"expect": {"a0": str(side)}}]} for side in (0, 1)]
+    reads = [{"readings": [DATR[side]], "steps": [{"expect": {"a0": str(side)}}]}
+             for side in (0, 1)]
     cases = {"c": {"outcomes": reads}}
     ones = ("while read n verb rest; do case $verb in hello) echo \"@pto $n ok 1 isa\"=0.58.3;; "
             "*) echo \"@pto $n ok 1\";; esac; done")

@@ -9,7 +9,8 @@ from pathlib import Path
 from fixtures import FAILS, PASSES, SERVE, step, unruly, vector
 from harness import avs, cases_of, contains, equal, main, run_report
 
-REPORTS = "--json", "out/r.json", "--tap", "out/r.tap", "--junit", "out/r.xml", "--html", "out/r.html"
+REPORTS = ("--json", "out/r.json", "--tap", "out/r.tap", "--junit", "out/r.xml",
+           "--html", "out/r.html")
 
 
 def nowhere(folder, *secrets):
