@@ -5,7 +5,7 @@
 #include "support/memory.h"
 
 static const char *const released[] = {
-#include "runner/certificate/released_suites.def"
+#include "runner/select/released_suites.def"
 };
 
 bool is_released_suite(const char *sha256)

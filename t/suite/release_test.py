@@ -6,7 +6,7 @@ from pathlib import Path
 
 from harness import ROOT, avs, contains, equal, main
 
-RELEASED = ROOT / "runner/certificate/released_suites.def"
+RELEASED = ROOT / "runner/select/released_suites.def"
 
 
 def test_the_reference_model_is_certified():
