@@ -14,4 +14,4 @@ mnemonics: [
   BSTOP, C.BSTOP, L.BSTOP, FENTRY, FEXIT, FRET.RA, FRET.STK]
 readings: [trap-suspends-block, trap-suspends-frame, frames-commit-block, indirect-starts-alone,
            system-runs-in-std, return-reads-ra, call-fetched-whole]
-ram_size: 0x1000000
+ram_size: 0x4000000

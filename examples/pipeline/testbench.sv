@@ -37,15 +37,15 @@ module testbench import types::*, bugs::*, pto_lockstep_pkg::*; (
     chandle machine = pto_load(elf);
     longint unsigned first, size;
     for (int unsigned segment = 0; pto_segment(elf, segment, first, size); segment++)
-      for (word_t at = first; at < first + size; at++)
-        memory.bytes[24'(at)] = 8'(pto_get(machine, "mem8", at));
+      for (word_t at = first & ~64'd7; at < first + size; at += 8)
+        memory.write_doubleword(at, pto_get(machine, "mem64", at));
     entry = pto_get(machine, "tpc");
     pto_unload(machine);
   endfunction
 
   initial begin
     if ($value$plusargs("bug=%s", text)) plant(text);
-    if ($value$plusargs("hex=%s", text)) $readmemh(text, memory.bytes);
+    if ($value$plusargs("hex=%s", text)) memory.load_hex(text);
     else if ($value$plusargs("elf=%s", text) || $value$plusargs("lockstep=%s", text))
       load_elf(text);
     else if (text != "list")
@@ -63,7 +63,7 @@ module testbench import types::*, bugs::*, pto_lockstep_pkg::*; (
     if ($value$plusargs("result=%s", text)) begin
       file = $fopen(text, "wb");
       for (word_t at = 0; at < result_size; at++)
-        $fwrite(file, "%c", memory.bytes[24'(result_address + at)]);
+        $fwrite(file, "%c", memory.read_byte(result_address + at));
       $fclose(file);
     end
     if ($value$plusargs("status=%s", text)) begin

@@ -75,7 +75,8 @@ class Build:
     def command(self, target: str) -> list[str]:
         if target not in self.commands:
             line = output_of([*self.ninja, "-t", "commands", "-s", f"{self.folder}/{target}"])
-            self.commands[target] = shlex.split(line)
+            words = output_of(["sh", "-c", f"printf '%s\\0' {line}"])  # expands CC and the like
+            self.commands[target] = words.split("\0")[:-1]
         return self.commands[target]
 
     def compile(self, edit: Edit, overlay: Path) -> list[str]:
