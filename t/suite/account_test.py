@@ -6,17 +6,18 @@ from pathlib import Path
 
 from harness import ROOT, contains, equal, main
 
-POINTS = "id\tkind\tsurface\nPTO-AVS-A\tfault\tscalar\nPTO-AVS-B\tboundary\ttile\n"
+POINTS = {"spec/tests/asl/scalar/alu/a.asl": '// PTO-TEST: {"id":"PTO-AVS-A","kind":"fault"}\n',
+          "spec/tests/asl/tile/b.asl": '// PTO-TEST: {"id":"PTO-AVS-B","kind":"boundary"}\n'}
 
 
 def account(vector="id: PTO-AVS-A\nkind: fault\n", omitted="PTO-AVS-B\tA reason.\n", at_least=1,
-            shared="shared", status=1):
-    for name, text in (("shared/pto-0.58.3/avs-points.tsv", POINTS), ("vectors/a.yaml", vector),
+            checkout="spec", status=1):
+    for name, text in (*POINTS.items(), ("vectors/a.yaml", vector),
                        ("vectors/own.yaml", "id: KIT-A\n"),
                        ("vectors/omitted/demo.tsv", "id\treason\n" + omitted)):
         Path(name).parent.mkdir(parents=True, exist_ok=True)
         Path(name).write_text(text)
-    done = subprocess.run([ROOT / "tools/account", shared, "--vectors", "vectors",
+    done = subprocess.run([ROOT / "tools/account", checkout, "--vectors", "vectors",
                            f"--at-least={at_least}"], capture_output=True, text=True)
     equal(done.returncode, status)
     return done.stdout + done.stderr
@@ -35,8 +36,8 @@ def test_each_gap_is_named():
     contains(account(at_least=2), "only 1 points are vectors")
 
 
-def test_a_missing_list_is_an_error():
-    contains(account(shared="nowhere", status=2), "nowhere/pto-0.58.3/avs-points.tsv")
+def test_a_folder_that_is_no_checkout_is_an_error():
+    contains(account(checkout="nowhere", status=2), "nowhere/tests/asl has no AVS points")
 
 
 main(globals())
