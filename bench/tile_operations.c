@@ -266,7 +266,7 @@ static bool any_misses(const struct contest *contests, size_t count, const char 
 int main(int argc, char **argv)
 {
     const char *wanted = argc > 1 ? argv[1] : "";
-    insist(!pto_create(ISA_RELEASE, &(struct pto_options){"default"}, &machine, NULL),
+    insist(!pto_create(bundled_release.name, &(struct pto_options){"default"}, &machine, NULL),
            "making a machine");
     plain_prepare();
     bool missed = any_misses(products, sizeof products / sizeof *products, wanted);

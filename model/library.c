@@ -32,7 +32,7 @@ enum pto_result pto_create(const char *release, const struct pto_options *option
     if (!release || !machine)
         return refuse_creation(why, PTO_BAD_ARGUMENT, "the release or the machine's place is NULL");
     if (!release_named(release))
-        return refuse_creation(why, PTO_NOT_AVAILABLE, UNKNOWN_RELEASE);
+        return refuse_creation(why, PTO_NOT_AVAILABLE, unknown_release);
     if (!parse_readings(options ? options->readings : NULL, &readings))
         return refuse_creation(why, PTO_BAD_ARGUMENT, bad_readings);
     struct pto_machine *made = calloc(1, sizeof *made);

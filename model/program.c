@@ -42,8 +42,10 @@ static const char *read_stream(FILE *stream, struct elf_program *read)
     return NULL;
 }
 
-static const char *read_notes(Elf *elf, uint64_t offset, uint64_t size, const char *identity)
+static const char *read_notes(Elf *elf, uint64_t offset, uint64_t size,
+                              const struct release *release)
 {
+    const char *identity = release->elf_identity;
     Elf_Data *data = elf_getdata_rawchunk(elf, (int64_t)offset, size, ELF_T_NHDR);
     if (!data)
         return "a note lies outside the file";
@@ -55,7 +57,7 @@ static const char *read_notes(Elf *elf, uint64_t offset, uint64_t size, const ch
                            !memcmp(bytes + name, PTO_ELF_NOTE_OWNER, sizeof PTO_ELF_NOTE_OWNER);
         if (is_identity && (note.n_descsz != strlen(identity) ||
                             memcmp(bytes + text, identity, note.n_descsz) != 0))
-            return "its .note.pto.isa is not that of PTO " ISA_RELEASE;
+            return release->other_elf_identity;
     }
     return NULL;
 }
@@ -89,8 +91,7 @@ static const char *read_segments(Elf *elf, struct elf_program *read)
         if (!gelf_getphdr(elf, (int)i, &header))
             return elf_errmsg(-1);
         if (header.p_type == PT_NOTE)
-            problem =
-                read_notes(elf, header.p_offset, header.p_filesz, read->release->elf_identity);
+            problem = read_notes(elf, header.p_offset, header.p_filesz, read->release);
         if (header.p_type != PT_LOAD || !header.p_filesz)
             continue;
         if (!(problem = add_segment(&header, read)) && (loaded += header.p_filesz) > LARGEST_FILE)
@@ -141,8 +142,7 @@ static const char *read_sections(Elf *elf, struct elf_program *read)
         if (!gelf_getshdr(section, &header))
             return elf_errmsg(-1);
         if (header.sh_type == SHT_NOTE)
-            problem =
-                read_notes(elf, header.sh_offset, header.sh_size, read->release->elf_identity);
+            problem = read_notes(elf, header.sh_offset, header.sh_size, read->release);
         if (header.sh_type == SHT_SYMTAB)
             problem = read_symbols(elf, elf_getdata(section, NULL), header.sh_link, read);
     }
@@ -200,7 +200,7 @@ static enum pto_result read_program(const char *release, const char *path,
     *why = "the release, the path or the program's place is NULL";
     if (!release || !path || !program)
         return PTO_BAD_ARGUMENT;
-    *why = UNKNOWN_RELEASE;
+    *why = unknown_release;
     if (!release_named(release))
         return PTO_NOT_AVAILABLE;
     *why = no_memory;

@@ -7,7 +7,7 @@
 struct pto_machine *open_model(void)
 {
     struct pto_machine *model = NULL;
-    pto_create(ISA_RELEASE, NULL, &model, NULL);
+    pto_create(bundled_release.name, NULL, &model, NULL);
     return allocated(model);
 }
 

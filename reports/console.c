@@ -42,8 +42,8 @@ static void print_problem(const struct case_result *result)
     print_line_safely(stdout, title);
     putchar('\n');
     free(title);
-    if (result->excuse_reason)
-        print_indented("", result->excuse_reason);
+    if (result->exemption_reason)
+        print_indented("", result->exemption_reason);
     if (!finding)
         return;
     for (size_t i = 0; result->status != STATUS_UNSUPPORTED && i < finding->step_count; i++)

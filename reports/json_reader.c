@@ -136,14 +136,14 @@ static bool read_sides(struct reader *reader, const json_t *json, struct case_re
 
 static bool read_case(struct reader *reader, json_t *json, const struct vector_info *vector)
 {
-    const char *name, *status_name, *excuse_name = excuse_names[EXCUSE_NONE];
-    int line = 0, unobserved = 0, status, excuse;
+    const char *name, *status_name, *exemption_name = exemption_names[EXEMPTION_NONE];
+    int line = 0, unobserved = 0, status, exemption;
     if (json_unpack_ex(json, &reader->error, 0, "{ss ss s?i s?i s?s}", "name", &name, "status",
                        &status_name, "line", &line, "unobserved", &unobserved, "excuse",
-                       &excuse_name))
+                       &exemption_name))
         return false;
     if (!find_name(status_names, status_name, &status) ||
-        !find_name(excuse_names, excuse_name, &excuse))
+        !find_name(exemption_names, exemption_name, &exemption))
         return reject(reader, "a case has an unknown status or excuse");
     const json_t *cause = json_object_get(json, "cause");
     struct case_result result = {
@@ -154,8 +154,8 @@ static bool read_case(struct reader *reader, json_t *json, const struct vector_i
         .unseen = kept_member(reader->arena, json, "unseen"),
         .self_checked = json_is_true(json_object_get(json, "self_checked")),
         .status = status,
-        .excuse = excuse,
-        .excuse_reason = kept_member(reader->arena, json, "excuse_reason"),
+        .exemption = exemption,
+        .exemption_reason = kept_member(reader->arena, json, "excuse_reason"),
         .dispute = kept_member(reader->arena, json, "disputed"),
         .cause = json_is_integer(cause) ? json_integer_value(cause) + 1 : 0,
         .blamed = kept_member(reader->arena, json, "blamed"),

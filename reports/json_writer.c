@@ -42,8 +42,9 @@ json_t *identity_to_json(const struct run_identity *identity)
 
 json_t *release_to_json(void)
 {
-    return json_pack("{ss ss ss}", "release", ISA_RELEASE, "encoding_abi", ISA_ENCODING_ABI,
-                     "numeric_profile", ISA_NUMERIC_PROFILE);
+    return json_pack("{ss ss ss}", "release", bundled_release.name, "encoding_abi",
+                     bundled_release.encoding_abi, "numeric_profile",
+                     bundled_release.numeric_profile);
 }
 
 json_t *summary_to_json(const struct tally *tally)
@@ -122,8 +123,8 @@ json_t *case_to_json(const struct case_result *result)
                      "status", status_names[result->status], "line", result->line, "unobserved",
                      count_to_json(result->unobserved), "unseen", result->unseen, "self_checked",
                      result->self_checked ? json_true() : NULL, "disputed", result->dispute,
-                     "excuse", result->excuse ? excuse_names[result->excuse] : NULL,
-                     "excuse_reason", result->excuse_reason, "sides", sides_to_json(result),
+                     "excuse", result->exemption ? exemption_names[result->exemption] : NULL,
+                     "excuse_reason", result->exemption_reason, "sides", sides_to_json(result),
                      "cause", result->cause ? json_integer(result->cause - 1) : NULL, "blamed",
                      result->blamed, "finding",
                      result->finding ? finding_to_json(result->finding) : NULL);
@@ -163,7 +164,7 @@ json_t *head_to_json(const struct report *report)
         "{si ss so ss so sI sI so ss* sI sf so so* so*}", "format", REPORT_FORMAT, "runner",
         RUNNER_NAME, "isa", release_to_json(), "verdict", verdict_name(report_exit_status(report)),
         "summary", summary_to_json(&tally), "unobserved", (json_int_t)tally.unobserved, "excused",
-        (json_int_t)tally.excuses[EXCUSE_WAIVED] + tally.excuses[EXCUSE_KNOWN], "run",
+        (json_int_t)tally.exemptions[EXEMPTION_WAIVED] + tally.exemptions[EXEMPTION_KNOWN], "run",
         identity_to_json(&report->identity), "scope", report->scope, "out_of_scope",
         (json_int_t)report->out_of_scope, "seconds", report->seconds, "gone",
         text_array(report->gone.items, report->gone.count), "shard", shard, "fault", fault);

@@ -16,7 +16,7 @@ static enum outcome outcome_of(const struct case_result *result)
 {
     if (!blocks_pass(result))
         return result->status == STATUS_PASS ? PASSED : SKIPPED;
-    return result->status == STATUS_FAIL || result->excuse == EXCUSE_STALE ? FAILURE : ERROR;
+    return result->status == STATUS_FAIL || result->exemption == EXEMPTION_STALE ? FAILURE : ERROR;
 }
 
 /* Fit for an attribute too, where a parser would turn a bare newline into a space. */
@@ -52,7 +52,7 @@ static void begin_case(FILE *stream, const char *class_name, const char *name)
 static void put_details(FILE *stream, const struct report *report, const struct case_result *result)
 {
     const struct finding *finding = result->finding;
-    put_between(stream, "", result->excuse_reason, "\n");
+    put_between(stream, "", result->exemption_reason, "\n");
     put_between(stream, "", result->vector->path, ":");
     fprintf(stream, "%u: %s", reported_line(result), status_names[result->status]);
     if (!finding)
@@ -76,8 +76,9 @@ static void put_case(FILE *stream, const struct report *report, const struct cas
         fputs("/>\n", stream);
         return;
     }
-    const char *type = result->excuse ? excuse_names[result->excuse] : status_names[result->status];
-    const char *message = result->excuse       ? result->excuse_reason
+    const char *type =
+        result->exemption ? exemption_names[result->exemption] : status_names[result->status];
+    const char *message = result->exemption    ? result->exemption_reason
                           : outcome == SKIPPED ? result->dispute
                                                : result->finding->message;
     fprintf(stream, "><%s message=\"%s", elements[outcome], type);
@@ -118,7 +119,7 @@ static void put_properties(FILE *stream, const struct report *report)
 {
     const struct run_identity *run = &report->identity;
     const char *const properties[][2] = {{"verdict", verdict_name(report_exit_status(report))},
-                                         {"isa", ISA_RELEASE},
+                                         {"isa", bundled_release.name},
                                          {"suite_sha256", run->suite_sha256},
                                          {"target", run->target_name},
                                          {"scope", report->scope}};
@@ -157,7 +158,7 @@ void write_junit_report(FILE *stream, const struct report *report)
         put_case(stream, report, &report->cases[i]);
     for (size_t i = 0; i < report->gone.count; i++)
         put_run_problem(
-            stream, report->gone.items[i], FAILURE, excuse_names[EXCUSE_STALE],
+            stream, report->gone.items[i], FAILURE, exemption_names[EXEMPTION_STALE],
             (struct run_fault){.message = "it is listed as a known failure, and no longer exists"});
     if (obstacle)
         put_run_problem(stream, "verdict", ERROR, verdict_name(EXIT_NO_VERDICT),

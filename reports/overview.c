@@ -45,8 +45,8 @@ char *qualifier_text(const struct report *report)
     put_qualifier(stream, report->shard_count, "");
     if (report->shard_count)
         fprintf(stream, "for shard %u of %u only", report->shard, report->shard_count);
-    put_qualifier(stream, tally.excuses[EXCUSE_WAIVED], "with waivers");
-    put_qualifier(stream, tally.excuses[EXCUSE_KNOWN], "with known failures");
+    put_qualifier(stream, tally.exemptions[EXEMPTION_WAIVED], "with waivers");
+    put_qualifier(stream, tally.exemptions[EXEMPTION_KNOWN], "with known failures");
     return end_text(&text);
 }
 
@@ -83,7 +83,7 @@ char *headline_text(const struct report *report)
     print_line_safely(stream, headline->revision ? headline->revision : "");
     fputs("; ", stream);
     put_readings(stream, report);
-    fprintf(stream, "; PTO " ISA_RELEASE ", suite %.8s; ", report->identity.suite_sha256);
+    fprintf(stream, "; PTO %s, suite %.8s; ", bundled_release.name, report->identity.suite_sha256);
     print_line_safely(stream, headline->date);
     return end_text(&text);
 }

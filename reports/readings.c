@@ -216,7 +216,7 @@ static void fail_case(const struct demands *demands, const struct demand *demand
 static bool add_demand(struct demands *demands, const struct case_result *result,
                        struct demand *demand)
 {
-    if (!result->side_count || needs_excuse(result->status))
+    if (!result->side_count || needs_exemption(result->status))
         return true;
     *demand = (struct demand){result->sides, result->side_count, number_operation(demands, result),
                               result};
@@ -259,8 +259,8 @@ void reconcile_report(struct report *report)
         }
         reconcile_case(&demands, result, &report->arena);
         if (result->status != before) {
-            result->excuse = EXCUSE_NONE;
-            result->excuse_reason = NULL;
+            result->exemption = EXEMPTION_NONE;
+            result->exemption_reason = NULL;
         }
     }
     demands_free(&demands);

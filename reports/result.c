@@ -5,16 +5,16 @@
 
 const char *const status_names[] = {"pass",    "fail",     "error", "unsupported",
                                     "not-run", "disputed", NULL};
-const char *const excuse_names[] = {"none", "waived", "known", "stale", NULL};
+const char *const exemption_names[] = {"none", "waived", "known", "stale", NULL};
 
 struct tally tally_report(const struct report *report)
 {
-    struct tally tally = {.excuses[EXCUSE_STALE] = report->gone.count};
+    struct tally tally = {.exemptions[EXEMPTION_STALE] = report->gone.count};
     for (size_t i = 0; i < report->case_count; i++) {
         const struct case_result *result = &report->cases[i];
         tally.count[result->status]++;
-        tally.unexcused[result->status] += !is_excused(result);
-        tally.excuses[result->excuse]++;
+        tally.not_exempt[result->status] += !is_exempt(result);
+        tally.exemptions[result->exemption]++;
         tally.unobserved += result->unobserved;
         tally.unseen += result->unseen != NULL;
         tally.self_checked += result->self_checked;
@@ -53,7 +53,8 @@ bool same_failure(const char *one, const char *other)
 
 bool blocks_pass(const struct case_result *result)
 {
-    return result->excuse == EXCUSE_STALE || (needs_excuse(result->status) && !is_excused(result));
+    return result->exemption == EXEMPTION_STALE ||
+           (needs_exemption(result->status) && !is_exempt(result));
 }
 
 bool passes_nothing(const struct report *report)
@@ -74,10 +75,10 @@ const char *run_obstacle(const struct report *report)
 enum exit_status report_exit_status(const struct report *report)
 {
     struct tally tally = tally_report(report);
-    if (tally.unexcused[STATUS_FAIL] || tally.excuses[EXCUSE_STALE])
+    if (tally.not_exempt[STATUS_FAIL] || tally.exemptions[EXEMPTION_STALE])
         return EXIT_FAILED;
-    if (report->fault.message || tally.unexcused[STATUS_ERROR] ||
-        tally.unexcused[STATUS_UNSUPPORTED] || tally.unexcused[STATUS_NOT_RUN] ||
+    if (report->fault.message || tally.not_exempt[STATUS_ERROR] ||
+        tally.not_exempt[STATUS_UNSUPPORTED] || tally.not_exempt[STATUS_NOT_RUN] ||
         !tally.count[STATUS_PASS])
         return EXIT_NO_VERDICT;
     return EXIT_PASSED;
@@ -94,9 +95,9 @@ char *summary_text(const struct report *report)
     const struct {
         size_t count;
         const char *what;
-    } notes[] = {{tally.excuses[EXCUSE_WAIVED], "waived"},
-                 {tally.excuses[EXCUSE_KNOWN], "known failures"},
-                 {tally.excuses[EXCUSE_STALE], "stale known failures"},
+    } notes[] = {{tally.exemptions[EXEMPTION_WAIVED], "waived"},
+                 {tally.exemptions[EXEMPTION_KNOWN], "known failures"},
+                 {tally.exemptions[EXEMPTION_STALE], "stale known failures"},
                  {report->headline.date ? 0 : tally.unobserved, "probes unobserved"}, /* format 1 */
                  {tally.unseen, "with part of a trap unobserved"},
                  {tally.self_checked, "by self-check"},

@@ -16,14 +16,14 @@
 
 extern const char *const status_names[STATUS_COUNT + 1];
 
-enum excuse {
-    EXCUSE_NONE,
-    EXCUSE_WAIVED,
-    EXCUSE_KNOWN,
-    EXCUSE_STALE, /* listed as a known failure, but it passed or failed in another way */
-    EXCUSE_COUNT
+enum exemption {
+    EXEMPTION_NONE,
+    EXEMPTION_WAIVED,
+    EXEMPTION_KNOWN,
+    EXEMPTION_STALE, /* listed as a known failure, but it passed or failed in another way */
+    EXEMPTION_COUNT
 };
-extern const char *const excuse_names[EXCUSE_COUNT + 1];
+extern const char *const exemption_names[EXEMPTION_COUNT + 1];
 
 /* A row of the tile or memory in which a check failed. */
 struct grid_row {
@@ -75,12 +75,12 @@ struct case_result {
     const char *unseen;  /* what an image that passed could not observe, or NULL */
     bool self_checked;   /* it passed on the word of its image's finisher */
     enum status status;
-    bool was_cut_off; /* not run, though another run might have; nothing excuses that */
-    enum excuse excuse;
-    const char *excuse_reason; /* without an excuse, why its waiver does not hold */
-    const char *dispute;       /* whatever the status */
-    struct finding *finding;   /* NULL for a pass */
-    const char *transcript;    /* one line of a transcript, if the run keeps them */
+    bool was_cut_off; /* not run, though another run might have; nothing exempts that */
+    enum exemption exemption;
+    const char *exemption_reason; /* without an exemption, why its waiver does not hold */
+    const char *dispute;          /* whatever the status */
+    struct finding *finding;      /* NULL for a pass */
+    const char *transcript;       /* one line of a transcript, if the run keeps them */
     /* For a case with outcomes: the readings of each one that explains what the target did. */
     const struct readings *sides;
     uint32_t side_count;
@@ -157,15 +157,15 @@ struct report {
 
 struct tally {
     size_t count[STATUS_COUNT];
-    size_t unexcused[STATUS_COUNT];
-    size_t excuses[EXCUSE_COUNT];
+    size_t not_exempt[STATUS_COUNT];
+    size_t exemptions[EXEMPTION_COUNT];
     size_t unobserved, unseen, self_checked;
 };
 
 struct tally tally_report(const struct report *report);
 
-/* Whether a case of this status needs an excuse for its run to pass. */
-static inline bool needs_excuse(enum status status)
+/* Whether a case of this status needs an exemption for its run to pass. */
+static inline bool needs_exemption(enum status status)
 {
     return status != STATUS_PASS && status != STATUS_DISPUTED;
 }
@@ -176,9 +176,9 @@ static inline uint32_t reported_line(const struct case_result *result)
     return result->finding ? result->finding->line : result->line;
 }
 
-static inline bool is_excused(const struct case_result *result)
+static inline bool is_exempt(const struct case_result *result)
 {
-    return result->excuse == EXCUSE_WAIVED || result->excuse == EXCUSE_KNOWN;
+    return result->exemption == EXEMPTION_WAIVED || result->exemption == EXEMPTION_KNOWN;
 }
 
 /* Whether the case keeps a run from passing. */

@@ -50,7 +50,7 @@ static void put_diagnostics(FILE *stream, const struct case_result *result)
     const struct finding *finding = result->finding;
     fprintf(stream, "  ---\n  status: %s\n", status_names[result->status]);
     if (blocks_pass(result))
-        put_member(stream, result->excuse ? "stale" : "waiver", result->excuse_reason);
+        put_member(stream, result->exemption ? "stale" : "waiver", result->exemption_reason);
     put_member(stream, "file", result->vector->path);
     fprintf(stream, "  line: %u\n", reported_line(result));
     if (finding) {
@@ -73,7 +73,7 @@ void tap_begin(FILE *stream, const struct report *report)
 void tap_case(FILE *stream, const struct report *report, size_t at)
 {
     const struct case_result *result = &report->cases[at];
-    bool passed = result->status == STATUS_PASS && result->excuse != EXCUSE_STALE;
+    bool passed = result->status == STATUS_PASS && result->exemption != EXEMPTION_STALE;
     fprintf(stream, "%s %zu - ", passed ? "ok" : "not ok", at + 1);
     put_escaped(stream, result->vector->id, '#');
     fputs_unlocked(": ", stream);
@@ -81,9 +81,10 @@ void tap_case(FILE *stream, const struct report *report, size_t at)
     /* With a TODO on every case, prove would pass a run that showed nothing. */
     bool must_fail = at + 1 == report->case_count && passes_nothing(report);
     if (!passed && !blocks_pass(result) && !must_fail) {
-        const char *reason = is_excused(result) ? result->excuse_reason : result->dispute;
+        const char *reason = is_exempt(result) ? result->exemption_reason : result->dispute;
         fprintf(stream, " # TODO %s%s",
-                is_excused(result) ? excuse_names[result->excuse] : "disputed", reason ? ": " : "");
+                is_exempt(result) ? exemption_names[result->exemption] : "disputed",
+                reason ? ": " : "");
         put_escaped(stream, reason ? reason : "", '#');
     }
     putc_unlocked('\n', stream);

@@ -127,9 +127,9 @@ bool read_release(const struct node *node, struct input_error *error)
 {
     const char *release;
     return read_text(node, "isa", &release, error) &&
-           (!strcmp(release, ISA_RELEASE) ||
-            REJECT(error, node, "this is for PTO %.40s, and this pto-avs is for " ISA_RELEASE,
-                   release));
+           (!strcmp(release, bundled_release.name) ||
+            REJECT(error, node, "this is for PTO %.40s, and this pto-avs is for %s", release,
+                   bundled_release.name));
 }
 
 bool read_text(const struct node *node, const char *what, const char **text,

@@ -50,7 +50,7 @@ static bool read_provenance(struct builder *builder, const struct node *const *f
             return false;
         provenance->sources |= 1U << source;
     }
-    /* `disputed: false` must not excuse a mismatch. */
+    /* `disputed: false` must not hide a mismatch. */
     for (int key = DISPUTED; key <= BOUND; key++)
         for (const char *const *word =
                  (const char *const[]){"false", "no", "off", "none", "0", "true", "yes", NULL};
@@ -262,7 +262,7 @@ static bool suits_format(struct vector_reader *reader, unsigned version, const s
     if (reader->first_disputed.line)
         return REJECT(error, &reader->first_disputed,
                       "format 2 has no 'disputed'; give the case an outcome for each reading");
-    return isa || REJECT(error, root, "a vector of format 2 needs 'isa: " ISA_RELEASE "'");
+    return isa || REJECT(error, root, "a vector of format 2 needs 'isa: %s'", bundled_release.name);
 }
 
 static bool read_head(struct vector_reader *reader, const struct node *root, struct vector *vector,

@@ -138,7 +138,7 @@ void fail_case(struct exchange *exchange, char *message)
     exchange_abandon(exchange, OUTCOME_ANSWERED, message);
 }
 
-/* A mismatch excuses an outcome, and must not hide that something else went wrong in it. */
+/* A mismatch rules out an outcome, and must not hide that something else went wrong in it. */
 static void report_problem(struct exchange *exchange, const struct evidence *evidence)
 {
     bool is_outcome = exchange->test->parent;

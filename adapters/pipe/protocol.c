@@ -160,10 +160,10 @@ static bool speaks_our_protocol(const struct reply_line *hello, const char *isa)
         return complain("the target speaks protocol %" PRIu64 ", and this pto-avs speaks %d",
                         hello->reply.value, PROTOCOL_VERSION);
     if (!isa)
-        return complain(
-            "the target's reply to hello must give its release, as in isa=" ISA_RELEASE);
-    return !strcmp(isa, ISA_RELEASE) ||
-           complain("the target has isa=%s, and the suite is for " ISA_RELEASE, isa);
+        return complain("the target's reply to hello must give its release, as in isa=%s",
+                        bundled_release.name);
+    return !strcmp(isa, bundled_release.name) ||
+           complain("the target has isa=%s, and the suite is for %s", isa, bundled_release.name);
 }
 
 bool accept_greeting(const struct reply_line *hello, struct greeting *greeting)

@@ -31,7 +31,7 @@ static char *outline_of(const char *message)
 static char *stated_cause(const struct analysis *analysis, size_t at)
 {
     const struct case_result *result = &analysis->report->cases[at];
-    if (result->excuse == EXCUSE_STALE)
+    if (result->exemption == EXEMPTION_STALE)
         return copy_text("The list of known failures is out of date");
     if (analysis->lacking[at])
         return copy_text(analysis->lacking[at] - 1 == NO_INSTRUCTION

@@ -150,7 +150,7 @@ static struct record tally_parts(const struct analysis *analysis, const struct p
             continue;
         note_parts(analysis->cases[at], &used);
         size_t *counts =
-            needs_excuse(analysis->report->cases[at].status) ? record.others : record.passes;
+            needs_exemption(analysis->report->cases[at].status) ? record.others : record.passes;
         for (const bool *has = used.has; (has = memchr(has, true, used.has + PART_COUNT - has));
              has++)
             counts[has - used.has]++;
@@ -203,7 +203,7 @@ static bool find_passing_scope(const struct analysis *analysis, struct profile *
     profile->scope = "";
     keep_tested(analysis, profile, &record);
     for (size_t at = 0; at < analysis->report->case_count; at++)
-        while (needs_excuse(analysis->report->cases[at].status) &&
+        while (needs_exemption(analysis->report->cases[at].status) &&
                is_mandatory(profile, analysis->cases[at]))
             if (!leave_out(analysis->cases[at], &record, profile))
                 return false;

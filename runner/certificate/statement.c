@@ -29,7 +29,7 @@ static json_t *results_digest(const struct report *report)
         digest_field(&hash, result->vector->id);
         digest_field(&hash, result->name);
         digest_field(&hash, status_names[result->status]);
-        digest_field(&hash, excuse_names[result->excuse]);
+        digest_field(&hash, exemption_names[result->exemption]);
         digest_sides(&hash, result);
     }
     json_t *digest = json_string(digest_finish(&hash, &arena));
@@ -42,11 +42,11 @@ static json_t *waived_cases(const struct report *report)
     json_t *waivers = json_array();
     for (size_t i = 0; i < report->case_count; i++) {
         const struct case_result *result = &report->cases[i];
-        if (result->excuse == EXCUSE_WAIVED)
+        if (result->exemption == EXEMPTION_WAIVED)
             json_array_append_new(waivers,
                                   json_pack("{ss ss ss ss}", "id", result->vector->id, "case",
                                             result->name, "status", status_names[result->status],
-                                            "reason", result->excuse_reason));
+                                            "reason", result->exemption_reason));
     }
     return waivers;
 }
@@ -202,7 +202,7 @@ json_t *make_statement(const struct selection *selection, const struct report *r
     const struct profile *profile = &selection->profile;
     struct tally tally = tally_report(report);
     bool is_partial = profile->scope || tally.count[STATUS_NOT_RUN] ||
-                      (issue.format > 1 && tally.excuses[EXCUSE_WAIVED]);
+                      (issue.format > 1 && tally.exemptions[EXEMPTION_WAIVED]);
     json_t *statement = allocated(json_pack(
         "{si ss so so ss ss ss* sI so}", "format", issue.format, "verdict",
         verdict_name(report_exit_status(report)), "implementation",

@@ -17,7 +17,7 @@ struct verifier {
     struct issue issue;
     json_t *stated, *derived;
     struct selection selection;
-    struct excuses waivers;
+    struct exemptions waivers;
     struct report report;
     char *transcript;
     text_list lines; /* of the transcript */
@@ -89,8 +89,8 @@ static bool find_mandatory_cases(struct verifier *self)
         return false;
     start_report(selection, &self->report);
     return !has_file(self, WAIVERS_FILE) ||
-           load_excuses(&self->waivers, EXCUSE_WAIVED, inside(self, WAIVERS_FILE),
-                        &selection->suite);
+           load_exemptions(&self->waivers, EXEMPTION_WAIVED, inside(self, WAIVERS_FILE),
+                           &selection->suite);
 }
 
 /* Else anyone could certify against a suite of one easy case. */
@@ -121,16 +121,16 @@ static bool claims_are_testable(const struct verifier *self)
     return scope_is_testable(&self->selection, CHECK_FEATURES_ONLY);
 }
 
-static void excuse_cases(struct verifier *self)
+static void exempt_cases(struct verifier *self)
 {
     for (size_t i = 0; !is_our_wording(self->issue) && i < self->waivers.entries.count; i++)
         self->waivers.entries.items[i].message = NULL;
     size_t refused = 0;
     for (struct case_result *at = self->report.cases;
          at < self->report.cases + self->report.case_count; at++) {
-        apply_excuses(&self->waivers, at);
-        if (!at->excuse && at->excuse_reason && !refused++)
-            complain("%s: %s: %s", at->vector->id, at->name, at->excuse_reason);
+        apply_exemptions(&self->waivers, at);
+        if (!at->exemption && at->exemption_reason && !refused++)
+            complain("%s: %s: %s", at->vector->id, at->name, at->exemption_reason);
     }
 }
 
@@ -153,7 +153,7 @@ static bool judge_transcript(struct verifier *self)
                                     .recorded = self->lines.items},
                  NULL, 0);
     reconcile_report(&self->report);
-    excuse_cases(self);
+    exempt_cases(self);
     return true;
 }
 
@@ -221,7 +221,7 @@ static enum exit_status tell_verdict(struct verifier *self)
 {
     bool passed = report_exit_status(&self->report) == EXIT_PASSED;
     bool accepted =
-        self->trust->accepts_waivers || !tally_report(&self->report).excuses[EXCUSE_WAIVED];
+        self->trust->accepts_waivers || !tally_report(&self->report).exemptions[EXEMPTION_WAIVED];
     print_statement(stdout, self->derived);
     print_notes(self);
     if (passed && accepted && self->signature == SIGNATURE_UNCHECKED) {
@@ -261,7 +261,7 @@ enum exit_status verify_certificate(const char *folder, const struct trust *trus
     json_decref(self.stated);
     json_decref(self.derived);
     report_free(&self.report);
-    excuses_free(&self.waivers);
+    exemptions_free(&self.waivers);
     selection_free(&self.selection);
     free(self.transcript);
     free(self.lines.items);

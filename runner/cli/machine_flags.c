@@ -69,7 +69,7 @@ static bool create_machine(struct readings readings, struct pto_machine **machin
     const char *why;
     char *names = names_of(readings);
     bool created =
-        !pto_create(ISA_RELEASE, &(struct pto_options){.readings = names}, machine, &why);
+        !pto_create(bundled_release.name, &(struct pto_options){.readings = names}, machine, &why);
     free(names);
     return created || complain("%s", why);
 }
@@ -92,7 +92,7 @@ bool load_program(const char *elf, const struct machine_options *options,
     if (!choose_named(options, &readings, &loaded->named_readings))
         return false;
     errno = 0;
-    if (pto_read_elf(ISA_RELEASE, elf, &loaded->program, &why))
+    if (pto_read_elf(bundled_release.name, elf, &loaded->program, &why))
         return complain(errno ? "%s: %s: %m" : "%s: %s", elf, why);
     if (!create_machine(readings, &loaded->machine))
         return false;

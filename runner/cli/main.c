@@ -15,8 +15,8 @@ static const struct command commands[] = {
 
 static void print_usage(FILE *stream)
 {
-    fputs("Usage: pto-avs COMMAND [ARGUMENT...]\nA conformance runner for PTO " ISA_RELEASE ".\n\n",
-          stream);
+    fprintf(stream, "Usage: pto-avs COMMAND [ARGUMENT...]\nA conformance runner for PTO %s.\n\n",
+            bundled_release.name);
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         fprintf(stream, "  %-10s%s\n", commands[i].name, commands[i].summary);
     fputs("\n'pto-avs COMMAND --help' lists a command's flags.\n"
@@ -37,7 +37,7 @@ static enum exit_status dispatch(char **arguments)
         return status;
     }
     if (!strcmp(name, "--version")) {
-        puts("pto-avs " PROGRAM_VERSION ", for PTO " ISA_RELEASE);
+        printf(RUNNER_NAME ", for PTO %s\n", bundled_release.name);
     } else if (!strcmp(name, "--help") || !strcmp(name, "-h") || !strcmp(name, "help")) {
         print_usage(stdout);
     } else {

@@ -7,7 +7,7 @@
 #include "runner/cli/target_flags.h"
 #include "runner/run/run.h"
 
-/* The flags for selection, reports and excuses. */
+/* The flags for selection, reports and exemptions. */
 void add_run_flags(struct command_line *line, struct run *run);
 
 void add_waiver_flags(struct command_line *line, struct run *run);

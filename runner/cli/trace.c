@@ -66,7 +66,8 @@ static bool start_check(struct trace_options *options, const struct loaded_progr
 {
     const char *why, *checkpoint = options->machine.checkpoint;
     options->check.readings = loaded->named_readings;
-    if (checkpoint ? pto_lockstep_restore(ISA_RELEASE, checkpoint, &options->check, lockstep, &why)
+    if (checkpoint ? pto_lockstep_restore(bundled_release.name, checkpoint, &options->check,
+                                          lockstep, &why)
                    : pto_lockstep_create(loaded->machine, &options->check, lockstep, &why))
         return complain("%s", why);
     bool valid = true;

@@ -93,8 +93,8 @@ static bool merge_root(struct coverage *coverage, const json_t *root, const char
     if (json_integer_value(json_object_get(root, "format")) != COVERAGE_FORMAT ||
         !add_counts(coverage, root))
         return complain("%s is not a file that coverage --json of this version reads", path);
-    return same_text(json_string_value(release), ISA_RELEASE) ||
-           complain("%s is not about PTO " ISA_RELEASE, path);
+    return same_text(json_string_value(release), bundled_release.name) ||
+           complain("%s is not about PTO %s", path, bundled_release.name);
 }
 
 bool merge_coverage(struct coverage *coverage, const char *path)

@@ -15,7 +15,7 @@ enum { MOST_ERRATA = 4 };
 static struct pto_machine *new_machine(struct readings readings)
 {
     struct pto_machine *machine = NULL;
-    pto_create(ISA_RELEASE, NULL, &machine, NULL);
+    pto_create(bundled_release.name, NULL, &machine, NULL);
     machine_set_readings(allocated(machine), readings);
     return machine;
 }

@@ -8,7 +8,7 @@
 static void put_heading(FILE *stream, const struct vector_heading *heading, bool traps)
 {
     fprintf(stream, "format: 2\nid: %s\nsummary: %s\nisa: %s\n", heading->id, heading->summary,
-            ISA_RELEASE);
+            bundled_release.name);
     if (*heading->readings)
         fprintf(stream, "# It rests on --readings %s\n", heading->readings);
     for (size_t i = 0; i < heading->mnemonics.count; i++)

@@ -24,7 +24,7 @@ static enum change change_between(const struct case_result *old, const struct ca
         return ADDED;
     if (new->status == STATUS_PASS)
         return old->status == STATUS_PASS ? UNCHANGED : FIXED;
-    if (needs_excuse(new->status) && !needs_excuse(old->status))
+    if (needs_exemption(new->status) && !needs_exemption(old->status))
         return NEWLY_FAILING;
     return old->status == new->status &&same_text(old->finding->message, new->finding->message)
                ? UNCHANGED
@@ -38,7 +38,7 @@ static void weigh(struct comparison *comparison, struct pair pair)
         comparison->unchanged++;
     else
         APPEND(comparison->pairs[change]) = pair;
-    if (!needs_excuse(pair.new->status) || is_excused(pair.new))
+    if (!needs_exemption(pair.new->status) || is_exempt(pair.new))
         return;
     if (pair.new->status == STATUS_ERROR || pair.new->status == STATUS_NOT_RUN)
         comparison->unjudged++;
@@ -69,8 +69,8 @@ static void print_column(const char *text)
 static void print_status(const struct case_result *result)
 {
     print_column(result ? status_names[result->status] : "-");
-    if (result && result->excuse)
-        printf(" (%s)", excuse_names[result->excuse]);
+    if (result && result->exemption)
+        printf(" (%s)", exemption_names[result->exemption]);
 }
 
 static void print_pair(enum change change, struct pair pair)

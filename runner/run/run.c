@@ -22,16 +22,17 @@ static bool hash_dut_files(struct run *run)
     return true;
 }
 
-static bool prepare_excuses(const struct run *run, struct excuse_files *files, enum excuse kind)
+static bool prepare_exemptions(const struct run *run, struct exemption_files *files,
+                               enum exemption kind)
 {
     const struct suite *suite = &run->selection.suite;
     files->to_rewrite.kind = kind;
-    if (files->read && !load_excuses(&files->to_apply, kind, files->read, suite))
+    if (files->read && !load_exemptions(&files->to_apply, kind, files->read, suite))
         return false;
     if (!files->write)
         return true;
     const char *earlier = file_has_content(files->write) ? files->write : files->read;
-    return (!earlier || load_excuses_to_rewrite(&files->to_rewrite, kind, earlier, suite)) &&
+    return (!earlier || load_exemptions_to_rewrite(&files->to_rewrite, kind, earlier, suite)) &&
            can_write_file(files->write);
 }
 
@@ -59,8 +60,8 @@ bool prepare_run(struct run *run)
     start_report(&run->selection, &run->report);
     write_headline(&run->selection, run->selection_options, &run->report);
     run->report.has_transcript |= run->keeps_replies;
-    if (!hash_dut_files(run) || !prepare_excuses(run, &run->waivers, EXCUSE_WAIVED) ||
-        !prepare_excuses(run, &run->known_failures, EXCUSE_KNOWN))
+    if (!hash_dut_files(run) || !prepare_exemptions(run, &run->waivers, EXEMPTION_WAIVED) ||
+        !prepare_exemptions(run, &run->known_failures, EXEMPTION_KNOWN))
         return false;
     report_gone(&run->known_failures.to_apply, &run->report);
     return begin_outputs();
@@ -83,8 +84,8 @@ static void show_results(void *context, size_t first, size_t end)
     struct run *run = context;
     for (struct case_result *at = run->report.cases + first; at < run->report.cases + end; at++) {
         reconcile_case(&run->demands, at, &run->report.arena);
-        apply_excuses(&run->waivers.to_apply, at);
-        apply_excuses(&run->known_failures.to_apply, at);
+        apply_exemptions(&run->waivers.to_apply, at);
+        apply_exemptions(&run->known_failures.to_apply, at);
     }
     check_target_files(run, false);
     if (!console_show(&run->console, first, end))
@@ -182,23 +183,23 @@ bool execute_recorded_run(struct run *run, const struct report *earlier, const c
     return executed;
 }
 
-static bool rewrite_excuses(const struct excuse_files *files, const struct report *report)
+static bool rewrite_exemptions(const struct exemption_files *files, const struct report *report)
 {
-    return !files->write || write_excuses(files->write, report, &files->to_rewrite);
+    return !files->write || write_exemptions(files->write, report, &files->to_rewrite);
 }
 
 enum exit_status conclude_run(struct run *run)
 {
     bool written = write_reports(&run->reports, &run->report) && !run->journal.failed;
-    written &= rewrite_excuses(&run->waivers, &run->report);
-    written &= rewrite_excuses(&run->known_failures, &run->report);
+    written &= rewrite_exemptions(&run->waivers, &run->report);
+    written &= rewrite_exemptions(&run->known_failures, &run->report);
     return closing_status(&run->report, written);
 }
 
-static void free_excuse_files(struct excuse_files *files)
+static void free_exemption_files(struct exemption_files *files)
 {
-    excuses_free(&files->to_apply);
-    excuses_free(&files->to_rewrite);
+    exemptions_free(&files->to_apply);
+    exemptions_free(&files->to_rewrite);
 }
 
 void run_free(struct run *run)
@@ -206,8 +207,8 @@ void run_free(struct run *run)
     journal_close(&run->journal);
     report_free(&run->report);
     demands_free(&run->demands);
-    free_excuse_files(&run->waivers);
-    free_excuse_files(&run->known_failures);
+    free_exemption_files(&run->waivers);
+    free_exemption_files(&run->known_failures);
     target_files_free(&run->target_files);
     selection_free(&run->selection);
     free(run->dut_paths.items);

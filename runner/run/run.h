@@ -6,20 +6,20 @@
 #include "reports/formats.h"
 #include "reports/readings.h"
 #include "runner/drive/schedule.h"
-#include "runner/gate/excuses.h"
+#include "runner/gate/exemptions.h"
 #include "runner/run/target_files.h"
 #include "runner/select/selection.h"
 
-struct excuse_files {
+struct exemption_files {
     const char *read, *write;
-    struct excuses to_apply, to_rewrite;
+    struct exemptions to_apply, to_rewrite;
 };
 
 /* A zeroed one is ready for its options. */
 struct run {
     struct selection_options selection_options;
     struct report_files reports;
-    struct excuse_files waivers, known_failures;
+    struct exemption_files waivers, known_failures;
     text_list dut_paths;
     const char *journal_path;
     bool shows_traffic, keeps_replies;

@@ -117,8 +117,9 @@ int main(int count, char **arguments)
     struct pto_program *program;
     core.options = arguments + 1;
     const struct pto_options options = {.readings = option(&core, "readings")};
-    if (count < 3 || pto_read_elf(ISA_RELEASE, arguments[1], &program, NULL) ||
-        pto_create(ISA_RELEASE, &options, &core.machine, NULL) || pto_load(core.machine, program))
+    if (count < 3 || pto_read_elf(bundled_release.name, arguments[1], &program, NULL) ||
+        pto_create(bundled_release.name, &options, &core.machine, NULL) ||
+        pto_load(core.machine, program))
         return 2;
     const struct pto_record *last = step(&core);
     for (int steps = 1; !last->finished && steps < MOST_STEPS; steps++)

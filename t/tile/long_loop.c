@@ -70,7 +70,7 @@ static uint64_t place(uint64_t address, const char *const *lines)
 
 int main(void)
 {
-    if (pto_create(ISA_RELEASE, NULL, &machine, NULL))
+    if (pto_create(bundled_release.name, NULL, &machine, NULL))
         return 2;
     uint64_t top = place(CODE, before), branch = place(top, loop);
     char start[32];

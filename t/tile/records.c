@@ -43,7 +43,7 @@ static void ask(struct pto_machine *machine, const char *verb, const char *name,
 int main(void)
 {
     struct pto_machine *machine;
-    if (pto_create(ISA_RELEASE, NULL, &machine, NULL))
+    if (pto_create(bundled_release.name, NULL, &machine, NULL))
         return 2;
     char verb[16], name[256];
     for (uint64_t number, index, value; scanf("%" SCNx64 " %15s %255s %" SCNx64 " %" SCNx64,

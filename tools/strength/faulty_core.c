@@ -202,7 +202,7 @@ static struct pto_reply get_state(void *self, const char *name, uint64_t index)
 
 const struct pto_adapter pto_adapter_entry = {.abi = PTO_ADAPTER_ABI,
                                               .name = FAULT,
-                                              .isa = ISA_RELEASE,
+                                              .isa = bundled_release.name,
                                               .open = open_core,
                                               .close = close_core,
                                               .reset = reset_core,

@@ -32,7 +32,7 @@ def state_names() -> dict[str, StateName]:
 
 
 def release() -> str:
-    return str(re.findall(r'"(\d+\.\d+\.\d+)"', (ISA / "release.h").read_text(encoding="utf-8"))[0])
+    return str(re.findall(r'"(\d+\.\d+\.\d+)"', (ISA / "release.c").read_text(encoding="utf-8"))[0])
 
 
 def accessor(verb: str, name: str) -> str:

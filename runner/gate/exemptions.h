@@ -1,7 +1,7 @@
-/* The two files that excuse cases: waivers, which a certificate shows, and known failures, which
+/* The two files that exempt cases: waivers, which a certificate shows, and known failures, which
  * keep a CI gate green for just as long as each case fails in the same way. */
-#ifndef RUNNER_GATE_EXCUSES_H
-#define RUNNER_GATE_EXCUSES_H
+#ifndef RUNNER_GATE_EXEMPTIONS_H
+#define RUNNER_GATE_EXEMPTIONS_H
 
 #include "reports/result.h"
 #include "runner/gate/comments.h"
@@ -10,7 +10,7 @@
 enum { WAIVERS_FORMAT = 2 };
 #define WAIVER_PLACEHOLDER "TODO: say why this result is acceptable."
 
-struct excuse_entry {
+struct exemption_entry {
     const char *id, *name;
     const char *reason; /* a known failure may have none */
     bool is_bound;      /* to a status; only a waiver of format 1 may not be */
@@ -21,43 +21,44 @@ struct excuse_entry {
     bool is_gone;                   /* the suite has no such case */
 };
 
-/* A zeroed one excuses nothing. */
-struct excuses {
-    enum excuse kind;
-    LIST(struct excuse_entry) entries;
+/* A zeroed one exempts nothing. */
+struct exemptions {
+    enum exemption kind;
+    LIST(struct exemption_entry) entries;
     case_index index;
     comment_list comments; /* only if it is to be rewritten */
     struct arena arena;
 };
 
 /* "waivers" or "known-failures": the file's top-level key. */
-const char *excuse_list_key(enum excuse kind);
+const char *exemption_list_key(enum exemption kind);
 
 /* Prints what is wrong with the file. A waiver of a case that the suite lacks is wrong. */
-bool load_excuses(struct excuses *excuses, enum excuse kind, const char *path,
-                  const struct suite *suite);
+bool load_exemptions(struct exemptions *exemptions, enum exemption kind, const char *path,
+                     const struct suite *suite);
 
 /* The same, but it allows placeholders and keeps the comments. */
-bool load_excuses_to_rewrite(struct excuses *excuses, enum excuse kind, const char *path,
-                             const struct suite *suite);
+bool load_exemptions_to_rewrite(struct exemptions *exemptions, enum exemption kind,
+                                const char *path, const struct suite *suite);
 
 bool is_placeholder(const char *reason);
 
 /* Whether the waiver's reason is only the result's message, as in a draft of format 1. */
-bool is_drafted(const struct excuse_entry *waiver, const struct case_result *result);
+bool is_drafted(const struct exemption_entry *waiver, const struct case_result *result);
 
-bool expects_result(const struct excuse_entry *entry, const struct case_result *result);
+bool expects_result(const struct exemption_entry *entry, const struct case_result *result);
 
-void apply_excuses(const struct excuses *excuses, struct case_result *result);
+void apply_exemptions(const struct exemptions *exemptions, struct case_result *result);
 
 /* Adds the known failures that name no case to the report. */
-void report_gone(const struct excuses *excuses, struct report *report);
+void report_gone(const struct exemptions *exemptions, struct report *report);
 
-void excuses_free(struct excuses *excuses);
+void exemptions_free(struct exemptions *exemptions);
 
-/* excuse_writer.c: lists the cases that did not pass. From `earlier`, it keeps the reasons, the
+/* exemption_writer.c: lists the cases that did not pass. From `earlier`, it keeps the reasons, the
  * comments and the entries of cases that exist but were not in this run. False after a complaint.
  */
-bool write_excuses(const char *path, const struct report *report, const struct excuses *earlier);
+bool write_exemptions(const char *path, const struct report *report,
+                      const struct exemptions *earlier);
 
 #endif

@@ -1,13 +1,13 @@
 #include <stdlib.h>
 #include <yaml.h>
 
-#include "runner/gate/excuses.h"
+#include "runner/gate/exemptions.h"
 #include "support/file.h"
 #include "support/secrets.h"
 
 struct writer {
     FILE *stream;
-    const struct excuses *earlier;
+    const struct exemptions *earlier;
     bool *is_written; /* by comment */
     yaml_emitter_t emitter;
     yaml_event_t event;
@@ -77,7 +77,7 @@ static void put_comments(struct writer *writer, uint32_t first, uint32_t last)
     }
 }
 
-static void put_entry(struct writer *writer, const struct excuse_entry *entry)
+static void put_entry(struct writer *writer, const struct exemption_entry *entry)
 {
     if (!writer->entry_count++)
         fputc('\n', writer->stream);
@@ -85,7 +85,7 @@ static void put_entry(struct writer *writer, const struct excuse_entry *entry)
         put_comments(writer, entry->first_line, entry->last_line);
     open_entry(writer);
     put_member(writer, "id", entry->id);
-    put_member(writer, writer->earlier->kind == EXCUSE_WAIVED ? "cases" : "case", entry->name);
+    put_member(writer, writer->earlier->kind == EXEMPTION_WAIVED ? "cases" : "case", entry->name);
     put_member(writer, "status", entry->is_bound ? status_names[entry->status] : NULL);
     put_member(writer, "message", entry->message);
     put_member(writer, "reason", entry->reason);
@@ -93,7 +93,7 @@ static void put_entry(struct writer *writer, const struct excuse_entry *entry)
 }
 
 /* A reason was written for one result, and is only a hint for another. */
-static char *waiver_reason(const struct excuse_entry *old, const struct case_result *result)
+static char *waiver_reason(const struct exemption_entry *old, const struct case_result *result)
 {
     if (!old || is_drafted(old, result))
         return copy_text(WAIVER_PLACEHOLDER);
@@ -104,11 +104,11 @@ static char *waiver_reason(const struct excuse_entry *old, const struct case_res
 
 static void put_result(struct writer *writer, const struct case_result *result)
 {
-    const struct excuse_entry *old =
+    const struct exemption_entry *old =
         index_find(&writer->earlier->index, result->vector->id, result->name);
-    struct excuse_entry entry =
-        old ? *old : (struct excuse_entry){.id = result->vector->id, .name = result->name};
-    bool is_waiver = writer->earlier->kind == EXCUSE_WAIVED;
+    struct exemption_entry entry =
+        old ? *old : (struct exemption_entry){.id = result->vector->id, .name = result->name};
+    bool is_waiver = writer->earlier->kind == EXEMPTION_WAIVED;
     char *reason = is_waiver ? waiver_reason(old, result) : copy_text(entry.reason);
     char *message = hide_folders(result->finding->message);
     entry.is_bound = true;
@@ -121,33 +121,34 @@ static void put_result(struct writer *writer, const struct case_result *result)
 }
 
 /* Format 1 is the one that can hold a waiver which no run has bound yet. */
-static int format_needed(const struct excuses *earlier, const case_index *ran)
+static int format_needed(const struct exemptions *earlier, const case_index *ran)
 {
     for (size_t i = 0; i < earlier->entries.count; i++) {
-        const struct excuse_entry *old = &earlier->entries.items[i];
+        const struct exemption_entry *old = &earlier->entries.items[i];
         if (!old->is_bound && !index_find(ran, old->id, old->name))
             return 1;
     }
-    return earlier->kind == EXCUSE_WAIVED ? WAIVERS_FORMAT : 1;
+    return earlier->kind == EXEMPTION_WAIVED ? WAIVERS_FORMAT : 1;
 }
 
 static void put_document(struct writer *writer, const struct report *report)
 {
-    const struct excuses *earlier = writer->earlier;
+    const struct exemptions *earlier = writer->earlier;
     case_index ran = index_report(report);
     put_comments(writer, 0,
                  earlier->entries.count ? earlier->entries.items[0].first_line - 1
                                         : UINT32_MAX - 1);
     fprintf(writer->stream, "format: %d\n%s:", format_needed(earlier, &ran),
-            excuse_list_key(earlier->kind));
+            exemption_list_key(earlier->kind));
     for (size_t i = 0; i < report->case_count; i++) {
         const struct case_result *result = &report->cases[i];
-        bool waived_instead = earlier->kind == EXCUSE_KNOWN && result->excuse == EXCUSE_WAIVED;
-        if (needs_excuse(result->status) && !waived_instead)
+        bool waived_instead =
+            earlier->kind == EXEMPTION_KNOWN && result->exemption == EXEMPTION_WAIVED;
+        if (needs_exemption(result->status) && !waived_instead)
             put_result(writer, result);
     }
     for (size_t i = 0; i < earlier->entries.count; i++) {
-        const struct excuse_entry *old = &earlier->entries.items[i];
+        const struct exemption_entry *old = &earlier->entries.items[i];
         if (!old->is_gone && !index_find(&ran, old->id, old->name))
             put_entry(writer, old);
     }
@@ -156,7 +157,8 @@ static void put_document(struct writer *writer, const struct report *report)
     free(ran.items);
 }
 
-bool write_excuses(const char *path, const struct report *report, const struct excuses *earlier)
+bool write_exemptions(const char *path, const struct report *report,
+                      const struct exemptions *earlier)
 {
     for (size_t i = 0; i < report->case_count; i++)
         if (report->cases[i].was_cut_off)

@@ -1,4 +1,4 @@
-#include "runner/gate/excuses.h"
+#include "runner/gate/exemptions.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -8,15 +8,15 @@
 #include "support/secrets.h"
 
 struct reader {
-    struct excuses *excuses;
+    struct exemptions *exemptions;
     struct arena texts;
     struct input_error error;
     bool is_draft;
 };
 
-const char *excuse_list_key(enum excuse kind)
+const char *exemption_list_key(enum exemption kind)
 {
-    return kind == EXCUSE_WAIVED ? "waivers" : "known-failures";
+    return kind == EXEMPTION_WAIVED ? "waivers" : "known-failures";
 }
 
 /* The node may be NULL. */
@@ -27,28 +27,28 @@ static bool keep_text(struct reader *reader, const struct node *node, const char
         return true;
     if (!read_text(node, what, text, &reader->error))
         return false;
-    *text = arena_text(&reader->excuses->arena, *text);
+    *text = arena_text(&reader->exemptions->arena, *text);
     return true;
 }
 
-static bool add_entry(struct reader *reader, struct excuse_entry entry, const struct node *name)
+static bool add_entry(struct reader *reader, struct exemption_entry entry, const struct node *name)
 {
     entry.line = name->line;
     entry.column = name->column;
     if (!keep_text(reader, name, "a case's name", &entry.name))
         return false;
-    APPEND(reader->excuses->entries) = entry;
+    APPEND(reader->exemptions->entries) = entry;
     return true;
 }
 
 /* The nodes may be NULL. */
 static bool read_result(struct reader *reader, const struct node *status_node,
-                        const struct node *message, struct excuse_entry *entry)
+                        const struct node *message, struct exemption_entry *entry)
 {
     int status = STATUS_FAIL;
     if (status_node && !read_choice(status_node, "status", status_names, &status, &reader->error))
         return false;
-    if (!needs_excuse(status))
+    if (!needs_exemption(status))
         return REJECT(&reader->error, status_node, "a case with the status %s needs no excuse",
                       status_names[status]);
     entry->is_bound = status_node;
@@ -72,7 +72,7 @@ static bool read_waiver(struct reader *reader, const struct node *node)
     static const char *const keys[] = {"id", "cases", "reason", "status", "message", NULL};
     enum { ID, CASES, REASON, STATUS, MESSAGE };
     const struct node *field[COUNT_OF(keys)], *names;
-    struct excuse_entry entry = {.first_line = node->line};
+    struct exemption_entry entry = {.first_line = node->line};
     if (!read_fields(node, "a waiver", keys, REASON + 1, field, &reader->error) ||
         !keep_text(reader, field[ID], "id", &entry.id) ||
         !keep_text(reader, field[REASON], "reason", &entry.reason) ||
@@ -93,7 +93,7 @@ static bool read_known_failure(struct reader *reader, const struct node *node)
     static const char *const keys[] = {"id", "case", "status", "message", "reason", NULL};
     enum { ID, CASE, STATUS, MESSAGE, REASON };
     const struct node *field[COUNT_OF(keys)];
-    struct excuse_entry entry = {.first_line = node->line};
+    struct exemption_entry entry = {.first_line = node->line};
     return read_fields(node, "a known failure", keys, STATUS + 1, field, &reader->error) &&
            read_result(reader, field[STATUS], field[MESSAGE], &entry) &&
            keep_text(reader, field[ID], "id", &entry.id) &&
@@ -104,13 +104,13 @@ static bool read_known_failure(struct reader *reader, const struct node *node)
 static void take_entry(void *context, const struct node *node)
 {
     struct reader *reader = context;
-    (reader->excuses->kind == EXCUSE_WAIVED ? read_waiver : read_known_failure)(reader, node);
+    (reader->exemptions->kind == EXEMPTION_WAIVED ? read_waiver : read_known_failure)(reader, node);
 }
 
 static bool binds_each_waiver(struct reader *reader)
 {
-    for (size_t i = 0; i < reader->excuses->entries.count; i++) {
-        const struct excuse_entry *entry = &reader->excuses->entries.items[i];
+    for (size_t i = 0; i < reader->exemptions->entries.count; i++) {
+        const struct exemption_entry *entry = &reader->exemptions->entries.items[i];
         if (!entry->is_bound || (entry->status == STATUS_FAIL && !entry->message))
             return REJECT(&reader->error,
                           &(struct node){.line = entry->line, .column = entry->column},
@@ -125,7 +125,7 @@ static bool read_head(struct reader *reader, const struct node *root, const char
     const struct node *field[2];
     char what[40];
     snprintf(what, sizeof what, "a file of %s", key);
-    bool has_waivers = reader->excuses->kind == EXCUSE_WAIVED;
+    bool has_waivers = reader->exemptions->kind == EXEMPTION_WAIVED;
     /* A file of the other kind is best reported as that, not by its first entry. */
     unsigned version = read_format(root, what, has_waivers ? WAIVERS_FORMAT : 1, &reader->error);
     if (!version || !read_fields(root, what, (const char *const[]){"format", key, NULL}, 2, field,
@@ -138,33 +138,33 @@ static bool read_head(struct reader *reader, const struct node *root, const char
 
 static bool match_with_suite(struct reader *reader, const struct suite *suite)
 {
-    struct excuses *excuses = reader->excuses;
+    struct exemptions *exemptions = reader->exemptions;
     case_index cases = index_suite(suite);
-    for (size_t i = 0; i < excuses->entries.count; i++) {
-        struct excuse_entry *entry = &excuses->entries.items[i];
-        APPEND(excuses->index) = (struct case_key){entry->id, entry->name, entry};
+    for (size_t i = 0; i < exemptions->entries.count; i++) {
+        struct exemption_entry *entry = &exemptions->entries.items[i];
+        APPEND(exemptions->index) = (struct case_key){entry->id, entry->name, entry};
         entry->is_gone = !index_find(&cases, entry->id, entry->name);
     }
     free(cases.items);
-    index_sort(&excuses->index);
-    for (size_t i = 0; i < excuses->entries.count; i++) {
-        const struct excuse_entry *entry = &excuses->entries.items[i];
+    index_sort(&exemptions->index);
+    for (size_t i = 0; i < exemptions->entries.count; i++) {
+        const struct exemption_entry *entry = &exemptions->entries.items[i];
         struct node where = {.line = entry->line, .column = entry->column};
-        if (index_find(&excuses->index, entry->id, entry->name) != entry)
+        if (index_find(&exemptions->index, entry->id, entry->name) != entry)
             return REJECT(&reader->error, &where, "the case '%.100s' of %.100s is listed twice",
                           entry->name, entry->id);
-        if (entry->is_gone && excuses->kind == EXCUSE_WAIVED)
+        if (entry->is_gone && exemptions->kind == EXEMPTION_WAIVED)
             return REJECT(&reader->error, &where, "the suite has no case '%.100s' in %.100s",
                           entry->name, entry->id);
     }
     return true;
 }
 
-static void note_extents(struct excuses *excuses)
+static void note_extents(struct exemptions *exemptions)
 {
     uint32_t last = UINT32_MAX - 1;
-    for (size_t i = excuses->entries.count; i--;) {
-        struct excuse_entry *entry = &excuses->entries.items[i];
+    for (size_t i = exemptions->entries.count; i--;) {
+        struct exemption_entry *entry = &exemptions->entries.items[i];
         entry->last_line = last;
         if (i && entry[-1].first_line < entry->first_line)
             last = entry->first_line - 1;
@@ -173,37 +173,37 @@ static void note_extents(struct excuses *excuses)
 
 static bool load(struct reader *reader, const char *path, const struct suite *suite)
 {
-    struct excuses *excuses = reader->excuses;
-    const char *key = excuse_list_key(excuses->kind);
+    struct exemptions *exemptions = reader->exemptions;
+    const char *key = exemption_list_key(exemptions->kind);
     struct node root;
     size_t size;
     char *bytes = read_input(path, &size, &reader->error);
     if (bytes && reader->is_draft)
-        excuses->comments = find_comments(bytes, size, &excuses->arena);
+        exemptions->comments = find_comments(bytes, size, &exemptions->arena);
     bool loaded = bytes &&
                   parse_document(bytes, size, &(struct streamed_list){key, take_entry, reader},
                                  &reader->texts, &root, &reader->error) &&
                   read_head(reader, &root, key) && match_with_suite(reader, suite);
     if (!loaded)
         print_input_error(path, &reader->error);
-    note_extents(excuses);
+    note_extents(exemptions);
     arena_free(&reader->texts);
     free(bytes);
     return loaded;
 }
 
-bool load_excuses(struct excuses *excuses, enum excuse kind, const char *path,
-                  const struct suite *suite)
+bool load_exemptions(struct exemptions *exemptions, enum exemption kind, const char *path,
+                     const struct suite *suite)
 {
-    *excuses = (struct excuses){.kind = kind};
-    return load(&(struct reader){.excuses = excuses}, path, suite);
+    *exemptions = (struct exemptions){.kind = kind};
+    return load(&(struct reader){.exemptions = exemptions}, path, suite);
 }
 
-bool load_excuses_to_rewrite(struct excuses *excuses, enum excuse kind, const char *path,
-                             const struct suite *suite)
+bool load_exemptions_to_rewrite(struct exemptions *exemptions, enum exemption kind,
+                                const char *path, const struct suite *suite)
 {
-    *excuses = (struct excuses){.kind = kind};
-    return load(&(struct reader){.excuses = excuses, .is_draft = true}, path, suite);
+    *exemptions = (struct exemptions){.kind = kind};
+    return load(&(struct reader){.exemptions = exemptions, .is_draft = true}, path, suite);
 }
 
 /* A certificate's messages lack their folders. */
@@ -216,65 +216,67 @@ static bool has_message(const struct case_result *result, const char *message)
     return same;
 }
 
-bool is_drafted(const struct excuse_entry *waiver, const struct case_result *result)
+bool is_drafted(const struct exemption_entry *waiver, const struct case_result *result)
 {
     return has_message(result, waiver->reason);
 }
 
-bool expects_result(const struct excuse_entry *entry, const struct case_result *result)
+bool expects_result(const struct exemption_entry *entry, const struct case_result *result)
 {
     return (!entry->is_bound || entry->status == result->status) &&
            (!entry->message || has_message(result, entry->message));
 }
 
-static void apply_waiver(const struct excuse_entry *waiver, struct case_result *result)
+static void apply_waiver(const struct exemption_entry *waiver, struct case_result *result)
 {
     if (is_drafted(waiver, result)) {
-        result->excuse_reason = "its waiver only repeats the message; write why that is acceptable";
+        result->exemption_reason =
+            "its waiver only repeats the message; write why that is acceptable";
     } else if (!expects_result(waiver, result)) {
-        result->excuse_reason = "its waiver is for another result";
+        result->exemption_reason = "its waiver is for another result";
     } else {
-        result->excuse = EXCUSE_WAIVED;
-        result->excuse_reason = waiver->reason;
+        result->exemption = EXEMPTION_WAIVED;
+        result->exemption_reason = waiver->reason;
     }
 }
 
-static void apply_known_failure(const struct excuse_entry *entry, struct case_result *result)
+static void apply_known_failure(const struct exemption_entry *entry, struct case_result *result)
 {
-    result->excuse = expects_result(entry, result) ? EXCUSE_KNOWN : EXCUSE_STALE;
-    result->excuse_reason = result->excuse == EXCUSE_KNOWN ? entry->reason
-                            : result->status == STATUS_PASS
-                                ? "it is listed as a known failure, and now passes"
-                                : "it is listed as a known failure, and now fails in another way";
+    result->exemption = expects_result(entry, result) ? EXEMPTION_KNOWN : EXEMPTION_STALE;
+    result->exemption_reason =
+        result->exemption == EXEMPTION_KNOWN ? entry->reason
+        : result->status == STATUS_PASS
+            ? "it is listed as a known failure, and now passes"
+            : "it is listed as a known failure, and now fails in another way";
 }
 
-void apply_excuses(const struct excuses *excuses, struct case_result *result)
+void apply_exemptions(const struct exemptions *exemptions, struct case_result *result)
 {
-    const struct excuse_entry *entry =
-        excuses->entries.count ? index_find(&excuses->index, result->vector->id, result->name)
-                               : NULL;
-    if (!entry || result->excuse || result->was_cut_off)
+    const struct exemption_entry *entry =
+        exemptions->entries.count ? index_find(&exemptions->index, result->vector->id, result->name)
+                                  : NULL;
+    if (!entry || result->exemption || result->was_cut_off)
         return;
-    if (excuses->kind == EXCUSE_KNOWN)
+    if (exemptions->kind == EXEMPTION_KNOWN)
         apply_known_failure(entry, result);
     else if (blocks_pass(result))
         apply_waiver(entry, result);
 }
 
-void report_gone(const struct excuses *excuses, struct report *report)
+void report_gone(const struct exemptions *exemptions, struct report *report)
 {
-    for (size_t i = 0; i < excuses->entries.count; i++) {
-        const struct excuse_entry *entry = &excuses->entries.items[i];
+    for (size_t i = 0; i < exemptions->entries.count; i++) {
+        const struct exemption_entry *entry = &exemptions->entries.items[i];
         if (entry->is_gone)
             APPEND(report->gone) =
                 arena_adopt(&report->arena, format("%s: %s", entry->id, entry->name));
     }
 }
 
-void excuses_free(struct excuses *excuses)
+void exemptions_free(struct exemptions *exemptions)
 {
-    free(excuses->entries.items);
-    free(excuses->index.items);
-    free(excuses->comments.items);
-    arena_free(&excuses->arena);
+    free(exemptions->entries.items);
+    free(exemptions->index.items);
+    free(exemptions->comments.items);
+    arena_free(&exemptions->arena);
 }
