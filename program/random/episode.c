@@ -86,12 +86,14 @@ static void fold_memory(struct writer *w)
 
 static void write_checkpoint(struct writer *w, struct episode *episode)
 {
+    episode->check_line = w->near.count;
     put_label(w, episode->check = new_label(w, "check"));
     start_conditional(w, episode->end = new_label(w, "next"));
     put_address(w, episode->expected = add_literal(w, 0), w->pointer);
     put(w, "ldi [$p, 0], ->$p");
     put(w, "setc.eq $p, $c");
     stop_block(w);
+    episode->failing_line = w->near.count;
     put(w, "j failed");
 }
 
@@ -103,7 +105,7 @@ static void gather(struct writer *w, struct episode *episode)
     APPEND(*lines) = (struct line){.kind = LINE_DIRECTIVE, .text = ".balign 8"};
     add_lines(lines, w->data.items, w->data.count);
     episode->expected_line = lines->count - 1;
-    episode->end_line = lines->count;
+
     APPEND(*lines) = (struct line){.kind = LINE_LABEL, .text = episode->end};
     add_lines(lines, w->far.items, w->far.count);
     free(w->aside.items);

@@ -21,7 +21,7 @@ struct episode_plan {
 struct episode {
     line_list lines;
     const char *check, *expected, *end; /* labels: the checkpoint, its word, and what follows */
-    size_t expected_line, end_line;
+    size_t check_line, failing_line, expected_line; /* the second is the checkpoint's last */
 };
 
 /* The writer comes with its rng, scope, repertoire, weights and arena. A failed checkpoint jumps to

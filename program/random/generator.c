@@ -170,7 +170,8 @@ static void keep_episode(struct maker *self, const struct episode *episode,
     struct random_program *program = self->program;
     size_t first = program->lines.count;
     APPEND(program->episodes) =
-        (struct episode_span){first, first + episode->end_line, program->end};
+        (struct episode_span){first, first + episode->check_line, first + episode->failing_line,
+                              episode->end, program->end};
     program->end = run->end;
     program->instructions += run->steps;
     program->checksum = model_state(self->model, STATE_GPR, REGISTER_CHECKSUM);

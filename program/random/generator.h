@@ -19,9 +19,10 @@ struct data_word {
 
 typedef LIST(struct data_word) word_list;
 
-/* Where an episode lies among a program's lines. It goes on at the label of `end_line`. */
+/* Where an episode and its checkpoint lie among a program's lines. */
 struct episode_span {
-    size_t first_line, end_line;
+    size_t first_line, check_line, failing_line; /* the checkpoint ends with `j failed` */
+    const char *next;                            /* the label at which it goes on */
     uint64_t address;
 };
 

@@ -91,6 +91,7 @@ static bool take_values(struct model_run *run, const struct pto_record *step)
         mix(run, step->writes[i].value);
         open |= step->writes[i].open_bits;
     }
+    mix(run, step->word);
     mix(run, step->next_tpc);
     mix(run, step->trap.fault);
     return !open;

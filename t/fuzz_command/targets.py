@@ -1,5 +1,6 @@
 """The targets that the tests of `pto-avs fuzz` run, and the vectors that it writes."""
 
+import re
 import shlex
 import sys
 from pathlib import Path
@@ -11,6 +12,14 @@ sys.path.append(str(ROOT / "tools"))
 from strength.faults import plant  # noqa: E402
 
 SERVE = f"{shlex.quote(str(PROGRAM))} serve"
+
+
+def allowed_readings():
+    """For each erratum with several, those that a certificate allows, the default first."""
+    text = (ROOT / "isa/errata.def").read_text()
+    groups = [re.findall(r'READING\(\w+, "([\w-]+)",[\sA-Z|]*ALLOWED', part)
+              for part in text.split("\nERRATUM(")]
+    return [group for group in groups if len(group) > 1]
 
 
 def planted(fault):

@@ -4,21 +4,13 @@
 import re
 from pathlib import Path
 
-from harness import PROGRAM, ROOT, avs, contains, equal, main
-from targets import SERVE, filtered, findings
+from harness import PROGRAM, avs, contains, equal, main
+from targets import SERVE, allowed_readings, filtered, findings
 
 PROFILE = 'format: 1\nname: small\nrevision: "1"\nisa: 0.58.3\n'
 
 SIM = f"{PROGRAM} sim --result {{result}} {{elf}}"
 RULED = ["--readings", "start-takes-branch"]  # it declares no side of an open erratum
-
-
-def allowed_readings():
-    """For each erratum with several, those that a certificate allows, the default first."""
-    text = (ROOT / "isa/errata.def").read_text()
-    groups = [re.findall(r'READING\(\w+, "([\w-]+)",[\sA-Z|]*ALLOWED', part)
-              for part in text.split("\nERRATUM(")]
-    return [group for group in groups if len(group) > 1]
 
 
 def serving(*readings):

@@ -18,20 +18,26 @@ static word_list copy_words(const word_list *words)
     return copy;
 }
 
-struct draft draft_of_episodes(const struct random_program *program, size_t first, size_t last)
+struct draft draft_of_episodes(const struct random_program *program, size_t first, size_t last,
+                               struct arena *unchecked)
 {
     const struct episode_span *spans = program->episodes.items;
     const struct line *lines = program->lines.items;
-    size_t start = spans[first].first_line + 1, end = spans[last].end_line;
-    size_t rest =
+    size_t start = spans[first].first_line + 1, aside = spans[last].failing_line + 1;
+    size_t end =
         last + 1 < program->episodes.count ? spans[last + 1].first_line : program->lines.count;
     struct draft draft = {.memory = copy_words(&program->data)};
     APPEND(draft.lines) = lines[start - 1];
     APPEND(draft.lines) = label_line("_start");
-    add_lines(&draft.lines, lines + start, end - start);
+    add_lines(&draft.lines, lines + start, spans[last].check_line - start);
+    for (size_t i = first; unchecked && i < last; i++)
+        draft.lines.items[spans[i].failing_line - start + 2].text =
+            arena_adopt(unchecked, format("j %s", spans[i].next));
     APPEND(draft.lines) = label_line("failed");
     APPEND(draft.lines) = label_line("_end");
-    add_lines(&draft.lines, lines + end, rest - end);
+    /* An image's way back goes in the gap. */
+    APPEND(draft.lines) = (struct line){.kind = LINE_DIRECTIVE, .text = ".org _end+16"};
+    add_lines(&draft.lines, lines + aside, end - aside);
     return draft;
 }
 

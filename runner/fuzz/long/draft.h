@@ -43,8 +43,10 @@ struct draft_run {
     struct arena arena;
 };
 
-/* Episodes `first` to `last` of the program, with the state that the program starts from. */
-struct draft draft_of_episodes(const struct random_program *program, size_t first, size_t last);
+/* Episodes `first` to `last` of the program, with the state that the program starts from. It ends
+ * at the last one's checkpoint. With an arena, the others let any checksum go on, as edits need. */
+struct draft draft_of_episodes(const struct random_program *program, size_t first, size_t last,
+                               struct arena *unchecked);
 
 struct draft copy_draft(const struct draft *draft);
 void draft_free(struct draft *draft);

@@ -44,7 +44,7 @@ struct finding_files name_finding(const struct long_campaign *campaign, uint64_t
 char *long_vector(const struct generator *generator, const struct random_program *program,
                   const char *id, const char *summary)
 {
-    struct draft draft = draft_of_episodes(program, 0, program->episodes.count - 1);
+    struct draft draft = draft_of_episodes(program, 0, program->episodes.count - 1, NULL);
     struct draft_run run;
     char *text = run_draft(&draft, &generator->scope, LIMIT_INSTRUCTIONS, &run)
                      ? draft_vector(&run, &(struct vector_style){id, summary, UINT32_MAX, true})

@@ -106,7 +106,8 @@ static size_t find_last_episode(struct shrinker *self)
         size_t last = self->draft           ? (low + high) / 2
                       : low + stride < high ? low + stride - 1
                                             : high - 1;
-        if (try_draft(self, draft_of_episodes(program, 0, last), LIMIT_INSTRUCTIONS) == KEPT)
+        if (try_draft(self, draft_of_episodes(program, 0, last, &self->arena),
+                      LIMIT_INSTRUCTIONS) == KEPT)
             high = last;
         else
             low = last + 1;
@@ -121,7 +122,7 @@ static void drop_early_episodes(struct shrinker *self, size_t last)
         size_t first = last + 1 - count;
         uint32_t line =
             line_of_address(&self->run->assembly, program->episodes.items[first].address);
-        struct draft draft = draft_of_episodes(program, first, last);
+        struct draft draft = draft_of_episodes(program, first, last, &self->arena);
         take_state(&draft, self->run, self->run->uses[line - 1].first_step);
         for (unsigned gpr = 1; gpr < GPR_COUNT; gpr++)
             draft.gprs[gpr].label = NULL; /* it may be of an episode that goes */
