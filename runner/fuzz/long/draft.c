@@ -18,26 +18,39 @@ static word_list copy_words(const word_list *words)
     return copy;
 }
 
+/* Without the label at which it goes on. That belongs after the next one's origin, or an edit that
+ * shortens this one would leave it in a gap. */
+static void add_aside(struct draft *draft, const struct random_program *program, size_t episode)
+{
+    const struct episode_span *span = &program->episodes.items[episode];
+    size_t end = episode + 1 < program->episodes.count ? span[1].first_line : program->lines.count;
+    for (size_t i = span->failing_line + 1; i < end; i++)
+        if (program->lines.items[i].text != span->next)
+            APPEND(draft->lines) = program->lines.items[i];
+}
+
 struct draft draft_of_episodes(const struct random_program *program, size_t first, size_t last,
                                struct arena *unchecked)
 {
-    const struct episode_span *spans = program->episodes.items;
     const struct line *lines = program->lines.items;
-    size_t start = spans[first].first_line + 1, aside = spans[last].failing_line + 1;
-    size_t end =
-        last + 1 < program->episodes.count ? spans[last + 1].first_line : program->lines.count;
     struct draft draft = {.memory = copy_words(&program->data)};
-    APPEND(draft.lines) = lines[start - 1];
-    APPEND(draft.lines) = label_line("_start");
-    add_lines(&draft.lines, lines + start, spans[last].check_line - start);
-    for (size_t i = first; unchecked && i < last; i++)
-        draft.lines.items[spans[i].failing_line - start + 2].text =
-            arena_adopt(unchecked, format("j %s", spans[i].next));
-    APPEND(draft.lines) = label_line("failed");
-    APPEND(draft.lines) = label_line("_end");
-    /* An image's way back goes in the gap. */
-    APPEND(draft.lines) = (struct line){.kind = LINE_DIRECTIVE, .text = ".org _end+16"};
-    add_lines(&draft.lines, lines + aside, end - aside);
+    for (size_t i = first; i <= last; i++) {
+        const struct episode_span *span = &program->episodes.items[i];
+        size_t end = i == last ? span->check_line : span->failing_line + 1;
+        APPEND(draft.lines) = lines[span->first_line];
+        APPEND(draft.lines) = label_line(i == first ? "_start" : span[-1].next);
+        add_lines(&draft.lines, lines + span->first_line + 1, end - span->first_line - 1);
+        if (i == last) {
+            APPEND(draft.lines) = label_line("failed");
+            APPEND(draft.lines) = label_line("_end");
+            /* An image's way back goes in the gap. */
+            APPEND(draft.lines) = (struct line){.kind = LINE_DIRECTIVE, .text = ".org _end+16"};
+        } else if (unchecked) {
+            draft.lines.items[draft.lines.count - 1].text =
+                arena_adopt(unchecked, format("j %s", span->next));
+        }
+        add_aside(&draft, program, i);
+    }
     return draft;
 }
 

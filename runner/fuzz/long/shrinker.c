@@ -9,12 +9,15 @@
 
 enum { MOST_RUNS = 3000, SMALL = 32, LONGEST_SLIDING_GROUP = 4, CACHE_LINE = 64 };
 
+/* Some faults need a whole long program, so the steps of all candidates are bounded too. */
+enum { STEPS_FOR_ANY_PROGRAM = 2000000, TIMES_ITS_LENGTH = 100 };
+
 struct shrinker {
     const struct shrink_request *request;
     struct tester *tester;
     struct vector_style style;
     enum status status;
-    uint64_t runs, hangs, successes;
+    uint64_t runs, steps, hangs, successes;
     json_t *tried;    /* the small vectors on which the target did not go wrong */
     bool is_thorough; /* it tries each edit at several addresses */
     struct arena arena;
@@ -28,7 +31,10 @@ struct shrinker {
 
 static bool may_go_on(const struct shrinker *self)
 {
-    return !interrupted() && self->runs < MOST_RUNS && self->hangs <= self->request->most_hangs;
+    uint64_t most_steps =
+        STEPS_FOR_ANY_PROGRAM + TIMES_ITS_LENGTH * self->request->program->instructions;
+    return !interrupted() && self->runs < MOST_RUNS && self->steps < most_steps &&
+           self->hangs <= self->request->most_hangs;
 }
 
 static void discard(struct draft *draft, struct draft_run *run)
@@ -83,6 +89,7 @@ static enum result try_draft(struct shrinker *self, struct draft candidate, uint
     struct draft_run *run = allocate(1, sizeof *run);
     *draft = candidate;
     bool is_fair = may_go_on(self) && run_draft(draft, self->tester->scope, most_steps, run);
+    self->steps += run->run.steps + draft->lines.count;
     if (is_fair && goes_wrong(self, draft_vector(run, &self->style),
                               instruction_count(draft) <= 4 * (size_t)SMALL)) {
         adopt(self, draft, run);
@@ -271,7 +278,7 @@ static void shrink_lines(struct shrinker *self)
 /* Keeps only the settings and the checks that the failure needs. */
 static void tidy(struct shrinker *self)
 {
-    self->runs = 0;
+    self->runs = self->steps = 0;
     try_edit(self, without_unnamed_registers(self->draft));
     try_edit(self, pruned(self->run));
     const char *subject = self->shrunk.answer.subject;
