@@ -83,7 +83,7 @@ def condition_changes(tokens: Tokens, at: int) -> Iterator[Change]:
 def replacements(token: re.Match[str]) -> list[str]:
     word = token[0]
     if number := NUMBER.fullmatch(word):
-        value, style = int(number[1], 0), "#x" if "x" in word else "d"
+        value, style = (int(number[1], 16), "#x") if "x" in word else (int(number[1]), "d")
         return [f"{other:{style}}{number[2]}" for other in (value + 1, value - 1) if other >= 0]
     if word in ("true", "false"):
         return ["false" if word == "true" else "true"]
