@@ -5,6 +5,7 @@
 #include "isa/bits.h"
 #include "isa/float_format.h"
 #include "model/compare/shown_state.h"
+#include "model/machine.h"
 
 struct element {
     enum data_type type;
@@ -12,10 +13,13 @@ struct element {
     uint64_t expected, observed;
 };
 
-static bool is_within_tolerance(const struct pto_tile_made *made, const struct element *element)
+static bool is_within_tolerance(const struct pto_machine *machine, const struct pto_tile_made *made,
+                                const struct element *element)
 {
     uint64_t steps;
     return made->open & PTO_OPEN_ACCURACY && data_type_is_float(element->type) &&
+           !tile_element_is_exact(&machine->state.tiles, made->tile, element->row,
+                                  element->column) &&
            float_steps_apart(element->type, element->expected, element->observed, &steps) &&
            steps <= made->steps;
 }
@@ -60,7 +64,7 @@ static void compare_elements(struct candidate *candidate, const struct tile_elem
         candidate->tally.elements++;
         if (element.expected == element.observed)
             continue;
-        if (!is_within_tolerance(made, &element)) {
+        if (!is_within_tolerance(machine, made, &element)) {
             note_element(candidate, given, &element);
             return;
         }

@@ -55,12 +55,14 @@ static bool unary(struct machine *m, const struct decoded *d, float_unary *funct
     return finish(m, d, &c, function(&c.context, c.type, c.left));
 }
 
-/* The profile states no accuracy for it. */
+/* The profile states no accuracy for it, but from 2^10 on it overflows or vanishes. */
 static bool exponential(struct machine *m, const struct decoded *d)
 {
     struct calculation c = begin(m, d, TYPE_FP64);
-    if (float_decode(c.type, c.left).kind == FLOAT_FINITE) {
-        note_open(m, PTO_OPEN_ACCURACY);
+    struct float_value argument = float_decode(c.type, c.left);
+    if (argument.kind == FLOAT_FINITE) {
+        if (argument.exponent + 63 - __builtin_clzll(argument.significand) < 10)
+            note_open(m, PTO_OPEN_ACCURACY);
         c.open_flags = range_flags | FLAG_INEXACT;
     }
     return finish(m, d, &c, float_exp(&c.context, c.type, c.left));

@@ -6,14 +6,55 @@
 
 enum { ASL_TILE_ELEMENTS = 32768 };
 
+/* The source may be one row or one column. */
+static struct float_value operand_at(const struct tile *source, unsigned row, unsigned column)
+{
+    const struct shape *shape = &source->shape;
+    return float_decode(shape->type, tile_get(source, shape->valid_rows == 1 ? 0 : row,
+                                              shape->valid_columns == 1 ? 0 : column));
+}
+
+/* Whether the function is taken of a zero, an infinity or a NaN. */
+static bool has_special_argument(const struct run *run, unsigned row, unsigned column)
+{
+    struct float_value left = operand_at(run->source[0], row, column);
+    if (run->rule->operation != OP_EXP_DIFFERENCE)
+        return left.kind != FLOAT_FINITE;
+    struct float_value right = operand_at(run->source[1], row, column);
+    return left.kind > FLOAT_FINITE || right.kind > FLOAT_FINITE ||
+           (left.rank == right.rank && (left.negative == right.negative || !left.rank));
+}
+
+/* The finite results that must be exact are all 0 or 1, as exp(0) and log(1) are. */
+static void mark_exact_results(struct run *run)
+{
+    struct tile *result = run->result[0].tile;
+    uint64_t one = element_one(result->shape.type);
+    FOR_VALID (row, column, result) {
+        uint64_t bits = tile_get(result, row, column);
+        if (run->rule->operation == OP_LOG
+                ? !bits
+                : (!bits || bits == one) && has_special_argument(run, row, column))
+            result->defined[tile_place(result, row, column)] = DEFINED_EXACTLY;
+    }
+}
+
+bool tile_element_is_exact(const struct tile_file *file, unsigned slot, unsigned row,
+                           unsigned column)
+{
+    const struct tile *tile = tile_at(file, slot);
+    return tile->defined[tile_place(tile, row, column)] == DEFINED_EXACTLY;
+}
+
 /* A core may be one step off, and so at the ends of the range may raise other flags. */
 static void note_approximation(struct run *run)
 {
-    for (unsigned i = 0; i < run->source_count; i++)
-        if (tile_holds_class(run->source[i], FLOAT_FINITE)) {
-            run->open |= PTO_OPEN_ACCURACY;
-            run->open_flags |= FLAG_OVERFLOW | FLAG_UNDERFLOW | FLAG_INEXACT;
-        }
+    if (!tile_holds_class(run->source[0], FLOAT_FINITE) &&
+        (run->source_count == 1 || !tile_holds_class(run->source[1], FLOAT_FINITE)))
+        return;
+    run->open |= PTO_OPEN_ACCURACY;
+    run->open_flags |= FLAG_OVERFLOW | FLAG_UNDERFLOW | FLAG_INEXACT;
+    mark_exact_results(run);
 }
 
 static bool may_round_inward(enum rounding rounding)

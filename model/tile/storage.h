@@ -33,8 +33,11 @@ struct tile {
     uint16_t open;          /* enum pto_open: why a correct core's elements may differ */
     unsigned element_bits, element_bytes;
     void *elements;   /* a four-bit element takes a byte; one never written is 0 */
-    uint8_t *defined; /* a byte to an element */
+    uint8_t *defined; /* a byte to an element: false, true or DEFINED_EXACTLY */
 };
+
+/* An element that has no tolerance, in a tile that is marked PTO_OPEN_ACCURACY. */
+enum { DEFINED_EXACTLY = 2 };
 
 static inline bool layout_is_cube(enum tile_layout layout)
 {

@@ -46,6 +46,10 @@ struct state_reply tile_state_set(struct machine *machine, enum state name, uint
                                   uint64_t value);
 struct state_reply tile_state_get(const struct tile_file *file, enum state name, uint64_t index);
 
+/* For a valid element of a tile that is marked PTO_OPEN_ACCURACY: whether it has no tolerance. */
+bool tile_element_is_exact(const struct tile_file *file, unsigned slot, unsigned row,
+                           unsigned column);
+
 /* Runs the VEC, SFU, TLSU or CUBE operation of the machine's header. It changes tiles, memory and
  * the numeric flags, never the header or TPC. False after `fail` or `give_up`. */
 bool tile_commit(struct machine *machine);

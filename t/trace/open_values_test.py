@@ -36,6 +36,9 @@ def test_floating_point_tolerance():
     for steps in (-2, -1, 0, 1, 2):
         check(floating("fexp.fs a0, ->a1", E + steps), status=int(abs(steps) > 1))
     check(floating("fexp.fs a0, ->a1", E | 1 << 40), status=1)
+    for upper, status in (0xc4000, 0), (0xc4800, 1):  # exp(-512) may be a step off, exp(-1024) not
+        check(build((f"lui {upper}, ->a0", writes(A0, (upper << 12) - 2**32 + 2**64)),
+                    ("fexp.fs a0, ->a1", writes(A1, 1))), status=status)
     check(floating("fsqrt.fs a0, ->a1", ONE + 1), status=1)
     for result, status in ((0, 0), (1 << 31, 0), (1, 1)):
         check(floating("fnmsub.fs a0, a0, a0, ->a1", result), status=status)

@@ -73,6 +73,15 @@ def test_the_model_goes_on_with_an_element_that_is_within_its_tolerance():
     check(through_tiles([EXP], E + 2, [ONE, ONE, E + 2, ONE]), status=1)
 
 
+def test_an_exact_result_has_no_tolerance_beside_one_that_has():
+    contains(check(through_tiles([EXP], E, [ONE, ONE + 1, E, ONE]), status=1), "row 0, column 1")
+    log = ("BSTART.SFU TLOG, FP32", EXP[1])  # of 1, 1, e and 1
+    exps, almost_one = [ONE, ONE, E, ONE], ONE - 1
+    for steps in 0, 1:
+        check(through_tiles([EXP, log], almost_one + steps, exps, [0, 0, almost_one + steps, 0]))
+    check(through_tiles([EXP, log], almost_one, exps, [0, 0, almost_one, 1]), status=1)
+
+
 def test_an_open_tile_that_is_not_handed_over_withholds_the_verdict():
     check(through_tiles([ADD], TWO + 1), status=1)
     check(through_tiles([EXP], E))
