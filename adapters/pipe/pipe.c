@@ -9,7 +9,7 @@
 #include "support/text.h"
 
 enum { SINGLE_CASES_FIRST = 32, LARGEST_BATCH = 512, MOST_FAILED_STARTS = 3 };
-static const double quick_batch_seconds = 0.05, dying_seconds = 0.5, quitting_seconds = 10;
+static const double quick_batch_seconds = 0.05, dying_seconds = 0.5;
 
 struct pipe_target {
     struct target target;
@@ -239,15 +239,17 @@ static struct target_ending finish(struct target *target)
     if (!self->connection.child.pid)
         return (struct target_ending){0};
     /* It may have waveforms or coverage to write. */
-    double patience =
-        self->limits.case_seconds < quitting_seconds ? self->limits.case_seconds : quitting_seconds;
-    double deadline = seconds_now() + patience;
+    double patience = self->limits.startup_seconds, deadline = seconds_now() + patience;
     struct reply_line farewell;
     connection_send(&self->connection, &(struct request){.verb = VERB_QUIT});
     enum trouble trouble = connection_receive(&self->connection, deadline, &farewell);
     char *failure = trouble ? NULL : failure_at_quit(&farewell);
     char *ending = connection_close(&self->connection, deadline - seconds_now());
-    if (!failure && self->connection.has_exited && !same_text(ending, CHILD_SUCCEEDED))
+    if (!failure && !self->connection.has_exited) /* its last checks may have been about to fail */
+        failure = format("the target had not exited %g s after quit, and was killed; make it exit, "
+                         "or raise --startup-timeout",
+                         patience);
+    if (!failure && !same_text(ending, CHILD_SUCCEEDED))
         failure = format("the target %s after its last case", ending);
     free(ending);
     if (interrupted()) { /* a scheduler signals the target too */

@@ -41,7 +41,7 @@ void add_target_flags(struct command_line *line, struct target_options *options)
              "the deadline for a case, or 10,000 instructions of an image (30)",
              .seconds = &options->limits.case_seconds);
     ADD_FLAG(line, "--startup-timeout", "SECONDS",
-             "the deadline for hello (the same, but at least 15)",
+             "the deadline for hello and for quit (the same, but at least 15)",
              .seconds = &options->limits.startup_seconds);
     ADD_FLAG(line, "--restarts", "N", "how often a broken target is started again (20)",
              .number = &options->limits.restarts, .highest = UINT32_MAX);

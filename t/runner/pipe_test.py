@@ -134,6 +134,18 @@ def test_a_target_that_ends_in_failure_gives_no_pass():
                 contains(done.stdout + done.stderr, part)
 
 
+def test_an_ending_that_is_not_seen_gives_no_pass():
+    path = vector({"c": PASSES})
+    done = avs("run", "--pipe", unruly() + "; sleep 600", "--startup-timeout", 3, path, status=3)
+    contains(done.stdout, "had not exited 3 s after quit")
+    done = avs("run", "--pipe", unruly() + "; sleep 1.5; exit 9", "--timeout", 1, path, status=3)
+    contains(done.stdout, "status 9")
+    runner = start("run", "--pipe", unruly() + "; : >quit; sleep 600", path)
+    wait_until(Path("quit").exists)
+    runner.terminate()
+    equal(runner.wait(), 3)
+
+
 def test_restarts_are_bounded():
     equal(statuses(run_report(*PIPE, "--restarts", 2, behaving(*["exit"] * 4, "ok"), status=3)),
           ["error"] * 3 + ["not-run"] * 2)
