@@ -15,6 +15,9 @@ void analyse_stored_report(struct report *report);
 /* read_json_report, and that if the report has no analysis of its own. */
 bool read_analysed_report(const char *path, struct report *report);
 
+/* The outcome that the core showed, or the case itself. */
+const struct test_case *shown_run(const struct test_case *test, const struct case_result *result);
+
 /* The steps of the analysis. */
 
 struct analysis {

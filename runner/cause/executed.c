@@ -33,8 +33,7 @@ static void note_run(const struct test_case *test, struct parts *completed, stru
     }
 }
 
-static const struct test_case *shown_run(const struct test_case *test,
-                                         const struct case_result *result)
+const struct test_case *shown_run(const struct test_case *test, const struct case_result *result)
 {
     for (size_t i = 0; result->side_count && i < case_run_count(test); i++)
         if (!memcmp(&case_run(test, i)->readings, result->sides, sizeof *result->sides))

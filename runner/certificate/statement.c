@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "reports/json.h"
+#include "runner/cause/analysis.h"
 #include "runner/certificate/certificate.h"
 #include "support/digest.h"
 
@@ -72,16 +73,6 @@ static void note_executed(const struct test_case *test, struct executed *execute
             executed->operation[open->id] = true;
         open = exec->fault == FAULT_NONE ? tile_operation_started(form, exec->value) : NULL;
     }
-}
-
-/* The outcome that the core showed, or the case itself. */
-static const struct test_case *shown_run(const struct test_case *test,
-                                         const struct case_result *result)
-{
-    for (size_t i = 0; result->side_count && i < case_run_count(test); i++)
-        if (!memcmp(&case_run(test, i)->readings, result->sides, sizeof *result->sides))
-            return case_run(test, i);
-    return test;
 }
 
 /* Of what the profile declares: mnemonics that no passing case steps, and tile operations that none

@@ -47,7 +47,7 @@ enum exit_status image_command(struct command_line *line)
     add_readings_flag(line, &reading_names);
     add_selection_flags(line, &options);
     bool ready = parse_and_select(line, &options, &selection) &&
-                 (folder.path || complain("image needs --out DIR"));
+                 (folder.path || complain("image needs --out DIR")) && suite_is_intact(&selection);
     style.self_check = !omits_self_check && !style.small_preamble;
     ready = ready && choose_board(&folder.board, &selection.profile, reading_names, style) &&
             choose_forms(&folder) && make_empty_folder(folder.path);

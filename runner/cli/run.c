@@ -15,6 +15,24 @@ static bool is_one_file_of_prove(char *const *arguments)
            S_ISREG(status.st_mode);
 }
 
+/* prove exits 0 if it skips every file, and no process of it sees two. So one vector answers for
+ * the profile's scope in the whole suite. */
+static bool prove_can_test_scope(const struct run *run)
+{
+    static const char answering_id[] = "PTO-AVS-BLOCK-B-CATR-DECODE-001";
+    const struct suite *suite = &run->selection.suite;
+    if (!run->selection_options.may_skip || !run->selection.profile.scope ||
+        !suite->vectors.count || !same_text(suite->vectors.items[0]->info.id, answering_id))
+        return true;
+    struct selection whole;
+    bool can_test =
+        select_cases(&(struct selection_options){.profile = run->selection_options.profile},
+                     &whole) &&
+        scope_is_testable(&whole, CHECK_ANY_CASE);
+    selection_free(&whole);
+    return can_test;
+}
+
 static enum exit_status skip_file(const struct run *run)
 {
     if (run->selection_options.paths.count != 1 || run->selection.suite.vectors.count != 1) {
@@ -28,6 +46,8 @@ static enum exit_status skip_file(const struct run *run)
 static enum exit_status run_selection(struct run *run, const struct command_line *line,
                                       struct target_options *target)
 {
+    if (!prove_can_test_scope(run))
+        return EXIT_NO_VERDICT;
     if (!run->selection.selected)
         return skip_file(run);
     if (!prepare_run(run))

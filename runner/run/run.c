@@ -60,7 +60,8 @@ bool prepare_run(struct run *run)
     start_report(&run->selection, &run->report);
     write_headline(&run->selection, run->selection_options, &run->report);
     run->report.has_transcript |= run->keeps_replies;
-    if (!hash_dut_files(run) || !prepare_exemptions(run, &run->waivers, EXEMPTION_WAIVED) ||
+    if (!suite_is_intact(&run->selection) || !hash_dut_files(run) ||
+        !prepare_exemptions(run, &run->waivers, EXEMPTION_WAIVED) ||
         !prepare_exemptions(run, &run->known_failures, EXEMPTION_KNOWN))
         return false;
     report_gone(&run->known_failures.to_apply, &run->report);
@@ -114,6 +115,8 @@ static void weigh_ending(struct run *run)
         arena_adopt(&report->arena, hide_values(report->fault.log, run->schedule.command));
     if (report->fault.message && run->schedule.journal)
         journal_withdraw(&run->journal);
+    if (interrupted() && report_exit_status(report) == EXIT_PASSED)
+        report->fault.message = "the run was interrupted before its target had ended";
 }
 
 static bool needs_analysis(const struct run *run)

@@ -8,6 +8,7 @@
 #include "reports/json.h"
 #include "reports/readings.h"
 #include "runner/select/case_index.h"
+#include "runner/select/released.h"
 #include "suite/load.h"
 #include "support/digest.h"
 
@@ -193,12 +194,27 @@ bool select_cases(const struct selection_options *options, struct selection *sel
          !load_profile(options->profile, &selection->profile, &selection->arena)))
         return false;
     set_up_suite(&selection->suite, &selection->profile);
-    const char *bundled =
+    const char *bundled = selection->bundled_path =
         options->paths.count ? NULL : arena_adopt(&selection->arena, bundled_suite_path());
     bool loaded = options->paths.count
                       ? load_suite(&selection->suite, options->paths.items, options->paths.count)
                       : bundled && load_suite(&selection->suite, &bundled, 1);
     return loaded && pick_cases(options, selection);
+}
+
+bool suite_is_intact(const struct selection *selection)
+{
+    if (!selection->bundled_path || selection->is_narrowed)
+        return true;
+    struct arena arena = {0};
+    const char *digest = suite_digest(&selection->suite, &arena);
+    bool is_intact =
+        is_released_suite(digest) ||
+        complain("a file of the bundled suite is missing, changed or added, so that its "
+                 "digest is %s; install it again, or name %s to take it as it is",
+                 digest, selection->bundled_path);
+    arena_free(&arena);
+    return is_intact;
 }
 
 void start_report(const struct selection *selection, struct report *report)

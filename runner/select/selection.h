@@ -17,6 +17,7 @@ struct selection_options {
 
 struct selection {
     struct suite suite;
+    const char *bundled_path; /* NULL if paths were named */
     struct profile profile;
     LIST(const struct test_case *) cases;
     size_t out_of_scope;
@@ -34,6 +35,10 @@ bool select_cases(const struct selection_options *options, struct selection *sel
 
 /* The second half of that, for a suite and a profile that are in place. */
 bool pick_cases(const struct selection_options *options, struct selection *selection);
+
+/* False, after a complaint, if the selection stands for all of the bundled suite and that is not as
+ * it was released. */
+bool suite_is_intact(const struct selection *selection);
 
 /* A report with room for the cases, and all that the selection knows. */
 void start_report(const struct selection *selection, struct report *report);

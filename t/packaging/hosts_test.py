@@ -64,6 +64,25 @@ def test_prove_skips_a_vector_outside_the_profile_and_nothing_else_does():
     run(PROGRAM, "run", "--profile", "core.yaml", "suite", status=2, HARNESS_ACTIVE="1")
 
 
+def test_prove_fails_a_profile_that_covers_no_file_of_the_suite():
+    Path("core.yaml").write_text(PROFILE + "mnemonics: [TADD]\n")
+    said = run("prove", "--norc", "--ext", ".yaml", "--exec", f"{PROGRAM} run --profile core.yaml",
+               ROOT / "vectors/block/B.CATR", status=1)
+    contains(said, "TADD, whose nearest case also needs")
+
+
+def test_a_bundled_suite_that_lacks_files_gives_no_verdict():
+    write_suite()
+    Path("suite").rename("vectors")
+    Path("bin").mkdir()
+    program = shutil.copy(PROGRAM, "bin")
+    for command in ["run"], ["run", "--shard", "1/2"], ["certify", "--out", "a"], [
+            "image", "--out", "b"]:
+        contains(run(program, *command, status=2), "bundled suite is missing")
+    run(program, "run", "vectors")
+    run(program, "run", "--id", "ADD")
+
+
 def test_a_missing_or_old_ssh_keygen_is_named_and_accuses_no_certificate():
     write_suite()
     run("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", "key")

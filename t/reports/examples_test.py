@@ -61,8 +61,9 @@ def check_gate(steps, afterwards):
     set_up({"good": PASSES, "known": FAILS})
     Path("pto-avs/tools").mkdir()
     Path("pto-avs/tools/setup").symlink_to("/bin/true")
+    Path("pto-avs/small").write_text(f"#!/bin/sh\nexec '{PROGRAM}' \"$@\" pto-avs/vectors\n")
     Path("pto-avs/build.ninja").write_text(
-        f"rule copy\n command = cp '{PROGRAM}' $out\nbuild build/pto-avs: copy\n")
+        "rule copy\n command = install $in $out\nbuild build/pto-avs: copy small\n")
     Path("Makefile").write_text(f"my-core:\n\techo \"exec {unruly()}\" >$@ && chmod +x $@\n")
     avs("run", "--write-known-failures", "known-failures.yaml", "pto-avs/vectors", status=1)
     shell("\n".join(steps))

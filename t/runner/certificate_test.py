@@ -203,7 +203,7 @@ def test_a_suite_beside_the_program_is_not_trusted():
     vector({"c": PASSES}, "vectors/v.json")
     Path("bin").mkdir()
     shutil.copy(PROGRAM, "bin")
-    subprocess.run(["bin/pto-avs", "certify", "--out", "cert"], check=True, capture_output=True)
+    avs("certify", "--suite", "vectors", "--out", "cert")
     equal(subprocess.run(["bin/pto-avs", "verify", "cert"], capture_output=True).returncode, 1)
 
 

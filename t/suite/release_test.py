@@ -10,12 +10,12 @@ RELEASED = ROOT / "runner/select/released_suites.def"
 
 
 def test_the_reference_model_is_certified():
-    avs("certify", "--out", "certificate")
-    contains(avs("verify", "certificate").stdout, "VERIFIED: the evidence is intact and is a pass")
+    avs("certify", "--out", "certificate", "--suite", ROOT / "vectors")
     statement = json.loads(Path("certificate/certificate.json").read_text())
     equal((statement["scope"], statement["summary"]["pass"]), ("full", statement["mandatory"]))
     line = f'"{statement["run"]["suite_sha256"]}",'
     assert line in RELEASED.read_text(), f"the suite has changed; add {line} to {RELEASED}"
+    contains(avs("verify", "certificate").stdout, "VERIFIED: the evidence is intact and is a pass")
 
 
 main(globals())
