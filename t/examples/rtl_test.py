@@ -15,6 +15,7 @@ from random_headers import FORMS, RTL, compare, replies
 SOURCES = sorted(RTL.glob("*.sv"))
 POINTS = [ROOT / "vectors/block" / name for name in ("B.DATR", "B.CATR", "B.IOR")]
 SCOPE = ["--profile", RTL / "profile.yaml"]
+MODEL = [PROGRAM, "serve", "--readings", "indirect-needs-block"]
 MANUAL = (ROOT / "docs/rtl.md").read_text()
 CHECKOUT = tempfile.TemporaryDirectory()
 BUILDS = Path(CHECKOUT.name, "build")
@@ -95,8 +96,8 @@ def test_each_planted_bug_fails_its_own_points():
 
 def test_random_programs_in_scope_run_as_on_the_model():
     icarus, verilator = simulators()
-    compare([icarus], [PROGRAM, "serve"], count=100, seed=1)
-    ran, classes = compare([verilator], [PROGRAM, "serve"], count=1500, seed=2)
+    compare([icarus], MODEL, count=100, seed=1)
+    ran, classes = compare([verilator], MODEL, count=1500, seed=2)
     equal(set(FORMS) - ran, set())
     equal(classes, {0, 2, 3, 11, 13, 14})
 

@@ -1,4 +1,5 @@
-// Starts and commits blocks. A start first commits the block before it.
+// Starts and commits blocks. A start first commits the block before it, and has no other effect if
+// that block goes elsewhere.
 module block_lifecycle (
     input  logic        clock,
     input  logic        reset,
@@ -18,7 +19,8 @@ module block_lifecycle (
     output logic        needs_engine, // it would commit a tile operation
     output logic [ 3:0] fault,
     output logic [63:0] next_tpc,     // on a fault, the trap argument
-    output logic        new_header,   // the header ends, or another begins
+    output logic        new_header,   // the header ends
+    output logic        opens,        // another begins
     output logic        calls
 );
   `include "codes.svh"
@@ -35,6 +37,7 @@ module block_lifecycle (
                            is_indirect ? target : tpc + distance;
   wire [63:0] continuation = starts ? tpc : sequential;
   wire [63:0] commit_pc = jumps ? target : continuation;
+  wire comes_here = starts && commit_pc == tpc;
 
 `ifdef BUG_DR_ANYWHERE
   wire dr_refused = 0;
@@ -61,18 +64,19 @@ module block_lifecycle (
     else if (dr_refused) fault = BUNDLE_CONTROL;
     else if (kind >= TEPL) needs_engine = 1;
     else if (catr_trap) {fault, next_tpc} = {BUNDLE_POST_COMMIT, post_commit_pc};
-    else next_tpc = starts ? sequential : commit_pc;  // a start drops the jump: erratum 5
+    else next_tpc = comes_here ? sequential : commit_pc;
   end
 
   wire completes = execute && !needs_engine && fault == NO_FAULT;
   assign new_header = completes || execute && fault == BUNDLE_POST_COMMIT;
-  assign calls = completes && (new_transfer == CALL || new_transfer == ICALL);
+  assign opens = completes && comes_here;
+  assign calls = opens && (new_transfer == CALL || new_transfer == ICALL);
 
   always_ff @(posedge clock) begin
     if (enter_body) body <= active;
     if (calls) return_address <= link;
     if (new_header) {active, body, kind, jumps, target} <= 0;
-    if (completes && starts) begin
+    if (opens) begin
       active <= 1;
       kind   <= new_kind;
       jumps  <= new_transfer != FALL && new_transfer != COND;

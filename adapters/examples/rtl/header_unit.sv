@@ -30,7 +30,7 @@ module header_unit (
   logic [3:0] command, block_fault, header_fault;
   logic [2:0] new_kind, new_transfer;
   logic [63:0] distance, block_tpc;
-  logic body, needs_engine, new_header, takes_fpatr, to_shared_tile;
+  logic body, needs_engine, new_header, opens, takes_fpatr, to_shared_tile;
 
   wire [63:0] sequential = tpc + 64'(length);
   wire is_boundary = command == START || command == TRACE || command == STOP;
@@ -49,17 +49,17 @@ module header_unit (
       .clock, .reset, .execute(execute && is_boundary), .enter_body, .command, .new_kind,
       .new_transfer, .distance, .tpc, .sequential, .link, .catr_trap(catr[4]), .catr_dr(catr[5]),
       .active, .body, .needs_engine, .fault(block_fault), .next_tpc(block_tpc),
-      .new_header, .calls);
+      .new_header, .opens, .calls);
 
   header_latches latches (
-      .clock, .clear(reset || new_header), .opens_trace(!reset && command == TRACE), .execute,
-      .command, .compressed(length == 2), .word(word[31:6]), .source, .in_header,
+      .clock, .clear(reset || new_header), .opens_trace(!reset && opens && command == TRACE),
+      .execute, .command, .compressed(length == 2), .word(word[31:6]), .source, .in_header,
       .takes_fpatr, .to_shared_tile, .fault(header_fault), .catr, .datr, .ior, .dimensions,
       .has_catr, .has_datr, .has_ior, .has_dimension);
 
   always_ff @(posedge clock)
-    if (reset) {takes_fpatr, to_shared_tile} <= 0;
-    else if (new_header) begin
+    if (reset || new_header && !opens) {takes_fpatr, to_shared_tile} <= 0;
+    else if (opens) begin
       takes_fpatr <= new_kind == CUBE || command == TRACE;  // a TRACE block has no operation
       to_shared_tile <= new_kind == TLSU && (word[24:20] == 9 || word[24:20] == 10);
     end
