@@ -15,7 +15,7 @@ from random_headers import FORMS, RTL, compare, replies
 SOURCES = sorted(RTL.glob("*.sv"))
 POINTS = [ROOT / "vectors/block" / name for name in ("B.DATR", "B.CATR", "B.IOR")]
 SCOPE = ["--profile", RTL / "profile.yaml"]
-MODEL = [PROGRAM, "serve", "--readings", "indirect-needs-block"]
+MODEL = [PROGRAM, "serve", "--readings", "asl,start-takes-branch"]
 MANUAL = (ROOT / "docs/rtl.md").read_text()
 CHECKOUT = tempfile.TemporaryDirectory()
 BUILDS = Path(CHECKOUT.name, "build")
