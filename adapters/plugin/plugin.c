@@ -43,7 +43,8 @@ bool serve_plugin(const char *path)
     setvbuf(stdout, NULL, _IONBF, 0);
     const struct pto_adapter *adapter = NULL;
     char *refusal = load(path, &adapter);
-    bool served = serve_adapter(adapter, adapter && !refusal ? adapter->open() : NULL, refusal, replies);
+    bool served =
+        serve_adapter(adapter, adapter && !refusal ? adapter->open() : NULL, refusal, replies);
     fclose(replies);
     free(refusal);
     return served;

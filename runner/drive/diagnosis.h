@@ -15,8 +15,8 @@ struct diagnoser {
 };
 
 /* `exchanges` has one for each run of the case that gave the result. */
-void diagnose(struct diagnoser *self, const struct exchange *exchanges,
-              struct case_result *result, struct arena *arena);
+void diagnose(struct diagnoser *self, const struct exchange *exchanges, struct case_result *result,
+              struct arena *arena);
 
 void diagnoser_free(struct diagnoser *self);
 

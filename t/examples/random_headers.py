@@ -49,32 +49,32 @@ def form_of(length, word):
     return max(matches, key=lambda form: form.mask.bit_count(), default=None)
 
 
-def random_steps(chance, form):
+def random_steps(rng, form):
     """A word of the form or one bit away, or a run of similar words to fill the header."""
     bits = 8 * form.length
-    noise = chance.getrandbits(bits)
-    for _ in range(chance.choice([0, 0, 1, 2, 4])):
-        noise &= chance.getrandbits(bits)
+    noise = rng.getrandbits(bits)
+    for _ in range(rng.choice([0, 0, 1, 2, 4])):
+        noise &= rng.getrandbits(bits)
     word = form.match | noise & ~form.mask
-    if chance.random() < 0.1:
-        word ^= 1 << chance.randrange(bits)
-    if form.mnemonic in ("B.IOT", "B.IOS") and chance.random() < 0.2:
-        return [(4, word ^ chance.randrange(16) << 20)
+    if rng.random() < 0.1:
+        word ^= 1 << rng.randrange(bits)
+    if form.mnemonic in ("B.IOT", "B.IOS") and rng.random() < 0.2:
+        return [(4, word ^ rng.randrange(16) << 20)
                 for _ in range(18 if form.mnemonic == "B.IOT" else 6)]
     return [(form.length, word)]
 
 
-def random_program(chance):
+def random_program(rng):
     """A list of requests."""
-    program = ["reset - 0 0", f"set tpc 0 {chance.choice([0x1000] * 7 + [0x1001, 2**64 - 8]):x}"]
-    program += [f"set gpr {chance.randrange(24):x} {chance.getrandbits(64):x}" for _ in range(4)]
-    groups = chance.choices([HEADER_FORMS, PLAIN_BOUNDARIES], [3, 2], k=chance.randrange(8))
-    groups += [chance.choice([TILE_STARTS, PLAIN_BOUNDARIES])]
-    groups += [HEADER_FORMS] * chance.randrange(7) + [PLAIN_BOUNDARIES] * (chance.random() < 0.2)
+    program = ["reset - 0 0", f"set tpc 0 {rng.choice([0x1000] * 7 + [0x1001, 2**64 - 8]):x}"]
+    program += [f"set gpr {rng.randrange(24):x} {rng.getrandbits(64):x}" for _ in range(4)]
+    groups = rng.choices([HEADER_FORMS, PLAIN_BOUNDARIES], [3, 2], k=rng.randrange(8))
+    groups += [rng.choice([TILE_STARTS, PLAIN_BOUNDARIES])]
+    groups += [HEADER_FORMS] * rng.randrange(7) + [PLAIN_BOUNDARIES] * (rng.random() < 0.2)
     for group in groups:
-        if chance.random() < 0.02:
-            program.append(f"set tpc 0 {chance.getrandbits(16):x}")
-        for length, word in random_steps(chance, chance.choice(group)):
+        if rng.random() < 0.02:
+            program.append(f"set tpc 0 {rng.getrandbits(16):x}")
+        for length, word in random_steps(rng, rng.choice(group)):
             program.append(f"step - {length} {word:x}")
             program += [f"get {place} 0" for place in AFTER_EACH_STEP]
     return program + [f"get {place} 0" for place in AT_THE_END]
@@ -91,8 +91,8 @@ def replies(command, requests):
 
 def compare(rtl, model, count, seed):
     """Returns the forms that ran and the fault classes that were raised, on both alike."""
-    chance = random.Random(seed)
-    requests = [request for _ in range(count) for request in random_program(chance)]
+    rng = random.Random(seed)
+    requests = [request for _ in range(count) for request in random_program(rng)]
     ran, classes = set(), set()
     for request, ours, theirs in zip(requests, replies(rtl, requests), replies(model, requests)):
         verb, name, index, value = request.split()

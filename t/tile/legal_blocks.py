@@ -32,7 +32,7 @@ def fp32(value):
 
 
 class LegalMaker(random.Random):
-    def chance(self, odds):
+    def rng(self, odds):
         return self.random() < odds
 
     def value(self, kind):
@@ -40,10 +40,10 @@ class LegalMaker(random.Random):
         top = 1 << bits - 1
         value = self.choice([0, 1, top, top - 1, -1, self.randrange(-9, 9),
                              *(self.getrandbits(bits) for _ in range(5))]) % (2 * top)
-        if kind == FP32 and self.chance(0.6):
+        if kind == FP32 and self.rng(0.6):
             return fp32(self.randrange(-999, 999) * 2.0**self.randrange(-12, 8))
         reserved = {TF32: 0x1fff, HF32: 0xfff, 9: 0xc0, 10: 0xc0}.get(kind, 0)
-        return value if self.chance(0.02) else value & ~reserved
+        return value if self.rng(0.02) else value & ~reserved
 
     def tile(self, kind, rows, columns, physical=None, layout=ND, capacity=None, value=None):
         data = [[value() if value else self.value(kind) for _ in range(columns)]
@@ -112,8 +112,8 @@ class LegalMaker(random.Random):
             kind, into = (FP32, integer) if name == "TQUANT" else (integer, FP32)
             block = self.plain(name, kind, 1)
             block.attributes = {"type": into, "rounding": self.randrange(8),
-                                "saturate": name == "TQUANT" and self.chance(0.5)}
-            block.scalars = [self.value(FP32) & ~(self.chance(0.9) << 31),
+                                "saturate": name == "TQUANT" and self.rng(0.5)}
+            block.scalars = [self.value(FP32) & ~(self.rng(0.9) << 31),
                              self.randrange(-130, 260)]
             return block
         kind, into = self.choice([self.choices(INTEGERS + [S4, U4], k=2), self.choices(TYPES, k=2),
@@ -126,7 +126,7 @@ class LegalMaker(random.Random):
                      [[1, 2 * physical * BITS[into]]],
                      attributes={"type": into, "layout": LAYOUT_CODES[layouts],
                                  "pad": self.randrange(4), "rounding": self.randrange(8),
-                                 "saturate": self.chance(0.5)})
+                                 "saturate": self.rng(0.5)})
 
     def rearrangement(self, name):
         layout = self.choice([ND, ND, DN, ZN, NZ])
@@ -158,7 +158,7 @@ class LegalMaker(random.Random):
             orders = [self.sample(range(source.valid_rows), source.valid_rows)
                       for _ in range(source.valid_columns)]
             block.sources[1].data = [list(row) for row in zip(*orders)]
-            block.dimensions[1] += name == "TSCATTER" and self.chance(0.3)
+            block.dimensions[1] += name == "TSCATTER" and self.rng(0.3)
         elif name == "GMOV":
             block.dimensions, block.scalars = [None] * 3, [self.randrange(4)]
         elif name.startswith("TPART"):
@@ -166,7 +166,7 @@ class LegalMaker(random.Random):
             columns, rows, _ = block.dimensions
             block.sources.insert(self.randrange(2), self.tile(block.type, self.randint(1, rows),
                                                               self.randint(1, columns)))
-        elif name == "TMOV" and self.chance(0.3):
+        elif name == "TMOV" and self.rng(0.3):
             block.type = NONE
         return block
 
@@ -258,7 +258,7 @@ class LegalMaker(random.Random):
         else:
             block.shared = [(old, 0)]
             block.results = [[1, old.capacity]] if "TMOV" in name else []
-            if self.chance(0.5):
+            if self.rng(0.5):
                 block.dimensions = self.choice([[None] * 3, [2, 2, None]])
         if "TMOV" not in name:
             self.addresses(block).scalars[1] = 8
@@ -277,11 +277,11 @@ class LegalMaker(random.Random):
         mode = self.choice([0, 0, 0, *modes])
         where, offset = modes.get(mode, ("", 0))
         fields = block.post_process
-        fields.update(mode=mode, relu=self.choice([0, 0, 1, 2, 3]), row_max=self.chance(0.3),
-                      group_max=self.chance(0.3))
-        fields.update(row_init=fields["row_max"] and self.chance(0.5),
+        fields.update(mode=mode, relu=self.choice([0, 0, 1, 2, 3]), row_max=self.rng(0.3),
+                      group_max=self.rng(0.3))
+        fields.update(row_init=fields["row_max"] and self.rng(0.5),
                       group=fields["group_max"] * self.choice([1, 1, 2, 9]),
-                      max_abs=(fields["row_max"] or fields["group_max"]) and self.chance(0.5))
+                      max_abs=(fields["row_max"] or fields["group_max"]) and self.rng(0.5))
         block.results += [[2, 256]] * fields["row_max"] + [[3, 256]] * fields["group_max"]
         if fields["row_init"]:
             block.sources.append(self.tile(kind, rows, 1))
@@ -302,18 +302,18 @@ class LegalMaker(random.Random):
         shared = 0 if "GEMV" in name else self.choice([0, 0, 1, 2])
         m, n, k = (self.choice(sizes if shared else range(1, sizes[-1] + 1))
                    for sizes in ([1, 2, 4], [1, 4, 16], [1, 2, 4]))
-        if self.chance(0.1):
+        if self.rng(0.1):
             m, n, k = self.choice([(16, 2, 2), (32, 2, 1), (64, 1, 1), (1, 2, 64)])
         m = 1 if "GEMV" in name else m
         layout, blocks = self.choice([M16, M32]), (k + 31) // 32
         block = Block(name, left, [m, n, k], results=[[1, 2048]], post_process={},
                       attributes={"type": right, "rounding": self.randrange(8),
-                                  "saturate": self.chance(0.5)})
+                                  "saturate": self.rng(0.5)})
         if "ACC" in name:
             block.sources.append(self.tile(kind, m, n, layout=layout))
         for side, factor, size, cube, is_shared in (("a", left, (m, k), layout, shared == 2),
                                                     ("b", right, (k, n), N8, shared)):
-            if is_shared and self.chance(0.5):
+            if is_shared and self.rng(0.5):
                 block.post_process["transpose_" + side], size = 1, size[::-1]
             # The ASL can follow a floating product only if it is zero.
             fixed = (lambda: int(side == "a")) if kind == FP32 and not mx else None
@@ -330,7 +330,7 @@ class LegalMaker(random.Random):
         return block
 
     def legal(self, name):
-        if name in SHARED_FORMS or (name in ("TLOAD", "TSTORE") and self.chance(0.3)):
+        if name in SHARED_FORMS or (name in ("TLOAD", "TSTORE") and self.rng(0.3)):
             return self.shared(name)
         family, selector = OPERATIONS[name]
         if family == "CUBE":

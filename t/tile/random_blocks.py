@@ -43,7 +43,7 @@ class Maker(LegalMaker):
         elif how == 11:
             block.type = self.choice(TYPES)
         elif how == 12:
-            flipped = [value ^ self.chance(0.5) << self.randrange(64)
+            flipped = [value ^ self.rng(0.5) << self.randrange(64)
                        for value in block.scalars or []]
             block.scalars = self.choice([None, [], flipped, flipped, (flipped + [1])[:3]])
         elif how == 13 and block.results:
@@ -72,7 +72,7 @@ class Maker(LegalMaker):
 
     def crowd(self, block):
         """Leaves no room, which shows whether a check comes before allocation or after it."""
-        if self.chance(0.5):
+        if self.rng(0.5):
             block.others.update({number: Tile(U8, [[None]], 1) for number in range(16, 32)})
         else:
             tiles = [*block.sources, *block.others.values(), *(tile for tile, _ in block.shared)]
@@ -103,11 +103,11 @@ class Maker(LegalMaker):
 
     def block(self, name):
         block = self.legal(name)
-        if self.chance(0.4 if block.shared or block.type == U8 or "SEL" in name else 0.02):
+        if self.rng(0.4 if block.shared or block.type == U8 or "SEL" in name else 0.02):
             self.chain(block)
         for _ in range(self.choice([0, 0, 1, 1, 1, 2])):
             self.damage(block)
-        if self.chance(0.08):
+        if self.rng(0.08):
             self.crowd(block)
         return block
 
