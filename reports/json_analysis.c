@@ -1,5 +1,8 @@
 /* The members of a JSON report that come from its analysis. */
+#include <stdlib.h>
+
 #include "reports/json.h"
+#include "reports/overview.h"
 
 static json_t *case_reference(const struct case_result *result)
 {
@@ -35,6 +38,10 @@ void add_analysis_to_json(json_t *head, const struct report *report)
     if (headline->date || report->causes.count)
         json_object_set(head, "causes", causes);
     json_decref(causes);
+    char *exports = before_rerun_text(report);
+    if (*exports)
+        json_object_set_new(head, "before_rerun", json_string(exports));
+    free(exports);
     json_object_update_new(head, json_pack("{so* ss*}", "missing", missing, "offered_profile",
                                            report->offered_profile));
 }

@@ -1,5 +1,6 @@
 #include "reports/overview.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -88,6 +89,22 @@ char *headline_text(const struct report *report)
     return end_text(&text);
 }
 
+char *before_rerun_text(const struct report *report)
+{
+    const char *command = report->causes.count ? report->identity.target_command : NULL;
+    struct text text;
+    FILE *stream = begin_text(&text);
+    for (const char *at = command; at && (at = strstr(at, "${")); at++) {
+        size_t length = 2;
+        while (isalnum((unsigned char)at[length]) || at[length] == '_')
+            length++;
+        if (!strncmp(at + length, "?}", 2) && !memmem(command, at - command, at, length + 2))
+            fprintf(stream, "%s %.*s=VALUE", ftell(stream) ? "" : "export", (int)length - 2,
+                    at + 2);
+    }
+    return end_text(&text);
+}
+
 static void put_line(FILE *stream, const char *label, const char *text)
 {
     if (!text)
@@ -139,6 +156,10 @@ char *advice_text(const struct report *report)
         put_cause(stream, report, i);
     if (report->causes.count > MOST_CAUSES_SHOWN)
         fprintf(stream, "  and %zu more\n", report->causes.count - MOST_CAUSES_SHOWN);
+    char *exports = before_rerun_text(report);
+    put_indented(stream,
+                 "No report holds the values in the target's command, so before a rerun:", exports);
+    free(exports);
     fputs(report->missing.count ? "What to build next, and the cases that each then unlocks:\n"
                                 : "",
           stream);

@@ -11,6 +11,9 @@ char *qualifier_text(const struct report *report);
 /* One line: the core, its revision and readings, the suite and the date. */
 char *headline_text(const struct report *report);
 
+/* As in "export seed=VALUE": what rerun commands need, for the values that no report holds. */
+char *before_rerun_text(const struct report *report);
+
 /* Lines: the likely causes, what to build next, and lines for the core's profile. */
 char *advice_text(const struct report *report);
 

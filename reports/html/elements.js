@@ -1,6 +1,6 @@
 /* Building the page. Strings only ever become text nodes. */
 /* global OUTCOMES */
-/* exported element, make, signed, counted, definitions, copyable */
+/* exported element, make, signed, counted, definitions, copyable, rerunView */
 
 function element(selector) {
     return document.querySelector(selector);
@@ -50,4 +50,9 @@ function copyable(text) {
         }
     };
     return make("div.copyable", shown, button);
+}
+
+function rerunView(command, exports) {
+    return command && make("div", copyable(command), exports && make("p.hint",
+        "No report holds the values in the target's command, so first: ", make("code", exports)));
 }

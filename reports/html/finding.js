@@ -1,5 +1,5 @@
 /* What an opened case shows. */
-/* global make, counted, definitions, copyable, link, tilesView, tileTexts, withoutNumbers */
+/* global make, counted, definitions, rerunView, link, tilesView, tileTexts, withoutNumbers */
 /* exported caseDetails, caseText */
 
 function stepsView(steps) {
@@ -36,7 +36,7 @@ function caseDetails(test) {
         ["Program", finding.listing && make("ol.listing", ...finding.listing.map(line =>
             make(line.startsWith(">") ? "li.here" : "li", line)))],
         ["Log", finding.log && make("pre", finding.log)],
-        ["Rerun", finding.rerun && copyable(finding.rerun)],
+        ["Rerun", rerunView(finding.rerun, cause && cause.exports)],
     ])));
 }
 

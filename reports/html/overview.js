@@ -1,6 +1,6 @@
 /* The parts above the list of cases: the run, the likely causes, what is missing and the map. */
 /* global OUTCOMES, FAMILIES, Tally, element, make, signed, counted, definitions, copyable */
-/* global link, caseLink, withoutNumbers */
+/* global rerunView, link, caseLink, withoutNumbers */
 /* exported showOverview */
 
 const CAUSES_AT_FIRST = 4;
@@ -56,7 +56,7 @@ function causeItem(cause) {
             ["Smallest failure", make("div", caseLink(smallest, view), example.finding &&
                 make("code.finding", withoutNumbers(example.finding.message)))],
             ["Nearest pass", nearest && caseLink(nearest, {})],
-            ["Rerun", smallest.rerun && copyable(smallest.rerun)],
+            ["Rerun", rerunView(smallest.rerun, cause.exports)],
         ])));
 }
 

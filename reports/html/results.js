@@ -90,7 +90,8 @@ function readResults({ head, profile, obstacle, families, cases, steps }) {
     };
     Object.keys(families).forEach(mnemonicNamed);
 
-    const causes = (head.causes || []).map((cause, at) => ({ ...cause, number: `${at + 1}` }));
+    const causes = (head.causes || []).map((cause, at) =>
+        ({ ...cause, number: `${at + 1}`, exports: head.before_rerun }));
     const sharedSteps = [];
     for (const text in steps)
         sharedSteps[steps[text]] = { text: text.includes(" (") ? withoutNumbers(text) : text };
