@@ -41,7 +41,8 @@ static void measure(const struct selection *selection, const char *kind, unsigne
     size_t passes = cases.count;
     for (size_t i = 0; failing.count && i < FAILURES; i++)
         APPEND(cases) = failing.items[i * failing.count / FAILURES];
-    struct report report = {.cases = allocate(cases.count, sizeof *report.cases),
+    struct report report = {.headline.is_bundled = true,
+                            .cases = allocate(cases.count, sizeof *report.cases),
                             .case_count = cases.count};
     double passing = run_on_model(cases.items, report.cases, passes);
     double running =

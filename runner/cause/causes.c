@@ -27,6 +27,21 @@ static char *outline_of(const char *message)
     return sentence(text);
 }
 
+/* A diagnosis, without the evidence that it gives in brackets. */
+static char *reading_title(const char *diagnosis)
+{
+    char *title = format("The core takes the reading %s", diagnosis), *end = title;
+    int depth = 0;
+    for (const char *at = title; *at; at++) {
+        depth += *at == '(';
+        if (!depth && !(at[0] == ' ' && at[1] == '('))
+            *end++ = *at;
+        depth -= *at == ')' && depth;
+    }
+    *end = '\0';
+    return title;
+}
+
 /* NULL for a failure whose cause must be searched for. */
 static char *stated_cause(const struct analysis *analysis, size_t at)
 {
@@ -42,7 +57,7 @@ static char *stated_cause(const struct analysis *analysis, size_t at)
                       erratum_info(__builtin_ctzll(errata_shown(result))).number);
     const char *reading = strstr(result->finding->message, DIAGNOSIS_MARK);
     if (reading)
-        return format("The core takes the reading %s", reading + strlen(DIAGNOSIS_MARK));
+        return reading_title(reading + strlen(DIAGNOSIS_MARK));
     bool is_searched =
         result->status == STATUS_FAIL || (result->status == STATUS_ERROR && analysis->has_pass);
     return is_searched ? NULL : outline_of(result->finding->message);
@@ -77,48 +92,42 @@ static void add_stated(struct analysis *analysis, size_t at, char *title)
     free(title);
 }
 
-static bool is_in_group(unsigned subject, unsigned group)
-{
-    for (const uint16_t *at = groups_of(subject); *at; at++)
-        if (*at == group)
-            return true;
-    return subject == group;
-}
-
 /* The last instruction of the case that one of the cluster's rules is about. */
 static const char *blamed_in(const struct facts *facts, const struct cluster *cluster,
                              uint32_t number)
 {
-    for (size_t i = 0; i < cluster->named.count; i++) {
-        struct trait trait = cluster->named.items[i]->trait;
-        for (size_t at = facts->starts[number + 1]; at-- > facts->starts[number];) {
+    for (size_t i = 0; i < cluster->named.count; i++)
+        for (size_t at = facts->cases[number].end; at-- > facts->cases[number].first;) {
             struct trait fact = trait_at(&facts->numbering, facts->of_cases.items[at]);
-            if (fact.subject < NO_INSTRUCTION && fact.detail == trait.detail &&
-                fact.which == trait.which && fact.other == trait.other &&
-                fact.value == trait.value && is_in_group(fact.subject, trait.subject))
+            if (fact.subject < NO_INSTRUCTION && implies(fact, cluster->named.items[i]->trait))
                 return part_name(fact.subject);
         }
-    }
     return NULL;
 }
 
-/* By the share of facts that the two have in common. */
-static int64_t nearest_pass(const struct facts *facts, const struct report *report, size_t failure)
+/* By the share of facts that the two have in common, among the passes that were compared and those
+ * of its own vector. */
+static int64_t nearest_pass(struct facts *facts, size_t failure)
 {
+    const struct report *report = facts->report;
+    const struct case_facts *own = &facts->cases[failure];
+    for (size_t i = own->vector; i < report->case_count && facts->cases[i].vector == own->vector;
+         i++)
+        if (i == failure || report->cases[i].status == STATUS_PASS)
+            gather_facts(facts, i, EVERY_DETAIL);
     bool *has = allocate(facts->numbering.keys.count, sizeof *has);
-    const size_t *starts = facts->starts;
-    for (size_t at = starts[failure]; at < starts[failure + 1]; at++)
+    for (size_t at = own->first; at < own->end; at++)
         has[facts->of_cases.items[at]] = true;
     int64_t nearest = -1;
     double best = 0;
     for (size_t i = 0; i < report->case_count; i++) {
-        size_t shared = 0;
-        for (size_t at = starts[i]; report->cases[i].status == STATUS_PASS && at < starts[i + 1];
-             at++)
+        const struct case_facts *other = &facts->cases[i];
+        if (other->details != EVERY_DETAIL || report->cases[i].status != STATUS_PASS)
+            continue;
+        size_t shared = 0, all = own->end - own->first + other->end - other->first;
+        for (size_t at = other->first; at < other->end; at++)
             shared += has[facts->of_cases.items[at]];
-        double share = shared ? (double)shared / (double)(starts[failure + 1] - starts[failure] +
-                                                          starts[i + 1] - starts[i] - shared)
-                              : 0;
+        double share = (double)shared / (double)(all - shared);
         if (share > best) {
             best = share;
             nearest = (int64_t)i;
@@ -128,7 +137,7 @@ static int64_t nearest_pass(const struct facts *facts, const struct report *repo
     return nearest;
 }
 
-static void add_cluster(struct analysis *analysis, const struct facts *facts,
+static void add_cluster(struct analysis *analysis, struct facts *facts,
                         const struct cluster *cluster, bool with_neighbour)
 {
     struct report *report = analysis->report;
@@ -142,15 +151,14 @@ static void add_cluster(struct analysis *analysis, const struct facts *facts,
         report->cases[at].blamed = blamed_in(facts, cluster, at);
     }
     struct likely_cause *cause = &report->causes.items[number];
-    cause->nearest_pass =
-        with_neighbour ? nearest_pass(facts, report, cause->smallest_failure) : -1;
+    cause->nearest_pass = with_neighbour ? nearest_pass(facts, cause->smallest_failure) : -1;
 }
 
 static void search_for_causes(struct analysis *analysis, const bool *is_failure)
 {
     struct facts facts;
-    gather_facts(&facts, analysis->report, analysis->cases, is_failure);
-    rule_list rules = find_rules(&facts, analysis->report, is_failure);
+    begin_facts(&facts, analysis->report, analysis->cases);
+    rule_list rules = find_rules(&facts, is_failure);
     cluster_list clusters = cluster_rules(&rules, &facts, analysis->report);
     for (size_t i = 0; i < clusters.count; i++)
         add_cluster(analysis, &facts, &clusters.items[i], i < CAUSES_WITH_NEIGHBOURS);

@@ -20,16 +20,25 @@ static bool is_its_work(enum fault fault)
            fault == FAULT_SERVICE_REQUEST;
 }
 
+/* It reads every case of a run, so it does without the registers that a case_walk keeps. */
 static void note_run(const struct test_case *test, struct parts *completed, struct parts *trapped)
 {
-    struct case_walk walk;
-    for (begin_walk(&walk, test); walk_on(&walk);) {
-        if (!walk.form)
+    const struct tile_operation *open = NULL;
+    for (uint32_t i = 0; i < test->action_count; i++) {
+        const struct action *exec = &test->actions[i];
+        const struct form *form = exec->kind == ACTION_EXEC
+                                      ? decode((struct instruction){exec->value, exec->index})
+                                      : NULL;
+        if (!form)
             continue;
-        struct parts *parts = is_its_work(walk.action->fault) ? completed : trapped;
-        parts->has[mnemonic_part(walk.form)] = true;
-        if (walk_commits(&walk))
-            parts->has[FIRST_OPERATION + walk.block.operation->id] = true;
+        struct parts *parts = is_its_work(exec->fault) ? completed : trapped;
+        parts->has[mnemonic_part(form)] = true;
+        if (open && form_is(form, FORM_COMMITS_BLOCK | FORM_MOVES_FRAME)) {
+            parts->has[FIRST_OPERATION + open->id] = true;
+            open = NULL;
+        }
+        if (!exec->fault && form->family == FAMILY_CMD && form_starts_tile_block(form))
+            open = tile_operation_started(form, exec->value);
     }
 }
 
@@ -77,6 +86,7 @@ static struct vector_credit weigh_vector(const struct analysis *analysis, size_t
 {
     const struct report *report = analysis->report;
     struct vector_credit credit = {.first = first, .end = first};
+    struct parts ignored;
     for (; credit.end < report->case_count &&
            report->cases[credit.end].vector == report->cases[first].vector;
          credit.end++) {
@@ -87,7 +97,7 @@ static struct vector_credit weigh_vector(const struct analysis *analysis, size_t
         else if (test && result->status == STATUS_PASS)
             note_run(shown_run(test, result), &credit.completed, &credit.trapped);
         else if (test && is_of_whole_suite(report))
-            note_run(test, can_complete, &(struct parts){0});
+            note_run(test, can_complete, &ignored);
     }
     for (size_t part = 0; part < FIRST_TYPE; part++)
         can_complete->has[part] |= credit.completed.has[part];

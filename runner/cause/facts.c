@@ -10,9 +10,14 @@
 
 enum { WIDEST_NAMED_FIELD = 7, SEEN_SLOTS = 1024, MOST_RESULTS_CLASSED = 64, SHORTEST_WORD = 4 };
 
+/* A longer program only goes round its loops. */
+enum { MOST_STEPS = 4096 };
+
 struct gatherer {
     struct facts *facts;
-    uint32_t stamp; /* the case's number plus one */
+    struct case_facts *of_case;
+    uint32_t stamp;            /* of this gathering */
+    LIST(uint32_t) last_stamp; /* by fact */
     struct case_walk walk;
     const struct action *decider; /* NULL in a pass */
     unsigned maker;               /* the subject whose work a check is taken to see */
@@ -25,15 +30,26 @@ struct gatherer {
     } seen[SEEN_SLOTS]; /* so that a loop's facts are worked out once */
 };
 
-static void add(struct gatherer *self, struct trait trait)
+static bool wants(const struct gatherer *self, enum detail first, enum detail last)
+{
+    return self->of_case->details >> first & low_bits(last - first + 1);
+}
+
+static void record(struct gatherer *self, struct trait trait)
 {
     struct facts *facts = self->facts;
     uint32_t fact = number_trait(&facts->numbering, trait);
-    if (fact == facts->last_case.count)
-        APPEND(facts->last_case) = 0;
-    if (facts->last_case.items[fact] != self->stamp)
+    if (fact == self->last_stamp.count)
+        APPEND(self->last_stamp) = 0;
+    if (self->last_stamp.items[fact] != self->stamp)
         APPEND(facts->of_cases) = fact;
-    facts->last_case.items[fact] = self->stamp;
+    self->last_stamp.items[fact] = self->stamp;
+}
+
+static inline void add(struct gatherer *self, struct trait trait)
+{
+    if (wants(self, trait.detail, trait.detail))
+        record(self, trait);
 }
 
 #define ADD(self, ...) add(self, (struct trait){.subject = __VA_ARGS__})
@@ -97,7 +113,8 @@ static bool is_named_by_value(const struct field *field)
 static void add_fields(struct gatherer *self, struct trait trait, const struct form *form,
                        uint64_t word)
 {
-    for (unsigned i = 0; i < form->field_count; i++) {
+    for (unsigned i = 0; i < form->field_count && wants(self, trait.detail, trait.detail + 1);
+         i++) {
         const struct field *field = form_field_at(form, i);
         bool is_incidental = trait.detail == DETAIL_HEADER && form_is(form, FORM_BINDS_TILES) &&
                              field->name != FIELD_PEMode;
@@ -149,11 +166,13 @@ static void add_word(struct gatherer *self, unsigned subject)
 {
     const struct form *form = self->walk.form;
     uint64_t word = self->walk.action->value;
-    const struct field *immediate = form_immediate(form);
     add_outcome(self, subject);
     if (form->id != subject || (form->id + 1 < FORM_COUNT && mnemonic_part(form + 1) == subject))
         ADD(self, subject, DETAIL_FORM, form->id >> 8, .value = form->id & 0xff);
     add_fields(self, (struct trait){.subject = subject, .detail = DETAIL_FIELD}, form, word);
+    if (!wants(self, DETAIL_CIRCUMSTANCE, DETAIL_CIRCUMSTANCE))
+        return;
+    const struct field *immediate = form_immediate(form);
     add_circumstance(self, subject, WITH_NEGATIVE_IMMEDIATE,
                      immediate && (int64_t)field_value(immediate, word) < 0);
     if (form->family != FAMILY_CMD)
@@ -284,9 +303,11 @@ static void add_step(struct gatherer *self)
         add_outcome(self, subject);
     else if (is_new(self, exec->value * FAULT_COUNT + exec->fault))
         add_word(self, subject);
-    if (walk->form)
+    if (walk->form && (wants(self, DETAIL_CIRCUMSTANCE, DETAIL_OPERAND) ||
+                       wants(self, DETAIL_DEPENDS, DETAIL_DEPENDS)))
         add_operands(self, subject);
-    if (walk->form && (is_scalar || !(walk->block.operation || form_starts_tile_block(walk->form))))
+    if (walk->form && wants(self, DETAIL_OVERWRITES, DETAIL_FOLLOWS) &&
+        (is_scalar || !(walk->block.operation || form_starts_tile_block(walk->form))))
         add_neighbours(self, subject);
     if (walk_commits(walk)) {
         add_block(self);
@@ -305,7 +326,8 @@ static void add_check(struct gatherer *self)
     const struct action *check = self->walk.action;
     if (check->state != STATE_GPR && !is_memory(check->state))
         ADD(self, self->maker, DETAIL_CHECK, .other = check->state);
-    else if (self->results_classed++ < MOST_RESULTS_CLASSED)
+    else if (wants(self, DETAIL_RESULT, DETAIL_RESULT) &&
+             self->results_classed++ < MOST_RESULTS_CLASSED)
         add_classes(
             self, (struct trait){.subject = self->maker, .detail = DETAIL_RESULT},
             classes_of(check->value, check->type != TYPE_NONE ? check->type : self->result_type));
@@ -323,11 +345,11 @@ static void add_actions(struct gatherer *self, const struct test_case *test)
         else if (action->kind != ACTION_SET && (!self->decider || action == self->decider))
             add_check(self);
         if (action == self->decider && action->kind == ACTION_EXEC)
-            self->facts->trapping[self->stamp - 1] =
+            self->of_case->trapping =
                 1 + (walk_commits(&self->walk)
                          ? self->maker
                          : self->recent[self->walk.step % FARTHEST_DEPENDENCE]);
-        if (action == self->decider)
+        if (action == self->decider || self->walk.step == MOST_STEPS)
             break;
     }
 }
@@ -386,31 +408,40 @@ const struct action *deciding_action(const struct test_case *test, const struct 
                               : test->action_count - 1];
 }
 
-void gather_facts(struct facts *facts, const struct report *report,
-                  const struct test_case *const *cases, const bool *is_failure)
+void begin_facts(struct facts *facts, const struct report *report,
+                 const struct test_case *const *tests)
 {
-    *facts = (struct facts){.starts = allocate(report->case_count + 1, sizeof(size_t)),
-                            .trapping = allocate(report->case_count, sizeof(uint16_t))};
-    struct gatherer *self = allocate(1, sizeof *self);
-    self->facts = facts;
-    for (size_t i = 0, first = 0; i < report->case_count;
-         facts->starts[++i] = facts->of_cases.count) {
-        const struct case_result *result = &report->cases[i];
-        first = result->vector == report->cases[first].vector ? first : i;
-        if (!is_failure[i] && result->status != STATUS_PASS)
-            continue;
-        self->stamp = i + 1;
-        bool is_program = cases[i] && cases[i]->program;
-        ADD(self, ANY_SUBJECT, DETAIL_VECTOR, is_program, first >> 16, first & 0xffff);
+    *facts = (struct facts){report, tests, allocate(report->case_count, sizeof *facts->cases),
+                            .gatherer = allocate(1, sizeof *facts->gatherer)};
+    facts->gatherer->facts = facts;
+    for (size_t i = 1; i < report->case_count; i++)
+        facts->cases[i].vector =
+            report->cases[i].vector == report->cases[i - 1].vector ? facts->cases[i - 1].vector : i;
+}
+
+void gather_facts(struct facts *facts, uint32_t number, unsigned details)
+{
+    const struct case_result *result = &facts->report->cases[number];
+    const struct test_case *test = facts->tests[number];
+    struct gatherer *self = facts->gatherer;
+    struct case_facts *of_case = self->of_case = &facts->cases[number];
+    details |= of_case->details | 1 << DETAIL_NONE;
+    if (details == of_case->details)
+        return;
+    of_case->details = details;
+    of_case->first = facts->of_cases.count;
+    self->stamp++;
+    bool is_program = test && test->program;
+    ADD(self, ANY_SUBJECT, DETAIL_VECTOR, is_program, of_case->vector >> 16,
+        of_case->vector & 0xffff);
+    if (wants(self, DETAIL_NAMED, DETAIL_NAMED))
         add_name(self, result->name, is_program);
-        self->decider =
-            cases[i] && is_failure[i] ? deciding_action(cases[i], result->finding) : NULL;
-        if (cases[i])
-            add_actions(self, cases[i]);
-        else
-            add_labels(self, result->vector);
-    }
-    free(self);
+    self->decider = test && result->finding ? deciding_action(test, result->finding) : NULL;
+    if (test)
+        add_actions(self, test);
+    else
+        add_labels(self, result->vector);
+    of_case->end = facts->of_cases.count;
 }
 
 void facts_free(struct facts *facts)
@@ -418,8 +449,8 @@ void facts_free(struct facts *facts)
     numbering_free(&facts->numbering);
     numbering_free(&facts->word_numbering);
     free(facts->of_cases.items);
-    free(facts->starts);
-    free(facts->trapping);
-    free(facts->last_case.items);
+    free(facts->cases);
     free(facts->words.items);
+    free(facts->gatherer->last_stamp.items);
+    free(facts->gatherer);
 }

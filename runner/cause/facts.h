@@ -23,21 +23,34 @@ struct word {
     int length;
 };
 
-struct facts {
-    struct numbering numbering;
-    LIST(uint32_t) of_cases;  /* each case's, one after another */
-    size_t *starts;           /* by case, and one more */
-    uint16_t *trapping;       /* by case: the subject at whose step it failed, plus one; or 0 */
-    LIST(uint32_t) last_case; /* by fact: the last that had it, plus one */
-    struct numbering word_numbering;
-    LIST(struct word) words; /* of the cases' names */
+/* A bit for each enum detail. */
+enum { EVERY_DETAIL = (1 << DETAIL_COUNT) - 1 };
+
+struct case_facts {
+    uint32_t first, end; /* in `of_cases` */
+    uint32_t details;    /* that have been gathered */
+    uint32_t vector;     /* the place of its vector's first case */
+    uint16_t trapping;   /* the subject at whose step it failed, plus one; or 0 */
 };
 
-/* `cases` has the test of each result, or NULL where that is not at hand. Only passes and the cases
- * that `is_failure` marks get facts. A failure has those of the steps up to the one that decided.
- */
-void gather_facts(struct facts *facts, const struct report *report,
-                  const struct test_case *const *cases, const bool *is_failure);
+struct facts {
+    const struct report *report;
+    const struct test_case *const *tests; /* of each result, or NULL where that is not at hand */
+    struct case_facts *cases;
+    struct numbering numbering;
+    LIST(uint32_t) of_cases;
+    struct numbering word_numbering;
+    LIST(struct word) words; /* of the cases' names */
+    struct gatherer *gatherer;
+};
+
+/* No case has any yet. */
+void begin_facts(struct facts *facts, const struct report *report,
+                 const struct test_case *const *tests);
+
+/* Gives a case its facts of at least these details, and its plain ones. A failure has those of the
+ * steps up to the one that decided. */
+void gather_facts(struct facts *facts, uint32_t number, unsigned details);
 
 void facts_free(struct facts *facts);
 

@@ -101,6 +101,28 @@ const uint16_t *groups_of(unsigned subject)
     return found;
 }
 
+bool is_shared_with(struct trait fact, unsigned group)
+{
+    bool of_command = fact.subject < FIRST_OPERATION && forms[fact.subject].family == FAMILY_CMD;
+    if (fact.detail == DETAIL_FIELD || fact.detail == DETAIL_FIELD_SET)
+        return !of_command;
+    /* Each operation's header is its commands' own fields over again. */
+    if (fact.detail >= DETAIL_HEADER && fact.detail <= DETAIL_COMMAND)
+        return group != ANY_SUBJECT;
+    return fact.detail != DETAIL_FORM;
+}
+
+bool implies(struct trait fact, struct trait trait)
+{
+    if (fact.detail != trait.detail || fact.which != trait.which || fact.other != trait.other ||
+        fact.value != trait.value)
+        return false;
+    for (const uint16_t *group = groups_of(fact.subject); *group; group++)
+        if (*group == trait.subject)
+            return is_shared_with(fact, *group);
+    return fact.subject == trait.subject;
+}
+
 unsigned timing_group(unsigned subject)
 {
     unsigned narrowest = ANY_SUBJECT;

@@ -17,8 +17,10 @@ typedef LIST(struct waiting) waiting_list;
 
 static bool reads_as_illegal(const struct finding *finding)
 {
+    if (!same_text(finding->subject, "trap"))
+        return false;
     char *illegal = format("trap %u", fault_trap_number(FAULT_ILLEGAL_INSTRUCTION));
-    bool same = same_text(finding->subject, "trap") && same_text(finding->observed, illegal);
+    bool same = same_text(finding->observed, illegal);
     free(illegal);
     return same;
 }

@@ -8,6 +8,8 @@ enum {
     MOST_RULES = 48,
     MOST_NARROWED_RULES = 8,
     LARGEST_SAMPLE = 2000,
+    /* More failures than this are thinned out, and the passes alike, before they are compared. */
+    MOST_COMPARED = 3000,
     /* So that a run with few passes of its own can still rank its traits. */
     IMAGINED_PASSES = 1000
 };
@@ -30,24 +32,16 @@ struct search {
     LIST(uint32_t) implied; /* the traits of each fact, one fact after another */
     size_t *implied_starts;
     uint32_t *stamps, stamp; /* by trait */
-    bool *marks;             /* by fact */
     case_numbers passes, left;
     double *passes_with;                /* by trait */
     bool most_trap, traps[ANY_SUBJECT]; /* among the failures that are left */
-    bool is_cleared[ANY_SUBJECT];       /* the vectors that are about it pass */
+    const bool *is_cleared;             /* by subject: the vectors that are about it pass */
 };
 
 struct candidate {
     uint32_t trait;
     double score;
 };
-
-static bool is_shared_by_groups(struct trait fact)
-{
-    bool of_command = fact.subject < FIRST_OPERATION && forms[fact.subject].family == FAMILY_CMD;
-    return fact.detail != DETAIL_FORM &&
-           !(of_command && (fact.detail == DETAIL_FIELD || fact.detail == DETAIL_FIELD_SET));
-}
 
 static void imply_traits(struct search *self)
 {
@@ -56,12 +50,9 @@ static void imply_traits(struct search *self)
     for (size_t i = 0; i < fact_count; self->implied_starts[++i] = self->implied.count) {
         struct trait fact = trait_at(&self->facts->numbering, i), trait = fact;
         APPEND(self->implied) = number_trait(&self->traits, fact);
-        for (const uint16_t *group = groups_of(fact.subject); *group && is_shared_by_groups(fact);
-             group++) {
+        for (const uint16_t *group = groups_of(fact.subject); *group; group++) {
             trait.subject = *group;
-            /* Each operation's header is its commands' own fields over again. */
-            if (*group != ANY_SUBJECT || fact.detail < DETAIL_HEADER ||
-                fact.detail > DETAIL_COMMAND)
+            if (is_shared_with(fact, *group))
                 APPEND(self->implied) = number_trait(&self->traits, trait);
         }
     }
@@ -76,7 +67,7 @@ static double *count_traits(struct search *self, const case_numbers *cases, size
     for (size_t i = 0; i < taken; i++) {
         uint32_t number = cases->items[i * cases->count / taken];
         self->stamp++;
-        for (size_t k = facts->starts[number]; k < facts->starts[number + 1]; k++) {
+        for (size_t k = facts->cases[number].first; k < facts->cases[number].end; k++) {
             const size_t *span = &self->implied_starts[facts->of_cases.items[k]];
             for (size_t at = span[0]; at < span[1]; at++) {
                 uint32_t trait = self->implied.items[at];
@@ -90,22 +81,21 @@ static double *count_traits(struct search *self, const case_numbers *cases, size
 }
 
 /* Those of the cases that have the trait. */
-static case_numbers cases_with(struct search *self, const case_numbers *cases, uint32_t trait)
+static case_numbers cases_with(const struct facts *facts, const case_numbers *cases,
+                               struct trait trait)
 {
-    const struct facts *facts = self->facts;
-    for (size_t fact = 0; fact < facts->numbering.keys.count; fact++) {
-        self->marks[fact] = false;
-        for (size_t at = self->implied_starts[fact]; at < self->implied_starts[fact + 1]; at++)
-            self->marks[fact] |= self->implied.items[at] == trait;
-    }
+    bool *marks = allocate(facts->numbering.keys.count, sizeof *marks);
+    for (size_t fact = 0; fact < facts->numbering.keys.count; fact++)
+        marks[fact] = implies(trait_at(&facts->numbering, fact), trait);
     case_numbers found = {0};
     for (size_t i = 0; i < cases->count; i++) {
-        size_t at = facts->starts[cases->items[i]], end = facts->starts[cases->items[i] + 1];
-        while (at < end && !self->marks[facts->of_cases.items[at]])
+        size_t at = facts->cases[cases->items[i]].first, end = facts->cases[cases->items[i]].end;
+        while (at < end && !marks[facts->of_cases.items[at]])
             at++;
         if (at < end)
             APPEND(found) = cases->items[i];
     }
+    free(marks);
     return found;
 }
 
@@ -149,7 +139,7 @@ static void note_trapping(struct search *self)
 {
     size_t counts[ANY_SUBJECT + 2] = {0};
     for (size_t i = 0; i < self->left.count; i++)
-        counts[self->facts->trapping[self->left.items[i]]]++;
+        counts[self->facts->cases[self->left.items[i]].trapping]++;
     self->most_trap = 4 * counts[0] < self->left.count;
     for (size_t subject = 0; subject < ANY_SUBJECT; subject++)
         self->traps[subject] = counts[subject + 1];
@@ -190,13 +180,13 @@ static struct candidate best_trait(struct search *self, const case_numbers *fail
 
 static void narrow(struct search *self, struct rule *rule, struct candidate first)
 {
-    case_numbers passes = cases_with(self, &self->passes, first.trait);
+    case_numbers passes = cases_with(self->facts, &self->passes, rule->trait);
     double *passes_with = count_traits(self, &passes, LARGEST_SAMPLE);
     struct candidate second = best_trait(self, &rule->failures, passes_with, true);
     if (second.score > first.score * narrowing_factor + narrowing_cost) {
         case_numbers wider = rule->failures;
         rule->narrowing = trait_at(&self->traits, second.trait);
-        rule->failures = cases_with(self, &wider, second.trait);
+        rule->failures = cases_with(self->facts, &wider, rule->narrowing);
         rule->passes = (size_t)passes_with[second.trait];
         free(wider.items);
         if (trait_handicap(rule->narrowing) < trait_handicap(rule->trait) &&
@@ -225,8 +215,8 @@ static struct rule next_rule(struct search *self, bool may_narrow)
 {
     note_trapping(self);
     struct candidate best = best_trait(self, &self->left, self->passes_with, false);
-    struct rule rule = {trait_at(&self->traits, best.trait), no_trait,
-                        cases_with(self, &self->left, best.trait),
+    struct trait trait = trait_at(&self->traits, best.trait);
+    struct rule rule = {trait, no_trait, cases_with(self->facts, &self->left, trait),
                         (size_t)self->passes_with[best.trait]};
     if (may_narrow && rule.passes && !is_hazard(rule.trait))
         narrow(self, &rule, best);
@@ -234,19 +224,24 @@ static struct rule next_rule(struct search *self, bool may_narrow)
     return rule;
 }
 
-static void clear_bystanders(struct search *self, const struct report *report,
-                             const bool *is_failure)
+static void clear_bystanders(const struct report *report, const bool *is_failure,
+                             bool is_cleared[ANY_SUBJECT])
 {
     bool is_accused[ANY_SUBJECT] = {0};
+    const char *name = NULL;
+    int part = -1;
     for (size_t i = 0, first = 0; i < report->case_count; i++) {
         const struct vector_info *vector = report->cases[i].vector;
         if (i + 1 < report->case_count && report->cases[i + 1].vector == vector)
             continue;
-        int part =
-            vector->mnemonics[0] && !vector->mnemonics[1] ? part_by_name(vector->mnemonics[0]) : -1;
-        if (part >= 0) {
-            is_accused[part] |= memchr(is_failure + first, true, i + 1 - first) != NULL;
-            self->is_cleared[part] = !is_accused[part];
+        if (vector->mnemonics[0] && !vector->mnemonics[1]) {
+            part =
+                same_text(name, vector->mnemonics[0]) ? part : part_by_name(vector->mnemonics[0]);
+            name = vector->mnemonics[0];
+            if (part >= 0) {
+                is_accused[part] |= memchr(is_failure + first, true, i + 1 - first) != NULL;
+                is_cleared[part] = !is_accused[part];
+            }
         }
         first = i + 1;
     }
@@ -267,51 +262,99 @@ static void join_if_hopeless(rule_list *rules, size_t pass_count)
     *all = (struct rule){no_trait, no_trait, all->failures, pass_count};
 }
 
-rule_list find_rules(const struct facts *facts, const struct report *report, const bool *is_failure)
+static size_t stride_for(const case_numbers *failures)
 {
-    struct search self = {.facts = facts,
-                          .marks = allocate(facts->numbering.keys.count, sizeof(bool))};
-    for (size_t i = 0; i < report->case_count; i++)
-        if (is_failure[i])
-            APPEND(self.left) = i;
-        else if (report->cases[i].status == STATUS_PASS)
-            APPEND(self.passes) = i;
+    return 1 + failures->count / MOST_COMPARED;
+}
+
+/* One case in `stride`, with all its facts. It is not every nth, for a sweep has a period. */
+static case_numbers sample_of(struct facts *facts, const case_numbers *cases, size_t stride)
+{
+    case_numbers sample = {0};
+    for (size_t first = 0; first < cases->count; first += stride) {
+        size_t run = cases->count - first < stride ? cases->count - first : stride;
+        uint32_t number = cases->items[first + (first * UINT64_C(0x9e3779b97f4a7c15) >> 40) % run];
+        APPEND(sample) = number;
+        gather_facts(facts, number, EVERY_DETAIL);
+    }
+    return sample;
+}
+
+/* Adds rules until each of the search's failures has one. */
+static void search_for_rules(struct search self, rule_list *rules)
+{
     imply_traits(&self);
-    clear_bystanders(&self, report, is_failure);
     self.stamps = allocate(self.traits.keys.count, sizeof *self.stamps);
     self.passes_with = count_traits(&self, &self.passes, SIZE_MAX);
-    rule_list rules = {0};
-    while (self.left.count && rules.count < MOST_RULES) {
-        struct rule rule = next_rule(&self, rules.count < MOST_NARROWED_RULES);
-        APPEND(rules) = rule;
+    while (self.left.count && rules->count < MOST_RULES) {
+        struct rule rule = next_rule(&self, rules->count < MOST_NARROWED_RULES);
+        APPEND(*rules) = rule;
     }
-    if (self.left.count)
-        APPEND(rules) = (struct rule){no_trait, no_trait, self.left, self.passes.count};
-    else
-        free(self.left.items);
-    join_if_hopeless(&rules, self.passes.count);
     numbering_free(&self.traits);
     free(self.implied.items);
     free(self.implied_starts);
     free(self.stamps);
-    free(self.marks);
-    free(self.passes.items);
+    free(self.left.items);
     free(self.passes_with);
+}
+
+/* Gives the rules from `first` on, which a sample found, all the failures that have their traits.
+ */
+static void apply_rules(struct facts *facts, rule_list *rules, size_t first, case_numbers *left)
+{
+    unsigned details = 0;
+    for (size_t i = first; i < rules->count; i++)
+        details |= 1 << rules->items[i].trait.detail | 1 << rules->items[i].narrowing.detail;
+    for (size_t i = 0; i < left->count; i++)
+        gather_facts(facts, left->items[i], details);
+    for (struct rule *rule = &rules->items[first]; rule < rules->items + rules->count; rule++) {
+        case_numbers wider = cases_with(facts, left, rule->trait);
+        free(rule->failures.items);
+        rule->failures = is_narrowed(rule) ? cases_with(facts, &wider, rule->narrowing) : wider;
+        if (is_narrowed(rule))
+            free(wider.items);
+        take_out(left, &rule->failures);
+    }
+}
+
+rule_list find_rules(struct facts *facts, const bool *is_failure)
+{
+    const struct report *report = facts->report;
+    case_numbers left = {0}, passes = {0};
+    for (size_t i = 0; i < report->case_count; i++)
+        if (is_failure[i])
+            APPEND(left) = i;
+        else if (report->cases[i].status == STATUS_PASS)
+            APPEND(passes) = i;
+    bool is_cleared[ANY_SUBJECT] = {0};
+    clear_bystanders(report, is_failure, is_cleared);
+    size_t stride = stride_for(&left);
+    struct search search = {facts, .passes = sample_of(facts, &passes, stride),
+                            .is_cleared = is_cleared};
+    rule_list rules = {0};
+    while (left.count && rules.count < MOST_RULES) {
+        size_t first = rules.count;
+        search.left = sample_of(facts, &left, stride_for(&left));
+        search_for_rules(search, &rules);
+        apply_rules(facts, &rules, first, &left);
+    }
+    for (size_t i = 0; i < rules.count; i++)
+        rules.items[i].passes *= stride;
+    if (left.count)
+        APPEND(rules) = (struct rule){no_trait, no_trait, left, passes.count};
+    else
+        free(left.items);
+    join_if_hopeless(&rules, passes.count);
+    free(search.passes.items);
+    free(passes.items);
     return rules;
 }
 
 bool case_has_subject(const struct facts *facts, uint32_t number, unsigned subject)
 {
-    for (size_t at = facts->starts[number]; at < facts->starts[number + 1]; at++) {
-        struct trait fact = trait_at(&facts->numbering, facts->of_cases.items[at]);
-        if (fact.detail != DETAIL_NONE)
-            continue;
-        if (fact.subject == subject)
+    for (size_t at = facts->cases[number].first; at < facts->cases[number].end; at++)
+        if (implies(trait_at(&facts->numbering, facts->of_cases.items[at]),
+                    (struct trait){.subject = subject}))
             return true;
-        for (const uint16_t *group = groups_of(fact.subject); subject >= ANY_SUBJECT && *group;
-             group++)
-            if (*group == subject)
-                return true;
-    }
     return false;
 }

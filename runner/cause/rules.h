@@ -22,8 +22,7 @@ static inline bool is_narrowed(const struct rule *rule)
 }
 
 /* Each failure goes to one rule. Those past the last worth naming go to one of no trait. */
-rule_list find_rules(const struct facts *facts, const struct report *report,
-                     const bool *is_failure);
+rule_list find_rules(struct facts *facts, const bool *is_failure);
 
 /* Whether the case steps the subject, or one of the group. */
 bool case_has_subject(const struct facts *facts, uint32_t number, unsigned subject);

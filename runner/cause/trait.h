@@ -88,6 +88,12 @@ static inline bool is_hazard(struct trait trait)
 /* The groups that have the subject, ending with 0. ANY_SUBJECT is among them. */
 const uint16_t *groups_of(unsigned subject);
 
+/* Whether a fact about an instruction is one about a group that has it, too. */
+bool is_shared_with(struct trait fact, unsigned group);
+
+/* Whether a case that has the fact has the trait. */
+bool implies(struct trait fact, struct trait trait);
+
 /* For a producer: the narrowest group that says how long it takes, such as the loads. */
 unsigned timing_group(unsigned subject);
 

@@ -49,6 +49,38 @@ def test_one_bug_gives_one_cause_in_every_format():
         contains(text, cause["title"])
 
 
+def test_every_format_says_what_a_rerun_needs():
+    report = run_report("--pipe", f"lot=4711 {core('xor')[1]}", "--tap", "r.tap", "--junit",
+                        "r.xml", "--html", "r.html", ROOT / "vectors/scalar/XOR", status=1)
+    validate(report, "report")
+    equal(report["before_rerun"], "export lot=VALUE")
+    for name in "r.tap", "r.xml", "r.html":
+        contains(Path(name).read_text(), "export lot=VALUE")
+    again = subprocess.run(f"export lot=1; {report['causes'][0]['smallest_failure']['rerun']}",
+                           shell=True, capture_output=True)
+    equal(again.returncode, 1)
+
+
+def test_a_reading_that_is_ruled_out_is_the_cause():
+    report = run_report("--pipe", f"{SERVE} --readings default,start-drops-branch", "--mandatory",
+                        ROOT / "vectors/program/control/kit-program-control-loops.yaml", status=1)
+    equal(titles(report),
+          ["The core takes the reading start-drops-branch, which erratum 5 rules out"])
+
+
+def test_a_rare_bug_is_found_among_thousands_of_failures():
+    """So many are compared by a sample, which need not have the rare one."""
+    def cases(count, text, result):
+        return {f"c{at}": [{"set": {"a0": "6", "a1": "3"}}, {"exec": text},
+                           {"expect": {"a2": result}}] for at in range(count)}
+
+    paths = [vector(cases(count, f"{name} a0, a1, ->a2", result), f"{name}.json")
+             for name, count, result in (("xor", 9500, "5"), ("add", 900, "9"), ("and", 1, "0"))]
+    report = run_report(*core("xor"), *paths, status=1)
+    equal([(cause["title"], cause["failures"]) for cause in report["causes"]],
+          [("XOR", 9500), ("AND", 1)])
+
+
 def test_two_bugs_give_two():
     found = titles(run_report(*core("xor", "sub-shift"), "--mandatory", *SCALARS, status=1))
     equal(found, ["XOR", "SUB with shamt other than 0"])
