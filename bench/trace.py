@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Prints the speed of `pto-avs trace` and of lock-step as ratios. docs/speed.md has the method."""
+"""Prints the speed of `pto-avs trace` and of lock-step as ratios. docs/figures.md has the goals."""
 
 import os
 import struct

@@ -1,1 +1,1 @@
-"""Programs that write the regular families of vectors. See docs/suite.md."""
+"""Programs that write the regular families of vectors. See CONTRIBUTING.md."""

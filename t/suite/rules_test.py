@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""The bundled vectors keep the rules of docs/vectors.md, and each rule can be broken."""
+"""The bundled vectors keep the rules of CONTRIBUTING.md, and each rule can be broken."""
 
 import json
 import re
