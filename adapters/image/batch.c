@@ -11,7 +11,7 @@
 #include "support/interrupt.h"
 #include "support/text.h"
 
-enum { MOST_KEPT_IMAGES = 20 };
+enum { MOST_KEPT_IMAGES = 20, MOST_BREAKDOWNS = 2, LEGS_IN_A_PIECE = 4 };
 
 struct batch {
     struct image_runner *runner;
@@ -192,11 +192,30 @@ static bool drop_settled(const struct batch *self, struct load *load)
     return is_pending;
 }
 
-/* Each round ends the work or settles a leg. The others keep the history that they had. */
+static void run_load(struct batch *self, struct load *load);
+
+/* A hang costs the deadline of its whole image, so many are found sooner in small ones. */
+static void run_in_pieces(struct batch *self, const struct load *load)
+{
+    for (size_t at = 0; at < load->legs.count; at += LEGS_IN_A_PIECE) {
+        size_t left = load->legs.count - at;
+        struct load piece = {.legs = {.items = &load->legs.items[at],
+                                      .count = left < LEGS_IN_A_PIECE ? left : LEGS_IN_A_PIECE}};
+        run_load(self, &piece);
+    }
+}
+
+/* Each round ends the work or settles a leg. The others keep the history that they had, until the
+ * image has broken down too often. */
 static void run_load(struct batch *self, struct load *load)
 {
-    while (drop_settled(self, load) && may_go_on(self)) {
+    for (unsigned breakdowns = 0; drop_settled(self, load) && may_go_on(self);) {
+        if (breakdowns >= MOST_BREAKDOWNS && load->legs.count > LEGS_IN_A_PIECE) {
+            run_in_pieces(self, load);
+            return;
+        }
         struct attempt whole = attempt(self, load->legs.items, load->legs.count);
+        breakdowns += whole.problem != NULL;
         if (whole.problem || load->legs.count == 1)
             find_culprit(self, &whole);
         else
