@@ -26,7 +26,8 @@ def main() -> None:
         programs = [f"+elf={path}" for path in Path(folder).glob("*.elf")]
         running = sum(seconds(CORE, program) for program in programs)
     print(f"making a random program, over running it under Verilator: {making / running:.2f} "
-          f"({making / PROGRAMS * 1e3:.0f} ms against {running / PROGRAMS * 1e3:.0f}); goal below 1")
+          f"({making / PROGRAMS * 1e3:.0f} ms against {running / PROGRAMS * 1e3:.0f}); "
+          "goal below 1")
 
 
 main()

@@ -138,7 +138,8 @@ def test_bad_weights_and_small_profiles_get_clear_errors():
         assert schemas.problem_in("weights.yaml", "weights") or "is 0" in message
     contains(generate("--weights", "memroy", status=2), "a file or a preset: mixed,")
     small = write("small.yaml", f"{HEADING}mnemonics: [{FEWEST.replace('SWI, ', '')}]\n")
-    contains(generate("--profile", small, status=2), "too small for any random program: it lacks SWI")
+    contains(generate("--profile", small, status=2),
+             "too small for any random program: it lacks SWI")
     tiles = write("weights.yaml", "format: 1\nweights: {tile: 1}")
     contains(generate("--profile", PIPELINE, "--weights", tiles, status=2), "no instructions for")
     contains(generate("--readings", "asl", status=2), "ruled out")

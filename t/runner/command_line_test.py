@@ -1,12 +1,11 @@
 #!/usr/bin/python3
 """Flags, selection, list, asm and disasm."""
 
-import re
 import subprocess
 from pathlib import Path
 
 from fixtures import FAILS, PASSES, vector
-from harness import PROGRAM, ROOT, avs, cases_of, contains, equal, main, run_report
+from harness import PROGRAM, avs, cases_of, contains, equal, main, run_report
 
 
 def three_vectors():

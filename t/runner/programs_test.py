@@ -58,7 +58,8 @@ def finding(path, edit):
 
 def manual_example():
     text = (ROOT / "docs/vectors.md").read_text().split("## Programs")[1]
-    Path("v.yaml").write_text(HEAD + textwrap.indent(re.search(r"(?s)yaml\n(.*?)```", text)[1], " "))
+    example = re.search(r"(?s)yaml\n(.*?)```", text)[1]
+    Path("v.yaml").write_text(HEAD + textwrap.indent(example, " "))
     return "v.yaml"
 
 
