@@ -9,7 +9,8 @@
 
 #define STATEMENT_FILE "certificate.json"
 #define STATEMENT_TEXT_FILE "certificate.txt"
-#define SUITE_FILE "suite.txt"
+#define SUITE_FILE "suite.txt.gz"
+#define FORMAT_1_SUITE_FILE "suite.txt"
 #define PROFILE_FILE "profile.yaml"
 #define WAIVERS_FILE "waivers.yaml"
 #define TRANSCRIPT_FILE "transcript.jsonl"

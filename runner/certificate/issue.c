@@ -7,6 +7,7 @@
 #include "runner/certificate/certificate.h"
 #include "suite/document.h"
 #include "support/file.h"
+#include "support/gzip.h"
 #include "support/interrupt.h"
 #include "support/secrets.h"
 
@@ -41,6 +42,8 @@ bool begin_certificate(struct issuer *self, const struct run *run)
     FILE *stream = begin_draft(self, SUITE_FILE);
     bool copied = write_suite_copy(stream, &run->selection.suite);
     fclose(stream);
+    struct draft *suite = &self->drafts.items[self->drafts.count - 1];
+    suite->bytes = gzip_bytes(suite->bytes, &suite->size);
     return copied && copy_input(self, run->selection_options.profile, PROFILE_FILE) &&
            copy_input(self, run->waivers.read, WAIVERS_FILE) && make_empty_folder(self->folder);
 }

@@ -5,6 +5,7 @@
 #include "runner/certificate/certificate.h"
 #include "suite/load.h"
 #include "support/digest.h"
+#include "support/gzip.h"
 
 #define HEAD_MARK "==> "
 
@@ -51,7 +52,7 @@ static char *load_next(struct suite *suite, char *head, const char *end)
 bool load_suite_copy(struct suite *suite, const char *path)
 {
     size_t size = 0;
-    char *bytes = read_input(path, &size, &(struct input_error){0}), *at = bytes;
+    char *bytes = read_gzip_file(path, LIMIT_FILE_BYTES, &size), *at = bytes;
     while (at && at < bytes + size)
         at = load_next(suite, at, bytes + size);
     bool loaded = at && suite->vectors.count;

@@ -49,6 +49,11 @@ static bool read_statement(struct verifier *self)
            complain(STATEMENT_FILE " does not say what issued it");
 }
 
+static const char *suite_file(const struct verifier *self)
+{
+    return self->issue.format == 1 ? FORMAT_1_SUITE_FILE : SUITE_FILE;
+}
+
 static int is_foreign(const struct dirent *entry)
 {
     static const char *const ours[] = {
@@ -69,7 +74,9 @@ static bool has_only_evidence(const struct verifier *self)
     struct dirent **entries = NULL;
     int count = scandir(self->folder, &entries, is_foreign, alphasort);
     for (int i = 0; i < count; i++) {
-        complain("%s is no part of a certificate, and nothing vouches for it", entries[i]->d_name);
+        const char *name = entries[i]->d_name;
+        if (!same_text(name, suite_file(self)))
+            complain("%s is no part of a certificate, and nothing vouches for it", name);
         free(entries[i]);
     }
     free(entries);
@@ -84,7 +91,7 @@ static bool find_mandatory_cases(struct verifier *self)
         !load_profile(inside(self, PROFILE_FILE), &selection->profile, &selection->arena))
         return false;
     set_up_suite(&selection->suite, &selection->profile);
-    if (!load_suite_copy(&selection->suite, inside(self, SUITE_FILE)) ||
+    if (!load_suite_copy(&selection->suite, inside(self, suite_file(self))) ||
         !pick_cases(&(struct selection_options){.mandatory = true}, selection))
         return false;
     start_report(selection, &self->report);

@@ -12,8 +12,16 @@ enum { LONGEST_TOKEN = 20 };
 /* Before a reply in ROLE_VALID. Transcripts of 0.1.0 have no such replies. */
 enum { VALIDITY_MARK = 'v' };
 
-/* Before a count of further replies like the last. Only a program's transcript has it. */
-enum { REPEAT_MARK = '+' };
+/* +COUNT /PERIOD is so many replies, each like the one a period before it. The period is left out
+ * if it is 1. Only a program's transcript has it. */
+enum { REPEAT_MARK = '+', PERIOD_MARK = '/' };
+
+/* Loops are looked for only where they take up room. */
+enum { LONG_PROGRAM_REPLIES = 1000, LONGEST_PERIOD = 255, SHORTEST_LOOP_REPEAT = 4 };
+
+struct repeat {
+    size_t count, period;
+};
 
 static const char *const outcome_names[] = {"not-run", "declined", "broken", "answered"};
 
@@ -26,17 +34,41 @@ static const char basis_marks[] = " ~=*";
 static const char *const basis_notes[] = {"", " (unobserved)", " (self-checked)",
                                           " (self-check failed)"};
 
-/* How many replies from `first` on are the same as the one before it. */
-static size_t repeats_at(const struct exchange *exchange, size_t first)
+static bool same_reply(const struct reply *one, const struct reply *other)
 {
-    const struct reply *replies = exchange->replies.items, *last = &replies[first - 1];
-    size_t end = first;
-    while (end < exchange->replies.count && exchange->requests.items[end].role != ROLE_VALID &&
-           replies[end].status == last->status && replies[end].basis == last->basis &&
-           (last->basis != BASIS_OBSERVED ||
-            (replies[end].value == last->value && replies[end].unknown == last->unknown)))
-        end++;
-    return end - first;
+    return one->status == other->status && one->basis == other->basis &&
+           (one->basis != BASIS_OBSERVED ||
+            (one->value == other->value && one->unknown == other->unknown));
+}
+
+/* The longest that begins at `first`. */
+static struct repeat repeat_at(const struct exchange *exchange, size_t first)
+{
+    const struct reply *replies = exchange->replies.items;
+    size_t longest = exchange->replies.count > LONG_PROGRAM_REPLIES ? LONGEST_PERIOD : 1;
+    struct repeat best = {0};
+    for (size_t period = 1; period <= longest && period <= first; period++) {
+        size_t end = first;
+        while (end < exchange->replies.count && same_reply(&replies[end], &replies[end - period]) &&
+               exchange->requests.items[end].role != ROLE_VALID)
+            end++;
+        if (end - first > best.count && (period == 1 || end - first >= SHORTEST_LOOP_REPEAT))
+            best = (struct repeat){end - first, period};
+        if (best.count > LONG_PROGRAM_REPLIES) /* each multiple of the period would match too */
+            break;
+    }
+    return best;
+}
+
+static char *put_repeat(char *end, struct repeat repeat)
+{
+    *end++ = REPEAT_MARK;
+    end = put_hex(end, repeat.count, 0);
+    if (repeat.period == 1)
+        return end;
+    *end++ = ' ';
+    *end++ = PERIOD_MARK;
+    return put_hex(end, repeat.period, 0);
 }
 
 static char *reply_tokens(const struct exchange *exchange)
@@ -46,11 +78,11 @@ static char *reply_tokens(const struct exchange *exchange)
         const struct reply *reply = &exchange->replies.items[i];
         if (i)
             *end++ = ' ';
-        size_t repeats = i && exchange->test->program ? repeats_at(exchange, i) : 0;
-        if (repeats > 1) {
-            *end++ = REPEAT_MARK;
-            end = put_hex(end, repeats, 0);
-            i += repeats - 1;
+        struct repeat repeat =
+            exchange->test->program ? repeat_at(exchange, i) : (struct repeat){0};
+        if (repeat.count > 1) {
+            end = put_repeat(end, repeat);
+            i += repeat.count - 1;
             continue;
         }
         if (exchange->requests.items[i].role == ROLE_VALID)
@@ -101,15 +133,22 @@ static bool awaits_validity(const struct exchange *exchange)
            exchange->requests.items[exchange->replies.count].role == ROLE_VALID;
 }
 
+static bool take_marked_hex(const char **cursor, uint64_t *value)
+{
+    *cursor = skip_field_gap(*cursor) + 1;
+    return take_hex(cursor, value, NULL);
+}
+
 static bool restore_repeats(const char **cursor, const char *remark, struct exchange *exchange)
 {
-    uint64_t count;
+    uint64_t count, period = 1;
     size_t taken = exchange->replies.count;
-    ++*cursor;
-    if (!taken || !take_hex(cursor, &count, NULL) || count > exchange->requests.count - taken)
+    if (!take_marked_hex(cursor, &count) ||
+        (*skip_field_gap(*cursor) == PERIOD_MARK && !take_marked_hex(cursor, &period)) || !period ||
+        period > taken || count > exchange->requests.count - taken)
         return false;
-    while (count--)
-        exchange_reply(exchange, exchange->replies.items[taken - 1], remark);
+    for (size_t i = taken; i < taken + count; i++)
+        exchange_reply(exchange, exchange->replies.items[i - period], remark);
     return true;
 }
 

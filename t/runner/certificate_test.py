@@ -1,6 +1,7 @@
 #!/usr/bin/python3
 """Profiles, certify and verify, on a small suite."""
 
+import gzip
 import json
 import os
 import shutil
@@ -46,9 +47,10 @@ def forge(edits, cause):
     shutil.copytree("cert", "forged")
     for name, edit in edits.items():
         path = Path("forged", name)
-        before = path.read_text() if path.exists() else ""
-        path.write_text(edit(before))
-        assert path.read_text() != before, name
+        pack, unpack = (gzip.compress, gzip.decompress) if name.endswith(".gz") else (bytes, bytes)
+        before = unpack(path.read_bytes()).decode() if path.exists() else ""
+        path.write_bytes(pack(edit(before).encode()))
+        assert edit(before) != before, name
     subprocess.run("rm SHA256SUMS; LC_ALL=C; sha256sum [a-z]* >../sums; mv ../sums SHA256SUMS",
                    shell=True, cwd="forged", check=True)
     contains(verify(folder="forged", status=1).stderr, cause)
@@ -141,7 +143,7 @@ def test_an_honest_failure_does_not_verify_and_cannot_be_edited_into_a_pass():
           "'verdict'")
     forge({"transcript.jsonl": lambda text: text.splitlines(True)[0]}, "2 are mandatory")
     forge({"transcript.jsonl": lambda text: text.splitlines(True)[0] * 2}, "does not follow")
-    forge({"suite.txt": lambda text: text.replace('"2"', '"1"')}, "is not the one")
+    forge({"suite.txt.gz": lambda text: text.replace('"2"', '"1"')}, "is not the one")
 
 
 def test_a_pass_cannot_be_made_to_say_more():

@@ -152,6 +152,19 @@ def test_a_long_program_has_a_short_transcript_that_restores():
     assert len(Path("journal").read_text().splitlines()[-1]) < 200
 
 
+def test_a_loop_has_a_short_transcript_and_a_wrong_period_is_no_pass():
+    path = counting(5000)
+    avs("run", *MODEL, "--keep-replies", "--json", "kept.json", path)
+    kept = Path("kept.json").read_text()
+    period = re.findall(r" /\w+", kept)[-1]
+    assert len(kept) < 5000
+    avs("certify", "--from", "kept.json", "--suite", path, "--out", "sound")
+    for wrong in " /0", " /1", " /ffffff":
+        Path("kept.json").write_text(kept.replace(period, wrong))
+        assert avs("certify", "--from", "kept.json", "--suite", path, "--out", "forged" + wrong[2:],
+                   status=None).returncode
+
+
 def test_the_deadline_follows_the_progress_of_a_program():
     path = counting(10000)
     pauses = "/^@pto [0-9a-f]*[048c]000 /e sleep 0.4"

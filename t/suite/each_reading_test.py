@@ -16,8 +16,7 @@ from harness import ROOT, avs, main  # noqa: E402
 WHOLE = "--whole" in sys.argv
 # These are certified, but no stepped core's replies single them out, so only a profile names them.
 UNSHOWN = {"call-fetched-whole", "call-fetched-in-halves",  # a step is not fetched
-           "tile-file-holds-all",  # the bound of the other reading may lie past any case
-           "columns-from-source", "columns-from-lb0"}  # no mandatory case tells them apart
+           "tile-file-holds-all"}  # the bound of the other reading may lie past any case
 
 
 def open_errata():
