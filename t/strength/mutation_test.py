@@ -9,11 +9,11 @@ from pathlib import Path
 from harness import ROOT, contains, equal, main
 
 sys.path.append(str(ROOT / "tools"))
-from strength.build import Build, Edit, model_files  # noqa: E402
-from strength.examination import examination  # noqa: E402
+from strength.build import Build, Edit, model_files, source  # noqa: E402
+from strength.examination import PLAIN_HOST, examination  # noqa: E402
 from strength.faults import plant  # noqa: E402
 from strength.mutants import mutants_in, stand_ins  # noqa: E402
-from strength.survivors import read_kinds  # noqa: E402
+from strength.survivors import read_labels  # noqa: E402
 
 LUI = {"exec": "hl.lui 1, ->a0"}
 RIGHT = {"a0": "0x100000000"}
@@ -64,7 +64,7 @@ def test_a_key_outlives_a_move_of_its_function():
     keys = [[mutant.key for mutant in mutants_in(file, text, {})]
             for file, text in (("f.c", function), ("g.c", "void g(void);\n\n" + function))]
     equal(keys, [["f: return `- => `a;"]] * 2)
-    read_kinds()
+    read_labels()
 
 
 def test_probes_inner_state_and_disputed_cases_catch_nothing():
@@ -99,6 +99,21 @@ def test_an_unexplained_survivor_fails_the_run():
                 "--vectors", vector({"steps": [LUI]}), status=1)
     contains(text, "survived, at tile/")
     contains(text, " of 5 in all")
+
+
+def test_code_of_another_reading_or_host_is_tried_under_it():
+    def crash_before(file, text):
+        start = source(file).index(text)
+        return Edit(file, start, start, "__builtin_trap(), ")
+
+    cases = [ROOT / "vectors/tile" / name for name in (
+        "TQUANT/kit-tquant-rounding.yaml", "TFMA/kit-tile-tfma-corners.yaml")]
+    with examination(Build(), cases) as examine:
+        clamping = crash_before("tile/convert.c", "quantize_clamping(run, scale, zero_point);")
+        equal([examine(clamping, under).status for under in ((), ("tquant-clamps",))],
+              ["pass", "crash"])
+        assert not examine(crash_before("numeric/array.c", "settle_deferred(job, batch);"),
+                           (PLAIN_HOST,)).caught
 
 
 def test_disputed_cases_catch_only_on_request():

@@ -6,11 +6,16 @@ import shlex
 import subprocess
 import tempfile
 from dataclasses import dataclass
+from fnmatch import fnmatch
 from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 MODEL = Path("model")
+# These serve the machine and are no part of it: lockstep, checkpoints and the ELF loader.
+SERVICES = ("compare/*", "checkpoint.*", "program.c")
+# Even at -O0, gcc takes seconds over what it is forced to inline.
+QUICKLY = ("-O0", "-g0", "-w", "-pipe", "-Dalways_inline=unused")
 
 
 class Problem(Exception):
@@ -42,6 +47,10 @@ def source(file: str) -> str:
 
 def model_files() -> list[str]:
     return sorted(str(path.relative_to(ROOT / MODEL)) for path in (ROOT / MODEL).rglob("*.[ch]"))
+
+
+def measured_files() -> list[str]:
+    return [file for file in model_files() if not any(fnmatch(file, glob) for glob in SERVICES)]
 
 
 @cache
@@ -85,12 +94,12 @@ class Build:
         changed.parent.mkdir(parents=True)
         changed.write_text(edit.applied(), encoding="utf-8")
         objects: list[str] = []
-        for unit in model_files():
+        for unit in sorted({edit.file, *measured_files()}):
             if unit.endswith(".c") and edit.file in included(unit):
                 compiler, *flags = self.command(f"{MODEL / unit[:-2]}.o")
                 objects.append(str(overlay / f"{len(objects)}.o"))
                 output_of([compiler, f"-I{overlay}", *flags[:flags.index("-MD")],
-                           "-O0", "-g0", "-w", "-pipe", "-o", objects[-1], "-c",
+                           *QUICKLY, "-o", objects[-1], "-c",
                            str(changed if unit == edit.file else MODEL / unit)], DoesNotCompile)
         return objects
 
@@ -103,6 +112,7 @@ class Build:
             output_of([*command[:at], *flags, "-o", str(out.resolve()), *objects,
                        *command[at + 2:]], DoesNotCompile)
 
-    def plugin(self, edit: Edit | None, out: Path) -> None:
+    def plugin(self, edit: Edit | None, out: Path, plain_host: bool = False) -> None:
+        host = ["-fPIC", "-I.", "tools/strength/plain_host.c"] if plain_host else []
         self.link(edit, out, ["-shared", "-Wl,-Bsymbolic,--strip-debug,-u,reference_adapter",
-                              "-Wl,--defsym=pto_adapter_entry=reference_adapter"])
+                              "-Wl,--defsym=pto_adapter_entry=reference_adapter", *host])

@@ -1,7 +1,8 @@
-/* Loads the vectors once, and then reads the paths of plug-ins from stdin. For each it prints
- * OUTCOME, ID and CASE, with tabs between: the first mandatory case that does not pass when every
- * probe is left out. OUTCOME is a status, or "crash" or "hang", or "pass" alone. With
- * --disputed as its first argument, it takes every case that needs core state only. */
+/* Loads the vectors once, and then reads lines from stdin: the path of a plug-in and, after a tab,
+ * any readings for it to take. For each it prints OUTCOME, ID and CASE, with tabs between: the
+ * first mandatory case that would deny a certificate when every probe is left out. OUTCOME is a
+ * status, or "crash" or "hang", or "pass" alone. With --disputed as its first argument, it takes
+ * every case that needs core state only, and any mismatch counts. */
 #include <dlfcn.h>
 #include <math.h>
 #include <signal.h>
@@ -13,84 +14,127 @@
 #include <unistd.h>
 
 #include "adapters/target.h"
+#include "reports/readings.h"
+#include "runner/drive/explain.h"
 #include "runner/select/selection.h"
-#include "suite/judge.h"
+#include "suite/plan.h"
 
-/* Every 61st case first, and so on: most faults show in the first round. */
-enum { ROUNDS = 61, HANG_CPU_SECONDS = 2 };
+/* Every 61st case first, and so on: most faults show in the first round. Long cases come last. */
+enum { ROUNDS = 61, LONG_CASE_STEPS = 2000, HANG_CPU_SECONDS = 2 };
 
 /* Shared with the child that runs the plug-in. */
 static volatile struct progress {
-    size_t at;
+    const struct test_case *test;
     const char *outcome; /* so far: "crash", until the child knows better */
 } * progress;
 
+static struct exchange exchanges[LIMIT_OUTCOMES];
+static bool any_mismatch_counts;
+
+/* A slow case is no hang while its replies keep coming. */
 static void end_if_stuck(int signal)
 {
     (void)signal;
-    static size_t last_seen = SIZE_MAX;
-    if (progress->at == last_seen) {
+    static const struct test_case *last_test;
+    static size_t last_replies;
+    size_t replies = 0;
+    for (size_t i = 0; i < LIMIT_OUTCOMES; i++)
+        replies += exchanges[i].replies.count;
+    if (progress->test == last_test && replies == last_replies) {
         progress->outcome = "hang";
         _exit(0);
     }
-    last_seen = progress->at;
+    last_test = progress->test;
+    last_replies = replies;
 }
 
-static enum status run_without_probes(struct target *target, const struct test_case *test,
-                                      struct exchange *exchange)
+static void drop_probes(struct exchange *exchange)
 {
-    plan_case(test, exchange);
     size_t kept = 0;
     for (size_t i = 0; i < exchange->requests.count; i++)
         if (!exchange->requests.items[i].optional)
             exchange->requests.items[kept++] = exchange->requests.items[i];
     exchange->requests.count = kept;
-    target->run(target, exchange, 1);
-    return judge(exchange).status;
 }
 
-static const char *examine(const char *path, const struct selection *selection)
+/* The demands keep a pointer to the result. */
+static enum status run_case(struct target *target, const struct test_case *test,
+                            struct demands *demands, struct arena *arena)
+{
+    size_t runs = plan_runs(test, exchanges);
+    for (size_t i = 0; i < runs; i++)
+        drop_probes(&exchanges[i]);
+    target->run(target, exchanges, runs);
+    struct case_result result = case_result_of(exchanges, "", arena);
+    if (!result.side_count)
+        return result.status;
+    struct case_result *kept = arena_copy(arena, &result, sizeof result);
+    reconcile_case(demands, kept, arena);
+    return kept->status;
+}
+
+static enum status first_catch(struct target *target, const struct selection *selection)
+{
+    struct demands demands = {0};
+    struct arena arena = {0};
+    for (size_t round = 0; round < 2 * ROUNDS; round++) {
+        for (size_t at = round % ROUNDS; at < selection->cases.count; at += ROUNDS) {
+            const struct test_case *test = selection->cases.items[at];
+            if ((test->exec_count > LONG_CASE_STEPS) != (round >= ROUNDS))
+                continue;
+            progress->test = test;
+            enum status status = run_case(target, test, &demands, &arena);
+            if (needs_exemption(status) || (any_mismatch_counts && status != STATUS_PASS))
+                return status;
+        }
+    }
+    return STATUS_PASS;
+}
+
+/* Only a copy of the model can be given readings. NULL after a complaint. */
+static struct target *open_plugin(const char *path, const char *names)
 {
     void *library = dlopen(path, RTLD_NOW);
-    const struct pto_adapter *adapter = library ? dlsym(library, "pto_adapter_entry") : NULL;
-    if (!adapter) {
-        complain("%s", dlerror());
+    void *found = library ? dlsym(library, "pto_adapter_entry") : NULL;
+    const struct pto_adapter *adapter = found;
+    if (found && *names)
+        found = dlsym(library, "reference_open");
+    char problem[READINGS_PROBLEM_SIZE];
+    struct readings readings;
+    if (!found || (*names && !readings_parse(names, default_readings(), &readings, problem))) {
+        complain("%s", found ? problem : dlerror());
         return NULL;
     }
+    void *instance = *names ? ((void *(*)(struct readings))found)(readings) : adapter->open();
+    return in_process_target(adapter, instance, INFINITY);
+}
+
+static const char *examine(const char *path, const char *readings,
+                           const struct selection *selection)
+{
     struct timeval period = {.tv_sec = HANG_CPU_SECONDS};
     sigaction(SIGPROF, &(struct sigaction){.sa_handler = end_if_stuck}, NULL);
     setitimer(ITIMER_PROF, &(struct itimerval){period, period}, NULL);
-
-    struct target *target = in_process_target(adapter, adapter->open(), INFINITY);
-    struct exchange exchange = {0};
-    for (size_t round = 0; round < ROUNDS; round++) {
-        for (size_t at = round; at < selection->cases.count; at += ROUNDS) {
-            progress->at = at;
-            enum status status = run_without_probes(target, selection->cases.items[at], &exchange);
-            if (status != STATUS_PASS)
-                return status_names[status];
-        }
-    }
-    return status_names[STATUS_PASS];
+    struct target *target = open_plugin(path, readings);
+    return target ? status_names[first_catch(target, selection)] : NULL;
 }
 
-static bool answer(const char *path, const struct selection *selection)
+static bool answer(const char *path, const char *readings, const struct selection *selection)
 {
-    *progress = (struct progress){.outcome = "crash"};
+    *progress = (struct progress){selection->cases.items[0], "crash"};
     pid_t child = fork();
     if (!child) {
-        progress->outcome = examine(path, selection);
+        progress->outcome = examine(path, readings, selection);
         _exit(0);
     }
     if (child < 0 || waitpid(child, NULL, 0) < 0)
         return complain("cannot start a process: %m");
     if (!progress->outcome)
         return false;
-    const struct test_case *test = selection->cases.items[progress->at];
     fputs(progress->outcome, stdout);
     if (progress->outcome != status_names[STATUS_PASS]) {
-        printf("\t%s\t", test->vector->info.id);
-        print_line_safely(stdout, test->name);
+        printf("\t%s\t", progress->test->vector->info.id);
+        print_line_safely(stdout, progress->test->name);
     }
     putchar('\n');
     return !fflush(stdout);
@@ -98,7 +142,7 @@ static bool answer(const char *path, const struct selection *selection)
 
 int main(int count, const char **arguments)
 {
-    bool disputed = count > 1 && !strcmp(arguments[1], "--disputed");
+    bool disputed = any_mismatch_counts = count > 1 && !strcmp(arguments[1], "--disputed");
     struct selection_options options = {
         .paths = {.items = arguments + 1 + disputed, .count = count - 1 - disputed},
         .core = true,
@@ -107,9 +151,11 @@ int main(int count, const char **arguments)
     progress =
         mmap(NULL, sizeof *progress, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     bool working = select_cases(&options, &selection) && progress != MAP_FAILED;
-    for (char path[4096]; working && fgets(path, sizeof path, stdin);) {
-        path[strcspn(path, "\n")] = '\0';
-        working = answer(path, &selection);
+    for (char line[4096]; working && fgets(line, sizeof line, stdin);) {
+        line[strcspn(line, "\n")] = '\0';
+        char *readings = line;
+        const char *path = strsep(&readings, "\t");
+        working = answer(path, readings ? readings : "", &selection);
     }
     selection_free(&selection);
     return working ? EXIT_PASSED : EXIT_BAD_INPUT;

@@ -1,24 +1,36 @@
 """Reads survivors.txt, whose head explains it."""
 
+import re
 from pathlib import Path
+from typing import NamedTuple
 
 from strength.build import Problem
+from strength.mutants import Mutant
 
 LIST = Path(__file__).with_name("survivors.txt")
 
-UNSEEN = ("equivalent", "inner", "host")
+UNSEEN = ("equivalent", "inner", "host", "ruled-out")
 KINDS = (*UNSEEN, "open", "gap")
+HEADING = re.compile(rf"({'|'.join(KINDS)}|caught(?= under))(?: under ([\w,-]+))?: .+")
 
 
-def read_kinds(path: Path = LIST) -> dict[str, str]:
-    """The kind of reason that each listed key has."""
-    kinds: dict[str, str] = {}
-    kind = ""
+class Label(NamedTuple):
+    kind: str
+    under: tuple[str, ...] = ()  # what the model must take to reach the mutant
+
+
+def read_labels(path: Path = LIST) -> dict[str, Label]:
+    labels: dict[str, Label] = {}
+    label = None
     for number, line in enumerate(path.read_text("utf-8").splitlines(), 1):
-        if line.startswith("    ") and kind and line.strip() not in kinds:
-            kinds[line.strip()] = kind
+        if line.startswith("    ") and label and line.strip() not in labels:
+            labels[line.strip()] = label
+        elif heading := HEADING.fullmatch(line):
+            label = Label(heading[1], tuple(heading[2].split(",")) if heading[2] else ())
         elif line and not line.startswith("#"):
-            kind, _, reason = line.partition(": ")
-            if kind not in KINDS or not reason:
-                raise Problem(f"{path}:{number}: expected KIND: REASON, or a new key below one")
-    return kinds
+            raise Problem(f"{path}:{number}: expected KIND: REASON, or a new key below one")
+    return labels
+
+
+def label_of(mutant: Mutant, labels: dict[str, Label]) -> Label:
+    return labels.get(mutant.key) or labels.get(mutant.edit.file) or Label("unexplained")
