@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from generators.common import Case
 from generators.machine.tile.block import (ALL_PES, Attributes, Block, Dimensions, PostProcess,
                                            Shared, bind, layout_change)
-from generators.machine.tile.data import Tile, blank
+from generators.machine.tile.data import Tile, blank, power_of_two
 
 from .operands import STD
 
@@ -35,7 +35,9 @@ class Tiles:
 
     @property
     def dimensions(self) -> Dimensions:
-        return self.width, self.height if self.height > 1 else None, None
+        columns = power_of_two(self.width)
+        return (self.width, self.height if self.height > 1 else None,
+                columns if columns > self.width else None)
 
     def block(self, line: str) -> Block:
         """`line` is such as "TADDS T#1 a0 ->U": tiles, then GPRs, then the result's hand."""

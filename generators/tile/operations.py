@@ -57,6 +57,10 @@ class Operation:
                 else "pad layout" if "GATHER" in self.name else "layout")
 
     @property
+    def is_by_element(self) -> bool:
+        return self.make in (elementwise.by_element_example, elementwise.by_scalar_example)
+
+    @property
     def selector(self) -> int:
         return next(codes[self.name] << 20 | carrier for carrier, codes in CODES.items()
                     if self.name in codes)

@@ -37,6 +37,9 @@ def defaults(operation: Operation) -> Iterator[Case]:
 def shapes(operation: Operation) -> Iterator[Case]:
     yield succeeds("one element", operation.example(shape=Shape(1, 1)))
     yield succeeds("a corner of a larger tile", operation.example(shape=Shape(3, 5, 16, 1024)))
+    yield succeeds("long rows", operation.example(shape=Shape(2, 19)))
+    if not operation.is_by_element:
+        yield succeeds("many rows", operation.example(shape=Shape(18, 2)))
 
 
 def aliasing(operation: Operation) -> Iterator[Case]:

@@ -87,6 +87,62 @@ cases:
           {value: 0x40c40615, type: FP32, ulp: 1}, {value: 0x3d67149c, type: FP32, ulp: 1},
           {value: 0x3e9c26b4, type: FP32, ulp: 1}, {value: 0x406dc9f2, type: FP32, ulp: 1}]
       -
+        - long rows
+        - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000, 0x40840000,
+          0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000, 0x40800000, 0x40540000, 0x3f000000,
+          0x3fb80000, 0x3f980000, 0x409e0000, 0x3ff00000, 0x40500000, 0x3fa00000, 0x3f500000, 0x40820000, 0x40800000,
+          0x40a40000, 0x3f880000, 0x40080000, 0x40380000, 0x40920000, 0x3ff80000, 0x409a0000, 0x40b00000, 0x40ae0000,
+          0x3fe80000, 0x40100000]
+        - 0x4c
+        - [0x3f400000, 0x3ff00000, 0x40680000, 0x40840000, 0x40180000, 0x40780000, 0x3fb00000, 0x3f980000, 0x3f200000,
+          0x40a80000, 0x408e0000, 0x3ff00000, 0x40680000, 0x40940000, 0x3fb00000, 0x40a20000, 0x40180000, 0x3fd00000,
+          0x40440000]
+        - mem32@ram+0x398
+        - 19
+        - 2
+        - 32
+        - 2
+        - 1111
+        -
+          - {value: 0x418dcdab, type: FP32, ulp: 1}
+          - {value: 0x421fc789, type: FP32, ulp: 1}
+          - {value: 0x3e647c3c, type: FP32, ulp: 1}
+          - {value: 0x3e817431, type: FP32, ulp: 1}
+          - {value: 0x402df854, type: FP32, ulp: 1}
+          - {value: 0x4051d911, type: FP32, ulp: 1}
+          - {value: 0x3f910b02, type: FP32, ulp: 1}
+          - {value: 0x425a6481, type: FP32, ulp: 1}
+          - {value: 0x42047639, type: FP32, ulp: 1}
+          - {value: 0x3e817431, type: FP32, ulp: 1}
+          - {value: 0x3c9fb7f4, type: FP32, ulp: 1}
+          - {value: 0x40c40615, type: FP32, ulp: 1}
+          - {value: 0x3d67149c, type: FP32, ulp: 1}
+          - {value: 0x3e3d6bc4, type: FP32, ulp: 1}
+          - {value: 0x41219822, type: FP32, ulp: 1}
+          - {value: 0x3eb0f145, type: FP32, ulp: 1}
+          - {value: 0x40236e02, type: FP32, ulp: 1}
+          - {value: 0x3ea638d9, type: FP32, ulp: 1}
+          - {value: 0x3e49a337, type: FP32, ulp: 1}
+          - {value: 0x3fc64012, type: FP32, ulp: 1}
+          - {value: 0x41ab0c2c, type: FP32, ulp: 1}
+          - {value: 0x3e31f1cc, type: FP32, ulp: 1}
+          - {value: 0x3ed56ef0, type: FP32, ulp: 1}
+          - {value: 0x3ea638d9, type: FP32, ulp: 1}
+          - {value: 0x3d3f928d, type: FP32, ulp: 1}
+          - {value: 0x416b1e48, type: FP32, ulp: 1}
+          - {value: 0x41853643, type: FP32, ulp: 1}
+          - {value: 0x42b408c5, type: FP32, ulp: 1}
+          - {value: 0x3c78c724, type: FP32, ulp: 1}
+          - {value: 0x3dcac78b, type: FP32, ulp: 1}
+          - {value: 0x402df854, type: FP32, ulp: 1}
+          - {value: 0x40236e02, type: FP32, ulp: 1}
+          - {value: 0x3d8b5e3f, type: FP32, ulp: 1}
+          - {value: 0x41f8df6a, type: FP32, ulp: 1}
+          - {value: 0x3fc64012, type: FP32, ulp: 1}
+          - {value: 0x41ab0c2c, type: FP32, ulp: 1}
+          - {value: 0x3f9a65c1, type: FP32, ulp: 1}
+          - {value: 0x3ee332d9, type: FP32, ulp: 1}
+      -
         - only PE0 takes part
         - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
         - 0xc
@@ -146,6 +202,58 @@ cases:
   - exec: B.IOR a3, a0
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x300: $want_mem32, $place: 0xa5a5a5a5}
+- name: many rows
+  tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000,
+        0x40840000, 0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000, 0x40800000, 0x40540000,
+        0x3f000000, 0x3fb80000, 0x3f980000, 0x409e0000, 0x3ff00000, 0x40500000, 0x3fa00000, 0x3f500000, 0x40820000,
+        0x40800000, 0x40a40000, 0x3f880000, 0x40080000, 0x40380000, 0x40920000, 0x3ff80000, 0x409a0000, 0x40b00000,
+        0x40ae0000]
+      a0: 8
+      a1: ram+0x100
+      mem32@ram+0x200: [0x3f400000, 0x3ff00000]
+      a2: ram+0x200
+      mem32@ram+0x390: 0xa5a5a5a5
+      a3: ram+0x300
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 18, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a2
+  - exec: BSTART.SFU TCOLEXPANDEXPDIF, FP32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 18, ->LB1
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<2>
+  - exec: BSTART.TSTORE FP32
+  - exec: B.IOT M#1, mask=1111, last
+  - exec: B.IOR a3, a0
+  - exec: BSTART.STD FALL
+  - expect:
+      mem32@ram+0x300: [{value: 0x418dcdab, type: FP32, ulp: 1}, {value: 0x421fc789, type: FP32, ulp: 1},
+        {value: 0x407d1ffa, type: FP32, ulp: 1}, {value: 0x4019872c, type: FP32, ulp: 1},
+        {value: 0x415cdf89, type: FP32, ulp: 1}, {value: 0x41c1d27f, type: FP32, ulp: 1},
+        {value: 0x40077cee, type: FP32, ulp: 1}, {value: 0x41dba120, type: FP32, ulp: 1},
+        {value: 0x41e9cb55, type: FP32, ulp: 1}, {value: 0x40ec7326, type: FP32, ulp: 1},
+        {value: 0x3f475f7d, type: FP32, ulp: 1}, {value: 0x40c40615, type: FP32, ulp: 1}, 0x3f800000,
+        {value: 0x403930ad, type: FP32, ulp: 1}, {value: 0x4196f2ed, type: FP32, ulp: 1},
+        {value: 0x4105f763, type: FP32, ulp: 1}, {value: 0x414f7dbc, type: FP32, ulp: 1},
+        {value: 0x3e817431, type: FP32, ulp: 1}, {value: 0x3ffe8ef3, type: FP32, ulp: 1},
+        {value: 0x3f00b992, type: FP32, ulp: 1}, {value: 0x4283b744, type: FP32, ulp: 1}, 0x3f800000,
+        {value: 0x4142eb7f, type: FP32, ulp: 1}, {value: 0x3f0906e5, type: FP32, ulp: 1},
+        {value: 0x3f88415b, type: FP32, ulp: 1}, {value: 0x410e9b40, type: FP32, ulp: 1},
+        {value: 0x41ce529e, type: FP32, ulp: 1}, {value: 0x41ce529e, type: FP32, ulp: 1},
+        {value: 0x3faef48c, type: FP32, ulp: 1}, {value: 0x3fa45af2, type: FP32, ulp: 1},
+        {value: 0x4105f763, type: FP32, ulp: 1}, {value: 0x416b1e48, type: FP32, ulp: 1},
+        {value: 0x4051d911, type: FP32, ulp: 1}, {value: 0x4196f2ed, type: FP32, ulp: 1},
+        {value: 0x42e72b27, type: FP32, ulp: 1}, {value: 0x420d013f, type: FP32, ulp: 1}]
+      mem32@ram+0x390: 0xa5a5a5a5
 - name: flags 0x00
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0], a0: ram+0x100, mem32@ram+0x200: [0x80000000], a1: ram+0x200,

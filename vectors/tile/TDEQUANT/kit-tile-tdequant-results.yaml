@@ -80,54 +80,87 @@ cases:
       mem32@ram+0x200: [0x4161999a, 0xc14e6667, 0x41900000, 0x41840000, 0x41366667, 0x41a5999a, 0x40f9999a, 0xc1f9999a,
         0x40accccd, 0x4079999a, 0x41e40001, 0x4119999a, 0x40f00001, 0x41973334, 0x41e40001]
       mem32@ram+0x23c: 0xa5a5a5a5
-- name: only PE0 takes part
+- name: $name
+  sweep:
+    name, mem8, a0, place, a4, operand, operand_2, operand_3, operand_4, want_mem32:
+      -
+        - long rows
+        - [0x34, 0xda, 0x41, 0x3c, 0x2b, 0x4a, 0x1f, 0x9d, 0x17, 0x12, 0x64, 0x25, 0x1e, 0x44, 0x64, 0x5c, 0x30, 0xba,
+          0x8b, 0x3b, 4, 0x1f, 0x9e, 0xfb, 0x6e, 0xca, 0x21, 0xa9, 0x78, 0x96, 0xcc, 0xa6, 0x42, 0xc0, 0x53, 0x19, 0xe3,
+          0x63]
+        - 0x13
+        - mem32@ram+0x298
+        - 0x4c
+        - 19
+        - 32
+        - 1111
+        - 2
+        - [0x4161999a, 0xc14e6667, 0x41900000, 0x41840000, 0x41366667, 0x41a5999a, 0x40f9999a, 0xc1f9999a, 0x40accccd,
+          0x4079999a, 0x41e40001, 0x4119999a, 0x40f00001, 0x41973334, 0x41e40001, 0x41d0cccd, 0x414e6667, 0xc1b40000,
+          0xc2126667, 0x4181999a, 0xbe99999a, 0x40f9999a, 0xc1f73334, 0xc0400000, 0x41fc0001, 0xc18d999a, 0x41066667,
+          0xc1dccccd, 0x420a0000, 0xc2053334, 0xc188cccd, 0xc1e40001, 0x41926667, 0xc1a5999a, 0x41bb3334, 0x40c00000,
+          0xc1233334, 0x41e1999a]
+      - [only PE0 takes part, [0x34, 0xda, 0x41, 0x3c, 0x2b, 0x4a], 3, mem32@ram+0x218, 0xc, 3, 4, 1000, 1,
+        [0x4161999a, 0xc14e6667, 0x41900000, 0x41840000, 0x41366667, 0x41a5999a]]
+      - [PEs 1110 take part, [0x34, 0xda, 0x41, 0x3c, 0x2b, 0x4a], 3, mem32@ram+0x218, 0xc, 3, 4, 1110, 1,
+        [0x4161999a, 0xc14e6667, 0x41900000, 0x41840000, 0x41366667, 0x41a5999a]]
   steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x34, 0xda, 0x41, 0x3c, 0x2b, 0x4a], a0: 3, a1: ram+0x100, a2: 0x3e99999a,
-        a3: 5, mem32@ram+0x218: 0xa5a5a5a5, a4: 0xc, a5: ram+0x200}
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: $mem8, a0: $a0, a1: ram+0x100, a2: 0x3e99999a, a3: 5, $place: 0xa5a5a5a5,
+        a4: $a4, a5: ram+0x200}
   - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.DIM zero, $operand_2, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.SFU TDEQUANT, S8
   - exec: B.DATR {NORM, FP32, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1000, last, ->U<1>
+  - exec: B.DIM zero, $operand_2, ->LB2
+  - exec: B.IOT T#1, mask=$operand_3, last, ->U<$operand_4>
   - exec: B.IOR a2, a3
   - exec: BSTART.TSTORE FP32
-  - exec: B.IOT U#1, mask=1000, last
+  - exec: B.IOT U#1, mask=$operand_3, last
   - exec: B.IOR a5, a4
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x4161999a, 0xc14e6667, 0x41900000, 0x41840000, 0x41366667, 0x41a5999a]
-      mem32@ram+0x218: 0xa5a5a5a5
-- name: PEs 1110 take part
+  - expect: {mem32@ram+0x200: $want_mem32, $place: 0xa5a5a5a5}
+- name: many rows
   steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x34, 0xda, 0x41, 0x3c, 0x2b, 0x4a], a0: 3, a1: ram+0x100, a2: 0x3e99999a,
-        a3: 5, mem32@ram+0x218: 0xa5a5a5a5, a4: 0xc, a5: ram+0x200}
+  - set:
+      tpc: ram+0x1000
+      mem8@ram+0x100: [0x34, 0xda, 0x41, 0x3c, 0x2b, 0x4a, 0x1f, 0x9d, 0x17, 0x12, 0x64, 0x25, 0x1e, 0x44, 0x64, 0x5c,
+        0x30, 0xba, 0x8b, 0x3b, 4, 0x1f, 0x9e, 0xfb, 0x6e, 0xca, 0x21, 0xa9, 0x78, 0x96, 0xcc, 0xa6, 0x42, 0xc0, 0x53,
+        0x19]
+      a0: 2
+      a1: ram+0x100
+      a2: 0x3e99999a
+      a3: 5
+      mem32@ram+0x290: 0xa5a5a5a5
+      a4: 8
+      a5: ram+0x200
   - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 18, ->LB1
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.SFU TDEQUANT, S8
   - exec: B.DATR {NORM, FP32, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1110, last, ->U<1>
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 18, ->LB1
+  - exec: B.IOT T#1, mask=1111, last, ->U<2>
   - exec: B.IOR a2, a3
   - exec: BSTART.TSTORE FP32
-  - exec: B.IOT U#1, mask=1110, last
+  - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5, a4
   - exec: BSTART.STD FALL
   - expect:
-      mem32@ram+0x200: [0x4161999a, 0xc14e6667, 0x41900000, 0x41840000, 0x41366667, 0x41a5999a]
-      mem32@ram+0x218: 0xa5a5a5a5
+      mem32@ram+0x200: [0x4161999a, 0xc14e6667, 0x41900000, 0x41840000, 0x41366667, 0x41a5999a, 0x40f9999a, 0xc1f9999a,
+        0x40accccd, 0x4079999a, 0x41e40001, 0x4119999a, 0x40f00001, 0x41973334, 0x41e40001, 0x41d0cccd, 0x414e6667,
+        0xc1b40000, 0xc2126667, 0x4181999a, 0xbe99999a, 0x40f9999a, 0xc1f73334, 0xc0400000, 0x41fc0001, 0xc18d999a,
+        0x41066667, 0xc1dccccd, 0x420a0000, 0xc2053334, 0xc188cccd, 0xc1e40001, 0x41926667, 0xc1a5999a, 0x41bb3334,
+        0x40c00000]
+      mem32@ram+0x290: 0xa5a5a5a5
 - name: the destination takes the hand of a source
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x34, 0xda, 0x41, 0x3c, 0x2b, 0x4a], a0: 3, a1: ram+0x100, a2: 0x3e99999a,

@@ -80,6 +80,59 @@ cases:
           - {value: 0x4196f2ed, type: FP32, ulp: 1}
           - {value: 0x421fc789, type: FP32, ulp: 1}
       -
+        - long rows
+        - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000, 0x40840000,
+          0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000, 0x40800000, 0x40540000, 0x3f000000,
+          0x3fb80000, 0x3f980000, 0x409e0000, 0x3ff00000, 0x40500000, 0x3fa00000, 0x3f500000, 0x40820000, 0x40800000,
+          0x40a40000, 0x3f880000, 0x40080000, 0x40380000, 0x40920000, 0x3ff80000, 0x409a0000, 0x40b00000, 0x40ae0000,
+          0x3fe80000, 0x40100000]
+        - 0x4c
+        - mem32@ram+0x298
+        - 19
+        - 2
+        - 32
+        - 2
+        - 1111
+        -
+          - {value: 0x42161951, type: FP32, ulp: 1}
+          - {value: 0x43823c92, type: FP32, ulp: 1}
+          - {value: 0x4105f763, type: FP32, ulp: 1}
+          - {value: 0x417a4838, type: FP32, ulp: 1}
+          - {value: 0x41e9cb55, type: FP32, ulp: 1}
+          - {value: 0x431dfc28, type: FP32, ulp: 1}
+          - {value: 0x408f69ff, type: FP32, ulp: 1}
+          - {value: 0x4333053c, type: FP32, ulp: 1}
+          - {value: 0x427778a3, type: FP32, ulp: 1}
+          - {value: 0x4240bb15, type: FP32, ulp: 1}
+          - {value: 0x3fd3094c, type: FP32, ulp: 1}
+          - {value: 0x421fc789, type: FP32, ulp: 1}
+          - {value: 0x40077cee, type: FP32, ulp: 1}
+          - {value: 0x4196f2ed, type: FP32, ulp: 1}
+          - {value: 0x421fc789, type: FP32, ulp: 1}
+          - {value: 0x425a6481, type: FP32, ulp: 1}
+          - {value: 0x41dba120, type: FP32, ulp: 1}
+          - {value: 0x3fd3094c, type: FP32, ulp: 1}
+          - {value: 0x4086b99c, type: FP32, ulp: 1}
+          - {value: 0x4051d911, type: FP32, ulp: 1}
+          - {value: 0x430b6bd8, type: FP32, ulp: 1}
+          - {value: 0x40d0aa8d, type: FP32, ulp: 1}
+          - {value: 0x41ce529e, type: FP32, ulp: 1}
+          - {value: 0x405f61c7, type: FP32, ulp: 1}
+          - {value: 0x401039ea, type: FP32, ulp: 1}
+          - {value: 0x42687a4b, type: FP32, ulp: 1}
+          - {value: 0x425a6481, type: FP32, ulp: 1}
+          - {value: 0x43282c95, type: FP32, ulp: 1}
+          - {value: 0x403930ad, type: FP32, ulp: 1}
+          - {value: 0x4105f763, type: FP32, ulp: 1}
+          - {value: 0x418dcdab, type: FP32, ulp: 1}
+          - {value: 0x42bfa53e, type: FP32, ulp: 1}
+          - {value: 0x40de1fc0, type: FP32, ulp: 1}
+          - {value: 0x42f613e2, type: FP32, ulp: 1}
+          - {value: 0x4374b122, type: FP32, ulp: 1}
+          - {value: 0x4365dde6, type: FP32, ulp: 1}
+          - {value: 0x40c40615, type: FP32, ulp: 1}
+          - {value: 0x4117cdc4, type: FP32, ulp: 1}
+      -
         - only PE0 takes part
         - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
         - 0xc

@@ -79,14 +79,28 @@ cases:
   - expect: {mem32@ram+0x300: [0xc6], mem32@ram+0x304: 0xa5a5a5a5}
 - name: $name
   sweep:
-    name, mem16, a1, place, operand, operand_2, operand_3, want_mem32:
+    name, mem16, a1, place, operand, operand_2, operand_3, operand_4, want_mem32:
       - [a corner of a larger tile,
         [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe, 4, 7, 6, 3, 0xfff7, 0xc, 0xb, 0xffff, 0xa, 0xb],
-        0xa, mem32@ram+0x314, 5, 1111, 3, [0x9b9, 0xb3e, 0x889, 0xa2d, 0x4a4]]
+        0xa, mem32@ram+0x314, 5, 1, 1111, 3, [0x9b9, 0xb3e, 0x889, 0xa2d, 0x4a4]]
+      -
+        - long rows
+        - [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe, 4, 7, 6, 3, 0xfff7, 0xc, 0xb, 0xffff,
+          0xa, 0xb, 4, 8, 0xd, 8, 0xd, 0xfffb, 3, 1, 9, 0xfff3, 4, 3, 6, 6, 3, 5, 9, 0xfff5, 0xb, 0xfff5, 2, 0xd, 5, 4,
+          0xa, 9, 5, 4, 2, 0xfffb, 0xfffc, 6, 5, 2, 0xfffc, 8, 8, 2, 7, 0xfff8, 3, 3, 7, 8, 0xfff4, 0xfff5, 2, 0xfff6,
+          1, 0xfffe, 9, 0xb, 8, 0xfff5, 0xfffb, 5, 9, 7, 0xb, 0xa, 0xfffd, 4, 0xa, 0xfffb, 6, 0xfff4, 0xc, 0xb, 7, 7]
+        - 0x26
+        - mem32@ram+0x34c
+        - 19
+        - 3
+        - 1111
+        - 5
+        - [0x3c0, 0xa62, 0x10f, 0x152, 0x692, 0xc7c, 0x4f1, 0x89e, 0xdfa, 0x400, 0x8ab, 0x584, 0x48, 0x342, 0xffffffb9,
+          0xfffffeb7, 0x659, 0x3cb, 0x8c4]
       - [only PE0 takes part, [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, mem32@ram+0x30c,
-        3, 1000, 2, [0x969, 0xa3b, 0x563]]
+        3, 1, 1000, 2, [0x969, 0xa3b, 0x563]]
       - [PEs 1100 take part, [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, mem32@ram+0x30c,
-        3, 1100, 2, [0x969, 0xa3b, 0x563]]
+        3, 1, 1100, 2, [0x969, 0xa3b, 0x563]]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c], a0: ram+0x100, mem16@ram+0x200: $mem16,
         a1: $a1, a2: ram+0x200, $place: 0xa5a5a5a5, a3: ram+0x300}
@@ -100,21 +114,49 @@ cases:
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 5, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOT mask=1111, last, ->U<$operand_2>
   - exec: B.IOR a2, a1
   - exec: BSTART.TGEMV S16
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, $operand, ->LB1
   - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, U#1, mask=$operand_2, last, ->M<$operand_3>
+  - exec: B.IOT T#1, U#1, mask=$operand_3, last, ->M<$operand_4>
   - exec: BSTART.TSTORE S32
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT M#1, mask=$operand_2, last
+  - exec: B.IOT M#1, mask=$operand_3, last
   - exec: B.IOR a3
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x300: $want_mem32, $place: 0xa5a5a5a5}
+- name: many rows
+  steps:
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x21], a0: ram+0x100, mem16@ram+0x200: [6, 7], a1: ram+0x200,
+        mem32@ram+0x308: 0xa5a5a5a5, a2: ram+0x300}
+  - exec: BSTART.TLOAD S16
+  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0
+  - exec: BSTART.TLOAD S16
+  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a1
+  - exec: BSTART.TGEMV S16
+  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  - exec: BSTART.TSTORE S32
+  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT M#1, mask=1111, last
+  - exec: B.IOR a2
+  - exec: BSTART.STD FALL
+  - expect: {mem32@ram+0x300: [0xc6, 0xe7], mem32@ram+0x308: 0xa5a5a5a5}
 - name: the destination takes the hand of a source
   steps:
   - set:

@@ -100,14 +100,29 @@ cases:
   - expect: {mem32@ram+0x400: [0xc7], mem32@ram+0x404: 0xa5a5a5a5}
 - name: $name
   sweep:
-    name, mem32, mem16, a2, place, operand, operand_2, operand_3, want_mem32:
+    name, mem32, mem16, a2, place, operand, operand_2, operand_3, operand_4, want_mem32:
       - [a corner of a larger tile, [1, 4, 8, 0xfffffffc, 9],
         [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe, 4, 7, 6, 3, 0xfff7, 0xc, 0xb, 0xffff, 0xa, 0xb],
-        0xa, mem32@ram+0x414, 5, 3, 1111, [0x9ba, 0xb42, 0x891, 0xa29, 0x4ad]]
+        0xa, mem32@ram+0x414, 5, 3, 1, 1111, [0x9ba, 0xb42, 0x891, 0xa29, 0x4ad]]
+      -
+        - long rows
+        - [1, 4, 8, 0xfffffffc, 9, 0xc, 3, 0xfffffff4, 0xc, 2, 6, 0xb, 6, 6, 8, 0xfffffffe, 3, 0xfffffff6, 6]
+        - [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe, 4, 7, 6, 3, 0xfff7, 0xc, 0xb, 0xffff,
+          0xa, 0xb, 4, 8, 0xd, 8, 0xd, 0xfffb, 3, 1, 9, 0xfff3, 4, 3, 6, 6, 3, 5, 9, 0xfff5, 0xb, 0xfff5, 2, 0xd, 5, 4,
+          0xa, 9, 5, 4, 2, 0xfffb, 0xfffc, 6, 5, 2, 0xfffc, 8, 8, 2, 7, 0xfff8, 3, 3, 7, 8, 0xfff4, 0xfff5, 2, 0xfff6,
+          1, 0xfffe, 9, 0xb, 8, 0xfff5, 0xfffb, 5, 9, 7, 0xb, 0xa, 0xfffd, 4, 0xa, 0xfffb, 6, 0xfff4, 0xc, 0xb, 7, 7]
+        - 0x26
+        - mem32@ram+0x44c
+        - 19
+        - 5
+        - 3
+        - 1111
+        - [0x3c1, 0xa66, 0x117, 0x14e, 0x69b, 0xc88, 0x4f4, 0x892, 0xe06, 0x402, 0x8b1, 0x58f, 0x4e, 0x348, 0xffffffc1,
+          0xfffffeb5, 0x65c, 0x3c1, 0x8ca]
       - [only PE0 takes part, [1, 4, 8], [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6,
-        mem32@ram+0x40c, 3, 2, 1000, [0x96a, 0xa3f, 0x56b]]
+        mem32@ram+0x40c, 3, 2, 1, 1000, [0x96a, 0xa3f, 0x56b]]
       - [PEs 1100 take part, [1, 4, 8], [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6,
-        mem32@ram+0x40c, 3, 2, 1100, [0x96a, 0xa3f, 0x56b]]
+        mem32@ram+0x40c, 3, 2, 1, 1100, [0x96a, 0xa3f, 0x56b]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem16@ram+0x200: [0x21, 0x6d, 0x37, 0x2d, 0x6c],
         a1: ram+0x200, mem16@ram+0x300: $mem16, a2: $a2, a3: ram+0x300, $place: 0xa5a5a5a5, a4: ram+0x400}
@@ -127,22 +142,57 @@ cases:
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 5, ->LB1
-  - exec: B.IOT mask=1111, last, ->M<1>
+  - exec: B.IOT mask=1111, last, ->M<$operand_3>
   - exec: B.IOR a3, a2
   - exec: BSTART.TGEMV.ACC S16
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, $operand, ->LB1
   - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, U#1, mask=$operand_3
-  - exec: B.IOT M#1, mask=$operand_3, last, ->N<$operand_2>
+  - exec: B.IOT T#1, U#1, mask=$operand_4
+  - exec: B.IOT M#1, mask=$operand_4, last, ->N<$operand_2>
   - exec: BSTART.TSTORE S32
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT N#1, mask=$operand_3, last
+  - exec: B.IOT N#1, mask=$operand_4, last
   - exec: B.IOR a4
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x400: $want_mem32, $place: 0xa5a5a5a5}
+- name: many rows
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 4], a0: ram+0x100, mem16@ram+0x200: [0x21], a1: ram+0x200,
+        mem16@ram+0x300: [6, 7], a2: ram+0x300, mem32@ram+0x408: 0xa5a5a5a5, a3: ram+0x400}
+  - exec: BSTART.TLOAD S32
+  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0
+  - exec: BSTART.TLOAD S16
+  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a1
+  - exec: BSTART.TLOAD S16
+  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT mask=1111, last, ->M<1>
+  - exec: B.IOR a2
+  - exec: BSTART.TGEMV.ACC S16
+  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT T#1, U#1, mask=1111
+  - exec: B.IOT M#1, mask=1111, last, ->N<1>
+  - exec: BSTART.TSTORE S32
+  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT N#1, mask=1111, last
+  - exec: B.IOR a3
+  - exec: BSTART.STD FALL
+  - expect: {mem32@ram+0x400: [0xc7, 0xeb], mem32@ram+0x408: 0xa5a5a5a5}
 - name: the destination takes the hand of a source
   steps:
   - set:

@@ -79,7 +79,7 @@ cases:
   - expect: {mem32@ram+0x300: [0x41287000], mem32@ram+0x304: 0xa5a5a5a5}
 - name: $name
   sweep:
-    name, mem16, a1, place, operand, operand_2, operand_3, want_mem32:
+    name, mem16, a1, place, operand, operand_2, operand_3, operand_4, want_mem32:
       -
         - a corner of a larger tile
         - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
@@ -87,9 +87,29 @@ cases:
         - 0xa
         - mem32@ram+0x314
         - 5
+        - 1
         - 1111
         - 3
         - [0x425be400, 0x4289a400, 0x428ad200, 0x42620400, 0x424a8400]
+      -
+        - long rows
+        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
+          0x3980, 0x40c0, 0x3ec0, 0x43e0, 0x4240, 0x4590, 0x43e0, 0x4470, 0x4560, 0x42c0, 0x40c0, 0x4060, 0x4570,
+          0x3f00, 0x4470, 0x3980, 0x4080, 0x4340, 0x4540, 0x41a0, 0x4180, 0x4590, 0x4000, 0x4060, 0x4160, 0x4260,
+          0x40c0, 0x4020, 0x4200, 0x4160, 0x45a0, 0x4410, 0x4220, 0x3e00, 0x44f0, 0x4570, 0x4080, 0x3c40, 0x3f40,
+          0x3880, 0x4530, 0x4500, 0x4080, 0x4140, 0x3fc0, 0x4550, 0x4280, 0x41e0, 0x3900, 0x44b0, 0x44c0, 0x4510,
+          0x3b80, 0x4410, 0x4430, 0x4140, 0x44c0, 0x41c0, 0x4040, 0x4040, 0x4460, 0x4400, 0x4440, 0x4400, 0x3dc0,
+          0x3a80, 0x4200, 0x4360, 0x4180, 0x3900, 0x42e0, 0x43a0, 0x4450, 0x3b80, 0x3a80, 0x3e40, 0x4530, 0x3980,
+          0x4060, 0x3c40, 0x3c00, 0x3d00]
+        - 0x26
+        - mem32@ram+0x34c
+        - 19
+        - 3
+        - 1111
+        - 5
+        - [0x42531800, 0x42568400, 0x425dc000, 0x424cfc00, 0x422b0000, 0x42852e00, 0x4280c400, 0x429a2c00, 0x42378c00,
+          0x42665c00, 0x42766000, 0x425c5800, 0x427a0800, 0x4250d000, 0x4202ac00, 0x42413000, 0x42641000, 0x4240b800,
+          0x427ff400]
       -
         - only PE0 takes part
         - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
@@ -97,6 +117,7 @@ cases:
         - 6
         - mem32@ram+0x30c
         - 3
+        - 1
         - 1000
         - 2
         - [0x42392c00, 0x423f8800, 0x428eb400]
@@ -107,6 +128,7 @@ cases:
         - 6
         - mem32@ram+0x30c
         - 3
+        - 1
         - 1100
         - 2
         - [0x42392c00, 0x423f8800, 0x428eb400]
@@ -123,21 +145,49 @@ cases:
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 5, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOT mask=1111, last, ->U<$operand_2>
   - exec: B.IOR a2, a1
   - exec: BSTART.TGEMVMX FP16
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, $operand, ->LB1
   - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, U#1, mask=$operand_2, last, ->M<$operand_3>
+  - exec: B.IOT T#1, U#1, mask=$operand_3, last, ->M<$operand_4>
   - exec: BSTART.TSTORE FP32
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT M#1, mask=$operand_2, last
+  - exec: B.IOT M#1, mask=$operand_3, last
   - exec: B.IOR a3
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x300: $want_mem32, $place: 0xa5a5a5a5}
+- name: many rows
+  steps:
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x44d0], a0: ram+0x100, mem16@ram+0x200: [0x4060, 0x3d40], a1: ram+0x200,
+        mem32@ram+0x308: 0xa5a5a5a5, a2: ram+0x300}
+  - exec: BSTART.TLOAD FP16
+  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0
+  - exec: BSTART.TLOAD FP16
+  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a1
+  - exec: BSTART.TGEMVMX FP16
+  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  - exec: BSTART.TSTORE FP32
+  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT M#1, mask=1111, last
+  - exec: B.IOR a2
+  - exec: BSTART.STD FALL
+  - expect: {mem32@ram+0x300: [0x41287000, 0x40ca2000], mem32@ram+0x308: 0xa5a5a5a5}
 - name: the destination takes the hand of a source
   steps:
   - set:

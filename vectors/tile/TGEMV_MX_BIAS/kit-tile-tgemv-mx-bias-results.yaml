@@ -94,7 +94,7 @@ cases:
   - expect: {mem32@ram+0x400: [0x41467000], mem32@ram+0x404: 0xa5a5a5a5}
 - name: $name
   sweep:
-    name, mem16, a1, mem32, place, operand, operand_2, operand_3, operand_4, want_mem32:
+    name, mem16, a1, mem32, place, operand, operand_2, operand_3, operand_4, operand_5, want_mem32:
       -
         - a corner of a larger tile
         - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
@@ -103,10 +103,34 @@ cases:
         - [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000]
         - mem32@ram+0x414
         - 5
+        - 1
         - 8
         - 1111
         - 3
         - [0x42636400, 0x42916400, 0x4291b200, 0x42658400, 0x42594400]
+      -
+        - long rows
+        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
+          0x3980, 0x40c0, 0x3ec0, 0x43e0, 0x4240, 0x4590, 0x43e0, 0x4470, 0x4560, 0x42c0, 0x40c0, 0x4060, 0x4570,
+          0x3f00, 0x4470, 0x3980, 0x4080, 0x4340, 0x4540, 0x41a0, 0x4180, 0x4590, 0x4000, 0x4060, 0x4160, 0x4260,
+          0x40c0, 0x4020, 0x4200, 0x4160, 0x45a0, 0x4410, 0x4220, 0x3e00, 0x44f0, 0x4570, 0x4080, 0x3c40, 0x3f40,
+          0x3880, 0x4530, 0x4500, 0x4080, 0x4140, 0x3fc0, 0x4550, 0x4280, 0x41e0, 0x3900, 0x44b0, 0x44c0, 0x4510,
+          0x3b80, 0x4410, 0x4430, 0x4140, 0x44c0, 0x41c0, 0x4040, 0x4040, 0x4460, 0x4400, 0x4440, 0x4400, 0x3dc0,
+          0x3a80, 0x4200, 0x4360, 0x4180, 0x3900, 0x42e0, 0x43a0, 0x4450, 0x3b80, 0x3a80, 0x3e40, 0x4530, 0x3980,
+          0x4060, 0x3c40, 0x3c00, 0x3d00]
+        - 0x26
+        - [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000, 0x3fc00000, 0x403c0000, 0x40140000,
+          0x40b20000, 0x40580000, 0x40700000, 0x40040000, 0x3fe80000, 0x40400000, 0x40a40000, 0x402c0000, 0x40900000,
+          0x40180000]
+        - mem32@ram+0x44c
+        - 19
+        - 3
+        - 32
+        - 1111
+        - 5
+        - [0x425a9800, 0x42660400, 0x426b8000, 0x42507c00, 0x4239c000, 0x428ace00, 0x4283c400, 0x42a00c00, 0x4240cc00,
+          0x427c9c00, 0x4281f000, 0x426b5800, 0x42812400, 0x42581000, 0x420eac00, 0x4255b000, 0x426ed000, 0x4252b800,
+          0x4284ba00]
       -
         - only PE0 takes part
         - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
@@ -115,6 +139,7 @@ cases:
         - [0x3ff00000, 0x40780000, 0x405c0000]
         - mem32@ram+0x40c
         - 3
+        - 1
         - 4
         - 1000
         - 2
@@ -127,6 +152,7 @@ cases:
         - [0x3ff00000, 0x40780000, 0x405c0000]
         - mem32@ram+0x40c
         - 3
+        - 1
         - 4
         - 1110
         - 2
@@ -145,27 +171,60 @@ cases:
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 5, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOT mask=1111, last, ->U<$operand_2>
   - exec: B.IOR a2, a1
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, $operand, ->LB0
-  - exec: B.DIM zero, $operand_2, ->LB2
+  - exec: B.DIM zero, $operand_3, ->LB2
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a3
   - exec: BSTART.TGEMVMX.BIAS FP16
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, $operand, ->LB1
   - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, U#1, mask=$operand_3
-  - exec: B.IOT M#1, mask=$operand_3, last, ->N<$operand_4>
+  - exec: B.IOT T#1, U#1, mask=$operand_4
+  - exec: B.IOT M#1, mask=$operand_4, last, ->N<$operand_5>
   - exec: BSTART.TSTORE FP32
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT N#1, mask=$operand_3, last
+  - exec: B.IOT N#1, mask=$operand_4, last
   - exec: B.IOR a4
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x400: $want_mem32, $place: 0xa5a5a5a5}
+- name: many rows
+  steps:
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x44d0], a0: ram+0x100, mem16@ram+0x200: [0x4060, 0x3d40], a1: ram+0x200,
+        mem32@ram+0x300: [0x3ff00000, 0x40780000], a2: ram+0x300, mem32@ram+0x408: 0xa5a5a5a5, a3: ram+0x400}
+  - exec: BSTART.TLOAD FP16
+  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0
+  - exec: BSTART.TLOAD FP16
+  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a1
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT mask=1111, last, ->M<1>
+  - exec: B.IOR a2
+  - exec: BSTART.TGEMVMX.BIAS FP16
+  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT T#1, U#1, mask=1111
+  - exec: B.IOT M#1, mask=1111, last, ->N<1>
+  - exec: BSTART.TSTORE FP32
+  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT N#1, mask=1111, last
+  - exec: B.IOR a3
+  - exec: BSTART.STD FALL
+  - expect: {mem32@ram+0x400: [0x41467000, 0x41231000], mem32@ram+0x408: 0xa5a5a5a5}
 - name: the destination takes the hand of a source
   steps:
   - set:

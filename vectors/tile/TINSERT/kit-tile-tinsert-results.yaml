@@ -88,6 +88,78 @@ cases:
       mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9, 0x3d, 2, 0x6f, 0xffffffbc, 0x3d, 0x51, 7, 0xfffffffb, 9, 5, 5,
         0xfffffff7]
       mem32@ram+0x33c: 0xa5a5a5a5
+- name: long rows
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0xfffffffe, 4, 1, 0xa, 2, 0xa, 0xfffffffd, 0xa, 5, 7, 0xfffffffb, 9, 5, 5, 0xfffffff7,
+        0xfffffffa, 0xfffffffc, 3, 5, 9, 0xfffffffb, 5, 9, 9, 0xa, 1, 8, 3, 5, 0xffffffff, 0xfffffff6, 4, 0xc, 0xd, 0xb,
+        0xfffffffa, 5, 0xfffffffd]
+      a0: 0x4c
+      a1: ram+0x100
+      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8,
+        0xfffffff9, 0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a]
+      a2: ram+0x200
+      mem32@ram+0x398: 0xa5a5a5a5
+      a3: ram+0x300
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 19, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 32, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 18, ->LB0
+  - exec: B.DIM zero, 32, ->LB2
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a2
+  - exec: BSTART.SFU TINSERT, S32
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<2>
+  - exec: BSTART.TSTORE S32
+  - exec: B.IOT M#1, mask=1111, last
+  - exec: B.IOR a3, a0
+  - exec: BSTART.STD FALL
+  - expect:
+      mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8,
+        0xfffffff9, 0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 5, 9, 0xfffffffb, 5, 9, 9, 0xa, 1, 8, 3, 5,
+        0xffffffff, 0xfffffff6, 4, 0xc, 0xd, 0xb, 0xfffffffa, 5, 0xfffffffd]
+      mem32@ram+0x398: 0xa5a5a5a5
+- name: many rows
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0xfffffffe, 4, 1, 0xa, 2, 0xa, 0xfffffffd, 0xa, 5, 7, 0xfffffffb, 9, 5, 5, 0xfffffff7,
+        0xfffffffa, 0xfffffffc, 3, 5, 9, 0xfffffffb, 5, 9, 9, 0xa, 1, 8, 3, 5, 0xffffffff, 0xfffffff6, 4, 0xc, 0xd, 0xb,
+        0xfffffffa]
+      a0: 8
+      a1: ram+0x100
+      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8,
+        0xfffffff9, 0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9]
+      a2: 4
+      a3: ram+0x200
+      mem32@ram+0x390: 0xa5a5a5a5
+      a4: ram+0x300
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 18, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 17, ->LB1
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a3, a2
+  - exec: BSTART.SFU TINSERT, S32
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<2>
+  - exec: BSTART.TSTORE S32
+  - exec: B.IOT M#1, mask=1111, last
+  - exec: B.IOR a4, a0
+  - exec: BSTART.STD FALL
+  - expect:
+      mem32@ram+0x300: [0x78, 4, 0x6c, 0xa, 0xffffffa9, 0xa, 0x3d, 0xa, 0x6f, 7, 0xffffffbc, 9, 0x3d, 5, 0x51,
+        0xfffffffa, 0xffffffec, 3, 0x37, 9, 0x34, 5, 0xffffffc8, 9, 0xfffffff9, 1, 0xffffffa7, 3, 0xffffffd4,
+        0xffffffff, 0xfffffff7, 4, 0xffffffc9, 0xd, 0xb, 0xfffffffa]
+      mem32@ram+0x390: 0xa5a5a5a5
 - name: only PE0 takes part
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a0: 0xc, a1: ram+0x100,

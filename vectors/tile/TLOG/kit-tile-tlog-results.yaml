@@ -80,6 +80,59 @@ cases:
           - {value: 0x3f89ed73, type: FP32, ulp: 1}
           - {value: 0x3fa7088f, type: FP32, ulp: 1}
       -
+        - long rows
+        - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000, 0x40840000,
+          0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000, 0x40800000, 0x40540000, 0x3f000000,
+          0x3fb80000, 0x3f980000, 0x409e0000, 0x3ff00000, 0x40500000, 0x3fa00000, 0x3f500000, 0x40820000, 0x40800000,
+          0x40a40000, 0x3f880000, 0x40080000, 0x40380000, 0x40920000, 0x3ff80000, 0x409a0000, 0x40b00000, 0x40ae0000,
+          0x3fe80000, 0x40100000]
+        - 0x4c
+        - mem32@ram+0x298
+        - 19
+        - 2
+        - 32
+        - 2
+        - 1111
+        -
+          - {value: 0x3fa4d869, type: FP32, ulp: 1}
+          - {value: 0x3fdba773, type: FP32, ulp: 1}
+          - {value: 0x3f40f730, type: FP32, ulp: 1}
+          - {value: 0x3f817c24, type: FP32, ulp: 1}
+          - {value: 0x3f9bb2d8, type: FP32, ulp: 1}
+          - {value: 0x3fcf991f, type: FP32, ulp: 1}
+          - {value: 0x3ecf991f, type: FP32, ulp: 1}
+          - {value: 0x3fd2b862, type: FP32, ulp: 1}
+          - {value: 0x3fb5626b, type: FP32, ulp: 1}
+          - {value: 0x3fad61c1, type: FP32, ulp: 1}
+          - {value: 0xbf317218, type: FP32, ulp: 1}
+          - {value: 0x3fa7088f, type: FP32, ulp: 1}
+          - {value: 0xbe934b11, type: FP32, ulp: 1}
+          - {value: 0x3f89ed73, type: FP32, ulp: 1}
+          - {value: 0x3fa7088f, type: FP32, ulp: 1}
+          - {value: 0x3fb17218, type: FP32, ulp: 1}
+          - {value: 0x3f994e57, type: FP32, ulp: 1}
+          - {value: 0xbf317218, type: FP32, ulp: 1}
+          - {value: 0x3eb9cec0, type: FP32, ulp: 1}
+          - {value: 0x3e2ff984, type: FP32, ulp: 1}
+          - {value: 0x3fcc65e1, type: FP32, ulp: 1}
+          - {value: 0x3f20ec7f, type: FP32, ulp: 1}
+          - {value: 0x3f96de2b, type: FP32, ulp: 1}
+          - {value: 0x3e647fbe, type: FP32, ulp: 1}
+          - {value: 0xbe549f6a, type: FP32, ulp: 1}
+          - {value: 0x3fb36e23, type: FP32, ulp: 1}
+          - {value: 0x3fb17218, type: FP32, ulp: 1}
+          - {value: 0x3fd12b30, type: FP32, ulp: 1}
+          - {value: 0x3d785186, type: FP32, ulp: 1}
+          - {value: 0x3f40f730, type: FP32, ulp: 1}
+          - {value: 0x3f872cbc, type: FP32, ulp: 1}
+          - {value: 0x3fc24996, type: FP32, ulp: 1}
+          - {value: 0x3f295169, type: FP32, ulp: 1}
+          - {value: 0x3fc91da1, type: FP32, ulp: 1}
+          - {value: 0x3fda352f, type: FP32, ulp: 1}
+          - {value: 0x3fd8beb1, type: FP32, ulp: 1}
+          - {value: 0x3f183eba, type: FP32, ulp: 1}
+          - {value: 0x3f4f991f, type: FP32, ulp: 1}
+      -
         - only PE0 takes part
         - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
         - 0xc

@@ -119,18 +119,40 @@ cases:
       mem32@ram+0x300: [0x9b9, 0xb3e, 0x889, 0xa2d, 0x4a4, 0x72b, 0x603, 0xae, 0xfffffff1, 0x602, 0x153, 0xffffffec,
         0xfffffc2e, 0xfffffc14, 0xfffffce1]
       mem32@ram+0x33c: 0xa5a5a5a5
-- name: only PE0 takes part
+- name: $name
+  sweep:
+    name, mem16, a2, place, a4, operand, operand_2, operand_3, operand_4, want_mem32:
+      -
+        - long rows
+        - [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe, 4, 7, 6, 3, 0xfff7, 0xc, 0xb, 0xffff,
+          0xa, 0xb, 4, 8, 0xd, 8, 0xd, 0xfffb, 3, 1, 9, 0xfff3, 4, 3, 6, 6, 3, 5, 9, 0xfff5, 0xb, 0xfff5, 2, 0xd, 5, 4,
+          0xa, 9, 5, 4, 2, 0xfffb, 0xfffc, 6, 5, 2, 0xfffc, 8, 8, 2, 7, 0xfff8, 3, 3, 7, 8, 0xfff4, 0xfff5, 2, 0xfff6,
+          1, 0xfffe, 9, 0xb, 8, 0xfff5, 0xfffb, 5, 9, 7, 0xb, 0xa, 0xfffd, 4, 0xa, 0xfffb, 6, 0xfff4, 0xc, 0xb, 7, 7]
+        - 0x26
+        - mem32@ram+0x398
+        - 0x4c
+        - 19
+        - 3
+        - 1111
+        - 5
+        - [0x3c0, 0xa62, 0x10f, 0x152, 0x692, 0xc7c, 0x4f1, 0x89e, 0xdfa, 0x400, 0x8ab, 0x584, 0x48, 0x342, 0xffffffb9,
+          0xfffffeb7, 0x659, 0x3cb, 0x8c4, 0xfffffde6, 0x4df, 0x2c1, 0xfffffd29, 0xa61, 0x2b3, 0x9d9, 0x71a, 0x119,
+          0x8d, 0xffffff38, 0xfffffa1e, 0x1f1, 0x2e9, 0xffffff4c, 0xfffffea2, 0x63f, 0x53c, 2]
+      - [only PE0 takes part, [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, mem32@ram+0x318,
+        0xc, 3, 1, 1000, 2, [0x969, 0xa3b, 0x563, 0xffffff4b, 0xf8, 0x1cb]]
+      - [PEs 1100 take part, [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, mem32@ram+0x318,
+        0xc, 3, 1, 1100, 2, [0x969, 0xa3b, 0x563, 0xffffff4b, 0xf8, 0x1cb]]
   steps:
   - set:
       tpc: ram+0x1000
       mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8]
       a0: 0xa
       a1: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a2: 6
+      mem16@ram+0x200: $mem16
+      a2: $a2
       a3: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a4: 0xc
+      $place: 0xa5a5a5a5
+      a4: $a4
       a5: ram+0x300
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -140,63 +162,66 @@ cases:
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 5, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOT mask=1111, last, ->U<$operand_2>
   - exec: B.IOR a3, a2
   - exec: BSTART.TMATMUL S16
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, $operand, ->LB1
   - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1000, last, ->M<2>
+  - exec: B.IOT T#1, U#1, mask=$operand_3, last, ->M<$operand_4>
   - exec: BSTART.TSTORE S32
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT M#1, mask=1000, last
+  - exec: B.IOT M#1, mask=$operand_3, last
   - exec: B.IOR a5, a4
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0x969, 0xa3b, 0x563, 0xffffff4b, 0xf8, 0x1cb], mem32@ram+0x318: 0xa5a5a5a5}
-- name: PEs 1100 take part
+  - expect: {mem32@ram+0x300: $want_mem32, $place: 0xa5a5a5a5}
+- name: many rows
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8]
-      a0: 0xa
+      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8, 0xffb1, 0x12, 0xff9b, 0x23, 0xffff,
+        3, 0xffb5, 0x1e]
+      a0: 2
       a1: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a2: 6
-      a3: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a4: 0xc
-      a5: ram+0x300
+      mem16@ram+0x200: [6, 7]
+      a2: ram+0x200
+      mem32@ram+0x390: 0xa5a5a5a5
+      a3: 8
+      a4: ram+0x300
   - exec: BSTART.TLOAD S16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.DATR {ND2M32, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 18, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3, a2
+  - exec: B.IOR a2
   - exec: BSTART.TMATMUL S16
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1100, last, ->M<2>
-  - exec: BSTART.TSTORE S32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 18, ->LB0
   - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT M#1, mask=1100, last
-  - exec: B.IOR a5, a4
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<2>
+  - exec: BSTART.TSTORE S32
+  - exec: B.DATR {M322ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 18, ->LB1
+  - exec: B.IOT M#1, mask=1111, last
+  - exec: B.IOR a4, a3
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0x969, 0xa3b, 0x563, 0xffffff4b, 0xf8, 0x1cb], mem32@ram+0x318: 0xa5a5a5a5}
+  - expect:
+      mem32@ram+0x300: [0xc6, 0xe7, 0x28e, 0x2fb, 0x14a, 0x181, 0x10e, 0x13b, 0x288, 0x2f4, 0x288, 0x2f4, 0x180, 0x1c0,
+        0xfffffd96, 0xfffffd2f, 0xffffffa0, 0xffffff90, 0x30, 0x38, 0xfffffe26, 0xfffffdd7, 0x6c, 0x7e, 0xfffffda2,
+        0xfffffd3d, 0xd2, 0xf5, 0xfffffffa, 0xfffffff9, 0x12, 0x15, 0xfffffe3e, 0xfffffdf3, 0xb4, 0xd2]
+      mem32@ram+0x390: 0xa5a5a5a5
 - name: the destination takes the hand of a source
   steps:
   - set:

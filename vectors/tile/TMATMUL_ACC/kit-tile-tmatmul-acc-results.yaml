@@ -149,26 +149,52 @@ cases:
       mem32@ram+0x400: [0x9ba, 0xb42, 0x891, 0xa29, 0x4ad, 0x737, 0x606, 0xa2, 0xfffffffd, 0x604, 0x159, 0xfffffff7,
         0xfffffc34, 0xfffffc1a, 0xfffffce9]
       mem32@ram+0x43c: 0xa5a5a5a5
-- name: only PE0 takes part
+- name: $name
+  sweep:
+    name, mem32, a0, mem16, a4, place, operand, operand_2, operand_3, operand_4, want_mem32:
+      -
+        - long rows
+        - [1, 4, 8, 0xfffffffc, 9, 0xc, 3, 0xfffffff4, 0xc, 2, 6, 0xb, 6, 6, 8, 0xfffffffe, 3, 0xfffffff6, 6, 0xc,
+          0xfffffff7, 0xd, 2, 2, 8, 0xfffffffa, 0xb, 5, 0xb, 1, 3, 2, 1, 4, 1, 0xd, 5, 3]
+        - 0x4c
+        - [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe, 4, 7, 6, 3, 0xfff7, 0xc, 0xb, 0xffff,
+          0xa, 0xb, 4, 8, 0xd, 8, 0xd, 0xfffb, 3, 1, 9, 0xfff3, 4, 3, 6, 6, 3, 5, 9, 0xfff5, 0xb, 0xfff5, 2, 0xd, 5, 4,
+          0xa, 9, 5, 4, 2, 0xfffb, 0xfffc, 6, 5, 2, 0xfffc, 8, 8, 2, 7, 0xfff8, 3, 3, 7, 8, 0xfff4, 0xfff5, 2, 0xfff6,
+          1, 0xfffe, 9, 0xb, 8, 0xfff5, 0xfffb, 5, 9, 7, 0xb, 0xa, 0xfffd, 4, 0xa, 0xfffb, 6, 0xfff4, 0xc, 0xb, 7, 7]
+        - 0x26
+        - mem32@ram+0x498
+        - 19
+        - 5
+        - 3
+        - 1111
+        - [0x3c1, 0xa66, 0x117, 0x14e, 0x69b, 0xc88, 0x4f4, 0x892, 0xe06, 0x402, 0x8b1, 0x58f, 0x4e, 0x348, 0xffffffc1,
+          0xfffffeb5, 0x65c, 0x3c1, 0x8ca, 0xfffffdf2, 0x4d6, 0x2ce, 0xfffffd2b, 0xa63, 0x2bb, 0x9d3, 0x725, 0x11e,
+          0x98, 0xffffff39, 0xfffffa21, 0x1f3, 0x2ea, 0xffffff50, 0xfffffea3, 0x64c, 0x541, 5]
+      - [only PE0 takes part, [1, 4, 8, 0xfffffffc, 9, 0xc], 0xc,
+        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, mem32@ram+0x418, 3, 2, 1, 1000,
+        [0x96a, 0xa3f, 0x56b, 0xffffff47, 0x101, 0x1d7]]
+      - [PEs 1100 take part, [1, 4, 8, 0xfffffffc, 9, 0xc], 0xc,
+        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, mem32@ram+0x418, 3, 2, 1, 1100,
+        [0x96a, 0xa3f, 0x56b, 0xffffff47, 0x101, 0x1d7]]
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [1, 4, 8, 0xfffffffc, 9, 0xc]
-      a0: 0xc
+      mem32@ram+0x100: $mem32
+      a0: $a0
       a1: ram+0x100
       mem16@ram+0x200: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8]
       a2: 0xa
       a3: ram+0x200
-      mem16@ram+0x300: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a4: 6
+      mem16@ram+0x300: $mem16
+      a4: $a4
       a5: ram+0x300
-      mem32@ram+0x418: 0xa5a5a5a5
+      $place: 0xa5a5a5a5
       a6: ram+0x400
   - exec: BSTART.TLOAD S32
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOT mask=1111, last, ->T<$operand_2>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -178,73 +204,77 @@ cases:
   - exec: B.IOR a3, a2
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 5, ->LB1
-  - exec: B.IOT mask=1111, last, ->M<1>
+  - exec: B.IOT mask=1111, last, ->M<$operand_3>
   - exec: B.IOR a5, a4
   - exec: BSTART.TMATMUL.ACC S16
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, $operand, ->LB1
   - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1000
-  - exec: B.IOT M#1, mask=1000, last, ->N<2>
+  - exec: B.IOT T#1, U#1, mask=$operand_4
+  - exec: B.IOT M#1, mask=$operand_4, last, ->N<$operand_2>
   - exec: BSTART.TSTORE S32
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT N#1, mask=1000, last
+  - exec: B.IOT N#1, mask=$operand_4, last
   - exec: B.IOR a6, a0
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x400: [0x96a, 0xa3f, 0x56b, 0xffffff47, 0x101, 0x1d7], mem32@ram+0x418: 0xa5a5a5a5}
-- name: PEs 1100 take part
+  - expect: {mem32@ram+0x400: $want_mem32, $place: 0xa5a5a5a5}
+- name: many rows
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [1, 4, 8, 0xfffffffc, 9, 0xc]
-      a0: 0xc
+      mem32@ram+0x100: [1, 4, 8, 0xfffffffc, 9, 0xc, 3, 0xfffffff4, 0xc, 2, 6, 0xb, 6, 6, 8, 0xfffffffe, 3, 0xfffffff6,
+        6, 0xc, 0xfffffff7, 0xd, 2, 2, 8, 0xfffffffa, 0xb, 5, 0xb, 1, 3, 2, 1, 4, 1, 0xd]
+      a0: 8
       a1: ram+0x100
-      mem16@ram+0x200: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8]
-      a2: 0xa
+      mem16@ram+0x200: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8, 0xffb1, 0x12, 0xff9b, 0x23, 0xffff,
+        3, 0xffb5, 0x1e]
+      a2: 2
       a3: ram+0x200
-      mem16@ram+0x300: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a4: 6
-      a5: ram+0x300
-      mem32@ram+0x418: 0xa5a5a5a5
-      a6: ram+0x400
+      mem16@ram+0x300: [6, 7]
+      a4: ram+0x300
+      mem32@ram+0x490: 0xa5a5a5a5
+      a5: ram+0x400
   - exec: BSTART.TLOAD S32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DATR {ND2M32, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 18, ->LB1
   - exec: B.IOT mask=1111, last, ->T<2>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD S16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<2>
+  - exec: B.DATR {ND2M32, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 18, ->LB1
+  - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a3, a2
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a5, a4
+  - exec: B.IOR a4
   - exec: BSTART.TMATMUL.ACC S16
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1100
-  - exec: B.IOT M#1, mask=1100, last, ->N<2>
-  - exec: BSTART.TSTORE S32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 18, ->LB0
   - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT N#1, mask=1100, last
-  - exec: B.IOR a6, a0
+  - exec: B.IOT T#1, U#1, mask=1111
+  - exec: B.IOT M#1, mask=1111, last, ->N<2>
+  - exec: BSTART.TSTORE S32
+  - exec: B.DATR {M322ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 18, ->LB1
+  - exec: B.IOT N#1, mask=1111, last
+  - exec: B.IOR a5, a0
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x400: [0x96a, 0xa3f, 0x56b, 0xffffff47, 0x101, 0x1d7], mem32@ram+0x418: 0xa5a5a5a5}
+  - expect:
+      mem32@ram+0x400: [0xc7, 0xeb, 0x296, 0x2f7, 0x153, 0x18d, 0x111, 0x12f, 0x294, 0x2f6, 0x28e, 0x2ff, 0x186, 0x1c6,
+        0xfffffd9e, 0xfffffd2d, 0xffffffa3, 0xffffff86, 0x36, 0x44, 0xfffffe1d, 0xfffffde4, 0x6e, 0x80, 0xfffffdaa,
+        0xfffffd37, 0xdd, 0xfa, 5, 0xfffffffa, 0x15, 0x17, 0xfffffe3f, 0xfffffdf7, 0xb5, 0xdf]
+      mem32@ram+0x490: 0xa5a5a5a5
 - name: the destination takes the hand of a source
   steps:
   - set:

@@ -141,20 +141,44 @@ cases:
       mem32@ram+0x400: [0x9ba, 0xb42, 0x891, 0xa29, 0x4ad, 0x72c, 0x607, 0xb6, 0xffffffed, 0x60b, 0x154, 0xfffffff0,
         0xfffffc36, 0xfffffc10, 0xfffffcea]
       mem32@ram+0x43c: 0xa5a5a5a5
-- name: only PE0 takes part
+- name: $name
+  sweep:
+    name, mem16, a2, mem32, place, a5, operand, operand_2, operand_3, operand_4, operand_5, want_mem32:
+      -
+        - long rows
+        - [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe, 4, 7, 6, 3, 0xfff7, 0xc, 0xb, 0xffff,
+          0xa, 0xb, 4, 8, 0xd, 8, 0xd, 0xfffb, 3, 1, 9, 0xfff3, 4, 3, 6, 6, 3, 5, 9, 0xfff5, 0xb, 0xfff5, 2, 0xd, 5, 4,
+          0xa, 9, 5, 4, 2, 0xfffb, 0xfffc, 6, 5, 2, 0xfffc, 8, 8, 2, 7, 0xfff8, 3, 3, 7, 8, 0xfff4, 0xfff5, 2, 0xfff6,
+          1, 0xfffe, 9, 0xb, 8, 0xfff5, 0xfffb, 5, 9, 7, 0xb, 0xa, 0xfffd, 4, 0xa, 0xfffb, 6, 0xfff4, 0xc, 0xb, 7, 7]
+        - 0x26
+        - [1, 4, 8, 0xfffffffc, 9, 0xc, 3, 0xfffffff4, 0xc, 2, 6, 0xb, 6, 6, 8, 0xfffffffe, 3, 0xfffffff6, 6]
+        - mem32@ram+0x498
+        - 0x4c
+        - 19
+        - 3
+        - 32
+        - 1111
+        - 5
+        - [0x3c1, 0xa66, 0x117, 0x14e, 0x69b, 0xc88, 0x4f4, 0x892, 0xe06, 0x402, 0x8b1, 0x58f, 0x4e, 0x348, 0xffffffc1,
+          0xfffffeb5, 0x65c, 0x3c1, 0x8ca, 0xfffffde7, 0x4e3, 0x2c9, 0xfffffd25, 0xa6a, 0x2bf, 0x9dc, 0x70e, 0x125,
+          0x8f, 0xffffff3e, 0xfffffa29, 0x1f7, 0x2ef, 0xffffff54, 0xfffffea0, 0x642, 0x532, 8]
+      - [only PE0 takes part, [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, [1, 4, 8],
+        mem32@ram+0x418, 0xc, 3, 1, 4, 1000, 2, [0x96a, 0xa3f, 0x56b, 0xffffff4c, 0xfc, 0x1d3]]
+      - [PEs 1110 take part, [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, [1, 4, 8],
+        mem32@ram+0x418, 0xc, 3, 1, 4, 1110, 2, [0x96a, 0xa3f, 0x56b, 0xffffff4c, 0xfc, 0x1d3]]
   steps:
   - set:
       tpc: ram+0x1000
       mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8]
       a0: 0xa
       a1: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a2: 6
+      mem16@ram+0x200: $mem16
+      a2: $a2
       a3: ram+0x200
-      mem32@ram+0x300: [1, 4, 8]
+      mem32@ram+0x300: $mem32
       a4: ram+0x300
-      mem32@ram+0x418: 0xa5a5a5a5
-      a5: 0xc
+      $place: 0xa5a5a5a5
+      a5: $a5
       a6: ram+0x400
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -164,77 +188,79 @@ cases:
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 5, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOT mask=1111, last, ->U<$operand_2>
   - exec: B.IOR a3, a2
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_3, ->LB2
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a4
   - exec: BSTART.TMATMUL.BIAS S16
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, $operand, ->LB1
   - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1000
-  - exec: B.IOT M#1, mask=1000, last, ->N<2>
+  - exec: B.IOT T#1, U#1, mask=$operand_4
+  - exec: B.IOT M#1, mask=$operand_4, last, ->N<$operand_5>
   - exec: BSTART.TSTORE S32
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT N#1, mask=1000, last
+  - exec: B.IOT N#1, mask=$operand_4, last
   - exec: B.IOR a6, a5
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x400: [0x96a, 0xa3f, 0x56b, 0xffffff4c, 0xfc, 0x1d3], mem32@ram+0x418: 0xa5a5a5a5}
-- name: PEs 1110 take part
+  - expect: {mem32@ram+0x400: $want_mem32, $place: 0xa5a5a5a5}
+- name: many rows
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8]
-      a0: 0xa
+      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8, 0xffb1, 0x12, 0xff9b, 0x23, 0xffff,
+        3, 0xffb5, 0x1e]
+      a0: 2
       a1: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a2: 6
-      a3: ram+0x200
-      mem32@ram+0x300: [1, 4, 8]
-      a4: ram+0x300
-      mem32@ram+0x418: 0xa5a5a5a5
-      a5: 0xc
-      a6: ram+0x400
+      mem16@ram+0x200: [6, 7]
+      a2: ram+0x200
+      mem32@ram+0x300: [1, 4]
+      a3: ram+0x300
+      mem32@ram+0x490: 0xa5a5a5a5
+      a4: 8
+      a5: ram+0x400
   - exec: BSTART.TLOAD S16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.DATR {ND2M32, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 18, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3, a2
+  - exec: B.IOR a2
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a4
+  - exec: B.IOR a3
   - exec: BSTART.TMATMUL.BIAS S16
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1110
-  - exec: B.IOT M#1, mask=1110, last, ->N<2>
-  - exec: BSTART.TSTORE S32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 18, ->LB0
   - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT N#1, mask=1110, last
-  - exec: B.IOR a6, a5
+  - exec: B.IOT T#1, U#1, mask=1111
+  - exec: B.IOT M#1, mask=1111, last, ->N<2>
+  - exec: BSTART.TSTORE S32
+  - exec: B.DATR {M322ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 18, ->LB1
+  - exec: B.IOT N#1, mask=1111, last
+  - exec: B.IOR a5, a4
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x400: [0x96a, 0xa3f, 0x56b, 0xffffff4c, 0xfc, 0x1d3], mem32@ram+0x418: 0xa5a5a5a5}
+  - expect:
+      mem32@ram+0x400: [0xc7, 0xeb, 0x28f, 0x2ff, 0x14b, 0x185, 0x10f, 0x13f, 0x289, 0x2f8, 0x289, 0x2f8, 0x181, 0x1c4,
+        0xfffffd97, 0xfffffd33, 0xffffffa1, 0xffffff94, 0x31, 0x3c, 0xfffffe27, 0xfffffddb, 0x6d, 0x82, 0xfffffda3,
+        0xfffffd41, 0xd3, 0xf9, 0xfffffffb, 0xfffffffd, 0x13, 0x19, 0xfffffe3f, 0xfffffdf7, 0xb5, 0xd6]
+      mem32@ram+0x490: 0xa5a5a5a5
 - name: the destination takes the hand of a source
   steps:
   - set:

@@ -120,19 +120,66 @@ cases:
       mem32@ram+0x300: [0x425be400, 0x4289a400, 0x428ad200, 0x42620400, 0x424a8400, 0x4289b800, 0x42a3e600, 0x42992400,
         0x42587400, 0x42621c00, 0x42531c00, 0x42850a00, 0x42878a00, 0x4250b000, 0x42468c00]
       mem32@ram+0x33c: 0xa5a5a5a5
-- name: only PE0 takes part
+- name: $name
+  sweep:
+    name, mem16, a2, place, a4, operand, operand_2, operand_3, operand_4, want_mem32:
+      -
+        - long rows
+        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
+          0x3980, 0x40c0, 0x3ec0, 0x43e0, 0x4240, 0x4590, 0x43e0, 0x4470, 0x4560, 0x42c0, 0x40c0, 0x4060, 0x4570,
+          0x3f00, 0x4470, 0x3980, 0x4080, 0x4340, 0x4540, 0x41a0, 0x4180, 0x4590, 0x4000, 0x4060, 0x4160, 0x4260,
+          0x40c0, 0x4020, 0x4200, 0x4160, 0x45a0, 0x4410, 0x4220, 0x3e00, 0x44f0, 0x4570, 0x4080, 0x3c40, 0x3f40,
+          0x3880, 0x4530, 0x4500, 0x4080, 0x4140, 0x3fc0, 0x4550, 0x4280, 0x41e0, 0x3900, 0x44b0, 0x44c0, 0x4510,
+          0x3b80, 0x4410, 0x4430, 0x4140, 0x44c0, 0x41c0, 0x4040, 0x4040, 0x4460, 0x4400, 0x4440, 0x4400, 0x3dc0,
+          0x3a80, 0x4200, 0x4360, 0x4180, 0x3900, 0x42e0, 0x43a0, 0x4450, 0x3b80, 0x3a80, 0x3e40, 0x4530, 0x3980,
+          0x4060, 0x3c40, 0x3c00, 0x3d00]
+        - 0x26
+        - mem32@ram+0x398
+        - 0x4c
+        - 19
+        - 3
+        - 1111
+        - 5
+        - [0x42531800, 0x42568400, 0x425dc000, 0x424cfc00, 0x422b0000, 0x42852e00, 0x4280c400, 0x429a2c00, 0x42378c00,
+          0x42665c00, 0x42766000, 0x425c5800, 0x427a0800, 0x4250d000, 0x4202ac00, 0x42413000, 0x42641000, 0x4240b800,
+          0x427ff400, 0x426e2000, 0x425a0c00, 0x42667800, 0x4265fc00, 0x424b1800, 0x42a80400, 0x4291d400, 0x42ad3c00,
+          0x4239f400, 0x4291cc00, 0x429fdc00, 0x4275d400, 0x426e6800, 0x42552c00, 0x41fe6800, 0x42716400, 0x42923200,
+          0x42562400, 0x428f8400]
+      -
+        - only PE0 takes part
+        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
+          0x3980, 0x40c0]
+        - 6
+        - mem32@ram+0x318
+        - 0xc
+        - 3
+        - 1
+        - 1000
+        - 2
+        - [0x42392c00, 0x423f8800, 0x428eb400, 0x426b9800, 0x427ad000, 0x4294aa00]
+      -
+        - PEs 1100 take part
+        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
+          0x3980, 0x40c0]
+        - 6
+        - mem32@ram+0x318
+        - 0xc
+        - 3
+        - 1
+        - 1100
+        - 2
+        - [0x42392c00, 0x423f8800, 0x428eb400, 0x426b9800, 0x427ad000, 0x4294aa00]
   steps:
   - set:
       tpc: ram+0x1000
       mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
       a0: 0xa
       a1: ram+0x100
-      mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
-        0x4320, 0x3980, 0x40c0]
-      a2: 6
+      mem16@ram+0x200: $mem16
+      a2: $a2
       a3: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a4: 0xc
+      $place: 0xa5a5a5a5
+      a4: $a4
       a5: ram+0x300
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -142,68 +189,68 @@ cases:
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 5, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOT mask=1111, last, ->U<$operand_2>
   - exec: B.IOR a3, a2
   - exec: BSTART.TMATMULMX FP16
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, $operand, ->LB1
   - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1000, last, ->M<2>
+  - exec: B.IOT T#1, U#1, mask=$operand_3, last, ->M<$operand_4>
   - exec: BSTART.TSTORE FP32
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT M#1, mask=1000, last
+  - exec: B.IOT M#1, mask=$operand_3, last
   - exec: B.IOR a5, a4
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x300: [0x42392c00, 0x423f8800, 0x428eb400, 0x426b9800, 0x427ad000, 0x4294aa00]
-      mem32@ram+0x318: 0xa5a5a5a5
-- name: PEs 1100 take part
+  - expect: {mem32@ram+0x300: $want_mem32, $place: 0xa5a5a5a5}
+- name: many rows
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
-      a0: 0xa
+      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0, 0x4430, 0x4180,
+        0x4300, 0x45a0, 0x3e00, 0x4530, 0x3cc0, 0x3980]
+      a0: 2
       a1: ram+0x100
-      mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
-        0x4320, 0x3980, 0x40c0]
-      a2: 6
-      a3: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a4: 0xc
-      a5: ram+0x300
+      mem16@ram+0x200: [0x4060, 0x3d40]
+      a2: ram+0x200
+      mem32@ram+0x390: 0xa5a5a5a5
+      a3: 8
+      a4: ram+0x300
   - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.DATR {ND2M32, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 18, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3, a2
+  - exec: B.IOR a2
   - exec: BSTART.TMATMULMX FP16
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1100, last, ->M<2>
-  - exec: BSTART.TSTORE FP32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 18, ->LB0
   - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT M#1, mask=1100, last
-  - exec: B.IOR a5, a4
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<2>
+  - exec: BSTART.TSTORE FP32
+  - exec: B.DATR {M322ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 18, ->LB1
+  - exec: B.IOT M#1, mask=1111, last
+  - exec: B.IOR a4, a3
   - exec: BSTART.STD FALL
   - expect:
-      mem32@ram+0x300: [0x42392c00, 0x423f8800, 0x428eb400, 0x426b9800, 0x427ad000, 0x4294aa00]
-      mem32@ram+0x318: 0xa5a5a5a5
+      mem32@ram+0x300: [0x41287000, 0x40ca2000, 0x409d8000, 0x403d0000, 0x401d8000, 0x3fbd0000, 0x41359000, 0x40d9e000,
+        0x412cd000, 0x40cf6000, 0x4142b000, 0x40e9a000, 0x4014c000, 0x3fb28000, 0x41287000, 0x40ca2000, 0x411fb000,
+        0x40bfa000, 0x41264000, 0x40c78000, 0x41129000, 0x40afe000, 0x40c08000, 0x40670000, 0x40f50000, 0x40930000,
+        0x4144e000, 0x40ec4000, 0x40520000, 0x3ffc0000, 0x41359000, 0x40d9e000, 0x40264000, 0x3fc78000, 0x3fc08000,
+        0x3f670000]
+      mem32@ram+0x390: 0xa5a5a5a5
 - name: the destination takes the hand of a source
   steps:
   - set:

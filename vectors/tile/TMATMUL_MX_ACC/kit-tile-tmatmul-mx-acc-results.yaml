@@ -152,27 +152,81 @@ cases:
       mem32@ram+0x400: [0x42636400, 0x42916400, 0x4291b200, 0x42658400, 0x42594400, 0x428f5800, 0x42a6e600, 0x429f0400,
         0x4261b400, 0x42785c00, 0x42609c00, 0x428c8a00, 0x428baa00, 0x4257f000, 0x42528c00]
       mem32@ram+0x43c: 0xa5a5a5a5
-- name: only PE0 takes part
+- name: $name
+  sweep:
+    name, mem32, a0, mem16, a4, place, operand, operand_2, operand_3, operand_4, want_mem32:
+      -
+        - long rows
+        - [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000, 0x3fc00000, 0x403c0000, 0x40140000,
+          0x40b20000, 0x40580000, 0x40700000, 0x40040000, 0x3fe80000, 0x40400000, 0x40a40000, 0x402c0000, 0x40900000,
+          0x40180000, 0x3ff80000, 0x40200000, 0x404c0000, 0x40880000, 0x40b20000, 0x3ff80000, 0x3fa80000, 0x40700000,
+          0x3f100000, 0x40280000, 0x3f500000, 0x3f600000, 0x40a80000, 0x3f200000, 0x40a40000, 0x40540000, 0x40900000,
+          0x40b00000, 0x40900000]
+        - 0x4c
+        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
+          0x3980, 0x40c0, 0x3ec0, 0x43e0, 0x4240, 0x4590, 0x43e0, 0x4470, 0x4560, 0x42c0, 0x40c0, 0x4060, 0x4570,
+          0x3f00, 0x4470, 0x3980, 0x4080, 0x4340, 0x4540, 0x41a0, 0x4180, 0x4590, 0x4000, 0x4060, 0x4160, 0x4260,
+          0x40c0, 0x4020, 0x4200, 0x4160, 0x45a0, 0x4410, 0x4220, 0x3e00, 0x44f0, 0x4570, 0x4080, 0x3c40, 0x3f40,
+          0x3880, 0x4530, 0x4500, 0x4080, 0x4140, 0x3fc0, 0x4550, 0x4280, 0x41e0, 0x3900, 0x44b0, 0x44c0, 0x4510,
+          0x3b80, 0x4410, 0x4430, 0x4140, 0x44c0, 0x41c0, 0x4040, 0x4040, 0x4460, 0x4400, 0x4440, 0x4400, 0x3dc0,
+          0x3a80, 0x4200, 0x4360, 0x4180, 0x3900, 0x42e0, 0x43a0, 0x4450, 0x3b80, 0x3a80, 0x3e40, 0x4530, 0x3980,
+          0x4060, 0x3c40, 0x3c00, 0x3d00]
+        - 0x26
+        - mem32@ram+0x498
+        - 19
+        - 5
+        - 3
+        - 1111
+        - [0x425a9800, 0x42660400, 0x426b8000, 0x42507c00, 0x4239c000, 0x428ace00, 0x4283c400, 0x42a00c00, 0x4240cc00,
+          0x427c9c00, 0x4281f000, 0x426b5800, 0x42812400, 0x42581000, 0x420eac00, 0x4255b000, 0x426ed000, 0x4252b800,
+          0x4284ba00, 0x4275e000, 0x42640c00, 0x42733800, 0x4276fc00, 0x42615800, 0x42abe400, 0x42947400, 0x42b4bc00,
+          0x423c3400, 0x42970c00, 0x42a17c00, 0x42795400, 0x4281b400, 0x4257ac00, 0x4213b400, 0x427ea400, 0x429b3200,
+          0x426c2400, 0x42988400]
+      -
+        - only PE0 takes part
+        - [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000]
+        - 0xc
+        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
+          0x3980, 0x40c0]
+        - 6
+        - mem32@ram+0x418
+        - 3
+        - 2
+        - 1
+        - 1000
+        - [0x4240ac00, 0x424f0800, 0x42959400, 0x426f1800, 0x4284c800, 0x429a4a00]
+      -
+        - PEs 1100 take part
+        - [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000]
+        - 0xc
+        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
+          0x3980, 0x40c0]
+        - 6
+        - mem32@ram+0x418
+        - 3
+        - 2
+        - 1
+        - 1100
+        - [0x4240ac00, 0x424f0800, 0x42959400, 0x426f1800, 0x4284c800, 0x429a4a00]
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000]
-      a0: 0xc
+      mem32@ram+0x100: $mem32
+      a0: $a0
       a1: ram+0x100
       mem16@ram+0x200: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
       a2: 0xa
       a3: ram+0x200
-      mem16@ram+0x300: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
-        0x4320, 0x3980, 0x40c0]
-      a4: 6
+      mem16@ram+0x300: $mem16
+      a4: $a4
       a5: ram+0x300
-      mem32@ram+0x418: 0xa5a5a5a5
+      $place: 0xa5a5a5a5
       a6: ram+0x400
   - exec: BSTART.TLOAD FP32
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOT mask=1111, last, ->T<$operand_2>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -182,78 +236,82 @@ cases:
   - exec: B.IOR a3, a2
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 5, ->LB1
-  - exec: B.IOT mask=1111, last, ->M<1>
+  - exec: B.IOT mask=1111, last, ->M<$operand_3>
   - exec: B.IOR a5, a4
   - exec: BSTART.TMATMULMX.ACC FP16
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, $operand, ->LB1
   - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1000
-  - exec: B.IOT M#1, mask=1000, last, ->N<2>
+  - exec: B.IOT T#1, U#1, mask=$operand_4
+  - exec: B.IOT M#1, mask=$operand_4, last, ->N<$operand_2>
   - exec: BSTART.TSTORE FP32
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT N#1, mask=1000, last
+  - exec: B.IOT N#1, mask=$operand_4, last
   - exec: B.IOR a6, a0
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x400: [0x4240ac00, 0x424f0800, 0x42959400, 0x426f1800, 0x4284c800, 0x429a4a00]
-      mem32@ram+0x418: 0xa5a5a5a5
-- name: PEs 1100 take part
+  - expect: {mem32@ram+0x400: $want_mem32, $place: 0xa5a5a5a5}
+- name: many rows
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000]
-      a0: 0xc
+      mem32@ram+0x100: [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000, 0x3fc00000, 0x403c0000,
+        0x40140000, 0x40b20000, 0x40580000, 0x40700000, 0x40040000, 0x3fe80000, 0x40400000, 0x40a40000, 0x402c0000,
+        0x40900000, 0x40180000, 0x3ff80000, 0x40200000, 0x404c0000, 0x40880000, 0x40b20000, 0x3ff80000, 0x3fa80000,
+        0x40700000, 0x3f100000, 0x40280000, 0x3f500000, 0x3f600000, 0x40a80000, 0x3f200000, 0x40a40000, 0x40540000,
+        0x40900000]
+      a0: 8
       a1: ram+0x100
-      mem16@ram+0x200: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
-      a2: 0xa
+      mem16@ram+0x200: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0, 0x4430, 0x4180,
+        0x4300, 0x45a0, 0x3e00, 0x4530, 0x3cc0, 0x3980]
+      a2: 2
       a3: ram+0x200
-      mem16@ram+0x300: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
-        0x4320, 0x3980, 0x40c0]
-      a4: 6
-      a5: ram+0x300
-      mem32@ram+0x418: 0xa5a5a5a5
-      a6: ram+0x400
+      mem16@ram+0x300: [0x4060, 0x3d40]
+      a4: ram+0x300
+      mem32@ram+0x490: 0xa5a5a5a5
+      a5: ram+0x400
   - exec: BSTART.TLOAD FP32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DATR {ND2M32, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 18, ->LB1
   - exec: B.IOT mask=1111, last, ->T<2>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<2>
+  - exec: B.DATR {ND2M32, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 18, ->LB1
+  - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a3, a2
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a5, a4
+  - exec: B.IOR a4
   - exec: BSTART.TMATMULMX.ACC FP16
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1100
-  - exec: B.IOT M#1, mask=1100, last, ->N<2>
-  - exec: BSTART.TSTORE FP32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 18, ->LB0
   - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT N#1, mask=1100, last
-  - exec: B.IOR a6, a0
+  - exec: B.IOT T#1, U#1, mask=1111
+  - exec: B.IOT M#1, mask=1111, last, ->N<2>
+  - exec: BSTART.TSTORE FP32
+  - exec: B.DATR {M322ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 18, ->LB1
+  - exec: B.IOT N#1, mask=1111, last
+  - exec: B.IOR a5, a0
   - exec: BSTART.STD FALL
   - expect:
-      mem32@ram+0x400: [0x4240ac00, 0x424f0800, 0x42959400, 0x426f1800, 0x4284c800, 0x429a4a00]
-      mem32@ram+0x418: 0xa5a5a5a5
+      mem32@ram+0x400: [0x41467000, 0x41231000, 0x4105c000, 0x40750000, 0x40c4c000, 0x40894000, 0x414d9000, 0x411bf000,
+        0x4151d000, 0x4140b000, 0x4178b000, 0x4130d000, 0x408c6000, 0x404d4000, 0x41587000, 0x41371000, 0x414ab000,
+        0x4127d000, 0x414c4000, 0x4102c000, 0x413a9000, 0x410af000, 0x41244000, 0x4112c000, 0x41198000, 0x40bd0000,
+        0x41807000, 0x40fe4000, 0x40bd0000, 0x40320000, 0x41439000, 0x4140f000, 0x404e4000, 0x40d5e000, 0x409a2000,
+        0x40ace000]
+      mem32@ram+0x490: 0xa5a5a5a5
 - name: the destination takes the hand of a source
   steps:
   - set:

@@ -143,21 +143,76 @@ cases:
       mem32@ram+0x400: [0x42636400, 0x42916400, 0x4291b200, 0x42658400, 0x42594400, 0x428d7800, 0x42aba600, 0x42a00400,
         0x425bf400, 0x4270dc00, 0x425a9c00, 0x428cca00, 0x428e6a00, 0x42543000, 0x42554c00]
       mem32@ram+0x43c: 0xa5a5a5a5
-- name: only PE0 takes part
+- name: $name
+  sweep:
+    name, mem16, a2, mem32, place, a5, operand, operand_2, operand_3, operand_4, operand_5, want_mem32:
+      -
+        - long rows
+        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
+          0x3980, 0x40c0, 0x3ec0, 0x43e0, 0x4240, 0x4590, 0x43e0, 0x4470, 0x4560, 0x42c0, 0x40c0, 0x4060, 0x4570,
+          0x3f00, 0x4470, 0x3980, 0x4080, 0x4340, 0x4540, 0x41a0, 0x4180, 0x4590, 0x4000, 0x4060, 0x4160, 0x4260,
+          0x40c0, 0x4020, 0x4200, 0x4160, 0x45a0, 0x4410, 0x4220, 0x3e00, 0x44f0, 0x4570, 0x4080, 0x3c40, 0x3f40,
+          0x3880, 0x4530, 0x4500, 0x4080, 0x4140, 0x3fc0, 0x4550, 0x4280, 0x41e0, 0x3900, 0x44b0, 0x44c0, 0x4510,
+          0x3b80, 0x4410, 0x4430, 0x4140, 0x44c0, 0x41c0, 0x4040, 0x4040, 0x4460, 0x4400, 0x4440, 0x4400, 0x3dc0,
+          0x3a80, 0x4200, 0x4360, 0x4180, 0x3900, 0x42e0, 0x43a0, 0x4450, 0x3b80, 0x3a80, 0x3e40, 0x4530, 0x3980,
+          0x4060, 0x3c40, 0x3c00, 0x3d00]
+        - 0x26
+        - [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000, 0x3fc00000, 0x403c0000, 0x40140000,
+          0x40b20000, 0x40580000, 0x40700000, 0x40040000, 0x3fe80000, 0x40400000, 0x40a40000, 0x402c0000, 0x40900000,
+          0x40180000]
+        - mem32@ram+0x498
+        - 0x4c
+        - 19
+        - 3
+        - 32
+        - 1111
+        - 5
+        - [0x425a9800, 0x42660400, 0x426b8000, 0x42507c00, 0x4239c000, 0x428ace00, 0x4283c400, 0x42a00c00, 0x4240cc00,
+          0x427c9c00, 0x4281f000, 0x426b5800, 0x42812400, 0x42581000, 0x420eac00, 0x4255b000, 0x426ed000, 0x4252b800,
+          0x4284ba00, 0x4275a000, 0x42698c00, 0x42743800, 0x42697c00, 0x4259d800, 0x42ada400, 0x4294d400, 0x42b31c00,
+          0x42433400, 0x429cec00, 0x42a69c00, 0x42826a00, 0x4276a800, 0x425c6c00, 0x420b3400, 0x4282f200, 0x42979200,
+          0x42682400, 0x42944400]
+      -
+        - only PE0 takes part
+        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
+          0x3980, 0x40c0]
+        - 6
+        - [0x3ff00000, 0x40780000, 0x405c0000]
+        - mem32@ram+0x418
+        - 0xc
+        - 3
+        - 1
+        - 4
+        - 1000
+        - 2
+        - [0x4240ac00, 0x424f0800, 0x42959400, 0x42731800, 0x42852800, 0x429b8a00]
+      -
+        - PEs 1110 take part
+        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
+          0x3980, 0x40c0]
+        - 6
+        - [0x3ff00000, 0x40780000, 0x405c0000]
+        - mem32@ram+0x418
+        - 0xc
+        - 3
+        - 1
+        - 4
+        - 1110
+        - 2
+        - [0x4240ac00, 0x424f0800, 0x42959400, 0x42731800, 0x42852800, 0x429b8a00]
   steps:
   - set:
       tpc: ram+0x1000
       mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
       a0: 0xa
       a1: ram+0x100
-      mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
-        0x4320, 0x3980, 0x40c0]
-      a2: 6
+      mem16@ram+0x200: $mem16
+      a2: $a2
       a3: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x405c0000]
+      mem32@ram+0x300: $mem32
       a4: ram+0x300
-      mem32@ram+0x418: 0xa5a5a5a5
-      a5: 0xc
+      $place: 0xa5a5a5a5
+      a5: $a5
       a6: ram+0x400
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -167,82 +222,81 @@ cases:
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 5, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOT mask=1111, last, ->U<$operand_2>
   - exec: B.IOR a3, a2
   - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_3, ->LB2
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a4
   - exec: BSTART.TMATMULMX.BIAS FP16
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, $operand, ->LB1
   - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1000
-  - exec: B.IOT M#1, mask=1000, last, ->N<2>
+  - exec: B.IOT T#1, U#1, mask=$operand_4
+  - exec: B.IOT M#1, mask=$operand_4, last, ->N<$operand_5>
   - exec: BSTART.TSTORE FP32
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT N#1, mask=1000, last
+  - exec: B.IOT N#1, mask=$operand_4, last
   - exec: B.IOR a6, a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x400: [0x4240ac00, 0x424f0800, 0x42959400, 0x42731800, 0x42852800, 0x429b8a00]
-      mem32@ram+0x418: 0xa5a5a5a5
-- name: PEs 1110 take part
+  - expect: {mem32@ram+0x400: $want_mem32, $place: 0xa5a5a5a5}
+- name: many rows
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
-      a0: 0xa
+      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0, 0x4430, 0x4180,
+        0x4300, 0x45a0, 0x3e00, 0x4530, 0x3cc0, 0x3980]
+      a0: 2
       a1: ram+0x100
-      mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
-        0x4320, 0x3980, 0x40c0]
-      a2: 6
-      a3: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x405c0000]
-      a4: ram+0x300
-      mem32@ram+0x418: 0xa5a5a5a5
-      a5: 0xc
-      a6: ram+0x400
+      mem16@ram+0x200: [0x4060, 0x3d40]
+      a2: ram+0x200
+      mem32@ram+0x300: [0x3ff00000, 0x40780000]
+      a3: ram+0x300
+      mem32@ram+0x490: 0xa5a5a5a5
+      a4: 8
+      a5: ram+0x400
   - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.DATR {ND2M32, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 18, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3, a2
+  - exec: B.IOR a2
   - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a4
+  - exec: B.IOR a3
   - exec: BSTART.TMATMULMX.BIAS FP16
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1110
-  - exec: B.IOT M#1, mask=1110, last, ->N<2>
-  - exec: BSTART.TSTORE FP32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 18, ->LB0
   - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT N#1, mask=1110, last
-  - exec: B.IOR a6, a5
+  - exec: B.IOT T#1, U#1, mask=1111
+  - exec: B.IOT M#1, mask=1111, last, ->N<2>
+  - exec: BSTART.TSTORE FP32
+  - exec: B.DATR {M322ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 18, ->LB1
+  - exec: B.IOT N#1, mask=1111, last
+  - exec: B.IOR a5, a4
   - exec: BSTART.STD FALL
   - expect:
-      mem32@ram+0x400: [0x4240ac00, 0x424f0800, 0x42959400, 0x42731800, 0x42852800, 0x429b8a00]
-      mem32@ram+0x418: 0xa5a5a5a5
+      mem32@ram+0x400: [0x41467000, 0x41231000, 0x40d98000, 0x40da8000, 0x408ac000, 0x40ab4000, 0x41539000, 0x412af000,
+        0x414ad000, 0x4125b000, 0x4160b000, 0x4132d000, 0x40866000, 0x40a8a000, 0x41467000, 0x41231000, 0x413db000,
+        0x411dd000, 0x41444000, 0x4121c000, 0x41309000, 0x4115f000, 0x40fc8000, 0x40ef8000, 0x41188000, 0x41078000,
+        0x4162e000, 0x41342000, 0x40a50000, 0x40bb0000, 0x41539000, 0x412af000, 0x408f2000, 0x40ade000, 0x40584000,
+        0x4098e000]
+      mem32@ram+0x490: 0xa5a5a5a5
 - name: the destination takes the hand of a source
   steps:
   - set:

@@ -61,9 +61,29 @@ cases:
   - exec: B.IOR a3
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x300: [0x3f400000, 0x40680000], mem32@ram+0x308: 0xa5a5a5a5}
+- name: many rows
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x40680000, 0x40b20000], a0: ram+0x100,
+        mem32@ram+0x200: [0x3f400000, 0x3ff00000], a1: ram+0x200, a2: 0, mem32@ram+0x310: 0xa5a5a5a5, a3: ram+0x300}
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a1
+  - exec: BSTART.SFU TMRGSORT, FP32
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  - exec: B.IOR a2
+  - exec: BSTART.TSTORE FP32
+  - exec: B.IOT M#1, mask=1111, last
+  - exec: B.IOR a3
+  - exec: BSTART.STD FALL
+  - expect: {mem32@ram+0x300: [0x3f400000, 0x3ff00000, 0x40680000, 0x40b20000], mem32@ram+0x310: 0xa5a5a5a5}
 - name: $name
   sweep:
-    name, mem32, mem32_2, place, operand, operand_2, operand_3, operand_4, want_mem32:
+    name, mem32, mem32_2, place, operand, operand_2, operand_3, operand_4, operand_5, want_mem32:
       -
         - a corner of a larger tile
         - [0x40080000, 0x40300000, 0x40580000, 0x40680000, 0x40b20000]
@@ -73,12 +93,32 @@ cases:
         - 16
         - 4
         - 1111
+        - 1
         - [0x3f400000, 0x3ff00000, 0x40080000, 0x40180000, 0x40300000, 0x40580000, 0x40680000, 0x40680000, 0x40840000,
           0x40b20000]
+      -
+        - long rows
+        - [0x3f000000, 0x3f000000, 0x3f400000, 0x3fb80000, 0x3fc00000, 0x40080000, 0x40300000, 0x403c0000, 0x40540000,
+          0x40580000, 0x40680000, 0x406c0000, 0x406c0000, 0x40780000, 0x40800000, 0x40840000, 0x40a20000, 0x40a60000,
+          0x40b20000]
+        - [0x3f200000, 0x3f400000, 0x3f980000, 0x3fb00000, 0x3fb00000, 0x3fd00000, 0x3ff00000, 0x3ff00000, 0x40180000,
+          0x40180000, 0x40440000, 0x40680000, 0x40680000, 0x40780000, 0x40840000, 0x408e0000, 0x40940000, 0x40a20000,
+          0x40a80000]
+        - mem32@ram+0x398
+        - 19
+        - 32
+        - 1
+        - 1111
+        - 2
+        - [0x3f000000, 0x3f000000, 0x3f200000, 0x3f400000, 0x3f400000, 0x3f980000, 0x3fb00000, 0x3fb00000, 0x3fb80000,
+          0x3fc00000, 0x3fd00000, 0x3ff00000, 0x3ff00000, 0x40080000, 0x40180000, 0x40180000, 0x40300000, 0x403c0000,
+          0x40440000, 0x40540000, 0x40580000, 0x40680000, 0x40680000, 0x40680000, 0x406c0000, 0x406c0000, 0x40780000,
+          0x40780000, 0x40800000, 0x40840000, 0x40840000, 0x408e0000, 0x40940000, 0x40a20000, 0x40a20000, 0x40a60000,
+          0x40a80000, 0x40b20000]
       - [only PE0 takes part, [0x40080000, 0x40680000, 0x40b20000], [0x3f400000, 0x3ff00000, 0x40680000],
-        mem32@ram+0x318, 3, 4, 1, 1000, [0x3f400000, 0x3ff00000, 0x40080000, 0x40680000, 0x40680000, 0x40b20000]]
+        mem32@ram+0x318, 3, 4, 1, 1000, 1, [0x3f400000, 0x3ff00000, 0x40080000, 0x40680000, 0x40680000, 0x40b20000]]
       - [PEs 1110 take part, [0x40080000, 0x40680000, 0x40b20000], [0x3f400000, 0x3ff00000, 0x40680000],
-        mem32@ram+0x318, 3, 4, 1, 1110, [0x3f400000, 0x3ff00000, 0x40080000, 0x40680000, 0x40680000, 0x40b20000]]
+        mem32@ram+0x318, 3, 4, 1, 1110, 1, [0x3f400000, 0x3ff00000, 0x40080000, 0x40680000, 0x40680000, 0x40b20000]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem32@ram+0x200: $mem32_2, a1: ram+0x200, a2: 0,
         $place: 0xa5a5a5a5, a3: ram+0x300}
@@ -93,7 +133,7 @@ cases:
   - exec: B.IOT mask=1111, last, ->U<$operand_3>
   - exec: B.IOR a1
   - exec: BSTART.SFU TMRGSORT, FP32
-  - exec: B.IOT T#1, U#1, mask=$operand_4, last, ->M<1>
+  - exec: B.IOT T#1, U#1, mask=$operand_4, last, ->M<$operand_5>
   - exec: B.IOR a2
   - exec: BSTART.TSTORE FP32
   - exec: B.IOT M#1, mask=$operand_4, last

@@ -80,66 +80,85 @@ cases:
   - expect:
       mem8@ram+0x200: [0xe, 0x13, 0xa, 0xc, 0xd, 0x12, 9, 0x12, 0xf, 0xf, 6, 0xe, 7, 0xc, 0xe]
       mem8@ram+0x20f: 0xa5
-- name: only PE0 takes part
+- name: $name
+  sweep:
+    name, mem32, a0, place, a4, operand, operand_2, operand_3, operand_4, want_mem8:
+      -
+        - long rows
+        - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000, 0x40840000,
+          0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000, 0x40800000, 0x40540000, 0x3f000000,
+          0x3fb80000, 0x3f980000, 0x409e0000, 0x3ff00000, 0x40500000, 0x3fa00000, 0x3f500000, 0x40820000, 0x40800000,
+          0x40a40000, 0x3f880000, 0x40080000, 0x40380000, 0x40920000, 0x3ff80000, 0x409a0000, 0x40b00000, 0x40ae0000,
+          0x3fe80000, 0x40100000]
+        - 0x4c
+        - mem8@ram+0x226
+        - 0x13
+        - 19
+        - 32
+        - 2
+        - 1111
+        - [0xe, 0x13, 0xa, 0xc, 0xd, 0x12, 9, 0x12, 0xf, 0xf, 6, 0xe, 7, 0xc, 0xe, 0xf, 0xd, 6, 9, 8, 0x11, 0xa, 0xd, 8,
+          7, 0xf, 0xf, 0x12, 8, 0xa, 0xc, 0x10, 0xa, 0x11, 0x13, 0x13, 0xa, 0xb]
+      - [only PE0 takes part, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc,
+        mem8@ram+0x206, 3, 3, 4, 1, 1000, [0xe, 0x13, 0xa, 0xc, 0xd, 0x12]]
+      - [PEs 1100 take part, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc,
+        mem8@ram+0x206, 3, 3, 4, 1, 1100, [0xe, 0x13, 0xa, 0xc, 0xd, 0x12]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 0x40200000
-      a3: 5
-      mem8@ram+0x206: 0xa5
-      a4: 3
-      a5: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, a2: 0x40200000, a3: 5, $place: 0xa5,
+        a4: $a4, a5: ram+0x200}
   - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.DIM zero, $operand_2, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<$operand_3>
   - exec: B.IOR a1, a0
   - exec: BSTART.SFU TQUANT, FP32
   - exec: B.DATR {NORM, S8, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1000, last, ->U<1>
+  - exec: B.DIM zero, $operand_2, ->LB2
+  - exec: B.IOT T#1, mask=$operand_4, last, ->U<1>
   - exec: B.IOR a2, a3
   - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1000, last
+  - exec: B.IOT U#1, mask=$operand_4, last
   - exec: B.IOR a5, a4
   - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe, 0x13, 0xa, 0xc, 0xd, 0x12], mem8@ram+0x206: 0xa5}
-- name: PEs 1100 take part
+  - expect: {mem8@ram+0x200: $want_mem8, $place: 0xa5}
+- name: many rows
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
+      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000,
+        0x40840000, 0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000, 0x40800000, 0x40540000,
+        0x3f000000, 0x3fb80000, 0x3f980000, 0x409e0000, 0x3ff00000, 0x40500000, 0x3fa00000, 0x3f500000, 0x40820000,
+        0x40800000, 0x40a40000, 0x3f880000, 0x40080000, 0x40380000, 0x40920000, 0x3ff80000, 0x409a0000, 0x40b00000,
+        0x40ae0000]
+      a0: 8
       a1: ram+0x100
       a2: 0x40200000
       a3: 5
-      mem8@ram+0x206: 0xa5
-      a4: 3
+      mem8@ram+0x224: 0xa5
+      a4: 2
       a5: ram+0x200
   - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 18, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<2>
   - exec: B.IOR a1, a0
   - exec: BSTART.SFU TQUANT, FP32
   - exec: B.DATR {NORM, S8, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1100, last, ->U<1>
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 18, ->LB1
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: B.IOR a2, a3
   - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1100, last
+  - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5, a4
   - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe, 0x13, 0xa, 0xc, 0xd, 0x12], mem8@ram+0x206: 0xa5}
+  - expect:
+      mem8@ram+0x200: [0xe, 0x13, 0xa, 0xc, 0xd, 0x12, 9, 0x12, 0xf, 0xf, 6, 0xe, 7, 0xc, 0xe, 0xf, 0xd, 6, 9, 8, 0x11,
+        0xa, 0xd, 8, 7, 0xf, 0xf, 0x12, 8, 0xa, 0xc, 0x10, 0xa, 0x11, 0x13, 0x13]
+      mem8@ram+0x224: 0xa5
 - name: the destination takes the hand of a source
   steps:
   - set:

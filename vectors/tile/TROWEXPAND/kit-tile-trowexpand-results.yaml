@@ -48,6 +48,19 @@ cases:
     name, mem32, place, a2, operand, operand_2, operand_3, operand_4, operand_5, want_mem32:
       - [a corner of a larger tile, [0xfffffffe, 4, 1], mem32@ram+0x23c, 0x14, 3, 5, 16, 1111, 4,
         [0xfffffffe, 0xfffffffe, 0xfffffffe, 0xfffffffe, 0xfffffffe, 4, 4, 4, 4, 4, 1, 1, 1, 1, 1]]
+      -
+        - long rows
+        - [0xfffffffe, 4]
+        - mem32@ram+0x298
+        - 0x4c
+        - 2
+        - 19
+        - 32
+        - 1111
+        - 2
+        - [0xfffffffe, 0xfffffffe, 0xfffffffe, 0xfffffffe, 0xfffffffe, 0xfffffffe, 0xfffffffe, 0xfffffffe, 0xfffffffe,
+          0xfffffffe, 0xfffffffe, 0xfffffffe, 0xfffffffe, 0xfffffffe, 0xfffffffe, 0xfffffffe, 0xfffffffe, 0xfffffffe,
+          0xfffffffe, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4]
       - [only PE0 takes part, [0xfffffffe, 4], mem32@ram+0x218, 0xc, 2, 3, 4, 1000, 1,
         [0xfffffffe, 0xfffffffe, 0xfffffffe, 4, 4, 4]]
       - [PEs 1100 take part, [0xfffffffe, 4], mem32@ram+0x218, 0xc, 2, 3, 4, 1100, 1,
@@ -69,6 +82,35 @@ cases:
   - exec: B.IOR a3, a2
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x200: $want_mem32, $place: 0xa5a5a5a5}
+- name: many rows
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0xfffffffe, 4, 1, 0xa, 2, 0xa, 0xfffffffd, 0xa, 5, 7, 0xfffffffb, 9, 5, 5, 0xfffffff7,
+        0xfffffffa, 0xfffffffc, 3]
+      a0: 4
+      a1: ram+0x100
+      mem32@ram+0x290: 0xa5a5a5a5
+      a2: 8
+      a3: ram+0x200
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 18, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.SFU TROWEXPAND, S32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 18, ->LB1
+  - exec: B.IOT T#1, mask=1111, last, ->U<2>
+  - exec: BSTART.TSTORE S32
+  - exec: B.IOT U#1, mask=1111, last
+  - exec: B.IOR a3, a2
+  - exec: BSTART.STD FALL
+  - expect:
+      mem32@ram+0x200: [0xfffffffe, 0xfffffffe, 4, 4, 1, 1, 0xa, 0xa, 2, 2, 0xa, 0xa, 0xfffffffd, 0xfffffffd, 0xa, 0xa,
+        5, 5, 7, 7, 0xfffffffb, 0xfffffffb, 9, 9, 5, 5, 5, 5, 0xfffffff7, 0xfffffff7, 0xfffffffa, 0xfffffffa,
+        0xfffffffc, 0xfffffffc, 3, 3]
+      mem32@ram+0x290: 0xa5a5a5a5
 - name: flags 0x00
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x80000000], a0: ram+0x100, mem32@ram+0x204: 0xa5a5a5a5, a1: ram+0x200}

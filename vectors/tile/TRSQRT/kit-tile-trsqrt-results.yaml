@@ -80,6 +80,59 @@ cases:
           - {value: 0x3f155da2, type: FP32, ulp: 1}
           - {value: 0x3f05503e, type: FP32, ulp: 1}
       -
+        - long rows
+        - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000, 0x40840000,
+          0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000, 0x40800000, 0x40540000, 0x3f000000,
+          0x3fb80000, 0x3f980000, 0x409e0000, 0x3ff00000, 0x40500000, 0x3fa00000, 0x3f500000, 0x40820000, 0x40800000,
+          0x40a40000, 0x3f880000, 0x40080000, 0x40380000, 0x40920000, 0x3ff80000, 0x409a0000, 0x40b00000, 0x40ae0000,
+          0x3fe80000, 0x40100000]
+        - 0x4c
+        - mem32@ram+0x298
+        - 19
+        - 2
+        - 32
+        - 2
+        - 1111
+        -
+          - {value: 0x3f067532, type: FP32, ulp: 1}
+          - {value: 0x3ed9166b, type: FP32, ulp: 1}
+          - {value: 0x3f2f9d53, type: FP32, ulp: 1}
+          - {value: 0x3f1a5fb2, type: FP32, ulp: 1}
+          - {value: 0x3f0b5948, type: FP32, ulp: 1}
+          - {value: 0x3ee38e39, type: FP32, ulp: 1}
+          - {value: 0x3f5105ec, type: FP32, ulp: 1}
+          - {value: 0x3ee0cc16, type: FP32, ulp: 1}
+          - {value: 0x3efc1764, type: FP32, ulp: 1}
+          - {value: 0x3f020c52, type: FP32, ulp: 1}
+          - {value: 0x3fb504f3, type: FP32, ulp: 1}
+          - {value: 0x3f05503e, type: FP32, ulp: 1}
+          - {value: 0x3f93cd3a, type: FP32, ulp: 1}
+          - {value: 0x3f155da2, type: FP32, ulp: 1}
+          - {value: 0x3f05503e, type: FP32, ulp: 1}
+          - {value: 0x3f000000, type: FP32, ulp: 1}
+          - {value: 0x3f0ca83f, type: FP32, ulp: 1}
+          - {value: 0x3fb504f3, type: FP32, ulp: 1}
+          - {value: 0x3f5584cd, type: FP32, ulp: 1}
+          - {value: 0x3f6aebf5, type: FP32, ulp: 1}
+          - {value: 0x3ee66b02, type: FP32, ulp: 1}
+          - {value: 0x3f3af4ba, type: FP32, ulp: 1}
+          - {value: 0x3f0e00d5, type: FP32, ulp: 1}
+          - {value: 0x3f64f92e, type: FP32, ulp: 1}
+          - {value: 0x3f8e00d5, type: FP32, ulp: 1}
+          - {value: 0x3efe05ec, type: FP32, ulp: 1}
+          - {value: 0x3f000000, type: FP32, ulp: 1}
+          - {value: 0x3ee229ed, type: FP32, ulp: 1}
+          - {value: 0x3f785b42, type: FP32, ulp: 1}
+          - {value: 0x3f2f9d53, type: FP32, ulp: 1}
+          - {value: 0x3f16fb06, type: FP32, ulp: 1}
+          - {value: 0x3eefb345, type: FP32, ulp: 1}
+          - {value: 0x3f37ea74, type: FP32, ulp: 1}
+          - {value: 0x3ee9642a, type: FP32, ulp: 1}
+          - {value: 0x3eda514a, type: FP32, ulp: 1}
+          - {value: 0x3edb9193, type: FP32, ulp: 1}
+          - {value: 0x3f3e26eb, type: FP32, ulp: 1}
+          - {value: 0x3f2aaaab, type: FP32, ulp: 1}
+      -
         - only PE0 takes part
         - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
         - 0xc

@@ -62,7 +62,7 @@ cases:
   - expect: {mem32@ram+0x300: [0, 0x78], mem32@ram+0x308: 0xa5a5a5a5}
 - name: $name
   sweep:
-    name, mem32, a0, mem32_2, place, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, want_mem32:
+    name, mem32, a0, mem32_2, place, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, want_mem32:
       -
         - a corner of a larger tile
         - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
@@ -75,14 +75,38 @@ cases:
         - 16
         - 4
         - 8
+        - 1
         - 4
         - 1111
+        - 1
         - [0xffffffbc, 0xffffffc8, 0, 0x3d, 0x37, 0x78, 0x3d, 0xfffffff9, 0, 0x6f, 0, 0x6c, 0x51, 0xffffffa7, 0, 0x34,
           0, 0xffffffa9, 0xffffffec, 0xffffffd4]
+      -
+        - long rows
+        - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
+          0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0x4d, 0x63, 0x3d, 0xffffffd3, 0x44, 0x6c,
+          0xffffffd0, 0xffffff96, 0x4b, 0xffffffcf, 0x52, 0xffffffae, 0x77, 0x33, 0x2d, 0x2c, 0x26, 0x74, 3]
+        - 0x4c
+        - [1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1,
+          2, 0]
+        - mem32@ram+0x3e4
+        - 19
+        - 2
+        - 32
+        - 2
+        - 32
+        - 2
+        - 3
+        - 1111
+        - 3
+        - [0x4d, 0, 0xffffffa9, 0xffffffd3, 0, 0xffffffbc, 0xffffffd0, 0, 0xffffffec, 0xffffffcf, 0, 0xffffffc8, 0x77,
+          0, 0xffffffd4, 0x2c, 0, 0x3a, 3, 0x78, 0x63, 0, 0x3d, 0x44, 0, 0x3d, 0xffffff96, 0, 0x37, 0x52, 0, 0xfffffff9,
+          0x33, 0, 0xfffffff7, 0x26, 0, 0x70, 0, 0x6c, 0x3d, 0, 0x6f, 0x6c, 0, 0x51, 0x4b, 0, 0x34, 0xffffffae, 0,
+          0xffffffa7, 0x2d, 0, 0xffffffc9, 0x74, 0]
       - [only PE0 takes part, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, [1, 2, 0, 0, 1, 2],
-        mem32@ram+0x324, 3, 2, 4, 1, 4, 3, 1000, [0x3d, 0, 0xffffffa9, 0x78, 0x6f, 0, 0, 0x6c, 0xffffffbc]]
+        mem32@ram+0x324, 3, 2, 4, 1, 4, 1, 3, 1000, 1, [0x3d, 0, 0xffffffa9, 0x78, 0x6f, 0, 0, 0x6c, 0xffffffbc]]
       - [PEs 1100 take part, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, [1, 2, 0, 0, 1, 2], mem32@ram+0x324,
-        3, 2, 4, 1, 4, 3, 1100, [0x3d, 0, 0xffffffa9, 0x78, 0x6f, 0, 0, 0x6c, 0xffffffbc]]
+        3, 2, 4, 1, 4, 1, 3, 1100, 1, [0x3d, 0, 0xffffffa9, 0x78, 0x6f, 0, 0, 0x6c, 0xffffffbc]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, mem32@ram+0x200: $mem32_2, a2: ram+0x200,
         $place: 0xa5a5a5a5, a3: ram+0x300}
@@ -96,18 +120,56 @@ cases:
   - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, $operand_2, ->LB1
   - exec: B.DIM zero, $operand_5, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOT mask=1111, last, ->U<$operand_6>
   - exec: B.IOR a2, a0
   - exec: BSTART.SFU TSCATTER, S32
   - exec: B.DIM zero, $operand, ->LB0
-  - exec: B.DIM zero, $operand_6, ->LB1
+  - exec: B.DIM zero, $operand_7, ->LB1
   - exec: B.DIM zero, $operand_5, ->LB2
-  - exec: B.IOT T#1, U#1, mask=$operand_7, last, ->M<1>
+  - exec: B.IOT T#1, U#1, mask=$operand_8, last, ->M<$operand_9>
   - exec: BSTART.TSTORE S32
-  - exec: B.IOT M#1, mask=$operand_7, last
+  - exec: B.IOT M#1, mask=$operand_8, last
   - exec: B.IOR a3, a0
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x300: $want_mem32, $place: 0xa5a5a5a5}
+- name: many rows
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8,
+        0xfffffff9, 0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0x4d, 0x63, 0x3d, 0xffffffd3, 0x44,
+        0x6c, 0xffffffd0, 0xffffff96, 0x4b, 0xffffffcf, 0x52, 0xffffffae, 0x77, 0x33, 0x2d, 0x2c, 0x26]
+      a0: 8
+      a1: ram+0x100
+      mem32@ram+0x200: [1, 2, 0, 1, 0x12, 0, 0x11, 0x12, 0x10, 0x11, 0xf, 0x10, 0xe, 0xf, 0xd, 0xe, 0xc, 0xd, 0xb, 0xc,
+        0xa, 0xb, 9, 0xa, 8, 9, 7, 8, 6, 7, 5, 6, 4, 5, 3, 4]
+      a2: ram+0x200
+      mem32@ram+0x398: 0xa5a5a5a5
+      a3: ram+0x300
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 18, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 18, ->LB1
+  - exec: B.IOT mask=1111, last, ->U<2>
+  - exec: B.IOR a2, a0
+  - exec: BSTART.SFU TSCATTER, S32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 19, ->LB1
+  - exec: B.DIM zero, 2, ->LB2
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<2>
+  - exec: BSTART.TSTORE S32
+  - exec: B.IOT M#1, mask=1111, last
+  - exec: B.IOR a3, a0
+  - exec: BSTART.STD FALL
+  - expect:
+      mem32@ram+0x300: [0xffffffa9, 0xffffffbc, 0x78, 0x3d, 0, 0x6c, 0x2c, 0, 0x33, 0x26, 0xffffffae, 0x2d, 0xffffffcf,
+        0x77, 0xffffff96, 0x52, 0x6c, 0x4b, 0xffffffd3, 0xffffffd0, 0x63, 0x44, 0x70, 0x3d, 0xffffffc9, 0x4d,
+        0xffffffd4, 0x3a, 0xfffffff9, 0xfffffff7, 0x34, 0xffffffa7, 0xffffffec, 0xffffffc8, 0x3d, 0x37, 0x6f, 0x51]
+      mem32@ram+0x398: 0xa5a5a5a5
 - name: the destination takes the hand of a source
   steps:
   - set:

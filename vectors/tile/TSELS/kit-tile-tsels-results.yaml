@@ -79,6 +79,23 @@ cases:
         - 2
         - 1111
         - [0x78, 3, 0xffffffa9, 3, 3, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 3, 3, 0xfffffff9, 3, 0xffffffd4]
+      -
+        - long rows
+        - [1, 0, 1, 0, 0, 1, 1, 1, 1, 1, 0, 0, 1, 0, 1, 0, 0, 1, 0, 1, 1, 0, 0, 1, 0, 0, 1, 1, 0, 1, 1, 1, 0, 1, 0, 0,
+          1, 1]
+        - 0x4c
+        - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
+          0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0x4d, 0x63, 0x3d, 0xffffffd3, 0x44, 0x6c,
+          0xffffffd0, 0xffffff96, 0x4b, 0xffffffcf, 0x52, 0xffffffae, 0x77, 0x33, 0x2d, 0x2c, 0x26, 0x74, 3]
+        - mem32@ram+0x398
+        - 19
+        - 2
+        - 32
+        - 2
+        - 1
+        - 1111
+        - [0x78, 3, 0xffffffa9, 3, 3, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 3, 3, 0xfffffff9, 3, 0xffffffd4, 3, 3,
+          0x3a, 3, 0x4d, 0x63, 3, 3, 0x44, 3, 3, 0xffffff96, 0x4b, 3, 0x52, 0xffffffae, 0x77, 3, 0x2d, 3, 3, 0x74, 3]
       - [only PE0 takes part, [1, 0, 1, 0, 0, 1], 0xc, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc],
         mem32@ram+0x318, 3, 2, 4, 1, 1, 1000, [0x78, 3, 0xffffffa9, 3, 3, 0xffffffbc]]
       - [PEs 1100 take part, [1, 0, 1, 0, 0, 1], 0xc, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], mem32@ram+0x318,
@@ -115,6 +132,51 @@ cases:
   - exec: B.IOR a5, a0
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x300: $want_mem32, $place: 0xa5a5a5a5}
+- name: many rows
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [1, 0, 1, 0, 0, 1, 1, 1, 1, 1, 0, 0, 1, 0, 1, 0, 0, 1, 0, 1, 1, 0, 0, 1, 0, 0, 1, 1, 0, 1, 1, 1,
+        0, 1, 0, 0]
+      a0: 8
+      a1: ram+0x100
+      a2: 1
+      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8,
+        0xfffffff9, 0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0x4d, 0x63, 0x3d, 0xffffffd3, 0x44,
+        0x6c, 0xffffffd0, 0xffffff96, 0x4b, 0xffffffcf, 0x52, 0xffffffae, 0x77, 0x33, 0x2d, 0x2c, 0x26]
+      a3: ram+0x200
+      a4: 3
+      mem32@ram+0x390: 0xa5a5a5a5
+      a5: ram+0x300
+  - exec: BSTART.TLOAD U32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 18, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.VEC TCMPS, U32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 18, ->LB1
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: B.IOR a2
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 18, ->LB1
+  - exec: B.IOT mask=1111, last, ->M<2>
+  - exec: B.IOR a3, a0
+  - exec: BSTART.VEC TSELS, S32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 18, ->LB1
+  - exec: B.IOT U#1, M#1, mask=1111, last, ->N<2>
+  - exec: B.IOR a4
+  - exec: BSTART.TSTORE S32
+  - exec: B.IOT N#1, mask=1111, last
+  - exec: B.IOR a5, a0
+  - exec: BSTART.STD FALL
+  - expect:
+      mem32@ram+0x300: [0x78, 3, 0xffffffa9, 3, 3, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 3, 3, 0xfffffff9, 3,
+        0xffffffd4, 3, 3, 0x3a, 3, 0x4d, 0x63, 3, 3, 0x44, 3, 3, 0xffffff96, 0x4b, 3, 0x52, 0xffffffae, 0x77, 3, 0x2d,
+        3, 3]
+      mem32@ram+0x390: 0xa5a5a5a5
 - name: the destination takes the hand of a source
   steps:
   - set:
