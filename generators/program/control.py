@@ -6,7 +6,7 @@ from itertools import product
 from generators.cases.script import COMPUTED, memory
 from generators.common import Case, Vector, ram
 
-from .effects import EFFECTS, UNREACHABLE, WATCHING
+from .effects import EFFECTS, IN_BLOCK, UNREACHABLE, WATCHING
 from .loop import STACK, TABLE, State, idle, repeated, vector
 from .operands import PATHS, STD, SYS
 
@@ -100,6 +100,15 @@ def paths_not_taken() -> Iterator[Case]:
                 there: {STD}; {effect.observe}""",
                 {**WATCHING, **GOING, "x3": 1, "s8": 0b110011 if may_run else 0b111},
                 6 if may_run else 3)
+
+
+def skipped_in_a_block() -> Iterator[Case]:
+    """What may stand only in a block of its kind, with no start between it and the jump."""
+    for (way, text), (start, effect), slot in product(
+            {"J": JUMPS["J"], "JR": JUMPS["JR"]}.items(), IN_BLOCK, (1, 2, 3)):
+        yield repeated(f"{effect.name} in slot {slot} after {way}", f"""{SYS}; {effect.prepare}
+            {start}; {text}; {idle(slot - 1)}; {effect.text}; there: {effect.observe}; {PATHS}""",
+                       {**WATCHING, "x2": "<there>", "a5": "<wrong>", "a6": "<right>"}, 3)
 
 
 def leftovers() -> Iterator[Case]:
@@ -205,19 +214,20 @@ def aliased_code(bits: range, first: int) -> Iterator[Case]:
                        {"a0": "<near>", "a1": "<far>"}, after=";".join(pieces))
 
 
-def straddling() -> Iterator[Case]:
+def straddling(*boundaries: int) -> Iterator[Case]:
     words = {"ADDI": (4, "addi a4, 0x123, ->a4"), "HL.SSRGET": (6, "hl.ssrget 1, ->a4"),
              "L.BSTOP": (8, "L.BSTOP"), "a start": (4, "BSTART.STD DIRECT, <on>"),
              "J": (4, "j <on>"),
-             "C.MOVI": (2, "c.movi 9, ->a4")}
-    for (name, (length, word)), boundary in product(words.items(), (0x2008, 0x2040, 0x3000)):
+             "C.MOVI": (2, "c.movi 9, ->a4"),
+             "BSTART.CALL": (4, "BSTART.CALL <on>, 4, ->ra")}
+    for (name, (length, word)), boundary in product(words.items(), boundaries):
         for inside, entry in product(range(0, length + 1, 2), ("word", "lead")):
             yield repeated(
                 f"{name} with {inside} bytes below {boundary:#x}, "
                 + ("as a target" if entry == "word" else "in sequence"),
                 f"{SYS}; ssrset s1, 1; j <{entry}>", {}, 3, after=f"""
                 .org ram+{boundary - inside - 10:#x}; lead: {idle(2)}; c.movi 1, ->t
-                word: {word}; {STD}; {mark(1)}; on: BSTART.STD DIRECT, <tally>; {mark(2)}; BSTOP""")
+                word: {word}; {STD}; {mark(1)}; on: {STD}; {mark(2)}; j <tally>""")
 
 
 def vectors() -> Iterator[Vector]:
@@ -228,11 +238,14 @@ def vectors() -> Iterator[Vector]:
             ("NEAR TARGETS", "A transfer to the next few halfwords goes just there.",
              near_targets()),
             ("NOT TAKEN", "What lies on the path not taken has no effect.", paths_not_taken()),
+            ("SKIPPED", "What a jump skips leaves its block and the system as they were.",
+             skipped_in_a_block()),
             ("LEFTOVERS", "A block finds the queues of the last one, and none of its other state.",
              leftovers()),
             ("CALLS", "Each return goes to its own caller, with that caller's frame.", calls()),
             ("JUMP TABLES", "One indirect transfer follows a target that changes.", jump_tables()),
             ("ALIASES", "Code at addresses that differ in one bit is different code.",
              aliased_code(range(5, 19), 0x80000)),
-            ("STRADDLING", "A word may lie across a line or a page.", straddling())):
+            ("STRADDLING", "A word may lie across a line or a page.",
+             straddling(0x2008, 0x2040, 0x3000, 0x80000))):
         yield vector(FAMILY, name, summary, cases)

@@ -86,7 +86,7 @@ def several_writers() -> Iterator[Case]:
                        for name, source in zip(names, ("a0", "a5", "a1")))
             yield repeated(f"{', '.join(names)} all write {path}",
                            f"{REFRESH}; {';'.join(writers)}; {reader}, ->a4", WRITING)
-    for name, queue, pushes in product(WRITERS, "tu", (4, 5, 8)):
+    for name, queue, pushes in product(WRITERS, "tu", (3, 4, 5, 7, 8, 9, 16)):
         later = ";".join(f"addi s1, {number}, ->{queue}" for number in range(pushes))
         yield repeated(f"{name} is pushed out of {queue} by {pushes} more", f"""{REFRESH}
             {WRITERS[name].format(queue)}; {later}; {STD}; mul {queue}#1, {queue}#4, ->a4
@@ -231,6 +231,17 @@ def block_state() -> Iterator[Case]:
             yield repeated(f"{name} {at}", f"{pick}; {text}", both, passes=6)
 
 
+def system_registers() -> Iterator[Case]:
+    """Addresses that nearly match, a read before a write, and two writes."""
+    for (one, other), distance in product(((0, 1), (0xF05, 0xF06), (0xF05, 0x1F05), (1, 0x1F01),
+                                           (0xF05, 0xF45), (0, 0)), (1, 2)):
+        gap = idle(distance - 1)
+        yield repeated(f"a write of {one:#x} among accesses to {other:#x}, {distance} apart",
+                       f"""{SYS}; add a0, a1, ->a0; hl.ssrset s1, {other:#x}; {gap}
+            hl.ssrset a0, {one:#x}; {gap}; hl.ssrget {other:#x}, ->a4; {gap}
+            hl.ssrset a5, {other:#x}; hl.ssrget {one:#x}, ->a7; sub a4, a7, ->a4""", DATA, 3)
+
+
 def float_status() -> Iterator[Case]:
     thirds = {"a0": 0x3FF0000000000000, "a1": 0x4008000000000000}
     for distance, name in product(DISTANCES, ("fdiv", "fadd")):
@@ -267,5 +278,6 @@ def vectors() -> Iterator[Vector]:
             ("REGISTERS", "Forwarding tells each register from its neighbours.", every_register),
             ("BLOCK STATE", "Conditions, targets, ra and system registers reach their readers.",
              block_state),
+            ("SYSTEM REGISTERS", "A system register has its own newest value.", system_registers),
             ("FLOAT STATUS", "The rounding mode and the flags keep program order.", float_status)):
         yield vector(FAMILY, name, summary, cases())

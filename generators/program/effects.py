@@ -6,7 +6,7 @@ from generators.cases.script import memory
 from generators.common import ram
 
 from .loop import SCRATCH, SECOND, STACK, STALE, State
-from .operands import STD, SYS
+from .operands import BRANCH, JUMP, STD, SYS
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,8 @@ EFFECTS = [
              QUEUE.format(queue))
       for queue, name, text in (("t", "ADDI", "addi a0, 0"), ("u", "ADDI", "addi a0, 0"),
                                 ("t", "DIVU", "divu a0, s1"), ("u", "LDI", "ldi [s2, 0]"))),
+    Effect("three pushes", "c.movi 1, ->t; c.movi 2, ->u; c.movi 3, ->t", PUSHES.format("t"),
+           QUEUE.format("t")),
     Effect("SDI", "sdi s1, [s2, 0]", "", "ldi [s2, 0], ->a4"),
     Effect("SDI over a reservation", "sdi s1, [s2, 8]", "lr.d [s2], ->a7", RESERVED),
     Effect("LR.D", "lr.d [s2], ->a7", "", RESERVED),
@@ -58,3 +60,23 @@ UNREACHABLE = [
     Effect("BSTART.ICALL", "setc.tgt x2; BSTART.ICALL 4, ->ra", "", "addi ra, 0, ->a4"),
     Effect("the return address", "setret <there>, ->ra", "setret <tally>, ->ra",
            f"{COUNT}; BSTART.STD RET")]
+# With the start of the block that each needs. What observes it goes on in that block.
+TO_RIGHT = "BSTART.STD DIRECT, <right>"
+IN_BLOCK = [
+    (SYS, Effect("SSRSET", "ssrset s1, 0", "ssrset a0, 0", "ssrget 0, ->a4")),
+    (SYS, Effect("HL.SSRSET", "hl.ssrset s1, 0xf05", "ssrset a0, 0xf05", "ssrget 0xf05, ->a4")),
+    (SYS, Effect("SSRGET", "ssrget 0, ->a7", f"ssrset a0, 0; {OLD}", SHOW)),
+    (SYS, Effect("FENCE.I", "fence.i", "lr.d [s2], ->a7", RESERVED)),
+    (SYS, Effect("FENCE.D", "fence.d 3, 3", "lr.d [s2], ->a7", RESERVED)),
+    *((SYS, Effect(text.split()[0].upper(), text, "ssrset a0, 0xf03", "ssrget 0xf03, ->a4"))
+      for text in ("ebreak 0", "assert zero", "acrc 0", "acre 0")),
+    (BRANCH, Effect("a true SETC", "setc.eq zero, zero")),
+    (BRANCH, Effect("a first SETC", "setc.ne zero, zero", "", "setc.eq zero, zero")),
+    (f"{BRANCH}; setc.eq zero, zero", Effect("a second SETC", "setc.ne zero, zero")),
+    (TO_RIGHT, Effect("SETC.TGT", "setc.tgt a5")),
+    (JUMP, Effect("C.SETC.TGT", "c.setc.tgt a5", "", "c.setc.tgt a6")),
+    (TO_RIGHT, Effect("BSTOP", "BSTOP")), (TO_RIGHT, Effect("a start", STD)),
+    (STD, Effect("a DIRECT start", TO_RIGHT)),
+    (STD, Effect("BSTART.CALL", "BSTART.CALL <right>, 4, ->ra", "addi s1, 0, ->ra",
+                 "addi ra, 0, ->a4")),
+    (TO_RIGHT, Effect("FEXIT", "FEXIT [a7 ~ a7], sp!, 8", OLD, SHOW))]

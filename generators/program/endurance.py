@@ -3,22 +3,30 @@
 from collections.abc import Iterator
 
 from generators.cases.script import COMPUTED
-from generators.common import Case, Vector, ram
+from generators.common import Case, Value, Vector, ram
+from generators.isa.syntax import assemble
+from generators.isa.system_registers import ARGUMENT_VALID
+from generators.machine.traps import TRAP_NUMBERS
 
 from .control import CALLS, RETURNS, recursion
-from .loop import FIRST, SCRATCH, SPACE, STEP, program, vector
+from .loop import FIRST, SCRATCH, SPACE, STACK, STEP, program, vector
 from .operands import STD, SYS
-from .traps import REPAIRING
+from .traps import REPAIRING, SKIPPING, VECTORED
 
 FAMILY = "endurance"
 # Past 8, 12 and 16 bits. The smaller ones tell roughly where a core gives up.
 SHORT, MEDIUM, LONG = 300, 4200, 66000
+SOME = 1100  # past 10 bits, for what takes many instructions each time
+LOOP, ONE, OTHER = "BSTART.STD COND, <again>", "addi a4, 1, ->a4", "addi a4, 0x100, ->a4"
+REPORTING = SKIPPING.replace("addi a4, 1, ->a4", """ssrget 0xf02, ->t; ssrget 0xf03, ->t
+    sub t#1, s2, ->t; add a4, t#1, ->a4; add a4, t#3, ->a4""")
 
 
-def counted(name: str, count: int, body: str, before: str = "") -> Case:
+def counted(name: str, count: int, body: str, before: str = "", **state: Value) -> Case:
+    """`body` may start blocks of its own, if its last is the loop's."""
     return program(f"{count} {name}", f"""{before}
-        again: BSTART.STD COND, <again>; {body}; subi s1, 1, ->s1; setc.ne s1, zero; {STD}""",
-                   {"s1": count, "s2": ram(SCRATCH), "a0": FIRST, "a1": STEP,
+        again: {LOOP * (LOOP not in body)}; {body}; subi s1, 1, ->s1; setc.ne s1, zero; {STD}""",
+                   {"s1": count, "s2": ram(SCRATCH), "a0": FIRST, "a1": STEP, **state,
                     **({"x2": "<there>"} if before else {})}, {"a4": COMPUTED, "s1": 0})
 
 
@@ -40,11 +48,22 @@ def many_blocks() -> Iterator[Case]:
                       "xor a4, t#1, ->a4")
         yield counted("reservations", count // 2, "lr.d [s2], ->t; addi t#1, 1, ->t; "
                       "sc.d t#1, [s2], ->a4")
+    for count in (SHORT, SOME):
+        yield counted("frames", count, f"""{STD}; add a4, s1, ->a4
+            FENTRY [a4 ~ a5], sp!, 16; {STD}; addi zero, 0, ->a4; FEXIT [a4 ~ a5], sp!, 16
+            {LOOP}""", sp=ram(STACK))
+        yield counted("branches that go each way in turn", count, f"""
+            BSTART.STD COND, <even>; andi s1, 1, ->t; setc.eq t#1, zero; {STD}; add a4, s1, ->a4
+            even: {LOOP}""")
+        yield counted("writes of code and of a system register", count, f"""{SYS}
+            xor a2, a3, ->a2; swi a2, [a5, 0]; fence.i; patch: {ONE}; ssrset a4, 0
+            ssrget 0, ->a4; {LOOP}""", a2=assemble(ONE)[0],
+                      a3=assemble(ONE)[0] ^ assemble(OTHER)[0], a5="<patch>")
     yield counted("blocks, stores, loads and pushes to U", LONG,
                   "ldi [s2, 0], ->u; add u#1, s1, ->a4; sdi a4, [s2, 0]")
     yield program(f"{MEDIUM} blocks that each run once", f"""{STD}; .rept {MEDIUM}
         C.BSTART DIRECT, 8; addi a4, 1, ->a4; C.BSTOP; .endr""", {"a4": 0}, {"a4": MEDIUM})
-    for depth in (SHORT, 1100):
+    for depth in (SHORT, SOME):
         yield recursion(f"calls {depth} deep", depth, CALLS["SETRET"], RETURNS["FRET.STK"], 1)
 
 
@@ -52,9 +71,14 @@ def many_traps() -> Iterator[Case]:
     for count in (5, SHORT, MEDIUM):
         yield counted("traps that return", count,
                       "addi s2, 1, ->x0; ldi [x0, 0], ->t; addi x3, 0, ->a4", REPAIRING)
-    yield program(f"{LONG} traps", f"""there: {SYS}; subi s1, 1, ->s1; csel s1, a0, a1, ->t
-        ssrset t#1, 0xf01; ebreak 0; done: {SYS}; ssrget 0xf02, ->a4""",
-                  {"s1": LONG, "a0": "<there>", "a1": "<done>"}, {"s1": 0, "a4": COMPUTED})
+    for count in (SHORT, SOME):
+        yield counted("traps of two kinds, with all that they report", count, f"""{SYS}
+            addi s1, 0, ->u; ebreak 5; add s2, s1<<1, ->x0; ldi [x0, 8], ->a7
+            add a4, u#1, ->a4; {LOOP}""", REPORTING, s2=ram(SCRATCH + 1))
+    total = LONG * (ARGUMENT_VALID | TRAP_NUMBERS["assert"]) % 2**64
+    yield program(f"{LONG} traps", f"""{VECTORED}; assert zero
+        there: {SYS}; ssrget 0xf02, ->t; add a4, t#1, ->a4; cmp.eq a4, a0, ->t; assert t#1""",
+                  {"a0": total, "x2": "<there>"}, {"a4": total})
 
 
 def vectors() -> Iterator[Vector]:

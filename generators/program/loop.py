@@ -45,7 +45,8 @@ def program(name: str, source: str, state: State, expected: State | None = None,
                                if before.get(at) not in (value, -1)})
     run: Step = {"run": text, "instructions": count}
     case = Case(name, [given, run, expect(computed(end, wanted))])
-    return replace(case, is_settled=expected is None and not end.low.machine.consulted)
+    is_computed = all(value == COMPUTED for value in (expected or {}).values())
+    return replace(case, is_settled=is_computed and not end.low.machine.consulted)
 
 
 def repeated(name: str, body: str, state: State, passes: int = PASSES, before: str = "",

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from itertools import product
 from random import Random
 
-from generators.cases.script import COMPUTED, memory
+from generators.cases.listing import lay_out
+from generators.cases.script import COMPUTED, NOTHING, memory
 from generators.common import Case, Vector, ram
 from generators.isa.syntax import assemble
 
@@ -19,6 +20,8 @@ VALUES: State = {"a0": 0xF1E2D3C4B5A69788, "a1": 0x19283746556473FA, "a2": 0x818
 WINDOW: State = {**VALUES, "s2": ram(SCRATCH), memory(64, SCRATCH): [FIRST, SECOND]}
 # Every address that is one bit away from this lies in the first MiB, and above SPACE.
 ALIASED = 0xC8100
+# Stores for later ones to wait behind.
+QUEUE_UP = "sdi zero, [s0, 0x80]; sdi zero, [s0, 0xc0]"
 
 
 def store(size: int, offset: int, source: str = "a0", base: str = "s2") -> str:
@@ -90,6 +93,18 @@ def store_runs() -> Iterator[Case]:
                                f"{FRESH}; {stores}; {load(8, offset & -8)}", WINDOW, passes=3)
 
 
+def read_runs() -> Iterator[Case]:
+    """Each store of a run is read while it may still wait, wherever in a ring the run begins."""
+    for count, size, order in product((3, 4, 5, 7, 9), (8, 2), ("oldest", "newest")):
+        stores = ";".join(store(size, 8 * place, ("a0", "a1", "s1")[place % 3])
+                          for place in range(count))
+        loads = ";".join(f"{load(8, 8 * place, 't')}; sub t#1, a4, ->a4"
+                         for place in range(count)[::1 if order == "oldest" else -1])
+        yield repeated(f"{count} stores of {size}, and a load of each from the {order}",
+                       f"{FRESH}; {stores}; {loads}", WINDOW, 8, expected={"a4": COMPUTED},
+                       watches_memory=False)
+
+
 def mixed_runs() -> Iterator[Case]:
     for seed in range(32):
         draw, lines = Random(seed), []
@@ -106,6 +121,10 @@ def aliases(bits: range) -> Iterator[Case]:
     orders = {"a store, and a load of the other": "sdi a0, [s2, 0]; ldi [s3, 0], ->a4",
               "two stores, and a load of the first":
                   "sdi a0, [s2, 0]; sdi a1, [s3, 0]; ldi [s2, 0], ->a4",
+              "two stores that wait behind others": f"""{QUEUE_UP}; sdi a0, [s2, 0]
+                  sbi a1, [s3, 1]; ldi [s2, 0], ->a5; ldi [s3, 0], ->a4; sub a4, a5, ->a4""",
+              "two reservations, and SC.D of the first":
+                  "lr.d [s2], ->a5; lr.d [s3], ->a5; sc.d a1, [s2], ->a4",
               "two loads": "ldi [s2, 0], ->a5; ldi [s3, 0], ->a4; sub a4, a5, ->a4; "
               "sdi a0, [s3, 0]",
               "a reservation, and a store to the other":
@@ -147,6 +166,11 @@ def reservations() -> Iterator[Case]:
         yield repeated(f"LR.D, {name}, and SC.D at distance {distance}", f"""{FRESH}
             lr.d [s2], ->a5; {text}; {idle(distance - 1)}; sc.d a1, [s2], ->a4; ldi [s2, 0], ->a5
             add a4, a5, ->a4""", state)
+    for (first, second), (one, other) in product(("ww", "wd", "dw", "dd"), (
+            (0, 0), (0, 56), (56, 0), (56, 64), (64, 56))):
+        yield repeated(f"LR.{first.upper()} at {one}, and SC.{second.upper()} at {other}",
+                       f"""{FRESH}; addi s2, {one}, ->a5; addi s2, {other}, ->a6
+            lr.{first} [a5], ->a5; sc.{second} a1, [a6], ->a4; add a4, a5, ->a4""", state, 2)
     for distance in (1, 2, 3):
         yield repeated(f"a store, and LR.D and SC.D at distance {distance}", f"""{FRESH}
             sdi a0, [s2, 0]; {idle(distance - 1)}; lr.d [s2], ->a5; sc.d a1, [s2], ->a4
@@ -169,6 +193,22 @@ def other_accesses() -> Iterator[Case]:
         yield repeated(f"{writer}, and {reader} at distance {distance}", f"""{FRESH}
             addi s2, 0, ->sp; {writers[writer]}; {idle(distance - 1)}; {readers[reader]}""",
                        {**WINDOW, "a3": 7, "s3": ram(SCRATCH + 0x80), "x0": ram(STACK)}, passes=3)
+
+
+def from_tpc() -> Iterator[Case]:
+    """An access whose address comes from TPC meets one whose address comes from a register."""
+    orders = {"SDI, and HL.LD.PCR": "sdi a0, [s2, 0]; {}; here: hl.ld.pcr [{}], ->a4",
+              "HL.LD.PCR, and its reader": "sdi a0, [s2, 0]; here: hl.ld.pcr [{1}], ->a7; {0}; "
+              "addi a7, 0, ->a4",
+              "ADDI into HL.SD.PCR": "addi a0, 0, ->a7; {}; here: hl.sd.pcr a7, [{}]; "
+              + load(8, 0),
+              "LDI into HL.SD.PCR": "sdi a0, [s2, 8]; ldi [s2, 8], ->a7; {}; "
+              "here: hl.sd.pcr a7, [{}]; " + load(8, 0)}
+    for (name, text), distance, lead in product(orders.items(), (1, 2), ("", "c.movi 0, ->t")):
+        body = f"{FRESH}; {lead}; {text}"
+        here = lay_out(body.format(idle(distance - 1), 0)).labels["here"]
+        yield repeated(f"{name} at distance {distance}, from byte {here % 4} of a word",
+                       body.format(idle(distance - 1), SCRATCH - (here & -4)), WINDOW, 3)
 
 
 def rewritten(name: str, body: str, old: str, new: str, fence: str = "fence.i") -> Case:
@@ -194,6 +234,12 @@ def rewritten_code() -> Iterator[Case]:
         yield rewritten(f"{name}, before the store", f"{STD}; {{patch}}; {{rewrite}}", old, new)
         yield rewritten(f"{name}, behind a jump",
                         f"{{rewrite}}; j <patch>; {idle(20)}; {{patch}}", old, new)
+    old, new = changes["ADDI"]
+    for lead, waiting, distance in product(range(8), (0, 3), (1, 4)):
+        yield rewritten(
+            f"from word {lead} of a line, behind {2 * waiting} stores, {distance} after the fence",
+            f"""{STD}; .rept {lead}; {NOTHING}; .endr; .rept {waiting}; {QUEUE_UP}; .endr
+            {{rewrite}}; {idle(distance - 1)}; {{patch}}""", old, new)
     paths = f"{STD}; addi a4, 1, ->a4; {STD}; addi a4, 16, ->a4; {STD}; addi a4, 256, ->a4"
     for name, old, new in (
             ("a block's target", "BSTART.STD DIRECT, 12", "BSTART.STD DIRECT, 20"),
@@ -212,7 +258,8 @@ def vectors() -> Iterator[Vector]:
              two_stores()),
             ("ORDER", "Accesses keep their order, even where one's operand is late.",
              load_then_store()),
-            ("STORE RUNS", "No store of a long run is lost or reordered.", store_runs()),
+            ("STORE RUNS", "No store of a long run is lost or reordered.",
+             [*store_runs(), *read_runs()]),
             ("MIXED RUNS", "Seeded runs of every size in sixteen bytes keep their order.",
              mixed_runs()),
             ("ALIASES", "Addresses that differ in one bit are different.", aliases(range(3, 20))),
@@ -222,7 +269,7 @@ def vectors() -> Iterator[Vector]:
             ("RESERVATIONS", "SC.D sees what happened to its line since LR.D.", reservations()),
             ("OTHER ACCESSES",
              "Pairs, atomics, frames and copies keep their order with each other.",
-             other_accesses()),
+             [*other_accesses(), *from_tpc()]),
             ("REWRITTEN CODE", "After FENCE.I, a core runs the code that was stored.",
              rewritten_code())):
         yield vector(FAMILY, name, summary, cases)

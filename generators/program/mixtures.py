@@ -6,9 +6,10 @@ from random import Random
 from generators.cases.script import COMPUTED, memory
 from generators.common import Case, Vector, ram
 
-from .loop import SCRATCH, repeated, vector
+from .loop import SCRATCH, STACK, State, repeated, vector
 from .memory import LETTERS, load, store
-from .operands import STD
+from .operands import STD, SYS
+from .traps import SKIPPING
 
 REGISTERS = ("a0", "a1", "a2", "a3")
 
@@ -41,20 +42,51 @@ def block(draw: Random, number: int, last: int) -> str:
     return f"block{number}: {start}; {';'.join(body)}; {stop}"
 
 
-def mixture(seed: int) -> Case:
-    draw, count = Random(seed), 10
+def eventful_block(draw: Random, number: int, last: int) -> str:
+    """One block in two has calls, frames, traps, reservations or system registers."""
+    def some(*events: str) -> str:
+        """The events in their order, with few instructions between them."""
+        return ";".join(f"{event}; {instruction(draw) * draw.randrange(2)}" for event in events)
+
+    first, end = sorted(draw.choices(REGISTERS, k=2))
+    target, frame = draw.choice((*REGISTERS, "t", "u")), f"[{first} ~ {end}], sp!, 32"
+    address = f"andi {source(draw)}, {draw.choice((1, 9, 12))}, ->x0; add x0, s2, ->x0"
+    return block(draw, number, last) if draw.random() < 0.5 else f"block{number}: " + draw.choice((
+        some(STD, f"FENTRY {frame}", STD, f"FEXIT {frame}"),
+        some(f"BSTART.STD DIRECT, <{draw.choice(('leaf', 'framed'))}>; setret <back{number}>, ->ra",
+             f"back{number}: {STD}"),
+        some(STD, address, f"ldi [x0, 0], ->{target}"),
+        some(STD, address, f"sdi {source(draw)}, [x0, 0]"),
+        some(STD, f"lr.d [s2], ->{target}", f"sc.d {source(draw)}, [s2], ->{target}"),
+        some(SYS, f"ssrset {source(draw)}, 0", draw.choice(("", "ebreak 2")),
+             f"ssrget 0, ->{target}")))
+
+
+def routines(draw: Random) -> str:
+    return f"""leaf: BSTART.STD RET; {instruction(draw)}; {instruction(draw)}
+        framed: {STD}; FENTRY [ra ~ s1], sp!, 24; {instruction(draw)}; {STD}; {instruction(draw)}
+        FRET.STK [ra ~ s1], sp!, 24; {SKIPPING}"""
+
+
+def mixture(seed: int, is_eventful: bool = False) -> Case:
+    draw, count = Random(seed), 14 if is_eventful else 10
+    piece = eventful_block if is_eventful else block
+    events: State = {"sp": ram(STACK), "x2": "<there>"} if is_eventful else {}
     state = {name: draw.getrandbits(64) for name in (*REGISTERS, "a5")}
     # No value may die away, so each pass stirs a new one into every register.
     stir = ";".join(f"add {name}, a5, ->{name}; add a4, {name}, ->a4" for name in REGISTERS)
     return repeated(
         f"seed {seed}",
-        f"{';'.join(block(draw, number, count) for number in range(count))}; block{count}: {STD}; "
+        f"{';'.join(piece(draw, number, count) for number in range(count))}; block{count}: {STD}; "
         f"{stir}",
-        {**state, "s2": ram(SCRATCH), memory(64, SCRATCH): [draw.getrandbits(64)] * 2}, 12,
-        ";".join(f"addi {name}, 0, ->{queue}" for queue in "tu" for name in REGISTERS),
+        {**state, **events, "s2": ram(SCRATCH), memory(64, SCRATCH): [draw.getrandbits(64)] * 2},
+        12, (f"{routines(draw)};" if is_eventful else "")
+        + ";".join(f"addi {name}, 0, ->{queue}" for queue in "tu" for name in REGISTERS),
         expected=dict.fromkeys(REGISTERS, COMPUTED))
 
 
 def vectors() -> Iterator[Vector]:
     yield vector("dependences", "MIXTURES", "Seeded loops of arithmetic, accesses and branches on "
                  "a few registers give their results.", map(mixture, range(64)))
+    yield vector("control", "MIXTURES", "Seeded loops with calls, frames, traps and reservations "
+                 "give their results.", (mixture(seed, True) for seed in range(100, 140)))

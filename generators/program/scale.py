@@ -6,6 +6,7 @@ from generators.cases.script import COMPUTED, memory
 from generators.common import Case, Vector, ram
 
 from .control import aliased_code, mark
+from .fetch import near_misses
 from .loop import FIRST, SECOND, SPACE, STEP, State, program, repeated, vector
 from .memory import FRESH, VALUES, aliases, strided
 from .operands import STD, SYS
@@ -71,6 +72,8 @@ def vectors() -> Iterator[Vector]:
             ("DATA ALIASES", "High address bits tell data apart.", aliases(range(20, 26))),
             ("CODE ALIASES", "High address bits tell code apart.",
              aliased_code(range(19, 26), 0x50000)),
+            ("NEAR MISSES", "A guessed target is checked in its high bits.",
+             near_misses(range(19, 26), 0x50000)),
             ("STRIDES", "Data that is spread over RAM is all kept.",
              [strided(stride, count) for stride, count in (
                  (0x1008, 170), (0x10000, 11), (-0x10008, 11), (0x10040, 1000), (MIB, 63))]),

@@ -8,6 +8,7 @@ import subprocess
 import sys
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import patch
 
 import yaml
 
@@ -21,7 +22,7 @@ from generators.cases.script import STD, Script  # noqa: E402
 from generators.common import Case, Vector, execute, expect, ram, set_state  # noqa: E402
 from generators.common.writer import render  # noqa: E402
 from generators.isa.forms import A0, A1, op  # noqa: E402
-from generators.program import dependences, operands  # noqa: E402
+from generators.program import dependences, every_form, operands, timing  # noqa: E402
 from generators.scalar.program import Program, Ram  # noqa: E402
 from generators.tile.call import Stage  # noqa: E402
 from generators.machine.tile.data import Tile  # noqa: E402
@@ -142,6 +143,28 @@ def test_each_consumer_shows_a_stale_operand():
         fresh, stale = (next(dependences.linked(producer, consumer, "GPR", 2)).steps[-1]
                         for producer in (dependences.ADD, idle))
         assert fresh != stale, consumer.name
+
+
+def sum_of(case):
+    return case.steps[-1]["expect"]["a4"]
+
+
+def test_each_form_shows_a_stale_operand():
+    def sums():
+        return {case.name: sum_of(case) for unit in ("BRU", "AGU", "AMO")
+                for case in every_form.cases(unit)}
+
+    fresh, (*others, (_, *distances)) = sums(), every_form.TRIALS
+    with patch.object(every_form, "TRIALS", (*others, ("addi a0, 0", *distances))):
+        equal([name for name, stale in sums().items() if stale == fresh[name]], [])
+
+
+def test_each_action_shows_in_its_sum():
+    for alphabet in timing.ALPHABETS:
+        sums = {sum_of(alphabet.case(name, [timing.ACTIONS.get(name, "")], 2))
+                for name in (*alphabet.actions, "none")}
+        # A jump does nothing, unless it fails to skip.
+        assert len(sums) >= len(alphabet.actions) - 1, (alphabet.name, sums)
 
 
 def test_each_tile_is_loaded_once_even_if_its_caller_drops_it():

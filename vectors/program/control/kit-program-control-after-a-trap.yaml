@@ -584,18 +584,38 @@ cases:
   - expect: {mem64@ram+0x100: $want_mem64}
 - name: $name
   sweep:
-    name, operand, instruction, instruction_2, operand_2, operand_3:
-      - [ADDI to T in slot 3 after a misaligned load, t, 'ldi [x0, 0], ->a7', 'addi a0, 0, ->t', t#1, t#2]
-      - [ADDI to U in slot 3 after a misaligned load, u, 'ldi [x0, 0], ->a7', 'addi a0, 0, ->u', u#1, u#2]
-      - [DIVU to T in slot 3 after a misaligned load, t, 'ldi [x0, 0], ->a7', 'divu a0, s1, ->t', t#1, t#2]
-      - [LDI to U in slot 3 after a misaligned load, u, 'ldi [x0, 0], ->a7', 'ldi [s2, 0], ->u', u#1, u#2]
-      - [ADDI to T in slot 3 after EBREAK, t, ebreak 3, 'addi a0, 0, ->t', t#1, t#2]
-      - [ADDI to U in slot 3 after EBREAK, u, ebreak 3, 'addi a0, 0, ->u', u#1, u#2]
-      - [DIVU to T in slot 3 after EBREAK, t, ebreak 3, 'divu a0, s1, ->t', t#1, t#2]
-      - [LDI to U in slot 3 after EBREAK, u, ebreak 3, 'ldi [s2, 0], ->u', u#1, u#2]
+    name, x2, operand, instruction, instruction_2, instruction_3, instruction_4, operand_2, operand_3:
+      - [ADDI to T in slot 3 after a misaligned load, ram+0x1028, t, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4',
+        'addi zero, 1, ->s5', 'addi a0, 0, ->t', t#1, t#2]
+      - [ADDI to U in slot 3 after a misaligned load, ram+0x1028, u, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4',
+        'addi zero, 1, ->s5', 'addi a0, 0, ->u', u#1, u#2]
+      - [DIVU to T in slot 3 after a misaligned load, ram+0x1028, t, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4',
+        'addi zero, 1, ->s5', 'divu a0, s1, ->t', t#1, t#2]
+      - [LDI to U in slot 3 after a misaligned load, ram+0x1028, u, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4',
+        'addi zero, 1, ->s5', 'ldi [s2, 0], ->u', u#1, u#2]
+      - [three pushes in slot 1 after a misaligned load, ram+0x1022, t, 'ldi [x0, 0], ->a7', 'c.movi 1, ->t',
+        'c.movi 2, ->u', 'c.movi 3, ->t', t#1, t#2]
+      - [three pushes in slot 1 after a misaligned store, ram+0x1022, t, 'sdi s1, [x0, 0]', 'c.movi 1, ->t',
+        'c.movi 2, ->u', 'c.movi 3, ->t', t#1, t#2]
+      - [ADDI to T in slot 3 after EBREAK, ram+0x1028, t, ebreak 3, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
+        'addi a0, 0, ->t', t#1, t#2]
+      - [ADDI to U in slot 3 after EBREAK, ram+0x1028, u, ebreak 3, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
+        'addi a0, 0, ->u', u#1, u#2]
+      - [DIVU to T in slot 3 after EBREAK, ram+0x1028, t, ebreak 3, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
+        'divu a0, s1, ->t', t#1, t#2]
+      - [LDI to U in slot 3 after EBREAK, ram+0x1028, u, ebreak 3, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
+        'ldi [s2, 0], ->u', u#1, u#2]
+      - [three pushes in slot 1 after EBREAK, ram+0x1022, t, ebreak 3, 'c.movi 1, ->t', 'c.movi 2, ->u',
+        'c.movi 3, ->t', t#1, t#2]
+      - [three pushes in slot 1 after an illegal word, ram+0x1022, t, 0x00007027, 'c.movi 1, ->t', 'c.movi 2, ->u',
+        'c.movi 3, ->t', t#1, t#2]
+      - [three pushes in slot 1 after an odd JR, ram+0x1022, t, 'jr x0, 0', 'c.movi 1, ->t', 'c.movi 2, ->u',
+        'c.movi 3, ->t', t#1, t#2]
+      - [three pushes in slot 1 after an empty queue entry, ram+0x1022, t, 'addi u#4, 0, ->a7', 'c.movi 1, ->t',
+        'c.movi 2, ->u', 'c.movi 3, ->t', t#1, t#2]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: ram+0x401, x2: ram+0x1028}
+        x0: ram+0x401, x2: $x2}
   - run: |
       BSTART.SYS FALL
       ssrset x2, 0xf01
@@ -605,9 +625,9 @@ cases:
       addi s1, 16, ->$operand
       BSTART.SYS FALL
       $instruction
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
       $instruction_2
+      $instruction_3
+      $instruction_4
       there:
       BSTART.STD FALL
       mul $operand_2, a0, ->a4
@@ -621,6 +641,107 @@ cases:
       BSTART.STD FALL
     instructions: 0x2c
   - expect: {mem64@ram+0x100: [0x1907f6f8d4c3b2a6, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]}
+- name: $name
+  sweep:
+    name, x2, instruction, instruction_2, op, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, instruction_8, instruction_9, op_2, operand, operand_2, op_3, operand_3, instructions, want_mem64:
+      - [three pushes in slot 2 after a misaligned load, ram+0x1026, 'addi s1, 0, ->t', 'addi s1, 16, ->t', BSTART.SYS,
+        'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4', 'c.movi 1, ->t', 'c.movi 2, ->u', 'c.movi 3, ->t', 'there:',
+        BSTART.STD FALL, mul, t#1, a0, add, t#2, 0x2c, [0x1907f6f8d4c3b2a6, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
+      - [FDIV in slot 1 after a misaligned load, ram+0x1024, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD,
+        BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'fdiv.fd a0, zero, ->a7', 'there:', BSTART.STD FALL, BSTART.SYS FALL,
+        'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, 0x35, [0, 0, 0]]
+      - [FDIV in slot 1 after a misaligned store, ram+0x1024, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD,
+        BSTART.SYS FALL, 'sdi s1, [x0, 0]', 'fdiv.fd a0, zero, ->a7', 'there:', BSTART.STD FALL, BSTART.SYS FALL,
+        'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, 0x35, [0, 0, 0]]
+      - [three pushes in slot 2 after EBREAK, ram+0x1026, 'addi s1, 0, ->t', 'addi s1, 16, ->t', BSTART.SYS, ebreak 3,
+        'addi zero, 0, ->s4', 'c.movi 1, ->t', 'c.movi 2, ->u', 'c.movi 3, ->t', 'there:', BSTART.STD FALL, mul, t#1,
+        a0, add, t#2, 0x2c, [0x1907f6f8d4c3b2a6, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
+      - [FDIV in slot 1 after EBREAK, ram+0x1024, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD, BSTART.SYS FALL,
+        ebreak 3, 'fdiv.fd a0, zero, ->a7', 'there:', BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0x20, ->a4', srli, a4,
+        32, andi, 31, 0x35, [0, 0, 0]]
+      - [FDIV in slot 1 after an illegal word, ram+0x1024, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD,
+        BSTART.SYS FALL, 0x00007027, 'fdiv.fd a0, zero, ->a7', 'there:', BSTART.STD FALL, BSTART.SYS FALL,
+        'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, 0x35, [0, 0, 0]]
+      - [FDIV in slot 1 after an odd JR, ram+0x1024, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD, BSTART.SYS FALL,
+        'jr x0, 0', 'fdiv.fd a0, zero, ->a7', 'there:', BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0x20, ->a4', srli, a4,
+        32, andi, 31, 0x35, [0, 0, 0]]
+      - [FDIV in slot 1 after an empty queue entry, ram+0x1024, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD,
+        BSTART.SYS FALL, 'addi u#4, 0, ->a7', 'fdiv.fd a0, zero, ->a7', 'there:', BSTART.STD FALL, BSTART.SYS FALL,
+        'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, 0x35, [0, 0, 0]]
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x0: ram+0x401, x2: $x2}
+  - run: |
+      BSTART.SYS FALL
+      ssrset x2, 0xf01
+      again:
+      BSTART.STD FALL
+      $instruction
+      $instruction_2
+      $op FALL
+      $instruction_3
+      $instruction_4
+      $instruction_5
+      $instruction_6
+      $instruction_7
+      $instruction_8
+      $instruction_9
+      $op_2 $operand, $operand_2, ->a4
+      $op_3 a4, $operand_3, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: $instructions
+  - expect: {mem64@ram+0x100: $want_mem64}
+- name: $name
+  sweep:
+    name, x2, instruction, instruction_2, op, instruction_3, instruction_4, operand, operand_2, instruction_5, instruction_6, instruction_7, instruction_8, instruction_9, op_2, operand_3, operand_4, op_3, operand_5, instructions, want_mem64:
+      - [three pushes in slot 3 after a misaligned load, ram+0x102a, 'addi s1, 0, ->t', 'addi s1, 16, ->t', BSTART.SYS,
+        'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4', 1, s5, 'c.movi 1, ->t', 'c.movi 2, ->u', 'c.movi 3, ->t', 'there:',
+        BSTART.STD FALL, mul, t#1, a0, add, t#2, 0x2c, [0x1907f6f8d4c3b2a6, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
+      - [FDIV in slot 2 after a misaligned load, ram+0x1028, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD,
+        BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 0, s4, 'fdiv.fd a0, zero, ->a7', 'there:', BSTART.STD FALL,
+        BSTART.SYS FALL, 'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, 0x35, [0, 0, 0]]
+      - [three pushes in slot 3 after EBREAK, ram+0x102a, 'addi s1, 0, ->t', 'addi s1, 16, ->t', BSTART.SYS, ebreak 3,
+        'addi zero, 0, ->s4', 1, s5, 'c.movi 1, ->t', 'c.movi 2, ->u', 'c.movi 3, ->t', 'there:', BSTART.STD FALL, mul,
+        t#1, a0, add, t#2, 0x2c, [0x1907f6f8d4c3b2a6, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
+      - [FDIV in slot 2 after EBREAK, ram+0x1028, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD, BSTART.SYS FALL,
+        ebreak 3, 0, s4, 'fdiv.fd a0, zero, ->a7', 'there:', BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0x20, ->a4',
+        srli, a4, 32, andi, 31, 0x35, [0, 0, 0]]
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x0: ram+0x401, x2: $x2}
+  - run: |
+      BSTART.SYS FALL
+      ssrset x2, 0xf01
+      again:
+      BSTART.STD FALL
+      $instruction
+      $instruction_2
+      $op FALL
+      $instruction_3
+      $instruction_4
+      addi zero, $operand, ->$operand_2
+      $instruction_5
+      $instruction_6
+      $instruction_7
+      $instruction_8
+      $instruction_9
+      $op_2 $operand_3, $operand_4, ->a4
+      $op_3 a4, $operand_5, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: $instructions
+  - expect: {mem64@ram+0x100: $want_mem64}
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, want_mem64:
@@ -946,106 +1067,6 @@ cases:
       BSTART.STD FALL
     instructions: 0x26
   - expect: {mem64@ram+0x100: [0, 0, 0], mem64@ram+0x400: [0]}
-- name: $name
-  sweep:
-    name, instruction:
-      - [FDIV in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7']
-      - [FDIV in slot 1 after a misaligned store, 'sdi s1, [x0, 0]']
-      - [FDIV in slot 1 after EBREAK, ebreak 3]
-      - [FDIV in slot 1 after an illegal word, 0x00007027]
-      - [FDIV in slot 1 after an odd JR, 'jr x0, 0']
-      - [FDIV in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7']
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: ram+0x401, x2: ram+0x1024}
-  - run: |
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      again:
-      BSTART.STD FALL
-      BSTART.SYS FALL
-      ssrset zero, 0x20
-      BSTART.STD FALL
-      BSTART.SYS FALL
-      $instruction
-      fdiv.fd a0, zero, ->a7
-      there:
-      BSTART.STD FALL
-      BSTART.SYS FALL
-      ssrget 0x20, ->a4
-      srli a4, 32, ->a4
-      andi a4, 31, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x35
-  - expect: {mem64@ram+0x100: [0, 0, 0]}
-- name: FDIV in slot 2 after a misaligned load
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: ram+0x401, x2: ram+0x1028}
-  - run: |
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      again:
-      BSTART.STD FALL
-      BSTART.SYS FALL
-      ssrset zero, 0x20
-      BSTART.STD FALL
-      BSTART.SYS FALL
-      ldi [x0, 0], ->a7
-      addi zero, 0, ->s4
-      fdiv.fd a0, zero, ->a7
-      there:
-      BSTART.STD FALL
-      BSTART.SYS FALL
-      ssrget 0x20, ->a4
-      srli a4, 32, ->a4
-      andi a4, 31, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x35
-  - expect: {mem64@ram+0x100: [0, 0, 0]}
-- name: FDIV in slot 2 after EBREAK
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: ram+0x401, x2: ram+0x1028}
-  - run: |
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      again:
-      BSTART.STD FALL
-      BSTART.SYS FALL
-      ssrset zero, 0x20
-      BSTART.STD FALL
-      BSTART.SYS FALL
-      ebreak 3
-      addi zero, 0, ->s4
-      fdiv.fd a0, zero, ->a7
-      there:
-      BSTART.STD FALL
-      BSTART.SYS FALL
-      ssrget 0x20, ->a4
-      srli a4, 32, ->a4
-      andi a4, 31, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x35
-  - expect: {mem64@ram+0x100: [0, 0, 0]}
 - name: FDIV in slot 3 after a misaligned load
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,

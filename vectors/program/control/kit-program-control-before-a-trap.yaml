@@ -232,6 +232,108 @@ cases:
       BSTART.STD FALL
     instructions: 0x32
   - expect: {mem64@ram+0x100: $want_mem64}
+- name: three pushes, and a misaligned load at distance 1
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x0: ram+0x401, x2: ram+0x1022}
+  - run: |
+      BSTART.SYS FALL
+      ssrset x2, 0xf01
+      again:
+      BSTART.STD FALL
+      addi s1, 0, ->t
+      addi s1, 16, ->t
+      BSTART.SYS FALL
+      c.movi 1, ->t
+      c.movi 2, ->u
+      c.movi 3, ->t
+      ldi [x0, 0], ->a7
+      there:
+      BSTART.STD FALL
+      mul t#1, a0, ->a4
+      add a4, t#2, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x35
+  - expect: {mem64@ram+0x100: [0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94]}
+- name: three pushes, and an illegal word at distance 1
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x0: ram+0x401, x2: ram+0x1022}
+  - run: |
+      BSTART.SYS FALL
+      ssrset x2, 0xf01
+      again:
+      BSTART.STD FALL
+      addi s1, 0, ->t
+      addi s1, 16, ->t
+      BSTART.SYS FALL
+      c.movi 1, ->t
+      c.movi 2, ->u
+      c.movi 3, ->t
+      0x00007027
+      there:
+      BSTART.STD FALL
+      mul t#1, a0, ->a4
+      add a4, t#2, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x35
+  - expect: {mem64@ram+0x100: [0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94]}
+- name: $name
+  sweep:
+    name, x2, instruction, instruction_2, op, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, instruction_8, instruction_9, op_2, operand, operand_2, op_3, operand_3, want_mem64:
+      - ['three pushes, and a misaligned load at distance 2', ram+0x1026, 'addi s1, 0, ->t', 'addi s1, 16, ->t',
+        BSTART.SYS, 'c.movi 1, ->t', 'c.movi 2, ->u', 'c.movi 3, ->t', 'addi zero, 0, ->s4', 'ldi [x0, 0], ->a7',
+        'there:', BSTART.STD FALL, mul, t#1, a0, add, t#2, [0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94]]
+      - ['FDIV, and a misaligned load at distance 1', ram+0x1024, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD,
+        BSTART.SYS FALL, 'fdiv.fd a0, zero, ->a7', 'ldi [x0, 0], ->a7', 'there:', BSTART.STD FALL, BSTART.SYS FALL,
+        'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, [2, 2, 2]]
+      - ['three pushes, and an illegal word at distance 2', ram+0x1026, 'addi s1, 0, ->t', 'addi s1, 16, ->t',
+        BSTART.SYS, 'c.movi 1, ->t', 'c.movi 2, ->u', 'c.movi 3, ->t', 'addi zero, 0, ->s4', 0x00007027, 'there:',
+        BSTART.STD FALL, mul, t#1, a0, add, t#2, [0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94]]
+      - ['FDIV, and an illegal word at distance 1', ram+0x1024, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD,
+        BSTART.SYS FALL, 'fdiv.fd a0, zero, ->a7', 0x00007027, 'there:', BSTART.STD FALL, BSTART.SYS FALL,
+        'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, [2, 2, 2]]
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x0: ram+0x401, x2: $x2}
+  - run: |
+      BSTART.SYS FALL
+      ssrset x2, 0xf01
+      again:
+      BSTART.STD FALL
+      $instruction
+      $instruction_2
+      $op FALL
+      $instruction_3
+      $instruction_4
+      $instruction_5
+      $instruction_6
+      $instruction_7
+      $instruction_8
+      $instruction_9
+      $op_2 $operand, $operand_2, ->a4
+      $op_3 a4, $operand_3, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x38
+  - expect: {mem64@ram+0x100: $want_mem64}
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, want_mem64, want_place, want_value:
@@ -412,66 +514,6 @@ cases:
       BSTART.STD FALL
     instructions: 0x26
   - expect: {mem64@ram+0x100: [ram+0x1020, ram+0x1020, ram+0x1020]}
-- name: FDIV, and a misaligned load at distance 1
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: ram+0x401, x2: ram+0x1024}
-  - run: |
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      again:
-      BSTART.STD FALL
-      BSTART.SYS FALL
-      ssrset zero, 0x20
-      BSTART.STD FALL
-      BSTART.SYS FALL
-      fdiv.fd a0, zero, ->a7
-      ldi [x0, 0], ->a7
-      there:
-      BSTART.STD FALL
-      BSTART.SYS FALL
-      ssrget 0x20, ->a4
-      srli a4, 32, ->a4
-      andi a4, 31, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x38
-  - expect: {mem64@ram+0x100: [2, 2, 2]}
-- name: FDIV, and an illegal word at distance 1
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: ram+0x401, x2: ram+0x1024}
-  - run: |
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      again:
-      BSTART.STD FALL
-      BSTART.SYS FALL
-      ssrset zero, 0x20
-      BSTART.STD FALL
-      BSTART.SYS FALL
-      fdiv.fd a0, zero, ->a7
-      0x00007027
-      there:
-      BSTART.STD FALL
-      BSTART.SYS FALL
-      ssrget 0x20, ->a4
-      srli a4, 32, ->a4
-      andi a4, 31, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x38
-  - expect: {mem64@ram+0x100: [2, 2, 2]}
 - name: FDIV, and a misaligned load at distance 2
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,

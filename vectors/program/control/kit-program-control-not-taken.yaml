@@ -725,6 +725,12 @@ cases:
       - [the return address in slot 2 after IND, 3, 7, ram+0x1024, 'setret tally, ->ra', setc.tgt x2, BSTART.STD IND,
         BSTOP, 'addi zero, 0, ->s4', 'setret there, ->ra', 'there:', BSTART.STD FALL, 'addi a4, 1, ->a4',
         BSTART.STD RET, 0x30, [1, 2, 3]]
+      - [three pushes in slot 1 after J, 3, 7, ram+0x101e, 'addi s1, 0, ->t', 'addi s1, 16, ->t', j there,
+        'c.movi 1, ->t', 'c.movi 2, ->u', 'c.movi 3, ->t', 'there:', BSTART.STD FALL, 'mul t#1, a0, ->a4',
+        'add a4, t#2, ->a4', 0x2d, [0x1907f6f8d4c3b2a6, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
+      - [three pushes in slot 1 after JR, 3, 7, ram+0x101e, 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'jr x2, 0',
+        'c.movi 1, ->t', 'c.movi 2, ->u', 'c.movi 3, ->t', 'there:', BSTART.STD FALL, 'mul t#1, a0, ->a4',
+        'add a4, t#2, ->a4', 0x2d, [0x1907f6f8d4c3b2a6, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
   steps:
   - set: {s0: ram+0x100, s1: $s1, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00,
         mem64@ram+0x400: 0x777666655554444, s8: $s8, x2: $x2, x3: 1}
@@ -821,6 +827,10 @@ cases:
       - [the return address in slot 2 after a late COND, 3, 7, ram+0x1028, 'setret tally, ->ra',
         'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, 'addi zero, 0, ->s4',
         'setret there, ->ra', 'there:', BSTART.STD FALL, 'addi a4, 1, ->a4', BSTART.STD RET, 0x33, [1, 2, 3]]
+      - [three pushes in slot 1 after DIRECT, 3, 7, ram+0x1020, 'addi s1, 0, ->t', 'addi s1, 16, ->t',
+        'BSTART.STD DIRECT, there', C.BSTOP, 'c.movi 1, ->t', 'c.movi 2, ->u', 'c.movi 3, ->t', 'there:',
+        BSTART.STD FALL, 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', 0x30,
+        [0x1907f6f8d4c3b2a6, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
       - [ADDI to T in slot 2 after RET, 3, 7, ram+0x1028, 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'setret there, ->ra',
         BSTART.STD RET, BSTART.STD FALL, 'addi zero, 0, ->s4', 'addi a0, 0, ->t', 'there:', BSTART.STD FALL,
         'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', 0x33, [0x1907f6f8d4c3b2a6, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
@@ -845,9 +855,15 @@ cases:
       - [LDI to U in slot 2 after IND, 3, 7, ram+0x1028, 'addi s1, 0, ->u', 'addi s1, 16, ->u', setc.tgt x2,
         BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4', 'ldi [s2, 0], ->u', 'there:', BSTART.STD FALL, 'mul u#1, a0, ->a4',
         'add a4, u#2, ->a4', 0x33, [0x1907f6f8d4c3b2a6, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
+      - [three pushes in slot 2 after J, 3, 7, ram+0x1022, 'addi s1, 0, ->t', 'addi s1, 16, ->t', j there,
+        'addi zero, 0, ->s4', 'c.movi 1, ->t', 'c.movi 2, ->u', 'c.movi 3, ->t', 'there:', BSTART.STD FALL,
+        'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', 0x2d, [0x1907f6f8d4c3b2a6, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
       - [FDIV in slot 1 after J, 3, 7, ram+0x1020, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD FALL, j there,
         'fdiv.fd a0, zero, ->a7', 'there:', BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0x20, ->a4', 'srli a4, 32, ->a4',
         'andi a4, 31, ->a4', 0x36, [0, 0, 0]]
+      - [three pushes in slot 2 after JR, 3, 7, ram+0x1022, 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'jr x2, 0',
+        'addi zero, 0, ->s4', 'c.movi 1, ->t', 'c.movi 2, ->u', 'c.movi 3, ->t', 'there:', BSTART.STD FALL,
+        'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', 0x2d, [0x1907f6f8d4c3b2a6, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
       - [FDIV in slot 1 after JR, 3, 7, ram+0x1020, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD FALL, 'jr x2, 0',
         'fdiv.fd a0, zero, ->a7', 'there:', BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0x20, ->a4', 'srli a4, 32, ->a4',
         'andi a4, 31, ->a4', 0x36, [0, 0, 0]]
@@ -898,6 +914,14 @@ cases:
         'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
         'ldi [s2, 0], ->u', 'there:', BSTART.STD FALL, mul, u#1, a0, add, u#2, 0x6c,
         [0x456789c1cdf0123c, 0x369d037ed0369d0a, 0x594f7f33d6a92518, 0x594f7f33d6a92517, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
+      - [three pushes in slot 1 after COND by BSTOP, 6, 0x33, ram+0x1026, 'addi s1, 0, ->t', 'addi s1, 16, ->t',
+        'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP, 'c.movi 1, ->t', 'c.movi 2, ->u', 'c.movi 3, ->t',
+        'there:', BSTART.STD FALL, mul, t#1, a0, add, t#2, 0x6c,
+        [0x456789c1cdf0123c, 0x369d037ed0369d0a, 0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
+      - [three pushes in slot 1 after COND by a start, 6, 0x33, ram+0x1026, 'addi s1, 0, ->t', 'addi s1, 16, ->t',
+        'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL, 'c.movi 1, ->t', 'c.movi 2, ->u',
+        'c.movi 3, ->t', 'there:', BSTART.STD FALL, mul, t#1, a0, add, t#2, 0x6c,
+        [0x456789c1cdf0123c, 0x369d037ed0369d0a, 0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
       - [ADDI to T in slot 2 after a late COND, 6, 0x33, ram+0x102c, 'addi s1, 0, ->t', 'addi s1, 16, ->t',
         'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, 'addi zero, 0, ->s4',
         'addi a0, 0, ->t', 'there:', BSTART.STD FALL, mul, t#1, a0, add, t#2, 0x70,
@@ -914,9 +938,20 @@ cases:
         'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, 'addi zero, 0, ->s4',
         'ldi [s2, 0], ->u', 'there:', BSTART.STD FALL, mul, u#1, a0, add, u#2, 0x70,
         [0x456789c1cdf0123c, 0x369d037ed0369d0a, 0x594f7f33d6a92518, 0x594f7f33d6a92517, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
+      - [three pushes in slot 2 after DIRECT, 3, 7, ram+0x1024, 'addi s1, 0, ->t', 'addi s1, 16, ->t',
+        'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4', 'c.movi 1, ->t', 'c.movi 2, ->u', 'c.movi 3, ->t',
+        'there:', BSTART.STD FALL, mul, t#1, a0, add, t#2, 0x30,
+        [0x1907f6f8d4c3b2a6, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
       - [FDIV in slot 1 after DIRECT, 3, 7, ram+0x1022, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD FALL,
         'BSTART.STD DIRECT, there', C.BSTOP, 'fdiv.fd a0, zero, ->a7', 'there:', BSTART.STD FALL, BSTART.SYS FALL,
         'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, 0x39, [0, 0, 0]]
+      - [three pushes in slot 1 after RET, 3, 7, ram+0x1026, 'addi s1, 0, ->t', 'addi s1, 16, ->t',
+        'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'c.movi 1, ->t', 'c.movi 2, ->u', 'c.movi 3, ->t',
+        'there:', BSTART.STD FALL, mul, t#1, a0, add, t#2, 0x33,
+        [0x1907f6f8d4c3b2a6, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
+      - [three pushes in slot 1 after IND, 3, 7, ram+0x1026, 'addi s1, 0, ->t', 'addi s1, 16, ->t', setc.tgt x2,
+        BSTART.STD IND, BSTOP, 'c.movi 1, ->t', 'c.movi 2, ->u', 'c.movi 3, ->t', 'there:', BSTART.STD FALL, mul, t#1,
+        a0, add, t#2, 0x33, [0x1907f6f8d4c3b2a6, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
       - [FDIV in slot 2 after J, 3, 7, ram+0x1024, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD FALL, j there,
         'addi zero, 0, ->s4', 'fdiv.fd a0, zero, ->a7', 'there:', BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0x20, ->a4',
         srli, a4, 32, andi, 31, 0x36, [0, 0, 0]]
@@ -941,6 +976,133 @@ cases:
       $instruction_8
       $instruction_9
       $instruction_10
+      $op $operand, $operand_2, ->a4
+      $op_2 a4, $operand_3, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: $instructions
+  - expect: {mem64@ram+0x100: $want_mem64}
+- name: $name
+  sweep:
+    name, s1, s8, x2, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, instruction_8, instruction_9, instruction_10, instruction_11, op, operand, operand_2, op_2, operand_3, instructions, want_mem64:
+      - [three pushes in slot 2 after COND by BSTOP, 6, 0x33, ram+0x102a, 'addi s1, 0, ->t', 'addi s1, 16, ->t',
+        'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', 'c.movi 1, ->t', 'c.movi 2, ->u',
+        'c.movi 3, ->t', 'there:', BSTART.STD FALL, mul, t#1, a0, add, t#2, 0x6e,
+        [0x456789c1cdf0123c, 0x369d037ed0369d0a, 0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
+      - [FDIV in slot 1 after COND by BSTOP, 6, 0x33, ram+0x1028, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD FALL,
+        'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP, 'fdiv.fd a0, zero, ->a7', 'there:', BSTART.STD FALL,
+        BSTART.SYS FALL, 'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, 0x7a, [0, 0, 2, 2, 0, 0]]
+      - [three pushes in slot 2 after COND by a start, 6, 0x33, ram+0x102a, 'addi s1, 0, ->t', 'addi s1, 16, ->t',
+        'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', 'c.movi 1, ->t',
+        'c.movi 2, ->u', 'c.movi 3, ->t', 'there:', BSTART.STD FALL, mul, t#1, a0, add, t#2, 0x6e,
+        [0x456789c1cdf0123c, 0x369d037ed0369d0a, 0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
+      - [FDIV in slot 1 after COND by a start, 6, 0x33, ram+0x1028, BSTART.SYS FALL, 'ssrset zero, 0x20',
+        BSTART.STD FALL, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL, 'fdiv.fd a0, zero, ->a7',
+        'there:', BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, 0x7a,
+        [0, 0, 2, 2, 0, 0]]
+      - [three pushes in slot 1 after a late COND, 6, 0x33, ram+0x102a, 'addi s1, 0, ->t', 'addi s1, 16, ->t',
+        'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, 'c.movi 1, ->t',
+        'c.movi 2, ->u', 'c.movi 3, ->t', 'there:', BSTART.STD FALL, mul, t#1, a0, add, t#2, 0x72,
+        [0x456789c1cdf0123c, 0x369d037ed0369d0a, 0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
+      - [FDIV in slot 2 after DIRECT, 3, 7, ram+0x1026, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD FALL,
+        'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4', 'fdiv.fd a0, zero, ->a7', 'there:', BSTART.STD FALL,
+        BSTART.SYS FALL, 'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, 0x39, [0, 0, 0]]
+      - [three pushes in slot 2 after RET, 3, 7, ram+0x102a, 'addi s1, 0, ->t', 'addi s1, 16, ->t',
+        'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'addi zero, 0, ->s4', 'c.movi 1, ->t', 'c.movi 2, ->u',
+        'c.movi 3, ->t', 'there:', BSTART.STD FALL, mul, t#1, a0, add, t#2, 0x33,
+        [0x1907f6f8d4c3b2a6, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
+      - [FDIV in slot 1 after RET, 3, 7, ram+0x1028, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD FALL,
+        'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'fdiv.fd a0, zero, ->a7', 'there:', BSTART.STD FALL,
+        BSTART.SYS FALL, 'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, 0x3c, [0, 0, 0]]
+      - [three pushes in slot 2 after IND, 3, 7, ram+0x102a, 'addi s1, 0, ->t', 'addi s1, 16, ->t', setc.tgt x2,
+        BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4', 'c.movi 1, ->t', 'c.movi 2, ->u', 'c.movi 3, ->t', 'there:',
+        BSTART.STD FALL, mul, t#1, a0, add, t#2, 0x33, [0x1907f6f8d4c3b2a6, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
+      - [FDIV in slot 1 after IND, 3, 7, ram+0x1028, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD FALL, setc.tgt x2,
+        BSTART.STD IND, BSTOP, 'fdiv.fd a0, zero, ->a7', 'there:', BSTART.STD FALL, BSTART.SYS FALL,
+        'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, 0x3c, [0, 0, 0]]
+  steps:
+  - set: {s0: ram+0x100, s1: $s1, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00,
+        mem64@ram+0x400: 0x777666655554444, s8: $s8, x2: $x2, x3: 1}
+  - run: |
+      again:
+      BSTART.STD FALL
+      andi s8, 1, ->x1
+      srli s8, 1, ->s8
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
+      $instruction_5
+      $instruction_6
+      $instruction_7
+      $instruction_8
+      $instruction_9
+      $instruction_10
+      $instruction_11
+      $op $operand, $operand_2, ->a4
+      $op_2 a4, $operand_3, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: $instructions
+  - expect: {mem64@ram+0x100: $want_mem64}
+- name: $name
+  sweep:
+    name, s1, s8, x2, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, instruction_8, instruction_9, instruction_10, instruction_11, instruction_12, op, operand, operand_2, op_2, operand_3, instructions, want_mem64:
+      - [three pushes in slot 3 after COND by BSTOP, 6, 0x33, ram+0x102e, 'addi s1, 0, ->t', 'addi s1, 16, ->t',
+        'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
+        'c.movi 1, ->t', 'c.movi 2, ->u', 'c.movi 3, ->t', 'there:', BSTART.STD FALL, mul, t#1, a0, add, t#2, 0x70,
+        [0x456789c1cdf0123c, 0x369d037ed0369d0a, 0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
+      - [FDIV in slot 2 after COND by BSTOP, 6, 0x33, ram+0x102c, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD FALL,
+        'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', 'fdiv.fd a0, zero, ->a7', 'there:',
+        BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, 0x7c, [0, 0, 2, 2, 0, 0]]
+      - [FDIV in slot 2 after COND by a start, 6, 0x33, ram+0x102c, BSTART.SYS FALL, 'ssrset zero, 0x20',
+        BSTART.STD FALL, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL, 'addi zero, 0, ->s4',
+        'fdiv.fd a0, zero, ->a7', 'there:', BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0x20, ->a4', srli, a4, 32, andi,
+        31, 0x7c, [0, 0, 2, 2, 0, 0]]
+      - [three pushes in slot 2 after a late COND, 6, 0x33, ram+0x102e, 'addi s1, 0, ->t', 'addi s1, 16, ->t',
+        'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, 'addi zero, 0, ->s4',
+        'c.movi 1, ->t', 'c.movi 2, ->u', 'c.movi 3, ->t', 'there:', BSTART.STD FALL, mul, t#1, a0, add, t#2, 0x74,
+        [0x456789c1cdf0123c, 0x369d037ed0369d0a, 0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
+      - [FDIV in slot 1 after a late COND, 6, 0x33, ram+0x102c, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD FALL,
+        'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, 'fdiv.fd a0, zero, ->a7',
+        'there:', BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, 0x80,
+        [0, 0, 2, 2, 0, 0]]
+      - [FDIV in slot 2 after RET, 3, 7, ram+0x102c, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD FALL,
+        'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'addi zero, 0, ->s4', 'fdiv.fd a0, zero, ->a7', 'there:',
+        BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, 0x3c, [0, 0, 0]]
+      - [FDIV in slot 2 after IND, 3, 7, ram+0x102c, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD FALL, setc.tgt x2,
+        BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4', 'fdiv.fd a0, zero, ->a7', 'there:', BSTART.STD FALL,
+        BSTART.SYS FALL, 'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, 0x3c, [0, 0, 0]]
+  steps:
+  - set: {s0: ram+0x100, s1: $s1, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00,
+        mem64@ram+0x400: 0x777666655554444, s8: $s8, x2: $x2, x3: 1}
+  - run: |
+      again:
+      BSTART.STD FALL
+      andi s8, 1, ->x1
+      srli s8, 1, ->s8
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
+      $instruction_5
+      $instruction_6
+      $instruction_7
+      $instruction_8
+      $instruction_9
+      $instruction_10
+      $instruction_11
+      $instruction_12
       $op $operand, $operand_2, ->a4
       $op_2 a4, $operand_3, ->a4
       tally:
@@ -1545,91 +1707,6 @@ cases:
       BSTART.STD FALL
     instructions: 0x66
   - expect: {mem64@ram+0x100: [0, 0, 1, 1, 0, 0], mem64@ram+0x400: [0]}
-- name: $name
-  sweep:
-    name, s1, s8, x2, instruction, instruction_2, instruction_3, instructions, want_mem64:
-      - [FDIV in slot 1 after COND by BSTOP, 6, 0x33, ram+0x1028, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        0x7a, [0, 0, 2, 2, 0, 0]]
-      - [FDIV in slot 1 after COND by a start, 6, 0x33, ram+0x1028, 'BSTART.STD COND, there', 'setc.ne x1, zero',
-        BSTART.STD FALL, 0x7a, [0, 0, 2, 2, 0, 0]]
-      - [FDIV in slot 2 after DIRECT, 3, 7, ram+0x1026, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4', 0x39,
-        [0, 0, 0]]
-      - [FDIV in slot 1 after RET, 3, 7, ram+0x1028, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 0x3c,
-        [0, 0, 0]]
-      - [FDIV in slot 1 after IND, 3, 7, ram+0x1028, setc.tgt x2, BSTART.STD IND, BSTOP, 0x3c, [0, 0, 0]]
-  steps:
-  - set: {s0: ram+0x100, s1: $s1, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00,
-        mem64@ram+0x400: 0x777666655554444, s8: $s8, x2: $x2, x3: 1}
-  - run: |
-      again:
-      BSTART.STD FALL
-      andi s8, 1, ->x1
-      srli s8, 1, ->s8
-      BSTART.SYS FALL
-      ssrset zero, 0x20
-      BSTART.STD FALL
-      $instruction
-      $instruction_2
-      $instruction_3
-      fdiv.fd a0, zero, ->a7
-      there:
-      BSTART.STD FALL
-      BSTART.SYS FALL
-      ssrget 0x20, ->a4
-      srli a4, 32, ->a4
-      andi a4, 31, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: $instructions
-  - expect: {mem64@ram+0x100: $want_mem64}
-- name: $name
-  sweep:
-    name, s1, s8, instruction, instruction_2, instruction_3, instruction_4, instructions, want_mem64:
-      - [FDIV in slot 2 after COND by BSTOP, 6, 0x33, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'addi zero, 0, ->s4', 0x7c, [0, 0, 2, 2, 0, 0]]
-      - [FDIV in slot 2 after COND by a start, 6, 0x33, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL,
-        'addi zero, 0, ->s4', 0x7c, [0, 0, 2, 2, 0, 0]]
-      - [FDIV in slot 1 after a late COND, 6, 0x33, 'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero',
-        BSTART.STD FALL, 0x80, [0, 0, 2, 2, 0, 0]]
-      - [FDIV in slot 2 after RET, 3, 7, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'addi zero, 0, ->s4',
-        0x3c, [0, 0, 0]]
-      - [FDIV in slot 2 after IND, 3, 7, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4', 0x3c, [0, 0, 0]]
-  steps:
-  - set: {s0: ram+0x100, s1: $s1, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00,
-        mem64@ram+0x400: 0x777666655554444, s8: $s8, x2: ram+0x102c, x3: 1}
-  - run: |
-      again:
-      BSTART.STD FALL
-      andi s8, 1, ->x1
-      srli s8, 1, ->s8
-      BSTART.SYS FALL
-      ssrset zero, 0x20
-      BSTART.STD FALL
-      $instruction
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      fdiv.fd a0, zero, ->a7
-      there:
-      BSTART.STD FALL
-      BSTART.SYS FALL
-      ssrget 0x20, ->a4
-      srli a4, 32, ->a4
-      andi a4, 31, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: $instructions
-  - expect: {mem64@ram+0x100: $want_mem64}
 - name: FDIV in slot 3 after COND by BSTOP
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,

@@ -256,6 +256,129 @@ cases:
   - expect: {x3: 3, mem64@ram+0x100: $want_mem64}
 - name: $name
   sweep:
+    name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, instruction_8, op, operand, operand_2, op_2, operand_3, want_mem64:
+      - [three pushes in slot -2 of a misaligned load, 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'c.movi 1, ->t',
+        'c.movi 2, ->u', 'c.movi 3, ->t', 'addi zero, 0, ->s4', 'ldi [x0, 0], ->a6', BSTART.STD FALL, mul, t#1, a0, add,
+        t#2, [0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94]]
+      - [three pushes in slot 2 of a misaligned load, 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'ldi [x0, 0], ->a6',
+        'addi zero, 0, ->s4', 'c.movi 1, ->t', 'c.movi 2, ->u', 'c.movi 3, ->t', BSTART.STD FALL, mul, t#1, a0, add,
+        t#2, [0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94]]
+      - [FDIV in slot -1 of a misaligned load, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD FALL,
+        'fdiv.fd a0, zero, ->a7', 'ldi [x0, 0], ->a6', BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0x20, ->a4', srli, a4,
+        32, andi, 31, [2, 2, 2]]
+      - [FDIV in slot 1 of a misaligned load, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD FALL,
+        'ldi [x0, 0], ->a6', 'fdiv.fd a0, zero, ->a7', BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0x20, ->a4', srli, a4,
+        32, andi, 31, [2, 2, 2]]
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x0: ram+0x401, x2: ram+0x1000}
+  - run: |
+      there:
+      BSTART.SYS FALL
+      addi x3, 1, ->x3
+      addi zero, 0, ->t
+      addi zero, 0, ->u
+      subi x0, 1, ->x0
+      acre 0
+      _start:
+      BSTART.SYS FALL
+      ssrset x2, 0xf01
+      again:
+      BSTART.STD FALL
+      addi s2, 0x81, ->x0
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
+      $instruction_5
+      $instruction_6
+      $instruction_7
+      $instruction_8
+      $op $operand, $operand_2, ->a4
+      $op_2 a4, $operand_3, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x4d
+  - expect: {x3: 3, mem64@ram+0x100: $want_mem64}
+- name: three pushes in slot -1 of a misaligned load
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x0: ram+0x401, x2: ram+0x1000}
+  - run: |
+      there:
+      BSTART.SYS FALL
+      addi x3, 1, ->x3
+      addi zero, 0, ->t
+      addi zero, 0, ->u
+      subi x0, 1, ->x0
+      acre 0
+      _start:
+      BSTART.SYS FALL
+      ssrset x2, 0xf01
+      again:
+      BSTART.STD FALL
+      addi s2, 0x81, ->x0
+      addi s1, 0, ->t
+      addi s1, 16, ->t
+      c.movi 1, ->t
+      c.movi 2, ->u
+      c.movi 3, ->t
+      ldi [x0, 0], ->a6
+      BSTART.STD FALL
+      mul t#1, a0, ->a4
+      add a4, t#2, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x4a
+  - expect: {x3: 3, mem64@ram+0x100: [0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94]}
+- name: three pushes in slot 1 of a misaligned load
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x0: ram+0x401, x2: ram+0x1000}
+  - run: |
+      there:
+      BSTART.SYS FALL
+      addi x3, 1, ->x3
+      addi zero, 0, ->t
+      addi zero, 0, ->u
+      subi x0, 1, ->x0
+      acre 0
+      _start:
+      BSTART.SYS FALL
+      ssrset x2, 0xf01
+      again:
+      BSTART.STD FALL
+      addi s2, 0x81, ->x0
+      addi s1, 0, ->t
+      addi s1, 16, ->t
+      ldi [x0, 0], ->a6
+      c.movi 1, ->t
+      c.movi 2, ->u
+      c.movi 3, ->t
+      BSTART.STD FALL
+      mul t#1, a0, ->a4
+      add a4, t#2, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x4a
+  - expect: {x3: 3, mem64@ram+0x100: [0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94]}
+- name: $name
+  sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, want_mem64, want_place, want_value:
       - [SDI in slot -2 of a misaligned load, 'sdi s1, [s2, 0]', 'addi zero, 0, ->s4', 'ldi [x0, 0], ->a6',
         'ldi [s2, 0], ->a4', [3, 2, 1], mem64@ram+0x400, [1]]
@@ -560,80 +683,6 @@ cases:
       BSTART.STD FALL
     instructions: 0x50
   - expect: {x3: 3, mem64@ram+0x100: [2, 2, 2]}
-- name: FDIV in slot -1 of a misaligned load
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: ram+0x401, x2: ram+0x1000}
-  - run: |
-      there:
-      BSTART.SYS FALL
-      addi x3, 1, ->x3
-      addi zero, 0, ->t
-      addi zero, 0, ->u
-      subi x0, 1, ->x0
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      again:
-      BSTART.STD FALL
-      addi s2, 0x81, ->x0
-      BSTART.SYS FALL
-      ssrset zero, 0x20
-      BSTART.STD FALL
-      fdiv.fd a0, zero, ->a7
-      ldi [x0, 0], ->a6
-      BSTART.STD FALL
-      BSTART.SYS FALL
-      ssrget 0x20, ->a4
-      srli a4, 32, ->a4
-      andi a4, 31, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x4d
-  - expect: {x3: 3, mem64@ram+0x100: [2, 2, 2]}
-- name: FDIV in slot 1 of a misaligned load
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: ram+0x401, x2: ram+0x1000}
-  - run: |
-      there:
-      BSTART.SYS FALL
-      addi x3, 1, ->x3
-      addi zero, 0, ->t
-      addi zero, 0, ->u
-      subi x0, 1, ->x0
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      again:
-      BSTART.STD FALL
-      addi s2, 0x81, ->x0
-      BSTART.SYS FALL
-      ssrset zero, 0x20
-      BSTART.STD FALL
-      ldi [x0, 0], ->a6
-      fdiv.fd a0, zero, ->a7
-      BSTART.STD FALL
-      BSTART.SYS FALL
-      ssrget 0x20, ->a4
-      srli a4, 32, ->a4
-      andi a4, 31, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x4d
-  - expect: {x3: 3, mem64@ram+0x100: [2, 2, 2]}
 - name: $name
   sweep:
     name, operand, instruction, instruction_2, operand_2, operand_3, want_mem64:
@@ -686,6 +735,78 @@ cases:
       BSTART.STD FALL
     instructions: 0x44
   - expect: {x3: 3, mem64@ram+0x100: $want_mem64, mem64@ram+0x480: [1]}
+- name: three pushes in slot -1 of a misaligned store
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x0: ram+0x401, x2: ram+0x1000}
+  - run: |
+      there:
+      BSTART.SYS FALL
+      addi x3, 1, ->x3
+      addi zero, 0, ->t
+      addi zero, 0, ->u
+      subi x0, 1, ->x0
+      acre 0
+      _start:
+      BSTART.SYS FALL
+      ssrset x2, 0xf01
+      again:
+      BSTART.STD FALL
+      addi s2, 0x81, ->x0
+      addi s1, 0, ->t
+      addi s1, 16, ->t
+      c.movi 1, ->t
+      c.movi 2, ->u
+      c.movi 3, ->t
+      sdi s1, [x0, 0]
+      BSTART.STD FALL
+      mul t#1, a0, ->a4
+      add a4, t#2, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x4a
+  - expect: {x3: 3, mem64@ram+0x100: [0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94], mem64@ram+0x480: [1]}
+- name: three pushes in slot 1 of a misaligned store
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x0: ram+0x401, x2: ram+0x1000}
+  - run: |
+      there:
+      BSTART.SYS FALL
+      addi x3, 1, ->x3
+      addi zero, 0, ->t
+      addi zero, 0, ->u
+      subi x0, 1, ->x0
+      acre 0
+      _start:
+      BSTART.SYS FALL
+      ssrset x2, 0xf01
+      again:
+      BSTART.STD FALL
+      addi s2, 0x81, ->x0
+      addi s1, 0, ->t
+      addi s1, 16, ->t
+      sdi s1, [x0, 0]
+      c.movi 1, ->t
+      c.movi 2, ->u
+      c.movi 3, ->t
+      BSTART.STD FALL
+      mul t#1, a0, ->a4
+      add a4, t#2, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x4a
+  - expect: {x3: 3, mem64@ram+0x100: [0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94], mem64@ram+0x480: [1]}
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, want_mem64, want_place, want_value, want_place_2, want_value_2:

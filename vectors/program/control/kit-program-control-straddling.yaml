@@ -3,7 +3,7 @@ format: 2
 isa: 0.58.3
 id: KIT-PROGRAM-CONTROL-STRADDLING
 summary: A word may lie across a line or a page.
-mnemonic: [ADDI, BSTART.STD, BSTART.SYS, BSTOP, C.MOVI, J, SDI, SETC.NE, SSRSET, SUBI]
+mnemonic: [ADDI, BSTART.STD, BSTART.SYS, C.MOVI, J, SDI, SETC.NE, SSRSET, SUBI]
 kind: execution
 source: contract
 cases:
@@ -45,6 +45,18 @@ cases:
       - ['ADDI with 4 bytes below 0x3000, as a target', word, ram+0x2ff2, 'addi a4, 0x123, ->a4', 0x2d,
         [0x233, 0x466, 0x699]]
       - ['ADDI with 4 bytes below 0x3000, in sequence', lead, ram+0x2ff2, 'addi a4, 0x123, ->a4', 0x36,
+        [0x233, 0x466, 0x699]]
+      - ['ADDI with 0 bytes below 0x80000, as a target', word, ram+0x7fff6, 'addi a4, 0x123, ->a4', 0x2d,
+        [0x233, 0x466, 0x699]]
+      - ['ADDI with 0 bytes below 0x80000, in sequence', lead, ram+0x7fff6, 'addi a4, 0x123, ->a4', 0x36,
+        [0x233, 0x466, 0x699]]
+      - ['ADDI with 2 bytes below 0x80000, as a target', word, ram+0x7fff4, 'addi a4, 0x123, ->a4', 0x2d,
+        [0x233, 0x466, 0x699]]
+      - ['ADDI with 2 bytes below 0x80000, in sequence', lead, ram+0x7fff4, 'addi a4, 0x123, ->a4', 0x36,
+        [0x233, 0x466, 0x699]]
+      - ['ADDI with 4 bytes below 0x80000, as a target', word, ram+0x7fff2, 'addi a4, 0x123, ->a4', 0x2d,
+        [0x233, 0x466, 0x699]]
+      - ['ADDI with 4 bytes below 0x80000, in sequence', lead, ram+0x7fff2, 'addi a4, 0x123, ->a4', 0x36,
         [0x233, 0x466, 0x699]]
       - ['HL.SSRGET with 0 bytes below 0x2008, as a target', word, ram+0x1ffe, 'hl.ssrget 1, ->a4', 0x2d,
         [0x113, 0x112, 0x111]]
@@ -94,6 +106,22 @@ cases:
         [0x113, 0x112, 0x111]]
       - ['HL.SSRGET with 6 bytes below 0x3000, in sequence', lead, ram+0x2ff0, 'hl.ssrget 1, ->a4', 0x36,
         [0x113, 0x112, 0x111]]
+      - ['HL.SSRGET with 0 bytes below 0x80000, as a target', word, ram+0x7fff6, 'hl.ssrget 1, ->a4', 0x2d,
+        [0x113, 0x112, 0x111]]
+      - ['HL.SSRGET with 0 bytes below 0x80000, in sequence', lead, ram+0x7fff6, 'hl.ssrget 1, ->a4', 0x36,
+        [0x113, 0x112, 0x111]]
+      - ['HL.SSRGET with 2 bytes below 0x80000, as a target', word, ram+0x7fff4, 'hl.ssrget 1, ->a4', 0x2d,
+        [0x113, 0x112, 0x111]]
+      - ['HL.SSRGET with 2 bytes below 0x80000, in sequence', lead, ram+0x7fff4, 'hl.ssrget 1, ->a4', 0x36,
+        [0x113, 0x112, 0x111]]
+      - ['HL.SSRGET with 4 bytes below 0x80000, as a target', word, ram+0x7fff2, 'hl.ssrget 1, ->a4', 0x2d,
+        [0x113, 0x112, 0x111]]
+      - ['HL.SSRGET with 4 bytes below 0x80000, in sequence', lead, ram+0x7fff2, 'hl.ssrget 1, ->a4', 0x36,
+        [0x113, 0x112, 0x111]]
+      - ['HL.SSRGET with 6 bytes below 0x80000, as a target', word, ram+0x7fff0, 'hl.ssrget 1, ->a4', 0x2d,
+        [0x113, 0x112, 0x111]]
+      - ['HL.SSRGET with 6 bytes below 0x80000, in sequence', lead, ram+0x7fff0, 'hl.ssrget 1, ->a4', 0x36,
+        [0x113, 0x112, 0x111]]
       - ['L.BSTOP with 0 bytes below 0x2008, as a target', word, ram+0x1ffe, L.BSTOP, 0x2d, [0x110, 0x220, 0x330]]
       - ['L.BSTOP with 0 bytes below 0x2008, in sequence', lead, ram+0x1ffe, L.BSTOP, 0x36, [0x110, 0x220, 0x330]]
       - ['L.BSTOP with 2 bytes below 0x2008, as a target', word, ram+0x1ffc, L.BSTOP, 0x2d, [0x110, 0x220, 0x330]]
@@ -124,6 +152,16 @@ cases:
       - ['L.BSTOP with 6 bytes below 0x3000, in sequence', lead, ram+0x2ff0, L.BSTOP, 0x36, [0x110, 0x220, 0x330]]
       - ['L.BSTOP with 8 bytes below 0x3000, as a target', word, ram+0x2fee, L.BSTOP, 0x2d, [0x110, 0x220, 0x330]]
       - ['L.BSTOP with 8 bytes below 0x3000, in sequence', lead, ram+0x2fee, L.BSTOP, 0x36, [0x110, 0x220, 0x330]]
+      - ['L.BSTOP with 0 bytes below 0x80000, as a target', word, ram+0x7fff6, L.BSTOP, 0x2d, [0x110, 0x220, 0x330]]
+      - ['L.BSTOP with 0 bytes below 0x80000, in sequence', lead, ram+0x7fff6, L.BSTOP, 0x36, [0x110, 0x220, 0x330]]
+      - ['L.BSTOP with 2 bytes below 0x80000, as a target', word, ram+0x7fff4, L.BSTOP, 0x2d, [0x110, 0x220, 0x330]]
+      - ['L.BSTOP with 2 bytes below 0x80000, in sequence', lead, ram+0x7fff4, L.BSTOP, 0x36, [0x110, 0x220, 0x330]]
+      - ['L.BSTOP with 4 bytes below 0x80000, as a target', word, ram+0x7fff2, L.BSTOP, 0x2d, [0x110, 0x220, 0x330]]
+      - ['L.BSTOP with 4 bytes below 0x80000, in sequence', lead, ram+0x7fff2, L.BSTOP, 0x36, [0x110, 0x220, 0x330]]
+      - ['L.BSTOP with 6 bytes below 0x80000, as a target', word, ram+0x7fff0, L.BSTOP, 0x2d, [0x110, 0x220, 0x330]]
+      - ['L.BSTOP with 6 bytes below 0x80000, in sequence', lead, ram+0x7fff0, L.BSTOP, 0x36, [0x110, 0x220, 0x330]]
+      - ['L.BSTOP with 8 bytes below 0x80000, as a target', word, ram+0x7ffee, L.BSTOP, 0x2d, [0x110, 0x220, 0x330]]
+      - ['L.BSTOP with 8 bytes below 0x80000, in sequence', lead, ram+0x7ffee, L.BSTOP, 0x36, [0x110, 0x220, 0x330]]
       - ['a start with 0 bytes below 0x2008, as a target', word, ram+0x1ffe, 'BSTART.STD DIRECT, on', 0x2a,
         [0x100, 0x200, 0x300]]
       - ['a start with 0 bytes below 0x2008, in sequence', lead, ram+0x1ffe, 'BSTART.STD DIRECT, on', 0x33,
@@ -160,6 +198,18 @@ cases:
         [0x100, 0x200, 0x300]]
       - ['a start with 4 bytes below 0x3000, in sequence', lead, ram+0x2ff2, 'BSTART.STD DIRECT, on', 0x33,
         [0x100, 0x200, 0x300]]
+      - ['a start with 0 bytes below 0x80000, as a target', word, ram+0x7fff6, 'BSTART.STD DIRECT, on', 0x2a,
+        [0x100, 0x200, 0x300]]
+      - ['a start with 0 bytes below 0x80000, in sequence', lead, ram+0x7fff6, 'BSTART.STD DIRECT, on', 0x33,
+        [0x100, 0x200, 0x300]]
+      - ['a start with 2 bytes below 0x80000, as a target', word, ram+0x7fff4, 'BSTART.STD DIRECT, on', 0x2a,
+        [0x100, 0x200, 0x300]]
+      - ['a start with 2 bytes below 0x80000, in sequence', lead, ram+0x7fff4, 'BSTART.STD DIRECT, on', 0x33,
+        [0x100, 0x200, 0x300]]
+      - ['a start with 4 bytes below 0x80000, as a target', word, ram+0x7fff2, 'BSTART.STD DIRECT, on', 0x2a,
+        [0x100, 0x200, 0x300]]
+      - ['a start with 4 bytes below 0x80000, in sequence', lead, ram+0x7fff2, 'BSTART.STD DIRECT, on', 0x33,
+        [0x100, 0x200, 0x300]]
       - ['J with 0 bytes below 0x2008, as a target', word, ram+0x1ffe, j on, 0x27, [0x100, 0x200, 0x300]]
       - ['J with 0 bytes below 0x2008, in sequence', lead, ram+0x1ffe, j on, 0x30, [0x100, 0x200, 0x300]]
       - ['J with 2 bytes below 0x2008, as a target', word, ram+0x1ffc, j on, 0x27, [0x100, 0x200, 0x300]]
@@ -178,6 +228,12 @@ cases:
       - ['J with 2 bytes below 0x3000, in sequence', lead, ram+0x2ff4, j on, 0x30, [0x100, 0x200, 0x300]]
       - ['J with 4 bytes below 0x3000, as a target', word, ram+0x2ff2, j on, 0x27, [0x100, 0x200, 0x300]]
       - ['J with 4 bytes below 0x3000, in sequence', lead, ram+0x2ff2, j on, 0x30, [0x100, 0x200, 0x300]]
+      - ['J with 0 bytes below 0x80000, as a target', word, ram+0x7fff6, j on, 0x27, [0x100, 0x200, 0x300]]
+      - ['J with 0 bytes below 0x80000, in sequence', lead, ram+0x7fff6, j on, 0x30, [0x100, 0x200, 0x300]]
+      - ['J with 2 bytes below 0x80000, as a target', word, ram+0x7fff4, j on, 0x27, [0x100, 0x200, 0x300]]
+      - ['J with 2 bytes below 0x80000, in sequence', lead, ram+0x7fff4, j on, 0x30, [0x100, 0x200, 0x300]]
+      - ['J with 4 bytes below 0x80000, as a target', word, ram+0x7fff2, j on, 0x27, [0x100, 0x200, 0x300]]
+      - ['J with 4 bytes below 0x80000, in sequence', lead, ram+0x7fff2, j on, 0x30, [0x100, 0x200, 0x300]]
       - ['C.MOVI with 0 bytes below 0x2008, as a target', word, ram+0x1ffe, 'c.movi 9, ->a4', 0x2d,
         [0x119, 0x119, 0x119]]
       - ['C.MOVI with 0 bytes below 0x2008, in sequence', lead, ram+0x1ffe, 'c.movi 9, ->a4', 0x36,
@@ -201,6 +257,14 @@ cases:
       - ['C.MOVI with 2 bytes below 0x3000, as a target', word, ram+0x2ff4, 'c.movi 9, ->a4', 0x2d,
         [0x119, 0x119, 0x119]]
       - ['C.MOVI with 2 bytes below 0x3000, in sequence', lead, ram+0x2ff4, 'c.movi 9, ->a4', 0x36,
+        [0x119, 0x119, 0x119]]
+      - ['C.MOVI with 0 bytes below 0x80000, as a target', word, ram+0x7fff6, 'c.movi 9, ->a4', 0x2d,
+        [0x119, 0x119, 0x119]]
+      - ['C.MOVI with 0 bytes below 0x80000, in sequence', lead, ram+0x7fff6, 'c.movi 9, ->a4', 0x36,
+        [0x119, 0x119, 0x119]]
+      - ['C.MOVI with 2 bytes below 0x80000, as a target', word, ram+0x7fff4, 'c.movi 9, ->a4', 0x2d,
+        [0x119, 0x119, 0x119]]
+      - ['C.MOVI with 2 bytes below 0x80000, in sequence', lead, ram+0x7fff4, 'c.movi 9, ->a4', 0x36,
         [0x119, 0x119, 0x119]]
   steps:
   - set: {s0: ram+0x100, s1: 3}
@@ -226,8 +290,96 @@ cases:
       BSTART.STD FALL
       addi a4, 16, ->a4
       on:
-      BSTART.STD DIRECT, tally
+      BSTART.STD FALL
       addi a4, 256, ->a4
-      BSTOP
+      j tally
     instructions: $instructions
   - expect: {mem64@ram+0x100: $want_mem64}
+- name: $name
+  sweep:
+    name, operand, operand_2, instructions, instructions_2:
+      - ['BSTART.CALL with 0 bytes below 0x2008, as a target', word, ram+0x1ffe, 0x2a, 0x2d]
+      - ['BSTART.CALL with 0 bytes below 0x2008, in sequence', lead, ram+0x1ffe, 0x33, 0x36]
+      - ['BSTART.CALL with 2 bytes below 0x2008, as a target', word, ram+0x1ffc, 0x2a, 0x2d]
+      - ['BSTART.CALL with 2 bytes below 0x2008, in sequence', lead, ram+0x1ffc, 0x33, 0x36]
+      - ['BSTART.CALL with 4 bytes below 0x2008, as a target', word, ram+0x1ffa, 0x2a, 0x2d]
+      - ['BSTART.CALL with 4 bytes below 0x2008, in sequence', lead, ram+0x1ffa, 0x33, 0x36]
+      - ['BSTART.CALL with 0 bytes below 0x2040, as a target', word, ram+0x2036, 0x2a, 0x2d]
+      - ['BSTART.CALL with 0 bytes below 0x2040, in sequence', lead, ram+0x2036, 0x33, 0x36]
+      - ['BSTART.CALL with 2 bytes below 0x2040, as a target', word, ram+0x2034, 0x2a, 0x2d]
+      - ['BSTART.CALL with 2 bytes below 0x2040, in sequence', lead, ram+0x2034, 0x33, 0x36]
+      - ['BSTART.CALL with 4 bytes below 0x2040, as a target', word, ram+0x2032, 0x2a, 0x2d]
+      - ['BSTART.CALL with 4 bytes below 0x2040, in sequence', lead, ram+0x2032, 0x33, 0x36]
+      - ['BSTART.CALL with 0 bytes below 0x3000, as a target', word, ram+0x2ff6, 0x2a, 0x2d]
+      - ['BSTART.CALL with 0 bytes below 0x3000, in sequence', lead, ram+0x2ff6, 0x33, 0x36]
+      - ['BSTART.CALL with 2 bytes below 0x3000, as a target', word, ram+0x2ff4, 0x2a, 0x2d]
+      - ['BSTART.CALL with 2 bytes below 0x3000, in sequence', lead, ram+0x2ff4, 0x33, 0x36]
+      - ['BSTART.CALL with 4 bytes below 0x3000, as a target', word, ram+0x2ff2, 0x2a, 0x2d]
+      - ['BSTART.CALL with 4 bytes below 0x3000, in sequence', lead, ram+0x2ff2, 0x33, 0x36]
+      - ['BSTART.CALL with 0 bytes below 0x80000, as a target', word, ram+0x7fff6, 0x2a, 0x2d]
+      - ['BSTART.CALL with 0 bytes below 0x80000, in sequence', lead, ram+0x7fff6, 0x33, 0x36]
+      - ['BSTART.CALL with 2 bytes below 0x80000, as a target', word, ram+0x7fff4, 0x2a, 0x2d]
+      - ['BSTART.CALL with 2 bytes below 0x80000, in sequence', lead, ram+0x7fff4, 0x33, 0x36]
+      - ['BSTART.CALL with 4 bytes below 0x80000, as a target', word, ram+0x7fff2, 0x2a, 0x2d]
+      - ['BSTART.CALL with 4 bytes below 0x80000, in sequence', lead, ram+0x7fff2, 0x33, 0x36]
+  steps:
+  - set: {s0: ram+0x100, s1: 3}
+  outcomes:
+  - readings: [call-fetched-whole]
+    steps:
+    - run: |
+        again:
+        BSTART.SYS FALL
+        ssrset s1, 1
+        j $operand
+        tally:
+        BSTART.STD COND, again
+        subi s1, 1, ->s1
+        addi s0, 8, ->s0
+        sdi a4, [s0, -8]
+        setc.ne s1, zero
+        BSTART.STD FALL
+        .org $operand_2
+        lead:
+        addi zero, 0, ->s4
+        addi zero, 1, ->s5
+        c.movi 1, ->t
+        word:
+        BSTART.CALL on, 4, ->ra
+        BSTART.STD FALL
+        addi a4, 16, ->a4
+        on:
+        BSTART.STD FALL
+        addi a4, 256, ->a4
+        j tally
+      instructions: $instructions
+    - expect: {mem64@ram+0x100: [0x100, 0x200, 0x300]}
+  - readings: [call-fetched-in-halves]
+    steps:
+    - run: |
+        again:
+        BSTART.SYS FALL
+        ssrset s1, 1
+        j $operand
+        tally:
+        BSTART.STD COND, again
+        subi s1, 1, ->s1
+        addi s0, 8, ->s0
+        sdi a4, [s0, -8]
+        setc.ne s1, zero
+        BSTART.STD FALL
+        .org $operand_2
+        lead:
+        addi zero, 0, ->s4
+        addi zero, 1, ->s5
+        c.movi 1, ->t
+        word:
+        BSTART.CALL on, 4, ->ra
+        BSTART.STD FALL
+        addi a4, 16, ->a4
+        on:
+        BSTART.STD FALL
+        addi a4, 256, ->a4
+        j tally
+      instructions: $instructions_2
+    - expect: {mem64@ram+0x100: [0x100, 0x200, 0x300]}

@@ -1092,6 +1092,52 @@ cases:
   - expect: {mem64@ram+0x100: $want_mem64, mem64@ram+0x400: [0x2d7fd22476c91b4]}
 - name: $name
   sweep:
+    name, instruction, operand, operand_2, operand_3, operand_4, operand_5, want_mem64:
+      - [ADD is pushed out of t by 3 more, 'add a0, a6, ->t', t, t#1, t#4, t#2, t#3,
+        [0xeeed0b4747658376, 0x5552d061cb48c61b, 0xd39e28bf3dc852be, 0x6d3883d51a65b0e9]]
+      - [ADD is pushed out of u by 3 more, 'add a0, a6, ->u', u, u#1, u#4, u#2, u#3,
+        [0xeeed0b4747658376, 0x5552d061cb48c61b, 0xd39e28bf3dc852be, 0x6d3883d51a65b0e9]]
+      - [LDI is pushed out of t by 3 more, 'ldi [s2, 0], ->t', t, t#1, t#4, t#2, t#3,
+        [0x2222222222222206, 0x2220df9e5d1bda7b, 0x1b4cfeb06213c55e, 0x110feecdac8b6a39]]
+      - [LDI is pushed out of u by 3 more, 'ldi [s2, 0], ->u', u, u#1, u#4, u#2, u#3,
+        [0x2222222222222206, 0x2220df9e5d1bda7b, 0x1b4cfeb06213c55e, 0x110feecdac8b6a39]]
+      - [MUL is pushed out of t by 3 more, 'mul a0, a6, ->t', t, t#1, t#4, t#2, t#3,
+        [0x4b43b14288d87d78, 0x4be0b11041725f07, 0x7025c0c5b165d972, 0x596258740429f023]]
+      - [MUL is pushed out of u by 3 more, 'mul a0, a6, ->u', u, u#1, u#4, u#2, u#3,
+        [0x4b43b14288d87d78, 0x4be0b11041725f07, 0x7025c0c5b165d972, 0x596258740429f023]]
+      - [DIVU is pushed out of t by 3 more, 'divu a0, a3, ->t', t, t#1, t#4, t#2, t#3,
+        [0x11106fcf2e8ded36, 0xf2ac661fd9934b7, 0xb5ff4891db246d2, 0x6d31f6bb8045095]]
+      - [DIVU is pushed out of u by 3 more, 'divu a0, a3, ->u', u, u#1, u#4, u#2, u#3,
+        [0x11106fcf2e8ded36, 0xf2ac661fd9934b7, 0xb5ff4891db246d2, 0x6d31f6bb8045095]]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      sdi a0, [s2, 0]
+      add a0, a1, ->a0
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      $instruction
+      addi s1, 0, ->$operand
+      addi s1, 1, ->$operand
+      addi s1, 2, ->$operand
+      BSTART.STD FALL
+      mul $operand_2, $operand_3, ->a4
+      mul a4, $operand_4, ->a4
+      add a4, $operand_5, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x4c
+  - expect: {mem64@ram+0x100: $want_mem64, mem64@ram+0x400: [0x2d7fd22476c91b4]}
+- name: $name
+  sweep:
     name, instruction, operand, operand_2, operand_3, operand_4, operand_5:
       - [ADD is pushed out of t by 4 more, 'add a0, a6, ->t', t, t#1, t#4, t#2, t#3]
       - [ADD is pushed out of u by 4 more, 'add a0, a6, ->u', u, u#1, u#4, u#2, u#3]
@@ -1172,6 +1218,48 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, operand_2, operand_3, operand_4, operand_5:
+      - [ADD is pushed out of t by 7 more, 'add a0, a6, ->t', t, t#1, t#4, t#2, t#3]
+      - [ADD is pushed out of u by 7 more, 'add a0, a6, ->u', u, u#1, u#4, u#2, u#3]
+      - [LDI is pushed out of t by 7 more, 'ldi [s2, 0], ->t', t, t#1, t#4, t#2, t#3]
+      - [LDI is pushed out of u by 7 more, 'ldi [s2, 0], ->u', u, u#1, u#4, u#2, u#3]
+      - [MUL is pushed out of t by 7 more, 'mul a0, a6, ->t', t, t#1, t#4, t#2, t#3]
+      - [MUL is pushed out of u by 7 more, 'mul a0, a6, ->u', u, u#1, u#4, u#2, u#3]
+      - [DIVU is pushed out of t by 7 more, 'divu a0, a3, ->t', t, t#1, t#4, t#2, t#3]
+      - [DIVU is pushed out of u by 7 more, 'divu a0, a3, ->u', u, u#1, u#4, u#2, u#3]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      sdi a0, [s2, 0]
+      add a0, a1, ->a0
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      $instruction
+      addi s1, 0, ->$operand
+      addi s1, 1, ->$operand
+      addi s1, 2, ->$operand
+      addi s1, 3, ->$operand
+      addi s1, 4, ->$operand
+      addi s1, 5, ->$operand
+      addi s1, 6, ->$operand
+      BSTART.STD FALL
+      mul $operand_2, $operand_3, ->a4
+      mul a4, $operand_4, ->a4
+      add a4, $operand_5, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x5c
+  - expect: {mem64@ram+0x100: [0x27e, 0x1b7, 0x11e, 0xad], mem64@ram+0x400: [0x2d7fd22476c91b4]}
+- name: $name
+  sweep:
+    name, instruction, operand, operand_2, operand_3, operand_4, operand_5:
       - [ADD is pushed out of t by 8 more, 'add a0, a6, ->t', t, t#1, t#4, t#2, t#3]
       - [ADD is pushed out of u by 8 more, 'add a0, a6, ->u', u, u#1, u#4, u#2, u#3]
       - [LDI is pushed out of t by 8 more, 'ldi [s2, 0], ->t', t, t#1, t#4, t#2, t#3]
@@ -1212,3 +1300,98 @@ cases:
       BSTART.STD FALL
     instructions: 0x60
   - expect: {mem64@ram+0x100: [0x379, 0x27e, 0x1b7, 0x11e], mem64@ram+0x400: [0x2d7fd22476c91b4]}
+- name: $name
+  sweep:
+    name, instruction, operand, operand_2, operand_3, operand_4, operand_5:
+      - [ADD is pushed out of t by 9 more, 'add a0, a6, ->t', t, t#1, t#4, t#2, t#3]
+      - [ADD is pushed out of u by 9 more, 'add a0, a6, ->u', u, u#1, u#4, u#2, u#3]
+      - [LDI is pushed out of t by 9 more, 'ldi [s2, 0], ->t', t, t#1, t#4, t#2, t#3]
+      - [LDI is pushed out of u by 9 more, 'ldi [s2, 0], ->u', u, u#1, u#4, u#2, u#3]
+      - [MUL is pushed out of t by 9 more, 'mul a0, a6, ->t', t, t#1, t#4, t#2, t#3]
+      - [MUL is pushed out of u by 9 more, 'mul a0, a6, ->u', u, u#1, u#4, u#2, u#3]
+      - [DIVU is pushed out of t by 9 more, 'divu a0, a3, ->t', t, t#1, t#4, t#2, t#3]
+      - [DIVU is pushed out of u by 9 more, 'divu a0, a3, ->u', u, u#1, u#4, u#2, u#3]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      sdi a0, [s2, 0]
+      add a0, a1, ->a0
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      $instruction
+      addi s1, 0, ->$operand
+      addi s1, 1, ->$operand
+      addi s1, 2, ->$operand
+      addi s1, 3, ->$operand
+      addi s1, 4, ->$operand
+      addi s1, 5, ->$operand
+      addi s1, 6, ->$operand
+      addi s1, 7, ->$operand
+      addi s1, 8, ->$operand
+      BSTART.STD FALL
+      mul $operand_2, $operand_3, ->a4
+      mul a4, $operand_4, ->a4
+      add a4, $operand_5, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x64
+  - expect: {mem64@ram+0x100: [0x4ae, 0x379, 0x27e, 0x1b7], mem64@ram+0x400: [0x2d7fd22476c91b4]}
+- name: $name
+  sweep:
+    name, instruction, operand, operand_2, operand_3, operand_4, operand_5:
+      - [ADD is pushed out of t by 16 more, 'add a0, a6, ->t', t, t#1, t#4, t#2, t#3]
+      - [ADD is pushed out of u by 16 more, 'add a0, a6, ->u', u, u#1, u#4, u#2, u#3]
+      - [LDI is pushed out of t by 16 more, 'ldi [s2, 0], ->t', t, t#1, t#4, t#2, t#3]
+      - [LDI is pushed out of u by 16 more, 'ldi [s2, 0], ->u', u, u#1, u#4, u#2, u#3]
+      - [MUL is pushed out of t by 16 more, 'mul a0, a6, ->t', t, t#1, t#4, t#2, t#3]
+      - [MUL is pushed out of u by 16 more, 'mul a0, a6, ->u', u, u#1, u#4, u#2, u#3]
+      - [DIVU is pushed out of t by 16 more, 'divu a0, a3, ->t', t, t#1, t#4, t#2, t#3]
+      - [DIVU is pushed out of u by 16 more, 'divu a0, a3, ->u', u, u#1, u#4, u#2, u#3]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      sdi a0, [s2, 0]
+      add a0, a1, ->a0
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      $instruction
+      addi s1, 0, ->$operand
+      addi s1, 1, ->$operand
+      addi s1, 2, ->$operand
+      addi s1, 3, ->$operand
+      addi s1, 4, ->$operand
+      addi s1, 5, ->$operand
+      addi s1, 6, ->$operand
+      addi s1, 7, ->$operand
+      addi s1, 8, ->$operand
+      addi s1, 9, ->$operand
+      addi s1, 10, ->$operand
+      addi s1, 11, ->$operand
+      addi s1, 12, ->$operand
+      addi s1, 13, ->$operand
+      addi s1, 14, ->$operand
+      addi s1, 15, ->$operand
+      BSTART.STD FALL
+      mul $operand_2, $operand_3, ->a4
+      mul a4, $operand_4, ->a4
+      add a4, $operand_5, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x80
+  - expect: {mem64@ram+0x100: [0x1571, 0x11fe, 0xeef, 0xc3e], mem64@ram+0x400: [0x2d7fd22476c91b4]}

@@ -79,6 +79,114 @@ cases:
       BSTART.STD FALL
     instructions: $instructions
   - expect: {a4: $want_a4, s1: 0, mem64@ram+0x400: $want_mem64}
+- name: 300 frames
+  steps:
+  - set: {s1: 0x12c, s2: ram+0x400, a0: 0x123456789abcdef, a1: 0x91929394959697, sp: ram+0xf00}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a4, s1, ->a4
+      FENTRY [a4 ~ a5], sp!, 16
+      BSTART.STD FALL
+      addi zero, 0, ->a4
+      FEXIT [a4 ~ a5], sp!, 16
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0xbb8
+  - expect: {a4: 0xb05e, s1: 0, mem64@ram+0xef0: [0, 0xb05e]}
+- name: 1100 frames
+  steps:
+  - set: {s1: 0x44c, s2: ram+0x400, a0: 0x123456789abcdef, a1: 0x91929394959697, sp: ram+0xf00}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a4, s1, ->a4
+      FENTRY [a4 ~ a5], sp!, 16
+      BSTART.STD FALL
+      addi zero, 0, ->a4
+      FEXIT [a4 ~ a5], sp!, 16
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x2af8
+  - expect: {a4: 0x93d6e, s1: 0, mem64@ram+0xef0: [0, 0x93d6e]}
+- name: 300 branches that go each way in turn
+  steps:
+  - set: {s1: 0x12c, s2: ram+0x400, a0: 0x123456789abcdef, a1: 0x91929394959697}
+  - run: |
+      again:
+      BSTART.STD COND, even
+      andi s1, 1, ->t
+      setc.eq t#1, zero
+      BSTART.STD FALL
+      add a4, s1, ->a4
+      even:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x9f6
+  - expect: {a4: 0x57e4, s1: 0}
+- name: 1100 branches that go each way in turn
+  steps:
+  - set: {s1: 0x44c, s2: ram+0x400, a0: 0x123456789abcdef, a1: 0x91929394959697}
+  - run: |
+      again:
+      BSTART.STD COND, even
+      andi s1, 1, ->t
+      setc.eq t#1, zero
+      BSTART.STD FALL
+      add a4, s1, ->a4
+      even:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x2486
+  - expect: {a4: 0x49da4, s1: 0}
+- name: 300 writes of code and of a system register
+  steps:
+  - set: {s1: 0x12c, s2: ram+0x400, a0: 0x123456789abcdef, a1: 0x91929394959697, a2: 0x130315, a3: 0x10100000,
+        a5: ram+0x1010}
+  - run: |
+      again:
+      BSTART.SYS FALL
+      xor a2, a3, ->a2
+      swi a2, [a5, 0]
+      fence.i
+      patch:
+      addi a4, 1, ->a4
+      ssrset a4, 0
+      ssrget 0, ->a4
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0xce4
+  - expect: {a4: 0x9696, s1: 0}
+- name: 1100 writes of code and of a system register
+  steps:
+  - set: {s1: 0x44c, s2: ram+0x400, a0: 0x123456789abcdef, a1: 0x91929394959697, a2: 0x130315, a3: 0x10100000,
+        a5: ram+0x1010}
+  - run: |
+      again:
+      BSTART.SYS FALL
+      xor a2, a3, ->a2
+      swi a2, [a5, 0]
+      fence.i
+      patch:
+      addi a4, 1, ->a4
+      ssrset a4, 0
+      ssrget 0, ->a4
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x2f44
+  - expect: {a4: 0x22826, s1: 0}
 - name: 4200 blocks that each run once
   steps:
   - set: {a4: 0}

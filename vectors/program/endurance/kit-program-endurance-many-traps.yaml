@@ -3,7 +3,7 @@ format: 2
 isa: 0.58.3
 id: KIT-PROGRAM-ENDURANCE-MANY-TRAPS
 summary: A core takes any number of traps.
-mnemonic: [BSTART.SYS, SSRSET, SUBI]
+mnemonic: [BSTART.SYS, SSRSET]
 kind: execution
 source: contract
 cases:
@@ -36,18 +36,80 @@ cases:
       BSTART.STD FALL
     instructions: $instructions
   - expect: {a4: $s1, s1: 0}
-- name: 66000 traps
+- name: 300 traps of two kinds, with all that they report
   steps:
-  - set: {s1: 0x101d0, a0: ram+0x1000, a1: ram+0x1014}
+  - set: {s1: 0x12c, s2: ram+0x401, a0: 0x123456789abcdef, a1: 0x91929394959697, x2: ram+0x1000}
   - run: |
       there:
       BSTART.SYS FALL
-      subi s1, 1, ->s1
-      csel s1, a0, a1, ->t
-      ssrset t#1, 0xf01
-      ebreak 0
-      done:
+      ssrget 0xf02, ->t
+      ssrget 0xf03, ->t
+      sub t#1, s2, ->t
+      add a4, t#1, ->a4
+      add a4, t#3, ->a4
+      ssrget 0xf43, ->t
+      addi t#1, 4, ->t
+      ssrset t#1, 0xf43
+      acre 0
+      _start:
       BSTART.SYS FALL
-      ssrget 0xf02, ->a4
-    instructions: 0x50912
-  - expect: {s1: 0, a4: 0x4000000000000032}
+      ssrset x2, 0xf01
+      again:
+      BSTART.SYS FALL
+      addi s1, 0, ->u
+      ebreak 5
+      add s2, s1<<1, ->x0
+      ldi [x0, 8], ->a7
+      add a4, u#1, ->a4
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x232a
+  - expect: {a4: 0x5dc10cd5e, s1: 0}
+- name: 1100 traps of two kinds, with all that they report
+  steps:
+  - set: {s1: 0x44c, s2: ram+0x401, a0: 0x123456789abcdef, a1: 0x91929394959697, x2: ram+0x1000}
+  - run: |
+      there:
+      BSTART.SYS FALL
+      ssrget 0xf02, ->t
+      ssrget 0xf03, ->t
+      sub t#1, s2, ->t
+      add a4, t#1, ->a4
+      add a4, t#3, ->a4
+      ssrget 0xf43, ->t
+      addi t#1, 4, ->t
+      ssrset t#1, 0xf43
+      acre 0
+      _start:
+      BSTART.SYS FALL
+      ssrset x2, 0xf01
+      again:
+      BSTART.SYS FALL
+      addi s1, 0, ->u
+      ebreak 5
+      add s2, s1<<1, ->x0
+      ldi [x0, 8], ->a7
+      add a4, u#1, ->a4
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x80ea
+  - expect: {a4: 0x157c51bfee, s1: 0}
+- name: 66000 traps
+  steps:
+  - set: {a0: 0x345e40, x2: ram+0x100c}
+  - run: |
+      BSTART.SYS FALL
+      ssrset x2, 0xf01
+      assert zero
+      there:
+      BSTART.SYS FALL
+      ssrget 0xf02, ->t
+      add a4, t#1, ->a4
+      cmp.eq a4, a0, ->t
+      assert t#1
+    instructions: 0x50913
+  - expect: {a4: 0x345e40}

@@ -88,16 +88,22 @@ cases:
   - expect: {mem64@ram+0x100: $want_mem64, $want_place: $want_value}
 - name: $name
   sweep:
-    name, s3, place, instruction, operand, instruction_2, want_mem64, want_place, want_value:
+    name, s3, place, instruction, instruction_2, instruction_3, want_mem64, want_place, want_value:
       - ['two stores, and a load of the first, where bit 3 differs', ram+0xc8108, mem64@ram+0xc8108, 'sdi a0, [s2, 0]',
-        a1, 'ldi [s2, 0], ->a4', [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0xc8100,
-        [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65]]
+        'sdi a1, [s3, 0]', 'ldi [s2, 0], ->a4', [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d],
+        mem64@ram+0xc8100, [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65]]
+      - ['two reservations, and SC.D of the first, where bit 3 differs', ram+0xc8108, mem64@ram+0xc8108,
+        'lr.d [s2], ->a5', 'lr.d [s3], ->a5', 'sc.d a1, [s2], ->a4', [0, 0, 0], mem64@ram+0xc8100, [0x94a0acb8c4d0dd65]]
       - ['a reservation, and a store to the other, where bit 3 differs', ram+0xc8108, mem64@ram+0xc8108,
-        'lr.d [s2], ->a5', a0, 'sc.d a1, [s2], ->a4', [1, 1, 1], mem64@ram+0xc8108, [0x766a5e52463a2e1d]]
+        'lr.d [s2], ->a5', 'sdi a0, [s3, 0]', 'sc.d a1, [s2], ->a4', [1, 1, 1], mem64@ram+0xc8108, [0x766a5e52463a2e1d]]
+      - ['two reservations, and SC.D of the first, where bit 4 differs', ram+0xc8110, mem64@ram+0xc8110,
+        'lr.d [s2], ->a5', 'lr.d [s3], ->a5', 'sc.d a1, [s2], ->a4', [0, 0, 0], mem64@ram+0xc8100, [0x94a0acb8c4d0dd65]]
       - ['a reservation, and a store to the other, where bit 4 differs', ram+0xc8110, mem64@ram+0xc8110,
-        'lr.d [s2], ->a5', a0, 'sc.d a1, [s2], ->a4', [1, 1, 1], mem64@ram+0xc8110, [0x766a5e52463a2e1d]]
+        'lr.d [s2], ->a5', 'sdi a0, [s3, 0]', 'sc.d a1, [s2], ->a4', [1, 1, 1], mem64@ram+0xc8110, [0x766a5e52463a2e1d]]
+      - ['two reservations, and SC.D of the first, where bit 5 differs', ram+0xc8120, mem64@ram+0xc8120,
+        'lr.d [s2], ->a5', 'lr.d [s3], ->a5', 'sc.d a1, [s2], ->a4', [0, 0, 0], mem64@ram+0xc8100, [0x94a0acb8c4d0dd65]]
       - ['a reservation, and a store to the other, where bit 5 differs', ram+0xc8120, mem64@ram+0xc8120,
-        'lr.d [s2], ->a5', a0, 'sc.d a1, [s2], ->a4', [1, 1, 1], mem64@ram+0xc8120, [0x766a5e52463a2e1d]]
+        'lr.d [s2], ->a5', 'sdi a0, [s3, 0]', 'sc.d a1, [s2], ->a4', [1, 1, 1], mem64@ram+0xc8120, [0x766a5e52463a2e1d]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0xc8100,
         s3: $s3, mem64@ram+0xc8100: 0x123456789abcdef, $place: 0xeca8642fdb97531}
@@ -107,8 +113,8 @@ cases:
       add a0, a2, ->a0
       sub a1, a2, ->a1
       $instruction
-      sdi $operand, [s3, 0]
       $instruction_2
+      $instruction_3
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -118,6 +124,35 @@ cases:
       BSTART.STD FALL
     instructions: 0x24
   - expect: {mem64@ram+0x100: $want_mem64, $want_place: $want_value}
+- name: two stores that wait behind others, where bit 3 differs
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0xc8100,
+        s3: ram+0xc8108, mem64@ram+0xc8100: 0x123456789abcdef, mem64@ram+0xc8108: 0xeca8642fdb97531}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a2, ->a0
+      sub a1, a2, ->a1
+      sdi zero, [s0, 0x80]
+      sdi zero, [s0, 0xc0]
+      sdi a0, [s2, 0]
+      sbi a1, [s3, 1]
+      ldi [s2, 0], ->a5
+      ldi [s3, 0], ->a4
+      sub a4, a5, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x30
+  - expect:
+      mem64@ram+0x100: [0x9b652ef9c28c5422, 0x19e2ab753d06459b, 0x986027f0b77f3714]
+      mem64@ram+0x180: [0, 0, 0]
+      mem64@ram+0x1c0: [0, 0, 0]
+      mem64@ram+0xc8100: [0x766a5e52463a2e1d, 0xeca8642fdb96531]
 - name: $name
   sweep:
     name, s3, place:
@@ -272,6 +307,107 @@ cases:
       BSTART.STD FALL
     instructions: 0x24
   - expect: {mem64@ram+0x100: $want_mem64, $want_place: $want_value, $want_place_2: $want_value_2}
+- name: $name
+  sweep:
+    name, s3, place, want_place, want_value, want_place_2, want_value_2:
+      - ['two stores that wait behind others, where bit 4 differs', ram+0xc8110, mem64@ram+0xc8110, mem64@ram+0xc8100,
+        [0x766a5e52463a2e1d], mem64@ram+0xc8110, [0xeca8642fdb96531]]
+      - ['two stores that wait behind others, where bit 5 differs', ram+0xc8120, mem64@ram+0xc8120, mem64@ram+0xc8100,
+        [0x766a5e52463a2e1d], mem64@ram+0xc8120, [0xeca8642fdb96531]]
+      - ['two stores that wait behind others, where bit 6 differs', ram+0xc8140, mem64@ram+0xc8140, mem64@ram+0xc8100,
+        [0x766a5e52463a2e1d], mem64@ram+0xc8140, [0xeca8642fdb96531]]
+      - ['two stores that wait behind others, where bit 7 differs', ram+0xc8180, mem64@ram+0xc8180, mem64@ram+0xc8100,
+        [0x766a5e52463a2e1d], mem64@ram+0xc8180, [0xeca8642fdb96531]]
+      - ['two stores that wait behind others, where bit 8 differs', ram+0xc8000, mem64@ram+0xc8000, mem64@ram+0xc8000,
+        [0xeca8642fdb96531], mem64@ram+0xc8100, [0x766a5e52463a2e1d]]
+      - ['two stores that wait behind others, where bit 9 differs', ram+0xc8300, mem64@ram+0xc8300, mem64@ram+0xc8100,
+        [0x766a5e52463a2e1d], mem64@ram+0xc8300, [0xeca8642fdb96531]]
+      - ['two stores that wait behind others, where bit 10 differs', ram+0xc8500, mem64@ram+0xc8500, mem64@ram+0xc8100,
+        [0x766a5e52463a2e1d], mem64@ram+0xc8500, [0xeca8642fdb96531]]
+      - ['two stores that wait behind others, where bit 11 differs', ram+0xc8900, mem64@ram+0xc8900, mem64@ram+0xc8100,
+        [0x766a5e52463a2e1d], mem64@ram+0xc8900, [0xeca8642fdb96531]]
+      - ['two stores that wait behind others, where bit 12 differs', ram+0xc9100, mem64@ram+0xc9100, mem64@ram+0xc8100,
+        [0x766a5e52463a2e1d], mem64@ram+0xc9100, [0xeca8642fdb96531]]
+      - ['two stores that wait behind others, where bit 13 differs', ram+0xca100, mem64@ram+0xca100, mem64@ram+0xc8100,
+        [0x766a5e52463a2e1d], mem64@ram+0xca100, [0xeca8642fdb96531]]
+      - ['two stores that wait behind others, where bit 14 differs', ram+0xcc100, mem64@ram+0xcc100, mem64@ram+0xc8100,
+        [0x766a5e52463a2e1d], mem64@ram+0xcc100, [0xeca8642fdb96531]]
+      - ['two stores that wait behind others, where bit 15 differs', ram+0xc0100, mem64@ram+0xc0100, mem64@ram+0xc0100,
+        [0xeca8642fdb96531], mem64@ram+0xc8100, [0x766a5e52463a2e1d]]
+      - ['two stores that wait behind others, where bit 16 differs', ram+0xd8100, mem64@ram+0xd8100, mem64@ram+0xc8100,
+        [0x766a5e52463a2e1d], mem64@ram+0xd8100, [0xeca8642fdb96531]]
+      - ['two stores that wait behind others, where bit 17 differs', ram+0xe8100, mem64@ram+0xe8100, mem64@ram+0xc8100,
+        [0x766a5e52463a2e1d], mem64@ram+0xe8100, [0xeca8642fdb96531]]
+      - ['two stores that wait behind others, where bit 18 differs', ram+0x88100, mem64@ram+0x88100, mem64@ram+0x88100,
+        [0xeca8642fdb96531], mem64@ram+0xc8100, [0x766a5e52463a2e1d]]
+      - ['two stores that wait behind others, where bit 19 differs', ram+0x48100, mem64@ram+0x48100, mem64@ram+0x48100,
+        [0xeca8642fdb96531], mem64@ram+0xc8100, [0x766a5e52463a2e1d]]
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0xc8100,
+        s3: $s3, mem64@ram+0xc8100: 0x123456789abcdef, $place: 0xeca8642fdb97531}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a2, ->a0
+      sub a1, a2, ->a1
+      sdi zero, [s0, 0x80]
+      sdi zero, [s0, 0xc0]
+      sdi a0, [s2, 0]
+      sbi a1, [s3, 1]
+      ldi [s2, 0], ->a5
+      ldi [s3, 0], ->a4
+      sub a4, a5, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x30
+  - expect:
+      mem64@ram+0x100: [0x9b652ef9c28c5422, 0x19e2ab753d06459b, 0x986027f0b77f3714]
+      mem64@ram+0x180: [0, 0, 0]
+      mem64@ram+0x1c0: [0, 0, 0]
+      $want_place: $want_value
+      $want_place_2: $want_value_2
+- name: $name
+  sweep:
+    name, s3, place:
+      - ['two reservations, and SC.D of the first, where bit 6 differs', ram+0xc8140, mem64@ram+0xc8140]
+      - ['two reservations, and SC.D of the first, where bit 7 differs', ram+0xc8180, mem64@ram+0xc8180]
+      - ['two reservations, and SC.D of the first, where bit 8 differs', ram+0xc8000, mem64@ram+0xc8000]
+      - ['two reservations, and SC.D of the first, where bit 9 differs', ram+0xc8300, mem64@ram+0xc8300]
+      - ['two reservations, and SC.D of the first, where bit 10 differs', ram+0xc8500, mem64@ram+0xc8500]
+      - ['two reservations, and SC.D of the first, where bit 11 differs', ram+0xc8900, mem64@ram+0xc8900]
+      - ['two reservations, and SC.D of the first, where bit 12 differs', ram+0xc9100, mem64@ram+0xc9100]
+      - ['two reservations, and SC.D of the first, where bit 13 differs', ram+0xca100, mem64@ram+0xca100]
+      - ['two reservations, and SC.D of the first, where bit 14 differs', ram+0xcc100, mem64@ram+0xcc100]
+      - ['two reservations, and SC.D of the first, where bit 15 differs', ram+0xc0100, mem64@ram+0xc0100]
+      - ['two reservations, and SC.D of the first, where bit 16 differs', ram+0xd8100, mem64@ram+0xd8100]
+      - ['two reservations, and SC.D of the first, where bit 17 differs', ram+0xe8100, mem64@ram+0xe8100]
+      - ['two reservations, and SC.D of the first, where bit 18 differs', ram+0x88100, mem64@ram+0x88100]
+      - ['two reservations, and SC.D of the first, where bit 19 differs', ram+0x48100, mem64@ram+0x48100]
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0xc8100,
+        s3: $s3, mem64@ram+0xc8100: 0x123456789abcdef, $place: 0xeca8642fdb97531}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a2, ->a0
+      sub a1, a2, ->a1
+      lr.d [s2], ->a5
+      lr.d [s3], ->a5
+      sc.d a1, [s2], ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x24
+  - expect: {mem64@ram+0x100: [1, 1, 1]}
 - name: $name
   sweep:
     name, s3, place:

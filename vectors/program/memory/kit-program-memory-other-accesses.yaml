@@ -517,3 +517,164 @@ cases:
       mem64@ram+0x400: [0x766a5e52463a2e1d, 0, 0, 0, 0, 0, 0, 0]
       mem64@ram+0x480: [0x766a5e52463a2e1d]
       mem64@ram+0xf00: [0x6a5e52463a2e1d]
+- name: SDI, and HL.LD.PCR at distance 1, from byte 0 of a word
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
+        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a2, ->a0
+      sub a1, a2, ->a1
+      sdi a0, [s2, 0]
+      here:
+      hl.ld.pcr [-3088], ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x21
+  - expect:
+      mem64@ram+0x100: [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d]
+      mem64@ram+0x400: [0x766a5e52463a2e1d]
+- name: $name
+  sweep:
+    name, instruction, instruction_2, instruction_3, instruction_4:
+      - ['SDI, and HL.LD.PCR at distance 1, from byte 2 of a word', 'c.movi 0, ->t', 'sdi a0, [s2, 0]', 'here:',
+        'hl.ld.pcr [-3088], ->a4']
+      - ['SDI, and HL.LD.PCR at distance 2, from byte 0 of a word', 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'here:',
+        'hl.ld.pcr [-3092], ->a4']
+      - ['HL.LD.PCR, and its reader at distance 1, from byte 0 of a word', 'sdi a0, [s2, 0]', 'here:',
+        'hl.ld.pcr [-3088], ->a7', 'addi a7, 0, ->a4']
+      - ['ADDI into HL.SD.PCR at distance 1, from byte 0 of a word', 'addi a0, 0, ->a7', 'here:',
+        'hl.sd.pcr a7, [-3088]', 'ldi [s2, 0], ->a4']
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
+        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a2, ->a0
+      sub a1, a2, ->a1
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x24
+  - expect:
+      mem64@ram+0x100: [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d]
+      mem64@ram+0x400: [0x766a5e52463a2e1d]
+- name: $name
+  sweep:
+    name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, want_mem64:
+      - ['SDI, and HL.LD.PCR at distance 2, from byte 2 of a word', 'c.movi 0, ->t', 'sdi a0, [s2, 0]',
+        'addi zero, 0, ->s4', 'here:', 'hl.ld.pcr [-3092], ->a4', [0x766a5e52463a2e1d]]
+      - ['HL.LD.PCR, and its reader at distance 1, from byte 2 of a word', 'c.movi 0, ->t', 'sdi a0, [s2, 0]', 'here:',
+        'hl.ld.pcr [-3088], ->a7', 'addi a7, 0, ->a4', [0x766a5e52463a2e1d]]
+      - ['HL.LD.PCR, and its reader at distance 2, from byte 0 of a word', 'sdi a0, [s2, 0]', 'here:',
+        'hl.ld.pcr [-3088], ->a7', 'addi zero, 0, ->s4', 'addi a7, 0, ->a4', [0x766a5e52463a2e1d]]
+      - ['ADDI into HL.SD.PCR at distance 1, from byte 2 of a word', 'c.movi 0, ->t', 'addi a0, 0, ->a7', 'here:',
+        'hl.sd.pcr a7, [-3088]', 'ldi [s2, 0], ->a4', [0x766a5e52463a2e1d]]
+      - ['ADDI into HL.SD.PCR at distance 2, from byte 0 of a word', 'addi a0, 0, ->a7', 'addi zero, 0, ->s4', 'here:',
+        'hl.sd.pcr a7, [-3092]', 'ldi [s2, 0], ->a4', [0x766a5e52463a2e1d]]
+      - ['LDI into HL.SD.PCR at distance 1, from byte 0 of a word', 'sdi a0, [s2, 8]', 'ldi [s2, 8], ->a7', 'here:',
+        'hl.sd.pcr a7, [-3092]', 'ldi [s2, 0], ->a4', [0x766a5e52463a2e1d, 0x766a5e52463a2e1d]]
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
+        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a2, ->a0
+      sub a1, a2, ->a1
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
+      $instruction_5
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x27
+  - expect:
+      mem64@ram+0x100: [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d]
+      mem64@ram+0x400: $want_mem64
+- name: $name
+  sweep:
+    name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, want_mem64:
+      - ['HL.LD.PCR, and its reader at distance 2, from byte 2 of a word', 'c.movi 0, ->t', 'sdi a0, [s2, 0]', 'here:',
+        'hl.ld.pcr [-3088], ->a7', 'addi zero, 0, ->s4', 'addi a7, 0, ->a4', [0x766a5e52463a2e1d]]
+      - ['ADDI into HL.SD.PCR at distance 2, from byte 2 of a word', 'c.movi 0, ->t', 'addi a0, 0, ->a7',
+        'addi zero, 0, ->s4', 'here:', 'hl.sd.pcr a7, [-3092]', 'ldi [s2, 0], ->a4', [0x766a5e52463a2e1d]]
+      - ['LDI into HL.SD.PCR at distance 1, from byte 2 of a word', 'c.movi 0, ->t', 'sdi a0, [s2, 8]',
+        'ldi [s2, 8], ->a7', 'here:', 'hl.sd.pcr a7, [-3092]', 'ldi [s2, 0], ->a4',
+        [0x766a5e52463a2e1d, 0x766a5e52463a2e1d]]
+      - ['LDI into HL.SD.PCR at distance 2, from byte 0 of a word', 'sdi a0, [s2, 8]', 'ldi [s2, 8], ->a7',
+        'addi zero, 0, ->s4', 'here:', 'hl.sd.pcr a7, [-3096]', 'ldi [s2, 0], ->a4',
+        [0x766a5e52463a2e1d, 0x766a5e52463a2e1d]]
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
+        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a2, ->a0
+      sub a1, a2, ->a1
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
+      $instruction_5
+      $instruction_6
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x2a
+  - expect:
+      mem64@ram+0x100: [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d]
+      mem64@ram+0x400: $want_mem64
+- name: LDI into HL.SD.PCR at distance 2, from byte 2 of a word
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
+        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a2, ->a0
+      sub a1, a2, ->a1
+      c.movi 0, ->t
+      sdi a0, [s2, 8]
+      ldi [s2, 8], ->a7
+      addi zero, 0, ->s4
+      here:
+      hl.sd.pcr a7, [-3096]
+      ldi [s2, 0], ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x2d
+  - expect:
+      mem64@ram+0x100: [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d]
+      mem64@ram+0x400: [0x766a5e52463a2e1d, 0x766a5e52463a2e1d]

@@ -3,7 +3,7 @@ format: 2
 isa: 0.58.3
 id: KIT-PROGRAM-MEMORY-RESERVATIONS
 summary: SC.D sees what happened to its line since LR.D.
-mnemonic: [ADDI, BSTART.STD, LR.D, SC.D, SDI, SETC.NE, SUBI]
+mnemonic: [ADDI, BSTART.STD, SDI, SETC.NE, SUBI]
 kind: execution
 source: contract
 cases:
@@ -57,33 +57,57 @@ cases:
       mem64@ram+0x400: [0x131e29343f4a55de]
 - name: $name
   sweep:
-    name, instruction, instruction_2, instruction_3, instruction_4, want_mem64, want_place, want_value:
-      - ['LR.D, nothing, and SC.D at distance 2', 'lr.d [s2], ->a5', 'addi zero, 0, ->s4', 'sc.d a1, [s2], ->a4',
-        'ldi [s2, 0], ->a5', [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65, 0x131e29343f4a55de],
+    name, s1, instruction, instruction_2, instruction_3, instruction_4, instructions, want_mem64, want_place, want_value:
+      - ['LR.D, nothing, and SC.D at distance 2', 4, 'lr.d [s2], ->a5', 'addi zero, 0, ->s4', 'sc.d a1, [s2], ->a4',
+        'ldi [s2, 0], ->a5', 0x38, [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65, 0x131e29343f4a55de],
         mem64@ram+0x400, [0x131e29343f4a55de]]
-      - ['LR.D, a load of the line, and SC.D at distance 1', 'lr.d [s2], ->a5', 'ldi [s2, 8], ->a6',
-        'sc.d a1, [s2], ->a4', 'ldi [s2, 0], ->a5',
+      - ['LR.D, a load of the line, and SC.D at distance 1', 4, 'lr.d [s2], ->a5', 'ldi [s2, 8], ->a6',
+        'sc.d a1, [s2], ->a4', 'ldi [s2, 0], ->a5', 0x38,
         [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65, 0x131e29343f4a55de], mem64@ram+0x400,
         [0x131e29343f4a55de]]
-      - ['LR.D, a divide, and SC.D at distance 1', 'lr.d [s2], ->a5', 'divu a0, a1, ->a6', 'sc.d a1, [s2], ->a4',
-        'ldi [s2, 0], ->a5', [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65, 0x131e29343f4a55de],
+      - ['LR.D, a divide, and SC.D at distance 1', 4, 'lr.d [s2], ->a5', 'divu a0, a1, ->a6', 'sc.d a1, [s2], ->a4',
+        'ldi [s2, 0], ->a5', 0x38, [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65, 0x131e29343f4a55de],
         mem64@ram+0x400, [0x131e29343f4a55de]]
-      - ['LR.D, a store to the doubleword, and SC.D at distance 1', 'lr.d [s2], ->a5', 'sdi a0, [s2, 0]',
-        'sc.d a1, [s2], ->a4', 'ldi [s2, 0], ->a5',
+      - ['LR.D, a store to the doubleword, and SC.D at distance 1', 4, 'lr.d [s2], ->a5', 'sdi a0, [s2, 0]',
+        'sc.d a1, [s2], ->a4', 'ldi [s2, 0], ->a5', 0x38,
         [0x736557493b2d1f10, 0xf4e7dacdc0b3a697, 0x766a5e52463a2e1e, 0xf7ece1d6cbc0b5a5], mem64@ram+0x400,
         [0xf7ece1d6cbc0b5a4]]
-      - ['LR.D, a store to the line, and SC.D at distance 1', 'lr.d [s2], ->a5', 'sbi a0, [s2, 63]',
-        'sc.d a1, [s2], ->a4', 'ldi [s2, 0], ->a5',
+      - ['LR.D, a store to the line, and SC.D at distance 1', 4, 'lr.d [s2], ->a5', 'sbi a0, [s2, 63]',
+        'sc.d a1, [s2], ->a4', 'ldi [s2, 0], ->a5', 0x38,
         [0x123456789abcdf0, 0x123456789abcdf0, 0x123456789abcdf0, 0x123456789abcdf0], mem64@ram+0x438,
         [0xa400000000000000]]
-      - ['LR.D, SC.D, and SC.D at distance 1', 'lr.d [s2], ->a5', 'sc.d a0, [s2], ->a6', 'sc.d a1, [s2], ->a4',
-        'ldi [s2, 0], ->a5', [0x736557493b2d1f10, 0xf4e7dacdc0b3a697, 0x766a5e52463a2e1e, 0xf7ece1d6cbc0b5a5],
+      - ['LR.D, SC.D, and SC.D at distance 1', 4, 'lr.d [s2], ->a5', 'sc.d a0, [s2], ->a6', 'sc.d a1, [s2], ->a4',
+        'ldi [s2, 0], ->a5', 0x38, [0x736557493b2d1f10, 0xf4e7dacdc0b3a697, 0x766a5e52463a2e1e, 0xf7ece1d6cbc0b5a5],
         mem64@ram+0x400, [0xf7ece1d6cbc0b5a4]]
-      - ['a store, and LR.D and SC.D at distance 2', 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'lr.d [s2], ->a5',
-        'sc.d a1, [s2], ->a4', [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d, 0xf7ece1d6cbc0b5a4],
+      - ['LR.W at 0, and SC.W at 0', 2, 'addi s2, 0, ->a5', 'addi s2, 0, ->a6', 'lr.w [a5], ->a5',
+        'sc.w a1, [a6], ->a4', 0x1c, [-0x76543211, -0x3022138d], mem64@ram+0x400, [0x12345674a5764ec]]
+      - ['LR.W at 0, and SC.W at 56', 2, 'addi s2, 0, ->a5', 'addi s2, 56, ->a6', 'lr.w [a5], ->a5',
+        'sc.w a1, [a6], ->a4', 0x1c, [-0x76543211, -0x76543211], mem64@ram+0x438, [0x4a5764ec]]
+      - ['LR.W at 56, and SC.W at 0', 2, 'addi s2, 56, ->a5', 'addi s2, 0, ->a6', 'lr.w [a5], ->a5',
+        'sc.w a1, [a6], ->a4', 0x1c, [0, 0], mem64@ram+0x400, [0x12345674a5764ec]]
+      - ['LR.W at 0, and SC.D at 0', 2, 'addi s2, 0, ->a5', 'addi s2, 0, ->a6', 'lr.w [a5], ->a5',
+        'sc.d a1, [a6], ->a4', 0x1c, [-0x76543211, -0x3022138d], mem64@ram+0x400, [0x1623303d4a5764ec]]
+      - ['LR.W at 0, and SC.D at 56', 2, 'addi s2, 0, ->a5', 'addi s2, 56, ->a6', 'lr.w [a5], ->a5',
+        'sc.d a1, [a6], ->a4', 0x1c, [-0x76543211, -0x76543211], mem64@ram+0x438, [0x1623303d4a5764ec]]
+      - ['LR.W at 56, and SC.D at 0', 2, 'addi s2, 56, ->a5', 'addi s2, 0, ->a6', 'lr.w [a5], ->a5',
+        'sc.d a1, [a6], ->a4', 0x1c, [0, 0], mem64@ram+0x400, [0x1623303d4a5764ec]]
+      - ['LR.D at 0, and SC.W at 0', 2, 'addi s2, 0, ->a5', 'addi s2, 0, ->a6', 'lr.d [a5], ->a5',
+        'sc.w a1, [a6], ->a4', 0x1c, [0x123456789abcdef, 0x1234567cfddec73], mem64@ram+0x400, [0x12345674a5764ec]]
+      - ['LR.D at 0, and SC.W at 56', 2, 'addi s2, 0, ->a5', 'addi s2, 56, ->a6', 'lr.d [a5], ->a5',
+        'sc.w a1, [a6], ->a4', 0x1c, [0x123456789abcdef, 0x123456789abcdef], mem64@ram+0x438, [0x4a5764ec]]
+      - ['LR.D at 56, and SC.W at 0', 2, 'addi s2, 56, ->a5', 'addi s2, 0, ->a6', 'lr.d [a5], ->a5',
+        'sc.w a1, [a6], ->a4', 0x1c, [0, 0], mem64@ram+0x400, [0x12345674a5764ec]]
+      - ['LR.D at 0, and SC.D at 0', 2, 'addi s2, 0, ->a5', 'addi s2, 0, ->a6', 'lr.d [a5], ->a5',
+        'sc.d a1, [a6], ->a4', 0x1c, [0x123456789abcdef, 0x97a5b3c1cfddec73], mem64@ram+0x400, [0x1623303d4a5764ec]]
+      - ['LR.D at 0, and SC.D at 56', 2, 'addi s2, 0, ->a5', 'addi s2, 56, ->a6', 'lr.d [a5], ->a5',
+        'sc.d a1, [a6], ->a4', 0x1c, [0x123456789abcdef, 0x123456789abcdef], mem64@ram+0x438, [0x1623303d4a5764ec]]
+      - ['LR.D at 56, and SC.D at 0', 2, 'addi s2, 56, ->a5', 'addi s2, 0, ->a6', 'lr.d [a5], ->a5',
+        'sc.d a1, [a6], ->a4', 0x1c, [0, 0], mem64@ram+0x400, [0x1623303d4a5764ec]]
+      - ['a store, and LR.D and SC.D at distance 2', 4, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'lr.d [s2], ->a5',
+        'sc.d a1, [s2], ->a4', 0x38, [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d, 0xf7ece1d6cbc0b5a4],
         mem64@ram+0x400, [0x131e29343f4a55de]]
   steps:
-  - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
+  - set: {s0: ram+0x100, s1: $s1, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531], s3: ram+0x480}
   - run: |
       again:
@@ -102,7 +126,7 @@ cases:
       sdi a4, [s0, -8]
       setc.ne s1, zero
       BSTART.STD FALL
-    instructions: 0x38
+    instructions: $instructions
   - expect: {mem64@ram+0x100: $want_mem64, $want_place: $want_value}
 - name: $name
   sweep:
@@ -288,19 +312,43 @@ cases:
       mem64@ram+0x100: [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65, 0x131e29343f4a55de]
       mem64@ram+0x400: [0x131e29343f4a55de]
       mem64@ram+0x440: [0xa4]
-- name: LR.D, LR.D of another line, and SC.D at distance 1
+- name: $name
+  sweep:
+    name, s1, instruction, instruction_2, instruction_3, instruction_4, instructions, want_mem64:
+      - ['LR.D, LR.D of another line, and SC.D at distance 1', 4, 'lr.d [s2], ->a5', 'lr.d [s3], ->a6',
+        'sc.d a1, [s2], ->a4', 'ldi [s2, 0], ->a5', 0x38,
+        [0x123456789abcdf0, 0x123456789abcdf0, 0x123456789abcdf0, 0x123456789abcdf0]]
+      - ['LR.D, SC.D of another line, and SC.D at distance 1', 4, 'lr.d [s2], ->a5', 'sc.d a0, [s3], ->a6',
+        'sc.d a1, [s2], ->a4', 'ldi [s2, 0], ->a5', 0x38,
+        [0x123456789abcdf0, 0x123456789abcdf0, 0x123456789abcdf0, 0x123456789abcdf0]]
+      - ['LR.W at 56, and SC.W at 64', 2, 'addi s2, 56, ->a5', 'addi s2, 64, ->a6', 'lr.w [a5], ->a5',
+        'sc.w a1, [a6], ->a4', 0x1c, [1, 1]]
+      - ['LR.W at 64, and SC.W at 56', 2, 'addi s2, 64, ->a5', 'addi s2, 56, ->a6', 'lr.w [a5], ->a5',
+        'sc.w a1, [a6], ->a4', 0x1c, [1, 1]]
+      - ['LR.W at 56, and SC.D at 64', 2, 'addi s2, 56, ->a5', 'addi s2, 64, ->a6', 'lr.w [a5], ->a5',
+        'sc.d a1, [a6], ->a4', 0x1c, [1, 1]]
+      - ['LR.W at 64, and SC.D at 56', 2, 'addi s2, 64, ->a5', 'addi s2, 56, ->a6', 'lr.w [a5], ->a5',
+        'sc.d a1, [a6], ->a4', 0x1c, [1, 1]]
+      - ['LR.D at 56, and SC.W at 64', 2, 'addi s2, 56, ->a5', 'addi s2, 64, ->a6', 'lr.d [a5], ->a5',
+        'sc.w a1, [a6], ->a4', 0x1c, [1, 1]]
+      - ['LR.D at 64, and SC.W at 56', 2, 'addi s2, 64, ->a5', 'addi s2, 56, ->a6', 'lr.d [a5], ->a5',
+        'sc.w a1, [a6], ->a4', 0x1c, [1, 1]]
+      - ['LR.D at 56, and SC.D at 64', 2, 'addi s2, 56, ->a5', 'addi s2, 64, ->a6', 'lr.d [a5], ->a5',
+        'sc.d a1, [a6], ->a4', 0x1c, [1, 1]]
+      - ['LR.D at 64, and SC.D at 56', 2, 'addi s2, 64, ->a5', 'addi s2, 56, ->a6', 'lr.d [a5], ->a5',
+        'sc.d a1, [a6], ->a4', 0x1c, [1, 1]]
   steps:
-  - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
+  - set: {s0: ram+0x100, s1: $s1, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531], s3: ram+0x480}
   - run: |
       again:
       BSTART.STD FALL
       add a0, a2, ->a0
       sub a1, a2, ->a1
-      lr.d [s2], ->a5
-      lr.d [s3], ->a6
-      sc.d a1, [s2], ->a4
-      ldi [s2, 0], ->a5
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
       add a4, a5, ->a4
       tally:
       BSTART.STD COND, again
@@ -309,31 +357,8 @@ cases:
       sdi a4, [s0, -8]
       setc.ne s1, zero
       BSTART.STD FALL
-    instructions: 0x38
-  - expect: {mem64@ram+0x100: [0x123456789abcdf0, 0x123456789abcdf0, 0x123456789abcdf0, 0x123456789abcdf0]}
-- name: LR.D, SC.D of another line, and SC.D at distance 1
-  steps:
-  - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531], s3: ram+0x480}
-  - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a2, ->a0
-      sub a1, a2, ->a1
-      lr.d [s2], ->a5
-      sc.d a0, [s3], ->a6
-      sc.d a1, [s2], ->a4
-      ldi [s2, 0], ->a5
-      add a4, a5, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x38
-  - expect: {mem64@ram+0x100: [0x123456789abcdf0, 0x123456789abcdf0, 0x123456789abcdf0, 0x123456789abcdf0]}
+    instructions: $instructions
+  - expect: {mem64@ram+0x100: $want_mem64}
 - name: $name
   sweep:
     name, instruction, instruction_2:

@@ -607,6 +607,178 @@ cases:
   - expect: {mem64@ram+0x100: [-0x20002, -0x1f001, -0x3f003, -0x3e002, -0x5e004, -0x5d003]}
 - name: $name
   sweep:
+    name, s2, operand, instructions:
+      - ['from word 0 of a line, behind 0 stores, 1 after the fence', ram+0x1020, 0, 0x5a]
+      - ['from word 1 of a line, behind 0 stores, 1 after the fence', ram+0x1024, 1, 0x60]
+      - ['from word 2 of a line, behind 0 stores, 1 after the fence', ram+0x1028, 2, 0x66]
+      - ['from word 3 of a line, behind 0 stores, 1 after the fence', ram+0x102c, 3, 0x6c]
+      - ['from word 4 of a line, behind 0 stores, 1 after the fence', ram+0x1030, 4, 0x72]
+      - ['from word 5 of a line, behind 0 stores, 1 after the fence', ram+0x1034, 5, 0x78]
+      - ['from word 6 of a line, behind 0 stores, 1 after the fence', ram+0x1038, 6, 0x7e]
+      - ['from word 7 of a line, behind 0 stores, 1 after the fence', ram+0x103c, 7, 0x84]
+  steps:
+  - set: {s0: ram+0x100, s1: 6, a0: 0x130315, a1: 0x507000, s2: $s2}
+  - run: |
+      again:
+      BSTART.STD FALL
+      .rept $operand
+      addi zero, 0, ->zero
+      .endr
+      .rept 0
+      sdi zero, [s0, 0x80]
+      sdi zero, [s0, 0xc0]
+      .endr
+      BSTART.SYS FALL
+      xor a0, a1, ->a0
+      srli a0, 0, ->t
+      shi t#1, [s2, 0]
+      srli a0, 16, ->t
+      shi t#1, [s2, 2]
+      fence.i
+      patch:
+      addi a4, 1, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: $instructions
+  - expect: {mem64@ram+0x100: [0, 1, 0x10, 0x11, 0x110, 0x111]}
+- name: $name
+  sweep:
+    name, s2, operand, instructions:
+      - ['from word 0 of a line, behind 0 stores, 4 after the fence', ram+0x102c, 0, 0x6c]
+      - ['from word 1 of a line, behind 0 stores, 4 after the fence', ram+0x1030, 1, 0x72]
+      - ['from word 2 of a line, behind 0 stores, 4 after the fence', ram+0x1034, 2, 0x78]
+      - ['from word 3 of a line, behind 0 stores, 4 after the fence', ram+0x1038, 3, 0x7e]
+      - ['from word 4 of a line, behind 0 stores, 4 after the fence', ram+0x103c, 4, 0x84]
+      - ['from word 5 of a line, behind 0 stores, 4 after the fence', ram+0x1040, 5, 0x8a]
+      - ['from word 6 of a line, behind 0 stores, 4 after the fence', ram+0x1044, 6, 0x90]
+      - ['from word 7 of a line, behind 0 stores, 4 after the fence', ram+0x1048, 7, 0x96]
+  steps:
+  - set: {s0: ram+0x100, s1: 6, a0: 0x130315, a1: 0x507000, s2: $s2}
+  - run: |
+      again:
+      BSTART.STD FALL
+      .rept $operand
+      addi zero, 0, ->zero
+      .endr
+      .rept 0
+      sdi zero, [s0, 0x80]
+      sdi zero, [s0, 0xc0]
+      .endr
+      BSTART.SYS FALL
+      xor a0, a1, ->a0
+      srli a0, 0, ->t
+      shi t#1, [s2, 0]
+      srli a0, 16, ->t
+      shi t#1, [s2, 2]
+      fence.i
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      addi zero, 2, ->s6
+      patch:
+      addi a4, 1, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: $instructions
+  - expect: {mem64@ram+0x100: [0, 1, 0x10, 0x11, 0x110, 0x111]}
+- name: $name
+  sweep:
+    name, s2, operand, instructions:
+      - ['from word 0 of a line, behind 6 stores, 1 after the fence', ram+0x1038, 0, 0x7e]
+      - ['from word 1 of a line, behind 6 stores, 1 after the fence', ram+0x103c, 1, 0x84]
+      - ['from word 2 of a line, behind 6 stores, 1 after the fence', ram+0x1040, 2, 0x8a]
+      - ['from word 3 of a line, behind 6 stores, 1 after the fence', ram+0x1044, 3, 0x90]
+      - ['from word 4 of a line, behind 6 stores, 1 after the fence', ram+0x1048, 4, 0x96]
+      - ['from word 5 of a line, behind 6 stores, 1 after the fence', ram+0x104c, 5, 0x9c]
+      - ['from word 6 of a line, behind 6 stores, 1 after the fence', ram+0x1050, 6, 0xa2]
+      - ['from word 7 of a line, behind 6 stores, 1 after the fence', ram+0x1054, 7, 0xa8]
+  steps:
+  - set: {s0: ram+0x100, s1: 6, a0: 0x130315, a1: 0x507000, s2: $s2}
+  - run: |
+      again:
+      BSTART.STD FALL
+      .rept $operand
+      addi zero, 0, ->zero
+      .endr
+      .rept 3
+      sdi zero, [s0, 0x80]
+      sdi zero, [s0, 0xc0]
+      .endr
+      BSTART.SYS FALL
+      xor a0, a1, ->a0
+      srli a0, 0, ->t
+      shi t#1, [s2, 0]
+      srli a0, 16, ->t
+      shi t#1, [s2, 2]
+      fence.i
+      patch:
+      addi a4, 1, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: $instructions
+  - expect: {mem64@ram+0x100: [0, 1, 0x10, 0x11, 0x110, 0x111], mem64@ram+0x180: [0, 0, 0, 0, 0, 0],
+        mem64@ram+0x1c0: [0, 0, 0, 0, 0, 0]}
+- name: $name
+  sweep:
+    name, s2, operand, instructions:
+      - ['from word 0 of a line, behind 6 stores, 4 after the fence', ram+0x1044, 0, 0x90]
+      - ['from word 1 of a line, behind 6 stores, 4 after the fence', ram+0x1048, 1, 0x96]
+      - ['from word 2 of a line, behind 6 stores, 4 after the fence', ram+0x104c, 2, 0x9c]
+      - ['from word 3 of a line, behind 6 stores, 4 after the fence', ram+0x1050, 3, 0xa2]
+      - ['from word 4 of a line, behind 6 stores, 4 after the fence', ram+0x1054, 4, 0xa8]
+      - ['from word 5 of a line, behind 6 stores, 4 after the fence', ram+0x1058, 5, 0xae]
+      - ['from word 6 of a line, behind 6 stores, 4 after the fence', ram+0x105c, 6, 0xb4]
+      - ['from word 7 of a line, behind 6 stores, 4 after the fence', ram+0x1060, 7, 0xba]
+  steps:
+  - set: {s0: ram+0x100, s1: 6, a0: 0x130315, a1: 0x507000, s2: $s2}
+  - run: |
+      again:
+      BSTART.STD FALL
+      .rept $operand
+      addi zero, 0, ->zero
+      .endr
+      .rept 3
+      sdi zero, [s0, 0x80]
+      sdi zero, [s0, 0xc0]
+      .endr
+      BSTART.SYS FALL
+      xor a0, a1, ->a0
+      srli a0, 0, ->t
+      shi t#1, [s2, 0]
+      srli a0, 16, ->t
+      shi t#1, [s2, 2]
+      fence.i
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      addi zero, 2, ->s6
+      patch:
+      addi a4, 1, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: $instructions
+  - expect: {mem64@ram+0x100: [0, 1, 0x10, 0x11, 0x110, 0x111], mem64@ram+0x180: [0, 0, 0, 0, 0, 0],
+        mem64@ram+0x1c0: [0, 0, 0, 0, 0, 0]}
+- name: $name
+  sweep:
     name, a0, a1, instruction, instructions, want_mem64:
       - [a block's target, 0x32001, 0x60000, 'BSTART.STD DIRECT, 12', 0x6c, [0x100, 0x210, 0x310, 0x420, 0x520, 0x630]]
       - [a block that stops branching, 0x52001, 0x53000, 'BSTART.STD DIRECT, 20', 0x6f,

@@ -948,3 +948,207 @@ cases:
         0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1,
         0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d,
         0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1]
+- name: $name
+  sweep:
+    name, op, operand, operand_2, want_a4:
+      - ['3 stores of 8, and a load of each from the oldest', sdi, 0, 16, 0xc141c242c343c34]
+      - ['3 stores of 8, and a load of each from the newest', sdi, 16, 0, 0xc141c242c343c34]
+      - ['3 stores of 2, and a load of each from the oldest', shi, 0, 16, 0x43c34]
+      - ['3 stores of 2, and a load of each from the newest', shi, 16, 0, 0x43c34]
+  steps:
+  - set: {s0: ram+0x100, s1: 8, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
+        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a2, ->a0
+      sub a1, a2, ->a1
+      $op a0, [s2, 0]
+      $op a1, [s2, 8]
+      $op s1, [s2, 16]
+      ldi [s2, $operand], ->t
+      sub t#1, a4, ->a4
+      ldi [s2, 8], ->t
+      sub t#1, a4, ->a4
+      ldi [s2, $operand_2], ->t
+      sub t#1, a4, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x90
+  - expect: {a4: $want_a4}
+- name: $name
+  sweep:
+    name, op, operand, operand_2, operand_3, operand_4, want_a4:
+      - ['4 stores of 8, and a load of each from the oldest', sdi, 0, 8, 16, 24, 0x92e73b8fe43890b0]
+      - ['4 stores of 8, and a load of each from the newest', sdi, 24, 16, 8, 0, 0x6d18c4701bc76f50]
+      - ['4 stores of 2, and a load of each from the oldest', shi, 0, 8, 16, 24, 0x6d3a06dba07490b0]
+      - ['4 stores of 2, and a load of each from the newest', shi, 24, 16, 8, 0, 0x92c5f9245f8b6f50]
+  steps:
+  - set: {s0: ram+0x100, s1: 8, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
+        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a2, ->a0
+      sub a1, a2, ->a1
+      $op a0, [s2, 0]
+      $op a1, [s2, 8]
+      $op s1, [s2, 16]
+      $op a0, [s2, 24]
+      ldi [s2, $operand], ->t
+      sub t#1, a4, ->a4
+      ldi [s2, $operand_2], ->t
+      sub t#1, a4, ->a4
+      ldi [s2, $operand_3], ->t
+      sub t#1, a4, ->a4
+      ldi [s2, $operand_4], ->t
+      sub t#1, a4, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0xa8
+  - expect: {a4: $want_a4}
+- name: $name
+  sweep:
+    name, op, operand, operand_2, operand_3, operand_4:
+      - ['5 stores of 8, and a load of each from the oldest', sdi, 0, 8, 24, 32]
+      - ['5 stores of 8, and a load of each from the newest', sdi, 32, 24, 8, 0]
+      - ['5 stores of 2, and a load of each from the oldest', shi, 0, 8, 24, 32]
+      - ['5 stores of 2, and a load of each from the newest', shi, 32, 24, 8, 0]
+  steps:
+  - set: {s0: ram+0x100, s1: 8, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
+        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a2, ->a0
+      sub a1, a2, ->a1
+      $op a0, [s2, 0]
+      $op a1, [s2, 8]
+      $op s1, [s2, 16]
+      $op a0, [s2, 24]
+      $op a1, [s2, 32]
+      ldi [s2, $operand], ->t
+      sub t#1, a4, ->a4
+      ldi [s2, $operand_2], ->t
+      sub t#1, a4, ->a4
+      ldi [s2, 16], ->t
+      sub t#1, a4, ->a4
+      ldi [s2, $operand_3], ->t
+      sub t#1, a4, ->a4
+      ldi [s2, $operand_4], ->t
+      sub t#1, a4, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0xc0
+  - expect: {a4: -4}
+- name: $name
+  sweep:
+    name, op, operand, operand_2, operand_3, operand_4, operand_5, operand_6, want_a4:
+      - ['7 stores of 8, and a load of each from the oldest', sdi, 0, 8, 16, 32, 40, 48, 0x60a0e12161a1e1c]
+      - ['7 stores of 8, and a load of each from the newest', sdi, 48, 40, 32, 16, 8, 0, 0x60a0e12161a1e1c]
+      - ['7 stores of 2, and a load of each from the oldest', shi, 0, 8, 16, 32, 40, 48, 0x21e1c]
+      - ['7 stores of 2, and a load of each from the newest', shi, 48, 40, 32, 16, 8, 0, 0x21e1c]
+  steps:
+  - set: {s0: ram+0x100, s1: 8, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
+        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a2, ->a0
+      sub a1, a2, ->a1
+      $op a0, [s2, 0]
+      $op a1, [s2, 8]
+      $op s1, [s2, 16]
+      $op a0, [s2, 24]
+      $op a1, [s2, 32]
+      $op s1, [s2, 40]
+      $op a0, [s2, 48]
+      ldi [s2, $operand], ->t
+      sub t#1, a4, ->a4
+      ldi [s2, $operand_2], ->t
+      sub t#1, a4, ->a4
+      ldi [s2, $operand_3], ->t
+      sub t#1, a4, ->a4
+      ldi [s2, 24], ->t
+      sub t#1, a4, ->a4
+      ldi [s2, $operand_4], ->t
+      sub t#1, a4, ->a4
+      ldi [s2, $operand_5], ->t
+      sub t#1, a4, ->a4
+      ldi [s2, $operand_6], ->t
+      sub t#1, a4, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0xf0
+  - expect: {a4: $want_a4}
+- name: $name
+  sweep:
+    name, op, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_a4:
+      - ['9 stores of 8, and a load of each from the oldest', sdi, 0, 8, 16, 24, 40, 48, 56, 64, 0xc141c242c343c34]
+      - ['9 stores of 8, and a load of each from the newest', sdi, 64, 56, 48, 40, 24, 16, 8, 0, 0xc141c242c343c34]
+      - ['9 stores of 2, and a load of each from the oldest', shi, 0, 8, 16, 24, 40, 48, 56, 64, 0x43c34]
+      - ['9 stores of 2, and a load of each from the newest', shi, 64, 56, 48, 40, 24, 16, 8, 0, 0x43c34]
+  steps:
+  - set: {s0: ram+0x100, s1: 8, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
+        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a2, ->a0
+      sub a1, a2, ->a1
+      $op a0, [s2, 0]
+      $op a1, [s2, 8]
+      $op s1, [s2, 16]
+      $op a0, [s2, 24]
+      $op a1, [s2, 32]
+      $op s1, [s2, 40]
+      $op a0, [s2, 48]
+      $op a1, [s2, 56]
+      $op s1, [s2, 64]
+      ldi [s2, $operand], ->t
+      sub t#1, a4, ->a4
+      ldi [s2, $operand_2], ->t
+      sub t#1, a4, ->a4
+      ldi [s2, $operand_3], ->t
+      sub t#1, a4, ->a4
+      ldi [s2, $operand_4], ->t
+      sub t#1, a4, ->a4
+      ldi [s2, 32], ->t
+      sub t#1, a4, ->a4
+      ldi [s2, $operand_5], ->t
+      sub t#1, a4, ->a4
+      ldi [s2, $operand_6], ->t
+      sub t#1, a4, ->a4
+      ldi [s2, $operand_7], ->t
+      sub t#1, a4, ->a4
+      ldi [s2, $operand_8], ->t
+      sub t#1, a4, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x120
+  - expect: {a4: $want_a4}

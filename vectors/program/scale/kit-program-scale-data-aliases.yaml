@@ -93,6 +93,73 @@ cases:
 - name: $name
   sweep:
     name, s3, place:
+      - ['two stores that wait behind others, where bit 20 differs', ram+0x1c8100, mem64@ram+0x1c8100]
+      - ['two stores that wait behind others, where bit 21 differs', ram+0x2c8100, mem64@ram+0x2c8100]
+      - ['two stores that wait behind others, where bit 22 differs', ram+0x4c8100, mem64@ram+0x4c8100]
+      - ['two stores that wait behind others, where bit 23 differs', ram+0x8c8100, mem64@ram+0x8c8100]
+      - ['two stores that wait behind others, where bit 24 differs', ram+0x10c8100, mem64@ram+0x10c8100]
+      - ['two stores that wait behind others, where bit 25 differs', ram+0x20c8100, mem64@ram+0x20c8100]
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0xc8100,
+        s3: $s3, mem64@ram+0xc8100: 0x123456789abcdef, $place: 0xeca8642fdb97531}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a2, ->a0
+      sub a1, a2, ->a1
+      sdi zero, [s0, 0x80]
+      sdi zero, [s0, 0xc0]
+      sdi a0, [s2, 0]
+      sbi a1, [s3, 1]
+      ldi [s2, 0], ->a5
+      ldi [s3, 0], ->a4
+      sub a4, a5, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x30
+  - expect:
+      mem64@ram+0x100: [0x9b652ef9c28c5422, 0x19e2ab753d06459b, 0x986027f0b77f3714]
+      mem64@ram+0x180: [0, 0, 0]
+      mem64@ram+0x1c0: [0, 0, 0]
+      mem64@ram+0xc8100: [0x766a5e52463a2e1d]
+      $place: [0xeca8642fdb96531]
+- name: $name
+  sweep:
+    name, s3, place:
+      - ['two reservations, and SC.D of the first, where bit 20 differs', ram+0x1c8100, mem64@ram+0x1c8100]
+      - ['two reservations, and SC.D of the first, where bit 21 differs', ram+0x2c8100, mem64@ram+0x2c8100]
+      - ['two reservations, and SC.D of the first, where bit 22 differs', ram+0x4c8100, mem64@ram+0x4c8100]
+      - ['two reservations, and SC.D of the first, where bit 23 differs', ram+0x8c8100, mem64@ram+0x8c8100]
+      - ['two reservations, and SC.D of the first, where bit 24 differs', ram+0x10c8100, mem64@ram+0x10c8100]
+      - ['two reservations, and SC.D of the first, where bit 25 differs', ram+0x20c8100, mem64@ram+0x20c8100]
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0xc8100,
+        s3: $s3, mem64@ram+0xc8100: 0x123456789abcdef, $place: 0xeca8642fdb97531}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a2, ->a0
+      sub a1, a2, ->a1
+      lr.d [s2], ->a5
+      lr.d [s3], ->a5
+      sc.d a1, [s2], ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x24
+  - expect: {mem64@ram+0x100: [1, 1, 1]}
+- name: $name
+  sweep:
+    name, s3, place:
       - ['two loads, where bit 20 differs', ram+0x1c8100, mem64@ram+0x1c8100]
       - ['two loads, where bit 21 differs', ram+0x2c8100, mem64@ram+0x2c8100]
       - ['two loads, where bit 22 differs', ram+0x4c8100, mem64@ram+0x4c8100]
