@@ -12,7 +12,7 @@ from generators.machine.traps import TAKEN
 
 from .control import FAMILY, mark
 from .effects import EFFECTS, UNREACHABLE
-from .loop import idle, repeated, vector
+from .loop import State, idle, repeated, vector
 from .operands import BRANCH, JUMP, PATHS, STD, SYS
 from .traps import ASTRAY, SKIPPING, TRAPS, VECTORED, suspending
 
@@ -44,7 +44,7 @@ def saved_state() -> Iterator[Case]:
 
 def edited_state() -> Iterator[Case]:
     """Nothing else is in flight, so ACRE has no other reason to wait for the edit."""
-    state = {**ASTRAY, "a5": "<right>", "a3": TAKEN}
+    state: State = {**ASTRAY, "a5": "<right>", "a3": TAKEN}
     for distance in (1, 2, 3):
         def editing(source: str, address: int, prepare: str = "", gap: int = distance - 1) -> str:
             return handler(f"""{REPAIR}; {prepare}; {f"{NOTHING};" * 3}
@@ -138,7 +138,7 @@ def resumed_frames() -> Iterator[Case]:
 def rings() -> Iterator[Case]:
     """The loop runs in ring 2. Its faults go to ring 1, and its requests to ring 0."""
     enter, leave = f"ssrset a3, {CORE_STATE:#x}", f"{SYS}; ssrset zero, {CORE_STATE:#x}"
-    state = {**ASTRAY, "a3": 2}
+    state: State = {**ASTRAY, "a3": 2}
     for effect in STRAIGHT:
         if effect.name != "FDIV":  # which clears CORE_STATE
             yield repeated(f"{effect.name}, and a system call", f"""{STD}; {effect.prepare}; {SYS}

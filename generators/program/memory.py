@@ -166,7 +166,7 @@ def reservations() -> Iterator[Case]:
         yield repeated(f"LR.D, {name}, and SC.D at distance {distance}", f"""{FRESH}
             lr.d [s2], ->a5; {text}; {idle(distance - 1)}; sc.d a1, [s2], ->a4; ldi [s2, 0], ->a5
             add a4, a5, ->a4""", state)
-    for (first, second), (one, other) in product(("ww", "wd", "dw", "dd"), (
+    for (first, second), (one, other) in product(product("wd", "wd"), (
             (0, 0), (0, 56), (56, 0), (56, 64), (64, 56))):
         yield repeated(f"LR.{first.upper()} at {one}, and SC.{second.upper()} at {other}",
                        f"""{FRESH}; addi s2, {one}, ->a5; addi s2, {other}, ->a6
