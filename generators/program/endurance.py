@@ -59,8 +59,9 @@ def many_blocks() -> Iterator[Case]:
             xor a2, a3, ->a2; swi a2, [a5, 0]; fence.i; patch: {ONE}; ssrset a4, 0
             ssrget 0, ->a4; {LOOP}""", a2=assemble(ONE)[0],
                       a3=assemble(ONE)[0] ^ assemble(OTHER)[0], a5="<patch>")
-    yield counted("blocks, stores, loads and pushes to U", LONG,
-                  "ldi [s2, 0], ->u; add u#1, s1, ->a4; sdi a4, [s2, 0]")
+    yield counted("rounds of 100 branches, loads, stores and pushes to U", LONG // 100, f"""
+        .rept 100; C.BSTART DIRECT, 20; ldi [s2, 0], ->u; add u#1, s1, ->a4; sdi a4, [s2, 0]
+        C.BSTOP; sdi zero, [s2, 0]; .endr; {LOOP}""")
     yield program(f"{MEDIUM} blocks that each run once", f"""{STD}; .rept {MEDIUM}
         C.BSTART DIRECT, 8; addi a4, 1, ->a4; C.BSTOP; .endr""", {"a4": 0}, {"a4": MEDIUM})
     for depth in (SHORT, SOME):

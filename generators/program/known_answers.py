@@ -149,9 +149,9 @@ def number_theory() -> Iterator[Case]:
         setc.ne a1, zero; {STD}""", {"a0": 2 * left, "a1": 2 * right},
                   {"a0": math.gcd(2 * left, 2 * right)})
     yield program("the 10,000th value of the minimal standard generator", f"""
-        step: BSTART.STD COND, <step>; mul a0, a1, ->t; remu t#1, a2, ->a0; subi a3, 1, ->a3
-        setc.ne a3, zero; {STD}""", {"a0": 1, "a1": 16807, "a2": 0x7FFFFFFF, "a3": 10000},
-                  {"a0": 1043618065})
+        step: BSTART.STD COND, <step>; .rept 20; mul a0, a1, ->t; remu t#1, a2, ->a0; .endr
+        subi a3, 20, ->a3; setc.ne a3, zero; {STD}""",
+                  {"a0": 1, "a1": 16807, "a2": 0x7FFFFFFF, "a3": 10000}, {"a0": 1043618065})
 
 
 def vectors() -> Iterator[Vector]:

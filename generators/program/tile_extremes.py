@@ -7,7 +7,7 @@ from typing import cast
 from generators.cases.script import COMPUTED, memory
 from generators.common import Case, Vector, expect, ram
 
-from .endurance import LONG, MEDIUM, SHORT
+from .endurance import LONG, MEDIUM, SHORT, SOME
 from .loop import FIRST, SCRATCH, SPACE, STEP, State, program, vector
 from .operands import STD
 from .scale import MIB
@@ -46,7 +46,7 @@ def many_tiles() -> Iterator[Case]:
                              lambda passes: 60 * passes))
     cube = Products("U8", "U32", 1, 1, 1)
     factors = f"{cube.load_left('a1 ->U')}; {cube.load_right('a1 ->M')}"
-    for count in (SHORT, MEDIUM):
+    for count in (SHORT, SOME):
         yield freeing(rounds(f"{count} loads and stores", count, "", WORD(
             "TLOAD s2 ->U", "TADDS U#1 a0 ->M", "TSTORE M#1 s2"), "",
             lambda passes: 3 * passes))

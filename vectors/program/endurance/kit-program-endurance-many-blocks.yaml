@@ -59,26 +59,34 @@ cases:
       BSTART.STD FALL
     instructions: 0x396c
   - expect: {a4: 0x1faafa2b44c8dab, s1: 0}
-- name: $name
-  sweep:
-    name, s1, instruction, op, operand, operand_2, operand_3, instruction_2, instructions, want_a4, want_mem64:
-      - [150 reservations, 0x96, 'lr.d [s2], ->t', addi, t#1, 1, t, 'sc.d t#1, [s2], ->a4', 0x41a, 0, [0x96]]
-      - [2100 reservations, 0x834, 'lr.d [s2], ->t', addi, t#1, 1, t, 'sc.d t#1, [s2], ->a4', 0x396c, 0, [0x834]]
-      - ['66000 blocks, stores, loads and pushes to U', 0x101d0, 'ldi [s2, 0], ->u', add, u#1, s1, a4,
-        'sdi a4, [s2, 0]', 0x70cb0, 0x81d22568, [0x81d22568]]
+- name: 150 reservations
   steps:
-  - set: {s1: $s1, s2: ram+0x400, a0: 0x123456789abcdef, a1: 0x91929394959697}
+  - set: {s1: 0x96, s2: ram+0x400, a0: 0x123456789abcdef, a1: 0x91929394959697}
   - run: |
       again:
       BSTART.STD COND, again
-      $instruction
-      $op $operand, $operand_2, ->$operand_3
-      $instruction_2
+      lr.d [s2], ->t
+      addi t#1, 1, ->t
+      sc.d t#1, [s2], ->a4
       subi s1, 1, ->s1
       setc.ne s1, zero
       BSTART.STD FALL
-    instructions: $instructions
-  - expect: {a4: $want_a4, s1: 0, mem64@ram+0x400: $want_mem64}
+    instructions: 0x41a
+  - expect: {a4: 0, s1: 0, mem64@ram+0x400: [0x96]}
+- name: 2100 reservations
+  steps:
+  - set: {s1: 0x834, s2: ram+0x400, a0: 0x123456789abcdef, a1: 0x91929394959697}
+  - run: |
+      again:
+      BSTART.STD COND, again
+      lr.d [s2], ->t
+      addi t#1, 1, ->t
+      sc.d t#1, [s2], ->a4
+      subi s1, 1, ->s1
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x396c
+  - expect: {a4: 0, s1: 0, mem64@ram+0x400: [0x834]}
 - name: 300 frames
   steps:
   - set: {s1: 0x12c, s2: ram+0x400, a0: 0x123456789abcdef, a1: 0x91929394959697, sp: ram+0xf00}
@@ -187,6 +195,25 @@ cases:
       BSTART.STD FALL
     instructions: 0x2f44
   - expect: {a4: 0x22826, s1: 0}
+- name: 660 rounds of 100 branches, loads, stores and pushes to U
+  steps:
+  - set: {s1: 0x294, s2: ram+0x400, a0: 0x123456789abcdef, a1: 0x91929394959697}
+  - run: |
+      again:
+      .rept 100
+      C.BSTART DIRECT, 20
+      ldi [s2, 0], ->u
+      add u#1, s1, ->a4
+      sdi a4, [s2, 0]
+      C.BSTOP
+      sdi zero, [s2, 0]
+      .endr
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x51360
+  - expect: {a4: 0x14cd708, s1: 0, mem64@ram+0x400: [0x14cd708]}
 - name: 4200 blocks that each run once
   steps:
   - set: {a4: 0}

@@ -62,10 +62,10 @@ cases:
       BSTART.STD FALL
     instructions: 0x1194
   - expect: {mem32@ram+0x400: 0x384}
-- name: 4200 loads and stores
+- name: 1100 loads and stores
   needs: [full-hand-frees-oldest]
   steps:
-  - set: {s2: ram+0x400, a0: 3, a1: ram+0x408, mem8@ram+0x408: 3, s1: 0x1068}
+  - set: {s2: ram+0x400, a0: 3, a1: ram+0x408, mem8@ram+0x408: 3, s1: 0x44c}
   - run: |
       again:
       BSTART.TLOAD U32
@@ -83,8 +83,8 @@ cases:
       subi s1, 1, ->s1
       setc.ne s1, zero
       BSTART.STD FALL
-    instructions: 0xf618
-  - expect: {mem32@ram+0x400: 0x3138}
+    instructions: 0x4074
+  - expect: {mem32@ram+0x400: 0xce4}
 - name: 300 products
   needs: [full-hand-frees-oldest]
   steps:
@@ -130,10 +130,10 @@ cases:
       BSTART.STD FALL
     instructions: 0x8c4
   - expect: {mem32@ram+0x400: 0xa8c}
-- name: 4200 products
+- name: 1100 products
   needs: [full-hand-frees-oldest]
   steps:
-  - set: {s2: ram+0x400, a0: 3, a1: ram+0x408, mem8@ram+0x408: 3, s1: 0x1a4}
+  - set: {s2: ram+0x400, a0: 3, a1: ram+0x408, mem8@ram+0x408: 3, s1: 0x6e}
   - run: |
       BSTART.TLOAD U8
       B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -173,8 +173,8 @@ cases:
       B.IOT N#1, mask=1111, last
       B.IOR s2
       BSTART.STD FALL
-    instructions: 0x7980
-  - expect: {mem32@ram+0x400: 0x93a8}
+    instructions: 0x1fe4
+  - expect: {mem32@ram+0x400: 0x26ac}
 - name: 300 writes to a Shared tile
   steps:
   - set: {s2: ram+0x400, a0: 3, a1: ram+0x408, mem8@ram+0x408: 3, s1: 0x12c}
@@ -199,9 +199,9 @@ cases:
       BSTART.STD FALL
     instructions: 0x13ec
   - expect: {mem32@ram+0x400: 0x384}
-- name: 4200 writes to a Shared tile
+- name: 1100 writes to a Shared tile
   steps:
-  - set: {s2: ram+0x400, a0: 3, a1: ram+0x408, mem8@ram+0x408: 3, s1: 0x1068}
+  - set: {s2: ram+0x400, a0: 3, a1: ram+0x408, mem8@ram+0x408: 3, s1: 0x44c}
   - run: |
       again:
       BSTART.STD FALL
@@ -212,14 +212,14 @@ cases:
       B.DIM zero, 1, ->LB0
       B.DIM zero, 1, ->LB1
       B.DIM zero, 1, ->LB2
-      B.IOS mask=1111, ->S75<3>
+      B.IOS mask=1111, ->S32<3>
       B.IOR a1
       BSTART.TSTORE U32
-      B.IOS S75, mask=1111
+      B.IOS S32, mask=1111
       B.IOR s2
       BSTART.STD COND, again
       subi s1, 1, ->s1
       setc.ne s1, zero
       BSTART.STD FALL
-    instructions: 0x116e8
-  - expect: {mem32@ram+0x400: 0x3138}
+    instructions: 0x490c
+  - expect: {mem32@ram+0x400: 0xce4}

@@ -49,10 +49,12 @@ cases:
   - run: |
       step:
       BSTART.STD COND, step
+      .rept 20
       mul a0, a1, ->t
       remu t#1, a2, ->a0
-      subi a3, 1, ->a3
+      .endr
+      subi a3, 20, ->a3
       setc.ne a3, zero
       BSTART.STD FALL
-    instructions: 0xea60
+    instructions: 0x55f0
   - expect: {a0: 0x3e345911}
