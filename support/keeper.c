@@ -117,8 +117,9 @@ static _Noreturn void become(const struct command *command, pid_t keeper)
 
 static pid_t start(const struct command *command)
 {
+    pid_t keeper = getpid();
     // NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
-    pid_t keeper = getpid(), child = vfork();
+    pid_t child = vfork();
     if (!child)
         become(command, keeper);
     // NOLINTEND(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
