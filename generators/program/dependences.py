@@ -231,6 +231,24 @@ def block_state() -> Iterator[Case]:
             yield repeated(f"{name} {at}", f"{pick}; {text}", both, passes=6)
 
 
+def return_addresses() -> Iterator[Case]:
+    """Any result may be a return address, and a link replaces one that is still on its way."""
+    writers = {"ADDI": "addi a0, 0", "LDI": "ldi [s2, 0]", "DIVU": "divu a0, a3"}
+    returns = {"a RET start": "BSTART.STD RET", "FRET.RA": "FRET.RA [s4 ~ s4], sp!, 8"}
+    links = {"SETRET": "setret <right>, ->ra", "BSTART.ICALL": "BSTART.ICALL <right>, ->ra"}
+    state: State = {**TARGET, "a3": 1, "s2": ram(SCRATCH), "sp": ram(STACK)}
+    for (writer, text), distance in product(writers.items(), (1, 2, 3)):
+        first = f"""{STD}; setc.tgt a5; sdi a0, [s2, 0]; setret <wrong>, ->ra; {idle(2)}
+            {text}, ->ra; {idle(distance - 1)}"""
+        for name, leave in returns.items():
+            yield repeated(f"{writer} into {name} at distance {distance}",
+                           f"{first}; {leave}; {PATHS}", state)
+        for name, link in links.items():
+            yield repeated(f"{writer}, and {name} at distance {distance}",
+                           f"{first}; {link}; {PATHS}; {idle(8)}; addi ra, 0, ->a4",
+                           {**state, "a0": ram(TABLE)}, 3)
+
+
 def system_registers() -> Iterator[Case]:
     """Addresses that nearly match, a read before a write, and two writes."""
     for (one, other), distance in product(((0, 1), (0xF05, 0xF06), (0xF05, 0x1F05), (1, 0x1F01),
@@ -278,6 +296,8 @@ def vectors() -> Iterator[Vector]:
             ("REGISTERS", "Forwarding tells each register from its neighbours.", every_register),
             ("BLOCK STATE", "Conditions, targets, ra and system registers reach their readers.",
              block_state),
+            ("RETURN ADDRESSES", "The newest write of ra wins, whatever makes it.",
+             return_addresses),
             ("SYSTEM REGISTERS", "A system register has its own newest value.", system_registers),
             ("FLOAT STATUS", "The rounding mode and the flags keep program order.", float_status)):
         yield vector(FAMILY, name, summary, cases())

@@ -9,7 +9,7 @@ from generators.isa.system_registers import ARGUMENT_VALID
 from generators.machine.traps import TRAP_NUMBERS
 
 from .control import CALLS, RETURNS, recursion
-from .loop import FIRST, SCRATCH, SPACE, STACK, STEP, program, vector
+from .loop import FIRST, SCRATCH, SPACE, STACK, STEP, State, program, vector
 from .operands import STD, SYS
 from .traps import REPAIRING, SKIPPING, VECTORED
 
@@ -22,12 +22,14 @@ REPORTING = SKIPPING.replace("addi a4, 1, ->a4", """ssrget 0xf02, ->t; ssrget 0x
     sub t#1, s2, ->t; add a4, t#1, ->a4; add a4, t#3, ->a4""")
 
 
-def counted(name: str, count: int, body: str, before: str = "", **state: Value) -> Case:
+def counted(name: str, count: int, body: str, before: str = "", after: str = "",
+            **state: Value) -> Case:
     """`body` may start blocks of its own, if its last is the loop's."""
+    handler: State = {"x2": "<there>"} if "there:" in before else {}
     return program(f"{count} {name}", f"""{before}
-        again: {LOOP * (LOOP not in body)}; {body}; subi s1, 1, ->s1; setc.ne s1, zero; {STD}""",
-                   {"s1": count, "s2": ram(SCRATCH), "a0": FIRST, "a1": STEP, **state,
-                    **({"x2": "<there>"} if before else {})}, {"a4": COMPUTED, "s1": 0})
+        again: {LOOP * (LOOP not in body)}; {body}; subi s1, 1, ->s1; setc.ne s1, zero; {STD}
+        {after}""", {"s1": count, "s2": ram(SCRATCH), "a0": FIRST, "a1": STEP, **state, **handler},
+                   {"a4": COMPUTED, "s1": 0})
 
 
 def long_blocks() -> Iterator[Case]:
@@ -59,6 +61,8 @@ def many_blocks() -> Iterator[Case]:
             xor a2, a3, ->a2; swi a2, [a5, 0]; fence.i; patch: {ONE}; ssrset a4, 0
             ssrget 0, ->a4; {LOOP}""", a2=assemble(ONE)[0],
                       a3=assemble(ONE)[0] ^ assemble(OTHER)[0], a5="<patch>")
+    yield counted("rounds between LR.D and SC.D", SOME, "", "lr.d [s2], ->a5",
+                  "sc.d a0, [s2], ->a4")
     yield counted("rounds of 100 branches, loads, stores and pushes to U", LONG // 100, f"""
         .rept 100; C.BSTART DIRECT, 20; ldi [s2, 0], ->u; add u#1, s1, ->a4; sdi a4, [s2, 0]
         C.BSTOP; sdi zero, [s2, 0]; .endr; {LOOP}""")

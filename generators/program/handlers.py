@@ -7,7 +7,7 @@ from itertools import product
 from generators.cases.script import COMPUTED, NOTHING
 from generators.common import Case, Vector
 from generators.isa.system_registers import (CORE_STATE, EBARG0, EBARG_BPC, EBARG_T, EBARG_TARGET,
-                                             EBARG_TPC, EBARG_U, TRAPARG0, TRAPNO)
+                                             EBARG_TPC, EBARG_U, ECSTATE, TRAPARG0, TRAPNO)
 from generators.machine.traps import TAKEN
 
 from .control import FAMILY, mark
@@ -56,6 +56,8 @@ def edited_state() -> Iterator[Case]:
         for entry, address in ENTRIES.items():
             yield repeated(f"a new {entry} into ACRE {at}", f"""{STD}; {ASKEW}; {FILL}
                 sdi {entry}, [x0, 0]; ldi [x0, 0], ->a4""", ASTRAY, 2, editing("s1", address))
+        yield repeated(f"a new start into ACRE {at}", f"{STD}; {ASKEW}; {LOAD}; lsrget 0, ->a4",
+                       {**ASTRAY, "a5": "<tally>"}, 2, editing("a5", EBARG_BPC))
         yield suspending(repeated(f"a new target into ACRE {at}",
                                   f"{JUMP}; {ASKEW}; {LOAD}; {PATHS}", state, 3,
                                   editing("a5", EBARG_TARGET)))
@@ -150,6 +152,14 @@ def rings() -> Iterator[Case]:
             manager: {SYS}; acrc 0; BSTOP
             there: {SYS}; hl.ssrget 0x1f02, ->t; add a4, t#1, ->a4""",
                        {**state, "a5": "<manager>"}, 3, f"{VECTORED}; hl.ssrset a5, 0x1f01")
+        yield repeated(f"a new ring into ACRE at distance {distance}, and a privileged SSRSET", f"""
+            {VECTORED}; ebreak 0; there: {SYS}; ssrset a6, 0xf01; ssrset a7, {EBARG_TPC:#x}
+            ssrget {EBARG0:#x}, ->t; add t#1, a3, ->t; ssrset t#1, {EBARG0:#x}; {NOTHING}
+            ssrset a3, {ECSTATE:#x}; {f"{NOTHING};" * (distance - 1)} acre 0
+            user: ssrset s1, 0xf05; {mark(0)}; manager: {SYS}; acrc 0; BSTOP
+            back: {SYS}; hl.ssrget 0x1f02, ->t; add a4, t#1, ->a4; ssrget 0xf02, ->t
+            add a4, t#1, ->a4""", {**state, "a5": "<manager>", "a6": "<back>", "a7": "<user>"}, 3,
+                       f"{SYS}; hl.ssrset a5, 0x1f01")
 
 
 def vectors() -> Iterator[Vector]:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from random import Random
 
 from generators.cases.script import COMPUTED, memory
-from generators.common import Case, Vector, ram
+from generators.common import Case, Value, Vector, ram
 
-from .loop import SCRATCH, STACK, State, repeated, vector
+from .loop import SCRATCH, STACK, repeated, vector
 from .memory import LETTERS, load, store
 from .operands import STD, SYS
 from .traps import SKIPPING
@@ -68,21 +68,23 @@ def routines(draw: Random) -> str:
         FRET.STK [ra ~ s1], sp!, 24; {SKIPPING}"""
 
 
-def mixture(seed: int, is_eventful: bool = False) -> Case:
+def mixture(seed: int, is_eventful: bool = False, across: int = 0) -> Case:
+    """With `across`, its code lies on both sides of that address, and its data above."""
     draw, count = Random(seed), 14 if is_eventful else 10
-    piece = eventful_block if is_eventful else block
-    events: State = {"sp": ram(STACK), "x2": "<there>"} if is_eventful else {}
-    state = {name: draw.getrandbits(64) for name in (*REGISTERS, "a5")}
+    piece, scratch = eventful_block if is_eventful else block, across + SCRATCH
+    state: dict[str, Value] = {name: draw.getrandbits(64) for name in (*REGISTERS, "a5")}
     # No value may die away, so each pass stirs a new one into every register.
     stir = ";".join(f"add {name}, a5, ->{name}; add a4, {name}, ->a4" for name in REGISTERS)
-    return repeated(
-        f"seed {seed}",
-        f"{';'.join(piece(draw, number, count) for number in range(count))}; block{count}: {STD}; "
-        f"{stir}",
-        {**state, **events, "s2": ram(SCRATCH), memory(64, SCRATCH): [draw.getrandbits(64)] * 2},
-        12, (f"{routines(draw)};" if is_eventful else "")
-        + ";".join(f"addi {name}, 0, ->{queue}" for queue in "tu" for name in REGISTERS),
-        expected=dict.fromkeys(REGISTERS, COMPUTED))
+    body = ";".join(piece(draw, number, count) for number in range(count))
+    if is_eventful:
+        state |= {"sp": ram(across + STACK), "x2": "<there>"}
+    state |= {"s2": ram(scratch), memory(64, scratch): [draw.getrandbits(64)] * 2}
+    before = (f"{routines(draw)};" if is_eventful else "") + ";".join(
+        f"addi {name}, 0, ->{queue}" for queue in "tu" for name in REGISTERS)
+    if across:
+        before, state["x3"] = f"home: {STD}; .org ram+{across - 0x100:#x}; {before}", "<home>"
+    return repeated(f"seed {seed}", f"{body}; block{count}: {STD}; {stir}", state, 12, before,
+                    "jr x3, 0" * bool(across), dict.fromkeys(REGISTERS, COMPUTED))
 
 
 def vectors() -> Iterator[Vector]:
@@ -90,3 +92,6 @@ def vectors() -> Iterator[Vector]:
                  "a few registers give their results.", map(mixture, range(64)))
     yield vector("control", "MIXTURES", "Seeded loops with calls, frames, traps and reservations "
                  "give their results.", (mixture(seed, True) for seed in range(100, 140)))
+    yield vector("scale", "MIXTURES", "Calls, frames and traps keep the high bits of addresses.",
+                 (mixture(seed, True, across << 20)
+                  for seed, across in enumerate((1, 32, 32, 63), 200)))

@@ -1,6 +1,7 @@
 """Data and code far apart. Those past the first MiB need a profile with more RAM."""
 
 from collections.abc import Iterator
+from itertools import product
 
 from generators.cases.script import COMPUTED, memory
 from generators.common import Case, Vector, ram
@@ -51,6 +52,15 @@ def far_code() -> Iterator[Case]:
                 {text.format("tally", "a1")}""")
 
 
+def far_boundaries() -> Iterator[Case]:
+    for boundary, inside in product((MIB, 32 * MIB), (0, 2, 4, 6)):
+        yield repeated(f"a call with {inside} bytes below {boundary:#x}", f"{STD}; jr a0, 0",
+                       {"a0": "<far>", "a1": "<tally>"}, 3, after=f"""
+            .org ram+{boundary - inside - 4:#x}; far: {mark(0)}; BSTART.STD DIRECT, <routine>
+            setret <back>, ->ra; back: {STD}; {mark(1)}; jr a1, 0
+            routine: BSTART.STD RET; {mark(2)}; BSTOP""")
+
+
 def long_copies() -> Iterator[Case]:
     for length, target in ((4099, SPACE + 0x2001), (66001, SPACE + 0x20000)):
         last = target + length & -8
@@ -68,7 +78,8 @@ def long_copies() -> Iterator[Case]:
 def vectors() -> Iterator[Vector]:
     for name, summary, cases in (
             ("FAR DATA", "Each way to form an address reaches all of RAM.", far_data()),
-            ("FAR CODE", "Each transfer reaches as far as its field allows.", far_code()),
+            ("FAR CODE", "Each transfer reaches as far as its field allows.",
+             [*far_code(), *far_boundaries()]),
             ("DATA ALIASES", "High address bits tell data apart.", aliases(range(20, 26))),
             ("CODE ALIASES", "High address bits tell code apart.",
              aliased_code(range(19, 26), 0x50000)),

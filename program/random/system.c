@@ -64,7 +64,7 @@ void write_system(struct writer *w)
 }
 
 /* It folds the state that it finds, which shows whether the trap was precise. `repair` lets the
- * trapping word succeed after ACRE; with `resume` it jumps there in place of that. */
+ * trapping word succeed after ACRE; with `resume` it jumps or returns there in place of that. */
 static void write_handler(struct writer *w, const char *label, const char *repair,
                           const char *resume)
 {
@@ -83,7 +83,14 @@ static void write_handler(struct writer *w, const char *label, const char *repai
     watch_queues(w);
     fold_results(w);
     write_some(w, 2);
-    if (resume) {
+    if (resume && has(w, FORM_ACRE) && one_in(w->rng, 2)) {
+        put_address(w, resume, w->spare);
+        if (one_in(w->rng, 2))
+            set_system_register(w, "ETEMP", "$q"); /* leaves ACRE no result to wait for */
+        set_system_register(w, "EBARG_TPC", "$q");
+        write_gap(w);
+        put(w, "acre 0");
+    } else if (resume) {
         stop_block(w);
         put(w, "j %s", resume);
     } else {

@@ -90,6 +90,36 @@ cases:
       BSTART.STD FALL
     instructions: 0x36
   - expect: {mem64@ram+0x100: [2, 1], mem64@ram+0x480: [1]}
+- name: a new start into ACRE at distance 1
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x0: ram+0x401, x2: ram+0x1000, a5: ram+0x1034}
+  - run: |
+      there:
+      BSTART.SYS FALL
+      subi x0, 1, ->x0
+      addi zero, 0, ->zero
+      addi zero, 0, ->zero
+      addi zero, 0, ->zero
+      ssrset a5, 0xf41
+      acre 0
+      _start:
+      BSTART.SYS FALL
+      ssrset x2, 0xf01
+      again:
+      BSTART.STD FALL
+      addi s2, 0x81, ->x0
+      ldi [x0, 0], ->a6
+      lsrget 0, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x26
+  - expect: {mem64@ram+0x100: [ram+0x1034, ram+0x1034]}
 - name: a new target into ACRE at distance 1
   needs: [trap-suspends-block]
   steps:
@@ -251,6 +281,37 @@ cases:
       BSTART.STD FALL
     instructions: 0x38
   - expect: {mem64@ram+0x100: [2, 1], mem64@ram+0x480: [1]}
+- name: a new start into ACRE at distance 2
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x0: ram+0x401, x2: ram+0x1000, a5: ram+0x1038}
+  - run: |
+      there:
+      BSTART.SYS FALL
+      subi x0, 1, ->x0
+      addi zero, 0, ->zero
+      addi zero, 0, ->zero
+      addi zero, 0, ->zero
+      ssrset a5, 0xf41
+      addi zero, 0, ->zero
+      acre 0
+      _start:
+      BSTART.SYS FALL
+      ssrset x2, 0xf01
+      again:
+      BSTART.STD FALL
+      addi s2, 0x81, ->x0
+      ldi [x0, 0], ->a6
+      lsrget 0, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x28
+  - expect: {mem64@ram+0x100: [ram+0x1038, ram+0x1038]}
 - name: a new target into ACRE at distance 2
   needs: [trap-suspends-block]
   steps:
@@ -416,6 +477,38 @@ cases:
       BSTART.STD FALL
     instructions: 0x3a
   - expect: {mem64@ram+0x100: [2, 1], mem64@ram+0x480: [1]}
+- name: a new start into ACRE at distance 3
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x0: ram+0x401, x2: ram+0x1000, a5: ram+0x103c}
+  - run: |
+      there:
+      BSTART.SYS FALL
+      subi x0, 1, ->x0
+      addi zero, 0, ->zero
+      addi zero, 0, ->zero
+      addi zero, 0, ->zero
+      ssrset a5, 0xf41
+      addi zero, 0, ->zero
+      addi zero, 0, ->zero
+      acre 0
+      _start:
+      BSTART.SYS FALL
+      ssrset x2, 0xf01
+      again:
+      BSTART.STD FALL
+      addi s2, 0x81, ->x0
+      ldi [x0, 0], ->a6
+      lsrget 0, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x2a
+  - expect: {mem64@ram+0x100: [ram+0x103c, ram+0x103c]}
 - name: a new target into ACRE at distance 3
   needs: [trap-suspends-block]
   steps:

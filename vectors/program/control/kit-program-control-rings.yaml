@@ -358,6 +358,49 @@ cases:
       BSTART.STD FALL
     instructions: 0x2d
   - expect: {mem64@ram+0x100: [0x4000000000000004, 0x8000000000000008, 0xc00000000000000c]}
+- name: a new ring into ACRE at distance 1, and a privileged SSRSET
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x0: ram+0x401, x2: ram+0x1016, a3: 2, a5: ram+0x1042, a6: ram+0x104e, a7: ram+0x103a}
+  - run: |
+      BSTART.SYS FALL
+      hl.ssrset a5, 0x1f01
+      again:
+      BSTART.SYS FALL
+      ssrset x2, 0xf01
+      ebreak 0
+      there:
+      BSTART.SYS FALL
+      ssrset a6, 0xf01
+      ssrset a7, 0xf43
+      ssrget 0xf40, ->t
+      add t#1, a3, ->t
+      ssrset t#1, 0xf40
+      addi zero, 0, ->zero
+      ssrset a3, 0xf00
+      acre 0
+      user:
+      ssrset s1, 0xf05
+      addi a4, 1, ->a4
+      manager:
+      BSTART.SYS FALL
+      acrc 0
+      BSTOP
+      back:
+      BSTART.SYS FALL
+      hl.ssrget 0x1f02, ->t
+      add a4, t#1, ->a4
+      ssrget 0xf02, ->t
+      add a4, t#1, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x50
+  - expect: {mem64@ram+0x100: [0x800000000000000a, 0x14, 0x800000000000001e]}
 - name: a new ring into a privileged SSRSET at distance 2
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
@@ -389,6 +432,50 @@ cases:
       BSTART.STD FALL
     instructions: 0x30
   - expect: {mem64@ram+0x100: [0x4000000000000004, 0x8000000000000008, 0xc00000000000000c]}
+- name: a new ring into ACRE at distance 2, and a privileged SSRSET
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x0: ram+0x401, x2: ram+0x1016, a3: 2, a5: ram+0x1046, a6: ram+0x1052, a7: ram+0x103e}
+  - run: |
+      BSTART.SYS FALL
+      hl.ssrset a5, 0x1f01
+      again:
+      BSTART.SYS FALL
+      ssrset x2, 0xf01
+      ebreak 0
+      there:
+      BSTART.SYS FALL
+      ssrset a6, 0xf01
+      ssrset a7, 0xf43
+      ssrget 0xf40, ->t
+      add t#1, a3, ->t
+      ssrset t#1, 0xf40
+      addi zero, 0, ->zero
+      ssrset a3, 0xf00
+      addi zero, 0, ->zero
+      acre 0
+      user:
+      ssrset s1, 0xf05
+      addi a4, 1, ->a4
+      manager:
+      BSTART.SYS FALL
+      acrc 0
+      BSTOP
+      back:
+      BSTART.SYS FALL
+      hl.ssrget 0x1f02, ->t
+      add a4, t#1, ->a4
+      ssrget 0xf02, ->t
+      add a4, t#1, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x53
+  - expect: {mem64@ram+0x100: [0x800000000000000a, 0x14, 0x800000000000001e]}
 - name: a new ring into a privileged SSRSET at distance 3
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
@@ -421,3 +508,48 @@ cases:
       BSTART.STD FALL
     instructions: 0x33
   - expect: {mem64@ram+0x100: [0x4000000000000004, 0x8000000000000008, 0xc00000000000000c]}
+- name: a new ring into ACRE at distance 3, and a privileged SSRSET
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x0: ram+0x401, x2: ram+0x1016, a3: 2, a5: ram+0x104a, a6: ram+0x1056, a7: ram+0x1042}
+  - run: |
+      BSTART.SYS FALL
+      hl.ssrset a5, 0x1f01
+      again:
+      BSTART.SYS FALL
+      ssrset x2, 0xf01
+      ebreak 0
+      there:
+      BSTART.SYS FALL
+      ssrset a6, 0xf01
+      ssrset a7, 0xf43
+      ssrget 0xf40, ->t
+      add t#1, a3, ->t
+      ssrset t#1, 0xf40
+      addi zero, 0, ->zero
+      ssrset a3, 0xf00
+      addi zero, 0, ->zero
+      addi zero, 0, ->zero
+      acre 0
+      user:
+      ssrset s1, 0xf05
+      addi a4, 1, ->a4
+      manager:
+      BSTART.SYS FALL
+      acrc 0
+      BSTOP
+      back:
+      BSTART.SYS FALL
+      hl.ssrget 0x1f02, ->t
+      add a4, t#1, ->a4
+      ssrget 0xf02, ->t
+      add a4, t#1, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x56
+  - expect: {mem64@ram+0x100: [0x800000000000000a, 0x14, 0x800000000000001e]}

@@ -195,6 +195,19 @@ cases:
       BSTART.STD FALL
     instructions: 0x2f44
   - expect: {a4: 0x22826, s1: 0}
+- name: 1100 rounds between LR.D and SC.D
+  steps:
+  - set: {s1: 0x44c, s2: ram+0x400, a0: 0x123456789abcdef, a1: 0x91929394959697}
+  - run: |
+      lr.d [s2], ->a5
+      again:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      setc.ne s1, zero
+      BSTART.STD FALL
+      sc.d a0, [s2], ->a4
+    instructions: 0x1132
+  - expect: {a4: 0, s1: 0, mem64@ram+0x400: [0x123456789abcdef]}
 - name: 660 rounds of 100 branches, loads, stores and pushes to U
   steps:
   - set: {s1: 0x294, s2: ram+0x400, a0: 0x123456789abcdef, a1: 0x91929394959697}

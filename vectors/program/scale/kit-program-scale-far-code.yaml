@@ -3,7 +3,7 @@ format: 2
 isa: 0.58.3
 id: KIT-PROGRAM-SCALE-FAR-CODE
 summary: Each transfer reaches as far as its field allows.
-mnemonic: [ADDI, ADDTPC, BSTART.STD, SDI, SETC.NE, SUBI]
+mnemonic: [ADDI, BSTART.STD, SDI, SETC.NE, SUBI]
 kind: execution
 source: contract
 cases:
@@ -208,3 +208,42 @@ cases:
       FRET.STK [ra ~ ra], sp!, 8
     instructions: 0x2a
   - expect: {mem64@ram+0x100: $want_mem64, mem64@ram+0x800: $want_mem64_2}
+- name: $name
+  sweep:
+    name, a0:
+      - [a call with 0 bytes below 0x100000, ram+0xffffc]
+      - [a call with 2 bytes below 0x100000, ram+0xffffa]
+      - [a call with 4 bytes below 0x100000, ram+0xffff8]
+      - [a call with 6 bytes below 0x100000, ram+0xffff6]
+      - [a call with 0 bytes below 0x2000000, ram+0x1fffffc]
+      - [a call with 2 bytes below 0x2000000, ram+0x1fffffa]
+      - [a call with 4 bytes below 0x2000000, ram+0x1fffff8]
+      - [a call with 6 bytes below 0x2000000, ram+0x1fffff6]
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: $a0, a1: ram+0x1008}
+  - run: |
+      again:
+      BSTART.STD FALL
+      jr a0, 0
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+      .org $a0
+      far:
+      addi a4, 1, ->a4
+      BSTART.STD DIRECT, routine
+      setret back, ->ra
+      back:
+      BSTART.STD FALL
+      addi a4, 16, ->a4
+      jr a1, 0
+      routine:
+      BSTART.STD RET
+      addi a4, 256, ->a4
+      BSTOP
+    instructions: 0x36
+  - expect: {mem64@ram+0x100: [0x111, 0x222, 0x333]}
