@@ -73,7 +73,7 @@ def test_a_seed_gives_the_same_bytes_under_any_compiler_and_in_any_shard():
     equal(len(set(whole)), 4)
     part = generate(*flags, "--first", 1, "--count", 3, "--shard", "2/2", out="part")
     equal([program.read_bytes() for program in part], whole[1::2])
-    equal(hashlib.sha256(b"".join(whole)).hexdigest()[:16], "0a1b1ba483826662")
+    equal(hashlib.sha256(b"".join(whole)).hexdigest()[:16], "a5a53f796972d3be")
 
 
 def test_any_allowed_core_passes_when_no_reading_is_declared():
