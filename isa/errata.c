@@ -8,7 +8,7 @@ _Static_assert(ERRATUM_COUNT <= 64, "a set of errata is one word");
 _Static_assert(READING_COUNT <= 8 * sizeof(struct readings), "a set of readings is too small");
 
 enum { BY_OPERATION = 1 };
-enum { DEFAULT = 1, ASL = 2, ALLOWED = 4 };
+enum { DEFAULT = 1, ASL = 2, ALLOWED = 4, LIMIT = 8 };
 
 #define AREA_BLOCKS "Blocks and traps"
 #define AREA_TILES "Tiles"
@@ -80,7 +80,8 @@ struct reading_info reading_info(enum reading reading)
                                  .erratum = erratum_of(reading),
                                  .is_default = readings[reading].standing & DEFAULT,
                                  .in_asl_set = readings[reading].standing & ASL,
-                                 .allowed = readings[reading].standing & ALLOWED};
+                                 .allowed = readings[reading].standing & ALLOWED,
+                                 .is_limit = readings[reading].standing & LIMIT};
 }
 
 bool erratum_is_open(enum erratum erratum)

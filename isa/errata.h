@@ -37,6 +37,7 @@ struct reading_info {
     bool is_default;
     bool in_asl_set; /* the set that `asl` names */
     bool allowed;    /* by a certificate */
+    bool is_limit;   /* it traps when room runs out, and changes nothing before that */
 };
 
 struct erratum_info erratum_info(enum erratum erratum);

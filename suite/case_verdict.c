@@ -1,5 +1,6 @@
 #include "suite/case_verdict.h"
 
+#include "isa/form.h"
 #include "suite/readings.h"
 
 static bool ask_the_same(const struct action *one, const struct action *other)
@@ -37,6 +38,37 @@ static bool any_contradict(const struct test_case *test, uint64_t passed)
         for (size_t k = 0; k < i; k++)
             if (passed >> i & passed >> k & 1 && contradict(&test->outcomes[i], &test->outcomes[k]))
                 return true;
+    return false;
+}
+
+static bool are_limits(struct readings set)
+{
+    for (enum reading reading = 0; reading < READING_COUNT; reading++)
+        if (readings_have(set, reading) && !reading_info(reading).is_limit)
+            return false;
+    return true;
+}
+
+/* In an image, a trap into such a handler shows only by the values that it leaves. */
+static bool may_have_own_handler(const struct test_case *run)
+{
+    for (const struct action *at = run->actions; at < run->actions + run->action_count; at++)
+        if (at->kind == ACTION_EXEC &&
+            form_is(decode((struct instruction){at->value, at->index}), FORM_WRITES_SSR))
+            return true;
+    return false;
+}
+
+/* A limit explains a trap, and never a wrong value in a run that had none. */
+static bool unspecified_explains(const struct exchange *exchange, struct verdict mismatch)
+{
+    const struct test_case *test = case_of(exchange);
+    if (exchange->requests.items[mismatch.request].action < test->shared_action_count)
+        return false;
+    for (size_t i = 0; i < test->unspecified_count; i++)
+        if (mismatch.cause != CAUSE_VALUE || !are_limits(test->unspecified[i].readings) ||
+            may_have_own_handler(exchange->test))
+            return true;
     return false;
 }
 
@@ -81,9 +113,10 @@ struct case_verdict judge_outcomes(const struct exchange *exchanges)
         }
     }
     whole.takes_both = best == RANK_PASS && any_contradict(test, seen_whole);
-    whole.may_be_unspecified =
-        test->unspecified_count &&
-        (best == RANK_PASS || (best == RANK_MISMATCH && farthest >= test->shared_action_count));
+    const struct exchange *deciding = &exchanges[whole.deciding];
+    whole.may_be_unspecified = best == RANK_MISMATCH
+                                   ? unspecified_explains(deciding, judge(deciding))
+                                   : best == RANK_PASS && test->unspecified_count;
     if (whole.takes_both)
         whole.status = STATUS_FAIL;
     else if (best == RANK_MISMATCH && whole.may_be_unspecified)

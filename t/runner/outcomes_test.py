@@ -82,6 +82,14 @@ def test_an_unspecified_outcome_excuses_only_what_is_not_shared():
     judged({ONE: PASSES, OTHER: OPEN}, steps=FAILS, status=1)
 
 
+def test_a_reading_that_is_a_limit_excuses_a_trap_and_no_wrong_value():
+    for roomy, limit in (("full-hand-frees-oldest", "full-hand-traps"),
+                         ("tile-file-holds-all", "tile-file-is-bounded")):
+        equal(judged({roomy: FAILS, limit: OPEN}, status=1)["status"], "fail")
+        traps = [{"exec": "BSTOP"}, *PASSES]
+        equal(judged({roomy: traps, limit: OPEN}, status=3)["status"], "disputed")
+
+
 def test_an_outcome_with_no_verdict_is_no_mismatch():
     pipe = "--pipe", unruly()
     equal(judged({ONE: FAILS, OTHER: [step("unsupported")]}, *pipe, status=3)["status"],
