@@ -11,18 +11,20 @@ enum { HEAD_BYTES = 16 << 10 };
 #define KEY(name) "(^|[\n{, ])[\"']?(" name ")[\"']?[ \t]*:"
 #define RUNNER "\"runner\": *\"pto-avs .*"
 
-/* The first that matches the start of a file decides. */
-static const struct {
+struct sign {
     const char *pattern, *what;
     enum content content;
-} signs[] = {
+};
+
+/* The first that matches the start of a file decides. */
+static const struct sign signs[] = {
     {"^TAP version 13\n", "a TAP report", CONTENT_RESULT},
     {"^<\\?xml[^>]*>\n<testsuites>", "a JUnit report", CONTENT_RESULT},
     {"^<!DOCTYPE html>.*PTO conformance report", "an HTML report", CONTENT_RESULT},
     {"^0x[0-9a-f]+\n$", "a finisher's status", CONTENT_RESULT},
     {"^[0-9a-f]+ hello ", "an export", CONTENT_RESULT},
     {"^\\{\"journal\":", "a journal", CONTENT_INPUT},
-    {"^\\{[^\n]*\"(pc|insn)\":[^\n]*\\}\n", "a trace", CONTENT_RESULT},
+    {"^\\{[^\n]*\"(pc|insn)\":[^\n]*\\}\n", "a trace", CONTENT_TRACE},
     {RUNNER "\"shard\": *\\{", "the report of a shard", CONTENT_SHARD},
     {RUNNER "\"suite_sha256\":", "a JSON report", CONTENT_REPORT},
     {"^\\{.*\"encoding_abi\":.*\"forms\":", "a coverage report", CONTENT_RESULT},
@@ -32,6 +34,13 @@ static const struct {
      CONTENT_INPUT},
     {"^(\177ELF|#!)", "a program", CONTENT_INPUT},
     {"^-----BEGIN ", "a key", CONTENT_INPUT},
+};
+
+/* Of the names of files that show no sign. */
+static const struct sign endings[] = {
+    {"\\.ya?ml$", "YAML", CONTENT_INPUT},
+    {"\\.([sS]|asm)$", "assembly source", CONTENT_INPUT},
+    {"\\.jsonl(\\.gz)?$", "a trace", CONTENT_TRACE},
 };
 
 static bool matches(const char *pattern, const char *text)
@@ -66,6 +75,10 @@ enum content content_of(const char *path, const char **what)
             *what = signs[i].what;
             return signs[i].content;
         }
-    *what = "YAML";
-    return matches("\\.ya?ml$", path) ? CONTENT_INPUT : CONTENT_UNKNOWN;
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (matches(endings[i].pattern, path)) {
+            *what = endings[i].what;
+            return endings[i].content;
+        }
+    return CONTENT_UNKNOWN;
 }

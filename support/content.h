@@ -7,6 +7,7 @@ enum content {
     CONTENT_RESULT,  /* of pto-avs, and no command's only source of anything */
     CONTENT_REPORT,
     CONTENT_SHARD,
+    CONTENT_TRACE, /* a core's may have taken all night */
     CONTENT_PROGRAM, /* for PTO; any other is an input */
     CONTENT_INPUT
 };

@@ -128,16 +128,28 @@ static bool spares_certificates(const struct file *output)
     return spared;
 }
 
+static bool writes_the_like(enum file_use use, enum content content)
+{
+    switch (content) {
+    case CONTENT_REPORT:
+        return use == USE_WRITE_REPORT || use == USE_WRITE_MERGED;
+    case CONTENT_SHARD:
+        return use == USE_WRITE_REPORT;
+    case CONTENT_PROGRAM:
+        return use == USE_WRITE_PROGRAM;
+    case CONTENT_TRACE:
+        return use == USE_WRITE_TRACE;
+    default:
+        return content != CONTENT_INPUT;
+    }
+}
+
 /* As when a flag's value is forgotten, and it takes the first file of a glob. */
 static bool may_replace(const struct file *output, enum content content, const char *what)
 {
-    bool fits = content == CONTENT_REPORT
-                    ? output->use == USE_WRITE_REPORT || output->use == USE_WRITE_MERGED
-                : content == CONTENT_PROGRAM ? output->use == USE_WRITE_PROGRAM
-                : content == CONTENT_SHARD   ? output->use == USE_WRITE_REPORT
-                                             : content != CONTENT_INPUT;
-    return fits || complain("%s holds %s, and is not written over; name another file or remove it",
-                            output->path, what);
+    return writes_the_like(output->use, content) ||
+           complain("%s holds %s, and is not written over; name another file or remove it",
+                    output->path, what);
 }
 
 static bool check_output(const struct file *output)

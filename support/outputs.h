@@ -12,6 +12,7 @@ enum file_use {
     USE_RUN,           /* a shell command, any word of which may name an input */
     USE_WRITE,         /* replaced whole */
     USE_WRITE_PROGRAM, /* likewise, and it may replace an ELF file for PTO */
+    USE_WRITE_TRACE,   /* likewise, and it may replace a trace */
     USE_WRITE_REPORT,  /* likewise, and it may replace a JSON report */
     USE_WRITE_MERGED,  /* likewise, but not the report of a shard */
     USE_APPEND,        /* a log */

@@ -105,7 +105,9 @@ static bool is_rewritten(const struct command_line *line, const struct flag *fla
 static void declare_files(const struct command_line *line)
 {
     for (size_t i = 0; i < line->operands.count; i++)
-        declare_file(line->operands.items[i], USE_READ);
+        declare_file(same_text(line->operands.items[i], "-") ? "/dev/stdin"
+                                                             : line->operands.items[i],
+                     USE_READ);
     for (size_t i = 0; i < line->flags.count; i++) {
         const struct flag *flag = &line->flags.items[i];
         bool is_spared = !line->operands.count && same_text(flag->name, line->mistaken_for_input);

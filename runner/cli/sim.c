@@ -109,7 +109,7 @@ static void add_flags(struct command_line *line, struct sim_options *options)
     ADD_FLAG(line, "--status", "FILE", "write what the finisher got there, if anything",
              .text = &options->paths[OUTPUT_STATUS], .use = USE_WRITE);
     ADD_FLAG(line, "--trace", "FILE", "write a JSONL commit trace",
-             .text = &options->paths[OUTPUT_TRACE], .use = USE_WRITE);
+             .text = &options->paths[OUTPUT_TRACE], .use = USE_WRITE_TRACE);
     ADD_FLAG(line, "--trace-tiles", NULL, "put each tile that is made in the trace",
              .on = &options->simulation.traces_tiles);
     ADD_FLAG(line, "--log", "FILE", "write each instruction and its effects, with symbols",

@@ -108,6 +108,24 @@ def test_a_forgotten_name_costs_no_report():
     equal(snapshot(), before)
 
 
+def test_a_forgotten_name_costs_no_trace_and_no_source():
+    for name in "a.s", "b.s":
+        Path(name).write_text("C.BSTART.SYS\n")
+    avs("asm", "-o", "a.elf", "a.s")
+    avs("sim", "--steps", 1, "--trace", "a.log", "a.elf", status=3)
+    Path("b.jsonl").write_text('{"rvfi": {"pc_rdata": 0}}\n')
+    Path("typed").write_text("C.BSTART.SYS\n")
+    before = snapshot()
+    for command in (("asm", "-o", "a.s", "b.s"), ("sim", "--log", "a.s", "a.elf"),
+                    ("coverage", "--json", "b.jsonl", "a.elf"),
+                    ("trace", "a.elf", "--save-at", 1, "--save", "a.log")):
+        contains(avs(*command, status=2).stderr, "is not written over")
+    with open("typed") as source:
+        equal(subprocess.run([PROGRAM, "asm", "-o", "typed", "-"], stdin=source,
+                             stderr=subprocess.DEVNULL).returncode, 2)
+    equal(snapshot(), before)
+
+
 def test_nothing_else_goes_into_a_folder_that_is_being_filled():
     for flag in "--json", "--journal", "--log":
         contains(avs("certify", "--suite", vector({"c": PASSES}), "--out", "cert", flag,
