@@ -252,7 +252,7 @@ def return_addresses() -> Iterator[Case]:
 def system_registers() -> Iterator[Case]:
     """Addresses that nearly match, a read before a write, and two writes."""
     for (one, other), distance in product(((0, 1), (0xF05, 0xF06), (0xF05, 0x1F05), (1, 0x1F01),
-                                           (0xF05, 0xF45), (0, 0)), (1, 2)):
+                                           (0xF05, 0xF45), (0, 0), (0xF05, 0xF05)), (1, 2)):
         gap = idle(distance - 1)
         yield repeated(f"a write of {one:#x} among accesses to {other:#x}, {distance} apart",
                        f"""{SYS}; add a0, a1, ->a0; hl.ssrset s1, {other:#x}; {gap}

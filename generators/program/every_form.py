@@ -20,6 +20,7 @@ from .operands import STD
 NEGATIVE, POSITIVE = 0xF1E2D3C4B5A69788, 0x19283746556473FA
 INTEGERS = (NEGATIVE, POSITIVE, 0, 3, 0x1D)
 DOUBLES = (0x4009_21FB_5444_2D18, 0x41A5_BF0A_8B14_5769, 0x3FF6_A09E_667F_3BCD)
+MANY_BITS = 16
 CONSTANTS = {"imm": 3, "first": 8, "size": 31, "last": 23}
 # The operand takes its two values in turn, so the stale one is always the other.
 # Each trial has its producer, the distance from that, and the distance to the result's reader.
@@ -79,16 +80,17 @@ def outcome(form: Form, values: Fields) -> int:
 
 
 def computing(form: Form, tested: str) -> Case:
-    """Takes the values whose two results differ in the most bits."""
+    """Takes values whose two results differ in many bits, and of those the largest."""
     pool = DOUBLES if form.family == "FSU" and not form.name.endswith("CVTF") else INTEGERS
     others = [name for name in operands_of(form) if name != tested]
     choices = []
     for rest in product(pool, repeat=len(others)):
         results = {value: outcome(form, {**dict(zip(others, rest)), tested: value})
                    for value in pool}
-        choices += [((results[one] ^ results[other]).bit_count(), one, other, *rest)
+        choices += [(min((results[one] ^ results[other]).bit_count(), MANY_BITS),
+                     sum(map(int.bit_length, (one, other, *rest))), one, other, *rest)
                     for one, other in combinations(pool, 2)]
-    difference, *values = max(choices)
+    difference, _, *values = max(choices)
     if not difference:
         raise ValueError(f"no value of its {tested} matters to {form.name}")
     start, show = ("BSTART.STD COND, <past{0}>", f"{STD}; addi a4, 1, ->a4; past{{0}}: {STD}") if (

@@ -29,8 +29,7 @@ def near_misses(bits: range, first: int) -> Iterator[Case]:
             one: {STD}; {mark(0)}; two: {STD}; {mark(1)}""",
             {"a0": "<near>", "a1": "<far>", "a2": "<one>", "a3": "<two>", "s2": ram(SCRATCH),
              "s8": 0b1000111}, 7, after=f""".org ram+{first:#x}; near: jr a2, 0
-            .org ram+{first + (1 << bit):#x}; far: jr a3, 0""",
-            expected={"a4": COMPUTED}, watches_memory=False)
+            .org ram+{first + (1 << bit):#x}; far: jr a3, 0""")
 
 
 def false_branches() -> Iterator[Case]:

@@ -56,61 +56,27 @@ cases:
       far:
       jr a3, 0
     instructions: 0x6a
-  - expect: {a4: 0x74}
+  - expect: {mem64@ram+0x100: [0x11, 0x22, 0x33, 0x43, 0x53, 0x63, 0x74]}
 - name: $name
   sweep:
-    name, a1, instruction, instruction_2, instruction_3:
-      - [IND to two targets that differ in bit 2, ram+0x80004, setc.tgt t#1, BSTART.STD IND, BSTOP]
-      - [FRET.STK to two targets that differ in bit 2, ram+0x80004, 'sdi t#1, [s2, 0]', 'addi s2, 0, ->sp',
-        'FRET.STK [ra ~ ra], sp!, 8']
-      - [IND to two targets that differ in bit 3, ram+0x80008, setc.tgt t#1, BSTART.STD IND, BSTOP]
-      - [FRET.STK to two targets that differ in bit 3, ram+0x80008, 'sdi t#1, [s2, 0]', 'addi s2, 0, ->sp',
-        'FRET.STK [ra ~ ra], sp!, 8']
-      - [IND to two targets that differ in bit 4, ram+0x80010, setc.tgt t#1, BSTART.STD IND, BSTOP]
-      - [FRET.STK to two targets that differ in bit 4, ram+0x80010, 'sdi t#1, [s2, 0]', 'addi s2, 0, ->sp',
-        'FRET.STK [ra ~ ra], sp!, 8']
-      - [IND to two targets that differ in bit 5, ram+0x80020, setc.tgt t#1, BSTART.STD IND, BSTOP]
-      - [FRET.STK to two targets that differ in bit 5, ram+0x80020, 'sdi t#1, [s2, 0]', 'addi s2, 0, ->sp',
-        'FRET.STK [ra ~ ra], sp!, 8']
-      - [IND to two targets that differ in bit 6, ram+0x80040, setc.tgt t#1, BSTART.STD IND, BSTOP]
-      - [FRET.STK to two targets that differ in bit 6, ram+0x80040, 'sdi t#1, [s2, 0]', 'addi s2, 0, ->sp',
-        'FRET.STK [ra ~ ra], sp!, 8']
-      - [IND to two targets that differ in bit 7, ram+0x80080, setc.tgt t#1, BSTART.STD IND, BSTOP]
-      - [FRET.STK to two targets that differ in bit 7, ram+0x80080, 'sdi t#1, [s2, 0]', 'addi s2, 0, ->sp',
-        'FRET.STK [ra ~ ra], sp!, 8']
-      - [IND to two targets that differ in bit 8, ram+0x80100, setc.tgt t#1, BSTART.STD IND, BSTOP]
-      - [FRET.STK to two targets that differ in bit 8, ram+0x80100, 'sdi t#1, [s2, 0]', 'addi s2, 0, ->sp',
-        'FRET.STK [ra ~ ra], sp!, 8']
-      - [IND to two targets that differ in bit 9, ram+0x80200, setc.tgt t#1, BSTART.STD IND, BSTOP]
-      - [FRET.STK to two targets that differ in bit 9, ram+0x80200, 'sdi t#1, [s2, 0]', 'addi s2, 0, ->sp',
-        'FRET.STK [ra ~ ra], sp!, 8']
-      - [IND to two targets that differ in bit 10, ram+0x80400, setc.tgt t#1, BSTART.STD IND, BSTOP]
-      - [FRET.STK to two targets that differ in bit 10, ram+0x80400, 'sdi t#1, [s2, 0]', 'addi s2, 0, ->sp',
-        'FRET.STK [ra ~ ra], sp!, 8']
-      - [IND to two targets that differ in bit 11, ram+0x80800, setc.tgt t#1, BSTART.STD IND, BSTOP]
-      - [FRET.STK to two targets that differ in bit 11, ram+0x80800, 'sdi t#1, [s2, 0]', 'addi s2, 0, ->sp',
-        'FRET.STK [ra ~ ra], sp!, 8']
-      - [IND to two targets that differ in bit 12, ram+0x81000, setc.tgt t#1, BSTART.STD IND, BSTOP]
-      - [FRET.STK to two targets that differ in bit 12, ram+0x81000, 'sdi t#1, [s2, 0]', 'addi s2, 0, ->sp',
-        'FRET.STK [ra ~ ra], sp!, 8']
-      - [IND to two targets that differ in bit 13, ram+0x82000, setc.tgt t#1, BSTART.STD IND, BSTOP]
-      - [FRET.STK to two targets that differ in bit 13, ram+0x82000, 'sdi t#1, [s2, 0]', 'addi s2, 0, ->sp',
-        'FRET.STK [ra ~ ra], sp!, 8']
-      - [IND to two targets that differ in bit 14, ram+0x84000, setc.tgt t#1, BSTART.STD IND, BSTOP]
-      - [FRET.STK to two targets that differ in bit 14, ram+0x84000, 'sdi t#1, [s2, 0]', 'addi s2, 0, ->sp',
-        'FRET.STK [ra ~ ra], sp!, 8']
-      - [IND to two targets that differ in bit 15, ram+0x88000, setc.tgt t#1, BSTART.STD IND, BSTOP]
-      - [FRET.STK to two targets that differ in bit 15, ram+0x88000, 'sdi t#1, [s2, 0]', 'addi s2, 0, ->sp',
-        'FRET.STK [ra ~ ra], sp!, 8']
-      - [IND to two targets that differ in bit 16, ram+0x90000, setc.tgt t#1, BSTART.STD IND, BSTOP]
-      - [FRET.STK to two targets that differ in bit 16, ram+0x90000, 'sdi t#1, [s2, 0]', 'addi s2, 0, ->sp',
-        'FRET.STK [ra ~ ra], sp!, 8']
-      - [IND to two targets that differ in bit 17, ram+0xa0000, setc.tgt t#1, BSTART.STD IND, BSTOP]
-      - [FRET.STK to two targets that differ in bit 17, ram+0xa0000, 'sdi t#1, [s2, 0]', 'addi s2, 0, ->sp',
-        'FRET.STK [ra ~ ra], sp!, 8']
-      - [IND to two targets that differ in bit 18, ram+0xc0000, setc.tgt t#1, BSTART.STD IND, BSTOP]
-      - [FRET.STK to two targets that differ in bit 18, ram+0xc0000, 'sdi t#1, [s2, 0]', 'addi s2, 0, ->sp',
-        'FRET.STK [ra ~ ra], sp!, 8']
+    name, a1:
+      - [IND to two targets that differ in bit 2, ram+0x80004]
+      - [IND to two targets that differ in bit 3, ram+0x80008]
+      - [IND to two targets that differ in bit 4, ram+0x80010]
+      - [IND to two targets that differ in bit 5, ram+0x80020]
+      - [IND to two targets that differ in bit 6, ram+0x80040]
+      - [IND to two targets that differ in bit 7, ram+0x80080]
+      - [IND to two targets that differ in bit 8, ram+0x80100]
+      - [IND to two targets that differ in bit 9, ram+0x80200]
+      - [IND to two targets that differ in bit 10, ram+0x80400]
+      - [IND to two targets that differ in bit 11, ram+0x80800]
+      - [IND to two targets that differ in bit 12, ram+0x81000]
+      - [IND to two targets that differ in bit 13, ram+0x82000]
+      - [IND to two targets that differ in bit 14, ram+0x84000]
+      - [IND to two targets that differ in bit 15, ram+0x88000]
+      - [IND to two targets that differ in bit 16, ram+0x90000]
+      - [IND to two targets that differ in bit 17, ram+0xa0000]
+      - [IND to two targets that differ in bit 18, ram+0xc0000]
   steps:
   - set: {s0: ram+0x100, s1: 7, a0: ram+0x80000, a1: $a1, a2: ram+0x101c, a3: ram+0x1024, s2: ram+0x400, s8: 0x47}
   - run: |
@@ -119,9 +85,9 @@ cases:
       andi s8, 1, ->x1
       srli s8, 1, ->s8
       csel x1, a0, a1, ->t
-      $instruction
-      $instruction_2
-      $instruction_3
+      setc.tgt t#1
+      BSTART.STD IND
+      BSTOP
       one:
       BSTART.STD FALL
       addi a4, 1, ->a4
@@ -142,4 +108,56 @@ cases:
       far:
       jr a3, 0
     instructions: 0x78
-  - expect: {a4: 0x74}
+  - expect: {mem64@ram+0x100: [0x11, 0x22, 0x33, 0x43, 0x53, 0x63, 0x74]}
+- name: $name
+  sweep:
+    name, a1:
+      - [FRET.STK to two targets that differ in bit 2, ram+0x80004]
+      - [FRET.STK to two targets that differ in bit 3, ram+0x80008]
+      - [FRET.STK to two targets that differ in bit 4, ram+0x80010]
+      - [FRET.STK to two targets that differ in bit 5, ram+0x80020]
+      - [FRET.STK to two targets that differ in bit 6, ram+0x80040]
+      - [FRET.STK to two targets that differ in bit 7, ram+0x80080]
+      - [FRET.STK to two targets that differ in bit 8, ram+0x80100]
+      - [FRET.STK to two targets that differ in bit 9, ram+0x80200]
+      - [FRET.STK to two targets that differ in bit 10, ram+0x80400]
+      - [FRET.STK to two targets that differ in bit 11, ram+0x80800]
+      - [FRET.STK to two targets that differ in bit 12, ram+0x81000]
+      - [FRET.STK to two targets that differ in bit 13, ram+0x82000]
+      - [FRET.STK to two targets that differ in bit 14, ram+0x84000]
+      - [FRET.STK to two targets that differ in bit 15, ram+0x88000]
+      - [FRET.STK to two targets that differ in bit 16, ram+0x90000]
+      - [FRET.STK to two targets that differ in bit 17, ram+0xa0000]
+      - [FRET.STK to two targets that differ in bit 18, ram+0xc0000]
+  steps:
+  - set: {s0: ram+0x100, s1: 7, a0: ram+0x80000, a1: $a1, a2: ram+0x101c, a3: ram+0x1024, s2: ram+0x400, s8: 0x47}
+  - run: |
+      again:
+      BSTART.STD FALL
+      andi s8, 1, ->x1
+      srli s8, 1, ->s8
+      csel x1, a0, a1, ->t
+      sdi t#1, [s2, 0]
+      addi s2, 0, ->sp
+      FRET.STK [ra ~ ra], sp!, 8
+      one:
+      BSTART.STD FALL
+      addi a4, 1, ->a4
+      two:
+      BSTART.STD FALL
+      addi a4, 16, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+      .org ram+0x80000
+      near:
+      jr a2, 0
+      .org $a1
+      far:
+      jr a3, 0
+    instructions: 0x78
+  - expect: {mem64@ram+0x100: [0x11, 0x22, 0x33, 0x43, 0x53, 0x63, 0x74], mem64@ram+0x400: [ram+0x80000]}

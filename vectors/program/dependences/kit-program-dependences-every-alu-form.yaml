@@ -10,89 +10,147 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, a2, instruction, operand, want_a4:
-      - [the left of ADD, 0x19283746556473fa, 0x1d, 0xf1e2d3c4b5a69788, 'add a7, a2, ->x0', x0, 0x8081c5e0c3bca101]
-      - [the right of ADD, 0x19283746556473fa, 0x1d, 0xf1e2d3c4b5a69788, 'add a2, a7, ->x0', x0, 0x8081c5e0c3bca101]
-      - [the left of ADDW, 0xf1e2d3c4b5a69788, 0x1d, 0xf1e2d3c4b5a69788, 'addw a7, a2, ->x0', x0, 0xd43b821f209157d5]
-      - [the right of ADDW, 0xf1e2d3c4b5a69788, 0x1d, 0xf1e2d3c4b5a69788, 'addw a2, a7, ->x0', x0, 0xd43b821f209157d5]
-      - [the left of AND, 0xf1e2d3c4b5a69788, 3, 0xf1e2d3c4b5a69788, 'and a7, a2, ->x0', x0, 0x1b4c497f5f7a6847]
-      - [the right of AND, 0xf1e2d3c4b5a69788, 3, 0xf1e2d3c4b5a69788, 'and a2, a7, ->x0', x0, 0x1b4c497f5f7a6847]
-      - [the left of ANDW, 0xf1e2d3c4b5a69788, 3, 0xf1e2d3c4b5a69788, 'andw a7, a2, ->x0', x0, 0xe59df4a15f7a6847]
-      - [the right of ANDW, 0xf1e2d3c4b5a69788, 3, 0xf1e2d3c4b5a69788, 'andw a2, a7, ->x0', x0, 0xe59df4a15f7a6847]
-      - [the left of C.ADD, 0x19283746556473fa, 0x1d, 0xf1e2d3c4b5a69788, 'c.add a7, a2, ->t', t#1, 0x8081c5e0c3bca101]
-      - [the right of C.ADD, 0x19283746556473fa, 0x1d, 0xf1e2d3c4b5a69788, 'c.add a2, a7, ->t', t#1, 0x8081c5e0c3bca101]
-      - [the left of C.AND, 0xf1e2d3c4b5a69788, 3, 0xf1e2d3c4b5a69788, 'c.and a7, a2, ->t', t#1, 0x1b4c497f5f7a6847]
-      - [the right of C.AND, 0xf1e2d3c4b5a69788, 3, 0xf1e2d3c4b5a69788, 'c.and a2, a7, ->t', t#1, 0x1b4c497f5f7a6847]
-      - [the left of C.OR, 0xf1e2d3c4b5a69788, 0x1d, 0, 'c.or a7, a2, ->t', t#1, 0x2fa85c4e67690f75]
-      - [the right of C.OR, 0xf1e2d3c4b5a69788, 0x1d, 0, 'c.or a2, a7, ->t', t#1, 0x2fa85c4e67690f75]
-      - [the left of C.SUB, 0, 3, 3, 'c.sub a7, a2, ->t', t#1, 0x478964dad9e79545]
-      - [the right of C.SUB, 0, 3, 0, 'c.sub a2, a7, ->t', t#1, 0x8aef278831f4c785]
-      - [the left of DIV, 0x19283746556473fa, 0x1d, 0xf1e2d3c4b5a69788, 'div a7, a2, ->x0', x0, 0x75df5ab20670a7d1]
-      - [the right of DIV, 0xf1e2d3c4b5a69788, 0, 0x19283746556473fa, 'div a2, a7, ->x0', x0, 0x75df5ab20670a7d1]
+      - [the left of ADD, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'add a7, a2, ->x0', x0,
+        0xee02e6e490169583]
+      - [the right of ADD, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'add a2, a7, ->x0', x0,
+        0xee02e6e490169583]
+      - [the left of ADDW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'addw a7, a2, ->x0', x0,
+        0xd9039dbfb452b25b]
+      - [the right of ADDW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'addw a2, a7, ->x0', x0,
+        0xd9039dbfb452b25b]
+      - [the left of AND, 0xf1e2d3c4b5a69788, 0x1d, 0xf1e2d3c4b5a69788, 'and a7, a2, ->x0', x0, 0x20ea19b87c262c77]
+      - [the right of AND, 0xf1e2d3c4b5a69788, 0x1d, 0xf1e2d3c4b5a69788, 'and a2, a7, ->x0', x0, 0x20ea19b87c262c77]
+      - [the left of ANDW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'andw a7, a2, ->x0', x0,
+        0x5ad393f84fac6177]
+      - [the right of ANDW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'andw a2, a7, ->x0', x0,
+        0x5ad393f84fac6177]
+      - [the left of C.ADD, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'c.add a7, a2, ->t', t#1,
+        0xee02e6e490169583]
+      - [the right of C.ADD, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'c.add a2, a7, ->t', t#1,
+        0xee02e6e490169583]
+      - [the left of C.AND, 0xf1e2d3c4b5a69788, 0x1d, 0xf1e2d3c4b5a69788, 'c.and a7, a2, ->t', t#1, 0x20ea19b87c262c77]
+      - [the right of C.AND, 0xf1e2d3c4b5a69788, 0x1d, 0xf1e2d3c4b5a69788, 'c.and a2, a7, ->t', t#1, 0x20ea19b87c262c77]
+      - [the left of C.OR, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x1d, 'c.or a7, a2, ->t', t#1, 0x3db8a6f6dc78ea7f]
+      - [the right of C.OR, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x1d, 'c.or a2, a7, ->t', t#1, 0x3db8a6f6dc78ea7f]
+      - [the left of C.SUB, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'c.sub a7, a2, ->t', t#1,
+        0xb95bf81b1dc604c3]
+      - [the right of C.SUB, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'c.sub a2, a7, ->t', t#1,
+        0x60b8b3201ba45d6b]
+      - [the left of DIV, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'div a7, a2, ->x0', x0,
+        0xa38196820f6441d7]
+      - [the right of DIV, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'div a2, a7, ->x0', x0,
+        0x769314b92a062057]
       - [the left of DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x1d, 'divu a7, a2, ->x0', x0, 0x48674d247bf1cb65]
-      - [the right of DIVU, 3, 0x1d, 0xf1e2d3c4b5a69788, 'divu a2, a7, ->x0', x0, 0x1d19ef54bb52831f]
-      - [the left of DIVUW, 0xf1e2d3c4b5a69788, 0, 3, 'divuw a7, a2, ->x0', x0, 0x2a440f67ab8ac065]
-      - [the right of DIVUW, 0x19283746556473fa, 3, 0xf1e2d3c4b5a69788, 'divuw a2, a7, ->x0', x0, 0x6acea66b64d82131]
-      - [the left of DIVW, 0x19283746556473fa, 0x1d, 0xf1e2d3c4b5a69788, 'divw a7, a2, ->x0', x0, 0x75df5ab20670a7d1]
-      - [the right of DIVW, 0xf1e2d3c4b5a69788, 0, 0x19283746556473fa, 'divw a2, a7, ->x0', x0, 0x75df5ab20670a7d1]
-      - [the left of HL.BFI, 0xf1e2d3c4b5a69788, 0x1d, 0xf1e2d3c4b5a69788, 'hl.bfi a7, a2, 8, 23, ->x0', x0,
-        0x2c30888dd7552575]
+      - [the right of DIVU, 0xf1e2d3c4b5a69788, 0x1d, 0xf1e2d3c4b5a69788, 'divu a2, a7, ->x0', x0, 0xbef6403cca2daad9]
+      - [the left of DIVUW, 0xf1e2d3c4b5a69788, 3, 3, 'divuw a7, a2, ->x0', x0, 0x2af7c96ecf2038eb]
+      - [the right of DIVUW, 0xf1e2d3c4b5a69788, 3, 0xf1e2d3c4b5a69788, 'divuw a2, a7, ->x0', x0, 0x53a3ab7fce9397eb]
+      - [the left of DIVW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'divw a7, a2, ->x0', x0,
+        0xa38196820f6441d7]
+      - [the right of DIVW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'divw a2, a7, ->x0', x0,
+        0x769314b92a062057]
+      - [the left of HL.BFI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'hl.bfi a7, a2, 8, 23, ->x0',
+        x0, 0xe8dc80600d5e3123]
       - [the right of HL.BFI, 0x19283746556473fa, 0x1d, 0xf1e2d3c4b5a69788, 'hl.bfi a2, a7, 8, 23, ->x0', x0,
         0x822f7e961badaf77]
-      - [the left of HL.MIADD, 0xf1e2d3c4b5a69788, 0x1d, 0x19283746556473fa, 'hl.miadd a7, a2, 3, ->x0', x0,
-        0xa729807dff963f1d]
-      - [the right of HL.MIADD, 0xf1e2d3c4b5a69788, 0x1d, 0xf1e2d3c4b5a69788, 'hl.miadd a2, a7, 3, ->x0', x0,
-        0xf37e114b5f91491]
-      - [the left of HL.MISUB, 3, 0x1d, 3, 'hl.misub a7, a2, 3, ->x0', x0, 0x1012fca6dec763eb]
-      - [the right of HL.MISUB, 0, 3, 0, 'hl.misub a2, a7, 3, ->x0', x0, 0x86b8cb5d5c73f461]
-      - [the left of MAX, 0xf1e2d3c4b5a69788, 0x1d, 0xf1e2d3c4b5a69788, 'max a7, a2, ->x0', x0, 0x2fa85c4e67690f75]
-      - [the right of MAX, 0xf1e2d3c4b5a69788, 0x1d, 0xf1e2d3c4b5a69788, 'max a2, a7, ->x0', x0, 0x2fa85c4e67690f75]
-      - [the left of MAXU, 0xf1e2d3c4b5a69788, 0x1d, 0x1d, 'maxu a7, a2, ->x0', x0, 0x2fa85c4e67690f75]
-      - [the right of MAXU, 0xf1e2d3c4b5a69788, 0x1d, 0x1d, 'maxu a2, a7, ->x0', x0, 0x2fa85c4e67690f75]
-      - [the left of MIN, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x1d, 'min a7, a2, ->x0', x0, 0x2fa85c4e67690f75]
-      - [the right of MIN, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x1d, 'min a2, a7, ->x0', x0, 0x2fa85c4e67690f75]
-      - [the left of MINU, 0xf1e2d3c4b5a69788, 0x1d, 0xf1e2d3c4b5a69788, 'minu a7, a2, ->x0', x0, 0x2fa85c4e67690f75]
-      - [the right of MINU, 0xf1e2d3c4b5a69788, 0x1d, 0xf1e2d3c4b5a69788, 'minu a2, a7, ->x0', x0, 0x2fa85c4e67690f75]
-      - [the left of MUL, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x1d, 'mul a7, a2, ->x0', x0, 0xdbe443e352d5e73]
-      - [the right of MUL, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x1d, 'mul a2, a7, ->x0', x0, 0xdbe443e352d5e73]
-      - [the left of MULU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x1d, 'mulu a7, a2, ->x0', x0, 0xdbe443e352d5e73]
-      - [the right of MULU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x1d, 'mulu a2, a7, ->x0', x0, 0xdbe443e352d5e73]
-      - [the left of MULUW, 0x19283746556473fa, 3, 0x19283746556473fa, 'muluw a7, a2, ->x0', x0, 0x7ce6cb1049878d83]
-      - [the right of MULUW, 0x19283746556473fa, 3, 0x19283746556473fa, 'muluw a2, a7, ->x0', x0, 0x7ce6cb1049878d83]
-      - [the left of MULW, 0x19283746556473fa, 3, 0x19283746556473fa, 'mulw a7, a2, ->x0', x0, 0x7ce6cb1049878d83]
-      - [the right of MULW, 0x19283746556473fa, 3, 0x19283746556473fa, 'mulw a2, a7, ->x0', x0, 0x7ce6cb1049878d83]
-      - [the left of OR, 0xf1e2d3c4b5a69788, 0x1d, 0, 'or a7, a2, ->x0', x0, 0x2fa85c4e67690f75]
-      - [the right of OR, 0xf1e2d3c4b5a69788, 0x1d, 0, 'or a2, a7, ->x0', x0, 0x2fa85c4e67690f75]
-      - [the left of ORW, 0xf1e2d3c4b5a69788, 0x1d, 0, 'orw a7, a2, ->x0', x0, 0xf9fa077067690f75]
-      - [the right of ORW, 0xf1e2d3c4b5a69788, 0x1d, 0, 'orw a2, a7, ->x0', x0, 0xf9fa077067690f75]
-      - [the left of REM, 0xf1e2d3c4b5a69788, 3, 3, 'rem a7, a2, ->x0', x0, 0x5eb45fc6702c1e8b]
-      - [the right of REM, 0xf1e2d3c4b5a69788, 3, 0xf1e2d3c4b5a69788, 'rem a2, a7, ->x0', x0, 0x8ba2e18f558a400b]
-      - [the left of REMU, 0xf1e2d3c4b5a69788, 0x1d, 0, 'remu a7, a2, ->x0', x0, 0x2fa85c4e67690f75]
-      - [the right of REMU, 0, 0x1d, 0xf1e2d3c4b5a69788, 'remu a2, a7, ->x0', x0, 0x1f82a5aa34fb3b6b]
-      - [the left of REMUW, 0xf1e2d3c4b5a69788, 0x1d, 0, 'remuw a7, a2, ->x0', x0, 0xf9fa077067690f75]
-      - [the right of REMUW, 0x19283746556473fa, 0, 0xf1e2d3c4b5a69788, 'remuw a2, a7, ->x0', x0, 0x10132a7589fc78bf]
-      - [the left of REMW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x1d, 'remw a7, a2, ->x0', x0, 0x10f9f859adb8a6db]
-      - [the right of REMW, 0xf1e2d3c4b5a69788, 0x1d, 0xf1e2d3c4b5a69788, 'remw a2, a7, ->x0', x0, 0x7961fcd5b85c026f]
-      - [the left of SLL, 0xf1e2d3c4b5a69788, 0x1d, 0, 'sll a7, a2, ->x0', x0, 0x2fa85c4e67690f75]
-      - [the right of SLL, 0xf1e2d3c4b5a69788, 3, 0x19283746556473fa, 'sll a2, a7, ->x0', x0, 0x1809950748d4b3f7]
-      - [the left of SLLW, 0xf1e2d3c4b5a69788, 0x1d, 0, 'sllw a7, a2, ->x0', x0, 0xf9fa077067690f75]
-      - [the right of SLLW, 0x19283746556473fa, 0, 0x19283746556473fa, 'sllw a2, a7, ->x0', x0, 0xeca3501b842915f3]
-      - [the left of SRA, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'sra a7, a2, ->x0', x0,
-        0x3494c61a1923df23]
-      - [the right of SRA, 0xf1e2d3c4b5a69788, 3, 0x19283746556473fa, 'sra a2, a7, ->x0', x0, 0x478e9ab7e1655203]
-      - [the left of SRAW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x1d, 'sraw a7, a2, ->x0', x0, 0x48f0d8e921128651]
+      - [the left of HL.MIADD, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'hl.miadd a7, a2, 3, ->x0',
+        x0, 0x22a9d5ae02672643]
+      - [the right of HL.MIADD, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'hl.miadd a2, a7, 3, ->x0',
+        x0, 0x7b4d1aa90488cd9b]
+      - [the left of HL.MISUB, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'hl.misub a7, a2, 3, ->x0',
+        x0, 0x84b50951ab757403]
+      - [the right of HL.MISUB, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'hl.misub a2, a7, 3, ->x0',
+        x0, 0xd36e7f5ba7322553]
+      - [the left of MAX, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'max a7, a2, ->x0', x0,
+        0x53af6f7fd6ee4d23]
+      - [the right of MAX, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'max a2, a7, ->x0', x0,
+        0x53af6f7fd6ee4d23]
+      - [the left of MAXU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'maxu a7, a2, ->x0', x0,
+        0x53af6f7fd6ee4d23]
+      - [the right of MAXU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'maxu a2, a7, ->x0', x0,
+        0x53af6f7fd6ee4d23]
+      - [the left of MIN, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'min a7, a2, ->x0', x0,
+        0x53af6f7fd6ee4d23]
+      - [the right of MIN, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'min a2, a7, ->x0', x0,
+        0x53af6f7fd6ee4d23]
+      - [the left of MINU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'minu a7, a2, ->x0', x0,
+        0x53af6f7fd6ee4d23]
+      - [the right of MINU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'minu a2, a7, ->x0', x0,
+        0x53af6f7fd6ee4d23]
+      - [the left of MUL, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'mul a7, a2, ->x0', x0,
+        0xe7500530e65f2b77]
+      - [the right of MUL, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'mul a2, a7, ->x0', x0,
+        0xe7500530e65f2b77]
+      - [the left of MULU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'mulu a7, a2, ->x0', x0,
+        0xe7500530e65f2b77]
+      - [the right of MULU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'mulu a2, a7, ->x0', x0,
+        0xe7500530e65f2b77]
+      - [the left of MULUW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'muluw a7, a2, ->x0', x0,
+        0xa00a1bace65f2b77]
+      - [the right of MULUW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'muluw a2, a7, ->x0', x0,
+        0xa00a1bace65f2b77]
+      - [the left of MULW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'mulw a7, a2, ->x0', x0,
+        0xa00a1bace65f2b77]
+      - [the right of MULW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'mulw a2, a7, ->x0', x0,
+        0xa00a1bace65f2b77]
+      - [the left of OR, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x1d, 'or a7, a2, ->x0', x0, 0x3db8a6f6dc78ea7f]
+      - [the right of OR, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x1d, 'or a2, a7, ->x0', x0, 0x3db8a6f6dc78ea7f]
+      - [the left of ORW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'orw a7, a2, ->x0', x0,
+        0x6b0024b4466dae4f]
+      - [the right of ORW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'orw a2, a7, ->x0', x0,
+        0x6b0024b4466dae4f]
+      - [the left of REM, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'rem a7, a2, ->x0', x0,
+        0xd17eff210a8c2723]
+      - [the right of REM, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'rem a2, a7, ->x0', x0,
+        0x991bd92093184247]
+      - [the left of REMU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'remu a7, a2, ->x0', x0,
+        0xc56d7b9e142915f3]
+      - [the right of REMU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'remu a2, a7, ->x0', x0,
+        0x9d9f831c6005368b]
+      - [the left of REMUW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'remuw a7, a2, ->x0', x0,
+        0x2b9bcfa142915f3]
+      - [the right of REMUW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'remuw a2, a7, ->x0', x0,
+        0xb0aa51cfa430788f]
+      - [the left of REMW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'remw a7, a2, ->x0', x0,
+        0xe59df4a15f7a6847]
+      - [the right of REMW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'remw a2, a7, ->x0', x0,
+        0x7873a80293184247]
+      - [the left of SLL, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'sll a7, a2, ->x0', x0,
+        0x322437d7d5d13d17]
+      - [the right of SLL, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'sll a2, a7, ->x0', x0,
+        0x8efe376061ec6117]
+      - [the left of SLLW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'sllw a7, a2, ->x0', x0,
+        0x6f3f5f95d5d13d17]
+      - [the right of SLLW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'sllw a2, a7, ->x0', x0,
+        0x74ebb6ad21ec6117]
+      - [the left of SRA, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'sra a7, a2, ->x0', x0,
+        0x30d2a1bf5e5b0993]
+      - [the right of SRA, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'sra a2, a7, ->x0', x0,
+        0x2b7ada27c84dab49]
+      - [the left of SRAW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'sraw a7, a2, ->x0', x0,
+        0xdcda3fabdc5b0993]
       - [the right of SRAW, 0x19283746556473fa, 0, 0x19283746556473fa, 'sraw a2, a7, ->x0', x0, 0xe940524d67c858b1]
-      - [the left of SRL, 0xf1e2d3c4b5a69788, 0x1d, 0, 'srl a7, a2, ->x0', x0, 0x2fa85c4e67690f75]
-      - [the right of SRL, 0x19283746556473fa, 0, 0xf1e2d3c4b5a69788, 'srl a2, a7, ->x0', x0, 0x72ea857cb286eaf]
-      - [the left of SRLW, 0xf1e2d3c4b5a69788, 0x1d, 0, 'srlw a7, a2, ->x0', x0, 0xf9fa077067690f75]
-      - [the right of SRLW, 0x19283746556473fa, 0, 0xf1e2d3c4b5a69788, 'srlw a2, a7, ->x0', x0, 0x8b01c36bfd246395]
-      - [the left of SUB, 0, 3, 3, 'sub a7, a2, ->x0', x0, 0x478964dad9e79545]
-      - [the right of SUB, 0, 3, 0, 'sub a2, a7, ->x0', x0, 0x8aef278831f4c785]
-      - [the left of SUBW, 0, 3, 3, 'subw a7, a2, ->x0', x0, 0x478964dad9e79545]
-      - [the right of SUBW, 0, 3, 0, 'subw a2, a7, ->x0', x0, 0x8aef278831f4c785]
-      - [the left of XOR, 0xf1e2d3c4b5a69788, 0x1d, 0xf1e2d3c4b5a69788, 'xor a7, a2, ->x0', x0, 0xa23c4b7d61af6115]
-      - [the right of XOR, 0xf1e2d3c4b5a69788, 0x1d, 0xf1e2d3c4b5a69788, 'xor a2, a7, ->x0', x0, 0xa23c4b7d61af6115]
-      - [the left of XORW, 0xf1e2d3c4b5a69788, 0x1d, 0xf1e2d3c4b5a69788, 'xorw a7, a2, ->x0', x0, 0x81941a5f61af6115]
-      - [the right of XORW, 0xf1e2d3c4b5a69788, 0x1d, 0xf1e2d3c4b5a69788, 'xorw a2, a7, ->x0', x0, 0x81941a5f61af6115]
+      - [the left of SRL, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'srl a7, a2, ->x0', x0,
+        0x76d2a1bf5e5b0993]
+      - [the right of SRL, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'srl a2, a7, ->x0', x0,
+        0x9e695bf0adabccc9]
+      - [the left of SRLW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, 'srlw a7, a2, ->x0', x0, 0x5b4d5bfdd6ee4d23]
+      - [the right of SRLW, 0xf1e2d3c4b5a69788, 0, 0xf1e2d3c4b5a69788, 'srlw a2, a7, ->x0', x0, 0x6a13aaddb5069e91]
+      - [the left of SUB, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'sub a7, a2, ->x0', x0,
+        0xb95bf81b1dc604c3]
+      - [the right of SUB, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'sub a2, a7, ->x0', x0,
+        0x60b8b3201ba45d6b]
+      - [the left of SUBW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'subw a7, a2, ->x0', x0,
+        0xf3baf20f1dc604c3]
+      - [the right of SUBW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'subw a2, a7, ->x0', x0,
+        0xc9ce803f3fe07a43]
+      - [the left of XOR, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'xor a7, a2, ->x0', x0,
+        0xe247d5432a2834c3]
+      - [the right of XOR, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'xor a2, a7, ->x0', x0,
+        0xe247d5432a2834c3]
+      - [the left of XORW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'xorw a7, a2, ->x0', x0,
+        0x3b7d0b12a2834c3]
+      - [the right of XORW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'xorw a2, a7, ->x0', x0,
+        0x3b7d0b12a2834c3]
   steps:
   - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, a0: $a0, a1: $a1, a2: $a2}
   - run: |
@@ -147,50 +205,53 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, operand, instruction, operand_2, want_a4:
-      - [the left of ADDI, 0xf1e2d3c4b5a69788, 0x1d, a7, 'addi a7, 3, ->x0', x0, 0x77447b2694f714d9]
-      - [the left of ADDIW, 0xf1e2d3c4b5a69788, 0x1d, a7, 'addiw a7, 3, ->x0', x0, 0x4196264894f714d9]
+      - [the left of ADDI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'addi a7, 3, ->x0', x0, 0x9b4b8e58047c5287]
+      - [the left of ADDIW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'addiw a7, 3, ->x0', x0, 0xa2e97ad6047c5287]
       - [the left of ANDI, 0xf1e2d3c4b5a69788, 3, a7, 'andi a7, 3, ->x0', x0, 0x8f2583b307759aa9]
       - [the left of ANDIW, 0xf1e2d3c4b5a69788, 3, a7, 'andiw a7, 3, ->x0', x0, 0x8f2583b307759aa9]
       - [the left of BCNT, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'bcnt a7, 8, 32, ->x0', x0, 0x216ce5adad045e97]
-      - [the left of BIC, 0xf1e2d3c4b5a69788, 0x1d, a7, 'bic a7, 8, 32, ->x0', x0, 0x832c6794790cc575]
-      - [the left of BIS, 0xf1e2d3c4b5a69788, 0x1d, a7, 'bis a7, 8, 32, ->x0', x0, 0x7e7940da9f0af975]
-      - [the left of BXS, 0xf1e2d3c4b5a69788, 0x1d, a7, 'bxs a7, 8, 32, ->x0', x0, 0x4772484c56a38d61]
+      - [the left of BIC, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'bic a7, 8, 32, ->x0', x0, 0x2628c9be3115d123]
+      - [the left of BIS, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'bis a7, 8, 32, ->x0', x0, 0x2175a30457140523]
+      - [the left of BXS, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'bxs a7, 8, 32, ->x0', x0, 0x84f352fd5e5b0993]
       - [the left of BXU, 0xf1e2d3c4b5a69788, 0x1d, a7, 'bxu a7, 8, 32, ->x0', x0, 0xddb6d19256a38d61]
-      - [the left of C.ADDI, 0xf1e2d3c4b5a69788, 0x1d, a7, 'c.addi a7, 3, ->t', t#1, 0x77447b2694f714d9]
-      - [the left of C.MOVR, 0xf1e2d3c4b5a69788, 0x1d, a7, 'c.movr a7, ->x0', x0, 0x2fa85c4e67690f75]
-      - [the left of C.SEXT.B, 0x19283746556473fa, 0x1d, a7, 'c.sext.b a7, ->t', t#1, 0x166486e71f08a0a1]
-      - [the left of C.SEXT.H, 0xf1e2d3c4b5a69788, 0x1d, a7, 'c.sext.h a7, ->t', t#1, 0x4f5114f25cbf0f75]
-      - [the left of C.SEXT.W, 0xf1e2d3c4b5a69788, 0x1d, a7, 'c.sext.w a7, ->t', t#1, 0xf9fa077067690f75]
-      - [the left of C.SLLI, 0xf1e2d3c4b5a69788, 0x1d, t, 'c.slli t#1, 3, ->t', t#1, 0xa1fa8b23f2542407]
-      - [the left of C.SRLI, 0xf1e2d3c4b5a69788, 0x1d, t, 'c.srli t#1, 3, ->t', t#1, 0xedc22f3fce418f]
+      - [the left of C.ADDI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'c.addi a7, 3, ->t', t#1, 0x9b4b8e58047c5287]
+      - [the left of C.MOVR, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'c.movr a7, ->x0', x0, 0x53af6f7fd6ee4d23]
+      - [the left of C.SEXT.B, 0xf1e2d3c4b5a69788, 0x1d, a7, 'c.sext.b a7, ->t', t#1, 0xc540c9fe34837f75]
+      - [the left of C.SEXT.H, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'c.sext.h a7, ->t', t#1, 0xa709e21839ec4d23]
+      - [the left of C.SEXT.W, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'c.sext.w a7, ->t', t#1, 0x5b4d5bfdd6ee4d23]
+      - [the left of C.SLLI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, t, 'c.slli t#1, 3, ->t', t#1, 0xc23324af6e7e1177]
+      - [the left of C.SRLI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, t, 'c.srli t#1, 3, ->t', t#1, 0x65b20a581b16f677]
       - [the left of C.ZEXT.B, 0x19283746556473fa, 0x1d, a7, 'c.zext.b a7, ->t', t#1, 0x415f727d6391e6a1]
       - [the left of C.ZEXT.H, 0x19283746556473fa, 0x1d, a7, 'c.zext.h a7, ->t', t#1, 0x901746fe2d3c58a1]
       - [the left of C.ZEXT.W, 0xf1e2d3c4b5a69788, 0x1d, a7, 'c.zext.w a7, ->t', t#1, 0x903e90b667690f75]
       - [the left of CLZ, 0x19283746556473fa, 0x1d, a7, 'clz a7, 8, 32, ->x0', x0, 0xbaac916da5a8cb1d]
       - [the left of CTZ, 0xf1e2d3c4b5a69788, 0x1d, a7, 'ctz a7, 8, 32, ->x0', x0, 0xa38196820f6441d7]
-      - [the left of HL.ADDI, 0xf1e2d3c4b5a69788, 0x1d, a7, 'hl.addi a7, 3, ->x0', x0, 0x77447b2694f714d9]
-      - [the left of HL.ADDIW, 0xf1e2d3c4b5a69788, 0x1d, a7, 'hl.addiw a7, 3, ->x0', x0, 0x4196264894f714d9]
+      - [the left of HL.ADDI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.addi a7, 3, ->x0', x0, 0x9b4b8e58047c5287]
+      - [the left of HL.ADDIW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.addiw a7, 3, ->x0', x0,
+        0xa2e97ad6047c5287]
       - [the left of HL.ANDI, 0xf1e2d3c4b5a69788, 3, a7, 'hl.andi a7, 3, ->x0', x0, 0x8f2583b307759aa9]
       - [the left of HL.ANDIW, 0xf1e2d3c4b5a69788, 3, a7, 'hl.andiw a7, 3, ->x0', x0, 0x8f2583b307759aa9]
-      - [the left of HL.ORI, 0xf1e2d3c4b5a69788, 0x1d, a7, 'hl.ori a7, 3, ->x0', x0, 0x7690c11f71619c53]
-      - [the left of HL.ORIW, 0xf1e2d3c4b5a69788, 0x1d, a7, 'hl.oriw a7, 3, ->x0', x0, 0x40e26c4171619c53]
-      - [the left of HL.SUBI, 0, 3, a7, 'hl.subi a7, 3, ->x0', x0, 0x478964dad9e79545]
-      - [the left of HL.SUBIW, 0, 3, a7, 'hl.subiw a7, 3, ->x0', x0, 0x478964dad9e79545]
-      - [the left of HL.XORI, 0xf1e2d3c4b5a69788, 0x1d, a7, 'hl.xori a7, 3, ->x0', x0, 0x75dd07184dcc23cd]
-      - [the left of HL.XORIW, 0xf1e2d3c4b5a69788, 0x1d, a7, 'hl.xoriw a7, 3, ->x0', x0, 0x402eb23a4dcc23cd]
-      - [the left of ORI, 0xf1e2d3c4b5a69788, 0x1d, a7, 'ori a7, 3, ->x0', x0, 0x7690c11f71619c53]
-      - [the left of ORIW, 0xf1e2d3c4b5a69788, 0x1d, a7, 'oriw a7, 3, ->x0', x0, 0x40e26c4171619c53]
+      - [the left of HL.ORI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.ori a7, 3, ->x0', x0, 0x99e41a49bd51617b]
+      - [the left of HL.ORIW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.oriw a7, 3, ->x0', x0, 0xa18206c7bd51617b]
+      - [the left of HL.SUBI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.subi a7, 3, ->x0', x0, 0xc1350a7a96047bf]
+      - [the left of HL.SUBIW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.subiw a7, 3, ->x0', x0,
+        0x13b13d25a96047bf]
+      - [the left of HL.XORI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.xori a7, 3, ->x0', x0, 0x987ca63b7626706f]
+      - [the left of HL.XORIW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.xoriw a7, 3, ->x0', x0,
+        0xa01a92b97626706f]
+      - [the left of ORI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'ori a7, 3, ->x0', x0, 0x99e41a49bd51617b]
+      - [the left of ORIW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'oriw a7, 3, ->x0', x0, 0xa18206c7bd51617b]
       - [the left of REV, 0xf1e2d3c4b5a69788, 0x1d, a7, 'rev a7, 31, 8, ->x0', x0, 0x57c0e0a46ba0c8af]
-      - [the left of SLLI, 0xf1e2d3c4b5a69788, 0x1d, a7, 'slli a7, 3, ->x0', x0, 0xa1fa8b23f2542407]
-      - [the left of SLLIW, 0x19283746556473fa, 0x1d, a7, 'slliw a7, 3, ->x0', x0, 0xc9ffe79f0bae6d67]
-      - [the left of SRAI, 0xf1e2d3c4b5a69788, 0x1d, a7, 'srai a7, 3, ->x0', x0, 0x40edc22f3fce418f]
-      - [the left of SRAIW, 0xf1e2d3c4b5a69788, 0x1d, a7, 'sraiw a7, 3, ->x0', x0, 0xda37f7937fce418f]
-      - [the left of SRLI, 0xf1e2d3c4b5a69788, 0x1d, a7, 'srli a7, 3, ->x0', x0, 0xedc22f3fce418f]
-      - [the left of SRLIW, 0x19283746556473fa, 3, a7, 'srliw a7, 3, ->x0', x0, 0xacb3214023e21ed1]
-      - [the left of SUBI, 0, 3, a7, 'subi a7, 3, ->x0', x0, 0x478964dad9e79545]
-      - [the left of SUBIW, 0, 3, a7, 'subiw a7, 3, ->x0', x0, 0x478964dad9e79545]
-      - [the left of XORI, 0xf1e2d3c4b5a69788, 0x1d, a7, 'xori a7, 3, ->x0', x0, 0x75dd07184dcc23cd]
-      - [the left of XORIW, 0xf1e2d3c4b5a69788, 0x1d, a7, 'xoriw a7, 3, ->x0', x0, 0x402eb23a4dcc23cd]
+      - [the left of SLLI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'slli a7, 3, ->x0', x0, 0xc23324af6e7e1177]
+      - [the left of SLLIW, 0xf1e2d3c4b5a69788, 0x1d, a7, 'slliw a7, 3, ->x0', x0, 0x2110f6bff2542407]
+      - [the left of SRAI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'srai a7, 3, ->x0', x0, 0xa5b20a581b16f677]
+      - [the left of SRAIW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'sraiw a7, 3, ->x0', x0, 0x26a5c7e7db16f677]
+      - [the left of SRLI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'srli a7, 3, ->x0', x0, 0x65b20a581b16f677]
+      - [the left of SRLIW, 0xf1e2d3c4b5a69788, 0x1d, a7, 'srliw a7, 3, ->x0', x0, 0x4d0088bc3fce418f]
+      - [the left of SUBI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'subi a7, 3, ->x0', x0, 0xc1350a7a96047bf]
+      - [the left of SUBIW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'subiw a7, 3, ->x0', x0, 0x13b13d25a96047bf]
+      - [the left of XORI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'xori a7, 3, ->x0', x0, 0x987ca63b7626706f]
+      - [the left of XORIW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'xoriw a7, 3, ->x0', x0, 0xa01a92b97626706f]
   steps:
   - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, a0: $a0, a1: $a1}
   - run: |
@@ -244,20 +305,19 @@ cases:
   - expect: {a4: $want_a4}
 - name: $name
   sweep:
-    name, a0, a1, a2, a3, op, operand, operand_2, operand_3, want_a4:
-      - [the left of CSEL, 0xf1e2d3c4b5a69788, 0x1d, 0xf1e2d3c4b5a69788, 0xf1e2d3c4b5a69788, csel, a3, a7, a2,
-        0x2fa85c4e67690f75]
-      - [the right of CSEL, 0xf1e2d3c4b5a69788, 0x1d, 0xf1e2d3c4b5a69788, 0, csel, a3, a2, a7, 0x2fa85c4e67690f75]
-      - [the predicate of CSEL, 0xf1e2d3c4b5a69788, 0, 0xf1e2d3c4b5a69788, 0x1d, csel, a7, a2, a3, 0x2fa85c4e67690f75]
-      - [the left of MADD, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x1d, 0x1d, madd, a7, a2, a3, 0xc1f8c3bd42df928f]
-      - [the right of MADD, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x1d, 0x1d, madd, a2, a7, a3, 0xc1f8c3bd42df928f]
-      - [the addend of MADD, 0xf1e2d3c4b5a69788, 0x1d, 0x19283746556473fa, 0x19283746556473fa, madd, a2, a3, a7,
-        0x20c4ca63d6cc1025]
-      - [the left of MADDW, 0x19283746556473fa, 3, 0x19283746556473fa, 3, maddw, a7, a2, a3, 0xc482e9e8771592e7]
-      - [the right of MADDW, 0x19283746556473fa, 3, 0x19283746556473fa, 3, maddw, a2, a7, a3, 0xc482e9e8771592e7]
-      - [the addend of MADDW, 0xf1e2d3c4b5a69788, 0x1d, 0x19283746556473fa, 3, maddw, a2, a3, a7, 0x2403347bff963f1d]
+    name, a1, a3, op, operand, operand_2, operand_3, want_a4:
+      - [the left of CSEL, 0x19283746556473fa, 0xf1e2d3c4b5a69788, csel, a3, a7, a2, 0x53af6f7fd6ee4d23]
+      - [the right of CSEL, 0x19283746556473fa, 0, csel, a3, a2, a7, 0x53af6f7fd6ee4d23]
+      - [the predicate of CSEL, 0, 0x19283746556473fa, csel, a7, a2, a3, 0x53af6f7fd6ee4d23]
+      - [the left of MADD, 0x19283746556473fa, 0xf1e2d3c4b5a69788, madd, a7, a2, a3, 0x81a37c959f8773d7]
+      - [the right of MADD, 0x19283746556473fa, 0xf1e2d3c4b5a69788, madd, a2, a7, a3, 0x81a37c959f8773d7]
+      - [the addend of MADD, 0x19283746556473fa, 0xf1e2d3c4b5a69788, madd, a2, a3, a7, 0x68eb5b03c5456023]
+      - [the left of MADDW, 0x19283746556473fa, 0xf1e2d3c4b5a69788, maddw, a7, a2, a3, 0x79c859b9f8773d7]
+      - [the right of MADDW, 0x19283746556473fa, 0xf1e2d3c4b5a69788, maddw, a2, a7, a3, 0x79c859b9f8773d7]
+      - [the addend of MADDW, 0x19283746556473fa, 0xf1e2d3c4b5a69788, maddw, a2, a3, a7, 0xe2f71987c5456023]
   steps:
-  - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, a0: $a0, a1: $a1, a2: $a2, a3: $a3}
+  - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, a0: 0xf1e2d3c4b5a69788, a1: $a1,
+        a2: 0xf1e2d3c4b5a69788, a3: $a3}
   - run: |
       BSTART.STD FALL
       sdi a0, [s3, 0]
@@ -309,47 +369,34 @@ cases:
   - expect: {a4: $want_a4}
 - name: $name
   sweep:
-    name, a0, a1, a2, instruction, want_a4:
-      - [the left of HL.CCAT, 0x19283746556473fa, 0x1d, 0xf1e2d3c4b5a69788, 'hl.ccat a7, a2, 3, ->x0, x1',
-        0xc53e30a6a5c7916f]
-      - [the right of HL.CCAT, 0x19283746556473fa, 0x1d, 0xf1e2d3c4b5a69788, 'hl.ccat a2, a7, 3, ->x0, x1',
-        0x853e30a6a5c7916f]
-      - [the left of HL.CCATW, 0x19283746556473fa, 0x1d, 0x19283746556473fa, 'hl.ccatw a7, a2, 3, ->x0, x1',
-        0x55392e811bd89497]
-      - [the right of HL.CCATW, 0xf1e2d3c4b5a69788, 0x1d, 0x19283746556473fa, 'hl.ccatw a2, a7, 3, ->x0, x1',
-        0x69a8d33b8d044dc3]
-      - [the left of HL.DIV, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x1d, 'hl.div a7, a2, ->x0, x1',
-        0xc57d19140733c1db]
-      - [the right of HL.DIV, 0xf1e2d3c4b5a69788, 3, 0xf1e2d3c4b5a69788, 'hl.div a2, a7, ->x0, x1', 0x51f62f00aafe1f65]
-      - [the left of HL.DIVU, 0xf1e2d3c4b5a69788, 0x1d, 0, 'hl.divu a7, a2, ->x0, x1', 0x2fa85c4e67690f75]
-      - [the right of HL.DIVU, 0, 0x1d, 0xf1e2d3c4b5a69788, 'hl.divu a2, a7, ->x0, x1', 0x3a43955dcc2f2be7]
-      - [the left of HL.DIVUW, 0xf1e2d3c4b5a69788, 0x1d, 0, 'hl.divuw a7, a2, ->x0, x1', 0xf9fa077067690f75]
-      - [the right of HL.DIVUW, 0x19283746556473fa, 0, 0xf1e2d3c4b5a69788, 'hl.divuw a2, a7, ->x0, x1',
-        0x3e69204cb6858b4b]
-      - [the left of HL.DIVW, 0xf1e2d3c4b5a69788, 3, 0x1d, 'hl.divw a7, a2, ->x0, x1', 0x562dd8b90de75b9]
-      - [the right of HL.DIVW, 0xf1e2d3c4b5a69788, 0x1d, 0xf1e2d3c4b5a69788, 'hl.divw a2, a7, ->x0, x1',
-        0x9084bfdd562b736d]
-      - [the left of HL.MUL, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x1d, 'hl.mul a7, a2, ->x0, x1',
-        0xe0cfc2754fcf3cf3]
-      - [the right of HL.MUL, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x1d, 'hl.mul a2, a7, ->x0, x1',
-        0xe0cfc2754fcf3cf3]
-      - [the left of HL.MULU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x1d, 'hl.mulu a7, a2, ->x0, x1',
-        0x80ae2f255592c9e1]
-      - [the right of HL.MULU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x1d, 'hl.mulu a2, a7, ->x0, x1',
-        0x80ae2f255592c9e1]
-      - [the left of HL.REM, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x1d, 'hl.rem a7, a2, ->x0, x1',
-        0xc57d19140733c1db]
-      - [the right of HL.REM, 0xf1e2d3c4b5a69788, 3, 0xf1e2d3c4b5a69788, 'hl.rem a2, a7, ->x0, x1', 0x51f62f00aafe1f65]
-      - [the left of HL.REMU, 0xf1e2d3c4b5a69788, 0x1d, 0, 'hl.remu a7, a2, ->x0, x1', 0x2fa85c4e67690f75]
-      - [the right of HL.REMU, 0, 0x1d, 0xf1e2d3c4b5a69788, 'hl.remu a2, a7, ->x0, x1', 0x3a43955dcc2f2be7]
-      - [the left of HL.REMUW, 0xf1e2d3c4b5a69788, 0x1d, 0, 'hl.remuw a7, a2, ->x0, x1', 0xf9fa077067690f75]
-      - [the right of HL.REMUW, 0x19283746556473fa, 0, 0xf1e2d3c4b5a69788, 'hl.remuw a2, a7, ->x0, x1',
-        0x3e69204cb6858b4b]
-      - [the left of HL.REMW, 0xf1e2d3c4b5a69788, 3, 0x1d, 'hl.remw a7, a2, ->x0, x1', 0x562dd8b90de75b9]
-      - [the right of HL.REMW, 0xf1e2d3c4b5a69788, 0x1d, 0xf1e2d3c4b5a69788, 'hl.remw a2, a7, ->x0, x1',
-        0x9084bfdd562b736d]
+    name, a2, instruction, want_a4:
+      - [the left of HL.CCAT, 0xf1e2d3c4b5a69788, 'hl.ccat a7, a2, 3, ->x0, x1', 0x98fc7944b23bff83]
+      - [the right of HL.CCAT, 0xf1e2d3c4b5a69788, 'hl.ccat a2, a7, 3, ->x0, x1', 0x18fc7944b23bff83]
+      - [the left of HL.CCATW, 0x19283746556473fa, 'hl.ccatw a7, a2, 3, ->x0, x1', 0xd085813e684d02ab]
+      - [the right of HL.CCATW, 0x19283746556473fa, 'hl.ccatw a2, a7, 3, ->x0, x1', 0xb616a38fe84d02ab]
+      - [the left of HL.DIV, 0xf1e2d3c4b5a69788, 'hl.div a7, a2, ->x0, x1', 0xe7f640057d3b37e3]
+      - [the right of HL.DIV, 0xf1e2d3c4b5a69788, 'hl.div a2, a7, ->x0, x1', 0xb046d40c295ccb8d]
+      - [the left of HL.DIVU, 0xf1e2d3c4b5a69788, 'hl.divu a7, a2, ->x0, x1', 0xdc987689aa6d9f39]
+      - [the right of HL.DIVU, 0xf1e2d3c4b5a69788, 'hl.divu a2, a7, ->x0, x1', 0xbb1c0848368afc87]
+      - [the left of HL.DIVUW, 0xf1e2d3c4b5a69788, 'hl.divuw a7, a2, ->x0, x1', 0x19e4b7e5aa6d9f39]
+      - [the right of HL.DIVUW, 0xf1e2d3c4b5a69788, 'hl.divuw a2, a7, ->x0, x1', 0xc93cc0c9819ff2e1]
+      - [the left of HL.DIVW, 0x19283746556473fa, 'hl.divw a7, a2, ->x0, x1', 0xe651aea8830fe0cd]
+      - [the right of HL.DIVW, 0xf1e2d3c4b5a69788, 'hl.divw a2, a7, ->x0, x1', 0x8f9ea2ee295ccb8d]
+      - [the left of HL.MUL, 0xf1e2d3c4b5a69788, 'hl.mul a7, a2, ->x0, x1', 0xf6cdb2b9780f5143]
+      - [the right of HL.MUL, 0xf1e2d3c4b5a69788, 'hl.mul a2, a7, ->x0, x1', 0xf6cdb2b9780f5143]
+      - [the left of HL.MULU, 0xf1e2d3c4b5a69788, 'hl.mulu a7, a2, ->x0, x1', 0x4bb4c07d750da47f]
+      - [the right of HL.MULU, 0xf1e2d3c4b5a69788, 'hl.mulu a2, a7, ->x0, x1', 0x4bb4c07d750da47f]
+      - [the left of HL.REM, 0xf1e2d3c4b5a69788, 'hl.rem a7, a2, ->x0, x1', 0xe7f640057d3b37e3]
+      - [the right of HL.REM, 0xf1e2d3c4b5a69788, 'hl.rem a2, a7, ->x0, x1', 0xb046d40c295ccb8d]
+      - [the left of HL.REMU, 0xf1e2d3c4b5a69788, 'hl.remu a7, a2, ->x0, x1', 0xdc987689aa6d9f39]
+      - [the right of HL.REMU, 0xf1e2d3c4b5a69788, 'hl.remu a2, a7, ->x0, x1', 0xbb1c0848368afc87]
+      - [the left of HL.REMUW, 0xf1e2d3c4b5a69788, 'hl.remuw a7, a2, ->x0, x1', 0x19e4b7e5aa6d9f39]
+      - [the right of HL.REMUW, 0xf1e2d3c4b5a69788, 'hl.remuw a2, a7, ->x0, x1', 0xc93cc0c9819ff2e1]
+      - [the left of HL.REMW, 0x19283746556473fa, 'hl.remw a7, a2, ->x0, x1', 0xe651aea8830fe0cd]
+      - [the right of HL.REMW, 0xf1e2d3c4b5a69788, 'hl.remw a2, a7, ->x0, x1', 0x8f9ea2ee295ccb8d]
   steps:
-  - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, a0: $a0, a1: $a1, a2: $a2}
+  - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa,
+        a2: $a2}
   - run: |
       BSTART.STD FALL
       sdi a0, [s3, 0]
@@ -407,21 +454,16 @@ cases:
   - expect: {a4: $want_a4}
 - name: $name
   sweep:
-    name, a0, a1, a2, a3, op, operand, operand_2, operand_3, want_a4:
-      - [the left of HL.MADD, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x1d, 0x1d, hl.madd, a7, a2, a3,
-        0x950a41f45d81710f]
-      - [the right of HL.MADD, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x1d, 0x1d, hl.madd, a2, a7, a3,
-        0x950a41f45d81710f]
-      - [the addend of HL.MADD, 0xf1e2d3c4b5a69788, 3, 0xf1e2d3c4b5a69788, 0xf1e2d3c4b5a69788, hl.madd, a2, a3, a7,
-        0x4dd9d32b3b18ca79]
-      - [the left of HL.MADDW, 0x19283746556473fa, 0x1d, 0x19283746556473fa, 0xf1e2d3c4b5a69788, hl.maddw, a7, a2, a3,
-        0xd614fa3c78c37505]
-      - [the right of HL.MADDW, 0x19283746556473fa, 0x1d, 0x19283746556473fa, 0xf1e2d3c4b5a69788, hl.maddw, a2, a7, a3,
-        0xd614fa3c78c37505]
-      - [the addend of HL.MADDW, 0xf1e2d3c4b5a69788, 0x1d, 0x19283746556473fa, 3, hl.maddw, a2, a3, a7,
-        0x24b6ee83232bb7a3]
+    name, op, operand, operand_2, operand_3, want_a4:
+      - [the left of HL.MADD, hl.madd, a7, a2, a3, 0x91212a1e313799a3]
+      - [the right of HL.MADD, hl.madd, a2, a7, a3, 0x91212a1e313799a3]
+      - [the addend of HL.MADD, hl.madd, a2, a3, a7, 0x8421cb1647cc45c3]
+      - [the left of HL.MADDW, hl.maddw, a7, a2, a3, 0xd7116817e062d743]
+      - [the right of HL.MADDW, hl.maddw, a2, a7, a3, 0xd7116817e062d743]
+      - [the addend of HL.MADDW, hl.maddw, a2, a3, a7, 0x57d94761b02fe891]
   steps:
-  - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, a0: $a0, a1: $a1, a2: $a2, a3: $a3}
+  - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa,
+        a2: 0xf1e2d3c4b5a69788, a3: 0xf1e2d3c4b5a69788}
   - run: |
       BSTART.STD FALL
       sdi a0, [s3, 0]

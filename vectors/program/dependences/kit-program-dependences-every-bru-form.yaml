@@ -86,8 +86,8 @@ cases:
       - [the right of C.SETC.EQ, 0x19283746556473fa, 0xf1e2d3c4b5a69788, c.setc.eq, a2, a7, 0x8dbe0fa4c04aa99d]
       - [the left of C.SETC.NE, 0x19283746556473fa, 0xf1e2d3c4b5a69788, c.setc.ne, a7, a2, 0xa435508932f9ba5d]
       - [the right of C.SETC.NE, 0x19283746556473fa, 0xf1e2d3c4b5a69788, c.setc.ne, a2, a7, 0xa435508932f9ba5d]
-      - [the left of SETC.AND, 0x19283746556473fa, 3, setc.and, a7, a2, 0xa435508932f9ba5d]
-      - [the right of SETC.AND, 0x19283746556473fa, 3, setc.and, a2, a7, 0xa435508932f9ba5d]
+      - [the left of SETC.AND, 3, 0xf1e2d3c4b5a69788, setc.and, a7, a2, 0x8dbe0fa4c04aa99d]
+      - [the right of SETC.AND, 3, 0xf1e2d3c4b5a69788, setc.and, a2, a7, 0x8dbe0fa4c04aa99d]
       - [the left of SETC.EQ, 0x19283746556473fa, 0xf1e2d3c4b5a69788, setc.eq, a7, a2, 0x8dbe0fa4c04aa99d]
       - [the right of SETC.EQ, 0x19283746556473fa, 0xf1e2d3c4b5a69788, setc.eq, a2, a7, 0x8dbe0fa4c04aa99d]
       - [the left of SETC.GE, 0x19283746556473fa, 0x19283746556473fa, setc.ge, a7, a2, 0xa435508932f9ba5d]
@@ -180,8 +180,8 @@ cases:
 - name: $name
   sweep:
     name, a1, a2, op, operand, operand_2, want_a4:
-      - [the left of CMP.AND, 0x19283746556473fa, 3, cmp.and, a7, a2, 0x8dbe0fa4c04aa99d]
-      - [the right of CMP.AND, 0x19283746556473fa, 3, cmp.and, a2, a7, 0x8dbe0fa4c04aa99d]
+      - [the left of CMP.AND, 3, 0xf1e2d3c4b5a69788, cmp.and, a7, a2, 0xa435508932f9ba5d]
+      - [the right of CMP.AND, 3, 0xf1e2d3c4b5a69788, cmp.and, a2, a7, 0xa435508932f9ba5d]
       - [the left of CMP.EQ, 0x19283746556473fa, 0xf1e2d3c4b5a69788, cmp.eq, a7, a2, 0xa435508932f9ba5d]
       - [the right of CMP.EQ, 0x19283746556473fa, 0xf1e2d3c4b5a69788, cmp.eq, a2, a7, 0xa435508932f9ba5d]
       - [the left of CMP.GE, 0x19283746556473fa, 0x19283746556473fa, cmp.ge, a7, a2, 0x8dbe0fa4c04aa99d]

@@ -10,17 +10,17 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, op, want_a4:
-      - [the left of FABS, 0x400921fb54442d18, 0x3ff6a09e667f3bcd, fabs.fd, 0x3463eca4dcdc2f5]
-      - [the left of FCVT, 0x400921fb54442d18, 0x3ff6a09e667f3bcd, fcvt.fd2fd, 0x3463eca4dcdc2f5]
+      - [the left of FABS, 0x400921fb54442d18, 0x41a5bf0a8b145769, fabs.fd, 0x1d5ba35ebe97569d]
+      - [the left of FCVT, 0x400921fb54442d18, 0x41a5bf0a8b145769, fcvt.fd2fd, 0x1d5ba35ebe97569d]
       - [the left of FCVTA, 0x41a5bf0a8b145769, 0x3ff6a09e667f3bcd, fcvta.fd2ud, 0xfef1a431c25390c1]
       - [the left of FCVTM, 0x400921fb54442d18, 0x41a5bf0a8b145769, fcvtm.fd2ud, 0xb63df5b2d723e707]
       - [the left of FCVTN, 0x41a5bf0a8b145769, 0x3ff6a09e667f3bcd, fcvtn.fd2ud, 0xfef1a431c25390c1]
-      - [the left of FCVTP, 0x41a5bf0a8b145769, 0x3ff6a09e667f3bcd, fcvtp.fd2ud, 0xffa55e38e5e90947]
+      - [the left of FCVTP, 0x400921fb54442d18, 0x41a5bf0a8b145769, fcvtp.fd2ud, 0xce1caaa590fde8d3]
       - [the left of FCVTZ, 0x400921fb54442d18, 0x41a5bf0a8b145769, fcvtz.fd2ud, 0xb63df5b2d723e707]
-      - [the left of FRECIP, 0x400921fb54442d18, 0x3ff6a09e667f3bcd, frecip.fd, 0x928fe5b79f590cb1]
+      - [the left of FRECIP, 0x400921fb54442d18, 0x41a5bf0a8b145769, frecip.fd, 0xb3f1eadcf23b9739]
       - [the left of FSQRT, 0x400921fb54442d18, 0x41a5bf0a8b145769, fsqrt.fd, 0xc2bf3338a012f7bb]
-      - [the left of SCVTF, 0xf1e2d3c4b5a69788, 0, scvtf.sd2fd, 0xbcc081649293ef3d]
-      - [the left of UCVTF, 0xf1e2d3c4b5a69788, 0, ucvtf.ud2fd, 0x27b7a28fe6bb8dc9]
+      - [the left of SCVTF, 0xf1e2d3c4b5a69788, 0x19283746556473fa, scvtf.sd2fd, 0x25bd1ae6bde0e3f5]
+      - [the left of UCVTF, 0xf1e2d3c4b5a69788, 0x19283746556473fa, ucvtf.ud2fd, 0x90b43c1212088281]
   steps:
   - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, a0: $a0, a1: $a1}
   - run: |
@@ -74,65 +74,38 @@ cases:
   - expect: {a4: $want_a4}
 - name: $name
   sweep:
-    name, a0, a1, a2, op, operand, operand_2, want_a4:
-      - [the left of FADD, 0x41a5bf0a8b145769, 0x3ff6a09e667f3bcd, 0x3ff6a09e667f3bcd, fadd.fd, a7, a2,
-        0xa1b2345d09eccd29]
-      - [the right of FADD, 0x41a5bf0a8b145769, 0x3ff6a09e667f3bcd, 0x3ff6a09e667f3bcd, fadd.fd, a2, a7,
-        0xa1b2345d09eccd29]
-      - [the left of FDIV, 0x41a5bf0a8b145769, 0x3ff6a09e667f3bcd, 0x400921fb54442d18, fdiv.fd, a7, a2,
-        0xe250039731d696a1]
-      - [the right of FDIV, 0x41a5bf0a8b145769, 0x3ff6a09e667f3bcd, 0x400921fb54442d18, fdiv.fd, a2, a7,
-        0x1c8cb88ca5baa463]
-      - [the left of FEQ, 0x41a5bf0a8b145769, 0x3ff6a09e667f3bcd, 0x41a5bf0a8b145769, feq.fd, a7, a2,
-        0xa435508932f9ba5d]
-      - [the right of FEQ, 0x41a5bf0a8b145769, 0x3ff6a09e667f3bcd, 0x41a5bf0a8b145769, feq.fd, a2, a7,
-        0xa435508932f9ba5d]
-      - [the left of FEQS, 0x41a5bf0a8b145769, 0x3ff6a09e667f3bcd, 0x41a5bf0a8b145769, feqs.fd, a7, a2,
-        0xa435508932f9ba5d]
-      - [the right of FEQS, 0x41a5bf0a8b145769, 0x3ff6a09e667f3bcd, 0x41a5bf0a8b145769, feqs.fd, a2, a7,
-        0xa435508932f9ba5d]
-      - [the left of FGE, 0x41a5bf0a8b145769, 0x3ff6a09e667f3bcd, 0x41a5bf0a8b145769, fge.fd, a7, a2,
-        0xa435508932f9ba5d]
-      - [the right of FGE, 0x41a5bf0a8b145769, 0x3ff6a09e667f3bcd, 0x400921fb54442d18, fge.fd, a2, a7,
-        0x8dbe0fa4c04aa99d]
-      - [the left of FGES, 0x41a5bf0a8b145769, 0x3ff6a09e667f3bcd, 0x41a5bf0a8b145769, fges.fd, a7, a2,
-        0xa435508932f9ba5d]
-      - [the right of FGES, 0x41a5bf0a8b145769, 0x3ff6a09e667f3bcd, 0x400921fb54442d18, fges.fd, a2, a7,
-        0x8dbe0fa4c04aa99d]
-      - [the left of FLT, 0x41a5bf0a8b145769, 0x3ff6a09e667f3bcd, 0x41a5bf0a8b145769, flt.fd, a7, a2,
-        0x8dbe0fa4c04aa99d]
-      - [the right of FLT, 0x41a5bf0a8b145769, 0x3ff6a09e667f3bcd, 0x400921fb54442d18, flt.fd, a2, a7,
-        0xa435508932f9ba5d]
-      - [the left of FLTS, 0x41a5bf0a8b145769, 0x3ff6a09e667f3bcd, 0x41a5bf0a8b145769, flts.fd, a7, a2,
-        0x8dbe0fa4c04aa99d]
-      - [the right of FLTS, 0x41a5bf0a8b145769, 0x3ff6a09e667f3bcd, 0x400921fb54442d18, flts.fd, a2, a7,
-        0xa435508932f9ba5d]
-      - [the left of FMAX, 0x400921fb54442d18, 0x3ff6a09e667f3bcd, 0x3ff6a09e667f3bcd, fmax.fd, a7, a2,
-        0x3463eca4dcdc2f5]
-      - [the right of FMAX, 0x400921fb54442d18, 0x3ff6a09e667f3bcd, 0x3ff6a09e667f3bcd, fmax.fd, a2, a7,
-        0x3463eca4dcdc2f5]
-      - [the left of FMIN, 0x41a5bf0a8b145769, 0x3ff6a09e667f3bcd, 0x400921fb54442d18, fmin.fd, a7, a2,
-        0x3463eca4dcdc2f5]
-      - [the right of FMIN, 0x41a5bf0a8b145769, 0x3ff6a09e667f3bcd, 0x400921fb54442d18, fmin.fd, a2, a7,
-        0x3463eca4dcdc2f5]
-      - [the left of FMUL, 0x400921fb54442d18, 0x3ff6a09e667f3bcd, 0x400921fb54442d18, fmul.fd, a7, a2,
-        0xfef2b94bce08bd23]
-      - [the right of FMUL, 0x400921fb54442d18, 0x3ff6a09e667f3bcd, 0x400921fb54442d18, fmul.fd, a2, a7,
-        0xfef2b94bce08bd23]
-      - [the left of FNE, 0x41a5bf0a8b145769, 0x3ff6a09e667f3bcd, 0x41a5bf0a8b145769, fne.fd, a7, a2,
-        0x8dbe0fa4c04aa99d]
-      - [the right of FNE, 0x41a5bf0a8b145769, 0x3ff6a09e667f3bcd, 0x41a5bf0a8b145769, fne.fd, a2, a7,
-        0x8dbe0fa4c04aa99d]
-      - [the left of FNES, 0x41a5bf0a8b145769, 0x3ff6a09e667f3bcd, 0x41a5bf0a8b145769, fnes.fd, a7, a2,
-        0x8dbe0fa4c04aa99d]
-      - [the right of FNES, 0x41a5bf0a8b145769, 0x3ff6a09e667f3bcd, 0x41a5bf0a8b145769, fnes.fd, a2, a7,
-        0x8dbe0fa4c04aa99d]
-      - [the left of FSUB, 0x400921fb54442d18, 0x41a5bf0a8b145769, 0x3ff6a09e667f3bcd, fsub.fd, a7, a2,
-        0x98b5e77cbfe2fed1]
-      - [the right of FSUB, 0x400921fb54442d18, 0x41a5bf0a8b145769, 0x3ff6a09e667f3bcd, fsub.fd, a2, a7,
-        0x98b5e77cbfe2fed1]
+    name, a2, op, operand, operand_2, want_a4:
+      - [the left of FADD, 0x400921fb54442d18, fadd.fd, a7, a2, 0x39ac71aff4f6921b]
+      - [the right of FADD, 0x400921fb54442d18, fadd.fd, a2, a7, 0x39ac71aff4f6921b]
+      - [the left of FDIV, 0x41a5bf0a8b145769, fdiv.fd, a7, a2, 0x215b9db914ca010b]
+      - [the right of FDIV, 0x41a5bf0a8b145769, fdiv.fd, a2, a7, 0x9ff3aee2008330d5]
+      - [the left of FEQ, 0x41a5bf0a8b145769, feq.fd, a7, a2, 0x8dbe0fa4c04aa99d]
+      - [the right of FEQ, 0x41a5bf0a8b145769, feq.fd, a2, a7, 0x8dbe0fa4c04aa99d]
+      - [the left of FEQS, 0x41a5bf0a8b145769, feqs.fd, a7, a2, 0x8dbe0fa4c04aa99d]
+      - [the right of FEQS, 0x41a5bf0a8b145769, feqs.fd, a2, a7, 0x8dbe0fa4c04aa99d]
+      - [the left of FGE, 0x41a5bf0a8b145769, fge.fd, a7, a2, 0x8dbe0fa4c04aa99d]
+      - [the right of FGE, 0x400921fb54442d18, fge.fd, a2, a7, 0xa435508932f9ba5d]
+      - [the left of FGES, 0x41a5bf0a8b145769, fges.fd, a7, a2, 0x8dbe0fa4c04aa99d]
+      - [the right of FGES, 0x400921fb54442d18, fges.fd, a2, a7, 0xa435508932f9ba5d]
+      - [the left of FLT, 0x41a5bf0a8b145769, flt.fd, a7, a2, 0xa435508932f9ba5d]
+      - [the right of FLT, 0x400921fb54442d18, flt.fd, a2, a7, 0x8dbe0fa4c04aa99d]
+      - [the left of FLTS, 0x41a5bf0a8b145769, flts.fd, a7, a2, 0xa435508932f9ba5d]
+      - [the right of FLTS, 0x400921fb54442d18, flts.fd, a2, a7, 0x8dbe0fa4c04aa99d]
+      - [the left of FMAX, 0x400921fb54442d18, fmax.fd, a7, a2, 0x1d5ba35ebe97569d]
+      - [the right of FMAX, 0x400921fb54442d18, fmax.fd, a2, a7, 0x1d5ba35ebe97569d]
+      - [the left of FMIN, 0x41a5bf0a8b145769, fmin.fd, a7, a2, 0x1d5ba35ebe97569d]
+      - [the right of FMIN, 0x41a5bf0a8b145769, fmin.fd, a2, a7, 0x1d5ba35ebe97569d]
+      - [the left of FMUL, 0x41a5bf0a8b145769, fmul.fd, a7, a2, 0x25c76a88ab557d5d]
+      - [the right of FMUL, 0x41a5bf0a8b145769, fmul.fd, a2, a7, 0x25c76a88ab557d5d]
+      - [the left of FNE, 0x41a5bf0a8b145769, fne.fd, a7, a2, 0xa435508932f9ba5d]
+      - [the right of FNE, 0x41a5bf0a8b145769, fne.fd, a2, a7, 0xa435508932f9ba5d]
+      - [the left of FNES, 0x41a5bf0a8b145769, fnes.fd, a7, a2, 0xa435508932f9ba5d]
+      - [the right of FNES, 0x41a5bf0a8b145769, fnes.fd, a2, a7, 0xa435508932f9ba5d]
+      - [the left of FSUB, 0x41a5bf0a8b145769, fsub.fd, a7, a2, 0xe91c427742a99d8f]
+      - [the right of FSUB, 0x41a5bf0a8b145769, fsub.fd, a2, a7, 0xe91c427742a99d8f]
   steps:
-  - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, a0: $a0, a1: $a1, a2: $a2}
+  - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, a0: 0x400921fb54442d18, a1: 0x41a5bf0a8b145769,
+        a2: $a2}
   - run: |
       BSTART.STD FALL
       sdi a0, [s3, 0]
@@ -184,33 +157,22 @@ cases:
   - expect: {a4: $want_a4}
 - name: $name
   sweep:
-    name, a0, a1, a2, a3, op, operand, operand_2, operand_3, want_a4:
-      - [the left of FMADD, 0x41a5bf0a8b145769, 0x3ff6a09e667f3bcd, 0x400921fb54442d18, 0x3ff6a09e667f3bcd, fmadd.fd,
-        a7, a2, a3, 0x2ffa3936ee9e1951]
-      - [the right of FMADD, 0x41a5bf0a8b145769, 0x3ff6a09e667f3bcd, 0x400921fb54442d18, 0x3ff6a09e667f3bcd, fmadd.fd,
-        a2, a7, a3, 0x2ffa3936ee9e1951]
-      - [the addend of FMADD, 0x41a5bf0a8b145769, 0x3ff6a09e667f3bcd, 0x3ff6a09e667f3bcd, 0x3ff6a09e667f3bcd, fmadd.fd,
-        a2, a3, a7, 0x8b27c47d7eb437b7]
-      - [the left of FMSUB, 0x400921fb54442d18, 0x3ff6a09e667f3bcd, 0x400921fb54442d18, 0x400921fb54442d18, fmsub.fd,
-        a7, a2, a3, 0xdf79cd5a4caa3cfd]
-      - [the right of FMSUB, 0x400921fb54442d18, 0x3ff6a09e667f3bcd, 0x400921fb54442d18, 0x400921fb54442d18, fmsub.fd,
-        a2, a7, a3, 0xdf79cd5a4caa3cfd]
-      - [the addend of FMSUB, 0x400921fb54442d18, 0x41a5bf0a8b145769, 0x3ff6a09e667f3bcd, 0x3ff6a09e667f3bcd, fmsub.fd,
-        a2, a3, a7, 0x6d4246f2a178f9e7]
-      - [the left of FNMADD, 0x41a5bf0a8b145769, 0x3ff6a09e667f3bcd, 0x400921fb54442d18, 0x3ff6a09e667f3bcd, fnmadd.fd,
-        a7, a2, a3, 0x2ffa3936ee9e1951]
-      - [the right of FNMADD, 0x41a5bf0a8b145769, 0x3ff6a09e667f3bcd, 0x400921fb54442d18, 0x3ff6a09e667f3bcd, fnmadd.fd,
-        a2, a7, a3, 0x2ffa3936ee9e1951]
-      - [the addend of FNMADD, 0x41a5bf0a8b145769, 0x3ff6a09e667f3bcd, 0x3ff6a09e667f3bcd, 0x3ff6a09e667f3bcd,
-        fnmadd.fd, a2, a3, a7, 0x8b27c47d7eb437b7]
-      - [the left of FNMSUB, 0x400921fb54442d18, 0x3ff6a09e667f3bcd, 0x400921fb54442d18, 0x400921fb54442d18, fnmsub.fd,
-        a7, a2, a3, 0xdf79cd5a4caa3cfd]
-      - [the right of FNMSUB, 0x400921fb54442d18, 0x3ff6a09e667f3bcd, 0x400921fb54442d18, 0x400921fb54442d18, fnmsub.fd,
-        a2, a7, a3, 0xdf79cd5a4caa3cfd]
-      - [the addend of FNMSUB, 0x400921fb54442d18, 0x41a5bf0a8b145769, 0x3ff6a09e667f3bcd, 0x3ff6a09e667f3bcd,
-        fnmsub.fd, a2, a3, a7, 0x6d4246f2a178f9e7]
+    name, a3, op, operand, operand_2, operand_3, want_a4:
+      - [the left of FMADD, 0x41a5bf0a8b145769, fmadd.fd, a7, a2, a3, 0x11eb8a7504d6095f]
+      - [the right of FMADD, 0x41a5bf0a8b145769, fmadd.fd, a2, a7, a3, 0x11eb8a7504d6095f]
+      - [the addend of FMADD, 0x400921fb54442d18, fmadd.fd, a2, a3, a7, 0xd145a8b1d3411a21]
+      - [the left of FMSUB, 0x41a5bf0a8b145769, fmsub.fd, a7, a2, a3, 0xea06cda2a7f17977]
+      - [the right of FMSUB, 0x41a5bf0a8b145769, fmsub.fd, a2, a7, a3, 0xea06cda2a7f17977]
+      - [the addend of FMSUB, 0x400921fb54442d18, fmsub.fd, a2, a3, a7, 0x27b3c0a4710abd89]
+      - [the left of FNMADD, 0x41a5bf0a8b145769, fnmadd.fd, a7, a2, a3, 0x11eb8a7504d6095f]
+      - [the right of FNMADD, 0x41a5bf0a8b145769, fnmadd.fd, a2, a7, a3, 0x11eb8a7504d6095f]
+      - [the addend of FNMADD, 0x400921fb54442d18, fnmadd.fd, a2, a3, a7, 0xd145a8b1d3411a21]
+      - [the left of FNMSUB, 0x41a5bf0a8b145769, fnmsub.fd, a7, a2, a3, 0xea06cda2a7f17977]
+      - [the right of FNMSUB, 0x41a5bf0a8b145769, fnmsub.fd, a2, a7, a3, 0xea06cda2a7f17977]
+      - [the addend of FNMSUB, 0x400921fb54442d18, fnmsub.fd, a2, a3, a7, 0x27b3c0a4710abd89]
   steps:
-  - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, a0: $a0, a1: $a1, a2: $a2, a3: $a3}
+  - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, a0: 0x400921fb54442d18, a1: 0x41a5bf0a8b145769,
+        a2: 0x41a5bf0a8b145769, a3: $a3}
   - run: |
       BSTART.STD FALL
       sdi a0, [s3, 0]

@@ -22,6 +22,8 @@ cases:
         [0xfe4b2804e1be9b7d, 0xfdb995714d2904e5, 0xfd2802ddb8936e4d]]
       - ['a write of 0x0 among accesses to 0x0, 1 apart', 0x0, 0x0,
         [0xfa3d7194c8ec2042, 0xfacf04285d81b6d9, 0xfb6096bbf2174d70]]
+      - ['a write of 0xf05 among accesses to 0xf05, 1 apart', 0xf05, 0xf05,
+        [0xfa3d7194c8ec2042, 0xfacf04285d81b6d9, 0xfb6096bbf2174d70]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531}
@@ -58,6 +60,8 @@ cases:
       - ['a write of 0xf05 among accesses to 0xf45, 2 apart', 0xf45, 0xf05,
         [0xfe4b2804e1be9b7d, 0xfdb995714d2904e5, 0xfd2802ddb8936e4d]]
       - ['a write of 0x0 among accesses to 0x0, 2 apart', 0x0, 0x0,
+        [0xfa3d7194c8ec2042, 0xfacf04285d81b6d9, 0xfb6096bbf2174d70]]
+      - ['a write of 0xf05 among accesses to 0xf05, 2 apart', 0xf05, 0xf05,
         [0xfa3d7194c8ec2042, 0xfacf04285d81b6d9, 0xfb6096bbf2174d70]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,

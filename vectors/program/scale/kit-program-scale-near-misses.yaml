@@ -46,31 +46,17 @@ cases:
       far:
       jr a3, 0
     instructions: 0x6a
-  - expect: {a4: 0x74}
+  - expect: {mem64@ram+0x100: [0x11, 0x22, 0x33, 0x43, 0x53, 0x63, 0x74]}
 - name: $name
   sweep:
-    name, a1, instruction, instruction_2, instruction_3:
-      - [IND to two targets that differ in bit 19, ram+0xd0000, setc.tgt t#1, BSTART.STD IND, BSTOP]
-      - [FRET.STK to two targets that differ in bit 19, ram+0xd0000, 'sdi t#1, [s2, 0]', 'addi s2, 0, ->sp',
-        'FRET.STK [ra ~ ra], sp!, 8']
-      - [IND to two targets that differ in bit 20, ram+0x150000, setc.tgt t#1, BSTART.STD IND, BSTOP]
-      - [FRET.STK to two targets that differ in bit 20, ram+0x150000, 'sdi t#1, [s2, 0]', 'addi s2, 0, ->sp',
-        'FRET.STK [ra ~ ra], sp!, 8']
-      - [IND to two targets that differ in bit 21, ram+0x250000, setc.tgt t#1, BSTART.STD IND, BSTOP]
-      - [FRET.STK to two targets that differ in bit 21, ram+0x250000, 'sdi t#1, [s2, 0]', 'addi s2, 0, ->sp',
-        'FRET.STK [ra ~ ra], sp!, 8']
-      - [IND to two targets that differ in bit 22, ram+0x450000, setc.tgt t#1, BSTART.STD IND, BSTOP]
-      - [FRET.STK to two targets that differ in bit 22, ram+0x450000, 'sdi t#1, [s2, 0]', 'addi s2, 0, ->sp',
-        'FRET.STK [ra ~ ra], sp!, 8']
-      - [IND to two targets that differ in bit 23, ram+0x850000, setc.tgt t#1, BSTART.STD IND, BSTOP]
-      - [FRET.STK to two targets that differ in bit 23, ram+0x850000, 'sdi t#1, [s2, 0]', 'addi s2, 0, ->sp',
-        'FRET.STK [ra ~ ra], sp!, 8']
-      - [IND to two targets that differ in bit 24, ram+0x1050000, setc.tgt t#1, BSTART.STD IND, BSTOP]
-      - [FRET.STK to two targets that differ in bit 24, ram+0x1050000, 'sdi t#1, [s2, 0]', 'addi s2, 0, ->sp',
-        'FRET.STK [ra ~ ra], sp!, 8']
-      - [IND to two targets that differ in bit 25, ram+0x2050000, setc.tgt t#1, BSTART.STD IND, BSTOP]
-      - [FRET.STK to two targets that differ in bit 25, ram+0x2050000, 'sdi t#1, [s2, 0]', 'addi s2, 0, ->sp',
-        'FRET.STK [ra ~ ra], sp!, 8']
+    name, a1:
+      - [IND to two targets that differ in bit 19, ram+0xd0000]
+      - [IND to two targets that differ in bit 20, ram+0x150000]
+      - [IND to two targets that differ in bit 21, ram+0x250000]
+      - [IND to two targets that differ in bit 22, ram+0x450000]
+      - [IND to two targets that differ in bit 23, ram+0x850000]
+      - [IND to two targets that differ in bit 24, ram+0x1050000]
+      - [IND to two targets that differ in bit 25, ram+0x2050000]
   steps:
   - set: {s0: ram+0x100, s1: 7, a0: ram+0x50000, a1: $a1, a2: ram+0x101c, a3: ram+0x1024, s2: ram+0x400, s8: 0x47}
   - run: |
@@ -79,9 +65,9 @@ cases:
       andi s8, 1, ->x1
       srli s8, 1, ->s8
       csel x1, a0, a1, ->t
-      $instruction
-      $instruction_2
-      $instruction_3
+      setc.tgt t#1
+      BSTART.STD IND
+      BSTOP
       one:
       BSTART.STD FALL
       addi a4, 1, ->a4
@@ -102,4 +88,46 @@ cases:
       far:
       jr a3, 0
     instructions: 0x78
-  - expect: {a4: 0x74}
+  - expect: {mem64@ram+0x100: [0x11, 0x22, 0x33, 0x43, 0x53, 0x63, 0x74]}
+- name: $name
+  sweep:
+    name, a1:
+      - [FRET.STK to two targets that differ in bit 19, ram+0xd0000]
+      - [FRET.STK to two targets that differ in bit 20, ram+0x150000]
+      - [FRET.STK to two targets that differ in bit 21, ram+0x250000]
+      - [FRET.STK to two targets that differ in bit 22, ram+0x450000]
+      - [FRET.STK to two targets that differ in bit 23, ram+0x850000]
+      - [FRET.STK to two targets that differ in bit 24, ram+0x1050000]
+      - [FRET.STK to two targets that differ in bit 25, ram+0x2050000]
+  steps:
+  - set: {s0: ram+0x100, s1: 7, a0: ram+0x50000, a1: $a1, a2: ram+0x101c, a3: ram+0x1024, s2: ram+0x400, s8: 0x47}
+  - run: |
+      again:
+      BSTART.STD FALL
+      andi s8, 1, ->x1
+      srli s8, 1, ->s8
+      csel x1, a0, a1, ->t
+      sdi t#1, [s2, 0]
+      addi s2, 0, ->sp
+      FRET.STK [ra ~ ra], sp!, 8
+      one:
+      BSTART.STD FALL
+      addi a4, 1, ->a4
+      two:
+      BSTART.STD FALL
+      addi a4, 16, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+      .org ram+0x50000
+      near:
+      jr a2, 0
+      .org $a1
+      far:
+      jr a3, 0
+    instructions: 0x78
+  - expect: {mem64@ram+0x100: [0x11, 0x22, 0x33, 0x43, 0x53, 0x63, 0x74], mem64@ram+0x400: [ram+0x50000]}
