@@ -70,7 +70,7 @@ static void transfer_header(struct checkpoint *file)
         transfer_layout(file, layout[i]);
 }
 
-/* A device or a pipe is written in place. */
+/* A device or a pipe is written in place, and a link is followed. */
 struct checkpoint checkpoint_create(const char *path)
 {
     struct checkpoint file = {0};
@@ -78,7 +78,8 @@ struct checkpoint checkpoint_create(const char *path)
     bool exists = stat(path, &old) == 0;
     if (exists && !S_ISREG(old.st_mode))
         file.stream = fopen(path, "we");
-    else if (asprintf(&file.draft, "%s.%ld.part", path, (long)getpid()) < 0)
+    else if (!(file.path = exists ? realpath(path, NULL) : strdup(path)) ||
+             asprintf(&file.draft, "%s.%ld.part", file.path, (long)getpid()) < 0)
         file.draft = NULL;
     else if ((file.stream = fopen(file.draft, "wxe")) && exists)
         fchmod(fileno(file.stream), old.st_mode & 0777);
@@ -97,16 +98,17 @@ struct checkpoint checkpoint_open(const char *path)
     return file;
 }
 
-const char *checkpoint_close(struct checkpoint *file, const char *path)
+const char *checkpoint_close(struct checkpoint *file)
 {
     bool has_draft = file->stream && file->draft;
     if (file->stream && fclose(file->stream) && !file->is_read)
         fail_with(file, cannot_write);
-    if (has_draft && !file->why && rename(file->draft, path))
+    if (has_draft && !file->why && rename(file->draft, file->path))
         fail_with(file, cannot_write);
     if (has_draft && file->why)
         unlink(file->draft);
     free(file->draft);
+    free(file->path);
     return file->why;
 }
 
@@ -212,7 +214,7 @@ enum pto_result pto_save(struct pto_machine *machine, const char *path)
     struct checkpoint file = checkpoint_create(path);
     transfer_machine(&file, &machine->state);
     transfer_bytes(&file, &(uint32_t){0}, sizeof(uint32_t));
-    const char *why = checkpoint_close(&file, path);
+    const char *why = checkpoint_close(&file);
     return why ? refuse_call(&machine->state, PTO_BAD_FILE, why) : PTO_SUCCESS;
 }
 
@@ -239,7 +241,7 @@ enum pto_result pto_restore(struct pto_machine *machine, const char *path)
     fresh->state.hole_count = m->hole_count;
     struct checkpoint file = checkpoint_open(path);
     transfer_machine(&file, &fresh->state);
-    why = checkpoint_close(&file, path);
+    why = checkpoint_close(&file);
     if (!why)
         exchange(machine, fresh, sizeof *machine);
     pto_destroy(fresh);

@@ -13,15 +13,15 @@ struct checkpoint {
     bool is_read;
     uint64_t checksum;
     const char *why;
-    char *draft; /* of one that is written */
+    char *path, *draft; /* of one that is written */
 };
 
 /* These write or check the header. Either way, checkpoint_close follows. */
 struct checkpoint checkpoint_create(const char *path);
 struct checkpoint checkpoint_open(const char *path);
 
-/* One that was written goes to the path. Returns why it failed, or NULL. */
-const char *checkpoint_close(struct checkpoint *file, const char *path);
+/* One that was written goes to its path. Returns why it failed, or NULL. */
+const char *checkpoint_close(struct checkpoint *file);
 
 /* Each reads or writes, as the file was opened. Nothing read may be trusted before its checksum. */
 void transfer_bytes(struct checkpoint *file, void *bytes, size_t size);

@@ -235,6 +235,15 @@ bool remove_old_output(const char *path)
            complain("cannot remove the old %s: %m", path);
 }
 
+bool restore_old_mode(const char *path)
+{
+    struct stat status;
+    char *resolved = resolve_path(path);
+    bool was_removed = access(resolved, F_OK) && former_status(resolved, &status);
+    free(resolved);
+    return !was_removed || write_file(path, "", 0);
+}
+
 bool same_file(const char *one, const char *other)
 {
     struct stat a, b;

@@ -49,6 +49,10 @@ __attribute__((returns_nonnull)) char *resolve_path(const char *path);
 /* Removes a regular file, so that it cannot be taken for the result of a run that dies. */
 bool remove_old_output(const char *path);
 
+/* For a file that a library writes, and that takes the mode of the one it finds: leaves an empty
+ * one with the mode of what remove_old_output took away. Complains if it cannot. */
+bool restore_old_mode(const char *path);
+
 bool same_file(const char *one, const char *other);
 
 /* Whether it is a regular file that is not empty. */

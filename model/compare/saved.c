@@ -36,7 +36,7 @@ enum pto_result pto_lockstep_save(struct pto_lockstep *lockstep, const char *pat
         }
         transfer_candidate(&file, all->items[i]);
     }
-    const char *problem = checkpoint_close(&file, path);
+    const char *problem = checkpoint_close(&file);
     return problem ? refuse_because(PTO_BAD_FILE, problem, why) : PTO_SUCCESS;
 }
 
@@ -107,7 +107,7 @@ enum pto_result pto_lockstep_restore(const char *release, const char *path,
         read_candidates(&file, made, release, first, count);
     else if (!start_lockstep(made, first))
         checkpoint_damaged(&file);
-    const char *problem = checkpoint_close(&file, path);
+    const char *problem = checkpoint_close(&file);
     if (problem)
         pto_lockstep_destroy(made);
     else

@@ -56,6 +56,12 @@ static FILE *stream_of(const struct atomic_file *file)
                                                                                 : file->stream;
 }
 
+static bool save_machine(struct pto_machine *machine, const char *path)
+{
+    return restore_old_mode(path) &&
+           (!pto_save(machine, path) || complain("%s: %s", path, pto_why(machine)));
+}
+
 static enum exit_status run(struct sim_options *options)
 {
     struct simulation *simulation = &options->simulation;
@@ -72,8 +78,8 @@ static enum exit_status run(struct sim_options *options)
     if (status && has_finished(simulation))
         fprintf(status, "0x%" PRIx32 "\n", pto_last_record(simulation->machine)->finish);
     bool written = close_outputs(options, true);
-    if (options->save && pto_save(simulation->machine, options->save))
-        written = complain("%s: %s", options->save, pto_why(simulation->machine));
+    if (options->save)
+        written &= save_machine(simulation->machine, options->save);
     enum exit_status ending = tell_ending(
         simulation, deadline_passed() ? "the time of --timeout ran out" : "the run was stopped");
     return written ? ending : EXIT_NO_VERDICT;

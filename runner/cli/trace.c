@@ -7,6 +7,7 @@
 #include "runner/cli/commands.h"
 #include "runner/cli/machine_flags.h"
 #include "suite/fields.h"
+#include "support/file.h"
 
 enum { DEFAULT_CONTEXT = 8 };
 
@@ -84,6 +85,8 @@ static bool save_check(struct pto_lockstep *lockstep, struct trace_reader *reade
         reader->state != TRACE_READING)
         return complain("no checkpoint is saved, since the check ends by line %" PRIu64,
                         options->save_line);
+    if (!restore_old_mode(options->save))
+        return false;
     if (pto_lockstep_save(lockstep, options->save, &why))
         return complain("%s: %s", options->save, why);
     printf("saved: a trace for --restore begins with line %" PRIu64 "\n", reader->line + 1);

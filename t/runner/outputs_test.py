@@ -4,6 +4,7 @@
 import os
 import shutil
 import subprocess
+from itertools import chain
 from pathlib import Path
 
 from fixtures import FAILS, PASSES, SERVE, vector
@@ -134,12 +135,13 @@ def test_nothing_else_goes_into_a_folder_that_is_being_filled():
 
 def test_a_rewritten_file_keeps_its_mode_and_its_link():
     os.symlink("behind", "out")
-    for command in each_output():
+    program = "images/00000.elf"
+    for command in chain(each_output(), [("sim", program, "--save"), ("sim", program, "--log")]):
         Path("behind").write_text("old")
         os.chmod("behind", 0o640)
         avs(*command, "out")
         equal(os.stat("behind").st_mode & 0o777, 0o640)
-        assert Path("out").is_symlink() and Path("behind").read_text() != "old"
+        assert Path("out").is_symlink() and Path("behind").read_bytes() not in (b"old", b"")
 
 
 main(globals())
