@@ -32,10 +32,16 @@ struct target {
     struct target_ending (*finish)(struct target *target);
     void (*close)(struct target *target);
 
-    char *name;         /* what it calls itself; NULL until it has */
-    size_t batch_size;  /* how many cases it would like next */
-    bool needs_batches; /* single cases would be very slow */
+    const char *command; /* the shell command that starts it, or NULL */
+    char *name;          /* what it calls itself; NULL until it has */
+    size_t batch_size;   /* how many cases it would like next */
+    bool needs_batches;  /* single cases would be very slow */
 };
+
+/* Call `run`, and `finish` and `close`, through these. They take the values that the command
+ * assigns out of all that the target says. */
+void target_run(struct target *target, struct exchange *exchanges, size_t count);
+struct target_ending target_end(struct target *target);
 
 /* What targets that are other processes have in common. */
 struct process_limits {

@@ -5,6 +5,7 @@
 #include "adapters/image/evidence.h"
 #include "program/packing.h"
 #include "support/interrupt.h"
+#include "support/secrets.h"
 
 struct image_target {
     struct target target;
@@ -33,8 +34,10 @@ static bool greet(struct target *target)
     if (findings->broken)
         complain("the preamble is broken, so no case is run: %s%s", findings->broken,
                  board->style.small_preamble ? "" : "; --small-preamble needs fewer instructions");
-    if (findings->log)
-        complain("the command's output ended with:\n%s", findings->log);
+    char *log = hide_values(findings->log, target->command);
+    if (log)
+        complain("the command's output ended with:\n%s", log);
+    free(log);
     if (findings->no_traps)
         complain("no trapping case is run: %s", findings->no_traps);
     if (findings->failure)
@@ -81,6 +84,7 @@ struct target *image_target(struct image_setup *setup, const struct process_limi
     self->target = (struct target){.greet = greet,
                                    .run = run,
                                    .close = close_image_target,
+                                   .command = setup->command,
                                    .batch_size = CASES_IN_A_BATCH,
                                    .needs_batches = true};
     self->setup = setup;

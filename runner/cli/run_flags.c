@@ -41,8 +41,7 @@ static void note_target(struct run *run, const struct target_options *options)
     if (options->plugin) {
         identity->plugin_sha256 = watch_file(&run->target_files, options->plugin);
     } else if (names_a_target(options)) {
-        run->schedule.command = identity->target_command;
-        name_command(identity, run->schedule.command, arena);
+        name_command(identity, identity->target_command, arena);
     } else if (options->reading_names) {
         identity->target_command =
             arena_adopt(arena, format("--readings %s", options->reading_names));

@@ -110,13 +110,19 @@ static struct target *model_target(const struct target_options *options)
     return target;
 }
 
+static struct target *shell_target(const char *command, const struct process_limits *limits)
+{
+    struct target *target = pipe_target((const char *[]){"/bin/sh", "-c", command, NULL}, limits);
+    target->command = command;
+    return target;
+}
+
 struct target *open_target(struct target_options *options)
 {
     if (options->images.command)
         return image_target(&options->images, &options->limits);
     if (options->pipe)
-        return pipe_target((const char *[]){"/bin/sh", "-c", options->pipe, NULL},
-                           &options->limits);
+        return shell_target(options->pipe, &options->limits);
     if (options->plugin)
         return plugin_target(options->plugin, &options->limits);
     return model_target(options);

@@ -7,7 +7,6 @@
 #include "runner/drive/explain.h"
 #include "runner/drive/transcript.h"
 #include "support/interrupt.h"
-#include "support/secrets.h"
 
 enum { ACTIONS_IN_A_BATCH = 50000 };
 
@@ -117,16 +116,6 @@ static size_t plan_batch(struct worker *worker, const size_t *batch, size_t coun
     return planned;
 }
 
-static void hide_values_in(struct exchange *exchange, const char *command)
-{
-    char **texts[] = {&exchange->remark, &exchange->problem, &exchange->log};
-    for (size_t i = 0; i < COUNT_OF(texts); i++) {
-        char *hidden = hide_values(*texts[i], command);
-        free(*texts[i]);
-        *texts[i] = hidden;
-    }
-}
-
 static void run_batch(struct worker *worker, const size_t *batch, size_t count)
 {
     struct progress *progress = worker->progress;
@@ -134,9 +123,7 @@ static void run_batch(struct worker *worker, const size_t *batch, size_t count)
     size_t planned = plan_batch(worker, batch, count);
     struct exchange *exchanges = allocated(worker->exchanges.items);
     if (!interrupted())
-        worker->target->run(worker->target, exchanges, planned);
-    for (size_t i = 0; schedule->command && i < planned; i++)
-        hide_values_in(&exchanges[i], schedule->command);
+        target_run(worker->target, exchanges, planned);
     for (size_t i = 0, first = 0; i < count; first += case_run_count(schedule->cases[batch[i++]]))
         settle(schedule, batch[i], &exchanges[first], &worker->diagnoser, &worker->arena);
 
@@ -155,11 +142,8 @@ static void run_batch(struct worker *worker, const size_t *batch, size_t count)
 static void finish_target(struct worker *worker)
 {
     struct progress *progress = worker->progress;
-    struct target *target = worker->target;
     struct run_fault *fault = &progress->schedule->report->fault;
-    struct target_ending ending =
-        target->finish ? target->finish(target) : (struct target_ending){0};
-    target->close(target);
+    struct target_ending ending = target_end(worker->target);
     struct run_fault found = {arena_adopt(&worker->arena, ending.failure),
                               arena_adopt(&worker->arena, ending.log)};
     pthread_mutex_lock(&progress->lock);

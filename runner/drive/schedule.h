@@ -9,7 +9,6 @@ struct schedule {
     const struct test_case *const *cases; /* report->case_count of them */
     struct report *report;                /* gets their results */
     const char *rerun_prefix;
-    const char *command;     /* of the target, whose values are kept out of results; may be NULL */
     FILE *traffic;           /* may be NULL */
     struct journal *journal; /* may be NULL */
 

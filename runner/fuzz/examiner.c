@@ -52,7 +52,7 @@ void examine(struct examiner *examiner, const struct test_case *const *cases, si
         plan_case(cases[i], &exchanges[i]);
     for (size_t done = 0, size; done < count && !interrupted(); done += size) {
         size = count - done < target->batch_size ? count - done : target->batch_size;
-        target->run(target, exchanges + done, size);
+        target_run(target, exchanges + done, size);
     }
     for (size_t i = 0; i < count; i++) {
         results[i] = case_result_of(&exchanges[i], NULL, arena);

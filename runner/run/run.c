@@ -98,7 +98,7 @@ static bool meet_target(struct run *run, struct target *target)
     if (target->greet && !target->greet(target))
         return false;
     run->report.identity.target_name =
-        arena_adopt(&run->report.arena, hide_values(target->name, run->schedule.command));
+        arena_adopt(&run->report.arena, hide_values(target->name, target->command));
     if (!run->journal_path)
         return true;
     run->schedule.journal = &run->journal;
@@ -111,8 +111,6 @@ static void weigh_ending(struct run *run)
 {
     struct report *report = &run->report;
     check_target_files(run, true);
-    report->fault.log =
-        arena_adopt(&report->arena, hide_values(report->fault.log, run->schedule.command));
     if (report->fault.message && run->schedule.journal)
         journal_withdraw(&run->journal);
     if (interrupted() && report_exit_status(report) == EXIT_PASSED)

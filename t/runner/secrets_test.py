@@ -47,6 +47,16 @@ def test_no_report_or_journal_holds_a_value_even_if_the_target_says_it():
     nowhere("out", "hunter2")
 
 
+def test_nor_does_what_fuzz_or_a_broken_preamble_prints():
+    says = "export KEY=hunter2; echo $KEY >&2"
+    pipe = "--pipe", f"{says}; {SERVE}; exit 1", "--count", 1
+    for command in (("fuzz", *pipe), ("fuzz", "--length", 100, *pipe),
+                    ("run", "--image", says + " {elf} {result}", vector({"c": PASSES}))):
+        done = avs(*command, status=3)
+        contains(done.stdout + done.stderr, "(hidden)")
+        assert "hunter2" not in done.stdout + done.stderr, command
+
+
 def test_the_rerun_command_takes_the_value_from_the_environment():
     target = f'MODE=fast; test "$MODE" = "$(echo ZmFzdA | base64 -d 2>&-)" && {SERVE}'
     report = run_report("--pipe", target, vector({"c": FAILS}), status=1)

@@ -10,12 +10,9 @@
 
 void end_target(struct tester *tester)
 {
-    struct target *target = tester->target;
-    if (!target)
+    if (!tester->target)
         return;
-    struct target_ending ending =
-        target->finish ? target->finish(target) : (struct target_ending){0};
-    target->close(target);
+    struct target_ending ending = target_end(tester->target);
     tester->target = NULL;
     if (ending.failure && !tester->fault.failure) {
         tester->fault = ending;
@@ -33,7 +30,7 @@ static struct answer test_case(struct tester *tester, const struct test_case *te
     if (!tester->target)
         tester->target = tester->open(tester->context);
     double start = seconds_now();
-    tester->target->run(tester->target, exchanges, count);
+    target_run(tester->target, exchanges, count);
     struct case_result result = case_result_of(exchanges, NULL, &arena);
     struct answer answer = {.loaded = true,
                             .was_cut_off = result.was_cut_off,
