@@ -1,6 +1,7 @@
 #!/usr/bin/python3
 """What stays out of reports, journals and certificates."""
 
+import gzip
 import json
 import os
 import subprocess
@@ -17,8 +18,10 @@ def nowhere(folder, *secrets):
     paths = list(Path(folder).iterdir())
     assert paths
     for path in paths:
+        with (gzip.open if path.suffix == ".gz" else open)(path, "rt") as stream:
+            text = stream.read()
         for secret in secrets:
-            assert secret not in path.read_text(), f"{secret} is in {path}"
+            assert secret not in text, f"{secret} is in {path}"
 
 
 def test_each_way_to_write_an_assignment_is_hidden():
