@@ -2,7 +2,7 @@
 #ifndef PROGRAM_DRY_RUN_H
 #define PROGRAM_DRY_RUN_H
 
-#include "program/harness.h"
+#include "program/harness/harness.h"
 #include "program/path.h"
 
 /* The worse a flaw, the higher its bit. */

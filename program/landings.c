@@ -1,7 +1,8 @@
 /* The jumps that lead into a case, and those that wait for it wherever it may end. */
 #include <stdlib.h>
 
-#include "program/harness.h"
+#include "program/harness/doors.h"
+#include "program/loading.h"
 #include "program/placement.h"
 
 /* Zeros are C.BSTOP, which would carry a core that lands short into what follows. */

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "program/harness.h"
+#include "program/harness/harness.h"
 
 /* Legs are packed in this order, so that those which must come early or last find a place. */
 enum turn { TURN_FIRST, TURN_NEEDS, TURN_USES_UP, TURN_ANY, TURN_LAST, TURN_COUNT };

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "program/harness.h"
+#include "program/loading.h"
 
 enum { DATA = 0x180 }; /* into the harness */
 

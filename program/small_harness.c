@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "program/harness.h"
+#include "program/loading.h"
 
 /* Upper bounds. The slots must lie within the reach of SWI's offset. */
 enum { PREAMBLE_BYTES = 8 * GPR_COUNT, EPILOGUE_BYTES = 160, WORD_BYTES = 24, MOST_WORDS = 960 };

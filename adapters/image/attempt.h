@@ -4,7 +4,7 @@
 
 #include "adapters/image/evidence.h"
 #include "adapters/image/launcher.h"
-#include "program/harness.h"
+#include "program/harness/harness.h"
 
 struct attempt {
     struct image image;

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "program/harness.h"
+#include "program/harness/harness.h"
 #include "program/made_case.h"
 #include "program/model_state.h"
 #include "program/packing.h"
