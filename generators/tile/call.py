@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any, cast
 
-from generators.cases.reasons import LEGALITY
+from generators.cases.reasons import ADDRESS_ZERO, LEGALITY
 from generators.cases.script import STD, STOP, memory
 from generators.common import Case, Value, ram
 from generators.machine.tile.block import (ALL_PES, HANDS, NO_ATTRIBUTES, NO_DIMENSIONS, Attributes,
@@ -235,6 +235,8 @@ class Stage:
         """Runs a call that succeeds, with `changes` to its block, and names its results."""
         block = replace(self.staged(call), **changes)
         self.program.commit(block)
+        if call.operation == "TPREFETCH":  # which PE1 to PE3 make too, from their own GPRs
+            self.program.bounded(ADDRESS_ZERO).checks_tpc = True
         if call.word is not None:
             self.program.close(STOP)
         if call.checks_flags:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from generators.cases.reasons import MISALIGNED
 from generators.common import Case, Vector, execute, expect, ram, raw_word, set_state
 from generators.machine.tile.block import Attributes, Block, bind
+from generators.machine.tile.data import Tile, grid
 
 from .builder import Program
 from .call import Call, Stage, succeeds
@@ -17,15 +18,18 @@ from .rearrange import fill_padding, gather, histogram, merge, scatter
 from .values import Shape, tile
 
 ADDI_ZERO_7 = 0x00700015
-ROW_NUMBERS = tile("S32", "1 0; 0 1")
+PRODUCERS = "TADD TLOAD TROWSUM TCOLMAX TTRANS TCONCAT TINSERT TSEL TPARTADD TMOV TEXTRACT MGATHER"
 
 
 def _gathered(name: str, call: Call) -> Case:
     """TGATHER asks of each element whether it is defined, where TSTORE asks of the whole tile."""
     stage = Stage()
     made, = stage.perform(call)
-    second, hand = gather(call.results[0], ROW_NUMBERS), stage.program.hand()
-    stage.program.commit(stage.block(second, [made, stage.local(ROW_NUMBERS)], hand))
+    result = call.results[0]
+    numbers = Tile("S32", grid(result.height, result.width,
+                               lambda row, column: (row + column + 1) % result.height))
+    second, hand = gather(result, numbers), stage.program.hand()
+    stage.program.commit(stage.block(second, [made, stage.local(numbers)], hand))
     stage.program.holds(stage.program.newest(hand), second.results[0])
     return stage.program.case(name)
 
@@ -72,7 +76,9 @@ def generate() -> Iterator[Vector]:
     yield own("TGATHER-FROM-RESULT", "e", "Each valid element of a result is defined.",
               _gathered("a sum", by_element("TADD", given, given)),
               _gathered("a row that TSCATTER leaves at zero",
-                        scatter(zeros, zeros, 2)))
+                        scatter(zeros, zeros, 2)),
+              *(_gathered(f"{name} with padding", example(name, "S32", Shape(3, 3)))
+                for name in PRODUCERS.split()))
     yield own("TLOAD-BESIDE-SHARED", "e", "A Local TLOAD takes no dimension from a Shared tile.",
               _load_beside_shared())
     yield own("SHARED-RESET", "s", "Reset frees the Shared tiles, so each takes a new shape.",

@@ -6,8 +6,9 @@ from dataclasses import replace
 from generators.cases.reasons import MISALIGNED, TILE_FILE
 from generators.cases.script import STD, STOP, memory
 from generators.common import Case, Outcome, Vector, ram
-from generators.machine.tile.block import HANDS, Block, Local, PostProcess, bind
+from generators.machine.tile.block import HANDS, NO_DIMENSIONS, Block, Local, PostProcess, bind
 from generators.machine.tile.data import Tile
+from generators.machine.tile.type_sets import FLOATS
 
 from .builder import Program
 from .call import Stage
@@ -15,6 +16,7 @@ from .matrix import sized
 from .operations import example
 from .points import own
 from .postprocess import processed
+from .values import sample
 
 RELATIVE = ("absolute-tile-sources",)
 
@@ -127,6 +129,15 @@ def _full_hands() -> Iterator[Case]:
     yield stage.program.case("two results for one free register")
 
 
+def _seventeen_loads(data_type: str) -> Case:
+    """It shows erratum 36 in any scope that has a program which needs one side of it."""
+    program, given = Program(), sample(data_type, 1, 1)
+    block = replace(program.loading(given), dimensions=NO_DIMENSIONS)
+    for _ in range(17):
+        program.result(block, [], given.capacity, hand="T")
+    return program.holds("T#16", given).case(data_type)
+
+
 def _whole_file() -> Case:
     """No size is given for a bounded file, so nothing says which block is the first to trap."""
     program = Program()
@@ -144,5 +155,7 @@ def generate() -> Iterator[Vector]:
               *_several_results(), of="TSORT TMATMUL")
     yield own("HANDS-FULL", "b", "A hand holds sixteen tiles. One more frees the oldest, or traps.",
               *_full_hands(), of="TCI TSTORE TMOV TSORT")
+    yield own("HANDS-FULL-OF-LOADS", "b", "A seventeenth load frees the oldest tile, or traps.",
+              *map(_seventeen_loads, (*FLOATS, "U32", "S32", "U16", "U8", "S8")), of="TLOAD TSTORE")
     yield own("HANDS-CAPACITY", "b", "The tile file holds the largest tile in every position, or "
               "has a bound.", _whole_file(), of="TCI TSTORE")

@@ -31,6 +31,20 @@ def misaligned_rows(name: str) -> Iterator[Case]:
                           replace(call, scalars=[Pointer(), 32 + half]), MISALIGNED, 32 + half)
 
 
+def accepted_prefetches() -> Iterator[Case]:
+    """One that completes needs RAM at address 0, so a mandatory case shows that a header is legal
+    by the fault that comes after its checks."""
+    call = example("TPREFETCH")
+    calls = {name: example("TPREFETCH", name) for name in ALL if BITS[name] > 8} | {
+        "no dimensions": replace(call, dimensions=(None, None, None)),
+        "a corner": example("TPREFETCH", shape=Shape(3, 5, 16)),
+        "the largest region": replace(call, dimensions=(128, 256, 32768)),
+        "a layout": replace(call, attributes=Attributes("ND2ZN")),
+        "DTYPE_NONE": replace(call, attributes=Attributes(type="DTYPE_NONE"))}
+    for name, legal in calls.items():
+        yield refused(name, replace(legal, scalars=[Pointer(1), 1]), MISALIGNED, 1)
+
+
 def unmapped(name: str, call: Call, at: int) -> Case:
     """The memory ends `at` bytes into the call's table, and that address faults."""
     program = Program()
@@ -119,6 +133,8 @@ def _regular() -> Iterator[Vector]:
                   *([refused("a shape that does not fit comes first",
                              misaligned.with_dimension(1, 99),
                              ALLOCATION)] if call.results else []))
+    yield own("TPREFETCH-ACCEPTED", "b", "A legal TPREFETCH gets as far as its addresses.",
+              *accepted_prefetches())
     yield own("TPREFETCH-STRIDE", "b", "The row stride of TPREFETCH counts elements.",
               succeeds("a stride of one", replace(example("TPREFETCH"), scalars=[Pointer(), 1])),
               succeeds("no dimensions",

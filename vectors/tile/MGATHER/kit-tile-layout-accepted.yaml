@@ -30,6 +30,7 @@ cases:
   - expect: {mem32@ram+0x200: [0x39, 0xc, 0x5f, 0x77, 0xf, 0x58], mem32@ram+0x300: [0xf, 0x5f, 0x77, 0xc],
         mem32@ram+0x310: 0xa5a5a5a5}
 - name: TPREFETCH
+  bound: An address that no core GPR supplies is 0, which need not be RAM.
   steps:
   - set:
       tpc: ram+0x1000
@@ -42,4 +43,4 @@ cases:
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOR a0, a1
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x100: [0x78, 0x6c, 0xa5a5a5a5, 0xffffffa9, 0x3d, 0xa5a5a5a5]}
+  - expect: {mem32@ram+0x100: [0x78, 0x6c, 0xa5a5a5a5, 0xffffffa9, 0x3d, 0xa5a5a5a5], tpc: ram+0x1018}

@@ -339,6 +339,7 @@ cases:
   - exec: BSTART.STD FALL
   - expect: {mem8@ram+0x200: [0xd, 0x14, 0xd, 8, 0x18, 0xe], mem8@ram+0x206: 0xa5}
 - name: TPREFETCH HF32
+  bound: An address that no core GPR supplies is 0, which need not be RAM.
   steps:
   - set:
       tpc: ram+0x1000
@@ -353,6 +354,7 @@ cases:
   - exec: BSTART.STD FALL
   - expect:
       mem32@ram+0x100: [0x409e0000, 0x40a20000, 0x40820000, 0xa5a5a5a5, 0x40980000, 0x40a40000, 0x40640000, 0xa5a5a5a5]
+      tpc: ram+0x1018
 - name: TLOAD FP64
   steps:
   - set:

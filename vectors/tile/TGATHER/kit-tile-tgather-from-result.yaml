@@ -72,3 +72,537 @@ cases:
   - exec: B.IOR a3, a1
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x300: [0, 0, 0, 0], mem32@ram+0x310: 0xa5a5a5a5}
+- name: TADD with padding
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec]
+      a0: 0xc
+      a1: ram+0x100
+      mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa, 0xfffffffd, 0xa, 5]
+      a2: ram+0x200
+      mem32@ram+0x300: [1, 2, 0, 2, 0, 1, 0, 1, 2]
+      a3: ram+0x300
+      mem32@ram+0x424: 0xa5a5a5a5
+      a4: ram+0x400
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a2, a0
+  - exec: BSTART.VEC TADD, S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a3, a0
+  - exec: BSTART.SFU TGATHER, S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT M#1, T#1, mask=1111, last, ->N<1>
+  - exec: BSTART.TSTORE S32
+  - exec: B.IOT N#1, mask=1111, last
+  - exec: B.IOR a4, a0
+  - exec: BSTART.STD FALL
+  - expect:
+      mem32@ram+0x400: [0x47, 0x5b, 0xffffffaa, 0x3a, 0x70, 0xffffffc6, 0x76, 0x71, 0xfffffff1]
+      mem32@ram+0x424: 0xa5a5a5a5
+- name: TLOAD with padding
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0xa5a5a5a5, 0x3d, 0x6f, 0xffffffbc, 0xa5a5a5a5, 0x3d, 0x51, 0xffffffec,
+        0xa5a5a5a5]
+      a0: ram+0x100
+      a1: 0x10
+      mem32@ram+0x200: [1, 2, 0, 2, 0, 1, 0, 1, 2]
+      a2: 0xc
+      a3: ram+0x200
+      mem32@ram+0x324: 0xa5a5a5a5
+      a4: ram+0x300
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0, a1
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->M<1>
+  - exec: B.IOR a3, a2
+  - exec: BSTART.SFU TGATHER, S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT T#1, M#1, mask=1111, last, ->U<1>
+  - exec: BSTART.TSTORE S32
+  - exec: B.IOT U#1, mask=1111, last
+  - exec: B.IOR a4, a2
+  - exec: BSTART.STD FALL
+  - expect:
+      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0xa5a5a5a5, 0x3d, 0x6f, 0xffffffbc, 0xa5a5a5a5, 0x3d, 0x51, 0xffffffec,
+        0xa5a5a5a5]
+      mem32@ram+0x300: [0x3d, 0x51, 0xffffffa9, 0x3d, 0x6c, 0xffffffbc, 0x78, 0x6f, 0xffffffec]
+      mem32@ram+0x324: 0xa5a5a5a5
+- name: TROWSUM with padding
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec]
+      a0: 0xc
+      a1: ram+0x100
+      mem32@ram+0x200: [1, 2, 0]
+      a2: 4
+      a3: ram+0x200
+      mem32@ram+0x30c: 0xa5a5a5a5
+      a4: ram+0x300
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.SFU TROWSUM, S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.IOT mask=1111, last, ->N<1>
+  - exec: B.IOR a3, a2
+  - exec: BSTART.SFU TGATHER, S32
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 1, ->LB2
+  - exec: B.IOT U#1, N#1, mask=1111, last, ->M<1>
+  - exec: BSTART.TSTORE S32
+  - exec: B.IOT M#1, mask=1111, last
+  - exec: B.IOR a4, a2
+  - exec: BSTART.STD FALL
+  - expect: {mem32@ram+0x300: [0x68, 0x7a, 0x8d], mem32@ram+0x30c: 0xa5a5a5a5}
+- name: TCOLMAX with padding
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec]
+      a0: 0xc
+      a1: ram+0x100
+      mem32@ram+0x200: [0, 0, 0]
+      a2: ram+0x200
+      mem32@ram+0x30c: 0xa5a5a5a5
+      a3: ram+0x300
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.SFU TCOLMAX, S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->N<1>
+  - exec: B.IOR a2
+  - exec: BSTART.SFU TGATHER, S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT U#1, N#1, mask=1111, last, ->M<1>
+  - exec: BSTART.TSTORE S32
+  - exec: B.IOT M#1, mask=1111, last
+  - exec: B.IOR a3
+  - exec: BSTART.STD FALL
+  - expect: {mem32@ram+0x300: [0x78, 0x6f, 0xffffffec], mem32@ram+0x30c: 0xa5a5a5a5}
+- name: TTRANS with padding
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec]
+      a0: 0xc
+      a1: ram+0x100
+      mem32@ram+0x200: [1, 2, 0, 2, 0, 1, 0, 1, 2]
+      a2: ram+0x200
+      mem32@ram+0x324: 0xa5a5a5a5
+      a3: ram+0x300
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.SFU TTRANS, S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->N<1>
+  - exec: B.IOR a2, a0
+  - exec: BSTART.SFU TGATHER, S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT U#1, N#1, mask=1111, last, ->M<1>
+  - exec: BSTART.TSTORE S32
+  - exec: B.IOT M#1, mask=1111, last
+  - exec: B.IOR a3, a0
+  - exec: BSTART.STD FALL
+  - expect:
+      mem32@ram+0x300: [0x6c, 0xffffffbc, 0x3d, 0xffffffa9, 0x3d, 0x51, 0x78, 0x6f, 0xffffffec]
+      mem32@ram+0x324: 0xa5a5a5a5
+- name: TMOV with padding
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec]
+      a0: 0xc
+      a1: ram+0x100
+      mem32@ram+0x200: [1, 2, 0, 2, 0, 1, 0, 1, 2]
+      a2: ram+0x200
+      mem32@ram+0x324: 0xa5a5a5a5
+      a3: ram+0x300
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TMOV S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->N<1>
+  - exec: B.IOR a2, a0
+  - exec: BSTART.SFU TGATHER, S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT U#1, N#1, mask=1111, last, ->M<1>
+  - exec: BSTART.TSTORE S32
+  - exec: B.IOT M#1, mask=1111, last
+  - exec: B.IOR a3, a0
+  - exec: BSTART.STD FALL
+  - expect:
+      mem32@ram+0x300: [0x3d, 0x51, 0xffffffa9, 0x3d, 0x6c, 0xffffffbc, 0x78, 0x6f, 0xffffffec]
+      mem32@ram+0x324: 0xa5a5a5a5
+- name: TCONCAT with padding
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec]
+      a0: 0xc
+      a1: ram+0x100
+      mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
+      a2: 8
+      a3: ram+0x200
+      mem32@ram+0x300: [1, 2, 0, 1, 2, 2, 0, 1, 2, 0, 0, 1, 2, 0, 1]
+      a4: 0x14
+      a5: ram+0x300
+      mem32@ram+0x43c: 0xa5a5a5a5
+      a6: ram+0x400
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a3, a2
+  - exec: BSTART.SFU TCONCAT, S32
+  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a5, a4
+  - exec: BSTART.SFU TGATHER, S32
+  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT M#1, T#1, mask=1111, last, ->N<1>
+  - exec: BSTART.TSTORE S32
+  - exec: B.IOT N#1, mask=1111, last
+  - exec: B.IOR a6, a4
+  - exec: BSTART.STD FALL
+  - expect:
+      mem32@ram+0x400: [0x3d, 0x51, 0xffffffa9, 1, 0xa, 0x3d, 0x6c, 0xffffffbc, 2, 4, 0x78, 0x6f, 0xffffffec,
+        0xfffffffe, 0xa]
+      mem32@ram+0x43c: 0xa5a5a5a5
+- name: TINSERT with padding
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0xfffffffe, 4, 1, 0xa, 2, 0xa, 0xfffffffd, 0xa, 5]
+      a0: 0xc
+      a1: ram+0x100
+      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d]
+      a2: 8
+      a3: ram+0x200
+      mem32@ram+0x300: [1, 2, 0, 2, 0, 1, 0, 1, 2]
+      a4: ram+0x300
+      mem32@ram+0x424: 0xa5a5a5a5
+      a5: ram+0x400
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a3, a2
+  - exec: BSTART.SFU TINSERT, S32
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a4, a0
+  - exec: BSTART.SFU TGATHER, S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT M#1, T#1, mask=1111, last, ->N<1>
+  - exec: BSTART.TSTORE S32
+  - exec: B.IOT N#1, mask=1111, last
+  - exec: B.IOR a5, a0
+  - exec: BSTART.STD FALL
+  - expect: {mem32@ram+0x400: [0xffffffa9, 0xa, 1, 0xfffffffd, 0x6c, 0xa, 0x78, 0x3d, 5], mem32@ram+0x424: 0xa5a5a5a5}
+- name: TSEL with padding
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [1, 0, 1, 0, 0, 1, 1, 1, 1]
+      a0: 0xc
+      a1: ram+0x100
+      a2: 1
+      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec]
+      a3: ram+0x200
+      mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa, 0xfffffffd, 0xa, 5]
+      a4: ram+0x300
+      mem32@ram+0x400: [1, 2, 0, 2, 0, 1, 0, 1, 2]
+      a5: ram+0x400
+      mem32@ram+0x524: 0xa5a5a5a5
+      a6: ram+0x500
+  - exec: BSTART.TLOAD U32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.VEC TCMPS, U32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: B.IOR a2
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->M<1>
+  - exec: B.IOR a3, a0
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->N<1>
+  - exec: B.IOR a4, a0
+  - exec: BSTART.VEC TSEL, S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT U#1, M#1, mask=1111
+  - exec: B.IOT N#1, mask=1111, last, ->T<1>
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->M<1>
+  - exec: B.IOR a5, a0
+  - exec: BSTART.SFU TGATHER, S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT T#1, M#1, mask=1111, last, ->U<1>
+  - exec: BSTART.TSTORE S32
+  - exec: B.IOT U#1, mask=1111, last
+  - exec: B.IOR a6, a0
+  - exec: BSTART.STD FALL
+  - expect:
+      mem32@ram+0x500: [0xa, 0x51, 0xffffffa9, 0x3d, 4, 0xffffffbc, 0x78, 2, 0xffffffec]
+      mem32@ram+0x524: 0xa5a5a5a5
+- name: TPARTADD with padding
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec]
+      a0: 0xc
+      a1: ram+0x100
+      mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa]
+      a2: 8
+      a3: ram+0x200
+      mem32@ram+0x300: [1, 2, 0, 2, 0, 1, 0, 1, 2]
+      a4: ram+0x300
+      mem32@ram+0x424: 0xa5a5a5a5
+      a5: ram+0x400
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a3, a2
+  - exec: BSTART.SFU TPARTADD, S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a4, a0
+  - exec: BSTART.SFU TGATHER, S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT M#1, T#1, mask=1111, last, ->N<1>
+  - exec: BSTART.TSTORE S32
+  - exec: B.IOT N#1, mask=1111, last
+  - exec: B.IOR a5, a0
+  - exec: BSTART.STD FALL
+  - expect:
+      mem32@ram+0x400: [0x3e, 0x51, 0xffffffa9, 0x3d, 0x70, 0xffffffbc, 0x76, 0x79, 0xffffffec]
+      mem32@ram+0x424: 0xa5a5a5a5
+- name: TEXTRACT with padding
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0xa, 2, 0xa, 0x3d, 0x6f, 0xffffffbc, 7, 0xfffffffb, 9, 0x3d, 0x51,
+        0xffffffec, 0xfffffffa, 0xfffffffc, 3, 5, 9, 0xfffffffb, 0x78, 0x6c, 0xffffffa9, 0xa, 1, 8, 0x3d, 0x6f,
+        0xffffffbc, 0xfffffff6, 4, 0xc, 0x3d, 0x51, 0xffffffec]
+      a0: 0x18
+      a1: ram+0x100
+      mem32@ram+0x200: [1, 2, 0, 2, 0, 1, 0, 1, 2]
+      a2: 0xc
+      a3: ram+0x200
+      mem32@ram+0x324: 0xa5a5a5a5
+      a4: ram+0x300
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 6, ->LB0
+  - exec: B.DIM zero, 6, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.SFU TEXTRACT, S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->N<1>
+  - exec: B.IOR a3, a2
+  - exec: BSTART.SFU TGATHER, S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT U#1, N#1, mask=1111, last, ->M<1>
+  - exec: BSTART.TSTORE S32
+  - exec: B.IOT M#1, mask=1111, last
+  - exec: B.IOR a4, a2
+  - exec: BSTART.STD FALL
+  - expect:
+      mem32@ram+0x300: [0x3d, 0x51, 0xffffffa9, 0x3d, 0x6c, 0xffffffbc, 0x78, 0x6f, 0xffffffec]
+      mem32@ram+0x324: 0xa5a5a5a5
+- name: MGATHER with padding
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0x14, 8, 0xfffffffc, 0x10, 4, 0xfffffff8, 0xc, 0, 0xfffffff4]
+      a0: 0xc
+      a1: ram+0x100
+      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34]
+      a2: ram+0x210
+      mem32@ram+0x300: [1, 2, 0, 2, 0, 1, 0, 1, 2]
+      a3: ram+0x300
+      mem32@ram+0x424: 0xa5a5a5a5
+      a4: ram+0x400
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.MGATHER S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: B.IOR a2
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->N<1>
+  - exec: B.IOR a3, a0
+  - exec: BSTART.SFU TGATHER, S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT U#1, N#1, mask=1111, last, ->M<1>
+  - exec: BSTART.TSTORE S32
+  - exec: B.IOT M#1, mask=1111, last
+  - exec: B.IOR a4, a0
+  - exec: BSTART.STD FALL
+  - expect:
+      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34]
+      mem32@ram+0x400: [0xffffffec, 0x6f, 0x3d, 0x51, 0x3d, 0xffffffa9, 0x37, 0xffffffbc, 0x6c]
+      mem32@ram+0x424: 0xa5a5a5a5

@@ -108,6 +108,7 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1010}
 - name: DTYPE_NONE
+  bound: An address that no core GPR supplies is 0, which need not be RAM.
   steps:
   - set:
       tpc: ram+0x1000
@@ -121,7 +122,7 @@ cases:
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOR a0, a1
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0xa5a5a5a5, 0x3d, 0x6f, 0xffffffbc, 0xa5a5a5a5]}
+  - expect: {mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0xa5a5a5a5, 0x3d, 0x6f, 0xffffffbc, 0xa5a5a5a5], tpc: ram+0x101c}
 - name: $name
   sweep:
     name, op:

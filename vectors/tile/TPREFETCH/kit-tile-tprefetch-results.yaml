@@ -9,22 +9,25 @@ source: contract
 requirements: [PTO-INST-TILE-TPREFETCH]
 cases:
 - name: one row of two
+  bound: An address that no core GPR supplies is 0, which need not be RAM.
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c, 0xa5a5a5a5], a0: ram+0x100, a1: 3}
   - exec: BSTART.TPREFETCH S32
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOR a0, a1
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x100: [0x78, 0x6c, 0xa5a5a5a5]}
+  - expect: {mem32@ram+0x100: [0x78, 0x6c, 0xa5a5a5a5], tpc: ram+0x1010}
 - name: one element
+  bound: An address that no core GPR supplies is 0, which need not be RAM.
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0xa5a5a5a5], a0: ram+0x100, a1: 2}
   - exec: BSTART.TPREFETCH S32
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.IOR a0, a1
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x100: [0x78, 0xa5a5a5a5]}
+  - expect: {mem32@ram+0x100: [0x78, 0xa5a5a5a5], tpc: ram+0x1010}
 - name: a corner of a larger tile
+  bound: An address that no core GPR supplies is 0, which need not be RAM.
   steps:
   - set:
       tpc: ram+0x1000
@@ -41,7 +44,9 @@ cases:
   - expect:
       mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xa5a5a5a5, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37,
         0xa5a5a5a5, 0x34, 0xffffffc8, 0xfffffff9, 0xffffffa7, 0xffffffd4, 0xa5a5a5a5]
+      tpc: ram+0x1018
 - name: long rows
+  bound: An address that no core GPR supplies is 0, which need not be RAM.
   steps:
   - set:
       tpc: ram+0x1000
@@ -62,7 +67,9 @@ cases:
         0xfffffff9, 0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0xa5a5a5a5, 0x4d, 0x63, 0x3d,
         0xffffffd3, 0x44, 0x6c, 0xffffffd0, 0xffffff96, 0x4b, 0xffffffcf, 0x52, 0xffffffae, 0x77, 0x33, 0x2d, 0x2c,
         0x26, 0x74, 3, 0xa5a5a5a5]
+      tpc: ram+0x1018
 - name: many rows
+  bound: An address that no core GPR supplies is 0, which need not be RAM.
   steps:
   - set:
       tpc: ram+0x1000
@@ -84,3 +91,4 @@ cases:
         0xffffffd4, 0xfffffff7, 0xa5a5a5a5, 0xffffffc9, 0x3a, 0xa5a5a5a5, 0x70, 0x4d, 0xa5a5a5a5, 0x63, 0x3d,
         0xa5a5a5a5, 0xffffffd3, 0x44, 0xa5a5a5a5, 0x6c, 0xffffffd0, 0xa5a5a5a5, 0xffffff96, 0x4b, 0xa5a5a5a5,
         0xffffffcf, 0x52, 0xa5a5a5a5, 0xffffffae, 0x77, 0xa5a5a5a5, 0x33, 0x2d, 0xa5a5a5a5, 0x2c, 0x26, 0xa5a5a5a5]
+      tpc: ram+0x1014

@@ -9,6 +9,7 @@ source: contract
 requirements: [PTO-INST-TILE-TPREFETCH]
 cases:
 - name: a stride of one
+  bound: An address that no core GPR supplies is 0, which need not be RAM.
   steps:
   - set:
       tpc: ram+0x1000
@@ -21,8 +22,9 @@ cases:
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOR a0, a1
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0xa5a5a5a5, 0x3d, 0x6f, 0xffffffbc, 0xa5a5a5a5]}
+  - expect: {mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0xa5a5a5a5, 0x3d, 0x6f, 0xffffffbc, 0xa5a5a5a5], tpc: ram+0x1018}
 - name: no dimensions
+  bound: An address that no core GPR supplies is 0, which need not be RAM.
   steps:
   - set:
       tpc: ram+0x1000
@@ -32,4 +34,4 @@ cases:
   - exec: BSTART.TPREFETCH S32
   - exec: B.IOR a0, a1
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0xa5a5a5a5, 0x3d, 0x6f, 0xffffffbc, 0xa5a5a5a5]}
+  - expect: {mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0xa5a5a5a5, 0x3d, 0x6f, 0xffffffbc, 0xa5a5a5a5], tpc: ram+0x100c}

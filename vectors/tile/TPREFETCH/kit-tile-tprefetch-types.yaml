@@ -9,6 +9,7 @@ source: contract
 requirements: [PTO-INST-TILE-TPREFETCH]
 cases:
 - name: $name
+  bound: An address that no core GPR supplies is 0, which need not be RAM.
   sweep:
     name, place, value:
       -
@@ -124,8 +125,9 @@ cases:
   - exec: B.DIM zero, 8, ->LB2
   - exec: B.IOR a0, a1
   - exec: BSTART.STD FALL
-  - expect: {$place: $value}
+  - expect: {$place: $value, tpc: ram+0x1018}
 - name: $name
+  bound: An address that no core GPR supplies is 0, which need not be RAM.
   sweep:
     name, mem64:
       -
@@ -166,4 +168,4 @@ cases:
   - readings: [legality-by-contract]
     steps:
     - exec: BSTART.STD FALL
-    - expect: {mem64@ram+0x100: $mem64}
+    - expect: {mem64@ram+0x100: $mem64, tpc: ram+0x1018}
