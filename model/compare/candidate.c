@@ -115,7 +115,8 @@ __attribute__((noinline)) static void note_difference(struct candidate *candidat
          ((is_marker(form_of(step)) && !has_effect(step)) || repeats_marker(candidate, record)));
 }
 
-/* The store to the finisher is known beforehand, so it shows nothing of the core's values. */
+/* The store to the finisher is known beforehand, and a value taken from the core agrees with
+ * itself, so neither shows anything of the core's values. */
 static inline void count_agreement(struct candidate *candidate, uint32_t compared)
 {
     const uint32_t of_place = FIELD_BIT(PC) | FIELD_BIT(WORD) | FIELD_BIT(NEXT_PC);
@@ -124,8 +125,8 @@ static inline void count_agreement(struct candidate *candidate, uint32_t compare
     tally->agreed++;
     tally->compared |= compared;
     if (!tally->compared_value)
-        tally->compared_value =
-            compared & of_data && !candidate->step->finished && !candidate->step->open;
+        tally->compared_value = compared & of_data && !candidate->step->finished &&
+                                !candidate->step->open && !candidate->rules->trusts_load;
     if (!(compared & of_place))
         tally->unplaced++;
 }

@@ -44,6 +44,7 @@ struct rules {
         bool are_known; /* for the next instruction */
         uint64_t time, cycles;
     } clocks;
+    bool trusts_load; /* the model got the data of this record's load from the record */
 };
 
 struct candidate {

@@ -36,10 +36,20 @@ static bool is_idle(const struct pto_retired *record)
            !shows(record, PTO_FIELD_ACCESS_VALID, PTO_FIELD_ACCESS_ADDRESS);
 }
 
-static bool is_spinning(const struct drain *drain, uint64_t address)
+/* What tells a record's instruction from others, even if it has no pc. */
+static uint64_t place_of(const struct pto_retired *record)
+{
+    static const enum pto_field fields[] = {PTO_FIELD_PC, PTO_FIELD_NEXT_PC, PTO_FIELD_WORD};
+    for (size_t i = 0; i < sizeof fields / sizeof *fields; i++)
+        if (gives(record, fields[i]))
+            return record->value[fields[i]];
+    return 0;
+}
+
+static bool is_spinning(const struct drain *drain, uint64_t place)
 {
     for (unsigned i = 0; i < LONGEST_DRAIN; i++)
-        if (drain->addresses[i] == address)
+        if (drain->places[i] == place)
             return true;
     return false;
 }
@@ -62,12 +72,12 @@ static bool stores(const struct pto_record *step)
 
 bool drains(struct drain *drain, struct candidates *all, const struct pto_retired *record)
 {
-    uint64_t address = record->value[PTO_FIELD_PC];
+    uint64_t place = place_of(record);
     bool is_late = drain->records >= LONGEST_DRAIN;
     if (!is_late)
-        drain->addresses[drain->records] = address;
+        drain->places[drain->records] = place;
     drain->records++;
-    if (is_late && gives(record, PTO_FIELD_PC) && !is_spinning(drain, address))
+    if (is_late && !is_spinning(drain, place))
         return false;
     drain->has_left_model = drain->has_left_model || !follows_model(all, record);
     if (drain->has_left_model)

@@ -8,8 +8,8 @@ enum { LONGEST_DRAIN = 64 };
 
 struct drain {
     uint64_t records;
-    uint64_t addresses[LONGEST_DRAIN]; /* of the first records */
-    struct pto_access finish;          /* the store that ended the program */
+    uint64_t places[LONGEST_DRAIN]; /* of the first records */
+    struct pto_access finish;       /* the store that ended the program */
     uint64_t finish_pc;
     bool has_left_model;
 };

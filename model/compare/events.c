@@ -23,9 +23,11 @@ static void write_everywhere(struct pto_lockstep *self, struct device_value writ
 static void feed_devices(struct pto_lockstep *self, const struct pto_retired *record)
 {
     struct device_value value;
+    uint64_t trusted_before = self->progress.devices.taken_on_trust;
     for (bool first = true; take_device_value(&self->progress.devices, record, first, &value);
          first = false)
         write_everywhere(self, value);
+    self->rules.trusts_load = self->progress.devices.taken_on_trust != trusted_before;
 }
 
 /* A difference at a break in the core's own count is the testbench's, and not the core's. */
@@ -53,7 +55,7 @@ static void follow_record(struct pto_lockstep *self, const struct pto_retired *r
         feed_devices(self, record);
     for (unsigned i = 0; i < all->count; i++)
         take_record(all, all->items[i], record);
-    self->rules.clocks.are_known = false;
+    self->rules.clocks.are_known = self->rules.trusts_load = false;
     if (self->verdict == PTO_VERDICT_RUNNING && (all->count > 1 || all->items[0]->fate))
         settle(self);
     follow_order(self, record);

@@ -169,6 +169,13 @@ def test_after_its_end_a_core_may_drain_spin_or_idle():
         contains(check(program + other, status=3), "goes on with other work")
 
 
+def test_other_work_is_seen_without_a_pc():
+    records = without(build(), "pc")
+    for field in "next_pc", "insn":
+        check(records + [{field: 4}] * 100)
+        contains(check(records + [{field: 4 * n} for n in range(100)], status=3), "other work")
+
+
 def test_a_program_that_goes_on_after_the_finisher_gets_no_verdict():
     work = [("addi a0, 1, ->a0", writes(A0, n)) for n in range(1, 71)]
     records = build(after=work)

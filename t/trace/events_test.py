@@ -67,6 +67,11 @@ def test_a_range_of_devices_takes_the_data_and_checks_the_rest():
         contains(check([], "--device", text, status=2), "--device")
 
 
+def test_a_load_taken_on_trust_is_no_compared_value():
+    records = without(polling(2**64 - 0x80, 7), "wb_data", "mem_wdata")
+    contains(check(records, "--device", f"{DATA}:1", status=3), "no value was compared")
+
+
 def test_another_master_writes_memory():
     records = polling(2**64 - 0x80, 7)
     first, second = ({"event": "memory", "addr": DATA, "size": 1, "data": n} for n in (0x80, 7))
