@@ -180,9 +180,12 @@ package pto_lockstep_pkg;
   endfunction
 
   // An element of a result of the latest tile block. The index counts valid elements, row by row.
+  // An x or z bit is tried as 0 and as 1, so it fails unless it lies past the element's width.
   function automatic pto_verdict_e pto_tile_element(chandle check, longint unsigned cycle,
                                                     int unsigned result, longint unsigned index,
-                                                    longint unsigned element);
+                                                    logic [63:0] element);
+    if ($isunknown(element))
+      void'(pto_dpi_tile_element(check, cycle, result, index, ~longint'(~element)));
     return pto_verdict_e'(pto_dpi_tile_element(check, cycle, result, index, element));
   endfunction
 
