@@ -88,18 +88,27 @@ static size_t take_batch(struct worker *worker, size_t *first)
     return count;
 }
 
+/* A scheduler may kill the target before the runner, and other flags may let it take a case that it
+ * declined. Neither must stick to the case. */
+static bool should_last(const struct exchange *exchanges, size_t count)
+{
+    bool all_answered = true;
+    for (size_t i = 0; i < count; i++) {
+        if (exchanges[i].must_last)
+            return true;
+        all_answered &= exchanges[i].outcome == OUTCOME_ANSWERED;
+    }
+    return all_answered;
+}
+
 static void record_case(const struct schedule *schedule, size_t at,
                         const struct exchange *exchanges)
 {
-    bool lasts = true;
-    for (size_t i = 0; i < case_run_count(schedule->cases[at]); i++) {
-        bool ran = exchanges[i].outcome != OUTCOME_NOT_RUN;
-        /* A scheduler may kill the target before the runner, and that must not stick to a case. */
-        lasts &= ran && (exchanges[i].outcome != OUTCOME_BROKEN || exchanges[i].must_last);
-        if (ran && schedule->traffic)
+    size_t count = case_run_count(schedule->cases[at]);
+    for (size_t i = 0; schedule->traffic && i < count; i++)
+        if (exchanges[i].outcome != OUTCOME_NOT_RUN)
             print_traffic(schedule->traffic, &exchanges[i]);
-    }
-    if (lasts && schedule->journal)
+    if (schedule->journal && should_last(exchanges, count))
         journal_add(schedule->journal, at, exchanges);
 }
 

@@ -197,6 +197,12 @@ def test_nor_does_a_resumed_run_clear_it():
         equal(statuses(cases), {"sum": "pass", "upper half": "error"})
 
 
+def test_a_resumed_run_takes_what_the_small_preamble_could_not_pass():
+    flags = "--journal", "journal", "--dut", BUILD / "pto-avs", *only("sum")
+    results(sim("result"), "--small-preamble", *flags, status=3)
+    results(sim("result"), *flags, status=0)
+
+
 def test_a_program_runs_whole():
     large = profile(ram_size=32 << 20)
     for output in "status", "result":
