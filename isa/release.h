@@ -11,6 +11,7 @@ enum { PTO_ELF_MACHINE = 0xe9, PTO_ELF_NOTE_TYPE = 1 };
 #define PTO_ELF_NOTE_OWNER "PTO"
 #define PTO_ELF_RESULT_SYMBOL "pto_result"
 #define PTO_ELF_FINISHER_SYMBOL "pto_finisher"
+#define PTO_ELF_CONSOLE_SYMBOL "pto_console"
 
 struct release {
     char name[16];

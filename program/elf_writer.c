@@ -1,9 +1,10 @@
 #include <libelf.h>
 #include <stddef.h>
+#include <stdlib.h>
 
 #include "program/elf_writer.h"
 
-/* Section names and symbol names share one table. */
+/* Section names and symbol names share one table, which begins with these. */
 static const struct names {
     char none[1], note[sizeof ".note.pto.isa"], image[sizeof ".image"];
     char symbols[sizeof ".symtab"], strings[sizeof ".strtab"];
@@ -18,7 +19,7 @@ static const struct names {
 
 #define NAME(member) offsetof(struct names, member)
 
-enum { LONGEST_IDENTITY = 512 };
+enum { LONGEST_IDENTITY = 512, FIRST_SEGMENT_SECTION = 2 };
 
 struct note {
     Elf64_Nhdr header;
@@ -35,6 +36,49 @@ static struct note identity_note(void)
     return note;
 }
 
+struct symbol_table {
+    LIST(Elf64_Sym) symbols;
+    char *names;
+    size_t names_size;
+};
+
+static Elf64_Section section_of(const struct program *program, uint64_t address)
+{
+    for (size_t i = 0; i < program->segments.count && FIRST_SEGMENT_SECTION + i < SHN_LORESERVE;
+         i++)
+        if (address - program->segments.items[i].address < program->segments.items[i].size)
+            return FIRST_SEGMENT_SECTION + i;
+    return SHN_ABS;
+}
+
+static struct symbol_table symbol_table_of(const struct program *program)
+{
+    struct symbol_table table = {0};
+    FILE *stream = allocated(open_memstream(&table.names, &table.names_size));
+    fwrite(&names, sizeof names, 1, stream);
+    APPEND(table.symbols) = (Elf64_Sym){0};
+    APPEND(table.symbols) = (Elf64_Sym){.st_name = NAME(result),
+                                        .st_info = ELF64_ST_INFO(STB_GLOBAL, STT_OBJECT),
+                                        .st_shndx = SHN_ABS,
+                                        .st_value = program->result_address,
+                                        .st_size = program->result_size};
+    APPEND(table.symbols) = (Elf64_Sym){.st_name = NAME(finisher),
+                                        .st_info = ELF64_ST_INFO(STB_GLOBAL, STT_NOTYPE),
+                                        .st_shndx = SHN_ABS,
+                                        .st_value = program->finisher};
+    for (size_t i = 0; i < program->symbols.count; i++) {
+        const struct pto_symbol *symbol = &program->symbols.items[i];
+        APPEND(table.symbols) = (Elf64_Sym){.st_name = ftell(stream),
+                                            .st_info = ELF64_ST_INFO(STB_GLOBAL, STT_NOTYPE),
+                                            .st_shndx = section_of(program, symbol->address),
+                                            .st_value = symbol->address,
+                                            .st_size = symbol->size};
+        fwrite(symbol->name, strlen(symbol->name) + 1, 1, stream);
+    }
+    fclose(stream);
+    return table;
+}
+
 static size_t add_section(Elf *elf, Elf64_Shdr header, Elf_Type type, const void *bytes,
                           size_t size)
 {
@@ -49,8 +93,8 @@ static size_t add_section(Elf *elf, Elf64_Shdr header, Elf_Type type, const void
 }
 
 /* The first sections are the note and the segments. Returns the index of the names. */
-static size_t add_sections(Elf *elf, const struct program *program, const Elf64_Sym symbols[3],
-                           const struct note *note)
+static size_t add_sections(Elf *elf, const struct program *program,
+                           const struct symbol_table *table, const struct note *note)
 {
     add_section(
         elf,
@@ -70,14 +114,14 @@ static size_t add_sections(Elf *elf, const struct program *program, const Elf64_
     }
     size_t strings = add_section(
         elf, (Elf64_Shdr){.sh_name = NAME(strings), .sh_type = SHT_STRTAB, .sh_addralign = 1},
-        ELF_T_BYTE, &names, sizeof names);
+        ELF_T_BYTE, table->names, table->names_size);
     add_section(elf,
                 (Elf64_Shdr){.sh_name = NAME(symbols),
                              .sh_type = SHT_SYMTAB,
                              .sh_link = strings,
                              .sh_info = 1,
                              .sh_addralign = 8},
-                ELF_T_SYM, symbols, 3 * sizeof *symbols);
+                ELF_T_SYM, table->symbols.items, table->symbols.count * sizeof(Elf64_Sym));
     return strings;
 }
 
@@ -98,21 +142,12 @@ static void describe_segments(Elf *elf, Elf64_Phdr *headers, size_t count)
 
 bool write_elf(FILE *stream, const struct program *program)
 {
-    const Elf64_Sym symbols[3] = {{0},
-                                  {.st_name = NAME(result),
-                                   .st_info = ELF64_ST_INFO(STB_GLOBAL, STT_OBJECT),
-                                   .st_shndx = SHN_ABS,
-                                   .st_value = program->result_address,
-                                   .st_size = program->result_size},
-                                  {.st_name = NAME(finisher),
-                                   .st_info = ELF64_ST_INFO(STB_GLOBAL, STT_NOTYPE),
-                                   .st_shndx = SHN_ABS,
-                                   .st_value = program->finisher}};
     const struct note note = identity_note();
     elf_version(EV_CURRENT);
     Elf *elf = elf_begin(fileno(stream), ELF_C_WRITE, NULL);
     if (!elf)
         return false;
+    struct symbol_table table = symbol_table_of(program);
     Elf64_Ehdr *header = allocated(elf64_newehdr(elf));
     size_t count = program->segments.count + 1;
     Elf64_Phdr *segments = allocated(elf64_newphdr(elf, count));
@@ -121,10 +156,12 @@ bool write_elf(FILE *stream, const struct program *program)
     header->e_machine = PTO_ELF_MACHINE;
     header->e_version = EV_CURRENT;
     header->e_entry = program->entry;
-    header->e_shstrndx = add_sections(elf, program, symbols, &note);
+    header->e_shstrndx = add_sections(elf, program, &table, &note);
     bool laid_out = elf_update(elf, ELF_C_NULL) >= 0;
     describe_segments(elf, segments, count);
     bool written = laid_out && elf_update(elf, ELF_C_WRITE) >= 0;
     elf_end(elf);
+    free(table.symbols.items);
+    free(table.names);
     return written;
 }

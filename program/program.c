@@ -24,5 +24,6 @@ void program_free(struct program *program)
     for (size_t i = 0; i < program->segments.count; i++)
         free((void *)program->segments.items[i].bytes);
     free(program->segments.items);
+    free(program->symbols.items);
     *program = (struct program){0};
 }

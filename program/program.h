@@ -13,6 +13,7 @@ struct program {
     LIST(struct pto_segment) segments;
     uint64_t entry, finisher;
     uint64_t result_address, result_size; /* the size is 0 if there is no result region */
+    LIST(struct pto_symbol) symbols;      /* other than those two; it does not own their names */
 };
 
 /* Returns the new segment's bytes, which are zero. */

@@ -78,6 +78,16 @@ void write_trace_tiles(FILE *stream, struct pto_machine *machine)
         write_tile(stream, machine, i, step->tiles[i].tile);
 }
 
+/* A symbol with no size reaches only to the end of its segment. */
+static bool are_in_one_segment(const struct pto_program *program, uint64_t low, uint64_t high)
+{
+    for (const struct pto_segment *at = program->segments;
+         at < program->segments + program->segment_count; at++)
+        if (low >= at->address && high - at->address < at->size)
+            return true;
+    return false;
+}
+
 /* The last one at or before the address, unless it has a size and ends sooner. */
 static const struct pto_symbol *symbol_at(const struct pto_program *program, uint64_t address)
 {
@@ -89,8 +99,13 @@ static const struct pto_symbol *symbol_at(const struct pto_program *program, uin
         else
             high = middle;
     }
-    const struct pto_symbol *symbol = low ? &program->symbols[low - 1] : NULL;
-    return symbol && (!symbol->size || address - symbol->address < symbol->size) ? symbol : NULL;
+    if (!low)
+        return NULL;
+    const struct pto_symbol *symbol = &program->symbols[low - 1];
+    bool reaches = symbol->size ? address - symbol->address < symbol->size
+                                : address == symbol->address ||
+                                      are_in_one_segment(program, symbol->address, address);
+    return reaches ? symbol : NULL;
 }
 
 static void log_place(const struct instruction_log *log, uint64_t tpc)

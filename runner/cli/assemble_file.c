@@ -16,6 +16,15 @@ static const struct source_symbol *symbol(const struct assembly *assembly, const
     return symbol_named(assembly, name, strlen(name));
 }
 
+/* The writer adds the finisher and the result itself. As in other assemblers, .L is private. */
+static bool is_exported(const struct source_symbol *symbol)
+{
+    return same_text(symbol->name, PTO_ELF_CONSOLE_SYMBOL) ||
+           (symbol->is_address && strncmp(symbol->name, ".L", 2) != 0 &&
+            !same_text(symbol->name, PTO_ELF_FINISHER_SYMBOL) &&
+            !same_text(symbol->name, PTO_ELF_RESULT_SYMBOL));
+}
+
 static bool write_assembly(const struct assembly *assembly, const struct profile *profile,
                            const char *output)
 {
@@ -32,6 +41,10 @@ static bool write_assembly(const struct assembly *assembly, const struct profile
         memcpy(program_add_segment(&program, segment->address, segment->size), segment->bytes,
                segment->size);
     }
+    for (const struct source_symbol *at = assembly->symbols;
+         at < assembly->symbols + assembly->symbol_count; at++)
+        if (is_exported(at))
+            APPEND(program.symbols) = (struct pto_symbol){at->value, at->size, at->name};
     bool written = begin_outputs() && write_program(output, PROGRAM_ELF, &program, NULL);
     program_free(&program);
     return written;

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "isa/release.h"
 #include "support/text.h"
 
 enum { UART = 0x10000000 };
@@ -9,7 +10,7 @@ enum { UART = 0x10000000 };
 uint64_t console_address(const struct pto_program *program)
 {
     for (size_t i = 0; i < program->symbol_count; i++)
-        if (same_text(program->symbols[i].name, "pto_console"))
+        if (same_text(program->symbols[i].name, PTO_ELF_CONSOLE_SYMBOL))
             return program->symbols[i].address;
     for (size_t i = 0; i < program->segment_count; i++)
         if (UART - program->segments[i].address < program->segments[i].size)

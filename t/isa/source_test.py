@@ -60,6 +60,19 @@ _start:     BSTART.STD FALL
         Path("result").unlink()
 
 
+def test_labels_and_the_console_reach_sim():
+    assemble("""
+            .equ pto_console, 0x2000
+            BSTART.STD FALL
+letter:     addi zero, 'k', ->a0
+.Lprivate:  lui 2, ->a1
+1:          sbi a0, [a1, 0]
+""")
+    equal(avs("sim", "--steps", 4, "--log", "log", "p.elf", status=3).stdout[:2], "k\n")
+    equal([line for line in Path("log").read_text().splitlines() if line.endswith(":")],
+          ["letter:"])
+
+
 def test_a_label_gives_the_word_of_its_distance():
     for labelled, plain in (("j 1f", "j 10"), ("j 1b", "j -2"), ("j . + 6", "j 6"),
                             ("BSTART.STD COND, cond", "BSTART.STD COND, 10"),
