@@ -26,9 +26,10 @@ void add_analysis_to_json(json_t *head, const struct report *report)
     for (size_t i = 0; i < report->causes.count; i++)
         json_array_append_new(causes, cause_to_json(report, &report->causes.items[i]));
     for (size_t i = 0; i < report->missing.count; i++)
-        json_array_append_new(missing,
-                              json_pack("{ss sI}", "mnemonic", report->missing.items[i].name,
-                                        "unlocks", (json_int_t)report->missing.items[i].unlocks));
+        json_array_append_new(
+            missing, json_pack("{ss sI so*}", "mnemonic", report->missing.items[i].name, "unlocks",
+                               (json_int_t)report->missing.items[i].unlocks, "in_part",
+                               report->missing.items[i].in_part ? json_true() : NULL));
     if (headline->date)
         json_object_set_new(head, "headline",
                             json_pack("{ss* ss* ss sb ss* ss*}", "core", headline->core, "revision",
@@ -89,7 +90,8 @@ bool analysis_from_json(const json_t *root, struct report *report)
         const json_t *item = json_array_get(missing, i);
         APPEND(report->missing) =
             (struct missing_instruction){kept_member(arena, item, "mnemonic"),
-                                         json_integer_value(json_object_get(item, "unlocks"))};
+                                         json_integer_value(json_object_get(item, "unlocks")),
+                                         json_is_true(json_object_get(item, "in_part"))};
         sound = report->missing.items[i].name;
     }
     for (size_t i = 0; sound && i < report->case_count; i++)

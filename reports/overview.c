@@ -164,8 +164,10 @@ char *advice_text(const struct report *report)
                                 : "",
           stream);
     for (size_t i = 0; i < report->missing.count && i < MOST_MISSING_SHOWN; i++) {
-        fprintf(stream, "  %6zu", report->missing.items[i].unlocks);
-        put_line(stream, " ", report->missing.items[i].name);
+        const struct missing_instruction *missing = &report->missing.items[i];
+        fprintf(stream, "  %6zu ", missing->unlocks);
+        print_line_safely(stream, missing->name);
+        fputs(missing->in_part ? " (the rest of it)\n" : "\n", stream);
     }
     if (report->missing.count > MOST_MISSING_SHOWN)
         fprintf(stream, "  and %zu more\n", report->missing.count - MOST_MISSING_SHOWN);

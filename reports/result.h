@@ -133,6 +133,7 @@ struct likely_cause {
 struct missing_instruction {
     const char *name;
     size_t unlocks; /* cases, once those before it are built */
+    bool in_part;   /* a passing case executed it */
 };
 
 struct report {

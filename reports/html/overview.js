@@ -61,8 +61,8 @@ function causeItem(cause) {
 }
 
 function showMissing({ missing = [], offered_profile: offered }) {
-    showFolded("missing", missing.map(({ mnemonic, unlocks }) => make("li",
-        link({ mnemonic }, "a", make("code", mnemonic)),
+    showFolded("missing", missing.map(({ mnemonic, unlocks, in_part: inPart }) => make("li",
+        link({ mnemonic }, "a", make("code", mnemonic)), inPart && " (the rest of it)",
         make("span.hint", ` +${unlocks.toLocaleString("en")}`))), MISSING_AT_FIRST, "instruction");
     element("#missing dl").append(...definitions([
         ["A scope that could be certified today", offered && copyable(offered)]]));

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "runner/cause/scenario.h"
 #include "runner/cause/symptom.h"
 
 enum { MOST_NAMED = 3, LEAST_SPREAD = 3, STRAY_RATIO = 4, LARGEST_SAMPLE = 50 };
@@ -96,9 +97,16 @@ static bool share_a_field(struct trait one, struct trait other)
            one.which == other.which;
 }
 
+static uint32_t vector_of(const struct joiner *self, size_t rule)
+{
+    return self->facts->cases[self->rules->items[rule].failures.items[0]].vector;
+}
+
 static bool are_one_bug(const struct joiner *self, size_t first, size_t second)
 {
     struct trait one = self->rules->items[first].trait, other = self->rules->items[second].trait;
+    if (is_by_label(one) && is_by_label(other) && vector_of(self, first) == vector_of(self, second))
+        return true;
     if (is_hazard(one) && is_hazard(other))
         return one.other == other.other || one.value == other.value;
     return are_akin(one.subject, other.subject) || share_a_field(one, other) ||
@@ -126,8 +134,12 @@ static bool most_have(const struct joiner *self, const struct rule *rule, unsign
 static bool strays_from(const struct joiner *self, size_t first, size_t second)
 {
     const struct rule *earlier = &self->rules->items[first], *rule = &self->rules->items[second];
-    bool is_poor = failing_share(rule) < 0.5 || rule->trait.detail == DETAIL_VECTOR ||
-                   rule->failures.count <= 2;
+    bool is_poor =
+        failing_share(rule) < 0.5 || is_by_label(rule->trait) || rule->failures.count <= 2;
+    /* A pipeline's bug also shows in programs that are about something else. */
+    if (is_poor && are_mostly_programs(self->facts, &rule->failures) &&
+        (is_hazard(earlier->trait) || are_mostly_programs(self->facts, &earlier->failures)))
+        return true;
     return is_poor && STRAY_RATIO * rule->failures.count <= earlier->failures.count &&
            most_have(self, rule, earlier->trait.subject);
 }
@@ -159,11 +171,6 @@ static void put_detail(FILE *stream, const struct joiner *self, struct trait tra
     if (trait.detail == DETAIL_NAMED) {
         struct word word = self->facts->words.items[number];
         fprintf(stream, ", in cases named '%.*s'", word.length, word.text);
-    } else if (trait.detail == DETAIL_VECTOR) {
-        const struct vector_info *vector = self->report->cases[number].vector;
-        size_t length = strlen(vector->summary);
-        fprintf(stream, "%s: %.*s", vector->id,
-                (int)(length - (length && vector->summary[length - 1] == '.')), vector->summary);
     } else {
         char *text = detail_text(trait);
         fputs(text, stream);
@@ -174,8 +181,11 @@ static void put_detail(FILE *stream, const struct joiner *self, struct trait tra
 static void put_rule(FILE *stream, const struct joiner *self, const struct rule *rule)
 {
     struct trait second = rule->narrowing;
-    if (rule->trait.detail != DETAIL_VECTOR)
-        fputs(subject_name(rule->trait.subject), stream);
+    if (is_by_label(rule->trait)) {
+        put_scenario(stream, self->facts, rule);
+        return;
+    }
+    fputs(subject_name(rule->trait.subject), stream);
     put_detail(stream, self, rule->trait);
     if (!is_narrowed(rule))
         return;
@@ -228,7 +238,7 @@ static char *title_of(const struct joiner *self, const struct cluster *cluster)
         return copy_text(rules[0]->passes < cluster->failures.count
                              ? "Nearly every case fails"
                              : "Failures with nothing in common");
-    bool share_detail = count > 1;
+    bool share_detail = count > 1 && !is_by_label(rules[0]->trait);
     for (size_t i = 0; i < count; i++)
         share_detail &= same_detail(rules[0]->trait, rules[i]->trait);
     char *title;

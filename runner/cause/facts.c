@@ -13,6 +13,8 @@ enum { WIDEST_NAMED_FIELD = 7, SEEN_SLOTS = 1024, MOST_RESULTS_CLASSED = 64, SHO
 /* A longer program only goes round its loops. */
 enum { MOST_STEPS = 4096 };
 
+enum { REGISTER_SP = 1, REGISTER_RA = 10 };
+
 struct gatherer {
     struct facts *facts;
     struct case_facts *of_case;
@@ -179,7 +181,7 @@ static void add_word(struct gatherer *self, unsigned subject)
         add_registers(self, subject);
 }
 
-static void add_dependence(struct gatherer *self, unsigned subject, enum field_name field,
+static void add_dependence(struct gatherer *self, unsigned subject, unsigned field,
                            unsigned selector)
 {
     const struct walked_register *source = &self->walk.registers[selector];
@@ -194,6 +196,7 @@ static void add_dependence(struct gatherer *self, unsigned subject, enum field_n
                         distance)))
         return;
     ADD(self, subject, DETAIL_DEPENDS, FIELD_NAME_COUNT, producer, distance);
+    ADD(self, subject, DETAIL_DEPENDS, field, producer, distance);
     const unsigned producers[] = {timing_group(producer), ANY_SUBJECT};
     for (size_t i = 0; i < COUNT_OF(producers); i++) {
         ADD(self, subject, DETAIL_DEPENDS, FIELD_NAME_COUNT, producers[i], 0);
@@ -227,6 +230,10 @@ static void add_operands(struct gatherer *self, unsigned subject)
     }
     if (form_is(form, FORM_READS_T1))
         add_dependence(self, subject, FIELD_SrcL, NEWEST_OF_T);
+    if (form_reads_return_address(form, word))
+        add_dependence(self, subject, IMPLIED_RA, REGISTER_RA);
+    if (form_is(form, FORM_MOVES_FRAME))
+        add_dependence(self, subject, IMPLIED_SP, REGISTER_SP);
 }
 
 static void add_neighbour(struct gatherer *self, struct trait trait)
@@ -319,6 +326,9 @@ static void add_step(struct gatherer *self)
             is_scalar && !converts ? scalar_type(walk->form, exec->value) : TYPE_NONE;
     }
     self->recent[walk->step % FARTHEST_DEPENDENCE] = subject;
+    if (form_is(walk->form, FORM_SETS_RETURN | FORM_MOVES_FRAME) && !exec->fault)
+        self->walk.registers[form_is(walk->form, FORM_SETS_RETURN) ? REGISTER_RA : REGISTER_SP] =
+            (struct walked_register){.writer = walk->form, .written_at = walk->step};
 }
 
 static void add_check(struct gatherer *self)
@@ -368,10 +378,20 @@ static struct word next_word(const char *text)
     return (struct word){text, length};
 }
 
+static void add_name_word(struct gatherer *self, struct trait trait, struct word word, uint64_t key)
+{
+    struct facts *facts = self->facts;
+    uint32_t number = number_of(&facts->word_numbering, key);
+    if (number == facts->words.count)
+        APPEND(facts->words) = word;
+    trait.other = number >> 16;
+    trait.value = number & 0xffff;
+    add(self, trait);
+}
+
 /* Outside programs, the steps say more than any word but a plain one. */
 static void add_name(struct gatherer *self, const char *name, bool is_program)
 {
-    struct facts *facts = self->facts;
     for (struct word word = next_word(name); word.length;
          word = next_word(word.text + word.length)) {
         uint64_t hash = 0;
@@ -382,10 +402,11 @@ static void add_name(struct gatherer *self, const char *name, bool is_program)
         }
         if (lower == word.length ? lower < SHORTEST_WORD : !is_program)
             continue;
-        uint32_t number = number_of(&facts->word_numbering, hash);
-        if (number == facts->words.count)
-            APPEND(facts->words) = word;
-        ADD(self, ANY_SUBJECT, DETAIL_NAMED, is_program, number >> 16, number & 0xffff);
+        add_name_word(self, (struct trait){ANY_SUBJECT, DETAIL_NAMED, is_program, 0, 0}, word,
+                      hash);
+        if (is_program)
+            add_name_word(self, (struct trait){ANY_SUBJECT, DETAIL_SCENARIO, true, 0, 0}, word,
+                          hash ^ (self->of_case->vector + UINT64_C(1)) << 40);
     }
 }
 
@@ -402,10 +423,12 @@ const struct action *deciding_action(const struct test_case *test, const struct 
 {
     if (!test->action_count)
         return NULL;
-    return &test->actions[finding->action && finding->action <= test->action_count &&
-                                  !test->outcomes
-                              ? finding->action - 1
-                              : test->action_count - 1];
+    const struct action *last = &test->actions[test->action_count - 1];
+    if (!finding->action || finding->action > test->action_count)
+        return last;
+    /* The number may be that of another outcome's action. */
+    const struct action *action = &test->actions[finding->action - 1];
+    return !test->outcomes || action->line == finding->line ? action : last;
 }
 
 void begin_facts(struct facts *facts, const struct report *report,
@@ -434,7 +457,7 @@ void gather_facts(struct facts *facts, uint32_t number, unsigned details)
     bool is_program = test && test->program;
     ADD(self, ANY_SUBJECT, DETAIL_VECTOR, is_program, of_case->vector >> 16,
         of_case->vector & 0xffff);
-    if (wants(self, DETAIL_NAMED, DETAIL_NAMED))
+    if (wants(self, DETAIL_NAMED, DETAIL_SCENARIO))
         add_name(self, result->name, is_program);
     self->decider = test && result->finding ? deciding_action(test, result->finding) : NULL;
     if (test)

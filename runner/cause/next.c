@@ -121,8 +121,8 @@ static void list_missing(const struct analysis *analysis)
 {
     waiting_list all = gather_waiting(analysis);
     for (int part; (part = most_wanted(&all)) >= 0;)
-        APPEND(analysis->report->missing) =
-            (struct missing_instruction){part_name(part), supply(&all, part)};
+        APPEND(analysis->report->missing) = (struct missing_instruction){
+            part_name(part), supply(&all, part), analysis->executed.has[part]};
     free(all.items);
 }
 

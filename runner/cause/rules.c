@@ -7,6 +7,7 @@
 enum {
     MOST_RULES = 48,
     MOST_NARROWED_RULES = 8,
+    LEAST_VECTORS_OF_HAZARD = 3,
     LARGEST_SAMPLE = 2000,
     /* More failures than this are thinned out, and the passes alike, before they are compared. */
     MOST_COMPARED = 3000,
@@ -24,6 +25,10 @@ static const double cleared_handicap = 0.2;
 /* So is one that only comes before the step that traps wrongly. */
 static const double preceding_handicap = 0.1;
 
+/* Most of a program is scaffolding, so what failing programs step fits them by chance. So does a
+ * hazard that few vectors show. */
+static const double scaffolding_handicap = 0.4;
+
 static const struct trait no_trait = {.subject = ANY_SUBJECT};
 
 struct search {
@@ -35,7 +40,13 @@ struct search {
     case_numbers passes, left;
     double *passes_with;                /* by trait */
     bool most_trap, traps[ANY_SUBJECT]; /* among the failures that are left */
+    bool most_are_programs;             /* likewise */
     const bool *is_cleared;             /* by subject: the vectors that are about it pass */
+};
+
+/* Over how many vectors the cases with a trait lie. */
+struct spread {
+    uint32_t vectors, last;
 };
 
 struct candidate {
@@ -58,8 +69,10 @@ static void imply_traits(struct search *self)
     }
 }
 
-/* For each trait, how many of the cases have it, as a sample of at most `most` shows. */
-static double *count_traits(struct search *self, const case_numbers *cases, size_t most)
+/* For each trait, how many of the cases have it, as a sample of at most `most` shows. `spreads` may
+ * be NULL. */
+static double *count_traits(struct search *self, const case_numbers *cases, size_t most,
+                            struct spread *spreads)
 {
     const struct facts *facts = self->facts;
     double *counts = allocate(self->traits.keys.count, sizeof *counts);
@@ -74,6 +87,9 @@ static double *count_traits(struct search *self, const case_numbers *cases, size
                 if (self->stamps[trait] != self->stamp)
                     counts[trait] += (double)cases->count / (double)taken;
                 self->stamps[trait] = self->stamp;
+                if (spreads && spreads[trait].last != facts->cases[number].vector + 1)
+                    spreads[trait] = (struct spread){spreads[trait].vectors + 1,
+                                                     facts->cases[number].vector + 1};
             }
         }
     }
@@ -135,21 +151,37 @@ static bool only_precedes(const struct search *self, struct trait trait)
            !self->traps[trait.subject];
 }
 
-static void note_trapping(struct search *self)
+bool are_mostly_programs(const struct facts *facts, const case_numbers *cases)
+{
+    size_t programs = 0;
+    for (size_t i = 0; i < cases->count; i++)
+        programs += facts->tests[cases->items[i]] && facts->tests[cases->items[i]]->program;
+    return 5 * programs >= 4 * cases->count;
+}
+
+static void survey_failures(struct search *self)
 {
     size_t counts[ANY_SUBJECT + 2] = {0};
     for (size_t i = 0; i < self->left.count; i++)
         counts[self->facts->cases[self->left.items[i]].trapping]++;
+    self->most_are_programs = are_mostly_programs(self->facts, &self->left);
     self->most_trap = 4 * counts[0] < self->left.count;
     for (size_t subject = 0; subject < ANY_SUBJECT; subject++)
         self->traps[subject] = counts[subject + 1];
 }
 
-static double score_of(const struct search *self, struct trait trait, double gain)
+static double score_of(const struct search *self, struct trait trait, unsigned vectors, double gain)
 {
+    bool is_scaffolding =
+        self->most_are_programs &&
+        (is_hazard(trait) && trait.detail != DETAIL_FOLLOWS ? vectors < LEAST_VECTORS_OF_HAZARD
+                                                            : trait.detail < DETAIL_VECTOR);
     bool is_cleared =
         trait.subject < ANY_SUBJECT && self->is_cleared[trait.subject] && !is_hazard(trait);
-    return gain * (1 - trait_handicap(trait) - (is_cleared ? cleared_handicap : 0) -
+    return gain * (1 - trait_handicap(trait) -
+                   (is_scaffolding ? scaffolding_handicap
+                    : is_cleared   ? cleared_handicap
+                                   : 0) -
                    (only_precedes(self, trait) ? preceding_handicap : 0)) -
            (trait.detail > DETAIL_COMPLETES
                 ? detail_cost + detail_cost_of_handicap * trait_handicap(trait)
@@ -159,29 +191,33 @@ static double score_of(const struct search *self, struct trait trait, double gai
 static struct candidate best_trait(struct search *self, const case_numbers *failures,
                                    const double *passes_with, bool narrows)
 {
-    double *failures_with = count_traits(self, failures, LARGEST_SAMPLE);
+    struct spread *spreads = allocate(self->traits.keys.count, sizeof *spreads);
+    double *failures_with = count_traits(self, failures, LARGEST_SAMPLE, spreads);
     double least = narrows ? kept_by_narrowing * (double)failures->count : 0.5;
     struct candidate best = {0, -INFINITY};
     for (uint32_t i = 0; i < self->traits.keys.count; i++) {
         if (failures_with[i] < least)
             continue;
         struct trait trait = trait_at(&self->traits, i);
-        if (trait.detail == (narrows ? DETAIL_VECTOR : DETAIL_NAMED))
+        bool is_word = trait.detail == DETAIL_NAMED;
+        if (narrows ? is_by_label(trait) && !is_word
+                    : is_word && (!trait.which || spreads[i].vectors < 2))
             continue;
-        double score = score_of(self, trait,
+        double score = score_of(self, trait, spreads[i].vectors,
                                 information(self, failures_with[i],
                                             passes_with[i] + (narrows ? 0 : imagined_with(trait))));
         if (score > best.score)
             best = (struct candidate){i, score};
     }
     free(failures_with);
+    free(spreads);
     return best;
 }
 
 static void narrow(struct search *self, struct rule *rule, struct candidate first)
 {
     case_numbers passes = cases_with(self->facts, &self->passes, rule->trait);
-    double *passes_with = count_traits(self, &passes, LARGEST_SAMPLE);
+    double *passes_with = count_traits(self, &passes, LARGEST_SAMPLE, NULL);
     struct candidate second = best_trait(self, &rule->failures, passes_with, true);
     if (second.score > first.score * narrowing_factor + narrowing_cost) {
         case_numbers wider = rule->failures;
@@ -193,7 +229,7 @@ static void narrow(struct search *self, struct rule *rule, struct candidate firs
             rule->narrowing.subject < NO_INSTRUCTION &&
             rule->narrowing.subject >= FIRST_OPERATION &&
             rule->narrowing.subject != rule->trait.subject)
-            *rule = (struct rule){rule->narrowing, rule->trait, rule->failures, rule->passes};
+            *rule = (struct rule){rule->narrowing, rule->trait, rule->failures, rule->passes, 0};
     }
     free(passes_with);
     free(passes.items);
@@ -213,12 +249,12 @@ static void take_out(case_numbers *left, const case_numbers *taken)
 
 static struct rule next_rule(struct search *self, bool may_narrow)
 {
-    note_trapping(self);
+    survey_failures(self);
     struct candidate best = best_trait(self, &self->left, self->passes_with, false);
     struct trait trait = trait_at(&self->traits, best.trait);
     struct rule rule = {trait, no_trait, cases_with(self->facts, &self->left, trait),
-                        (size_t)self->passes_with[best.trait]};
-    if (may_narrow && rule.passes && !is_hazard(rule.trait))
+                        (size_t)self->passes_with[best.trait], 0};
+    if (may_narrow && rule.passes && !is_hazard(rule.trait) && !is_by_label(rule.trait))
         narrow(self, &rule, best);
     take_out(&self->left, &rule.failures);
     return rule;
@@ -259,7 +295,7 @@ static void join_if_hopeless(rule_list *rules, size_t pass_count)
     for (; rules->count > 1; free(rules->items[rules->count].failures.items))
         for (size_t k = 0, last = --rules->count; k < rules->items[last].failures.count; k++)
             APPEND(all->failures) = rules->items[last].failures.items[k];
-    *all = (struct rule){no_trait, no_trait, all->failures, pass_count};
+    *all = (struct rule){no_trait, no_trait, all->failures, pass_count, 0};
 }
 
 static size_t stride_for(const case_numbers *failures)
@@ -285,9 +321,10 @@ static void search_for_rules(struct search self, rule_list *rules)
 {
     imply_traits(&self);
     self.stamps = allocate(self.traits.keys.count, sizeof *self.stamps);
-    self.passes_with = count_traits(&self, &self.passes, SIZE_MAX);
+    self.passes_with = count_traits(&self, &self.passes, SIZE_MAX, NULL);
     while (self.left.count && rules->count < MOST_RULES) {
         struct rule rule = next_rule(&self, rules->count < MOST_NARROWED_RULES);
+        rule.failures.count = 0; /* those of the sample */
         APPEND(*rules) = rule;
     }
     numbering_free(&self.traits);
@@ -309,12 +346,50 @@ static void apply_rules(struct facts *facts, rule_list *rules, size_t first, cas
         gather_facts(facts, left->items[i], details);
     for (struct rule *rule = &rules->items[first]; rule < rules->items + rules->count; rule++) {
         case_numbers wider = cases_with(facts, left, rule->trait);
-        free(rule->failures.items);
-        rule->failures = is_narrowed(rule) ? cases_with(facts, &wider, rule->narrowing) : wider;
+        case_numbers taken = is_narrowed(rule) ? cases_with(facts, &wider, rule->narrowing) : wider;
+        for (size_t i = 0; i < taken.count; i++)
+            APPEND(rule->failures) = taken.items[i];
+        take_out(left, &taken);
         if (is_narrowed(rule))
             free(wider.items);
-        take_out(left, &rule->failures);
+        free(taken.items);
     }
+}
+
+/* A random program has some of everything. A case that is wrong only after others in its image
+ * shows the code that lies between them. */
+static bool is_undirected(const struct facts *facts, uint32_t number)
+{
+    const struct case_result *result = &facts->report->cases[number];
+    if (facts->tests[number] && facts->tests[number]->program)
+        return !strncmp(result->name, "seed ", strlen("seed "));
+    return result->status == STATUS_ERROR && strstr(result->finding->message, "is right alone");
+}
+
+/* Takes out the failures that can only mislead the search, unless there are no others. */
+static case_numbers take_followers(const struct facts *facts, case_numbers *failures)
+{
+    case_numbers followers = {0};
+    for (size_t i = 0; i < failures->count; i++)
+        if (is_undirected(facts, failures->items[i]))
+            APPEND(followers) = failures->items[i];
+    if (followers.count == failures->count)
+        followers.count = 0;
+    take_out(failures, &followers);
+    return followers;
+}
+
+/* Each goes to the first rule that it fits, or else to the first of all. */
+static void add_followers(struct facts *facts, rule_list *rules, case_numbers *followers)
+{
+    size_t own[MOST_RULES] = {0};
+    for (size_t i = 0; i < rules->count; i++)
+        own[i] = rules->items[i].failures.count;
+    apply_rules(facts, rules, 0, followers);
+    for (size_t i = 0; i < followers->count; i++)
+        APPEND(rules->items[0].failures) = followers->items[i];
+    for (size_t i = 0; i < rules->count; i++)
+        rules->items[i].followers = rules->items[i].failures.count - own[i];
 }
 
 rule_list find_rules(struct facts *facts, const bool *is_failure)
@@ -328,6 +403,7 @@ rule_list find_rules(struct facts *facts, const bool *is_failure)
             APPEND(passes) = i;
     bool is_cleared[ANY_SUBJECT] = {0};
     clear_bystanders(report, is_failure, is_cleared);
+    case_numbers followers = take_followers(facts, &left);
     size_t stride = stride_for(&left);
     struct search search = {facts, .passes = sample_of(facts, &passes, stride),
                             .is_cleared = is_cleared};
@@ -338,10 +414,13 @@ rule_list find_rules(struct facts *facts, const bool *is_failure)
         search_for_rules(search, &rules);
         apply_rules(facts, &rules, first, &left);
     }
+    if (followers.count)
+        add_followers(facts, &rules, &followers);
+    free(followers.items);
     for (size_t i = 0; i < rules.count; i++)
         rules.items[i].passes *= stride;
     if (left.count)
-        APPEND(rules) = (struct rule){no_trait, no_trait, left, passes.count};
+        APPEND(rules) = (struct rule){no_trait, no_trait, left, passes.count, 0};
     else
         free(left.items);
     join_if_hopeless(&rules, passes.count);

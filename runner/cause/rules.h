@@ -11,7 +11,8 @@ struct rule {
     struct trait trait;
     struct trait narrowing; /* a second that its cases have; DETAIL_NONE of ANY_SUBJECT if none */
     case_numbers failures;
-    size_t passes; /* that have the traits too */
+    size_t passes;    /* that have the traits too */
+    size_t followers; /* the last of the failures, which had no say in the traits */
 };
 
 typedef LIST(struct rule) rule_list;
@@ -23,6 +24,8 @@ static inline bool is_narrowed(const struct rule *rule)
 
 /* Each failure goes to one rule. Those past the last worth naming go to one of no trait. */
 rule_list find_rules(struct facts *facts, const bool *is_failure);
+
+bool are_mostly_programs(const struct facts *facts, const case_numbers *cases);
 
 /* Whether the case steps the subject, or one of the group. */
 bool case_has_subject(const struct facts *facts, uint32_t number, unsigned subject);

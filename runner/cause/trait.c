@@ -57,7 +57,10 @@ static char *form_text(enum form_id id)
 
 static const char *operand_name(unsigned field)
 {
-    return field == FIELD_NAME_COUNT ? "an operand" : field_name_text(field);
+    return field == FIELD_NAME_COUNT ? "an operand"
+           : field == IMPLIED_RA     ? "ra"
+           : field == IMPLIED_SP     ? "sp"
+                                     : field_name_text(field);
 }
 
 static char *hazard_text(struct trait trait)
@@ -125,16 +128,20 @@ double trait_handicap(struct trait trait)
         [DETAIL_HEADER] = 0.06,     [DETAIL_HEADER_SET] = 0.065, [DETAIL_COMMAND] = 0.07,
         [DETAIL_TYPE] = 0.018,      [DETAIL_TYPE_CLASS] = 0.03,  [DETAIL_CIRCUMSTANCE] = 0.04,
         [DETAIL_OPERAND] = 0.04,    [DETAIL_RESULT] = 0.05,      [DETAIL_CHECK] = 0.08,
-        [DETAIL_DEPENDS] = 0.05,    [DETAIL_OVERWRITES] = 0.06,  [DETAIL_FOLLOWS] = 0.12,
+        [DETAIL_DEPENDS] = 0.05,    [DETAIL_OVERWRITES] = 0.06,  [DETAIL_FOLLOWS] = 0.3,
         [DETAIL_VECTOR] = 0.25,     [DETAIL_NAMED] = 0.25};
     /* A program's words are mostly scaffolding, and its vector and name say what it is about. */
     if (trait.detail >= DETAIL_VECTOR && trait.which)
-        return 0.01;
+        return trait.detail == DETAIL_NAMED ? 0.1 : trait.detail == DETAIL_SCENARIO ? 0.03 : 0.01;
     double handicap = by_detail[trait.detail];
-    if (is_hazard(trait)) /* a pipeline's bug is seldom one instruction's */
+    /* A pipeline's bug is seldom one consumer's. Of hazards that fit equally, the narrowest says
+     * most; later groups are the narrower. */
+    if (is_hazard(trait))
         return handicap + 0.02 * (trait.subject < NO_INSTRUCTION) +
-               0.01 * (trait.subject > ANY_SUBJECT) + 0.02 * (trait.other < NO_INSTRUCTION) +
-               0.002 * !(trait.value & DISTANCE_BITS) + 0.005 * (trait.value > DISTANCE_BITS);
+               (trait.subject > ANY_SUBJECT) * (0.01 - 0.0001 * (trait.subject - FIRST_GROUP)) +
+               0.002 * (trait.other >= NO_INSTRUCTION) + 0.002 * (trait.other == ANY_SUBJECT) +
+               0.001 * (trait.which == FIELD_NAME_COUNT) + 0.002 * !(trait.value & DISTANCE_BITS) +
+               0.005 * (trait.value > DISTANCE_BITS);
     if (trait.subject < FIRST_OPERATION &&
         form_is(&forms[trait.subject], FORM_IN_HEADER | FORM_COMMITS_BLOCK))
         handicap += 0.01; /* they come with every tile operation */

@@ -33,6 +33,8 @@ enum detail {
     DETAIL_FOLLOWS,    /* other: the earlier instruction; value: the distance, or 0 */
     DETAIL_VECTOR,     /* other and value: the place of its first case; which: of a program */
     DETAIL_NAMED,      /* other and value: the number of a word in a case's name; which: likewise */
+    DETAIL_SCENARIO, /* other and value: the number of a word in the names of one vector of programs
+                      */
     DETAIL_COUNT
 };
 
@@ -44,6 +46,9 @@ enum {
     THROUGH_T = 16,
     THROUGH_U = 32
 };
+
+/* Operands that no field names. */
+enum { IMPLIED_RA = FIELD_NAME_COUNT + 1, IMPLIED_SP };
 
 enum type_class { TYPES_FLOAT, TYPES_SIGNED, TYPES_UNSIGNED, TYPES_OF_WIDTH };
 
@@ -85,6 +90,12 @@ static inline bool is_hazard(struct trait trait)
     return trait.detail >= DETAIL_DEPENDS && trait.detail <= DETAIL_FOLLOWS;
 }
 
+/* Whether it comes from a case's vector or name, and not from its steps. */
+static inline bool is_by_label(struct trait trait)
+{
+    return trait.detail >= DETAIL_VECTOR;
+}
+
 /* The groups that have the subject, ending with 0. ANY_SUBJECT is among them. */
 const uint16_t *groups_of(unsigned subject);
 
@@ -104,7 +115,7 @@ unsigned home_group(unsigned subject);
 const char *subject_name(unsigned subject);
 
 /* What follows the subject in a title, as in " with RMode = RTM"; empty for a plain one. It is not
- * for DETAIL_VECTOR or DETAIL_NAMED. The caller frees it. */
+ * for the details from DETAIL_VECTOR on. The caller frees it. */
 char *detail_text(struct trait trait);
 
 /* From 0 to 1: how much more than a plain instruction it must explain to be worth naming. */
