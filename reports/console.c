@@ -77,7 +77,7 @@ bool console_show(struct console *console, size_t first, size_t end)
             print_problem(result);
     }
     if (console->is_terminal && seconds_now() - console->last_drawn > redraw_seconds) {
-        printf(ERASE_LINE "%zu of %zu cases, %zu not passing", end, report->case_count,
+        printf(ERASE_LINE "%zu of %zu run, %zu not passing", end, report->case_count,
                console->problems);
         console->last_drawn = seconds_now();
     }
@@ -89,7 +89,7 @@ static void print_summary(const struct console *console)
     const struct report *report = console->report;
     fputs(ERASE_LINE, stdout);
     if (console->problems > MOST_PROBLEMS_SHOWN)
-        printf("%zu more cases did not pass; --html FILE or --json FILE lists them all.\n",
+        printf("%zu more did not pass; --html FILE or --json FILE lists them all.\n",
                console->problems - MOST_PROBLEMS_SHOWN);
     for (size_t i = 0; i < report->gone.count; i++)
         print_indented("known failure that no longer exists: ", report->gone.items[i]);

@@ -39,7 +39,7 @@ char *qualifier_text(const struct report *report)
     struct text text;
     FILE *stream = begin_text(&text);
     put_qualifier(stream, headline->date && !headline->is_bundled,
-                  "for vectors other than the bundled suite");
+                  "not for the whole bundled suite");
     put_qualifier(stream, headline->selection, headline->selection);
     put_qualifier(stream, headline->subset, headline->subset);
     put_qualifier(stream, report->scope, "for a partial scope");

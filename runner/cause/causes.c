@@ -9,7 +9,12 @@
 #include "runner/cause/clusters.h"
 #include "support/secrets.h"
 
-enum { MOST_STATED_CAUSES = 40, FAILURES_WITH_SOURCES = 200, CAUSES_WITH_NEIGHBOURS = 20 };
+enum {
+    MOST_STATED_CAUSES = 40,
+    FAILURES_WITH_SOURCES = 200,
+    CAUSES_WITH_NEIGHBOURS = 20,
+    LOOKALIKE_RATIO = 3
+};
 
 static char *sentence(char *text)
 {
@@ -154,14 +159,35 @@ static void add_cluster(struct analysis *analysis, struct facts *facts,
     cause->nearest_pass = with_neighbour ? nearest_pass(facts, cause->smallest_failure) : -1;
 }
 
-static void search_for_causes(struct analysis *analysis, const bool *is_failure)
+/* Another bug can look like a reading in a few of the cases that it fails. */
+static void take_lookalikes(struct analysis *analysis, struct facts *facts,
+                            const struct cluster *cluster, const case_numbers *of_readings)
+{
+    unsigned subject = cluster->named.items[0]->trait.subject;
+    if (LOOKALIKE_RATIO * of_readings->count > cluster->failures.count)
+        return;
+    for (size_t i = 0; i < of_readings->count; i++) {
+        struct case_result *result = &analysis->report->cases[of_readings->items[i]];
+        gather_facts(facts, of_readings->items[i], EVERY_DETAIL);
+        if (result->cause || subject == ANY_SUBJECT ||
+            !case_has_subject(facts, of_readings->items[i], subject))
+            continue;
+        result->blamed = blamed_in(facts, cluster, of_readings->items[i]);
+        add_to_cause(analysis, of_readings->items[i], analysis->report->causes.count - 1);
+    }
+}
+
+static void search_for_causes(struct analysis *analysis, const bool *is_failure,
+                              const case_numbers *of_readings)
 {
     struct facts facts;
     begin_facts(&facts, analysis->report, analysis->cases);
     rule_list rules = find_rules(&facts, is_failure);
     cluster_list clusters = cluster_rules(&rules, &facts, analysis->report);
-    for (size_t i = 0; i < clusters.count; i++)
+    for (size_t i = 0; i < clusters.count; i++) {
         add_cluster(analysis, &facts, &clusters.items[i], i < CAUSES_WITH_NEIGHBOURS);
+        take_lookalikes(analysis, &facts, &clusters.items[i], of_readings);
+    }
     clusters_free(&clusters);
     for (size_t i = 0; i < rules.count; i++)
         free(rules.items[i].failures.items);
@@ -169,15 +195,32 @@ static void search_for_causes(struct analysis *analysis, const bool *is_failure)
     facts_free(&facts);
 }
 
+struct rank {
+    enum status status; /* the gravest among a cause's cases */
+    size_t failures, number;
+};
+
 /* Wrong answers go first, then errors, what is unsupported and what was not run; then by size. */
-static bool goes_before(const struct report *report, const struct likely_cause *one,
-                        const struct likely_cause *other)
+static bool goes_before(struct rank one, struct rank other)
 {
-    enum status ours = report->cases[one->smallest_failure].status,
-                theirs = report->cases[other->smallest_failure].status;
-    if (ours != theirs)
-        return theirs == STATUS_PASS || (ours != STATUS_PASS && ours < theirs);
-    return one->failures != other->failures ? one->failures > other->failures : one < other;
+    if (one.status != other.status)
+        return one.status < other.status;
+    return one.failures != other.failures ? one.failures > other.failures
+                                          : one.number < other.number;
+}
+
+static struct rank *ranks_of(const struct report *report)
+{
+    struct rank *ranks = allocate(report->causes.count, sizeof *ranks);
+    for (size_t i = 0; i < report->causes.count; i++)
+        ranks[i] = (struct rank){STATUS_COUNT, report->causes.items[i].failures, i};
+    for (size_t i = 0; i < report->case_count; i++) {
+        const struct case_result *result = &report->cases[i];
+        if (result->cause && result->status != STATUS_PASS &&
+            result->status < ranks[result->cause - 1].status)
+            ranks[result->cause - 1].status = result->status;
+    }
+    return ranks;
 }
 
 static void put_best_first(struct report *report)
@@ -185,14 +228,16 @@ static void put_best_first(struct report *report)
     size_t count = report->causes.count;
     struct likely_cause *found =
         arena_copy(&report->arena, report->causes.items, count * sizeof *found);
+    struct rank *ranks = ranks_of(report);
     uint32_t *places = allocate(count + 1, sizeof *places);
     for (size_t i = 0; i < count; i++) {
         for (size_t k = 0; k < count; k++)
-            places[i + 1] += goes_before(report, &found[k], &found[i]);
+            places[i + 1] += goes_before(ranks[k], ranks[i]);
         report->causes.items[places[i + 1]++] = found[i];
     }
     for (size_t i = 0; i < report->case_count; i++)
         report->cases[i].cause = places[report->cases[i].cause];
+    free(ranks);
     free(places);
 }
 
@@ -217,16 +262,27 @@ void find_causes(struct analysis *analysis)
 {
     struct report *report = analysis->report;
     bool *is_failure = allocate(report->case_count, sizeof *is_failure);
+    case_numbers of_readings = {0};
     for (size_t at = 0; at < report->case_count; at++) {
         report->cases[at].cause = 0;
         report->cases[at].blamed = NULL;
         char *title = blocks_pass(&report->cases[at]) ? stated_cause(analysis, at) : NULL;
         is_failure[at] = blocks_pass(&report->cases[at]) && !title;
-        if (title)
+        if (title && report->cases[at].status == STATUS_FAIL && !analysis->lacking[at] &&
+            report->cases[at].exemption != EXEMPTION_STALE) {
+            APPEND(of_readings) = at;
+            free(title);
+        } else if (title) {
             add_stated(analysis, at, title);
+        }
     }
     if (memchr(is_failure, true, report->case_count))
-        search_for_causes(analysis, is_failure);
+        search_for_causes(analysis, is_failure, &of_readings);
+    for (size_t i = 0; i < of_readings.count; i++)
+        if (!report->cases[of_readings.items[i]].cause)
+            add_stated(analysis, of_readings.items[i],
+                       stated_cause(analysis, of_readings.items[i]));
+    free(of_readings.items);
     free(is_failure);
     put_best_first(report);
     show_sources(analysis);

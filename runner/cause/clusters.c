@@ -178,6 +178,30 @@ static void put_detail(FILE *stream, const struct joiner *self, struct trait tra
     }
 }
 
+static void put_subjects(FILE *stream, const struct rule *const *rules, size_t count)
+{
+    LIST(unsigned) subjects = {0};
+    bool is_listed[SUBJECT_LIMIT] = {0};
+    for (size_t i = 0; i < count; i++)
+        for (size_t k = 0; k < rules[i]->member_count || !k; k++) {
+            unsigned subject =
+                rules[i]->member_count ? rules[i]->members[k] : rules[i]->trait.subject;
+            if (!is_listed[subject])
+                APPEND(subjects) = subject;
+            is_listed[subject] = true;
+        }
+    size_t shown = subjects.count <= MOST_NAMED + 1 ? subjects.count : MOST_NAMED;
+    for (size_t i = 0; i < shown; i++)
+        fprintf(stream, "%s%s",
+                !i                        ? ""
+                : i + 1 == subjects.count ? " and "
+                                          : ", ",
+                subject_name(subjects.items[i]));
+    if (shown < subjects.count)
+        fprintf(stream, " and %zu more", subjects.count - shown);
+    free(subjects.items);
+}
+
 static void put_rule(FILE *stream, const struct joiner *self, const struct rule *rule)
 {
     struct trait second = rule->narrowing;
@@ -185,7 +209,7 @@ static void put_rule(FILE *stream, const struct joiner *self, const struct rule 
         put_scenario(stream, self->facts, rule);
         return;
     }
-    fputs(subject_name(rule->trait.subject), stream);
+    put_subjects(stream, &rule, 1);
     put_detail(stream, self, rule->trait);
     if (!is_narrowed(rule))
         return;
@@ -197,7 +221,7 @@ static void put_rule(FILE *stream, const struct joiner *self, const struct rule 
         second.subject == ANY_SUBJECT ||
         (second.subject > ANY_SUBJECT && rule->trait.subject > ANY_SUBJECT) ||
         (are_akin(rule->trait.subject, second.subject) && second.subject >= rule->trait.subject);
-    if (is_plain(second) && is_own)
+    if ((is_plain(second) || same_detail(rule->trait, second)) && is_own)
         return;
     if (!is_own)
         fprintf(stream, ", in cases that have %s", subject_name(second.subject));
@@ -205,28 +229,6 @@ static void put_rule(FILE *stream, const struct joiner *self, const struct rule 
              second.detail != DETAIL_CHECK)
         fputs(" and", stream);
     put_detail(stream, self, second);
-}
-
-static void put_subjects(FILE *stream, const struct cluster *cluster)
-{
-    LIST(unsigned) subjects = {0};
-    for (size_t i = 0; i < cluster->named.count; i++) {
-        size_t at = 0;
-        while (at < subjects.count && subjects.items[at] != cluster->named.items[i]->trait.subject)
-            at++;
-        if (at == subjects.count)
-            APPEND(subjects) = cluster->named.items[i]->trait.subject;
-    }
-    size_t shown = subjects.count <= MOST_NAMED + 1 ? subjects.count : MOST_NAMED;
-    for (size_t i = 0; i < shown; i++)
-        fprintf(stream, "%s%s",
-                !i                        ? ""
-                : i + 1 == subjects.count ? " and "
-                                          : ", ",
-                subject_name(subjects.items[i]));
-    if (shown < subjects.count)
-        fprintf(stream, " and %zu more", subjects.count - shown);
-    free(subjects.items);
 }
 
 static char *title_of(const struct joiner *self, const struct cluster *cluster)
@@ -245,7 +247,7 @@ static char *title_of(const struct joiner *self, const struct cluster *cluster)
     size_t size;
     FILE *stream = allocated(open_memstream(&title, &size));
     if (share_detail) {
-        put_subjects(stream, cluster);
+        put_subjects(stream, rules, count);
         put_detail(stream, self, rules[0]->trait);
     }
     for (size_t i = 0; !share_detail && i < count && i < MOST_NAMED; i++) {

@@ -10,7 +10,7 @@
 
 enum { WIDEST_NAMED_FIELD = 7, SEEN_SLOTS = 1024, MOST_RESULTS_CLASSED = 64, SHORTEST_WORD = 4 };
 
-/* A longer program only goes round its loops. */
+/* A longer program goes round its loops, so after this only its tile blocks count. */
 enum { MOST_STEPS = 4096 };
 
 enum { REGISTER_SP = 1, REGISTER_RA = 10 };
@@ -275,6 +275,8 @@ static void add_type(struct gatherer *self, unsigned subject, enum data_type typ
         data_type_is_float(type)            ? TYPES_FLOAT
         : data_type_is_signed_integer(type) ? TYPES_SIGNED
                                             : TYPES_UNSIGNED);
+    if (!data_type_is_float(type))
+        ADD(self, subject, DETAIL_TYPE_CLASS, TYPES_INTEGER);
 }
 
 static void add_block(struct gatherer *self)
@@ -350,6 +352,8 @@ static void add_actions(struct gatherer *self, const struct test_case *test)
     self->results_classed = 0;
     for (begin_walk(&self->walk, test); walk_on(&self->walk);) {
         const struct action *action = self->walk.action;
+        if (self->walk.step >= MOST_STEPS && action != self->decider && !walk_commits(&self->walk))
+            continue;
         if (action->kind == ACTION_EXEC)
             add_step(self);
         else if (action->kind != ACTION_SET && (!self->decider || action == self->decider))
@@ -359,7 +363,7 @@ static void add_actions(struct gatherer *self, const struct test_case *test)
                 1 + (walk_commits(&self->walk)
                          ? self->maker
                          : self->recent[self->walk.step % FARTHEST_DEPENDENCE]);
-        if (action == self->decider || self->walk.step == MOST_STEPS)
+        if (action == self->decider)
             break;
     }
 }

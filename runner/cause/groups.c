@@ -74,6 +74,8 @@ static const struct group {
     {"an accumulating product", IN(CUBE), 0, "*_ACC"},
 };
 
+_Static_assert(FIRST_GROUP + COUNT_OF(groups) <= SUBJECT_LIMIT, "each group is a subject");
+
 static enum feature feature_of(unsigned part)
 {
     return part < FIRST_OPERATION ? (enum feature)forms[part].family

@@ -1,11 +1,10 @@
-/* Finds the traits that tell a run's failures from its passes. Each rule is the one that gives the
- * most information about the failures that earlier rules left. */
+/* Finds the traits that tell a run's failures from its passes. */
 #ifndef RUNNER_CAUSE_RULES_H
 #define RUNNER_CAUSE_RULES_H
 
-#include "runner/cause/facts.h"
+#include "runner/cause/case_numbers.h"
 
-typedef LIST(uint32_t) case_numbers;
+enum { MOST_MEMBERS = 8 };
 
 struct rule {
     struct trait trait;
@@ -13,6 +12,9 @@ struct rule {
     case_numbers failures;
     size_t passes;    /* that have the traits too */
     size_t followers; /* the last of the failures, which had no say in the traits */
+    /* If most of the trait's group is sound, the few instructions that are not; or none. */
+    uint16_t members[MOST_MEMBERS];
+    size_t member_count;
 };
 
 typedef LIST(struct rule) rule_list;
@@ -24,10 +26,5 @@ static inline bool is_narrowed(const struct rule *rule)
 
 /* Each failure goes to one rule. Those past the last worth naming go to one of no trait. */
 rule_list find_rules(struct facts *facts, const bool *is_failure);
-
-bool are_mostly_programs(const struct facts *facts, const case_numbers *cases);
-
-/* Whether the case steps the subject, or one of the group. */
-bool case_has_subject(const struct facts *facts, uint32_t number, unsigned subject);
 
 #endif

@@ -82,7 +82,7 @@ static char *hazard_text(struct trait trait)
 
 char *detail_text(struct trait trait)
 {
-    static const char *const type_classes[] = {"floating-point", "signed", "unsigned"};
+    static const char *const type_classes[] = {"floating-point", "signed", "unsigned", "integer"};
     switch (trait.detail) {
     case DETAIL_TRAPS:
         return copy_text(" where it must trap");
@@ -134,6 +134,8 @@ double trait_handicap(struct trait trait)
     if (trait.detail >= DETAIL_VECTOR && trait.which)
         return trait.detail == DETAIL_NAMED ? 0.1 : trait.detail == DETAIL_SCENARIO ? 0.03 : 0.01;
     double handicap = by_detail[trait.detail];
+    if ((trait.detail == DETAIL_FIELD || trait.detail == DETAIL_HEADER) && !trait.value)
+        handicap += 0.03; /* most cases leave a field at 0 */
     /* A pipeline's bug is seldom one consumer's. Of hazards that fit equally, the narrowest says
      * most; later groups are the narrower. */
     if (is_hazard(trait))

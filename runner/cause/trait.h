@@ -8,7 +8,13 @@
 
 /* A subject is the part of a mnemonic or an operation, one of these, or a group from FIRST_GROUP.
  */
-enum { NO_INSTRUCTION = FIRST_TYPE, ANY_SUBJECT, FIRST_GROUP, MOST_GROUPS_OF_ONE = 9 };
+enum {
+    NO_INSTRUCTION = FIRST_TYPE,
+    ANY_SUBJECT,
+    FIRST_GROUP,
+    SUBJECT_LIMIT = FIRST_GROUP + 100,
+    MOST_GROUPS_OF_ONE = 9
+};
 
 enum detail {
     DETAIL_NONE,
@@ -50,7 +56,7 @@ enum {
 /* Operands that no field names. */
 enum { IMPLIED_RA = FIELD_NAME_COUNT + 1, IMPLIED_SP };
 
-enum type_class { TYPES_FLOAT, TYPES_SIGNED, TYPES_UNSIGNED, TYPES_OF_WIDTH };
+enum type_class { TYPES_FLOAT, TYPES_SIGNED, TYPES_UNSIGNED, TYPES_INTEGER, TYPES_OF_WIDTH };
 
 enum value_class {
     VALUE_ZERO,
@@ -94,6 +100,12 @@ static inline bool is_hazard(struct trait trait)
 static inline bool is_by_label(struct trait trait)
 {
     return trait.detail >= DETAIL_VECTOR;
+}
+
+/* Whether only some of a group's members can have the detail. */
+static inline bool picks_members(struct trait trait)
+{
+    return trait.detail >= DETAIL_FIELD && trait.detail <= DETAIL_TYPE_CLASS;
 }
 
 /* The groups that have the subject, ending with 0. ANY_SUBJECT is among them. */

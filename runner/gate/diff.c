@@ -26,7 +26,7 @@ static enum change change_between(const struct case_result *old, const struct ca
         return old->status == STATUS_PASS ? UNCHANGED : FIXED;
     if (needs_exemption(new->status) && !needs_exemption(old->status))
         return NEWLY_FAILING;
-    return old->status == new->status &&same_text(old->finding->message, new->finding->message)
+    return old->status == new->status &&same_failure(old->finding->message, new->finding->message)
                ? UNCHANGED
                : CHANGED;
 }

@@ -51,8 +51,9 @@ void write_headline(const struct selection *selection, struct selection_options 
                                                       : NULL};
     if (selection->is_narrowed)
         report->headline.selection =
-            arena_adopt(&report->arena, format("for a selection of %zu of the suite's %zu cases",
-                                               selection->selected, selection->suite.case_count));
+            arena_adopt(&report->arena, format("for a selection of %zu of the suite's %zu case%s",
+                                               selection->selected, selection->suite.case_count,
+                                               selection->suite.case_count == 1 ? "" : "s"));
 }
 
 bool prepare_run(struct run *run)

@@ -140,7 +140,7 @@ def test_the_headline_says_whose_run_it_was_and_what_narrowed_it():
     properties = ElementTree.parse("r.xml").iter("property")
     for text in (Path("r.tap").read_text(), " ".join(each.get("value") for each in properties),
                  Path("r.html").read_text().partition("<main")[0].replace("&#60;", "<")):
-        for part in ("for a selection of 1 of the suite's 2 cases", "other than the bundled suite",
+        for part in ("for a selection of 1 of the suite's 2 cases", "not for the whole bundled",
                      "my <core>, revision r7", "no reading shown", time.strftime("; %Y-")):
             contains(text, part)
 

@@ -9,7 +9,7 @@ from harness import ROOT, avs, contains, equal, main, run_report
 from samples import FAILS, MARKUP, PASSES, run_every_kind, run_with_odd_text, unruly, vector
 
 HTML = "--html", "r.html"
-OWN = "for vectors other than the bundled suite"
+OWN = "not for the whole bundled suite"
 
 
 def show(*arguments, status):

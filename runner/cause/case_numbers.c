@@ -1,0 +1,48 @@
+#include "runner/cause/case_numbers.h"
+
+#include <stdlib.h>
+
+case_numbers cases_with(const struct facts *facts, const case_numbers *cases, struct trait trait)
+{
+    bool *marks = allocate(facts->numbering.keys.count, sizeof *marks);
+    for (size_t fact = 0; fact < facts->numbering.keys.count; fact++)
+        marks[fact] = implies(trait_at(&facts->numbering, fact), trait);
+    case_numbers found = {0};
+    for (size_t i = 0; i < cases->count; i++) {
+        size_t at = facts->cases[cases->items[i]].first, end = facts->cases[cases->items[i]].end;
+        while (at < end && !marks[facts->of_cases.items[at]])
+            at++;
+        if (at < end)
+            APPEND(found) = cases->items[i];
+    }
+    free(marks);
+    return found;
+}
+
+void take_out(case_numbers *left, const case_numbers *taken)
+{
+    size_t kept = 0;
+    for (size_t i = 0, k = 0; i < left->count; i++)
+        if (k < taken->count && taken->items[k] == left->items[i])
+            k++;
+        else
+            left->items[kept++] = left->items[i];
+    left->count = kept;
+}
+
+bool are_mostly_programs(const struct facts *facts, const case_numbers *cases)
+{
+    size_t programs = 0;
+    for (size_t i = 0; i < cases->count; i++)
+        programs += facts->tests[cases->items[i]] && facts->tests[cases->items[i]]->program;
+    return 5 * programs >= 4 * cases->count;
+}
+
+bool case_has_subject(const struct facts *facts, uint32_t number, unsigned subject)
+{
+    for (size_t at = facts->cases[number].first; at < facts->cases[number].end; at++)
+        if (implies(trait_at(&facts->numbering, facts->of_cases.items[at]),
+                    (struct trait){.subject = subject}))
+            return true;
+    return false;
+}

@@ -1,0 +1,20 @@
+/* Sets of a run's cases, by their places in its report. */
+#ifndef RUNNER_CAUSE_CASE_NUMBERS_H
+#define RUNNER_CAUSE_CASE_NUMBERS_H
+
+#include "runner/cause/facts.h"
+
+typedef LIST(uint32_t) case_numbers;
+
+/* Those of the cases whose gathered facts give them the trait. */
+case_numbers cases_with(const struct facts *facts, const case_numbers *cases, struct trait trait);
+
+/* Both lists are in order. */
+void take_out(case_numbers *left, const case_numbers *taken);
+
+bool are_mostly_programs(const struct facts *facts, const case_numbers *cases);
+
+/* Whether the case steps the subject, or one of the group. */
+bool case_has_subject(const struct facts *facts, uint32_t number, unsigned subject);
+
+#endif
