@@ -213,14 +213,9 @@ static void put_rule(FILE *stream, const struct joiner *self, const struct rule 
     put_detail(stream, self, rule->trait);
     if (!is_narrowed(rule))
         return;
-    if (second.detail == DETAIL_FIELD && rule->trait.subject >= FIRST_OPERATION &&
-        second.subject < FIRST_OPERATION && form_is(&forms[second.subject], FORM_IN_HEADER))
-        second = (struct trait){rule->trait.subject, DETAIL_HEADER, second.which, second.subject,
-                                second.value};
-    bool is_own =
-        second.subject == ANY_SUBJECT ||
-        (second.subject > ANY_SUBJECT && rule->trait.subject > ANY_SUBJECT) ||
-        (are_akin(rule->trait.subject, second.subject) && second.subject >= rule->trait.subject);
+    bool is_own = second.subject == rule->trait.subject || second.detail == DETAIL_NAMED ||
+                  second.detail == DETAIL_CHECK ||
+                  (second.subject == ANY_SUBJECT && is_plain(second));
     if ((is_plain(second) || same_detail(rule->trait, second)) && is_own)
         return;
     if (!is_own)

@@ -6,6 +6,7 @@
 
 #include "isa/bits.h"
 #include "isa/float_format.h"
+#include "isa/system_register.h"
 #include "runner/select/walk.h"
 
 enum { WIDEST_NAMED_FIELD = 7, SEEN_SLOTS = 1024, MOST_RESULTS_CLASSED = 64, SHORTEST_WORD = 4 };
@@ -13,7 +14,7 @@ enum { WIDEST_NAMED_FIELD = 7, SEEN_SLOTS = 1024, MOST_RESULTS_CLASSED = 64, SHO
 /* A longer program goes round its loops, so after this only its tile blocks count. */
 enum { MOST_STEPS = 4096 };
 
-enum { REGISTER_SP = 1, REGISTER_RA = 10 };
+enum { REGISTER_SP = 1, REGISTER_RA = 10, FLOAT_FLAGS = 5 };
 
 struct gatherer {
     struct facts *facts;
@@ -23,6 +24,8 @@ struct gatherer {
     struct case_walk walk;
     const struct action *decider; /* NULL in a pass */
     unsigned maker;               /* the subject whose work a check is taken to see */
+    const struct finding *finding;
+    unsigned computer; /* the last subject that could raise a flag, or 0 */
     enum data_type result_type;
     unsigned results_classed;
     uint16_t recent[FARTHEST_DEPENDENCE]; /* subjects, by step */
@@ -300,6 +303,8 @@ static void add_block(struct gatherer *self)
                        self->maker < NO_INSTRUCTION;
     self->maker = only_stores && self->walk.action != self->decider ? self->maker : subject;
     self->result_type = block->type;
+    if (block->operation->engine != TILE_ENGINE_TLSU)
+        self->computer = subject;
 }
 
 static void add_step(struct gatherer *self)
@@ -328,14 +333,33 @@ static void add_step(struct gatherer *self)
             is_scalar && !converts ? scalar_type(walk->form, exec->value) : TYPE_NONE;
     }
     self->recent[walk->step % FARTHEST_DEPENDENCE] = subject;
+    if (is_scalar && walk->form->family == FAMILY_FSU)
+        self->computer = subject;
     if (form_is(walk->form, FORM_SETS_RETURN | FORM_MOVES_FRAME) && !exec->fault)
         self->walk.registers[form_is(walk->form, FORM_SETS_RETURN) ? REGISTER_RA : REGISTER_SP] =
             (struct walked_register){.writer = walk->form, .written_at = walk->step};
 }
 
+/* If the check is of the flags in CORE_STATE: each of them, or for a failure the wrong ones. */
+static void add_flags(struct gatherer *self)
+{
+    const struct action *check = self->walk.action;
+    uint64_t shown = check->allowance ? check->allowance->mask : 0;
+    if (check->state != STATE_GPR || (uint32_t)shown || !self->computer ||
+        !form_is(self->walk.registers[check->index].writer, FORM_ACCESSES_SSR))
+        return;
+    if (self->decider && self->finding->observed)
+        shown &= check->value ^ strtoull(self->finding->observed, NULL, 16);
+    for (unsigned flag = 0; flag < FLOAT_FLAGS; flag++)
+        if (shown >> (CORE_STATE_FLAGS + flag) & 1)
+            ADD(self, self->computer, DETAIL_FLAG, flag,
+                .value = check->value >> (CORE_STATE_FLAGS + flag) & 1);
+}
+
 static void add_check(struct gatherer *self)
 {
     const struct action *check = self->walk.action;
+    add_flags(self);
     if (check->state != STATE_GPR && !is_memory(check->state))
         ADD(self, self->maker, DETAIL_CHECK, .other = check->state);
     else if (wants(self, DETAIL_RESULT, DETAIL_RESULT) &&
@@ -348,6 +372,7 @@ static void add_check(struct gatherer *self)
 static void add_actions(struct gatherer *self, const struct test_case *test)
 {
     self->maker = ANY_SUBJECT;
+    self->computer = 0;
     self->result_type = TYPE_NONE;
     self->results_classed = 0;
     for (begin_walk(&self->walk, test); walk_on(&self->walk);) {
@@ -463,6 +488,7 @@ void gather_facts(struct facts *facts, uint32_t number, unsigned details)
         of_case->vector & 0xffff);
     if (wants(self, DETAIL_NAMED, DETAIL_SCENARIO))
         add_name(self, result->name, is_program);
+    self->finding = result->finding;
     self->decider = test && result->finding ? deciding_action(test, result->finding) : NULL;
     if (test)
         add_actions(self, test);

@@ -112,7 +112,11 @@ static double information(const struct search *self, double failures, double pas
 static double imagined_with(struct trait trait)
 {
     double share = trait.subject == ANY_SUBJECT ? 1 : trait.subject > ANY_SUBJECT ? 0.05 : 0;
-    return IMAGINED_PASSES * share * (trait.detail > DETAIL_COMPLETES ? 0.05 : 1);
+    return IMAGINED_PASSES * share *
+           (is_by_label(trait)                ? 0
+            : is_hazard(trait)                ? 0.002
+            : trait.detail > DETAIL_COMPLETES ? 0.05
+                                              : 1);
 }
 
 static bool only_precedes(const struct search *self, struct trait trait)
@@ -158,7 +162,7 @@ static struct candidate best_trait(struct search *self, const case_numbers *fail
     struct spread *spreads = allocate(self->traits.keys.count, sizeof *spreads);
     double *failures_with = count_traits(self, failures, LARGEST_SAMPLE, spreads);
     double least = narrows ? kept_by_narrowing * (double)failures->count : 0.5;
-    struct candidate best = {0, -INFINITY};
+    struct candidate best = {0, -INFINITY}, field = best;
     for (uint32_t i = 0; i < self->traits.keys.count; i++) {
         if (failures_with[i] < least)
             continue;
@@ -172,10 +176,35 @@ static struct candidate best_trait(struct search *self, const case_numbers *fail
                                             passes_with[i] + (narrows ? 0 : imagined_with(trait))));
         if (score > best.score)
             best = (struct candidate){i, score};
+        if (score > field.score && failures_with[i] > 2 * passes_with[i] &&
+            (trait.detail == DETAIL_FIELD || trait.detail == DETAIL_HEADER))
+            field = (struct candidate){i, score};
     }
+    /* A bug in two values of a field is told better by each than by what the two have in common. */
+    if (!narrows && !self->most_are_programs && field.score > 0 &&
+        2 * failures_with[best.trait] < passes_with[best.trait] &&
+        5 * failures_with[field.trait] >= 2 * failures_with[best.trait])
+        best = field;
     free(failures_with);
     free(spreads);
     return best;
+}
+
+/* The second trait is put as the first's subject's own, if it is so in every failure. */
+static void adopt_narrowing(const struct facts *facts, struct rule *rule)
+{
+    struct trait second = rule->narrowing, own = second;
+    own.subject = rule->trait.subject;
+    if (second.detail == DETAIL_FIELD && second.subject < FIRST_OPERATION &&
+        form_is(&forms[second.subject], FORM_IN_HEADER) && own.subject != second.subject)
+        own =
+            (struct trait){own.subject, DETAIL_HEADER, second.which, second.subject, second.value};
+    else if (second.subject < ANY_SUBJECT)
+        return;
+    case_numbers having = cases_with(facts, &rule->failures, own);
+    if (having.count == rule->failures.count)
+        rule->narrowing = own;
+    free(having.items);
 }
 
 static void narrow(struct search *self, struct rule *rule, struct candidate first)
@@ -195,6 +224,7 @@ static void narrow(struct search *self, struct rule *rule, struct candidate firs
             rule->narrowing.subject != rule->trait.subject)
             *rule =
                 (struct rule){rule->narrowing, rule->trait, rule->failures, .passes = rule->passes};
+        adopt_narrowing(self->facts, rule);
     }
     free(passes_with);
     free(passes.items);

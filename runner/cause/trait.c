@@ -83,6 +83,8 @@ static char *hazard_text(struct trait trait)
 char *detail_text(struct trait trait)
 {
     static const char *const type_classes[] = {"floating-point", "signed", "unsigned", "integer"};
+    static const char *const flags[] = {"invalid", "divide-by-zero", "overflow", "underflow",
+                                        "inexact"};
     switch (trait.detail) {
     case DETAIL_TRAPS:
         return copy_text(" where it must trap");
@@ -109,6 +111,9 @@ char *detail_text(struct trait trait)
         return format(" where %s is %s", operand_name(trait.which), value_classes[trait.value]);
     case DETAIL_RESULT:
         return format(" where the result is %s", value_classes[trait.value]);
+    case DETAIL_FLAG:
+        return format(" where it must %sraise the %s flag", trait.value ? "" : "not ",
+                      flags[trait.which]);
     case DETAIL_CHECK:
         return format(", as seen in %s", state_table[trait.other].name);
     case DETAIL_DEPENDS:
@@ -127,9 +132,9 @@ double trait_handicap(struct trait trait)
         [DETAIL_FORM] = 0.04,       [DETAIL_FIELD] = 0.02,       [DETAIL_FIELD_SET] = 0.025,
         [DETAIL_HEADER] = 0.06,     [DETAIL_HEADER_SET] = 0.065, [DETAIL_COMMAND] = 0.07,
         [DETAIL_TYPE] = 0.018,      [DETAIL_TYPE_CLASS] = 0.03,  [DETAIL_CIRCUMSTANCE] = 0.04,
-        [DETAIL_OPERAND] = 0.04,    [DETAIL_RESULT] = 0.05,      [DETAIL_CHECK] = 0.08,
-        [DETAIL_DEPENDS] = 0.05,    [DETAIL_OVERWRITES] = 0.06,  [DETAIL_FOLLOWS] = 0.3,
-        [DETAIL_VECTOR] = 0.25,     [DETAIL_NAMED] = 0.25};
+        [DETAIL_OPERAND] = 0.04,    [DETAIL_RESULT] = 0.05,      [DETAIL_FLAG] = 0.01,
+        [DETAIL_CHECK] = 0.08,      [DETAIL_DEPENDS] = 0.05,     [DETAIL_OVERWRITES] = 0.06,
+        [DETAIL_FOLLOWS] = 0.3,     [DETAIL_VECTOR] = 0.25,      [DETAIL_NAMED] = 0.25};
     /* A program's words are mostly scaffolding, and its vector and name say what it is about. */
     if (trait.detail >= DETAIL_VECTOR && trait.which)
         return trait.detail == DETAIL_NAMED ? 0.1 : trait.detail == DETAIL_SCENARIO ? 0.03 : 0.01;

@@ -32,6 +32,7 @@ enum detail {
     DETAIL_CIRCUMSTANCE, /* which: enum circumstance */
     DETAIL_OPERAND, /* which: the field, or FIELD_NAME_COUNT for any; value: enum value_class */
     DETAIL_RESULT,  /* value: enum value_class */
+    DETAIL_FLAG,    /* which: the floating-point flag; value: whether it is raised */
     DETAIL_CHECK,   /* other: the state */
     DETAIL_DEPENDS, /* which: the field, or FIELD_NAME_COUNT; other: the producer; value: see below
                      */
@@ -105,7 +106,8 @@ static inline bool is_by_label(struct trait trait)
 /* Whether only some of a group's members can have the detail. */
 static inline bool picks_members(struct trait trait)
 {
-    return trait.detail >= DETAIL_FIELD && trait.detail <= DETAIL_TYPE_CLASS;
+    return (trait.detail >= DETAIL_FIELD && trait.detail <= DETAIL_TYPE_CLASS) ||
+           trait.detail == DETAIL_FLAG;
 }
 
 /* The groups that have the subject, ending with 0. ANY_SUBJECT is among them. */

@@ -6,7 +6,8 @@ import os
 import sys
 
 ILLEGAL = 0xffffffff
-ADDI, XOR, SUB, DATR = 0x15, 0x4005, 0x1005, 0x1023
+ADDI, XOR, SUB, DATR, LDI = 0x15, 0x4005, 0x1005, 0x1023, 0x3019
+recent = [0]
 
 
 def is_form(word, match):
@@ -22,7 +23,15 @@ def loads_halves_as_bytes(word):
     return word ^ (4 ^ 27) << 27 if word == 4 << 27 | 0x11181 else word
 
 
+def misses_a_load_s_result(word):
+    """A right operand reads as zero just after the LDI that writes it."""
+    last, recent[0] = recent[0], word
+    reads_it = word & 0x7f in (0x05, 0x45, 0x47) and word >> 20 & 31 == last >> 7 & 31
+    return word & ~(31 << 20) if is_form(last, LDI) and reads_it else word
+
+
 BUGS = {
+    "load-use": misses_a_load_s_result,
     "rtm": rounds_down_as_to_zero,
     "tload": loads_halves_as_bytes,
     "xor": lambda word: word ^ XOR ^ 0x3005 if is_form(word, XOR) else word,

@@ -81,6 +81,31 @@ def test_a_rare_bug_is_found_among_thousands_of_failures():
           [("XOR", 9500), ("AND", 1)])
 
 
+def test_a_hazard_is_named_by_its_operand_producer_and_distance():
+    paths = [ROOT / f"vectors/program/dependences/kit-program-dependences-{name}.yaml"
+             for name in ("sub-right", "mul-right", "cmp-ltu-right", "cmp-ltu-left")]
+    equal(titles(run_report(*core("load-use"), "--mandatory", *paths, status=1)),
+          ["Any instruction with SrcR from LDI at distance 1"])
+
+
+def test_programs_that_no_hazard_explains_are_named_by_their_vector_and_names():
+    def steps(value):
+        return [{"run": f"addi zero, {value}, ->a1\n"}, {"expect": {"a1": str(value)}}]
+
+    cases = {f"{kind} in slot {slot} after {way}": steps(slot)
+             for kind in ("ADD", "SDI") for slot in range(1, 9) for way in ("J", "COND", "RET")}
+    path = vector(cases, format=2, isa="0.58.3", summary="Nothing lands.")
+    avs("run", "--shard", "1/1", "--json", "1.json", path)
+    report = json.loads(Path("1.json").read_text())
+    for case in cases_of(report):
+        if case["name"].startswith("SDI in slot 1 "):
+            case.update(status="fail", finding={"message": "wrong", "line": 1})
+    report["summary"].update({"pass": len(cases) - 3, "fail": 3})
+    Path("1.json").write_text(json.dumps({**report, "verdict": "fail"}))
+    contains(avs("merge", "1.json", status=1).stdout,
+             "1. \"Nothing lands\" fails for 'SDI in slot 1 after ...' (3 cases)")
+
+
 def test_two_bugs_give_two():
     found = titles(run_report(*core("xor", "sub-shift"), "--mandatory", *SCALARS, status=1))
     equal(found, ["XOR", "SUB with shamt other than 0"])

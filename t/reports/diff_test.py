@@ -1,6 +1,8 @@
 #!/usr/bin/python3
 """pto-avs diff."""
 
+from pathlib import Path
+
 from harness import avs, contains, equal, main
 from samples import FAILS, PASSES, excuse_file, step, unruly, vector
 
@@ -29,7 +31,7 @@ def test_each_kind_of_change_is_listed():
                   "fixed\tT-v\tf\tfail\tpass\t-",
                   "added\tT-v\ta\t-\tpass\t-",
                   "gone\tT-v\tg\tpass\t-\t-",
-                  *(f"# 1 {kind}: T-v: A test" for kind in ("newly failing", "changed", "fixed")),
+                  *(f'# 1 {kind}: "A test" fails' for kind in ("newly failing", "changed", "fixed")),
                   "# 1 newly failing, 1 changed, 1 fixed, 1 added, 1 gone, 2 unchanged"])
 
 
@@ -41,6 +43,14 @@ def test_exit_statuses():
             (FAILS, UNSUPPORTED, 1), (PASSES, None, 1), (PASSES, ERROR, 3), (ERROR, ERROR, 3)]:
         diff(*({"other": PASSES, **({"c": steps} if steps else {})} for steps in (old, new)),
              status=status)
+
+
+def test_the_first_release_s_name_for_a_register_is_no_change():
+    store("new.json", {"c": FAILS})
+    text = Path("new.json").read_text()
+    contains(text, '"a0: expected')
+    Path("old.json").write_text(text.replace('"a0: expected', '"r2 (a0): expected'))
+    contains(avs("diff", "old.json", "new.json").stdout, "1 unchanged")
 
 
 def test_gone_cases_can_be_allowed():
