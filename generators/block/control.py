@@ -235,13 +235,16 @@ def served() -> Script:
 
 
 @point("KIT-BSTOP-AFTER-REQUEST", "fault",
-       "After a service request, a block takes a stop or a start and no other command.", STOP)
+       "After a service request, a block takes only a command that commits it.", STOP)
 def after_request() -> Cases:
     for ending in (*STOPS, STD):
         yield served().do(ending, STD, "B.CATR {}", STOP).case(ending)
     for command in ("B.CATR {}", "B.HINT TRACE.begin", "B.IOS S1, mask=0000",
                     "MSET [a0, a0, zero]"):
         yield served().trap(command, CONTROL).case(command)
+    for frame, top in (("FENTRY", 0x7F0), ("FEXIT", 0x810)):
+        yield served().given({"sp": ram(0x800)}).do(f"{frame} [s0 ~ s0], sp!, 16").want(
+            sp=ram(top)).case(frame)
 
 
 def unsupported(mnemonic: str, *fields: int) -> Cases:

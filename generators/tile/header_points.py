@@ -66,6 +66,13 @@ def _shared_refusals() -> Iterator[Case]:
         "a B.DATR that names FP64 for a move of U64")
 
 
+def _shared_reload() -> Case:
+    program, pair = Program(), tile("U32", "1 2", 4)
+    program.load_shared(pair, 1)
+    return program.refuse(replace(program.loading_shared(pair, 1), dimensions=(2, 1, None))).case(
+        "a tile of four columns is there")
+
+
 def _canonicalized() -> Iterator[Case]:
     for target in ("FP16", "E4M3", "E8M0"):
         call = conversion(tile("FP32", "snan 2"), Attributes(type=target, canonicalize=1))
@@ -85,6 +92,8 @@ def generate() -> Iterator[Vector]:
               *_cube_layouts(), of=" ".join(name for name in SELECTORS if SELECTORS[name] < 24))
     yield own("SHARED-UNFIT", "f", "A Shared transfer needs whole fractals, and one type.",
               *_shared_refusals(), of="TLOAD TSTORE TMOV")
+    yield own("TLOAD-SHARED-COLUMNS", "f", "A Shared TLOAD never takes LB2 from the old tile.",
+              _shared_reload())
     yield own("TSELS-ENCODING", "b", "The ASL checks the encodings of the source of TSELS.",
               refused("a TF32 value with a low bit set", select(
                   [[1, 0]] * MISCODED.height, operand("TF32", Shape(MISCODED.height, 2)), 0

@@ -2,7 +2,7 @@
 format: 2
 isa: 0.58.3
 id: KIT-BLOCK-BSTOP-AFTER-REQUEST
-summary: After a service request, a block takes a stop or a start and no other command.
+summary: After a service request, a block takes only a command that commits it.
 mnemonic: BSTOP
 kind: fault
 source: contract
@@ -49,3 +49,49 @@ cases:
   - exec: $instruction
     fault: bundle-control
   - expect: {trap.argument: ram+0x101c}
+- name: FENTRY
+  steps:
+  - set: {tpc: ram+0x1000, a0: 2, x0: ram+0x2000, sp: ram+0x800}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset x0, 0xf01
+  - exec: BSTART.SYS FALL
+  - exec: ssrset a0, 0x20
+  - exec: BSTOP
+  - exec: BSTART.SYS FALL
+  - exec: acrc 0
+    fault: service-request
+  - exec: BSTART.SYS FALL
+  - exec: acre 0
+  outcomes:
+  - readings: [frames-commit-block]
+    steps:
+    - exec: FENTRY [s0 ~ s0], sp!, 16
+    - expect: {trap.argument: ram+0x1018, sp: ram+0x7f0, tpc: ram+0x1020}
+  - readings: [frames-ignore-block]
+    steps:
+    - exec: FENTRY [s0 ~ s0], sp!, 16
+      fault: bundle-control
+    - expect: {trap.argument: ram+0x101c}
+- name: FEXIT
+  steps:
+  - set: {tpc: ram+0x1000, a0: 2, x0: ram+0x2000, sp: ram+0x800}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset x0, 0xf01
+  - exec: BSTART.SYS FALL
+  - exec: ssrset a0, 0x20
+  - exec: BSTOP
+  - exec: BSTART.SYS FALL
+  - exec: acrc 0
+    fault: service-request
+  - exec: BSTART.SYS FALL
+  - exec: acre 0
+  outcomes:
+  - readings: [frames-commit-block]
+    steps:
+    - exec: FEXIT [s0 ~ s0], sp!, 16
+    - expect: {trap.argument: ram+0x1018, sp: ram+0x810, tpc: ram+0x1020}
+  - readings: [frames-ignore-block]
+    steps:
+    - exec: FEXIT [s0 ~ s0], sp!, 16
+      fault: bundle-control
+    - expect: {trap.argument: ram+0x101c}
