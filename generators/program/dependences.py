@@ -93,6 +93,22 @@ def several_writers() -> Iterator[Case]:
             mul a4, {queue}#2, ->a4; add a4, {queue}#3, ->a4""", WRITING)
 
 
+def overtakers() -> Iterator[Case]:
+    """Each class of producer writes over a slow result, and the reader waits for both to land."""
+    older = {"DIVU": "divu a5, a1, ->a7", "LDI": "ldi [s0, 0x100], ->a7"}
+    wait = ".rept 12; addi zero, 0, ->s4; .endr"
+    for producer, (name, distance) in product((*MAIN_PRODUCERS, *OTHER_PRODUCERS),
+                                              (("DIVU", 1), ("DIVU", 3), ("LDI", 1))):
+        yield repeated(f"{name}, and {producer.name} at distance {distance}", f"""
+            {SYS if producer.block == SYS else STD}; add a0, a1, ->a0; {producer.prepare}; {idle(2)}
+            {older[name]}; {idle(distance - 1)}; {producer.text.format(to="a7")}; {wait}
+            addi a7, 0, ->a4""", {**DATA, **producer.state}, 2)
+    for register, command in product(("a5", "a6", "a7"), ("FENTRY", "FEXIT")):
+        yield repeated(f"DIVU to {register}, and {command} of a5 to a7", f"""{REFRESH}
+            addi s2, {24 * (command == "FENTRY")}, ->sp; divu a0, a3, ->{register}
+            {command} [a5 ~ a7], sp!, 24; {wait}; addi {register}, 0, ->a4""", WRITING, 2)
+
+
 def two_producers() -> Iterator[Case]:
     for left, right, distance in product(WRITERS, WRITERS, (1, 2)):
         for one, other, sources in (("a7", "x0", "a7, x0"), ("x0", "a7", "a7, x0"),
@@ -144,6 +160,24 @@ def across_branches() -> Iterator[Case]:
         yield repeated(f"{name} to {path} across {way}", f"""{REFRESH}; andi s1, 1, ->x1
             {ways[way][0]}; {WRITERS[name].format(path)}; {ways[way][1]}; addi a5, 0, ->{path}
             on: {STD}; addi {source}, 0, ->a4""", WRITING, passes=6)
+
+
+def across_other_transfers() -> Iterator[Case]:
+    """What readies each, and the transfer. x2 has two targets in turn, so no guess is right."""
+    link = "sdi x2, [sp, 0]; FEXIT [ra ~ ra], sp!, 8"
+    ways = {"JR": ("", "jr x2, 0"), "IND": ("setc.tgt x2; BSTART.STD IND", "BSTOP"),
+            "a call": ("setc.tgt x2; BSTART.ICALL 4, ->ra", STD),
+            "RET": (f"{link}; BSTART.STD RET", "C.BSTOP"),
+            "FRET.RA": (link, "FRET.RA [s4 ~ s4], sp!, 8"),
+            "FRET.STK": ("sdi x2, [sp, 0]", "FRET.STK [ra ~ ra], sp!, 8"),
+            "a frame command that ends a block": ("BSTART.STD DIRECT, <on>; setc.tgt x2",
+                                                  "FEXIT [s4 ~ s4], sp!, 8"),
+            "FENCE.I": (f"{SYS}; fence.i", "fence.i"), "FENCE.D": (SYS, "fence.d 3, 3")}
+    for name, (way, (prepare, text)), path in product(("LDI", "DIVU"), ways.items(), ("a7", "t")):
+        yield repeated(f"{name} to {path} across {way}", f"""{REFRESH}; add x2, x3, ->x2
+            sub zero, x3, ->x3; {prepare}; {WRITERS[name].format(path)}; {text}; {idle(1)}
+            on: {STD}; {STD}; addi {path}{"#1" * (path == "t")}, 0, ->a4""",
+                       {**WRITING, "x2": "<on>", "x3": 4, "sp": ram(STACK)})
 
 
 def no_dependences() -> Iterator[Case]:
@@ -285,12 +319,15 @@ def vectors() -> Iterator[Vector]:
             ("WRITERS",
              "Of several writers in flight, the newest wins, and pushes keep their order.",
              several_writers),
+            ("OVERTAKERS", "A slow result does not land on a newer one.", overtakers),
             ("TWO SOURCES", "Both operands are forwarded, and neither is lost in a stall.",
              two_producers),
             ("OVERWRITTEN", "A slow reader keeps the value that a later writer replaces.",
              overwritten_sources),
             ("CHAINS", "Each instruction of a chain waits for the one before.", chains),
             ("BRANCHES", "A result that is in flight survives a branch.", across_branches),
+            ("TRANSFERS", "A result that is in flight survives a call, a return or a fence.",
+             across_other_transfers),
             ("NONE", "Nothing is forwarded from zero, a discard, a store or the other queue.",
              no_dependences),
             ("REGISTERS", "Forwarding tells each register from its neighbours.", every_register),

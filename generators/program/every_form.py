@@ -1,7 +1,7 @@
 """Each operand of each scalar form takes a value that is still in flight, and so does the reader of
 its result. A core decodes, form by form, which fields it has to watch."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations, product
 
 from generators.cases.script import COMPUTED, memory
@@ -26,6 +26,8 @@ CONSTANTS = {"imm": 3, "first": 8, "size": 31, "last": 23}
 # Each trial has its producer, the distance from that, and the distance to the result's reader.
 TRIALS = (("addi a0, 0", 1, 1), ("addi a1, 0", 2, 2), ("addi a0, 0", 3, 3), ("addi a1, 0", 4, 1),
           ("ldi [s3, 0]", 2, 1), ("ldi [s3, 8]", 1, 1))
+QUOTIENTS = (("divu a0, s8", 1, 1), ("divu a1, s8", 2, 1))
+Trials = Sequence[tuple[str, int, int]]
 # What memory must hold for any operand to change it, as a word or as a doubleword.
 NEUTRAL = {"SMIN": 0x7FFFFFFF7FFFFFFF, "SMAX": 0x8000000080000000, "UMIN": -1, "UMAX": 0}
 STIR = "add a4, a4<<5, ->a4"
@@ -42,18 +44,19 @@ def instruction(form: Form, registers: Fields) -> Instruction:
     return Instruction(form, {name: fields[name] for name in form.pieces if name in fields})
 
 
-def trials(form: Form, tested: str, registers: Fields, start: str, show: str) -> str:
+def written(form: Form, tested: str, trials: Trials, registers: Fields, start: str,
+            show: str) -> str:
     """`start` and `show` may hold {0}, the number of the trial."""
     text = assembly(instruction(form, {**registers, tested: A7}))
     target = "t" if tested in form.implied else "a7"
     return ";".join(f"""{start.format(number)}; {producer}, ->{target}; {idle(distance - 1)}; {text}
         {idle(reader - 1)}; {show.format(number)}; {STIR}"""
-                    for number, (producer, distance, reader) in enumerate(TRIALS))
+                    for number, (producer, distance, reader) in enumerate(trials))
 
 
 def case(form: Form, tested: str, body: str, state: State) -> Case:
-    return repeated(f"the {tested} of {form.mnemonic}", f"{STD}; {body}",
-                    {"a4": STEP, "s3": ram(TABLE), **state}, 2,
+    name = f"the {tested} of {form.mnemonic}" + " from DIVU" * ("s8" in body)
+    return repeated(name, f"{STD}; {body}", {"a4": STEP, "s3": ram(TABLE), "s8": 1, **state}, 2,
                     f"{STD}; sdi a0, [s3, 0]; sdi a1, [s3, 8]", expected={"a4": COMPUTED},
                     watches_memory=False)
 
@@ -79,7 +82,7 @@ def outcome(form: Form, values: Fields) -> int:
         machine.registers[T1])
 
 
-def computing(form: Form, tested: str) -> Case:
+def computing(form: Form, tested: str, trials: Trials) -> Case:
     """Takes values whose two results differ in many bits, and of those the largest."""
     pool = DOUBLES if form.family == "FSU" and not form.name.endswith("CVTF") else INTEGERS
     others = [name for name in operands_of(form) if name != tested]
@@ -95,11 +98,11 @@ def computing(form: Form, tested: str) -> Case:
         raise ValueError(f"no value of its {tested} matters to {form.name}")
     start, show = ("BSTART.STD COND, <past{0}>", f"{STD}; addi a4, 1, ->a4; past{{0}}: {STD}") if (
         sets_condition(form)) else ("", sums(form))
-    return case(form, tested, trials(form, tested, dict(zip(others, (A2, A3))), start, show),
-                dict(zip(REGISTER_NAMES[A0:], values)))
+    body = written(form, tested, trials, dict(zip(others, (A2, A3))), start, show)
+    return case(form, tested, body, dict(zip(REGISTER_NAMES[A0:], values)))
 
 
-def accessing(form: Form, tested: str) -> Case:
+def accessing(form: Form, tested: str, trials: Trials) -> Case:
     """Each trial leaves a new value at a2, so one that goes astray is missed there."""
     values: dict[str, list[Value]] = {"base": [ram(SCRATCH + 8), ram(SCRATCH)], "index": [8, 0]}
     operation = atomic_of(form)[0] if form.family == "AMO" else ""
@@ -111,7 +114,7 @@ def accessing(form: Form, tested: str) -> Case:
         start = "addi a4, 0, ->t"
     registers = {"base": A2, "index": 0, "compare": A4, "data": A3 if operation else A4}
     first, second = values.get(tested, [NEGATIVE, POSITIVE])
-    return case(form, tested, trials(form, tested, registers, start, show), {
+    return case(form, tested, written(form, tested, trials, registers, start, show), {
         "a0": first, "a1": second, "a2": ram(SCRATCH), "a3": VALUES["a2"],
         "a5": NEUTRAL.get(operation, 0), memory(64, SCRATCH): [NEGATIVE, POSITIVE, *[STEP] * 7]})
 
@@ -124,9 +127,9 @@ def is_tested(form: Form) -> bool:
                                              or not access_of(form).elements))
 
 
-def cases(unit: str) -> Iterator[Case]:
+def cases(unit: str, trials: Trials) -> Iterator[Case]:
     build = accessing if unit in ("AGU", "AMO") else computing
-    return (build(form, name) for form in family(unit) if is_tested(form)
+    return (build(form, name, trials) for form in family(unit) if is_tested(form)
             for name in operands_of(form) if name != "compare")
 
 
@@ -134,4 +137,4 @@ def vectors() -> Iterator[Vector]:
     for unit in ("ALU", "BRU", "FSU", "AGU", "AMO"):
         yield vector(FAMILY, f"EVERY {unit} FORM",
                      f"Each operand of each {unit} form is forwarded, and so is its result.",
-                     cases(unit))
+                     [*cases(unit, TRIALS), *cases(unit, QUOTIENTS)])

@@ -103,6 +103,14 @@ def read_runs() -> Iterator[Case]:
         yield repeated(f"{count} stores of {size}, and a load of each from the {order}",
                        f"{FRESH}; {stores}; {loads}", WINDOW, 8, expected={"a4": COMPUTED},
                        watches_memory=False)
+    for size, other in (8, 8), (8, 2), (2, 8), (4, 4), (1, 1):
+        trials = (";".join(store(size, 8 * place, ("a0", "a1", "a4")[place % 3])
+                           for place in range(9))
+                  + f"; {load(other, 8 * read, 't')}; add a4, t#1, ->a4; {FRESH}"
+                  for read in range(9))
+        yield repeated(f"runs of 9 stores of {size}, each with one load of {other} at once",
+                       f"{FRESH}; {';'.join(trials)}", WINDOW, watches_memory=False,
+                       expected={"a4": COMPUTED})
 
 
 def mixed_runs() -> Iterator[Case]:
@@ -171,6 +179,11 @@ def reservations() -> Iterator[Case]:
         yield repeated(f"LR.{first.upper()} at {one}, and SC.{second.upper()} at {other}",
                        f"""{FRESH}; addi s2, {one}, ->a5; addi s2, {other}, ->a6
             lr.{first} [a5], ->a5; sc.{second} a1, [a6], ->a4; add a4, a5, ->a4""", state, 2)
+    stores = [*(store(size, offset) for size in LETTERS for offset in (0, 32 + size, 64 - size)),
+              "sd a0, [s2, zero<<3]", "sbi a0, [s2, -1]", "sc.w a0, [s2], ->a6"]
+    for text in stores:
+        yield repeated(f"LR.D in the middle of a line, {text}, and SC.D", f"""{FRESH}
+            addi s2, 24, ->a3; lr.d [a3], ->a5; {text}; sc.d a1, [a3], ->a4""", state, 2)
     for distance in (1, 2, 3):
         yield repeated(f"a store, and LR.D and SC.D at distance {distance}", f"""{FRESH}
             sdi a0, [s2, 0]; {idle(distance - 1)}; lr.d [s2], ->a5; sc.d a1, [s2], ->a4
@@ -240,6 +253,13 @@ def rewritten_code() -> Iterator[Case]:
             f"from word {lead} of a line, behind {2 * waiting} stores, {distance} after the fence",
             f"""{STD}; .rept {lead}; {NOTHING}; .endr; .rept {waiting}; {QUEUE_UP}; .endr
             {{rewrite}}; {idle(distance - 1)}; {{patch}}""", old, new)
+    for lead in range(16):
+        # The first fence empties the cache, and one store leaves the least time for a refill.
+        yield repeated(f"from word {lead} of a line, into one that is being fetched", f"""{SYS}
+            fence.i; xor a0, a1, ->a0; .rept {lead}; {NOTHING}; .endr; swi a0, [s2, 0]; fence.i
+            patch: addi a4, 1, ->a4; add a4, a4<<5, ->a4""",
+                       {"a0": assemble(old)[0], "a1": 0xF0 << 20, "s2": "<patch>"}, 24,
+                       expected={"a4": COMPUTED}, watches_memory=False)
     paths = f"{STD}; addi a4, 1, ->a4; {STD}; addi a4, 16, ->a4; {STD}; addi a4, 256, ->a4"
     for name, old, new in (
             ("a block's target", "BSTART.STD DIRECT, 12", "BSTART.STD DIRECT, 20"),

@@ -11,6 +11,7 @@ from .fetch import near_misses
 from .loop import FIRST, SECOND, SPACE, STEP, State, program, repeated, vector
 from .memory import FRESH, VALUES, aliases, strided
 from .operands import STD, SYS
+from .traps import VECTORED, suspending
 
 FAMILY = "scale"
 MIB = 1 << 20
@@ -61,6 +62,19 @@ def far_boundaries() -> Iterator[Case]:
             routine: BSTART.STD RET; {mark(2)}; BSTOP""")
 
 
+def far_traps() -> Iterator[Case]:
+    """Each address that a trap saves is high, and is used again after ACRE."""
+    for place in (MIB - 0x100, TOP - 0x100):
+        yield suspending(repeated(f"a block at {place:#x} traps and goes on", f"{STD}; jr a0, 0", {
+            "a0": "<far>", "a1": "<tally>", "x0": ram(place - 7), "x2": "<there>"}, 2, VECTORED,
+            f""".org ram+{place:#x}; far: BSTART.STD DIRECT, <routine>; setret <back>, ->ra
+            ldi [x0, 0], ->a7; lsrget 0, ->a2; back: {STD}; {mark(0)}; jr a1, 0
+            routine: BSTART.STD RET; ldi [x0, 0], ->a7; lsrget 1, ->a3; BSTOP
+            there: {SYS}; ssrget 0xf03, ->a5; ssrget 0xf41, ->a6; ssrget 0xf43, ->t
+            addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0""",
+            dict.fromkeys(("a2", "a3", "a5", "a6"), COMPUTED)))
+
+
 def long_copies() -> Iterator[Case]:
     for length, target in ((4099, SPACE + 0x2001), (66001, SPACE + 0x20000)):
         last = target + length & -8
@@ -79,7 +93,7 @@ def vectors() -> Iterator[Vector]:
     for name, summary, cases in (
             ("FAR DATA", "Each way to form an address reaches all of RAM.", far_data()),
             ("FAR CODE", "Each transfer reaches as far as its field allows.",
-             [*far_code(), *far_boundaries()]),
+             [*far_code(), *far_boundaries(), *far_traps()]),
             ("DATA ALIASES", "High address bits tell data apart.", aliases(range(20, 26))),
             ("CODE ALIASES", "High address bits tell code apart.",
              aliased_code(range(19, 26), 0x50000)),

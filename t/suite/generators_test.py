@@ -8,7 +8,6 @@ import subprocess
 import sys
 from dataclasses import replace
 from pathlib import Path
-from unittest.mock import patch
 
 import yaml
 
@@ -150,13 +149,13 @@ def sum_of(case):
 
 
 def test_each_form_shows_a_stale_operand():
-    def sums():
+    def sums(trials):
         return {case.name: sum_of(case) for unit in ("BRU", "AGU", "AMO")
-                for case in every_form.cases(unit)}
+                for case in every_form.cases(unit, trials)}
 
-    fresh, (*others, (_, *distances)) = sums(), every_form.TRIALS
-    with patch.object(every_form, "TRIALS", (*others, ("addi a0, 0", *distances))):
-        equal([name for name, stale in sums().items() if stale == fresh[name]], [])
+    first, second = every_form.QUOTIENTS
+    fresh, stale = sums((first, second)), sums((first, (first[0], *second[1:])))
+    equal([name for name in fresh if stale[name] == fresh[name]], [])
 
 
 def test_each_action_shows_in_its_sum():

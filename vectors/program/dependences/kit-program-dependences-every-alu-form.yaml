@@ -3,7 +3,7 @@ format: 2
 isa: 0.58.3
 id: KIT-PROGRAM-DEPENDENCES-EVERY-ALU-FORM
 summary: Each operand of each ALU form is forwarded, and so is its result.
-mnemonic: [ADD, ADDI, BSTART.STD, LDI, SDI, SETC.NE, SUBI]
+mnemonic: [ADD, ADDI, BSTART.STD, SDI, SETC.NE, SUBI]
 kind: execution
 source: contract
 cases:
@@ -152,7 +152,7 @@ cases:
       - [the right of XORW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'xorw a2, a7, ->x0', x0,
         0x3b7d0b12a2834c3]
   steps:
-  - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, a0: $a0, a1: $a1, a2: $a2}
+  - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, s8: 1, a0: $a0, a1: $a1, a2: $a2}
   - run: |
       BSTART.STD FALL
       sdi a0, [s3, 0]
@@ -253,7 +253,7 @@ cases:
       - [the left of XORI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'xori a7, 3, ->x0', x0, 0x987ca63b7626706f]
       - [the left of XORIW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'xoriw a7, 3, ->x0', x0, 0xa01a92b97626706f]
   steps:
-  - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, a0: $a0, a1: $a1}
+  - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, s8: 1, a0: $a0, a1: $a1}
   - run: |
       BSTART.STD FALL
       sdi a0, [s3, 0]
@@ -316,7 +316,7 @@ cases:
       - [the right of MADDW, 0x19283746556473fa, 0xf1e2d3c4b5a69788, maddw, a2, a7, a3, 0x79c859b9f8773d7]
       - [the addend of MADDW, 0x19283746556473fa, 0xf1e2d3c4b5a69788, maddw, a2, a3, a7, 0xe2f71987c5456023]
   steps:
-  - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, a0: 0xf1e2d3c4b5a69788, a1: $a1,
+  - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, s8: 1, a0: 0xf1e2d3c4b5a69788, a1: $a1,
         a2: 0xf1e2d3c4b5a69788, a3: $a3}
   - run: |
       BSTART.STD FALL
@@ -395,8 +395,8 @@ cases:
       - [the left of HL.REMW, 0x19283746556473fa, 'hl.remw a7, a2, ->x0, x1', 0xe651aea8830fe0cd]
       - [the right of HL.REMW, 0xf1e2d3c4b5a69788, 'hl.remw a2, a7, ->x0, x1', 0x8f9ea2ee295ccb8d]
   steps:
-  - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa,
-        a2: $a2}
+  - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, s8: 1, a0: 0xf1e2d3c4b5a69788,
+        a1: 0x19283746556473fa, a2: $a2}
   - run: |
       BSTART.STD FALL
       sdi a0, [s3, 0]
@@ -462,8 +462,8 @@ cases:
       - [the right of HL.MADDW, hl.maddw, a2, a7, a3, 0xd7116817e062d743]
       - [the addend of HL.MADDW, hl.maddw, a2, a3, a7, 0x57d94761b02fe891]
   steps:
-  - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa,
-        a2: 0xf1e2d3c4b5a69788, a3: 0xf1e2d3c4b5a69788}
+  - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, s8: 1, a0: 0xf1e2d3c4b5a69788,
+        a1: 0x19283746556473fa, a2: 0xf1e2d3c4b5a69788, a3: 0xf1e2d3c4b5a69788}
   - run: |
       BSTART.STD FALL
       sdi a0, [s3, 0]
@@ -518,4 +518,424 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x61
+  - expect: {a4: $want_a4}
+- name: $name
+  sweep:
+    name, a0, a1, a2, instruction, operand, want_a4:
+      - [the left of ADD from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'add a7, a2, ->x0', x0,
+        0xe4e453c332c7643b]
+      - [the right of ADD from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'add a2, a7, ->x0', x0,
+        0xe4e453c332c7643b]
+      - [the left of ADDW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'addw a7, a2, ->x0',
+        x0, 0x3d79be0f77c13483]
+      - [the right of ADDW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'addw a2, a7, ->x0',
+        x0, 0x3d79be0f77c13483]
+      - [the left of AND from DIVU, 0xf1e2d3c4b5a69788, 0x1d, 0xf1e2d3c4b5a69788, 'and a7, a2, ->x0', x0,
+        0x3e5be97704832337]
+      - [the right of AND from DIVU, 0xf1e2d3c4b5a69788, 0x1d, 0xf1e2d3c4b5a69788, 'and a2, a7, ->x0', x0,
+        0x3e5be97704832337]
+      - [the left of ANDW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'andw a7, a2, ->x0',
+        x0, 0x3d73edc77b7f0a37]
+      - [the right of ANDW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'andw a2, a7, ->x0',
+        x0, 0x3d73edc77b7f0a37]
+      - [the left of C.ADD from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'c.add a7, a2, ->t',
+        t#1, 0xe4e453c332c7643b]
+      - [the right of C.ADD from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'c.add a2, a7, ->t',
+        t#1, 0xe4e453c332c7643b]
+      - [the left of C.AND from DIVU, 0xf1e2d3c4b5a69788, 0x1d, 0xf1e2d3c4b5a69788, 'c.and a7, a2, ->t', t#1,
+        0x3e5be97704832337]
+      - [the right of C.AND from DIVU, 0xf1e2d3c4b5a69788, 0x1d, 0xf1e2d3c4b5a69788, 'c.and a2, a7, ->t', t#1,
+        0x3e5be97704832337]
+      - [the left of C.OR from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x1d, 'c.or a7, a2, ->t', t#1,
+        0x30271e1526d768f]
+      - [the right of C.OR from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x1d, 'c.or a2, a7, ->t', t#1,
+        0x30271e1526d768f]
+      - [the left of C.SUB from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'c.sub a7, a2, ->t',
+        t#1, 0x21208fff6f1553fb]
+      - [the right of C.SUB from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'c.sub a2, a7, ->t',
+        t#1, 0x59d1b9a18924c033]
+      - [the left of DIV from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'div a7, a2, ->x0', x0,
+        0x3d7924d07c2e9a57]
+      - [the right of DIV from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'div a2, a7, ->x0', x0,
+        0x3d7924d07c0b79d7]
+      - [the left of DIVU from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x1d, 'divu a7, a2, ->x0', x0,
+        0xda5a916722556b31]
+      - [the right of DIVU from DIVU, 0xf1e2d3c4b5a69788, 0x1d, 0xf1e2d3c4b5a69788, 'divu a2, a7, ->x0', x0,
+        0x33939894bd0fd7ad]
+      - [the left of DIVUW from DIVU, 0xf1e2d3c4b5a69788, 3, 3, 'divuw a7, a2, ->x0', x0, 0x3d7d6d8554381eb3]
+      - [the right of DIVUW from DIVU, 0xf1e2d3c4b5a69788, 3, 0xf1e2d3c4b5a69788, 'divuw a2, a7, ->x0', x0,
+        0x3d79460c44ac13b3]
+      - [the left of DIVW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'divw a7, a2, ->x0',
+        x0, 0x3d7924d07c2e9a57]
+      - [the right of DIVW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'divw a2, a7, ->x0',
+        x0, 0x3d7924d07c0b79d7]
+      - [the left of HL.BFI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788,
+        'hl.bfi a7, a2, 8, 23, ->x0', x0, 0x30270ec9b4da81b]
+      - [the right of HL.BFI from DIVU, 0x19283746556473fa, 0x1d, 0xf1e2d3c4b5a69788, 'hl.bfi a2, a7, 8, 23, ->x0', x0,
+        0x1f5b02c2452d2437]
+      - [the left of HL.MIADD from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788,
+        'hl.miadd a7, a2, 3, ->x0', x0, 0xa8a81786f679747b]
+      - [the right of HL.MIADD from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788,
+        'hl.miadd a2, a7, 3, ->x0', x0, 0x6ff6ede4dc6a0843]
+      - [the left of HL.MISUB from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788,
+        'hl.misub a7, a2, 3, ->x0', x0, 0x5d5ccc3bab6343bb]
+      - [the right of HL.MISUB from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788,
+        'hl.misub a2, a7, 3, ->x0', x0, 0xcebf1f7fdf821c2b]
+      - [the left of MAX from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'max a7, a2, ->x0', x0,
+        0x30271e150ee5c1b]
+      - [the right of MAX from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'max a2, a7, ->x0', x0,
+        0x30271e150ee5c1b]
+      - [the left of MAXU from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'maxu a7, a2, ->x0',
+        x0, 0x30271e150ee5c1b]
+      - [the right of MAXU from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'maxu a2, a7, ->x0',
+        x0, 0x30271e150ee5c1b]
+      - [the left of MIN from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'min a7, a2, ->x0', x0,
+        0x30271e150ee5c1b]
+      - [the right of MIN from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'min a2, a7, ->x0', x0,
+        0x30271e150ee5c1b]
+      - [the left of MINU from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'minu a7, a2, ->x0',
+        x0, 0x30271e150ee5c1b]
+      - [the right of MINU from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'minu a2, a7, ->x0',
+        x0, 0x30271e150ee5c1b]
+      - [the left of MUL from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'mul a7, a2, ->x0', x0,
+        0xaca519110548f837]
+      - [the right of MUL from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'mul a2, a7, ->x0', x0,
+        0xaca519110548f837]
+      - [the left of MULU from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'mulu a7, a2, ->x0',
+        x0, 0xaca519110548f837]
+      - [the right of MULU from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'mulu a2, a7, ->x0',
+        x0, 0xaca519110548f837]
+      - [the left of MULUW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'muluw a7, a2, ->x0',
+        x0, 0x3d7c2be50548f837]
+      - [the right of MULUW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'muluw a2, a7, ->x0',
+        x0, 0x3d7c2be50548f837]
+      - [the left of MULW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'mulw a7, a2, ->x0',
+        x0, 0x3d7c2be50548f837]
+      - [the right of MULW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'mulw a2, a7, ->x0',
+        x0, 0x3d7c2be50548f837]
+      - [the left of OR from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x1d, 'or a7, a2, ->x0', x0,
+        0x30271e1526d768f]
+      - [the right of OR from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x1d, 'or a2, a7, ->x0', x0,
+        0x30271e1526d768f]
+      - [the left of ORW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'orw a7, a2, ->x0', x0,
+        0x3d789cc9d447ea7f]
+      - [the right of ORW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'orw a2, a7, ->x0', x0,
+        0x3d789cc9d447ea7f]
+      - [the left of REM from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'rem a7, a2, ->x0', x0,
+        0xe31eca762203fa1b]
+      - [the right of REM from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'rem a2, a7, ->x0', x0,
+        0x1e78420bd5945d27]
+      - [the left of REMU from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'remu a7, a2, ->x0',
+        x0, 0x21fad3ac88ca70b]
+      - [the right of REMU from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'remu a2, a7, ->x0',
+        x0, 0x349d764f25a7d893]
+      - [the left of REMUW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'remuw a7, a2, ->x0',
+        x0, 0x3d7953aec88ca70b]
+      - [the right of REMUW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'remuw a2, a7, ->x0',
+        x0, 0x3d792ac73cb5233f]
+      - [the left of REMW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'remw a7, a2, ->x0',
+        x0, 0x3d73e22d047ebf27]
+      - [the right of REMW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'remw a2, a7, ->x0',
+        x0, 0x3d78fc01d5945d27]
+      - [the left of SLL from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'sll a7, a2, ->x0', x0,
+        0xc6c635a54d6f0e17]
+      - [the right of SLL from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'sll a2, a7, ->x0', x0,
+        0x603dcb58ddd21a17]
+      - [the left of SLLW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'sllw a7, a2, ->x0',
+        x0, 0x3d73088f4d6f0e17]
+      - [the right of SLLW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'sllw a2, a7, ->x0',
+        x0, 0x3d72e2fd1dd21a17]
+      - [the left of SRA from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'sra a7, a2, ->x0', x0,
+        0x693eae1d8ce7b2eb]
+      - [the right of SRA from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'sra a2, a7, ->x0', x0,
+        0x9a7a079522999a7d]
+      - [the left of SRAW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'sraw a7, a2, ->x0',
+        x0, 0x3d791fbcb6e7b2eb]
+      - [the right of SRAW from DIVU, 0x19283746556473fa, 0, 0x19283746556473fa, 'sraw a2, a7, ->x0', x0,
+        0x3d7953aeca0902f5]
+      - [the left of SRL from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'srl a7, a2, ->x0', x0,
+        0x2b3eae1d8ce7b2eb]
+      - [the right of SRL from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'srl a2, a7, ->x0', x0,
+        0x5c7a079522bcbafd]
+      - [the left of SRLW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, 'srlw a7, a2, ->x0', x0,
+        0x3d74110b50ee5c1b]
+      - [the right of SRLW from DIVU, 0xf1e2d3c4b5a69788, 0, 0xf1e2d3c4b5a69788, 'srlw a2, a7, ->x0', x0,
+        0x3d7908dbf4131f95]
+      - [the left of SUB from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'sub a7, a2, ->x0', x0,
+        0x21208fff6f1553fb]
+      - [the right of SUB from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'sub a2, a7, ->x0', x0,
+        0x59d1b9a18924c033]
+      - [the left of SUBW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'subw a7, a2, ->x0',
+        x0, 0x3d78effb6f1553fb]
+      - [the right of SUBW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'subw a2, a7, ->x0',
+        x0, 0x3d725559ce1e907b]
+      - [the left of XOR from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'xor a7, a2, ->x0', x0,
+        0x6978c231340363fb]
+      - [the right of XOR from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'xor a2, a7, ->x0', x0,
+        0x6978c231340363fb]
+      - [the left of XORW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'xorw a7, a2, ->x0',
+        x0, 0x3d7913ab340363fb]
+      - [the right of XORW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'xorw a2, a7, ->x0',
+        x0, 0x3d7913ab340363fb]
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, s8: 1, a0: $a0, a1: $a1, a2: $a2}
+  - run: |
+      BSTART.STD FALL
+      sdi a0, [s3, 0]
+      sdi a1, [s3, 8]
+      again:
+      BSTART.STD FALL
+      divu a0, s8, ->a7
+      $instruction
+      add a4, $operand, ->a4
+      add a4, a4<<5, ->a4
+      divu a1, s8, ->a7
+      addi zero, 0, ->s4
+      $instruction
+      add a4, $operand, ->a4
+      add a4, a4<<5, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x23
+  - expect: {a4: $want_a4}
+- name: $name
+  sweep:
+    name, a0, a1, operand, instruction, operand_2, want_a4:
+      - [the left of ADDI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'addi a7, 3, ->x0', x0,
+        0x30271e1512657e7]
+      - [the left of ADDIW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'addiw a7, 3, ->x0', x0,
+        0x3d74110b512657e7]
+      - [the left of ANDI from DIVU, 0xf1e2d3c4b5a69788, 3, a7, 'andi a7, 3, ->x0', x0, 0x3d7924d07c1eaf9d]
+      - [the left of ANDIW from DIVU, 0xf1e2d3c4b5a69788, 3, a7, 'andiw a7, 3, ->x0', x0, 0x3d7924d07c1eaf9d]
+      - [the left of BCNT from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'bcnt a7, 8, 32, ->x0', x0,
+        0x3d7924d07d592e97]
+      - [the left of BIC from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'bic a7, 8, 32, ->x0', x0,
+        0xf4f0f8d08645881b]
+      - [the left of BIS from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'bis a7, 8, 32, ->x0', x0,
+        0x79a3cd0739c441b]
+      - [the left of BXS from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'bxs a7, 8, 32, ->x0', x0,
+        0x3d7519878ce7b2eb]
+      - [the left of BXU from DIVU, 0xf1e2d3c4b5a69788, 0x1d, a7, 'bxu a7, 8, 32, ->x0', x0, 0x3d870faf229bcc85]
+      - [the left of C.ADDI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'c.addi a7, 3, ->t', t#1,
+        0x30271e1512657e7]
+      - [the left of C.MOVR from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'c.movr a7, ->x0', x0,
+        0x30271e150ee5c1b]
+      - [the left of C.SEXT.B from DIVU, 0xf1e2d3c4b5a69788, 0x1d, a7, 'c.sext.b a7, ->t', t#1, 0x3d7924d073af79e1]
+      - [the left of C.SEXT.H from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'c.sext.h a7, ->t', t#1,
+        0x3d7924c957985c1b]
+      - [the left of C.SEXT.W from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'c.sext.w a7, ->t', t#1,
+        0x3d74110b50ee5c1b]
+      - [the left of C.SLLI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, t, 'c.slli t#1, 3, ->t', t#1,
+        0x69c38d5722a79a37]
+      - [the left of C.SRLI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, t, 'c.srli t#1, 3, ->t', t#1,
+        0xf62a4e7296b71137]
+      - [the left of C.ZEXT.B from DIVU, 0x19283746556473fa, 0x1d, a7, 'c.zext.b a7, ->t', t#1, 0x3d7924d08ddd0a45]
+      - [the left of C.ZEXT.H from DIVU, 0x19283746556473fa, 0x1d, a7, 'c.zext.h a7, ->t', t#1, 0x3d7924d8b0c83045]
+      - [the left of C.ZEXT.W from DIVU, 0xf1e2d3c4b5a69788, 0x1d, a7, 'c.zext.w a7, ->t', t#1, 0x3d85feef048ea9e1]
+      - [the left of CLZ from DIVU, 0x19283746556473fa, 0x1d, a7, 'clz a7, 8, 32, ->x0', x0, 0x3d7924d07c40b719]
+      - [the left of CTZ from DIVU, 0xf1e2d3c4b5a69788, 0x1d, a7, 'ctz a7, 8, 32, ->x0', x0, 0x3d7924d07c2e9a57]
+      - [the left of HL.ADDI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.addi a7, 3, ->x0', x0,
+        0x30271e1512657e7]
+      - [the left of HL.ADDIW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.addiw a7, 3, ->x0', x0,
+        0x3d74110b512657e7]
+      - [the left of HL.ANDI from DIVU, 0xf1e2d3c4b5a69788, 3, a7, 'hl.andi a7, 3, ->x0', x0, 0x3d7924d07c1eaf9d]
+      - [the left of HL.ANDIW from DIVU, 0xf1e2d3c4b5a69788, 3, a7, 'hl.andiw a7, 3, ->x0', x0, 0x3d7924d07c1eaf9d]
+      - [the left of HL.ORI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.ori a7, 3, ->x0', x0,
+        0x30271e151253ee3]
+      - [the left of HL.ORIW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.oriw a7, 3, ->x0', x0,
+        0x3d74110b51253ee3]
+      - [the left of HL.SUBI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.subi a7, 3, ->x0', x0,
+        0x30271e150b6604f]
+      - [the left of HL.SUBIW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.subiw a7, 3, ->x0', x0,
+        0x3d74110b50b6604f]
+      - [the left of HL.XORI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.xori a7, 3, ->x0', x0,
+        0x30271e1512425df]
+      - [the left of HL.XORIW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.xoriw a7, 3, ->x0', x0,
+        0x3d74110b512425df]
+      - [the left of ORI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'ori a7, 3, ->x0', x0,
+        0x30271e151253ee3]
+      - [the left of ORIW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'oriw a7, 3, ->x0', x0,
+        0x3d74110b51253ee3]
+      - [the left of REV from DIVU, 0xf1e2d3c4b5a69788, 0x1d, a7, 'rev a7, 31, 8, ->x0', x0, 0x3d83df926c1c389f]
+      - [the left of SLLI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'slli a7, 3, ->x0', x0,
+        0x69c38d5722a79a37]
+      - [the left of SLLIW from DIVU, 0xf1e2d3c4b5a69788, 0x1d, a7, 'slliw a7, 3, ->x0', x0, 0x3d734938bfaa0867]
+      - [the left of SRAI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'srai a7, 3, ->x0', x0,
+        0xb62a4e7296b71137]
+      - [the left of SRAIW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'sraiw a7, 3, ->x0', x0,
+        0x3d788257d6b71137]
+      - [the left of SRLI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'srli a7, 3, ->x0', x0,
+        0xf62a4e7296b71137]
+      - [the left of SRLIW from DIVU, 0xf1e2d3c4b5a69788, 0x1d, a7, 'srliw a7, 3, ->x0', x0, 0x3d7ac0144d2ae63f]
+      - [the left of SUBI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'subi a7, 3, ->x0', x0,
+        0x30271e150b6604f]
+      - [the left of SUBIW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'subiw a7, 3, ->x0', x0,
+        0x3d74110b50b6604f]
+      - [the left of XORI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'xori a7, 3, ->x0', x0,
+        0x30271e1512425df]
+      - [the left of XORIW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'xoriw a7, 3, ->x0', x0,
+        0x3d74110b512425df]
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, s8: 1, a0: $a0, a1: $a1}
+  - run: |
+      BSTART.STD FALL
+      sdi a0, [s3, 0]
+      sdi a1, [s3, 8]
+      again:
+      BSTART.STD FALL
+      divu a0, s8, ->$operand
+      $instruction
+      add a4, $operand_2, ->a4
+      add a4, a4<<5, ->a4
+      divu a1, s8, ->$operand
+      addi zero, 0, ->s4
+      $instruction
+      add a4, $operand_2, ->a4
+      add a4, a4<<5, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x23
+  - expect: {a4: $want_a4}
+- name: $name
+  sweep:
+    name, a1, a3, op, operand, operand_2, operand_3, want_a4:
+      - [the left of CSEL from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, csel, a3, a7, a2, 0x30271e150ee5c1b]
+      - [the right of CSEL from DIVU, 0x19283746556473fa, 0, csel, a3, a2, a7, 0x30271e150ee5c1b]
+      - [the predicate of CSEL from DIVU, 0, 0x19283746556473fa, csel, a7, a2, a3, 0x30271e150ee5c1b]
+      - [the left of MADD from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, madd, a7, a2, a3, 0x8e86faf2e7220057]
+      - [the right of MADD from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, madd, a2, a7, a3, 0x8e86faf2e7220057]
+      - [the addend of MADD from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, madd, a2, a3, a7, 0x84822c1234c58d1b]
+      - [the left of MADDW from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, maddw, a7, a2, a3, 0x3d774cf4e7220057]
+      - [the right of MADDW from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, maddw, a2, a7, a3, 0x3d774cf4e7220057]
+      - [the addend of MADDW from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, maddw, a2, a3, a7, 0x3d76e03e34c58d1b]
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, s8: 1, a0: 0xf1e2d3c4b5a69788, a1: $a1,
+        a2: 0xf1e2d3c4b5a69788, a3: $a3}
+  - run: |
+      BSTART.STD FALL
+      sdi a0, [s3, 0]
+      sdi a1, [s3, 8]
+      again:
+      BSTART.STD FALL
+      divu a0, s8, ->a7
+      $op $operand, $operand_2, $operand_3, ->x0
+      add a4, x0, ->a4
+      add a4, a4<<5, ->a4
+      divu a1, s8, ->a7
+      addi zero, 0, ->s4
+      $op $operand, $operand_2, $operand_3, ->x0
+      add a4, x0, ->a4
+      add a4, a4<<5, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x23
+  - expect: {a4: $want_a4}
+- name: $name
+  sweep:
+    name, a2, instruction, want_a4:
+      - [the left of HL.CCAT from DIVU, 0xf1e2d3c4b5a69788, 'hl.ccat a7, a2, 3, ->x0, x1', 0xb2668aaed2f2323b]
+      - [the right of HL.CCAT from DIVU, 0xf1e2d3c4b5a69788, 'hl.ccat a2, a7, 3, ->x0, x1', 0x32668aaed2f2323b]
+      - [the left of HL.CCATW from DIVU, 0x19283746556473fa, 'hl.ccatw a7, a2, 3, ->x0, x1', 0x3d7bb0415b8cc1f3]
+      - [the right of HL.CCATW from DIVU, 0x19283746556473fa, 'hl.ccatw a2, a7, 3, ->x0, x1', 0x3d803771db8cc1f3]
+      - [the left of HL.DIV from DIVU, 0xf1e2d3c4b5a69788, 'hl.div a7, a2, ->x0, x1', 0xe31eca7622158a5b]
+      - [the right of HL.DIV from DIVU, 0xf1e2d3c4b5a69788, 'hl.div a2, a7, ->x0, x1', 0x1e78420bd5a679e9]
+      - [the left of HL.DIVU from DIVU, 0xf1e2d3c4b5a69788, 'hl.divu a7, a2, ->x0, x1', 0x21fad3ac89ec3cd]
+      - [the right of HL.DIVU from DIVU, 0xf1e2d3c4b5a69788, 'hl.divu a2, a7, ->x0, x1', 0x349d764f25bee5e7]
+      - [the left of HL.DIVUW from DIVU, 0xf1e2d3c4b5a69788, 'hl.divuw a7, a2, ->x0, x1', 0x3d7953aec89ec3cd]
+      - [the right of HL.DIVUW from DIVU, 0xf1e2d3c4b5a69788, 'hl.divuw a2, a7, ->x0, x1', 0x3d792ac73cc85905]
+      - [the left of HL.DIVW from DIVU, 0x19283746556473fa, 'hl.divw a7, a2, ->x0, x1', 0x3d73e22d047f4ba9]
+      - [the right of HL.DIVW from DIVU, 0xf1e2d3c4b5a69788, 'hl.divw a2, a7, ->x0, x1', 0x3d78fc01d5a679e9]
+      - [the left of HL.MUL from DIVU, 0xf1e2d3c4b5a69788, 'hl.mul a7, a2, ->x0, x1', 0xd6aab27e0d27ad7b]
+      - [the right of HL.MUL from DIVU, 0xf1e2d3c4b5a69788, 'hl.mul a2, a7, ->x0, x1', 0xd6aab27e0d27ad7b]
+      - [the left of HL.MULU from DIVU, 0xf1e2d3c4b5a69788, 'hl.mulu a7, a2, ->x0, x1', 0x9d16c4356a5ab48f]
+      - [the right of HL.MULU from DIVU, 0xf1e2d3c4b5a69788, 'hl.mulu a2, a7, ->x0, x1', 0x9d16c4356a5ab48f]
+      - [the left of HL.REM from DIVU, 0xf1e2d3c4b5a69788, 'hl.rem a7, a2, ->x0, x1', 0xe31eca7622158a5b]
+      - [the right of HL.REM from DIVU, 0xf1e2d3c4b5a69788, 'hl.rem a2, a7, ->x0, x1', 0x1e78420bd5a679e9]
+      - [the left of HL.REMU from DIVU, 0xf1e2d3c4b5a69788, 'hl.remu a7, a2, ->x0, x1', 0x21fad3ac89ec3cd]
+      - [the right of HL.REMU from DIVU, 0xf1e2d3c4b5a69788, 'hl.remu a2, a7, ->x0, x1', 0x349d764f25bee5e7]
+      - [the left of HL.REMUW from DIVU, 0xf1e2d3c4b5a69788, 'hl.remuw a7, a2, ->x0, x1', 0x3d7953aec89ec3cd]
+      - [the right of HL.REMUW from DIVU, 0xf1e2d3c4b5a69788, 'hl.remuw a2, a7, ->x0, x1', 0x3d792ac73cc85905]
+      - [the left of HL.REMW from DIVU, 0x19283746556473fa, 'hl.remw a7, a2, ->x0, x1', 0x3d73e22d047f4ba9]
+      - [the right of HL.REMW from DIVU, 0xf1e2d3c4b5a69788, 'hl.remw a2, a7, ->x0, x1', 0x3d78fc01d5a679e9]
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, s8: 1, a0: 0xf1e2d3c4b5a69788,
+        a1: 0x19283746556473fa, a2: $a2}
+  - run: |
+      BSTART.STD FALL
+      sdi a0, [s3, 0]
+      sdi a1, [s3, 8]
+      again:
+      BSTART.STD FALL
+      divu a0, s8, ->a7
+      $instruction
+      add a4, x0, ->a4
+      add a4, x1, ->a4
+      add a4, a4<<5, ->a4
+      divu a1, s8, ->a7
+      addi zero, 0, ->s4
+      $instruction
+      add a4, x0, ->a4
+      add a4, x1, ->a4
+      add a4, a4<<5, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x27
+  - expect: {a4: $want_a4}
+- name: $name
+  sweep:
+    name, op, operand, operand_2, operand_3, want_a4:
+      - [the left of HL.MADD from DIVU, hl.madd, a7, a2, a3, 0xb88c945fef00b59b]
+      - [the right of HL.MADD from DIVU, hl.madd, a2, a7, a3, 0xb88c945fef00b59b]
+      - [the addend of HL.MADD from DIVU, hl.madd, a2, a3, a7, 0xe5c71869bb2f3efb]
+      - [the left of HL.MADDW from DIVU, hl.maddw, a7, a2, a3, 0x3d78c671d77d2f7b]
+      - [the right of HL.MADDW from DIVU, hl.maddw, a2, a7, a3, 0x3d78c671d77d2f7b]
+      - [the addend of HL.MADDW from DIVU, hl.maddw, a2, a3, a7, 0x3d787331c2448d95]
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, s8: 1, a0: 0xf1e2d3c4b5a69788,
+        a1: 0x19283746556473fa, a2: 0xf1e2d3c4b5a69788, a3: 0xf1e2d3c4b5a69788}
+  - run: |
+      BSTART.STD FALL
+      sdi a0, [s3, 0]
+      sdi a1, [s3, 8]
+      again:
+      BSTART.STD FALL
+      divu a0, s8, ->a7
+      $op $operand, $operand_2, $operand_3, ->x0, x1
+      add a4, x0, ->a4
+      add a4, x1, ->a4
+      add a4, a4<<5, ->a4
+      divu a1, s8, ->a7
+      addi zero, 0, ->s4
+      $op $operand, $operand_2, $operand_3, ->x0, x1
+      add a4, x0, ->a4
+      add a4, x1, ->a4
+      add a4, a4<<5, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x27
   - expect: {a4: $want_a4}

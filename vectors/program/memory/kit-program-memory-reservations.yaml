@@ -7,19 +7,55 @@ mnemonic: [ADDI, BSTART.STD, SDI, SETC.NE, SUBI]
 kind: execution
 source: contract
 cases:
-- name: LR.D, nothing, and SC.D at distance 1
+- name: $name
+  sweep:
+    name, s1, instruction, instruction_2, instruction_3, instruction_4, instructions, want_mem64, want_place, want_value:
+      - ['LR.D, nothing, and SC.D at distance 1', 4, 'lr.d [s2], ->a5', 'sc.d a1, [s2], ->a4', 'ldi [s2, 0], ->a5',
+        'add a4, a5, ->a4', 0x34, [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65, 0x131e29343f4a55de],
+        mem64@ram+0x400, [0x131e29343f4a55de]]
+      - ['LR.D in the middle of a line, sbi a0, [s2, 0], and SC.D', 2, 'addi s2, 24, ->a3', 'lr.d [a3], ->a5',
+        'sbi a0, [s2, 0]', 'sc.d a1, [a3], ->a4', 0x1a, [1, 1], mem64@ram+0x400, [0x123456789abcd96]]
+      - ['LR.D in the middle of a line, sbi a0, [s2, 33], and SC.D', 2, 'addi s2, 24, ->a3', 'lr.d [a3], ->a5',
+        'sbi a0, [s2, 33]', 'sc.d a1, [a3], ->a4', 0x1a, [1, 1], mem64@ram+0x420, [0x9600]]
+      - ['LR.D in the middle of a line, sbi a0, [s2, 63], and SC.D', 2, 'addi s2, 24, ->a3', 'lr.d [a3], ->a5',
+        'sbi a0, [s2, 63]', 'sc.d a1, [a3], ->a4', 0x1a, [1, 1], mem64@ram+0x438, [0x9600000000000000]]
+      - ['LR.D in the middle of a line, shi a0, [s2, 0], and SC.D', 2, 'addi s2, 24, ->a3', 'lr.d [a3], ->a5',
+        'shi a0, [s2, 0]', 'sc.d a1, [a3], ->a4', 0x1a, [1, 1], mem64@ram+0x400, [0x123456789aba696]]
+      - ['LR.D in the middle of a line, shi a0, [s2, 34], and SC.D', 2, 'addi s2, 24, ->a3', 'lr.d [a3], ->a5',
+        'shi a0, [s2, 34]', 'sc.d a1, [a3], ->a4', 0x1a, [1, 1], mem64@ram+0x420, [0xa6960000]]
+      - ['LR.D in the middle of a line, shi a0, [s2, 62], and SC.D', 2, 'addi s2, 24, ->a3', 'lr.d [a3], ->a5',
+        'shi a0, [s2, 62]', 'sc.d a1, [a3], ->a4', 0x1a, [1, 1], mem64@ram+0x438, [0xa696000000000000]]
+      - ['LR.D in the middle of a line, swi a0, [s2, 0], and SC.D', 2, 'addi s2, 24, ->a3', 'lr.d [a3], ->a5',
+        'swi a0, [s2, 0]', 'sc.d a1, [a3], ->a4', 0x1a, [1, 1], mem64@ram+0x400, [0x1234567c0b3a696]]
+      - ['LR.D in the middle of a line, swi a0, [s2, 36], and SC.D', 2, 'addi s2, 24, ->a3', 'lr.d [a3], ->a5',
+        'swi a0, [s2, 36]', 'sc.d a1, [a3], ->a4', 0x1a, [1, 1], mem64@ram+0x420, [0xc0b3a69600000000]]
+      - ['LR.D in the middle of a line, swi a0, [s2, 60], and SC.D', 2, 'addi s2, 24, ->a3', 'lr.d [a3], ->a5',
+        'swi a0, [s2, 60]', 'sc.d a1, [a3], ->a4', 0x1a, [1, 1], mem64@ram+0x438, [0xc0b3a69600000000]]
+      - ['LR.D in the middle of a line, sdi a0, [s2, 0], and SC.D', 2, 'addi s2, 24, ->a3', 'lr.d [a3], ->a5',
+        'sdi a0, [s2, 0]', 'sc.d a1, [a3], ->a4', 0x1a, [1, 1], mem64@ram+0x400, [0xf4e7dacdc0b3a696]]
+      - ['LR.D in the middle of a line, sdi a0, [s2, 40], and SC.D', 2, 'addi s2, 24, ->a3', 'lr.d [a3], ->a5',
+        'sdi a0, [s2, 40]', 'sc.d a1, [a3], ->a4', 0x1a, [1, 1], mem64@ram+0x428, [0xf4e7dacdc0b3a696]]
+      - ['LR.D in the middle of a line, sdi a0, [s2, 56], and SC.D', 2, 'addi s2, 24, ->a3', 'lr.d [a3], ->a5',
+        'sdi a0, [s2, 56]', 'sc.d a1, [a3], ->a4', 0x1a, [1, 1], mem64@ram+0x438, [0xf4e7dacdc0b3a696]]
+      - ['LR.D in the middle of a line, sd a0, [s2, zero<<3], and SC.D', 2, 'addi s2, 24, ->a3', 'lr.d [a3], ->a5',
+        'sd a0, [s2, zero<<3]', 'sc.d a1, [a3], ->a4', 0x1a, [1, 1], mem64@ram+0x400, [0xf4e7dacdc0b3a696]]
+      - ['LR.D in the middle of a line, sc.w a0, [s2], ->a6, and SC.D', 2, 'addi s2, 24, ->a3', 'lr.d [a3], ->a5',
+        'sc.w a0, [s2], ->a6', 'sc.d a1, [a3], ->a4', 0x1a, [1, 1], mem64@ram+0x400, [0x1234567c0b3a696]]
+      - ['a store, and LR.D and SC.D at distance 1', 4, 'sdi a0, [s2, 0]', 'lr.d [s2], ->a5', 'sc.d a1, [s2], ->a4',
+        'add a4, a5, ->a4', 0x34, [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d, 0xf7ece1d6cbc0b5a4],
+        mem64@ram+0x400, [0x131e29343f4a55de]]
   steps:
-  - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
+  - set: {s0: ram+0x100, s1: $s1, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531], s3: ram+0x480}
   - run: |
       again:
       BSTART.STD FALL
       add a0, a2, ->a0
       sub a1, a2, ->a1
-      lr.d [s2], ->a5
-      sc.d a1, [s2], ->a4
-      ldi [s2, 0], ->a5
-      add a4, a5, ->a4
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -27,34 +63,8 @@ cases:
       sdi a4, [s0, -8]
       setc.ne s1, zero
       BSTART.STD FALL
-    instructions: 0x34
-  - expect:
-      mem64@ram+0x100: [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65, 0x131e29343f4a55de]
-      mem64@ram+0x400: [0x131e29343f4a55de]
-- name: a store, and LR.D and SC.D at distance 1
-  steps:
-  - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531], s3: ram+0x480}
-  - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a2, ->a0
-      sub a1, a2, ->a1
-      sdi a0, [s2, 0]
-      lr.d [s2], ->a5
-      sc.d a1, [s2], ->a4
-      add a4, a5, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x34
-  - expect:
-      mem64@ram+0x100: [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d, 0xf7ece1d6cbc0b5a4]
-      mem64@ram+0x400: [0x131e29343f4a55de]
+    instructions: $instructions
+  - expect: {mem64@ram+0x100: $want_mem64, $want_place: $want_value}
 - name: $name
   sweep:
     name, s1, instruction, instruction_2, instruction_3, instruction_4, instructions, want_mem64, want_place, want_value:
@@ -559,6 +569,28 @@ cases:
   - expect:
       mem64@ram+0x100: [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65, 0x131e29343f4a55de]
       mem64@ram+0x400: [0x131e29343f4a55de]
+- name: LR.D in the middle of a line, sbi a0, [s2, -1], and SC.D
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
+        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531], s3: ram+0x480}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a2, ->a0
+      sub a1, a2, ->a1
+      addi s2, 24, ->a3
+      lr.d [a3], ->a5
+      sbi a0, [s2, -1]
+      sc.d a1, [a3], ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x1a
+  - expect: {mem64@ram+0x100: [0, 0], mem64@ram+0x3f8: [0x9600000000000000], mem64@ram+0x418: [0x1623303d4a5764ec]}
 - name: a counter that retries
   steps:
   - set: {s0: ram+0x100, s1: 8, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,

@@ -3,7 +3,7 @@ format: 2
 isa: 0.58.3
 id: KIT-PROGRAM-MEMORY-REWRITTEN-CODE
 summary: After FENCE.I, a core runs the code that was stored.
-mnemonic: [ADDI, BSTART.STD, BSTART.SYS, SDI, SETC.NE, SHI, SRLI, SUBI, XOR]
+mnemonic: [ADDI, BSTART.STD, BSTART.SYS, SDI, SETC.NE, SUBI, XOR]
 kind: execution
 source: contract
 cases:
@@ -327,28 +327,81 @@ cases:
   - expect: {mem64@ram+0x100: [0, 1, 0x10, 0x11, 0x110, 0x111]}
 - name: $name
   sweep:
-    name, a0, a1, instruction, instruction_2, instruction_3, op, operand, want_mem64:
-      - ['ADDI, 3 after the fence', 0x130315, 0x507000, fence.i, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', addi, 1,
-        [0, 1, 0x10, 0x11, 0x110, 0x111]]
-      - ['HL.ADDI, 1 after the fence', 0x130315001e, 0x3010000210, 'srli a0, 32, ->t', 'shi t#1, [s2, 4]', fence.i,
-        hl.addi, 0x1001, [-0x20002, -0x1f001, -0x3f003, -0x3e002, -0x5e004, -0x5d003]]
-      - ['HL.ADDI, after FENCE.D of fetches', 0x130315001e, 0x3010000210, 'srli a0, 32, ->t', 'shi t#1, [s2, 4]',
-        'fence.d 15, 15', hl.addi, 0x1001, [-0x20002, -0x1f001, -0x3f003, -0x3e002, -0x5e004, -0x5d003]]
+    name, s1, a0, a1, s2, instruction, op, operand, operand_2, instruction_2, op_2, operand_3, operand_4, operand_5, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, instruction_8, instructions, want_place, want_value:
+      - ['ADDI, 3 after the fence', 6, 0x130315, 0x507000, ram+0x1024, 'xor a0, a1, ->a0', srli, 0, t,
+        'shi t#1, [s2, 0]', srli, a0, 16, t, 'shi t#1, [s2, 2]', fence.i, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
+        'patch:', 'addi a4, 1, ->a4', 0x60, mem64@ram+0x100, [0, 1, 0x10, 0x11, 0x110, 0x111]]
+      - ['HL.ADDI, 1 after the fence', 6, 0x130315001e, 0x3010000210, ram+0x1024, 'xor a0, a1, ->a0', srli, 0, t,
+        'shi t#1, [s2, 0]', srli, a0, 16, t, 'shi t#1, [s2, 2]', 'srli a0, 32, ->t', 'shi t#1, [s2, 4]', fence.i,
+        'patch:', 'hl.addi a4, 0x1001, ->a4', 0x60, mem64@ram+0x100,
+        [-0x20002, -0x1f001, -0x3f003, -0x3e002, -0x5e004, -0x5d003]]
+      - ['HL.ADDI, after FENCE.D of fetches', 6, 0x130315001e, 0x3010000210, ram+0x1024, 'xor a0, a1, ->a0', srli, 0, t,
+        'shi t#1, [s2, 0]', srli, a0, 16, t, 'shi t#1, [s2, 2]', 'srli a0, 32, ->t', 'shi t#1, [s2, 4]',
+        'fence.d 15, 15', 'patch:', 'hl.addi a4, 0x1001, ->a4', 0x60, mem64@ram+0x100,
+        [-0x20002, -0x1f001, -0x3f003, -0x3e002, -0x5e004, -0x5d003]]
+      - ['from word 0 of a line, into one that is being fetched', 0x18, 0x130315, 0xf000000, ram+0x1014, fence.i, xor,
+        a1, a0, .rept 0, addi, zero, 0, zero, .endr, 'swi a0, [s2, 0]', fence.i, 'patch:', 'addi a4, 1, ->a4',
+        'add a4, a4<<5, ->a4', 0x138, a4, 0xf15e251a1af1e8d8]
+      - ['from word 1 of a line, into one that is being fetched', 0x18, 0x130315, 0xf000000, ram+0x1018, fence.i, xor,
+        a1, a0, .rept 1, addi, zero, 0, zero, .endr, 'swi a0, [s2, 0]', fence.i, 'patch:', 'addi a4, 1, ->a4',
+        'add a4, a4<<5, ->a4', 0x150, a4, 0xf15e251a1af1e8d8]
+      - ['from word 2 of a line, into one that is being fetched', 0x18, 0x130315, 0xf000000, ram+0x101c, fence.i, xor,
+        a1, a0, .rept 2, addi, zero, 0, zero, .endr, 'swi a0, [s2, 0]', fence.i, 'patch:', 'addi a4, 1, ->a4',
+        'add a4, a4<<5, ->a4', 0x168, a4, 0xf15e251a1af1e8d8]
+      - ['from word 3 of a line, into one that is being fetched', 0x18, 0x130315, 0xf000000, ram+0x1020, fence.i, xor,
+        a1, a0, .rept 3, addi, zero, 0, zero, .endr, 'swi a0, [s2, 0]', fence.i, 'patch:', 'addi a4, 1, ->a4',
+        'add a4, a4<<5, ->a4', 0x180, a4, 0xf15e251a1af1e8d8]
+      - ['from word 4 of a line, into one that is being fetched', 0x18, 0x130315, 0xf000000, ram+0x1024, fence.i, xor,
+        a1, a0, .rept 4, addi, zero, 0, zero, .endr, 'swi a0, [s2, 0]', fence.i, 'patch:', 'addi a4, 1, ->a4',
+        'add a4, a4<<5, ->a4', 0x198, a4, 0xf15e251a1af1e8d8]
+      - ['from word 5 of a line, into one that is being fetched', 0x18, 0x130315, 0xf000000, ram+0x1028, fence.i, xor,
+        a1, a0, .rept 5, addi, zero, 0, zero, .endr, 'swi a0, [s2, 0]', fence.i, 'patch:', 'addi a4, 1, ->a4',
+        'add a4, a4<<5, ->a4', 0x1b0, a4, 0xf15e251a1af1e8d8]
+      - ['from word 6 of a line, into one that is being fetched', 0x18, 0x130315, 0xf000000, ram+0x102c, fence.i, xor,
+        a1, a0, .rept 6, addi, zero, 0, zero, .endr, 'swi a0, [s2, 0]', fence.i, 'patch:', 'addi a4, 1, ->a4',
+        'add a4, a4<<5, ->a4', 0x1c8, a4, 0xf15e251a1af1e8d8]
+      - ['from word 7 of a line, into one that is being fetched', 0x18, 0x130315, 0xf000000, ram+0x1030, fence.i, xor,
+        a1, a0, .rept 7, addi, zero, 0, zero, .endr, 'swi a0, [s2, 0]', fence.i, 'patch:', 'addi a4, 1, ->a4',
+        'add a4, a4<<5, ->a4', 0x1e0, a4, 0xf15e251a1af1e8d8]
+      - ['from word 8 of a line, into one that is being fetched', 0x18, 0x130315, 0xf000000, ram+0x1034, fence.i, xor,
+        a1, a0, .rept 8, addi, zero, 0, zero, .endr, 'swi a0, [s2, 0]', fence.i, 'patch:', 'addi a4, 1, ->a4',
+        'add a4, a4<<5, ->a4', 0x1f8, a4, 0xf15e251a1af1e8d8]
+      - ['from word 9 of a line, into one that is being fetched', 0x18, 0x130315, 0xf000000, ram+0x1038, fence.i, xor,
+        a1, a0, .rept 9, addi, zero, 0, zero, .endr, 'swi a0, [s2, 0]', fence.i, 'patch:', 'addi a4, 1, ->a4',
+        'add a4, a4<<5, ->a4', 0x210, a4, 0xf15e251a1af1e8d8]
+      - ['from word 10 of a line, into one that is being fetched', 0x18, 0x130315, 0xf000000, ram+0x103c, fence.i, xor,
+        a1, a0, .rept 10, addi, zero, 0, zero, .endr, 'swi a0, [s2, 0]', fence.i, 'patch:', 'addi a4, 1, ->a4',
+        'add a4, a4<<5, ->a4', 0x228, a4, 0xf15e251a1af1e8d8]
+      - ['from word 11 of a line, into one that is being fetched', 0x18, 0x130315, 0xf000000, ram+0x1040, fence.i, xor,
+        a1, a0, .rept 11, addi, zero, 0, zero, .endr, 'swi a0, [s2, 0]', fence.i, 'patch:', 'addi a4, 1, ->a4',
+        'add a4, a4<<5, ->a4', 0x240, a4, 0xf15e251a1af1e8d8]
+      - ['from word 12 of a line, into one that is being fetched', 0x18, 0x130315, 0xf000000, ram+0x1044, fence.i, xor,
+        a1, a0, .rept 12, addi, zero, 0, zero, .endr, 'swi a0, [s2, 0]', fence.i, 'patch:', 'addi a4, 1, ->a4',
+        'add a4, a4<<5, ->a4', 0x258, a4, 0xf15e251a1af1e8d8]
+      - ['from word 13 of a line, into one that is being fetched', 0x18, 0x130315, 0xf000000, ram+0x1048, fence.i, xor,
+        a1, a0, .rept 13, addi, zero, 0, zero, .endr, 'swi a0, [s2, 0]', fence.i, 'patch:', 'addi a4, 1, ->a4',
+        'add a4, a4<<5, ->a4', 0x270, a4, 0xf15e251a1af1e8d8]
+      - ['from word 14 of a line, into one that is being fetched', 0x18, 0x130315, 0xf000000, ram+0x104c, fence.i, xor,
+        a1, a0, .rept 14, addi, zero, 0, zero, .endr, 'swi a0, [s2, 0]', fence.i, 'patch:', 'addi a4, 1, ->a4',
+        'add a4, a4<<5, ->a4', 0x288, a4, 0xf15e251a1af1e8d8]
+      - ['from word 15 of a line, into one that is being fetched', 0x18, 0x130315, 0xf000000, ram+0x1050, fence.i, xor,
+        a1, a0, .rept 15, addi, zero, 0, zero, .endr, 'swi a0, [s2, 0]', fence.i, 'patch:', 'addi a4, 1, ->a4',
+        'add a4, a4<<5, ->a4', 0x2a0, a4, 0xf15e251a1af1e8d8]
   steps:
-  - set: {s0: ram+0x100, s1: 6, a0: $a0, a1: $a1, s2: ram+0x1024}
+  - set: {s0: ram+0x100, s1: $s1, a0: $a0, a1: $a1, s2: $s2}
   - run: |
       again:
       BSTART.SYS FALL
-      xor a0, a1, ->a0
-      srli a0, 0, ->t
-      shi t#1, [s2, 0]
-      srli a0, 16, ->t
-      shi t#1, [s2, 2]
       $instruction
+      $op a0, $operand, ->$operand_2
       $instruction_2
+      $op_2 $operand_3, $operand_4, ->$operand_5
       $instruction_3
-      patch:
-      $op a4, $operand, ->a4
+      $instruction_4
+      $instruction_5
+      $instruction_6
+      $instruction_7
+      $instruction_8
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -356,8 +409,8 @@ cases:
       sdi a4, [s0, -8]
       setc.ne s1, zero
       BSTART.STD FALL
-    instructions: 0x60
-  - expect: {mem64@ram+0x100: $want_mem64}
+    instructions: $instructions
+  - expect: {$want_place: $want_value}
 - name: ADDI, 6 after the fence
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: 0x130315, a1: 0x507000, s2: ram+0x1030}

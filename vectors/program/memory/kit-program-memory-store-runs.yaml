@@ -3,7 +3,7 @@ format: 2
 isa: 0.58.3
 id: KIT-PROGRAM-MEMORY-STORE-RUNS
 summary: No store of a long run is lost or reordered.
-mnemonic: [ADD, ADDI, BSTART.STD, LDI, SDI, SETC.NE, SUB, SUBI]
+mnemonic: [ADD, ADDI, BSTART.STD, SDI, SETC.NE, SUB, SUBI]
 kind: execution
 source: contract
 cases:
@@ -1151,4 +1151,155 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x120
+  - expect: {a4: $want_a4}
+- name: $name
+  sweep:
+    name, op, op_2, want_a4:
+      - ['runs of 9 stores of 8, each with one load of 8 at once', sdi, ldi, 0xfddfc1a38576580a]
+      - ['runs of 9 stores of 8, each with one load of 2 at once', sdi, lhui, 0x11580a]
+      - ['runs of 9 stores of 2, each with one load of 8 at once', shi, ldi, 0x3fb72eaa1da1580a]
+      - ['runs of 9 stores of 4, each with one load of 4 at once', swi, lwui, 0x128576580a]
+      - ['runs of 9 stores of 1, each with one load of 1 at once', sbi, lbui, 0x110a]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
+        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a2, ->a0
+      sub a1, a2, ->a1
+      $op a0, [s2, 0]
+      $op a1, [s2, 8]
+      $op a4, [s2, 16]
+      $op a0, [s2, 24]
+      $op a1, [s2, 32]
+      $op a4, [s2, 40]
+      $op a0, [s2, 48]
+      $op a1, [s2, 56]
+      $op a4, [s2, 64]
+      $op_2 [s2, 0], ->t
+      add a4, t#1, ->a4
+      BSTART.STD FALL
+      add a0, a2, ->a0
+      sub a1, a2, ->a1
+      $op a0, [s2, 0]
+      $op a1, [s2, 8]
+      $op a4, [s2, 16]
+      $op a0, [s2, 24]
+      $op a1, [s2, 32]
+      $op a4, [s2, 40]
+      $op a0, [s2, 48]
+      $op a1, [s2, 56]
+      $op a4, [s2, 64]
+      $op_2 [s2, 8], ->t
+      add a4, t#1, ->a4
+      BSTART.STD FALL
+      add a0, a2, ->a0
+      sub a1, a2, ->a1
+      $op a0, [s2, 0]
+      $op a1, [s2, 8]
+      $op a4, [s2, 16]
+      $op a0, [s2, 24]
+      $op a1, [s2, 32]
+      $op a4, [s2, 40]
+      $op a0, [s2, 48]
+      $op a1, [s2, 56]
+      $op a4, [s2, 64]
+      $op_2 [s2, 16], ->t
+      add a4, t#1, ->a4
+      BSTART.STD FALL
+      add a0, a2, ->a0
+      sub a1, a2, ->a1
+      $op a0, [s2, 0]
+      $op a1, [s2, 8]
+      $op a4, [s2, 16]
+      $op a0, [s2, 24]
+      $op a1, [s2, 32]
+      $op a4, [s2, 40]
+      $op a0, [s2, 48]
+      $op a1, [s2, 56]
+      $op a4, [s2, 64]
+      $op_2 [s2, 24], ->t
+      add a4, t#1, ->a4
+      BSTART.STD FALL
+      add a0, a2, ->a0
+      sub a1, a2, ->a1
+      $op a0, [s2, 0]
+      $op a1, [s2, 8]
+      $op a4, [s2, 16]
+      $op a0, [s2, 24]
+      $op a1, [s2, 32]
+      $op a4, [s2, 40]
+      $op a0, [s2, 48]
+      $op a1, [s2, 56]
+      $op a4, [s2, 64]
+      $op_2 [s2, 32], ->t
+      add a4, t#1, ->a4
+      BSTART.STD FALL
+      add a0, a2, ->a0
+      sub a1, a2, ->a1
+      $op a0, [s2, 0]
+      $op a1, [s2, 8]
+      $op a4, [s2, 16]
+      $op a0, [s2, 24]
+      $op a1, [s2, 32]
+      $op a4, [s2, 40]
+      $op a0, [s2, 48]
+      $op a1, [s2, 56]
+      $op a4, [s2, 64]
+      $op_2 [s2, 40], ->t
+      add a4, t#1, ->a4
+      BSTART.STD FALL
+      add a0, a2, ->a0
+      sub a1, a2, ->a1
+      $op a0, [s2, 0]
+      $op a1, [s2, 8]
+      $op a4, [s2, 16]
+      $op a0, [s2, 24]
+      $op a1, [s2, 32]
+      $op a4, [s2, 40]
+      $op a0, [s2, 48]
+      $op a1, [s2, 56]
+      $op a4, [s2, 64]
+      $op_2 [s2, 48], ->t
+      add a4, t#1, ->a4
+      BSTART.STD FALL
+      add a0, a2, ->a0
+      sub a1, a2, ->a1
+      $op a0, [s2, 0]
+      $op a1, [s2, 8]
+      $op a4, [s2, 16]
+      $op a0, [s2, 24]
+      $op a1, [s2, 32]
+      $op a4, [s2, 40]
+      $op a0, [s2, 48]
+      $op a1, [s2, 56]
+      $op a4, [s2, 64]
+      $op_2 [s2, 56], ->t
+      add a4, t#1, ->a4
+      BSTART.STD FALL
+      add a0, a2, ->a0
+      sub a1, a2, ->a1
+      $op a0, [s2, 0]
+      $op a1, [s2, 8]
+      $op a4, [s2, 16]
+      $op a0, [s2, 24]
+      $op a1, [s2, 32]
+      $op a4, [s2, 40]
+      $op a0, [s2, 48]
+      $op a1, [s2, 56]
+      $op a4, [s2, 64]
+      $op_2 [s2, 64], ->t
+      add a4, t#1, ->a4
+      BSTART.STD FALL
+      add a0, a2, ->a0
+      sub a1, a2, ->a1
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x21c
   - expect: {a4: $want_a4}

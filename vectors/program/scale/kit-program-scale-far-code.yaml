@@ -247,3 +247,87 @@ cases:
       BSTOP
     instructions: 0x36
   - expect: {mem64@ram+0x100: [0x111, 0x222, 0x333]}
+- name: a block at 0xfff00 traps and goes on
+  needs: [trap-suspends-block]
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a0: ram+0xfff00, a1: ram+0x1010, x0: ram+0xffef9, x2: ram+0xfff2c}
+  - run: |
+      BSTART.SYS FALL
+      ssrset x2, 0xf01
+      again:
+      BSTART.STD FALL
+      jr a0, 0
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+      .org ram+0xfff00
+      far:
+      BSTART.STD DIRECT, routine
+      setret back, ->ra
+      ldi [x0, 0], ->a7
+      lsrget 0, ->a2
+      back:
+      BSTART.STD FALL
+      addi a4, 1, ->a4
+      jr a1, 0
+      routine:
+      BSTART.STD RET
+      ldi [x0, 0], ->a7
+      lsrget 1, ->a3
+      BSTOP
+      there:
+      BSTART.SYS FALL
+      ssrget 0xf03, ->a5
+      ssrget 0xf41, ->a6
+      ssrget 0xf43, ->t
+      addi t#1, 4, ->t
+      ssrset t#1, 0xf43
+      acre 0
+    instructions: 0x46
+  - expect: {a2: ram+0xfff00, a3: ram+0xfff10, a5: ram+0xffef9, a6: ram+0xfff1c, mem64@ram+0x100: [1, 2]}
+- name: a block at 0x3ffff00 traps and goes on
+  needs: [trap-suspends-block]
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a0: ram+0x3ffff00, a1: ram+0x1010, x0: ram+0x3fffef9, x2: ram+0x3ffff2c}
+  - run: |
+      BSTART.SYS FALL
+      ssrset x2, 0xf01
+      again:
+      BSTART.STD FALL
+      jr a0, 0
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+      .org ram+0x3ffff00
+      far:
+      BSTART.STD DIRECT, routine
+      setret back, ->ra
+      ldi [x0, 0], ->a7
+      lsrget 0, ->a2
+      back:
+      BSTART.STD FALL
+      addi a4, 1, ->a4
+      jr a1, 0
+      routine:
+      BSTART.STD RET
+      ldi [x0, 0], ->a7
+      lsrget 1, ->a3
+      BSTOP
+      there:
+      BSTART.SYS FALL
+      ssrget 0xf03, ->a5
+      ssrget 0xf41, ->a6
+      ssrget 0xf43, ->t
+      addi t#1, 4, ->t
+      ssrset t#1, 0xf43
+      acre 0
+    instructions: 0x46
+  - expect: {a2: ram+0x3ffff00, a3: ram+0x3ffff10, a5: ram+0x3fffef9, a6: ram+0x3ffff1c, mem64@ram+0x100: [1, 2]}
