@@ -102,6 +102,17 @@ def paths_not_taken() -> Iterator[Case]:
                 6 if may_run else 3)
 
 
+def behind_other_transfers() -> Iterator[Case]:
+    """What follows a return is dropped. What follows FENCE.I is fetched again, and runs once."""
+    ways = {"FRET.STK": "sdi x2, [sp, 0]; FRET.STK [ra ~ ra], sp!, 8",
+            "FRET.RA": "setret <there>, ->ra; FRET.RA [s4 ~ s4], sp!, 8",
+            "FENCE.I": f"{SYS}; fence.i"}
+    for (way, text), effect in product(ways.items(), [*EFFECTS, *UNREACHABLE[:4]]):
+        if way != "FENCE.I" or effect in EFFECTS:
+            yield repeated(f"{effect.name} just after {way}", f"""{STD}; {effect.prepare}; {text}
+                {effect.text}; there: {STD}; {effect.observe}""", {**WATCHING, "x2": "<there>"}, 2)
+
+
 def skipped_in_a_block() -> Iterator[Case]:
     """What may stand only in a block of its kind, with no start between it and the jump."""
     for (way, text), (start, effect), slot in product(
@@ -237,7 +248,8 @@ def vectors() -> Iterator[Vector]:
              junctions()),
             ("NEAR TARGETS", "A transfer to the next few halfwords goes just there.",
              near_targets()),
-            ("NOT TAKEN", "What lies on the path not taken has no effect.", paths_not_taken()),
+            ("NOT TAKEN", "What lies on the path not taken has no effect.",
+             [*paths_not_taken(), *behind_other_transfers()]),
             ("SKIPPED", "What a jump skips leaves its block and the system as they were.",
              skipped_in_a_block()),
             ("LEFTOVERS", "A block finds the queues of the last one, and none of its other state.",

@@ -191,6 +191,12 @@ def no_dependences() -> Iterator[Case]:
         yield repeated(f"{name} to zero, and SETC at distance {distance}", f"""{REFRESH}; {BRANCH}
             {WRITERS[name].format("zero")}; {idle(distance - 1)}; setc.eq zero, x0; {PATHS}""",
                        WRITING)
+    for producer in (*MAIN_PRODUCERS, *OTHER_PRODUCERS):
+        if producer.reaches_queues:
+            yield repeated(f"{producer.name} to zero, and three readers", f"""
+                {producer.block or STD}; {producer.prepare}; {producer.text.format(to="zero")}
+                add a4, zero, ->a4; add zero, a4, ->a4; add a4, zero, ->a4""",
+                           {**DATA, **producer.state}, 2)
     fill = ";".join(f"addi s1, {number}, ->{'tu'[number % 2]}" for number in range(8))
     for name, distance, (code, source) in product(("ADD", "LDI"), (1, 2), (
             ("t", "u#4"), ("u", "u#3"), ("t", "u#1"), ("u", "t#1"), ("24", "t#1"), ("28", "u#1"),

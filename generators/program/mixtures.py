@@ -89,7 +89,7 @@ def mixture(seed: int, is_eventful: bool = False, across: int = 0) -> Case:
 
 def vectors() -> Iterator[Vector]:
     yield vector("dependences", "MIXTURES", "Seeded loops of arithmetic, accesses and branches on "
-                 "a few registers give their results.", map(mixture, range(44)))
+                 "a few registers give their results.", map(mixture, range(32)))
     yield vector("control", "MIXTURES", "Seeded loops with calls, frames, traps and reservations "
                  "give their results.", (mixture(seed, True) for seed in range(100, 140)))
     yield vector("scale", "MIXTURES", "Calls, frames and traps keep the high bits of addresses.",

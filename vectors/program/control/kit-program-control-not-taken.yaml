@@ -3,7 +3,7 @@ format: 2
 isa: 0.58.3
 id: KIT-PROGRAM-CONTROL-NOT-TAKEN
 summary: What lies on the path not taken has no effect.
-mnemonic: [ADDI, ANDI, BSTART.STD, SDI, SETC.NE, SRLI, SUBI]
+mnemonic: [ADDI, BSTART.STD, SDI, SETC.NE, SUBI]
 kind: execution
 source: contract
 cases:
@@ -2000,3 +2000,585 @@ cases:
       BSTART.STD FALL
     instructions: 0x27
   - expect: {mem64@ram+0x100: [0, 0, 0], mem64@ram+0x400: [0]}
+- name: $name
+  sweep:
+    name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instructions, want_mem64, want_place, want_value:
+      - [ADD just after FRET.STK, 'addi s1, 0, ->a7', 'sdi x2, [sp, 0]', 'FRET.STK [ra ~ ra], sp!, 8',
+        'add a7, a0, ->a7', 'addi a7, 0, ->a4', 0x18, [2, 1], mem64@ram+0xf00, [ram+0x1014, ram+0x1014]]
+      - [MUL just after FRET.STK, 'addi s1, 0, ->a7', 'sdi x2, [sp, 0]', 'FRET.STK [ra ~ ra], sp!, 8',
+        'mul a7, a0, ->a7', 'addi a7, 0, ->a4', 0x18, [2, 1], mem64@ram+0xf00, [ram+0x1014, ram+0x1014]]
+      - [DIVU just after FRET.STK, 'addi s1, 0, ->a7', 'sdi x2, [sp, 0]', 'FRET.STK [ra ~ ra], sp!, 8',
+        'divu a0, a7, ->a7', 'addi a7, 0, ->a4', 0x18, [2, 1], mem64@ram+0xf00, [ram+0x1014, ram+0x1014]]
+      - [LDI just after FRET.STK, 'addi s1, 0, ->a7', 'sdi x2, [sp, 0]', 'FRET.STK [ra ~ ra], sp!, 8',
+        'ldi [s2, 0], ->a7', 'addi a7, 0, ->a4', 0x18, [2, 1], mem64@ram+0xf00, [ram+0x1014, ram+0x1014]]
+      - [DIVU before another just after FRET.STK, 'addi s1, 0, ->a7', 'sdi x2, [sp, 0]', 'FRET.STK [ra ~ ra], sp!, 8',
+        'divu a0, a7, ->a6', 'remu a0, s1, ->a4', 0x18, [1, 0], mem64@ram+0xf00, [ram+0x1014, ram+0x1014]]
+      - [SDI over a reservation just after FRET.RA, 'lr.d [s2], ->a7', 'setret there, ->ra',
+        'FRET.RA [s4 ~ s4], sp!, 8', 'sdi s1, [s2, 8]', 'sc.d zero, [s2], ->a4', 0x18, [0, 0], mem64@ram+0x400, [0]]
+      - [SC.D just after FRET.RA, 'lr.d [s2], ->a7', 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8',
+        'sc.d s1, [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x18, [0, 0], mem64@ram+0x400, [0]]
+      - [SDI over a reservation just after FENCE.I, 'lr.d [s2], ->a7', BSTART.SYS FALL, fence.i, 'sdi s1, [s2, 8]',
+        'sc.d zero, [s2], ->a4', 0x1a, [1, 1], mem64@ram+0x408, [1]]
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x2: ram+0x1014}
+  - run: |
+      again:
+      BSTART.STD FALL
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
+      there:
+      BSTART.STD FALL
+      $instruction_5
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: $instructions
+  - expect: {mem64@ram+0x100: $want_mem64, $want_place: $want_value}
+- name: $name
+  sweep:
+    name, operand, instruction, operand_2, operand_3:
+      - [ADDI to T just after FRET.STK, t, 'addi a0, 0, ->t', t#1, t#2]
+      - [ADDI to U just after FRET.STK, u, 'addi a0, 0, ->u', u#1, u#2]
+      - [DIVU to T just after FRET.STK, t, 'divu a0, s1, ->t', t#1, t#2]
+      - [LDI to U just after FRET.STK, u, 'ldi [s2, 0], ->u', u#1, u#2]
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x2: ram+0x1018}
+  - run: |
+      again:
+      BSTART.STD FALL
+      addi s1, 0, ->$operand
+      addi s1, 16, ->$operand
+      sdi x2, [sp, 0]
+      FRET.STK [ra ~ ra], sp!, 8
+      $instruction
+      there:
+      BSTART.STD FALL
+      mul $operand_2, a0, ->a4
+      add a4, $operand_3, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x1c
+  - expect: {mem64@ram+0x100: [0xa3d70b5d70a3d74, 0xfb72ea72d950c842], mem64@ram+0xf00: [ram+0x1018, ram+0x1018]}
+- name: three pushes just after FRET.STK
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x2: ram+0x101a}
+  - run: |
+      again:
+      BSTART.STD FALL
+      addi s1, 0, ->t
+      addi s1, 16, ->t
+      sdi x2, [sp, 0]
+      FRET.STK [ra ~ ra], sp!, 8
+      c.movi 1, ->t
+      c.movi 2, ->u
+      c.movi 3, ->t
+      there:
+      BSTART.STD FALL
+      mul t#1, a0, ->a4
+      add a4, t#2, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x1c
+  - expect: {mem64@ram+0x100: [0xa3d70b5d70a3d74, 0xfb72ea72d950c842], mem64@ram+0xf00: [ram+0x101a, ram+0x101a]}
+- name: $name
+  sweep:
+    name, instruction, instruction_2, instruction_3, instruction_4, instructions, want_mem64, want_place, want_value:
+      - [SDI just after FRET.STK, 'sdi x2, [sp, 0]', 'FRET.STK [ra ~ ra], sp!, 8', 'sdi s1, [s2, 0]',
+        'ldi [s2, 0], ->a4', 0x16, [0x777666655554444, 0x777666655554444], mem64@ram+0xf00, [ram+0x1010, ram+0x1010]]
+      - [LR.D just after FRET.STK, 'sdi x2, [sp, 0]', 'FRET.STK [ra ~ ra], sp!, 8', 'lr.d [s2], ->a7',
+        'sc.d zero, [s2], ->a4', 0x16, [1, 1], mem64@ram+0xf00, [ram+0x1010, ram+0x1010]]
+      - [LD.ADD just after FRET.STK, 'sdi x2, [sp, 0]', 'FRET.STK [ra ~ ra], sp!, 8', 'ld.add [s2], s1, ->a7',
+        'ldi [s2, 0], ->a4', 0x16, [0x777666655554444, 0x777666655554444], mem64@ram+0xf00, [ram+0x1010, ram+0x1010]]
+      - [FENTRY just after FRET.STK, 'sdi x2, [sp, 0]', 'FRET.STK [ra ~ ra], sp!, 8', 'FENTRY [s0 ~ s1], sp!, 16',
+        'addi sp, 0, ->a4', 0x16, [ram+0xf08, ram+0xf10], mem64@ram+0xf00, [ram+0x1010, ram+0x1010]]
+      - [SETRET just after FRET.STK, 'sdi x2, [sp, 0]', 'FRET.STK [ra ~ ra], sp!, 8', 'setret tally, ->ra',
+        'addi ra, 0, ->a4', 0x16, [ram+0x1010, ram+0x1010], mem64@ram+0xf00, [ram+0x1010, ram+0x1010]]
+      - [J just after FRET.STK, 'sdi x2, [sp, 0]', 'FRET.STK [ra ~ ra], sp!, 8', j tally, 'addi a4, 1, ->a4', 0x16,
+        [1, 2], mem64@ram+0xf00, [ram+0x1010, ram+0x1010]]
+      - [a DIRECT start just after FRET.STK, 'sdi x2, [sp, 0]', 'FRET.STK [ra ~ ra], sp!, 8',
+        'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', 0x16, [1, 2], mem64@ram+0xf00, [ram+0x1010, ram+0x1010]]
+      - [an illegal word just after FRET.STK, 'sdi x2, [sp, 0]', 'FRET.STK [ra ~ ra], sp!, 8', 0x00007027,
+        'addi a4, 1, ->a4', 0x16, [1, 2], mem64@ram+0xf00, [ram+0x1010, ram+0x1010]]
+      - [EBREAK just after FRET.STK, 'sdi x2, [sp, 0]', 'FRET.STK [ra ~ ra], sp!, 8', ebreak 0, 'addi a4, 1, ->a4',
+        0x16, [1, 2], mem64@ram+0xf00, [ram+0x1010, ram+0x1010]]
+      - [a misaligned load just after FRET.STK, 'sdi x2, [sp, 0]', 'FRET.STK [ra ~ ra], sp!, 8', 'ldi [a0, 0], ->a7',
+        'addi a4, 1, ->a4', 0x16, [1, 2], mem64@ram+0xf00, [ram+0x1010, ram+0x1010]]
+      - [a misaligned store just after FRET.STK, 'sdi x2, [sp, 0]', 'FRET.STK [ra ~ ra], sp!, 8', 'sdi a0, [a0, 0]',
+        'addi a4, 1, ->a4', 0x16, [1, 2], mem64@ram+0xf00, [ram+0x1010, ram+0x1010]]
+      - [SDI just after FENCE.I, BSTART.SYS FALL, fence.i, 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', 0x18, [2, 1],
+        mem64@ram+0x400, [1]]
+      - [LR.D just after FENCE.I, BSTART.SYS FALL, fence.i, 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x18, [0, 0],
+        mem64@ram+0x400, [0]]
+      - [LD.ADD just after FENCE.I, BSTART.SYS FALL, fence.i, 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4', 0x18,
+        [0x777666655554446, 0x777666655554447], mem64@ram+0x400, [0x777666655554447]]
+      - [FENTRY just after FENCE.I, BSTART.SYS FALL, fence.i, 'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4', 0x18,
+        [ram+0xef0, ram+0xee0], mem64@ram+0xee0, [1, ram+0x108, 2, ram+0x100]]
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x2: ram+0x1010}
+  - run: |
+      again:
+      BSTART.STD FALL
+      $instruction
+      $instruction_2
+      $instruction_3
+      there:
+      BSTART.STD FALL
+      $instruction_4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: $instructions
+  - expect: {mem64@ram+0x100: $want_mem64, $want_place: $want_value}
+- name: SDI over a reservation just after FRET.STK
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x2: ram+0x1014}
+  - run: |
+      again:
+      BSTART.STD FALL
+      lr.d [s2], ->a7
+      sdi x2, [sp, 0]
+      FRET.STK [ra ~ ra], sp!, 8
+      sdi s1, [s2, 8]
+      there:
+      BSTART.STD FALL
+      sc.d zero, [s2], ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x18
+  - expect: {mem64@ram+0x100: [0, 0], mem64@ram+0x400: [0], mem64@ram+0xf00: [ram+0x1014, ram+0x1014]}
+- name: SC.D just after FRET.STK
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x2: ram+0x1014}
+  - run: |
+      again:
+      BSTART.STD FALL
+      lr.d [s2], ->a7
+      sdi x2, [sp, 0]
+      FRET.STK [ra ~ ra], sp!, 8
+      sc.d s1, [s2], ->a7
+      there:
+      BSTART.STD FALL
+      sc.d zero, [s2], ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x18
+  - expect: {mem64@ram+0x100: [0, 0], mem64@ram+0x400: [0], mem64@ram+0xf00: [ram+0x1014, ram+0x1014]}
+- name: SSRSET just after FRET.STK
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x2: ram+0x1014}
+  - run: |
+      again:
+      BSTART.STD FALL
+      sdi x2, [sp, 0]
+      FRET.STK [ra ~ ra], sp!, 8
+      BSTART.SYS FALL
+      ssrset s1, 0
+      there:
+      BSTART.STD FALL
+      BSTART.SYS FALL
+      ssrget 0, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x18
+  - expect: {mem64@ram+0x100: [0, 0], mem64@ram+0xf00: [ram+0x1014, ram+0x1014]}
+- name: FENCE.I just after FRET.RA
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x2: ram+0x1018}
+  - run: |
+      again:
+      BSTART.STD FALL
+      lr.d [s2], ->a7
+      setret there, ->ra
+      FRET.RA [s4 ~ s4], sp!, 8
+      BSTART.SYS FALL
+      fence.i
+      there:
+      BSTART.STD FALL
+      sc.d zero, [s2], ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x18
+  - expect: {mem64@ram+0x100: [0, 0], mem64@ram+0x400: [0]}
+- name: FENCE.I just after FRET.STK
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x2: ram+0x1018}
+  - run: |
+      again:
+      BSTART.STD FALL
+      lr.d [s2], ->a7
+      sdi x2, [sp, 0]
+      FRET.STK [ra ~ ra], sp!, 8
+      BSTART.SYS FALL
+      fence.i
+      there:
+      BSTART.STD FALL
+      sc.d zero, [s2], ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x18
+  - expect: {mem64@ram+0x100: [0, 0], mem64@ram+0x400: [0], mem64@ram+0xf00: [ram+0x1018, ram+0x1018]}
+- name: FDIV just after FRET.STK
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x2: ram+0x101c}
+  - run: |
+      again:
+      BSTART.STD FALL
+      BSTART.SYS FALL
+      ssrset zero, 0x20
+      BSTART.STD FALL
+      sdi x2, [sp, 0]
+      FRET.STK [ra ~ ra], sp!, 8
+      fdiv.fd a0, zero, ->a7
+      there:
+      BSTART.STD FALL
+      BSTART.SYS FALL
+      ssrget 0x20, ->a4
+      srli a4, 32, ->a4
+      andi a4, 31, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x22
+  - expect: {mem64@ram+0x100: [0, 0], mem64@ram+0xf00: [ram+0x101c, ram+0x101c]}
+- name: $name
+  sweep:
+    name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instructions, want_mem64:
+      - [ADD just after FRET.RA, 'addi s1, 0, ->a7', 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8',
+        'add a7, a0, ->a7', 'addi a7, 0, ->a4', 0x18, [2, 1]]
+      - [MUL just after FRET.RA, 'addi s1, 0, ->a7', 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8',
+        'mul a7, a0, ->a7', 'addi a7, 0, ->a4', 0x18, [2, 1]]
+      - [DIVU just after FRET.RA, 'addi s1, 0, ->a7', 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8',
+        'divu a0, a7, ->a7', 'addi a7, 0, ->a4', 0x18, [2, 1]]
+      - [LDI just after FRET.RA, 'addi s1, 0, ->a7', 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8',
+        'ldi [s2, 0], ->a7', 'addi a7, 0, ->a4', 0x18, [2, 1]]
+      - [DIVU before another just after FRET.RA, 'addi s1, 0, ->a7', 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8',
+        'divu a0, a7, ->a6', 'remu a0, s1, ->a4', 0x18, [1, 0]]
+      - [ADD just after FENCE.I, 'addi s1, 0, ->a7', BSTART.SYS FALL, fence.i, 'add a7, a0, ->a7', 'addi a7, 0, ->a4',
+        0x1a, [0xeca8642fdb97533, 0xeca8642fdb97532]]
+      - [MUL just after FENCE.I, 'addi s1, 0, ->a7', BSTART.SYS FALL, fence.i, 'mul a7, a0, ->a7', 'addi a7, 0, ->a4',
+        0x1a, [0x1d950c85fb72ea62, 0xeca8642fdb97531]]
+      - [DIVU just after FENCE.I, 'addi s1, 0, ->a7', BSTART.SYS FALL, fence.i, 'divu a0, a7, ->a7', 'addi a7, 0, ->a4',
+        0x1a, [0x76543217edcba98, 0xeca8642fdb97531]]
+      - [LDI just after FENCE.I, 'addi s1, 0, ->a7', BSTART.SYS FALL, fence.i, 'ldi [s2, 0], ->a7', 'addi a7, 0, ->a4',
+        0x1a, [0x777666655554444, 0x777666655554444]]
+      - [DIVU before another just after FENCE.I, 'addi s1, 0, ->a7', BSTART.SYS FALL, fence.i, 'divu a0, a7, ->a6',
+        'remu a0, s1, ->a4', 0x1a, [1, 0]]
+      - [SC.D just after FENCE.I, 'lr.d [s2], ->a7', BSTART.SYS FALL, fence.i, 'sc.d s1, [s2], ->a7',
+        'sc.d zero, [s2], ->a4', 0x1a, [1, 1]]
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x2: ram+0x1014}
+  - run: |
+      again:
+      BSTART.STD FALL
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
+      there:
+      BSTART.STD FALL
+      $instruction_5
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: $instructions
+  - expect: {mem64@ram+0x100: $want_mem64}
+- name: $name
+  sweep:
+    name, operand, instruction, instruction_2, instruction_3, operand_2, operand_3, instructions, want_mem64:
+      - [ADDI to T just after FRET.RA, t, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 'addi a0, 0, ->t', t#1,
+        t#2, 0x1c, [0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
+      - [ADDI to U just after FRET.RA, u, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 'addi a0, 0, ->u', u#1,
+        u#2, 0x1c, [0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
+      - [DIVU to T just after FRET.RA, t, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 'divu a0, s1, ->t', t#1,
+        t#2, 0x1c, [0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
+      - [LDI to U just after FRET.RA, u, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 'ldi [s2, 0], ->u', u#1,
+        u#2, 0x1c, [0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
+      - [ADDI to T just after FENCE.I, t, BSTART.SYS FALL, fence.i, 'addi a0, 0, ->t', t#1, t#2, 0x1e,
+        [0x431bd1417077d373, 0x431bd1417077d372]]
+      - [ADDI to U just after FENCE.I, u, BSTART.SYS FALL, fence.i, 'addi a0, 0, ->u', u#1, u#2, 0x1e,
+        [0x431bd1417077d373, 0x431bd1417077d372]]
+      - [DIVU to T just after FENCE.I, t, BSTART.SYS FALL, fence.i, 'divu a0, s1, ->t', t#1, t#2, 0x1e,
+        [0x1a28a57f395f2f2a, 0x431bd1417077d372]]
+      - [LDI to U just after FENCE.I, u, BSTART.SYS FALL, fence.i, 'ldi [s2, 0], ->u', u#1, u#2, 0x1e,
+        [0x594f7f33d6a92516, 0x594f7f33d6a92515]]
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x2: ram+0x1018}
+  - run: |
+      again:
+      BSTART.STD FALL
+      addi s1, 0, ->$operand
+      addi s1, 16, ->$operand
+      $instruction
+      $instruction_2
+      $instruction_3
+      there:
+      BSTART.STD FALL
+      mul $operand_2, a0, ->a4
+      add a4, $operand_3, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: $instructions
+  - expect: {mem64@ram+0x100: $want_mem64}
+- name: three pushes just after FRET.RA
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x2: ram+0x101a}
+  - run: |
+      again:
+      BSTART.STD FALL
+      addi s1, 0, ->t
+      addi s1, 16, ->t
+      setret there, ->ra
+      FRET.RA [s4 ~ s4], sp!, 8
+      c.movi 1, ->t
+      c.movi 2, ->u
+      c.movi 3, ->t
+      there:
+      BSTART.STD FALL
+      mul t#1, a0, ->a4
+      add a4, t#2, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x1c
+  - expect: {mem64@ram+0x100: [0xa3d70b5d70a3d74, 0xfb72ea72d950c842]}
+- name: three pushes just after FENCE.I
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x2: ram+0x101a}
+  - run: |
+      again:
+      BSTART.STD FALL
+      addi s1, 0, ->t
+      addi s1, 16, ->t
+      BSTART.SYS FALL
+      fence.i
+      c.movi 1, ->t
+      c.movi 2, ->u
+      c.movi 3, ->t
+      there:
+      BSTART.STD FALL
+      mul t#1, a0, ->a4
+      add a4, t#2, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x22
+  - expect: {mem64@ram+0x100: [0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94]}
+- name: $name
+  sweep:
+    name, instruction, instruction_2, instruction_3, instruction_4, instructions, want_mem64:
+      - [SDI just after FRET.RA, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 'sdi s1, [s2, 0]',
+        'ldi [s2, 0], ->a4', 0x16, [0x777666655554444, 0x777666655554444]]
+      - [LR.D just after FRET.RA, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 'lr.d [s2], ->a7',
+        'sc.d zero, [s2], ->a4', 0x16, [1, 1]]
+      - [LD.ADD just after FRET.RA, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 'ld.add [s2], s1, ->a7',
+        'ldi [s2, 0], ->a4', 0x16, [0x777666655554444, 0x777666655554444]]
+      - [FENTRY just after FRET.RA, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 'FENTRY [s0 ~ s1], sp!, 16',
+        'addi sp, 0, ->a4', 0x16, [ram+0xf08, ram+0xf10]]
+      - [SETRET just after FRET.RA, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 'setret tally, ->ra',
+        'addi ra, 0, ->a4', 0x16, [ram+0x1010, ram+0x1010]]
+      - [J just after FRET.RA, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', j tally, 'addi a4, 1, ->a4', 0x16,
+        [1, 2]]
+      - [a DIRECT start just after FRET.RA, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8',
+        'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', 0x16, [1, 2]]
+      - [an illegal word just after FRET.RA, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 0x00007027,
+        'addi a4, 1, ->a4', 0x16, [1, 2]]
+      - [EBREAK just after FRET.RA, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', ebreak 0, 'addi a4, 1, ->a4',
+        0x16, [1, 2]]
+      - [a misaligned load just after FRET.RA, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 'ldi [a0, 0], ->a7',
+        'addi a4, 1, ->a4', 0x16, [1, 2]]
+      - [a misaligned store just after FRET.RA, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 'sdi a0, [a0, 0]',
+        'addi a4, 1, ->a4', 0x16, [1, 2]]
+      - [SETRET just after FENCE.I, BSTART.SYS FALL, fence.i, 'setret tally, ->ra', 'addi ra, 0, ->a4', 0x18,
+        [ram+0x1018, ram+0x1018]]
+      - [J just after FENCE.I, BSTART.SYS FALL, fence.i, j tally, 'addi a4, 1, ->a4', 0x14, [0, 0]]
+      - [a DIRECT start just after FENCE.I, BSTART.SYS FALL, fence.i, 'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4',
+        0x16, [0, 0]]
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x2: ram+0x1010}
+  - run: |
+      again:
+      BSTART.STD FALL
+      $instruction
+      $instruction_2
+      $instruction_3
+      there:
+      BSTART.STD FALL
+      $instruction_4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: $instructions
+  - expect: {mem64@ram+0x100: $want_mem64}
+- name: $name
+  sweep:
+    name, x2, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, op, instruction_7, instructions, want_mem64:
+      - [SSRSET just after FRET.RA, ram+0x1014, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', BSTART.SYS FALL,
+        'ssrset s1, 0', 'there:', BSTART.STD FALL, BSTART.SYS, 'ssrget 0, ->a4', 0x18, [0, 0]]
+      - [SSRSET just after FENCE.I, ram+0x1014, BSTART.SYS FALL, fence.i, BSTART.SYS FALL, 'ssrset s1, 0', 'there:',
+        BSTART.STD FALL, BSTART.SYS, 'ssrget 0, ->a4', 0x1c, [2, 1]]
+      - [FENCE.I just after FENCE.I, ram+0x1018, 'lr.d [s2], ->a7', BSTART.SYS FALL, fence.i, BSTART.SYS FALL, fence.i,
+        'there:', BSTART.STD, 'sc.d zero, [s2], ->a4', 0x1c, [1, 1]]
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x2: $x2}
+  - run: |
+      again:
+      BSTART.STD FALL
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
+      $instruction_5
+      $instruction_6
+      $op FALL
+      $instruction_7
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: $instructions
+  - expect: {mem64@ram+0x100: $want_mem64}
+- name: FDIV just after FRET.RA
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x2: ram+0x101c}
+  - run: |
+      again:
+      BSTART.STD FALL
+      BSTART.SYS FALL
+      ssrset zero, 0x20
+      BSTART.STD FALL
+      setret there, ->ra
+      FRET.RA [s4 ~ s4], sp!, 8
+      fdiv.fd a0, zero, ->a7
+      there:
+      BSTART.STD FALL
+      BSTART.SYS FALL
+      ssrget 0x20, ->a4
+      srli a4, 32, ->a4
+      andi a4, 31, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x22
+  - expect: {mem64@ram+0x100: [0, 0]}
+- name: FDIV just after FENCE.I
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x2: ram+0x101c}
+  - run: |
+      again:
+      BSTART.STD FALL
+      BSTART.SYS FALL
+      ssrset zero, 0x20
+      BSTART.STD FALL
+      BSTART.SYS FALL
+      fence.i
+      fdiv.fd a0, zero, ->a7
+      there:
+      BSTART.STD FALL
+      BSTART.SYS FALL
+      ssrget 0x20, ->a4
+      srli a4, 32, ->a4
+      andi a4, 31, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x24
+  - expect: {mem64@ram+0x100: [2, 2]}

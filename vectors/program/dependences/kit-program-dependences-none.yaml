@@ -499,6 +499,184 @@ cases:
   - expect: {mem64@ram+0x100: $want_mem64, mem64@ram+0x400: [0x2d7fd22476c91b4]}
 - name: $name
   sweep:
+    name, a3, op, operand, operand_2, instruction:
+      - ['ADD to zero, and three readers', 0xeca8642fdb97531, sub, a0, a3, 'add a2, a3, ->zero']
+      - ['MUL to zero, and three readers', -1, sub, zero, a0, 'mul a2, a3, ->zero']
+      - ['DIVU to zero, and three readers', 4, slli, a0, 2, 'divu a2, a3, ->zero']
+      - ['CSEL to zero, and three readers', 0xeca8642fdb97531, addi, a0, 0, 'csel a3, a2, a3, ->zero']
+      - ['REMU to zero, and three readers', 0x6000000000000000, add, a0, a3, 'remu a2, a3, ->zero']
+      - ['HL.REMU second to zero, and three readers', 4, slli, a0, 2, 'hl.remu a2, a3, ->a2, zero']
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, a3: $a3}
+  - run: |
+      again:
+      BSTART.STD FALL
+      $op $operand, $operand_2, ->a2
+      $instruction
+      add a4, zero, ->a4
+      add zero, a4, ->a4
+      add a4, zero, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x18
+  - expect: {mem64@ram+0x100: [0, 0]}
+- name: LDI to zero, and three readers
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      sdi a0, [s2, 0]
+      sdi zero, [s2, 8]
+      ldi [s2, 0], ->zero
+      add a4, zero, ->a4
+      add zero, a4, ->a4
+      add a4, zero, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x1a
+  - expect: {mem64@ram+0x100: [0, 0], mem64@ram+0x400: [0x123456789abcdef, 0]}
+- name: $name
+  sweep:
+    name, op, instruction, op_2, operand:
+      - ['SSRGET to zero, and three readers', BSTART.SYS, 'ssrset a0, 0', ssrget, 0]
+      - ['C.MOVR to zero, and three readers', BSTART.STD, 'addi a0, 0, ->a2', c.movr, a2]
+      - ['HL.SSRGET to zero, and three readers', BSTART.SYS, 'ssrset a0, 1', hl.ssrget, 1]
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531}
+  - run: |
+      again:
+      $op FALL
+      $instruction
+      $op_2 $operand, ->zero
+      add a4, zero, ->a4
+      add zero, a4, ->a4
+      add a4, zero, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x18
+  - expect: {mem64@ram+0x100: [0, 0]}
+- name: LD to zero, and three readers
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400, a3: 2}
+  - run: |
+      again:
+      BSTART.STD FALL
+      sdi a0, [s2, 16]
+      ld [s2, a3<<3], ->zero
+      add a4, zero, ->a4
+      add zero, a4, ->a4
+      add a4, zero, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x18
+  - expect: {mem64@ram+0x100: [0, 0], mem64@ram+0x410: [0x123456789abcdef]}
+- name: SWAPD to zero, and three readers
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400, a3: 0xeca8642fdb97531}
+  - run: |
+      again:
+      BSTART.STD FALL
+      sdi a0, [s2, 0]
+      swapd [s2], a3, ->zero
+      add a4, zero, ->a4
+      add zero, a4, ->a4
+      add a4, zero, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x18
+  - expect: {mem64@ram+0x100: [0, 0], mem64@ram+0x400: [0xeca8642fdb97531]}
+- name: $name
+  sweep:
+    name, instruction, instruction_2:
+      - ['LR.D to zero, and three readers', 'sdi a0, [s2, 0]', 'lr.d [s2], ->zero']
+      - ['HL.LDIP first to zero, and three readers', 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->zero, a2']
+      - ['HL.LDIP second to zero, and three readers', 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a2, zero']
+      - ['LBI to zero, and three readers', 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->zero']
+      - ['LHI to zero, and three readers', 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->zero']
+      - ['LWUI to zero, and three readers', 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->zero']
+      - ['SC.D to zero, and three readers', 'lr.d [s2], ->a2', 'sc.d a0, [s2], ->zero']
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      $instruction
+      $instruction_2
+      add a4, zero, ->a4
+      add zero, a4, ->a4
+      add a4, zero, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x18
+  - expect: {mem64@ram+0x100: [0, 0], mem64@ram+0x400: [0x123456789abcdef]}
+- name: $name
+  sweep:
+    name, instruction:
+      - ['LUI to zero, and three readers', 'lui -0x12345, ->zero']
+      - ['C.MOVI to zero, and three readers', 'c.movi -7, ->zero']
+      - ['ADDW to zero, and three readers', 'addw a0, a0, ->zero']
+      - ['CMP.LTU to zero, and three readers', 'cmp.ltu zero, a0, ->zero']
+      - ['LSRGET to zero, and three readers', 'lsrget 2, ->zero']
+      - ['FDIV to zero, and three readers', 'fdiv.fd a0, a1, ->zero']
+      - ['FADD to zero, and three readers', 'fadd.fd a0, a1, ->zero']
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      $instruction
+      add a4, zero, ->a4
+      add zero, a4, ->a4
+      add a4, zero, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x16
+  - expect: {mem64@ram+0x100: [0, 0]}
+- name: $name
+  sweep:
     name, instruction, instruction_2, want_mem64:
       - ['ADD to a7, and addi a5, 9, ->a4 at distance 1', 'add a0, a6, ->a7', 'addi a5, 9, ->a4',
         [0x77766665555444d, 0x77766665555444d, 0x77766665555444d, 0x77766665555444d]]
