@@ -175,8 +175,8 @@ def across_other_transfers() -> Iterator[Case]:
             "FENCE.I": (f"{SYS}; fence.i", "fence.i"), "FENCE.D": (SYS, "fence.d 3, 3")}
     for name, (way, (prepare, text)), path in product(("LDI", "DIVU"), ways.items(), ("a7", "t")):
         yield repeated(f"{name} to {path} across {way}", f"""{REFRESH}; add x2, x3, ->x2
-            sub zero, x3, ->x3; {prepare}; {WRITERS[name].format(path)}; {text}; {idle(1)}
-            on: {STD}; {STD}; addi {path}{"#1" * (path == "t")}, 0, ->a4""",
+            sub zero, x3, ->x3; {prepare}; {WRITERS[name].format(path)}; {text}; addi a4, 1, ->a4
+            on: {STD}; {STD}; add a4, {path}{"#1" * (path == "t")}, ->a4""",
                        {**WRITING, "x2": "<on>", "x3": 4, "sp": ram(STACK)})
 
 

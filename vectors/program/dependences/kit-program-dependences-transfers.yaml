@@ -11,13 +11,13 @@ cases:
   sweep:
     name, instruction, operand, want_mem64:
       - [LDI to a7 across JR, 'ldi [s2, 0], ->a7', a7,
-        [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4]]
+        [0x123456789abcdef, 0x2d81d62a7ed3275, 0x51e87f15ac42d92, 0x7f68513a230bf46]]
       - [LDI to t across JR, 'ldi [s2, 0], ->t', t#1,
-        [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4]]
+        [0x123456789abcdef, 0x2d81d62a7ed3275, 0x51e87f15ac42d92, 0x7f68513a230bf46]]
       - [DIVU to a7 across JR, 'divu a0, a3, ->a7', a7,
-        [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e]]
+        [0x919d53b4c076d7, 0x153c0d89b081fe0, 0x2466a8eb2d6fb1c, 0x3699a75fc2d088a]]
       - [DIVU to t across JR, 'divu a0, a3, ->t', t#1,
-        [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e]]
+        [0x919d53b4c076d7, 0x153c0d89b081fe0, 0x2466a8eb2d6fb1c, 0x3699a75fc2d088a]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400, x2: ram+0x1028, x3: 4, sp: ram+0xf00}
@@ -32,11 +32,11 @@ cases:
       sub zero, x3, ->x3
       $instruction
       jr x2, 0
-      addi zero, 0, ->s4
+      addi a4, 1, ->a4
       on:
       BSTART.STD FALL
       BSTART.STD FALL
-      addi $operand, 0, ->a4
+      add a4, $operand, ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -50,29 +50,29 @@ cases:
   sweep:
     name, op, operand, instruction, instruction_2, instruction_3, operand_2, instructions, want_mem64:
       - [LDI to a7 across IND, setc.tgt, x2, BSTART.STD IND, 'ldi [s2, 0], ->a7', BSTOP, a7, 0x4e,
-        [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4]]
+        [0x123456789abcdef, 0x2d81d62a7ed3275, 0x51e87f15ac42d92, 0x7f68513a230bf46]]
       - [LDI to t across IND, setc.tgt, x2, BSTART.STD IND, 'ldi [s2, 0], ->t', BSTOP, t#1, 0x4e,
-        [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4]]
+        [0x123456789abcdef, 0x2d81d62a7ed3275, 0x51e87f15ac42d92, 0x7f68513a230bf46]]
       - [LDI to a7 across a call, setc.tgt, x2, 'BSTART.ICALL 4, ->ra', 'ldi [s2, 0], ->a7', BSTART.STD FALL, a7, 0x4e,
-        [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4]]
+        [0x123456789abcdef, 0x2d81d62a7ed3275, 0x51e87f15ac42d92, 0x7f68513a230bf46]]
       - [LDI to t across a call, setc.tgt, x2, 'BSTART.ICALL 4, ->ra', 'ldi [s2, 0], ->t', BSTART.STD FALL, t#1, 0x4e,
-        [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4]]
+        [0x123456789abcdef, 0x2d81d62a7ed3275, 0x51e87f15ac42d92, 0x7f68513a230bf46]]
       - [LDI to a7 across FENCE.I, BSTART.SYS, FALL, fence.i, 'ldi [s2, 0], ->a7', fence.i, a7, 0x54,
-        [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4]]
+        [0x123456789abcdf0, 0x2d81d62a7ed3277, 0x51e87f15ac42d95, 0x7f68513a230bf4a]]
       - [LDI to t across FENCE.I, BSTART.SYS, FALL, fence.i, 'ldi [s2, 0], ->t', fence.i, t#1, 0x54,
-        [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4]]
+        [0x123456789abcdf0, 0x2d81d62a7ed3277, 0x51e87f15ac42d95, 0x7f68513a230bf4a]]
       - [DIVU to a7 across IND, setc.tgt, x2, BSTART.STD IND, 'divu a0, a3, ->a7', BSTOP, a7, 0x4e,
-        [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e]]
+        [0x919d53b4c076d7, 0x153c0d89b081fe0, 0x2466a8eb2d6fb1c, 0x3699a75fc2d088a]]
       - [DIVU to t across IND, setc.tgt, x2, BSTART.STD IND, 'divu a0, a3, ->t', BSTOP, t#1, 0x4e,
-        [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e]]
+        [0x919d53b4c076d7, 0x153c0d89b081fe0, 0x2466a8eb2d6fb1c, 0x3699a75fc2d088a]]
       - [DIVU to a7 across a call, setc.tgt, x2, 'BSTART.ICALL 4, ->ra', 'divu a0, a3, ->a7', BSTART.STD FALL, a7, 0x4e,
-        [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e]]
+        [0x919d53b4c076d7, 0x153c0d89b081fe0, 0x2466a8eb2d6fb1c, 0x3699a75fc2d088a]]
       - [DIVU to t across a call, setc.tgt, x2, 'BSTART.ICALL 4, ->ra', 'divu a0, a3, ->t', BSTART.STD FALL, t#1, 0x4e,
-        [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e]]
+        [0x919d53b4c076d7, 0x153c0d89b081fe0, 0x2466a8eb2d6fb1c, 0x3699a75fc2d088a]]
       - [DIVU to a7 across FENCE.I, BSTART.SYS, FALL, fence.i, 'divu a0, a3, ->a7', fence.i, a7, 0x54,
-        [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e]]
+        [0x919d53b4c076d8, 0x153c0d89b081fe2, 0x2466a8eb2d6fb1f, 0x3699a75fc2d088e]]
       - [DIVU to t across FENCE.I, BSTART.SYS, FALL, fence.i, 'divu a0, a3, ->t', fence.i, t#1, 0x54,
-        [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e]]
+        [0x919d53b4c076d8, 0x153c0d89b081fe2, 0x2466a8eb2d6fb1f, 0x3699a75fc2d088e]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400, x2: ram+0x1030, x3: 4, sp: ram+0xf00}
@@ -89,11 +89,11 @@ cases:
       $instruction
       $instruction_2
       $instruction_3
-      addi zero, 0, ->s4
+      addi a4, 1, ->a4
       on:
       BSTART.STD FALL
       BSTART.STD FALL
-      addi $operand_2, 0, ->a4
+      add a4, $operand_2, ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -107,13 +107,13 @@ cases:
   sweep:
     name, instruction, operand, want_mem64:
       - [LDI to a7 across RET, 'ldi [s2, 0], ->a7', a7,
-        [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4]]
+        [0x123456789abcdef, 0x2d81d62a7ed3275, 0x51e87f15ac42d92, 0x7f68513a230bf46]]
       - [LDI to t across RET, 'ldi [s2, 0], ->t', t#1,
-        [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4]]
+        [0x123456789abcdef, 0x2d81d62a7ed3275, 0x51e87f15ac42d92, 0x7f68513a230bf46]]
       - [DIVU to a7 across RET, 'divu a0, a3, ->a7', a7,
-        [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e]]
+        [0x919d53b4c076d7, 0x153c0d89b081fe0, 0x2466a8eb2d6fb1c, 0x3699a75fc2d088a]]
       - [DIVU to t across RET, 'divu a0, a3, ->t', t#1,
-        [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e]]
+        [0x919d53b4c076d7, 0x153c0d89b081fe0, 0x2466a8eb2d6fb1c, 0x3699a75fc2d088a]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400, x2: ram+0x1032, x3: 4, sp: ram+0xf00}
@@ -131,11 +131,11 @@ cases:
       BSTART.STD RET
       $instruction
       C.BSTOP
-      addi zero, 0, ->s4
+      addi a4, 1, ->a4
       on:
       BSTART.STD FALL
       BSTART.STD FALL
-      addi $operand, 0, ->a4
+      add a4, $operand, ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -152,13 +152,13 @@ cases:
   sweep:
     name, instruction, operand, want_mem64:
       - [LDI to a7 across FRET.RA, 'ldi [s2, 0], ->a7', a7,
-        [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4]]
+        [0x123456789abcdef, 0x2d81d62a7ed3275, 0x51e87f15ac42d92, 0x7f68513a230bf46]]
       - [LDI to t across FRET.RA, 'ldi [s2, 0], ->t', t#1,
-        [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4]]
+        [0x123456789abcdef, 0x2d81d62a7ed3275, 0x51e87f15ac42d92, 0x7f68513a230bf46]]
       - [DIVU to a7 across FRET.RA, 'divu a0, a3, ->a7', a7,
-        [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e]]
+        [0x919d53b4c076d7, 0x153c0d89b081fe0, 0x2466a8eb2d6fb1c, 0x3699a75fc2d088a]]
       - [DIVU to t across FRET.RA, 'divu a0, a3, ->t', t#1,
-        [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e]]
+        [0x919d53b4c076d7, 0x153c0d89b081fe0, 0x2466a8eb2d6fb1c, 0x3699a75fc2d088a]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400, x2: ram+0x1030, x3: 4, sp: ram+0xf00}
@@ -175,11 +175,11 @@ cases:
       FEXIT [ra ~ ra], sp!, 8
       $instruction
       FRET.RA [s4 ~ s4], sp!, 8
-      addi zero, 0, ->s4
+      addi a4, 1, ->a4
       on:
       BSTART.STD FALL
       BSTART.STD FALL
-      addi $operand, 0, ->a4
+      add a4, $operand, ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -194,13 +194,13 @@ cases:
   sweep:
     name, instruction, operand, want_mem64:
       - [LDI to a7 across FRET.STK, 'ldi [s2, 0], ->a7', a7,
-        [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4]]
+        [0x123456789abcdef, 0x2d81d62a7ed3275, 0x51e87f15ac42d92, 0x7f68513a230bf46]]
       - [LDI to t across FRET.STK, 'ldi [s2, 0], ->t', t#1,
-        [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4]]
+        [0x123456789abcdef, 0x2d81d62a7ed3275, 0x51e87f15ac42d92, 0x7f68513a230bf46]]
       - [DIVU to a7 across FRET.STK, 'divu a0, a3, ->a7', a7,
-        [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e]]
+        [0x919d53b4c076d7, 0x153c0d89b081fe0, 0x2466a8eb2d6fb1c, 0x3699a75fc2d088a]]
       - [DIVU to t across FRET.STK, 'divu a0, a3, ->t', t#1,
-        [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e]]
+        [0x919d53b4c076d7, 0x153c0d89b081fe0, 0x2466a8eb2d6fb1c, 0x3699a75fc2d088a]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400, x2: ram+0x102c, x3: 4, sp: ram+0xf00}
@@ -216,11 +216,11 @@ cases:
       sdi x2, [sp, 0]
       $instruction
       FRET.STK [ra ~ ra], sp!, 8
-      addi zero, 0, ->s4
+      addi a4, 1, ->a4
       on:
       BSTART.STD FALL
       BSTART.STD FALL
-      addi $operand, 0, ->a4
+      add a4, $operand, ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -235,15 +235,19 @@ cases:
       mem64@ram+0xf00: [ram+0x1030, ram+0x102c, ram+0x1030, ram+0x102c]
 - name: $name
   sweep:
-    name, instruction, operand, want_mem64:
+    name, instruction, operand, want_mem64, want_mem64_2:
       - [LDI to a7 across a frame command that ends a block, 'ldi [s2, 0], ->a7', a7,
-        [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4]]
+        [0x123456789abcdef, 0x2d81d62a7ed3275, 0x51e87f15ac42d92, 0x7f68513a230bf46],
+        [0x123456789abcdf0, 0x2d81d62a7ed3277, 0x51e87f15ac42d95, 0x7f68513a230bf4a]]
       - [LDI to t across a frame command that ends a block, 'ldi [s2, 0], ->t', t#1,
-        [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4]]
+        [0x123456789abcdef, 0x2d81d62a7ed3275, 0x51e87f15ac42d92, 0x7f68513a230bf46],
+        [0x123456789abcdf0, 0x2d81d62a7ed3277, 0x51e87f15ac42d95, 0x7f68513a230bf4a]]
       - [DIVU to a7 across a frame command that ends a block, 'divu a0, a3, ->a7', a7,
-        [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e]]
+        [0x919d53b4c076d7, 0x153c0d89b081fe0, 0x2466a8eb2d6fb1c, 0x3699a75fc2d088a],
+        [0x919d53b4c076d8, 0x153c0d89b081fe2, 0x2466a8eb2d6fb1f, 0x3699a75fc2d088e]]
       - [DIVU to t across a frame command that ends a block, 'divu a0, a3, ->t', t#1,
-        [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e]]
+        [0x919d53b4c076d7, 0x153c0d89b081fe0, 0x2466a8eb2d6fb1c, 0x3699a75fc2d088a],
+        [0x919d53b4c076d8, 0x153c0d89b081fe2, 0x2466a8eb2d6fb1f, 0x3699a75fc2d088e]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400, x2: ram+0x1030, x3: 4, sp: ram+0xf00}
@@ -263,11 +267,11 @@ cases:
         setc.tgt x2
         $instruction
         FEXIT [s4 ~ s4], sp!, 8
-        addi zero, 0, ->s4
+        addi a4, 1, ->a4
         on:
         BSTART.STD FALL
         BSTART.STD FALL
-        addi $operand, 0, ->a4
+        add a4, $operand, ->a4
         tally:
         BSTART.STD COND, again
         subi s1, 1, ->s1
@@ -292,11 +296,11 @@ cases:
         setc.tgt x2
         $instruction
         FEXIT [s4 ~ s4], sp!, 8
-        addi zero, 0, ->s4
+        addi a4, 1, ->a4
         on:
         BSTART.STD FALL
         BSTART.STD FALL
-        addi $operand, 0, ->a4
+        add a4, $operand, ->a4
         tally:
         BSTART.STD COND, again
         subi s1, 1, ->s1
@@ -305,18 +309,18 @@ cases:
         setc.ne s1, zero
         BSTART.STD FALL
       instructions: 0x54
-    - expect: {mem64@ram+0x100: $want_mem64, mem64@ram+0x400: [0x2d7fd22476c91b4]}
+    - expect: {mem64@ram+0x100: $want_mem64_2, mem64@ram+0x400: [0x2d7fd22476c91b4]}
 - name: $name
   sweep:
     name, instruction, operand, want_mem64:
       - [LDI to a7 across FENCE.D, 'ldi [s2, 0], ->a7', a7,
-        [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4]]
+        [0x123456789abcdf0, 0x2d81d62a7ed3277, 0x51e87f15ac42d95, 0x7f68513a230bf4a]]
       - [LDI to t across FENCE.D, 'ldi [s2, 0], ->t', t#1,
-        [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4]]
+        [0x123456789abcdf0, 0x2d81d62a7ed3277, 0x51e87f15ac42d95, 0x7f68513a230bf4a]]
       - [DIVU to a7 across FENCE.D, 'divu a0, a3, ->a7', a7,
-        [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e]]
+        [0x919d53b4c076d8, 0x153c0d89b081fe2, 0x2466a8eb2d6fb1f, 0x3699a75fc2d088e]]
       - [DIVU to t across FENCE.D, 'divu a0, a3, ->t', t#1,
-        [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e]]
+        [0x919d53b4c076d8, 0x153c0d89b081fe2, 0x2466a8eb2d6fb1f, 0x3699a75fc2d088e]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400, x2: ram+0x102c, x3: 4, sp: ram+0xf00}
@@ -332,11 +336,11 @@ cases:
       BSTART.SYS FALL
       $instruction
       fence.d 3, 3
-      addi zero, 0, ->s4
+      addi a4, 1, ->a4
       on:
       BSTART.STD FALL
       BSTART.STD FALL
-      addi $operand, 0, ->a4
+      add a4, $operand, ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
