@@ -135,10 +135,11 @@ void follow_bulk_data(struct open_values *open, struct pto_machine *machine)
         note_tiles(open, machine, from_open_bytes);
     bool trusts_marks = open->in_tiles || step->open & ~PTO_OPEN_SOURCE;
     bool all_open = from_open_bytes || (is_tile_work && open->in_any_tile);
-    for (const struct pto_range *range = step->ranges; range < step->ranges + step->range_count;
-         range++)
+    for (size_t i = 0; i < step->range_count; i++) {
+        const struct pto_range *range = &step->ranges[i];
         if (range->store && (all_open || (range->open && trusts_marks)))
             add_open_bytes(open, (struct span){range->address, range->address + range->size - 1});
+    }
 }
 
 /* A set of the step's accesses. */
