@@ -52,12 +52,18 @@ static void measure(const struct selection *selection, const char *kind, unsigne
         report.cases[i].finding = arena_copy(&report.arena, &(struct finding){.message = "wrong"},
                                              sizeof(struct finding));
     }
+    struct analysis analysis = {&report, cases.items, .has_pass = true,
+                                .lacking = allocate(cases.count, sizeof(uint16_t))};
     clock_t began = clock();
-    analyse_report(&report, cases.items);
-    double finding = (double)(clock() - began);
-    printf("causes of %d %s failures: %.2fx the time of running them, and %.2fx that of the whole "
-           "run\n",
-           FAILURES, kind, finding / running, finding / (running + passing));
+    credit_instructions(&analysis);
+    clock_t credited = clock();
+    find_what_is_missing(&analysis);
+    find_causes(&analysis);
+    double finding = (double)(clock() - credited);
+    printf("causes of %d %s failures: %.2fx the time of running them; crediting instructions, as "
+           "every run does, takes %.2fx that of the whole run\n",
+           FAILURES, kind, finding / running, (double)(credited - began) / (running + passing));
+    free(analysis.lacking);
     report_free(&report);
     free(cases.items);
     free(failing.items);

@@ -24,11 +24,12 @@ static bool is_its_work(enum fault fault)
 static void note_run(const struct test_case *test, struct parts *completed, struct parts *trapped)
 {
     const struct tile_operation *open = NULL;
-    for (uint32_t i = 0; i < test->action_count; i++) {
+    for (uint32_t i = 0, steps = 0; i < test->action_count && steps < test->exec_count; i++) {
         const struct action *exec = &test->actions[i];
-        const struct form *form = exec->kind == ACTION_EXEC
-                                      ? decode((struct instruction){exec->value, exec->index})
-                                      : NULL;
+        if (exec->kind != ACTION_EXEC)
+            continue;
+        steps++;
+        const struct form *form = decode((struct instruction){exec->value, exec->index});
         if (!form)
             continue;
         struct parts *parts = is_its_work(exec->fault) ? completed : trapped;

@@ -313,7 +313,7 @@ static void add_step(struct gatherer *self)
     const struct action *exec = walk->action;
     unsigned subject = walk->form ? mnemonic_part(walk->form) : NO_INSTRUCTION;
     bool is_scalar = walk->form && walk->form->family != FAMILY_CMD;
-    if (!walk->form)
+    if (!walk->form || !wants(self, DETAIL_FORM, DETAIL_CIRCUMSTANCE))
         add_outcome(self, subject);
     else if (is_new(self, exec->value * FAULT_COUNT + exec->fault))
         add_word(self, subject);

@@ -8,6 +8,8 @@
 /* More failures than this are thinned out, and the passes alike, before they are compared. */
 enum { MOST_COMPARED = 2000 };
 
+enum { LONGEST_SHARP_PROGRAM = 150 }; /* in steps */
+
 static size_t stride_for(const case_numbers *failures)
 {
     return 1 + failures->count / MOST_COMPARED;
@@ -41,16 +43,24 @@ static void join_if_hopeless(rule_list *rules, size_t pass_count)
     *all = (struct rule){no_trait, no_trait, all->failures, .passes = pass_count};
 }
 
+static unsigned details_of(const struct rule *rule, const struct rule *end)
+{
+    unsigned details = 0;
+    for (; rule < end; rule++)
+        details |= 1 << rule->trait.detail | 1 << rule->narrowing.detail;
+    return details;
+}
+
 /* Gives the rules from `first` on, which a sample found, all the failures that have their traits.
  */
 static void apply_rules(struct facts *facts, rule_list *rules, size_t first, case_numbers *left)
 {
-    unsigned details = 0;
-    for (size_t i = first; i < rules->count; i++)
-        details |= 1 << rules->items[i].trait.detail | 1 << rules->items[i].narrowing.detail;
-    for (size_t i = 0; i < left->count; i++)
-        gather_facts(facts, left->items[i], details);
-    for (struct rule *rule = &rules->items[first]; rule < rules->items + rules->count; rule++) {
+    const struct rule *end = rules->items + rules->count;
+    for (struct rule *rule = &rules->items[first]; rule < end; rule++) {
+        /* The first rule takes most of the failures, which then need no other rule's facts. */
+        unsigned details = details_of(rule, rule == &rules->items[first] ? rule + 1 : end);
+        for (size_t i = 0; i < left->count; i++)
+            gather_facts(facts, left->items[i], details);
         case_numbers wider = cases_with(facts, left, rule->trait);
         case_numbers taken = is_narrowed(rule) ? cases_with(facts, &wider, rule->narrowing) : wider;
         for (size_t i = 0; i < taken.count; i++)
@@ -62,71 +72,80 @@ static void apply_rules(struct facts *facts, rule_list *rules, size_t first, cas
     }
 }
 
-/* A random program has some of everything. A case that is wrong only after others in its image
- * shows the code that lies between them. */
-static bool is_undirected(const struct facts *facts, uint32_t number)
+/* How sharply a failure points at its cause. */
+enum focus {
+    FOCUS_SHARP,
+    FOCUS_WIDE,   /* a long program, or a case that is wrong only after others in its image */
+    FOCUS_RANDOM, /* a seeded program, which has some of everything */
+    FOCUS_COUNT
+};
+
+static enum focus focus_of(const struct facts *facts, uint32_t number)
 {
     const struct case_result *result = &facts->report->cases[number];
-    if (facts->tests[number] && facts->tests[number]->program)
-        return !strncmp(result->name, "seed ", strlen("seed "));
-    return result->status == STATUS_ERROR && strstr(result->finding->message, "is right alone");
+    const struct test_case *test = facts->tests[number];
+    if (test && test->program && !strncmp(result->name, "seed ", strlen("seed ")))
+        return FOCUS_RANDOM;
+    return (test && test->program && test->exec_count > LONGEST_SHARP_PROGRAM) ||
+                   (result->status == STATUS_ERROR &&
+                    strstr(result->finding->message, "is right alone"))
+               ? FOCUS_WIDE
+               : FOCUS_SHARP;
 }
 
-/* Takes out the failures that can only mislead the search, unless there are no others. */
-static case_numbers take_followers(const struct facts *facts, case_numbers *failures)
+/* A bug that only programs show is one of timing, and shows in long ones whatever they are about.
+ */
+static bool explains_all_programs(const struct facts *facts, const struct rule *rule)
 {
-    case_numbers followers = {0};
-    for (size_t i = 0; i < failures->count; i++)
-        if (is_undirected(facts, failures->items[i]))
-            APPEND(followers) = failures->items[i];
-    if (followers.count == failures->count)
-        followers.count = 0;
-    take_out(failures, &followers);
-    return followers;
+    return is_hazard(rule->trait) || are_mostly_programs(facts, &rule->failures);
 }
 
-/* Each goes to the first rule that it fits, or else to the first of all. */
-static void add_followers(struct facts *facts, rule_list *rules, case_numbers *followers)
+/* Moves failures to the rules so far, and then to new ones. */
+static void explain(struct facts *facts, const struct bystanders *bystanders,
+                    const case_numbers *passes, case_numbers *left, rule_list *rules)
 {
-    size_t own[MOST_RULES] = {0};
-    for (size_t i = 0; i < rules->count; i++)
-        own[i] = rules->items[i].failures.count;
-    apply_rules(facts, rules, 0, followers);
-    for (size_t i = 0; i < followers->count; i++)
-        APPEND(rules->items[0].failures) = followers->items[i];
-    for (size_t i = 0; i < rules->count; i++)
-        rules->items[i].followers = rules->items[i].failures.count - own[i];
+    if (rules->count)
+        apply_rules(facts, rules, 0, left);
+    if (rules->count && explains_all_programs(facts, rules->items)) {
+        for (size_t i = 0; i < left->count; i++)
+            APPEND(rules->items->failures) = left->items[i];
+        left->count = 0;
+    }
+    while (left->count && rules->count < MOST_RULES) {
+        size_t first = rules->count;
+        search_for_rules(facts, bystanders, sample_of(facts, left, stride_for(left)), passes,
+                         rules);
+        apply_rules(facts, rules, first, left);
+        for (size_t i = first; i < rules->count; i++)
+            rules->items[i].sharpest = rules->items[i].failures.count;
+    }
 }
 
 rule_list find_rules(struct facts *facts, const bool *is_failure)
 {
     const struct report *report = facts->report;
-    case_numbers left = {0}, passes = {0};
+    case_numbers failures[FOCUS_COUNT] = {0}, passes = {0}, unexplained = {0};
     for (size_t i = 0; i < report->case_count; i++)
-        if (is_failure[i])
-            APPEND(left) = i;
-        else if (report->cases[i].status == STATUS_PASS)
+        if (is_failure[i]) {
+            case_numbers *alike = &failures[focus_of(facts, i)];
+            APPEND(*alike) = i;
+        } else if (report->cases[i].status == STATUS_PASS) {
             APPEND(passes) = i;
+        }
     struct bystanders bystanders = find_bystanders(report, is_failure);
-    case_numbers followers = take_followers(facts, &left);
-    size_t stride = stride_for(&left);
+    size_t stride = stride_for(&failures[FOCUS_SHARP]);
     case_numbers compared = sample_of(facts, &passes, stride);
     rule_list rules = {0};
-    while (left.count && rules.count < MOST_RULES) {
-        size_t first = rules.count;
-        search_for_rules(facts, &bystanders, sample_of(facts, &left, stride_for(&left)), &compared,
-                         &rules);
-        apply_rules(facts, &rules, first, &left);
+    for (case_numbers *left = failures; left < failures + FOCUS_COUNT; left++) {
+        explain(facts, &bystanders, &compared, left, &rules);
+        for (size_t i = 0; i < left->count; i++)
+            APPEND(unexplained) = left->items[i];
+        free(left->items);
     }
-    if (followers.count)
-        add_followers(facts, &rules, &followers);
-    free(followers.items);
     for (size_t i = 0; i < rules.count; i++)
         rules.items[i].passes *= stride;
-    if (left.count)
-        APPEND(rules) = (struct rule){no_trait, no_trait, left, .passes = passes.count};
-    else
-        free(left.items);
+    if (unexplained.count)
+        APPEND(rules) = (struct rule){no_trait, no_trait, unexplained, .passes = passes.count};
     join_if_hopeless(&rules, passes.count);
     free(compared.items);
     free(passes.items);

@@ -10,8 +10,8 @@ struct rule {
     struct trait trait;
     struct trait narrowing; /* a second that its cases have; DETAIL_NONE of ANY_SUBJECT if none */
     case_numbers failures;
-    size_t passes;    /* that have the traits too */
-    size_t followers; /* the last of the failures, which had no say in the traits */
+    size_t passes;   /* that have the traits too */
+    size_t sharpest; /* so many of the first failures chose the traits */
     /* If most of the trait's group is sound, the few instructions that are not; or none. */
     uint16_t members[MOST_MEMBERS];
     size_t member_count;

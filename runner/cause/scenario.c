@@ -84,7 +84,7 @@ static void put_vector(FILE *stream, const struct facts *facts, uint32_t failure
 
 void put_scenario(FILE *stream, const struct facts *facts, const struct rule *rule)
 {
-    case_numbers own = {rule->failures.items, rule->failures.count - rule->followers, 0};
+    case_numbers own = {rule->failures.items, rule->sharpest, 0};
     char *pattern = rule->trait.detail == DETAIL_NAMED
                         ? name_pattern(facts->report, &own, &(case_numbers){0})
                         : NULL;

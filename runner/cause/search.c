@@ -20,7 +20,7 @@ static const double cleared_handicap = 0.2;
 static const double preceding_handicap = 0.1;
 
 /* Most of a program is scaffolding, so what failing programs step fits them by chance. So does a
- * hazard that few vectors show. */
+ * hazard that few vectors show, or that most cases get past. */
 static const double scaffolding_handicap = 0.4;
 
 struct search {
@@ -139,11 +139,12 @@ static void survey_failures(struct search *self)
         self->traps[subject] = counts[subject + 1];
 }
 
-static double score_of(const struct search *self, struct trait trait, unsigned vectors, double gain)
+static double score_of(const struct search *self, struct trait trait, bool is_convincing,
+                       double gain)
 {
     bool is_scaffolding =
         self->most_are_programs &&
-        (is_hazard(trait) && trait.detail != DETAIL_FOLLOWS ? vectors < LEAST_VECTORS_OF_HAZARD
+        (is_hazard(trait) && trait.detail != DETAIL_FOLLOWS ? !is_convincing
                                                             : trait.detail < DETAIL_VECTOR);
     bool is_cleared = is_of_bystander(self->bystanders, trait);
     return gain * (1 - trait_handicap(trait) -
@@ -171,7 +172,9 @@ static struct candidate best_trait(struct search *self, const case_numbers *fail
         if (narrows ? is_by_label(trait) && !is_word
                     : is_word && (!trait.which || spreads[i].vectors < 2))
             continue;
-        double score = score_of(self, trait, spreads[i].vectors,
+        bool is_convincing =
+            spreads[i].vectors >= LEAST_VECTORS_OF_HAZARD && passes_with[i] <= 2 * failures_with[i];
+        double score = score_of(self, trait, is_convincing,
                                 information(self, failures_with[i],
                                             passes_with[i] + (narrows ? 0 : imagined_with(trait))));
         if (score > best.score)
