@@ -23,7 +23,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         making = seconds(ROOT / "build/pto-avs", "generate", "--profile", EXAMPLE / "profile.yaml",
                          "--count", str(PROGRAMS), "--out", folder)
-        programs = [f"+elf={path}" for path in Path(folder).glob("*.elf")]
+        programs = [f"+elf={path}" for path in Path(folder).glob("random-*.elf")]
         running = sum(seconds(CORE, program) for program in programs)
     print(f"making a random program, over running it under Verilator: {making / running:.2f} "
           f"({making / PROGRAMS * 1e3:.0f} ms against {running / PROGRAMS * 1e3:.0f}); "

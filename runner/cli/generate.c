@@ -8,11 +8,28 @@
 
 enum { USUAL_LENGTH = 20000 };
 
-static bool write_one(const struct generator *generator, uint64_t number, const char *folder)
+/* The program with a wrong checksum. It shows a flow, or a core, that reports 0x5555 regardless. */
+static bool write_must_fail(const struct generator *generator, uint64_t number,
+                            struct random_program program, const char *folder)
+{
+    char *stem = format("%s/must-fail", folder);
+    program.checksum ^= UINT64_C(1) << 63;
+    bool written = write_standalone(generator, number, &program, stem);
+    if (written) {
+        print_line_safely(stdout, stem);
+        puts(".elf: it must finish with 0x3333, or no pass counts");
+    }
+    free(stem);
+    return written;
+}
+
+static bool write_one(const struct generator *generator, uint64_t number, bool is_first,
+                      const char *folder)
 {
     struct random_program program;
     char *stem = format("%s/random-%" PRIu64 "-%" PRIu64, folder, generator->seed, number);
     bool written = make_random_program(generator, number, &program) &&
+                   (!is_first || write_must_fail(generator, number, program, folder)) &&
                    write_standalone(generator, number, &program, stem);
     if (written) {
         print_line_safely(stdout, stem);
@@ -27,9 +44,10 @@ static bool write_series(const struct generator *generator, const struct series 
                          const char *folder)
 {
     bool written = make_empty_folder(folder);
-    for (uint64_t number = next_in_series(series, series->first);
-         written && number < series_end(series); number += series->shard_count)
-        written = write_one(generator, number, folder);
+    uint64_t first = next_in_series(series, series->first);
+    for (uint64_t number = first; written && number < series_end(series);
+         number += series->shard_count)
+        written = write_one(generator, number, number == first, folder);
     return written;
 }
 

@@ -25,7 +25,7 @@ SIGNS = {"multiply": r"rem", "memory": r"sh", "atomic": r"sc\.", "float": r"fadd
 def generate(*flags, out="out", status=0):
     out = str(out)
     done = avs("generate", "--out", out, *flags, status=status)
-    return done.stderr if status else sorted(Path(out).glob("*.elf"))
+    return done.stderr if status else sorted(Path(out).glob("random-*.elf"))
 
 
 def write(name, text):
@@ -50,6 +50,12 @@ def test_programs_pass_in_about_the_length_asked_for():
     for length in 100, 3000, 200000:
         for program in generate("--length", length, "--count", 2, out=length):
             assert 0.99 * length <= steps(program) <= 1.05 * length + 320, (length, program)
+
+
+def test_a_folder_holds_a_program_that_must_fail():
+    said = avs("generate", "--length", 100, "--first", 3, "--count", 2, "--out", "out").stdout
+    equal(said.count("out/must-fail.elf: it must finish with 0x3333"), 1)
+    assert "0x3333" in avs("sim", "out/must-fail.elf", status=1).stdout
 
 
 def memory_of(program):
