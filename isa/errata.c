@@ -133,7 +133,7 @@ uint64_t errata_of(struct readings set)
     return found;
 }
 
-bool readings_exclude(enum reading one, enum reading other)
+static bool readings_exclude(enum reading one, enum reading other)
 {
     for (size_t i = 0; i < sizeof exclusions / sizeof *exclusions; i++)
         if ((exclusions[i][0] == one && exclusions[i][1] == other) ||

@@ -78,10 +78,8 @@ struct readings asl_readings(void);
 /* The errata of which the set has a reading. */
 uint64_t errata_of(struct readings set);
 
-/* Whether one core cannot take both: they are sides of one erratum, or exclude each other. */
-bool readings_exclude(enum reading one, enum reading other);
-
-/* Whether any reading of one set excludes any of the other. */
+/* Whether one core cannot take both sets: they have different sides of an erratum, or readings that
+ * exclude each other. */
 bool readings_conflict(struct readings one, struct readings other);
 
 /* The whole set that has `named`, and is otherwise as near as it can be to the whole set `base`. */

@@ -13,7 +13,7 @@
 enum { LONGEST_NAME = 200, LONGEST_FAREWELL = 400 };
 
 const char *const verb_names[] = {"reset", "set", "step", "get", "hello", "flush", "quit"};
-const char *const reply_status_names[] = {"ok", "trap", "unsupported", "error"};
+static const char *const reply_status_names[] = {"ok", "trap", "unsupported", "error"};
 
 static char *put_field(char *out, const char *text)
 {

@@ -13,7 +13,6 @@ enum {
 };
 
 extern const char *const verb_names[VERB_COUNT];
-extern const char *const reply_status_names[PTO_ERROR + 1];
 
 /* These write no NUL, and return the end of what they wrote. */
 char *put_request(char *out, uint64_t sequence, const struct request *request);

@@ -7,6 +7,7 @@
 #include "isa/release.h"
 #include "runner/cli/readings_flag.h"
 #include "suite/fields.h"
+#include "suite/readings.h"
 
 void add_machine_flags(struct command_line *line, struct machine_options *options)
 {
@@ -21,18 +22,6 @@ void add_machine_flags(struct command_line *line, struct machine_options *option
              .text = &options->checkpoint, .use = USE_READ);
 }
 
-static char *names_of(struct readings set)
-{
-    char *names = copy_text("");
-    for (enum reading reading = 0; reading < READING_COUNT; reading++)
-        if (readings_have(set, reading)) {
-            char *more = format("%s%s%s", names, *names ? "," : "", reading_info(reading).name);
-            free(names);
-            names = more;
-        }
-    return names;
-}
-
 static bool choose_named(const struct machine_options *options, struct readings *whole,
                          char **names)
 {
@@ -43,7 +32,7 @@ static bool choose_named(const struct machine_options *options, struct readings 
     bool valid = (!options->profile || load_profile(options->profile, &profile, &arena)) &&
                  choose_readings(options->readings, &profile, whole) &&
                  declared_readings(options->readings, &profile, &named);
-    *names = names_of(named);
+    *names = reading_names(named);
     arena_free(&arena);
     return valid;
 }
@@ -67,7 +56,7 @@ static bool set_register(struct pto_machine *machine, const char *assignment)
 static bool create_machine(struct readings readings, struct pto_machine **machine)
 {
     const char *why;
-    char *names = names_of(readings);
+    char *names = reading_names(readings);
     bool created =
         !pto_create(bundled_release.name, &(struct pto_options){.readings = names}, machine, &why);
     free(names);
