@@ -21,22 +21,24 @@ static bool want_other_answers(const struct action *one, const struct action *ot
            !other->needs_type && one->value != other->value;
 }
 
-/* Whether the two do the same up to a point where they want different answers. */
-static bool contradict(const struct test_case *one, const struct test_case *other)
+/* Whether the two do the same up to a point where they want different answers. An image does not
+ * show the path of a program, only its results. */
+static bool contradict(const struct test_case *one, const struct test_case *other, bool sees_paths)
 {
     for (size_t i = one->shared_action_count; i < one->action_count && i < other->action_count &&
                                               ask_the_same(&one->actions[i], &other->actions[i]);
          i++)
         if (want_other_answers(&one->actions[i], &other->actions[i]))
-            return true;
+            return sees_paths || !one->actions[i].in_program;
     return false;
 }
 
-static bool any_contradict(const struct test_case *test, uint64_t passed)
+static bool any_contradict(const struct test_case *test, uint64_t passed, bool sees_paths)
 {
     for (size_t i = 0; i < test->outcome_count; i++)
         for (size_t k = 0; k < i; k++)
-            if (passed >> i & passed >> k & 1 && contradict(&test->outcomes[i], &test->outcomes[k]))
+            if (passed >> i & passed >> k & 1 &&
+                contradict(&test->outcomes[i], &test->outcomes[k], sees_paths))
                 return true;
     return false;
 }
@@ -96,12 +98,14 @@ struct case_verdict judge_outcomes(const struct exchange *exchanges)
     enum rank best = RANK_IGNORED;
     uint32_t farthest = 0;
     uint64_t seen_whole = 0;
+    bool sees_paths = true;
     for (size_t i = 0; i < test->outcome_count; i++) {
         struct verdict verdict = judge(&exchanges[i]);
         bool allowed = forbidden_reading(test->outcomes[i].readings) < 0;
         uint64_t passed = (uint64_t)(verdict.status == STATUS_PASS) << i;
         *(allowed ? &whole.matched : &whole.forbidden) |= passed;
         seen_whole |= verdict.unseen ? 0 : passed;
+        sees_paths &= !verdict.path_unseen;
         enum rank rank = rank_of(&exchanges[i], verdict.status, allowed);
         uint32_t reached =
             rank == RANK_MISMATCH ? exchanges[i].requests.items[verdict.request].action : 0;
@@ -112,7 +116,7 @@ struct case_verdict judge_outcomes(const struct exchange *exchanges)
             whole.deciding = i;
         }
     }
-    whole.takes_both = best == RANK_PASS && any_contradict(test, seen_whole);
+    whole.takes_both = best == RANK_PASS && any_contradict(test, seen_whole, sees_paths);
     const struct exchange *deciding = &exchanges[whole.deciding];
     whole.may_be_unspecified = best == RANK_MISMATCH
                                    ? unspecified_explains(deciding, judge(deciding))

@@ -115,7 +115,9 @@ static enum cause weigh_reply(const struct exchange *exchange, struct verdict *v
         return CAUSE_REFUSED;
     if (reply.basis == BASIS_FAILED_SELF_CHECK)
         return CAUSE_SELF_CHECK;
-    if (!exchange->test->actions[request->action].in_program) /* its path is no check of its own */
+    if (exchange->test->actions[request->action].in_program) /* its path is no check of its own */
+        verdict->path_unseen |= reply.basis != BASIS_OBSERVED;
+    else
         note_basis(request, reply.basis, verdict);
     if (request->verb == VERB_STEP)
         return traps_as_it_should(&exchange->test->actions[request->action], reply) ? CAUSE_NONE

@@ -30,6 +30,7 @@ struct verdict {
     uint32_t unobserved;
     unsigned unseen; /* bits of enum unseen */
     bool self_checked;
+    bool path_unseen; /* a program ran by itself */
 };
 
 struct verdict judge(const struct exchange *exchange);

@@ -95,6 +95,22 @@ def test_an_outcome_that_runs_away_on_the_other_side_is_only_a_mismatch():
         results(sim(output), status=0, cases="handler.json")
 
 
+def test_outcomes_that_differ_only_in_their_path_fail_no_image():
+    program = """BSTART.STD DIRECT, on
+                 FENTRY [ra ~ ra], sp!, 16
+                 addi zero, 1, ->a1
+             on: BSTART.STD FALL
+                 addi zero, 2, ->a1"""
+    outcomes = [{"readings": [name], "steps": [{"expect": {"a1": 2}}]}
+                for name in ("frames-commit-block", "frames-ignore-block")]
+    Path("paths.json").write_text(json.dumps(
+        {"format": 2, "isa": "0.58.3", "id": "T", "summary": "Two paths.", "cases": [
+            {"name": "frame", "steps": [{"set": {"sp": "ram+0x800"}}, {"run": program}],
+             "outcomes": outcomes}]}))
+    for output in "result", "status":
+        results(sim(output), status=0, cases="paths.json")
+
+
 def test_a_core_that_rolls_an_atomic_block_back_passes():
     for output in "result", "status":
         results(sim(output, readings="atomic-rolls-back"), *only("atomic*"), status=0)
