@@ -4,7 +4,8 @@
 #include "program/code.h"
 #include "program/model_state.h"
 
-enum { FILLER_BYTES = 512, LEAST_TILE_FILE_BYTES = 256 << 10 };
+enum { PE_COUNT = 4, SMALLEST_TILE_BYTES = 128, FILLER_BYTES = PE_COUNT * SMALLEST_TILE_BYTES };
+enum { LEAST_TILE_FILE_BYTES = 256 << 10 };
 
 /* The queues of which the instruction names an entry that holds nothing. */
 static unsigned empty_sources(struct pto_machine *model, const struct form *form, uint64_t word)
@@ -72,6 +73,13 @@ static void watch_bindings(struct sharing_watch *watch, const struct form *form,
         if (code % HAND_TILES >= watch->sharing.tiles[hand])
             watch->hands_missing |= LASTING_FIRST_HAND << hand;
     }
+    unsigned size_code =
+        form_field(form, FIELD_SizeCode) ? form_value(form, word, FIELD_SizeCode) : 0;
+    if (size_code)
+        watch->bound.bytes += (uint64_t)PE_COUNT * SMALLEST_TILE_BYTES
+                              << (size_code - SMALLEST_TILE);
+    if (form_field(form, FIELD_DstTile))
+        watch->bound.tiles[form_value(form, word, FIELD_DstTile)]++;
     if (form_is(form, FORM_BINDS_SHARED)) {
         unsigned id = form_value(form, word, FIELD_SharedTID);
         watch->shared_named[id / 64] |= UINT64_C(1) << id % 64;
@@ -121,6 +129,8 @@ static void watch_tile_work(struct sharing_watch *watch, const struct pto_record
     uint64_t limits = erratum_bit(ERRATUM_FULL_HAND) | erratum_bit(ERRATUM_TILE_FILE_SIZE);
     for (unsigned i = 0; i < record->tile_count; i++)
         watch_tile(watch, record->tiles[i].tile);
+    if (record->tile_count)
+        watch->bound = (struct tile_room){0};
     sharing->needs |= watch->hands_missing;
     if (watch->board->filler_type == TYPE_NONE)
         sharing->needs |= watch->hands_named | (sharing->spoils & LASTING_HANDS);
@@ -128,6 +138,15 @@ static void watch_tile_work(struct sharing_watch *watch, const struct pto_record
         sharing->needs |= LASTING_ANYTHING;
     for (unsigned i = 0; i < SHARED_WORDS; i++)
         sharing->shared_named[i] |= watch->shared_named[i];
+}
+
+static void leave_unmade(struct sharing_watch *watch)
+{
+    struct tile_room *unmade = &watch->sharing.unmade;
+    for (unsigned hand = 0; hand < HAND_COUNT; hand++)
+        unmade->tiles[hand] += watch->bound.tiles[hand];
+    unmade->bytes += watch->bound.bytes;
+    watch->bound = (struct tile_room){0};
 }
 
 void watch_after_step(struct sharing_watch *watch, const struct pto_record *record)
@@ -143,6 +162,7 @@ void watch_after_step(struct sharing_watch *watch, const struct pto_record *reco
     }
     if (fault == FAULT_NONE)
         return;
+    leave_unmade(watch);
     watch->saved_contexts |= context_of(model_state(watch->model, STATE_ACR, 0));
     sharing->spoils |= watch->saved_contexts;
     /* A command that is half done may stay live. */
@@ -153,6 +173,7 @@ void watch_after_step(struct sharing_watch *watch, const struct pto_record *reco
 void watch_end(struct sharing_watch *watch)
 {
     uint16_t *spoils = &watch->sharing.spoils;
+    leave_unmade(watch);
     *spoils |= LASTING_ANYTHING;
     if (model_state(watch->model, STATE_QUEUE_T_VALID, 0))
         *spoils |= LASTING_QUEUE_T;
@@ -173,14 +194,20 @@ static void merge_sets(struct sharing *into, const struct sharing *other)
     }
 }
 
+static uint64_t larger(uint64_t one, uint64_t other)
+{
+    return one > other ? one : other;
+}
+
 void merge_sharing(struct sharing *into, const struct sharing *other)
 {
     merge_sets(into, other);
-    for (unsigned hand = 0; hand < HAND_COUNT; hand++)
-        if (other->tiles[hand] > into->tiles[hand])
-            into->tiles[hand] = other->tiles[hand];
-    if (other->tile_bytes > into->tile_bytes)
-        into->tile_bytes = other->tile_bytes;
+    for (unsigned hand = 0; hand < HAND_COUNT; hand++) {
+        into->tiles[hand] = larger(into->tiles[hand], other->tiles[hand]);
+        into->unmade.tiles[hand] = larger(into->unmade.tiles[hand], other->unmade.tiles[hand]);
+    }
+    into->tile_bytes = larger(into->tile_bytes, other->tile_bytes);
+    into->unmade.bytes = larger(into->unmade.bytes, other->unmade.bytes);
 }
 
 /* A core that drops a result must not find an earlier case's right answer in its place. */
@@ -212,10 +239,11 @@ static bool has_room_for_tiles(const struct sharing *earlier, const struct shari
     struct sharing both = *earlier;
     follow(&both, leg);
     for (unsigned hand = 0; hand < HAND_COUNT; hand++)
-        if (leg->tiles[hand] && both.tiles[hand] > HAND_TILES &&
+        if ((leg->tiles[hand] || leg->unmade.tiles[hand]) &&
+            both.tiles[hand] + leg->unmade.tiles[hand] > HAND_TILES &&
             !is_known_to_take(board, READING_FULL_HAND_FREES_OLDEST))
             return false;
-    return both.tile_bytes <= LEAST_TILE_FILE_BYTES ||
+    return both.tile_bytes + leg->unmade.bytes <= LEAST_TILE_FILE_BYTES ||
            is_known_to_take(board, READING_TILE_FILE_HOLDS_ALL);
 }
 
@@ -230,5 +258,6 @@ bool can_follow(const struct sharing *earlier, const struct sharing *leg, const 
     for (unsigned i = 0; i < SHARED_WORDS; i++)
         if (earlier->shared_made[i] & leg->shared_named[i])
             return false;
-    return !leg->tile_bytes || has_room_for_tiles(earlier, leg, board);
+    return !earlier->tile_bytes || !(leg->tile_bytes || leg->unmade.bytes) ||
+           has_room_for_tiles(earlier, leg, board);
 }

@@ -21,6 +21,12 @@ enum lasting_state {
     LASTING_ANYTHING = 1 << 10 /* every leg spoils it */
 };
 
+/* Results that blocks name. They need room even if the block then traps, or the trap is another. */
+struct tile_room {
+    uint32_t tiles[HAND_COUNT];
+    uint64_t bytes;
+};
+
 /* Of one leg, under every set of readings that the core may take; or of the legs of an image. */
 struct sharing {
     uint16_t needs, spoils; /* enum lasting_state: must be as after reset; is no longer */
@@ -28,6 +34,7 @@ struct sharing {
     bool renews; /* of an image: it keeps a context of ring 1 for LASTING_RENEWABLE */
     uint32_t tiles[HAND_COUNT]; /* how many are made in each hand */
     uint64_t tile_bytes;
+    struct tile_room unmade; /* of a leg: the results that it names and does not make */
     uint64_t shared_named[SHARED_WORDS], shared_made[SHARED_WORDS]; /* a bit to a Shared tile */
 };
 
@@ -47,6 +54,7 @@ struct sharing_watch {
     uint16_t saved_contexts;             /* those that a trap has filled */
     uint16_t hands_named, hands_missing; /* by the open header; the latter, past their last tile */
     uint64_t shared_named[SHARED_WORDS];
+    struct tile_room bound; /* since a block last made tiles or trapped */
 };
 
 void watch_before_step(struct sharing_watch *watch, struct instruction instruction);

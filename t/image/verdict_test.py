@@ -151,6 +151,21 @@ def test_a_dropped_tile_is_not_taken_from_an_earlier_case():
     contains(statuses(cases).values(), "error")
 
 
+def test_a_load_that_traps_finds_room_after_other_cases():
+    def load(size, address, **ending):
+        return [{"set": {"tpc": "ram+0x1000", "a0": address}}, {"exec": "BSTART.TLOAD U32"},
+                {"exec": f"B.IOT mask=1111, last, ->T<{size}>"}, {"exec": "B.IOR a0"},
+                {"exec": "BSTOP", **ending}, {"expect": {"a0": address}}]
+    small, trapping = load("128B", "ram"), load("128B", "ram+1", fault="data-alignment")
+    # With a filler before each later case, these take up the whole hand or the whole tile file.
+    for readings, earlier in (("full-hand-traps", [small + small[1:], *[small] * 7]),
+                              ("tile-file-is-bounded", [load("64KB", "ram")])):
+        cases = [{"name": str(n), "steps": steps} for n, steps in enumerate([*earlier, trapping])]
+        Path("v.json").write_text(json.dumps(
+            {"format": 2, "isa": "0.58.3", "id": "V", "summary": "s", "cases": cases}))
+        results(core(readings=readings), status=0, cases="v.json")
+
+
 def test_a_core_with_only_the_pc_relative_preamble_takes_its_cases():
     for output in "result", "status":
         cases = results(core(output, lack=["SDI", "SLLI", "BSTART.TLOAD", "SETC.TGT"]),
