@@ -1,10 +1,11 @@
 /* Loads, stores and atomics. They crowd into a few words at each of two bases. */
 #include <ctype.h>
+#include <inttypes.h>
 
 #include "isa/assembler.h"
 #include "program/random/patterns.h"
 
-enum { MOST_IN_A_RUN = 12, MOST_BYTES_MOVED = 24 };
+enum { MOST_IN_A_RUN = 12, MOST_BYTES_MOVED = 24, WIDEST_OFFSET = 2000 };
 
 static const struct base *any_base(struct writer *w)
 {
@@ -70,6 +71,7 @@ static void write_relative(struct writer *w, struct choice choice)
 struct address {
     struct operand base, index;
     unsigned shift;
+    int bias; /* what the base lacks, and the immediate makes up */
 };
 
 static uint64_t draw_access_field(struct writer *w, struct choice choice, const struct field *field,
@@ -86,14 +88,26 @@ static uint64_t draw_access_field(struct writer *w, struct choice choice, const 
     if (field->name == FIELD_aq || field->name == FIELD_rl)
         return below(w->rng, 2);
     if (field->role == FIELD_IS_SIGNED_IMMEDIATE)
-        return any_offset(w, choice.size) / (choice.scale ? choice.scale : 1);
+        return (address->bias + any_offset(w, choice.size)) / (choice.scale ? choice.scale : 1);
     return field->role == FIELD_IS_SOURCE        ? any_source(w)
            : field->role == FIELD_IS_DESTINATION ? any_destination(w)
                                                  : 0;
 }
 
+/* A wide immediate carries far, and its bits lie where other forms name a destination. */
+static struct address distant_address(struct writer *w, struct choice choice)
+{
+    const struct base *base = any_base(w);
+    int reach = WIDEST_OFFSET * (choice.scale ? choice.scale : 1) / 8;
+    int bias = 8 * ((int)below(w->rng, 2 * (uint64_t)reach) - reach);
+    const char *address = text_of(w, "ram+0x%" PRIx32, base->window + base->displacement - bias);
+    return (struct address){.base = put_address(w, address, w->scratch), .bias = bias};
+}
+
 static struct address draw_address(struct writer *w, struct choice choice)
 {
+    if (choice.form->length == 4 && form_field(choice.form, FIELD_simm12) && one_in(w->rng, 6))
+        return distant_address(w, choice);
     if (!form_field(choice.form, FIELD_SrcRType))
         return (struct address){.base = any_pointer(w)};
     struct address address = {.base = held_in(w, any_base(w)->selector)};

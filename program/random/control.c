@@ -49,17 +49,15 @@ static void write_branching_block(struct writer *w, const char *target)
 
 /* A block that ends at the next start whether it branches or not. It must leave that block none of
  * its state. */
-static void write_block_before(struct writer *w)
+static void write_block_before(struct writer *w, const char *setter)
 {
     const char *next = new_label(w, "block");
     const char *direct = one_in(w->rng, 3) ? direct_start(w) : NULL;
-    const char *setter =
-        ANY_VARIANT(w, {FORM_SETC_TGT, "setc.tgt"}, {FORM_C_SETC_TGT, "c.setc.tgt"});
     if (direct)
         put(w, "%s DIRECT, %s", direct, next);
     else
         write_branching_block(w, next);
-    if (setter && one_in(w->rng, 2))
+    if (setter)
         put(w, "%s %s", setter, name_of(w, put_address(w, next, w->pointer)));
     put_label(w, next);
 }
@@ -86,8 +84,10 @@ static void write_long_block(struct writer *w, const char *target)
 void write_branch(struct writer *w)
 {
     const char *skip = new_label(w, "skip");
-    while (one_in(w->rng, 3))
-        write_block_before(w);
+    const char *setter = ANY_VARIANT(w, {FORM_SETC_TGT, "setc.tgt"},
+                                     {FORM_C_SETC_TGT, "c.setc.tgt"}, {FORM_J, NULL});
+    for (unsigned count = ONE_OF(w->rng, 0, 0, 0, 0, 1, 2, 2, 3); count--;)
+        write_block_before(w, setter);
     if (w->passes < 4 && !w->in_inner_loop && one_in(w->rng, 5))
         write_long_block(w, skip);
     else

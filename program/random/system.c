@@ -6,6 +6,7 @@
 #include "program/random/patterns.h"
 
 enum { USER_RING = 2, ROUNDING_MODES = 4, MOST_TRAPS_IN_A_LOOP = 200 };
+enum { MOST_SITES = 12, WORDS_TO_A_SITE = 8 };
 
 void get_system_register(struct writer *w, const char *name, const char *destination)
 {
@@ -131,6 +132,14 @@ static void write_after_retry(struct writer *w, const char *word)
     write_some(w, 3);
 }
 
+/* By 1 and 3 in turn, so that no trap has the argument of the one before. */
+static void misalign_pointer(struct writer *w)
+{
+    put(w, "andi $n, 1, ->$p");
+    put(w, "add %s, $p<<1, ->$p", gpr_name(w->bases->selector));
+    put(w, "addi $p, 1, ->$p");
+}
+
 /* On some passes, or on all, the pointer is misaligned. */
 static const char *misaligned_access(struct writer *w)
 {
@@ -138,7 +147,7 @@ static const char *misaligned_access(struct writer *w)
         put(w, "andi $s, 1, ->$p");
         put(w, "add $p, %s, ->$p", gpr_name(w->bases->selector));
     } else {
-        put(w, "addi %s, %u, ->$p", gpr_name(w->bases->selector), 1 + (unsigned)below(w->rng, 3));
+        misalign_pointer(w);
     }
     return ANY_VARIANT(w, {FORM_LDI, "ldi [$p, 0], ->$d"}, {FORM_LWI, "lwi [$p, 0], ->$d"},
                        {FORM_SWI, "swi $s, [$p, 0]"}, {FORM_SDI, "sdi $s, [$p, 0]"});
@@ -201,11 +210,13 @@ static void trap_and_leave(struct writer *w, const char *handler)
     const char *resume = new_label(w, "resume");
     enum effect effect = prepare_shadow(w);
     unsigned code = below(w->rng, 16);
-    put(w, "addi %s, 1, ->$p", gpr_name(w->bases->selector));
+    misalign_pointer(w);
     const char *word = ANY_VARIANT(w, {FORM_EBREAK, text_of(w, "ebreak %u", code)},
                                    {FORM_C_EBREAK, text_of(w, "c.ebreak %u", code)},
                                    {FORM_ASSERT, "assert zero"}, {FORM_LDI, "ldi [$p, 0], ->$d"},
                                    {FORM_SWI, "swi $s, [$p, 0]"}, {FORM_LR_D, "lr.d [$p], ->$d"});
+    if (effect == EFFECT_RESERVATION && has(w, FORM_LR_D) && one_in(w->rng, 2))
+        word = "lr.d [$p], ->$d"; /* its own effect is checked too */
     approach_trap(w, handler);
     write_handler(w, handler, NULL, resume);
     struct flow branch = w->flow;
@@ -247,7 +258,7 @@ void write_trap(struct writer *w)
     unsigned way = has(w, FORM_ACRE) ? below(w->rng, 10) : 0;
     if (way < 4)
         trap_and_leave(w, handler);
-    else if (w->passes == 2 && one_in(w->rng, 8))
+    else if (w->passes == 2 && one_in(w->rng, 4))
         trap_in_loop(w, handler);
     else if (way == 4 && has(w, FORM_ACRC))
         request_service(w, handler);
@@ -280,11 +291,12 @@ static void replace_word(struct writer *w)
     }
 }
 
-/* The last byte of ADDI is the top of its immediate. */
+/* The last byte of ADDI is the top of its immediate. Several sites lie in as many lines. */
 void write_rewrite(struct writer *w)
 {
     const char *site = new_label(w, "site");
     bool starts_early = one_in(w->rng, 2);
+    unsigned sites = 1;
     if (starts_early)
         start_system(w);
     put_address(w, site, w->pointer);
@@ -292,7 +304,9 @@ void write_rewrite(struct writer *w)
         replace_word(w);
     } else {
         write_some(w, 3);
-        put(w, "sbi $c, [$p, 3]");
+        sites += one_in(w->rng, 2) ? below(w->rng, MOST_SITES) : 0;
+        for (unsigned i = sites; i--;)
+            put(w, "sbi $c, [$p, %u]", 4 * WORDS_TO_A_SITE * i + 3);
     }
     if (!starts_early)
         start_system(w);
@@ -301,6 +315,6 @@ void write_rewrite(struct writer *w)
     if (one_in(w->rng, 2))
         end_block(w);
     put_label(w, site);
-    put(w, "addi $c, 0, ->$c");
-    put(w, "add $c, $c<<1, ->$c");
+    for (unsigned word = 0; word < WORDS_TO_A_SITE * (sites - 1) + 2; word++)
+        put(w, word % WORDS_TO_A_SITE ? "add $c, $c<<1, ->$c" : "addi $c, 0, ->$c");
 }
