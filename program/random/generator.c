@@ -164,6 +164,17 @@ static void keep_code(struct maker *self, const struct assembly *assembly, uint6
     }
 }
 
+static void keep_labels(struct random_program *program, const struct episode *episode,
+                        const struct assembly *assembly)
+{
+    for (size_t i = 0; i < episode->lines.count; i++) {
+        const struct line *line = &episode->lines.items[i];
+        if (line->kind == LINE_LABEL)
+            APPEND(program->code.symbols) =
+                (struct pto_symbol){label_address(assembly, line->text), 0, line->text};
+    }
+}
+
 static void keep_episode(struct maker *self, const struct episode *episode,
                          const struct model_run *run)
 {
@@ -179,6 +190,7 @@ static void keep_episode(struct maker *self, const struct episode *episode,
     program->lines.items[first + episode->expected_line].text =
         arena_adopt(&program->arena, format(".dword 0x%" PRIx64, program->checksum));
     keep_code(self, run->assembly, label_address(run->assembly, episode->expected));
+    keep_labels(program, episode, run->assembly);
     self->tiles += run->tiles;
 }
 

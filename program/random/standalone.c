@@ -130,6 +130,9 @@ static bool write_image(const struct board *board, const struct program *code,
     for (const struct source_segment *at = frame->segments;
          at < frame->segments + frame->segment_count; at++)
         APPEND(pieces) = (struct pto_segment){at->address, at->size, at->bytes};
+    for (size_t i = 0; i < code->symbols.count; i++)
+        APPEND(whole.symbols) = code->symbols.items[i];
+    APPEND(whole.symbols) = (struct pto_symbol){label_address(frame, "failed"), 0, "failed"};
     join_pieces(&whole, allocated(pieces.items), pieces.count);
     bool written = write_program(path, PROGRAM_ELF, &whole, board);
     program_free(&whole);

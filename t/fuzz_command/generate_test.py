@@ -72,6 +72,13 @@ def test_the_source_assembles_to_the_same_program():
         assert memory_of("again.elf") == memory_of(program)
 
 
+def test_a_log_names_the_labels_of_the_source():
+    program, = generate("--length", 500)
+    avs("sim", "--log", "log", program)
+    label = re.search(r"pass_0_\d+", program.with_suffix(".s").read_text())[0]
+    contains(Path("log").read_text(), label)
+
+
 def test_a_seed_gives_the_same_bytes_under_any_compiler_and_in_any_shard():
     """A change to the generator, or to what the model leaves open, changes the digest."""
     flags = "--readings", "default", "--seed", 7
@@ -79,7 +86,7 @@ def test_a_seed_gives_the_same_bytes_under_any_compiler_and_in_any_shard():
     equal(len(set(whole)), 4)
     part = generate(*flags, "--first", 1, "--count", 3, "--shard", "2/2", out="part")
     equal([program.read_bytes() for program in part], whole[1::2])
-    equal(hashlib.sha256(b"".join(whole)).hexdigest()[:16], "a5a53f796972d3be")
+    equal(hashlib.sha256(b"".join(whole)).hexdigest()[:16], "b0df65a1124acbc7")
 
 
 def test_any_allowed_core_passes_when_no_reading_is_declared():
