@@ -247,6 +247,17 @@ def after_request() -> Cases:
             sp=ram(top)).case(frame)
 
 
+@point("KIT-C-BSTART-SYS-ALONE", "execution",
+       "A compressed SYS block runs the system instructions of an image's preamble.",
+       "C.BSTART.SYS")
+def system_block_alone() -> Cases:
+    for address in (0x0, 0xF01):
+        yield Script(a0=ram(0x2000)).do(
+            "C.BSTART.SYS FALL", f"hl.ssrset a0, {address:#x}", "fence.i",
+            f"hl.ssrget {address:#x}, ->a1", "C.BSTOP").want(a1=ram(0x2000)).case(
+            f"system register {address:#x}")
+
+
 def unsupported(mnemonic: str, *fields: int) -> Cases:
     """Forms that have an encoding and no behaviour in PTO."""
     word = raw(mnemonic, *fields)
