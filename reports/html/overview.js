@@ -10,6 +10,9 @@ function showRun({ head, profile, obstacle, tally, mnemonics }) {
     const { run } = head;
     const inIsa = [...mnemonics.values()].filter(each => each.family !== "other");
     const executed = inIsa.filter(each => each.tally.has("pass")).length;
+    const credit = executed || head.headline || !tally.has("pass")
+        ? `Passing cases executed ${executed} of ${inIsa.length} instructions.`
+        : "This older report does not say which instructions they executed.";
     element("#bar").hidden = tally.size === 1;
     for (const [outcome, count] of tally.ranked)
         element("#bar").appendChild(signed("span", outcome, "")).style.flexGrow = count;
@@ -21,7 +24,7 @@ function showRun({ head, profile, obstacle, tally, mnemonics }) {
         ["Scope", head.scope],
         ["Readings", profile && copyable(profile)],
         ["Run", `${counted(tally.total, "case")} in ${head.seconds.toFixed(1)} s, by ` +
-            `${head.runner}. Passing cases executed ${executed} of ${inIsa.length} instructions.`],
+            `${head.runner}. ${credit}`],
         ["Suite", make("code", run.suite_sha256)],
         ["Plug-in", run.target.plugin_sha256 && make("code", run.target.plugin_sha256)],
         ...run.target.files.map(file => ["File", make("code", `${file.sha256} ${file.path}`)]),
