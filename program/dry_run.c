@@ -5,6 +5,7 @@
 #include "program/model_state.h"
 #include "program/slots.h"
 #include "suite/judge.h"
+#include "suite/readings.h"
 
 /* A leg that turns on more readings than this gets an image to itself. */
 enum { MOST_RUNS = 64, DRY_SEAL = 0x5ea1 };
@@ -49,10 +50,19 @@ static void load(struct pto_machine *model, const struct image *image, struct re
     pto_load(model, &program);
 }
 
+/* A target there may hold only zeros here, and another leg's code in a larger image. */
+static bool branches_into_harness(const struct runner *self, const struct pto_record *record)
+{
+    return record->block_events & PTO_BLOCK_BRANCHED && !record->trap.fault &&
+           in_harness(self->board, record->next_tpc) && self->leg->end.exit != EXIT_BY_NEW_TARGET;
+}
+
 static bool has_strayed(const struct runner *self, const struct pto_record *record)
 {
     const struct board *board = self->board;
     bool is_small = board->style.small_preamble; /* whose narrow registers may point anywhere */
+    if (branches_into_harness(self, record))
+        return true;
     for (unsigned i = 0; i < record->range_count; i++)
         if ((record->ranges[i].store || is_small) &&
             !is_free_for_cases(board, record->ranges[i].address, record->ranges[i].size))
@@ -127,9 +137,11 @@ static void weigh(const struct runner *self, const struct run *run, bool counts)
         flaws |= FLAW_NEVER_ENDS;
     } else {
         APPEND(self->runs->slots) = run->slots;
-        if (run->slots[SLOT_ARRIVAL] != self->leg->end.arrival &&
-            !readings_conflict(run->readings, self->leg->test->readings))
+        bool takes_its_side = !readings_conflict(run->readings, self->leg->test->readings);
+        if (takes_its_side && run->slots[SLOT_ARRIVAL] != self->leg->end.arrival)
             flaws |= FLAW_MISLEADS;
+        else if (takes_its_side && counts && forbidden_reading(run->readings) < 0)
+            APPEND(self->runs->right_slots) = run->slots;
         if (ends_in_trap(self->leg) && run->traps_again && has_trap_registers(run->slots))
             flaws |= FLAW_MISLEADS;
         if (!got_out(run->slots))
@@ -238,6 +250,7 @@ void dry_runs_free(struct dry_runs *runs)
     for (size_t i = 0; i < runs->slots.count; i++)
         free(runs->slots.items[i]);
     free(runs->slots.items);
+    free(runs->right_slots.items);
 }
 
 bool model_agrees(const struct image *image, size_t index, const struct board *board)

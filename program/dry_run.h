@@ -10,7 +10,7 @@ enum dry_run_flaw {
     FLAW_STAYS_IN_BLOCK = 1 << 0,
     FLAW_TRAP_UNSEEN = 1 << 1,
     FLAW_NEVER_ENDS = 1 << 2,
-    FLAW_STRAYS = 1 << 3,    /* it stores outside the RAM that is the cases' */
+    FLAW_STRAYS = 1 << 3,    /* it stores or branches outside the RAM that is the cases' */
     FLAW_MISLEADS = 1 << 4,  /* it shows another end, or another trap, than the case has there */
     FLAW_UNFAITHFUL = 1 << 5 /* under the path's own readings, it does not do what the case does */
 };
@@ -20,8 +20,8 @@ struct dry_runs {
     uint64_t instructions; /* of the longest */
     struct sharing sharing;
     struct restorations restorations;
-    LIST(uint64_t *)
-    slots; /* of each run that came to its end; the first took the path's readings */
+    slots_list slots; /* of each run that came to its end; the first took the path's readings */
+    slots_list right_slots; /* those of them with allowed readings that fit the outcome */
     uint64_t *likely_slots; /* under the board's likely readings; NULL if that run gave none */
 };
 

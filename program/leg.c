@@ -144,7 +144,8 @@ static const char *adopt_findings(const struct planner *self, struct leg *leg,
         ends_in_trap(leg) && !(runs->flaws & FLAW_TRAP_UNSEEN) && has_trap_registers(slots);
     if (board->style.small_preamble)
         note_distortions(self, leg, slots);
-    else if (!list_conditions(leg, self->observations, trap_ring(slots)) && board->style.self_check)
+    else if (!list_conditions(leg, self->observations, trap_ring(slots), &runs->right_slots) &&
+             board->style.self_check)
         return "the self-check cannot make an inexact check of an unaligned word";
     note_mismatches(leg, runs);
     if (runs->flaws & (FLAW_STRAYS | FLAW_NEVER_ENDS) || leg_bytes(leg, board) > ROOM_FOR_LEGS)

@@ -39,6 +39,8 @@ enum slot {
     FIXED_SLOTS = SLOT_TRAP_ARGUMENT + 2 /* the watched GPRs and memory follow */
 };
 
+typedef LIST(uint64_t *) slots_list; /* the slots of several runs of one leg */
+
 enum { TRAP_NUMBER_MASK = 0x3f, RING_MASK = 0xf };
 
 /* It holds if (slot & mask) - low <= span, unsigned. */

@@ -1,6 +1,9 @@
 #include "program/self_check.h"
 
+#include <stdlib.h>
+
 #include "isa/float_format.h"
+#include "program/slots.h"
 #include "suite/fields.h"
 #include "suite/judge.h"
 
@@ -145,10 +148,9 @@ static struct place whole(uint32_t slot)
     return (struct place){slot, 0, 64};
 }
 
-static bool add_observation(struct leg *leg, const struct observation *observation, unsigned ring)
+static bool add_observation(struct leg *leg, const struct observation *observation,
+                            const struct action *check, unsigned ring)
 {
-    const struct action unchanged = {.value = observation->on_model};
-    const struct action *check = observation->check ? observation->check : &unchanged;
     if (is_memory(observation->state))
         return add_memory_check(leg, observation, check);
     if (observation->state == STATE_GPR)
@@ -161,7 +163,27 @@ static bool add_observation(struct leg *leg, const struct observation *observati
     return true;
 }
 
-bool list_conditions(struct leg *leg, struct observations observations, unsigned ring)
+/* The readings may differ in what the steps before the trap computed. */
+static bool add_unchanged(struct leg *leg, const struct observation *observation, unsigned ring,
+                          const slots_list *right)
+{
+    LIST(uint64_t) others = {0};
+    for (size_t i = 0; i < right->count; i++) {
+        uint64_t value = state_in(leg, right->items[i], observation->state, observation->index);
+        if (value != observation->on_model)
+            APPEND(others) = value;
+    }
+    const struct allowance any = {
+        .mask = UINT64_MAX, .other_count = others.count, .others = others.items};
+    const struct action check = {.value = observation->on_model,
+                                 .allowance = others.count ? &any : NULL};
+    bool is_complete = add_observation(leg, observation, &check, ring);
+    free(others.items);
+    return is_complete;
+}
+
+bool list_conditions(struct leg *leg, struct observations observations, unsigned ring,
+                     const slots_list *right)
 {
     bool is_complete = true;
     add_exact(leg, whole(SLOT_ARRIVAL), leg->end.arrival);
@@ -170,9 +192,12 @@ bool list_conditions(struct leg *leg, struct observations observations, unsigned
         add(leg, whole(SLOT_TRAP_NUMBER + ring), TRAP_NUMBER_MASK,
             fault_trap_number(leg->trap.fault), 0);
     }
-    for (size_t i = 0; i < observations.count; i++)
-        if (!observations.items[i].is_baseline)
-            is_complete &= add_observation(leg, &observations.items[i], ring);
+    for (size_t i = 0; i < observations.count; i++) {
+        const struct observation *at = &observations.items[i];
+        if (!at->is_baseline)
+            is_complete &= at->check ? add_observation(leg, at, at->check, ring)
+                                     : add_unchanged(leg, at, ring, right);
+    }
     return is_complete;
 }
 

@@ -8,8 +8,10 @@
 #include "program/leg.h"
 #include "program/path.h"
 
-/* Fills in the leg's conditions; `ring` takes its trap. False if a check could not be made one. */
-bool list_conditions(struct leg *leg, struct observations observations, unsigned ring);
+/* Fills in the leg's conditions; `ring` takes its trap. A value that the trap must leave alone may
+ * be that of any of the `right` runs. False if a check could not be made a condition. */
+bool list_conditions(struct leg *leg, struct observations observations, unsigned ring,
+                     const slots_list *right);
 
 /* The most that the self-check of the leg adds to the harness. */
 size_t conditions_bytes(const struct leg *leg);

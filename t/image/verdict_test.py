@@ -151,6 +151,33 @@ def test_a_dropped_tile_is_not_taken_from_an_earlier_case():
     contains(statuses(cases).values(), "error")
 
 
+def own_cases(*cases):
+    Path("v.json").write_text(json.dumps(
+        {"format": 2, "isa": "0.58.3", "id": "V", "summary": "s",
+         "cases": [{"name": str(n), "steps": steps} for n, steps in enumerate(cases)]}))
+    return "v.json"
+
+
+def test_a_block_left_open_does_not_branch_into_the_harness_of_later_cases():
+    path = own_cases(*([{"set": {"tpc": "ram+0x1000"}}, {"exec": f"BSTART.STD DIRECT, {distance}"},
+                        {"expect": {"tpc": "ram+0x1004"}}]
+                       for distance in range(0x11000, 0x11400, 0x20)))
+    for flags, readings in ((), STRICT), (("--readings", "default"), "default"):
+        avs("image", "--out", len(flags), *flags, path)
+        programs = list(Path(str(len(flags))).glob("0*.elf"))
+        assert programs
+        for program in programs:
+            avs("sim", "--readings", readings, "--steps", 100000, program)
+
+
+def test_a_self_check_lets_a_trap_leave_what_any_allowed_core_had():
+    path = own_cases([{"set": {"tpc": "ram+0x1000", "x1": "ram+1"}},
+                      {"exec": "BSTART.CALL 0x80, 0x22, ->ra"}, {"exec": "lsrget 2, ->a3"},
+                      {"exec": "ldi [x1, 0], ->a3", "fault": "data-alignment"}])
+    for readings in "call-fetched-whole", "call-fetched-in-halves":
+        results(core("status", readings=readings), status=0, cases=path)
+
+
 def test_a_load_that_traps_finds_room_after_other_cases():
     def load(size, address, **ending):
         return [{"set": {"tpc": "ram+0x1000", "a0": address}}, {"exec": "BSTART.TLOAD U32"},
@@ -160,10 +187,7 @@ def test_a_load_that_traps_finds_room_after_other_cases():
     # With a filler before each later case, these take up the whole hand or the whole tile file.
     for readings, earlier in (("full-hand-traps", [small + small[1:], *[small] * 7]),
                               ("tile-file-is-bounded", [load("64KB", "ram")])):
-        cases = [{"name": str(n), "steps": steps} for n, steps in enumerate([*earlier, trapping])]
-        Path("v.json").write_text(json.dumps(
-            {"format": 2, "isa": "0.58.3", "id": "V", "summary": "s", "cases": cases}))
-        results(core(readings=readings), status=0, cases="v.json")
+        results(core(readings=readings), status=0, cases=own_cases(*earlier, trapping))
 
 
 def test_a_core_with_only_the_pc_relative_preamble_takes_its_cases():
