@@ -76,12 +76,17 @@ def many_cases(folder: str) -> None:
 
 
 def whole_suite() -> None:
-    files = [str(path) for path in (ROOT / "vectors").rglob("*.yaml")]
-    direct, parse, piped = best(7, [RUNNER, "run"], [PARSE, *files],
-                                [RUNNER, "run", "--pipe", SERVE])
+    """A program's time goes to running it, which no parse is a measure of."""
+    areas = [path for path in (ROOT / "vectors").iterdir()
+             if path.name != "program" and any(path.rglob("*.yaml"))]
+    files = [str(path) for area in areas for path in area.rglob("*.yaml")]
+    short, parse, direct, piped = best(7, [RUNNER, "run", *map(str, areas)], [PARSE, *files],
+                                       [RUNNER, "run"], [RUNNER, "run", "--pipe", SERVE])
     sweeps = min(float(subprocess.check_output([PARSE, "--sweeps", *files])) for _ in range(7))
-    show("whole suite / (libyaml parse + sweeps)", direct, parse + sweeps, "at most 2")
+    show("suite less its programs / (libyaml parse + sweeps)", short, parse + sweeps, "at most 2")
+    show("whole suite / suite less its programs", direct, short, "at most 5")
     show("whole suite, pipe / in process", piped, direct, "at most 2")
+    print(f"whole suite: {run([RUNNER, 'run'])[1] / 1e6:.0f} MB")
 
 
 def two_jobs(folder: str) -> None:
