@@ -4,8 +4,8 @@
 #include "program/code.h"
 #include "program/model_state.h"
 
-enum { PE_COUNT = 4, SMALLEST_TILE_BYTES = 128, FILLER_BYTES = PE_COUNT * SMALLEST_TILE_BYTES };
-enum { LEAST_TILE_FILE_BYTES = 256 << 10 };
+/* A filler is the smallest tile, on all four PEs. */
+enum { FILLER_BYTES = 512, LEAST_TILE_FILE_BYTES = 256 << 10 };
 
 /* The queues of which the instruction names an entry that holds nothing. */
 static unsigned empty_sources(struct pto_machine *model, const struct form *form, uint64_t word)
@@ -75,14 +75,14 @@ static void watch_bindings(struct sharing_watch *watch, const struct form *form,
     }
     unsigned size_code =
         form_field(form, FIELD_SizeCode) ? form_value(form, word, FIELD_SizeCode) : 0;
-    if (size_code)
-        watch->bound.bytes += (uint64_t)PE_COUNT * SMALLEST_TILE_BYTES
-                              << (size_code - SMALLEST_TILE);
+    uint64_t bytes = size_code ? (uint64_t)FILLER_BYTES << (size_code - SMALLEST_TILE) : 0;
+    watch->bound.bytes += bytes;
     if (form_field(form, FIELD_DstTile))
         watch->bound.tiles[form_value(form, word, FIELD_DstTile)]++;
     if (form_is(form, FORM_BINDS_SHARED)) {
         unsigned id = form_value(form, word, FIELD_SharedTID);
         watch->shared_named[id / 64] |= UINT64_C(1) << id % 64;
+        watch->bound.shared_bytes += bytes;
     }
 }
 
@@ -111,11 +111,13 @@ static void watch_tile(struct sharing_watch *watch, unsigned tile)
     struct sharing *sharing = &watch->sharing;
     bool is_shared = tile >= PTO_FIRST_SHARED_TILE;
     unsigned id = is_shared ? tile - PTO_FIRST_SHARED_TILE : tile;
-    sharing->tile_bytes +=
+    uint64_t bytes =
         model_state(watch->model, is_shared ? STATE_SHARED_CAPACITY : STATE_TILE_CAPACITY, id) *
         __builtin_popcount(
             model_state(watch->model, is_shared ? STATE_SHARED_PE_MASK : STATE_TILE_PE_MASK, id));
+    sharing->tile_bytes += bytes;
     if (is_shared) {
+        sharing->shared_bytes += bytes;
         sharing->shared_made[id / 64] |= UINT64_C(1) << id % 64;
     } else {
         sharing->tiles[id / HAND_TILES]++;
@@ -146,6 +148,7 @@ static void leave_unmade(struct sharing_watch *watch)
     for (unsigned hand = 0; hand < HAND_COUNT; hand++)
         unmade->tiles[hand] += watch->bound.tiles[hand];
     unmade->bytes += watch->bound.bytes;
+    unmade->shared_bytes += watch->bound.shared_bytes;
     watch->bound = (struct tile_room){0};
 }
 
@@ -207,6 +210,8 @@ void merge_sharing(struct sharing *into, const struct sharing *other)
         into->unmade.tiles[hand] = larger(into->unmade.tiles[hand], other->unmade.tiles[hand]);
     }
     into->tile_bytes = larger(into->tile_bytes, other->tile_bytes);
+    into->shared_bytes = larger(into->shared_bytes, other->shared_bytes);
+    into->unmade.shared_bytes = larger(into->unmade.shared_bytes, other->unmade.shared_bytes);
     into->unmade.bytes = larger(into->unmade.bytes, other->unmade.bytes);
 }
 
@@ -230,6 +235,7 @@ void follow(struct sharing *earlier, const struct sharing *leg)
         earlier->tile_bytes += filled ? FILLER_BYTES : 0;
     }
     earlier->tile_bytes += leg->tile_bytes;
+    earlier->shared_bytes += leg->shared_bytes;
     merge_sets(earlier, leg);
 }
 
@@ -243,6 +249,10 @@ static bool has_room_for_tiles(const struct sharing *earlier, const struct shari
             both.tiles[hand] + leg->unmade.tiles[hand] > HAND_TILES &&
             !is_known_to_take(board, READING_FULL_HAND_FREES_OLDEST))
             return false;
+    /* No reading lifts the bound on Shared tiles. */
+    if (earlier->shared_bytes &&
+        both.shared_bytes + leg->unmade.shared_bytes > LEAST_TILE_FILE_BYTES)
+        return false;
     return both.tile_bytes + leg->unmade.bytes <= LEAST_TILE_FILE_BYTES ||
            is_known_to_take(board, READING_TILE_FILE_HOLDS_ALL);
 }

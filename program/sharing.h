@@ -24,7 +24,7 @@ enum lasting_state {
 /* Results that blocks name. They need room even if the block then traps, or the trap is another. */
 struct tile_room {
     uint32_t tiles[HAND_COUNT];
-    uint64_t bytes;
+    uint64_t bytes, shared_bytes; /* of all; of the Shared ones */
 };
 
 /* Of one leg, under every set of readings that the core may take; or of the legs of an image. */
@@ -32,9 +32,9 @@ struct sharing {
     uint16_t needs, spoils; /* enum lasting_state: must be as after reset; is no longer */
     bool ends_image;
     bool renews; /* of an image: it keeps a context of ring 1 for LASTING_RENEWABLE */
-    uint32_t tiles[HAND_COUNT]; /* how many are made in each hand */
-    uint64_t tile_bytes;
-    struct tile_room unmade; /* of a leg: the results that it names and does not make */
+    uint32_t tiles[HAND_COUNT];        /* how many are made in each hand */
+    uint64_t tile_bytes, shared_bytes; /* of all; of the Shared ones */
+    struct tile_room unmade;           /* of a leg: the results that it names and does not make */
     uint64_t shared_named[SHARED_WORDS], shared_made[SHARED_WORDS]; /* a bit to a Shared tile */
 };
 

@@ -170,6 +170,18 @@ def test_a_block_left_open_does_not_branch_into_the_harness_of_later_cases():
             avs("sim", "--readings", readings, "--steps", 100000, program)
 
 
+def test_shared_tiles_of_earlier_cases_leave_room_for_the_largest():
+    path = own_cases(*([{"set": {"tpc": "ram+0x1000", "a0": "ram"}}, {"exec": "BSTART.TLOAD U64"},
+                        {"exec": "B.DIM zero, 1, ->lb0"}, {"exec": "B.DIM zero, 1, ->lb1"},
+                        {"exec": f"B.DIM zero, {columns}, ->lb2"},
+                        {"exec": f"B.IOS mask=1000, ->S{number}<{size}>"}, {"exec": "B.IOR a0"},
+                        {"exec": "BSTOP"}, {"expect": {"a0": "ram"}}]
+                       for number, size, columns in ((0, "128B", 16), (1, "256KB", 32768))))
+    avs("image", "--out", "out", "--readings", "default", path)
+    for name in "00000", "00001":
+        avs("sim", f"out/{name}.elf")
+
+
 def test_a_self_check_lets_a_trap_leave_what_any_allowed_core_had():
     path = own_cases([{"set": {"tpc": "ram+0x1000", "x1": "ram+1"}},
                       {"exec": "BSTART.CALL 0x80, 0x22, ->ra"}, {"exec": "lsrget 2, ->a3"},
