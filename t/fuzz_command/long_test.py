@@ -83,7 +83,7 @@ def test_an_interrupted_campaign_keeps_its_findings_and_says_where_to_resume():
 
 
 def test_a_target_that_gives_no_verdict_gets_no_pass():
-    for command in "false", f"{SERVE} | head -n 50":
+    for command in "false", f"{SERVE} | sed -u 50q":
         output = fuzz("--pipe", command, "--restarts", 1, "--findings", 0, "--timeout", 5, status=3)
         contains(output, "The target gives no verdicts")
     contains(fuzz("--pipe", f"{SERVE}; exit 7", "--count", 1, status=3), "ended in failure")
