@@ -182,6 +182,16 @@ static void sort_observations(struct path *path)
     }
 }
 
+/* A path is made of the case's own words, even if the core fetches one in halves (erratum 12). */
+static struct readings keeping_words_whole(struct readings readings, const struct test_case *test)
+{
+    for (const struct action *at = test->actions; at < test->actions + test->action_count; at++)
+        if (at->kind == ACTION_EXEC && at->index != length_by_first_halfword(at->value))
+            return readings_with(readings,
+                                 readings_plus((struct readings){0}, READING_CALL_FETCHED_WHOLE));
+    return readings;
+}
+
 const char *follow_case(const struct test_case *test, const struct board *board,
                         struct pto_machine *model, struct path *path)
 {
@@ -191,7 +201,8 @@ const char *follow_case(const struct test_case *test, const struct board *board,
     *path = (struct path){0};
     for (size_t i = 0; reason == goes_elsewhere && i < COUNT_OF(bases); i++) {
         path_free(path);
-        *path = (struct path){.test = test, .readings = readings_with(bases[i], test->readings)};
+        struct readings base = keeping_words_whole(bases[i], test);
+        *path = (struct path){.test = test, .readings = readings_with(base, test->readings)};
         reason = walk(path, model);
     }
     if (!reason && !sets_tpc(test))

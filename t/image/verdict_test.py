@@ -182,12 +182,15 @@ def test_shared_tiles_of_earlier_cases_leave_room_for_the_largest():
         avs("sim", f"out/{name}.elf")
 
 
-def test_a_self_check_lets_a_trap_leave_what_any_allowed_core_had():
+def test_a_core_may_fetch_a_call_in_halves_and_may_say_so():
     path = own_cases([{"set": {"tpc": "ram+0x1000", "x1": "ram+1"}},
                       {"exec": "BSTART.CALL 0x80, 0x22, ->ra"}, {"exec": "lsrget 2, ->a3"},
                       {"exec": "ldi [x1, 0], ->a3", "fault": "data-alignment"}])
     for readings in "call-fetched-whole", "call-fetched-in-halves":
         results(core("status", readings=readings), status=0, cases=path)
+        for output in "result", "status":
+            avs("run", "--image", core(output, readings=readings), *profile(readings=[readings]),
+                path)
 
 
 def test_a_load_that_traps_finds_room_after_other_cases():

@@ -201,6 +201,12 @@ def test_a_profile_declares_only_what_its_scope_can_test():
     contains(avs("run", *profile("features: [alu, vec]"), status=3).stderr, "vec, whose")
 
 
+def test_a_profile_may_declare_just_the_preamble_of_images():
+    preamble = ("LUI, ADDI, SWI, HL.LD.PCR, HL.SD.PCR, J, JR, C.BSTART.SYS, HL.SSRSET, HL.SSRGET, "
+                "FENCE.I, C.BSTOP, SUB, AND, OR, CMP.LTU")
+    avs("run", "--mandatory", *profile(f"mnemonics: [{preamble}]"))
+
+
 def test_a_suite_beside_the_program_is_not_trusted():
     vector({"c": PASSES}, "vectors/v.json")
     Path("bin").mkdir()
