@@ -84,7 +84,7 @@ module block_control import types::*, bugs::*; (
         next_block.target_set |= op.fetched.length == 2;
       end
       STOP: begin
-        trap = odd(continuation);
+        trap = odd(bug(UNTAKEN_ODD_TARGET_TRAPS) && block.transfer == COND ? target : continuation);
         next_pc = continuation;
         next_block = '0;
       end

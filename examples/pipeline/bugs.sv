@@ -149,8 +149,84 @@ package bugs;
     INSTRUCTION_65536_IS_DROPPED,
     BLOCK_65536_LOSES_BRANCH,
     PUSH_65536_IS_DROPPED,
-    TRAP_256_IS_MISNUMBERED
+    TRAP_256_IS_MISNUMBERED,
+
+    // The fresh set, which +bug=list-fresh names. It was written without sight of the suite, to
+    // score it, so no case may be tuned to these.
+
+    // Fetch: openhwgroup/cvw#5, lowRISC/ibex#7, twlostow/urv-core#1
+    FENCE_KEEPS_REFILL,
+    FENCE_MISSES_STORE_IN_MEMORY_STAGE,
+    REFILL_KEEPS_LINE_VALID,
+    LINE_IS_VALID_A_BEAT_EARLY,
+    MISS_DROPS_STALLED_WORD,
+
+    // Prediction: lowRISC/ibex#1462, lowRISC/ibex#2319, riscv-boom/riscv-boom#755
+    PREDICTION_BEATS_REDIRECT,
+    RECOVERY_ASSUMES_4_BYTES,
+    SERVICE_RESUMES_AT_PREDICTION,
+    MISPREDICTED_PUSH_IS_LOST,
+
+    // Operands and interlocks: openhwgroup/cv32e40p#869, openhwgroup/cv32e40p#32, RoaLogic/RV12#27
+    THIRD_READS_EMPTY_QUEUE,
+    U_IS_CHECKED_AGAINST_T,
+    STALLED_PUSH_COUNTS_TWICE,
+    BYPASS_CANCELS_WAIT,
+    LR_IS_NOT_AWAITED,
+    WRITE_THROUGH_IGNORES_ENABLE,
+
+    // The multi-cycle unit: openhwgroup/cvw#1027, antonblanchard/microwatt#92
+    QUOTIENT_IS_LOST_IN_A_STALL,
+    QUOTIENT_IS_WRITTEN_TO_ZERO,
+    START_IN_LAST_CYCLE_IS_LOST,
+    REMAINDER_BY_ZERO_LOSES_SIGN,
+    UNSIGNED_DIVIDE_ENDS_EARLY,
+
+    // The store buffer and wait states: bespoke-silicon-group/basejump_stl#267,
+    // OpenXiangShan/XiangShan#6294, openhwgroup/cva6#3389
+    PUSH_HIDES_POP,
+    DRAINED_ENTRY_IS_FORWARDED,
+    MERGE_KEEPS_OLDER_BYTES,
+    SIGN_IGNORES_FORWARDED_BYTE,
+    LOAD_TAKES_STORE_RESPONSE,
+    SQUASH_IS_LOST_IN_A_STALL,
+    STALLED_STORE_TAKES_NEXT_DATA,
+
+    // Reservations: openhwgroup/cva6#3474, riscv-boom/riscv-boom#791
+    STALLED_SC_LOSES_RESERVATION,
+    SC_ELSEWHERE_KEEPS_RESERVATION,
+    FAILED_SC_CHECKS_ALIGNMENT,
+
+    // Frames: openhwgroup/cva6#3409, openhwgroup/cva6#3582
+    FRAME_RANGE_WRAPS_TO_SP,
+    FRAME_MAY_BE_A_SLOT_SHORT,
+    RESUMED_FRAME_MOVES_SP_AGAIN,
+    FRAME_STEPS_IN_A_STALL,
+
+    // Traps: OSCPU/NutShell#167, openhwgroup/cva6#3021, openhwfoundation/cv32e40x#235
+    ACRE_OVERTAKES_PUSH,
+    ACRE_IGNORES_NEW_TARGET,
+    TRAP_ARGUMENT_HAS_32_BITS,
+    TRAP_KEEPS_OLD_CAUSE,
+    EMPTY_QUEUE_BEATS_MISPLACEMENT,
+    UNTAKEN_ODD_TARGET_TRAPS,
+
+    // System registers: openhwgroup/cva6#252, black-parrot/black-parrot#503
+    REFUSED_SSRSET_LANDS,
+    RING_ARRIVES_LATE,
+    HANDLER_COMES_FROM_OLD_RING,
+
+    // Decoding and the ALU: lowRISC/ibex#166, csail-csg/riscy-OOO#10, pretis/flexpret#37
+    FENCE_D_IGNORES_SECOND_MASK,
+    FRAME_SIZE_IS_SIGNED,
+    SHIFT_IGNORES_RESERVED_BITS,
+    LR_W_IS_NOT_EXTENDED,
+    SIGNED_COMPARE_OVERFLOWS,
+    SELECT_TESTS_32_BITS,
+    WORD_IS_EXTENDED_AFTER_SHIFT
   } bug_t;
+
+  localparam bug_t FIRST_FRESH = FENCE_KEEPS_REFILL;
 
   bug_t planted = NONE;
 

@@ -51,7 +51,8 @@ module bypass import types::*, bugs::*; (
       end
 
       if (writes(memory_stage, op.source[i])) begin
-        if (memory_stage.record.loads)
+        if (bug(BYPASS_CANCELS_WAIT)) must_wait = 0;
+        if (memory_stage.record.loads && !(bug(LR_IS_NOT_AWAITED) && memory_stage.kind == LR))
           must_wait |= !operand_bug(LEFT_USES_LOAD_EARLY, i) &&
                        !(bug(SECOND_LOAD_HIDES_FIRST) && writeback.record.valid &&
                            writeback.record.loads);

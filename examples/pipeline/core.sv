@@ -1,5 +1,5 @@
 // A five-stage, in-order PTO core: fetch, rename, execute, memory and writeback.
-module core import types::*; (
+module core import types::*, bugs::*; (
     input logic clock, reset,
     input word_t entry,
     output request_t code_request, data_request,
@@ -33,6 +33,7 @@ module core import types::*; (
 
   always_ff @(posedge clock) begin
     if (!memory_stalls) memory_stage <= executed;
+    else if (bug(STALLED_STORE_TAKES_NEXT_DATA)) memory_stage.record.data <= executed.record.data;
     writeback <= accessed;
     if (cancels_load) writeback.writes <= 0;
     if (reset) {memory_stage, writeback} <= 0;

@@ -1,5 +1,5 @@
 // The instructions of profile.yaml. Any other word is illegal.
-module decoder import types::*; (
+module decoder import types::*, bugs::*; (
     input word_t bits,
     input logic [3:0] length,
     output decoded_t decoded
@@ -93,7 +93,8 @@ module decoder import types::*; (
       {5'b01010, 5'b?, 6'h16, 16'h???2}: d = call(start(CALL, 64'(w[15:4]), 12), w[26:22]);
       {5'b01010, 5'b?, 6'h16, 16'h6001}: d = call(start(ICALL), w[26:22]);
       {17'b?, 3'b0??, 5'b?, 7'h41}: begin
-        d = with_immediate(of(FRAME, SP, SP), 64'({w[11:7], w[31:25], 3'b0}));
+        d = with_immediate(of(FRAME, SP, SP), 64'({w[11:7], w[31:25], 3'b0}),
+                           bug(FRAME_SIZE_IS_SIGNED) ? 15 : 64);
         d.frame = frame_kind_t'(w[13:12]);
         d.operation = d.frame == FENTRY ? SUB : ADD;
         d.source[THIRD] = d.frame == FRET_RA ? RA : 0;
@@ -110,7 +111,8 @@ module decoder import types::*; (
     decoded_t d = '0;
     casez (w)
       32'h1000_202b: d = of(FENCE_I);
-      32'h0??0_202b: d = of(w[27] || w[23] ? FENCE_I : FENCE_D);  // bit 3 of a mask is fetches
+      32'h0??0_202b:  // bit 3 of a mask is fetches
+        d = of(w[27] || (w[23] && !bug(FENCE_D_IGNORES_SECOND_MASK)) ? FENCE_I : FENCE_D);
       32'h0?10_102b: d = with_immediate(of(BREAK), 64'(w[27:24]));
       32'h00?0_302b: d = with_immediate(of(ACRC), 64'(w[23:20]));
       32'h01?0_302b: begin
@@ -147,7 +149,7 @@ module decoder import types::*; (
           d.word = w[5];
         end
       7'h15, 7'h35:
-        if (w[5] ? code == 0 : !is_shift || w[31:26] == 0) begin
+        if (w[5] ? code == 0 : !is_shift || w[31:26] == 0 || bug(SHIFT_IGNORES_RESERVED_BITS)) begin
           d = with_immediate(of(COMPUTE, w[19:15], w[11:7]), 64'(w[31:20]), is_logical ? 12 : 64);
           d.operation = BINARY[code];
           d.word = w[5];
@@ -202,7 +204,8 @@ module decoder import types::*; (
         d.shift = 3;
         d.source[THIRD] = w[31:27];
       end
-      {3'b001, 14'b?, 3'd0, 5'b?, 7'h0b}: d = access(of(LR, w[19:15], w[11:7]), {2'b01, w[28]});
+      {3'b001, 14'b?, 3'd0, 5'b?, 7'h0b}:
+        d = access(of(LR, w[19:15], w[11:7]), {bug(LR_W_IS_NOT_EXTENDED), 1'b1, w[28]});
       {3'b001, 14'b?, 3'd1, 5'b?, 7'h0b}: begin
         d = access(of(SC, w[24:20], w[11:7]), {2'b01, w[28]});
         d.source[THIRD] = w[19:15];

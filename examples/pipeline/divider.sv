@@ -20,20 +20,25 @@ module divider import types::*, bugs::*; (
     else if (!is_signed) quotient = left / right;
     else if (&right) quotient = -left;
     else quotient = $signed(left) / $signed(right);
+    if (bug(UNSIGNED_DIVIDE_ENDS_EARLY) && !is_signed && $signed(left) < $signed(right))
+      quotient = 0;
     result = operation == MUL ? left * right :
              operation inside {DIV, DIVU} ? quotient : left - right * quotient;
+    if (bug(REMAINDER_BY_ZERO_LOSES_SIGN) && operation == REM && right == 0 && left[63])
+      result = -left;
     if (bug(DIVIDER_REUSES_LAST_RESULT) && was_division && operation != MUL &&
         {left, right} == {last_left, last_right})
       result = value;
   end
 
   assign busy = cycles != 0;
-  assign slow_write = '{cycles == 1 && register != 0, register, value};
+  assign slow_write =
+      '{cycles == 1 && (register != 0 || bug(QUOTIENT_IS_WRITTEN_TO_ZERO)), register, value};
 
   always_ff @(posedge clock) begin
     if (busy) cycles <= cycles - 1;
     if (reset || cancel) cycles <= 0;
-    if (start) begin
+    if (start && !(bug(START_IN_LAST_CYCLE_IS_LOST) && busy)) begin
       cycles <= operation == MUL ? 3 : 5 + 4'($clog2(left >> 1) / 8);
       {register, value, last_left, last_right} <= {destination, result, left, right};
       was_division <= operation != MUL;

@@ -57,7 +57,8 @@ module execute import types::*, bugs::*; (
       .reserves(d.kind == LR &&
           (lands(SQUASHED_LR_RESERVES) || (fires && !squashed && bug(TRAPPING_LR_RESERVES)))),
       .stores(d.kind == STORE && completes),
-      .tries(d.kind == SC && fires && !squashed && (!trap.valid || trap.number == MISALIGNED)),
+      .tries(d.kind == SC && !squashed && (!trap.valid || trap.number == MISALIGNED) &&
+          (fires || (op.fetched.valid && memory_stalls && bug(STALLED_SC_LOSES_RESERVATION)))),
       .fences(d.kind inside {FENCE_D, FENCE_I} && completes), .holds(reserved), .*);
 
   logic may_read, may_write, may_resume, enter;
@@ -66,8 +67,11 @@ module execute import types::*, bugs::*; (
   queues_t resumed_queues;
   system_registers system (
       .address(d.immediate[23:0]), .value(system_value),
-      .write(d.kind == SSRSET && lands(SQUASHED_SSRSET_LANDS)), .written(operand[LEFT]),
-      .leave(restore), .resume_at(trap.number == SERVICE ? following : pc), .block(trapped_block),
+      .write(d.kind == SSRSET &&
+          (lands(SQUASHED_SSRSET_LANDS) || (enter && bug(REFUSED_SSRSET_LANDS)))),
+      .written(operand[LEFT]), .leave(restore), .block(trapped_block),
+      .resume_at(trap.number != SERVICE ? pc :
+                 bug(SERVICE_RESUMES_AT_PREDICTION) ? op.fetched.predicted : following),
       .resumed_values(restored), .*);
 
   function automatic trap_t here(logic condition, logic [5:0] number, logic [4:0] cause = 0);
@@ -75,13 +79,15 @@ module execute import types::*, bugs::*; (
   endfunction
 
   always_comb begin
-    if (misplaced) trap = here(1, BLOCK_CONTROL);
+    if (misplaced && !(bug(EMPTY_QUEUE_BEATS_MISPLACEMENT) && op.reads_empty_queue))
+      trap = here(1, BLOCK_CONTROL);
     else if (d.kind == ILLEGAL || d.reserved || op.reads_empty_queue) trap = here(1, ILLEGAL_WORD);
     else
       case (d.kind)
         LOAD, STORE, LR, SC:
-          trap = '{(address & ~(~64'd0 << d.size)) != 0 && (d.kind != SC || reserved), MISALIGNED,
-              0, address};
+          trap = '{(address & ~(~64'd0 << d.size)) != 0 &&
+                   (d.kind != SC || reserved || bug(FAILED_SC_CHECKS_ALIGNMENT)),
+                   MISALIGNED, 0, address};
         LSRGET: trap =
             here(d.immediate > 2 || (d.immediate == 1 && block.is_system), BLOCK_CONTROL);
         SSRGET: trap = here(!may_read, ILLEGAL_WORD);
@@ -103,7 +109,7 @@ module execute import types::*, bugs::*; (
   // A trap and ACRE move whole queues, so they wait until nothing older has still to write.
   logic waits_for_older, waits_for_unit, waits_for_stores;
   always_comb begin
-    waits_for_older = (trap.valid || d.kind == ACRE) &&
+    waits_for_older = (trap.valid || (d.kind == ACRE && !bug(ACRE_OVERTAKES_PUSH))) &&
         ((unit_busy && !bug(TRAP_OVERTAKES_DIVIDE)) ||
          ((memory_stage.writes || writeback.writes) && !bug(TRAP_SAVES_QUEUES_EARLY) &&
           !(bug(TRAP_CANCELS_OLDER_LOAD) && memory_stage.record.loads)));
@@ -111,8 +117,8 @@ module execute import types::*, bugs::*; (
         ((d.kind == DIVIDE && !bug(BUSY_UNIT_RESTARTS)) ||
          (op.destination != 0 && op.destination == slow_write.physical &&
              !bug(SLOW_WRITE_LANDS_LAST)));
-    waits_for_stores = d.kind == FENCE_I && (memory_stage.record.stores || !drained) &&
-                       !bug(FENCE_OVERTAKES_STORES);
+    waits_for_stores = d.kind == FENCE_I && !bug(FENCE_OVERTAKES_STORES) &&
+        (!drained || (memory_stage.record.stores && !bug(FENCE_MISSES_STORE_IN_MEMORY_STAGE)));
     fires = op.fetched.valid && !memory_stalls &&
             (squashed || !(must_wait || waits_for_older || waits_for_unit || waits_for_stores));
   end
@@ -139,7 +145,11 @@ module execute import types::*, bugs::*; (
     redirect = enter || restore || (invalidate && !bug(FENCE_KEEPS_FETCHED_WORD)) ||
                (completes && (op.is_last ? !guessed_right() : leaves));
     redirect_pc = enter ? handler : restore ? resumed_pc : next_pc;
+    if (bug(RECOVERY_ASSUMES_4_BYTES) && completes && !restore && op.is_last &&
+        next_pc == following && op.fetched.predicted != following)
+      redirect_pc = pc + 4;
     redirect_queues = enter && !bug(TRAPPING_PUSH_COUNTS) ? op.queues_before : op.queues_after;
+    if (bug(MISPREDICTED_PUSH_IS_LOST)) redirect_queues = op.queues_before;
     if (restore && !bug(ACRE_KEEPS_QUEUE_DEPTH))
       for (int queue = T; queue <= U; queue++) redirect_queues[queue].depth =
           resumed_queues[queue].depth;
@@ -164,7 +174,8 @@ module execute import types::*, bugs::*; (
     writes = lands(loads ? SQUASHED_LOAD_LANDS : SQUASHED_WRITE_LANDS, WRITE_AFTER_TRAP_LANDS) ||
              (enter && loads && bug(TRAPPING_LOAD_WRITES));
     writes &= !leaves || bug(d.kind == START ? UNTAKEN_CALL_LINKS : UNTAKEN_FRAME_MOVES_SP);
-    writes &= op.destination != 0 && !(d.kind == FRAME && frame.active);
+    writes &= op.destination != 0 &&
+        !(d.kind == FRAME && frame.active && !bug(RESUMED_FRAME_MOVES_SP_AGAIN));
     writes &= !(bug(INSTRUCTION_65536_IS_DROPPED) && instruction_count >= 16'hfffc);
     stores &= lands(SQUASHED_STORE_LANDS, STORE_AFTER_TRAP_LANDS) ||
         (enter && bug(TRAPPING_STORE_LANDS));
@@ -184,6 +195,7 @@ module execute import types::*, bugs::*; (
   always_ff @(posedge clock) begin
     if (accepts) {op, squashed, follows_trap} <= {offered, redirect, enter};
     else if (!bug(STALLED_OPERAND_GOES_STALE) || !memory_stalls) op.operand <= operand;
+    if (!accepts && bug(SQUASH_IS_LOST_IN_A_STALL)) squashed <= 0;
 
     last_cycle_block <= block;
     if (completes) begin

@@ -38,9 +38,12 @@ module fetch import types::*, bugs::*; (
       if (hit) pc <= bug(FETCH_WRAPS_AT_64_KIB) && !guessed ? {pc[63:16], predicted[15:0]} :
           predicted;
     end
+    if (!hit && bug(MISS_DROPS_STALLED_WORD)) fetched.valid <= 0;
     if (redirect) begin
       fetched.valid <= 0;
-      if (!(bug(REDIRECT_IS_LOST_IN_A_MISS) && refilling && response.done)) pc <= redirect_pc;
+      if (!(bug(REDIRECT_IS_LOST_IN_A_MISS) && refilling && response.done) &&
+          !(bug(PREDICTION_BEATS_REDIRECT) && wanted && hit && guessed))
+        pc <= redirect_pc;
     end
     if (resolved.valid && resolved.is_last && !resolved.trap.valid) begin
       if (branched)

@@ -17,6 +17,7 @@ module frame_sequencer import types::*, bugs::*; (
     slot = step - (checks_return && step > 1 ? 2 : 1);
     register = 5'(6'(whole.first) + 6'(slot) > 23 ? whole.first + slot - 5'd22 :
         whole.first + slot);
+    if (bug(FRAME_RANGE_WRAPS_TO_SP) && register < whole.first) register--;
     is_first = step == 0;
     is_last = whole.kind != FRAME ||
               (!is_first && (slot == count || (bug(LONG_FRAME_STOPS_AT_16) && slot == 16)));
@@ -24,7 +25,8 @@ module frame_sequencer import types::*, bugs::*; (
 
     part = is_first ? whole : '0;
     if (is_first) begin
-      part.reserved |= whole.kind == FRAME && whole.immediate < 64'(count) * 8;
+      part.reserved |= whole.kind == FRAME &&
+          whole.immediate < (64'(count) - 64'(bug(FRAME_MAY_BE_A_SLOT_SHORT))) * 8;
     end else if (is_last) begin
       part.kind = FRAME_END;
     end else if (checks_return && step == 2) begin
@@ -43,6 +45,7 @@ module frame_sequencer import types::*, bugs::*; (
 
   always_ff @(posedge clock) begin
     if (advance) step <= is_last ? 0 : step + 1;
+    else if (bug(FRAME_STEPS_IN_A_STALL) && !is_first && !is_last) step <= step + 1;
     if (reset || (redirect && !bug(SQUASHED_FRAME_GOES_ON))) step <= 0;
   end
 endmodule

@@ -41,6 +41,7 @@ module instruction_cache import types::*, bugs::*; (
     if (refilling && response.done) begin
       data[refill[9:3]] <= response.data;
       refill <= refill + 8;
+      if (refill[4:3] == 2 && bug(LINE_IS_VALID_A_BEAT_EARLY)) valid[refill[9:5]] <= 1;
       if (refill[4:3] == 3) begin
         refilling <= 0;
         valid[refill[9:5]] <= 1;
@@ -50,11 +51,11 @@ module instruction_cache import types::*, bugs::*; (
       refilling <= 1;
       refill <= missing & ~64'd31;
       tags[missing[9:5]] <= missing & ~64'd31;
-      valid[missing[9:5]] <= 0;
+      if (!bug(REFILL_KEEPS_LINE_VALID)) valid[missing[9:5]] <= 0;
     end
     if (reset || (invalidate && !bug(FENCE_KEEPS_CACHE))) begin
       valid <= !reset && bug(FENCE_KEEPS_LAST_LINE) ? valid & 32'h8000_0000 : 0;
-      refilling <= 0;
+      if (reset || !bug(FENCE_KEEPS_REFILL)) refilling <= 0;
     end
   end
 endmodule

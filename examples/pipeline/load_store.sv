@@ -36,7 +36,7 @@ module load_store import types::*, bugs::*; (
     pop = request.valid && request.writes && response.done;
     push = record.stores && accepts;
     stalls = (record.stores && !accepts) ||
-             (reads && (draining ||
+             (reads && ((draining && !bug(LOAD_TAKES_STORE_RESPONSE)) ||
                  !(response.done || (bug(SECOND_LOAD_IGNORES_WAIT) && loaded_last_cycle))));
     for (int b = 0; b < 8; b++)
       merged[8 * b +: 8] = forwarded_bytes[b] ? forwarded[8 * b +: 8] : response.data[8 * b +: 8];
@@ -46,6 +46,9 @@ module load_store import types::*, bugs::*; (
       finished.record.data = merged >> 8 * record.address[2:0] & ~(~64'd0 << (8 << record.size));
       finished.record.result = record.is_signed && !(bug(FORWARDED_LOAD_IS_NOT_EXTENDED) && covered)
           ? sign_extended(finished.record.data, 8 << record.size) : finished.record.data;
+      if (bug(SIGN_IGNORES_FORWARDED_BYTE) && record.is_signed && !covered)
+        finished.record.result = finished.record.data | ~64'd0 << (8 << record.size) &
+            sign_extended(response.data >> 8 * record.address[2:0], 8 << record.size);
     end
   end
 

@@ -5,7 +5,7 @@ module register_file import types::*, bugs::*; (
     input register_t [2:0] source,
     output word_t [2:0] operand,
     input write_t write, slow_write,
-    input logic write_is_load,
+    input logic write_is_load, memory_stalls,
     input queues_t queues,
     output queue_values_t queue_values,
     input logic restore,
@@ -16,7 +16,8 @@ module register_file import types::*, bugs::*; (
   always_comb
     for (int i = LEFT; i <= THIRD; i++) begin
       operand[i] = registers[source[i]];
-      if (write.valid && write.physical == source[i] && !operand_bug(LEFT_MISSES_WRITE_THROUGH, i))
+      if ((write.valid || (bug(WRITE_THROUGH_IGNORES_ENABLE) && source[i] != 0)) &&
+          write.physical == source[i] && !operand_bug(LEFT_MISSES_WRITE_THROUGH, i))
         operand[i] = write.value;
       if (slow_write.valid && slow_write.physical == source[i] &&
           !bug(SLOW_RESULT_MISSES_WRITE_THROUGH))
@@ -31,7 +32,8 @@ module register_file import types::*, bugs::*; (
   always_ff @(posedge clock) begin
     if (write.valid && !(bug(LOAD_LOSES_WRITE_PORT) && write_is_load && slow_write.valid))
       registers[write.physical] <= write.value;
-    if (slow_write.valid && !(bug(SLOW_RESULT_LOSES_WRITE_PORT) && write.valid))
+    if (slow_write.valid && !(bug(SLOW_RESULT_LOSES_WRITE_PORT) && write.valid) &&
+        !(bug(QUOTIENT_IS_LOST_IN_A_STALL) && memory_stalls))
       registers[slow_write.physical] <= slow_write.value;
     if (restore)
       for (int queue = T; queue <= U; queue++)

@@ -26,7 +26,9 @@ module rename import types::*, bugs::*; (
       if (bug(QUEUE_RING_WRAPS_WRONGLY) && age == 3 && queue.newest == 2) index = 0;
       source[i] = part.source[i] < 24 ? 6'(part.source[i]) :
           ring_register(int'(part.source[i][2]), index);
-      reads_empty_queue |= part.source[i] >= 24 && age >= queue.depth;
+      if (bug(U_IS_CHECKED_AGAINST_T)) queue.depth = queues[T].depth;
+      reads_empty_queue |= part.source[i] >= 24 && age >= queue.depth &&
+          !(bug(THIRD_READS_EMPTY_QUEUE) && i == THIRD);
     end
     if (part.kind == FRAME_RETURN) source[LEFT] = SCRATCH;
   end
@@ -48,7 +50,7 @@ module rename import types::*, bugs::*; (
                       queues, pushed, operand};
 
   always_ff @(posedge clock) begin
-    if (advance) begin
+    if (advance || (fetched.valid && bug(STALLED_PUSH_COUNTS_TWICE))) begin
       queues <= pushed;
       push_count <= push_count + 16'(pushes);
     end

@@ -17,7 +17,8 @@ module reservation import types::*, bugs::*; (
       valid <= 1;
       if (!(bug(SECOND_LR_KEEPS_ADDRESS) && valid)) reserved <= address & ~64'd63;
     end
-    if (reset || fences || (tries && !bug(SC_KEEPS_RESERVATION)) ||
+    if (reset || fences ||
+        (tries && !bug(SC_KEEPS_RESERVATION) && (holds || !bug(SC_ELSEWHERE_KEEPS_RESERVATION))) ||
         (stores && holds && !bug(STORE_KEEPS_RESERVATION)))
       valid <= 0;
   end

@@ -31,7 +31,8 @@ module store_buffer import types::*, bugs::*; (
     {forwarded, forwarded_bytes} = 0;
     for (logic [2:0] age = 0; age < 4; age++) begin
       automatic logic [1:0] index = head + age[1:0];
-      if (age < count && agree_in(entries[index].address, access.address, width) &&
+      if (age < count + 3'(bug(DRAINED_ENTRY_IS_FORWARDED)) &&
+          agree_in(entries[index].address, access.address, width) &&
           !(bug(FORWARDING_STOPS_AT_WRAP) && index < head)) begin
         if (bug(ONLY_NEWEST_STORE_IS_FORWARDED)) forwarded_bytes = 0;
         for (int b = 0; b < 8; b++)
@@ -47,13 +48,15 @@ module store_buffer import types::*, bugs::*; (
   always_ff @(posedge clock) begin
     if (push && merges) begin
       for (int b = 0; b < 8; b++)
-        if (access.bytes[b]) entries[newest].data[8 * b +: 8] <= access.data[8 * b +: 8];
+        if (access.bytes[b] && !(bug(MERGE_KEEPS_OLDER_BYTES) && entries[newest].bytes[b]))
+          entries[newest].data[8 * b +: 8] <= access.data[8 * b +: 8];
       entries[newest].bytes <=
           access.bytes | (bug(MERGED_STORE_LOSES_BYTES) ? 0 : entries[newest].bytes);
     end else if (push && count < 4) begin
       entries[newest + 2'd1] <= access;
     end
-    count <= count + 3'(push && !merges && count < 4) - 3'(pop);
+    count <= count + 3'(push && !merges && count < 4) -
+        3'(pop && !(bug(PUSH_HIDES_POP) && push && !merges));
     head <= head + 2'(pop);
     if (reset) {head, count} <= 0;
   end

@@ -39,7 +39,7 @@ module system_registers import types::*, bugs::*; (
   word_t common[256], of_ring[16][256], cycle, control;
   context_t saved[2], returning;
   logic is_of_ring;
-  logic [3:0] trap_ring;
+  logic [3:0] trap_ring, last_cycle_ring;
   logic [7:0] trap_count;
   struct packed {
     logic valid;
@@ -61,7 +61,8 @@ module system_registers import types::*, bugs::*; (
                                        'ha0, 'ha1, ['hb0:'hb7]} || address inside {['h1f10:'h1f16]};
       may_read = may_write || address[7:0] inside {8, 9, TIMER_TIME, 'h80};
       may_write |= address[7:0] == EOIEI;
-      if (ring != 0 || address[23:16] != 0) {may_read, may_write} = 0;
+      if ((bug(RING_ARRIVES_LATE) ? last_cycle_ring : ring) != 0 || address[23:16] != 0)
+        {may_read, may_write} = 0;
       value = address[7:0] == TIMER_TIME ? cycle
                                          : late(SSRGET_READS_BEFORE_SSRSET, address[15:12],
                                              address[7:0]);
@@ -75,6 +76,7 @@ module system_registers import types::*, bugs::*; (
   always_comb begin
     trap_ring = {3'b0, trap.number == SERVICE ? trap.cause == 1 : ring != 0};
     handler = late(EVBASE_ARRIVES_LATE, trap_ring, EVBASE);
+    if (bug(HANDLER_COMES_FROM_OLD_RING)) handler = of_ring[ring][EVBASE];
     if (handler == 0) handler = trap.argument;
   end
 
@@ -90,7 +92,7 @@ module system_registers import types::*, bugs::*; (
     resumed_block.transfer = transfer_t'(control[13:11]);
     resumed_block.taken = control[14] && !(bug(ACRE_LOSES_CONDITION) && control[13:11] == COND);
     resumed_block.start = of_ring[ring][BPC];
-    resumed_block.target = of_ring[ring][BPCN];
+    if (!bug(ACRE_IGNORES_NEW_TARGET)) resumed_block.target = of_ring[ring][BPCN];
     for (int i = 0; i < 8; i++) resumed_values[i / 4][i % 4] = of_ring[ring][QUEUES + 8'(i)];
     may_resume = ring < 2 && returning.valid && control[4] && control[63:15] == 0 &&
                  control[3:0] == of_ring[ring][ECSTATE][3:0] &&
@@ -101,6 +103,7 @@ module system_registers import types::*, bugs::*; (
 
   always_ff @(posedge clock) begin
     cycle <= cycle + 1;
+    last_cycle_ring <= ring;
     overwritten <= '{write, address[15:0], value};
     if (write) begin
       if (!is_of_ring) common[address[7:0]] <= written;
@@ -123,8 +126,11 @@ module system_registers import types::*, bugs::*; (
       of_ring[trap_ring][TRAPNO] <=
           {2'b01, 33'b0, trap.cause, 18'b0, bug(TRAP_256_IS_MISNUMBERED) && &trap_count ? 6'b0 :
               trap.number};
+      if (bug(TRAP_KEEPS_OLD_CAUSE) && !(trap.number inside {BREAKPOINT, SERVICE}))
+        of_ring[trap_ring][TRAPNO][28:24] <= of_ring[trap_ring][TRAPNO][28:24];
       if (!(bug(THIRD_TRAP_KEEPS_ARGUMENT) && trap_count == 2))
-        of_ring[trap_ring][TRAPARG0] <= trap.argument;
+        of_ring[trap_ring][TRAPARG0] <=
+            bug(TRAP_ARGUMENT_HAS_32_BITS) ? 64'(trap.argument[31:0]) : trap.argument;
       common[CORE_STATE][3:0] <= trap_ring;
     end
     if (leave) begin

@@ -18,12 +18,13 @@ module testbench import types::*, bugs::*, pto_lockstep_pkg::*; (
   lockstep lockstep (.*);
 
   task automatic plant(string name);
+    logic lists = name == "list" || name == "list-fresh";
     for (bug_t each = planted.next(); each != NONE; each = each.next())
-      if (name == "list") $display("%s", each.name());
+      if (name == (each < FIRST_FRESH ? "list" : "list-fresh")) $display("%s", each.name());
       else if (each.name() == name.toupper()) planted = each;
-    if (name == "list") $finish;
+    if (lists) $finish;
     else if (planted == NONE && name.toupper() != "NONE")
-      $fatal(1, "no bug is named %s: see +bug=list", name);
+      $fatal(1, "no bug is named %s: see +bug=list and +bug=list-fresh", name);
   endtask
 
   function automatic word_t address_argument(string name, word_t otherwise);
@@ -48,7 +49,7 @@ module testbench import types::*, bugs::*, pto_lockstep_pkg::*; (
     if ($value$plusargs("hex=%s", text)) memory.load_hex(text);
     else if ($value$plusargs("elf=%s", text) || $value$plusargs("lockstep=%s", text))
       load_elf(text);
-    else if (text != "list")
+    else if (text != "list" && text != "list-fresh")
       $fatal(1, "give the program as +hex=FILE, +elf=FILE or +lockstep=FILE");
     entry = address_argument("entry", entry);
     result_address = address_argument("result_address", 0);
