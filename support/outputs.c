@@ -138,7 +138,7 @@ static bool writes_the_like(enum file_use use, enum content content)
     case CONTENT_PROGRAM:
         return use == USE_WRITE_PROGRAM;
     case CONTENT_TRACE:
-        return use == USE_WRITE_TRACE;
+        return use == USE_WRITE_TRACE || use == USE_APPEND; /* a target may log its trace */
     default:
         return content != CONTENT_INPUT;
     }

@@ -125,6 +125,7 @@ def test_a_forgotten_name_costs_no_trace_and_no_source():
         equal(subprocess.run([PROGRAM, "asm", "-o", "typed", "-"], stdin=source,
                              stderr=subprocess.DEVNULL).returncode, 2)
     equal(snapshot(), before)
+    avs("run", "--log", "b.jsonl", vector({"c": PASSES}))
 
 
 def test_nothing_else_goes_into_a_folder_that_is_being_filled():
