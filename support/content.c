@@ -23,6 +23,7 @@ static const struct sign signs[] = {
     {"^<!DOCTYPE html>.*PTO conformance report", "an HTML report", CONTENT_RESULT},
     {"^0x[0-9a-f]+\n$", "a finisher's status", CONTENT_RESULT},
     {"^[0-9a-f]+ hello ", "an export", CONTENT_RESULT},
+    {"^pto checkpoint\n", "a checkpoint", CONTENT_CHECKPOINT},
     {"^\\{\"journal\":", "a journal", CONTENT_INPUT},
     {"^\\{[^\n]*\"(pc|insn)\":[^\n]*\\}\n", "a trace", CONTENT_TRACE},
     {RUNNER "\"shard\": *\\{", "the report of a shard", CONTENT_SHARD},

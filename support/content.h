@@ -8,6 +8,7 @@ enum content {
     CONTENT_REPORT,
     CONTENT_SHARD,
     CONTENT_TRACE, /* a core's may have taken all night */
+    CONTENT_CHECKPOINT,
     CONTENT_PROGRAM, /* for PTO; any other is an input */
     CONTENT_INPUT
 };

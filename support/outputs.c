@@ -137,6 +137,8 @@ static bool writes_the_like(enum file_use use, enum content content)
         return use == USE_WRITE_REPORT;
     case CONTENT_PROGRAM:
         return use == USE_WRITE_PROGRAM;
+    case CONTENT_CHECKPOINT:
+        return use == USE_WRITE_CHECKPOINT;
     case CONTENT_TRACE:
         return use == USE_WRITE_TRACE || use == USE_APPEND; /* a target may log its trace */
     default:

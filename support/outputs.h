@@ -9,16 +9,17 @@
 enum file_use {
     USE_NONE,
     USE_READ,
-    USE_RUN,           /* a shell command, any word of which may name an input */
-    USE_WRITE,         /* replaced whole */
-    USE_WRITE_PROGRAM, /* likewise, and it may replace an ELF file for PTO */
-    USE_WRITE_TRACE,   /* likewise, and it may replace a trace */
-    USE_WRITE_REPORT,  /* likewise, and it may replace a JSON report */
-    USE_WRITE_MERGED,  /* likewise, but not the report of a shard */
-    USE_APPEND,        /* a log */
-    USE_UPDATE,        /* read and then written, by code that checks what it holds */
-    USE_ADD_TO,        /* a folder that gets new files among any others */
-    USE_FILL           /* a folder that must hold nothing else */
+    USE_RUN,              /* a shell command, any word of which may name an input */
+    USE_WRITE,            /* replaced whole */
+    USE_WRITE_PROGRAM,    /* likewise, and it may replace an ELF file for PTO */
+    USE_WRITE_TRACE,      /* likewise, and it may replace a trace */
+    USE_WRITE_CHECKPOINT, /* likewise, and it may replace a checkpoint */
+    USE_WRITE_REPORT,     /* likewise, and it may replace a JSON report */
+    USE_WRITE_MERGED,     /* likewise, but not the report of a shard */
+    USE_APPEND,           /* a log */
+    USE_UPDATE,           /* read and then written, by code that checks what it holds */
+    USE_ADD_TO,           /* a folder that gets new files among any others */
+    USE_FILL              /* a folder that must hold nothing else */
 };
 
 /* The path may be NULL. */

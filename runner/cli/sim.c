@@ -121,7 +121,7 @@ static void add_flags(struct command_line *line, struct sim_options *options)
     ADD_FLAG(line, "--log", "FILE", "write each instruction and its effects, with symbols",
              .text = &options->paths[OUTPUT_LOG], .use = USE_WRITE);
     ADD_FLAG(line, "--save", "FILE", "write a checkpoint of the machine where the run stops",
-             .text = &options->save, .use = USE_WRITE);
+             .text = &options->save, .use = USE_WRITE_CHECKPOINT);
 }
 
 enum exit_status sim_command(struct command_line *line)

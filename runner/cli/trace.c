@@ -132,7 +132,7 @@ static void add_flags(struct command_line *line, struct trace_options *options)
     ADD_FLAG(line, "--device", "ADDRESS:SIZE", "a load from there gets the trace's mem_rdata",
              .list = &options->devices);
     ADD_FLAG(line, "--save", "FILE", "write a checkpoint of the check", .text = &options->save,
-             .use = USE_WRITE);
+             .use = USE_WRITE_CHECKPOINT);
     ADD_FLAG(line, "--save-at", "LINE", "after this line of the trace",
              .number = &options->save_line, .lowest = 1, .highest = UINT64_MAX - 1);
 }

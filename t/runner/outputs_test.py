@@ -113,12 +113,13 @@ def test_a_forgotten_name_costs_no_trace_and_no_source():
     for name in "a.s", "b.s":
         Path(name).write_text("C.BSTART.SYS\n")
     avs("asm", "-o", "a.elf", "a.s")
-    avs("sim", "--steps", 1, "--trace", "a.log", "a.elf", status=3)
+    for _ in range(2):
+        avs("sim", "--steps", 1, "--trace", "a.log", "--save", "saved", "a.elf", status=3)
     Path("b.jsonl").write_text('{"rvfi": {"pc_rdata": 0}}\n')
     Path("typed").write_text("C.BSTART.SYS\n")
     before = snapshot()
     for command in (("asm", "-o", "a.s", "b.s"), ("sim", "--log", "a.s", "a.elf"),
-                    ("coverage", "--json", "b.jsonl", "a.elf"),
+                    ("coverage", "--json", "b.jsonl", "a.elf"), ("sim", "--log", "saved", "a.elf"),
                     ("trace", "a.elf", "--save-at", 1, "--save", "a.log")):
         contains(avs(*command, status=2).stderr, "is not written over")
     with open("typed") as source:
