@@ -1,13 +1,13 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <testsuites>
- <testsuite name="pto-avs" package="pto-avs" id="0" hostname="localhost" timestamp="2026-12-31T07:09:18" time="0.068" tests="3" failures="0" errors="0" skipped="1">
+ <testsuite name="pto-avs" package="pto-avs" id="0" hostname="localhost" timestamp="2026-12-31T08:17:40" time="0.031" tests="3" failures="0" errors="0" skipped="1">
   <properties>
    <property name="verdict" value="pass"/>
    <property name="isa" value="0.58.3"/>
    <property name="suite_sha256" value="328ab8aadbe1e7c015744e20114c4b802c4357c52631a09bf5c1297ada035668"/>
    <property name="target" value="reference"/>
    <property name="profile" value="readings: [late-datr-refused]&#10;"/>
-   <property name="qualifiers" value="for vectors other than the bundled suite, for the mandatory cases, with waivers"/>
+   <property name="qualifiers" value="not for the whole bundled suite, for the mandatory cases, with waivers"/>
    <property name="tested" value="sample-core, revision r2p0; readings late-datr-refused; PTO 0.58.3, suite 328ab8aa; 2026-12-31"/>
   </properties>
   <testcase classname="SAMPLE-EVIDENCE" name="plain" time="0"/>
