@@ -242,9 +242,7 @@ def after_request() -> Cases:
     for command in ("B.CATR {}", "B.HINT TRACE.begin", "B.IOS S1, mask=0000",
                     "MSET [a0, a0, zero]"):
         yield served().trap(command, CONTROL).case(command)
-    for frame, top in (("FENTRY", 0x7F0), ("FEXIT", 0x810)):
-        yield served().given({"sp": ram(0x800)}).do(f"{frame} [s0 ~ s0], sp!, 16").want(
-            sp=ram(top)).case(frame)
+    # No frame command: neither a contract nor a reading says whether one may end such a block.
 
 
 @point("KIT-C-BSTART-SYS-ALONE", "execution",
