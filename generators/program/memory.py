@@ -248,6 +248,9 @@ def rewritten_code() -> Iterator[Case]:
         yield rewritten(f"{name}, behind a jump",
                         f"{{rewrite}}; j <patch>; {idle(20)}; {{patch}}", old, new)
     old, new = changes["ADDI"]
+    for masks in "8, 0", "0, 8", "8, 1", "1, 8", "8, 8":
+        yield rewritten(f"after FENCE.D {masks}", "{rewrite}; {patch}", old, new,
+                        f"fence.d {masks}")
     for lead, waiting, distance in product(range(8), (0, 3), (1, 4)):
         yield rewritten(
             f"from word {lead} of a line, behind {2 * waiting} stores, {distance} after the fence",

@@ -102,6 +102,16 @@ cases:
         'addi a4, 1, ->a4', [0, 1, 0x10, 0x11, 0x110, 0x111]]
       - ['ADDI, after FENCE.D of fetches', 0x130315, 0x507000, 'srli a0, 16, ->t', 'shi t#1, [s2, 2]', 'fence.d 15, 15',
         'addi a4, 1, ->a4', [0, 1, 0x10, 0x11, 0x110, 0x111]]
+      - ['after FENCE.D 8, 0', 0x130315, 0x507000, 'srli a0, 16, ->t', 'shi t#1, [s2, 2]', 'fence.d 8, 0',
+        'addi a4, 1, ->a4', [0, 1, 0x10, 0x11, 0x110, 0x111]]
+      - ['after FENCE.D 0, 8', 0x130315, 0x507000, 'srli a0, 16, ->t', 'shi t#1, [s2, 2]', 'fence.d 0, 8',
+        'addi a4, 1, ->a4', [0, 1, 0x10, 0x11, 0x110, 0x111]]
+      - ['after FENCE.D 8, 1', 0x130315, 0x507000, 'srli a0, 16, ->t', 'shi t#1, [s2, 2]', 'fence.d 8, 1',
+        'addi a4, 1, ->a4', [0, 1, 0x10, 0x11, 0x110, 0x111]]
+      - ['after FENCE.D 1, 8', 0x130315, 0x507000, 'srli a0, 16, ->t', 'shi t#1, [s2, 2]', 'fence.d 1, 8',
+        'addi a4, 1, ->a4', [0, 1, 0x10, 0x11, 0x110, 0x111]]
+      - ['after FENCE.D 8, 8', 0x130315, 0x507000, 'srli a0, 16, ->t', 'shi t#1, [s2, 2]', 'fence.d 8, 8',
+        'addi a4, 1, ->a4', [0, 1, 0x10, 0x11, 0x110, 0x111]]
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: $a0, a1: $a1, s2: ram+0x101c}
   - run: |
