@@ -73,16 +73,18 @@ static void transfer_header(struct checkpoint *file)
 /* A device or a pipe is written in place, and a link is followed. */
 struct checkpoint checkpoint_create(const char *path)
 {
-    struct checkpoint file = {0};
     struct stat old;
     bool exists = stat(path, &old) == 0;
+    FILE *stream = NULL;
+    char *real = NULL, *draft = NULL;
     if (exists && !S_ISREG(old.st_mode))
-        file.stream = fopen(path, "we");
-    else if (!(file.path = exists ? realpath(path, NULL) : strdup(path)) ||
-             asprintf(&file.draft, "%s.%ld.part", file.path, (long)getpid()) < 0)
-        file.draft = NULL;
-    else if ((file.stream = fopen(file.draft, "wxe")) && exists)
-        fchmod(fileno(file.stream), old.st_mode & 0777);
+        stream = fopen(path, "we");
+    else if (!(real = exists ? realpath(path, NULL) : strdup(path)) ||
+             asprintf(&draft, "%s.%ld.part", real, (long)getpid()) < 0)
+        draft = NULL;
+    else if ((stream = fopen(draft, "wxe")) && exists)
+        fchmod(fileno(stream), old.st_mode & 0777);
+    struct checkpoint file = {.stream = stream, .path = real, .draft = draft};
     if (!file.stream)
         fail_with(&file, cannot_write);
     transfer_header(&file);

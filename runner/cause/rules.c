@@ -61,13 +61,15 @@ static void apply_rules(struct facts *facts, rule_list *rules, size_t first, cas
         unsigned details = details_of(rule, rule == &rules->items[first] ? rule + 1 : end);
         for (size_t i = 0; i < left->count; i++)
             gather_facts(facts, left->items[i], details);
-        case_numbers wider = cases_with(facts, left, rule->trait);
-        case_numbers taken = is_narrowed(rule) ? cases_with(facts, &wider, rule->narrowing) : wider;
+        case_numbers taken = cases_with(facts, left, rule->trait);
+        if (is_narrowed(rule)) {
+            case_numbers wider = taken;
+            taken = cases_with(facts, &wider, rule->narrowing);
+            free(wider.items);
+        }
         for (size_t i = 0; i < taken.count; i++)
             APPEND(rule->failures) = taken.items[i];
         take_out(left, &taken);
-        if (is_narrowed(rule))
-            free(wider.items);
         free(taken.items);
     }
 }

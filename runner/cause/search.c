@@ -50,6 +50,7 @@ static void imply_traits(struct search *self)
 {
     size_t fact_count = self->facts->numbering.keys.count;
     self->implied_starts = allocate(fact_count + 1, sizeof(size_t));
+    LIST_RESERVE(self->implied, fact_count + 1);
     for (size_t i = 0; i < fact_count; self->implied_starts[++i] = self->implied.count) {
         struct trait fact = trait_at(&self->facts->numbering, i), trait = fact;
         APPEND(self->implied) = number_trait(&self->traits, fact);
