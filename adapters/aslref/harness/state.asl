@@ -75,9 +75,12 @@ begin
     return ZeroExtend{64}(_Memory[[AvsAddress(at)]]);
 end;
 
+// A program's words lie past the model's memory. Nothing is fetched, and any read there is refused.
 func AvsSet_mem8(at: integer, value: Word)
 begin
-    _Memory[[AvsAddress(at)]] = value[7:0];
+    if at < PTO_MODEL_MEMORY_BYTES then
+        _Memory[[AvsAddress(at)]] = value[7:0];
+    end;
 end;
 
 func AvsGet_mem64(at: integer) => Word
@@ -92,7 +95,7 @@ end;
 func AvsSet_mem64(at: integer, value: Word)
 begin
     for i = 0 to 7 do
-        _Memory[[AvsAddress(at + i)]] = value[i * 8 +: 8];
+        AvsSet_mem8(at + i, ZeroExtend{64}(value[i * 8 +: 8]));
     end;
 end;
 
