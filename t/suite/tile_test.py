@@ -74,9 +74,11 @@ def legal_pairs(reading):
 
 
 def test_every_legal_pair_has_a_result():
+    """But for TPREFETCH, which reads address 0 on the other PEs, where a core may have no RAM."""
     equal(len(OPERATIONS), 109)
     for reading in TYPES:
-        equal(sorted(legal_pairs(reading) - suite(reading)[0]["result"]), [])
+        equal({name for name, _ in legal_pairs(reading) - suite(reading)[0]["result"]},
+              {"TPREFETCH"})
 
 
 def test_every_other_pair_is_refused():
