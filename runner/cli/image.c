@@ -4,6 +4,7 @@
 #include "runner/cli/readings_flag.h"
 #include "runner/cli/selection_flags.h"
 #include "runner/cli/target_flags.h"
+#include "suite/load.h"
 #include "support/file.h"
 
 static bool choose_forms(struct image_folder *folder)
@@ -47,7 +48,8 @@ enum exit_status image_command(struct command_line *line)
     add_readings_flag(line, &reading_names);
     add_selection_flags(line, &options);
     bool ready = parse_and_select(line, &options, &selection) &&
-                 (folder.path || complain("image needs --out DIR")) && suite_is_intact(&selection);
+                 (folder.path || complain("image needs --out DIR")) &&
+                 suite_is_intact(&selection, suite_digest(&selection.suite, &selection.arena));
     style.self_check = !omits_self_check && !style.small_preamble;
     ready = ready && choose_board(&folder.board, &selection.profile, reading_names, style) &&
             choose_forms(&folder) && make_empty_folder(folder.path);

@@ -61,8 +61,8 @@ bool prepare_run(struct run *run)
     start_report(&run->selection, &run->report);
     write_headline(&run->selection, run->selection_options, &run->report);
     run->report.has_transcript |= run->keeps_replies;
-    if (!suite_is_intact(&run->selection) || !hash_dut_files(run) ||
-        !prepare_exemptions(run, &run->waivers, EXEMPTION_WAIVED) ||
+    if (!suite_is_intact(&run->selection, run->report.identity.suite_sha256) ||
+        !hash_dut_files(run) || !prepare_exemptions(run, &run->waivers, EXEMPTION_WAIVED) ||
         !prepare_exemptions(run, &run->known_failures, EXEMPTION_KNOWN))
         return false;
     report_gone(&run->known_failures.to_apply, &run->report);

@@ -202,19 +202,12 @@ bool select_cases(const struct selection_options *options, struct selection *sel
     return loaded && pick_cases(options, selection);
 }
 
-bool suite_is_intact(const struct selection *selection)
+bool suite_is_intact(const struct selection *selection, const char *digest)
 {
-    if (!selection->bundled_path || selection->is_narrowed)
-        return true;
-    struct arena arena = {0};
-    const char *digest = suite_digest(&selection->suite, &arena);
-    bool is_intact =
-        is_released_suite(digest) ||
-        complain("a file of the bundled suite is missing, changed or added, so that its "
-                 "digest is %s; install it again, or name %s to take it as it is",
-                 digest, selection->bundled_path);
-    arena_free(&arena);
-    return is_intact;
+    return !selection->bundled_path || selection->is_narrowed || is_released_suite(digest) ||
+           complain("a file of the bundled suite is missing, changed or added, so that its "
+                    "digest is %s; install it again, or name %s to take it as it is",
+                    digest, selection->bundled_path);
 }
 
 void start_report(const struct selection *selection, struct report *report)

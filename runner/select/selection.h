@@ -38,7 +38,7 @@ bool pick_cases(const struct selection_options *options, struct selection *selec
 
 /* False, after a complaint, if the selection stands for all of the bundled suite and that is not as
  * it was released. */
-bool suite_is_intact(const struct selection *selection);
+bool suite_is_intact(const struct selection *selection, const char *digest);
 
 /* A report with room for the cases, and all that the selection knows. */
 void start_report(const struct selection *selection, struct report *report);
