@@ -28,7 +28,7 @@ def storing(script: Script, source: str, data_type: str = "U16") -> Block:
 
 
 def after_reset(register: SystemRegister) -> Cases:
-    name, address = register.name.partition("_ACR")[0], register.address
+    name, address = register.catalog_name, register.address
     if not register.readable:
         yield Script().do(SYS).trap(read(address, "a0"), ILLEGAL).case(
             f"{register.name} is write-only")

@@ -13,6 +13,7 @@ from generators.cases.reasons import (CONTEXT_LAYOUT, CONTROL, ILLEGAL, LEGALITY
                                       ODD_TARGET, PAGE)
 from generators.cases.script import HANDLER, MANAGER, STD, STOP, SYS, read, write
 from generators.common import Value, ram
+from generators.isa.syntax import mnemonic_in
 from generators.isa.system_registers import (ARGUMENT_VALID, CORE_STATE, EBARG0, EBARG_BPC,
                                              EBARG_LRA, EBARG_T, EBARG_TARGET, EBARG_TPC, EBARG_U,
                                              EVBASE, TRAPARG0, TRAPNO)
@@ -110,9 +111,10 @@ def control_state() -> Cases:
                       "BSTART.STD", "RET"), Start("BSTART.SYS", "FALL")):
         script = start.prepared(Script().handled())
         target = start.open(script)
-        reads = [step["exec"] for step in script.steps if str(step["exec"]).startswith("lsrget")]
+        reads = [text for step in script.steps
+                 if mnemonic_in(text := str(step["exec"])) == "lsrget"]
         script.interrupted(*(f"addi zero, 0, ->a{number}"
-                             for number in (1, 2, 3))).do(*map(str, reads))
+                             for number in (1, 2, 3))).do(*reads)
         if start.transfer in ("COND", "FALL"):
             yield script.do(STOP).case(start.assembly)
         else:

@@ -1,9 +1,9 @@
 """MCOPY and MSET."""
 
-
 from generators.cases.reasons import ILLEGAL, PAGE, PAGE_FAULT
 from generators.cases.script import memory
 from generators.common import Case, ram
+from generators.isa.syntax import mnemonic_in
 
 from .forms import raw
 from .points import Cases, Points
@@ -149,7 +149,8 @@ def reservations() -> Cases:
         for name, target, failed in (("on", TARGET, 1), ("away from", TARGET + 0x200, 0)):
             script = Script(a0=ram(target), a1=ram(SOURCE), a2=8, a3=ram(TARGET), a5=-1)
             script.do("lr.d [a3], ->a4", instruction, "sc.d a2, [a3], ->a5")
-            yield script.want(a5=failed).case(f"{instruction.split()[0]} {name} the reserved word")
+            yield script.want(a5=failed).case(
+                f"{mnemonic_in(instruction)} {name} the reserved word")
 
 
 @point("TESTBUNDLECOMMANDTOTALITYBOUNDARIES-BOUNDARY-001", "boundary",

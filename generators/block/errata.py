@@ -132,7 +132,7 @@ def frame_boundary() -> Cases:
 def indirect_alone() -> Cases:
     indirect = [start for start in EVERY_START if start.transfer in ("IND", "ICALL")]
     for start, name in product(indirect, ("no block", "a SYS block")):
-        script = Script(a0=ram(FAR), ra=OLD_RA).do(*[SYS] * ("SYS" in name), str(start))
+        script = Script(a0=ram(FAR), ra=OLD_RA).do(*[SYS] * (name == "a SYS block"), str(start))
         yield script.do("setc.tgt a0").jump(STD, FAR).want(ra=COMPUTED).case(
             f"{start} after {name}")
     script = leaving(Script(a0=ram(FAR))).jump(STD, AWAY)

@@ -7,8 +7,9 @@ from itertools import chain
 from generators.cases.reasons import MISALIGNED, PAGE
 from generators.cases.script import memory
 from generators.common import Case, ram
+from generators.isa.tile_operations import TILE, TileOperation
 from generators.machine.tile.block import NO_ATTRIBUTES, Block, Local, bind, dimensions_of
-from generators.machine.tile.data import BITS, Tile, wrap
+from generators.machine.tile.data import BITS, Tile, is_signed, wrap
 from generators.tile.values import sample
 
 from .points import Cases, Points, stem
@@ -39,6 +40,10 @@ class Access:
                                 for start in range(0, len(values), width)])
 
     @property
+    def row(self) -> TileOperation:
+        return TILE[self.operation]
+
+    @property
     def table(self) -> list[int]:
         return [(5 * place + 3) % 127 for place in range(TABLE_BYTES)]
 
@@ -54,7 +59,7 @@ class Access:
 
     @property
     def active(self) -> Sequence[int]:
-        return self.enabled if "." in self.operation else [1] * len(self.offsets)
+        return self.enabled if self.row.masked or self.row.swaps else [1] * len(self.offsets)
 
     def mask(self, script: Script) -> str:
         flags = self.shaped("U8", self.enabled)
@@ -69,15 +74,15 @@ class Access:
         script.given({memory(8, TABLE): self.table}).want({memory(8, TABLE): self.table})
         index = self.shaped(self.index_type, self.offsets)
         sources = [script.load(index)]
-        if self.operation.endswith("CAS"):
+        if self.row.swaps:
             expected = [old ^ (not equal) for old, equal in zip(self.old, self.enabled)]
             sources += [
                 script.load(self.shaped(self.type, values)) for values in (expected, self.new)]
-        elif "SCATTER" in self.operation:
+        elif self.row.scatters:
             sources.insert(0, script.load(self.shaped(self.type, self.new)))
-        if self.operation.endswith("MASK"):
+        if self.row.masked:
             sources.append(self.mask(script))
-        destinations = [(script.hand(), 128)] if "GATHER" in self.operation else []
+        destinations = [(script.hand(), 128)] if self.row.gathers else []
         return Block(self.operation, self.type, dimensions_of(index), bind(sources, destinations),
                      [script.register(ram(BASE))],
                      replace(NO_ATTRIBUTES, pad=self.pad) if self.pad else None)
@@ -86,20 +91,20 @@ class Access:
         script = Script()
         block = self.block(script)
         script.commit(block)
-        if "SCATTER" in self.operation or self.operation.endswith("CAS"):
+        if self.row.scatters or self.row.swaps:
             table, size = self.table, BITS[self.type] // 8
             for offset, value, active in zip(self.offsets, self.new, self.active):
                 if active:
                     start = BASE - TABLE + offset
                     table[start:start + size] = value.to_bytes(size, "little")
             script.want({memory(8, TABLE): table})
-        if "GATHER" in self.operation:
+        if self.row.gathers:
             self.check_gathered(script, block)
         return script
 
     def check_gathered(self, script: Script, block: Block) -> None:
         """A disabled lane holds the padding, which is open unless B.DATR gives one."""
-        skipped = [self.operation.endswith("MASK") and not active for active in self.active]
+        skipped = [self.row.masked and not active for active in self.active]
         padding = {"Max": wrap(self.type, -1), "Zero": 0, None: None}[self.pad]
         script.holds(
             script.destinations(block)[0], self.shaped(self.type, self.old),
@@ -118,10 +123,10 @@ def results(operation: str) -> Cases:
         "two rows")
     yield replace(access, type="U8", index_type="U32", offsets=(0, 3, 9, 8)).run().case("bytes")
     yield replace(access, type="U64", offsets=(16, -8, 0, -24)).run().case("64-bit elements")
-    if operation.endswith("MASK"):
+    if access.row.masked:
         yield replace(access, offsets=(6, 0x7FFFFFF1, -4, 2)).run().case(
             "a disabled address is bad")
-    if "GATHER" in operation:
+    if access.row.gathers:
         hand = {"MGATHER": 16}.get(operation, 48)
         for pad, value in (("Max", 0xFFFF), ("Zero", 0)):
             yield replace(access, pad=pad).run().peek(
@@ -134,7 +139,7 @@ def results(operation: str) -> Cases:
 
 def preflight(operation: str) -> Cases:
     """The first lane is good, the second is disabled if it can be, and the third is bad."""
-    masked = operation.endswith("MASK")
+    masked = TILE[operation].masked
     for name, bad, fault in (("is misaligned", 5, MISALIGNED), ("page-faults", 0x400, PAGE)):
         script = Script().ending_at(BASE + 0x400) if fault == PAGE else Script()
         block = Access(operation, (2, bad + 2 if masked else 8, bad, 0)).block(script)
@@ -163,7 +168,7 @@ def packed(operation: str) -> Cases:
 
 
 def idle(operation: str) -> Cases:
-    stream = bind(["N#7", "N#8", "N#9"][:1 + len(operation) // 6], [("T", 128)], "0000")
+    stream = bind(["N#7", "N#8", "N#9"][:2 + TILE[operation].masked], [("T", 128)], "0000")
     yield Script().commit(Block(operation, "U8", bindings=stream)).copies().case(
         "no sources, dimensions or base")
 
@@ -176,7 +181,7 @@ def duplicates(operation: str) -> Cases:
         script.commit(access.block(script), [also])
         table = [None if 36 <= place < 38 else byte for place, byte in enumerate(access.table)]
         script.want({memory(8, TABLE): table, memory(16, BASE + 4): {"any": access.new}})
-        if operation.endswith("CAS"):
+        if access.row.swaps:
             # One lane reads the old value, and the other what that lane wrote.
             (first, second), old, address = access.new, access.old[0], script.reserve(4)
             script.commit(Block("TSTORE", "U16", bindings=[Local(["N#1"])],
@@ -191,7 +196,7 @@ def duplicates(operation: str) -> Cases:
 
 def widths(operation: str) -> Cases:
     for index_type in ("U64", "S64", "U32", "U16", "S16", "U8", "S8"):
-        low = -20 if index_type[0] == "S" else 0
+        low = -20 if is_signed(index_type) else 0
         yield Access(operation, (low, 30), index_type=index_type).run().case(
             f"{index_type} offsets")
     script = Script()
@@ -202,15 +207,16 @@ def widths(operation: str) -> Cases:
 
 
 for name in OPERATIONS:
-    mnemonic, is_scatter = f"BSTART.{name}", "SCATTER" in name
-    result, kind = ("EXEC", "atomicity") if "CAS" in name else (name[1:].split(".")[0], "execution")
-    point.add(f"{stem(name)}-{result}-001", kind,
+    mnemonic, row = f"BSTART.{name}", TILE[name]
+    result = "EXEC" if row.swaps else "GATHER" if row.gathers else "SCATTER"
+    is_plain = not row.masked and not row.swaps
+    point.add(f"{stem(name)}-{result}-001", "atomicity" if row.swaps else "execution",
               f"{name} moves each lane at the base plus that lane's offset in bytes.",
               results(name), mnemonic)
     point.add(f"{stem(name)}-FAULT-001", "fault",
               f"{name} checks the address of every active lane before it moves any.",
               preflight(name), mnemonic)
-    point.add(f"{stem(name)}-SCHEMA-001", "fault" if name.startswith("MGATHER.") else "boundary",
+    point.add(f"{stem(name)}-SCHEMA-001", "fault" if row.gathers and not is_plain else "boundary",
               f"{name} needs a base, its sources' shape and types, and an ended stream.",
               chain(schema(name), packed(name) if name == "MGATHER" else ()), mnemonic)
     point.add(f"{stem(name)}-ZERO-001",
@@ -219,16 +225,16 @@ for name in OPERATIONS:
     if name != "MGATHER":
         point.add(f"{stem(name)}-PACKED-001", "boundary", f"{name} moves no four-bit type.",
                   packed(name), mnemonic)
-    if is_scatter or "CAS" in name:
+    if row.scatters or row.swaps:
         point.add(f"{stem(name)}-DUP-001", "ordering",
                   f"Two lanes of {name} with one address take effect whole, in either order.",
                   duplicates(name), mnemonic)
-    if "MASK" in name:
-        point.add(f"{stem(name)}-PRED-001", "boundary" if is_scatter else "fault",
+    if row.masked:
+        point.add(f"{stem(name)}-PRED-001", "boundary" if row.scatters else "fault",
                   f"The mask of {name} is a predicate tile, not numbers that are 0 and 1.",
                   [Access(name, predicate=False).refused("a U8 tile"),
                    Access(name).run().case("the same as a predicate")], mnemonic)
-    if "." not in name:
+    if is_plain:
         point.add(f"{name}-STAGE2-WIDTH-001", "execution",
                   f"{name} takes offsets of every integer width whole, and data as raw bits.",
                   widths(name), mnemonic)

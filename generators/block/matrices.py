@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from generators.cases.reasons import ALLOCATION, CONTROL, LEGALITY
 from generators.cases.script import STOP
-from generators.isa.tile_names import DATA_TYPES
+from generators.isa.tile_names import DATA_TYPES, PRODUCTS
+from generators.isa.tile_operations import TILE
 from generators.machine.tile.block import Attributes, Block, Local, PostProcess, Shared
 from generators.machine.tile.data import Tile
 from generators.machine.tile.matrix import accumulator_type
@@ -18,8 +19,8 @@ from .product import M16, M32, N8, product, staged
 from .script import Script
 
 point = Points("BSTART.TMATMUL")
-OPERATIONS = [base + mx + addend for base in ("TMATMUL", "TGEMV") for mx in ("", "MX")
-              for addend in ("", ".BIAS", ".ACC")]
+OPERATIONS = [TILE[name].spelling for name in PRODUCTS]
+OF_ONE_ROW = [name for name in OPERATIONS if TILE[name].one_row]
 ACC, BIAS, MX, GEMV = (f"BSTART.{name}"
                        for name in ("TMATMUL.ACC", "TMATMUL.BIAS", "TMATMULMX", "TGEMV"))
 CLASSES = [[name for name in MATRIX if accumulator_type(name) == total]
@@ -29,7 +30,7 @@ ACCUMULATING, TO_FP16 = product("TMATMUL.ACC"), PostProcess(quantize=1)
 
 
 def example(operation: str, types: str = "FP16") -> Call:
-    return product(operation, types, (1 if "GEMV" in operation else 2, 3, 2))
+    return product(operation, types, (1 if TILE[operation].one_row else 2, 3, 2))
 
 
 def describe(tile: Tile, **members: int | str) -> dict[str, int | str]:
@@ -38,21 +39,21 @@ def describe(tile: Tile, **members: int | str) -> dict[str, int | str]:
 
 
 for name in OPERATIONS:
-    addition = {"ACC": " and adds C", "BIAS": " and adds the bias to each row"}.get(
-        name.partition(".")[2], "")
+    addition = (" and adds C" if TILE[name].accumulates
+                else " and adds the bias to each row" * TILE[name].biased)
     point.add(f"{stem(name)}-EXEC-001", "execution", f"{name} multiplies A by B{addition}.",
               (succeeds(types, example(name, types)) for types in (
-                  ("FP16", "BF16 FP16") if "MX" in name else ("FP16", "S16 S8", "U8"))),
+                  ("FP16", "BF16 FP16") if TILE[name].scaled else ("FP16", "S16 S8", "U8"))),
               f"BSTART.{name}")
 
 point.add("TGEMV-CUBE-002", "execution", "TGEMV reads a B of several cells in each direction.",
           (succeeds(types, product("TGEMV", types, (1, 10, depth)))
            for types, depth in (("FP16", 9), ("S8", 17))), GEMV)
 point.add("TGEMV-CUBE-M-003", "fault", "Every TGEMV form refuses an M of 2.",
-          (refused(name, product(name, "FP16")) for name in OPERATIONS if "GEMV" in name), GEMV)
+          (refused(name, product(name, "FP16")) for name in OF_ONE_ROW), GEMV)
 point.add("TGEMV-SHARED-001", "fault", "No TGEMV form takes a Shared factor.",
           (refused(f"{name} with {shared}", product(name, "FP16", (1, 2, 2), shared))
-           for name in OPERATIONS if "GEMV" in name for shared in ("B", "AB")), GEMV)
+           for name in OF_ONE_ROW for shared in ("B", "AB")), GEMV)
 
 
 @point("TMATMUL-MX-NOSCALE-001", "execution", "FP16 and BF16 sides of TMATMULMX bind no scale.", MX)

@@ -5,7 +5,8 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from generators.machine.tile.block import Block, PostProcess, catalog_name
+from generators.isa.tile_operations import TILE
+from generators.machine.tile.block import Block, PostProcess
 from generators.machine.tile.data import Tile, grid, is_integer, is_signed
 from generators.machine.tile.matrix import accumulator_type, needs_scale
 from generators.machine.tile.post_process import parameter_places
@@ -52,11 +53,12 @@ def product(operation: str = "TMATMUL", types: str = "S8", shape: tuple[int, int
             **parameters: Any) -> Call:
     """`types` is one type or two, and `shape` is M, N and K. `shared` names the Shared factors."""
     (m, n, k), left, right = shape, types.split()[0], types.split()[-1]
-    name = catalog_name(operation)
-    extra = tile_of(accumulator_type(left), grid(m if "ACC" in name else 1, n, lambda row, column:
+    name, addend_rows = TILE[operation].name, m if TILE[operation].accumulates else 1
+    extra = tile_of(accumulator_type(left), grid(addend_rows, n, lambda row, column:
                                                  50 + 20 * row + column))
     return with_every_dimension(processed(Product(
-        name, small(left, m, k, 0), small(right, k, n, 1), extra if "." in operation else None,
+        name, small(left, m, k, 0), small(right, k, n, 1),
+        extra if TILE[name].has_addend else None,
         Tile("E8M0", [[128]] * m) if needs_scale(name, left) else None,
         Tile("E8M0", [[129] * n]) if needs_scale(name, right) else None,
         {"": "", "B": "right", "AB": "both"}[shared], layout), post, **parameters))

@@ -12,6 +12,7 @@ from generators.cases.reasons import ADDRESS_ZERO, CONTROL, MISALIGNED
 from generators.cases.script import FILLER, memory
 from generators.common import Value, ram
 from generators.isa.forms import MASKS
+from generators.isa.tile_operations import TILE
 from generators.machine.tile.block import ALL_PES, Block, Local, Shared, dimensions_of
 from generators.machine.tile.data import Tile
 from generators.tile.builder import fetch, share
@@ -259,7 +260,7 @@ def missing_binders() -> Cases:
             shared = [Shared(1, 128), Shared(2)][:count]
             script = Script()
             source = script.load(PAIR)
-            local = Local([], script.hand()) if "S2L" in operation else Local([source])
+            local = Local([], script.hand()) if TILE[operation].from_shared else Local([source])
             yield script.refuse(Block(operation, "U16", (2, None, None), [local, *shared])).case(
                 f"{operation} with {name}")
 

@@ -31,7 +31,7 @@ class Start:
 
     @property
     def kind(self) -> int:
-        return KINDS.get(self.mnemonic.rpartition(".")[2], 0)
+        return KINDS[FORMS[self.form].kind]
 
     @property
     def is_relative(self) -> bool:
@@ -39,7 +39,7 @@ class Start:
 
     @property
     def is_call(self) -> bool:
-        return self.transfer.endswith("CALL")
+        return self.transfer in ("CALL", "ICALL")
 
     @property
     def form(self) -> str:

@@ -8,7 +8,8 @@ from generators.cases.script import STD, STOP
 from generators.common import Case, ram
 from generators.isa.forms import FORMS, Form
 from generators.isa.syntax import raw
-from generators.isa.tile_names import DATA_TYPES, NO_TYPE, OPERATIONS
+from generators.isa.tile_names import DATA_TYPES, NO_TYPE, OPERATIONS, PRODUCTS
+from generators.isa.tile_operations import TILE
 from generators.machine.tile.block import Attributes, Block, Local, bind
 from generators.machine.tile.data import Tile
 from generators.tile.call import judged, ran
@@ -43,20 +44,20 @@ def type_codes(form: Form) -> Cases:
 
 def at_work(form: Form) -> Case:
     """A block that only this form's operation gets right, started by its raw word."""
-    operation, data_type = form.name.removeprefix("BSTART.").replace("/", "."), "U16"
+    if form.name == TEPL:
+        return elementwise("TSUB", "U8", [8, 5], raw(TEPL, DATA_TYPES["U8"], OPERATIONS["TSUB"]))
+    operation, data_type = TILE[form.operation].spelling, "U16"
     script = Script()
     if operation in indexed.OPERATIONS:
         script = indexed.Access(operation).run()
     elif operation in matrices.OPERATIONS:
-        data_type = "FP16" if "MX" in operation else "S8"
+        data_type = "FP16" if TILE[operation].scaled else "S8"
         script = ran(matrices.example(operation, data_type))
     elif operation in ("TMOV", "GMOV"):
         script.commit(replace(gmov.global_move(script, PAIR), operation=operation)).holds(
             "U#1", PAIR)
     elif operation == "TPREFETCH":
         script.refuse(prefetch.prefetch(script, [0x101], [2]), "data-alignment", 0x101)
-    elif operation == "TEPL":
-        return elementwise("TSUB", "U8", [8, 5], raw(TEPL, DATA_TYPES["U8"], OPERATIONS["TSUB"]))
     else:
         source = script.load(PAIR)
         shared.to_shared(script, source, 1, "INSERT")
@@ -69,11 +70,11 @@ def at_work(form: Form) -> Case:
 
 def with_shared_factors(form: Form) -> Cases:
     """A TMATMUL form takes them, and a TGEMV form does not."""
-    operation = form.name.removeprefix("BSTART.")
-    for sides in ("B", "AB") if operation in matrices.OPERATIONS else ():
+    operation = form.operation
+    for sides in ("B", "AB") if operation in PRODUCTS else ():
         call = replace(product(operation, "FP16", (1, 2, 2), sides),
                        word=form.word(DATA_TYPES["FP16"]))
-        yield judged(f"with a Shared {sides}", call, "GEMV" not in operation)
+        yield judged(f"with a Shared {sides}", call, not TILE[operation].one_row)
 
 
 def elementwise(operation: str, data_type: str, result: list[int], start: str) -> Case:

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field, replace
 from typing import cast
 
 from generators.common import Case, Omitted, Outcome, Step, Value, Vector, execute, expect, probe
+from generators.isa.forms import FORMS
 from generators.isa.readings import ALLOWED, BY_OPERATION, ERRATUM_OF, Readings, choosing
 from generators.machine import Unmodelled, Unspecified
-from generators.machine.tile.block import catalog_name
 
 from .replay import Members, Relocated, Replay, elements, is_tile
 
@@ -180,7 +180,8 @@ def check_operation(vector: Vector, case: Case) -> None:
         if any(ERRATUM_OF[name] in BY_OPERATION for name in outcome.readings):
             replay = Replay(choosing(outcome.readings))
             replay.first_objection([*case.steps, *(outcome.steps or ())])
-            if replay.machine.tiles.disputed != {catalog_name(first.removeprefix("BSTART."))}:
+            if replay.machine.tiles.disputed != {FORMS[first].operation if first in FORMS
+                                                 else first}:
                 raise ValueError(f"its outcomes rest on {replay.machine.tiles.disputed}")
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
-from pathlib import Path
+
+from .table import paragraphs, traits
 
 REGISTER_NAMES = ["zero", "sp", *(f"a{n}" for n in range(8)), "ra", *(f"s{n}" for n in range(9)),
                   *(f"x{n}" for n in range(4))]
@@ -19,6 +20,8 @@ SOURCE_FIELDS = ("left", "right", "addend", "predicate", "base", "index", "compa
 DESTINATION_FIELDS = ("dst", "dst2")
 SCALAR_FAMILIES = ("AGU", "ALU", "AMO", "BRU", "FSU", "SYS")
 MASKS = ("0000", "1000", "0100", "0010", "0001", "1100", "1110", "1111")  # by PEMode
+PREFETCH_LEVELS = (".l1", ".l2", ".l3")
+PLAIN = ""
 Fields = Mapping[str, int]
 
 
@@ -31,7 +34,24 @@ class Form:
     syntax: str
     pieces: Mapping[str, list[tuple[int, int]]]
     assigned: Mapping[str, frozenset[int]]  # of each field that has reserved values
-    signed: bool
+    signed: bool  # its immediate
+    operation: str  # whatever the length of the word, and the size and kind of the operands
+    size: int = 8  # of the data, in bytes
+    unsigned: bool = False  # the data
+    pair: bool = False
+    unscaled: bool = False  # the offset counts bytes
+    post_index: bool = False
+    relation: str = ""  # that a comparison tests
+    may_read_empty: bool = False  # by one reading, an empty queue entry is zero to it
+    group: str = ""  # of SYS forms: SSR, FENCE, CACHE or TLB
+    by_address: bool = False  # its operand is an address to maintain
+    signals: bool = False  # on a quiet NaN too
+    subtracts: bool = False  # its last operand
+    negates: bool = False  # its result
+    from_integer: bool = False
+    kind: str = "STD"  # of the block that it starts
+    transfer: str = ""  # of that block, unless a field gives it
+    returns: bool = False
 
     @cached_property
     def mnemonic(self) -> str:
@@ -42,13 +62,40 @@ class Form:
         return self.name.partition("/")[2]
 
     @cached_property
-    def stem(self) -> str:
-        """The mnemonic without the prefix that tells its length."""
-        return self.mnemonic.removeprefix("HL.").removeprefix("C.")
-
-    @cached_property
     def is_scalar(self) -> bool:
         return self.family in SCALAR_FAMILIES
+
+    @cached_property
+    def elements(self) -> int:
+        """How many an AGU form loads or stores."""
+        return 1 + self.pair if self.operation in ("LOAD", "STORE") else 0
+
+    @cached_property
+    def pc_relative(self) -> bool:
+        return self.family == "AGU" and "base" not in self.pieces
+
+    @cached_property
+    def scale(self) -> int:
+        """The shift from an AGU form's offset to bytes."""
+        if self.pc_relative:
+            return 2
+        return 0 if self.unscaled or "shift" in self.pieces else self.size.bit_length() - 1
+
+    @cached_property
+    def modifiers(self) -> tuple[str, ...]:
+        """What each code of the modifier field does. The four groups of forms all differ."""
+        if self.operation == "CSEL":
+            return PLAIN, PLAIN, PLAIN, ".neg"
+        if self.family == "ALU":
+            return ".sw", ".uw", ".neg" if self.operation in ("ADD", "SUB") else ".not", PLAIN
+        if self.family == "AGU":
+            return PLAIN, ".sw", ".uw", ".neg"
+        return PLAIN, ".sw", ".uw", ".not" if self.relation in ("AND", "OR") else PLAIN
+
+    @cached_property
+    def unmodified(self) -> Fields:
+        """The field that leaves the right operand as it is, if the form has one."""
+        return {"modifier": self.modifiers.index(PLAIN)} if "modifier" in self.pieces else {}
 
     @cached_property
     def implied(self) -> dict[str, int]:
@@ -133,8 +180,8 @@ def listed_values(text: str) -> frozenset[int]:
     return frozenset(value for span in spans for value in range(span[0], span[-1] + 1))
 
 
-def read_paragraph(paragraph: str) -> Iterator[Form]:
-    heading, layout, entries = paragraph.split("\n", 2)
+def read_paragraph(lines: list[str]) -> Iterator[Form]:
+    heading, layout, *rows = lines
     family, _, syntax = heading.partition(" ")
     pieces: dict[str, list[tuple[int, int]]] = {}
     assigned = {}
@@ -144,15 +191,13 @@ def read_paragraph(paragraph: str) -> Iterator[Form]:
                         for low, width in (place.split(":") for place in places.split("+"))]
         if values:
             assigned[name] = listed_values(values[0])
-    for name, digits in (entry.split("=") for entry in entries.split()):
+    for name, digits, operation, *words in map(str.split, rows):
         yield Form(name, family, len(digits) // 2, int(digits, 16),
                    syntax.replace("{variant}", name.partition("/")[2]), pieces, assigned,
-                   "simm" in layout)
+                   "simm" in layout, operation, **traits(words))
 
 
-FORMS = {form.name: form
-         for paragraph in Path(__file__).with_name("forms.txt").read_text().split("\n\n")[1:]
-         for form in read_paragraph(paragraph)}
+FORMS = {form.name: form for lines in paragraphs("forms.txt") for form in read_paragraph(lines)}
 COMMANDS = [form for form in FORMS.values() if not form.is_scalar]
 
 

@@ -8,10 +8,10 @@ from string import Formatter
 
 from generators.common import raw_word
 
-from .forms import (DESTINATION_FIELDS, FORMS, MASKS, REGISTER_NAMES, SOURCE_FIELDS, SOURCE_NAMES,
-                    TO_T, TO_U, Fields, Form, Instruction)
-from .tile_names import DATA_TYPES, LAYOUTS, NO_TYPE, OPERATIONS, VEC
-from .traits import PREFETCH_LEVELS, access_of, modifiers_of
+from .forms import (DESTINATION_FIELDS, FORMS, MASKS, PREFETCH_LEVELS, REGISTER_NAMES,
+                    SOURCE_FIELDS, SOURCE_NAMES, TO_T, TO_U, Fields, Form, Instruction)
+from .tile_names import DATA_TYPES, LAYOUTS, NO_TYPE, OPERATIONS
+from .tile_operations import TILE
 
 Names = Mapping[int, str]
 
@@ -69,7 +69,7 @@ def names_of(form: Form, field: str) -> Names:
         return {**NAMES[field], 0: "<<0"}  # or the assembler would choose a shift itself
     if field != "modifier":
         return NAMES.get(field, {})
-    meanings = modifiers_of(form)
+    meanings = form.modifiers
     return {code: meaning if meanings.index(meaning) == code else f".{code}"
             for code, meaning in enumerate(meanings)}
 
@@ -77,10 +77,10 @@ def names_of(form: Form, field: str) -> Names:
 @cache
 def units_of(form: Form, field: str) -> tuple[int, int]:
     """The text has the field's value times the first of these, plus the second."""
-    if field == "imm" and (form.family == "START" or form.stem in ("J", "JR", "SETRET")):
+    if field == "imm" and (form.family == "START" or form.operation in ("J", "JR", "SETRET")):
         return 2, 0
     if field == "imm" and form.family == "AGU":
-        return 1 << access_of(form).scale, 0
+        return 1 << form.scale, 0
     return {"size": (1, form.name != "REV"), "link": (2, 2), "frame": (8, 0)}.get(field, (1, 0))
 
 
@@ -100,8 +100,7 @@ def float_suffix(form: Form, source: int, result: int | None) -> str:
 
 def mnemonic_text(form: Form, fields: Fields) -> str:
     if "selector" in fields:
-        operation = NAMES["selector"].get(fields["selector"])
-        return "BSTART.VEC" if operation in VEC else "BSTART.SFU"
+        return f"BSTART.{TILE[NAMES['selector'][fields['selector']]].engine}"
     if "level" in fields:
         suffix = PREFETCH_LEVELS[fields["level"]][1:]
     elif form.family == "FSU":
@@ -194,6 +193,11 @@ def operand_value(form: Form, field: str, text: str) -> int:
     if rest:
         raise ValueError(f"{form.mnemonic}: {text} is no multiple of {scale}")
     return value
+
+
+def mnemonic_in(text: str) -> str:
+    """The first word of an instruction, whole and as it is written."""
+    return text.partition(" ")[0]
 
 
 def parse(text: str) -> Instruction:

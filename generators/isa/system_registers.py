@@ -35,7 +35,8 @@ DWCR1=fb2 DWCR2=fb4 DWCR3=fb6 DWVR0=fb1 DWVR1=fb3 DWVR2=fb5 DWVR3=fb7
 
 @dataclass(frozen=True)
 class SystemRegister:
-    name: str
+    catalog_name: str
+    name: str  # with its ring, if each has a copy
     address: int
     readable: bool
     writable: bool
@@ -47,7 +48,7 @@ class SystemRegister:
 
     @property
     def at_reset(self) -> int:
-        return IDENTITY_VALUES.get(self.name.partition("_ACR")[0], 3 * (self.index == ECONFIG))
+        return IDENTITY_VALUES.get(self.catalog_name, 3 * (self.index == ECONFIG))
 
 
 def copies(entry: str) -> list[SystemRegister]:
@@ -55,9 +56,9 @@ def copies(entry: str) -> list[SystemRegister]:
     name, digits = entry.split(mark)
     address = int(digits, 16)
     if not 0xF00 <= address <= 0xFFF:
-        return [SystemRegister(name, address, mark != ">", mark != "<")]
-    return [SystemRegister(f"{name}_ACR{ring}", ring << 12 | address, mark != ">", mark != "<")
-            for ring in RINGS]
+        return [SystemRegister(name, name, address, mark != ">", mark != "<")]
+    return [SystemRegister(name, f"{name}_ACR{ring}", ring << 12 | address, mark != ">",
+                           mark != "<") for ring in RINGS]
 
 
 REGISTERS = {copy.address: copy for entry in CATALOG.split() for copy in copies(entry)}

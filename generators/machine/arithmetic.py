@@ -6,7 +6,6 @@ import operator
 from collections.abc import Callable, Sequence
 
 from generators.isa.forms import Fields, Form
-from generators.isa.traits import condition_of, modifiers_of
 
 ONES = (1 << 64) - 1
 Unary = Callable[[int], int]
@@ -39,7 +38,7 @@ def second_operand(form: Form, fields: Fields) -> Unary:
     if not form.pieces.keys() & {"right", "index"}:
         constant = unsigned(fields["imm"] << shift)
         return lambda _: constant
-    modify = MODIFIERS[modifiers_of(form)[fields["modifier"]] if "modifier" in fields else ""]
+    modify = MODIFIERS[form.modifiers[fields["modifier"]] if "modifier" in fields else ""]
     return lambda value: modify(value) << shift & ONES
 
 
@@ -54,7 +53,6 @@ def remainder(dividend: int, divisor: int) -> int:
     return dividend - quotient(dividend, divisor) * divisor
 
 
-# By the mnemonic without I, U and W. Operands are signed numbers, unless a U follows the name.
 BINARY: dict[str, Binary] = {
     "ADD": operator.add, "SUB": operator.sub, "AND": operator.and_, "OR": operator.or_,
     "XOR": operator.xor, "MUL": operator.mul, "DIV": quotient, "REM": remainder, "MIN": min,
@@ -65,17 +63,16 @@ RELATIONS: dict[str, Binary] = {
 
 
 def comparison(form: Form, fields: Fields) -> Callable[[int, int], bool]:
-    condition = condition_of(form) or ""
-    number, second = view(not condition.endswith("U")), second_operand(form, fields)
-    relation = RELATIONS[condition.removesuffix("U")]
+    number, second = view(not form.unsigned), second_operand(form, fields)
+    relation = RELATIONS[form.relation]
     return lambda left, right: bool(relation(number(left), number(second(right))))
 
 
-def atomic_update(operation: str, bits: int, old: int, operand: int) -> int:
-    if operation == "SWAP":
+def atomic_update(form: Form, old: int, operand: int) -> int:
+    if form.operation == "SWAP":
         return operand
-    number = unsigned if operation.startswith("U") else signed
-    return BINARY[operation[-3:]](number(old, bits), number(operand, bits))
+    number = view(not form.unsigned, 8 * form.size)
+    return BINARY[form.operation](number(old), number(operand))
 
 
 def rotated(value: int, places: int) -> int:
@@ -104,18 +101,16 @@ def inserted(value: int, source: int, first: int, last: int) -> int:
 
 def one_operand(form: Form, fields: Fields) -> Unary:
     if "size" in fields:
-        return bit_field(form.stem, fields["first"], fields["size"] + 1)
-    if "EXT" in form.stem:
-        return view(form.stem.startswith("S"), 8 << "BHW".index(form.stem[-1]))
+        return bit_field(form.operation, fields["first"], fields["size"] + 1)
+    if form.operation == "EXTEND":
+        return view(not form.unsigned, 8 * form.size)
     shift = {"LUI": 12, "HL.LUI": 32}.get(form.mnemonic, 0)
     return lambda value: fields.get("imm", value) << shift
 
 
 def two_operands(form: Form, fields: Fields) -> Ternary:
-    bits = 32 if form.stem.endswith("W") else 64
-    name = form.stem.removesuffix("W").removesuffix("I")
-    number = view(not name.endswith("U") and name not in ("SRL", "CCAT"), bits)
-    name, second, result = name.removesuffix("U"), second_operand(form, fields), view(True, bits)
+    name, bits, second = form.operation, 8 * form.size, second_operand(form, fields)
+    number, result = view(not form.unsigned, bits), view(True, bits)
     shifts: dict[str, Binary] = {
         "SLL": lambda left, right: left << right % bits,
         **dict.fromkeys(("SRL", "SRA"), lambda left, right: left >> right % bits),
@@ -136,14 +131,15 @@ def two_operands(form: Form, fields: Fields) -> Ternary:
 
 def alu_operation(form: Form, fields: Fields) -> Ternary:
     """From the left, right and third source, each zero if the form lacks it, to the results."""
-    name = form.stem
+    name = form.operation
     if name == "BFI":
         return lambda left, right, _: (inserted(left, right, fields["first"], fields["last"]),)
     if name == "CSEL":
         second = second_operand(form, fields)
         return lambda left, right, predicate: (left if predicate else second(right),)
     if name in ("MIADD", "MISUB"):
-        return lambda left, right, _: (BINARY[name[2:]](left, right * fields["imm"]),)
+        factor = fields["imm"] if name == "MIADD" else -fields["imm"]
+        return lambda left, right, _: (left + right * factor,)
     if "left" in fields and fields.keys() & {"right", "imm"}:
         return two_operands(form, fields)
     compute = one_operand(form, fields)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from generators.isa.forms import Fields, Form
 from generators.isa.syntax import NAMES
+from generators.isa.tile_operations import TILE
 
 from .arithmetic import ONES
 from .state import ATOMIC, DR, TRAP, Block, Header, Routine, State, Trap
@@ -35,7 +36,7 @@ def commit(machine: State, following: int) -> int:
 
 
 def kind_of(machine: State, block: Block) -> str:
-    is_move = (block.header.operation or "").startswith(("TMOV", "GMOV"))
+    is_move = block.header.operation and TILE[block.header.operation].moves
     return "TLSU" if is_move and machine.takes("moves-are-tlsu") else block.kind
 
 
@@ -68,11 +69,9 @@ def inherited_target(machine: State) -> int | None:
 
 
 def start(form: Form, fields: Fields) -> Routine:
-    suffix = form.mnemonic.rpartition(".")[2]
-    kind = suffix if suffix in ("FP", "SYS") else "STD"
+    kind = form.kind
     header = TRACE_HEADER if form.variant == "TRACE" else NO_HEADER
-    transfer = "FALL" if header.has_hint else form.variant or (
-        suffix if "link" in fields else NAMES["transfer"][fields["transfer"]])
+    transfer = NAMES["transfer"][fields["transfer"]] if "transfer" in fields else form.transfer
     distance = 2 * fields["imm"] if "imm" in fields else form.length
     taken = transfer != "COND" and kind != "SYS"
 
@@ -94,17 +93,16 @@ def start(form: Form, fields: Fields) -> Routine:
 
 def tile_start(form: Form, fields: Fields) -> Routine:
     """The kinds of GMOV and TMOV are the ASL's. kind_of has the other reading."""
-    operation = NAMES["selector"].get(fields["selector"]) if "selector" in fields else (
-        form.name.removeprefix("BSTART.").replace("/", "."))
-    kind = {"BSTART.GMOV": "STD", "BSTART.TMOV": "VEC", "BSTART.TEPL": "VEC"}.get(
-        form.mnemonic, "CUBE" if form.match & 1 << 17 else "TLSU")
+    operation = (NAMES["selector"].get(fields["selector"]) if "selector" in fields
+                 else form.operation)
     header = Header(operation, fields.get("selector", form.match >> 20), fields["type"])
 
     def routine(machine: State) -> None:
         if not operation:
             raise Trap("illegal-instruction")
         following = machine.next_tpc
-        open_block(machine, Block(kind, "FALL", machine.tpc, following, following, True, header))
+        open_block(machine,
+                   Block(form.kind, "FALL", machine.tpc, following, following, True, header))
 
     return routine
 
@@ -169,22 +167,22 @@ def shared_binding(machine: State, block: Block, fields: Fields) -> Header:
 
 
 def local_binding(machine: State, block: Block, fields: Fields) -> Header:
-    earlier = block.header.local
+    earlier, operation = block.header.local, block.header.operation
     require(not any(other["final"] for other in earlier))
     require(all(other["mask"] == fields["mask"] for other in earlier)
-            and not ("hand" in fields and "L2S" in (block.header.operation or ""))
+            and not ("hand" in fields and operation and TILE[operation].to_shared)
             and (len(earlier) < 4 or len(earlier) < 16 and machine.takes("sixteen-bindings")),
             "tile-legality")
     return replace(block.header, local=(*earlier, fields))
 
 
 LATCHES = {"B.CATR": control_attributes, "B.DATR": data_attributes, "B.FPATR": post_processing,
-           "B.DIM": dimension, "C.B.DIMI": dimension, "B.HINT": hint, "B.IOR": scalar_binding,
+           "B.DIM": dimension, "B.HINT": hint, "B.IOR": scalar_binding,
            "B.IOS": shared_binding, "B.IOT": local_binding}
 
 
 def header_command(form: Form, fields: Fields) -> Routine:
-    latch, is_idle = LATCHES[form.mnemonic], fields.get("mask") == 0
+    latch, is_idle = LATCHES[form.operation], fields.get("mask") == 0
     operands = {**fields, "dimension": int(form.variant)} if form.mnemonic == "B.DIM" else fields
 
     def routine(machine: State) -> None:

@@ -58,7 +58,7 @@ def frame(form: Form, fields: Fields, machine: State) -> None:
             restore(machine, register, machine.memory.load(address, 8), form.name == "FRET.STK")
         progress.done += 1
     del machine.unfinished[form.family]
-    if form.name.startswith("FRET"):
+    if form.returns:
         machine.next_tpc = target if form.name == "FRET.RA" else machine.return_address
 
 
@@ -128,7 +128,7 @@ def general_queue(form: Form, fields: Fields, machine: State) -> None:
     require(not (fields.get("suspend") and fields["restore"]), ILLEGAL)
     require(set(destinations).isdisjoint(DISCARDS) or machine.takes("queue-result-discarded"),
             ILLEGAL)
-    action = {"QMT": manage_queue, "QPUSH": push, "QPOP": pop}[form.stem]
+    action = {"QMT": manage_queue, "QPUSH": push, "QPOP": pop}[form.operation]
     for selector, value in zip(destinations, action(fields, machine, machine.read(fields["left"]))):
         machine.write(selector, value)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, cast
 
 from generators.common import Value
-from generators.isa.forms import Fields, Form
+from generators.isa.forms import FORMS, Fields, Form
 from generators.isa.system_registers import CORE_STATE, ROUNDING_SHIFT
 
 from .numeric import operations
@@ -25,7 +25,7 @@ UNARY = {"FSQRT": operations.sqrt, "FRECIP": operations.reciprocal, "FEXP": oper
 BINARY = {"FADD": operations.add, "FSUB": operations.subtract, "FMUL": operations.multiply,
           "FDIV": operations.divide}
 EXTREMES = {"FMIN": operations.minimum, "FMAX": operations.maximum}
-FUSED = ("FMADD", "FMSUB", "FNMADD", "FNMSUB")
+FUSED = tuple(name for name, form in FORMS.items() if form.operation == "FMADD")
 TRUE_ORDERS = {"FEQ": "=", "FNE": "<>", "FLT": "<", "FGE": ">="}
 FIXED_MODES = {"FCVTA": "RNA", "FCVTM": "RTM", "FCVTN": "RNE", "FCVTP": "RTP", "FCVTZ": "RTZ"}
 TO_FLOAT: dict[str, Sequence[str]] = {
@@ -48,6 +48,10 @@ class FloatOperation:
     mnemonic: str
     source_code: int = 0
     to_code: int = 0
+
+    @property
+    def row(self) -> Form:
+        return FORMS[self.mnemonic]
 
     @property
     def type(self) -> str:
@@ -83,8 +87,8 @@ class FloatOperation:
         if mnemonic in EXTREMES:
             return FloatResult(*EXTREMES[mnemonic](name, left, right))
         order, flags = operations.compare(name, left, right)
-        signals = mnemonic.endswith("S") and order == "?"
-        return FloatResult(int(order in TRUE_ORDERS[mnemonic[:3]]), NV if signals else flags)
+        signals = self.row.signals and order == "?"
+        return FloatResult(int(order in TRUE_ORDERS[self.row.operation]), NV if signals else flags)
 
     def _converted(self, bits: int, mode: str) -> FloatResult:
         to = self.to
@@ -98,9 +102,9 @@ class FloatOperation:
         """A negating form may negate before or after it rounds: its contract allows both."""
         name, sign = self.type, FLOATS[self.type].sign
         left, right, addend = operands
-        addend ^= sign * self.mnemonic.endswith("SUB")
+        addend ^= sign * self.row.subtracts
         readings = [operations.fused_multiply_add(name, left, right, addend, mode)]
-        if self.mnemonic.startswith("FN"):
+        if self.row.negates:
             bits, flags = readings[0]
             readings = [
                 operations.fused_multiply_add(name, left ^ sign, right, addend ^ sign, mode),

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from generators.isa.forms import SOURCE_FIELDS, T1, Fields, Form, Instruction
-from generators.isa.traits import access_of, atomic_of, condition_of, sets_condition
 
 from .arithmetic import (ONES, alu_operation, atomic_update, comparison, second_operand, signed,
                          unsigned, view)
@@ -29,20 +28,20 @@ def arithmetic_unit(form: Form, fields: Fields) -> Operation:
 
 def address_unit(form: Form, fields: Fields) -> Operation:
     """The results are the loaded values and then the moved base."""
-    access, steps = access_of(form), second_operand(form, fields)
-    size, index = access.size, fields.get("index", 0)
-    extended = view(access.signed, 8 * size)
+    steps, stores = second_operand(form, fields), form.operation == "STORE"
+    size, index = form.size, fields.get("index", 0)
+    extended = view(not form.unsigned, 8 * size)
     sources = [fields[name] for name in ("data", "data2") if name in fields]
 
     def operation(machine: State) -> Sequence[int]:
         registers = machine.registers
-        base = machine.tpc & -4 if access.pc_relative else registers[fields["base"]]
-        moved = base + (steps(registers[index]) << access.scale) & ONES
-        first = base if access.post_index else moved
-        addresses = (first, first + size & ONES)[:access.elements]
+        base = machine.tpc & -4 if form.pc_relative else registers[fields["base"]]
+        moved = base + (steps(registers[index]) << form.scale) & ONES
+        first = base if form.post_index else moved
+        addresses = (first, first + size & ONES)[:form.elements]
         for address in addresses:
             machine.check_access(address, size, size)
-        if not access.stores:
+        if not stores:
             return [extended(machine.memory.load(address, size)) for address in addresses] + [moved]
         for address, source in zip(addresses, sources):
             machine.store(address, size, registers[source])
@@ -59,7 +58,7 @@ def copy_line(machine: State, source: int, target: int) -> None:
 
 
 def atomic_operation(form: Form, fields: Fields, machine: State) -> Sequence[int]:
-    operation, size = atomic_of(form)
+    operation, size = form.operation, form.size
     address, data, compare, target = (machine.registers[fields.get(name, 0)]
                                       for name in ("base", "data", "compare", "target"))
     if operation == "DMA":
@@ -74,7 +73,7 @@ def atomic_operation(form: Form, fields: Fields, machine: State) -> Sequence[int
     if operation == "LR":
         machine.reserved_line = address // LINE
     elif operation not in ("SC", "CAS"):
-        machine.store(address, size, atomic_update(operation, 8 * size, old, data))
+        machine.store(address, size, atomic_update(form, old, data))
     elif operation == "SC" or old == unsigned(compare, 8 * size):
         machine.store(address, size, data)
     return [0 if operation == "SC" else signed(old, 32) if size == 4 else old]
@@ -82,7 +81,7 @@ def atomic_operation(form: Form, fields: Fields, machine: State) -> Sequence[int
 
 def comparison_unit(form: Form, fields: Fields) -> Operation:
     holds, left, right = comparison(form, fields), fields["left"], fields.get("right", 0)
-    is_setter = sets_condition(form)
+    is_setter = form.operation == "SETC"
 
     def operation(machine: State) -> Sequence[int]:
         truth = holds(max(machine.registers[left], 0), machine.registers[right])
@@ -95,12 +94,12 @@ def comparison_unit(form: Form, fields: Fields) -> Operation:
 
 def branch_operation(form: Form, fields: Fields, machine: State) -> Sequence[int]:
     origin = machine.registers[fields["left"]] if "left" in fields else machine.tpc
-    if form.stem == "ADDTPC":
+    if form.operation == "ADDTPC":
         return [origin + 4096 * fields["imm"]]
     target = origin + 2 * fields.get("imm", 0) & ONES
-    if form.stem == "SETRET":
+    if form.operation == "SETRET":
         machine.link(target)
-    elif form.stem == "SETC.TGT" and machine.block:
+    elif form.operation == "SETC.TGT" and machine.block:
         machine.block.target = target
         machine.block.has_short_target |= form.length == 2
     else:
@@ -110,9 +109,9 @@ def branch_operation(form: Form, fields: Fields, machine: State) -> Sequence[int
 
 
 def operation_of(form: Form, fields: Fields) -> Operation:
-    if condition_of(form):
+    if form.relation:
         return comparison_unit(form, fields)
-    family = "BRU" if form.stem in ("SETRET", "SETC.TGT") else form.family
+    family = "BRU" if form.operation in ("SETRET", "SETC.TGT") else form.family
     if family in ("ALU", "AGU"):
         return (arithmetic_unit if family == "ALU" else address_unit)(form, fields)
     return partial({"AMO": atomic_operation, "BRU": branch_operation, "FSU": floating_operation,
@@ -121,15 +120,15 @@ def operation_of(form: Form, fields: Fields) -> Operation:
 
 def placement_of(form: Form) -> Callable[[State, Block], bool] | None:
     """What a form asks of its block, if it needs one."""
-    if sets_condition(form):
+    if form.operation == "SETC":
         return lambda _, block: block.transfer == "COND" and not block.has_condition
-    if form.stem == "SETC.TGT":
+    if form.operation == "SETC.TGT":
         return lambda machine, block: has_target(machine, block) and not (
             form.length == 2 and block.has_short_target)
     if form.family != "SYS":
         return None
-    compiled = form.stem in ("ACRC", "SSRGET", "SSRSET")
-    return lambda machine, block: block.kind == "SYS" or form.stem == "LSRGET" or (
+    compiled = form.operation in ("ACRC", "SSRGET", "SSRSET")
+    return lambda machine, block: block.kind == "SYS" or form.operation == "LSRGET" or (
         compiled and block.kind == "STD" and machine.takes("system-runs-in-std"))
 
 
@@ -137,7 +136,6 @@ def scalar_routine(instruction: Instruction) -> Routine:
     form, fields, is_reserved = instruction.form, instruction.operands, instruction.is_reserved
     is_placed, operation = placement_of(form), operation_of(form, fields)
     entries = [fields[name] for name in SOURCE_FIELDS if fields.get(name, 0) >= T1]
-    may_read_empty = form.mnemonic.startswith("C.CMP")
     first, second = fields.get("dst"), fields.get("dst2")
 
     def routine(machine: State) -> None:
@@ -152,7 +150,7 @@ def scalar_routine(instruction: Instruction) -> Routine:
             raise Trap("illegal-instruction")
         for entry in entries:
             if machine.registers[entry] == EMPTY:
-                require(may_read_empty and machine.takes("empty-compare-reads-zero"),
+                require(form.may_read_empty and machine.takes("empty-compare-reads-zero"),
                         "illegal-instruction")
         results = operation(machine)
         if first:

@@ -68,9 +68,9 @@ def request_service(machine: State, block: Block, request: int) -> None:
 
 def system_operation(form: Form, fields: Fields, machine: State) -> Sequence[int]:
     """Cache maintenance, BSE and the waits do nothing that one core can see."""
-    name, value, block = form.stem, machine.registers[fields.get("left", 0)], machine.block
+    name, value, block = form.operation, machine.registers[fields.get("left", 0)], machine.block
     assert block, "placement is checked first"
-    if name.startswith("SSR"):
+    if form.group == "SSR":
         return [transfer_register(machine, fields["imm"], name != "SSRSET",
                                   value if "left" in fields else None)]
     if name == "LSRGET":
@@ -79,13 +79,13 @@ def system_operation(form: Form, fields: Fields, machine: State) -> Sequence[int
         request_service(machine, block, fields["imm"])
     elif name == "ACRE":
         resume(machine)
-    elif name.startswith("FENCE"):
+    elif form.group == "FENCE":
         machine.reserved_line = None
     elif name == "EBREAK":
         raise Trap("software-breakpoint", cause=fields["imm"])
     elif name == "ASSERT":
         require(value, "assert")
-    elif name.startswith("TLB"):
+    elif form.group == "TLB":
         require(not machine.ring and not (name == "TLB.IA" and value >> 16), ILLEGAL)
         if signed(value, 48) != signed(value):
             raise Trap("data-page", value)

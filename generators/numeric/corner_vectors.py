@@ -6,6 +6,7 @@ from itertools import chain
 from generators.cases.script import SYS, memory, read, write
 from generators.common import Case, Vector, ram
 from generators.isa.system_registers import CORE_STATE, FLAGS_SHIFT
+from generators.isa.tile_operations import TILE
 from generators.machine.numeric.formats import decode, width_of
 from generators.machine.tile.data import Tile
 from generators.machine.tile.lanes import lane
@@ -34,7 +35,7 @@ def corners(kernel: str, name: str) -> list[Operands]:
 
 def _call(operation: str, name: str, elements: Sequence[Operands]) -> Call:
     sources = [Tile(name, [line]) for line in zip(*elements)]
-    if "EXPAND" in operation:
+    if TILE[operation].expands:
         return expand(operation, sources[0], sources[1])
     return by_element(operation, *sources)
 
@@ -78,4 +79,4 @@ def vectors() -> Iterator[Vector]:
         yield own(f"{operation}-CORNER-FLAGS", "s",
                   f"{operation} raises the flags of each kind of result, and no others.",
                   *(flags_case(operation, name)
-                    for name in (FLOATS if "EXPAND" in operation else COMMON_FLOATS)))
+                    for name in (FLOATS if TILE[operation].expands else COMMON_FLOATS)))

@@ -7,6 +7,7 @@ from random import Random
 
 from generators.common import Case, Vector
 from generators.isa.tile_names import PRODUCTS
+from generators.isa.tile_operations import TILE
 from generators.machine.numeric.formats import decode, power
 from generators.machine.numeric.rounding import round_to
 from generators.machine.tile.data import Tile, transposed
@@ -76,7 +77,7 @@ def _values(draw: Random, data_type: str, count: int, spread: int) -> list[int]:
 
 
 def _folded(operation: str, data_type: str, length: int) -> Case:
-    draw, sums = Random(f"{operation} {data_type} {length}"), "SUM" in operation
+    draw, sums = Random(f"{operation} {data_type} {length}"), TILE[operation].kernel == "ADD"
 
     def drawn() -> tuple[list[int], list[Fraction]]:
         bits = _values(draw, data_type, length, 4 * sums)
@@ -84,7 +85,7 @@ def _folded(operation: str, data_type: str, length: int) -> Case:
 
     lines = telling(data_type, Fraction.__add__ if sums else Fraction.__mul__, length, drawn)
     return succeeds(f"{length} of {data_type}", fold(operation, Tile(
-        data_type, lines if "ROW" in operation else transposed(lines))))
+        data_type, lines if TILE[operation].by_row else transposed(lines))))
 
 
 def _multiplied(operation: str, data_type: str, length: int) -> Case:
@@ -109,7 +110,7 @@ def vectors() -> Iterator[Vector]:
                   *(_folded(operation, data_type, length)
                     for data_type in COMMON_FLOATS for length in LENGTHS))
     for operation in PRODUCTS:
-        types = ("FP16", "BF16") if "_MX" in operation else COMMON_FLOATS
+        types = ("FP16", "BF16") if TILE[operation].scaled else COMMON_FLOATS
         yield own(f"{dashed(operation)}-SUM-ORDER", "b",
                   f"{operation} rounds after each term, from "
                   "first to last, however many there are.",

@@ -9,7 +9,6 @@ from generators.common import Case, Value, Vector, ram
 from generators.isa.forms import (A0, A1, A2, A3, A4, A7, REGISTER_NAMES, T1, TO_T, X0, X1, Fields,
                                   Form, Instruction, family)
 from generators.isa.syntax import assembly
-from generators.isa.traits import access_of, atomic_of, condition_of, sets_condition, unmodified
 from generators.machine import Machine
 
 from .dependences import FAMILY
@@ -28,8 +27,10 @@ TRIALS = (("addi a0, 0", 1, 1), ("addi a1, 0", 2, 2), ("addi a0, 0", 3, 3), ("ad
           ("ldi [s3, 0]", 2, 1), ("ldi [s3, 8]", 1, 1))
 QUOTIENTS = (("divu a0, s8", 1, 1), ("divu a1, s8", 2, 1))
 Trials = Sequence[tuple[str, int, int]]
-# What memory must hold for any operand to change it, as a word or as a doubleword.
-NEUTRAL = {"SMIN": 0x7FFFFFFF7FFFFFFF, "SMAX": 0x8000000080000000, "UMIN": -1, "UMAX": 0}
+# What memory must hold for any operand to change it, as a word or as a doubleword. By operation,
+# and by whether it is unsigned.
+NEUTRAL = {("MIN", False): 0x7FFFFFFF7FFFFFFF, ("MAX", False): 0x8000000080000000,
+           ("MIN", True): -1, ("MAX", True): 0}
 STIR = "add a4, a4<<5, ->a4"
 
 
@@ -38,8 +39,8 @@ def operands_of(form: Form) -> list[str]:
 
 
 def instruction(form: Form, registers: Fields) -> Instruction:
-    fields = {**CONSTANTS, **unmodified(form), "dst": X0, "dst2": X1, **registers}
-    if form.family == "AGU" or condition_of(form) == "OR":
+    fields = {**CONSTANTS, **form.unmodified, "dst": X0, "dst2": X1, **registers}
+    if form.family == "AGU" or form.relation == "OR":
         fields["imm"] = 0
     return Instruction(form, {name: fields[name] for name in form.pieces if name in fields})
 
@@ -76,7 +77,7 @@ def outcome(form: Form, values: Fields) -> int:
         machine.write(TO_T if name in form.implied else registers[name], value)
     if machine.step(assembly(instruction(form, registers))) or not machine.block:
         raise ValueError(f"{form.name} traps")
-    if sets_condition(form):
+    if form.operation == "SETC":
         return machine.block.taken
     return machine.registers[X0] + machine.registers[X1] if form.destinations else (
         machine.registers[T1])
@@ -84,7 +85,7 @@ def outcome(form: Form, values: Fields) -> int:
 
 def computing(form: Form, tested: str, trials: Trials) -> Case:
     """Takes values whose two results differ in many bits, and of those the largest."""
-    pool = DOUBLES if form.family == "FSU" and not form.name.endswith("CVTF") else INTEGERS
+    pool = DOUBLES if form.family == "FSU" and not form.from_integer else INTEGERS
     others = [name for name in operands_of(form) if name != tested]
     choices = []
     for rest in product(pool, repeat=len(others)):
@@ -97,7 +98,7 @@ def computing(form: Form, tested: str, trials: Trials) -> Case:
     if not difference:
         raise ValueError(f"no value of its {tested} matters to {form.name}")
     start, show = ("BSTART.STD COND, <past{0}>", f"{STD}; addi a4, 1, ->a4; past{{0}}: {STD}") if (
-        sets_condition(form)) else ("", sums(form))
+        form.operation == "SETC") else ("", sums(form))
     body = written(form, tested, trials, dict(zip(others, (A2, A3))), start, show)
     return case(form, tested, body, dict(zip(REGISTER_NAMES[A0:], values)))
 
@@ -105,10 +106,11 @@ def computing(form: Form, tested: str, trials: Trials) -> Case:
 def accessing(form: Form, tested: str, trials: Trials) -> Case:
     """Each trial leaves a new value at a2, so one that goes astray is missed there."""
     values: dict[str, list[Value]] = {"base": [ram(SCRATCH + 8), ram(SCRATCH)], "index": [8, 0]}
-    operation = atomic_of(form)[0] if form.family == "AMO" else ""
-    writes = access_of(form).stores or operation not in ("", "LR")
+    operation = form.operation if form.family == "AMO" else ""
+    writes = form.operation == "STORE" or operation not in ("", "LR")
     show = sums(form) + f"; ldi [a2, 0], ->u; {STIR}; add a4, u#1, ->a4" * writes
-    start = (f"sdi {'a5' if operation in NEUTRAL else 'a4'}, [a2, 0];" * bool(operation)
+    neutral = NEUTRAL.get((operation, form.unsigned))
+    start = (f"sdi {'a4' if neutral is None else 'a5'}, [a2, 0];" * bool(operation)
              + "lr.d [a2], ->zero" * (operation == "SC"))
     if "data" in form.implied and tested != "data":
         start = "addi a4, 0, ->t"
@@ -116,15 +118,14 @@ def accessing(form: Form, tested: str, trials: Trials) -> Case:
     first, second = values.get(tested, [NEGATIVE, POSITIVE])
     return case(form, tested, written(form, tested, trials, registers, start, show), {
         "a0": first, "a1": second, "a2": ram(SCRATCH), "a3": VALUES["a2"],
-        "a5": NEUTRAL.get(operation, 0), memory(64, SCRATCH): [NEGATIVE, POSITIVE, *[STEP] * 7]})
+        "a5": neutral or 0, memory(64, SCRATCH): [NEGATIVE, POSITIVE, *[STEP] * 7]})
 
 
 def is_tested(form: Form) -> bool:
     """The classes of operands.py stand for the rest. FEXP has no one result."""
     is_long_access = form.family in ("AGU", "AMO") and form.length > 4
-    return not (is_long_access or form.stem in ("JR", "SETC.TGT", "DMA", "FEXP")
-                or form.family == "AGU" and (access_of(form).pc_relative
-                                             or not access_of(form).elements))
+    return not (is_long_access or form.operation in ("JR", "SETC.TGT", "DMA", "FEXP")
+                or form.family == "AGU" and (form.pc_relative or not form.elements))
 
 
 def cases(unit: str, trials: Trials) -> Iterator[Case]:

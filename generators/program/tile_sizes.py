@@ -58,7 +58,7 @@ def lines() -> Iterator[Case]:
         for axis, height, width in (("ROW", 67, 11), ("ROW", 3, 301), ("COL", 3, 301),
                                     ("COL", 259, 2)):
             tiles = Tiles(data_type, height, width)
-            result = replace(tiles, type="U32" if "ARG" in kernel else data_type)
+            result = replace(tiles, type="U32" if kernel in ("ARGMAX", "ARGMIN") else data_type)
             yield over_data(f"T{axis}{kernel} of {height} by {width}", "; ".join((
                 tiles("TLOAD s2 a1 ->T", f"T{axis}{kernel} T#1 ->U"),
                 result("TSTORE U#1 s3 a5"))), _stride(tiles), 4, 2)

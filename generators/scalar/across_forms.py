@@ -8,7 +8,6 @@ from generators.common import Case, Omitted, Vector
 from generators.isa.forms import (A0, A1, A2, A4, A7, DISCARDS, FORMS, QUEUE_SOURCES, RA,
                                   SOURCE_NAMES, T1, TO_T, Form, family, move, named, op)
 from generators.isa.system_registers import REGISTERS, RINGS
-from generators.isa.traits import access_of, atomic_of
 
 from . import agu, alu_setups, amo, block_target, bru, operands, system, transfers, traps
 from .alu import COMPUTING
@@ -25,11 +24,11 @@ CasesFor = Callable[[Form], Iterable[Case]]
 
 
 def sample(form: Form) -> Setup:
-    if form.stem in ("SETC.TGT", "LSRGET"):
+    if form.operation in ("SETC.TGT", "LSRGET"):
         return block_target.sample(form)
     samples = {"AGU": agu.sample, "ALU": alu_setups.sample, "AMO": amo.sample, "BRU": bru.sample,
                "SYS": system.sample}
-    return samples["BRU" if form.stem == "SETRET" else form.family](form)
+    return samples["BRU" if form.operation == "SETRET" else form.family](form)
 
 
 def plain(form: Form) -> list[Case]:
@@ -37,7 +36,7 @@ def plain(form: Form) -> list[Case]:
 
 
 def from_word(form: Form) -> list[Case]:
-    if form.stem == "ACRE":
+    if form.operation == "ACRE":
         return [traps.recovered(0, raw=True).case("from reset")]
     return [sample(form).attempt(raw=True).case("from reset")]
 
@@ -69,7 +68,7 @@ def alu_points() -> Iterator[Vector]:
     def point(name: str, kind: str, summary: str, forms: list[Form], cases_for: CasesFor) -> Vector:
         return combined(name, kind, summary, "ALU", forms, cases_for)
 
-    binary = [form for form in COMPUTING if form.stem.rstrip("IWU") in (
+    binary = [form for form in COMPUTING if form.operation in (
         "ADD", "SUB", "AND", "OR", "XOR", "SLL", "SRL", "SRA", "MIN", "MAX")]
     yield point("BINARY-EFFECTS", "execution", "Each two-operand ALU form writes its result and "
                 "advances TPC by its length.", binary, plain)
@@ -137,7 +136,7 @@ def memory_points() -> Iterator[Vector]:
     yield combined("TESTSCALARMEMORY-EXECUTION", "execution", "Memory is little-endian, a "
                    "misaligned access traps first, and a prefetch never does.", "AGU",
                    named("SWI LWUI LDI HL.SHI.PR HL.LHUI.PO HL.SHIP HL.LHUIP HL.PRFI.UA"),
-                   lambda form: [*plain(form), *(agu.access_faults(form) if access_of(form).elements
+                   lambda form: [*plain(form), *(agu.access_faults(form) if form.elements
                                                  else islice(agu.prefetch_faults(form), 2))])
     yield combined("TESTSCALARPAIRMEMORYCOMPLETION-EXECUTION", "execution", "A pair completes both "
                    "accesses or neither.", "AGU", named("HL.LDIP HL.SDIP"),
@@ -151,7 +150,8 @@ def memory_points() -> Iterator[Vector]:
     yield combined("AMO-TOTALITY", "boundary", "Each atomic form at the sign boundary, with its "
                    "ordering bits set, and misaligned; and what ends a reservation.", "AMO",
                    family("AMO"), lambda form: cases_of([
-                       *(islice(amo.values(form), 5, 7) if form.stem != "DMA" else [sample(form)]),
+                       *(islice(amo.values(form), 5, 7) if form.operation != "DMA"
+                         else [sample(form)]),
                        *list(amo.orderings(sample(form)))[-1:], *amo.misalignments(form)[-1:]]),
                    *reservations_and_stores())
     for name, summary, mnemonics in (
@@ -163,7 +163,7 @@ def memory_points() -> Iterator[Vector]:
         yield combined(f"{name}-ATOMICITY", "atomicity", summary, "AMO", named(mnemonics),
                        lambda form: [*from_word(form), *cases_of(
                            list(amo.orderings(sample(form)))[-1:] + amo.reservations(sample(form))
-                           if atomic_of(form)[0] != "DMA" else [])])
+                           if form.operation != "DMA" else [])])
 
 
 def reservations_and_stores() -> Iterator[Case]:
@@ -212,17 +212,16 @@ def swaps(sources: range) -> Iterator[Case]:
 
 
 def system_effects(form: Form) -> list[Case]:
-    if form.stem == "ACRE":
+    if form.operation == "ACRE":
         return list(traps.recoveries([0]))
-    return [traps.reported(sample(form))] if form.stem == "EBREAK" else plain(form)
+    return [traps.reported(sample(form))] if form.operation == "EBREAK" else plain(form)
 
 
 def system_points() -> Iterator[Vector]:
     def point(name: str, kind: str, summary: str, forms: list[Form], cases_for: CasesFor) -> Vector:
         return combined(name, kind, summary, "SYS", forms, cases_for)
 
-    maintenance = [form for form in family("SYS")
-                   if form.stem.startswith(("BC.", "DC.", "IC.", "TLB"))]
+    maintenance = [form for form in family("SYS") if form.group in ("CACHE", "TLB")]
     yield point("SYS-EFFECTS", "execution", "Each SYS form has its effect, or none that software "
                 "sees.", family("SYS"), system_effects)
     yield point("SYS-FENCE-TOTALITY", "boundary", "FENCE.D takes every pair of masks, and ends a "

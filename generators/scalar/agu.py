@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from generators.common import Case, Vector
-from generators.isa.forms import A0, A2, FORMS, S2, S7, T1, TO_T, TO_U, Form, family, move, op
-from generators.isa.traits import PREFETCH_LEVELS, access_of, modifiers_of, unmodified
+from generators.isa.forms import (A0, A2, FORMS, PREFETCH_LEVELS, S2, S7, T1, TO_T, TO_U, Form,
+                                  family, move, op)
 from generators.machine.arithmetic import second_operand, unsigned
 
 from . import operands
@@ -28,20 +28,19 @@ RESUME = (SYSTEM_BLOCK, op("ACRE"))
 
 def reaching(form: Form, name: str, address: int = DATA, /, **offset: int) -> Setup:
     """A setup whose base, or own address, makes it access `address` with the given offset."""
-    access = access_of(form)
     if not offset:
         offset = {"index": 16} if "index" in form.pieces else {"imm": 8}
-        offset = {"imm": (address - CODE) // 4} if access.pc_relative else offset
-    distance = 0 if access.post_index else second_operand(form, {**unmodified(form), **offset})(
-        unsigned(offset.get("index", 0))) << access.scale
+        offset = {"imm": (address - CODE) // 4} if form.pc_relative else offset
+    distance = 0 if form.post_index else second_operand(form, {**form.unmodified, **offset})(
+        unsigned(offset.get("index", 0))) << form.scale
     origin = Ram(address - distance)
-    sources: dict[str, Word] = {} if access.pc_relative else {"base": origin}
-    if access.stores:
-        sources.update(list(STORED.items())[:access.elements])
+    sources: dict[str, Word] = {} if form.pc_relative else {"base": origin}
+    if form.operation == "STORE":
+        sources.update(list(STORED.items())[:form.elements])
     start = (address & -8) - 8
-    memory = dict(zip(range(start, start + 32, 8), NEGATIVE[:2 + max(access.elements, 1)]))
+    memory = dict(zip(range(start, start + 32, 8), NEGATIVE[:2 + max(form.elements, 1)]))
     setup = Setup(name, form, {**sources, **offset}, memory)
-    return replace(setup, address=origin) if access.pc_relative else setup
+    return replace(setup, address=origin) if form.pc_relative else setup
 
 
 def sample(form: Form) -> Setup:
@@ -49,11 +48,11 @@ def sample(form: Form) -> Setup:
 
 
 def results(form: Form) -> Iterator[Setup]:
-    size = access_of(form).size
+    size = form.size
     yield sample(form)
     yield replace(sample(form), name="sign bits clear",
                   memory=dict(zip(sample(form).memory, POSITIVE)))
-    if size < 8 and not access_of(form).pc_relative:
+    if size < 8 and not form.pc_relative:
         yield reaching(form, "last element of a doubleword", DATA + 8 - size)
     elif size < 8:
         yield reaching(form, "upper half of a doubleword", DATA + 4)
@@ -61,7 +60,7 @@ def results(form: Form) -> Iterator[Setup]:
 
 def index_limits(form: Form) -> Iterator[Setup]:
     shift = {"shift": 1} if "shift" in form.pieces else {}
-    for code, modifier in enumerate(modifiers_of(form)):
+    for code, modifier in enumerate(form.modifiers):
         yield reaching(form, f"index{modifier} with bit 31 set", index=0x12345678_9ABCDEF3,
                        modifier=code, **shift)
     yield reaching(form, "index.sw with bit 31 clear", index=0xFEDCBA98_76543210, modifier=1)
@@ -81,7 +80,7 @@ def displacement_limits(form: Form) -> Iterator[Setup]:
 
 
 def limits(form: Form) -> Iterator[Setup]:
-    if access_of(form).pc_relative:
+    if form.pc_relative:
         yield from displacement_limits(form)
     elif "index" in form.pieces:
         yield from index_limits(form)
@@ -90,7 +89,7 @@ def limits(form: Form) -> Iterator[Setup]:
         for name, value in (("lowest", values[0]), ("highest", values[-1]), ("zero", 0),
                             ("wrapping", -1)):
             yield reaching(form, f"{name} immediate", imm=value)
-    if not access_of(form).elements:
+    if not form.elements:
         yield sample(form).varied("no memory at the address", base=0xFFFF_0000_DEAD_BEE1)
     for level, name in enumerate(PREFETCH_LEVELS if "level" in form.pieces else ()):
         yield sample(form).varied(f"level {name[-1]}", level=level)
@@ -101,7 +100,7 @@ def fault_addresses(form: Form) -> Iterator[Case]:
     for name, value in (("lowest", form.values("imm")[0]), ("highest", form.values("imm")[-1])):
         odd_word = Ram(CODE + 4 * (1 - value % 2))
         setup = Setup(name, form, {**sample(form).operands, "imm": value}, address=odd_word)
-        if access_of(form).size == 8:
+        if form.size == 8:
             yield replace(setup, name=f"{name} displacement", fault="data-alignment").case()
         else:
             yield limited(replace(setup, name=f"{name} displacement", fault="data-page",
@@ -120,9 +119,8 @@ def misaligned(form: Form, distance: int, address: int = DATA) -> Setup:
 
 
 def misalignments(form: Form) -> list[int]:
-    access = access_of(form)
-    return [distance for distance in ((4,) if access.pc_relative else (1, 2, 4))
-            if distance < access.size]
+    return [distance for distance in ((4,) if form.pc_relative else (1, 2, 4))
+            if distance < form.size]
 
 
 def repaired_base(setup: Setup, distance: int) -> Case:
@@ -157,7 +155,7 @@ def reissued(setup: Setup) -> Case:
 
 
 def access_faults(form: Form) -> Iterator[Case]:
-    access, distances = access_of(form), misalignments(form)
+    distances = misalignments(form)
     yield from cases_of(misaligned(form, distance) for distance in distances)
     if distances:
         yield repaired_base(misaligned(form, distances[0]), distances[0])
@@ -165,10 +163,10 @@ def access_faults(form: Form) -> Iterator[Case]:
                               name="alignment comes before the page"))
     outside = reaching(form, "past the end of memory", LIMIT.offset)
     yield limited(replace(outside, fault="data-page"))
-    if access.elements == 2:
+    if form.elements == 2:
         yield limited(replace(reaching(form, "second element past the end",
-                                       LIMIT.offset - access.size), fault="data-page"))
-    yield reissued(reaching(form, "", LOW_LIMIT.offset if access.pc_relative else DATA))
+                                       LIMIT.offset - form.size), fault="data-page"))
+    yield reissued(reaching(form, "", LOW_LIMIT.offset if form.pc_relative else DATA))
 
 
 def source_before_address(form: Form) -> Iterator[Case]:
@@ -185,19 +183,19 @@ def prefetch_faults(form: Form) -> Iterator[Case]:
 
 
 def special_aliases(form: Form) -> Iterator[Case]:
-    access, setup = access_of(form), sample(form)
+    setup = sample(form)
     if "ignored" in form.pieces:
         for code in (A2, TO_U, TO_T):
             program = setup.varied("", ignored=code).attempt(
                 before=operands.MARK_QUEUES, after=operands.READ_NEWEST)
             yield program.watching([A2]).case(f"destination field {code} writes nothing")
     # A word of an address would depend on the base of RAM.
-    if {"base", "data"} <= set(form.sources) and access.size != 4:
+    if {"base", "data"} <= set(form.sources) and form.size != 4:
         yield setup.attempt({"data": A0}).case("data is base")
 
 
 def words(form: Form) -> list[Setup]:
-    if access_of(form).pc_relative:
+    if form.pc_relative:
         offsets = [{"imm": -0x1A97}, {"imm": -0x56A}]
     elif "index" in form.pieces:
         offsets = [{"index": 0x1_8000_0007, "modifier": code} for code in (1, 2)]
@@ -211,18 +209,19 @@ def words(form: Form) -> list[Setup]:
 
 
 def vectors_of(form: Form) -> Iterator[Vector]:
-    access, subject = access_of(form), Subject(form, sample(form), words(form))
-    effect = ("changes no memory" if not access.elements else
-              "stores only its own bytes" if access.stores else "loads and extends its data")
+    subject = Subject(form, sample(form), words(form))
+    effect = ("changes no memory" if not form.elements else
+              "stores only its own bytes" if form.operation == "STORE"
+              else "loads and extends its data")
     subject.point("EXEC", "execution", f"forms its address and {effect}", cases_of(results(form)),
                   group="AGU")
     subject.point("BOUND", "boundary", "takes the limits of its address fields, modulo 2^64",
-                  cases_of(limits(form)), fault_addresses(form) if access.pc_relative else (),
+                  cases_of(limits(form)), fault_addresses(form) if form.pc_relative else (),
                   group="AGU")
     subject.point("ALIAS", "execution", "reads its sources first, whichever registers or queue "
                   "entries its operands name", operands.aliasing(subject.sample),
                   special_aliases(form), group="AGU")
-    if access.elements:
+    if form.elements:
         subject.point("FAULT", "fault", "traps with no partial effect, and can be issued again",
                       access_faults(form), source_before_address(form),
                       operands.missing_sources(subject.sample), group="AGU")

@@ -11,7 +11,8 @@ from .alu_setups import (WRAPPING_FIELDS, bit_fields, boundary_values, immediate
 from .points import Subject
 from .setup import cases_of
 
-COMPUTING = [form for form in family("ALU") if form.stem not in ("SETRET", "SETC.TGT")]
+COMPUTING = [form for form in family("ALU") if form.operation not in ("SETRET", "SETC.TGT")]
+WITH_IMMEDIATES = ("ADD", "SUB", "AND", "OR", "XOR")
 
 # Points whose subject is the form's result: the mnemonics, the name and the summary.
 RESULT_POINTS = (
@@ -61,7 +62,7 @@ def immediate_points(subject: Subject) -> None:
 
 def shift_points(subject: Subject) -> None:
     form = subject.form
-    highest = 31 if form.stem.endswith("W") else 63
+    highest = 8 * form.size - 1
     by_register = "right" in form.pieces
     subject.point("MAXIMUM", "execution", f"shifts by {highest}", [
         setup.attempt({"dst": A0}).case(setup.name + " in place")
@@ -87,7 +88,7 @@ def field_points(subject: Subject) -> None:
     subject.point("WRAP", "execution", "works on a field that wraps from bit 63 to bit 0",
                   cases_of(bit_fields(subject.form, WRAPPING_FIELDS, "p q r")))
     readiness(subject)
-    if subject.form.stem == "BFI":
+    if subject.form.operation == "BFI":
         subject.point("ALIAS", "boundary", "reads both sources before it overwrites either",
                       operands.aliasing(subject.sample),
                       [setup.attempt({"dst": A0}).case(setup.name + " in place")
@@ -113,11 +114,11 @@ def special_points(subject: Subject) -> None:
                       map(operands.through_queues, selections(form, "0 1")),
                       operands.aliasing(setup))
         readiness(subject)
-    elif name.startswith("HL.CCAT"):
+    elif form.operation == "CCAT":
         subject.point("OVERLAP", "boundary", "reads queue sources first, and writes its second "
                       "result last", operands.aliasing(setup), [operands.through_queues(setup)])
         readiness(subject)
-    elif name.startswith("HL.REM"):
+    elif form.operation == "REM" and "dst2" in form.pieces:
         subject.point("ORDER-002", "execution", "leaves the quotient where both results go to one "
                       "place", operands.destination_order(setup))
     elif name == "HL.LUI":
@@ -141,7 +142,7 @@ def vectors_of(form: Form) -> Iterator[Vector]:
         modifier_points(subject)
     elif form.length > 2 and is_shift(form):
         shift_points(subject)
-    elif form.length > 2 and form.stem.removesuffix("W") in ("ADDI", "SUBI", "ANDI", "ORI", "XORI"):
+    elif form.length > 2 and "imm" in form.pieces and form.operation in WITH_IMMEDIATES:
         immediate_points(subject)
     else:
         special_points(subject)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from generators.isa.forms import Form
-from generators.isa.traits import modifiers_of
 from generators.machine.arithmetic import ONES
 
 from .setup import Setup
@@ -30,7 +29,7 @@ def listed(form: Form, table: str, *sources: str) -> Iterator[Setup]:
 
 
 def is_shift(form: Form) -> bool:
-    return form.stem.startswith(("SLL", "SRL", "SRA"))
+    return form.operation in ("SLL", "SRL", "SRA")
 
 
 def shifts(form: Form, counts: tuple[int, ...]) -> Iterator[Setup]:
@@ -59,7 +58,7 @@ def immediates(form: Form, lefts: str = "p q 0 -1 max32") -> Iterator[Setup]:
 def modifiers(form: Form, codes: tuple[int, ...] = (0, 1, 2, 3)) -> Iterator[Setup]:
     for code in codes:
         for left, right, shift in (("q", "p", 0), ("p", "q", 3), ("q", "p", 31)):
-            yield Setup(f"{left} {right}{modifiers_of(form)[code]}<<{shift}", form, {
+            yield Setup(f"{left} {right}{form.modifiers[code]}<<{shift}", form, {
                 "left": value(left), "right": value(right), "modifier": code, "shift": shift})
 
 
@@ -85,11 +84,11 @@ def boundary_values(form: Form) -> Iterator[Setup]:
     if "first" in form.pieces:
         yield from bit_fields(form, ((4, 32),) + FIELDS + WRAPPING_FIELDS, "p q")
         yield from bit_fields(form, ((0, 64), (9, 40)), "0 -1 2^31")
-    elif form.stem == "CSEL":
+    elif form.operation == "CSEL":
         yield from selections(form)
         yield Setup("min negated", form, {"left": 1, "right": 1 << 63, "predicate": 0,
                                           "modifier": 3})
-    elif form.stem.startswith("CCAT"):
+    elif form.operation == "CCAT":
         for count in (4, 0, 1, 31, 32, 33, 63, 64, 65, 96, 127):
             for left, right in (("p", "q"), ("q", "p")):
                 yield Setup(f"{left} {right} by {count}", form,
@@ -110,11 +109,11 @@ def boundary_values(form: Form) -> Iterator[Setup]:
 
 def sample(form: Form) -> Setup:
     setup = next(boundary_values(form))
-    if "imm" in form.pieces and not is_shift(form) and not form.stem.startswith("CCAT"):
+    if "imm" in form.pieces and not is_shift(form) and form.operation != "CCAT":
         # Bits 4 to 6 tell queue entries apart, so a logical immediate must let them through.
-        bits = {"AND": 0x475, "OR": 0x405}.get(form.stem.rstrip("IW"), 0x4D3)
+        bits = {"AND": 0x475, "OR": 0x405}.get(form.operation, 0x4D3)
         return setup.varied("plain", imm=bits if bits in form.values("imm") else 11)
-    if form.stem.startswith(("DIV", "REM")):
+    if form.operation in ("DIV", "REM"):
         return setup.varied("plain", left=value("q"), right=37)
     return setup
 
@@ -123,8 +122,8 @@ def words(form: Form) -> list[Setup]:
     numbers = [name for name in form.pieces if name not in form.sources + form.destinations]
     setups = [sample(form).varied(name, **{field: form.patterns(field)[which] for field in numbers})
               for which, name in enumerate(("first word", "second word"))]
-    if form.stem == "REV":
+    if form.operation == "REV":
         return [setups[0].varied("first word", size=23), setups[1].varied("second word", size=47)]
-    if form.stem == "CSEL":
+    if form.operation == "CSEL":
         setups[1] = setups[1].varied("second word", predicate=1)
     return setups

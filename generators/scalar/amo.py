@@ -6,7 +6,6 @@ from itertools import product
 
 from generators.common import Case, Vector
 from generators.isa.forms import A0, A6, A7, SP, TO_T, U4, X3, ZERO, Form, family, op
-from generators.isa.traits import atomic_of
 from generators.machine.arithmetic import unsigned
 from generators.machine.state import LINE
 
@@ -25,7 +24,7 @@ NOISE = 0xC3D2E1F0_A5B4C6D7
 
 def at(form: Form, name: str, address: int = DATA, old: int | None = None, **values: Word) -> Setup:
     """A setup that succeeds. `old` is the element in memory."""
-    operation, size = atomic_of(form)
+    operation, size = form.operation, form.size
     if operation == "DMA":
         return copying(form, name, address, DATA + 0x100)
     start, shift = address & -8, 8 * (address % 8 & -size)
@@ -56,10 +55,11 @@ def copying(form: Form, name: str, source: int, target: int) -> Setup:
 
 
 def sample(form: Form) -> Setup:
-    setup, (operation, size) = at(form, "plain"), atomic_of(form)
+    setup = at(form, "plain")
     # The operand must win, or nothing shows which register it came from.
-    winners = {"SMIN": 1 << 8 * size - 1 | 0x2F, "UMAX": -0x1001}
-    return setup.varied("plain", data=winners[operation]) if operation in winners else setup
+    winners = {("MIN", False): 1 << 8 * form.size - 1 | 0x2F, ("MAX", True): -0x1001}
+    winner = winners.get((form.operation, form.unsigned))
+    return setup.varied("plain", data=winner) if winner else setup
 
 
 def with_reservation(setup: Setup, name: str, address: int) -> Setup:
@@ -81,7 +81,7 @@ def orderings(setup: Setup) -> Iterator[Setup]:
 
 
 def values(form: Form) -> Iterator[Setup]:
-    operation, size = atomic_of(form)
+    operation, size = form.operation, form.size
     lowest = 1 << 8 * size - 1
     edges = {"0": 0, "1": 1, "-1": -1, "min": lowest, "max": lowest - 1}
     yield sample(form)
@@ -97,13 +97,13 @@ def values(form: Form) -> Iterator[Setup]:
 
 
 def mismatches(form: Form) -> Iterator[Setup]:
-    size, setup = atomic_of(form)[1], sample(form)
+    size, setup = form.size, sample(form)
     for bit in sorted({0, 4 * size, 8 * size - 1}):
         yield setup.varied(f"bit {bit} differs", compare=widened(NEGATIVE[1] ^ 1 << bit, size))
 
 
 def misalignments(form: Form, address: int = DATA) -> list[Setup]:
-    operation, size = atomic_of(form)
+    operation, size = form.operation, form.size
     return [replace(at(form, f"misaligned by {distance}", address + distance),
                     fault="data-alignment")
             for distance in (1, 2, 4) if distance < size and operation != "DMA"]
@@ -111,7 +111,7 @@ def misalignments(form: Form, address: int = DATA) -> list[Setup]:
 
 def handled(setup: Setup, limit: bool) -> Case:
     """A handler finds the queues as they were, tests the reservation and returns."""
-    line = setup.operands["base"] if atomic_of(setup.form)[0] == "SC" else Ram(SPARE_LINE)
+    line = setup.operands["base"] if setup.form.operation == "SC" else Ram(SPARE_LINE)
     chosen = dict.fromkeys(setup.form.destinations, TO_T)
     program = setup.program(chosen)
     program.registers.update({A6: line, A7: UNTOUCHED})
@@ -124,7 +124,7 @@ def handled(setup: Setup, limit: bool) -> Case:
 
 
 def faults(form: Form) -> Iterator[Case]:
-    operation = atomic_of(form)[0]
+    operation = form.operation
     crooked = misalignments(form)
     yield from cases_of(crooked)
     if crooked:
@@ -200,7 +200,7 @@ def dma_points(subject: Subject) -> None:
 
 
 def vectors_of(form: Form) -> Iterator[Vector]:
-    operation, setup = atomic_of(form)[0], sample(form)
+    operation, setup = form.operation, sample(form)
     flags = [{name: bit for name, bit in zip(("aq", "rl", "far"), bits) if name in form.pieces}
              for bits in ((1, 0, 1), (0, 1, 0))]
     subject = Subject(form, setup, [setup.varied("first word", **flags[0]),

@@ -24,13 +24,13 @@ READ_TARGET = op("LSRGET", imm=1, dst=A7)
 
 
 def sample(form: Form) -> Setup:
-    if form.stem == "LSRGET":
+    if form.operation == "LSRGET":
         return Setup("plain", form, {"imm": 0}, opening=[DIRECT_BLOCK])
     return Setup("plain", form, {"left": TARGET}, opening=[DIRECT_BLOCK], closing=[NEXT])
 
 
 def words(form: Form) -> list[Setup]:
-    fields = [{"imm": 1}, {"imm": 2}] if form.stem == "LSRGET" else [{}, {}]
+    fields = [{"imm": 1}, {"imm": 2}] if form.operation == "LSRGET" else [{}, {}]
     return [sample(form).varied("first word", **fields[0]),
             sample(form).varied("second word", **fields[1])]
 

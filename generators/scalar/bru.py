@@ -6,7 +6,6 @@ from dataclasses import replace
 from generators.cases.script import Action
 from generators.common import Case, Vector
 from generators.isa.forms import A7, FORMS, QUEUE_SOURCES, U4, Form, family, op
-from generators.isa.traits import condition_of, modifiers_of, sets_condition
 from generators.machine import arithmetic
 
 from . import operands
@@ -24,7 +23,7 @@ RETURN = (block_start("STD", "RET"), NEXT)
 
 
 def comparison(form: Form, name: str, **values: int) -> Setup:
-    if sets_condition(form):
+    if form.operation == "SETC":
         return Setup(name, form, values, opening=[CONDITIONAL_BLOCK], closing=[NEXT])
     return Setup(name, form, values)
 
@@ -32,7 +31,7 @@ def comparison(form: Form, name: str, **values: int) -> Setup:
 def around(form: Form, name: str, **right: int) -> Iterator[Setup]:
     """Left operands on each side of what the right operand becomes."""
     edge = arithmetic.second_operand(form, right)(right.get("right", 0))
-    if condition_of(form) in ("AND", "OR"):
+    if form.relation in ("AND", "OR"):
         lefts = {"0": 0, "its complement": ~edge, "bit 63": 1 << 63, "bit 0": 1}
     else:
         lefts = {"itself": edge, "one less": edge - 1, "one more": edge + 1,
@@ -54,7 +53,7 @@ def comparison_limits(form: Form) -> Iterator[Setup]:
         rights.update(modifier_rights(form))
     for name, right in rights.items():
         yield from around(form, name, **right)
-    if condition_of(form) == "OR" and "modifier" in form.pieces:
+    if form.relation == "OR" and "modifier" in form.pieces:
         for code, right_name in ((0, "2^32"), (1, "2^32"), (2, "2^32"), (3, "-1")):
             yield comparison(form, f"0 or {right_name} with modifier {code}", left=0,
                              right=value(right_name), modifier=code)
@@ -62,7 +61,7 @@ def comparison_limits(form: Form) -> Iterator[Setup]:
 
 def modifier_rights(form: Form) -> dict[str, dict[str, int]]:
     return {f"p{modifier or f' with modifier {code}'}": {"right": value("p"), "modifier": code}
-            for code, modifier in enumerate(modifiers_of(form))}
+            for code, modifier in enumerate(form.modifiers)}
 
 
 def outcomes(form: Form, name: str = "", **right: int) -> list[Setup]:
@@ -79,9 +78,9 @@ def outcomes(form: Form, name: str = "", **right: int) -> list[Setup]:
 
 
 def pc_relative(form: Form, name: str, imm: int) -> Setup:
-    if form.stem == "JR":
+    if form.operation == "JR":
         return Setup(name, form, {"left": Ram(0x1400 - 2 * imm), "imm": imm})
-    if form.stem == "J" and not 1 < abs(imm) < 0x80:
+    if form.operation == "J" and not 1 < abs(imm) < 0x80:
         return Setup(name, form, {"imm": imm}, address=MIDDLE,
                      bound=None if abs(imm) > 1 else OVERLAP)
     return Setup(name, form, {"imm": imm})
@@ -103,12 +102,12 @@ def at_top(form: Form, imm: int) -> Setup:
 
 
 def sample(form: Form) -> Setup:
-    return outcomes(form)[0] if condition_of(form) else pc_relative(form, "plain", 24)
+    return outcomes(form)[0] if form.relation else pc_relative(form, "plain", 24)
 
 
 def words(form: Form) -> list[Setup]:
     names = ("first word", "second word")
-    if not condition_of(form):
+    if not form.relation:
         return [pc_relative(form, name, imm) for name, imm in zip(names, form.patterns())]
     numbers = [name for name in form.pieces if name not in form.sources + form.destinations]
     right = {"right": value("p")} if "right" in form.pieces else {}
@@ -162,12 +161,12 @@ def odd_jumps(form: Form) -> list[Setup]:
 
 def alias_cases(setup: Setup) -> Iterator[Case]:
     form = setup.form
-    if form.stem == "SETRET":
+    if form.operation == "SETRET":
         yield replace(returning(form), name="overwrites ra and an older return address",
                       opening=[op("C.SETRET", imm=3)]).case()
         return
     yield from operands.aliasing(setup)
-    if form.stem == "JR":
+    if form.operation == "JR":
         yield from cases_of(odd_jumps(form))
         for code in (1, 23, 24, 31):
             yield setup.varied(f"ignored field {code}", ignored=code).case()
@@ -181,8 +180,8 @@ def vectors_of(form: Form) -> Iterator[Vector]:
     setup, name = sample(form), form.mnemonic
     subject = Subject(form, setup, words(form))
     faults: list[Case] = []
-    if condition_of(form):
-        setter = sets_condition(form)
+    if form.relation:
+        setter = form.operation == "SETC"
         subject.point("EXEC", "execution", "decides whether its block branches" if setter else
                       "gives 1 or 0", cases_of(outcomes(form)),
                       setter_blocks(form) if setter else (), group="BRU")
@@ -191,9 +190,9 @@ def vectors_of(form: Form) -> Iterator[Vector]:
         faults += setter_placement(setup) if setter else ()
     else:
         effects = [setup, replace(setup, name="at an odd halfword", address=Ram(CODE + 2))]
-        if form.stem == "SETRET":
+        if form.operation == "SETRET":
             effects.append(returning(form))
-        elif form.stem in ("J", "JR"):
+        elif form.operation in ("J", "JR"):
             effects.append(replace(setup, name="inside a block", opening=[DIRECT_BLOCK],
                                    closing=[op("LSRGET", imm=0, dst=A7)]))
         subject.point("EXEC", "execution", "adds its scaled immediate to an address",
@@ -203,7 +202,7 @@ def vectors_of(form: Form) -> Iterator[Vector]:
     if name in ("ADDTPC", "C.CMP.EQI", "C.SETC.EQ", "CMP.EQ", "JR", "SETRET"):
         subject.point("ALIAS", "execution", "takes overlapping, implied and ignored operands",
                       alias_cases(setup), group="BRU")
-    if form.stem == "ADDTPC":
+    if form.operation == "ADDTPC":
         subject.point("PAGE", "execution", "counts in pages of 4 KiB from its own address",
                       cases_of(pc_relative(form, f"{imm} pages", imm) for imm in (1, 2, 0x345)))
         subject.point("SIGNED", "boundary", "sign-extends its immediate, and wraps at 64 bits",

@@ -5,9 +5,8 @@ from dataclasses import replace
 
 from generators.common import Case, Vector
 from generators.isa.forms import (A6, A7, DESTINATION_FIELDS, DISCARDS, QUEUE_SOURCES, S0, S1, S2,
-                                  SOURCE_FIELDS, SP, T1, ZERO, Form, family, op)
+                                  SOURCE_FIELDS, SP, T1, ZERO, Form, family, named, op)
 from generators.isa.system_registers import CORE_STATE, FLAGS_SHIFT
-from generators.isa.traits import access_of, atomic_of, condition_of
 
 from . import agu, amo, bru, operands
 from .across_forms import sample
@@ -20,6 +19,9 @@ from .setup import Setup, cases_of
 from .transfers import read, write
 
 SMALL = 128
+# Any register, even one that holds an address, can be any operand of these.
+PLAIN = named("""ADD C.ADD C.AND C.LDI CASD CMP.ANDI HL.CASD HL.CMP.ANDI HL.LDI HL.MADD HL.MIADD
+    HL.SDI HL.SETC.ANDI LDI MADD SC.D SD SDI SETC.AND SETC.ANDI SWAPD""")
 FORMS = [form for name in ("AGU", "ALU", "AMO", "BRU", "SYS") for form in family(name)]
 
 
@@ -31,10 +33,10 @@ def with_field(form: Form, field: str, number: int) -> Iterator[Setup]:
     elif form.family == "AGU":
         offset = {"index": 3, "shift": number} if field == "shift" else {"imm": number}
         yield agu.reaching(form, name, **offset)
-    elif condition_of(form):
+    elif form.relation:
         right = {"imm": 1, "shift": number} if field == "shift" else {"imm": number}
         yield from bru.outcomes(form, f"{name} is ", **right)
-    elif form.stem == "SETRET":
+    elif form.operation == "SETRET":
         yield bru.pc_relative(form, name, number)
     else:
         wide = {source: value("pq"[place % 2]) for place, source in enumerate(form.sources)}
@@ -50,11 +52,11 @@ def small_fields(form: Form) -> list[str]:
 
 def edges(form: Form) -> Iterator[Setup]:
     if form.family == "AMO":
-        size = atomic_of(form)[1]
+        size = form.size
         yield from (amo.at(form, name, address) for name, address in (
             ("at address 0", 0), ("below the code", DATA_END - size)) if size < 64 or not address)
-    elif form.family == "AGU" and (access := access_of(form)).elements:
-        size = max(access.size * access.elements, 4 * access.pc_relative)
+    elif form.family == "AGU" and form.elements:
+        size = max(form.size * form.elements, 4 * form.pc_relative)
         yield agu.reaching(form, "at address 0", 0)
         yield agu.reaching(form, "below the code", DATA_END - size)
 
@@ -71,16 +73,10 @@ def register_codes(form: Form, field: str) -> Iterator[Case]:
                 if case.name.startswith(f"{field} "))
 
 
-def is_plain(form: Form) -> bool:
-    """Whether any register, even one that holds an address, can be any of its operands."""
-    return "data" not in form.implied and form.name.endswith(("D", "DI"))
-
-
 def zero_bases() -> Iterator[Case]:
     """RAM need not be at 0, but a misaligned address traps wherever it is."""
     for form in family("AGU"):
-        access = access_of(form)
-        if "base" in form.pieces and access.size > 1 and not (access.scale or access.post_index):
+        if "base" in form.pieces and form.size > 1 and not (form.scale or form.post_index):
             offset = {"index": 0x11} if "index" in form.pieces else {"imm": 0x11}
             setup = replace(agu.reaching(form, "", **offset), fault="data-alignment")
             yield setup.attempt({"base": ZERO}).case(f"{form.mnemonic} from zero")
@@ -89,9 +85,9 @@ def zero_bases() -> Iterator[Case]:
 def register_fields(name: str) -> Vector:
     """Forms that have a register field at the same bits share a decoder: one stands for all."""
     places = {(form.length, field, str(form.pieces[field])): (form, field)
-              for form in sorted(family(name), key=is_plain)
+              for form in sorted(family(name), key=PLAIN.__contains__)
               for field in (*form.sources, *form.destinations)
-              if "ADDTPC" not in form.name and form.name != "C.MOVI"}
+              if form.operation != "ADDTPC" and form.name != "C.MOVI"}
     return vector(f"KIT-SCALAR-{name}-REGISTER-CODES", "boundary",
                   f"Each register field of the {name} forms takes every code.",
                   list(dict.fromkeys(form for form, _ in places.values())),

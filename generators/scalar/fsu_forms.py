@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from generators.isa.forms import DISCARDS, FORMS, Instruction
+from generators.isa.forms import DISCARDS, Instruction
 from generators.isa.syntax import assembly, float_suffix
 from generators.machine.floating import FIXED_MODES, TO_FLOAT, FloatOperation
 
@@ -13,15 +13,15 @@ MNEMONICS = """FADD FSUB FMUL FDIV FMADD FMSUB FNMADD FNMSUB FEQ FNE FLT FGE FMA
 class Form(FloatOperation):
     @property
     def arity(self) -> int:
-        return len(FORMS[self.mnemonic].sources)
+        return len(self.row.sources)
 
     @property
     def suffix(self) -> str:
-        return float_suffix(FORMS[self.mnemonic], self.source_code,
+        return float_suffix(self.row, self.source_code,
                             self.to_code if self.converts else None)
 
     def text(self, sources: Sequence[int], destination: int, raw: bool = False) -> str:
-        form = FORMS[self.mnemonic]
+        form = self.row
         fields = {**dict(zip(form.sources, sources)), "dst": destination,
                   "source_type": self.source_code, **({"result_type": self.to_code}
                                                       if self.converts else {})}

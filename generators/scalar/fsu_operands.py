@@ -26,8 +26,8 @@ def ordinary(form: Form, variant: int = 0) -> list[int]:
         return [INTEGERS[form.type].wrap(int(numbers[0]))]
     if form.mnemonic == "FSQRT":
         numbers = [abs(Fraction(numbers[0]))]
-    elif variant % 3 == 0 and form.mnemonic[:3] in ("FEQ", "FLT"):
-        numbers = ("1.3", "1.3" if form.mnemonic[:3] == "FEQ" else "2.7")
+    elif variant % 3 == 0 and form.row.operation in ("FEQ", "FLT"):
+        numbers = ("1.3", "1.3" if form.row.operation == "FEQ" else "2.7")
     return [nearest(form.type, number) for number in numbers[:form.arity]]
 
 
@@ -133,7 +133,7 @@ def hard_operands(form: Form) -> Iterator[Named]:
     sign = FLOATS[form.type].sign
     for label, numbers in _hard_numbers(form.mnemonic, form.type).items():
         operands = [nearest(form.type, number) for number in numbers]
-        operands[-1] ^= sign * form.mnemonic.endswith("SUB")
+        operands[-1] ^= sign * form.row.subtracts
         yield label, operands
         if form.mnemonic != "FSQRT":
             kept = 1 if form.mnemonic in ("FMUL", "FDIV", *FUSED) else None
@@ -153,5 +153,5 @@ def random_operands(form: Form, count: int) -> Iterator[Named]:
                     for _ in range(form.arity)]
         if form.arity == 3 and index % 2:
             operands[2] = operations.multiply(form.type, operands[0], operands[1]).bits
-            operands[2] ^= layout.sign * form.mnemonic.endswith("ADD")
+            operands[2] ^= layout.sign * (not form.row.subtracts)
         yield f"random {index}", operands

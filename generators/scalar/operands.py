@@ -170,7 +170,7 @@ def encodings(setups: Sequence[Setup]) -> Iterator[Case]:
         chosen = dict([*zip(form.sources, registers), *zip(form.destinations, registers[4:])])
         after = [move(T1, S4)] if form.implied.get("dst") == TO_T else []
         yield setup.attempt(chosen, after=after, raw=True).bounded(setup.bound).case(setup.name)
-    if not form.destinations and (form.family == "SYS" or "PRF" in form.mnemonic):
+    if not form.destinations and (form.family == "SYS" or form.operation == "PREFETCH"):
         yield from refused_words(setups[0])
 
 

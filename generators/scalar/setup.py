@@ -7,7 +7,6 @@ from generators.cases.script import Action
 from generators.common import Case
 from generators.isa.forms import (A0, A1, A2, A3, A4, A5, S7, SOURCE_FIELDS, T1, TO_T, Form,
                                   Instruction, move)
-from generators.isa.traits import unmodified
 
 from .program import CODE, Program, Ram, Word
 
@@ -47,7 +46,7 @@ class Setup:
         fields = {name: value for name, value in self.operands.items()
                   if name not in SOURCE_FIELDS and isinstance(value, int)}
         return Instruction(
-            self.form, {**unmodified(self.form), **fields, **self.selectors(chosen or {})}, raw)
+            self.form, {**self.form.unmodified, **fields, **self.selectors(chosen or {})}, raw)
 
     def program(self, chosen: Mapping[str, int] | None = None) -> Program:
         """The state before the first step. A source that shares a register takes its value."""

@@ -16,29 +16,29 @@ from .program import Ram
 from .setup import UNTOUCHED, Setup, cases_of
 from .transfers import in_ring
 
-IN_SYSTEM_BLOCKS = [form for form in family("SYS") if form.stem not in ("SETC.TGT", "LSRGET")]
+IN_SYSTEM_BLOCKS = [form for form in family("SYS") if form.operation not in ("SETC.TGT", "LSRGET")]
 BREAKPOINT = "software-breakpoint"
 LINE_DATA = {0x440: 0x0123456789ABCDEF, 0x478: UNTOUCHED}
 
 
 def is_transfer(form: Form) -> bool:
-    return form.stem.startswith("SSR")
+    return form.group == "SSR"
 
 
 def sample(form: Form) -> Setup:
     if is_transfer(form):
         return transfers.stored(form)
     setup = Setup("plain", form, {}, opening=[SYSTEM_BLOCK])
-    if form.stem == "ACRC":
+    if form.operation == "ACRC":
         return replace(in_ring(setup.varied("request 2", imm=2), 2), fault=traps.SERVICE)
-    if form.stem in ("ACRE", "EBREAK"):
-        return replace(setup, fault=traps.BAD_CONTEXT if form.stem == "ACRE" else BREAKPOINT)
-    if form.stem.startswith("FENCE"):
+    if form.operation in ("ACRE", "EBREAK"):
+        return replace(setup, fault=traps.BAD_CONTEXT if form.operation == "ACRE" else BREAKPOINT)
+    if form.group == "FENCE":
         return replace(setup, registers={A6: Ram(amo.SPARE_LINE), A7: UNTOUCHED},
                        opening=[amo.RESERVE, SYSTEM_BLOCK], closing=[NEXT, amo.TEST_RESERVATION])
     if not form.sources:
         return setup
-    if form.stem.endswith("VA") or form.stem in ("TLB.IV", "TLB.IAV"):
+    if form.by_address:
         return setup.varied("plain", left=Ram(0x440))
     return setup.varied("plain", left=0x1240)
 
@@ -48,9 +48,9 @@ def words(form: Form) -> list[Setup]:
     if is_transfer(form):
         addresses = {2: (0, 1), 4: (0xFB6, 0xF49), 6: (0x5FB6, 0xAF49)}[form.length]
         setups = [transfers.stored(form, address) for address in addresses]
-    elif form.stem != "ACRC":
+    elif form.operation != "ACRC":
         numbers = [name for name in form.pieces if name not in form.sources]
-        setups = [setup.varied("", **{name: which if form.stem == "ACRE" else
+        setups = [setup.varied("", **{name: which if form.operation == "ACRE" else
                                       form.patterns(name)[which] for name in numbers})
                   for which, setup in enumerate(setups)]
     else:
@@ -71,12 +71,12 @@ def operand_limits(form: Form) -> Iterator[Setup]:
     """What a maintenance operation or a request takes, and what it refuses."""
     setup, fault = sample(form), None
     good, bad = [0, 1, 1 << 63, -1], []
-    if form.stem == "TLB.IA":
+    if form.operation == "TLB.IA":
         good, bad, fault = [0, 0xFFFF], [0x10000, 1 << 32, 1 << 63, -1], operands.ILLEGAL
-    elif form.stem.startswith("TLB"):
+    elif form.group == "TLB":
         good = [0, (1 << 47) - 1, -1 << 47, -1]
         bad, fault = [1 << 47, 1 << 48, (-1 << 47) - 1, 1 << 63, (1 << 63) - 1], "data-page"
-    elif form.stem == "ASSERT":
+    elif form.operation == "ASSERT":
         good, bad, fault = [1, 1 << 32, 1 << 63, -1], [0], "assert"
     for operand in good + bad if form.sources else ():
         yield replace(setup.varied(f"operand {operand:#x}", left=operand),
@@ -84,7 +84,7 @@ def operand_limits(form: Form) -> Iterator[Setup]:
 
 
 def rings(form: Form) -> Iterator[Setup]:
-    fault = operands.ILLEGAL if form.stem.startswith("TLB") else None
+    fault = operands.ILLEGAL if form.group == "TLB" else None
     for ring in (1, 2, 15):
         yield replace(in_ring(sample(form), ring), fault=fault)
     if fault and form.sources:
@@ -99,7 +99,7 @@ def quiet_effects(form: Form) -> Iterator[Case]:
     yield replace(setup, name="a reservation stays", registers={A6: Ram(0x440), A7: UNTOUCHED},
                   opening=[amo.RESERVE, SYSTEM_BLOCK], closing=[NEXT, amo.TEST_RESERVATION]).case()
     yield from cases_of(limit for limit in operand_limits(form) if not limit.fault)
-    if not form.stem.startswith("TLB"):
+    if form.group != "TLB":
         yield from cases_of(rings(form))
 
 
@@ -139,7 +139,7 @@ def transfer_points(subject: Subject) -> list[tuple[str, str, str, list[Case]]]:
 
 
 def own_points(subject: Subject) -> list[tuple[str, str, str, list[Case]]]:
-    form, name = subject.form, subject.form.stem
+    form, name = subject.form, subject.form.operation
     if is_transfer(form):
         return transfer_points(subject)
     if name == "ACRC":
@@ -177,7 +177,7 @@ def own_points(subject: Subject) -> list[tuple[str, str, str, list[Case]]]:
     refused = [setup for setup in operand_limits(form) if setup.fault]
     if name == "ASSERT":
         points.append(("ZERO", "fault", "traps on zero", [traps.reported(refused[0])]))
-    if name.startswith("TLB"):
+    if form.group == "TLB":
         points.append(("RING", "fault", "is illegal outside ring 0", cases_of(rings(form))))
         if refused:
             points.append(("OPERAND", "fault", "traps on an operand out of its range",

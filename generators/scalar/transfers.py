@@ -31,11 +31,11 @@ def write(source: int, address: int) -> Instruction:
 
 
 def reads(form: Form) -> bool:
-    return form.stem != "SSRSET"
+    return form.operation != "SSRSET"
 
 
 def writes(form: Form) -> bool:
-    return form.stem != "SSRGET"
+    return form.operation != "SSRGET"
 
 
 def in_ring(setup: Setup, ring: int) -> Setup:

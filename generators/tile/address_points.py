@@ -6,6 +6,7 @@ from dataclasses import replace
 from generators.cases.reasons import MISALIGNED
 from generators.cases.script import memory
 from generators.common import Case, Vector, ram
+from generators.isa.tile_operations import TILE
 from generators.machine.tile.block import Attributes, Block, Local, Shared, bind
 from generators.machine.tile.data import Tile, integer, wrap
 
@@ -79,7 +80,7 @@ def _rows(operation: str) -> Iterator[Case]:
 
 def _offset_by(operation: str, name: str, index_type: str, shift: int) -> Case:
     """The base makes up for what is added to each offset."""
-    call, place = lanes_at(operation, "0 4 8"), int(operation.startswith("MSCATTER"))
+    call, place = lanes_at(operation, "0 4 8"), int(TILE[operation].scatters)
     offsets = Tile(index_type, [[wrap(index_type, shift + offset) for offset in (0, 4, 8)]])
     return succeeds(f"{index_type} {name}",
                     replace(call.with_source(place, offsets), scalars=[Pointer(8 - shift)]))

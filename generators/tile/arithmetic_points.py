@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from generators.common import Case, Vector
+from generators.isa.tile_operations import TILE
 from generators.machine.tile.data import Tile
 from generators.machine.tile.type_sets import COMMON_FLOATS
 
@@ -18,7 +19,7 @@ from .values import BOUNDARIES, operand, tile
 def on(operation: str, data_type: str, *sources: str) -> Call:
     """The second source of a scalar operation is its scalar."""
     tiles = [tile(data_type, text) for text in sources]
-    if operation.endswith("S") and operation != "TABS":
+    if TILE[operation].takes_scalar:
         return by_scalar(operation, tiles[0], tiles[1].rows[0][0])
     return by_element(operation, *tiles)
 
@@ -108,7 +109,7 @@ def _zero_divisors(name: str, divisors: str) -> Iterator[Case]:
         yield refused(data_type, on(name, data_type, "9 8; 7 6", divisors))
     for zero in ("0", "-0"):
         yield succeeds(f"FP32 {zero}", on(name, "FP32", "9 -8; 0 6", divisors.replace("0", zero)))
-    if not name.endswith("S"):
+    if not TILE[name].takes_scalar:
         stage, call = Stage(), on(name, "S32", "9 8 7", "2 3 4")
         padded, = stage.perform(fill_padding(call.tile(1), 1, 3, 0).with_size(128))
         stage.made.append((call.sources[1], padded))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from generators.common import Case, Vector
+from generators.isa.tile_operations import TILE
 from generators.machine.tile.block import Attributes
 from generators.machine.tile.data import Tile, transposed
 from generators.machine.tile.lanes import Lane
@@ -36,20 +37,20 @@ BROADCASTS = [
     ("MIN-SIGNED", "takes the signed minimum with", "S8")]
 
 
-def along(axis: str, lines: Tile) -> Tile:
-    return lines if axis == "TROW" else replace(lines, rows=transposed(lines.rows))
+def along(operation: str, lines: Tile) -> Tile:
+    return lines if TILE[operation].by_row else replace(lines, rows=transposed(lines.rows))
 
 
 def spread(operation: str, data_type: str, lines: str, values: str,
            wider: str | None = None) -> Call:
-    source = along(operation[:4], tile(data_type, lines))
-    broadcast = along(operation[:4], tile(data_type, values.replace(" ", ";")))
+    source = along(operation, tile(data_type, lines))
+    broadcast = along(operation, tile(data_type, values.replace(" ", ";")))
     return expand(operation, source, broadcast, wider)
 
 
 def _other_axis(operation: str) -> Case:
     call = example(operation, shape=Shape(2, 2))
-    line = operand(call.type, Shape(1, 2) if operation.startswith("TROW") else Shape(2, 1))
+    line = operand(call.type, Shape(1, 2) if TILE[operation].by_row else Shape(2, 1))
     return refused(operation, call.with_source(len(call.sources) - 1, line))
 
 
@@ -114,7 +115,7 @@ def generate() -> Iterator[Vector]:
             operation = axis + name.partition("-")[0]
             if name:
                 yield point(axis + name, "e", f"{operation} {says.format(word)}.", *(
-                    succeeds(each, fold(operation, along(axis, tile(each, lines))))
+                    succeeds(each, fold(operation, along(operation, tile(each, lines))))
                     for each in types.split()))
     for axis, word in AXES.items():
         for name, says, data_type in BROADCASTS:
@@ -139,7 +140,7 @@ def generate() -> Iterator[Vector]:
                   f"{axis}SUM rounds after each element, from first to last.",
                   succeeds("FP16",
                            fold(axis + "SUM",
-                                along(axis,
+                                along(axis + "SUM",
                                       tile("FP16",
                                            "2048 1 1 -2048; 1 1 2048 -2048; max max -max -max; -0 "
                                            "-0 -0 -0")))))

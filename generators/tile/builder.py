@@ -18,6 +18,7 @@ from typing import Self, cast
 from generators.cases.reasons import LEGALITY
 from generators.cases.script import STOP, SYS, Action, Script, memory, read
 from generators.common import Case, Step, Value, ram
+from generators.isa.syntax import mnemonic_in
 from generators.isa.system_registers import CORE_STATE, FLAGS_SHIFT
 from generators.machine.tile.block import (ALL_PES, HANDS, Attributes, Block, Local, Shared, bind,
                                            dimensions_of, layout_change, source_code)
@@ -73,7 +74,7 @@ class Program(Script):
         return source_code(register)
 
     def step(self, action: Action, fault: str | None = None, argument: int | None = None) -> None:
-        if isinstance(action, str) and action.startswith("B.IOT"):
+        if isinstance(action, str) and mnemonic_in(action) == "B.IOT":
             action = self.position(action)
             if "mask=0000" not in action:
                 self.bound_hands += "".join(re.findall(r"->(\w)<", action))
@@ -186,7 +187,7 @@ class Program(Script):
         """No instruction frees a Shared tile, so cases that are to share an image need different
         ones. Their numbers move by an amount that depends on the case."""
         case = super().case(name, tolerance)
-        if self.names_shared_tiles or not any("B.IOS" in str(step.get("exec"))
+        if self.names_shared_tiles or not any(mnemonic_in(str(step.get("exec"))) == "B.IOS"
                                               for step in case.steps):
             return case
         shift = zlib.crc32(f"{name} {case.steps}".encode())

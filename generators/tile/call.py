@@ -8,6 +8,7 @@ from typing import Any, cast
 from generators.cases.reasons import ADDRESS_ZERO, LEGALITY
 from generators.cases.script import STD, STOP, memory
 from generators.common import Case, Value, ram
+from generators.isa.tile_operations import TILE
 from generators.machine.tile.block import (ALL_PES, HANDS, NO_ATTRIBUTES, NO_DIMENSIONS, Attributes,
                                            Block, Dimensions, Local, PostProcess, Shared, bind,
                                            dimensions_of, source_code)
@@ -212,7 +213,7 @@ class Stage:
         """Loads the operands. Erratum 34 is about one hand for the result of an ACC form."""
         sources, program = self.sources(call), self.program
         code = source_code(program.position(sources[0])) if sources else len(HANDS)
-        avoided = HANDS[code:code + 1] if call.operation.endswith("ACC") else ""
+        avoided = HANDS[code:code + 1] if TILE[call.operation].accumulates else ""
         return self.block(call, sources, [program.hand(avoiding=avoided) for _ in call.results])
 
     def show_predicate(self, call: Call, register: str) -> None:

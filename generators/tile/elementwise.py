@@ -5,6 +5,7 @@ A function named after a family makes the call from its sources. Its `_example` 
 from collections.abc import Sequence
 from dataclasses import replace
 
+from generators.isa.tile_operations import TILE
 from generators.machine.numeric.formats import decode
 from generators.machine.tile.block import Attributes, dimensions_of
 from generators.machine.tile.data import BITS, Rows, Tile, blank, grid, is_integer, transposed
@@ -24,7 +25,7 @@ def mapped(operation: str, operands: Sequence[Source | int | None], like: Tile,
 
 def divisor(operation: str, tile: Tile) -> Tile:
     """Without the integer zeros for which a division is refused."""
-    if not is_integer(tile.type) or "DIV" not in operation and "REM" not in operation:
+    if not is_integer(tile.type) or not TILE[operation].divides:
         return tile
     return replace(tile, rows=[[bits or 2 for bits in row] for row in tile.rows])
 
@@ -120,9 +121,9 @@ def expand_example(operation: str, data_type: str, shape: Shape) -> Call:
         shape = Shape()
     else:
         lines = operand(data_type, shape).rows
-        lines = lines if operation.startswith("TROW") else transposed(lines)
+        lines = lines if TILE[operation].by_row else transposed(lines)
         spread = list(ordinary(data_type, 1, len(lines), 1)[0])
-    if operation.startswith("TROW"):
+    if TILE[operation].by_row:
         source = Tile(data_type, lines, shape.columns, shape.size)
         broadcast = Tile(data_type, transposed([spread]))
     else:
@@ -132,8 +133,8 @@ def expand_example(operation: str, data_type: str, shape: Shape) -> Call:
 
 
 def fold(operation: str, source: Tile) -> Call:
-    data_type = "U32" if "ARG" in operation else source.type
-    result = (Tile(data_type, blank(source.height, 1)) if operation.startswith("TROW")
+    data_type = "U32" if TILE[operation].gives_index else source.type
+    result = (Tile(data_type, blank(source.height, 1)) if TILE[operation].by_row
               else Tile(data_type, blank(1, source.width), source.physical_columns))
     return computed(Call(operation, source.type, [source], [result], dimensions_of(source)))
 
@@ -149,8 +150,8 @@ def fold_example(operation: str, data_type: str, shape: Shape) -> Call:
     if not shape.boundaries:
         return fold(operation, operand(data_type, shape))
     lines = [line for line in boundary_rows(data_type)
-             if "ARG" not in operation or has_clear_winner(data_type, line)]
-    return fold(operation, Tile(data_type, lines if "ROW" in operation else transposed(lines)))
+             if not TILE[operation].gives_index or has_clear_winner(data_type, line)]
+    return fold(operation, Tile(data_type, lines if TILE[operation].by_row else transposed(lines)))
 
 
 def partial(operation: str, left: Tile, right: Tile) -> Call:

@@ -10,10 +10,11 @@ from generators.common import Case, Vector, ram
 from generators.isa.forms import MASKS, REGISTER_NAMES
 from generators.isa.system_registers import CORE_STATE, FLAGS_SHIFT
 from generators.isa.tile_names import DATA_TYPES, LAYOUTS, PRODUCTS
+from generators.isa.tile_operations import TILE
 from generators.machine.numeric.rounding import MODES as ROUNDINGS
 from generators.machine.tile.block import (LAYOUT_ENDS, Attributes, Block, PostProcess, Shared,
                                            layout_change)
-from generators.machine.tile.data import BITS, Tile, power_of_two, transposed, wrap
+from generators.machine.tile.data import BITS, CUBE_SIDES, Tile, power_of_two, transposed, wrap
 from generators.machine.tile.lanes import RELATIONS
 from generators.machine.tile.operations import INDEX_TYPES
 from generators.machine.tile.post_process import MODES
@@ -36,7 +37,7 @@ from .values import BOUNDARIES, Shape, number, operand, sample, tile
 
 ATTRIBUTE_VALUES = {
     "layout": [name for name, ends in LAYOUT_ENDS.items()
-               if name in LAYOUTS and "CUBE" not in "".join(ends)][1:],
+               if name in LAYOUTS and CUBE_SIDES.keys().isdisjoint(ends)][1:],
     "type": list(DATA_TYPES)[1:], "pad": ["Max", "Min", "Null"], "compare": list(RELATIONS)[1:],
     "rounding": list(ROUNDINGS)}
 
@@ -121,10 +122,10 @@ def _relations(name: str) -> Iterator[Case]:
 
 def _winning_places(name: str) -> Iterator[Case]:
     """A later element equals each winner. One place has each bit, and one none."""
-    least, most = (0, 1) if "MAX" in name else (1, 0)
+    least, most = (0, 1) if TILE[name].kernel == "MAX" else (1, 0)
     for place in (0, *(1 << bit for bit in range(10)), 1023):
         line = [[most if column in (place, 1024) else least for column in range(1025)]]
-        yield succeeds(f"place {place}", fold(name, Tile("U8", line if "ROW" in name
+        yield succeeds(f"place {place}", fold(name, Tile("U8", line if TILE[name].by_row
                                                          else transposed(line))))
 
 
@@ -148,12 +149,12 @@ def _row_pairs(name: str) -> Iterator[Case]:
 def _lane_pairs(name: str) -> Iterator[Case]:
     for data_type, index_type in pairs(UNPACKED, WIDE_INDICES):
         table, new = sample(data_type, 1, 3), sample(data_type, 1, 2, 7)
-        data = [] if "GATHER" in name else [new]
-        if "CAS" in name:
+        data = [] if TILE[name].gathers else [new]
+        if TILE[name].swaps:
             data = [replace(table, rows=[[table.rows[0][2]] * 2]), new]
         yield succeeds(f"{data_type} by {index_type}", indexed(
             name, table, 0, Tile(index_type, [[BITS[data_type] // 4, 0]]), data,
-            [[1, 1]] if "MASK" in name else None))
+            [[1, 1]] if TILE[name].masked else None))
 
 
 def _product_controls(name: str) -> Iterator[Case]:
@@ -168,10 +169,10 @@ def _product_controls(name: str) -> Iterator[Case]:
     for left, right in ((1, 0), (0, 1)):
         post = PostProcess(transpose_left=left, transpose_right=right)
         yield refused(f"TransA {left} and TransB {right} of Local tiles", local.call(), post=post)
-        if "GEMV" not in name:
+        if not TILE[name].one_row:
             shared = replace(sized(name, of_type(name), 2, 4, 2, "both"), post=post).call()
             yield succeeds(f"TransA {left} and TransB {right} of Shared tiles", shared)
-            place = 1 + name.endswith("ACC") - left
+            place = 1 + TILE[name].accumulates - left
             yield refused(f"Shared side {right} lacks PE3",
                           shared.with_source(place, InShared(shared.tile(place), "1110")))
 

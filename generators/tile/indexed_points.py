@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from generators.cases.reasons import MISALIGNED
 from generators.common import Case, Vector
+from generators.isa.tile_operations import TILE
 from generators.machine.tile.block import Attributes
-from generators.machine.tile.data import BITS, Tile
+from generators.machine.tile.data import BITS, Tile, is_signed
 from generators.machine.tile.type_sets import ALL, INTEGERS
 
 from .call import Call, Pointer, refused, succeeds
-from .points import own, point
+from .points import dashed, own, point
 from .transfer import indexed
 from .values import Shape, operand, tile
 
@@ -20,10 +21,9 @@ INDEXED = ("MGATHER", "MGATHER_MASK", "MGATHER_CAS", "MSCATTER", "MSCATTER_MASK"
 def lanes_at(name: str, offsets: str, index_type: str = "S32", enabled: str = "1 1 1") -> Call:
     """Three U32 lanes, from a base at the third of six elements."""
     data = [tile("U32", "11 13 99"), tile("U32", "71 72 73")][
-        2 - (name.startswith("MSCATTER") + 2 * name.endswith("CAS")):]
-    masked = name.endswith("MASK")
+        2 - (TILE[name].scatters + 2 * TILE[name].swaps):]
     return indexed(name, tile("U32", "10 11 12 13 14 15"), 8, tile(index_type, offsets), data,
-                   tile("U8", enabled).rows if masked else None,
+                   tile("U8", enabled).rows if TILE[name].masked else None,
                    "Max" if name == "MGATHER_MASK" else None)
 
 
@@ -36,12 +36,12 @@ def misaligned_lanes(name: str) -> Iterator[Case]:
 def _index_type(name: str, index_type: str) -> Case:
     """The top bit of an unsigned index is set, and the base makes up for it."""
     bits = BITS[index_type]
-    if index_type.startswith("S"):
+    if is_signed(index_type):
         call = lanes_at(name, "-4 4 -8", index_type)
     else:
         top = 1 << bits - 1 if bits < 64 else 1 << 40
         call = lanes_at(name, "-4 4 0")
-        place = int(name.startswith("MSCATTER"))
+        place = int(TILE[name].scatters)
         call = replace(call.with_source(place, Tile(index_type, [[top - 4, top + 4, top]])),
                        scalars=[Pointer(8 - top)])
     return succeeds(f"{index_type} indices", call)
@@ -69,7 +69,7 @@ def generate() -> Iterator[Vector]:
                                  [tile("FP32", "-0 nan"), tile("FP32", "1 2")])))
     for name, says in (("MGATHER_MASK", "pads a lane that is off"),
                        ("MSCATTER_MASK", "leaves memory alone for a lane that is off")):
-        yield point(f"{name.replace('_', '-')}-LANES", "e",
+        yield point(f"{dashed(name)}-LANES", "e",
                     f"{name} {says}, and never looks at its address.",
                     *(succeeds(f"lanes {enabled}", lanes_at(name, offsets, enabled=enabled))
                       for offsets, enabled in (("-4 4 8", "1 0 1"), ("-4 1 0x7fffffff", "1 0 0"),
@@ -82,7 +82,7 @@ def generate() -> Iterator[Vector]:
                 if data_type in INTEGERS or BITS[data_type] > 8 or data_type in ("E4M3", "E5M2")))
     for name in INDEXED:
         call = lanes_at(name, "-4 4 8")
-        yield own(f"{name.replace('_', '-')}-ADDRESSES", "f",
+        yield own(f"{dashed(name)}-ADDRESSES", "f",
                   f"{name} extends an index by its own sign, and "
                   "faults on the first misaligned lane with no effect.",
                   *(_index_type(name, index_type) for index_type in (*INTEGERS, "S4X2", "U4X2")),

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from generators.isa.tile_operations import TILE
 from generators.machine.tile.block import Attributes, PostProcess
 from generators.machine.tile.data import BITS, Tile, ceiling, grid, transposed
 from generators.machine.tile.lanes import bits_of
@@ -42,11 +43,11 @@ class Product:
                         self.post.transpose_left),
             *self.group(self.right, self.right_scale, "CUBE_N8", bool(self.shared),
                         self.post.transpose_right)]
-        if self.extra and self.operation.endswith("ACC"):
+        if self.extra and TILE[self.operation].accumulates:
             sources.insert(0, replace(self.extra, layout=self.layout))
         elif self.extra:
             sources.append(self.extra)
-        total, accumulates = accumulator_type(self.left.type), self.operation.endswith("ACC")
+        total, accumulates = accumulator_type(self.left.type), TILE[self.operation].accumulates
         sums = multiplied(total, Factor(self.left, self.left_scale),
                           Factor(self.right, self.right_scale), self.extra if accumulates else None,
                           None if accumulates else self.extra)
@@ -74,9 +75,9 @@ def product(operation: str, left: Tile, right: Tile, shared: str = "") -> Produc
     blocks = ceiling(left.width, SCALE_BLOCK)
     scaled = [needs_scale(operation, tile.type) for tile in (left, right)]
     extra = None
-    if operation.endswith(("ACC", "BIAS")):
+    if TILE[operation].has_addend:
         data_type = accumulator_type(left.type)
-        height = left.height if operation.endswith("ACC") else 1
+        height = left.height if TILE[operation].accumulates else 1
         extra = Tile(data_type, ordinary(data_type, height, right.width, 2))
     return Product(operation, agreed_signs(left), agreed_signs(right), extra,
                    scale_tile(left.height, blocks, 0) if scaled[0] else None,
@@ -91,7 +92,7 @@ def sized(operation: str, types: Sequence[str], m: int, n: int, k: int,
 
 
 def matrix_example(operation: str, data_type: str, shape: Shape) -> Call:
-    vector = operation.startswith("TGEMV")
+    vector = TILE[operation].one_row
     if BITS[data_type] == 64 or data_type == "HiF4X2":
         # No CUBE tile has these types.
         return replace(matrix_example(operation, "FP16", shape), type=data_type)

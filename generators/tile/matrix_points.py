@@ -6,6 +6,8 @@ from itertools import product as pairs
 
 from generators.cases.reasons import ALLOCATION, CONTROL, LEGALITY
 from generators.common import Case, Vector
+from generators.isa.tile_names import PRODUCTS
+from generators.isa.tile_operations import TILE
 from generators.machine.tile.block import Attributes, Block, PostProcess, Shared, bind
 from generators.machine.tile.data import Tile, is_integer, is_signed
 from generators.machine.tile.type_sets import LEGAL, MATRIX
@@ -13,16 +15,16 @@ from generators.machine.tile.type_sets import LEGAL, MATRIX
 from .builder import Program
 from .call import Call, InShared, Stage, refused, succeeds
 from .matrix import Product, product, scale_tile, sized
-from .operations import OPERATIONS, example
+from .operations import example
 from .points import dashed, own, point
 from .values import Shape, operand, tile
 
-NAMES = [name for name in OPERATIONS if name.startswith(("TMATMUL", "TGEMV"))]
+NAMES = list(PRODUCTS)
 MX_TYPES = LEGAL["TMATMUL_MX"]
 
 
 def of_type(name: str) -> tuple[str, str]:
-    return ("FP16", "FP16") if "_MX" in name else ("S8", "S8")
+    return ("FP16", "FP16") if TILE[name].scaled else ("S8", "S8")
 
 
 def same_register(name: str) -> Case:
@@ -190,7 +192,7 @@ def _wrong_shared() -> Iterator[Case]:
 
 def _operands(name: str) -> Iterator[Case]:
     call = example(name)
-    place = int(name.endswith("ACC"))
+    place = int(TILE[name].accumulates)
     left, right = call.sources[place:place + 2]
     assert isinstance(left, Tile) and isinstance(right, Tile)
     yield refused("no B.FPATR", replace(call, post=None), CONTROL)
@@ -206,7 +208,7 @@ def _operands(name: str) -> Iterator[Case]:
                       call.with_source(0, replace(call.first, layout="CUBE_M32")).with_size(
                           replace(call.first, layout="CUBE_M32").capacity))
         yield same_register(name)
-    if name.startswith("TGEMV"):
+    if TILE[name].one_row:
         yield refused("two rows", sized(name, of_type(name), 2, 3, 2).call())
 
 
@@ -272,9 +274,9 @@ def generate() -> Iterator[Vector]:
                 of="TMATMUL_MX TMATMUL_MX_ACC")
     yield point("CUBE-PREFLIGHT-BOUND-002", "b",
                 "A matrix block checks its aliases and its last operand before it makes a tile.",
-                *(same_register(name) for name in NAMES if name.endswith("ACC")),
+                *(same_register(name) for name in NAMES if TILE[name].accumulates),
                 *(refused(f"{name} with a wrong bias",
                           example(name).with_source(2, operand("U8", Shape(1, 3))), LEGALITY)
-                  for name in NAMES if name.endswith("BIAS")),
+                  for name in NAMES if TILE[name].biased),
                 refused("no room for the result", call.with_size(128), ALLOCATION),
                 of=" ".join(NAMES))

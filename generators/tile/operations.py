@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from generators.cases.reasons import ALLOCATION, CONTROL, LEGALITY
 from generators.isa.tile_names import DATA_TYPES, OPERATIONS as SELECTORS, PRODUCTS, TRANSFERS
+from generators.isa.tile_operations import TILE
 from generators.machine.tile.operations import RULES
 from generators.machine.tile.type_sets import both, usual_type
 
@@ -54,7 +55,7 @@ class Operation:
         if self.name in RULES:
             return RULES[self.name].fields.replace("canonicalize", "")
         return ("type rounding saturate" if self.name in PRODUCTS
-                else "pad layout" if "GATHER" in self.name else "layout")
+                else "pad layout" if TILE[self.name].gathers else "layout")
 
     @property
     def is_by_element(self) -> bool:
@@ -169,7 +170,7 @@ _ROWS = {
     "MGATHER_CAS": replace(GATHER, sources=[INDICES, *[USABLE + " width height"] * 2]),
     "GMOV": replace(COPY, sources=[USABLE + " layout"], dimensions=FORBIDDEN, stream="fixed",
                     malformed=LEGALITY, too_small=LEGALITY),
-    **{name: BIAS if "BIAS" in name else ACCUMULATE if "ACC" in name else MULTIPLY
+    **{name: BIAS if TILE[name].biased else ACCUMULATE if TILE[name].accumulates else MULTIPLY
        for name in PRODUCTS}}
 OPERATIONS = {name: replace(family, name=name)
               for names, family in _ROWS.items() for name in names.split()}

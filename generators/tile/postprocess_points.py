@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from generators.cases.reasons import ALLOCATION, LEGALITY
 from generators.common import Case, Vector
+from generators.isa.tile_operations import TILE
 from generators.machine.numeric.rounding import MODES as ROUNDINGS
 from generators.machine.tile.block import Attributes, Block, PostProcess
 from generators.machine.tile.data import Tile
@@ -187,7 +188,7 @@ def _inconsistent() -> Iterator[Case]:
 
 def _each_operation() -> Iterator[Case]:
     for name in NAMES:
-        code = 32 if "_MX" in name else 19
+        code = 32 if TILE[name].scaled else 19
         yield succeeds(name,
                        processed(sized(name, of_type(name), 1, 3, 2), PostProcess(code, 2),
                                  words(code), SLOPES))

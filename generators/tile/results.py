@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from generators.cases.reasons import LEGALITY, MISALIGNED
 from generators.common import Case
+from generators.isa.tile_operations import TILE
 from generators.machine.tile.block import Block, bind
 from generators.machine.tile.data import Tile, is_integer
 from generators.machine.tile.lanes import pad_value
@@ -127,7 +128,7 @@ def _on_one_triple(operation: Operation, first: int, second: int, third: int) ->
     if family is elementwise.partial_example:
         return elementwise.partial(name, one, other)
     if family is elementwise.fold_example and elementwise.has_clear_winner("FP32", (first, second)):
-        return elementwise.fold(name, Tile("FP32", [[first, second]] if "ROW" in name
+        return elementwise.fold(name, Tile("FP32", [[first, second]] if TILE[name].by_row
                                            else [[first], [second]]))
     return None
 

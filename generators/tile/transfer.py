@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from generators.isa.tile_operations import TILE
 from generators.machine.tile.block import Attributes, dimensions_of
 from generators.machine.tile.data import BITS, Rows, Tile, ceiling, grid, wrap
 from generators.machine.tile.lanes import pad_value
@@ -67,7 +68,7 @@ def indexed(operation: str, table: Tile, base: int, indices: Tile, data: Sequenc
     values = [written.get(address, [bits])[-1] for address, bits in memory.items()]
     result = Tile(table.type, grid(indices.height, indices.width, lambda row, column: found.get(
         (row, column), pad_value(pad or "Zero", table.type))), indices.columns)
-    gathers = operation.startswith("MGATHER")
+    gathers = TILE[operation].gathers
     sources: list[Source] = [indices, *data] if gathers else [*data, indices]
     if enabled:
         sources.append(predicate(enabled))
@@ -89,7 +90,7 @@ def indexed_example(operation: str, data_type: str, shape: Shape) -> Call:
                    [[wrap("S32", (place - middle) * unit) for place in row] for row in places],
                    shape.columns)
     bits = pattern(shape.height, shape.width)
-    data = [] if operation.startswith("MGATHER") else [operand(data_type, shape, 1)]
+    data = [] if TILE[operation].gathers else [operand(data_type, shape, 1)]
     if operation == "MGATHER_CAS":
         flip = 1 << BITS[data_type] - 1
         data = [Tile(data_type, grid(shape.height, shape.width, lambda row, column:
@@ -97,5 +98,5 @@ def indexed_example(operation: str, data_type: str, shape: Shape) -> Call:
                                      ^ flip * (1 - bits[row][column]))),
                 operand(data_type, shape, 1)]
     return indexed(operation, table, middle * unit, indices, data,
-                   bits if operation.endswith("MASK") else None,
+                   bits if TILE[operation].masked else None,
                    "Zero" if operation == "MGATHER_MASK" else None)

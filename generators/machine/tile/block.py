@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import product
 
 from generators.common import raw_word
-from generators.isa.tile_names import VEC
+from generators.isa.tile_operations import TILE
 
 from .data import Tile
 
@@ -14,8 +14,6 @@ HANDS, HAND_SIZE = "TUMN", 16
 Dimensions = tuple[int | None, int | None, int | None]
 NO_DIMENSIONS: Dimensions = (None, None, None)
 
-NAMED_STARTS = ("TLOAD", "TSTORE", "TMOV", "TPREFETCH", "GMOV", "MGATHER", "MSCATTER", "TMATMUL",
-                "TGEMV")
 LAYOUT_NAMES = {"RowMajor": "ND", "ColumnMajor": "DN", "ZN": "ZN", "NZ": "NZ",
                 "CUBE_M16": "M16", "CUBE_M32": "M32", "CUBE_N8": "N8"}
 
@@ -28,13 +26,6 @@ def layout_change(source: str, destination: str) -> str:
 
 
 LAYOUT_ENDS = {layout_change(*ends): ends for ends in product(LAYOUT_NAMES, repeat=2)}
-
-
-def catalog_name(start: str) -> str:
-    """The operation of a start such as TMATMULMX.BIAS. TMOV and TSTORE keep their variant."""
-    if start.startswith(("TMOV", "TSTORE")):
-        return start
-    return start.replace("MX", "_MX").replace(".", "_")
 
 
 def size_text(capacity: int) -> str:
@@ -113,7 +104,7 @@ class Shared:
 
 @dataclass(frozen=True)
 class Block:
-    """`operation` is a name of the catalog, or a variant such as TMOV.L2S.INSERT."""
+    """`operation` is a name or a spelling of tile_operations.txt."""
 
     operation: str
     type: str
@@ -127,9 +118,10 @@ class Block:
     def start(self) -> str:
         if self.word is not None:
             return raw_word(self.word, 4)
-        if self.operation.startswith(NAMED_STARTS):
-            return f"BSTART.{self.operation.replace('_MX', 'MX').replace('_', '.')} {self.type}"
-        return f"BSTART.{'VEC' if self.operation in VEC else 'SFU'} {self.operation}, {self.type}"
+        row = TILE[self.operation]
+        if row.has_selector:
+            return f"BSTART.{row.engine} {row.name}, {self.type}"
+        return f"BSTART.{row.spelling} {self.type}"
 
     def header(self) -> list[str]:
         """Every instruction before BSTOP. Each is four bytes long."""

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from generators.isa.readings import BY_OPERATION, ERRATUM_OF
+from generators.isa.tile_operations import TILE
 from generators.machine.numeric.formats import is_valid
 from generators.machine.state import State, Trap
 
 from .block import LAYOUT_ENDS, NO_ATTRIBUTES, Attributes, Block, Local, Shared, bind
-from .data import BITS, Tile, blank, power_of_two
+from .data import BITS, CUBE_SIDES, Tile, blank, power_of_two
 from .kernels import Operands
 from .lanes import UNKNOWN, Grid, pad_value
 from .registers import ABSENT, Held, TileFile
@@ -59,7 +60,8 @@ class Commit:
 
     def __init__(self, core: State, file: TileFile, block: Block, registers: Sequence[int]) -> None:
         self.core, self.file, self.block, self.registers = core, file, block, registers
-        self.operation, _, self.variant = block.operation.partition(".")
+        self.row = TILE[block.operation]
+        self.operation = self.row.variant_of or self.row.name
         self.local = [each for each in block.bindings if isinstance(each, Local)]
         self.shared = [each for each in block.bindings if isinstance(each, Shared)]
         self.names = [name for each in self.local for name in each.sources]
@@ -148,10 +150,10 @@ class Commit:
         """A destination with no values yet."""
         binding, data_type = self.destinations[place], data_type or self.result_type
         layout = layout or self.layout
-        if layout.startswith("CUBE"):
+        if layout in CUBE_SIDES:
             least = Tile(data_type, blank(*shape[:2]), layout=layout)
             need(least.capacity <= binding.capacity and (
-                layout == "CUBE_N8" or least.height <= int(layout[-2:])), "tile-allocation")
+                layout == "CUBE_N8" or least.height <= CUBE_SIDES[layout]), "tile-allocation")
         else:
             need(fits(data_type, shape, binding.capacity), "tile-allocation")
         need(self.file.has_room(self.destinations, self.takes), "tile-allocation")

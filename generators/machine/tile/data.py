@@ -6,6 +6,7 @@ from itertools import product
 
 from generators.machine.numeric.formats import INTEGERS, TYPES, width_of
 
+CUBE_SIDES = {"CUBE_M16": 16, "CUBE_M32": 32, "CUBE_N8": 8}
 BITS = {name: width_of(name) for name in TYPES}
 CELL_BYTES = 128
 FRACTAL_ROWS, FRACTAL_BITS = 16, 256
@@ -56,7 +57,7 @@ def row_bytes(data_type: str, columns: int) -> int:
 def cube_cell(layout: str, data_type: str) -> tuple[int, int]:
     """The rows and columns of one 128-byte cell."""
     elements = 8 * CELL_BYTES // BITS[data_type]
-    side = int(layout[len("CUBE_M"):])
+    side = CUBE_SIDES[layout]
     return (elements // side, side) if layout == "CUBE_N8" else (side, max(1, elements // side))
 
 
@@ -80,7 +81,7 @@ class Tile:
 
     @property
     def is_cube(self) -> bool:
-        return self.layout.startswith("CUBE")
+        return self.layout in CUBE_SIDES
 
     @property
     def physical_columns(self) -> int:

@@ -5,6 +5,7 @@ from functools import cmp_to_key
 from itertools import accumulate
 from typing import NamedTuple
 
+from generators.isa.tile_operations import TILE, TileOperation
 from generators.machine.numeric.formats import FLOATS, decode, finite
 from generators.machine.numeric.operations import compare, convert
 from generators.machine.numeric.rounding import round_post_processed, round_to
@@ -16,7 +17,6 @@ from .lanes import UNKNOWN, Grid, Lane, compared, each, lane, signals
 
 ONE = 0x3f800000
 BYTE_IDS = ("Zero", "Max", "Min", "Null")
-FOLD_STEPS = {"SUM": "ADD", "PROD": "MUL", "ARGMAX": "MAX", "ARGMIN": "MIN"}
 
 
 class Operands(NamedTuple):
@@ -30,13 +30,17 @@ class Operands(NamedTuple):
     dimensions: Dimensions = NO_DIMENSIONS
     takes: Callable[[str], bool] = lambda _: False
 
+    @property
+    def row(self) -> TileOperation:
+        return TILE[self.operation]
+
     def scalar(self, place: int = 0, omitted: int = 0) -> int:
         return self.scalars[place] if place < len(self.scalars) else omitted
 
     def at(self, row: int, column: int) -> list[int]:
         """Each source's element, and then the scalar if the operation has one."""
         elements = [source.rows[row][column] for source in self.sources]
-        if self.operation.endswith("S") and self.operation != "TABS":
+        if self.row.takes_scalar:
             elements.append(wrap((self.sources or [self.result])[-1].type, self.scalar()))
         return elements
 
@@ -58,7 +62,7 @@ Kernel = Callable[[Operands], Sequence[Grid]]
 
 
 def by_element(use: Operands) -> list[Grid]:
-    name = "ABS" if use.operation == "TABS" else use.operation[1:].removesuffix("S")
+    name = use.row.kernel
     return use.each(lambda *place: lane(name, use.sources[0].type, *use.at(*place)))
 
 
@@ -82,7 +86,7 @@ def copy(use: Operands) -> list[Grid]:
 
 def broadcast(use: Operands) -> list[Grid]:
     """EXPDIF widens its operands to the type of its result."""
-    name, by_row = use.operation[len("TROWEXPAND"):], use.operation.startswith("TROW")
+    name, by_row = use.row.kernel, use.row.by_row
     source, line, wide = use.sources[0], use.sources[-1], use.result.type
 
     def element(row: int, column: int) -> Lane:
@@ -97,23 +101,22 @@ def broadcast(use: Operands) -> list[Grid]:
     return use.each(element)
 
 
-def _fold(name: str, data_type: str, line: Sequence[int]) -> Lane:
-    start = {"SUM": [0], "PROD": [round_to(data_type, 1).bits]}.get(name, [])
+def _fold(operation: TileOperation, data_type: str, line: Sequence[int]) -> Lane:
+    start = {"ADD": [0], "MUL": [round_to(data_type, 1).bits]}.get(operation.kernel, [])
     total, *rest = *start, *line
     flags = winner = 0
     for place, bits in enumerate(rest, 1):
-        step = lane(FOLD_STEPS.get(name, name), data_type, total, bits)
+        step = lane(operation.kernel, data_type, total, bits)
         if step.bits == bits != total:
             winner = place
         total, flags = step.bits, flags | step.flags
-    return Lane(winner if name.startswith("ARG") else total, flags)
+    return Lane(winner if operation.gives_index else total, flags)
 
 
 def reduction(use: Operands) -> list[Grid]:
     source, = use.sources
-    lines = source.rows if use.operation.startswith("TROW") else transposed(source.rows)
-    return use.each(lambda row, column: _fold(use.operation[len("TROW"):], source.type,
-                                              lines[row + column]))
+    lines = source.rows if use.row.by_row else transposed(source.rows)
+    return use.each(lambda row, column: _fold(use.row, source.type, lines[row + column]))
 
 
 def partial(use: Operands) -> list[Grid]:
@@ -121,7 +124,7 @@ def partial(use: Operands) -> list[Grid]:
         present = [source.rows[row][column] for source in use.sources
                    if row < source.height and column < source.width]
         return Lane(present[0]) if len(present) == 1 else lane(
-            use.operation[len("TPART"):], use.result.type, *present)
+            use.row.kernel, use.result.type, *present)
 
     return use.each(element)
 

@@ -4,13 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from generators.isa.tile_operations import TILE
 from generators.machine.numeric.formats import Value, decode
 from generators.machine.numeric.operations import exact_product, exact_sum
 from generators.machine.numeric.rounding import round_float
 
 from .block import ALL_PES, HANDS, PostProcess, Shared, source_code
 from .commit import Commit, corner, need, usable, valid_shape
-from .data import Tile, blank, ceiling, is_integer, is_signed, power_of_two, transposed, wrap
+from .data import (CUBE_SIDES, Tile, blank, ceiling, is_integer, is_signed, power_of_two,
+                   transposed, wrap)
 from .lanes import Grid, Lane, bits_of, flags_of, lane
 from .post_process import (GROUP_COLUMNS, MODES, is_legal_parameter, is_legal_slope,
                            parameter_places, post_processed)
@@ -25,7 +27,7 @@ def accumulator_type(data_type: str) -> str:
 
 
 def needs_scale(operation: str, data_type: str) -> bool:
-    return "_MX" in operation and data_type in SCALED
+    return TILE[operation].scaled and data_type in SCALED
 
 
 class Factor(NamedTuple):
@@ -115,9 +117,9 @@ def _check_header(block: Commit, post: PostProcess) -> tuple[Sequence[Shared], S
     types, shared = (block.type, block.result_type), block.shared
     need(set(types) <= set(LEGAL[block.operation]) and len(set(map(accumulator_type, types))) == 1)
     left, right = (1 + needs_scale(block.operation, data_type) for data_type in types)
-    need(not shared or len(shared) in (right, left + right) and "GEMV" not in block.operation)
+    need(not shared or len(shared) in (right, left + right) and not block.row.one_row)
     kinds = parameter_places(post)
-    block.check_operands(left + right - len(shared) + block.operation.endswith(("ACC", "BIAS"))
+    block.check_operands(left + right - len(shared) + block.row.has_addend
                          + post.row_max_input + kinds.count("vector"),
                          1 + post.row_max + post.group_max, kinds.count("scalar"), "tile-legality")
     block.check_fields("type rounding saturate")
@@ -157,7 +159,7 @@ def _layout(block: Commit, post: PostProcess, left: Tile, start: Held | None) ->
     """That of a Local left side, or else of the accumulator, or else the least that holds M."""
     layout = left.layout if left.is_cube else start.layout if start else (
         "CUBE_M16" if left.height <= 16 else "CUBE_M32")
-    need(left.height <= int(layout[-2:]))
+    need(left.height <= CUBE_SIDES[layout])
     if start:
         result = block.destinations[0]
         need(start.layout == layout and (post.quantize or start.capacity == result.capacity))
@@ -173,14 +175,14 @@ def execute(block: Commit) -> None:
     shared_left, shared_right = _check_header(block, post)
     m, n, k = sizes = [1 if size is None else size for size in block.block.dimensions]
     need(all(size and (not block.shared or size == power_of_two(size)) for size in sizes)
-         and (m == 1 or "GEMV" not in block.operation)
+         and (m == 1 or not block.row.one_row)
          and (not post.quantize or MODES[post.quantize].source == total_type))
     sources = iter(block.sources[:])
     start = (_local(sources, total_type, (m, n), "CUBE_M16", "CUBE_M32")
-             if block.operation.endswith("ACC") else None)
+             if block.row.accumulates else None)
     left = _factor(block, shared_left, sources, block.type, (m, k), False)
     right = _factor(block, shared_right, sources, block.result_type, (k, n), True)
-    bias = _local(sources, total_type, (1, n)) if block.operation.endswith("BIAS") else None
+    bias = _local(sources, total_type, (1, n)) if block.row.biased else None
     row_input = _local(sources, total_type, (m, 1)) if post.row_max_input else None
     words, slopes = _parameters(block, post, sources, n)
     raw = Tile(total_type, blank(m, n), layout=_layout(block, post, left.tile, start))

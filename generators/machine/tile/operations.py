@@ -38,7 +38,7 @@ def _inherited(block: Commit) -> Shape:
 
 
 def _check_divisors(block: Commit, divisors: Rows) -> None:
-    if is_integer(block.type) and ("DIV" in block.operation or "REM" in block.operation):
+    if is_integer(block.type) and block.row.divides:
         need(all(map(all, divisors)))
 
 
@@ -118,16 +118,16 @@ def generation(block: Commit) -> Sequence[Held]:
 def reduction(block: Commit) -> Sequence[Held]:
     height, width, columns = shape = _stated(block)
     block.shaped(block.sources[0], shape)
-    return [block.allocate((height, 1, 1) if "ROW" in block.operation else (1, width, columns),
-                           "U32" if "ARG" in block.operation else block.type)]
+    return [block.allocate((height, 1, 1) if block.row.by_row else (1, width, columns),
+                           "U32" if block.row.gives_index else block.type)]
 
 
 def broadcast(block: Commit) -> Sequence[Held]:
     height, width, columns = shape = _stated(block)
     *sources, line = block.sources
-    widens = block.operation.endswith("EXPDIF")
+    widens = block.row.kernel == "EXPDIF"
     need(not widens or block.result_type in (block.type, "FP32"))
-    block.shaped(line, (height, 1, 1) if "ROW" in block.operation else (1, width, columns))
+    block.shaped(line, (height, 1, 1) if block.row.by_row else (1, width, columns))
     for source in sources:
         block.shaped(source, shape)
     _check_divisors(block, line.rows)

@@ -180,8 +180,8 @@ def exchange(addresses: Addresses, data: Sequence[Tile],
 
 def _indexed_operands(block: Commit, gathers: bool) -> tuple[Held, Sequence[Held], Held | None]:
     """The indices, the data and the mask."""
-    masked = block.operation.endswith("MASK")
-    count = 1 + (not gathers) + masked + 2 * block.operation.endswith("CAS")
+    masked = block.row.masked
+    count = 1 + (not gathers) + masked + 2 * block.row.swaps
     block.check_operands(count, gathers, 1, "tile-legality")
     height, width, columns = block.stated_shape()
     need(block.registers and block.is_packed and not block.shared
@@ -204,7 +204,7 @@ def _indexed_operands(block: Commit, gathers: bool) -> tuple[Held, Sequence[Held
 
 def indexed(block: Commit) -> None:
     """Which of the lanes with one address comes last is open."""
-    gathers, core = "GATHER" in block.operation, block.core
+    gathers, core = block.row.gathers, block.core
     indices, data, mask = _indexed_operands(block, gathers)
     result = block.allocate(block.stated_shape(), block.type) if gathers else data[0]
     size = _element_bytes(result)
@@ -269,7 +269,7 @@ def _shared_load(block: Commit) -> None:
 
 def _shared_store(block: Commit) -> None:
     binding = block.shared[0]
-    need(not block.local and (block.variant or binding.mask == ALL_PES))
+    need(not block.local and (block.row.variant_of or binding.mask == ALL_PES))
     shape = _written_shape(block, block.file.shared.get(binding.number))
     source = _shared_source(block, shape)
     _store(block.core, source, _rows(block, source, shape[2], binding.mask))
@@ -284,14 +284,15 @@ def _to_shared(block: Commit) -> None:
     merged = target.holding(each(target, lambda *place: (
         source if binding.mask[source.quarter(*place)] == "1" else target).lane(*place)))
     block.file.shared[binding.number] = replace(
-        merged, published=target.published or block.variant == "L2S.PUBLISH")
+        merged, published=target.published or block.row.name == "TMOV.L2S.PUBLISH")
 
 
 def _from_shared(block: Commit) -> None:
     mask, held = block.shared[0].mask, block.file.shared.get(block.shared[0].number)
     shape = block.inherited_shape(held)
     source = _shared_source(block, shape, block.destinations[0].capacity)
-    need(block.variant == "S2L.EXTRACT" or held and held.published and mask == held.mask == ALL_PES)
+    need(block.row.name == "TMOV.S2L.EXTRACT"
+         or held and held.published and mask == held.mask == ALL_PES)
     alike(block.allocate(shape), source)
     missing = frozenset(place for place in places(source) if mask[source.quarter(*place)] == "0")
     block.push(replace(source, mask=mask, pad=None, defined=mask == ALL_PES, undefined=missing))
@@ -304,7 +305,8 @@ def shared_transfer(block: Commit) -> None:
     block.check_fields("layout")
     if not moves:
         return (_shared_load if block.operation == "TLOAD" else _shared_store)(block)
-    outward = block.variant.startswith("L2S")
+    outward = block.row.to_shared
     block.check_operands(outward, not outward, 0, "tile-legality")
-    need(block.variant and len(block.local) == 1 and block.local[0].mask == block.shared[0].mask)
+    need(block.row.variant_of and len(block.local) == 1
+         and block.local[0].mask == block.shared[0].mask)
     return (_to_shared if outward else _from_shared)(block)

@@ -7,17 +7,18 @@ from generators.common import Value
 from generators.isa.forms import MASKS, Fields
 from generators.isa.syntax import NAMES
 from generators.isa.tile_names import PRODUCTS, TRANSFERS
+from generators.isa.tile_operations import TILE
 from generators.machine.state import Header, State
 
 from . import matrix, operations, transfers
-from .block import HANDS, HAND_SIZE, Attributes, Block, Local, PostProcess, Shared, catalog_name
+from .block import HANDS, HAND_SIZE, Attributes, Block, Local, PostProcess, Shared
 from .commit import Commit, need
-from .data import places
+from .data import CUBE_SIDES, places
 from .registers import Held, TileFile
 
 TRANSFERS_OF_THEIR_OWN = {
     "TPREFETCH": transfers.prefetch, "GMOV": transfers.peer_move,
-    **{name: transfers.indexed for name in TRANSFERS if name.startswith("M")}}
+    **{name: transfers.indexed for name in TRANSFERS if TILE[name].gathers or TILE[name].scatters}}
 LOCAL_TRANSFERS = {"TLOAD": transfers.load, "TSTORE": transfers.store}
 
 
@@ -38,7 +39,7 @@ def _block_of(header: Header) -> Block:
         NAMES["layout"][datr["layout"]], NAMES["type"][datr["type"]], NAMES["pad"][datr["pad"]],
         NAMES["cmode"][datr["cmode"]], NAMES["rmode"][datr["rmode"]], datr["sat"],
         datr["canonicalize"]) if datr else None
-    return Block(catalog_name(header.operation), NAMES["type"][header.type], (lb0, lb1, lb2),
+    return Block(header.operation, NAMES["type"][header.type], (lb0, lb1, lb2),
                  [*shared, *local], (), attributes,
                  PostProcess(*fpatr.values()) if fpatr else None)
 
@@ -50,13 +51,13 @@ class TileUnit(TileFile):
         registers = [header.ior.get(name, 0) for name in ("gpr", "gpr2", "gpr3", "gpr_dst")
                      ] if header.ior else []
         block = Commit(machine, self, _block_of(header), registers)
-        if "CUBE" in block.layout + block.source_layout:
+        if block.layout in CUBE_SIDES or block.source_layout in CUBE_SIDES:
             transfers.cube_transfer(block)
         elif block.operation in PRODUCTS:
             matrix.execute(block)
         elif block.operation in TRANSFERS_OF_THEIR_OWN:
             TRANSFERS_OF_THEIR_OWN[block.operation](block)
-        elif block.operation in TRANSFERS and (block.shared or block.variant):
+        elif block.operation in TRANSFERS and (block.shared or block.row.variant_of):
             transfers.shared_transfer(block)
         else:
             need(not block.shared)
