@@ -200,16 +200,20 @@ static HOST_CODE __attribute__((noinline)) bool map_doubles(const struct float_p
     }
 }
 
-HOST_INLINE bool run_ordinary(enum element_operation operation, enum data_type type,
-                              struct batch *restrict batch, unsigned *restrict flags)
+HOST_INLINE bool run_ordinary(struct float_plan plan, enum element_operation operation,
+                              enum data_type type, struct batch *restrict batch,
+                              unsigned *restrict flags)
 {
     const uint32_t *a = batch->operands[0], *b = batch->operands[1], *c = batch->operands[2];
     uint32_t *restrict results = batch->results;
     words inexact = {0};
     unsigned deferred = 0;
     for (size_t lane = 0, count = batch->count; lane < count; lane += GROUP_LANES) {
-        struct ordinary result = compute_ordinary(operation, type, load_words(a + lane),
-                                                  load_words(b + lane), load_words(c + lane));
+        struct ordinary result =
+            operation == OP_QUANTIZE
+                ? quantize_ordinary(&plan, load_words(a + lane), load_words(b + lane))
+                : compute_ordinary(operation, type, load_words(a + lane), load_words(b + lane),
+                                   load_words(c + lane));
         memcpy(results + lane, &result.lanes, sizeof result.lanes);
         inexact |= result.inexact & result.taken;
         deferred |= batch->deferred[lane / GROUP_LANES] = ~top_bits(result.taken);
@@ -224,26 +228,26 @@ HOST_INLINE bool defer_all(struct batch *batch)
     return true;
 }
 
-HOST_INLINE bool run_ordinary_type(enum element_operation operation, enum data_type type,
+HOST_INLINE bool run_ordinary_type(const struct float_plan *plan, enum element_operation operation,
                                    struct batch *restrict batch, unsigned *restrict flags)
 {
+    enum data_type type = plan->function.to;
     if (type == TYPE_FP16)
-        return run_ordinary(operation, TYPE_FP16, batch, flags);
+        return run_ordinary(*plan, operation, TYPE_FP16, batch, flags);
     if (type == TYPE_BF16)
-        return run_ordinary(operation, TYPE_BF16, batch, flags);
+        return run_ordinary(*plan, operation, TYPE_BF16, batch, flags);
     if (type == TYPE_FP32)
-        return run_ordinary(operation, TYPE_FP32, batch, flags);
+        return run_ordinary(*plan, operation, TYPE_FP32, batch, flags);
     return defer_all(batch);
 }
 
 static HOST_CODE __attribute__((noinline)) bool
-map_ordinary(const struct element_function *function, struct batch *restrict batch,
-             unsigned *restrict flags)
+map_ordinary(const struct float_plan *plan, struct batch *restrict batch, unsigned *restrict flags)
 {
 #define ORDINARY_LOOP_FOR(operation)                                                               \
     case operation:                                                                                \
-        return run_ordinary_type(operation, function->to, batch, flags)
-    switch (function->operation) {
+        return run_ordinary_type(plan, operation, batch, flags)
+    switch (plan->function.operation) {
         ORDINARY_LOOP_FOR(OP_RELU);
         ORDINARY_LOOP_FOR(OP_ADD);
         ORDINARY_LOOP_FOR(OP_SUBTRACT);
@@ -251,6 +255,10 @@ map_ordinary(const struct element_function *function, struct batch *restrict bat
         ORDINARY_LOOP_FOR(OP_MAXIMUM);
         ORDINARY_LOOP_FOR(OP_MINIMUM);
         ORDINARY_LOOP_FOR(OP_MULTIPLY_ADD);
+    case OP_QUANTIZE:
+        return plan->rounding == ROUND_NEAREST_EVEN
+                   ? run_ordinary(*plan, OP_QUANTIZE, TYPE_FP32, batch, flags)
+                   : defer_all(batch);
     default:
         return defer_all(batch);
     }
@@ -258,7 +266,7 @@ map_ordinary(const struct element_function *function, struct batch *restrict bat
 
 static bool map(const struct float_plan *plan, struct batch *batch, unsigned *flags)
 {
-    return map_ordinary(&plan->function, batch, flags) && map_doubles(plan, batch, flags);
+    return map_ordinary(plan, batch, flags) && map_doubles(plan, batch, flags);
 }
 
 /* A term is one fused multiply-add of FP32, so the host's differs only in the NaN that it gives.

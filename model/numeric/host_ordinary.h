@@ -88,6 +88,21 @@ HOST_INLINE struct ordinary fused_fp32(floats a, floats b, floats c, struct ordi
     return round_ordinary(TYPE_FP32, sum, (words)(sum == 0) & ~so_far.inexact, so_far);
 }
 
+/* A sum that rounds to neither an integer nor a half lay between the same two of those. */
+HOST_INLINE struct ordinary quantize_ordinary(const struct float_plan *plan, words value,
+                                              words scale)
+{
+    floats sum =
+        _mm256_fmadd_ps((floats)value, (floats)scale, all_floats((float)plan->function.parameter));
+    floats halves = _mm256_round_ps(sum + sum, _MM_FROUND_TO_NEAREST_INT);
+    words taken = (words)_mm256_cmp_ps(halves, sum + sum, _CMP_NEQ_OQ);
+    if (plan->saturate)
+        sum = _mm256_min_ps(_mm256_max_ps(sum, all_floats((float)plan->result.least)),
+                            all_floats((float)plan->result.greatest));
+    uint32_t ones = plan->result.greatest - plan->result.least;
+    return (struct ordinary){(words)_mm256_cvtps_epi32(sum) & ones, taken, taken};
+}
+
 HOST_INLINE struct ordinary compute_ordinary(enum element_operation operation, enum data_type type,
                                              words first, words second, words third)
 {

@@ -110,6 +110,16 @@ static void make_close(const struct element_function *function, const struct arr
         element_store(last->elements, last->bytes, float_encode(type, below(2), rank));
 }
 
+/* A value that the scale takes to within a rounding error of an integer or a half. */
+static void make_near_half(const struct array_map *map)
+{
+    struct numeric_context any = {.rounding = ROUND_NEAREST_EVEN};
+    uint64_t halves = numeric_convert(&any, TYPE_FP32, TYPE_S8, below(256));
+    uint64_t scale = array_get(&map->operands[1], 0, 0);
+    element_store(map->operands[0].elements, map->operands[0].bytes,
+                  float_divide(&any, TYPE_FP32, halves, float_add(&any, TYPE_FP32, scale, scale)));
+}
+
 static void check_map(const struct element_function *function, struct numeric_context mode,
                       size_t rows, size_t columns, enum flavour flavour)
 {
@@ -120,6 +130,8 @@ static void check_map(const struct element_function *function, struct numeric_co
     if (below(2))
         make_close(function, &map);
     make_legal(function, &map);
+    if (function->operation == OP_QUANTIZE && below(2))
+        make_near_half(&map);
     map.result = array_of(function->to, NULL, columns + below(2), 1);
     size_t bytes = rows * map.result.down * map.result.bytes;
     map.result.elements = memset(malloc(bytes), SENTINEL, bytes);
