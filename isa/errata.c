@@ -133,29 +133,26 @@ uint64_t errata_of(struct readings set)
     return found;
 }
 
-static bool readings_exclude(enum reading one, enum reading other)
-{
-    for (size_t i = 0; i < sizeof exclusions / sizeof *exclusions; i++)
-        if ((exclusions[i][0] == one && exclusions[i][1] == other) ||
-            (exclusions[i][0] == other && exclusions[i][1] == one))
-            return true;
-    return one != other && erratum_of(one) == erratum_of(other);
-}
-
 /* The first reading of the set that excludes this one, or -1. */
 static int opponent(struct readings set, enum reading reading)
 {
-    for (int other = 0; other < READING_COUNT; other++)
-        if (readings_have(set, other) && readings_exclude(reading, other))
+    enum erratum erratum = erratum_of(reading);
+    for (enum reading other = errata[erratum].first; other < errata[erratum + 1].first; other++)
+        if (other != reading && readings_have(set, other))
             return other;
+    for (size_t i = 0; i < sizeof exclusions / sizeof *exclusions; i++)
+        for (int side = 0; side < 2; side++)
+            if (exclusions[i][side] == reading && readings_have(set, exclusions[i][!side]))
+                return exclusions[i][!side];
     return -1;
 }
 
 bool readings_conflict(struct readings one, struct readings other)
 {
-    for (unsigned reading = 0; reading < READING_COUNT; reading++)
-        if (readings_have(one, reading) && opponent(other, reading) >= 0)
-            return true;
+    for (unsigned word = 0; word < sizeof one.bits / sizeof *one.bits; word++)
+        for (uint64_t left = one.bits[word]; left; left &= left - 1)
+            if (opponent(other, 64 * word + __builtin_ctzll(left)) >= 0)
+                return true;
     return false;
 }
 

@@ -144,7 +144,6 @@ struct machine {
     uint64_t open_core_state;           /* the bits that a correct core may have otherwise */
     uint64_t time_offset, cycle_offset; /* from `steps` */
     uint64_t base_registers[BASE_REGISTERS];
-    uint64_t ring_registers[RING_COUNT][RING_REGISTERS];
     struct saved_context saved[TRAP_RINGS];
     enum fault trap_class; /* of the latest trap, as is the argument */
     uint64_t trap_argument;
@@ -152,6 +151,8 @@ struct machine {
 
     /* A reset zeroes all of the above, and empties these, which are large. */
     struct pto_record record; /* of the current step; between steps, of the last one */
+    uint32_t untouched_rings; /* a bit to each whose registers are still as a reset leaves them */
+    uint64_t ring_registers[RING_COUNT][RING_REGISTERS];
     struct memory memory;
     struct tile_file tiles;
 

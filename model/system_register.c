@@ -1,5 +1,7 @@
 #include "model/system_register.h"
 
+#include <string.h>
+
 #include "model/block/undo.h"
 
 /* The asynchronous and has-argument flags, the cause and the number. */
@@ -81,6 +83,11 @@ void reset_system_registers(struct machine *m)
 {
     m->base_registers[SSR_VERSION] = 1;
     m->base_registers[SSR_TILE_CAPACITY] = TILE_FILE_BYTES;
-    for (unsigned ring = 0; ring < RING_COUNT; ring++)
+    for (unsigned ring = 0; ring < RING_COUNT; ring++) {
+        if (m->untouched_rings >> ring & 1)
+            continue;
+        memset(m->ring_registers[ring], 0, sizeof m->ring_registers[ring]);
         *ring_register(m, ring, SSR_ECONFIG) = 3; /* both kinds of interrupt are enabled */
+        m->untouched_rings |= 1U << ring;
+    }
 }

@@ -15,12 +15,13 @@ void write_system_register(struct machine *m, unsigned address, uint64_t value);
 /* The bits of a readable register that a correct core may have otherwise. */
 uint64_t open_register_bits(const struct machine *m, unsigned address);
 
-/* Sets those whose value after reset is not zero. */
+/* The base registers must be zero already. */
 void reset_system_registers(struct machine *m);
 
 /* The storage of a ring's register, by its address in ring 0. */
 static inline uint64_t *ring_register(struct machine *m, unsigned ring, unsigned address)
 {
+    m->untouched_rings &= ~(1U << ring);
     return &m->ring_registers[ring][address - SSR_FIRST_OF_RING];
 }
 
