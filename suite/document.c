@@ -41,9 +41,11 @@ bool fits_as_lines(const struct node *where, const char *text, size_t length,
            REJECT(error, where, "text longer than the limit of %zu bytes", limit);
 }
 
-void finish_scalar(struct node *node, const char *text, size_t length)
+void finish_scalar(struct node *node, const char *text, size_t length, struct arena *arena)
 {
-    node->text = text;
+    char *kept = arena_take(arena, length + 1);
+    kept[length] = '\0';
+    node->text = memcpy(kept, text, length);
     node->count = length;
     node->weight = 1 + length / TEXT_BYTES_PER_NODE;
     node->has_dollar = memchr(text, '$', length);

@@ -70,8 +70,8 @@ bool read_document(const char *path, const struct streamed_list *streamed, struc
 bool fits_as_lines(const struct node *where, const char *text, size_t length,
                    struct input_error *error);
 
-/* These fill in what a node derives from its text or its children. */
-void finish_scalar(struct node *node, const char *text, size_t length);
+/* These fill in what a node derives from its text, of which it gets a copy, or its children. */
+void finish_scalar(struct node *node, const char *text, size_t length, struct arena *arena);
 void finish_collection(struct node *node, const struct node *children, size_t count);
 
 #endif

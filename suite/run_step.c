@@ -28,10 +28,10 @@ static bool lies_in_ram(struct builder *builder, const struct node *run,
         if (offset > LIMIT_RAM_BYTES - segment->size)
             return REJECT(builder->error, run, "the program must lie in the first %d MiB of RAM",
                           LIMIT_RAM_BYTES >> 20);
-        builder->suite->program_bytes += segment->size;
+        whole_suite(builder->suite)->program_bytes += segment->size;
         program->ram_needed = offset + segment->size;
     }
-    return builder->suite->program_bytes <= LIMIT_RUN_PROGRAM_BYTES ||
+    return whole_suite(builder->suite)->program_bytes <= LIMIT_RUN_PROGRAM_BYTES ||
            REJECT(builder->error, run, "more than the limit of %d MiB of programs in a run",
                   LIMIT_RUN_PROGRAM_BYTES >> 20);
 }

@@ -8,23 +8,10 @@
 
 #include "model/pto.h"
 #include "suite/load.h"
+#include "suite/load_files.h"
 #include "support/digest.h"
 #include "support/file.h"
 #include "support/text.h"
-
-enum { MOST_ERRORS_SHOWN = 20 };
-
-static bool load_file(struct suite *suite, const char *path)
-{
-    struct input_error error = {0};
-    size_t size;
-    char *bytes = read_input(path, &size, &error);
-    bool loaded = bytes && load_vector(suite, path, bytes, size, &error);
-    if (!loaded)
-        print_input_error(path, &error);
-    free(bytes);
-    return loaded;
-}
 
 static bool has_vector_name(const char *name)
 {
@@ -38,7 +25,7 @@ static int compare_entries(const FTSENT **a, const FTSENT **b)
     return strcmp((*a)->fts_name, (*b)->fts_name);
 }
 
-static void load_path(struct suite *suite, const char *path, unsigned *errors)
+static void find_files(const char *path, text_list *files, struct arena *arena, unsigned *errors)
 {
     FTS *walk =
         fts_open((char *[]){(char *)path, NULL}, FTS_LOGICAL | FTS_NOCHDIR, compare_entries);
@@ -64,7 +51,7 @@ static void load_path(struct suite *suite, const char *path, unsigned *errors)
             found = true;
         } else if (info != FTS_D && info != FTS_DP && info != FTS_DC &&
                    (named || has_vector_name(entry->fts_name))) {
-            *errors += !load_file(suite, entry->fts_path);
+            APPEND(*files) = arena_text(arena, entry->fts_path);
             found = true;
         }
     }
@@ -112,8 +99,13 @@ static void reject_repeated_ids(const struct suite *suite, unsigned *errors)
 bool load_suite(struct suite *suite, const char *const *paths, size_t path_count)
 {
     unsigned errors = 0;
+    text_list files = {0};
+    struct arena names = {0};
     for (size_t i = 0; i < path_count; i++)
-        load_path(suite, paths[i], &errors);
+        find_files(paths[i], &files, &names, &errors);
+    load_files(suite, &files, &errors);
+    free(files.items);
+    arena_free(&names);
     reject_repeated_ids(suite, &errors);
     return !errors;
 }

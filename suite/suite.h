@@ -2,6 +2,7 @@
 #ifndef SUITE_SUITE_H
 #define SUITE_SUITE_H
 
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -104,11 +105,17 @@ struct suite {
     uint64_t ram_base;        /* these two are set before loading: see set_up_suite */
     struct readings declared; /* outcomes that these rule out are dropped */
     LIST(struct vector *) vectors;
-    size_t case_count, action_count, node_count, program_bytes;
+    atomic_size_t case_count, action_count, node_count, program_bytes;
+    struct suite *whole;              /* that keeps those counts, if this is one thread's part */
     struct pto_machine *model;        /* finds the paths of programs */
     struct recent_line *recent_lines; /* the loader's cache of assembly */
     struct arena arena;
 };
+
+static inline struct suite *whole_suite(struct suite *suite)
+{
+    return suite->whole ? suite->whole : suite;
+}
 
 /* What is put to a target for a case, each from reset: its outcomes, or else the case itself. */
 static inline size_t case_run_count(const struct test_case *test)

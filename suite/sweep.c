@@ -69,7 +69,7 @@ static struct node range_value(struct sweep *sweep, const struct node *range, ui
     else
         snprintf(text, sizeof text, range->text[0] == '-' ? "%" PRId64 : "%" PRIu64, value);
     struct node node = *range;
-    finish_scalar(&node, arena_text(sweep->arena, text), strlen(text));
+    finish_scalar(&node, text, strlen(text), sweep->arena);
     return node;
 }
 
@@ -235,8 +235,7 @@ static bool substitute_text(struct sweep *sweep, const struct node *node, struct
     }
     if (length > LIMIT_SCALAR_BYTES && !fits_as_lines(node, sweep->text, length, sweep->error))
         return false;
-    sweep->text[length] = '\0';
-    finish_scalar(result, arena_copy(sweep->arena, sweep->text, length + 1), length);
+    finish_scalar(result, sweep->text, length, sweep->arena);
     return true;
 }
 

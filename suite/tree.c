@@ -121,9 +121,7 @@ bool tree_text(struct tree *tree, struct node *scalar, const char *text, size_t 
         return false;
     if (scalar->quoted && memchr(text, '\0', length))
         return REJECT(tree->error, scalar, "text may not hold a NUL character");
-    char *kept = memcpy(arena_take(tree->arena, length + 1), text, length);
-    kept[length] = '\0';
-    finish_scalar(scalar, kept, length);
+    finish_scalar(scalar, text, length, tree->arena);
     return true;
 }
 

@@ -68,7 +68,7 @@ static bool read_provenance(struct builder *builder, const struct node *const *f
 /* Whether the run has room for that many cases like this one. */
 static bool has_room(struct builder *builder, const struct node *where, size_t cases, size_t nodes)
 {
-    const struct suite *suite = builder->suite;
+    const struct suite *suite = whole_suite(builder->suite);
     if (suite->case_count + cases > LIMIT_RUN_CASES)
         return REJECT(builder->error, where, "more than the limit of %d cases in a run",
                       LIMIT_RUN_CASES);
@@ -132,9 +132,10 @@ static bool add_case(struct vector_reader *reader, const struct node *node,
     if (builder->first_ulp.line && !test->provenance.tolerance && !reader->unexplained_ulp.line)
         reader->unexplained_ulp = builder->first_ulp;
     APPEND(reader->cases) = *test;
-    builder->suite->case_count++;
-    builder->suite->action_count += builder->kept_actions;
-    builder->suite->node_count += nodes;
+    struct suite *whole = whole_suite(builder->suite);
+    whole->case_count++;
+    whole->action_count += builder->kept_actions;
+    whole->node_count += nodes;
     return true;
 }
 

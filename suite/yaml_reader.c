@@ -145,9 +145,10 @@ static bool add_node(struct reader *reader, const struct node *node, const char 
     return (!anchor || define_anchor(reader, anchor, node)) && tree_add(reader->tree, node, node);
 }
 
-static bool read_scalar(struct reader *reader, struct node node)
+static bool read_scalar(struct reader *reader)
 {
     const yaml_event_t *event = &reader->event;
+    struct node node = node_at(event->start_mark);
     const char *text = (const char *)event->data.scalar.value;
     size_t length = event->data.scalar.length;
     node.quoted = event->data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
@@ -160,10 +161,11 @@ static bool read_scalar(struct reader *reader, struct node node)
            add_node(reader, &node, keep_name(reader, event->data.scalar.anchor));
 }
 
-static bool open_collection(struct reader *reader, struct node node, enum node_kind kind,
-                            const yaml_char_t *anchor, const yaml_char_t *tag)
+static bool open_collection(struct reader *reader, enum node_kind kind, const yaml_char_t *anchor,
+                            const yaml_char_t *tag)
 {
     struct tree *tree = reader->tree;
+    struct node node = node_at(reader->event.start_mark);
     node.kind = kind;
     if (!accept_tag(reader, tag, &node) || !tree_open(tree, node))
         return false;
@@ -179,14 +181,14 @@ static bool read_event(struct reader *reader)
     struct node node = node_at(event->start_mark);
     switch (event->type) {
     case YAML_SCALAR_EVENT:
-        return read_scalar(reader, node);
+        return read_scalar(reader);
     case YAML_ALIAS_EVENT:
         return read_alias(reader, &node);
     case YAML_SEQUENCE_START_EVENT:
-        return open_collection(reader, node, NODE_LIST, event->data.sequence_start.anchor,
+        return open_collection(reader, NODE_LIST, event->data.sequence_start.anchor,
                                event->data.sequence_start.tag);
     case YAML_MAPPING_START_EVENT:
-        return open_collection(reader, node, NODE_MAPPING, event->data.mapping_start.anchor,
+        return open_collection(reader, NODE_MAPPING, event->data.mapping_start.anchor,
                                event->data.mapping_start.tag);
     default:
         return tree_close(tree, &node) &&

@@ -60,6 +60,18 @@ char *arena_text(struct arena *arena, const char *text)
     return arena_copy(arena, text, strlen(text) + 1);
 }
 
+void arena_join(struct arena *arena, struct arena *other)
+{
+    struct arena_block **oldest = &other->block;
+    if (!*oldest)
+        return;
+    while (*oldest)
+        oldest = &(*oldest)->previous;
+    *oldest = arena->block;
+    *arena = *other;
+    *other = (struct arena){0};
+}
+
 void arena_rewind(struct arena *arena, struct arena mark)
 {
     while (arena->block != mark.block) {

@@ -45,6 +45,9 @@ __attribute__((returns_nonnull)) void *arena_copy(struct arena *arena, const voi
                                                   size_t size);
 __attribute__((returns_nonnull)) char *arena_text(struct arena *arena, const char *text);
 
+/* Moves all that `other` holds into the arena. */
+void arena_join(struct arena *arena, struct arena *other);
+
 /* Gives back what was taken since the mark. */
 void arena_rewind(struct arena *arena, struct arena mark);
 void arena_free(struct arena *arena);

@@ -168,6 +168,24 @@ def test_folders_are_walked_in_a_stable_order():
           ["T-a", "T-z", "T-c"])
 
 
+def test_many_files_keep_their_order_and_so_do_their_errors():
+    for number in range(200):
+        vector({"c": PASSES}, f"d/{number:03}.json")
+    equal([found["id"] for found in run_report("d")["vectors"]], [f"T-{n:03}" for n in range(200)])
+    for number in range(0, 200, 5):
+        Path(f"d/{number:03}.json").write_text("[")
+    equal(re.findall(r"^d/(\d+)", avs("run", "d", status=2).stderr, re.MULTILINE),
+          [f"{n:03}" for n in range(0, 100, 5)])
+
+
+def test_the_limit_of_a_run_is_on_all_its_files_together():
+    Path("d").mkdir()
+    for number in range(11):
+        Path(f"d/{number}.yaml").write_text(HEAD.replace("T", f"T{number}") + (
+            "  - {name: $a, sweep: {a: 1..100000}, steps: [expect: {a0: 0}]}\n"))
+    contains(avs("list", "d", status=2).stderr, "limit of 1000000 cases in a run")
+
+
 def test_what_is_no_vector_in_a_folder_is_named():
     vector({"c": PASSES}, "d/a.json")
     avs("run", "--json", "d/report.json", "d")
