@@ -54,33 +54,34 @@ static const char *suite_file(const struct verifier *self)
     return self->issue.format == 1 ? FORMAT_1_SUITE_FILE : SUITE_FILE;
 }
 
-static int is_foreign(const struct dirent *entry)
+static bool is_evidence(const struct verifier *self, const char *name)
 {
-    static const char *const ours[] = {
-        ".",          "..",         STATEMENT_FILE,  STATEMENT_TEXT_FILE, SUITE_FILE,
+    const char *const ours[] = {
+        ".",          "..",         STATEMENT_FILE,  STATEMENT_TEXT_FILE, suite_file(self),
         PROFILE_FILE, WAIVERS_FILE, TRANSCRIPT_FILE, MANIFEST_FILE,       SIGNATURE_FILE};
     for (size_t i = 0; i < COUNT_OF(ours); i++)
-        if (!strcmp(entry->d_name, ours[i]))
-            return false;
+        if (!strcmp(name, ours[i]))
+            return true;
     for (enum report_kind kind = 0; kind < REPORT_KIND_COUNT; kind++)
-        if (!strcmp(entry->d_name, report_formats[kind].file_name))
-            return false;
-    return true;
+        if (!strcmp(name, report_formats[kind].file_name))
+            return true;
+    return false;
 }
 
 /* In format 1, certify could be told to put a log there, so such a file is only named. */
 static bool has_only_evidence(const struct verifier *self)
 {
     struct dirent **entries = NULL;
-    int count = scandir(self->folder, &entries, is_foreign, alphasort);
+    int count = scandir(self->folder, &entries, NULL, alphasort);
+    bool only = count >= 0;
     for (int i = 0; i < count; i++) {
         const char *name = entries[i]->d_name;
-        if (!same_text(name, suite_file(self)))
-            complain("%s is no part of a certificate, and nothing vouches for it", name);
+        if (!is_evidence(self, name))
+            only = complain("%s is no part of a certificate, and nothing vouches for it", name);
         free(entries[i]);
     }
     free(entries);
-    return !count || self->issue.format == 1;
+    return only || self->issue.format == 1;
 }
 
 static bool find_mandatory_cases(struct verifier *self)
