@@ -138,7 +138,8 @@ struct machine {
     struct frame frame;
     struct reservation reservation;
     struct undo_log undo;
-    uint64_t memory_limit; /* accesses from here on fault; 0 for none */
+    uint64_t program_layout; /* see program.h; 0 if no program was loaded */
+    uint64_t memory_limit;   /* accesses from here on fault; 0 for none */
 
     uint64_t core_state;
     uint64_t open_core_state;           /* the bits that a correct core may have otherwise */

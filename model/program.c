@@ -1,4 +1,6 @@
 /* Reading an ELF file, through libelf, and loading a program. */
+#include "model/program.h"
+
 #include <errno.h>
 #include <gelf.h>
 #include <stdio.h>
@@ -252,6 +254,22 @@ static bool is_loadable(const struct pto_program *program)
     return true;
 }
 
+static uint64_t layout_of(const struct pto_program *program)
+{
+    enum { FACTOR = 1000003 };
+    uint64_t layout =
+        (program->entry * FACTOR + program->result_address) * FACTOR + program->result_size;
+    for (size_t i = 0; i < program->segment_count; i++)
+        layout =
+            (layout * FACTOR + program->segments[i].address) * FACTOR + program->segments[i].size;
+    return layout;
+}
+
+bool may_hold_program(const struct pto_machine *machine, const struct pto_program *program)
+{
+    return !machine->state.program_layout || machine->state.program_layout == layout_of(program);
+}
+
 enum pto_result pto_load(struct pto_machine *machine, const struct pto_program *program)
 {
     if (!machine)
@@ -261,6 +279,7 @@ enum pto_result pto_load(struct pto_machine *machine, const struct pto_program *
         return refuse_call(m, PTO_BAD_ARGUMENT,
                            "a segment is missing, or runs past the last address");
     enum pto_result result = pto_reset(machine);
+    m->program_layout = layout_of(program);
     m->tpc = program->entry;
     m->finisher = program->finisher;
     for (size_t i = 0; i < program->segment_count && result == PTO_SUCCESS; i++) {

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "isa/release.h"
+#include "model/program.h"
 #include "runner/cli/readings_flag.h"
 #include "suite/fields.h"
 #include "suite/readings.h"
@@ -64,12 +65,15 @@ static bool create_machine(struct readings readings, struct pto_machine **machin
 }
 
 /* A checkpoint has its own readings, registers and finisher. */
-static bool restore(const struct machine_options *options, struct pto_machine *machine)
+static bool restore(const struct machine_options *options, const char *elf,
+                    const struct loaded_program *loaded)
 {
     if (options->finisher || options->registers.count)
         return complain("--restore takes neither --finisher nor --set, which the checkpoint holds");
-    return !pto_restore(machine, options->checkpoint) ||
-           complain("%s: %s", options->checkpoint, pto_why(machine));
+    if (pto_restore(loaded->machine, options->checkpoint))
+        return complain("%s: %s", options->checkpoint, pto_why(loaded->machine));
+    return may_hold_program(loaded->machine, loaded->program) ||
+           complain("%s is a checkpoint of another program than %s", options->checkpoint, elf);
 }
 
 bool load_program(const char *elf, const struct machine_options *options,
@@ -86,7 +90,7 @@ bool load_program(const char *elf, const struct machine_options *options,
     if (!create_machine(readings, &loaded->machine))
         return false;
     if (options->checkpoint)
-        return restore(options, loaded->machine);
+        return restore(options, elf, loaded);
     if (pto_load(loaded->machine, loaded->program))
         return complain("%s: the program does not fit the model's memory", elf);
     bool valid = !options->finisher || !pto_set_finisher(loaded->machine, options->finisher) ||

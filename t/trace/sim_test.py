@@ -92,6 +92,8 @@ def test_a_restored_run_goes_on_as_the_whole_one_did():
         avs("sim", "--steps", steps, "--save", "saved", "--trace", "head", "program.elf", status=3)
         avs("sim", "--restore", "saved", "--trace", "tail", "program.elf")
         equal(Path("head").read_text() + Path("tail").read_text(), Path("whole").read_text())
+    program("addi zero, 1, ->a0")
+    contains(avs("sim", "--restore", "saved", "program.elf", status=2).stderr, "another program")
 
 
 def test_readings_and_registers():

@@ -13,7 +13,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 MODEL = Path("model")
 # These serve the machine and are no part of it: lockstep, checkpoints and the ELF loader.
-SERVICES = ("compare/*", "checkpoint.*", "program.c")
+SERVICES = ("compare/*", "checkpoint.*", "program.*")
 # Even at -O0, gcc takes seconds over what it is forced to inline.
 QUICKLY = ("-O0", "-g0", "-w", "-pipe", "-Dalways_inline=unused")
 
