@@ -5,6 +5,7 @@
 enum content {
     CONTENT_UNKNOWN, /* or nothing */
     CONTENT_RESULT,  /* of pto-avs, and no command's only source of anything */
+    CONTENT_COUNTS,  /* of coverage, that were not merged from others */
     CONTENT_REPORT,
     CONTENT_SHARD,
     CONTENT_TRACE, /* a core's may have taken all night */

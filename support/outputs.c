@@ -131,6 +131,8 @@ static bool spares_certificates(const struct file *output)
 static bool writes_the_like(enum file_use use, enum content content)
 {
     switch (content) {
+    case CONTENT_COUNTS:
+        return use != USE_WRITE_SUM;
     case CONTENT_REPORT:
         return use == USE_WRITE_REPORT || use == USE_WRITE_MERGED;
     case CONTENT_SHARD:

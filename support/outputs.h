@@ -11,6 +11,7 @@ enum file_use {
     USE_READ,
     USE_RUN,              /* a shell command, any word of which may name an input */
     USE_WRITE,            /* replaced whole */
+    USE_WRITE_SUM,        /* likewise, but it may not replace the coverage of a run */
     USE_WRITE_PROGRAM,    /* likewise, and it may replace an ELF file for PTO */
     USE_WRITE_TRACE,      /* likewise, and it may replace a trace */
     USE_WRITE_CHECKPOINT, /* likewise, and it may replace a checkpoint */

@@ -166,7 +166,7 @@ static void add_flags(struct command_line *line, struct coverage_options *option
     ADD_FLAG(line, "--full", NULL, "list the values, data types and hazards left out",
              .on = &options->in_full);
     ADD_FLAG(line, "--json", "FILE", "write all the counts as JSON", .text = &options->json,
-             .use = USE_WRITE);
+             .use = USE_WRITE, .sums = &options->merges);
 }
 
 enum exit_status coverage_command(struct command_line *line)

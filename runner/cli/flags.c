@@ -111,10 +111,11 @@ static void declare_files(const struct command_line *line)
     for (size_t i = 0; i < line->flags.count; i++) {
         const struct flag *flag = &line->flags.items[i];
         bool is_spared = !line->operands.count && same_text(flag->name, line->mistaken_for_input);
+        enum file_use use = flag->sums && *flag->sums ? USE_WRITE_SUM : flag->use;
         for (size_t k = 0; flag->list && k < flag->list->count; k++)
             declare_file(flag->list->items[k], flag->use);
         if (flag->text && *flag->text && !is_rewritten(line, flag))
-            declare_file(*flag->text, is_spared ? USE_READ : flag->use);
+            declare_file(*flag->text, is_spared ? USE_READ : use);
     }
 }
 

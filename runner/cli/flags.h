@@ -21,6 +21,7 @@ struct flag {
     uint64_t lowest, highest; /* of a number */
     enum file_use use;        /* of the file that the value names */
     const char *rewritten_by; /* a flag that may name the same file, to update it */
+    const bool *sums;         /* a switch that makes the use USE_WRITE_SUM */
     bool seen;
 };
 

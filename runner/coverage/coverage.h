@@ -30,6 +30,7 @@ struct commits {
 struct coverage {
     size_t selected, counted;              /* cases */
     size_t programs, traces, instructions; /* the last are those of both */
+    size_t merged;                         /* files of counts */
     size_t steps[FAULT_COUNT];
     size_t unknown_words;
     struct form_coverage forms[FORM_COUNT];

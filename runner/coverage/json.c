@@ -85,10 +85,12 @@ void write_coverage_json(FILE *stream, const struct coverage *coverage)
         json_object_set_new(by_operation, tile_operations[id].name,
                             operation_to_json(coverage->operations[id]));
     json_t *root = json_pack(
-        "{si so sI sI sI so so so}", "format", COVERAGE_FORMAT, "isa", release_to_json(),
-        "selected", (json_int_t)coverage->selected, "counted", (json_int_t)coverage->counted,
-        "unknown_words", (json_int_t)coverage->unknown_words, "faults",
-        faults_to_json(coverage->steps, true), "forms", by_form, "operations", by_operation);
+        "{so* si so sI sI sI so so so}", "merged",
+        coverage->merged ? json_integer((json_int_t)coverage->merged) : NULL, "format",
+        COVERAGE_FORMAT, "isa", release_to_json(), "selected", (json_int_t)coverage->selected,
+        "counted", (json_int_t)coverage->counted, "unknown_words",
+        (json_int_t)coverage->unknown_words, "faults", faults_to_json(coverage->steps, true),
+        "forms", by_form, "operations", by_operation);
     if (has_runs(coverage))
         json_object_update_new(root, runs_to_json(coverage));
     json_dumpf(allocated(root), stream, JSON_COMPACT);

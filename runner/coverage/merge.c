@@ -89,6 +89,7 @@ static bool add_counts(struct coverage *coverage, const json_t *root)
 
 static bool merge_root(struct coverage *coverage, const json_t *root, const char *path)
 {
+    coverage->merged++;
     const json_t *release = json_object_get(json_object_get(root, "isa"), "release");
     if (json_integer_value(json_object_get(root, "format")) != COVERAGE_FORMAT ||
         !add_counts(coverage, root))

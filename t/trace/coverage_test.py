@@ -72,9 +72,12 @@ def test_a_trace_counts_as_its_program_does_and_runs_merge():
           (0, 19, 1))
     equal(trace, program | {"programs": 0, "traces": 1})
     both = counts("program.elf", "core.jsonl")
-    equal(counts("--merge", "a.json", "b.json"), both)
+    equal(counts("--merge", "a.json", "b.json", out="sum.json"), both | {"merged": 2})
+    validate_file(Path("sum.json"), "coverage")
+    contains(avs("coverage", "--merge", "--json", "a.json", "b.json", status=2).stderr,
+             "a.json holds the coverage of a run")
     equal(both["forms"]["ADD"]["retired"], 2)
-    with_cases = counts("--merge", "a.json", "--id", "*-ADD-*")
+    with_cases = counts("--merge", "a.json", "--id", "*-ADD-*", out="sum.json")
     assert with_cases["selected"] > 0 and with_cases["hazards"] == program["hazards"]
     contains(avs("coverage", "--full", "program.elf").stdout, "load/load/1")
 
