@@ -1,7 +1,7 @@
 """Folds cases that differ only in names, values and operands into one case with a table."""
 
 import re
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import replace
 from typing import cast
 
@@ -21,6 +21,22 @@ def shape(case: Case) -> Hashable:
                      for outcome in case.outcomes)
     return (tuple(map(of_step, case.steps)), outcomes, str(case.source), case.bound,
             case.tolerance, tuple(case.needs))
+
+
+def code_of(case: Case) -> tuple[str, ...]:
+    return tuple(line for step in case.steps for verb in ("exec", "run") if verb in step
+                 for line in str(step[verb]).split("\n"))
+
+
+def places_of(case: Case) -> Hashable:
+    return tuple(place for step in case.steps for state in step.values()
+                 if isinstance(state, Mapping) for place in state)
+
+
+# Each is equal for cases whose table lacks some kind of column.
+LIKENESSES: Sequence[Callable[[Case], Hashable]] = (
+    places_of, lambda case: tuple(line.split()[0] for line in code_of(case)), code_of,
+    lambda case: repr(case.steps[0]), lambda case: repr(case.steps[-1]))
 
 
 class Table:

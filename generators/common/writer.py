@@ -1,14 +1,17 @@
 """The text of a vector file."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Sequence
 
-from .sweep import fold, shape
+from .anchors import with_anchors
+from .sweep import LIKENESSES, fold, shape
 from .vector import Case, Outcome, Step, Value, Vector
 from .yaml_text import list_entry, members
 
 RELEASE = "0.58.3"
 FEWEST_ROWS = 3
+# The surfaces with many small cases. Elsewhere, data is best read where it is used.
+COMPACTED = ("scalar", "program")
 
 
 def banner(area: str) -> str:
@@ -36,16 +39,37 @@ def case_lines(case: Case) -> list[str]:
     return text
 
 
-def folded_lines(cases: Sequence[Case]) -> Iterator[str]:
+def grouped(cases: Sequence[Case], key: Callable[[Case], Hashable]) -> list[list[Case]]:
     groups: dict[Hashable, list[Case]] = {}
-    for number, case in enumerate(cases):
-        groups.setdefault(number if case.sweep else shape(case), []).append(case)
-    for group in groups.values():
-        # YAML allows a key 1,024 characters, and a reader gives up on a table long before that.
-        table = fold(group) if len(group) >= FEWEST_ROWS else None
-        fits = table and table.sweep and len(next(iter(table.sweep))) < 300
-        for case in [table] if table and fits else group:
-            yield from case_lines(case)
+    for case in cases:
+        groups.setdefault(key(case), []).append(case)
+    return list(groups.values())
+
+
+def folded(alike: Sequence[Case], fewest_rows: int = FEWEST_ROWS) -> Sequence[Case]:
+    table = fold(alike) if len(alike) >= fewest_rows else None
+    # YAML allows a key 1,024 characters, and a reader gives up on a table long before that.
+    return [table] if table and table.sweep and len(next(iter(table.sweep))) < 300 else alike
+
+
+def shortest(alike: Sequence[Case]) -> Sequence[Case]:
+    """Several narrow tables are often shorter than one wide one."""
+    choices = [folded(alike), folded(alike, 2)] if len(alike) == 2 else [folded(alike)]
+    for key in LIKENESSES if len(alike) > FEWEST_ROWS else ():
+        parts = grouped(alike, key)
+        tables = [part for part in parts if len(part) >= FEWEST_ROWS]
+        rest = [case for part in parts if len(part) < FEWEST_ROWS for case in part]
+        if tables and len(parts) > 1:
+            choices.append([case for part in (*tables, rest) for case in folded(part, 2)])
+    return min(choices, key=lambda cases: sum(len(line) + 1 for case in cases
+                                              for line in case_lines(case)))
+
+
+def arranged(vector: Vector) -> list[Case]:
+    groups = grouped(vector.cases, lambda case: id(case) if case.sweep else shape(case))
+    if vector.surface in COMPACTED:
+        return with_anchors([case for alike in groups for case in shortest(alike)])
+    return [case for alike in groups for case in folded(alike)]
 
 
 def render(vector: Vector, area: str) -> str:
@@ -56,5 +80,6 @@ def render(vector: Vector, area: str) -> str:
     head = given(vector, "id", "summary", "mnemonic", "kind", "source", "requirements", "inner",
                  "bound", "tolerance")
     version = ["format: 2", f"isa: {RELEASE}"]
-    text = [*version, *members(head, ""), "cases:", *folded_lines(vector.cases)]
+    text = [*version, *members(head, ""), "cases:",
+            *(line for case in arranged(vector) for line in case_lines(case))]
     return banner(area) + "\n".join(text) + "\n"

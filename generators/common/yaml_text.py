@@ -15,6 +15,10 @@ NEEDS_QUOTES = re.compile(
 FLOW_INDICATOR = re.compile(r"[,\[\]{}?:]")
 
 
+class Verbatim(str):
+    """YAML that is written as it stands."""
+
+
 @lru_cache(maxsize=None)
 def string(text: str, in_flow: bool) -> str:
     if not text.isprintable():
@@ -27,7 +31,7 @@ def string(text: str, in_flow: bool) -> str:
 def flow(value: Value, in_flow: bool = True) -> str:
     """A value on one line."""
     if isinstance(value, str):
-        return string(value, in_flow)
+        return value if isinstance(value, Verbatim) else string(value, in_flow)
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, int):

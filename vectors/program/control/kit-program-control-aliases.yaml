@@ -9,63 +9,21 @@ source: contract
 cases:
 - name: $name
   sweep:
-    name, a1, instruction, instructions, want_mem64:
-      - ['a branch and another branch, where bit 5 differs', ram+0x80020, 'BSTART.STD DIRECT, two', 0x50,
-        [0x11, 0x22, 0x33, 0x44]]
-      - ['a branch and no branch, where bit 5 differs', ram+0x80020, BSTART.STD FALL, 0x54,
-        [0x111, 0x222, 0x333, 0x444]]
-      - ['a branch and another branch, where bit 6 differs', ram+0x80040, 'BSTART.STD DIRECT, two', 0x50,
-        [0x11, 0x22, 0x33, 0x44]]
-      - ['a branch and no branch, where bit 6 differs', ram+0x80040, BSTART.STD FALL, 0x54,
-        [0x111, 0x222, 0x333, 0x444]]
-      - ['a branch and another branch, where bit 7 differs', ram+0x80080, 'BSTART.STD DIRECT, two', 0x50,
-        [0x11, 0x22, 0x33, 0x44]]
-      - ['a branch and no branch, where bit 7 differs', ram+0x80080, BSTART.STD FALL, 0x54,
-        [0x111, 0x222, 0x333, 0x444]]
-      - ['a branch and another branch, where bit 8 differs', ram+0x80100, 'BSTART.STD DIRECT, two', 0x50,
-        [0x11, 0x22, 0x33, 0x44]]
-      - ['a branch and no branch, where bit 8 differs', ram+0x80100, BSTART.STD FALL, 0x54,
-        [0x111, 0x222, 0x333, 0x444]]
-      - ['a branch and another branch, where bit 9 differs', ram+0x80200, 'BSTART.STD DIRECT, two', 0x50,
-        [0x11, 0x22, 0x33, 0x44]]
-      - ['a branch and no branch, where bit 9 differs', ram+0x80200, BSTART.STD FALL, 0x54,
-        [0x111, 0x222, 0x333, 0x444]]
-      - ['a branch and another branch, where bit 10 differs', ram+0x80400, 'BSTART.STD DIRECT, two', 0x50,
-        [0x11, 0x22, 0x33, 0x44]]
-      - ['a branch and no branch, where bit 10 differs', ram+0x80400, BSTART.STD FALL, 0x54,
-        [0x111, 0x222, 0x333, 0x444]]
-      - ['a branch and another branch, where bit 11 differs', ram+0x80800, 'BSTART.STD DIRECT, two', 0x50,
-        [0x11, 0x22, 0x33, 0x44]]
-      - ['a branch and no branch, where bit 11 differs', ram+0x80800, BSTART.STD FALL, 0x54,
-        [0x111, 0x222, 0x333, 0x444]]
-      - ['a branch and another branch, where bit 12 differs', ram+0x81000, 'BSTART.STD DIRECT, two', 0x50,
-        [0x11, 0x22, 0x33, 0x44]]
-      - ['a branch and no branch, where bit 12 differs', ram+0x81000, BSTART.STD FALL, 0x54,
-        [0x111, 0x222, 0x333, 0x444]]
-      - ['a branch and another branch, where bit 13 differs', ram+0x82000, 'BSTART.STD DIRECT, two', 0x50,
-        [0x11, 0x22, 0x33, 0x44]]
-      - ['a branch and no branch, where bit 13 differs', ram+0x82000, BSTART.STD FALL, 0x54,
-        [0x111, 0x222, 0x333, 0x444]]
-      - ['a branch and another branch, where bit 14 differs', ram+0x84000, 'BSTART.STD DIRECT, two', 0x50,
-        [0x11, 0x22, 0x33, 0x44]]
-      - ['a branch and no branch, where bit 14 differs', ram+0x84000, BSTART.STD FALL, 0x54,
-        [0x111, 0x222, 0x333, 0x444]]
-      - ['a branch and another branch, where bit 15 differs', ram+0x88000, 'BSTART.STD DIRECT, two', 0x50,
-        [0x11, 0x22, 0x33, 0x44]]
-      - ['a branch and no branch, where bit 15 differs', ram+0x88000, BSTART.STD FALL, 0x54,
-        [0x111, 0x222, 0x333, 0x444]]
-      - ['a branch and another branch, where bit 16 differs', ram+0x90000, 'BSTART.STD DIRECT, two', 0x50,
-        [0x11, 0x22, 0x33, 0x44]]
-      - ['a branch and no branch, where bit 16 differs', ram+0x90000, BSTART.STD FALL, 0x54,
-        [0x111, 0x222, 0x333, 0x444]]
-      - ['a branch and another branch, where bit 17 differs', ram+0xa0000, 'BSTART.STD DIRECT, two', 0x50,
-        [0x11, 0x22, 0x33, 0x44]]
-      - ['a branch and no branch, where bit 17 differs', ram+0xa0000, BSTART.STD FALL, 0x54,
-        [0x111, 0x222, 0x333, 0x444]]
-      - ['a branch and another branch, where bit 18 differs', ram+0xc0000, 'BSTART.STD DIRECT, two', 0x50,
-        [0x11, 0x22, 0x33, 0x44]]
-      - ['a branch and no branch, where bit 18 differs', ram+0xc0000, BSTART.STD FALL, 0x54,
-        [0x111, 0x222, 0x333, 0x444]]
+    name, a1:
+      - ['a branch and another branch, where bit 5 differs', ram+0x80020]
+      - ['a branch and another branch, where bit 6 differs', ram+0x80040]
+      - ['a branch and another branch, where bit 7 differs', ram+0x80080]
+      - ['a branch and another branch, where bit 8 differs', ram+0x80100]
+      - ['a branch and another branch, where bit 9 differs', ram+0x80200]
+      - ['a branch and another branch, where bit 10 differs', ram+0x80400]
+      - ['a branch and another branch, where bit 11 differs', ram+0x80800]
+      - ['a branch and another branch, where bit 12 differs', ram+0x81000]
+      - ['a branch and another branch, where bit 13 differs', ram+0x82000]
+      - ['a branch and another branch, where bit 14 differs', ram+0x84000]
+      - ['a branch and another branch, where bit 15 differs', ram+0x88000]
+      - ['a branch and another branch, where bit 16 differs', ram+0x90000]
+      - ['a branch and another branch, where bit 17 differs', ram+0xa0000]
+      - ['a branch and another branch, where bit 18 differs', ram+0xc0000]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: ram+0x80000, a1: $a1}
   - run: |
@@ -95,11 +53,65 @@ cases:
       jr ra, 0
       .org $a1
       far:
-      $instruction
+      BSTART.STD DIRECT, two
       addi a4, 16, ->a4
       BSTOP
       addi a4, 256, ->a4
       two:
       jr ra, 0
-    instructions: $instructions
-  - expect: {mem64@ram+0x100: $want_mem64}
+    instructions: 0x50
+  - expect: {mem64@ram+0x100: [0x11, 0x22, 0x33, 0x44]}
+- name: $name
+  sweep:
+    name, a1:
+      - ['a branch and no branch, where bit 5 differs', ram+0x80020]
+      - ['a branch and no branch, where bit 6 differs', ram+0x80040]
+      - ['a branch and no branch, where bit 7 differs', ram+0x80080]
+      - ['a branch and no branch, where bit 8 differs', ram+0x80100]
+      - ['a branch and no branch, where bit 9 differs', ram+0x80200]
+      - ['a branch and no branch, where bit 10 differs', ram+0x80400]
+      - ['a branch and no branch, where bit 11 differs', ram+0x80800]
+      - ['a branch and no branch, where bit 12 differs', ram+0x81000]
+      - ['a branch and no branch, where bit 13 differs', ram+0x82000]
+      - ['a branch and no branch, where bit 14 differs', ram+0x84000]
+      - ['a branch and no branch, where bit 15 differs', ram+0x88000]
+      - ['a branch and no branch, where bit 16 differs', ram+0x90000]
+      - ['a branch and no branch, where bit 17 differs', ram+0xa0000]
+      - ['a branch and no branch, where bit 18 differs', ram+0xc0000]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x80000, a1: $a1}
+  - run: |
+      again:
+      BSTART.STD FALL
+      setret second, ->ra
+      jr a0, 0
+      second:
+      BSTART.STD FALL
+      setret tally, ->ra
+      jr a1, 0
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+      .org ram+0x80000
+      near:
+      BSTART.STD DIRECT, one
+      addi a4, 1, ->a4
+      BSTOP
+      addi a4, 256, ->a4
+      addi a4, 1, ->a4
+      one:
+      jr ra, 0
+      .org $a1
+      far:
+      BSTART.STD FALL
+      addi a4, 16, ->a4
+      BSTOP
+      addi a4, 256, ->a4
+      two:
+      jr ra, 0
+    instructions: 0x54
+  - expect: {mem64@ram+0x100: [0x111, 0x222, 0x333, 0x444]}

@@ -21,7 +21,7 @@ cases:
         'addi a7, 0, ->a4', 0x35, [0x4ee2cc0ff3dd1bb, 0x76543217edcba98, 0xeca8642fdb97531]]
       - ['LDI, and ACRE at distance 1', 'ldi [s2, 0], ->a7', acre 0, '_start:', BSTART.SYS FALL, 'ssrset x2, 0xf01',
         'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
-        'addi a7, 0, ->a4', 0x35, [0x777666655554444, 0x777666655554444, 0x777666655554444]]
+        'addi a7, 0, ->a4', 0x35, &data1 [0x777666655554444, 0x777666655554444, 0x777666655554444]]
       - ['DIVU before another, and ACRE at distance 1', 'divu a0, a7, ->a6', acre 0, '_start:', BSTART.SYS FALL,
         'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6',
         BSTART.STD FALL, 'remu a0, s1, ->a4', 0x35, [0, 1, 0]]
@@ -45,13 +45,13 @@ cases:
         BSTART.STD FALL, 'remu a0, s1, ->a4', 0x32, [0, 1, 0]]
       - [SDI in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', 'sdi s1, [s2, 0]', '_start:', BSTART.SYS FALL,
         'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
-        'ldi [s2, 0], ->a4', 0x2f, [0x777666655554444, 0x777666655554444, 0x777666655554444]]
+        'ldi [s2, 0], ->a4', 0x2f, *data1]
       - [LR.D in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', 'lr.d [s2], ->a7', '_start:', BSTART.SYS FALL,
         'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
         'sc.d zero, [s2], ->a4', 0x2f, [1, 1, 1]]
       - [LD.ADD in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', 'ld.add [s2], s1, ->a7', '_start:', BSTART.SYS FALL,
         'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
-        'ldi [s2, 0], ->a4', 0x2f, [0x777666655554444, 0x777666655554444, 0x777666655554444]]
+        'ldi [s2, 0], ->a4', 0x2f, *data1]
       - [FENTRY in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', 'FENTRY [s0 ~ s1], sp!, 16', '_start:',
         BSTART.SYS FALL, 'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6',
         BSTART.STD FALL, 'addi sp, 0, ->a4', 0x2f, [ram+0xf00, ram+0xf00, ram+0xf00]]
@@ -133,7 +133,7 @@ cases:
         BSTART.STD FALL, 'addi a7, 0, ->a4', 0x38, [0x4ee2cc0ff3dd1bb, 0x76543217edcba98, 0xeca8642fdb97531]]
       - ['LDI, and ACRE at distance 2', 'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4', acre 0, '_start:', BSTART.SYS FALL,
         'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6',
-        BSTART.STD FALL, 'addi a7, 0, ->a4', 0x38, [0x777666655554444, 0x777666655554444, 0x777666655554444]]
+        BSTART.STD FALL, 'addi a7, 0, ->a4', 0x38, *data1]
       - ['DIVU before another, and ACRE at distance 2', 'divu a0, a7, ->a6', 'addi zero, 0, ->s4', acre 0, '_start:',
         BSTART.SYS FALL, 'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->a7',
         'ldi [x0, 0], ->a6', BSTART.STD FALL, 'remu a0, s1, ->a4', 0x38, [0, 1, 0]]
@@ -201,51 +201,15 @@ cases:
   - expect: {mem64@ram+0x100: $want_mem64}
 - name: $name
   sweep:
-    name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, instruction_8, instruction_9, instruction_10, instruction_11, instruction_12, instruction_13, instruction_14, instructions, want_mem64:
-      - ['ADDI to T, and ACRE at distance 1', 'addi a0, 0, ->t', acre 0, '_start:', BSTART.SYS FALL, 'ssrset x2, 0xf01',
-        'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'ldi [x0, 0], ->a6',
-        BSTART.STD FALL, 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', 0x3b,
-        [0x1907f6f8d4c3b2a6, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
-      - ['ADDI to U, and ACRE at distance 1', 'addi a0, 0, ->u', acre 0, '_start:', BSTART.SYS FALL, 'ssrset x2, 0xf01',
-        'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->u', 'addi s1, 16, ->u', 'ldi [x0, 0], ->a6',
-        BSTART.STD FALL, 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', 0x3b,
-        [0x1907f6f8d4c3b2a6, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
-      - ['DIVU to T, and ACRE at distance 1', 'divu a0, s1, ->t', acre 0, '_start:', BSTART.SYS FALL,
-        'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->t', 'addi s1, 16, ->t',
-        'ldi [x0, 0], ->a6', BSTART.STD FALL, 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', 0x3b,
-        [0x1907f6f8d4c3b2a6, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
-      - ['LDI to U, and ACRE at distance 1', 'ldi [s2, 0], ->u', acre 0, '_start:', BSTART.SYS FALL, 'ssrset x2, 0xf01',
-        'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->u', 'addi s1, 16, ->u', 'ldi [x0, 0], ->a6',
-        BSTART.STD FALL, 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', 0x3b,
-        [0x1907f6f8d4c3b2a6, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
-      - ['SSRSET, and ACRE at distance 2', BSTART.SYS FALL, 'ssrset s1, 0', 'addi zero, 0, ->s4', acre 0, '_start:',
-        BSTART.SYS FALL, 'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6',
-        BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0, ->a4', 0x3b, [3, 2, 1]]
-      - ['FENCE.I, and ACRE at distance 2', BSTART.SYS FALL, fence.i, 'addi zero, 0, ->s4', acre 0, '_start:',
-        BSTART.SYS FALL, 'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'lr.d [s2], ->a7',
-        'ldi [x0, 0], ->a6', BSTART.STD FALL, 'sc.d zero, [s2], ->a4', 0x3b, [1, 1, 1]]
-      - [ADDI to T in slot 1 after ACRE, acre 0, 'addi a0, 0, ->t', '_start:', BSTART.SYS FALL, 'ssrset x2, 0xf01',
-        'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'ldi [x0, 0], ->a6',
-        BSTART.STD FALL, 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', 0x38,
-        [0x1907f6f8d4c3b2a6, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
-      - [ADDI to U in slot 1 after ACRE, acre 0, 'addi a0, 0, ->u', '_start:', BSTART.SYS FALL, 'ssrset x2, 0xf01',
-        'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->u', 'addi s1, 16, ->u', 'ldi [x0, 0], ->a6',
-        BSTART.STD FALL, 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', 0x38,
-        [0x1907f6f8d4c3b2a6, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
-      - [DIVU to T in slot 1 after ACRE, acre 0, 'divu a0, s1, ->t', '_start:', BSTART.SYS FALL, 'ssrset x2, 0xf01',
-        'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'ldi [x0, 0], ->a6',
-        BSTART.STD FALL, 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', 0x38,
-        [0x1907f6f8d4c3b2a6, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
-      - [LDI to U in slot 1 after ACRE, acre 0, 'ldi [s2, 0], ->u', '_start:', BSTART.SYS FALL, 'ssrset x2, 0xf01',
-        'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->u', 'addi s1, 16, ->u', 'ldi [x0, 0], ->a6',
-        BSTART.STD FALL, 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', 0x38,
-        [0x1907f6f8d4c3b2a6, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
-      - [SSRSET in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', BSTART.SYS FALL, 'ssrset s1, 0', '_start:',
-        BSTART.SYS FALL, 'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6',
-        BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0, ->a4', 0x32, [0, 0, 0]]
-      - [SETC.EQ in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', 'setc.eq zero, zero', '_start:', BSTART.SYS FALL,
-        'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
-        'BSTART.STD COND, tally', BSTART.STD FALL, 'addi a4, 1, ->a4', 0x35, [1, 2, 3]]
+    name, instruction, instruction_2, operand, operand_2, operand_3, instructions:
+      - ['ADDI to T, and ACRE at distance 1', 'addi a0, 0, ->t', acre 0, t, t#1, t#2, 0x3b]
+      - ['ADDI to U, and ACRE at distance 1', 'addi a0, 0, ->u', acre 0, u, u#1, u#2, 0x3b]
+      - ['DIVU to T, and ACRE at distance 1', 'divu a0, s1, ->t', acre 0, t, t#1, t#2, 0x3b]
+      - ['LDI to U, and ACRE at distance 1', 'ldi [s2, 0], ->u', acre 0, u, u#1, u#2, 0x3b]
+      - [ADDI to T in slot 1 after ACRE, acre 0, 'addi a0, 0, ->t', t, t#1, t#2, 0x38]
+      - [ADDI to U in slot 1 after ACRE, acre 0, 'addi a0, 0, ->u', u, u#1, u#2, 0x38]
+      - [DIVU to T in slot 1 after ACRE, acre 0, 'divu a0, s1, ->t', t, t#1, t#2, 0x38]
+      - [LDI to U in slot 1 after ACRE, acre 0, 'ldi [s2, 0], ->u', u, u#1, u#2, 0x38]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}
@@ -253,6 +217,52 @@ cases:
       there:
       BSTART.SYS FALL
       subi x0, 1, ->x0
+      $instruction
+      $instruction_2
+      _start:
+      BSTART.SYS FALL
+      ssrset x2, 0xf01
+      again:
+      BSTART.STD FALL
+      addi s2, 0x81, ->x0
+      addi s1, 0, ->$operand
+      addi s1, 16, ->$operand
+      ldi [x0, 0], ->a6
+      BSTART.STD FALL
+      mul $operand_2, a0, ->a4
+      add a4, $operand_3, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: $instructions
+  - expect: {mem64@ram+0x100: &data2 [0x1907f6f8d4c3b2a6, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]}
+- name: $name
+  sweep:
+    name, op, operand, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, instruction_8, instruction_9, instruction_10, instruction_11, op_2, instruction_12, instructions, want_mem64:
+      - ['SSRSET, and ACRE at distance 2', BSTART.SYS, FALL, 'ssrset s1, 0', 'addi zero, 0, ->s4', acre 0, '_start:',
+        BSTART.SYS FALL, 'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6',
+        BSTART.STD FALL, BSTART.SYS, 'ssrget 0, ->a4', 0x3b, [3, 2, 1]]
+      - ['FENCE.I, and ACRE at distance 2', BSTART.SYS, FALL, fence.i, 'addi zero, 0, ->s4', acre 0, '_start:',
+        BSTART.SYS FALL, 'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'lr.d [s2], ->a7',
+        'ldi [x0, 0], ->a6', BSTART.STD, 'sc.d zero, [s2], ->a4', 0x3b, [1, 1, 1]]
+      - [SSRSET in slot 2 after ACRE, acre, 0, 'addi zero, 0, ->s4', BSTART.SYS FALL, 'ssrset s1, 0', '_start:',
+        BSTART.SYS FALL, 'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6',
+        BSTART.STD FALL, BSTART.SYS, 'ssrget 0, ->a4', 0x32, [0, 0, 0]]
+      - [SETC.EQ in slot 2 after ACRE, acre, 0, 'addi zero, 0, ->s4', 'setc.eq zero, zero', '_start:', BSTART.SYS FALL,
+        'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
+        'BSTART.STD COND, tally', BSTART.STD, 'addi a4, 1, ->a4', 0x35, [1, 2, 3]]
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x0: ram+0x401, x2: ram+0x1000}
+  - run: |
+      there:
+      BSTART.SYS FALL
+      subi x0, 1, ->x0
+      $op $operand
       $instruction
       $instruction_2
       $instruction_3
@@ -264,9 +274,8 @@ cases:
       $instruction_9
       $instruction_10
       $instruction_11
+      $op_2 FALL
       $instruction_12
-      $instruction_13
-      $instruction_14
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -317,8 +326,12 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: $instructions
-  - expect: {mem64@ram+0x100: [0x1907f6f8d4c3b2a6, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]}
-- name: three pushes, and ACRE at distance 1
+  - expect: {mem64@ram+0x100: *data2}
+- name: $name
+  sweep:
+    name, instruction, operand, operand_2, operand_3, operand_4, instruction_2, instructions:
+      - ['three pushes, and ACRE at distance 1', 'c.movi 1, ->t', 2, u, 3, t, acre 0, 0x41]
+      - [three pushes in slot 1 after ACRE, acre 0, 1, t, 2, u, 'c.movi 3, ->t', 0x38]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}
@@ -326,10 +339,10 @@ cases:
       there:
       BSTART.SYS FALL
       subi x0, 1, ->x0
-      c.movi 1, ->t
-      c.movi 2, ->u
-      c.movi 3, ->t
-      acre 0
+      $instruction
+      c.movi $operand, ->$operand_2
+      c.movi $operand_3, ->$operand_4
+      $instruction_2
       _start:
       BSTART.SYS FALL
       ssrset x2, 0xf01
@@ -349,48 +362,15 @@ cases:
       sdi a4, [s0, -8]
       setc.ne s1, zero
       BSTART.STD FALL
-    instructions: 0x41
-  - expect: {mem64@ram+0x100: [0x1907f6f8d4c3b2a6, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]}
-- name: three pushes in slot 1 after ACRE
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: ram+0x401, x2: ram+0x1000}
-  - run: |
-      there:
-      BSTART.SYS FALL
-      subi x0, 1, ->x0
-      acre 0
-      c.movi 1, ->t
-      c.movi 2, ->u
-      c.movi 3, ->t
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      again:
-      BSTART.STD FALL
-      addi s2, 0x81, ->x0
-      addi s1, 0, ->t
-      addi s1, 16, ->t
-      ldi [x0, 0], ->a6
-      BSTART.STD FALL
-      mul t#1, a0, ->a4
-      add a4, t#2, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x38
-  - expect: {mem64@ram+0x100: [0x1907f6f8d4c3b2a6, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]}
+    instructions: $instructions
+  - expect: {mem64@ram+0x100: *data2}
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, op, op_2, instruction_6, instruction_7, instruction_8, instruction_9, instruction_10, instruction_11, instruction_12, instruction_13, op_3, operand, operand_2, op_4, operand_3, instructions, want_mem64:
       - ['three pushes, and ACRE at distance 2', 'c.movi 1, ->t', 'c.movi 2, ->u', 'c.movi 3, ->t',
         'addi zero, 0, ->s4', acre 0, _start, BSTART.SYS, 'ssrset x2, 0xf01', 'again:', BSTART.STD FALL,
         'addi s2, 0x81, ->x0', 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'ldi [x0, 0], ->a6', BSTART.STD FALL, mul, t#1,
-        a0, add, t#2, 0x44, [0x1907f6f8d4c3b2a6, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
+        a0, add, t#2, 0x44, *data2]
       - ['FDIV, and ACRE at distance 1', 'fdiv.fd a0, zero, ->a7', acre 0, '_start:', BSTART.SYS FALL,
         'ssrset x2, 0xf01', again, BSTART.STD, 'addi s2, 0x81, ->x0', BSTART.SYS FALL, 'ssrset zero, 0x20',
         BSTART.STD FALL, 'ldi [x0, 0], ->a6', BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0x20, ->a4', srli, a4, 32, andi,
@@ -398,7 +378,7 @@ cases:
       - [three pushes in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', 'c.movi 1, ->t', 'c.movi 2, ->u',
         'c.movi 3, ->t', _start, BSTART.SYS, 'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0',
         'addi s1, 0, ->t', 'addi s1, 16, ->t', 'ldi [x0, 0], ->a6', BSTART.STD FALL, mul, t#1, a0, add, t#2, 0x38,
-        [0x1907f6f8d4c3b2a6, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
+        *data2]
       - [FDIV in slot 1 after ACRE, acre 0, 'fdiv.fd a0, zero, ->a7', '_start:', BSTART.SYS FALL, 'ssrset x2, 0xf01',
         again, BSTART.STD, 'addi s2, 0x81, ->x0', BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD FALL,
         'ldi [x0, 0], ->a6', BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, 0x41,
@@ -568,11 +548,9 @@ cases:
     name, instruction, instruction_2, instruction_3, instructions, want_mem64:
       - ['SETRET, and ACRE at distance 1', 'setret tally, ->ra', acre 0, 'addi ra, 0, ->a4', 0x32,
         [ram+0x102c, ram+0x102c, ram+0x102c]]
-      - [SDI in slot 1 after ACRE, acre 0, 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', 0x2f,
-        [0x777666655554444, 0x777666655554444, 0x777666655554444]]
+      - [SDI in slot 1 after ACRE, acre 0, 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', 0x2f, *data1]
       - [LR.D in slot 1 after ACRE, acre 0, 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x2f, [1, 1, 1]]
-      - [LD.ADD in slot 1 after ACRE, acre 0, 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4', 0x2f,
-        [0x777666655554444, 0x777666655554444, 0x777666655554444]]
+      - [LD.ADD in slot 1 after ACRE, acre 0, 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4', 0x2f, *data1]
       - [FENTRY in slot 1 after ACRE, acre 0, 'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4', 0x2f,
         [ram+0xf00, ram+0xf00, ram+0xf00]]
       - [SETRET in slot 1 after ACRE, acre 0, 'setret tally, ->ra', 'addi ra, 0, ->a4', 0x2f, [0, 0, 0]]
@@ -612,7 +590,11 @@ cases:
       BSTART.STD FALL
     instructions: $instructions
   - expect: {mem64@ram+0x100: $want_mem64}
-- name: FDIV, and ACRE at distance 2
+- name: $name
+  sweep:
+    name, instruction, instruction_2, instructions:
+      - ['FDIV, and ACRE at distance 2', 'fdiv.fd a0, zero, ->a7', acre 0, 0x47]
+      - [FDIV in slot 2 after ACRE, acre 0, 'fdiv.fd a0, zero, ->a7', 0x41]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}
@@ -620,9 +602,9 @@ cases:
       there:
       BSTART.SYS FALL
       subi x0, 1, ->x0
-      fdiv.fd a0, zero, ->a7
+      $instruction
       addi zero, 0, ->s4
-      acre 0
+      $instruction_2
       _start:
       BSTART.SYS FALL
       ssrset x2, 0xf01
@@ -645,42 +627,7 @@ cases:
       sdi a4, [s0, -8]
       setc.ne s1, zero
       BSTART.STD FALL
-    instructions: 0x47
-  - expect: {mem64@ram+0x100: [0, 0, 0]}
-- name: FDIV in slot 2 after ACRE
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: ram+0x401, x2: ram+0x1000}
-  - run: |
-      there:
-      BSTART.SYS FALL
-      subi x0, 1, ->x0
-      acre 0
-      addi zero, 0, ->s4
-      fdiv.fd a0, zero, ->a7
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      again:
-      BSTART.STD FALL
-      addi s2, 0x81, ->x0
-      BSTART.SYS FALL
-      ssrset zero, 0x20
-      BSTART.STD FALL
-      ldi [x0, 0], ->a6
-      BSTART.STD FALL
-      BSTART.SYS FALL
-      ssrget 0x20, ->a4
-      srli a4, 32, ->a4
-      andi a4, 31, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x41
+    instructions: $instructions
   - expect: {mem64@ram+0x100: [0, 0, 0]}
 - name: FENCE.I in slot 2 after ACRE
   steps:

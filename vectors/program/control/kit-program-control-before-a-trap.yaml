@@ -11,25 +11,25 @@ cases:
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, op, operand, operand_2, want_mem64:
       - ['ADD, and a misaligned load at distance 1', 'addi s1, 0, ->a7', BSTART.SYS FALL, 'add a7, a0, ->a7',
-        'ldi [x0, 0], ->a7', addi, a7, 0, [0xeca8642fdb97534, 0xeca8642fdb97533, 0xeca8642fdb97532]]
+        'ldi [x0, 0], ->a7', addi, a7, 0, &data1 [0xeca8642fdb97534, 0xeca8642fdb97533, 0xeca8642fdb97532]]
       - ['MUL, and a misaligned load at distance 1', 'addi s1, 0, ->a7', BSTART.SYS FALL, 'mul a7, a0, ->a7',
-        'ldi [x0, 0], ->a7', addi, a7, 0, [0x2c5f92c8f92c5f93, 0x1d950c85fb72ea62, 0xeca8642fdb97531]]
+        'ldi [x0, 0], ->a7', addi, a7, 0, &data2 [0x2c5f92c8f92c5f93, 0x1d950c85fb72ea62, 0xeca8642fdb97531]]
       - ['DIVU, and a misaligned load at distance 1', 'addi s1, 0, ->a7', BSTART.SYS FALL, 'divu a0, a7, ->a7',
-        'ldi [x0, 0], ->a7', addi, a7, 0, [0x4ee2cc0ff3dd1bb, 0x76543217edcba98, 0xeca8642fdb97531]]
+        'ldi [x0, 0], ->a7', addi, a7, 0, &data3 [0x4ee2cc0ff3dd1bb, 0x76543217edcba98, 0xeca8642fdb97531]]
       - ['LDI, and a misaligned load at distance 1', 'addi s1, 0, ->a7', BSTART.SYS FALL, 'ldi [s2, 0], ->a7',
-        'ldi [x0, 0], ->a7', addi, a7, 0, [0x777666655554444, 0x777666655554444, 0x777666655554444]]
+        'ldi [x0, 0], ->a7', addi, a7, 0, &data4 [0x777666655554444, 0x777666655554444, 0x777666655554444]]
       - ['DIVU before another, and a misaligned load at distance 1', 'addi s1, 0, ->a7', BSTART.SYS FALL,
         'divu a0, a7, ->a6', 'ldi [x0, 0], ->a7', remu, a0, s1, [0, 1, 0]]
       - ['SETRET, and a misaligned load at distance 2', BSTART.SYS FALL, 'setret tally, ->ra', 'addi zero, 0, ->s4',
         'ldi [x0, 0], ->a7', addi, ra, 0, [ram+0x1024, ram+0x1024, ram+0x1024]]
       - ['ADD, and an illegal word at distance 1', 'addi s1, 0, ->a7', BSTART.SYS FALL, 'add a7, a0, ->a7', 0x00007027,
-        addi, a7, 0, [0xeca8642fdb97534, 0xeca8642fdb97533, 0xeca8642fdb97532]]
+        addi, a7, 0, *data1]
       - ['MUL, and an illegal word at distance 1', 'addi s1, 0, ->a7', BSTART.SYS FALL, 'mul a7, a0, ->a7', 0x00007027,
-        addi, a7, 0, [0x2c5f92c8f92c5f93, 0x1d950c85fb72ea62, 0xeca8642fdb97531]]
+        addi, a7, 0, *data2]
       - ['DIVU, and an illegal word at distance 1', 'addi s1, 0, ->a7', BSTART.SYS FALL, 'divu a0, a7, ->a7',
-        0x00007027, addi, a7, 0, [0x4ee2cc0ff3dd1bb, 0x76543217edcba98, 0xeca8642fdb97531]]
+        0x00007027, addi, a7, 0, *data3]
       - ['LDI, and an illegal word at distance 1', 'addi s1, 0, ->a7', BSTART.SYS FALL, 'ldi [s2, 0], ->a7', 0x00007027,
-        addi, a7, 0, [0x777666655554444, 0x777666655554444, 0x777666655554444]]
+        addi, a7, 0, *data4]
       - ['DIVU before another, and an illegal word at distance 1', 'addi s1, 0, ->a7', BSTART.SYS FALL,
         'divu a0, a7, ->a6', 0x00007027, remu, a0, s1, [0, 1, 0]]
       - ['SETRET, and an illegal word at distance 2', BSTART.SYS FALL, 'setret tally, ->ra', 'addi zero, 0, ->s4',
@@ -60,47 +60,34 @@ cases:
   - expect: {mem64@ram+0x100: $want_mem64}
 - name: $name
   sweep:
-    name, x2, instruction, instruction_2, instruction_3, instruction_4, instruction_5, op, instruction_6, want_mem64:
-      - ['ADD, and a misaligned load at distance 2', ram+0x1020, 'addi s1, 0, ->a7', 'add a7, a0, ->a7',
-        'addi zero, 0, ->s4', 'ldi [x0, 0], ->a7', 'there:', BSTART.STD, 'addi a7, 0, ->a4',
-        [0xeca8642fdb97534, 0xeca8642fdb97533, 0xeca8642fdb97532]]
-      - ['MUL, and a misaligned load at distance 2', ram+0x1020, 'addi s1, 0, ->a7', 'mul a7, a0, ->a7',
-        'addi zero, 0, ->s4', 'ldi [x0, 0], ->a7', 'there:', BSTART.STD, 'addi a7, 0, ->a4',
-        [0x2c5f92c8f92c5f93, 0x1d950c85fb72ea62, 0xeca8642fdb97531]]
-      - ['DIVU, and a misaligned load at distance 2', ram+0x1020, 'addi s1, 0, ->a7', 'divu a0, a7, ->a7',
-        'addi zero, 0, ->s4', 'ldi [x0, 0], ->a7', 'there:', BSTART.STD, 'addi a7, 0, ->a4',
-        [0x4ee2cc0ff3dd1bb, 0x76543217edcba98, 0xeca8642fdb97531]]
-      - ['LDI, and a misaligned load at distance 2', ram+0x1020, 'addi s1, 0, ->a7', 'ldi [s2, 0], ->a7',
-        'addi zero, 0, ->s4', 'ldi [x0, 0], ->a7', 'there:', BSTART.STD, 'addi a7, 0, ->a4',
-        [0x777666655554444, 0x777666655554444, 0x777666655554444]]
-      - ['DIVU before another, and a misaligned load at distance 2', ram+0x1020, 'addi s1, 0, ->a7',
-        'divu a0, a7, ->a6', 'addi zero, 0, ->s4', 'ldi [x0, 0], ->a7', 'there:', BSTART.STD, 'remu a0, s1, ->a4',
-        [0, 1, 0]]
-      - ['SSRSET, and a misaligned load at distance 1', ram+0x101c, BSTART.SYS FALL, 'ssrset s1, 0',
-        'ldi [x0, 0], ->a7', 'there:', BSTART.STD FALL, BSTART.SYS, 'ssrget 0, ->a4', [3, 2, 1]]
-      - ['FENCE.I, and a misaligned load at distance 1', ram+0x1020, 'lr.d [s2], ->a7', BSTART.SYS FALL, fence.i,
-        'ldi [x0, 0], ->a7', 'there:', BSTART.STD, 'sc.d zero, [s2], ->a4', [1, 1, 1]]
-      - ['ADD, and an illegal word at distance 2', ram+0x1020, 'addi s1, 0, ->a7', 'add a7, a0, ->a7',
-        'addi zero, 0, ->s4', 0x00007027, 'there:', BSTART.STD, 'addi a7, 0, ->a4',
-        [0xeca8642fdb97534, 0xeca8642fdb97533, 0xeca8642fdb97532]]
-      - ['MUL, and an illegal word at distance 2', ram+0x1020, 'addi s1, 0, ->a7', 'mul a7, a0, ->a7',
-        'addi zero, 0, ->s4', 0x00007027, 'there:', BSTART.STD, 'addi a7, 0, ->a4',
-        [0x2c5f92c8f92c5f93, 0x1d950c85fb72ea62, 0xeca8642fdb97531]]
-      - ['DIVU, and an illegal word at distance 2', ram+0x1020, 'addi s1, 0, ->a7', 'divu a0, a7, ->a7',
-        'addi zero, 0, ->s4', 0x00007027, 'there:', BSTART.STD, 'addi a7, 0, ->a4',
-        [0x4ee2cc0ff3dd1bb, 0x76543217edcba98, 0xeca8642fdb97531]]
-      - ['LDI, and an illegal word at distance 2', ram+0x1020, 'addi s1, 0, ->a7', 'ldi [s2, 0], ->a7',
-        'addi zero, 0, ->s4', 0x00007027, 'there:', BSTART.STD, 'addi a7, 0, ->a4',
-        [0x777666655554444, 0x777666655554444, 0x777666655554444]]
-      - ['DIVU before another, and an illegal word at distance 2', ram+0x1020, 'addi s1, 0, ->a7', 'divu a0, a7, ->a6',
-        'addi zero, 0, ->s4', 0x00007027, 'there:', BSTART.STD, 'remu a0, s1, ->a4', [0, 1, 0]]
-      - ['SSRSET, and an illegal word at distance 1', ram+0x101c, BSTART.SYS FALL, 'ssrset s1, 0', 0x00007027, 'there:',
-        BSTART.STD FALL, BSTART.SYS, 'ssrget 0, ->a4', [3, 2, 1]]
-      - ['FENCE.I, and an illegal word at distance 1', ram+0x1020, 'lr.d [s2], ->a7', BSTART.SYS FALL, fence.i,
-        0x00007027, 'there:', BSTART.STD, 'sc.d zero, [s2], ->a4', [1, 1, 1]]
+    name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, want_mem64:
+      - ['ADD, and a misaligned load at distance 2', 'addi s1, 0, ->a7', 'add a7, a0, ->a7', 'addi zero, 0, ->s4',
+        'ldi [x0, 0], ->a7', 'addi a7, 0, ->a4', *data1]
+      - ['MUL, and a misaligned load at distance 2', 'addi s1, 0, ->a7', 'mul a7, a0, ->a7', 'addi zero, 0, ->s4',
+        'ldi [x0, 0], ->a7', 'addi a7, 0, ->a4', *data2]
+      - ['DIVU, and a misaligned load at distance 2', 'addi s1, 0, ->a7', 'divu a0, a7, ->a7', 'addi zero, 0, ->s4',
+        'ldi [x0, 0], ->a7', 'addi a7, 0, ->a4', *data3]
+      - ['LDI, and a misaligned load at distance 2', 'addi s1, 0, ->a7', 'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4',
+        'ldi [x0, 0], ->a7', 'addi a7, 0, ->a4', *data4]
+      - ['DIVU before another, and a misaligned load at distance 2', 'addi s1, 0, ->a7', 'divu a0, a7, ->a6',
+        'addi zero, 0, ->s4', 'ldi [x0, 0], ->a7', 'remu a0, s1, ->a4', [0, 1, 0]]
+      - ['FENCE.I, and a misaligned load at distance 1', 'lr.d [s2], ->a7', BSTART.SYS FALL, fence.i,
+        'ldi [x0, 0], ->a7', 'sc.d zero, [s2], ->a4', [1, 1, 1]]
+      - ['ADD, and an illegal word at distance 2', 'addi s1, 0, ->a7', 'add a7, a0, ->a7', 'addi zero, 0, ->s4',
+        0x00007027, 'addi a7, 0, ->a4', *data1]
+      - ['MUL, and an illegal word at distance 2', 'addi s1, 0, ->a7', 'mul a7, a0, ->a7', 'addi zero, 0, ->s4',
+        0x00007027, 'addi a7, 0, ->a4', *data2]
+      - ['DIVU, and an illegal word at distance 2', 'addi s1, 0, ->a7', 'divu a0, a7, ->a7', 'addi zero, 0, ->s4',
+        0x00007027, 'addi a7, 0, ->a4', *data3]
+      - ['LDI, and an illegal word at distance 2', 'addi s1, 0, ->a7', 'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4',
+        0x00007027, 'addi a7, 0, ->a4', *data4]
+      - ['DIVU before another, and an illegal word at distance 2', 'addi s1, 0, ->a7', 'divu a0, a7, ->a6',
+        'addi zero, 0, ->s4', 0x00007027, 'remu a0, s1, ->a4', [0, 1, 0]]
+      - ['FENCE.I, and an illegal word at distance 1', 'lr.d [s2], ->a7', BSTART.SYS FALL, fence.i, 0x00007027,
+        'sc.d zero, [s2], ->a4', [1, 1, 1]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: ram+0x401, x2: $x2}
+        x0: ram+0x401, x2: ram+0x1020}
   - run: |
       BSTART.SYS FALL
       ssrset x2, 0xf01
@@ -111,9 +98,9 @@ cases:
       $instruction_2
       $instruction_3
       $instruction_4
+      there:
+      BSTART.STD FALL
       $instruction_5
-      $op FALL
-      $instruction_6
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -125,44 +112,63 @@ cases:
   - expect: {mem64@ram+0x100: $want_mem64}
 - name: $name
   sweep:
-    name, x2, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, instruction_8, instruction_9, want_mem64:
-      - ['ADDI to T, and a misaligned load at distance 1', ram+0x1020, 'addi s1, 0, ->t', 'addi s1, 16, ->t',
-        BSTART.SYS FALL, 'addi a0, 0, ->t', 'ldi [x0, 0], ->a7', 'there:', BSTART.STD FALL, 'mul t#1, a0, ->a4',
-        'add a4, t#2, ->a4', [0x431bd1417077d374, 0x431bd1417077d373, 0x431bd1417077d372]]
-      - ['ADDI to U, and a misaligned load at distance 1', ram+0x1020, 'addi s1, 0, ->u', 'addi s1, 16, ->u',
-        BSTART.SYS FALL, 'addi a0, 0, ->u', 'ldi [x0, 0], ->a7', 'there:', BSTART.STD FALL, 'mul u#1, a0, ->a4',
-        'add a4, u#2, ->a4', [0x431bd1417077d374, 0x431bd1417077d373, 0x431bd1417077d372]]
-      - ['DIVU to T, and a misaligned load at distance 1', ram+0x1020, 'addi s1, 0, ->t', 'addi s1, 16, ->t',
-        BSTART.SYS FALL, 'divu a0, s1, ->t', 'ldi [x0, 0], ->a7', 'there:', BSTART.STD FALL, 'mul t#1, a0, ->a4',
-        'add a4, t#2, ->a4', [0xc10945c07ad29bde, 0x1a28a57f395f2f2a, 0x431bd1417077d372]]
-      - ['LDI to U, and a misaligned load at distance 1', ram+0x1020, 'addi s1, 0, ->u', 'addi s1, 16, ->u',
-        BSTART.SYS FALL, 'ldi [s2, 0], ->u', 'ldi [x0, 0], ->a7', 'there:', BSTART.STD FALL, 'mul u#1, a0, ->a4',
-        'add a4, u#2, ->a4', [0x594f7f33d6a92517, 0x594f7f33d6a92516, 0x594f7f33d6a92515]]
-      - ['SSRSET, and a misaligned load at distance 2', ram+0x1020, BSTART.SYS FALL, BSTART.SYS FALL, 'ssrset s1, 0',
-        'addi zero, 0, ->s4', 'ldi [x0, 0], ->a7', 'there:', BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0, ->a4',
-        [3, 2, 1]]
-      - ['FENCE.I, and a misaligned load at distance 2', ram+0x1024, 'lr.d [s2], ->a7', BSTART.SYS FALL,
-        BSTART.SYS FALL, fence.i, 'addi zero, 0, ->s4', 'ldi [x0, 0], ->a7', 'there:', BSTART.STD FALL,
-        'sc.d zero, [s2], ->a4', [1, 1, 1]]
-      - ['ADDI to T, and an illegal word at distance 1', ram+0x1020, 'addi s1, 0, ->t', 'addi s1, 16, ->t',
-        BSTART.SYS FALL, 'addi a0, 0, ->t', 0x00007027, 'there:', BSTART.STD FALL, 'mul t#1, a0, ->a4',
-        'add a4, t#2, ->a4', [0x431bd1417077d374, 0x431bd1417077d373, 0x431bd1417077d372]]
-      - ['ADDI to U, and an illegal word at distance 1', ram+0x1020, 'addi s1, 0, ->u', 'addi s1, 16, ->u',
-        BSTART.SYS FALL, 'addi a0, 0, ->u', 0x00007027, 'there:', BSTART.STD FALL, 'mul u#1, a0, ->a4',
-        'add a4, u#2, ->a4', [0x431bd1417077d374, 0x431bd1417077d373, 0x431bd1417077d372]]
-      - ['DIVU to T, and an illegal word at distance 1', ram+0x1020, 'addi s1, 0, ->t', 'addi s1, 16, ->t',
-        BSTART.SYS FALL, 'divu a0, s1, ->t', 0x00007027, 'there:', BSTART.STD FALL, 'mul t#1, a0, ->a4',
-        'add a4, t#2, ->a4', [0xc10945c07ad29bde, 0x1a28a57f395f2f2a, 0x431bd1417077d372]]
-      - ['LDI to U, and an illegal word at distance 1', ram+0x1020, 'addi s1, 0, ->u', 'addi s1, 16, ->u',
-        BSTART.SYS FALL, 'ldi [s2, 0], ->u', 0x00007027, 'there:', BSTART.STD FALL, 'mul u#1, a0, ->a4',
-        'add a4, u#2, ->a4', [0x594f7f33d6a92517, 0x594f7f33d6a92516, 0x594f7f33d6a92515]]
-      - ['SSRSET, and an illegal word at distance 2', ram+0x1020, BSTART.SYS FALL, BSTART.SYS FALL, 'ssrset s1, 0',
-        'addi zero, 0, ->s4', 0x00007027, 'there:', BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0, ->a4', [3, 2, 1]]
-      - ['FENCE.I, and an illegal word at distance 2', ram+0x1024, 'lr.d [s2], ->a7', BSTART.SYS FALL, BSTART.SYS FALL,
-        fence.i, 'addi zero, 0, ->s4', 0x00007027, 'there:', BSTART.STD FALL, 'sc.d zero, [s2], ->a4', [1, 1, 1]]
+    name, instruction:
+      - ['SSRSET, and a misaligned load at distance 1', 'ldi [x0, 0], ->a7']
+      - ['SSRSET, and an illegal word at distance 1', 0x00007027]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: ram+0x401, x2: $x2}
+        x0: ram+0x401, x2: ram+0x101c}
+  - run: |
+      BSTART.SYS FALL
+      ssrset x2, 0xf01
+      again:
+      BSTART.STD FALL
+      BSTART.SYS FALL
+      BSTART.SYS FALL
+      ssrset s1, 0
+      $instruction
+      there:
+      BSTART.STD FALL
+      BSTART.SYS FALL
+      ssrget 0, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x2c
+  - expect: {mem64@ram+0x100: [3, 2, 1]}
+- name: $name
+  sweep:
+    name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, want_mem64:
+      - ['ADDI to T, and a misaligned load at distance 1', 'addi s1, 0, ->t', 'addi s1, 16, ->t', BSTART.SYS FALL,
+        'addi a0, 0, ->t', 'ldi [x0, 0], ->a7', 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4',
+        &data5 [0x431bd1417077d374, 0x431bd1417077d373, 0x431bd1417077d372]]
+      - ['ADDI to U, and a misaligned load at distance 1', 'addi s1, 0, ->u', 'addi s1, 16, ->u', BSTART.SYS FALL,
+        'addi a0, 0, ->u', 'ldi [x0, 0], ->a7', 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', *data5]
+      - ['DIVU to T, and a misaligned load at distance 1', 'addi s1, 0, ->t', 'addi s1, 16, ->t', BSTART.SYS FALL,
+        'divu a0, s1, ->t', 'ldi [x0, 0], ->a7', 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4',
+        &data6 [0xc10945c07ad29bde, 0x1a28a57f395f2f2a, 0x431bd1417077d372]]
+      - ['LDI to U, and a misaligned load at distance 1', 'addi s1, 0, ->u', 'addi s1, 16, ->u', BSTART.SYS FALL,
+        'ldi [s2, 0], ->u', 'ldi [x0, 0], ->a7', 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4',
+        &data7 [0x594f7f33d6a92517, 0x594f7f33d6a92516, 0x594f7f33d6a92515]]
+      - ['SSRSET, and a misaligned load at distance 2', BSTART.SYS FALL, BSTART.SYS FALL, 'ssrset s1, 0',
+        'addi zero, 0, ->s4', 'ldi [x0, 0], ->a7', BSTART.SYS FALL, 'ssrget 0, ->a4', [3, 2, 1]]
+      - ['ADDI to T, and an illegal word at distance 1', 'addi s1, 0, ->t', 'addi s1, 16, ->t', BSTART.SYS FALL,
+        'addi a0, 0, ->t', 0x00007027, 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', *data5]
+      - ['ADDI to U, and an illegal word at distance 1', 'addi s1, 0, ->u', 'addi s1, 16, ->u', BSTART.SYS FALL,
+        'addi a0, 0, ->u', 0x00007027, 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', *data5]
+      - ['DIVU to T, and an illegal word at distance 1', 'addi s1, 0, ->t', 'addi s1, 16, ->t', BSTART.SYS FALL,
+        'divu a0, s1, ->t', 0x00007027, 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', *data6]
+      - ['LDI to U, and an illegal word at distance 1', 'addi s1, 0, ->u', 'addi s1, 16, ->u', BSTART.SYS FALL,
+        'ldi [s2, 0], ->u', 0x00007027, 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', *data7]
+      - ['SSRSET, and an illegal word at distance 2', BSTART.SYS FALL, BSTART.SYS FALL, 'ssrset s1, 0',
+        'addi zero, 0, ->s4', 0x00007027, BSTART.SYS FALL, 'ssrget 0, ->a4', [3, 2, 1]]
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x0: ram+0x401, x2: ram+0x1020}
   - run: |
       BSTART.SYS FALL
       ssrset x2, 0xf01
@@ -173,10 +179,10 @@ cases:
       $instruction_3
       $instruction_4
       $instruction_5
+      there:
+      BSTART.STD FALL
       $instruction_6
       $instruction_7
-      $instruction_8
-      $instruction_9
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -188,23 +194,46 @@ cases:
   - expect: {mem64@ram+0x100: $want_mem64}
 - name: $name
   sweep:
+    name, instruction:
+      - ['FENCE.I, and a misaligned load at distance 2', 'ldi [x0, 0], ->a7']
+      - ['FENCE.I, and an illegal word at distance 2', 0x00007027]
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x0: ram+0x401, x2: ram+0x1024}
+  - run: |
+      BSTART.SYS FALL
+      ssrset x2, 0xf01
+      again:
+      BSTART.STD FALL
+      lr.d [s2], ->a7
+      BSTART.SYS FALL
+      BSTART.SYS FALL
+      fence.i
+      addi zero, 0, ->s4
+      $instruction
+      there:
+      BSTART.STD FALL
+      sc.d zero, [s2], ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x2f
+  - expect: {mem64@ram+0x100: [1, 1, 1]}
+- name: $name
+  sweep:
     name, operand, instruction, instruction_2, operand_2, operand_3, want_mem64:
-      - ['ADDI to T, and a misaligned load at distance 2', t, 'addi a0, 0, ->t', 'ldi [x0, 0], ->a7', t#1, t#2,
-        [0x431bd1417077d374, 0x431bd1417077d373, 0x431bd1417077d372]]
-      - ['ADDI to U, and a misaligned load at distance 2', u, 'addi a0, 0, ->u', 'ldi [x0, 0], ->a7', u#1, u#2,
-        [0x431bd1417077d374, 0x431bd1417077d373, 0x431bd1417077d372]]
-      - ['DIVU to T, and a misaligned load at distance 2', t, 'divu a0, s1, ->t', 'ldi [x0, 0], ->a7', t#1, t#2,
-        [0xc10945c07ad29bde, 0x1a28a57f395f2f2a, 0x431bd1417077d372]]
-      - ['LDI to U, and a misaligned load at distance 2', u, 'ldi [s2, 0], ->u', 'ldi [x0, 0], ->a7', u#1, u#2,
-        [0x594f7f33d6a92517, 0x594f7f33d6a92516, 0x594f7f33d6a92515]]
-      - ['ADDI to T, and an illegal word at distance 2', t, 'addi a0, 0, ->t', 0x00007027, t#1, t#2,
-        [0x431bd1417077d374, 0x431bd1417077d373, 0x431bd1417077d372]]
-      - ['ADDI to U, and an illegal word at distance 2', u, 'addi a0, 0, ->u', 0x00007027, u#1, u#2,
-        [0x431bd1417077d374, 0x431bd1417077d373, 0x431bd1417077d372]]
-      - ['DIVU to T, and an illegal word at distance 2', t, 'divu a0, s1, ->t', 0x00007027, t#1, t#2,
-        [0xc10945c07ad29bde, 0x1a28a57f395f2f2a, 0x431bd1417077d372]]
-      - ['LDI to U, and an illegal word at distance 2', u, 'ldi [s2, 0], ->u', 0x00007027, u#1, u#2,
-        [0x594f7f33d6a92517, 0x594f7f33d6a92516, 0x594f7f33d6a92515]]
+      - ['ADDI to T, and a misaligned load at distance 2', t, 'addi a0, 0, ->t', 'ldi [x0, 0], ->a7', t#1, t#2, *data5]
+      - ['ADDI to U, and a misaligned load at distance 2', u, 'addi a0, 0, ->u', 'ldi [x0, 0], ->a7', u#1, u#2, *data5]
+      - ['DIVU to T, and a misaligned load at distance 2', t, 'divu a0, s1, ->t', 'ldi [x0, 0], ->a7', t#1, t#2, *data6]
+      - ['LDI to U, and a misaligned load at distance 2', u, 'ldi [s2, 0], ->u', 'ldi [x0, 0], ->a7', u#1, u#2, *data7]
+      - ['ADDI to T, and an illegal word at distance 2', t, 'addi a0, 0, ->t', 0x00007027, t#1, t#2, *data5]
+      - ['ADDI to U, and an illegal word at distance 2', u, 'addi a0, 0, ->u', 0x00007027, u#1, u#2, *data5]
+      - ['DIVU to T, and an illegal word at distance 2', t, 'divu a0, s1, ->t', 0x00007027, t#1, t#2, *data6]
+      - ['LDI to U, and an illegal word at distance 2', u, 'ldi [s2, 0], ->u', 0x00007027, u#1, u#2, *data7]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1024}
@@ -232,7 +261,11 @@ cases:
       BSTART.STD FALL
     instructions: 0x32
   - expect: {mem64@ram+0x100: $want_mem64}
-- name: three pushes, and a misaligned load at distance 1
+- name: $name
+  sweep:
+    name, instruction:
+      - ['three pushes, and a misaligned load at distance 1', 'ldi [x0, 0], ->a7']
+      - ['three pushes, and an illegal word at distance 1', 0x00007027]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1022}
@@ -247,7 +280,7 @@ cases:
       c.movi 1, ->t
       c.movi 2, ->u
       c.movi 3, ->t
-      ldi [x0, 0], ->a7
+      $instruction
       there:
       BSTART.STD FALL
       mul t#1, a0, ->a4
@@ -260,48 +293,19 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x35
-  - expect: {mem64@ram+0x100: [0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94]}
-- name: three pushes, and an illegal word at distance 1
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: ram+0x401, x2: ram+0x1022}
-  - run: |
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      again:
-      BSTART.STD FALL
-      addi s1, 0, ->t
-      addi s1, 16, ->t
-      BSTART.SYS FALL
-      c.movi 1, ->t
-      c.movi 2, ->u
-      c.movi 3, ->t
-      0x00007027
-      there:
-      BSTART.STD FALL
-      mul t#1, a0, ->a4
-      add a4, t#2, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x35
-  - expect: {mem64@ram+0x100: [0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94]}
+  - expect: {mem64@ram+0x100: &data8 [0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94]}
 - name: $name
   sweep:
     name, x2, instruction, instruction_2, op, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, instruction_8, instruction_9, op_2, operand, operand_2, op_3, operand_3, want_mem64:
       - ['three pushes, and a misaligned load at distance 2', ram+0x1026, 'addi s1, 0, ->t', 'addi s1, 16, ->t',
         BSTART.SYS, 'c.movi 1, ->t', 'c.movi 2, ->u', 'c.movi 3, ->t', 'addi zero, 0, ->s4', 'ldi [x0, 0], ->a7',
-        'there:', BSTART.STD FALL, mul, t#1, a0, add, t#2, [0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94]]
+        'there:', BSTART.STD FALL, mul, t#1, a0, add, t#2, *data8]
       - ['FDIV, and a misaligned load at distance 1', ram+0x1024, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD,
         BSTART.SYS FALL, 'fdiv.fd a0, zero, ->a7', 'ldi [x0, 0], ->a7', 'there:', BSTART.STD FALL, BSTART.SYS FALL,
         'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, [2, 2, 2]]
       - ['three pushes, and an illegal word at distance 2', ram+0x1026, 'addi s1, 0, ->t', 'addi s1, 16, ->t',
         BSTART.SYS, 'c.movi 1, ->t', 'c.movi 2, ->u', 'c.movi 3, ->t', 'addi zero, 0, ->s4', 0x00007027, 'there:',
-        BSTART.STD FALL, mul, t#1, a0, add, t#2, [0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94]]
+        BSTART.STD FALL, mul, t#1, a0, add, t#2, *data8]
       - ['FDIV, and an illegal word at distance 1', ram+0x1024, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD,
         BSTART.SYS FALL, 'fdiv.fd a0, zero, ->a7', 0x00007027, 'there:', BSTART.STD FALL, BSTART.SYS FALL,
         'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, [2, 2, 2]]
@@ -342,19 +346,19 @@ cases:
       - ['LR.D, and a misaligned load at distance 1', 'lr.d [s2], ->a7', 'ldi [x0, 0], ->a7', 'sc.d zero, [s2], ->a4',
         [0, 0, 0], mem64@ram+0x400, [0]]
       - ['LD.ADD, and a misaligned load at distance 1', 'ld.add [s2], s1, ->a7', 'ldi [x0, 0], ->a7',
-        'ldi [s2, 0], ->a4', [0x777666655554447, 0x777666655554449, 0x77766665555444a], mem64@ram+0x400,
+        'ldi [s2, 0], ->a4', &data9 [0x777666655554447, 0x777666655554449, 0x77766665555444a], mem64@ram+0x400,
         [0x77766665555444a]]
       - ['FENTRY, and a misaligned load at distance 1', 'FENTRY [s0 ~ s1], sp!, 16', 'ldi [x0, 0], ->a7',
         'addi sp, 0, ->a4', [ram+0xef0, ram+0xee0, ram+0xed0], mem64@ram+0xed0,
-        [1, ram+0x110, 2, ram+0x108, 3, ram+0x100]]
+        &data10 [1, ram+0x110, 2, ram+0x108, 3, ram+0x100]]
       - ['SDI, and an illegal word at distance 1', 'sdi s1, [s2, 0]', 0x00007027, 'ldi [s2, 0], ->a4', [3, 2, 1],
         mem64@ram+0x400, [1]]
       - ['LR.D, and an illegal word at distance 1', 'lr.d [s2], ->a7', 0x00007027, 'sc.d zero, [s2], ->a4', [0, 0, 0],
         mem64@ram+0x400, [0]]
-      - ['LD.ADD, and an illegal word at distance 1', 'ld.add [s2], s1, ->a7', 0x00007027, 'ldi [s2, 0], ->a4',
-        [0x777666655554447, 0x777666655554449, 0x77766665555444a], mem64@ram+0x400, [0x77766665555444a]]
+      - ['LD.ADD, and an illegal word at distance 1', 'ld.add [s2], s1, ->a7', 0x00007027, 'ldi [s2, 0], ->a4', *data9,
+        mem64@ram+0x400, [0x77766665555444a]]
       - ['FENTRY, and an illegal word at distance 1', 'FENTRY [s0 ~ s1], sp!, 16', 0x00007027, 'addi sp, 0, ->a4',
-        [ram+0xef0, ram+0xee0, ram+0xed0], mem64@ram+0xed0, [1, ram+0x110, 2, ram+0x108, 3, ram+0x100]]
+        [ram+0xef0, ram+0xee0, ram+0xed0], mem64@ram+0xed0, *data10]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1018}
@@ -390,11 +394,10 @@ cases:
       - ['SC.D, and a misaligned load at distance 1', 'lr.d [s2], ->a7', BSTART.SYS FALL, 'sc.d s1, [s2], ->a7',
         'ldi [x0, 0], ->a7', 'sc.d zero, [s2], ->a4', [1, 1, 1], mem64@ram+0x400, [1]]
       - ['LD.ADD, and a misaligned load at distance 2', BSTART.SYS FALL, 'ld.add [s2], s1, ->a7', 'addi zero, 0, ->s4',
-        'ldi [x0, 0], ->a7', 'ldi [s2, 0], ->a4', [0x777666655554447, 0x777666655554449, 0x77766665555444a],
-        mem64@ram+0x400, [0x77766665555444a]]
+        'ldi [x0, 0], ->a7', 'ldi [s2, 0], ->a4', *data9, mem64@ram+0x400, [0x77766665555444a]]
       - ['FENTRY, and a misaligned load at distance 2', BSTART.SYS FALL, 'FENTRY [s0 ~ s1], sp!, 16',
         'addi zero, 0, ->s4', 'ldi [x0, 0], ->a7', 'addi sp, 0, ->a4', [ram+0xef0, ram+0xee0, ram+0xed0],
-        mem64@ram+0xed0, [1, ram+0x110, 2, ram+0x108, 3, ram+0x100]]
+        mem64@ram+0xed0, *data10]
       - ['SDI, and an illegal word at distance 2', BSTART.SYS FALL, 'sdi s1, [s2, 0]', 'addi zero, 0, ->s4', 0x00007027,
         'ldi [s2, 0], ->a4', [3, 2, 1], mem64@ram+0x400, [1]]
       - ['SDI over a reservation, and an illegal word at distance 1', 'lr.d [s2], ->a7', BSTART.SYS FALL,
@@ -404,11 +407,10 @@ cases:
       - ['SC.D, and an illegal word at distance 1', 'lr.d [s2], ->a7', BSTART.SYS FALL, 'sc.d s1, [s2], ->a7',
         0x00007027, 'sc.d zero, [s2], ->a4', [1, 1, 1], mem64@ram+0x400, [1]]
       - ['LD.ADD, and an illegal word at distance 2', BSTART.SYS FALL, 'ld.add [s2], s1, ->a7', 'addi zero, 0, ->s4',
-        0x00007027, 'ldi [s2, 0], ->a4', [0x777666655554447, 0x777666655554449, 0x77766665555444a], mem64@ram+0x400,
-        [0x77766665555444a]]
+        0x00007027, 'ldi [s2, 0], ->a4', *data9, mem64@ram+0x400, [0x77766665555444a]]
       - ['FENTRY, and an illegal word at distance 2', BSTART.SYS FALL, 'FENTRY [s0 ~ s1], sp!, 16',
         'addi zero, 0, ->s4', 0x00007027, 'addi sp, 0, ->a4', [ram+0xef0, ram+0xee0, ram+0xed0], mem64@ram+0xed0,
-        [1, ram+0x110, 2, ram+0x108, 3, ram+0x100]]
+        *data10]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x101c}
@@ -466,7 +468,11 @@ cases:
       BSTART.STD FALL
     instructions: 0x2c
   - expect: {mem64@ram+0x100: [1, 1, 1], $want_place: [1]}
-- name: SETRET, and a misaligned load at distance 1
+- name: $name
+  sweep:
+    name, instruction:
+      - ['SETRET, and a misaligned load at distance 1', 'ldi [x0, 0], ->a7']
+      - ['SETRET, and an illegal word at distance 1', 0x00007027]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1018}
@@ -477,7 +483,7 @@ cases:
       BSTART.STD FALL
       BSTART.SYS FALL
       setret tally, ->ra
-      ldi [x0, 0], ->a7
+      $instruction
       there:
       BSTART.STD FALL
       addi ra, 0, ->a4
@@ -490,31 +496,11 @@ cases:
       BSTART.STD FALL
     instructions: 0x26
   - expect: {mem64@ram+0x100: [ram+0x1020, ram+0x1020, ram+0x1020]}
-- name: SETRET, and an illegal word at distance 1
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: ram+0x401, x2: ram+0x1018}
-  - run: |
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      again:
-      BSTART.STD FALL
-      BSTART.SYS FALL
-      setret tally, ->ra
-      0x00007027
-      there:
-      BSTART.STD FALL
-      addi ra, 0, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x26
-  - expect: {mem64@ram+0x100: [ram+0x1020, ram+0x1020, ram+0x1020]}
-- name: FDIV, and a misaligned load at distance 2
+- name: $name
+  sweep:
+    name, instruction:
+      - ['FDIV, and a misaligned load at distance 2', 'ldi [x0, 0], ->a7']
+      - ['FDIV, and an illegal word at distance 2', 0x00007027]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1028}
@@ -529,38 +515,7 @@ cases:
       BSTART.SYS FALL
       fdiv.fd a0, zero, ->a7
       addi zero, 0, ->s4
-      ldi [x0, 0], ->a7
-      there:
-      BSTART.STD FALL
-      BSTART.SYS FALL
-      ssrget 0x20, ->a4
-      srli a4, 32, ->a4
-      andi a4, 31, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x3b
-  - expect: {mem64@ram+0x100: [2, 2, 2]}
-- name: FDIV, and an illegal word at distance 2
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: ram+0x401, x2: ram+0x1028}
-  - run: |
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      again:
-      BSTART.STD FALL
-      BSTART.SYS FALL
-      ssrset zero, 0x20
-      BSTART.STD FALL
-      BSTART.SYS FALL
-      fdiv.fd a0, zero, ->a7
-      addi zero, 0, ->s4
-      0x00007027
+      $instruction
       there:
       BSTART.STD FALL
       BSTART.SYS FALL

@@ -257,9 +257,13 @@ cases:
       BSTART.STD FALL
     instructions: $instructions
   - expect: {sp: ram+0x80000, a4: $want_a4}
-- name: BSTART.CALL and FRET.STK, 2 deep
+- name: $name
+  sweep:
+    name, a1, instructions, want_a4, instructions_2:
+      - ['BSTART.CALL and FRET.STK, 2 deep', 2, 0x40, 6, 0x44]
+      - ['BSTART.CALL and FRET.STK, 10 deep', 0xa, 0x120, 0x62d, 0x134]
   steps:
-  - set: {s0: ram+0x100, s1: 2, a1: 2, a6: ram+0x1000, sp: ram+0x80000}
+  - set: {s0: ram+0x100, s1: 2, a1: $a1, a6: ram+0x1000, sp: ram+0x80000}
   outcomes:
   - readings: [call-fetched-whole]
     steps:
@@ -298,8 +302,8 @@ cases:
         sdi a4, [s0, -8]
         setc.ne s1, zero
         BSTART.STD FALL
-      instructions: 0x40
-    - expect: {sp: ram+0x80000, a4: 6}
+      instructions: $instructions
+    - expect: {sp: ram+0x80000, a4: $want_a4}
   - readings: [call-fetched-in-halves]
     steps:
     - run: |
@@ -337,90 +341,8 @@ cases:
         sdi a4, [s0, -8]
         setc.ne s1, zero
         BSTART.STD FALL
-      instructions: 0x44
-    - expect: {sp: ram+0x80000, a4: 6}
-- name: BSTART.CALL and FRET.STK, 10 deep
-  steps:
-  - set: {s0: ram+0x100, s1: 2, a1: 0xa, a6: ram+0x1000, sp: ram+0x80000}
-  outcomes:
-  - readings: [call-fetched-whole]
-    steps:
-    - run: |
-        down:
-        FENTRY [ra ~ ra], sp!, 16
-        BSTART.STD COND, up
-        subi a0, 1, ->a0
-        setc.eq a0, zero
-        BSTART.STD COND, odd
-        andi a0, 1, ->t
-        setc.ne t#1, zero
-        BSTART.CALL down, even, ->ra
-        even:
-        BSTART.STD DIRECT, up
-        add a4, a4, ->a4
-        odd:
-        BSTART.CALL down, back, ->ra
-        back:
-        BSTART.STD FALL
-        addi a4, 3, ->a4
-        up:
-        BSTART.STD FALL
-        FRET.STK [ra ~ ra], sp!, 16
-        _start:
-        again:
-        BSTART.STD FALL
-        addi a1, 0, ->a0
-        BSTART.CALL down, done, ->ra
-        done:
-        BSTART.STD FALL
-        tally:
-        BSTART.STD COND, again
-        subi s1, 1, ->s1
-        addi s0, 8, ->s0
-        sdi a4, [s0, -8]
-        setc.ne s1, zero
-        BSTART.STD FALL
-      instructions: 0x120
-    - expect: {sp: ram+0x80000, a4: 0x62d}
-  - readings: [call-fetched-in-halves]
-    steps:
-    - run: |
-        down:
-        FENTRY [ra ~ ra], sp!, 16
-        BSTART.STD COND, up
-        subi a0, 1, ->a0
-        setc.eq a0, zero
-        BSTART.STD COND, odd
-        andi a0, 1, ->t
-        setc.ne t#1, zero
-        BSTART.CALL down, even, ->ra
-        even:
-        BSTART.STD DIRECT, up
-        add a4, a4, ->a4
-        odd:
-        BSTART.CALL down, back, ->ra
-        back:
-        BSTART.STD FALL
-        addi a4, 3, ->a4
-        up:
-        BSTART.STD FALL
-        FRET.STK [ra ~ ra], sp!, 16
-        _start:
-        again:
-        BSTART.STD FALL
-        addi a1, 0, ->a0
-        BSTART.CALL down, done, ->ra
-        done:
-        BSTART.STD FALL
-        tally:
-        BSTART.STD COND, again
-        subi s1, 1, ->s1
-        addi s0, 8, ->s0
-        sdi a4, [s0, -8]
-        setc.ne s1, zero
-        BSTART.STD FALL
-      instructions: 0x134
-    - expect: {sp: ram+0x80000, a4: 0x62d}
+      instructions: $instructions_2
+    - expect: {sp: ram+0x80000, a4: $want_a4}
 - name: $name
   sweep:
     name, a1, instruction, instruction_2, instructions, want_a4, instructions_2:
@@ -573,18 +495,22 @@ cases:
       BSTART.STD FALL
     instructions: 0x3c
   - expect: {mem64@ram+0x100: [1, 2, 3, 4], mem64@ram+0xef8: [ram+0x1020]}
-- name: a frame of 1 registers, left at once and entered again
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, want_place, want_value:
+      - ['a frame of 1 registers, left at once and entered again', ra, 8, 24, mem64@ram+0xef8, [ram+0x101c]]
+      - ['a frame of 2 registers, left at once and entered again', s0, 16, 32, mem64@ram+0xef0, [ram+0x110, ram+0x101c]]
   steps:
   - set: {s0: ram+0x100, s1: 3, sp: ram+0xf00}
   - run: |
       again:
       BSTART.STD FALL
       setret tally, ->ra
-      FENTRY [ra ~ ra], sp!, 8
-      FEXIT [ra ~ ra], sp!, 8
-      FENTRY [ra ~ ra], sp!, 24
+      FENTRY [ra ~ $operand], sp!, $operand_2
+      FEXIT [ra ~ $operand], sp!, $operand_2
+      FENTRY [ra ~ $operand], sp!, $operand_3
       setret 0x800, ->ra
-      FRET.STK [ra ~ ra], sp!, 24
+      FRET.STK [ra ~ $operand], sp!, $operand_3
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -593,28 +519,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x27
-  - expect: {mem64@ram+0x100: [0, 0, 0], mem64@ram+0xef8: [ram+0x101c]}
-- name: a frame of 2 registers, left at once and entered again
-  steps:
-  - set: {s0: ram+0x100, s1: 3, sp: ram+0xf00}
-  - run: |
-      again:
-      BSTART.STD FALL
-      setret tally, ->ra
-      FENTRY [ra ~ s0], sp!, 16
-      FEXIT [ra ~ s0], sp!, 16
-      FENTRY [ra ~ s0], sp!, 32
-      setret 0x800, ->ra
-      FRET.STK [ra ~ s0], sp!, 32
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x27
-  - expect: {mem64@ram+0x100: [0, 0, 0], mem64@ram+0xef0: [ram+0x110, ram+0x101c]}
+  - expect: {mem64@ram+0x100: [0, 0, 0], $want_place: $want_value}
 - name: a frame of 10 registers, left at once and entered again
   steps:
   - set: {s0: ram+0x100, s1: 3, sp: ram+0xf00}

@@ -42,7 +42,11 @@ cases:
       BSTART.STD FALL
     instructions: 0x30
   - expect: {mem64@ram+0x100: [2, 4]}
-- name: a push on the path not taken, to a T that holds 0
+- name: $name
+  sweep:
+    name, operand, operand_2:
+      - ['a push on the path not taken, to a T that holds 0', t, t#1]
+      - ['a push on the path not taken, to a U that holds 0', u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}
@@ -53,7 +57,7 @@ cases:
       ssrget 0xf43, ->t
       addi t#1, 4, ->t
       ssrset t#1, 0xf43
-      addi a0, 0, ->t
+      addi a0, 0, ->$operand
       acre 0
       _start:
       BSTART.SYS FALL
@@ -61,38 +65,8 @@ cases:
       again:
       BSTART.STD FALL
       j 8
-      addi a0, 0, ->t
-      addi t#1, 0, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x22
-  - expect: {mem64@ram+0x100: [1, 2]}
-- name: a push on the path not taken, to a U that holds 0
-  steps:
-  - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: ram+0x401, x2: ram+0x1000}
-  - run: |
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      addi a0, 0, ->u
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      again:
-      BSTART.STD FALL
-      j 8
-      addi a0, 0, ->u
-      addi u#1, 0, ->a4
+      addi a0, 0, ->$operand
+      addi $operand_2, 0, ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -140,7 +114,11 @@ cases:
       BSTART.STD FALL
     instructions: 0x33
   - expect: {mem64@ram+0x100: [2, 4]}
-- name: a push on the path not taken, to a T that holds 3
+- name: $name
+  sweep:
+    name, operand, operand_2:
+      - ['a push on the path not taken, to a T that holds 3', t, t#4]
+      - ['a push on the path not taken, to a U that holds 3', u, u#4]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}
@@ -151,52 +129,19 @@ cases:
       ssrget 0xf43, ->t
       addi t#1, 4, ->t
       ssrset t#1, 0xf43
-      addi a0, 0, ->t
+      addi a0, 0, ->$operand
       acre 0
       _start:
       BSTART.SYS FALL
       ssrset x2, 0xf01
-      addi a0, 0, ->t
-      addi a0, 0, ->t
-      addi a0, 0, ->t
+      addi a0, 0, ->$operand
+      addi a0, 0, ->$operand
+      addi a0, 0, ->$operand
       again:
       BSTART.STD FALL
       j 8
-      addi a0, 0, ->t
-      addi t#4, 0, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x25
-  - expect: {mem64@ram+0x100: [1, 2]}
-- name: a push on the path not taken, to a U that holds 3
-  steps:
-  - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: ram+0x401, x2: ram+0x1000}
-  - run: |
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      addi a0, 0, ->u
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      addi a0, 0, ->u
-      addi a0, 0, ->u
-      addi a0, 0, ->u
-      again:
-      BSTART.STD FALL
-      j 8
-      addi a0, 0, ->u
-      addi u#4, 0, ->a4
+      addi a0, 0, ->$operand
+      addi $operand_2, 0, ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1

@@ -45,9 +45,14 @@ cases:
       BSTART.STD FALL
     instructions: $instructions
   - expect: {mem64@ram+0x100: $want_mem64}
-- name: a refused C.SETC.TGT does not use up its block's
+- name: $name
+  sweep:
+    name, a5, instruction, instruction_2, instruction_3, instruction_4:
+      - [a refused C.SETC.TGT does not use up its block's, ram+0x1020, 'refused:', c.setc.tgt u#4, 'c.movi 0, ->t',
+        c.setc.tgt a6]
+      - [a second C.SETC.TGT leaves the first, ram+0x1022, c.setc.tgt a6, 'refused:', c.setc.tgt a5, 'c.movi 0, ->t']
   steps:
-  - set: {s0: ram+0x100, s1: 2, a0: 0x15, a1: 0, a5: ram+0x1020, a6: ram+0x103a, x2: ram+0x1000}
+  - set: {s0: ram+0x100, s1: 2, a0: 0x15, a1: 0, a5: $a5, a6: ram+0x103a, x2: ram+0x1000}
   - run: |
       there:
       BSTART.SYS FALL
@@ -60,45 +65,10 @@ cases:
       ssrset x2, 0xf01
       again:
       BSTART.STD COND, right
-      refused:
-      c.setc.tgt u#4
-      c.movi 0, ->t
-      c.setc.tgt a6
-      setc.eq zero, zero
-      wrong:
-      BSTART.STD FALL
-      addi a4, 0x100, ->a4
-      right:
-      BSTART.STD FALL
-      addi a4, 1, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x1e
-  - expect: {mem64@ram+0x100: [0, 0]}
-- name: a second C.SETC.TGT leaves the first
-  steps:
-  - set: {s0: ram+0x100, s1: 2, a0: 0x15, a1: 0, a5: ram+0x1022, a6: ram+0x103a, x2: ram+0x1000}
-  - run: |
-      there:
-      BSTART.SYS FALL
-      shi a0, [a5, 0]
-      shi a1, [a5, 2]
-      fence.i
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      again:
-      BSTART.STD COND, right
-      c.setc.tgt a6
-      refused:
-      c.setc.tgt a5
-      c.movi 0, ->t
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
       setc.eq zero, zero
       wrong:
       BSTART.STD FALL

@@ -11,22 +11,25 @@ cases:
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, op, instruction_5, want_mem64:
       - [ADD in slot -2 of a misaligned load, 'addi s1, 0, ->a7', 'add a7, a0, ->a7', 'addi zero, 0, ->s4',
-        'ldi [x0, 0], ->a6', BSTART.STD, 'addi a7, 0, ->a4', [0xeca8642fdb97534, 0xeca8642fdb97533, 0xeca8642fdb97532]]
+        'ldi [x0, 0], ->a6', BSTART.STD, 'addi a7, 0, ->a4',
+        &data1 [0xeca8642fdb97534, 0xeca8642fdb97533, 0xeca8642fdb97532]]
       - [ADD in slot 2 of a misaligned load, 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6', 'addi zero, 0, ->s4',
-        'add a7, a0, ->a7', BSTART.STD, 'addi a7, 0, ->a4', [0xeca8642fdb97534, 0xeca8642fdb97533, 0xeca8642fdb97532]]
+        'add a7, a0, ->a7', BSTART.STD, 'addi a7, 0, ->a4', *data1]
       - [MUL in slot -2 of a misaligned load, 'addi s1, 0, ->a7', 'mul a7, a0, ->a7', 'addi zero, 0, ->s4',
         'ldi [x0, 0], ->a6', BSTART.STD, 'addi a7, 0, ->a4',
-        [0x2c5f92c8f92c5f93, 0x1d950c85fb72ea62, 0xeca8642fdb97531]]
+        &data2 [0x2c5f92c8f92c5f93, 0x1d950c85fb72ea62, 0xeca8642fdb97531]]
       - [MUL in slot 2 of a misaligned load, 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6', 'addi zero, 0, ->s4',
-        'mul a7, a0, ->a7', BSTART.STD, 'addi a7, 0, ->a4', [0x2c5f92c8f92c5f93, 0x1d950c85fb72ea62, 0xeca8642fdb97531]]
+        'mul a7, a0, ->a7', BSTART.STD, 'addi a7, 0, ->a4', *data2]
       - [DIVU in slot -2 of a misaligned load, 'addi s1, 0, ->a7', 'divu a0, a7, ->a7', 'addi zero, 0, ->s4',
-        'ldi [x0, 0], ->a6', BSTART.STD, 'addi a7, 0, ->a4', [0x4ee2cc0ff3dd1bb, 0x76543217edcba98, 0xeca8642fdb97531]]
+        'ldi [x0, 0], ->a6', BSTART.STD, 'addi a7, 0, ->a4',
+        &data3 [0x4ee2cc0ff3dd1bb, 0x76543217edcba98, 0xeca8642fdb97531]]
       - [DIVU in slot 2 of a misaligned load, 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6', 'addi zero, 0, ->s4',
-        'divu a0, a7, ->a7', BSTART.STD, 'addi a7, 0, ->a4', [0x4ee2cc0ff3dd1bb, 0x76543217edcba98, 0xeca8642fdb97531]]
+        'divu a0, a7, ->a7', BSTART.STD, 'addi a7, 0, ->a4', *data3]
       - [LDI in slot -2 of a misaligned load, 'addi s1, 0, ->a7', 'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4',
-        'ldi [x0, 0], ->a6', BSTART.STD, 'addi a7, 0, ->a4', [0x777666655554444, 0x777666655554444, 0x777666655554444]]
+        'ldi [x0, 0], ->a6', BSTART.STD, 'addi a7, 0, ->a4',
+        &data4 [0x777666655554444, 0x777666655554444, 0x777666655554444]]
       - [LDI in slot 2 of a misaligned load, 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6', 'addi zero, 0, ->s4',
-        'ldi [s2, 0], ->a7', BSTART.STD, 'addi a7, 0, ->a4', [0x777666655554444, 0x777666655554444, 0x777666655554444]]
+        'ldi [s2, 0], ->a7', BSTART.STD, 'addi a7, 0, ->a4', *data4]
       - [DIVU before another in slot -2 of a misaligned load, 'addi s1, 0, ->a7', 'divu a0, a7, ->a6',
         'addi zero, 0, ->s4', 'ldi [x0, 0], ->a6', BSTART.STD, 'remu a0, s1, ->a4', [0, 1, 0]]
       - [DIVU before another in slot 2 of a misaligned load, 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6',
@@ -75,21 +78,21 @@ cases:
   sweep:
     name, instruction, instruction_2, instruction_3, op, operand, operand_2, instructions, want_mem64:
       - [ADD in slot -1 of a misaligned load, 'addi s1, 0, ->a7', 'add a7, a0, ->a7', 'ldi [x0, 0], ->a6', addi, a7, 0,
-        0x3e, [0xeca8642fdb97534, 0xeca8642fdb97533, 0xeca8642fdb97532]]
+        0x3e, *data1]
       - [ADD in slot 1 of a misaligned load, 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6', 'add a7, a0, ->a7', addi, a7, 0,
-        0x3e, [0xeca8642fdb97534, 0xeca8642fdb97533, 0xeca8642fdb97532]]
+        0x3e, *data1]
       - [MUL in slot -1 of a misaligned load, 'addi s1, 0, ->a7', 'mul a7, a0, ->a7', 'ldi [x0, 0], ->a6', addi, a7, 0,
-        0x3e, [0x2c5f92c8f92c5f93, 0x1d950c85fb72ea62, 0xeca8642fdb97531]]
+        0x3e, *data2]
       - [MUL in slot 1 of a misaligned load, 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6', 'mul a7, a0, ->a7', addi, a7, 0,
-        0x3e, [0x2c5f92c8f92c5f93, 0x1d950c85fb72ea62, 0xeca8642fdb97531]]
+        0x3e, *data2]
       - [DIVU in slot -1 of a misaligned load, 'addi s1, 0, ->a7', 'divu a0, a7, ->a7', 'ldi [x0, 0], ->a6', addi, a7,
-        0, 0x3e, [0x4ee2cc0ff3dd1bb, 0x76543217edcba98, 0xeca8642fdb97531]]
+        0, 0x3e, *data3]
       - [DIVU in slot 1 of a misaligned load, 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6', 'divu a0, a7, ->a7', addi, a7, 0,
-        0x3e, [0x4ee2cc0ff3dd1bb, 0x76543217edcba98, 0xeca8642fdb97531]]
+        0x3e, *data3]
       - [LDI in slot -1 of a misaligned load, 'addi s1, 0, ->a7', 'ldi [s2, 0], ->a7', 'ldi [x0, 0], ->a6', addi, a7, 0,
-        0x3e, [0x777666655554444, 0x777666655554444, 0x777666655554444]]
+        0x3e, *data4]
       - [LDI in slot 1 of a misaligned load, 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6', 'ldi [s2, 0], ->a7', addi, a7, 0,
-        0x3e, [0x777666655554444, 0x777666655554444, 0x777666655554444]]
+        0x3e, *data4]
       - [DIVU before another in slot -1 of a misaligned load, 'addi s1, 0, ->a7', 'divu a0, a7, ->a6',
         'ldi [x0, 0], ->a6', remu, a0, s1, 0x3e, [0, 1, 0]]
       - [DIVU before another in slot 1 of a misaligned load, 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6',
@@ -137,21 +140,16 @@ cases:
   sweep:
     name, operand, instruction, instruction_2, operand_2, operand_3, want_mem64:
       - [ADDI to T in slot -2 of a misaligned load, t, 'addi a0, 0, ->t', 'ldi [x0, 0], ->a6', t#1, t#2,
-        [0x431bd1417077d374, 0x431bd1417077d373, 0x431bd1417077d372]]
-      - [ADDI to T in slot 2 of a misaligned load, t, 'ldi [x0, 0], ->a6', 'addi a0, 0, ->t', t#1, t#2,
-        [0x431bd1417077d374, 0x431bd1417077d373, 0x431bd1417077d372]]
-      - [ADDI to U in slot -2 of a misaligned load, u, 'addi a0, 0, ->u', 'ldi [x0, 0], ->a6', u#1, u#2,
-        [0x431bd1417077d374, 0x431bd1417077d373, 0x431bd1417077d372]]
-      - [ADDI to U in slot 2 of a misaligned load, u, 'ldi [x0, 0], ->a6', 'addi a0, 0, ->u', u#1, u#2,
-        [0x431bd1417077d374, 0x431bd1417077d373, 0x431bd1417077d372]]
+        &data5 [0x431bd1417077d374, 0x431bd1417077d373, 0x431bd1417077d372]]
+      - [ADDI to T in slot 2 of a misaligned load, t, 'ldi [x0, 0], ->a6', 'addi a0, 0, ->t', t#1, t#2, *data5]
+      - [ADDI to U in slot -2 of a misaligned load, u, 'addi a0, 0, ->u', 'ldi [x0, 0], ->a6', u#1, u#2, *data5]
+      - [ADDI to U in slot 2 of a misaligned load, u, 'ldi [x0, 0], ->a6', 'addi a0, 0, ->u', u#1, u#2, *data5]
       - [DIVU to T in slot -2 of a misaligned load, t, 'divu a0, s1, ->t', 'ldi [x0, 0], ->a6', t#1, t#2,
-        [0xc10945c07ad29bde, 0x1a28a57f395f2f2a, 0x431bd1417077d372]]
-      - [DIVU to T in slot 2 of a misaligned load, t, 'ldi [x0, 0], ->a6', 'divu a0, s1, ->t', t#1, t#2,
-        [0xc10945c07ad29bde, 0x1a28a57f395f2f2a, 0x431bd1417077d372]]
+        &data6 [0xc10945c07ad29bde, 0x1a28a57f395f2f2a, 0x431bd1417077d372]]
+      - [DIVU to T in slot 2 of a misaligned load, t, 'ldi [x0, 0], ->a6', 'divu a0, s1, ->t', t#1, t#2, *data6]
       - [LDI to U in slot -2 of a misaligned load, u, 'ldi [s2, 0], ->u', 'ldi [x0, 0], ->a6', u#1, u#2,
-        [0x594f7f33d6a92517, 0x594f7f33d6a92516, 0x594f7f33d6a92515]]
-      - [LDI to U in slot 2 of a misaligned load, u, 'ldi [x0, 0], ->a6', 'ldi [s2, 0], ->u', u#1, u#2,
-        [0x594f7f33d6a92517, 0x594f7f33d6a92516, 0x594f7f33d6a92515]]
+        &data7 [0x594f7f33d6a92517, 0x594f7f33d6a92516, 0x594f7f33d6a92515]]
+      - [LDI to U in slot 2 of a misaligned load, u, 'ldi [x0, 0], ->a6', 'ldi [s2, 0], ->u', u#1, u#2, *data7]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}
@@ -190,29 +188,21 @@ cases:
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, want_mem64:
       - [ADDI to T in slot -1 of a misaligned load, 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'addi a0, 0, ->t',
-        'ldi [x0, 0], ->a6', BSTART.STD FALL, 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4',
-        [0x431bd1417077d374, 0x431bd1417077d373, 0x431bd1417077d372]]
+        'ldi [x0, 0], ->a6', BSTART.STD FALL, 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', *data5]
       - [ADDI to T in slot 1 of a misaligned load, 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'ldi [x0, 0], ->a6',
-        'addi a0, 0, ->t', BSTART.STD FALL, 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4',
-        [0x431bd1417077d374, 0x431bd1417077d373, 0x431bd1417077d372]]
+        'addi a0, 0, ->t', BSTART.STD FALL, 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', *data5]
       - [ADDI to U in slot -1 of a misaligned load, 'addi s1, 0, ->u', 'addi s1, 16, ->u', 'addi a0, 0, ->u',
-        'ldi [x0, 0], ->a6', BSTART.STD FALL, 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4',
-        [0x431bd1417077d374, 0x431bd1417077d373, 0x431bd1417077d372]]
+        'ldi [x0, 0], ->a6', BSTART.STD FALL, 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', *data5]
       - [ADDI to U in slot 1 of a misaligned load, 'addi s1, 0, ->u', 'addi s1, 16, ->u', 'ldi [x0, 0], ->a6',
-        'addi a0, 0, ->u', BSTART.STD FALL, 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4',
-        [0x431bd1417077d374, 0x431bd1417077d373, 0x431bd1417077d372]]
+        'addi a0, 0, ->u', BSTART.STD FALL, 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', *data5]
       - [DIVU to T in slot -1 of a misaligned load, 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'divu a0, s1, ->t',
-        'ldi [x0, 0], ->a6', BSTART.STD FALL, 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4',
-        [0xc10945c07ad29bde, 0x1a28a57f395f2f2a, 0x431bd1417077d372]]
+        'ldi [x0, 0], ->a6', BSTART.STD FALL, 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', *data6]
       - [DIVU to T in slot 1 of a misaligned load, 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'ldi [x0, 0], ->a6',
-        'divu a0, s1, ->t', BSTART.STD FALL, 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4',
-        [0xc10945c07ad29bde, 0x1a28a57f395f2f2a, 0x431bd1417077d372]]
+        'divu a0, s1, ->t', BSTART.STD FALL, 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', *data6]
       - [LDI to U in slot -1 of a misaligned load, 'addi s1, 0, ->u', 'addi s1, 16, ->u', 'ldi [s2, 0], ->u',
-        'ldi [x0, 0], ->a6', BSTART.STD FALL, 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4',
-        [0x594f7f33d6a92517, 0x594f7f33d6a92516, 0x594f7f33d6a92515]]
+        'ldi [x0, 0], ->a6', BSTART.STD FALL, 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', *data7]
       - [LDI to U in slot 1 of a misaligned load, 'addi s1, 0, ->u', 'addi s1, 16, ->u', 'ldi [x0, 0], ->a6',
-        'ldi [s2, 0], ->u', BSTART.STD FALL, 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4',
-        [0x594f7f33d6a92517, 0x594f7f33d6a92516, 0x594f7f33d6a92515]]
+        'ldi [s2, 0], ->u', BSTART.STD FALL, 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', *data7]
       - [SSRSET in slot -2 of a misaligned load, BSTART.SYS FALL, 'ssrset s1, 0', 'addi zero, 0, ->s4',
         'ldi [x0, 0], ->a6', BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0, ->a4', [3, 2, 1]]
       - [SSRSET in slot 2 of a misaligned load, 'ldi [x0, 0], ->a6', 'addi zero, 0, ->s4', BSTART.SYS FALL,
@@ -259,10 +249,10 @@ cases:
     name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, instruction_8, op, operand, operand_2, op_2, operand_3, want_mem64:
       - [three pushes in slot -2 of a misaligned load, 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'c.movi 1, ->t',
         'c.movi 2, ->u', 'c.movi 3, ->t', 'addi zero, 0, ->s4', 'ldi [x0, 0], ->a6', BSTART.STD FALL, mul, t#1, a0, add,
-        t#2, [0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94]]
+        t#2, &data8 [0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94]]
       - [three pushes in slot 2 of a misaligned load, 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'ldi [x0, 0], ->a6',
         'addi zero, 0, ->s4', 'c.movi 1, ->t', 'c.movi 2, ->u', 'c.movi 3, ->t', BSTART.STD FALL, mul, t#1, a0, add,
-        t#2, [0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94]]
+        t#2, *data8]
       - [FDIV in slot -1 of a misaligned load, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD FALL,
         'fdiv.fd a0, zero, ->a7', 'ldi [x0, 0], ->a6', BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0x20, ->a4', srli, a4,
         32, andi, 31, [2, 2, 2]]
@@ -305,7 +295,11 @@ cases:
       BSTART.STD FALL
     instructions: 0x4d
   - expect: {x3: 3, mem64@ram+0x100: $want_mem64}
-- name: three pushes in slot -1 of a misaligned load
+- name: $name
+  sweep:
+    name, instruction, operand, operand_2, operand_3, operand_4, instruction_2:
+      - [three pushes in slot -1 of a misaligned load, 'c.movi 1, ->t', 2, u, 3, t, 'ldi [x0, 0], ->a6']
+      - [three pushes in slot 1 of a misaligned load, 'ldi [x0, 0], ->a6', 1, t, 2, u, 'c.movi 3, ->t']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}
@@ -325,10 +319,10 @@ cases:
       addi s2, 0x81, ->x0
       addi s1, 0, ->t
       addi s1, 16, ->t
-      c.movi 1, ->t
-      c.movi 2, ->u
-      c.movi 3, ->t
-      ldi [x0, 0], ->a6
+      $instruction
+      c.movi $operand, ->$operand_2
+      c.movi $operand_3, ->$operand_4
+      $instruction_2
       BSTART.STD FALL
       mul t#1, a0, ->a4
       add a4, t#2, ->a4
@@ -340,43 +334,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x4a
-  - expect: {x3: 3, mem64@ram+0x100: [0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94]}
-- name: three pushes in slot 1 of a misaligned load
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: ram+0x401, x2: ram+0x1000}
-  - run: |
-      there:
-      BSTART.SYS FALL
-      addi x3, 1, ->x3
-      addi zero, 0, ->t
-      addi zero, 0, ->u
-      subi x0, 1, ->x0
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      again:
-      BSTART.STD FALL
-      addi s2, 0x81, ->x0
-      addi s1, 0, ->t
-      addi s1, 16, ->t
-      ldi [x0, 0], ->a6
-      c.movi 1, ->t
-      c.movi 2, ->u
-      c.movi 3, ->t
-      BSTART.STD FALL
-      mul t#1, a0, ->a4
-      add a4, t#2, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x4a
-  - expect: {x3: 3, mem64@ram+0x100: [0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94]}
+  - expect: {x3: 3, mem64@ram+0x100: *data8}
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, want_mem64, want_place, want_value:
@@ -397,33 +355,31 @@ cases:
       - [SC.D in slot 1 of a misaligned load, 'lr.d [s2], ->a7', 'ldi [x0, 0], ->a6', 'sc.d s1, [s2], ->a7',
         'sc.d zero, [s2], ->a4', [1, 1, 1], mem64@ram+0x400, [1]]
       - [LD.ADD in slot -2 of a misaligned load, 'ld.add [s2], s1, ->a7', 'addi zero, 0, ->s4', 'ldi [x0, 0], ->a6',
-        'ldi [s2, 0], ->a4', [0x777666655554447, 0x777666655554449, 0x77766665555444a], mem64@ram+0x400,
+        'ldi [s2, 0], ->a4', &data9 [0x777666655554447, 0x777666655554449, 0x77766665555444a], mem64@ram+0x400,
         [0x77766665555444a]]
       - [LD.ADD in slot 2 of a misaligned load, 'ldi [x0, 0], ->a6', 'addi zero, 0, ->s4', 'ld.add [s2], s1, ->a7',
-        'ldi [s2, 0], ->a4', [0x777666655554447, 0x777666655554449, 0x77766665555444a], mem64@ram+0x400,
-        [0x77766665555444a]]
+        'ldi [s2, 0], ->a4', *data9, mem64@ram+0x400, [0x77766665555444a]]
       - [FENTRY in slot -2 of a misaligned load, 'FENTRY [s0 ~ s1], sp!, 16', 'addi zero, 0, ->s4', 'ldi [x0, 0], ->a6',
         'addi sp, 0, ->a4', [ram+0xef0, ram+0xee0, ram+0xed0], mem64@ram+0xed0,
-        [1, ram+0x110, 2, ram+0x108, 3, ram+0x100]]
+        &data10 [1, ram+0x110, 2, ram+0x108, 3, ram+0x100]]
       - [FENTRY in slot 2 of a misaligned load, 'ldi [x0, 0], ->a6', 'addi zero, 0, ->s4', 'FENTRY [s0 ~ s1], sp!, 16',
-        'addi sp, 0, ->a4', [ram+0xef0, ram+0xee0, ram+0xed0], mem64@ram+0xed0,
-        [1, ram+0x110, 2, ram+0x108, 3, ram+0x100]]
+        'addi sp, 0, ->a4', [ram+0xef0, ram+0xee0, ram+0xed0], mem64@ram+0xed0, *data10]
       - [ADD in slot -1 of a misaligned store, 'addi s1, 0, ->a7', 'add a7, a0, ->a7', 'sdi s1, [x0, 0]',
-        'addi a7, 0, ->a4', [0xeca8642fdb97534, 0xeca8642fdb97533, 0xeca8642fdb97532], mem64@ram+0x480, [1]]
+        'addi a7, 0, ->a4', *data1, mem64@ram+0x480, [1]]
       - [ADD in slot 1 of a misaligned store, 'addi s1, 0, ->a7', 'sdi s1, [x0, 0]', 'add a7, a0, ->a7',
-        'addi a7, 0, ->a4', [0xeca8642fdb97534, 0xeca8642fdb97533, 0xeca8642fdb97532], mem64@ram+0x480, [1]]
+        'addi a7, 0, ->a4', *data1, mem64@ram+0x480, [1]]
       - [MUL in slot -1 of a misaligned store, 'addi s1, 0, ->a7', 'mul a7, a0, ->a7', 'sdi s1, [x0, 0]',
-        'addi a7, 0, ->a4', [0x2c5f92c8f92c5f93, 0x1d950c85fb72ea62, 0xeca8642fdb97531], mem64@ram+0x480, [1]]
+        'addi a7, 0, ->a4', *data2, mem64@ram+0x480, [1]]
       - [MUL in slot 1 of a misaligned store, 'addi s1, 0, ->a7', 'sdi s1, [x0, 0]', 'mul a7, a0, ->a7',
-        'addi a7, 0, ->a4', [0x2c5f92c8f92c5f93, 0x1d950c85fb72ea62, 0xeca8642fdb97531], mem64@ram+0x480, [1]]
+        'addi a7, 0, ->a4', *data2, mem64@ram+0x480, [1]]
       - [DIVU in slot -1 of a misaligned store, 'addi s1, 0, ->a7', 'divu a0, a7, ->a7', 'sdi s1, [x0, 0]',
-        'addi a7, 0, ->a4', [0x4ee2cc0ff3dd1bb, 0x76543217edcba98, 0xeca8642fdb97531], mem64@ram+0x480, [1]]
+        'addi a7, 0, ->a4', *data3, mem64@ram+0x480, [1]]
       - [DIVU in slot 1 of a misaligned store, 'addi s1, 0, ->a7', 'sdi s1, [x0, 0]', 'divu a0, a7, ->a7',
-        'addi a7, 0, ->a4', [0x4ee2cc0ff3dd1bb, 0x76543217edcba98, 0xeca8642fdb97531], mem64@ram+0x480, [1]]
+        'addi a7, 0, ->a4', *data3, mem64@ram+0x480, [1]]
       - [LDI in slot -1 of a misaligned store, 'addi s1, 0, ->a7', 'ldi [s2, 0], ->a7', 'sdi s1, [x0, 0]',
-        'addi a7, 0, ->a4', [0x777666655554444, 0x777666655554444, 0x777666655554444], mem64@ram+0x480, [1]]
+        'addi a7, 0, ->a4', *data4, mem64@ram+0x480, [1]]
       - [LDI in slot 1 of a misaligned store, 'addi s1, 0, ->a7', 'sdi s1, [x0, 0]', 'ldi [s2, 0], ->a7',
-        'addi a7, 0, ->a4', [0x777666655554444, 0x777666655554444, 0x777666655554444], mem64@ram+0x480, [1]]
+        'addi a7, 0, ->a4', *data4, mem64@ram+0x480, [1]]
       - [DIVU before another in slot -1 of a misaligned store, 'addi s1, 0, ->a7', 'divu a0, a7, ->a6',
         'sdi s1, [x0, 0]', 'remu a0, s1, ->a4', [0, 1, 0], mem64@ram+0x480, [1]]
       - [DIVU before another in slot 1 of a misaligned store, 'addi s1, 0, ->a7', 'sdi s1, [x0, 0]',
@@ -471,17 +427,17 @@ cases:
       - [LR.D in slot 1 of a misaligned load, 'ldi [x0, 0], ->a6', 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x3b,
         [0, 0, 0], mem64@ram+0x400, [0]]
       - [LD.ADD in slot -1 of a misaligned load, 'ld.add [s2], s1, ->a7', 'ldi [x0, 0], ->a6', 'ldi [s2, 0], ->a4',
-        0x3b, [0x777666655554447, 0x777666655554449, 0x77766665555444a], mem64@ram+0x400, [0x77766665555444a]]
+        0x3b, *data9, mem64@ram+0x400, [0x77766665555444a]]
       - [LD.ADD in slot 1 of a misaligned load, 'ldi [x0, 0], ->a6', 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4', 0x3b,
-        [0x777666655554447, 0x777666655554449, 0x77766665555444a], mem64@ram+0x400, [0x77766665555444a]]
+        *data9, mem64@ram+0x400, [0x77766665555444a]]
       - [FENTRY in slot -1 of a misaligned load, 'FENTRY [s0 ~ s1], sp!, 16', 'ldi [x0, 0], ->a6', 'addi sp, 0, ->a4',
-        0x3b, [ram+0xef0, ram+0xee0, ram+0xed0], mem64@ram+0xed0, [1, ram+0x110, 2, ram+0x108, 3, ram+0x100]]
+        0x3b, [ram+0xef0, ram+0xee0, ram+0xed0], mem64@ram+0xed0, *data10]
       - [FENTRY in slot 1 of a misaligned load, 'ldi [x0, 0], ->a6', 'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4',
-        0x3b, [ram+0xef0, ram+0xee0, ram+0xed0], mem64@ram+0xed0, [1, ram+0x110, 2, ram+0x108, 3, ram+0x100]]
+        0x3b, [ram+0xef0, ram+0xee0, ram+0xed0], mem64@ram+0xed0, *data10]
       - [SETRET in slot -1 of a misaligned store, 'setret tally, ->ra', 'sdi s1, [x0, 0]', 'addi ra, 0, ->a4', 0x3b,
-        [ram+0x1038, ram+0x1038, ram+0x1038], mem64@ram+0x480, [1]]
+        &data11 [ram+0x1038, ram+0x1038, ram+0x1038], mem64@ram+0x480, [1]]
       - [SETRET in slot 1 of a misaligned store, 'sdi s1, [x0, 0]', 'setret tally, ->ra', 'addi ra, 0, ->a4', 0x3b,
-        [ram+0x1038, ram+0x1038, ram+0x1038], mem64@ram+0x480, [1]]
+        *data11, mem64@ram+0x480, [1]]
       - [J in slot 1 of a misaligned store, 'sdi s1, [x0, 0]', j tally, 'addi a4, 1, ->a4', 0x35, [0, 0, 0],
         mem64@ram+0x480, [1]]
       - [a DIRECT start in slot 1 of a misaligned store, 'sdi s1, [x0, 0]', 'BSTART.STD DIRECT, tally',
@@ -570,10 +526,8 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, operand, operand_2, instructions, want_mem64:
-      - [SETRET in slot -1 of a misaligned load, 'setret tally, ->ra', 'ldi [x0, 0], ->a6', ra, 0, 0x3b,
-        [ram+0x1038, ram+0x1038, ram+0x1038]]
-      - [SETRET in slot 1 of a misaligned load, 'ldi [x0, 0], ->a6', 'setret tally, ->ra', ra, 0, 0x3b,
-        [ram+0x1038, ram+0x1038, ram+0x1038]]
+      - [SETRET in slot -1 of a misaligned load, 'setret tally, ->ra', 'ldi [x0, 0], ->a6', ra, 0, 0x3b, *data11]
+      - [SETRET in slot 1 of a misaligned load, 'ldi [x0, 0], ->a6', 'setret tally, ->ra', ra, 0, 0x3b, *data11]
       - [J in slot 1 of a misaligned load, 'ldi [x0, 0], ->a6', j tally, a4, 1, 0x35, [0, 0, 0]]
       - [a DIRECT start in slot 1 of a misaligned load, 'ldi [x0, 0], ->a6', 'BSTART.STD DIRECT, tally', a4, 1, 0x38,
         [0, 0, 0]]
@@ -607,7 +561,11 @@ cases:
       BSTART.STD FALL
     instructions: $instructions
   - expect: {x3: 3, mem64@ram+0x100: $want_mem64}
-- name: FDIV in slot -2 of a misaligned load
+- name: $name
+  sweep:
+    name, instruction, instruction_2:
+      - [FDIV in slot -2 of a misaligned load, 'fdiv.fd a0, zero, ->a7', 'ldi [x0, 0], ->a6']
+      - [FDIV in slot 2 of a misaligned load, 'ldi [x0, 0], ->a6', 'fdiv.fd a0, zero, ->a7']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}
@@ -628,47 +586,9 @@ cases:
       BSTART.SYS FALL
       ssrset zero, 0x20
       BSTART.STD FALL
-      fdiv.fd a0, zero, ->a7
+      $instruction
       addi zero, 0, ->s4
-      ldi [x0, 0], ->a6
-      BSTART.STD FALL
-      BSTART.SYS FALL
-      ssrget 0x20, ->a4
-      srli a4, 32, ->a4
-      andi a4, 31, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x50
-  - expect: {x3: 3, mem64@ram+0x100: [2, 2, 2]}
-- name: FDIV in slot 2 of a misaligned load
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: ram+0x401, x2: ram+0x1000}
-  - run: |
-      there:
-      BSTART.SYS FALL
-      addi x3, 1, ->x3
-      addi zero, 0, ->t
-      addi zero, 0, ->u
-      subi x0, 1, ->x0
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      again:
-      BSTART.STD FALL
-      addi s2, 0x81, ->x0
-      BSTART.SYS FALL
-      ssrset zero, 0x20
-      BSTART.STD FALL
-      ldi [x0, 0], ->a6
-      addi zero, 0, ->s4
-      fdiv.fd a0, zero, ->a7
+      $instruction_2
       BSTART.STD FALL
       BSTART.SYS FALL
       ssrget 0x20, ->a4
@@ -686,22 +606,14 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction, instruction_2, operand_2, operand_3, want_mem64:
-      - [ADDI to T in slot -1 of a misaligned store, t, 'addi a0, 0, ->t', 'sdi s1, [x0, 0]', t#1, t#2,
-        [0x431bd1417077d374, 0x431bd1417077d373, 0x431bd1417077d372]]
-      - [ADDI to T in slot 1 of a misaligned store, t, 'sdi s1, [x0, 0]', 'addi a0, 0, ->t', t#1, t#2,
-        [0x431bd1417077d374, 0x431bd1417077d373, 0x431bd1417077d372]]
-      - [ADDI to U in slot -1 of a misaligned store, u, 'addi a0, 0, ->u', 'sdi s1, [x0, 0]', u#1, u#2,
-        [0x431bd1417077d374, 0x431bd1417077d373, 0x431bd1417077d372]]
-      - [ADDI to U in slot 1 of a misaligned store, u, 'sdi s1, [x0, 0]', 'addi a0, 0, ->u', u#1, u#2,
-        [0x431bd1417077d374, 0x431bd1417077d373, 0x431bd1417077d372]]
-      - [DIVU to T in slot -1 of a misaligned store, t, 'divu a0, s1, ->t', 'sdi s1, [x0, 0]', t#1, t#2,
-        [0xc10945c07ad29bde, 0x1a28a57f395f2f2a, 0x431bd1417077d372]]
-      - [DIVU to T in slot 1 of a misaligned store, t, 'sdi s1, [x0, 0]', 'divu a0, s1, ->t', t#1, t#2,
-        [0xc10945c07ad29bde, 0x1a28a57f395f2f2a, 0x431bd1417077d372]]
-      - [LDI to U in slot -1 of a misaligned store, u, 'ldi [s2, 0], ->u', 'sdi s1, [x0, 0]', u#1, u#2,
-        [0x594f7f33d6a92517, 0x594f7f33d6a92516, 0x594f7f33d6a92515]]
-      - [LDI to U in slot 1 of a misaligned store, u, 'sdi s1, [x0, 0]', 'ldi [s2, 0], ->u', u#1, u#2,
-        [0x594f7f33d6a92517, 0x594f7f33d6a92516, 0x594f7f33d6a92515]]
+      - [ADDI to T in slot -1 of a misaligned store, t, 'addi a0, 0, ->t', 'sdi s1, [x0, 0]', t#1, t#2, *data5]
+      - [ADDI to T in slot 1 of a misaligned store, t, 'sdi s1, [x0, 0]', 'addi a0, 0, ->t', t#1, t#2, *data5]
+      - [ADDI to U in slot -1 of a misaligned store, u, 'addi a0, 0, ->u', 'sdi s1, [x0, 0]', u#1, u#2, *data5]
+      - [ADDI to U in slot 1 of a misaligned store, u, 'sdi s1, [x0, 0]', 'addi a0, 0, ->u', u#1, u#2, *data5]
+      - [DIVU to T in slot -1 of a misaligned store, t, 'divu a0, s1, ->t', 'sdi s1, [x0, 0]', t#1, t#2, *data6]
+      - [DIVU to T in slot 1 of a misaligned store, t, 'sdi s1, [x0, 0]', 'divu a0, s1, ->t', t#1, t#2, *data6]
+      - [LDI to U in slot -1 of a misaligned store, u, 'ldi [s2, 0], ->u', 'sdi s1, [x0, 0]', u#1, u#2, *data7]
+      - [LDI to U in slot 1 of a misaligned store, u, 'sdi s1, [x0, 0]', 'ldi [s2, 0], ->u', u#1, u#2, *data7]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}
@@ -735,7 +647,11 @@ cases:
       BSTART.STD FALL
     instructions: 0x44
   - expect: {x3: 3, mem64@ram+0x100: $want_mem64, mem64@ram+0x480: [1]}
-- name: three pushes in slot -1 of a misaligned store
+- name: $name
+  sweep:
+    name, instruction, operand, operand_2, operand_3, operand_4, instruction_2:
+      - [three pushes in slot -1 of a misaligned store, 'c.movi 1, ->t', 2, u, 3, t, 'sdi s1, [x0, 0]']
+      - [three pushes in slot 1 of a misaligned store, 'sdi s1, [x0, 0]', 1, t, 2, u, 'c.movi 3, ->t']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}
@@ -755,10 +671,10 @@ cases:
       addi s2, 0x81, ->x0
       addi s1, 0, ->t
       addi s1, 16, ->t
-      c.movi 1, ->t
-      c.movi 2, ->u
-      c.movi 3, ->t
-      sdi s1, [x0, 0]
+      $instruction
+      c.movi $operand, ->$operand_2
+      c.movi $operand_3, ->$operand_4
+      $instruction_2
       BSTART.STD FALL
       mul t#1, a0, ->a4
       add a4, t#2, ->a4
@@ -770,43 +686,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x4a
-  - expect: {x3: 3, mem64@ram+0x100: [0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94], mem64@ram+0x480: [1]}
-- name: three pushes in slot 1 of a misaligned store
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: ram+0x401, x2: ram+0x1000}
-  - run: |
-      there:
-      BSTART.SYS FALL
-      addi x3, 1, ->x3
-      addi zero, 0, ->t
-      addi zero, 0, ->u
-      subi x0, 1, ->x0
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      again:
-      BSTART.STD FALL
-      addi s2, 0x81, ->x0
-      addi s1, 0, ->t
-      addi s1, 16, ->t
-      sdi s1, [x0, 0]
-      c.movi 1, ->t
-      c.movi 2, ->u
-      c.movi 3, ->t
-      BSTART.STD FALL
-      mul t#1, a0, ->a4
-      add a4, t#2, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x4a
-  - expect: {x3: 3, mem64@ram+0x100: [0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94], mem64@ram+0x480: [1]}
+  - expect: {x3: 3, mem64@ram+0x100: *data8, mem64@ram+0x480: [1]}
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, want_mem64, want_place, want_value, want_place_2, want_value_2:
@@ -819,17 +699,13 @@ cases:
       - [LR.D in slot 1 of a misaligned store, 'sdi s1, [x0, 0]', 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', [0, 0, 0],
         mem64@ram+0x400, [0], mem64@ram+0x480, [1]]
       - [LD.ADD in slot -1 of a misaligned store, 'ld.add [s2], s1, ->a7', 'sdi s1, [x0, 0]', 'ldi [s2, 0], ->a4',
-        [0x777666655554447, 0x777666655554449, 0x77766665555444a], mem64@ram+0x400, [0x77766665555444a],
-        mem64@ram+0x480, [1]]
+        *data9, mem64@ram+0x400, [0x77766665555444a], mem64@ram+0x480, [1]]
       - [LD.ADD in slot 1 of a misaligned store, 'sdi s1, [x0, 0]', 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4',
-        [0x777666655554447, 0x777666655554449, 0x77766665555444a], mem64@ram+0x400, [0x77766665555444a],
-        mem64@ram+0x480, [1]]
+        *data9, mem64@ram+0x400, [0x77766665555444a], mem64@ram+0x480, [1]]
       - [FENTRY in slot -1 of a misaligned store, 'FENTRY [s0 ~ s1], sp!, 16', 'sdi s1, [x0, 0]', 'addi sp, 0, ->a4',
-        [ram+0xef0, ram+0xee0, ram+0xed0], mem64@ram+0x480, [1], mem64@ram+0xed0,
-        [1, ram+0x110, 2, ram+0x108, 3, ram+0x100]]
+        [ram+0xef0, ram+0xee0, ram+0xed0], mem64@ram+0x480, [1], mem64@ram+0xed0, *data10]
       - [FENTRY in slot 1 of a misaligned store, 'sdi s1, [x0, 0]', 'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4',
-        [ram+0xef0, ram+0xee0, ram+0xed0], mem64@ram+0x480, [1], mem64@ram+0xed0,
-        [1, ram+0x110, 2, ram+0x108, 3, ram+0x100]]
+        [ram+0xef0, ram+0xee0, ram+0xed0], mem64@ram+0x480, [1], mem64@ram+0xed0, *data10]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}
@@ -898,7 +774,11 @@ cases:
       BSTART.STD FALL
     instructions: 0x3e
   - expect: {x3: 3, mem64@ram+0x100: [1, 1, 1], $want_place: [1], mem64@ram+0x480: [1]}
-- name: FDIV in slot -1 of a misaligned store
+- name: $name
+  sweep:
+    name, instruction, instruction_2:
+      - [FDIV in slot -1 of a misaligned store, 'fdiv.fd a0, zero, ->a7', 'sdi s1, [x0, 0]']
+      - [FDIV in slot 1 of a misaligned store, 'sdi s1, [x0, 0]', 'fdiv.fd a0, zero, ->a7']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}
@@ -919,45 +799,8 @@ cases:
       BSTART.SYS FALL
       ssrset zero, 0x20
       BSTART.STD FALL
-      fdiv.fd a0, zero, ->a7
-      sdi s1, [x0, 0]
-      BSTART.STD FALL
-      BSTART.SYS FALL
-      ssrget 0x20, ->a4
-      srli a4, 32, ->a4
-      andi a4, 31, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x4d
-  - expect: {x3: 3, mem64@ram+0x100: [2, 2, 2], mem64@ram+0x480: [1]}
-- name: FDIV in slot 1 of a misaligned store
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: ram+0x401, x2: ram+0x1000}
-  - run: |
-      there:
-      BSTART.SYS FALL
-      addi x3, 1, ->x3
-      addi zero, 0, ->t
-      addi zero, 0, ->u
-      subi x0, 1, ->x0
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      again:
-      BSTART.STD FALL
-      addi s2, 0x81, ->x0
-      BSTART.SYS FALL
-      ssrset zero, 0x20
-      BSTART.STD FALL
-      sdi s1, [x0, 0]
-      fdiv.fd a0, zero, ->a7
+      $instruction
+      $instruction_2
       BSTART.STD FALL
       BSTART.SYS FALL
       ssrget 0x20, ->a4
@@ -1008,7 +851,15 @@ cases:
       x3: 6
       mem64@ram+0x100: [0x777666655554444, 0x777666655554445, 0x777666655554445, 0x777666655554444, 0x777666655554444,
         0x777666655554445]
-- name: a block goes on where its target is set first
+- name: $name
+  sweep:
+    name, instruction, instruction_2, instruction_3, instruction_4, instructions, want_x3, want_mem64:
+      - [a block goes on where its target is set first, 'BSTART.STD COND, again', setc.tgt a5, 'ldi [x0, 0], ->a4',
+        'setc.ne x1, zero', 0x83, 6,
+        [0x777666655554444, 0x777666655554445, 0x777666655554445, 0x777666655554444, 0x777666655554444, 0x777666655554445]]
+      - [a block goes on where it traps twice, BSTART.STD FALL, 'ldi [x0, 0], ->a4', 'addi x0, 1, ->x0',
+        'ldi [x0, 0], ->a4', 0xb0, 0xc,
+        [0x777666655554445, 0x777666655554445, 0x777666655554445, 0x777666655554445, 0x777666655554445, 0x777666655554445]]
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000, a5: ram+0x1044}
@@ -1027,10 +878,10 @@ cases:
       BSTART.STD FALL
       addi s2, 1, ->x0
       andi s1, 2, ->x1
-      BSTART.STD COND, again
-      setc.tgt a5
-      ldi [x0, 0], ->a4
-      setc.ne x1, zero
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
       BSTART.STD FALL
       addi a4, 1, ->a4
       tally:
@@ -1040,49 +891,13 @@ cases:
       sdi a4, [s0, -8]
       setc.ne s1, zero
       BSTART.STD FALL
-    instructions: 0x83
-  - expect:
-      x3: 6
-      mem64@ram+0x100: [0x777666655554444, 0x777666655554445, 0x777666655554445, 0x777666655554444, 0x777666655554444,
-        0x777666655554445]
-- name: a block goes on where it traps twice
-  steps:
-  - set: {s0: ram+0x100, s1: 6, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: ram+0x401, x2: ram+0x1000, a5: ram+0x1044}
-  - run: |
-      there:
-      BSTART.SYS FALL
-      addi x3, 1, ->x3
-      addi zero, 0, ->t
-      addi zero, 0, ->u
-      subi x0, 1, ->x0
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      again:
-      BSTART.STD FALL
-      addi s2, 1, ->x0
-      andi s1, 2, ->x1
-      BSTART.STD FALL
-      ldi [x0, 0], ->a4
-      addi x0, 1, ->x0
-      ldi [x0, 0], ->a4
-      BSTART.STD FALL
-      addi a4, 1, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0xb0
-  - expect:
-      x3: 0xc
-      mem64@ram+0x100: [0x777666655554445, 0x777666655554445, 0x777666655554445, 0x777666655554445, 0x777666655554445,
-        0x777666655554445]
-- name: a block goes on where it traps at its first word
+    instructions: $instructions
+  - expect: {x3: $want_x3, mem64@ram+0x100: $want_mem64}
+- name: $name
+  sweep:
+    name, instruction:
+      - [a block goes on where it traps at its first word, BSTART.STD FALL]
+      - [a block goes on where no block is open, BSTOP]
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000, a5: ram+0x103c}
@@ -1101,42 +916,7 @@ cases:
       BSTART.STD FALL
       addi s2, 1, ->x0
       andi s1, 2, ->x1
-      BSTART.STD FALL
-      ldi [x0, 0], ->a4
-      BSTART.STD FALL
-      addi a4, 1, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x7a
-  - expect:
-      x3: 6
-      mem64@ram+0x100: [0x777666655554445, 0x777666655554445, 0x777666655554445, 0x777666655554445, 0x777666655554445,
-        0x777666655554445]
-- name: a block goes on where no block is open
-  steps:
-  - set: {s0: ram+0x100, s1: 6, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: ram+0x401, x2: ram+0x1000, a5: ram+0x103c}
-  - run: |
-      there:
-      BSTART.SYS FALL
-      addi x3, 1, ->x3
-      addi zero, 0, ->t
-      addi zero, 0, ->u
-      subi x0, 1, ->x0
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      again:
-      BSTART.STD FALL
-      addi s2, 1, ->x0
-      andi s1, 2, ->x1
-      BSTOP
+      $instruction
       ldi [x0, 0], ->a4
       BSTART.STD FALL
       addi a4, 1, ->a4

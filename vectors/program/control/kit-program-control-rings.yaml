@@ -167,7 +167,11 @@ cases:
       ssrset zero, 0x20
     instructions: 0x32
   - expect: {x3: 3, mem64@ram+0x100: $want_mem64, mem64@ram+0x400: $want_mem64_2}
-- name: SDI over a reservation, and a system call
+- name: $name
+  sweep:
+    name, instruction, want_place:
+      - ['SDI over a reservation, and a system call', 'sdi s1, [s2, 8]', mem64@ram+0x408]
+      - ['SC.D, and a system call', 'sc.d s1, [s2], ->a7', mem64@ram+0x400]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000, a3: 2}
@@ -184,7 +188,7 @@ cases:
       BSTART.STD FALL
       lr.d [s2], ->a7
       BSTART.SYS FALL
-      sdi s1, [s2, 8]
+      $instruction
       acrc 0
       BSTART.STD FALL
       sc.d zero, [s2], ->a4
@@ -198,39 +202,7 @@ cases:
       BSTART.SYS FALL
       ssrset zero, 0x20
     instructions: 0x35
-  - expect: {x3: 3, mem64@ram+0x100: [1, 1, 1], mem64@ram+0x408: [1]}
-- name: SC.D, and a system call
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: ram+0x401, x2: ram+0x1000, a3: 2}
-  - run: |
-      there:
-      BSTART.SYS FALL
-      addi x3, 1, ->x3
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      ssrset a3, 0x20
-      again:
-      BSTART.STD FALL
-      lr.d [s2], ->a7
-      BSTART.SYS FALL
-      sc.d s1, [s2], ->a7
-      acrc 0
-      BSTART.STD FALL
-      sc.d zero, [s2], ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-      BSTART.SYS FALL
-      ssrset zero, 0x20
-    instructions: 0x35
-  - expect: {x3: 3, mem64@ram+0x100: [1, 1, 1], mem64@ram+0x400: [1]}
+  - expect: {x3: 3, mem64@ram+0x100: [1, 1, 1], $want_place: [1]}
 - name: SETRET, and a system call
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
@@ -262,7 +234,13 @@ cases:
       ssrset zero, 0x20
     instructions: 0x32
   - expect: {x3: 3, mem64@ram+0x100: [ram+0x1030, ram+0x1030, ram+0x1030]}
-- name: SSRSET, and a system call
+- name: $name
+  sweep:
+    name, instruction, instruction_2, instruction_3, op, operand, op_2, instruction_4, want_mem64:
+      - ['SSRSET, and a system call', BSTART.SYS FALL, 'ssrset s1, 0', acrc 0, BSTART.STD, FALL, BSTART.SYS,
+        'ssrget 0, ->a4', [3, 2, 1]]
+      - ['FENCE.I, and a system call', 'lr.d [s2], ->a7', BSTART.SYS FALL, fence.i, acrc, 0, BSTART.STD,
+        'sc.d zero, [s2], ->a4', [1, 1, 1]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000, a3: 2}
@@ -277,13 +255,13 @@ cases:
       ssrset a3, 0x20
       again:
       BSTART.STD FALL
+      $instruction
       BSTART.SYS FALL
-      BSTART.SYS FALL
-      ssrset s1, 0
-      acrc 0
-      BSTART.STD FALL
-      BSTART.SYS FALL
-      ssrget 0, ->a4
+      $instruction_2
+      $instruction_3
+      $op $operand
+      $op_2 FALL
+      $instruction_4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -294,40 +272,7 @@ cases:
       BSTART.SYS FALL
       ssrset zero, 0x20
     instructions: 0x38
-  - expect: {x3: 3, mem64@ram+0x100: [3, 2, 1]}
-- name: FENCE.I, and a system call
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: ram+0x401, x2: ram+0x1000, a3: 2}
-  - run: |
-      there:
-      BSTART.SYS FALL
-      addi x3, 1, ->x3
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      ssrset a3, 0x20
-      again:
-      BSTART.STD FALL
-      lr.d [s2], ->a7
-      BSTART.SYS FALL
-      BSTART.SYS FALL
-      fence.i
-      acrc 0
-      BSTART.STD FALL
-      sc.d zero, [s2], ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-      BSTART.SYS FALL
-      ssrset zero, 0x20
-    instructions: 0x38
-  - expect: {x3: 3, mem64@ram+0x100: [1, 1, 1]}
+  - expect: {x3: 3, mem64@ram+0x100: $want_mem64}
 - name: a new ring into a privileged SSRSET at distance 1
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
@@ -357,7 +302,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x2d
-  - expect: {mem64@ram+0x100: [0x4000000000000004, 0x8000000000000008, 0xc00000000000000c]}
+  - expect: {mem64@ram+0x100: &data1 [0x4000000000000004, 0x8000000000000008, 0xc00000000000000c]}
 - name: a new ring into ACRE at distance 1, and a privileged SSRSET
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
@@ -400,7 +345,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x50
-  - expect: {mem64@ram+0x100: [0x800000000000000a, 0x14, 0x800000000000001e]}
+  - expect: {mem64@ram+0x100: &data2 [0x800000000000000a, 0x14, 0x800000000000001e]}
 - name: a new ring into a privileged SSRSET at distance 2
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
@@ -431,7 +376,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x30
-  - expect: {mem64@ram+0x100: [0x4000000000000004, 0x8000000000000008, 0xc00000000000000c]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: a new ring into ACRE at distance 2, and a privileged SSRSET
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
@@ -475,7 +420,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x53
-  - expect: {mem64@ram+0x100: [0x800000000000000a, 0x14, 0x800000000000001e]}
+  - expect: {mem64@ram+0x100: *data2}
 - name: a new ring into a privileged SSRSET at distance 3
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
@@ -507,7 +452,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x33
-  - expect: {mem64@ram+0x100: [0x4000000000000004, 0x8000000000000008, 0xc00000000000000c]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: a new ring into ACRE at distance 3, and a privileged SSRSET
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
@@ -552,4 +497,4 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x56
-  - expect: {mem64@ram+0x100: [0x800000000000000a, 0x14, 0x800000000000001e]}
+  - expect: {mem64@ram+0x100: *data2}

@@ -11,31 +11,30 @@ cases:
   sweep:
     name, a3, a5, a6, instruction, op, instruction_2, instruction_3, instruction_4, want_mem64:
       - [SSRSET in the block of a misaligned store, ram+0x1028, ram+0x102c, ram+0x1034, 'ssrset a0, 0', BSTART.SYS,
-        'sdi s1, [x0, 0]', 'ssrset s1, 0', 'ssrget 0, ->a4', [0xeca8642fdb97632, 0xeca8642fdb97632, 0xeca8642fdb97632]]
+        'sdi s1, [x0, 0]', 'ssrset s1, 0', 'ssrget 0, ->a4',
+        &data1 [0xeca8642fdb97632, 0xeca8642fdb97632, 0xeca8642fdb97632]]
       - [SSRSET in the block of an illegal word, ram+0x1028, ram+0x102c, ram+0x1034, 'ssrset a0, 0', BSTART.SYS,
-        0x00007027, 'ssrset s1, 0', 'ssrget 0, ->a4', [0xeca8642fdb97632, 0xeca8642fdb97632, 0xeca8642fdb97632]]
+        0x00007027, 'ssrset s1, 0', 'ssrget 0, ->a4', *data1]
       - [HL.SSRSET in the block of a misaligned store, ram+0x102a, ram+0x102e, ram+0x1036, 'ssrset a0, 0xf05',
-        BSTART.SYS, 'sdi s1, [x0, 0]', 'hl.ssrset s1, 0xf05', 'ssrget 0xf05, ->a4',
-        [0xeca8642fdb97632, 0xeca8642fdb97632, 0xeca8642fdb97632]]
+        BSTART.SYS, 'sdi s1, [x0, 0]', 'hl.ssrset s1, 0xf05', 'ssrget 0xf05, ->a4', *data1]
       - [HL.SSRSET in the block of an illegal word, ram+0x102a, ram+0x102e, ram+0x1036, 'ssrset a0, 0xf05', BSTART.SYS,
-        0x00007027, 'hl.ssrset s1, 0xf05', 'ssrget 0xf05, ->a4',
-        [0xeca8642fdb97632, 0xeca8642fdb97632, 0xeca8642fdb97632]]
+        0x00007027, 'hl.ssrset s1, 0xf05', 'ssrget 0xf05, ->a4', *data1]
       - [EBREAK in the block of a misaligned store, ram+0x1028, ram+0x102c, ram+0x1034, 'ssrset a0, 0xf03', BSTART.SYS,
         'sdi s1, [x0, 0]', ebreak 0, 'ssrget 0xf03, ->a4', [ram+0x502, ram+0x502, ram+0x502]]
       - [EBREAK in the block of an illegal word, ram+0x1028, ram+0x102c, ram+0x1034, 'ssrset a0, 0xf03', BSTART.SYS,
-        0x00007027, ebreak 0, 'ssrget 0xf03, ->a4', [ram+0x1121, ram+0x1121, ram+0x1121]]
+        0x00007027, ebreak 0, 'ssrget 0xf03, ->a4', &data2 [ram+0x1121, ram+0x1121, ram+0x1121]]
       - [ASSERT in the block of a misaligned store, ram+0x1028, ram+0x102c, ram+0x1034, 'ssrset a0, 0xf03', BSTART.SYS,
         'sdi s1, [x0, 0]', assert zero, 'ssrget 0xf03, ->a4', [ram+0x502, ram+0x502, ram+0x502]]
       - [ASSERT in the block of an illegal word, ram+0x1028, ram+0x102c, ram+0x1034, 'ssrset a0, 0xf03', BSTART.SYS,
-        0x00007027, assert zero, 'ssrget 0xf03, ->a4', [ram+0x1121, ram+0x1121, ram+0x1121]]
+        0x00007027, assert zero, 'ssrget 0xf03, ->a4', *data2]
       - [ACRC in the block of a misaligned store, ram+0x1028, ram+0x102c, ram+0x1034, 'ssrset a0, 0xf03', BSTART.SYS,
         'sdi s1, [x0, 0]', acrc 0, 'ssrget 0xf03, ->a4', [ram+0x502, ram+0x502, ram+0x502]]
       - [ACRC in the block of an illegal word, ram+0x1028, ram+0x102c, ram+0x1034, 'ssrset a0, 0xf03', BSTART.SYS,
-        0x00007027, acrc 0, 'ssrget 0xf03, ->a4', [ram+0x1121, ram+0x1121, ram+0x1121]]
+        0x00007027, acrc 0, 'ssrget 0xf03, ->a4', *data2]
       - [ACRE in the block of a misaligned store, ram+0x1028, ram+0x102c, ram+0x1034, 'ssrset a0, 0xf03', BSTART.SYS,
         'sdi s1, [x0, 0]', acre 0, 'ssrget 0xf03, ->a4', [ram+0x502, ram+0x502, ram+0x502]]
       - [ACRE in the block of an illegal word, ram+0x1028, ram+0x102c, ram+0x1034, 'ssrset a0, 0xf03', BSTART.SYS,
-        0x00007027, acre 0, 'ssrget 0xf03, ->a4', [ram+0x1121, ram+0x1121, ram+0x1121]]
+        0x00007027, acre 0, 'ssrget 0xf03, ->a4', *data2]
       - [BSTART.CALL in the block of a misaligned store, ram+0x1028, ram+0x102c, ram+0x1034, 'addi s1, 0, ->ra',
         BSTART.STD, 'sdi s1, [x0, 0]', 'BSTART.CALL right, 4, ->ra', 'addi ra, 0, ->a4', [0x104, 0x103, 0x102]]
       - [BSTART.CALL in the block of an illegal word, ram+0x1028, ram+0x102c, ram+0x1034, 'addi s1, 0, ->ra',
@@ -74,7 +73,11 @@ cases:
       BSTART.STD FALL
     instructions: 0x38
   - expect: {mem64@ram+0x100: $want_mem64}
-- name: SSRGET in the block of a misaligned store
+- name: $name
+  sweep:
+    name, instruction:
+      - [SSRGET in the block of a misaligned store, 'sdi s1, [x0, 0]']
+      - [SSRGET in the block of an illegal word, 0x00007027]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000, a3: ram+0x102c, a5: ram+0x1030, a6: ram+0x1038}
@@ -91,43 +94,7 @@ cases:
       ssrset a0, 0
       addi s1, 0, ->a7
       BSTART.SYS FALL
-      sdi s1, [x0, 0]
-      ssrget 0, ->a7
-      past:
-      addi a7, 0, ->a4
-      wrong:
-      BSTART.STD FALL
-      addi a4, 0x100, ->a4
-      right:
-      BSTART.STD FALL
-      addi a4, 1, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x3b
-  - expect: {mem64@ram+0x100: [0x104, 0x103, 0x102]}
-- name: SSRGET in the block of an illegal word
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: ram+0x401, x2: ram+0x1000, a3: ram+0x102c, a5: ram+0x1030, a6: ram+0x1038}
-  - run: |
-      there:
-      BSTART.SYS FALL
-      ssrset a3, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      again:
-      BSTART.SYS FALL
-      ssrset a0, 0
-      addi s1, 0, ->a7
-      BSTART.SYS FALL
-      0x00007027
+      $instruction
       ssrget 0, ->a7
       past:
       addi a7, 0, ->a4
@@ -282,7 +249,11 @@ cases:
       BSTART.STD FALL
     instructions: 0x32
   - expect: {mem64@ram+0x100: [1, 2, 3]}
-- name: a DIRECT start in the block of a misaligned store
+- name: $name
+  sweep:
+    name, instruction:
+      - [a DIRECT start in the block of a misaligned store, 'sdi s1, [x0, 0]']
+      - [a DIRECT start in the block of an illegal word, 0x00007027]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000, a3: ram+0x1024, a5: ram+0x1024, a6: ram+0x102c}
@@ -297,7 +268,7 @@ cases:
       again:
       BSTART.SYS FALL
       BSTART.STD FALL
-      sdi s1, [x0, 0]
+      $instruction
       BSTART.STD DIRECT, right
       past:
       wrong:
@@ -315,41 +286,12 @@ cases:
       BSTART.STD FALL
     instructions: 0x32
   - expect: {mem64@ram+0x100: [0x101, 0x202, 0x303]}
-- name: a DIRECT start in the block of an illegal word
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: ram+0x401, x2: ram+0x1000, a3: ram+0x1024, a5: ram+0x1024, a6: ram+0x102c}
-  - run: |
-      there:
-      BSTART.SYS FALL
-      ssrset a3, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      again:
-      BSTART.SYS FALL
-      BSTART.STD FALL
-      0x00007027
-      BSTART.STD DIRECT, right
-      past:
-      wrong:
-      BSTART.STD FALL
-      addi a4, 0x100, ->a4
-      right:
-      BSTART.STD FALL
-      addi a4, 1, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x32
-  - expect: {mem64@ram+0x100: [0x101, 0x202, 0x303]}
-- name: FEXIT in the block of a misaligned store
+- name: $name
   needs: [trap-suspends-block]
+  sweep:
+    name, instruction:
+      - [FEXIT in the block of a misaligned store, 'sdi s1, [x0, 0]']
+      - [FEXIT in the block of an illegal word, 0x00007027]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000, a3: ram+0x1028, a5: ram+0x102c, a6: ram+0x1034}
@@ -365,43 +307,7 @@ cases:
       BSTART.SYS FALL
       addi s1, 0, ->a7
       BSTART.STD DIRECT, right
-      sdi s1, [x0, 0]
-      FEXIT [a7 ~ a7], sp!, 8
-      past:
-      addi a7, 0, ->a4
-      wrong:
-      BSTART.STD FALL
-      addi a4, 0x100, ->a4
-      right:
-      BSTART.STD FALL
-      addi a4, 1, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x35
-  - expect: {mem64@ram+0x100: [4, 3, 2]}
-- name: FEXIT in the block of an illegal word
-  needs: [trap-suspends-block]
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: ram+0x401, x2: ram+0x1000, a3: ram+0x1028, a5: ram+0x102c, a6: ram+0x1034}
-  - run: |
-      there:
-      BSTART.SYS FALL
-      ssrset a3, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      again:
-      BSTART.SYS FALL
-      addi s1, 0, ->a7
-      BSTART.STD DIRECT, right
-      0x00007027
+      $instruction
       FEXIT [a7 ~ a7], sp!, 8
       past:
       addi a7, 0, ->a4

@@ -9,264 +9,31 @@ source: contract
 cases:
 - name: $name
   sweep:
-    name, x2, a5, a6, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instructions, want_mem64:
-      - [SSRSET in slot 1 after J, ram+0x1014, ram+0x1018, ram+0x1020, 'ssrset a0, 0', BSTART.SYS FALL, j there,
-        'ssrset s1, 0', 'there:', 'ssrget 0, ->a4', 0x2d, [0xeca8642fdb97632, 0xeca8642fdb97632, 0xeca8642fdb97632]]
-      - [HL.SSRSET in slot 1 after J, ram+0x1016, ram+0x101a, ram+0x1022, 'ssrset a0, 0xf05', BSTART.SYS FALL, j there,
-        'hl.ssrset s1, 0xf05', 'there:', 'ssrget 0xf05, ->a4', 0x2d,
-        [0xeca8642fdb97632, 0xeca8642fdb97632, 0xeca8642fdb97632]]
-      - [EBREAK in slot 1 after J, ram+0x1014, ram+0x1018, ram+0x1020, 'ssrset a0, 0xf03', BSTART.SYS FALL, j there,
-        ebreak 0, 'there:', 'ssrget 0xf03, ->a4', 0x2d, [0xeca8642fdb97632, 0xeca8642fdb97632, 0xeca8642fdb97632]]
-      - [ASSERT in slot 1 after J, ram+0x1014, ram+0x1018, ram+0x1020, 'ssrset a0, 0xf03', BSTART.SYS FALL, j there,
-        assert zero, 'there:', 'ssrget 0xf03, ->a4', 0x2d, [0xeca8642fdb97632, 0xeca8642fdb97632, 0xeca8642fdb97632]]
-      - [ACRC in slot 1 after J, ram+0x1014, ram+0x1018, ram+0x1020, 'ssrset a0, 0xf03', BSTART.SYS FALL, j there,
-        acrc 0, 'there:', 'ssrget 0xf03, ->a4', 0x2d, [0xeca8642fdb97632, 0xeca8642fdb97632, 0xeca8642fdb97632]]
-      - [ACRE in slot 1 after J, ram+0x1014, ram+0x1018, ram+0x1020, 'ssrset a0, 0xf03', BSTART.SYS FALL, j there,
-        acre 0, 'there:', 'ssrget 0xf03, ->a4', 0x2d, [0xeca8642fdb97632, 0xeca8642fdb97632, 0xeca8642fdb97632]]
-      - [a true SETC in slot 3 after J, ram+0x1018, ram+0x1018, ram+0x1020, 'BSTART.STD COND, right', j there,
-        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'setc.eq zero, zero', 'there:', 0x27, [0x101, 0x202, 0x303]]
-      - [a first SETC in slot 2 after J, ram+0x1014, ram+0x1018, ram+0x1020, 'BSTART.STD COND, right', j there,
-        'addi zero, 0, ->s4', 'setc.ne zero, zero', 'there:', 'setc.eq zero, zero', 0x27, [1, 2, 3]]
-      - [a second SETC in slot 2 after J, ram+0x1018, ram+0x1018, ram+0x1020, 'BSTART.STD COND, right',
-        'setc.eq zero, zero', j there, 'addi zero, 0, ->s4', 'setc.ne zero, zero', 'there:', 0x27, [1, 2, 3]]
-      - [SETC.TGT in slot 3 after J, ram+0x1018, ram+0x1018, ram+0x1020, 'BSTART.STD DIRECT, right', j there,
-        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', setc.tgt a5, 'there:', 0x24, [1, 2, 3]]
-      - [C.SETC.TGT in slot 2 after J, ram+0x1012, ram+0x1014, ram+0x101c, 'BSTART.STD DIRECT, wrong', j there,
-        'addi zero, 0, ->s4', c.setc.tgt a5, 'there:', c.setc.tgt a6, 0x27, [1, 2, 3]]
-      - [BSTOP in slot 3 after J, ram+0x1018, ram+0x1018, ram+0x1020, 'BSTART.STD DIRECT, right', j there,
-        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', BSTOP, 'there:', 0x24, [1, 2, 3]]
-      - [a start in slot 3 after J, ram+0x1018, ram+0x1018, ram+0x1020, 'BSTART.STD DIRECT, right', j there,
-        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', BSTART.STD FALL, 'there:', 0x24, [1, 2, 3]]
-      - [a DIRECT start in slot 3 after J, ram+0x1018, ram+0x1018, ram+0x1020, BSTART.STD FALL, j there,
-        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'BSTART.STD DIRECT, right', 'there:', 0x27, [0x101, 0x202, 0x303]]
-      - [BSTART.CALL in slot 1 after J, ram+0x1014, ram+0x1018, ram+0x1020, 'addi s1, 0, ->ra', BSTART.STD FALL,
-        j there, 'BSTART.CALL right, 4, ->ra', 'there:', 'addi ra, 0, ->a4', 0x2d, [0x104, 0x103, 0x102]]
-      - [FEXIT in slot 1 after J, ram+0x1014, ram+0x1018, ram+0x1020, 'addi s1, 0, ->a7', 'BSTART.STD DIRECT, right',
-        j there, 'FEXIT [a7 ~ a7], sp!, 8', 'there:', 'addi a7, 0, ->a4', 0x2a, [4, 3, 2]]
-      - [SSRSET in slot 1 after JR, ram+0x1014, ram+0x1018, ram+0x1020, 'ssrset a0, 0', BSTART.SYS FALL, 'jr x2, 0',
-        'ssrset s1, 0', 'there:', 'ssrget 0, ->a4', 0x2d, [0xeca8642fdb97632, 0xeca8642fdb97632, 0xeca8642fdb97632]]
-      - [HL.SSRSET in slot 1 after JR, ram+0x1016, ram+0x101a, ram+0x1022, 'ssrset a0, 0xf05', BSTART.SYS FALL,
-        'jr x2, 0', 'hl.ssrset s1, 0xf05', 'there:', 'ssrget 0xf05, ->a4', 0x2d,
-        [0xeca8642fdb97632, 0xeca8642fdb97632, 0xeca8642fdb97632]]
-      - [EBREAK in slot 1 after JR, ram+0x1014, ram+0x1018, ram+0x1020, 'ssrset a0, 0xf03', BSTART.SYS FALL, 'jr x2, 0',
-        ebreak 0, 'there:', 'ssrget 0xf03, ->a4', 0x2d, [0xeca8642fdb97632, 0xeca8642fdb97632, 0xeca8642fdb97632]]
-      - [ASSERT in slot 1 after JR, ram+0x1014, ram+0x1018, ram+0x1020, 'ssrset a0, 0xf03', BSTART.SYS FALL, 'jr x2, 0',
-        assert zero, 'there:', 'ssrget 0xf03, ->a4', 0x2d, [0xeca8642fdb97632, 0xeca8642fdb97632, 0xeca8642fdb97632]]
-      - [ACRC in slot 1 after JR, ram+0x1014, ram+0x1018, ram+0x1020, 'ssrset a0, 0xf03', BSTART.SYS FALL, 'jr x2, 0',
-        acrc 0, 'there:', 'ssrget 0xf03, ->a4', 0x2d, [0xeca8642fdb97632, 0xeca8642fdb97632, 0xeca8642fdb97632]]
-      - [ACRE in slot 1 after JR, ram+0x1014, ram+0x1018, ram+0x1020, 'ssrset a0, 0xf03', BSTART.SYS FALL, 'jr x2, 0',
-        acre 0, 'there:', 'ssrget 0xf03, ->a4', 0x2d, [0xeca8642fdb97632, 0xeca8642fdb97632, 0xeca8642fdb97632]]
-      - [a true SETC in slot 3 after JR, ram+0x1018, ram+0x1018, ram+0x1020, 'BSTART.STD COND, right', 'jr x2, 0',
-        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'setc.eq zero, zero', 'there:', 0x27, [0x101, 0x202, 0x303]]
-      - [a first SETC in slot 2 after JR, ram+0x1014, ram+0x1018, ram+0x1020, 'BSTART.STD COND, right', 'jr x2, 0',
-        'addi zero, 0, ->s4', 'setc.ne zero, zero', 'there:', 'setc.eq zero, zero', 0x27, [1, 2, 3]]
-      - [a second SETC in slot 2 after JR, ram+0x1018, ram+0x1018, ram+0x1020, 'BSTART.STD COND, right',
-        'setc.eq zero, zero', 'jr x2, 0', 'addi zero, 0, ->s4', 'setc.ne zero, zero', 'there:', 0x27, [1, 2, 3]]
-      - [SETC.TGT in slot 3 after JR, ram+0x1018, ram+0x1018, ram+0x1020, 'BSTART.STD DIRECT, right', 'jr x2, 0',
-        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', setc.tgt a5, 'there:', 0x24, [1, 2, 3]]
-      - [C.SETC.TGT in slot 2 after JR, ram+0x1012, ram+0x1014, ram+0x101c, 'BSTART.STD DIRECT, wrong', 'jr x2, 0',
-        'addi zero, 0, ->s4', c.setc.tgt a5, 'there:', c.setc.tgt a6, 0x27, [1, 2, 3]]
-      - [BSTOP in slot 3 after JR, ram+0x1018, ram+0x1018, ram+0x1020, 'BSTART.STD DIRECT, right', 'jr x2, 0',
-        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', BSTOP, 'there:', 0x24, [1, 2, 3]]
-      - [a start in slot 3 after JR, ram+0x1018, ram+0x1018, ram+0x1020, 'BSTART.STD DIRECT, right', 'jr x2, 0',
-        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', BSTART.STD FALL, 'there:', 0x24, [1, 2, 3]]
-      - [a DIRECT start in slot 3 after JR, ram+0x1018, ram+0x1018, ram+0x1020, BSTART.STD FALL, 'jr x2, 0',
-        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'BSTART.STD DIRECT, right', 'there:', 0x27, [0x101, 0x202, 0x303]]
-      - [BSTART.CALL in slot 1 after JR, ram+0x1014, ram+0x1018, ram+0x1020, 'addi s1, 0, ->ra', BSTART.STD FALL,
-        'jr x2, 0', 'BSTART.CALL right, 4, ->ra', 'there:', 'addi ra, 0, ->a4', 0x2d, [0x104, 0x103, 0x102]]
-      - [FEXIT in slot 1 after JR, ram+0x1014, ram+0x1018, ram+0x1020, 'addi s1, 0, ->a7', 'BSTART.STD DIRECT, right',
-        'jr x2, 0', 'FEXIT [a7 ~ a7], sp!, 8', 'there:', 'addi a7, 0, ->a4', 0x2a, [4, 3, 2]]
+    name, x2, a5, a6, operand, instruction, instruction_2:
+      - [SSRSET in slot 1 after J, ram+0x1014, ram+0x1018, ram+0x1020, 0, j there, 'ssrset s1, 0']
+      - [HL.SSRSET in slot 1 after J, ram+0x1016, ram+0x101a, ram+0x1022, 0xf05, j there, 'hl.ssrset s1, 0xf05']
+      - [EBREAK in slot 1 after J, ram+0x1014, ram+0x1018, ram+0x1020, 0xf03, j there, ebreak 0]
+      - [ASSERT in slot 1 after J, ram+0x1014, ram+0x1018, ram+0x1020, 0xf03, j there, assert zero]
+      - [ACRC in slot 1 after J, ram+0x1014, ram+0x1018, ram+0x1020, 0xf03, j there, acrc 0]
+      - [ACRE in slot 1 after J, ram+0x1014, ram+0x1018, ram+0x1020, 0xf03, j there, acre 0]
+      - [SSRSET in slot 1 after JR, ram+0x1014, ram+0x1018, ram+0x1020, 0, 'jr x2, 0', 'ssrset s1, 0']
+      - [HL.SSRSET in slot 1 after JR, ram+0x1016, ram+0x101a, ram+0x1022, 0xf05, 'jr x2, 0', 'hl.ssrset s1, 0xf05']
+      - [EBREAK in slot 1 after JR, ram+0x1014, ram+0x1018, ram+0x1020, 0xf03, 'jr x2, 0', ebreak 0]
+      - [ASSERT in slot 1 after JR, ram+0x1014, ram+0x1018, ram+0x1020, 0xf03, 'jr x2, 0', assert zero]
+      - [ACRC in slot 1 after JR, ram+0x1014, ram+0x1018, ram+0x1020, 0xf03, 'jr x2, 0', acrc 0]
+      - [ACRE in slot 1 after JR, ram+0x1014, ram+0x1018, ram+0x1020, 0xf03, 'jr x2, 0', acre 0]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x2: $x2, a5: $a5, a6: $a6}
   - run: |
       again:
       BSTART.SYS FALL
-      $instruction
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      $instruction_6
-      wrong:
-      BSTART.STD FALL
-      addi a4, 0x100, ->a4
-      right:
-      BSTART.STD FALL
-      addi a4, 1, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: $instructions
-  - expect: {mem64@ram+0x100: $want_mem64}
-- name: $name
-  sweep:
-    name, x2, a5, a6, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, instructions, want_mem64:
-      - [SSRSET in slot 2 after J, ram+0x1018, ram+0x101c, ram+0x1024, 'ssrset a0, 0', BSTART.SYS FALL, j there,
-        'addi zero, 0, ->s4', 'ssrset s1, 0', 'there:', 'ssrget 0, ->a4', 0x2d,
-        [0xeca8642fdb97632, 0xeca8642fdb97632, 0xeca8642fdb97632]]
-      - [HL.SSRSET in slot 2 after J, ram+0x101a, ram+0x101e, ram+0x1026, 'ssrset a0, 0xf05', BSTART.SYS FALL, j there,
-        'addi zero, 0, ->s4', 'hl.ssrset s1, 0xf05', 'there:', 'ssrget 0xf05, ->a4', 0x2d,
-        [0xeca8642fdb97632, 0xeca8642fdb97632, 0xeca8642fdb97632]]
-      - [SSRGET in slot 1 after J, ram+0x1018, ram+0x101c, ram+0x1024, 'ssrset a0, 0', 'addi s1, 0, ->a7',
-        BSTART.SYS FALL, j there, 'ssrget 0, ->a7', 'there:', 'addi a7, 0, ->a4', 0x30, [0x104, 0x103, 0x102]]
-      - [EBREAK in slot 2 after J, ram+0x1018, ram+0x101c, ram+0x1024, 'ssrset a0, 0xf03', BSTART.SYS FALL, j there,
-        'addi zero, 0, ->s4', ebreak 0, 'there:', 'ssrget 0xf03, ->a4', 0x2d,
-        [0xeca8642fdb97632, 0xeca8642fdb97632, 0xeca8642fdb97632]]
-      - [ASSERT in slot 2 after J, ram+0x1018, ram+0x101c, ram+0x1024, 'ssrset a0, 0xf03', BSTART.SYS FALL, j there,
-        'addi zero, 0, ->s4', assert zero, 'there:', 'ssrget 0xf03, ->a4', 0x2d,
-        [0xeca8642fdb97632, 0xeca8642fdb97632, 0xeca8642fdb97632]]
-      - [ACRC in slot 2 after J, ram+0x1018, ram+0x101c, ram+0x1024, 'ssrset a0, 0xf03', BSTART.SYS FALL, j there,
-        'addi zero, 0, ->s4', acrc 0, 'there:', 'ssrget 0xf03, ->a4', 0x2d,
-        [0xeca8642fdb97632, 0xeca8642fdb97632, 0xeca8642fdb97632]]
-      - [ACRE in slot 2 after J, ram+0x1018, ram+0x101c, ram+0x1024, 'ssrset a0, 0xf03', BSTART.SYS FALL, j there,
-        'addi zero, 0, ->s4', acre 0, 'there:', 'ssrget 0xf03, ->a4', 0x2d,
-        [0xeca8642fdb97632, 0xeca8642fdb97632, 0xeca8642fdb97632]]
-      - [a first SETC in slot 3 after J, ram+0x1018, ram+0x101c, ram+0x1024, 'BSTART.STD COND, right', j there,
-        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'setc.ne zero, zero', 'there:', 'setc.eq zero, zero', 0x27,
-        [1, 2, 3]]
-      - [a second SETC in slot 3 after J, ram+0x101c, ram+0x101c, ram+0x1024, 'BSTART.STD COND, right',
-        'setc.eq zero, zero', j there, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'setc.ne zero, zero', 'there:', 0x27,
-        [1, 2, 3]]
-      - [C.SETC.TGT in slot 3 after J, ram+0x1016, ram+0x1018, ram+0x1020, 'BSTART.STD DIRECT, wrong', j there,
-        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', c.setc.tgt a5, 'there:', c.setc.tgt a6, 0x27, [1, 2, 3]]
-      - [BSTART.CALL in slot 2 after J, ram+0x1018, ram+0x101c, ram+0x1024, 'addi s1, 0, ->ra', BSTART.STD FALL,
-        j there, 'addi zero, 0, ->s4', 'BSTART.CALL right, 4, ->ra', 'there:', 'addi ra, 0, ->a4', 0x2d,
-        [0x104, 0x103, 0x102]]
-      - [FEXIT in slot 2 after J, ram+0x1018, ram+0x101c, ram+0x1024, 'addi s1, 0, ->a7', 'BSTART.STD DIRECT, right',
-        j there, 'addi zero, 0, ->s4', 'FEXIT [a7 ~ a7], sp!, 8', 'there:', 'addi a7, 0, ->a4', 0x2a, [4, 3, 2]]
-      - [SSRSET in slot 2 after JR, ram+0x1018, ram+0x101c, ram+0x1024, 'ssrset a0, 0', BSTART.SYS FALL, 'jr x2, 0',
-        'addi zero, 0, ->s4', 'ssrset s1, 0', 'there:', 'ssrget 0, ->a4', 0x2d,
-        [0xeca8642fdb97632, 0xeca8642fdb97632, 0xeca8642fdb97632]]
-      - [HL.SSRSET in slot 2 after JR, ram+0x101a, ram+0x101e, ram+0x1026, 'ssrset a0, 0xf05', BSTART.SYS FALL,
-        'jr x2, 0', 'addi zero, 0, ->s4', 'hl.ssrset s1, 0xf05', 'there:', 'ssrget 0xf05, ->a4', 0x2d,
-        [0xeca8642fdb97632, 0xeca8642fdb97632, 0xeca8642fdb97632]]
-      - [SSRGET in slot 1 after JR, ram+0x1018, ram+0x101c, ram+0x1024, 'ssrset a0, 0', 'addi s1, 0, ->a7',
-        BSTART.SYS FALL, 'jr x2, 0', 'ssrget 0, ->a7', 'there:', 'addi a7, 0, ->a4', 0x30, [0x104, 0x103, 0x102]]
-      - [EBREAK in slot 2 after JR, ram+0x1018, ram+0x101c, ram+0x1024, 'ssrset a0, 0xf03', BSTART.SYS FALL, 'jr x2, 0',
-        'addi zero, 0, ->s4', ebreak 0, 'there:', 'ssrget 0xf03, ->a4', 0x2d,
-        [0xeca8642fdb97632, 0xeca8642fdb97632, 0xeca8642fdb97632]]
-      - [ASSERT in slot 2 after JR, ram+0x1018, ram+0x101c, ram+0x1024, 'ssrset a0, 0xf03', BSTART.SYS FALL, 'jr x2, 0',
-        'addi zero, 0, ->s4', assert zero, 'there:', 'ssrget 0xf03, ->a4', 0x2d,
-        [0xeca8642fdb97632, 0xeca8642fdb97632, 0xeca8642fdb97632]]
-      - [ACRC in slot 2 after JR, ram+0x1018, ram+0x101c, ram+0x1024, 'ssrset a0, 0xf03', BSTART.SYS FALL, 'jr x2, 0',
-        'addi zero, 0, ->s4', acrc 0, 'there:', 'ssrget 0xf03, ->a4', 0x2d,
-        [0xeca8642fdb97632, 0xeca8642fdb97632, 0xeca8642fdb97632]]
-      - [ACRE in slot 2 after JR, ram+0x1018, ram+0x101c, ram+0x1024, 'ssrset a0, 0xf03', BSTART.SYS FALL, 'jr x2, 0',
-        'addi zero, 0, ->s4', acre 0, 'there:', 'ssrget 0xf03, ->a4', 0x2d,
-        [0xeca8642fdb97632, 0xeca8642fdb97632, 0xeca8642fdb97632]]
-      - [a first SETC in slot 3 after JR, ram+0x1018, ram+0x101c, ram+0x1024, 'BSTART.STD COND, right', 'jr x2, 0',
-        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'setc.ne zero, zero', 'there:', 'setc.eq zero, zero', 0x27,
-        [1, 2, 3]]
-      - [a second SETC in slot 3 after JR, ram+0x101c, ram+0x101c, ram+0x1024, 'BSTART.STD COND, right',
-        'setc.eq zero, zero', 'jr x2, 0', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'setc.ne zero, zero', 'there:',
-        0x27, [1, 2, 3]]
-      - [C.SETC.TGT in slot 3 after JR, ram+0x1016, ram+0x1018, ram+0x1020, 'BSTART.STD DIRECT, wrong', 'jr x2, 0',
-        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', c.setc.tgt a5, 'there:', c.setc.tgt a6, 0x27, [1, 2, 3]]
-      - [BSTART.CALL in slot 2 after JR, ram+0x1018, ram+0x101c, ram+0x1024, 'addi s1, 0, ->ra', BSTART.STD FALL,
-        'jr x2, 0', 'addi zero, 0, ->s4', 'BSTART.CALL right, 4, ->ra', 'there:', 'addi ra, 0, ->a4', 0x2d,
-        [0x104, 0x103, 0x102]]
-      - [FEXIT in slot 2 after JR, ram+0x1018, ram+0x101c, ram+0x1024, 'addi s1, 0, ->a7', 'BSTART.STD DIRECT, right',
-        'jr x2, 0', 'addi zero, 0, ->s4', 'FEXIT [a7 ~ a7], sp!, 8', 'there:', 'addi a7, 0, ->a4', 0x2a, [4, 3, 2]]
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x2: $x2, a5: $a5, a6: $a6}
-  - run: |
-      again:
+      ssrset a0, $operand
       BSTART.SYS FALL
       $instruction
       $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      $instruction_6
-      $instruction_7
-      wrong:
-      BSTART.STD FALL
-      addi a4, 0x100, ->a4
-      right:
-      BSTART.STD FALL
-      addi a4, 1, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: $instructions
-  - expect: {mem64@ram+0x100: $want_mem64}
-- name: $name
-  sweep:
-    name, x2, a5, a6, instruction, instruction_2, instruction_3, instruction_4, operand, operand_2, instruction_5, instruction_6, instructions, want_mem64:
-      - [SSRSET in slot 3 after J, ram+0x101c, ram+0x1020, ram+0x1028, 'ssrset a0, 0', BSTART.SYS FALL, j there,
-        'addi zero, 0, ->s4', 1, s5, 'ssrset s1, 0', 'ssrget 0, ->a4', 0x2d,
-        [0xeca8642fdb97632, 0xeca8642fdb97632, 0xeca8642fdb97632]]
-      - [HL.SSRSET in slot 3 after J, ram+0x101e, ram+0x1022, ram+0x102a, 'ssrset a0, 0xf05', BSTART.SYS FALL, j there,
-        'addi zero, 0, ->s4', 1, s5, 'hl.ssrset s1, 0xf05', 'ssrget 0xf05, ->a4', 0x2d,
-        [0xeca8642fdb97632, 0xeca8642fdb97632, 0xeca8642fdb97632]]
-      - [SSRGET in slot 2 after J, ram+0x101c, ram+0x1020, ram+0x1028, 'ssrset a0, 0', 'addi s1, 0, ->a7',
-        BSTART.SYS FALL, j there, 0, s4, 'ssrget 0, ->a7', 'addi a7, 0, ->a4', 0x30, [0x104, 0x103, 0x102]]
-      - [EBREAK in slot 3 after J, ram+0x101c, ram+0x1020, ram+0x1028, 'ssrset a0, 0xf03', BSTART.SYS FALL, j there,
-        'addi zero, 0, ->s4', 1, s5, ebreak 0, 'ssrget 0xf03, ->a4', 0x2d,
-        [0xeca8642fdb97632, 0xeca8642fdb97632, 0xeca8642fdb97632]]
-      - [ASSERT in slot 3 after J, ram+0x101c, ram+0x1020, ram+0x1028, 'ssrset a0, 0xf03', BSTART.SYS FALL, j there,
-        'addi zero, 0, ->s4', 1, s5, assert zero, 'ssrget 0xf03, ->a4', 0x2d,
-        [0xeca8642fdb97632, 0xeca8642fdb97632, 0xeca8642fdb97632]]
-      - [ACRC in slot 3 after J, ram+0x101c, ram+0x1020, ram+0x1028, 'ssrset a0, 0xf03', BSTART.SYS FALL, j there,
-        'addi zero, 0, ->s4', 1, s5, acrc 0, 'ssrget 0xf03, ->a4', 0x2d,
-        [0xeca8642fdb97632, 0xeca8642fdb97632, 0xeca8642fdb97632]]
-      - [ACRE in slot 3 after J, ram+0x101c, ram+0x1020, ram+0x1028, 'ssrset a0, 0xf03', BSTART.SYS FALL, j there,
-        'addi zero, 0, ->s4', 1, s5, acre 0, 'ssrget 0xf03, ->a4', 0x2d,
-        [0xeca8642fdb97632, 0xeca8642fdb97632, 0xeca8642fdb97632]]
-      - [BSTART.CALL in slot 3 after J, ram+0x101c, ram+0x1020, ram+0x1028, 'addi s1, 0, ->ra', BSTART.STD FALL,
-        j there, 'addi zero, 0, ->s4', 1, s5, 'BSTART.CALL right, 4, ->ra', 'addi ra, 0, ->a4', 0x2d,
-        [0x104, 0x103, 0x102]]
-      - [FEXIT in slot 3 after J, ram+0x101c, ram+0x1020, ram+0x1028, 'addi s1, 0, ->a7', 'BSTART.STD DIRECT, right',
-        j there, 'addi zero, 0, ->s4', 1, s5, 'FEXIT [a7 ~ a7], sp!, 8', 'addi a7, 0, ->a4', 0x2a, [4, 3, 2]]
-      - [SSRSET in slot 3 after JR, ram+0x101c, ram+0x1020, ram+0x1028, 'ssrset a0, 0', BSTART.SYS FALL, 'jr x2, 0',
-        'addi zero, 0, ->s4', 1, s5, 'ssrset s1, 0', 'ssrget 0, ->a4', 0x2d,
-        [0xeca8642fdb97632, 0xeca8642fdb97632, 0xeca8642fdb97632]]
-      - [HL.SSRSET in slot 3 after JR, ram+0x101e, ram+0x1022, ram+0x102a, 'ssrset a0, 0xf05', BSTART.SYS FALL,
-        'jr x2, 0', 'addi zero, 0, ->s4', 1, s5, 'hl.ssrset s1, 0xf05', 'ssrget 0xf05, ->a4', 0x2d,
-        [0xeca8642fdb97632, 0xeca8642fdb97632, 0xeca8642fdb97632]]
-      - [SSRGET in slot 2 after JR, ram+0x101c, ram+0x1020, ram+0x1028, 'ssrset a0, 0', 'addi s1, 0, ->a7',
-        BSTART.SYS FALL, 'jr x2, 0', 0, s4, 'ssrget 0, ->a7', 'addi a7, 0, ->a4', 0x30, [0x104, 0x103, 0x102]]
-      - [EBREAK in slot 3 after JR, ram+0x101c, ram+0x1020, ram+0x1028, 'ssrset a0, 0xf03', BSTART.SYS FALL, 'jr x2, 0',
-        'addi zero, 0, ->s4', 1, s5, ebreak 0, 'ssrget 0xf03, ->a4', 0x2d,
-        [0xeca8642fdb97632, 0xeca8642fdb97632, 0xeca8642fdb97632]]
-      - [ASSERT in slot 3 after JR, ram+0x101c, ram+0x1020, ram+0x1028, 'ssrset a0, 0xf03', BSTART.SYS FALL, 'jr x2, 0',
-        'addi zero, 0, ->s4', 1, s5, assert zero, 'ssrget 0xf03, ->a4', 0x2d,
-        [0xeca8642fdb97632, 0xeca8642fdb97632, 0xeca8642fdb97632]]
-      - [ACRC in slot 3 after JR, ram+0x101c, ram+0x1020, ram+0x1028, 'ssrset a0, 0xf03', BSTART.SYS FALL, 'jr x2, 0',
-        'addi zero, 0, ->s4', 1, s5, acrc 0, 'ssrget 0xf03, ->a4', 0x2d,
-        [0xeca8642fdb97632, 0xeca8642fdb97632, 0xeca8642fdb97632]]
-      - [ACRE in slot 3 after JR, ram+0x101c, ram+0x1020, ram+0x1028, 'ssrset a0, 0xf03', BSTART.SYS FALL, 'jr x2, 0',
-        'addi zero, 0, ->s4', 1, s5, acre 0, 'ssrget 0xf03, ->a4', 0x2d,
-        [0xeca8642fdb97632, 0xeca8642fdb97632, 0xeca8642fdb97632]]
-      - [BSTART.CALL in slot 3 after JR, ram+0x101c, ram+0x1020, ram+0x1028, 'addi s1, 0, ->ra', BSTART.STD FALL,
-        'jr x2, 0', 'addi zero, 0, ->s4', 1, s5, 'BSTART.CALL right, 4, ->ra', 'addi ra, 0, ->a4', 0x2d,
-        [0x104, 0x103, 0x102]]
-      - [FEXIT in slot 3 after JR, ram+0x101c, ram+0x1020, ram+0x1028, 'addi s1, 0, ->a7', 'BSTART.STD DIRECT, right',
-        'jr x2, 0', 'addi zero, 0, ->s4', 1, s5, 'FEXIT [a7 ~ a7], sp!, 8', 'addi a7, 0, ->a4', 0x2a, [4, 3, 2]]
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x2: $x2, a5: $a5, a6: $a6}
-  - run: |
-      again:
-      BSTART.SYS FALL
-      $instruction
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      addi zero, $operand, ->$operand_2
-      $instruction_5
       there:
-      $instruction_6
+      ssrget $operand, ->a4
       wrong:
       BSTART.STD FALL
       addi a4, 0x100, ->a4
@@ -280,22 +47,272 @@ cases:
       sdi a4, [s0, -8]
       setc.ne s1, zero
       BSTART.STD FALL
-    instructions: $instructions
-  - expect: {mem64@ram+0x100: $want_mem64}
-- name: SSRGET in slot 3 after J
+    instructions: 0x2d
+  - expect: {mem64@ram+0x100: &data1 [0xeca8642fdb97632, 0xeca8642fdb97632, 0xeca8642fdb97632]}
+- name: $name
+  sweep:
+    name, instruction, instruction_2, op, operand, operand_2:
+      - [a true SETC in slot 3 after J, 'BSTART.STD COND, right', j there, setc.eq, zero, zero]
+      - [a DIRECT start in slot 3 after J, BSTART.STD FALL, j there, BSTART.STD, DIRECT, right]
+      - [a true SETC in slot 3 after JR, 'BSTART.STD COND, right', 'jr x2, 0', setc.eq, zero, zero]
+      - [a DIRECT start in slot 3 after JR, BSTART.STD FALL, 'jr x2, 0', BSTART.STD, DIRECT, right]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x2: ram+0x1020, a5: ram+0x1024, a6: ram+0x102c}
+        x2: ram+0x1018, a5: ram+0x1018, a6: ram+0x1020}
   - run: |
       again:
       BSTART.SYS FALL
-      ssrset a0, 0
-      addi s1, 0, ->a7
-      BSTART.SYS FALL
-      j there
+      $instruction
+      $instruction_2
       addi zero, 0, ->s4
       addi zero, 1, ->s5
-      ssrget 0, ->a7
+      $op $operand, $operand_2
+      there:
+      wrong:
+      BSTART.STD FALL
+      addi a4, 0x100, ->a4
+      right:
+      BSTART.STD FALL
+      addi a4, 1, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x27
+  - expect: {mem64@ram+0x100: [0x101, 0x202, 0x303]}
+- name: $name
+  sweep:
+    name, x2, a5, a6, operand, operand_2, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instructions:
+      - [a first SETC in slot 2 after J, ram+0x1014, ram+0x1018, ram+0x1020, COND, right, j there, 'addi zero, 0, ->s4',
+        'setc.ne zero, zero', 'there:', 'setc.eq zero, zero', 0x27]
+      - [a second SETC in slot 2 after J, ram+0x1018, ram+0x1018, ram+0x1020, COND, right, 'setc.eq zero, zero',
+        j there, 'addi zero, 0, ->s4', 'setc.ne zero, zero', 'there:', 0x27]
+      - [SETC.TGT in slot 3 after J, ram+0x1018, ram+0x1018, ram+0x1020, DIRECT, right, j there, 'addi zero, 0, ->s4',
+        'addi zero, 1, ->s5', setc.tgt a5, 'there:', 0x24]
+      - [C.SETC.TGT in slot 2 after J, ram+0x1012, ram+0x1014, ram+0x101c, DIRECT, wrong, j there, 'addi zero, 0, ->s4',
+        c.setc.tgt a5, 'there:', c.setc.tgt a6, 0x27]
+      - [BSTOP in slot 3 after J, ram+0x1018, ram+0x1018, ram+0x1020, DIRECT, right, j there, 'addi zero, 0, ->s4',
+        'addi zero, 1, ->s5', BSTOP, 'there:', 0x24]
+      - [a start in slot 3 after J, ram+0x1018, ram+0x1018, ram+0x1020, DIRECT, right, j there, 'addi zero, 0, ->s4',
+        'addi zero, 1, ->s5', BSTART.STD FALL, 'there:', 0x24]
+      - [a first SETC in slot 2 after JR, ram+0x1014, ram+0x1018, ram+0x1020, COND, right, 'jr x2, 0',
+        'addi zero, 0, ->s4', 'setc.ne zero, zero', 'there:', 'setc.eq zero, zero', 0x27]
+      - [a second SETC in slot 2 after JR, ram+0x1018, ram+0x1018, ram+0x1020, COND, right, 'setc.eq zero, zero',
+        'jr x2, 0', 'addi zero, 0, ->s4', 'setc.ne zero, zero', 'there:', 0x27]
+      - [SETC.TGT in slot 3 after JR, ram+0x1018, ram+0x1018, ram+0x1020, DIRECT, right, 'jr x2, 0',
+        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', setc.tgt a5, 'there:', 0x24]
+      - [C.SETC.TGT in slot 2 after JR, ram+0x1012, ram+0x1014, ram+0x101c, DIRECT, wrong, 'jr x2, 0',
+        'addi zero, 0, ->s4', c.setc.tgt a5, 'there:', c.setc.tgt a6, 0x27]
+      - [BSTOP in slot 3 after JR, ram+0x1018, ram+0x1018, ram+0x1020, DIRECT, right, 'jr x2, 0', 'addi zero, 0, ->s4',
+        'addi zero, 1, ->s5', BSTOP, 'there:', 0x24]
+      - [a start in slot 3 after JR, ram+0x1018, ram+0x1018, ram+0x1020, DIRECT, right, 'jr x2, 0',
+        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', BSTART.STD FALL, 'there:', 0x24]
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x2: $x2, a5: $a5, a6: $a6}
+  - run: |
+      again:
+      BSTART.SYS FALL
+      BSTART.STD $operand, $operand_2
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
+      $instruction_5
+      wrong:
+      BSTART.STD FALL
+      addi a4, 0x100, ->a4
+      right:
+      BSTART.STD FALL
+      addi a4, 1, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: $instructions
+  - expect: {mem64@ram+0x100: [1, 2, 3]}
+- name: $name
+  sweep:
+    name, operand, instruction, instruction_2, instruction_3, instructions, want_mem64:
+      - [BSTART.CALL in slot 1 after J, ra, BSTART.STD FALL, j there, 'BSTART.CALL right, 4, ->ra', 0x2d,
+        [0x104, 0x103, 0x102]]
+      - [BSTART.CALL in slot 1 after JR, ra, BSTART.STD FALL, 'jr x2, 0', 'BSTART.CALL right, 4, ->ra', 0x2d,
+        [0x104, 0x103, 0x102]]
+      - [FEXIT in slot 1 after J, a7, 'BSTART.STD DIRECT, right', j there, 'FEXIT [a7 ~ a7], sp!, 8', 0x2a, [4, 3, 2]]
+      - [FEXIT in slot 1 after JR, a7, 'BSTART.STD DIRECT, right', 'jr x2, 0', 'FEXIT [a7 ~ a7], sp!, 8', 0x2a,
+        [4, 3, 2]]
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x2: ram+0x1014, a5: ram+0x1018, a6: ram+0x1020}
+  - run: |
+      again:
+      BSTART.SYS FALL
+      addi s1, 0, ->$operand
+      $instruction
+      $instruction_2
+      $instruction_3
+      there:
+      addi $operand, 0, ->a4
+      wrong:
+      BSTART.STD FALL
+      addi a4, 0x100, ->a4
+      right:
+      BSTART.STD FALL
+      addi a4, 1, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: $instructions
+  - expect: {mem64@ram+0x100: $want_mem64}
+- name: $name
+  sweep:
+    name, x2, a5, a6, operand, instruction, instruction_2:
+      - [SSRSET in slot 2 after J, ram+0x1018, ram+0x101c, ram+0x1024, 0, j there, 'ssrset s1, 0']
+      - [HL.SSRSET in slot 2 after J, ram+0x101a, ram+0x101e, ram+0x1026, 0xf05, j there, 'hl.ssrset s1, 0xf05']
+      - [EBREAK in slot 2 after J, ram+0x1018, ram+0x101c, ram+0x1024, 0xf03, j there, ebreak 0]
+      - [ASSERT in slot 2 after J, ram+0x1018, ram+0x101c, ram+0x1024, 0xf03, j there, assert zero]
+      - [ACRC in slot 2 after J, ram+0x1018, ram+0x101c, ram+0x1024, 0xf03, j there, acrc 0]
+      - [ACRE in slot 2 after J, ram+0x1018, ram+0x101c, ram+0x1024, 0xf03, j there, acre 0]
+      - [SSRSET in slot 2 after JR, ram+0x1018, ram+0x101c, ram+0x1024, 0, 'jr x2, 0', 'ssrset s1, 0']
+      - [HL.SSRSET in slot 2 after JR, ram+0x101a, ram+0x101e, ram+0x1026, 0xf05, 'jr x2, 0', 'hl.ssrset s1, 0xf05']
+      - [EBREAK in slot 2 after JR, ram+0x1018, ram+0x101c, ram+0x1024, 0xf03, 'jr x2, 0', ebreak 0]
+      - [ASSERT in slot 2 after JR, ram+0x1018, ram+0x101c, ram+0x1024, 0xf03, 'jr x2, 0', assert zero]
+      - [ACRC in slot 2 after JR, ram+0x1018, ram+0x101c, ram+0x1024, 0xf03, 'jr x2, 0', acrc 0]
+      - [ACRE in slot 2 after JR, ram+0x1018, ram+0x101c, ram+0x1024, 0xf03, 'jr x2, 0', acre 0]
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x2: $x2, a5: $a5, a6: $a6}
+  - run: |
+      again:
+      BSTART.SYS FALL
+      ssrset a0, $operand
+      BSTART.SYS FALL
+      $instruction
+      addi zero, 0, ->s4
+      $instruction_2
+      there:
+      ssrget $operand, ->a4
+      wrong:
+      BSTART.STD FALL
+      addi a4, 0x100, ->a4
+      right:
+      BSTART.STD FALL
+      addi a4, 1, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x2d
+  - expect: {mem64@ram+0x100: *data1}
+- name: $name
+  sweep:
+    name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, operand, instructions:
+      - [SSRGET in slot 1 after J, 'ssrset a0, 0', 'addi s1, 0, ->a7', BSTART.SYS FALL, j there, 'ssrget 0, ->a7', a7,
+        0x30]
+      - [BSTART.CALL in slot 2 after J, 'addi s1, 0, ->ra', BSTART.STD FALL, j there, 'addi zero, 0, ->s4',
+        'BSTART.CALL right, 4, ->ra', ra, 0x2d]
+      - [SSRGET in slot 1 after JR, 'ssrset a0, 0', 'addi s1, 0, ->a7', BSTART.SYS FALL, 'jr x2, 0', 'ssrget 0, ->a7',
+        a7, 0x30]
+      - [BSTART.CALL in slot 2 after JR, 'addi s1, 0, ->ra', BSTART.STD FALL, 'jr x2, 0', 'addi zero, 0, ->s4',
+        'BSTART.CALL right, 4, ->ra', ra, 0x2d]
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x2: ram+0x1018, a5: ram+0x101c, a6: ram+0x1024}
+  - run: |
+      again:
+      BSTART.SYS FALL
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
+      $instruction_5
+      there:
+      addi $operand, 0, ->a4
+      wrong:
+      BSTART.STD FALL
+      addi a4, 0x100, ->a4
+      right:
+      BSTART.STD FALL
+      addi a4, 1, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: $instructions
+  - expect: {mem64@ram+0x100: [0x104, 0x103, 0x102]}
+- name: $name
+  sweep:
+    name, x2, a5, a6, operand, operand_2, instruction, instruction_2, operand_3, operand_4, instruction_3, instruction_4, instruction_5:
+      - [a first SETC in slot 3 after J, ram+0x1018, ram+0x101c, ram+0x1024, COND, right, j there, 'addi zero, 0, ->s4',
+        1, s5, 'setc.ne zero, zero', 'there:', 'setc.eq zero, zero']
+      - [a second SETC in slot 3 after J, ram+0x101c, ram+0x101c, ram+0x1024, COND, right, 'setc.eq zero, zero',
+        j there, 0, s4, 'addi zero, 1, ->s5', 'setc.ne zero, zero', 'there:']
+      - [C.SETC.TGT in slot 3 after J, ram+0x1016, ram+0x1018, ram+0x1020, DIRECT, wrong, j there, 'addi zero, 0, ->s4',
+        1, s5, c.setc.tgt a5, 'there:', c.setc.tgt a6]
+      - [a first SETC in slot 3 after JR, ram+0x1018, ram+0x101c, ram+0x1024, COND, right, 'jr x2, 0',
+        'addi zero, 0, ->s4', 1, s5, 'setc.ne zero, zero', 'there:', 'setc.eq zero, zero']
+      - [a second SETC in slot 3 after JR, ram+0x101c, ram+0x101c, ram+0x1024, COND, right, 'setc.eq zero, zero',
+        'jr x2, 0', 0, s4, 'addi zero, 1, ->s5', 'setc.ne zero, zero', 'there:']
+      - [C.SETC.TGT in slot 3 after JR, ram+0x1016, ram+0x1018, ram+0x1020, DIRECT, wrong, 'jr x2, 0',
+        'addi zero, 0, ->s4', 1, s5, c.setc.tgt a5, 'there:', c.setc.tgt a6]
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x2: $x2, a5: $a5, a6: $a6}
+  - run: |
+      again:
+      BSTART.SYS FALL
+      BSTART.STD $operand, $operand_2
+      $instruction
+      $instruction_2
+      addi zero, $operand_3, ->$operand_4
+      $instruction_3
+      $instruction_4
+      $instruction_5
+      wrong:
+      BSTART.STD FALL
+      addi a4, 0x100, ->a4
+      right:
+      BSTART.STD FALL
+      addi a4, 1, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x27
+  - expect: {mem64@ram+0x100: [1, 2, 3]}
+- name: $name
+  sweep:
+    name, instruction: [[FEXIT in slot 2 after J, j there], [FEXIT in slot 2 after JR, 'jr x2, 0']]
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x2: ram+0x1018, a5: ram+0x101c, a6: ram+0x1024}
+  - run: |
+      again:
+      BSTART.SYS FALL
+      addi s1, 0, ->a7
+      BSTART.STD DIRECT, right
+      $instruction
+      addi zero, 0, ->s4
+      FEXIT [a7 ~ a7], sp!, 8
       there:
       addi a7, 0, ->a4
       wrong:
@@ -311,9 +328,127 @@ cases:
       sdi a4, [s0, -8]
       setc.ne s1, zero
       BSTART.STD FALL
-    instructions: 0x30
+    instructions: 0x2a
+  - expect: {mem64@ram+0x100: [4, 3, 2]}
+- name: $name
+  sweep:
+    name, x2, a5, a6, operand, instruction, instruction_2:
+      - [SSRSET in slot 3 after J, ram+0x101c, ram+0x1020, ram+0x1028, 0, j there, 'ssrset s1, 0']
+      - [HL.SSRSET in slot 3 after J, ram+0x101e, ram+0x1022, ram+0x102a, 0xf05, j there, 'hl.ssrset s1, 0xf05']
+      - [EBREAK in slot 3 after J, ram+0x101c, ram+0x1020, ram+0x1028, 0xf03, j there, ebreak 0]
+      - [ASSERT in slot 3 after J, ram+0x101c, ram+0x1020, ram+0x1028, 0xf03, j there, assert zero]
+      - [ACRC in slot 3 after J, ram+0x101c, ram+0x1020, ram+0x1028, 0xf03, j there, acrc 0]
+      - [ACRE in slot 3 after J, ram+0x101c, ram+0x1020, ram+0x1028, 0xf03, j there, acre 0]
+      - [SSRSET in slot 3 after JR, ram+0x101c, ram+0x1020, ram+0x1028, 0, 'jr x2, 0', 'ssrset s1, 0']
+      - [HL.SSRSET in slot 3 after JR, ram+0x101e, ram+0x1022, ram+0x102a, 0xf05, 'jr x2, 0', 'hl.ssrset s1, 0xf05']
+      - [EBREAK in slot 3 after JR, ram+0x101c, ram+0x1020, ram+0x1028, 0xf03, 'jr x2, 0', ebreak 0]
+      - [ASSERT in slot 3 after JR, ram+0x101c, ram+0x1020, ram+0x1028, 0xf03, 'jr x2, 0', assert zero]
+      - [ACRC in slot 3 after JR, ram+0x101c, ram+0x1020, ram+0x1028, 0xf03, 'jr x2, 0', acrc 0]
+      - [ACRE in slot 3 after JR, ram+0x101c, ram+0x1020, ram+0x1028, 0xf03, 'jr x2, 0', acre 0]
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x2: $x2, a5: $a5, a6: $a6}
+  - run: |
+      again:
+      BSTART.SYS FALL
+      ssrset a0, $operand
+      BSTART.SYS FALL
+      $instruction
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      $instruction_2
+      there:
+      ssrget $operand, ->a4
+      wrong:
+      BSTART.STD FALL
+      addi a4, 0x100, ->a4
+      right:
+      BSTART.STD FALL
+      addi a4, 1, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x2d
+  - expect: {mem64@ram+0x100: *data1}
+- name: $name
+  sweep:
+    name, instruction, instruction_2, instruction_3, instruction_4, operand, operand_2, instruction_5, operand_3, instructions:
+      - [SSRGET in slot 2 after J, 'ssrset a0, 0', 'addi s1, 0, ->a7', BSTART.SYS FALL, j there, 0, s4,
+        'ssrget 0, ->a7', a7, 0x30]
+      - [BSTART.CALL in slot 3 after J, 'addi s1, 0, ->ra', BSTART.STD FALL, j there, 'addi zero, 0, ->s4', 1, s5,
+        'BSTART.CALL right, 4, ->ra', ra, 0x2d]
+      - [SSRGET in slot 2 after JR, 'ssrset a0, 0', 'addi s1, 0, ->a7', BSTART.SYS FALL, 'jr x2, 0', 0, s4,
+        'ssrget 0, ->a7', a7, 0x30]
+      - [BSTART.CALL in slot 3 after JR, 'addi s1, 0, ->ra', BSTART.STD FALL, 'jr x2, 0', 'addi zero, 0, ->s4', 1, s5,
+        'BSTART.CALL right, 4, ->ra', ra, 0x2d]
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x2: ram+0x101c, a5: ram+0x1020, a6: ram+0x1028}
+  - run: |
+      again:
+      BSTART.SYS FALL
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
+      addi zero, $operand, ->$operand_2
+      $instruction_5
+      there:
+      addi $operand_3, 0, ->a4
+      wrong:
+      BSTART.STD FALL
+      addi a4, 0x100, ->a4
+      right:
+      BSTART.STD FALL
+      addi a4, 1, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: $instructions
   - expect: {mem64@ram+0x100: [0x104, 0x103, 0x102]}
-- name: SSRGET in slot 3 after JR
+- name: $name
+  sweep:
+    name, instruction: [[FEXIT in slot 3 after J, j there], [FEXIT in slot 3 after JR, 'jr x2, 0']]
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x2: ram+0x101c, a5: ram+0x1020, a6: ram+0x1028}
+  - run: |
+      again:
+      BSTART.SYS FALL
+      addi s1, 0, ->a7
+      BSTART.STD DIRECT, right
+      $instruction
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      FEXIT [a7 ~ a7], sp!, 8
+      there:
+      addi a7, 0, ->a4
+      wrong:
+      BSTART.STD FALL
+      addi a4, 0x100, ->a4
+      right:
+      BSTART.STD FALL
+      addi a4, 1, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x2a
+  - expect: {mem64@ram+0x100: [4, 3, 2]}
+- name: $name
+  sweep:
+    name, instruction: [[SSRGET in slot 3 after J, j there], [SSRGET in slot 3 after JR, 'jr x2, 0']]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x2: ram+0x1020, a5: ram+0x1024, a6: ram+0x102c}
@@ -323,7 +458,7 @@ cases:
       ssrset a0, 0
       addi s1, 0, ->a7
       BSTART.SYS FALL
-      jr x2, 0
+      $instruction
       addi zero, 0, ->s4
       addi zero, 1, ->s5
       ssrget 0, ->a7

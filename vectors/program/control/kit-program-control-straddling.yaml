@@ -9,263 +9,31 @@ source: contract
 cases:
 - name: $name
   sweep:
-    name, operand, operand_2, instruction, instructions, want_mem64:
-      - ['ADDI with 0 bytes below 0x2008, as a target', word, ram+0x1ffe, 'addi a4, 0x123, ->a4', 0x2d,
-        [0x233, 0x466, 0x699]]
-      - ['ADDI with 0 bytes below 0x2008, in sequence', lead, ram+0x1ffe, 'addi a4, 0x123, ->a4', 0x36,
-        [0x233, 0x466, 0x699]]
-      - ['ADDI with 2 bytes below 0x2008, as a target', word, ram+0x1ffc, 'addi a4, 0x123, ->a4', 0x2d,
-        [0x233, 0x466, 0x699]]
-      - ['ADDI with 2 bytes below 0x2008, in sequence', lead, ram+0x1ffc, 'addi a4, 0x123, ->a4', 0x36,
-        [0x233, 0x466, 0x699]]
-      - ['ADDI with 4 bytes below 0x2008, as a target', word, ram+0x1ffa, 'addi a4, 0x123, ->a4', 0x2d,
-        [0x233, 0x466, 0x699]]
-      - ['ADDI with 4 bytes below 0x2008, in sequence', lead, ram+0x1ffa, 'addi a4, 0x123, ->a4', 0x36,
-        [0x233, 0x466, 0x699]]
-      - ['ADDI with 0 bytes below 0x2040, as a target', word, ram+0x2036, 'addi a4, 0x123, ->a4', 0x2d,
-        [0x233, 0x466, 0x699]]
-      - ['ADDI with 0 bytes below 0x2040, in sequence', lead, ram+0x2036, 'addi a4, 0x123, ->a4', 0x36,
-        [0x233, 0x466, 0x699]]
-      - ['ADDI with 2 bytes below 0x2040, as a target', word, ram+0x2034, 'addi a4, 0x123, ->a4', 0x2d,
-        [0x233, 0x466, 0x699]]
-      - ['ADDI with 2 bytes below 0x2040, in sequence', lead, ram+0x2034, 'addi a4, 0x123, ->a4', 0x36,
-        [0x233, 0x466, 0x699]]
-      - ['ADDI with 4 bytes below 0x2040, as a target', word, ram+0x2032, 'addi a4, 0x123, ->a4', 0x2d,
-        [0x233, 0x466, 0x699]]
-      - ['ADDI with 4 bytes below 0x2040, in sequence', lead, ram+0x2032, 'addi a4, 0x123, ->a4', 0x36,
-        [0x233, 0x466, 0x699]]
-      - ['ADDI with 0 bytes below 0x3000, as a target', word, ram+0x2ff6, 'addi a4, 0x123, ->a4', 0x2d,
-        [0x233, 0x466, 0x699]]
-      - ['ADDI with 0 bytes below 0x3000, in sequence', lead, ram+0x2ff6, 'addi a4, 0x123, ->a4', 0x36,
-        [0x233, 0x466, 0x699]]
-      - ['ADDI with 2 bytes below 0x3000, as a target', word, ram+0x2ff4, 'addi a4, 0x123, ->a4', 0x2d,
-        [0x233, 0x466, 0x699]]
-      - ['ADDI with 2 bytes below 0x3000, in sequence', lead, ram+0x2ff4, 'addi a4, 0x123, ->a4', 0x36,
-        [0x233, 0x466, 0x699]]
-      - ['ADDI with 4 bytes below 0x3000, as a target', word, ram+0x2ff2, 'addi a4, 0x123, ->a4', 0x2d,
-        [0x233, 0x466, 0x699]]
-      - ['ADDI with 4 bytes below 0x3000, in sequence', lead, ram+0x2ff2, 'addi a4, 0x123, ->a4', 0x36,
-        [0x233, 0x466, 0x699]]
-      - ['ADDI with 0 bytes below 0x80000, as a target', word, ram+0x7fff6, 'addi a4, 0x123, ->a4', 0x2d,
-        [0x233, 0x466, 0x699]]
-      - ['ADDI with 0 bytes below 0x80000, in sequence', lead, ram+0x7fff6, 'addi a4, 0x123, ->a4', 0x36,
-        [0x233, 0x466, 0x699]]
-      - ['ADDI with 2 bytes below 0x80000, as a target', word, ram+0x7fff4, 'addi a4, 0x123, ->a4', 0x2d,
-        [0x233, 0x466, 0x699]]
-      - ['ADDI with 2 bytes below 0x80000, in sequence', lead, ram+0x7fff4, 'addi a4, 0x123, ->a4', 0x36,
-        [0x233, 0x466, 0x699]]
-      - ['ADDI with 4 bytes below 0x80000, as a target', word, ram+0x7fff2, 'addi a4, 0x123, ->a4', 0x2d,
-        [0x233, 0x466, 0x699]]
-      - ['ADDI with 4 bytes below 0x80000, in sequence', lead, ram+0x7fff2, 'addi a4, 0x123, ->a4', 0x36,
-        [0x233, 0x466, 0x699]]
-      - ['HL.SSRGET with 0 bytes below 0x2008, as a target', word, ram+0x1ffe, 'hl.ssrget 1, ->a4', 0x2d,
-        [0x113, 0x112, 0x111]]
-      - ['HL.SSRGET with 0 bytes below 0x2008, in sequence', lead, ram+0x1ffe, 'hl.ssrget 1, ->a4', 0x36,
-        [0x113, 0x112, 0x111]]
-      - ['HL.SSRGET with 2 bytes below 0x2008, as a target', word, ram+0x1ffc, 'hl.ssrget 1, ->a4', 0x2d,
-        [0x113, 0x112, 0x111]]
-      - ['HL.SSRGET with 2 bytes below 0x2008, in sequence', lead, ram+0x1ffc, 'hl.ssrget 1, ->a4', 0x36,
-        [0x113, 0x112, 0x111]]
-      - ['HL.SSRGET with 4 bytes below 0x2008, as a target', word, ram+0x1ffa, 'hl.ssrget 1, ->a4', 0x2d,
-        [0x113, 0x112, 0x111]]
-      - ['HL.SSRGET with 4 bytes below 0x2008, in sequence', lead, ram+0x1ffa, 'hl.ssrget 1, ->a4', 0x36,
-        [0x113, 0x112, 0x111]]
-      - ['HL.SSRGET with 6 bytes below 0x2008, as a target', word, ram+0x1ff8, 'hl.ssrget 1, ->a4', 0x2d,
-        [0x113, 0x112, 0x111]]
-      - ['HL.SSRGET with 6 bytes below 0x2008, in sequence', lead, ram+0x1ff8, 'hl.ssrget 1, ->a4', 0x36,
-        [0x113, 0x112, 0x111]]
-      - ['HL.SSRGET with 0 bytes below 0x2040, as a target', word, ram+0x2036, 'hl.ssrget 1, ->a4', 0x2d,
-        [0x113, 0x112, 0x111]]
-      - ['HL.SSRGET with 0 bytes below 0x2040, in sequence', lead, ram+0x2036, 'hl.ssrget 1, ->a4', 0x36,
-        [0x113, 0x112, 0x111]]
-      - ['HL.SSRGET with 2 bytes below 0x2040, as a target', word, ram+0x2034, 'hl.ssrget 1, ->a4', 0x2d,
-        [0x113, 0x112, 0x111]]
-      - ['HL.SSRGET with 2 bytes below 0x2040, in sequence', lead, ram+0x2034, 'hl.ssrget 1, ->a4', 0x36,
-        [0x113, 0x112, 0x111]]
-      - ['HL.SSRGET with 4 bytes below 0x2040, as a target', word, ram+0x2032, 'hl.ssrget 1, ->a4', 0x2d,
-        [0x113, 0x112, 0x111]]
-      - ['HL.SSRGET with 4 bytes below 0x2040, in sequence', lead, ram+0x2032, 'hl.ssrget 1, ->a4', 0x36,
-        [0x113, 0x112, 0x111]]
-      - ['HL.SSRGET with 6 bytes below 0x2040, as a target', word, ram+0x2030, 'hl.ssrget 1, ->a4', 0x2d,
-        [0x113, 0x112, 0x111]]
-      - ['HL.SSRGET with 6 bytes below 0x2040, in sequence', lead, ram+0x2030, 'hl.ssrget 1, ->a4', 0x36,
-        [0x113, 0x112, 0x111]]
-      - ['HL.SSRGET with 0 bytes below 0x3000, as a target', word, ram+0x2ff6, 'hl.ssrget 1, ->a4', 0x2d,
-        [0x113, 0x112, 0x111]]
-      - ['HL.SSRGET with 0 bytes below 0x3000, in sequence', lead, ram+0x2ff6, 'hl.ssrget 1, ->a4', 0x36,
-        [0x113, 0x112, 0x111]]
-      - ['HL.SSRGET with 2 bytes below 0x3000, as a target', word, ram+0x2ff4, 'hl.ssrget 1, ->a4', 0x2d,
-        [0x113, 0x112, 0x111]]
-      - ['HL.SSRGET with 2 bytes below 0x3000, in sequence', lead, ram+0x2ff4, 'hl.ssrget 1, ->a4', 0x36,
-        [0x113, 0x112, 0x111]]
-      - ['HL.SSRGET with 4 bytes below 0x3000, as a target', word, ram+0x2ff2, 'hl.ssrget 1, ->a4', 0x2d,
-        [0x113, 0x112, 0x111]]
-      - ['HL.SSRGET with 4 bytes below 0x3000, in sequence', lead, ram+0x2ff2, 'hl.ssrget 1, ->a4', 0x36,
-        [0x113, 0x112, 0x111]]
-      - ['HL.SSRGET with 6 bytes below 0x3000, as a target', word, ram+0x2ff0, 'hl.ssrget 1, ->a4', 0x2d,
-        [0x113, 0x112, 0x111]]
-      - ['HL.SSRGET with 6 bytes below 0x3000, in sequence', lead, ram+0x2ff0, 'hl.ssrget 1, ->a4', 0x36,
-        [0x113, 0x112, 0x111]]
-      - ['HL.SSRGET with 0 bytes below 0x80000, as a target', word, ram+0x7fff6, 'hl.ssrget 1, ->a4', 0x2d,
-        [0x113, 0x112, 0x111]]
-      - ['HL.SSRGET with 0 bytes below 0x80000, in sequence', lead, ram+0x7fff6, 'hl.ssrget 1, ->a4', 0x36,
-        [0x113, 0x112, 0x111]]
-      - ['HL.SSRGET with 2 bytes below 0x80000, as a target', word, ram+0x7fff4, 'hl.ssrget 1, ->a4', 0x2d,
-        [0x113, 0x112, 0x111]]
-      - ['HL.SSRGET with 2 bytes below 0x80000, in sequence', lead, ram+0x7fff4, 'hl.ssrget 1, ->a4', 0x36,
-        [0x113, 0x112, 0x111]]
-      - ['HL.SSRGET with 4 bytes below 0x80000, as a target', word, ram+0x7fff2, 'hl.ssrget 1, ->a4', 0x2d,
-        [0x113, 0x112, 0x111]]
-      - ['HL.SSRGET with 4 bytes below 0x80000, in sequence', lead, ram+0x7fff2, 'hl.ssrget 1, ->a4', 0x36,
-        [0x113, 0x112, 0x111]]
-      - ['HL.SSRGET with 6 bytes below 0x80000, as a target', word, ram+0x7fff0, 'hl.ssrget 1, ->a4', 0x2d,
-        [0x113, 0x112, 0x111]]
-      - ['HL.SSRGET with 6 bytes below 0x80000, in sequence', lead, ram+0x7fff0, 'hl.ssrget 1, ->a4', 0x36,
-        [0x113, 0x112, 0x111]]
-      - ['L.BSTOP with 0 bytes below 0x2008, as a target', word, ram+0x1ffe, L.BSTOP, 0x2d, [0x110, 0x220, 0x330]]
-      - ['L.BSTOP with 0 bytes below 0x2008, in sequence', lead, ram+0x1ffe, L.BSTOP, 0x36, [0x110, 0x220, 0x330]]
-      - ['L.BSTOP with 2 bytes below 0x2008, as a target', word, ram+0x1ffc, L.BSTOP, 0x2d, [0x110, 0x220, 0x330]]
-      - ['L.BSTOP with 2 bytes below 0x2008, in sequence', lead, ram+0x1ffc, L.BSTOP, 0x36, [0x110, 0x220, 0x330]]
-      - ['L.BSTOP with 4 bytes below 0x2008, as a target', word, ram+0x1ffa, L.BSTOP, 0x2d, [0x110, 0x220, 0x330]]
-      - ['L.BSTOP with 4 bytes below 0x2008, in sequence', lead, ram+0x1ffa, L.BSTOP, 0x36, [0x110, 0x220, 0x330]]
-      - ['L.BSTOP with 6 bytes below 0x2008, as a target', word, ram+0x1ff8, L.BSTOP, 0x2d, [0x110, 0x220, 0x330]]
-      - ['L.BSTOP with 6 bytes below 0x2008, in sequence', lead, ram+0x1ff8, L.BSTOP, 0x36, [0x110, 0x220, 0x330]]
-      - ['L.BSTOP with 8 bytes below 0x2008, as a target', word, ram+0x1ff6, L.BSTOP, 0x2d, [0x110, 0x220, 0x330]]
-      - ['L.BSTOP with 8 bytes below 0x2008, in sequence', lead, ram+0x1ff6, L.BSTOP, 0x36, [0x110, 0x220, 0x330]]
-      - ['L.BSTOP with 0 bytes below 0x2040, as a target', word, ram+0x2036, L.BSTOP, 0x2d, [0x110, 0x220, 0x330]]
-      - ['L.BSTOP with 0 bytes below 0x2040, in sequence', lead, ram+0x2036, L.BSTOP, 0x36, [0x110, 0x220, 0x330]]
-      - ['L.BSTOP with 2 bytes below 0x2040, as a target', word, ram+0x2034, L.BSTOP, 0x2d, [0x110, 0x220, 0x330]]
-      - ['L.BSTOP with 2 bytes below 0x2040, in sequence', lead, ram+0x2034, L.BSTOP, 0x36, [0x110, 0x220, 0x330]]
-      - ['L.BSTOP with 4 bytes below 0x2040, as a target', word, ram+0x2032, L.BSTOP, 0x2d, [0x110, 0x220, 0x330]]
-      - ['L.BSTOP with 4 bytes below 0x2040, in sequence', lead, ram+0x2032, L.BSTOP, 0x36, [0x110, 0x220, 0x330]]
-      - ['L.BSTOP with 6 bytes below 0x2040, as a target', word, ram+0x2030, L.BSTOP, 0x2d, [0x110, 0x220, 0x330]]
-      - ['L.BSTOP with 6 bytes below 0x2040, in sequence', lead, ram+0x2030, L.BSTOP, 0x36, [0x110, 0x220, 0x330]]
-      - ['L.BSTOP with 8 bytes below 0x2040, as a target', word, ram+0x202e, L.BSTOP, 0x2d, [0x110, 0x220, 0x330]]
-      - ['L.BSTOP with 8 bytes below 0x2040, in sequence', lead, ram+0x202e, L.BSTOP, 0x36, [0x110, 0x220, 0x330]]
-      - ['L.BSTOP with 0 bytes below 0x3000, as a target', word, ram+0x2ff6, L.BSTOP, 0x2d, [0x110, 0x220, 0x330]]
-      - ['L.BSTOP with 0 bytes below 0x3000, in sequence', lead, ram+0x2ff6, L.BSTOP, 0x36, [0x110, 0x220, 0x330]]
-      - ['L.BSTOP with 2 bytes below 0x3000, as a target', word, ram+0x2ff4, L.BSTOP, 0x2d, [0x110, 0x220, 0x330]]
-      - ['L.BSTOP with 2 bytes below 0x3000, in sequence', lead, ram+0x2ff4, L.BSTOP, 0x36, [0x110, 0x220, 0x330]]
-      - ['L.BSTOP with 4 bytes below 0x3000, as a target', word, ram+0x2ff2, L.BSTOP, 0x2d, [0x110, 0x220, 0x330]]
-      - ['L.BSTOP with 4 bytes below 0x3000, in sequence', lead, ram+0x2ff2, L.BSTOP, 0x36, [0x110, 0x220, 0x330]]
-      - ['L.BSTOP with 6 bytes below 0x3000, as a target', word, ram+0x2ff0, L.BSTOP, 0x2d, [0x110, 0x220, 0x330]]
-      - ['L.BSTOP with 6 bytes below 0x3000, in sequence', lead, ram+0x2ff0, L.BSTOP, 0x36, [0x110, 0x220, 0x330]]
-      - ['L.BSTOP with 8 bytes below 0x3000, as a target', word, ram+0x2fee, L.BSTOP, 0x2d, [0x110, 0x220, 0x330]]
-      - ['L.BSTOP with 8 bytes below 0x3000, in sequence', lead, ram+0x2fee, L.BSTOP, 0x36, [0x110, 0x220, 0x330]]
-      - ['L.BSTOP with 0 bytes below 0x80000, as a target', word, ram+0x7fff6, L.BSTOP, 0x2d, [0x110, 0x220, 0x330]]
-      - ['L.BSTOP with 0 bytes below 0x80000, in sequence', lead, ram+0x7fff6, L.BSTOP, 0x36, [0x110, 0x220, 0x330]]
-      - ['L.BSTOP with 2 bytes below 0x80000, as a target', word, ram+0x7fff4, L.BSTOP, 0x2d, [0x110, 0x220, 0x330]]
-      - ['L.BSTOP with 2 bytes below 0x80000, in sequence', lead, ram+0x7fff4, L.BSTOP, 0x36, [0x110, 0x220, 0x330]]
-      - ['L.BSTOP with 4 bytes below 0x80000, as a target', word, ram+0x7fff2, L.BSTOP, 0x2d, [0x110, 0x220, 0x330]]
-      - ['L.BSTOP with 4 bytes below 0x80000, in sequence', lead, ram+0x7fff2, L.BSTOP, 0x36, [0x110, 0x220, 0x330]]
-      - ['L.BSTOP with 6 bytes below 0x80000, as a target', word, ram+0x7fff0, L.BSTOP, 0x2d, [0x110, 0x220, 0x330]]
-      - ['L.BSTOP with 6 bytes below 0x80000, in sequence', lead, ram+0x7fff0, L.BSTOP, 0x36, [0x110, 0x220, 0x330]]
-      - ['L.BSTOP with 8 bytes below 0x80000, as a target', word, ram+0x7ffee, L.BSTOP, 0x2d, [0x110, 0x220, 0x330]]
-      - ['L.BSTOP with 8 bytes below 0x80000, in sequence', lead, ram+0x7ffee, L.BSTOP, 0x36, [0x110, 0x220, 0x330]]
-      - ['a start with 0 bytes below 0x2008, as a target', word, ram+0x1ffe, 'BSTART.STD DIRECT, on', 0x2a,
-        [0x100, 0x200, 0x300]]
-      - ['a start with 0 bytes below 0x2008, in sequence', lead, ram+0x1ffe, 'BSTART.STD DIRECT, on', 0x33,
-        [0x100, 0x200, 0x300]]
-      - ['a start with 2 bytes below 0x2008, as a target', word, ram+0x1ffc, 'BSTART.STD DIRECT, on', 0x2a,
-        [0x100, 0x200, 0x300]]
-      - ['a start with 2 bytes below 0x2008, in sequence', lead, ram+0x1ffc, 'BSTART.STD DIRECT, on', 0x33,
-        [0x100, 0x200, 0x300]]
-      - ['a start with 4 bytes below 0x2008, as a target', word, ram+0x1ffa, 'BSTART.STD DIRECT, on', 0x2a,
-        [0x100, 0x200, 0x300]]
-      - ['a start with 4 bytes below 0x2008, in sequence', lead, ram+0x1ffa, 'BSTART.STD DIRECT, on', 0x33,
-        [0x100, 0x200, 0x300]]
-      - ['a start with 0 bytes below 0x2040, as a target', word, ram+0x2036, 'BSTART.STD DIRECT, on', 0x2a,
-        [0x100, 0x200, 0x300]]
-      - ['a start with 0 bytes below 0x2040, in sequence', lead, ram+0x2036, 'BSTART.STD DIRECT, on', 0x33,
-        [0x100, 0x200, 0x300]]
-      - ['a start with 2 bytes below 0x2040, as a target', word, ram+0x2034, 'BSTART.STD DIRECT, on', 0x2a,
-        [0x100, 0x200, 0x300]]
-      - ['a start with 2 bytes below 0x2040, in sequence', lead, ram+0x2034, 'BSTART.STD DIRECT, on', 0x33,
-        [0x100, 0x200, 0x300]]
-      - ['a start with 4 bytes below 0x2040, as a target', word, ram+0x2032, 'BSTART.STD DIRECT, on', 0x2a,
-        [0x100, 0x200, 0x300]]
-      - ['a start with 4 bytes below 0x2040, in sequence', lead, ram+0x2032, 'BSTART.STD DIRECT, on', 0x33,
-        [0x100, 0x200, 0x300]]
-      - ['a start with 0 bytes below 0x3000, as a target', word, ram+0x2ff6, 'BSTART.STD DIRECT, on', 0x2a,
-        [0x100, 0x200, 0x300]]
-      - ['a start with 0 bytes below 0x3000, in sequence', lead, ram+0x2ff6, 'BSTART.STD DIRECT, on', 0x33,
-        [0x100, 0x200, 0x300]]
-      - ['a start with 2 bytes below 0x3000, as a target', word, ram+0x2ff4, 'BSTART.STD DIRECT, on', 0x2a,
-        [0x100, 0x200, 0x300]]
-      - ['a start with 2 bytes below 0x3000, in sequence', lead, ram+0x2ff4, 'BSTART.STD DIRECT, on', 0x33,
-        [0x100, 0x200, 0x300]]
-      - ['a start with 4 bytes below 0x3000, as a target', word, ram+0x2ff2, 'BSTART.STD DIRECT, on', 0x2a,
-        [0x100, 0x200, 0x300]]
-      - ['a start with 4 bytes below 0x3000, in sequence', lead, ram+0x2ff2, 'BSTART.STD DIRECT, on', 0x33,
-        [0x100, 0x200, 0x300]]
-      - ['a start with 0 bytes below 0x80000, as a target', word, ram+0x7fff6, 'BSTART.STD DIRECT, on', 0x2a,
-        [0x100, 0x200, 0x300]]
-      - ['a start with 0 bytes below 0x80000, in sequence', lead, ram+0x7fff6, 'BSTART.STD DIRECT, on', 0x33,
-        [0x100, 0x200, 0x300]]
-      - ['a start with 2 bytes below 0x80000, as a target', word, ram+0x7fff4, 'BSTART.STD DIRECT, on', 0x2a,
-        [0x100, 0x200, 0x300]]
-      - ['a start with 2 bytes below 0x80000, in sequence', lead, ram+0x7fff4, 'BSTART.STD DIRECT, on', 0x33,
-        [0x100, 0x200, 0x300]]
-      - ['a start with 4 bytes below 0x80000, as a target', word, ram+0x7fff2, 'BSTART.STD DIRECT, on', 0x2a,
-        [0x100, 0x200, 0x300]]
-      - ['a start with 4 bytes below 0x80000, in sequence', lead, ram+0x7fff2, 'BSTART.STD DIRECT, on', 0x33,
-        [0x100, 0x200, 0x300]]
-      - ['J with 0 bytes below 0x2008, as a target', word, ram+0x1ffe, j on, 0x27, [0x100, 0x200, 0x300]]
-      - ['J with 0 bytes below 0x2008, in sequence', lead, ram+0x1ffe, j on, 0x30, [0x100, 0x200, 0x300]]
-      - ['J with 2 bytes below 0x2008, as a target', word, ram+0x1ffc, j on, 0x27, [0x100, 0x200, 0x300]]
-      - ['J with 2 bytes below 0x2008, in sequence', lead, ram+0x1ffc, j on, 0x30, [0x100, 0x200, 0x300]]
-      - ['J with 4 bytes below 0x2008, as a target', word, ram+0x1ffa, j on, 0x27, [0x100, 0x200, 0x300]]
-      - ['J with 4 bytes below 0x2008, in sequence', lead, ram+0x1ffa, j on, 0x30, [0x100, 0x200, 0x300]]
-      - ['J with 0 bytes below 0x2040, as a target', word, ram+0x2036, j on, 0x27, [0x100, 0x200, 0x300]]
-      - ['J with 0 bytes below 0x2040, in sequence', lead, ram+0x2036, j on, 0x30, [0x100, 0x200, 0x300]]
-      - ['J with 2 bytes below 0x2040, as a target', word, ram+0x2034, j on, 0x27, [0x100, 0x200, 0x300]]
-      - ['J with 2 bytes below 0x2040, in sequence', lead, ram+0x2034, j on, 0x30, [0x100, 0x200, 0x300]]
-      - ['J with 4 bytes below 0x2040, as a target', word, ram+0x2032, j on, 0x27, [0x100, 0x200, 0x300]]
-      - ['J with 4 bytes below 0x2040, in sequence', lead, ram+0x2032, j on, 0x30, [0x100, 0x200, 0x300]]
-      - ['J with 0 bytes below 0x3000, as a target', word, ram+0x2ff6, j on, 0x27, [0x100, 0x200, 0x300]]
-      - ['J with 0 bytes below 0x3000, in sequence', lead, ram+0x2ff6, j on, 0x30, [0x100, 0x200, 0x300]]
-      - ['J with 2 bytes below 0x3000, as a target', word, ram+0x2ff4, j on, 0x27, [0x100, 0x200, 0x300]]
-      - ['J with 2 bytes below 0x3000, in sequence', lead, ram+0x2ff4, j on, 0x30, [0x100, 0x200, 0x300]]
-      - ['J with 4 bytes below 0x3000, as a target', word, ram+0x2ff2, j on, 0x27, [0x100, 0x200, 0x300]]
-      - ['J with 4 bytes below 0x3000, in sequence', lead, ram+0x2ff2, j on, 0x30, [0x100, 0x200, 0x300]]
-      - ['J with 0 bytes below 0x80000, as a target', word, ram+0x7fff6, j on, 0x27, [0x100, 0x200, 0x300]]
-      - ['J with 0 bytes below 0x80000, in sequence', lead, ram+0x7fff6, j on, 0x30, [0x100, 0x200, 0x300]]
-      - ['J with 2 bytes below 0x80000, as a target', word, ram+0x7fff4, j on, 0x27, [0x100, 0x200, 0x300]]
-      - ['J with 2 bytes below 0x80000, in sequence', lead, ram+0x7fff4, j on, 0x30, [0x100, 0x200, 0x300]]
-      - ['J with 4 bytes below 0x80000, as a target', word, ram+0x7fff2, j on, 0x27, [0x100, 0x200, 0x300]]
-      - ['J with 4 bytes below 0x80000, in sequence', lead, ram+0x7fff2, j on, 0x30, [0x100, 0x200, 0x300]]
-      - ['C.MOVI with 0 bytes below 0x2008, as a target', word, ram+0x1ffe, 'c.movi 9, ->a4', 0x2d,
-        [0x119, 0x119, 0x119]]
-      - ['C.MOVI with 0 bytes below 0x2008, in sequence', lead, ram+0x1ffe, 'c.movi 9, ->a4', 0x36,
-        [0x119, 0x119, 0x119]]
-      - ['C.MOVI with 2 bytes below 0x2008, as a target', word, ram+0x1ffc, 'c.movi 9, ->a4', 0x2d,
-        [0x119, 0x119, 0x119]]
-      - ['C.MOVI with 2 bytes below 0x2008, in sequence', lead, ram+0x1ffc, 'c.movi 9, ->a4', 0x36,
-        [0x119, 0x119, 0x119]]
-      - ['C.MOVI with 0 bytes below 0x2040, as a target', word, ram+0x2036, 'c.movi 9, ->a4', 0x2d,
-        [0x119, 0x119, 0x119]]
-      - ['C.MOVI with 0 bytes below 0x2040, in sequence', lead, ram+0x2036, 'c.movi 9, ->a4', 0x36,
-        [0x119, 0x119, 0x119]]
-      - ['C.MOVI with 2 bytes below 0x2040, as a target', word, ram+0x2034, 'c.movi 9, ->a4', 0x2d,
-        [0x119, 0x119, 0x119]]
-      - ['C.MOVI with 2 bytes below 0x2040, in sequence', lead, ram+0x2034, 'c.movi 9, ->a4', 0x36,
-        [0x119, 0x119, 0x119]]
-      - ['C.MOVI with 0 bytes below 0x3000, as a target', word, ram+0x2ff6, 'c.movi 9, ->a4', 0x2d,
-        [0x119, 0x119, 0x119]]
-      - ['C.MOVI with 0 bytes below 0x3000, in sequence', lead, ram+0x2ff6, 'c.movi 9, ->a4', 0x36,
-        [0x119, 0x119, 0x119]]
-      - ['C.MOVI with 2 bytes below 0x3000, as a target', word, ram+0x2ff4, 'c.movi 9, ->a4', 0x2d,
-        [0x119, 0x119, 0x119]]
-      - ['C.MOVI with 2 bytes below 0x3000, in sequence', lead, ram+0x2ff4, 'c.movi 9, ->a4', 0x36,
-        [0x119, 0x119, 0x119]]
-      - ['C.MOVI with 0 bytes below 0x80000, as a target', word, ram+0x7fff6, 'c.movi 9, ->a4', 0x2d,
-        [0x119, 0x119, 0x119]]
-      - ['C.MOVI with 0 bytes below 0x80000, in sequence', lead, ram+0x7fff6, 'c.movi 9, ->a4', 0x36,
-        [0x119, 0x119, 0x119]]
-      - ['C.MOVI with 2 bytes below 0x80000, as a target', word, ram+0x7fff4, 'c.movi 9, ->a4', 0x2d,
-        [0x119, 0x119, 0x119]]
-      - ['C.MOVI with 2 bytes below 0x80000, in sequence', lead, ram+0x7fff4, 'c.movi 9, ->a4', 0x36,
-        [0x119, 0x119, 0x119]]
+    name, operand, operand_2, instructions:
+      - ['ADDI with 0 bytes below 0x2008, as a target', word, ram+0x1ffe, 0x2d]
+      - ['ADDI with 0 bytes below 0x2008, in sequence', lead, ram+0x1ffe, 0x36]
+      - ['ADDI with 2 bytes below 0x2008, as a target', word, ram+0x1ffc, 0x2d]
+      - ['ADDI with 2 bytes below 0x2008, in sequence', lead, ram+0x1ffc, 0x36]
+      - ['ADDI with 4 bytes below 0x2008, as a target', word, ram+0x1ffa, 0x2d]
+      - ['ADDI with 4 bytes below 0x2008, in sequence', lead, ram+0x1ffa, 0x36]
+      - ['ADDI with 0 bytes below 0x2040, as a target', word, ram+0x2036, 0x2d]
+      - ['ADDI with 0 bytes below 0x2040, in sequence', lead, ram+0x2036, 0x36]
+      - ['ADDI with 2 bytes below 0x2040, as a target', word, ram+0x2034, 0x2d]
+      - ['ADDI with 2 bytes below 0x2040, in sequence', lead, ram+0x2034, 0x36]
+      - ['ADDI with 4 bytes below 0x2040, as a target', word, ram+0x2032, 0x2d]
+      - ['ADDI with 4 bytes below 0x2040, in sequence', lead, ram+0x2032, 0x36]
+      - ['ADDI with 0 bytes below 0x3000, as a target', word, ram+0x2ff6, 0x2d]
+      - ['ADDI with 0 bytes below 0x3000, in sequence', lead, ram+0x2ff6, 0x36]
+      - ['ADDI with 2 bytes below 0x3000, as a target', word, ram+0x2ff4, 0x2d]
+      - ['ADDI with 2 bytes below 0x3000, in sequence', lead, ram+0x2ff4, 0x36]
+      - ['ADDI with 4 bytes below 0x3000, as a target', word, ram+0x2ff2, 0x2d]
+      - ['ADDI with 4 bytes below 0x3000, in sequence', lead, ram+0x2ff2, 0x36]
+      - ['ADDI with 0 bytes below 0x80000, as a target', word, ram+0x7fff6, 0x2d]
+      - ['ADDI with 0 bytes below 0x80000, in sequence', lead, ram+0x7fff6, 0x36]
+      - ['ADDI with 2 bytes below 0x80000, as a target', word, ram+0x7fff4, 0x2d]
+      - ['ADDI with 2 bytes below 0x80000, in sequence', lead, ram+0x7fff4, 0x36]
+      - ['ADDI with 4 bytes below 0x80000, as a target', word, ram+0x7fff2, 0x2d]
+      - ['ADDI with 4 bytes below 0x80000, in sequence', lead, ram+0x7fff2, 0x36]
   steps:
   - set: {s0: ram+0x100, s1: 3}
   - run: |
@@ -286,7 +54,7 @@ cases:
       addi zero, 1, ->s5
       c.movi 1, ->t
       word:
-      $instruction
+      addi a4, 0x123, ->a4
       BSTART.STD FALL
       addi a4, 16, ->a4
       on:
@@ -294,7 +62,303 @@ cases:
       addi a4, 256, ->a4
       j tally
     instructions: $instructions
-  - expect: {mem64@ram+0x100: $want_mem64}
+  - expect: {mem64@ram+0x100: [0x233, 0x466, 0x699]}
+- name: $name
+  sweep:
+    name, operand, operand_2, instructions:
+      - ['HL.SSRGET with 0 bytes below 0x2008, as a target', word, ram+0x1ffe, 0x2d]
+      - ['HL.SSRGET with 0 bytes below 0x2008, in sequence', lead, ram+0x1ffe, 0x36]
+      - ['HL.SSRGET with 2 bytes below 0x2008, as a target', word, ram+0x1ffc, 0x2d]
+      - ['HL.SSRGET with 2 bytes below 0x2008, in sequence', lead, ram+0x1ffc, 0x36]
+      - ['HL.SSRGET with 4 bytes below 0x2008, as a target', word, ram+0x1ffa, 0x2d]
+      - ['HL.SSRGET with 4 bytes below 0x2008, in sequence', lead, ram+0x1ffa, 0x36]
+      - ['HL.SSRGET with 6 bytes below 0x2008, as a target', word, ram+0x1ff8, 0x2d]
+      - ['HL.SSRGET with 6 bytes below 0x2008, in sequence', lead, ram+0x1ff8, 0x36]
+      - ['HL.SSRGET with 0 bytes below 0x2040, as a target', word, ram+0x2036, 0x2d]
+      - ['HL.SSRGET with 0 bytes below 0x2040, in sequence', lead, ram+0x2036, 0x36]
+      - ['HL.SSRGET with 2 bytes below 0x2040, as a target', word, ram+0x2034, 0x2d]
+      - ['HL.SSRGET with 2 bytes below 0x2040, in sequence', lead, ram+0x2034, 0x36]
+      - ['HL.SSRGET with 4 bytes below 0x2040, as a target', word, ram+0x2032, 0x2d]
+      - ['HL.SSRGET with 4 bytes below 0x2040, in sequence', lead, ram+0x2032, 0x36]
+      - ['HL.SSRGET with 6 bytes below 0x2040, as a target', word, ram+0x2030, 0x2d]
+      - ['HL.SSRGET with 6 bytes below 0x2040, in sequence', lead, ram+0x2030, 0x36]
+      - ['HL.SSRGET with 0 bytes below 0x3000, as a target', word, ram+0x2ff6, 0x2d]
+      - ['HL.SSRGET with 0 bytes below 0x3000, in sequence', lead, ram+0x2ff6, 0x36]
+      - ['HL.SSRGET with 2 bytes below 0x3000, as a target', word, ram+0x2ff4, 0x2d]
+      - ['HL.SSRGET with 2 bytes below 0x3000, in sequence', lead, ram+0x2ff4, 0x36]
+      - ['HL.SSRGET with 4 bytes below 0x3000, as a target', word, ram+0x2ff2, 0x2d]
+      - ['HL.SSRGET with 4 bytes below 0x3000, in sequence', lead, ram+0x2ff2, 0x36]
+      - ['HL.SSRGET with 6 bytes below 0x3000, as a target', word, ram+0x2ff0, 0x2d]
+      - ['HL.SSRGET with 6 bytes below 0x3000, in sequence', lead, ram+0x2ff0, 0x36]
+      - ['HL.SSRGET with 0 bytes below 0x80000, as a target', word, ram+0x7fff6, 0x2d]
+      - ['HL.SSRGET with 0 bytes below 0x80000, in sequence', lead, ram+0x7fff6, 0x36]
+      - ['HL.SSRGET with 2 bytes below 0x80000, as a target', word, ram+0x7fff4, 0x2d]
+      - ['HL.SSRGET with 2 bytes below 0x80000, in sequence', lead, ram+0x7fff4, 0x36]
+      - ['HL.SSRGET with 4 bytes below 0x80000, as a target', word, ram+0x7fff2, 0x2d]
+      - ['HL.SSRGET with 4 bytes below 0x80000, in sequence', lead, ram+0x7fff2, 0x36]
+      - ['HL.SSRGET with 6 bytes below 0x80000, as a target', word, ram+0x7fff0, 0x2d]
+      - ['HL.SSRGET with 6 bytes below 0x80000, in sequence', lead, ram+0x7fff0, 0x36]
+  steps:
+  - set: {s0: ram+0x100, s1: 3}
+  - run: |
+      again:
+      BSTART.SYS FALL
+      ssrset s1, 1
+      j $operand
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+      .org $operand_2
+      lead:
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      c.movi 1, ->t
+      word:
+      hl.ssrget 1, ->a4
+      BSTART.STD FALL
+      addi a4, 16, ->a4
+      on:
+      BSTART.STD FALL
+      addi a4, 256, ->a4
+      j tally
+    instructions: $instructions
+  - expect: {mem64@ram+0x100: [0x113, 0x112, 0x111]}
+- name: $name
+  sweep:
+    name, operand, operand_2, instructions:
+      - ['L.BSTOP with 0 bytes below 0x2008, as a target', word, ram+0x1ffe, 0x2d]
+      - ['L.BSTOP with 0 bytes below 0x2008, in sequence', lead, ram+0x1ffe, 0x36]
+      - ['L.BSTOP with 2 bytes below 0x2008, as a target', word, ram+0x1ffc, 0x2d]
+      - ['L.BSTOP with 2 bytes below 0x2008, in sequence', lead, ram+0x1ffc, 0x36]
+      - ['L.BSTOP with 4 bytes below 0x2008, as a target', word, ram+0x1ffa, 0x2d]
+      - ['L.BSTOP with 4 bytes below 0x2008, in sequence', lead, ram+0x1ffa, 0x36]
+      - ['L.BSTOP with 6 bytes below 0x2008, as a target', word, ram+0x1ff8, 0x2d]
+      - ['L.BSTOP with 6 bytes below 0x2008, in sequence', lead, ram+0x1ff8, 0x36]
+      - ['L.BSTOP with 8 bytes below 0x2008, as a target', word, ram+0x1ff6, 0x2d]
+      - ['L.BSTOP with 8 bytes below 0x2008, in sequence', lead, ram+0x1ff6, 0x36]
+      - ['L.BSTOP with 0 bytes below 0x2040, as a target', word, ram+0x2036, 0x2d]
+      - ['L.BSTOP with 0 bytes below 0x2040, in sequence', lead, ram+0x2036, 0x36]
+      - ['L.BSTOP with 2 bytes below 0x2040, as a target', word, ram+0x2034, 0x2d]
+      - ['L.BSTOP with 2 bytes below 0x2040, in sequence', lead, ram+0x2034, 0x36]
+      - ['L.BSTOP with 4 bytes below 0x2040, as a target', word, ram+0x2032, 0x2d]
+      - ['L.BSTOP with 4 bytes below 0x2040, in sequence', lead, ram+0x2032, 0x36]
+      - ['L.BSTOP with 6 bytes below 0x2040, as a target', word, ram+0x2030, 0x2d]
+      - ['L.BSTOP with 6 bytes below 0x2040, in sequence', lead, ram+0x2030, 0x36]
+      - ['L.BSTOP with 8 bytes below 0x2040, as a target', word, ram+0x202e, 0x2d]
+      - ['L.BSTOP with 8 bytes below 0x2040, in sequence', lead, ram+0x202e, 0x36]
+      - ['L.BSTOP with 0 bytes below 0x3000, as a target', word, ram+0x2ff6, 0x2d]
+      - ['L.BSTOP with 0 bytes below 0x3000, in sequence', lead, ram+0x2ff6, 0x36]
+      - ['L.BSTOP with 2 bytes below 0x3000, as a target', word, ram+0x2ff4, 0x2d]
+      - ['L.BSTOP with 2 bytes below 0x3000, in sequence', lead, ram+0x2ff4, 0x36]
+      - ['L.BSTOP with 4 bytes below 0x3000, as a target', word, ram+0x2ff2, 0x2d]
+      - ['L.BSTOP with 4 bytes below 0x3000, in sequence', lead, ram+0x2ff2, 0x36]
+      - ['L.BSTOP with 6 bytes below 0x3000, as a target', word, ram+0x2ff0, 0x2d]
+      - ['L.BSTOP with 6 bytes below 0x3000, in sequence', lead, ram+0x2ff0, 0x36]
+      - ['L.BSTOP with 8 bytes below 0x3000, as a target', word, ram+0x2fee, 0x2d]
+      - ['L.BSTOP with 8 bytes below 0x3000, in sequence', lead, ram+0x2fee, 0x36]
+      - ['L.BSTOP with 0 bytes below 0x80000, as a target', word, ram+0x7fff6, 0x2d]
+      - ['L.BSTOP with 0 bytes below 0x80000, in sequence', lead, ram+0x7fff6, 0x36]
+      - ['L.BSTOP with 2 bytes below 0x80000, as a target', word, ram+0x7fff4, 0x2d]
+      - ['L.BSTOP with 2 bytes below 0x80000, in sequence', lead, ram+0x7fff4, 0x36]
+      - ['L.BSTOP with 4 bytes below 0x80000, as a target', word, ram+0x7fff2, 0x2d]
+      - ['L.BSTOP with 4 bytes below 0x80000, in sequence', lead, ram+0x7fff2, 0x36]
+      - ['L.BSTOP with 6 bytes below 0x80000, as a target', word, ram+0x7fff0, 0x2d]
+      - ['L.BSTOP with 6 bytes below 0x80000, in sequence', lead, ram+0x7fff0, 0x36]
+      - ['L.BSTOP with 8 bytes below 0x80000, as a target', word, ram+0x7ffee, 0x2d]
+      - ['L.BSTOP with 8 bytes below 0x80000, in sequence', lead, ram+0x7ffee, 0x36]
+  steps:
+  - set: {s0: ram+0x100, s1: 3}
+  - run: |
+      again:
+      BSTART.SYS FALL
+      ssrset s1, 1
+      j $operand
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+      .org $operand_2
+      lead:
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      c.movi 1, ->t
+      word:
+      L.BSTOP
+      BSTART.STD FALL
+      addi a4, 16, ->a4
+      on:
+      BSTART.STD FALL
+      addi a4, 256, ->a4
+      j tally
+    instructions: $instructions
+  - expect: {mem64@ram+0x100: [0x110, 0x220, 0x330]}
+- name: $name
+  sweep:
+    name, operand, operand_2, instructions:
+      - ['a start with 0 bytes below 0x2008, as a target', word, ram+0x1ffe, 0x2a]
+      - ['a start with 0 bytes below 0x2008, in sequence', lead, ram+0x1ffe, 0x33]
+      - ['a start with 2 bytes below 0x2008, as a target', word, ram+0x1ffc, 0x2a]
+      - ['a start with 2 bytes below 0x2008, in sequence', lead, ram+0x1ffc, 0x33]
+      - ['a start with 4 bytes below 0x2008, as a target', word, ram+0x1ffa, 0x2a]
+      - ['a start with 4 bytes below 0x2008, in sequence', lead, ram+0x1ffa, 0x33]
+      - ['a start with 0 bytes below 0x2040, as a target', word, ram+0x2036, 0x2a]
+      - ['a start with 0 bytes below 0x2040, in sequence', lead, ram+0x2036, 0x33]
+      - ['a start with 2 bytes below 0x2040, as a target', word, ram+0x2034, 0x2a]
+      - ['a start with 2 bytes below 0x2040, in sequence', lead, ram+0x2034, 0x33]
+      - ['a start with 4 bytes below 0x2040, as a target', word, ram+0x2032, 0x2a]
+      - ['a start with 4 bytes below 0x2040, in sequence', lead, ram+0x2032, 0x33]
+      - ['a start with 0 bytes below 0x3000, as a target', word, ram+0x2ff6, 0x2a]
+      - ['a start with 0 bytes below 0x3000, in sequence', lead, ram+0x2ff6, 0x33]
+      - ['a start with 2 bytes below 0x3000, as a target', word, ram+0x2ff4, 0x2a]
+      - ['a start with 2 bytes below 0x3000, in sequence', lead, ram+0x2ff4, 0x33]
+      - ['a start with 4 bytes below 0x3000, as a target', word, ram+0x2ff2, 0x2a]
+      - ['a start with 4 bytes below 0x3000, in sequence', lead, ram+0x2ff2, 0x33]
+      - ['a start with 0 bytes below 0x80000, as a target', word, ram+0x7fff6, 0x2a]
+      - ['a start with 0 bytes below 0x80000, in sequence', lead, ram+0x7fff6, 0x33]
+      - ['a start with 2 bytes below 0x80000, as a target', word, ram+0x7fff4, 0x2a]
+      - ['a start with 2 bytes below 0x80000, in sequence', lead, ram+0x7fff4, 0x33]
+      - ['a start with 4 bytes below 0x80000, as a target', word, ram+0x7fff2, 0x2a]
+      - ['a start with 4 bytes below 0x80000, in sequence', lead, ram+0x7fff2, 0x33]
+  steps:
+  - set: {s0: ram+0x100, s1: 3}
+  - run: |
+      again:
+      BSTART.SYS FALL
+      ssrset s1, 1
+      j $operand
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+      .org $operand_2
+      lead:
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      c.movi 1, ->t
+      word:
+      BSTART.STD DIRECT, on
+      BSTART.STD FALL
+      addi a4, 16, ->a4
+      on:
+      BSTART.STD FALL
+      addi a4, 256, ->a4
+      j tally
+    instructions: $instructions
+  - expect: {mem64@ram+0x100: [0x100, 0x200, 0x300]}
+- name: $name
+  sweep:
+    name, operand, operand_2, instructions:
+      - ['J with 0 bytes below 0x2008, as a target', word, ram+0x1ffe, 0x27]
+      - ['J with 0 bytes below 0x2008, in sequence', lead, ram+0x1ffe, 0x30]
+      - ['J with 2 bytes below 0x2008, as a target', word, ram+0x1ffc, 0x27]
+      - ['J with 2 bytes below 0x2008, in sequence', lead, ram+0x1ffc, 0x30]
+      - ['J with 4 bytes below 0x2008, as a target', word, ram+0x1ffa, 0x27]
+      - ['J with 4 bytes below 0x2008, in sequence', lead, ram+0x1ffa, 0x30]
+      - ['J with 0 bytes below 0x2040, as a target', word, ram+0x2036, 0x27]
+      - ['J with 0 bytes below 0x2040, in sequence', lead, ram+0x2036, 0x30]
+      - ['J with 2 bytes below 0x2040, as a target', word, ram+0x2034, 0x27]
+      - ['J with 2 bytes below 0x2040, in sequence', lead, ram+0x2034, 0x30]
+      - ['J with 4 bytes below 0x2040, as a target', word, ram+0x2032, 0x27]
+      - ['J with 4 bytes below 0x2040, in sequence', lead, ram+0x2032, 0x30]
+      - ['J with 0 bytes below 0x3000, as a target', word, ram+0x2ff6, 0x27]
+      - ['J with 0 bytes below 0x3000, in sequence', lead, ram+0x2ff6, 0x30]
+      - ['J with 2 bytes below 0x3000, as a target', word, ram+0x2ff4, 0x27]
+      - ['J with 2 bytes below 0x3000, in sequence', lead, ram+0x2ff4, 0x30]
+      - ['J with 4 bytes below 0x3000, as a target', word, ram+0x2ff2, 0x27]
+      - ['J with 4 bytes below 0x3000, in sequence', lead, ram+0x2ff2, 0x30]
+      - ['J with 0 bytes below 0x80000, as a target', word, ram+0x7fff6, 0x27]
+      - ['J with 0 bytes below 0x80000, in sequence', lead, ram+0x7fff6, 0x30]
+      - ['J with 2 bytes below 0x80000, as a target', word, ram+0x7fff4, 0x27]
+      - ['J with 2 bytes below 0x80000, in sequence', lead, ram+0x7fff4, 0x30]
+      - ['J with 4 bytes below 0x80000, as a target', word, ram+0x7fff2, 0x27]
+      - ['J with 4 bytes below 0x80000, in sequence', lead, ram+0x7fff2, 0x30]
+  steps:
+  - set: {s0: ram+0x100, s1: 3}
+  - run: |
+      again:
+      BSTART.SYS FALL
+      ssrset s1, 1
+      j $operand
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+      .org $operand_2
+      lead:
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      c.movi 1, ->t
+      word:
+      j on
+      BSTART.STD FALL
+      addi a4, 16, ->a4
+      on:
+      BSTART.STD FALL
+      addi a4, 256, ->a4
+      j tally
+    instructions: $instructions
+  - expect: {mem64@ram+0x100: [0x100, 0x200, 0x300]}
+- name: $name
+  sweep:
+    name, operand, operand_2, instructions:
+      - ['C.MOVI with 0 bytes below 0x2008, as a target', word, ram+0x1ffe, 0x2d]
+      - ['C.MOVI with 0 bytes below 0x2008, in sequence', lead, ram+0x1ffe, 0x36]
+      - ['C.MOVI with 2 bytes below 0x2008, as a target', word, ram+0x1ffc, 0x2d]
+      - ['C.MOVI with 2 bytes below 0x2008, in sequence', lead, ram+0x1ffc, 0x36]
+      - ['C.MOVI with 0 bytes below 0x2040, as a target', word, ram+0x2036, 0x2d]
+      - ['C.MOVI with 0 bytes below 0x2040, in sequence', lead, ram+0x2036, 0x36]
+      - ['C.MOVI with 2 bytes below 0x2040, as a target', word, ram+0x2034, 0x2d]
+      - ['C.MOVI with 2 bytes below 0x2040, in sequence', lead, ram+0x2034, 0x36]
+      - ['C.MOVI with 0 bytes below 0x3000, as a target', word, ram+0x2ff6, 0x2d]
+      - ['C.MOVI with 0 bytes below 0x3000, in sequence', lead, ram+0x2ff6, 0x36]
+      - ['C.MOVI with 2 bytes below 0x3000, as a target', word, ram+0x2ff4, 0x2d]
+      - ['C.MOVI with 2 bytes below 0x3000, in sequence', lead, ram+0x2ff4, 0x36]
+      - ['C.MOVI with 0 bytes below 0x80000, as a target', word, ram+0x7fff6, 0x2d]
+      - ['C.MOVI with 0 bytes below 0x80000, in sequence', lead, ram+0x7fff6, 0x36]
+      - ['C.MOVI with 2 bytes below 0x80000, as a target', word, ram+0x7fff4, 0x2d]
+      - ['C.MOVI with 2 bytes below 0x80000, in sequence', lead, ram+0x7fff4, 0x36]
+  steps:
+  - set: {s0: ram+0x100, s1: 3}
+  - run: |
+      again:
+      BSTART.SYS FALL
+      ssrset s1, 1
+      j $operand
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+      .org $operand_2
+      lead:
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      c.movi 1, ->t
+      word:
+      c.movi 9, ->a4
+      BSTART.STD FALL
+      addi a4, 16, ->a4
+      on:
+      BSTART.STD FALL
+      addi a4, 256, ->a4
+      j tally
+    instructions: $instructions
+  - expect: {mem64@ram+0x100: [0x119, 0x119, 0x119]}
 - name: $name
   sweep:
     name, operand, operand_2, instructions, instructions_2:

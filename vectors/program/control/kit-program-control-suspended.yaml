@@ -226,11 +226,17 @@ cases:
       BSTART.STD FALL
     instructions: 0x5e
   - expect: {mem64@ram+0x100: [2, 4, 6, 8]}
-- name: a block with its one C.SETC.TGT goes on to BSTOP
+- name: $name
   needs: [trap-suspends-block]
+  sweep:
+    name, a3, a5, instruction, instruction_2, instruction_3, instruction_4, instructions, want_mem64:
+      - [a block with its one C.SETC.TGT goes on to BSTOP, ram+0x104c, ram+0x1054, c.setc.tgt a5, 'ldi [x0, 0], ->a7',
+        c.setc.tgt a3, 'c.movi 0, ->t', 0x92, [3, 6, 9, 0xc]]
+      - [a block with its address goes on to BSTOP, ram+0x1052, ram+0x105a, 'ldi [x0, 0], ->a7', 'lsrget 0, ->t',
+        'sub t#1, a5, ->t', 'add a4, t#1, ->a4', 0x72, [0xe2, 0x1c4, 0x2a6, 0x388]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: ram+0x401, x2: ram+0x1000, a3: ram+0x104c, a5: ram+0x1054, a6: ram+0x1016}
+        x0: ram+0x401, x2: ram+0x1000, a3: $a3, a5: $a5, a6: ram+0x1016}
   - run: |
       there:
       BSTART.STD COND, own
@@ -252,10 +258,10 @@ cases:
       again:
       BSTART.STD FALL
       BSTART.STD DIRECT, wrong
-      c.setc.tgt a5
-      ldi [x0, 0], ->a7
-      c.setc.tgt a3
-      c.movi 0, ->t
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
       BSTOP
       wrong:
       BSTART.STD FALL
@@ -270,51 +276,5 @@ cases:
       sdi a4, [s0, -8]
       setc.ne s1, zero
       BSTART.STD FALL
-    instructions: 0x92
-  - expect: {mem64@ram+0x100: [3, 6, 9, 0xc]}
-- name: a block with its address goes on to BSTOP
-  needs: [trap-suspends-block]
-  steps:
-  - set: {s0: ram+0x100, s1: 4, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: ram+0x401, x2: ram+0x1000, a3: ram+0x1052, a5: ram+0x105a, a6: ram+0x1016}
-  - run: |
-      there:
-      BSTART.STD COND, own
-      setret own, ->ra
-      c.setc.tgt a6
-      setc.eq x1, zero
-      BSTART.STD FALL
-      addi a4, 16, ->a4
-      own:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      again:
-      BSTART.STD FALL
-      BSTART.STD DIRECT, wrong
-      ldi [x0, 0], ->a7
-      lsrget 0, ->t
-      sub t#1, a5, ->t
-      add a4, t#1, ->a4
-      BSTOP
-      wrong:
-      BSTART.STD FALL
-      addi a4, 0x100, ->a4
-      right:
-      BSTART.STD FALL
-      addi a4, 1, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x72
-  - expect: {mem64@ram+0x100: [0xe2, 0x1c4, 0x2a6, 0x388]}
+    instructions: $instructions
+  - expect: {mem64@ram+0x100: $want_mem64}

@@ -95,45 +95,27 @@ cases:
       BSTART.STD FALL
     instructions: 0x23
   - expect: {mem64@ram+0x100: $want_mem64}
-- name: SC.D writes nothing
+- name: $name
+  sweep:
+    name, x2, instruction, instruction_2, instruction_3, instruction_4, op, instruction_5:
+      - [SC.D writes nothing, ram+0x1018, 'lr.d [s2], ->a7', 'addi s1, 0, ->a7', 'sc.d s1, [x0], ->a7', 'there:',
+        BSTART.STD, 'addi a7, 0, ->a4']
+      - [SSRSET writes nothing, ram+0x1014, 'ssrset s1, 0', 'ssrset u#4, 0', 'there:', BSTART.STD FALL, BSTART.SYS,
+        'ssrget 0, ->a4']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: ram+0x401, x2: ram+0x1018}
+        x0: ram+0x401, x2: $x2}
   - run: |
       BSTART.SYS FALL
       ssrset x2, 0xf01
       again:
       BSTART.SYS FALL
-      lr.d [s2], ->a7
-      addi s1, 0, ->a7
-      sc.d s1, [x0], ->a7
-      there:
-      BSTART.STD FALL
-      addi a7, 0, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x26
-  - expect: {mem64@ram+0x100: [3, 2, 1]}
-- name: SSRSET writes nothing
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: ram+0x401, x2: ram+0x1014}
-  - run: |
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      again:
-      BSTART.SYS FALL
-      ssrset s1, 0
-      ssrset u#4, 0
-      there:
-      BSTART.STD FALL
-      BSTART.SYS FALL
-      ssrget 0, ->a4
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
+      $op FALL
+      $instruction_5
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1

@@ -9,79 +9,19 @@ source: contract
 cases:
 - name: $name
   sweep:
-    name, instruction, instruction_2, want_mem64, want_mem64_2:
-      - ['a misaligned load, and a misaligned load at distance 1', 'ldi [x0, 0], ->a7', 'ldi [x0, 0], ->a7',
-        [0x4000000000000022, 0x4000000000000022, 0x4000000000000022], [ram+0x401, ram+0x401, ram+0x401]]
-      - ['a misaligned load, and a misaligned store at distance 1', 'ldi [x0, 0], ->a7', 'sdi s1, [x0, 0]',
-        [0x4000000000000022, 0x4000000000000022, 0x4000000000000022], [ram+0x401, ram+0x401, ram+0x401]]
-      - ['a misaligned load, and EBREAK at distance 1', 'ldi [x0, 0], ->a7', ebreak 3,
-        [0x4000000000000022, 0x4000000000000022, 0x4000000000000022], [ram+0x401, ram+0x401, ram+0x401]]
-      - ['a misaligned load, and an illegal word at distance 1', 'ldi [x0, 0], ->a7', 0x00007027,
-        [0x4000000000000022, 0x4000000000000022, 0x4000000000000022], [ram+0x401, ram+0x401, ram+0x401]]
-      - ['a misaligned load, and an odd JR at distance 1', 'ldi [x0, 0], ->a7', 'jr x0, 0',
-        [0x4000000000000022, 0x4000000000000022, 0x4000000000000022], [ram+0x401, ram+0x401, ram+0x401]]
-      - ['a misaligned load, and an empty queue entry at distance 1', 'ldi [x0, 0], ->a7', 'addi u#4, 0, ->a7',
-        [0x4000000000000022, 0x4000000000000022, 0x4000000000000022], [ram+0x401, ram+0x401, ram+0x401]]
-      - ['a misaligned store, and a misaligned load at distance 1', 'sdi s1, [x0, 0]', 'ldi [x0, 0], ->a7',
-        [0x4000000000000022, 0x4000000000000022, 0x4000000000000022], [ram+0x401, ram+0x401, ram+0x401]]
-      - ['a misaligned store, and a misaligned store at distance 1', 'sdi s1, [x0, 0]', 'sdi s1, [x0, 0]',
-        [0x4000000000000022, 0x4000000000000022, 0x4000000000000022], [ram+0x401, ram+0x401, ram+0x401]]
-      - ['a misaligned store, and EBREAK at distance 1', 'sdi s1, [x0, 0]', ebreak 3,
-        [0x4000000000000022, 0x4000000000000022, 0x4000000000000022], [ram+0x401, ram+0x401, ram+0x401]]
-      - ['a misaligned store, and an illegal word at distance 1', 'sdi s1, [x0, 0]', 0x00007027,
-        [0x4000000000000022, 0x4000000000000022, 0x4000000000000022], [ram+0x401, ram+0x401, ram+0x401]]
-      - ['a misaligned store, and an odd JR at distance 1', 'sdi s1, [x0, 0]', 'jr x0, 0',
-        [0x4000000000000022, 0x4000000000000022, 0x4000000000000022], [ram+0x401, ram+0x401, ram+0x401]]
-      - ['a misaligned store, and an empty queue entry at distance 1', 'sdi s1, [x0, 0]', 'addi u#4, 0, ->a7',
-        [0x4000000000000022, 0x4000000000000022, 0x4000000000000022], [ram+0x401, ram+0x401, ram+0x401]]
-      - ['EBREAK, and a misaligned load at distance 1', ebreak 3, 'ldi [x0, 0], ->a7',
-        [0x4000000003000032, 0x4000000003000032, 0x4000000003000032], [ram+0x1010, ram+0x1010, ram+0x1010]]
-      - ['EBREAK, and a misaligned store at distance 1', ebreak 3, 'sdi s1, [x0, 0]',
-        [0x4000000003000032, 0x4000000003000032, 0x4000000003000032], [ram+0x1010, ram+0x1010, ram+0x1010]]
-      - ['EBREAK, and EBREAK at distance 1', ebreak 3, ebreak 3,
-        [0x4000000003000032, 0x4000000003000032, 0x4000000003000032], [ram+0x1010, ram+0x1010, ram+0x1010]]
-      - ['EBREAK, and an illegal word at distance 1', ebreak 3, 0x00007027,
-        [0x4000000003000032, 0x4000000003000032, 0x4000000003000032], [ram+0x1010, ram+0x1010, ram+0x1010]]
-      - ['EBREAK, and an odd JR at distance 1', ebreak 3, 'jr x0, 0',
-        [0x4000000003000032, 0x4000000003000032, 0x4000000003000032], [ram+0x1010, ram+0x1010, ram+0x1010]]
-      - ['EBREAK, and an empty queue entry at distance 1', ebreak 3, 'addi u#4, 0, ->a7',
-        [0x4000000003000032, 0x4000000003000032, 0x4000000003000032], [ram+0x1010, ram+0x1010, ram+0x1010]]
-      - ['an illegal word, and a misaligned load at distance 1', 0x00007027, 'ldi [x0, 0], ->a7',
-        [0x4000000000000004, 0x4000000000000004, 0x4000000000000004], [ram+0x1010, ram+0x1010, ram+0x1010]]
-      - ['an illegal word, and a misaligned store at distance 1', 0x00007027, 'sdi s1, [x0, 0]',
-        [0x4000000000000004, 0x4000000000000004, 0x4000000000000004], [ram+0x1010, ram+0x1010, ram+0x1010]]
-      - ['an illegal word, and EBREAK at distance 1', 0x00007027, ebreak 3,
-        [0x4000000000000004, 0x4000000000000004, 0x4000000000000004], [ram+0x1010, ram+0x1010, ram+0x1010]]
-      - ['an illegal word, and an illegal word at distance 1', 0x00007027, 0x00007027,
-        [0x4000000000000004, 0x4000000000000004, 0x4000000000000004], [ram+0x1010, ram+0x1010, ram+0x1010]]
-      - ['an illegal word, and an odd JR at distance 1', 0x00007027, 'jr x0, 0',
-        [0x4000000000000004, 0x4000000000000004, 0x4000000000000004], [ram+0x1010, ram+0x1010, ram+0x1010]]
-      - ['an illegal word, and an empty queue entry at distance 1', 0x00007027, 'addi u#4, 0, ->a7',
-        [0x4000000000000004, 0x4000000000000004, 0x4000000000000004], [ram+0x1010, ram+0x1010, ram+0x1010]]
-      - ['an odd JR, and a misaligned load at distance 1', 'jr x0, 0', 'ldi [x0, 0], ->a7',
-        [0x4000000000000020, 0x4000000000000020, 0x4000000000000020], [ram+0x401, ram+0x401, ram+0x401]]
-      - ['an odd JR, and a misaligned store at distance 1', 'jr x0, 0', 'sdi s1, [x0, 0]',
-        [0x4000000000000020, 0x4000000000000020, 0x4000000000000020], [ram+0x401, ram+0x401, ram+0x401]]
-      - ['an odd JR, and EBREAK at distance 1', 'jr x0, 0', ebreak 3,
-        [0x4000000000000020, 0x4000000000000020, 0x4000000000000020], [ram+0x401, ram+0x401, ram+0x401]]
-      - ['an odd JR, and an illegal word at distance 1', 'jr x0, 0', 0x00007027,
-        [0x4000000000000020, 0x4000000000000020, 0x4000000000000020], [ram+0x401, ram+0x401, ram+0x401]]
-      - ['an odd JR, and an odd JR at distance 1', 'jr x0, 0', 'jr x0, 0',
-        [0x4000000000000020, 0x4000000000000020, 0x4000000000000020], [ram+0x401, ram+0x401, ram+0x401]]
-      - ['an odd JR, and an empty queue entry at distance 1', 'jr x0, 0', 'addi u#4, 0, ->a7',
-        [0x4000000000000020, 0x4000000000000020, 0x4000000000000020], [ram+0x401, ram+0x401, ram+0x401]]
-      - ['an empty queue entry, and a misaligned load at distance 1', 'addi u#4, 0, ->a7', 'ldi [x0, 0], ->a7',
-        [0x4000000000000004, 0x4000000000000004, 0x4000000000000004], [ram+0x1010, ram+0x1010, ram+0x1010]]
-      - ['an empty queue entry, and a misaligned store at distance 1', 'addi u#4, 0, ->a7', 'sdi s1, [x0, 0]',
-        [0x4000000000000004, 0x4000000000000004, 0x4000000000000004], [ram+0x1010, ram+0x1010, ram+0x1010]]
-      - ['an empty queue entry, and EBREAK at distance 1', 'addi u#4, 0, ->a7', ebreak 3,
-        [0x4000000000000004, 0x4000000000000004, 0x4000000000000004], [ram+0x1010, ram+0x1010, ram+0x1010]]
-      - ['an empty queue entry, and an illegal word at distance 1', 'addi u#4, 0, ->a7', 0x00007027,
-        [0x4000000000000004, 0x4000000000000004, 0x4000000000000004], [ram+0x1010, ram+0x1010, ram+0x1010]]
-      - ['an empty queue entry, and an odd JR at distance 1', 'addi u#4, 0, ->a7', 'jr x0, 0',
-        [0x4000000000000004, 0x4000000000000004, 0x4000000000000004], [ram+0x1010, ram+0x1010, ram+0x1010]]
-      - ['an empty queue entry, and an empty queue entry at distance 1', 'addi u#4, 0, ->a7', 'addi u#4, 0, ->a7',
-        [0x4000000000000004, 0x4000000000000004, 0x4000000000000004], [ram+0x1010, ram+0x1010, ram+0x1010]]
+    name, instruction, instruction_2:
+      - ['a misaligned load, and a misaligned load at distance 1', 'ldi [x0, 0], ->a7', 'ldi [x0, 0], ->a7']
+      - ['a misaligned load, and a misaligned store at distance 1', 'ldi [x0, 0], ->a7', 'sdi s1, [x0, 0]']
+      - ['a misaligned load, and EBREAK at distance 1', 'ldi [x0, 0], ->a7', ebreak 3]
+      - ['a misaligned load, and an illegal word at distance 1', 'ldi [x0, 0], ->a7', 0x00007027]
+      - ['a misaligned load, and an odd JR at distance 1', 'ldi [x0, 0], ->a7', 'jr x0, 0']
+      - ['a misaligned load, and an empty queue entry at distance 1', 'ldi [x0, 0], ->a7', 'addi u#4, 0, ->a7']
+      - ['a misaligned store, and a misaligned load at distance 1', 'sdi s1, [x0, 0]', 'ldi [x0, 0], ->a7']
+      - ['a misaligned store, and a misaligned store at distance 1', 'sdi s1, [x0, 0]', 'sdi s1, [x0, 0]']
+      - ['a misaligned store, and EBREAK at distance 1', 'sdi s1, [x0, 0]', ebreak 3]
+      - ['a misaligned store, and an illegal word at distance 1', 'sdi s1, [x0, 0]', 0x00007027]
+      - ['a misaligned store, and an odd JR at distance 1', 'sdi s1, [x0, 0]', 'jr x0, 0']
+      - ['a misaligned store, and an empty queue entry at distance 1', 'sdi s1, [x0, 0]', 'addi u#4, 0, ->a7']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1018}
@@ -107,82 +47,139 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x2c
-  - expect: {mem64@ram+0x100: $want_mem64, mem64@ram+0x180: $want_mem64_2}
+  - expect:
+      mem64@ram+0x100: &data1 [0x4000000000000022, 0x4000000000000022, 0x4000000000000022]
+      mem64@ram+0x180: [ram+0x401, ram+0x401, ram+0x401]
 - name: $name
   sweep:
-    name, instruction, instruction_2, want_mem64, want_mem64_2:
-      - ['a misaligned load, and a misaligned load at distance 2', 'ldi [x0, 0], ->a7', 'ldi [x0, 0], ->a7',
-        [0x4000000000000022, 0x4000000000000022, 0x4000000000000022], [ram+0x401, ram+0x401, ram+0x401]]
-      - ['a misaligned load, and a misaligned store at distance 2', 'ldi [x0, 0], ->a7', 'sdi s1, [x0, 0]',
-        [0x4000000000000022, 0x4000000000000022, 0x4000000000000022], [ram+0x401, ram+0x401, ram+0x401]]
-      - ['a misaligned load, and EBREAK at distance 2', 'ldi [x0, 0], ->a7', ebreak 3,
-        [0x4000000000000022, 0x4000000000000022, 0x4000000000000022], [ram+0x401, ram+0x401, ram+0x401]]
-      - ['a misaligned load, and an illegal word at distance 2', 'ldi [x0, 0], ->a7', 0x00007027,
-        [0x4000000000000022, 0x4000000000000022, 0x4000000000000022], [ram+0x401, ram+0x401, ram+0x401]]
-      - ['a misaligned load, and an odd JR at distance 2', 'ldi [x0, 0], ->a7', 'jr x0, 0',
-        [0x4000000000000022, 0x4000000000000022, 0x4000000000000022], [ram+0x401, ram+0x401, ram+0x401]]
-      - ['a misaligned load, and an empty queue entry at distance 2', 'ldi [x0, 0], ->a7', 'addi u#4, 0, ->a7',
-        [0x4000000000000022, 0x4000000000000022, 0x4000000000000022], [ram+0x401, ram+0x401, ram+0x401]]
-      - ['a misaligned store, and a misaligned load at distance 2', 'sdi s1, [x0, 0]', 'ldi [x0, 0], ->a7',
-        [0x4000000000000022, 0x4000000000000022, 0x4000000000000022], [ram+0x401, ram+0x401, ram+0x401]]
-      - ['a misaligned store, and a misaligned store at distance 2', 'sdi s1, [x0, 0]', 'sdi s1, [x0, 0]',
-        [0x4000000000000022, 0x4000000000000022, 0x4000000000000022], [ram+0x401, ram+0x401, ram+0x401]]
-      - ['a misaligned store, and EBREAK at distance 2', 'sdi s1, [x0, 0]', ebreak 3,
-        [0x4000000000000022, 0x4000000000000022, 0x4000000000000022], [ram+0x401, ram+0x401, ram+0x401]]
-      - ['a misaligned store, and an illegal word at distance 2', 'sdi s1, [x0, 0]', 0x00007027,
-        [0x4000000000000022, 0x4000000000000022, 0x4000000000000022], [ram+0x401, ram+0x401, ram+0x401]]
-      - ['a misaligned store, and an odd JR at distance 2', 'sdi s1, [x0, 0]', 'jr x0, 0',
-        [0x4000000000000022, 0x4000000000000022, 0x4000000000000022], [ram+0x401, ram+0x401, ram+0x401]]
-      - ['a misaligned store, and an empty queue entry at distance 2', 'sdi s1, [x0, 0]', 'addi u#4, 0, ->a7',
-        [0x4000000000000022, 0x4000000000000022, 0x4000000000000022], [ram+0x401, ram+0x401, ram+0x401]]
-      - ['EBREAK, and a misaligned load at distance 2', ebreak 3, 'ldi [x0, 0], ->a7',
-        [0x4000000003000032, 0x4000000003000032, 0x4000000003000032], [ram+0x1010, ram+0x1010, ram+0x1010]]
-      - ['EBREAK, and a misaligned store at distance 2', ebreak 3, 'sdi s1, [x0, 0]',
-        [0x4000000003000032, 0x4000000003000032, 0x4000000003000032], [ram+0x1010, ram+0x1010, ram+0x1010]]
-      - ['EBREAK, and EBREAK at distance 2', ebreak 3, ebreak 3,
-        [0x4000000003000032, 0x4000000003000032, 0x4000000003000032], [ram+0x1010, ram+0x1010, ram+0x1010]]
-      - ['EBREAK, and an illegal word at distance 2', ebreak 3, 0x00007027,
-        [0x4000000003000032, 0x4000000003000032, 0x4000000003000032], [ram+0x1010, ram+0x1010, ram+0x1010]]
-      - ['EBREAK, and an odd JR at distance 2', ebreak 3, 'jr x0, 0',
-        [0x4000000003000032, 0x4000000003000032, 0x4000000003000032], [ram+0x1010, ram+0x1010, ram+0x1010]]
-      - ['EBREAK, and an empty queue entry at distance 2', ebreak 3, 'addi u#4, 0, ->a7',
-        [0x4000000003000032, 0x4000000003000032, 0x4000000003000032], [ram+0x1010, ram+0x1010, ram+0x1010]]
-      - ['an illegal word, and a misaligned load at distance 2', 0x00007027, 'ldi [x0, 0], ->a7',
-        [0x4000000000000004, 0x4000000000000004, 0x4000000000000004], [ram+0x1010, ram+0x1010, ram+0x1010]]
-      - ['an illegal word, and a misaligned store at distance 2', 0x00007027, 'sdi s1, [x0, 0]',
-        [0x4000000000000004, 0x4000000000000004, 0x4000000000000004], [ram+0x1010, ram+0x1010, ram+0x1010]]
-      - ['an illegal word, and EBREAK at distance 2', 0x00007027, ebreak 3,
-        [0x4000000000000004, 0x4000000000000004, 0x4000000000000004], [ram+0x1010, ram+0x1010, ram+0x1010]]
-      - ['an illegal word, and an illegal word at distance 2', 0x00007027, 0x00007027,
-        [0x4000000000000004, 0x4000000000000004, 0x4000000000000004], [ram+0x1010, ram+0x1010, ram+0x1010]]
-      - ['an illegal word, and an odd JR at distance 2', 0x00007027, 'jr x0, 0',
-        [0x4000000000000004, 0x4000000000000004, 0x4000000000000004], [ram+0x1010, ram+0x1010, ram+0x1010]]
-      - ['an illegal word, and an empty queue entry at distance 2', 0x00007027, 'addi u#4, 0, ->a7',
-        [0x4000000000000004, 0x4000000000000004, 0x4000000000000004], [ram+0x1010, ram+0x1010, ram+0x1010]]
-      - ['an odd JR, and a misaligned load at distance 2', 'jr x0, 0', 'ldi [x0, 0], ->a7',
-        [0x4000000000000020, 0x4000000000000020, 0x4000000000000020], [ram+0x401, ram+0x401, ram+0x401]]
-      - ['an odd JR, and a misaligned store at distance 2', 'jr x0, 0', 'sdi s1, [x0, 0]',
-        [0x4000000000000020, 0x4000000000000020, 0x4000000000000020], [ram+0x401, ram+0x401, ram+0x401]]
-      - ['an odd JR, and EBREAK at distance 2', 'jr x0, 0', ebreak 3,
-        [0x4000000000000020, 0x4000000000000020, 0x4000000000000020], [ram+0x401, ram+0x401, ram+0x401]]
-      - ['an odd JR, and an illegal word at distance 2', 'jr x0, 0', 0x00007027,
-        [0x4000000000000020, 0x4000000000000020, 0x4000000000000020], [ram+0x401, ram+0x401, ram+0x401]]
-      - ['an odd JR, and an odd JR at distance 2', 'jr x0, 0', 'jr x0, 0',
-        [0x4000000000000020, 0x4000000000000020, 0x4000000000000020], [ram+0x401, ram+0x401, ram+0x401]]
-      - ['an odd JR, and an empty queue entry at distance 2', 'jr x0, 0', 'addi u#4, 0, ->a7',
-        [0x4000000000000020, 0x4000000000000020, 0x4000000000000020], [ram+0x401, ram+0x401, ram+0x401]]
-      - ['an empty queue entry, and a misaligned load at distance 2', 'addi u#4, 0, ->a7', 'ldi [x0, 0], ->a7',
-        [0x4000000000000004, 0x4000000000000004, 0x4000000000000004], [ram+0x1010, ram+0x1010, ram+0x1010]]
-      - ['an empty queue entry, and a misaligned store at distance 2', 'addi u#4, 0, ->a7', 'sdi s1, [x0, 0]',
-        [0x4000000000000004, 0x4000000000000004, 0x4000000000000004], [ram+0x1010, ram+0x1010, ram+0x1010]]
-      - ['an empty queue entry, and EBREAK at distance 2', 'addi u#4, 0, ->a7', ebreak 3,
-        [0x4000000000000004, 0x4000000000000004, 0x4000000000000004], [ram+0x1010, ram+0x1010, ram+0x1010]]
-      - ['an empty queue entry, and an illegal word at distance 2', 'addi u#4, 0, ->a7', 0x00007027,
-        [0x4000000000000004, 0x4000000000000004, 0x4000000000000004], [ram+0x1010, ram+0x1010, ram+0x1010]]
-      - ['an empty queue entry, and an odd JR at distance 2', 'addi u#4, 0, ->a7', 'jr x0, 0',
-        [0x4000000000000004, 0x4000000000000004, 0x4000000000000004], [ram+0x1010, ram+0x1010, ram+0x1010]]
-      - ['an empty queue entry, and an empty queue entry at distance 2', 'addi u#4, 0, ->a7', 'addi u#4, 0, ->a7',
-        [0x4000000000000004, 0x4000000000000004, 0x4000000000000004], [ram+0x1010, ram+0x1010, ram+0x1010]]
+    name, instruction:
+      - ['EBREAK, and a misaligned load at distance 1', 'ldi [x0, 0], ->a7']
+      - ['EBREAK, and a misaligned store at distance 1', 'sdi s1, [x0, 0]']
+      - ['EBREAK, and EBREAK at distance 1', ebreak 3]
+      - ['EBREAK, and an illegal word at distance 1', 0x00007027]
+      - ['EBREAK, and an odd JR at distance 1', 'jr x0, 0']
+      - ['EBREAK, and an empty queue entry at distance 1', 'addi u#4, 0, ->a7']
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x0: ram+0x401, x2: ram+0x1018}
+  - run: |
+      BSTART.SYS FALL
+      ssrset x2, 0xf01
+      again:
+      BSTART.STD FALL
+      BSTART.SYS FALL
+      ebreak 3
+      $instruction
+      there:
+      BSTART.STD FALL
+      BSTART.SYS FALL
+      ssrget 0xf02, ->a4
+      ssrget 0xf03, ->a5
+      sdi a5, [s0, 128]
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x2c
+  - expect:
+      mem64@ram+0x100: [0x4000000003000032, 0x4000000003000032, 0x4000000003000032]
+      mem64@ram+0x180: &data2 [ram+0x1010, ram+0x1010, ram+0x1010]
+- name: $name
+  sweep:
+    name, instruction, instruction_2:
+      - ['an illegal word, and a misaligned load at distance 1', 0x00007027, 'ldi [x0, 0], ->a7']
+      - ['an illegal word, and a misaligned store at distance 1', 0x00007027, 'sdi s1, [x0, 0]']
+      - ['an illegal word, and EBREAK at distance 1', 0x00007027, ebreak 3]
+      - ['an illegal word, and an illegal word at distance 1', 0x00007027, 0x00007027]
+      - ['an illegal word, and an odd JR at distance 1', 0x00007027, 'jr x0, 0']
+      - ['an illegal word, and an empty queue entry at distance 1', 0x00007027, 'addi u#4, 0, ->a7']
+      - ['an empty queue entry, and a misaligned load at distance 1', 'addi u#4, 0, ->a7', 'ldi [x0, 0], ->a7']
+      - ['an empty queue entry, and a misaligned store at distance 1', 'addi u#4, 0, ->a7', 'sdi s1, [x0, 0]']
+      - ['an empty queue entry, and EBREAK at distance 1', 'addi u#4, 0, ->a7', ebreak 3]
+      - ['an empty queue entry, and an illegal word at distance 1', 'addi u#4, 0, ->a7', 0x00007027]
+      - ['an empty queue entry, and an odd JR at distance 1', 'addi u#4, 0, ->a7', 'jr x0, 0']
+      - ['an empty queue entry, and an empty queue entry at distance 1', 'addi u#4, 0, ->a7', 'addi u#4, 0, ->a7']
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x0: ram+0x401, x2: ram+0x1018}
+  - run: |
+      BSTART.SYS FALL
+      ssrset x2, 0xf01
+      again:
+      BSTART.STD FALL
+      BSTART.SYS FALL
+      $instruction
+      $instruction_2
+      there:
+      BSTART.STD FALL
+      BSTART.SYS FALL
+      ssrget 0xf02, ->a4
+      ssrget 0xf03, ->a5
+      sdi a5, [s0, 128]
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x2c
+  - expect: {mem64@ram+0x100: [0x4000000000000004, 0x4000000000000004, 0x4000000000000004], mem64@ram+0x180: *data2}
+- name: $name
+  sweep:
+    name, instruction:
+      - ['an odd JR, and a misaligned load at distance 1', 'ldi [x0, 0], ->a7']
+      - ['an odd JR, and a misaligned store at distance 1', 'sdi s1, [x0, 0]']
+      - ['an odd JR, and EBREAK at distance 1', ebreak 3]
+      - ['an odd JR, and an illegal word at distance 1', 0x00007027]
+      - ['an odd JR, and an odd JR at distance 1', 'jr x0, 0']
+      - ['an odd JR, and an empty queue entry at distance 1', 'addi u#4, 0, ->a7']
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x0: ram+0x401, x2: ram+0x1018}
+  - run: |
+      BSTART.SYS FALL
+      ssrset x2, 0xf01
+      again:
+      BSTART.STD FALL
+      BSTART.SYS FALL
+      jr x0, 0
+      $instruction
+      there:
+      BSTART.STD FALL
+      BSTART.SYS FALL
+      ssrget 0xf02, ->a4
+      ssrget 0xf03, ->a5
+      sdi a5, [s0, 128]
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x2c
+  - expect:
+      mem64@ram+0x100: [0x4000000000000020, 0x4000000000000020, 0x4000000000000020]
+      mem64@ram+0x180: [ram+0x401, ram+0x401, ram+0x401]
+- name: $name
+  sweep:
+    name, instruction, instruction_2:
+      - ['a misaligned load, and a misaligned load at distance 2', 'ldi [x0, 0], ->a7', 'ldi [x0, 0], ->a7']
+      - ['a misaligned load, and a misaligned store at distance 2', 'ldi [x0, 0], ->a7', 'sdi s1, [x0, 0]']
+      - ['a misaligned load, and EBREAK at distance 2', 'ldi [x0, 0], ->a7', ebreak 3]
+      - ['a misaligned load, and an illegal word at distance 2', 'ldi [x0, 0], ->a7', 0x00007027]
+      - ['a misaligned load, and an odd JR at distance 2', 'ldi [x0, 0], ->a7', 'jr x0, 0']
+      - ['a misaligned load, and an empty queue entry at distance 2', 'ldi [x0, 0], ->a7', 'addi u#4, 0, ->a7']
+      - ['a misaligned store, and a misaligned load at distance 2', 'sdi s1, [x0, 0]', 'ldi [x0, 0], ->a7']
+      - ['a misaligned store, and a misaligned store at distance 2', 'sdi s1, [x0, 0]', 'sdi s1, [x0, 0]']
+      - ['a misaligned store, and EBREAK at distance 2', 'sdi s1, [x0, 0]', ebreak 3]
+      - ['a misaligned store, and an illegal word at distance 2', 'sdi s1, [x0, 0]', 0x00007027]
+      - ['a misaligned store, and an odd JR at distance 2', 'sdi s1, [x0, 0]', 'jr x0, 0']
+      - ['a misaligned store, and an empty queue entry at distance 2', 'sdi s1, [x0, 0]', 'addi u#4, 0, ->a7']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x101c}
@@ -209,8 +206,128 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x2c
-  - expect: {mem64@ram+0x100: $want_mem64, mem64@ram+0x180: $want_mem64_2}
-- name: a misaligned load whose address comes from addi
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x180: [ram+0x401, ram+0x401, ram+0x401]}
+- name: $name
+  sweep:
+    name, instruction:
+      - ['EBREAK, and a misaligned load at distance 2', 'ldi [x0, 0], ->a7']
+      - ['EBREAK, and a misaligned store at distance 2', 'sdi s1, [x0, 0]']
+      - ['EBREAK, and EBREAK at distance 2', ebreak 3]
+      - ['EBREAK, and an illegal word at distance 2', 0x00007027]
+      - ['EBREAK, and an odd JR at distance 2', 'jr x0, 0']
+      - ['EBREAK, and an empty queue entry at distance 2', 'addi u#4, 0, ->a7']
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x0: ram+0x401, x2: ram+0x101c}
+  - run: |
+      BSTART.SYS FALL
+      ssrset x2, 0xf01
+      again:
+      BSTART.STD FALL
+      BSTART.SYS FALL
+      ebreak 3
+      addi zero, 0, ->s4
+      $instruction
+      there:
+      BSTART.STD FALL
+      BSTART.SYS FALL
+      ssrget 0xf02, ->a4
+      ssrget 0xf03, ->a5
+      sdi a5, [s0, 128]
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x2c
+  - expect: {mem64@ram+0x100: [0x4000000003000032, 0x4000000003000032, 0x4000000003000032], mem64@ram+0x180: *data2}
+- name: $name
+  sweep:
+    name, instruction, instruction_2:
+      - ['an illegal word, and a misaligned load at distance 2', 0x00007027, 'ldi [x0, 0], ->a7']
+      - ['an illegal word, and a misaligned store at distance 2', 0x00007027, 'sdi s1, [x0, 0]']
+      - ['an illegal word, and EBREAK at distance 2', 0x00007027, ebreak 3]
+      - ['an illegal word, and an illegal word at distance 2', 0x00007027, 0x00007027]
+      - ['an illegal word, and an odd JR at distance 2', 0x00007027, 'jr x0, 0']
+      - ['an illegal word, and an empty queue entry at distance 2', 0x00007027, 'addi u#4, 0, ->a7']
+      - ['an empty queue entry, and a misaligned load at distance 2', 'addi u#4, 0, ->a7', 'ldi [x0, 0], ->a7']
+      - ['an empty queue entry, and a misaligned store at distance 2', 'addi u#4, 0, ->a7', 'sdi s1, [x0, 0]']
+      - ['an empty queue entry, and EBREAK at distance 2', 'addi u#4, 0, ->a7', ebreak 3]
+      - ['an empty queue entry, and an illegal word at distance 2', 'addi u#4, 0, ->a7', 0x00007027]
+      - ['an empty queue entry, and an odd JR at distance 2', 'addi u#4, 0, ->a7', 'jr x0, 0']
+      - ['an empty queue entry, and an empty queue entry at distance 2', 'addi u#4, 0, ->a7', 'addi u#4, 0, ->a7']
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x0: ram+0x401, x2: ram+0x101c}
+  - run: |
+      BSTART.SYS FALL
+      ssrset x2, 0xf01
+      again:
+      BSTART.STD FALL
+      BSTART.SYS FALL
+      $instruction
+      addi zero, 0, ->s4
+      $instruction_2
+      there:
+      BSTART.STD FALL
+      BSTART.SYS FALL
+      ssrget 0xf02, ->a4
+      ssrget 0xf03, ->a5
+      sdi a5, [s0, 128]
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x2c
+  - expect: {mem64@ram+0x100: [0x4000000000000004, 0x4000000000000004, 0x4000000000000004], mem64@ram+0x180: *data2}
+- name: $name
+  sweep:
+    name, instruction:
+      - ['an odd JR, and a misaligned load at distance 2', 'ldi [x0, 0], ->a7']
+      - ['an odd JR, and a misaligned store at distance 2', 'sdi s1, [x0, 0]']
+      - ['an odd JR, and EBREAK at distance 2', ebreak 3]
+      - ['an odd JR, and an illegal word at distance 2', 0x00007027]
+      - ['an odd JR, and an odd JR at distance 2', 'jr x0, 0']
+      - ['an odd JR, and an empty queue entry at distance 2', 'addi u#4, 0, ->a7']
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x0: ram+0x401, x2: ram+0x101c}
+  - run: |
+      BSTART.SYS FALL
+      ssrset x2, 0xf01
+      again:
+      BSTART.STD FALL
+      BSTART.SYS FALL
+      jr x0, 0
+      addi zero, 0, ->s4
+      $instruction
+      there:
+      BSTART.STD FALL
+      BSTART.SYS FALL
+      ssrget 0xf02, ->a4
+      ssrget 0xf03, ->a5
+      sdi a5, [s0, 128]
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x2c
+  - expect:
+      mem64@ram+0x100: [0x4000000000000020, 0x4000000000000020, 0x4000000000000020]
+      mem64@ram+0x180: [ram+0x401, ram+0x401, ram+0x401]
+- name: $name
+  sweep:
+    name, instruction:
+      - [a misaligned load whose address comes from addi, 'ldi [x0, 0], ->a7']
+      - [a misaligned store whose address comes from addi, 'sdi s1, [x0, 0]']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1020}
@@ -223,7 +340,7 @@ cases:
       addi zero, 1, ->a1
       BSTART.SYS FALL
       addi s2, 2, ->x0
-      ldi [x0, 0], ->a7
+      $instruction
       there:
       BSTART.STD FALL
       BSTART.SYS FALL
@@ -238,41 +355,12 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x35
-  - expect:
-      mem64@ram+0x100: [0x4000000000000022, 0x4000000000000022, 0x4000000000000022]
-      mem64@ram+0x180: [ram+0x402, ram+0x402, ram+0x402]
-- name: a misaligned store whose address comes from addi
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: ram+0x401, x2: ram+0x1020}
-  - run: |
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      again:
-      BSTART.STD FALL
-      addi s2, 0, ->x0
-      addi zero, 1, ->a1
-      BSTART.SYS FALL
-      addi s2, 2, ->x0
-      sdi s1, [x0, 0]
-      there:
-      BSTART.STD FALL
-      BSTART.SYS FALL
-      ssrget 0xf02, ->a4
-      ssrget 0xf03, ->a5
-      sdi a5, [s0, 128]
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x35
-  - expect:
-      mem64@ram+0x100: [0x4000000000000022, 0x4000000000000022, 0x4000000000000022]
-      mem64@ram+0x180: [ram+0x402, ram+0x402, ram+0x402]
-- name: a misaligned load whose address comes from mul
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x180: [ram+0x402, ram+0x402, ram+0x402]}
+- name: $name
+  sweep:
+    name, instruction:
+      - [a misaligned load whose address comes from mul, 'ldi [x0, 0], ->a7']
+      - [a misaligned store whose address comes from mul, 'sdi s1, [x0, 0]']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1024}
@@ -286,7 +374,7 @@ cases:
       BSTART.SYS FALL
       mul a1, s2, ->x0
       addi x0, 4, ->x0
-      ldi [x0, 0], ->a7
+      $instruction
       there:
       BSTART.STD FALL
       BSTART.SYS FALL
@@ -301,38 +389,4 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x38
-  - expect:
-      mem64@ram+0x100: [0x4000000000000022, 0x4000000000000022, 0x4000000000000022]
-      mem64@ram+0x180: [ram+0x404, ram+0x404, ram+0x404]
-- name: a misaligned store whose address comes from mul
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: ram+0x401, x2: ram+0x1024}
-  - run: |
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      again:
-      BSTART.STD FALL
-      addi s2, 0, ->x0
-      addi zero, 1, ->a1
-      BSTART.SYS FALL
-      mul a1, s2, ->x0
-      addi x0, 4, ->x0
-      sdi s1, [x0, 0]
-      there:
-      BSTART.STD FALL
-      BSTART.SYS FALL
-      ssrget 0xf02, ->a4
-      ssrget 0xf03, ->a5
-      sdi a5, [s0, 128]
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x38
-  - expect:
-      mem64@ram+0x100: [0x4000000000000022, 0x4000000000000022, 0x4000000000000022]
-      mem64@ram+0x180: [ram+0x404, ram+0x404, ram+0x404]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x180: [ram+0x404, ram+0x404, ram+0x404]}

@@ -109,97 +109,13 @@ cases:
   - expect: {mem64@ram+0x100: $want_mem64, mem64@ram+0x400: [0x3fb22497097bee2]}
 - name: $name
   sweep:
-    name, instruction, instruction_2, instruction_3, operand, operand_2, want_mem64:
-      -
-        - ADD to a7 across a DIRECT block's BSTOP
-        - BSTART.STD DIRECT, on
-        - add a0, a6, ->a7
-        - BSTOP
-        - a7
-        - a7
-        - [0x107f5e3e1bfad9b7, 0x1110f0d1b090704e, 0x11a28365452606e5, 0x123415f8d9bb9d7c, 0x12c5a88c6e513413,
-          0x13573b2002e6caaa]
-      -
-        - ADD to t across a DIRECT block's BSTOP
-        - BSTART.STD DIRECT, on
-        - add a0, a6, ->t
-        - BSTOP
-        - t
-        - t#1
-        - [0x107f5e3e1bfad9b7, 0x1110f0d1b090704e, 0x11a28365452606e5, 0x123415f8d9bb9d7c, 0x12c5a88c6e513413,
-          0x13573b2002e6caaa]
-      -
-        - ADD to u across a DIRECT block's BSTOP
-        - BSTART.STD DIRECT, on
-        - add a0, a6, ->u
-        - BSTOP
-        - u
-        - u#1
-        - [0x107f5e3e1bfad9b7, 0x1110f0d1b090704e, 0x11a28365452606e5, 0x123415f8d9bb9d7c, 0x12c5a88c6e513413,
-          0x13573b2002e6caaa]
-      -
-        - ADD to a7 across J
-        - BSTART.STD FALL
-        - add a0, a6, ->a7
-        - j on
-        - a7
-        - a7
-        - [0x107f5e3e1bfad9b7, 0x1110f0d1b090704e, 0x11a28365452606e5, 0x123415f8d9bb9d7c, 0x12c5a88c6e513413,
-          0x13573b2002e6caaa]
-      -
-        - ADD to t across J
-        - BSTART.STD FALL
-        - add a0, a6, ->t
-        - j on
-        - t
-        - t#1
-        - [0x107f5e3e1bfad9b7, 0x1110f0d1b090704e, 0x11a28365452606e5, 0x123415f8d9bb9d7c, 0x12c5a88c6e513413,
-          0x13573b2002e6caaa]
-      -
-        - ADD to u across J
-        - BSTART.STD FALL
-        - add a0, a6, ->u
-        - j on
-        - u
-        - u#1
-        - [0x107f5e3e1bfad9b7, 0x1110f0d1b090704e, 0x11a28365452606e5, 0x123415f8d9bb9d7c, 0x12c5a88c6e513413,
-          0x13573b2002e6caaa]
-      - [LDI to a7 across a DIRECT block's BSTOP, 'BSTART.STD DIRECT, on', 'ldi [s2, 0], ->a7', BSTOP, a7, a7,
-        [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b, 0x3fb22497097bee2]]
-      - [LDI to t across a DIRECT block's BSTOP, 'BSTART.STD DIRECT, on', 'ldi [s2, 0], ->t', BSTOP, t, t#1,
-        [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b, 0x3fb22497097bee2]]
-      - [LDI to u across a DIRECT block's BSTOP, 'BSTART.STD DIRECT, on', 'ldi [s2, 0], ->u', BSTOP, u, u#1,
-        [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b, 0x3fb22497097bee2]]
-      - [LDI to a7 across J, BSTART.STD FALL, 'ldi [s2, 0], ->a7', j on, a7, a7,
-        [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b, 0x3fb22497097bee2]]
-      - [LDI to t across J, BSTART.STD FALL, 'ldi [s2, 0], ->t', j on, t, t#1,
-        [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b, 0x3fb22497097bee2]]
-      - [LDI to u across J, BSTART.STD FALL, 'ldi [s2, 0], ->u', j on, u, u#1,
-        [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b, 0x3fb22497097bee2]]
-      - [MUL to a7 across a DIRECT block's BSTOP, 'BSTART.STD DIRECT, on', 'mul a0, a6, ->a7', BSTOP, a7, a7,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b, 0x5472f816329ad342, 0x6f558c190f2ea929]]
-      - [MUL to t across a DIRECT block's BSTOP, 'BSTART.STD DIRECT, on', 'mul a0, a6, ->t', BSTOP, t, t#1,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b, 0x5472f816329ad342, 0x6f558c190f2ea929]]
-      - [MUL to u across a DIRECT block's BSTOP, 'BSTART.STD DIRECT, on', 'mul a0, a6, ->u', BSTOP, u, u#1,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b, 0x5472f816329ad342, 0x6f558c190f2ea929]]
-      - [MUL to a7 across J, BSTART.STD FALL, 'mul a0, a6, ->a7', j on, a7, a7,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b, 0x5472f816329ad342, 0x6f558c190f2ea929]]
-      - [MUL to t across J, BSTART.STD FALL, 'mul a0, a6, ->t', j on, t, t#1,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b, 0x5472f816329ad342, 0x6f558c190f2ea929]]
-      - [MUL to u across J, BSTART.STD FALL, 'mul a0, a6, ->u', j on, u, u#1,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b, 0x5472f816329ad342, 0x6f558c190f2ea929]]
-      - [DIVU to a7 across a DIRECT block's BSTOP, 'BSTART.STD DIRECT, on', 'divu a0, a3, ->a7', BSTOP, a7, a7,
-        [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e, 0x153b6187add3fa0, 0x1843c49ac6471d3]]
-      - [DIVU to t across a DIRECT block's BSTOP, 'BSTART.STD DIRECT, on', 'divu a0, a3, ->t', BSTOP, t, t#1,
-        [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e, 0x153b6187add3fa0, 0x1843c49ac6471d3]]
-      - [DIVU to u across a DIRECT block's BSTOP, 'BSTART.STD DIRECT, on', 'divu a0, a3, ->u', BSTOP, u, u#1,
-        [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e, 0x153b6187add3fa0, 0x1843c49ac6471d3]]
-      - [DIVU to a7 across J, BSTART.STD FALL, 'divu a0, a3, ->a7', j on, a7, a7,
-        [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e, 0x153b6187add3fa0, 0x1843c49ac6471d3]]
-      - [DIVU to t across J, BSTART.STD FALL, 'divu a0, a3, ->t', j on, t, t#1,
-        [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e, 0x153b6187add3fa0, 0x1843c49ac6471d3]]
-      - [DIVU to u across J, BSTART.STD FALL, 'divu a0, a3, ->u', j on, u, u#1,
-        [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e, 0x153b6187add3fa0, 0x1843c49ac6471d3]]
+    name, instruction, operand, instruction_2, operand_2:
+      - [ADD to a7 across a DIRECT block's BSTOP, 'BSTART.STD DIRECT, on', a7, BSTOP, a7]
+      - [ADD to t across a DIRECT block's BSTOP, 'BSTART.STD DIRECT, on', t, BSTOP, t#1]
+      - [ADD to u across a DIRECT block's BSTOP, 'BSTART.STD DIRECT, on', u, BSTOP, u#1]
+      - [ADD to a7 across J, BSTART.STD FALL, a7, j on, a7]
+      - [ADD to t across J, BSTART.STD FALL, t, j on, t#1]
+      - [ADD to u across J, BSTART.STD FALL, u, j on, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
@@ -212,8 +128,8 @@ cases:
       addi zero, 1, ->s5
       andi s1, 1, ->x1
       $instruction
+      add a0, a6, ->$operand
       $instruction_2
-      $instruction_3
       addi a5, 0, ->$operand
       on:
       BSTART.STD FALL
@@ -226,4 +142,124 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x66
-  - expect: {mem64@ram+0x100: $want_mem64, mem64@ram+0x400: [0x3fb22497097bee2]}
+  - expect:
+      mem64@ram+0x100: [0x107f5e3e1bfad9b7, 0x1110f0d1b090704e, 0x11a28365452606e5, 0x123415f8d9bb9d7c,
+        0x12c5a88c6e513413, 0x13573b2002e6caaa]
+      mem64@ram+0x400: [0x3fb22497097bee2]
+- name: $name
+  sweep:
+    name, instruction, operand, instruction_2, operand_2:
+      - [LDI to a7 across a DIRECT block's BSTOP, 'BSTART.STD DIRECT, on', a7, BSTOP, a7]
+      - [LDI to t across a DIRECT block's BSTOP, 'BSTART.STD DIRECT, on', t, BSTOP, t#1]
+      - [LDI to u across a DIRECT block's BSTOP, 'BSTART.STD DIRECT, on', u, BSTOP, u#1]
+      - [LDI to a7 across J, BSTART.STD FALL, a7, j on, a7]
+      - [LDI to t across J, BSTART.STD FALL, t, j on, t#1]
+      - [LDI to u across J, BSTART.STD FALL, u, j on, u#1]
+  steps:
+  - set: {s0: ram+0x100, s1: 6, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      sdi a0, [s2, 0]
+      add a0, a1, ->a0
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      andi s1, 1, ->x1
+      $instruction
+      ldi [s2, 0], ->$operand
+      $instruction_2
+      addi a5, 0, ->$operand
+      on:
+      BSTART.STD FALL
+      addi $operand_2, 0, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x66
+  - expect:
+      mem64@ram+0x100: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
+        0x3fb22497097bee2]
+      mem64@ram+0x400: [0x3fb22497097bee2]
+- name: $name
+  sweep:
+    name, instruction, operand, instruction_2, operand_2:
+      - [MUL to a7 across a DIRECT block's BSTOP, 'BSTART.STD DIRECT, on', a7, BSTOP, a7]
+      - [MUL to t across a DIRECT block's BSTOP, 'BSTART.STD DIRECT, on', t, BSTOP, t#1]
+      - [MUL to u across a DIRECT block's BSTOP, 'BSTART.STD DIRECT, on', u, BSTOP, u#1]
+      - [MUL to a7 across J, BSTART.STD FALL, a7, j on, a7]
+      - [MUL to t across J, BSTART.STD FALL, t, j on, t#1]
+      - [MUL to u across J, BSTART.STD FALL, u, j on, u#1]
+  steps:
+  - set: {s0: ram+0x100, s1: 6, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      sdi a0, [s2, 0]
+      add a0, a1, ->a0
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      andi s1, 1, ->x1
+      $instruction
+      mul a0, a6, ->$operand
+      $instruction_2
+      addi a5, 0, ->$operand
+      on:
+      BSTART.STD FALL
+      addi $operand_2, 0, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x66
+  - expect:
+      mem64@ram+0x100: [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b,
+        0x5472f816329ad342, 0x6f558c190f2ea929]
+      mem64@ram+0x400: [0x3fb22497097bee2]
+- name: $name
+  sweep:
+    name, instruction, operand, instruction_2, operand_2:
+      - [DIVU to a7 across a DIRECT block's BSTOP, 'BSTART.STD DIRECT, on', a7, BSTOP, a7]
+      - [DIVU to t across a DIRECT block's BSTOP, 'BSTART.STD DIRECT, on', t, BSTOP, t#1]
+      - [DIVU to u across a DIRECT block's BSTOP, 'BSTART.STD DIRECT, on', u, BSTOP, u#1]
+      - [DIVU to a7 across J, BSTART.STD FALL, a7, j on, a7]
+      - [DIVU to t across J, BSTART.STD FALL, t, j on, t#1]
+      - [DIVU to u across J, BSTART.STD FALL, u, j on, u#1]
+  steps:
+  - set: {s0: ram+0x100, s1: 6, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      sdi a0, [s2, 0]
+      add a0, a1, ->a0
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      andi s1, 1, ->x1
+      $instruction
+      divu a0, a3, ->$operand
+      $instruction_2
+      addi a5, 0, ->$operand
+      on:
+      BSTART.STD FALL
+      addi $operand_2, 0, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x66
+  - expect:
+      mem64@ram+0x100: [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e, 0x153b6187add3fa0,
+        0x1843c49ac6471d3]
+      mem64@ram+0x400: [0x3fb22497097bee2]

@@ -1737,7 +1737,11 @@ cases:
       BSTART.STD FALL
     instructions: 0x1b1
   - expect: {a4: $want_a4, s4: 0x9c}
-- name: eight stores, and LR.D at distances 1 to 13
+- name: $name
+  sweep:
+    name, instruction, want_a4:
+      - ['eight stores, and LR.D at distances 1 to 13', 'lr.d [s2], ->t', 0x935cc6488d8d8e82]
+      - ['eight stores, and SC.D at distances 1 to 13', 'sc.d a4, [s2], ->a7', 0x7429e39c5c468acd]
   steps:
   - set:
       s0: ram+0x100
@@ -1769,7 +1773,7 @@ cases:
       .rept 0
       addi s4, 1, ->s4
       .endr
-      lr.d [s2], ->t
+      $instruction
       add a4, a7, ->a4
       sub t#1, t#2, ->u
       ldi [s2, 0], ->u
@@ -1789,7 +1793,7 @@ cases:
       .rept 1
       addi s4, 1, ->s4
       .endr
-      lr.d [s2], ->t
+      $instruction
       add a4, a7, ->a4
       sub t#1, t#2, ->u
       ldi [s2, 0], ->u
@@ -1809,7 +1813,7 @@ cases:
       .rept 2
       addi s4, 1, ->s4
       .endr
-      lr.d [s2], ->t
+      $instruction
       add a4, a7, ->a4
       sub t#1, t#2, ->u
       ldi [s2, 0], ->u
@@ -1829,7 +1833,7 @@ cases:
       .rept 3
       addi s4, 1, ->s4
       .endr
-      lr.d [s2], ->t
+      $instruction
       add a4, a7, ->a4
       sub t#1, t#2, ->u
       ldi [s2, 0], ->u
@@ -1849,7 +1853,7 @@ cases:
       .rept 4
       addi s4, 1, ->s4
       .endr
-      lr.d [s2], ->t
+      $instruction
       add a4, a7, ->a4
       sub t#1, t#2, ->u
       ldi [s2, 0], ->u
@@ -1869,7 +1873,7 @@ cases:
       .rept 5
       addi s4, 1, ->s4
       .endr
-      lr.d [s2], ->t
+      $instruction
       add a4, a7, ->a4
       sub t#1, t#2, ->u
       ldi [s2, 0], ->u
@@ -1889,7 +1893,7 @@ cases:
       .rept 6
       addi s4, 1, ->s4
       .endr
-      lr.d [s2], ->t
+      $instruction
       add a4, a7, ->a4
       sub t#1, t#2, ->u
       ldi [s2, 0], ->u
@@ -1909,7 +1913,7 @@ cases:
       .rept 7
       addi s4, 1, ->s4
       .endr
-      lr.d [s2], ->t
+      $instruction
       add a4, a7, ->a4
       sub t#1, t#2, ->u
       ldi [s2, 0], ->u
@@ -1929,7 +1933,7 @@ cases:
       .rept 8
       addi s4, 1, ->s4
       .endr
-      lr.d [s2], ->t
+      $instruction
       add a4, a7, ->a4
       sub t#1, t#2, ->u
       ldi [s2, 0], ->u
@@ -1949,7 +1953,7 @@ cases:
       .rept 9
       addi s4, 1, ->s4
       .endr
-      lr.d [s2], ->t
+      $instruction
       add a4, a7, ->a4
       sub t#1, t#2, ->u
       ldi [s2, 0], ->u
@@ -1969,7 +1973,7 @@ cases:
       .rept 10
       addi s4, 1, ->s4
       .endr
-      lr.d [s2], ->t
+      $instruction
       add a4, a7, ->a4
       sub t#1, t#2, ->u
       ldi [s2, 0], ->u
@@ -1989,7 +1993,7 @@ cases:
       .rept 11
       addi s4, 1, ->s4
       .endr
-      lr.d [s2], ->t
+      $instruction
       add a4, a7, ->a4
       sub t#1, t#2, ->u
       ldi [s2, 0], ->u
@@ -2009,7 +2013,7 @@ cases:
       .rept 12
       addi s4, 1, ->s4
       .endr
-      lr.d [s2], ->t
+      $instruction
       add a4, a7, ->a4
       sub t#1, t#2, ->u
       ldi [s2, 0], ->u
@@ -2026,297 +2030,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x267
-  - expect: {a4: 0x935cc6488d8d8e82, s4: 0x9c}
-- name: eight stores, and SC.D at distances 1 to 13
-  steps:
-  - set:
-      s0: ram+0x100
-      s1: 2
-      a0: 0xeca8642fdb97531
-      a1: 0x91929394959697
-      a3: 3
-      a4: 0x123456789abcdef
-      a6: 0x91929394959697
-      a7: 0x123456789abcdef
-      s2: ram+0x400
-      x0: ram+0x401
-      mem64@ram+0x400: [0xeca8642fdb97531, 0x1d950c85fb72ea62, 0x2c5f92c8f92c5f93, 0x3b2a190bf6e5d4c4,
-        0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
-  - run: |
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      again:
-      BSTART.STD FALL
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 0
-      addi s4, 1, ->s4
-      .endr
-      sc.d a4, [s2], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 1
-      addi s4, 1, ->s4
-      .endr
-      sc.d a4, [s2], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 2
-      addi s4, 1, ->s4
-      .endr
-      sc.d a4, [s2], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 3
-      addi s4, 1, ->s4
-      .endr
-      sc.d a4, [s2], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 4
-      addi s4, 1, ->s4
-      .endr
-      sc.d a4, [s2], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 5
-      addi s4, 1, ->s4
-      .endr
-      sc.d a4, [s2], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 6
-      addi s4, 1, ->s4
-      .endr
-      sc.d a4, [s2], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 7
-      addi s4, 1, ->s4
-      .endr
-      sc.d a4, [s2], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 8
-      addi s4, 1, ->s4
-      .endr
-      sc.d a4, [s2], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 9
-      addi s4, 1, ->s4
-      .endr
-      sc.d a4, [s2], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 10
-      addi s4, 1, ->s4
-      .endr
-      sc.d a4, [s2], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 11
-      addi s4, 1, ->s4
-      .endr
-      sc.d a4, [s2], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 12
-      addi s4, 1, ->s4
-      .endr
-      sc.d a4, [s2], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x267
-  - expect: {a4: 0x7429e39c5c468acd, s4: 0x9c}
+  - expect: {a4: $want_a4, s4: 0x9c}
 - name: $name
   sweep:
     name, instruction, op, want_a4:
@@ -2568,7 +2282,11 @@ cases:
       BSTART.STD FALL
     instructions: 0x200
   - expect: {a4: $want_a4, s4: 0x9c}
-- name: eight stores, and FENTRY at distances 1 to 13
+- name: $name
+  sweep:
+    name, op, want_a4:
+      - ['eight stores, and FENTRY at distances 1 to 13', FENTRY, 0x5c6572a1b2c9d2c9]
+      - ['eight stores, and FEXIT at distances 1 to 13', FEXIT, 0x6060809940345658]
   steps:
   - set:
       s0: ram+0x100
@@ -2601,7 +2319,7 @@ cases:
       .rept 0
       addi s4, 1, ->s4
       .endr
-      FENTRY [a6 ~ a7], sp!, 16
+      $op [a6 ~ a7], sp!, 16
       add a4, a7, ->a4
       sub t#1, t#2, ->u
       ldi [s2, 0], ->u
@@ -2624,7 +2342,7 @@ cases:
       .rept 1
       addi s4, 1, ->s4
       .endr
-      FENTRY [a6 ~ a7], sp!, 16
+      $op [a6 ~ a7], sp!, 16
       add a4, a7, ->a4
       sub t#1, t#2, ->u
       ldi [s2, 0], ->u
@@ -2647,7 +2365,7 @@ cases:
       .rept 2
       addi s4, 1, ->s4
       .endr
-      FENTRY [a6 ~ a7], sp!, 16
+      $op [a6 ~ a7], sp!, 16
       add a4, a7, ->a4
       sub t#1, t#2, ->u
       ldi [s2, 0], ->u
@@ -2670,7 +2388,7 @@ cases:
       .rept 3
       addi s4, 1, ->s4
       .endr
-      FENTRY [a6 ~ a7], sp!, 16
+      $op [a6 ~ a7], sp!, 16
       add a4, a7, ->a4
       sub t#1, t#2, ->u
       ldi [s2, 0], ->u
@@ -2693,7 +2411,7 @@ cases:
       .rept 4
       addi s4, 1, ->s4
       .endr
-      FENTRY [a6 ~ a7], sp!, 16
+      $op [a6 ~ a7], sp!, 16
       add a4, a7, ->a4
       sub t#1, t#2, ->u
       ldi [s2, 0], ->u
@@ -2716,7 +2434,7 @@ cases:
       .rept 5
       addi s4, 1, ->s4
       .endr
-      FENTRY [a6 ~ a7], sp!, 16
+      $op [a6 ~ a7], sp!, 16
       add a4, a7, ->a4
       sub t#1, t#2, ->u
       ldi [s2, 0], ->u
@@ -2739,7 +2457,7 @@ cases:
       .rept 6
       addi s4, 1, ->s4
       .endr
-      FENTRY [a6 ~ a7], sp!, 16
+      $op [a6 ~ a7], sp!, 16
       add a4, a7, ->a4
       sub t#1, t#2, ->u
       ldi [s2, 0], ->u
@@ -2762,7 +2480,7 @@ cases:
       .rept 7
       addi s4, 1, ->s4
       .endr
-      FENTRY [a6 ~ a7], sp!, 16
+      $op [a6 ~ a7], sp!, 16
       add a4, a7, ->a4
       sub t#1, t#2, ->u
       ldi [s2, 0], ->u
@@ -2785,7 +2503,7 @@ cases:
       .rept 8
       addi s4, 1, ->s4
       .endr
-      FENTRY [a6 ~ a7], sp!, 16
+      $op [a6 ~ a7], sp!, 16
       add a4, a7, ->a4
       sub t#1, t#2, ->u
       ldi [s2, 0], ->u
@@ -2808,7 +2526,7 @@ cases:
       .rept 9
       addi s4, 1, ->s4
       .endr
-      FENTRY [a6 ~ a7], sp!, 16
+      $op [a6 ~ a7], sp!, 16
       add a4, a7, ->a4
       sub t#1, t#2, ->u
       ldi [s2, 0], ->u
@@ -2831,7 +2549,7 @@ cases:
       .rept 10
       addi s4, 1, ->s4
       .endr
-      FENTRY [a6 ~ a7], sp!, 16
+      $op [a6 ~ a7], sp!, 16
       add a4, a7, ->a4
       sub t#1, t#2, ->u
       ldi [s2, 0], ->u
@@ -2854,7 +2572,7 @@ cases:
       .rept 11
       addi s4, 1, ->s4
       .endr
-      FENTRY [a6 ~ a7], sp!, 16
+      $op [a6 ~ a7], sp!, 16
       add a4, a7, ->a4
       sub t#1, t#2, ->u
       ldi [s2, 0], ->u
@@ -2877,7 +2595,7 @@ cases:
       .rept 12
       addi s4, 1, ->s4
       .endr
-      FENTRY [a6 ~ a7], sp!, 16
+      $op [a6 ~ a7], sp!, 16
       add a4, a7, ->a4
       sub t#1, t#2, ->u
       ldi [s2, 0], ->u
@@ -2897,337 +2615,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x2b6
-  - expect: {a4: 0x5c6572a1b2c9d2c9, s4: 0x9c}
-- name: eight stores, and FEXIT at distances 1 to 13
-  steps:
-  - set:
-      s0: ram+0x100
-      s1: 2
-      a0: 0xeca8642fdb97531
-      a1: 0x91929394959697
-      a3: 3
-      a4: 0x123456789abcdef
-      a6: 0x91929394959697
-      a7: 0x123456789abcdef
-      s2: ram+0x400
-      x0: ram+0x401
-      mem64@ram+0x400: [0xeca8642fdb97531, 0x1d950c85fb72ea62, 0x2c5f92c8f92c5f93, 0x3b2a190bf6e5d4c4,
-        0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
-  - run: |
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      addi s2, 16, ->sp
-      again:
-      BSTART.STD FALL
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 0
-      addi s4, 1, ->s4
-      .endr
-      FEXIT [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 1
-      addi s4, 1, ->s4
-      .endr
-      FEXIT [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 2
-      addi s4, 1, ->s4
-      .endr
-      FEXIT [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 3
-      addi s4, 1, ->s4
-      .endr
-      FEXIT [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 4
-      addi s4, 1, ->s4
-      .endr
-      FEXIT [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 5
-      addi s4, 1, ->s4
-      .endr
-      FEXIT [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 6
-      addi s4, 1, ->s4
-      .endr
-      FEXIT [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 7
-      addi s4, 1, ->s4
-      .endr
-      FEXIT [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 8
-      addi s4, 1, ->s4
-      .endr
-      FEXIT [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 9
-      addi s4, 1, ->s4
-      .endr
-      FEXIT [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 10
-      addi s4, 1, ->s4
-      .endr
-      FEXIT [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 11
-      addi s4, 1, ->s4
-      .endr
-      FEXIT [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 12
-      addi s4, 1, ->s4
-      .endr
-      FEXIT [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x2b6
-  - expect: {a4: 0x6060809940345658, s4: 0x9c}
+  - expect: {a4: $want_a4, s4: 0x9c}
 - name: $name
   sweep:
     name, instruction, instruction_2, want_a4:
@@ -3428,7 +2816,11 @@ cases:
       BSTART.STD FALL
     instructions: 0x21b
   - expect: {a4: $want_a4, s4: 0x9c}
-- name: eight stores, and a load that traps at distances 1 to 13
+- name: $name
+  sweep:
+    name, instruction:
+      - ['eight stores, and a load that traps at distances 1 to 13', 'ldi [x0, 0], ->t']
+      - ['eight stores, and a store that traps at distances 1 to 13', 'sdi a7, [x0, 0]']
   steps:
   - set:
       s0: ram+0x100
@@ -3471,7 +2863,7 @@ cases:
       .rept 0
       addi s4, 1, ->s4
       .endr
-      ldi [x0, 0], ->t
+      $instruction
       add a4, a7, ->a4
       sub t#1, t#2, ->u
       ldi [s2, 0], ->u
@@ -3489,7 +2881,7 @@ cases:
       .rept 1
       addi s4, 1, ->s4
       .endr
-      ldi [x0, 0], ->t
+      $instruction
       add a4, a7, ->a4
       sub t#1, t#2, ->u
       ldi [s2, 0], ->u
@@ -3507,7 +2899,7 @@ cases:
       .rept 2
       addi s4, 1, ->s4
       .endr
-      ldi [x0, 0], ->t
+      $instruction
       add a4, a7, ->a4
       sub t#1, t#2, ->u
       ldi [s2, 0], ->u
@@ -3525,7 +2917,7 @@ cases:
       .rept 3
       addi s4, 1, ->s4
       .endr
-      ldi [x0, 0], ->t
+      $instruction
       add a4, a7, ->a4
       sub t#1, t#2, ->u
       ldi [s2, 0], ->u
@@ -3543,7 +2935,7 @@ cases:
       .rept 4
       addi s4, 1, ->s4
       .endr
-      ldi [x0, 0], ->t
+      $instruction
       add a4, a7, ->a4
       sub t#1, t#2, ->u
       ldi [s2, 0], ->u
@@ -3561,7 +2953,7 @@ cases:
       .rept 5
       addi s4, 1, ->s4
       .endr
-      ldi [x0, 0], ->t
+      $instruction
       add a4, a7, ->a4
       sub t#1, t#2, ->u
       ldi [s2, 0], ->u
@@ -3579,7 +2971,7 @@ cases:
       .rept 6
       addi s4, 1, ->s4
       .endr
-      ldi [x0, 0], ->t
+      $instruction
       add a4, a7, ->a4
       sub t#1, t#2, ->u
       ldi [s2, 0], ->u
@@ -3597,7 +2989,7 @@ cases:
       .rept 7
       addi s4, 1, ->s4
       .endr
-      ldi [x0, 0], ->t
+      $instruction
       add a4, a7, ->a4
       sub t#1, t#2, ->u
       ldi [s2, 0], ->u
@@ -3615,7 +3007,7 @@ cases:
       .rept 8
       addi s4, 1, ->s4
       .endr
-      ldi [x0, 0], ->t
+      $instruction
       add a4, a7, ->a4
       sub t#1, t#2, ->u
       ldi [s2, 0], ->u
@@ -3633,7 +3025,7 @@ cases:
       .rept 9
       addi s4, 1, ->s4
       .endr
-      ldi [x0, 0], ->t
+      $instruction
       add a4, a7, ->a4
       sub t#1, t#2, ->u
       ldi [s2, 0], ->u
@@ -3651,7 +3043,7 @@ cases:
       .rept 10
       addi s4, 1, ->s4
       .endr
-      ldi [x0, 0], ->t
+      $instruction
       add a4, a7, ->a4
       sub t#1, t#2, ->u
       ldi [s2, 0], ->u
@@ -3669,7 +3061,7 @@ cases:
       .rept 11
       addi s4, 1, ->s4
       .endr
-      ldi [x0, 0], ->t
+      $instruction
       add a4, a7, ->a4
       sub t#1, t#2, ->u
       ldi [s2, 0], ->u
@@ -3687,282 +3079,7 @@ cases:
       .rept 12
       addi s4, 1, ->s4
       .endr
-      ldi [x0, 0], ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x2d1
-  - expect: {a4: 0x9798e01ddc9161d1, s4: 0x9c}
-- name: eight stores, and a store that traps at distances 1 to 13
-  steps:
-  - set:
-      s0: ram+0x100
-      s1: 2
-      a0: 0xeca8642fdb97531
-      a1: 0x91929394959697
-      a3: 3
-      a4: 0x123456789abcdef
-      a6: 0x91929394959697
-      a7: 0x123456789abcdef
-      s2: ram+0x400
-      x0: ram+0x401
-      mem64@ram+0x400: [0xeca8642fdb97531, 0x1d950c85fb72ea62, 0x2c5f92c8f92c5f93, 0x3b2a190bf6e5d4c4,
-        0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
-      x2: ram+0x1000
-  - run: |
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      again:
-      BSTART.STD FALL
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 0
-      addi s4, 1, ->s4
-      .endr
-      sdi a7, [x0, 0]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 1
-      addi s4, 1, ->s4
-      .endr
-      sdi a7, [x0, 0]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 2
-      addi s4, 1, ->s4
-      .endr
-      sdi a7, [x0, 0]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 3
-      addi s4, 1, ->s4
-      .endr
-      sdi a7, [x0, 0]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 4
-      addi s4, 1, ->s4
-      .endr
-      sdi a7, [x0, 0]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 5
-      addi s4, 1, ->s4
-      .endr
-      sdi a7, [x0, 0]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 6
-      addi s4, 1, ->s4
-      .endr
-      sdi a7, [x0, 0]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 7
-      addi s4, 1, ->s4
-      .endr
-      sdi a7, [x0, 0]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 8
-      addi s4, 1, ->s4
-      .endr
-      sdi a7, [x0, 0]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 9
-      addi s4, 1, ->s4
-      .endr
-      sdi a7, [x0, 0]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 10
-      addi s4, 1, ->s4
-      .endr
-      sdi a7, [x0, 0]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 11
-      addi s4, 1, ->s4
-      .endr
-      sdi a7, [x0, 0]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 12
-      addi s4, 1, ->s4
-      .endr
-      sdi a7, [x0, 0]
+      $instruction
       add a4, a7, ->a4
       sub t#1, t#2, ->u
       ldi [s2, 0], ->u
@@ -4594,7 +3711,11 @@ cases:
       BSTART.STD FALL
     instructions: $instructions
   - expect: {a4: $want_a4, s4: $want_s4}
-- name: eight stores, and LDI at distances up to 36
+- name: $name
+  sweep:
+    name, instruction, want_a4:
+      - ['eight stores, and LDI at distances up to 36', 'ldi [s2, 0], ->a7', 0xd59cb2df784d9e85]
+      - ['eight stores, and SHI at distances up to 36', 'shi t#1, [s2, 2]', 0x907a29cd39a79e85]
   steps:
   - set:
       a0: 0xeca8642fdb97531
@@ -4629,7 +3750,7 @@ cases:
       addi s4, 1, ->s4
       .endr
       last:
-      ldi [s2, 0], ->a7
+      $instruction
       add a4, a7, ->a4
       sub t#1, t#2, ->u
       ldi [s2, 0], ->u
@@ -4641,55 +3762,7 @@ cases:
       setc.ltu x1, x3
       BSTART.STD FALL
     instructions: 0x591
-  - expect: {a4: 0xd59cb2df784d9e85, s4: 0x29a}
-- name: eight stores, and SHI at distances up to 36
-  steps:
-  - set:
-      a0: 0xeca8642fdb97531
-      a1: 0x91929394959697
-      a3: 3
-      a4: 0x123456789abcdef
-      a6: 0x91929394959697
-      a7: 0x123456789abcdef
-      s2: ram+0x400
-      x0: ram+0x401
-      mem64@ram+0x400: [0xeca8642fdb97531, 0x1d950c85fb72ea62, 0x2c5f92c8f92c5f93, 0x3b2a190bf6e5d4c4,
-        0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
-      x1: ram+0x1034
-      x3: ram+0x10c4
-  - run: |
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      again:
-      BSTART.STD FALL
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      jr x1, 0
-      gap:
-      .rept 36
-      addi s4, 1, ->s4
-      .endr
-      last:
-      shi t#1, [s2, 2]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      BSTART.STD COND, again
-      addi x1, 4, ->x1
-      setc.ltu x1, x3
-      BSTART.STD FALL
-    instructions: 0x591
-  - expect: {a4: 0x907a29cd39a79e85, s4: 0x29a}
+  - expect: {a4: $want_a4, s4: 0x29a}
 - name: DIVU to T, and a load that traps at distances up to 72
   steps:
   - set:

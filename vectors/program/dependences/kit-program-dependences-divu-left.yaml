@@ -39,7 +39,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x38
-  - expect: {mem64@ram+0x100: [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e]}
+  - expect: {mem64@ram+0x100: &data1 [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e]}
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4, operand_5, operand_6:
@@ -77,7 +77,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect: {mem64@ram+0x100: [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4, operand_5, operand_6, operand_7, operand_8:
@@ -116,7 +116,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect: {mem64@ram+0x100: [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, operand_10:
@@ -158,7 +158,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect: {mem64@ram+0x100: [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -187,9 +187,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect:
-      mem64@ram+0x100: [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [0x3698fb5dc02284b, 0]}
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4:
@@ -221,9 +219,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect:
-      mem64@ram+0x100: [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [0x3698fb5dc02284b, 0]}
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, operand_6:
@@ -256,9 +252,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect:
-      mem64@ram+0x100: [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [0x3698fb5dc02284b, 0]}
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8:
@@ -292,9 +286,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x48
-  - expect:
-      mem64@ram+0x100: [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [0x3698fb5dc02284b, 0]}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -321,7 +313,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x38
-  - expect: {mem64@ram+0x100: [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -349,7 +341,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect: {mem64@ram+0x100: [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -378,7 +370,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect: {mem64@ram+0x100: [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -408,4 +400,4 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect: {mem64@ram+0x100: [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e]}
+  - expect: {mem64@ram+0x100: *data1}

@@ -216,7 +216,9 @@ cases:
       BSTART.STD FALL
     instructions: 0x6d
   - expect: {a4: $want_a4}
-- name: the base of C.SDI
+- name: $name
+  sweep:
+    name, op, want_a4: [[the base of C.SDI, c.sdi, 0x4d72eb22dc5cca3a], [the base of C.SWI, c.swi, 0xee2f3ed0dc5cca3a]]
   steps:
   - set:
       s0: ram+0x100
@@ -239,7 +241,7 @@ cases:
       BSTART.STD FALL
       addi a4, 0, ->t
       addi a0, 0, ->a7
-      c.sdi t#1, [a7, 0]
+      $op t#1, [a7, 0]
       ldi [a2, 0], ->u
       add a4, a4<<5, ->a4
       add a4, u#1, ->a4
@@ -247,7 +249,7 @@ cases:
       addi a4, 0, ->t
       addi a1, 0, ->a7
       addi zero, 0, ->s4
-      c.sdi t#1, [a7, 0]
+      $op t#1, [a7, 0]
       addi zero, 0, ->s4
       ldi [a2, 0], ->u
       add a4, a4<<5, ->a4
@@ -257,7 +259,7 @@ cases:
       addi a0, 0, ->a7
       addi zero, 0, ->s4
       addi zero, 1, ->s5
-      c.sdi t#1, [a7, 0]
+      $op t#1, [a7, 0]
       addi zero, 0, ->s4
       addi zero, 1, ->s5
       ldi [a2, 0], ->u
@@ -269,7 +271,7 @@ cases:
       addi zero, 0, ->s4
       addi zero, 1, ->s5
       addi zero, 2, ->s6
-      c.sdi t#1, [a7, 0]
+      $op t#1, [a7, 0]
       ldi [a2, 0], ->u
       add a4, a4<<5, ->a4
       add a4, u#1, ->a4
@@ -277,14 +279,14 @@ cases:
       addi a4, 0, ->t
       ldi [s3, 0], ->a7
       addi zero, 0, ->s4
-      c.sdi t#1, [a7, 0]
+      $op t#1, [a7, 0]
       ldi [a2, 0], ->u
       add a4, a4<<5, ->a4
       add a4, u#1, ->a4
       add a4, a4<<5, ->a4
       addi a4, 0, ->t
       ldi [s3, 8], ->a7
-      c.sdi t#1, [a7, 0]
+      $op t#1, [a7, 0]
       ldi [a2, 0], ->u
       add a4, a4<<5, ->a4
       add a4, u#1, ->a4
@@ -297,89 +299,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x79
-  - expect: {a4: 0x4d72eb22dc5cca3a}
-- name: the base of C.SWI
-  steps:
-  - set:
-      s0: ram+0x100
-      s1: 2
-      a4: 0x91929394959697
-      s3: ram+0x500
-      s8: 1
-      a0: ram+0x408
-      a1: ram+0x400
-      a2: ram+0x400
-      a3: 0x8182838485868787
-      a5: 0
-      mem64@ram+0x400: [0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x91929394959697, 0x91929394959697, 0x91929394959697,
-        0x91929394959697, 0x91929394959697, 0x91929394959697, 0x91929394959697]
-  - run: |
-      BSTART.STD FALL
-      sdi a0, [s3, 0]
-      sdi a1, [s3, 8]
-      again:
-      BSTART.STD FALL
-      addi a4, 0, ->t
-      addi a0, 0, ->a7
-      c.swi t#1, [a7, 0]
-      ldi [a2, 0], ->u
-      add a4, a4<<5, ->a4
-      add a4, u#1, ->a4
-      add a4, a4<<5, ->a4
-      addi a4, 0, ->t
-      addi a1, 0, ->a7
-      addi zero, 0, ->s4
-      c.swi t#1, [a7, 0]
-      addi zero, 0, ->s4
-      ldi [a2, 0], ->u
-      add a4, a4<<5, ->a4
-      add a4, u#1, ->a4
-      add a4, a4<<5, ->a4
-      addi a4, 0, ->t
-      addi a0, 0, ->a7
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      c.swi t#1, [a7, 0]
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      ldi [a2, 0], ->u
-      add a4, a4<<5, ->a4
-      add a4, u#1, ->a4
-      add a4, a4<<5, ->a4
-      addi a4, 0, ->t
-      addi a1, 0, ->a7
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      addi zero, 2, ->s6
-      c.swi t#1, [a7, 0]
-      ldi [a2, 0], ->u
-      add a4, a4<<5, ->a4
-      add a4, u#1, ->a4
-      add a4, a4<<5, ->a4
-      addi a4, 0, ->t
-      ldi [s3, 0], ->a7
-      addi zero, 0, ->s4
-      c.swi t#1, [a7, 0]
-      ldi [a2, 0], ->u
-      add a4, a4<<5, ->a4
-      add a4, u#1, ->a4
-      add a4, a4<<5, ->a4
-      addi a4, 0, ->t
-      ldi [s3, 8], ->a7
-      c.swi t#1, [a7, 0]
-      ldi [a2, 0], ->u
-      add a4, a4<<5, ->a4
-      add a4, u#1, ->a4
-      add a4, a4<<5, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x79
-  - expect: {a4: 0xee2f3ed0dc5cca3a}
+  - expect: {a4: $want_a4}
 - name: $name
   sweep:
     name, a0, a1, op, operand, operand_2, operand_3, operand_4, want_a4:
@@ -542,7 +462,11 @@ cases:
       BSTART.STD FALL
     instructions: 0x2b
   - expect: {a4: $want_a4}
-- name: the base of C.SDI from DIVU
+- name: $name
+  sweep:
+    name, op, want_a4:
+      - [the base of C.SDI from DIVU, c.sdi, 0x3730c98fc937ca1a]
+      - [the base of C.SWI from DIVU, c.swi, 0x26152384c937ca1a]
   steps:
   - set:
       s0: ram+0x100
@@ -565,7 +489,7 @@ cases:
       BSTART.STD FALL
       addi a4, 0, ->t
       divu a0, s8, ->a7
-      c.sdi t#1, [a7, 0]
+      $op t#1, [a7, 0]
       ldi [a2, 0], ->u
       add a4, a4<<5, ->a4
       add a4, u#1, ->a4
@@ -573,7 +497,7 @@ cases:
       addi a4, 0, ->t
       divu a1, s8, ->a7
       addi zero, 0, ->s4
-      c.sdi t#1, [a7, 0]
+      $op t#1, [a7, 0]
       ldi [a2, 0], ->u
       add a4, a4<<5, ->a4
       add a4, u#1, ->a4
@@ -586,49 +510,4 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x2f
-  - expect: {a4: 0x3730c98fc937ca1a}
-- name: the base of C.SWI from DIVU
-  steps:
-  - set:
-      s0: ram+0x100
-      s1: 2
-      a4: 0x91929394959697
-      s3: ram+0x500
-      s8: 1
-      a0: ram+0x408
-      a1: ram+0x400
-      a2: ram+0x400
-      a3: 0x8182838485868787
-      a5: 0
-      mem64@ram+0x400: [0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x91929394959697, 0x91929394959697, 0x91929394959697,
-        0x91929394959697, 0x91929394959697, 0x91929394959697, 0x91929394959697]
-  - run: |
-      BSTART.STD FALL
-      sdi a0, [s3, 0]
-      sdi a1, [s3, 8]
-      again:
-      BSTART.STD FALL
-      addi a4, 0, ->t
-      divu a0, s8, ->a7
-      c.swi t#1, [a7, 0]
-      ldi [a2, 0], ->u
-      add a4, a4<<5, ->a4
-      add a4, u#1, ->a4
-      add a4, a4<<5, ->a4
-      addi a4, 0, ->t
-      divu a1, s8, ->a7
-      addi zero, 0, ->s4
-      c.swi t#1, [a7, 0]
-      ldi [a2, 0], ->u
-      add a4, a4<<5, ->a4
-      add a4, u#1, ->a4
-      add a4, a4<<5, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x2f
-  - expect: {a4: 0x26152384c937ca1a}
+  - expect: {a4: $want_a4}

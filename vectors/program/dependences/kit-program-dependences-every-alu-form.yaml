@@ -521,164 +521,60 @@ cases:
   - expect: {a4: $want_a4}
 - name: $name
   sweep:
-    name, a0, a1, a2, instruction, operand, want_a4:
-      - [the left of ADD from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'add a7, a2, ->x0', x0,
-        0xe4e453c332c7643b]
-      - [the right of ADD from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'add a2, a7, ->x0', x0,
-        0xe4e453c332c7643b]
-      - [the left of ADDW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'addw a7, a2, ->x0',
-        x0, 0x3d79be0f77c13483]
-      - [the right of ADDW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'addw a2, a7, ->x0',
-        x0, 0x3d79be0f77c13483]
-      - [the left of AND from DIVU, 0xf1e2d3c4b5a69788, 0x1d, 0xf1e2d3c4b5a69788, 'and a7, a2, ->x0', x0,
-        0x3e5be97704832337]
-      - [the right of AND from DIVU, 0xf1e2d3c4b5a69788, 0x1d, 0xf1e2d3c4b5a69788, 'and a2, a7, ->x0', x0,
-        0x3e5be97704832337]
-      - [the left of ANDW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'andw a7, a2, ->x0',
-        x0, 0x3d73edc77b7f0a37]
-      - [the right of ANDW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'andw a2, a7, ->x0',
-        x0, 0x3d73edc77b7f0a37]
-      - [the left of C.ADD from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'c.add a7, a2, ->t',
-        t#1, 0xe4e453c332c7643b]
-      - [the right of C.ADD from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'c.add a2, a7, ->t',
-        t#1, 0xe4e453c332c7643b]
-      - [the left of C.AND from DIVU, 0xf1e2d3c4b5a69788, 0x1d, 0xf1e2d3c4b5a69788, 'c.and a7, a2, ->t', t#1,
-        0x3e5be97704832337]
-      - [the right of C.AND from DIVU, 0xf1e2d3c4b5a69788, 0x1d, 0xf1e2d3c4b5a69788, 'c.and a2, a7, ->t', t#1,
-        0x3e5be97704832337]
-      - [the left of C.OR from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x1d, 'c.or a7, a2, ->t', t#1,
-        0x30271e1526d768f]
-      - [the right of C.OR from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x1d, 'c.or a2, a7, ->t', t#1,
-        0x30271e1526d768f]
-      - [the left of C.SUB from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'c.sub a7, a2, ->t',
-        t#1, 0x21208fff6f1553fb]
-      - [the right of C.SUB from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'c.sub a2, a7, ->t',
-        t#1, 0x59d1b9a18924c033]
-      - [the left of DIV from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'div a7, a2, ->x0', x0,
-        0x3d7924d07c2e9a57]
-      - [the right of DIV from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'div a2, a7, ->x0', x0,
-        0x3d7924d07c0b79d7]
-      - [the left of DIVU from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x1d, 'divu a7, a2, ->x0', x0,
-        0xda5a916722556b31]
-      - [the right of DIVU from DIVU, 0xf1e2d3c4b5a69788, 0x1d, 0xf1e2d3c4b5a69788, 'divu a2, a7, ->x0', x0,
-        0x33939894bd0fd7ad]
-      - [the left of DIVUW from DIVU, 0xf1e2d3c4b5a69788, 3, 3, 'divuw a7, a2, ->x0', x0, 0x3d7d6d8554381eb3]
-      - [the right of DIVUW from DIVU, 0xf1e2d3c4b5a69788, 3, 0xf1e2d3c4b5a69788, 'divuw a2, a7, ->x0', x0,
-        0x3d79460c44ac13b3]
-      - [the left of DIVW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'divw a7, a2, ->x0',
-        x0, 0x3d7924d07c2e9a57]
-      - [the right of DIVW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'divw a2, a7, ->x0',
-        x0, 0x3d7924d07c0b79d7]
-      - [the left of HL.BFI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788,
-        'hl.bfi a7, a2, 8, 23, ->x0', x0, 0x30270ec9b4da81b]
-      - [the right of HL.BFI from DIVU, 0x19283746556473fa, 0x1d, 0xf1e2d3c4b5a69788, 'hl.bfi a2, a7, 8, 23, ->x0', x0,
-        0x1f5b02c2452d2437]
-      - [the left of HL.MIADD from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788,
-        'hl.miadd a7, a2, 3, ->x0', x0, 0xa8a81786f679747b]
-      - [the right of HL.MIADD from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788,
-        'hl.miadd a2, a7, 3, ->x0', x0, 0x6ff6ede4dc6a0843]
-      - [the left of HL.MISUB from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788,
-        'hl.misub a7, a2, 3, ->x0', x0, 0x5d5ccc3bab6343bb]
-      - [the right of HL.MISUB from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788,
-        'hl.misub a2, a7, 3, ->x0', x0, 0xcebf1f7fdf821c2b]
-      - [the left of MAX from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'max a7, a2, ->x0', x0,
-        0x30271e150ee5c1b]
-      - [the right of MAX from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'max a2, a7, ->x0', x0,
-        0x30271e150ee5c1b]
-      - [the left of MAXU from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'maxu a7, a2, ->x0',
-        x0, 0x30271e150ee5c1b]
-      - [the right of MAXU from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'maxu a2, a7, ->x0',
-        x0, 0x30271e150ee5c1b]
-      - [the left of MIN from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'min a7, a2, ->x0', x0,
-        0x30271e150ee5c1b]
-      - [the right of MIN from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'min a2, a7, ->x0', x0,
-        0x30271e150ee5c1b]
-      - [the left of MINU from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'minu a7, a2, ->x0',
-        x0, 0x30271e150ee5c1b]
-      - [the right of MINU from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'minu a2, a7, ->x0',
-        x0, 0x30271e150ee5c1b]
-      - [the left of MUL from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'mul a7, a2, ->x0', x0,
-        0xaca519110548f837]
-      - [the right of MUL from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'mul a2, a7, ->x0', x0,
-        0xaca519110548f837]
-      - [the left of MULU from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'mulu a7, a2, ->x0',
-        x0, 0xaca519110548f837]
-      - [the right of MULU from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'mulu a2, a7, ->x0',
-        x0, 0xaca519110548f837]
-      - [the left of MULUW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'muluw a7, a2, ->x0',
-        x0, 0x3d7c2be50548f837]
-      - [the right of MULUW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'muluw a2, a7, ->x0',
-        x0, 0x3d7c2be50548f837]
-      - [the left of MULW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'mulw a7, a2, ->x0',
-        x0, 0x3d7c2be50548f837]
-      - [the right of MULW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'mulw a2, a7, ->x0',
-        x0, 0x3d7c2be50548f837]
-      - [the left of OR from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x1d, 'or a7, a2, ->x0', x0,
-        0x30271e1526d768f]
-      - [the right of OR from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x1d, 'or a2, a7, ->x0', x0,
-        0x30271e1526d768f]
-      - [the left of ORW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'orw a7, a2, ->x0', x0,
-        0x3d789cc9d447ea7f]
-      - [the right of ORW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'orw a2, a7, ->x0', x0,
-        0x3d789cc9d447ea7f]
-      - [the left of REM from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'rem a7, a2, ->x0', x0,
-        0xe31eca762203fa1b]
-      - [the right of REM from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'rem a2, a7, ->x0', x0,
-        0x1e78420bd5945d27]
-      - [the left of REMU from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'remu a7, a2, ->x0',
-        x0, 0x21fad3ac88ca70b]
-      - [the right of REMU from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'remu a2, a7, ->x0',
-        x0, 0x349d764f25a7d893]
-      - [the left of REMUW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'remuw a7, a2, ->x0',
-        x0, 0x3d7953aec88ca70b]
-      - [the right of REMUW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'remuw a2, a7, ->x0',
-        x0, 0x3d792ac73cb5233f]
-      - [the left of REMW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'remw a7, a2, ->x0',
-        x0, 0x3d73e22d047ebf27]
-      - [the right of REMW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'remw a2, a7, ->x0',
-        x0, 0x3d78fc01d5945d27]
-      - [the left of SLL from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'sll a7, a2, ->x0', x0,
-        0xc6c635a54d6f0e17]
-      - [the right of SLL from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'sll a2, a7, ->x0', x0,
-        0x603dcb58ddd21a17]
-      - [the left of SLLW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'sllw a7, a2, ->x0',
-        x0, 0x3d73088f4d6f0e17]
-      - [the right of SLLW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'sllw a2, a7, ->x0',
-        x0, 0x3d72e2fd1dd21a17]
-      - [the left of SRA from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'sra a7, a2, ->x0', x0,
-        0x693eae1d8ce7b2eb]
-      - [the right of SRA from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'sra a2, a7, ->x0', x0,
-        0x9a7a079522999a7d]
-      - [the left of SRAW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'sraw a7, a2, ->x0',
-        x0, 0x3d791fbcb6e7b2eb]
-      - [the right of SRAW from DIVU, 0x19283746556473fa, 0, 0x19283746556473fa, 'sraw a2, a7, ->x0', x0,
-        0x3d7953aeca0902f5]
-      - [the left of SRL from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'srl a7, a2, ->x0', x0,
-        0x2b3eae1d8ce7b2eb]
-      - [the right of SRL from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'srl a2, a7, ->x0', x0,
-        0x5c7a079522bcbafd]
-      - [the left of SRLW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, 'srlw a7, a2, ->x0', x0,
-        0x3d74110b50ee5c1b]
-      - [the right of SRLW from DIVU, 0xf1e2d3c4b5a69788, 0, 0xf1e2d3c4b5a69788, 'srlw a2, a7, ->x0', x0,
-        0x3d7908dbf4131f95]
-      - [the left of SUB from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'sub a7, a2, ->x0', x0,
-        0x21208fff6f1553fb]
-      - [the right of SUB from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'sub a2, a7, ->x0', x0,
-        0x59d1b9a18924c033]
-      - [the left of SUBW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'subw a7, a2, ->x0',
-        x0, 0x3d78effb6f1553fb]
-      - [the right of SUBW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'subw a2, a7, ->x0',
-        x0, 0x3d725559ce1e907b]
-      - [the left of XOR from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'xor a7, a2, ->x0', x0,
-        0x6978c231340363fb]
-      - [the right of XOR from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'xor a2, a7, ->x0', x0,
-        0x6978c231340363fb]
-      - [the left of XORW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'xorw a7, a2, ->x0',
-        x0, 0x3d7913ab340363fb]
-      - [the right of XORW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'xorw a2, a7, ->x0',
-        x0, 0x3d7913ab340363fb]
+    name, instruction, operand, want_a4:
+      - [the left of ADD from DIVU, 'add a7, a2, ->x0', x0, 0xe4e453c332c7643b]
+      - [the right of ADD from DIVU, 'add a2, a7, ->x0', x0, 0xe4e453c332c7643b]
+      - [the left of ANDW from DIVU, 'andw a7, a2, ->x0', x0, 0x3d73edc77b7f0a37]
+      - [the right of ANDW from DIVU, 'andw a2, a7, ->x0', x0, 0x3d73edc77b7f0a37]
+      - [the left of C.ADD from DIVU, 'c.add a7, a2, ->t', t#1, 0xe4e453c332c7643b]
+      - [the right of C.ADD from DIVU, 'c.add a2, a7, ->t', t#1, 0xe4e453c332c7643b]
+      - [the left of C.SUB from DIVU, 'c.sub a7, a2, ->t', t#1, 0x21208fff6f1553fb]
+      - [the right of C.SUB from DIVU, 'c.sub a2, a7, ->t', t#1, 0x59d1b9a18924c033]
+      - [the left of DIV from DIVU, 'div a7, a2, ->x0', x0, 0x3d7924d07c2e9a57]
+      - [the left of DIVW from DIVU, 'divw a7, a2, ->x0', x0, 0x3d7924d07c2e9a57]
+      - [the left of HL.BFI from DIVU, 'hl.bfi a7, a2, 8, 23, ->x0', x0, 0x30270ec9b4da81b]
+      - [the left of HL.MIADD from DIVU, 'hl.miadd a7, a2, 3, ->x0', x0, 0xa8a81786f679747b]
+      - [the right of HL.MIADD from DIVU, 'hl.miadd a2, a7, 3, ->x0', x0, 0x6ff6ede4dc6a0843]
+      - [the left of HL.MISUB from DIVU, 'hl.misub a7, a2, 3, ->x0', x0, 0x5d5ccc3bab6343bb]
+      - [the right of HL.MISUB from DIVU, 'hl.misub a2, a7, 3, ->x0', x0, 0xcebf1f7fdf821c2b]
+      - [the left of MAX from DIVU, 'max a7, a2, ->x0', x0, 0x30271e150ee5c1b]
+      - [the right of MAX from DIVU, 'max a2, a7, ->x0', x0, 0x30271e150ee5c1b]
+      - [the left of MINU from DIVU, 'minu a7, a2, ->x0', x0, 0x30271e150ee5c1b]
+      - [the right of MINU from DIVU, 'minu a2, a7, ->x0', x0, 0x30271e150ee5c1b]
+      - [the left of MUL from DIVU, 'mul a7, a2, ->x0', x0, 0xaca519110548f837]
+      - [the right of MUL from DIVU, 'mul a2, a7, ->x0', x0, 0xaca519110548f837]
+      - [the left of MULU from DIVU, 'mulu a7, a2, ->x0', x0, 0xaca519110548f837]
+      - [the right of MULU from DIVU, 'mulu a2, a7, ->x0', x0, 0xaca519110548f837]
+      - [the left of MULUW from DIVU, 'muluw a7, a2, ->x0', x0, 0x3d7c2be50548f837]
+      - [the right of MULUW from DIVU, 'muluw a2, a7, ->x0', x0, 0x3d7c2be50548f837]
+      - [the left of MULW from DIVU, 'mulw a7, a2, ->x0', x0, 0x3d7c2be50548f837]
+      - [the right of MULW from DIVU, 'mulw a2, a7, ->x0', x0, 0x3d7c2be50548f837]
+      - [the left of REM from DIVU, 'rem a7, a2, ->x0', x0, 0xe31eca762203fa1b]
+      - [the right of REM from DIVU, 'rem a2, a7, ->x0', x0, 0x1e78420bd5945d27]
+      - [the left of REMU from DIVU, 'remu a7, a2, ->x0', x0, 0x21fad3ac88ca70b]
+      - [the right of REMU from DIVU, 'remu a2, a7, ->x0', x0, 0x349d764f25a7d893]
+      - [the left of REMUW from DIVU, 'remuw a7, a2, ->x0', x0, 0x3d7953aec88ca70b]
+      - [the right of REMUW from DIVU, 'remuw a2, a7, ->x0', x0, 0x3d792ac73cb5233f]
+      - [the right of REMW from DIVU, 'remw a2, a7, ->x0', x0, 0x3d78fc01d5945d27]
+      - [the left of SLL from DIVU, 'sll a7, a2, ->x0', x0, 0xc6c635a54d6f0e17]
+      - [the right of SLL from DIVU, 'sll a2, a7, ->x0', x0, 0x603dcb58ddd21a17]
+      - [the left of SLLW from DIVU, 'sllw a7, a2, ->x0', x0, 0x3d73088f4d6f0e17]
+      - [the right of SLLW from DIVU, 'sllw a2, a7, ->x0', x0, 0x3d72e2fd1dd21a17]
+      - [the left of SRA from DIVU, 'sra a7, a2, ->x0', x0, 0x693eae1d8ce7b2eb]
+      - [the right of SRA from DIVU, 'sra a2, a7, ->x0', x0, 0x9a7a079522999a7d]
+      - [the left of SRAW from DIVU, 'sraw a7, a2, ->x0', x0, 0x3d791fbcb6e7b2eb]
+      - [the left of SRL from DIVU, 'srl a7, a2, ->x0', x0, 0x2b3eae1d8ce7b2eb]
+      - [the right of SRL from DIVU, 'srl a2, a7, ->x0', x0, 0x5c7a079522bcbafd]
+      - [the left of SUB from DIVU, 'sub a7, a2, ->x0', x0, 0x21208fff6f1553fb]
+      - [the right of SUB from DIVU, 'sub a2, a7, ->x0', x0, 0x59d1b9a18924c033]
+      - [the left of SUBW from DIVU, 'subw a7, a2, ->x0', x0, 0x3d78effb6f1553fb]
+      - [the left of XOR from DIVU, 'xor a7, a2, ->x0', x0, 0x6978c231340363fb]
+      - [the right of XOR from DIVU, 'xor a2, a7, ->x0', x0, 0x6978c231340363fb]
+      - [the left of XORW from DIVU, 'xorw a7, a2, ->x0', x0, 0x3d7913ab340363fb]
+      - [the right of XORW from DIVU, 'xorw a2, a7, ->x0', x0, 0x3d7913ab340363fb]
   steps:
-  - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, s8: 1, a0: $a0, a1: $a1, a2: $a2}
+  - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, s8: 1, a0: 0xf1e2d3c4b5a69788,
+        a1: 0x19283746556473fa, a2: 0xf1e2d3c4b5a69788}
   - run: |
       BSTART.STD FALL
       sdi a0, [s3, 0]
@@ -693,6 +589,157 @@ cases:
       addi zero, 0, ->s4
       $instruction
       add a4, $operand, ->a4
+      add a4, a4<<5, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x23
+  - expect: {a4: $want_a4}
+- name: $name
+  sweep:
+    name, op, operand, operand_2, want_a4:
+      - [the left of ADDW from DIVU, addw, a7, a2, 0x3d79be0f77c13483]
+      - [the right of ADDW from DIVU, addw, a2, a7, 0x3d79be0f77c13483]
+      - [the right of DIV from DIVU, div, a2, a7, 0x3d7924d07c0b79d7]
+      - [the right of DIVW from DIVU, divw, a2, a7, 0x3d7924d07c0b79d7]
+      - [the left of MAXU from DIVU, maxu, a7, a2, 0x30271e150ee5c1b]
+      - [the right of MAXU from DIVU, maxu, a2, a7, 0x30271e150ee5c1b]
+      - [the left of MIN from DIVU, min, a7, a2, 0x30271e150ee5c1b]
+      - [the right of MIN from DIVU, min, a2, a7, 0x30271e150ee5c1b]
+      - [the left of ORW from DIVU, orw, a7, a2, 0x3d789cc9d447ea7f]
+      - [the right of ORW from DIVU, orw, a2, a7, 0x3d789cc9d447ea7f]
+      - [the left of REMW from DIVU, remw, a7, a2, 0x3d73e22d047ebf27]
+      - [the right of SUBW from DIVU, subw, a2, a7, 0x3d725559ce1e907b]
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, s8: 1, a0: 0xf1e2d3c4b5a69788,
+        a1: 0x19283746556473fa, a2: 0x19283746556473fa}
+  - run: |
+      BSTART.STD FALL
+      sdi a0, [s3, 0]
+      sdi a1, [s3, 8]
+      again:
+      BSTART.STD FALL
+      divu a0, s8, ->a7
+      $op $operand, $operand_2, ->x0
+      add a4, x0, ->a4
+      add a4, a4<<5, ->a4
+      divu a1, s8, ->a7
+      addi zero, 0, ->s4
+      $op $operand, $operand_2, ->x0
+      add a4, x0, ->a4
+      add a4, a4<<5, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x23
+  - expect: {a4: $want_a4}
+- name: $name
+  sweep:
+    name, op, operand, operand_2, operand_3, operand_4, want_a4:
+      - [the left of AND from DIVU, and, a7, a2, x0, x0, 0x3e5be97704832337]
+      - [the right of AND from DIVU, and, a2, a7, x0, x0, 0x3e5be97704832337]
+      - [the left of C.AND from DIVU, c.and, a7, a2, t, t#1, 0x3e5be97704832337]
+      - [the right of C.AND from DIVU, c.and, a2, a7, t, t#1, 0x3e5be97704832337]
+      - [the right of DIVU from DIVU, divu, a2, a7, x0, x0, 0x33939894bd0fd7ad]
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, s8: 1, a0: 0xf1e2d3c4b5a69788, a1: 0x1d,
+        a2: 0xf1e2d3c4b5a69788}
+  - run: |
+      BSTART.STD FALL
+      sdi a0, [s3, 0]
+      sdi a1, [s3, 8]
+      again:
+      BSTART.STD FALL
+      divu a0, s8, ->a7
+      $op $operand, $operand_2, ->$operand_3
+      add a4, $operand_4, ->a4
+      add a4, a4<<5, ->a4
+      divu a1, s8, ->a7
+      addi zero, 0, ->s4
+      $op $operand, $operand_2, ->$operand_3
+      add a4, $operand_4, ->a4
+      add a4, a4<<5, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x23
+  - expect: {a4: $want_a4}
+- name: $name
+  sweep:
+    name, op, operand, operand_2, operand_3, operand_4, want_a4:
+      - [the left of C.OR from DIVU, c.or, a7, a2, t, t#1, 0x30271e1526d768f]
+      - [the right of C.OR from DIVU, c.or, a2, a7, t, t#1, 0x30271e1526d768f]
+      - [the left of DIVU from DIVU, divu, a7, a2, x0, x0, 0xda5a916722556b31]
+      - [the left of OR from DIVU, or, a7, a2, x0, x0, 0x30271e1526d768f]
+      - [the right of OR from DIVU, or, a2, a7, x0, x0, 0x30271e1526d768f]
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, s8: 1, a0: 0xf1e2d3c4b5a69788,
+        a1: 0x19283746556473fa, a2: 0x1d}
+  - run: |
+      BSTART.STD FALL
+      sdi a0, [s3, 0]
+      sdi a1, [s3, 8]
+      again:
+      BSTART.STD FALL
+      divu a0, s8, ->a7
+      $op $operand, $operand_2, ->$operand_3
+      add a4, $operand_4, ->a4
+      add a4, a4<<5, ->a4
+      divu a1, s8, ->a7
+      addi zero, 0, ->s4
+      $op $operand, $operand_2, ->$operand_3
+      add a4, $operand_4, ->a4
+      add a4, a4<<5, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x23
+  - expect: {a4: $want_a4}
+- name: $name
+  sweep:
+    name, a0, a1, a2, instruction, want_a4:
+      - [the left of DIVUW from DIVU, 0xf1e2d3c4b5a69788, 3, 3, 'divuw a7, a2, ->x0', 0x3d7d6d8554381eb3]
+      - [the right of DIVUW from DIVU, 0xf1e2d3c4b5a69788, 3, 0xf1e2d3c4b5a69788, 'divuw a2, a7, ->x0',
+        0x3d79460c44ac13b3]
+      - [the right of HL.BFI from DIVU, 0x19283746556473fa, 0x1d, 0xf1e2d3c4b5a69788, 'hl.bfi a2, a7, 8, 23, ->x0',
+        0x1f5b02c2452d2437]
+      - [the right of SRAW from DIVU, 0x19283746556473fa, 0, 0x19283746556473fa, 'sraw a2, a7, ->x0',
+        0x3d7953aeca0902f5]
+      - [the left of SRLW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, 'srlw a7, a2, ->x0', 0x3d74110b50ee5c1b]
+      - [the right of SRLW from DIVU, 0xf1e2d3c4b5a69788, 0, 0xf1e2d3c4b5a69788, 'srlw a2, a7, ->x0',
+        0x3d7908dbf4131f95]
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, s8: 1, a0: $a0, a1: $a1, a2: $a2}
+  - run: |
+      BSTART.STD FALL
+      sdi a0, [s3, 0]
+      sdi a1, [s3, 8]
+      again:
+      BSTART.STD FALL
+      divu a0, s8, ->a7
+      $instruction
+      add a4, x0, ->a4
+      add a4, a4<<5, ->a4
+      divu a1, s8, ->a7
+      addi zero, 0, ->s4
+      $instruction
+      add a4, x0, ->a4
       add a4, a4<<5, ->a4
       tally:
       BSTART.STD COND, again

@@ -37,7 +37,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x38
-  - expect: {mem64@ram+0x100: [0x1b4d7ff82e649ab, 0x2466a8eb5094d90, 0x2d7fd22476daadd, 0x3698fb5dc0228d8]}
+  - expect: {mem64@ram+0x100: &data1 [0x1b4d7ff82e649ab, 0x2466a8eb5094d90, 0x2d7fd22476daadd, 0x3698fb5dc0228d8]}
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, op_2, operand_3:
@@ -69,7 +69,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect: {mem64@ram+0x100: [0x1b4d7ff82e649ab, 0x2466a8eb5094d90, 0x2d7fd22476daadd, 0x3698fb5dc0228d8]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, op_2, operand_3:
@@ -102,7 +102,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect: {mem64@ram+0x100: [0x1b4d7ff82e649ab, 0x2466a8eb5094d90, 0x2d7fd22476daadd, 0x3698fb5dc0228d8]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -131,9 +131,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect:
-      mem64@ram+0x100: [0x1b4d7ff82e649ab, 0x2466a8eb5094d90, 0x2d7fd22476daadd, 0x3698fb5dc0228d8]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [0x3698fb5dc02284b, 0]}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -163,9 +161,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect:
-      mem64@ram+0x100: [0x1b4d7ff82e649ab, 0x2466a8eb5094d90, 0x2d7fd22476daadd, 0x3698fb5dc0228d8]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [0x3698fb5dc02284b, 0]}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -196,6 +192,4 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect:
-      mem64@ram+0x100: [0x1b4d7ff82e649ab, 0x2466a8eb5094d90, 0x2d7fd22476daadd, 0x3698fb5dc0228d8]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [0x3698fb5dc02284b, 0]}

@@ -36,7 +36,7 @@ cases:
     instructions: 0x38
   - expect:
       mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0xee0: [0x3698fb5dc02284b, 0x2d7fd22476c91b4, 0x2466a8eb2d6fb1d, 0x1b4d7fb1e416486]
+      mem64@ram+0xee0: &data1 [0x3698fb5dc02284b, 0x2d7fd22476c91b4, 0x2466a8eb2d6fb1d, 0x1b4d7fb1e416486]
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
@@ -65,9 +65,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0xee0: [0x3698fb5dc02284b, 0x2d7fd22476c91b4, 0x2466a8eb2d6fb1d, 0x1b4d7fb1e416486]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0xee0: *data1}
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
@@ -97,9 +95,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0xee0: [0x3698fb5dc02284b, 0x2d7fd22476c91b4, 0x2466a8eb2d6fb1d, 0x1b4d7fb1e416486]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0xee0: *data1}
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
@@ -130,9 +126,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0xee0: [0x3698fb5dc02284b, 0x2d7fd22476c91b4, 0x2466a8eb2d6fb1d, 0x1b4d7fb1e416486]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0xee0: *data1}
 - name: LDI into FENTRY saved by GPR at distance 1
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
@@ -156,10 +150,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
-      mem64@ram+0xee0: [0x3698fb5dc02284b, 0x2d7fd22476c91b4, 0x2466a8eb2d6fb1d, 0x1b4d7fb1e416486]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [0x3698fb5dc02284b, 0], mem64@ram+0xee0: *data1}
 - name: LDI into FENTRY saved by GPR at distance 2
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
@@ -184,10 +175,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
-      mem64@ram+0xee0: [0x3698fb5dc02284b, 0x2d7fd22476c91b4, 0x2466a8eb2d6fb1d, 0x1b4d7fb1e416486]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [0x3698fb5dc02284b, 0], mem64@ram+0xee0: *data1}
 - name: LDI into FENTRY saved by GPR at distance 3
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
@@ -213,10 +201,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
-      mem64@ram+0xee0: [0x3698fb5dc02284b, 0x2d7fd22476c91b4, 0x2466a8eb2d6fb1d, 0x1b4d7fb1e416486]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [0x3698fb5dc02284b, 0], mem64@ram+0xee0: *data1}
 - name: LDI into FENTRY saved by GPR at distance 4
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
@@ -243,10 +228,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x48
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
-      mem64@ram+0xee0: [0x3698fb5dc02284b, 0x2d7fd22476c91b4, 0x2466a8eb2d6fb1d, 0x1b4d7fb1e416486]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [0x3698fb5dc02284b, 0], mem64@ram+0xee0: *data1}
 - name: SSRGET into FENTRY saved by GPR at distance 1
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
@@ -269,9 +251,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x38
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0xee0: [0x3698fb5dc02284b, 0x2d7fd22476c91b4, 0x2466a8eb2d6fb1d, 0x1b4d7fb1e416486]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0xee0: *data1}
 - name: SSRGET into FENTRY saved by GPR at distance 2
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
@@ -295,9 +275,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0xee0: [0x3698fb5dc02284b, 0x2d7fd22476c91b4, 0x2466a8eb2d6fb1d, 0x1b4d7fb1e416486]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0xee0: *data1}
 - name: SSRGET into FENTRY saved by GPR at distance 3
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
@@ -322,9 +300,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0xee0: [0x3698fb5dc02284b, 0x2d7fd22476c91b4, 0x2466a8eb2d6fb1d, 0x1b4d7fb1e416486]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0xee0: *data1}
 - name: SSRGET into FENTRY saved by GPR at distance 4
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
@@ -350,6 +326,4 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0xee0: [0x3698fb5dc02284b, 0x2d7fd22476c91b4, 0x2466a8eb2d6fb1d, 0x1b4d7fb1e416486]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0xee0: *data1}

@@ -44,7 +44,7 @@ cases:
     instructions: 0x38
   - expect:
       mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x500: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+      mem64@ram+0x500: &data1 [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
@@ -81,9 +81,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x500: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x500: *data1}
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
@@ -121,9 +119,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x500: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x500: *data1}
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
@@ -162,9 +158,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x500: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x500: *data1}
 - name: LDI into FENTRY sp by GPR at distance 1
   steps:
   - set:
@@ -196,10 +190,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x400: [ram+0x520, 0]
-      mem64@ram+0x500: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [ram+0x520, 0], mem64@ram+0x500: *data1}
 - name: LDI into FENTRY sp by GPR at distance 2
   steps:
   - set:
@@ -232,10 +223,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x400: [ram+0x520, 0]
-      mem64@ram+0x500: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [ram+0x520, 0], mem64@ram+0x500: *data1}
 - name: LDI into FENTRY sp by GPR at distance 3
   steps:
   - set:
@@ -269,10 +257,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x400: [ram+0x520, 0]
-      mem64@ram+0x500: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [ram+0x520, 0], mem64@ram+0x500: *data1}
 - name: LDI into FENTRY sp by GPR at distance 4
   steps:
   - set:
@@ -307,10 +292,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x48
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x400: [ram+0x520, 0]
-      mem64@ram+0x500: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [ram+0x520, 0], mem64@ram+0x500: *data1}
 - name: SSRGET into FENTRY sp by GPR at distance 1
   steps:
   - set:
@@ -340,9 +322,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x38
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x500: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x500: *data1}
 - name: SSRGET into FENTRY sp by GPR at distance 2
   steps:
   - set:
@@ -373,9 +353,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x500: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x500: *data1}
 - name: SSRGET into FENTRY sp by GPR at distance 3
   steps:
   - set:
@@ -407,9 +385,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x500: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x500: *data1}
 - name: SSRGET into FENTRY sp by GPR at distance 4
   steps:
   - set:
@@ -442,6 +418,4 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x500: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x500: *data1}

@@ -7,7 +7,11 @@ mnemonic: [ADD, ADDI, BSTART.STD, HL.QMT, HL.QPOP, HL.QPUSH, SDI, SETC.NE, SUBI]
 kind: execution
 source: contract
 cases:
-- name: ADD into HL.QPUSH by GPR at distance 1
+- name: $name
+  sweep:
+    name, operand, operand_2:
+      - [ADD into HL.QPUSH by GPR at distance 1, a7, a7]
+      - [ADD into HL.QPUSH by t at distance 1, t, t#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444, a6: 2,
         s3: ram+0x500, a3: 0xeca8642fdb97531}
@@ -15,13 +19,13 @@ cases:
       again:
       BSTART.STD FALL
       add a0, a1, ->a0
-      addi a5, 0, ->a7
+      addi a5, 0, ->$operand
       hl.qmt.i s3, a6, ->a4
       sub a0, a3, ->a2
       addi zero, 0, ->s4
       addi zero, 1, ->s5
-      add a2, a3, ->a7
-      hl.qpush s3, a7, ->a4
+      add a2, a3, ->$operand
+      hl.qpush s3, $operand_2, ->a4
       hl.qpop s3, ->a4, zero
       tally:
       BSTART.STD COND, again
@@ -32,32 +36,11 @@ cases:
       BSTART.STD FALL
     instructions: 0x40
   - expect: {mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]}
-- name: ADD into HL.QPUSH by t at distance 1
-  steps:
-  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444, a6: 2,
-        s3: ram+0x500, a3: 0xeca8642fdb97531}
-  - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a1, ->a0
-      addi a5, 0, ->t
-      hl.qmt.i s3, a6, ->a4
-      sub a0, a3, ->a2
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      add a2, a3, ->t
-      hl.qpush s3, t#1, ->a4
-      hl.qpop s3, ->a4, zero
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x40
-  - expect: {mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]}
-- name: LDI into HL.QPUSH by GPR at distance 1
+- name: $name
+  sweep:
+    name, operand, operand_2:
+      - [LDI into HL.QPUSH by GPR at distance 1, a7, a7]
+      - [LDI into HL.QPUSH by t at distance 1, t, t#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444, a6: 2,
         s3: ram+0x500, s2: ram+0x400}
@@ -65,42 +48,14 @@ cases:
       again:
       BSTART.STD FALL
       add a0, a1, ->a0
-      addi a5, 0, ->a7
+      addi a5, 0, ->$operand
       hl.qmt.i s3, a6, ->a4
       sdi a0, [s2, 0]
       sdi zero, [s2, 8]
       addi zero, 0, ->s4
       addi zero, 1, ->s5
-      ldi [s2, 0], ->a7
-      hl.qpush s3, a7, ->a4
-      hl.qpop s3, ->a4, zero
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x44
-  - expect:
-      mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
-- name: LDI into HL.QPUSH by t at distance 1
-  steps:
-  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444, a6: 2,
-        s3: ram+0x500, s2: ram+0x400}
-  - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a1, ->a0
-      addi a5, 0, ->t
-      hl.qmt.i s3, a6, ->a4
-      sdi a0, [s2, 0]
-      sdi zero, [s2, 8]
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      ldi [s2, 0], ->t
-      hl.qpush s3, t#1, ->a4
+      ldi [s2, 0], ->$operand
+      hl.qpush s3, $operand_2, ->a4
       hl.qpop s3, ->a4, zero
       tally:
       BSTART.STD COND, again

@@ -262,35 +262,23 @@ cases:
   - expect: {mem64@ram+0x100: [1, 2, 3, 4]}
 - name: $name
   sweep:
-    name, a0, a5, operand, instruction, operand_2, operand_3, instruction_2, instruction_3, operand_4, want_mem64:
-      - [LDI into JR by GPR at distance 1, ram+0x102c, ram+0x1024, a7, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5',
-        'ldi [s2, 0], ->a7', a7, [ram+0x102c, 0]]
-      - [LDI into JR by t at distance 1, ram+0x102c, ram+0x1024, t, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5',
-        'ldi [s2, 0], ->t', t#1, [ram+0x102c, 0]]
-      - [LDI into JR by u at distance 1, ram+0x102c, ram+0x1024, u, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5',
-        'ldi [s2, 0], ->u', u#1, [ram+0x102c, 0]]
-      - [LR.D into JR by GPR at distance 2, ram+0x102c, ram+0x1024, a7, 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->a7',
-        'addi zero, 0, ->s4', a7, [ram+0x102c]]
-      - [LR.D into JR by t at distance 2, ram+0x102c, ram+0x1024, t, 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->t',
-        'addi zero, 0, ->s4', t#1, [ram+0x102c]]
-      - [LR.D into JR by u at distance 2, ram+0x102c, ram+0x1024, u, 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->u',
-        'addi zero, 0, ->s4', u#1, [ram+0x102c]]
-      - [FEXIT into JR by GPR at distance 1, ram+0x102c, ram+0x1024, a7, 'addi s2, 0, ->sp', 0, s4,
-        'addi zero, 1, ->s5', 'FEXIT [a7 ~ a7], sp!, 8', a7, [ram+0x102c]]
-      - [HL.LDIP first into JR by GPR at distance 2, ram+0x102e, ram+0x1026, a7, 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, 0], ->a7, a2', 'addi zero, 0, ->s4', a7, [ram+0x102e]]
-      - [HL.LDIP first into JR by t at distance 2, ram+0x102e, ram+0x1026, t, 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, 0], ->t, a2', 'addi zero, 0, ->s4', t#1, [ram+0x102e]]
-      - [HL.LDIP first into JR by u at distance 2, ram+0x102e, ram+0x1026, u, 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, 0], ->u, a2', 'addi zero, 0, ->s4', u#1, [ram+0x102e]]
-      - [HL.LDIP second into JR by GPR at distance 2, ram+0x102e, ram+0x1026, a7, 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, -8], ->a2, a7', 'addi zero, 0, ->s4', a7, [ram+0x102e]]
-      - [HL.LDIP second into JR by t at distance 2, ram+0x102e, ram+0x1026, t, 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, -8], ->a2, t', 'addi zero, 0, ->s4', t#1, [ram+0x102e]]
-      - [HL.LDIP second into JR by u at distance 2, ram+0x102e, ram+0x1026, u, 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, -8], ->a2, u', 'addi zero, 0, ->s4', u#1, [ram+0x102e]]
+    name, operand, instruction, operand_2, operand_3, instruction_2, instruction_3, operand_4, want_mem64:
+      - [LDI into JR by GPR at distance 1, a7, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5', 'ldi [s2, 0], ->a7',
+        a7, [ram+0x102c, 0]]
+      - [LDI into JR by t at distance 1, t, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5', 'ldi [s2, 0], ->t', t#1,
+        [ram+0x102c, 0]]
+      - [LDI into JR by u at distance 1, u, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5', 'ldi [s2, 0], ->u', u#1,
+        [ram+0x102c, 0]]
+      - [LR.D into JR by GPR at distance 2, a7, 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->a7', 'addi zero, 0, ->s4',
+        a7, [ram+0x102c]]
+      - [LR.D into JR by t at distance 2, t, 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->t', 'addi zero, 0, ->s4', t#1,
+        [ram+0x102c]]
+      - [LR.D into JR by u at distance 2, u, 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->u', 'addi zero, 0, ->s4', u#1,
+        [ram+0x102c]]
+      - [FEXIT into JR by GPR at distance 1, a7, 'addi s2, 0, ->sp', 0, s4, 'addi zero, 1, ->s5',
+        'FEXIT [a7 ~ a7], sp!, 8', a7, [ram+0x102c]]
   steps:
-  - set: {s0: ram+0x100, s1: 4, a0: $a0, a1: 0, a5: $a5, s2: ram+0x400}
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x102c, a1: 0, a5: ram+0x1024, s2: ram+0x400}
   - run: |
       again:
       BSTART.STD FALL
@@ -319,39 +307,64 @@ cases:
   - expect: {mem64@ram+0x100: [1, 2, 3, 4], mem64@ram+0x400: $want_mem64}
 - name: $name
   sweep:
-    name, a0, a5, operand, instruction, operand_2, operand_3, instruction_2, instruction_3, operand_4, operand_5, operand_6, want_mem64:
-      - [LDI into JR by GPR at distance 2, ram+0x1030, ram+0x1028, a7, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5',
-        'ldi [s2, 0], ->a7', zero, s4, a7, [ram+0x1030, 0]]
-      - [LDI into JR by t at distance 2, ram+0x1030, ram+0x1028, t, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5',
-        'ldi [s2, 0], ->t', zero, s4, t#1, [ram+0x1030, 0]]
-      - [LDI into JR by u at distance 2, ram+0x1030, ram+0x1028, u, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5',
-        'ldi [s2, 0], ->u', zero, s4, u#1, [ram+0x1030, 0]]
-      - [LDI into JR by t and pushes at distance 2, ram+0x1030, ram+0x1028, t, 'sdi zero, [s2, 8]', 0, s4,
-        'addi zero, 1, ->s5', 'ldi [s2, 0], ->t', a5, t, t#2, [ram+0x1030, 0]]
-      - [LDI into JR by u and pushes at distance 2, ram+0x1030, ram+0x1028, u, 'sdi zero, [s2, 8]', 0, s4,
-        'addi zero, 1, ->s5', 'ldi [s2, 0], ->u', a5, u, u#2, [ram+0x1030, 0]]
-      - [LR.D into JR by GPR at distance 3, ram+0x1030, ram+0x1028, a7, 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->a7',
-        'addi zero, 0, ->s4', zero, s5, a7, [ram+0x1030]]
-      - [LR.D into JR by t at distance 3, ram+0x1030, ram+0x1028, t, 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1, [ram+0x1030]]
-      - [LR.D into JR by u at distance 3, ram+0x1030, ram+0x1028, u, 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1, [ram+0x1030]]
-      - [FEXIT into JR by GPR at distance 2, ram+0x1030, ram+0x1028, a7, 'addi s2, 0, ->sp', 0, s4,
-        'addi zero, 1, ->s5', 'FEXIT [a7 ~ a7], sp!, 8', zero, s4, a7, [ram+0x1030]]
-      - [HL.LDIP first into JR by GPR at distance 3, ram+0x1032, ram+0x102a, a7, 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, 0], ->a7, a2', 'addi zero, 0, ->s4', zero, s5, a7, [ram+0x1032]]
-      - [HL.LDIP first into JR by t at distance 3, ram+0x1032, ram+0x102a, t, 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, 0], ->t, a2', 'addi zero, 0, ->s4', zero, s5, t#1, [ram+0x1032]]
-      - [HL.LDIP first into JR by u at distance 3, ram+0x1032, ram+0x102a, u, 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, 0], ->u, a2', 'addi zero, 0, ->s4', zero, s5, u#1, [ram+0x1032]]
-      - [HL.LDIP second into JR by GPR at distance 3, ram+0x1032, ram+0x102a, a7, 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, -8], ->a2, a7', 'addi zero, 0, ->s4', zero, s5, a7, [ram+0x1032]]
-      - [HL.LDIP second into JR by t at distance 3, ram+0x1032, ram+0x102a, t, 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, -8], ->a2, t', 'addi zero, 0, ->s4', zero, s5, t#1, [ram+0x1032]]
-      - [HL.LDIP second into JR by u at distance 3, ram+0x1032, ram+0x102a, u, 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, -8], ->a2, u', 'addi zero, 0, ->s4', zero, s5, u#1, [ram+0x1032]]
+    name, operand, operand_2, operand_3, operand_4, operand_5:
+      - [HL.LDIP first into JR by GPR at distance 2, a7, 0, a7, a2, a7]
+      - [HL.LDIP first into JR by t at distance 2, t, 0, t, a2, t#1]
+      - [HL.LDIP first into JR by u at distance 2, u, 0, u, a2, u#1]
+      - [HL.LDIP second into JR by GPR at distance 2, a7, -8, a2, a7, a7]
+      - [HL.LDIP second into JR by t at distance 2, t, -8, a2, t, t#1]
+      - [HL.LDIP second into JR by u at distance 2, u, -8, a2, u, u#1]
   steps:
-  - set: {s0: ram+0x100, s1: 4, a0: $a0, a1: 0, a5: $a5, s2: ram+0x400}
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x102e, a1: 0, a5: ram+0x1026, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      sdi a0, [s2, 0]
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      hl.ldip [s2, $operand_2], ->$operand_3, $operand_4
+      addi zero, 0, ->s4
+      jr $operand_5, 0
+      wrong:
+      BSTART.STD FALL
+      addi a4, 0x100, ->a4
+      right:
+      BSTART.STD FALL
+      addi a4, 1, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x44
+  - expect: {mem64@ram+0x100: [1, 2, 3, 4], mem64@ram+0x400: [ram+0x102e]}
+- name: $name
+  sweep:
+    name, operand, instruction, operand_2, operand_3, instruction_2, instruction_3, operand_4, operand_5, operand_6, want_mem64:
+      - [LDI into JR by GPR at distance 2, a7, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5', 'ldi [s2, 0], ->a7',
+        zero, s4, a7, [ram+0x1030, 0]]
+      - [LDI into JR by t at distance 2, t, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5', 'ldi [s2, 0], ->t', zero,
+        s4, t#1, [ram+0x1030, 0]]
+      - [LDI into JR by u at distance 2, u, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5', 'ldi [s2, 0], ->u', zero,
+        s4, u#1, [ram+0x1030, 0]]
+      - [LDI into JR by t and pushes at distance 2, t, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5',
+        'ldi [s2, 0], ->t', a5, t, t#2, [ram+0x1030, 0]]
+      - [LDI into JR by u and pushes at distance 2, u, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5',
+        'ldi [s2, 0], ->u', a5, u, u#2, [ram+0x1030, 0]]
+      - [LR.D into JR by GPR at distance 3, a7, 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->a7', 'addi zero, 0, ->s4',
+        zero, s5, a7, [ram+0x1030]]
+      - [LR.D into JR by t at distance 3, t, 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->t', 'addi zero, 0, ->s4', zero,
+        s5, t#1, [ram+0x1030]]
+      - [LR.D into JR by u at distance 3, u, 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->u', 'addi zero, 0, ->s4', zero,
+        s5, u#1, [ram+0x1030]]
+      - [FEXIT into JR by GPR at distance 2, a7, 'addi s2, 0, ->sp', 0, s4, 'addi zero, 1, ->s5',
+        'FEXIT [a7 ~ a7], sp!, 8', zero, s4, a7, [ram+0x1030]]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x1030, a1: 0, a5: ram+0x1028, s2: ram+0x400}
   - run: |
       again:
       BSTART.STD FALL
@@ -379,6 +392,44 @@ cases:
       BSTART.STD FALL
     instructions: 0x48
   - expect: {mem64@ram+0x100: [1, 2, 3, 4], mem64@ram+0x400: $want_mem64}
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4, operand_5:
+      - [HL.LDIP first into JR by GPR at distance 3, a7, 0, a7, a2, a7]
+      - [HL.LDIP first into JR by t at distance 3, t, 0, t, a2, t#1]
+      - [HL.LDIP first into JR by u at distance 3, u, 0, u, a2, u#1]
+      - [HL.LDIP second into JR by GPR at distance 3, a7, -8, a2, a7, a7]
+      - [HL.LDIP second into JR by t at distance 3, t, -8, a2, t, t#1]
+      - [HL.LDIP second into JR by u at distance 3, u, -8, a2, u, u#1]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x1032, a1: 0, a5: ram+0x102a, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      sdi a0, [s2, 0]
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      hl.ldip [s2, $operand_2], ->$operand_3, $operand_4
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      jr $operand_5, 0
+      wrong:
+      BSTART.STD FALL
+      addi a4, 0x100, ->a4
+      right:
+      BSTART.STD FALL
+      addi a4, 1, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x48
+  - expect: {mem64@ram+0x100: [1, 2, 3, 4], mem64@ram+0x400: [ram+0x1032]}
 - name: $name
   sweep:
     name, operand, instruction, instruction_2, operand_2, operand_3, operand_4, operand_5, operand_6, want_mem64:

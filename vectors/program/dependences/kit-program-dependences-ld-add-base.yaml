@@ -46,8 +46,8 @@ cases:
       BSTART.STD FALL
     instructions: 0x38
   - expect:
-      mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
-      mem64@ram+0x508: [0x107f5e3e1bfad9b7, 0x1110f0d1b090704e, 0x11a28365452606e5, 0x123415f8d9bb9d7c]
+      mem64@ram+0x100: &data1 [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
+      mem64@ram+0x508: &data2 [0x107f5e3e1bfad9b7, 0x1110f0d1b090704e, 0x11a28365452606e5, 0x123415f8d9bb9d7c]
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, op_2, operand_3:
@@ -87,9 +87,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect:
-      mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
-      mem64@ram+0x508: [0x107f5e3e1bfad9b7, 0x1110f0d1b090704e, 0x11a28365452606e5, 0x123415f8d9bb9d7c]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x508: *data2}
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, op_2, operand_3:
@@ -130,9 +128,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect:
-      mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
-      mem64@ram+0x508: [0x107f5e3e1bfad9b7, 0x1110f0d1b090704e, 0x11a28365452606e5, 0x123415f8d9bb9d7c]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x508: *data2}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -169,10 +165,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect:
-      mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
-      mem64@ram+0x400: [ram+0x520, 0]
-      mem64@ram+0x508: [0x107f5e3e1bfad9b7, 0x1110f0d1b090704e, 0x11a28365452606e5, 0x123415f8d9bb9d7c]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [ram+0x520, 0], mem64@ram+0x508: *data2}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -210,10 +203,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect:
-      mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
-      mem64@ram+0x400: [ram+0x520, 0]
-      mem64@ram+0x508: [0x107f5e3e1bfad9b7, 0x1110f0d1b090704e, 0x11a28365452606e5, 0x123415f8d9bb9d7c]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [ram+0x520, 0], mem64@ram+0x508: *data2}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -252,7 +242,4 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect:
-      mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
-      mem64@ram+0x400: [ram+0x520, 0]
-      mem64@ram+0x508: [0x107f5e3e1bfad9b7, 0x1110f0d1b090704e, 0x11a28365452606e5, 0x123415f8d9bb9d7c]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [ram+0x520, 0], mem64@ram+0x508: *data2}

@@ -40,7 +40,7 @@ cases:
     instructions: 0x3c
   - expect:
       mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
+      mem64@ram+0x508: &data1 [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, op_2, operand_3:
@@ -73,9 +73,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, op_2, operand_3:
@@ -109,9 +107,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -141,10 +137,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
-      mem64@ram+0x508: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [0x3698fb5dc02284b, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -175,10 +168,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
-      mem64@ram+0x508: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [0x3698fb5dc02284b, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -210,7 +200,4 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x48
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
-      mem64@ram+0x508: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [0x3698fb5dc02284b, 0], mem64@ram+0x508: *data1}

@@ -57,7 +57,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x38
-  - expect: {mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]}
+  - expect: {mem64@ram+0x100: &data1 [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]}
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, instruction, operand_4, operand_5, operand_6:
@@ -120,7 +120,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect: {mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, instruction, operand_4, operand_5, operand_6, operand_7, operand_8:
@@ -191,7 +191,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect: {mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, operand_10:
@@ -242,7 +242,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect: {mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, operand, instruction, operand_2, operand_3, instruction_2, instruction_3, operand_4, want_mem64:
@@ -302,9 +302,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect:
-      mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
-      mem64@ram+0x400: $want_mem64
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: $want_mem64}
 - name: $name
   sweep:
     name, operand, instruction, operand_2, operand_3, instruction_2, instruction_3, operand_4, operand_5, operand_6, want_mem64:
@@ -369,9 +367,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect:
-      mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
-      mem64@ram+0x400: $want_mem64
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: $want_mem64}
 - name: $name
   sweep:
     name, operand, instruction, instruction_2, operand_2, operand_3, operand_4, operand_5, operand_6, want_mem64:
@@ -419,9 +415,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect:
-      mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
-      mem64@ram+0x400: $want_mem64
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: $want_mem64}
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8:
@@ -463,9 +457,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x48
-  - expect:
-      mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
-      mem64@ram+0x400: [ram+0x520, 0]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [ram+0x520, 0]}
 - name: $name
   sweep:
     name, op, operand, instruction, op_2, operand_2, operand_3:
@@ -506,7 +498,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x38
-  - expect: {mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, op, operand, instruction, op_2, operand_2, operand_3:
@@ -548,7 +540,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect: {mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, op, operand, instruction, op_2, operand_2, operand_3:
@@ -591,7 +583,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect: {mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -629,7 +621,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect: {mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, a3, operand, operand_2, instruction, operand_3, want_place, want_value:
@@ -672,9 +664,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x38
-  - expect:
-      mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
-      $want_place: $want_value
+  - expect: {mem64@ram+0x100: *data1, $want_place: $want_value}
 - name: $name
   sweep:
     name, a3, operand, operand_2, instruction, operand_3, want_place, want_value:
@@ -718,9 +708,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect:
-      mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
-      $want_place: $want_value
+  - expect: {mem64@ram+0x100: *data1, $want_place: $want_value}
 - name: $name
   sweep:
     name, a3, operand, operand_2, instruction, operand_3, want_place, want_value:
@@ -765,9 +753,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect:
-      mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
-      $want_place: $want_value
+  - expect: {mem64@ram+0x100: *data1, $want_place: $want_value}
 - name: $name
   sweep:
     name, operand, instruction, operand_2:
@@ -809,9 +795,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x38
-  - expect:
-      mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
-      mem64@ram+0x400: [ram+0x520]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [ram+0x520]}
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
@@ -851,7 +835,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x48
-  - expect: {mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
@@ -892,7 +876,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x4c
-  - expect: {mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
@@ -936,7 +920,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x58
-  - expect: {mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: LDI into LDI base by GPR at distance 5
   steps:
   - set:
@@ -972,9 +956,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x4c
-  - expect:
-      mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
-      mem64@ram+0x400: [ram+0x520, 0]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [ram+0x520, 0]}
 - name: LDI into LDI base by GPR at distance 6
   steps:
   - set:
@@ -1011,9 +993,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x50
-  - expect:
-      mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
-      mem64@ram+0x400: [ram+0x520, 0]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [ram+0x520, 0]}
 - name: LDI into LDI base by GPR at distance 9
   steps:
   - set:
@@ -1053,9 +1033,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x5c
-  - expect:
-      mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
-      mem64@ram+0x400: [ram+0x520, 0]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [ram+0x520, 0]}
 - name: SSRGET into LDI base by GPR at distance 5
   steps:
   - set:
@@ -1089,7 +1067,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x48
-  - expect: {mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: SSRGET into LDI base by GPR at distance 6
   steps:
   - set:
@@ -1124,7 +1102,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x4c
-  - expect: {mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: SSRGET into LDI base by GPR at distance 9
   steps:
   - set:
@@ -1162,4 +1140,4 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x58
-  - expect: {mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]}
+  - expect: {mem64@ram+0x100: *data1}

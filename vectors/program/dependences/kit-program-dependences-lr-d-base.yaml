@@ -48,7 +48,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x38
-  - expect: {mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]}
+  - expect: {mem64@ram+0x100: &data1 [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]}
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4, operand_5, operand_6:
@@ -95,7 +95,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect: {mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4, operand_5, operand_6, operand_7, operand_8:
@@ -143,7 +143,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect: {mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, operand_10:
@@ -194,7 +194,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect: {mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -231,9 +231,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect:
-      mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
-      mem64@ram+0x400: [ram+0x520, 0]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [ram+0x520, 0]}
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4:
@@ -273,9 +271,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect:
-      mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
-      mem64@ram+0x400: [ram+0x520, 0]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [ram+0x520, 0]}
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, operand_6:
@@ -316,9 +312,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect:
-      mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
-      mem64@ram+0x400: [ram+0x520, 0]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [ram+0x520, 0]}
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8:
@@ -360,9 +354,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x48
-  - expect:
-      mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
-      mem64@ram+0x400: [ram+0x520, 0]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [ram+0x520, 0]}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -397,7 +389,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x38
-  - expect: {mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -433,7 +425,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect: {mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -470,7 +462,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect: {mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -508,4 +500,4 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect: {mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]}
+  - expect: {mem64@ram+0x100: *data1}

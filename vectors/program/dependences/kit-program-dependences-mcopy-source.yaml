@@ -7,7 +7,11 @@ mnemonic: [ADD, ADDI, BSTART.STD, LDI, MCOPY, SDI, SETC.NE, SUBI]
 kind: execution
 source: contract
 cases:
-- name: ADD into MCOPY source by GPR at distance 1
+- name: $name
+  sweep:
+    name, a3, op, operand, op_2:
+      - [ADD into MCOPY source by GPR at distance 1, 0xeca8642fdb97531, sub, a3, add]
+      - [DIVU into MCOPY source by GPR at distance 1, 4, slli, 2, divu]
   steps:
   - set:
       s0: ram+0x100
@@ -19,16 +23,16 @@ cases:
       mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
         0x3fb22497097bee2]
       s3: ram+0x528
-      a3: 0xeca8642fdb97531
+      a3: $a3
   - run: |
       again:
       BSTART.STD FALL
       add a0, a1, ->a0
       addi a5, 0, ->a7
-      sub a0, a3, ->a2
+      $op a0, $operand, ->a2
       addi zero, 0, ->s4
       addi zero, 1, ->s5
-      add a2, a3, ->a7
+      $op_2 a2, a3, ->a7
       MCOPY [s3, a7, a6]
       ldi [s3, 0], ->a4
       tally:
@@ -40,9 +44,13 @@ cases:
       BSTART.STD FALL
     instructions: 0x3c
   - expect:
-      mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
+      mem64@ram+0x100: &data1 [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
       mem64@ram+0x528: [0x3698fb5dc02284b]
-- name: DIVU into MCOPY source by GPR at distance 1
+- name: $name
+  sweep:
+    name, a3, op, operand, op_2:
+      - [ADD into MCOPY source by GPR at distance 2, 0xeca8642fdb97531, sub, a3, add]
+      - [DIVU into MCOPY source by GPR at distance 2, 4, slli, 2, divu]
   steps:
   - set:
       s0: ram+0x100
@@ -54,51 +62,16 @@ cases:
       mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
         0x3fb22497097bee2]
       s3: ram+0x528
-      a3: 4
+      a3: $a3
   - run: |
       again:
       BSTART.STD FALL
       add a0, a1, ->a0
       addi a5, 0, ->a7
-      slli a0, 2, ->a2
+      $op a0, $operand, ->a2
       addi zero, 0, ->s4
       addi zero, 1, ->s5
-      divu a2, a3, ->a7
-      MCOPY [s3, a7, a6]
-      ldi [s3, 0], ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x3c
-  - expect:
-      mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
-      mem64@ram+0x528: [0x3698fb5dc02284b]
-- name: ADD into MCOPY source by GPR at distance 2
-  steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 8
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      s3: ram+0x528
-      a3: 0xeca8642fdb97531
-  - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a1, ->a0
-      addi a5, 0, ->a7
-      sub a0, a3, ->a2
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      add a2, a3, ->a7
+      $op_2 a2, a3, ->a7
       addi zero, 0, ->s4
       MCOPY [s3, a7, a6]
       ldi [s3, 0], ->a4
@@ -110,10 +83,12 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect:
-      mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
-      mem64@ram+0x528: [0x3698fb5dc02284b]
-- name: DIVU into MCOPY source by GPR at distance 2
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x528: [0x3698fb5dc02284b]}
+- name: $name
+  sweep:
+    name, a3, op, operand, op_2:
+      - [ADD into MCOPY source by GPR at distance 3, 0xeca8642fdb97531, sub, a3, add]
+      - [DIVU into MCOPY source by GPR at distance 3, 4, slli, 2, divu]
   steps:
   - set:
       s0: ram+0x100
@@ -125,52 +100,16 @@ cases:
       mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
         0x3fb22497097bee2]
       s3: ram+0x528
-      a3: 4
+      a3: $a3
   - run: |
       again:
       BSTART.STD FALL
       add a0, a1, ->a0
       addi a5, 0, ->a7
-      slli a0, 2, ->a2
+      $op a0, $operand, ->a2
       addi zero, 0, ->s4
       addi zero, 1, ->s5
-      divu a2, a3, ->a7
-      addi zero, 0, ->s4
-      MCOPY [s3, a7, a6]
-      ldi [s3, 0], ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x40
-  - expect:
-      mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
-      mem64@ram+0x528: [0x3698fb5dc02284b]
-- name: ADD into MCOPY source by GPR at distance 3
-  steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 8
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      s3: ram+0x528
-      a3: 0xeca8642fdb97531
-  - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a1, ->a0
-      addi a5, 0, ->a7
-      sub a0, a3, ->a2
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      add a2, a3, ->a7
+      $op_2 a2, a3, ->a7
       addi zero, 0, ->s4
       addi zero, 1, ->s5
       MCOPY [s3, a7, a6]
@@ -183,46 +122,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect:
-      mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
-      mem64@ram+0x528: [0x3698fb5dc02284b]
-- name: DIVU into MCOPY source by GPR at distance 3
-  steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 8
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      s3: ram+0x528
-      a3: 4
-  - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a1, ->a0
-      addi a5, 0, ->a7
-      slli a0, 2, ->a2
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      divu a2, a3, ->a7
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      MCOPY [s3, a7, a6]
-      ldi [s3, 0], ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x44
-  - expect:
-      mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
-      mem64@ram+0x528: [0x3698fb5dc02284b]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x528: [0x3698fb5dc02284b]}
 - name: LDI into MCOPY source by GPR at distance 1
   steps:
   - set:
@@ -256,10 +156,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect:
-      mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
-      mem64@ram+0x400: [ram+0x520, 0]
-      mem64@ram+0x528: [0x3698fb5dc02284b]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [ram+0x520, 0], mem64@ram+0x528: [0x3698fb5dc02284b]}
 - name: LDI into MCOPY source by GPR at distance 2
   steps:
   - set:
@@ -294,10 +191,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect:
-      mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
-      mem64@ram+0x400: [ram+0x520, 0]
-      mem64@ram+0x528: [0x3698fb5dc02284b]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [ram+0x520, 0], mem64@ram+0x528: [0x3698fb5dc02284b]}
 - name: LDI into MCOPY source by GPR at distance 3
   steps:
   - set:
@@ -333,7 +227,4 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x48
-  - expect:
-      mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
-      mem64@ram+0x400: [ram+0x520, 0]
-      mem64@ram+0x528: [0x3698fb5dc02284b]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [ram+0x520, 0], mem64@ram+0x528: [0x3698fb5dc02284b]}

@@ -7,19 +7,23 @@ mnemonic: [ADD, ADDI, BSTART.STD, LDI, MSET, SDI, SETC.NE, SUBI]
 kind: execution
 source: contract
 cases:
-- name: ADD into MSET value by GPR at distance 1
+- name: $name
+  sweep:
+    name, a3, op, operand, op_2:
+      - [ADD into MSET value by GPR at distance 1, 0xeca8642fdb97531, sub, a3, add]
+      - [DIVU into MSET value by GPR at distance 1, 4, slli, 2, divu]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444, a6: 5,
-        s3: ram+0x500, a3: 0xeca8642fdb97531}
+        s3: ram+0x500, a3: $a3}
   - run: |
       again:
       BSTART.STD FALL
       add a0, a1, ->a0
       addi a5, 0, ->a7
-      sub a0, a3, ->a2
+      $op a0, $operand, ->a2
       addi zero, 0, ->s4
       addi zero, 1, ->s5
-      add a2, a3, ->a7
+      $op_2 a2, a3, ->a7
       MSET [s3, a7, a6]
       ldi [s3, 0], ->a4
       tally:
@@ -30,44 +34,26 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect: {mem64@ram+0x100: [0x8686868686, 0x1d1d1d1d1d, 0xb4b4b4b4b4, 0x4b4b4b4b4b], mem64@ram+0x500: [0x4b4b4b4b4b]}
-- name: DIVU into MSET value by GPR at distance 1
+  - expect:
+      mem64@ram+0x100: &data1 [0x8686868686, 0x1d1d1d1d1d, 0xb4b4b4b4b4, 0x4b4b4b4b4b]
+      mem64@ram+0x500: [0x4b4b4b4b4b]
+- name: $name
+  sweep:
+    name, a3, op, operand, op_2:
+      - [ADD into MSET value by GPR at distance 2, 0xeca8642fdb97531, sub, a3, add]
+      - [DIVU into MSET value by GPR at distance 2, 4, slli, 2, divu]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444, a6: 5,
-        s3: ram+0x500, a3: 4}
+        s3: ram+0x500, a3: $a3}
   - run: |
       again:
       BSTART.STD FALL
       add a0, a1, ->a0
       addi a5, 0, ->a7
-      slli a0, 2, ->a2
+      $op a0, $operand, ->a2
       addi zero, 0, ->s4
       addi zero, 1, ->s5
-      divu a2, a3, ->a7
-      MSET [s3, a7, a6]
-      ldi [s3, 0], ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x3c
-  - expect: {mem64@ram+0x100: [0x8686868686, 0x1d1d1d1d1d, 0xb4b4b4b4b4, 0x4b4b4b4b4b], mem64@ram+0x500: [0x4b4b4b4b4b]}
-- name: ADD into MSET value by GPR at distance 2
-  steps:
-  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444, a6: 5,
-        s3: ram+0x500, a3: 0xeca8642fdb97531}
-  - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a1, ->a0
-      addi a5, 0, ->a7
-      sub a0, a3, ->a2
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      add a2, a3, ->a7
+      $op_2 a2, a3, ->a7
       addi zero, 0, ->s4
       MSET [s3, a7, a6]
       ldi [s3, 0], ->a4
@@ -79,45 +65,24 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect: {mem64@ram+0x100: [0x8686868686, 0x1d1d1d1d1d, 0xb4b4b4b4b4, 0x4b4b4b4b4b], mem64@ram+0x500: [0x4b4b4b4b4b]}
-- name: DIVU into MSET value by GPR at distance 2
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x500: [0x4b4b4b4b4b]}
+- name: $name
+  sweep:
+    name, a3, op, operand, op_2:
+      - [ADD into MSET value by GPR at distance 3, 0xeca8642fdb97531, sub, a3, add]
+      - [DIVU into MSET value by GPR at distance 3, 4, slli, 2, divu]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444, a6: 5,
-        s3: ram+0x500, a3: 4}
+        s3: ram+0x500, a3: $a3}
   - run: |
       again:
       BSTART.STD FALL
       add a0, a1, ->a0
       addi a5, 0, ->a7
-      slli a0, 2, ->a2
+      $op a0, $operand, ->a2
       addi zero, 0, ->s4
       addi zero, 1, ->s5
-      divu a2, a3, ->a7
-      addi zero, 0, ->s4
-      MSET [s3, a7, a6]
-      ldi [s3, 0], ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x40
-  - expect: {mem64@ram+0x100: [0x8686868686, 0x1d1d1d1d1d, 0xb4b4b4b4b4, 0x4b4b4b4b4b], mem64@ram+0x500: [0x4b4b4b4b4b]}
-- name: ADD into MSET value by GPR at distance 3
-  steps:
-  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444, a6: 5,
-        s3: ram+0x500, a3: 0xeca8642fdb97531}
-  - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a1, ->a0
-      addi a5, 0, ->a7
-      sub a0, a3, ->a2
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      add a2, a3, ->a7
+      $op_2 a2, a3, ->a7
       addi zero, 0, ->s4
       addi zero, 1, ->s5
       MSET [s3, a7, a6]
@@ -130,33 +95,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect: {mem64@ram+0x100: [0x8686868686, 0x1d1d1d1d1d, 0xb4b4b4b4b4, 0x4b4b4b4b4b], mem64@ram+0x500: [0x4b4b4b4b4b]}
-- name: DIVU into MSET value by GPR at distance 3
-  steps:
-  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444, a6: 5,
-        s3: ram+0x500, a3: 4}
-  - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a1, ->a0
-      addi a5, 0, ->a7
-      slli a0, 2, ->a2
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      divu a2, a3, ->a7
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      MSET [s3, a7, a6]
-      ldi [s3, 0], ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x44
-  - expect: {mem64@ram+0x100: [0x8686868686, 0x1d1d1d1d1d, 0xb4b4b4b4b4, 0x4b4b4b4b4b], mem64@ram+0x500: [0x4b4b4b4b4b]}
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x500: [0x4b4b4b4b4b]}
 - name: LDI into MSET value by GPR at distance 1
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444, a6: 5,
@@ -181,10 +120,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect:
-      mem64@ram+0x100: [0x8686868686, 0x1d1d1d1d1d, 0xb4b4b4b4b4, 0x4b4b4b4b4b]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
-      mem64@ram+0x500: [0x4b4b4b4b4b]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [0x3698fb5dc02284b, 0], mem64@ram+0x500: [0x4b4b4b4b4b]}
 - name: LDI into MSET value by GPR at distance 2
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444, a6: 5,
@@ -210,10 +146,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect:
-      mem64@ram+0x100: [0x8686868686, 0x1d1d1d1d1d, 0xb4b4b4b4b4, 0x4b4b4b4b4b]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
-      mem64@ram+0x500: [0x4b4b4b4b4b]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [0x3698fb5dc02284b, 0], mem64@ram+0x500: [0x4b4b4b4b4b]}
 - name: LDI into MSET value by GPR at distance 3
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444, a6: 5,
@@ -240,7 +173,4 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x48
-  - expect:
-      mem64@ram+0x100: [0x8686868686, 0x1d1d1d1d1d, 0xb4b4b4b4b4, 0x4b4b4b4b4b]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
-      mem64@ram+0x500: [0x4b4b4b4b4b]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [0x3698fb5dc02284b, 0], mem64@ram+0x500: [0x4b4b4b4b4b]}

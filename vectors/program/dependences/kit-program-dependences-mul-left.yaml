@@ -9,102 +9,91 @@ source: contract
 cases:
 - name: $name
   sweep:
-    name, place, value, operand, op, operand_2, operand_3, operand_4, operand_5, operand_6, instruction, instruction_2, operand_7, want_mem64:
-      - [ADD into MUL left by GPR at distance 1, a3, 0xeca8642fdb97531, a7, sub, a0, a3, a2, 0, s4,
-        'addi zero, 1, ->s5', 'add a2, a3, ->a7', a7,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - [ADD into MUL left by t at distance 1, a3, 0xeca8642fdb97531, t, sub, a0, a3, a2, 0, s4, 'addi zero, 1, ->s5',
-        'add a2, a3, ->t', t#1, [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - [ADD into MUL left by u at distance 1, a3, 0xeca8642fdb97531, u, sub, a0, a3, a2, 0, s4, 'addi zero, 1, ->s5',
-        'add a2, a3, ->u', u#1, [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - [MUL into MUL left by GPR at distance 1, a3, -1, a7, sub, zero, a0, a2, 0, s4, 'addi zero, 1, ->s5',
-        'mul a2, a3, ->a7', a7, [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - [MUL into MUL left by t at distance 1, a3, -1, t, sub, zero, a0, a2, 0, s4, 'addi zero, 1, ->s5',
-        'mul a2, a3, ->t', t#1, [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - [MUL into MUL left by u at distance 1, a3, -1, u, sub, zero, a0, a2, 0, s4, 'addi zero, 1, ->s5',
-        'mul a2, a3, ->u', u#1, [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - [DIVU into MUL left by GPR at distance 1, a3, 4, a7, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'divu a2, a3, ->a7', a7, [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - [DIVU into MUL left by t at distance 1, a3, 4, t, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'divu a2, a3, ->t', t#1, [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - [DIVU into MUL left by u at distance 1, a3, 4, u, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'divu a2, a3, ->u', u#1, [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - [CSEL into MUL left by GPR at distance 1, a3, 0xeca8642fdb97531, a7, addi, a0, 0, a2, 0, s4,
-        'addi zero, 1, ->s5', 'csel a3, a2, a3, ->a7', a7,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - [CSEL into MUL left by t at distance 1, a3, 0xeca8642fdb97531, t, addi, a0, 0, a2, 0, s4, 'addi zero, 1, ->s5',
-        'csel a3, a2, a3, ->t', t#1, [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - [CSEL into MUL left by u at distance 1, a3, 0xeca8642fdb97531, u, addi, a0, 0, a2, 0, s4, 'addi zero, 1, ->s5',
-        'csel a3, a2, a3, ->u', u#1, [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - [REMU into MUL left by GPR at distance 1, a3, 0x6000000000000000, a7, add, a0, a3, a2, 0, s4,
-        'addi zero, 1, ->s5', 'remu a2, a3, ->a7', a7,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - [REMU into MUL left by t at distance 1, a3, 0x6000000000000000, t, add, a0, a3, a2, 0, s4, 'addi zero, 1, ->s5',
-        'remu a2, a3, ->t', t#1, [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - [REMU into MUL left by u at distance 1, a3, 0x6000000000000000, u, add, a0, a3, a2, 0, s4, 'addi zero, 1, ->s5',
-        'remu a2, a3, ->u', u#1, [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - [HL.REMU second into MUL left by GPR at distance 1, a3, 4, a7, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'hl.remu a2, a3, ->a2, a7', a7, [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - [HL.REMU second into MUL left by t at distance 1, a3, 4, t, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'hl.remu a2, a3, ->a2, t', t#1, [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - [HL.REMU second into MUL left by u at distance 1, a3, 4, u, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'hl.remu a2, a3, ->a2, u', u#1, [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - [LUI into MUL left by GPR at distance 2, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'lui -0x12345, ->a7',
-        'addi zero, 0, ->s4', a7, [0xba987ccccb6cb000, 0xba987ccccb6cb000, 0xba987ccccb6cb000, 0xba987ccccb6cb000]]
-      - [LUI into MUL left by t at distance 2, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'lui -0x12345, ->t',
-        'addi zero, 0, ->s4', t#1, [0xba987ccccb6cb000, 0xba987ccccb6cb000, 0xba987ccccb6cb000, 0xba987ccccb6cb000]]
-      - [LUI into MUL left by u at distance 2, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'lui -0x12345, ->u',
-        'addi zero, 0, ->s4', u#1, [0xba987ccccb6cb000, 0xba987ccccb6cb000, 0xba987ccccb6cb000, 0xba987ccccb6cb000]]
-      - [C.MOVI into MUL left by GPR at distance 2, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'c.movi -7, ->a7',
-        'addi zero, 0, ->s4', a7, [0x9876542b0fedcba9, 0x9876542b0fedcba9, 0x9876542b0fedcba9, 0x9876542b0fedcba9]]
-      - [C.MOVI into MUL left by t at distance 2, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'c.movi -7, ->t',
-        'addi zero, 0, ->s4', t#1, [0x9876542b0fedcba9, 0x9876542b0fedcba9, 0x9876542b0fedcba9, 0x9876542b0fedcba9]]
-      - [C.MOVI into MUL left by u at distance 2, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'c.movi -7, ->u',
-        'addi zero, 0, ->s4', u#1, [0x9876542b0fedcba9, 0x9876542b0fedcba9, 0x9876542b0fedcba9, 0x9876542b0fedcba9]]
-      - [ADDW into MUL left by GPR at distance 2, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'addw a0, a0, ->a7',
-        'addi zero, 0, ->s4', a7, [0x966533ff8096f74c, 0x20466c8e39bea31a, 0xac6e2febf2e64ee8, 0x364f687aac0dfab6]]
-      - [ADDW into MUL left by t at distance 2, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'addw a0, a0, ->t',
-        'addi zero, 0, ->s4', t#1, [0x966533ff8096f74c, 0x20466c8e39bea31a, 0xac6e2febf2e64ee8, 0x364f687aac0dfab6]]
-      - [ADDW into MUL left by u at distance 2, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'addw a0, a0, ->u',
-        'addi zero, 0, ->s4', u#1, [0x966533ff8096f74c, 0x20466c8e39bea31a, 0xac6e2febf2e64ee8, 0x364f687aac0dfab6]]
-      - [CMP.LTU into MUL left by GPR at distance 2, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5,
-        'cmp.ltu zero, a0, ->a7', 'addi zero, 0, ->s4', a7,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]]
-      - [CMP.LTU into MUL left by t at distance 2, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'cmp.ltu zero, a0, ->t',
-        'addi zero, 0, ->s4', t#1, [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]]
-      - [CMP.LTU into MUL left by u at distance 2, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'cmp.ltu zero, a0, ->u',
-        'addi zero, 0, ->s4', u#1, [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]]
-      - [LSRGET into MUL left by GPR at distance 2, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'lsrget 2, ->a7',
-        'addi zero, 0, ->s4', a7, [0x6543217edcba9880, 0x6543217edcba9880, 0x6543217edcba9880, 0x6543217edcba9880]]
-      - [LSRGET into MUL left by t at distance 2, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'lsrget 2, ->t',
-        'addi zero, 0, ->s4', t#1, [0x6543217edcba9880, 0x6543217edcba9880, 0x6543217edcba9880, 0x6543217edcba9880]]
-      - [LSRGET into MUL left by u at distance 2, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'lsrget 2, ->u',
-        'addi zero, 0, ->s4', u#1, [0x6543217edcba9880, 0x6543217edcba9880, 0x6543217edcba9880, 0x6543217edcba9880]]
-      - [FDIV into MUL left by GPR at distance 2, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'fdiv.fd a0, a1, ->a7',
-        'addi zero, 0, ->s4', a7, [0x4b761b6fb62d1526, 0xd40043b07aa3c6a9, 0x6b54f2343cd3ed5d, 0xf3df1a75014a9ee0]]
-      - [FDIV into MUL left by t at distance 2, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'fdiv.fd a0, a1, ->t',
-        'addi zero, 0, ->s4', t#1, [0x4b761b6fb62d1526, 0xd40043b07aa3c6a9, 0x6b54f2343cd3ed5d, 0xf3df1a75014a9ee0]]
-      - [FDIV into MUL left by u at distance 2, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'fdiv.fd a0, a1, ->u',
-        'addi zero, 0, ->s4', u#1, [0x4b761b6fb62d1526, 0xd40043b07aa3c6a9, 0x6b54f2343cd3ed5d, 0xf3df1a75014a9ee0]]
-      - [FADD into MUL left by GPR at distance 2, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'fadd.fd a0, a1, ->a7',
-        'addi zero, 0, ->s4', a7, [0x5b34ce0a895240bb, 0x46d8028e444aa890, 0xca7cd94badc9b54d, 0x5f1c56f9152c8958]]
-      - [FADD into MUL left by t at distance 2, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'fadd.fd a0, a1, ->t',
-        'addi zero, 0, ->s4', t#1, [0x5b34ce0a895240bb, 0x46d8028e444aa890, 0xca7cd94badc9b54d, 0x5f1c56f9152c8958]]
-      - [FADD into MUL left by u at distance 2, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'fadd.fd a0, a1, ->u',
-        'addi zero, 0, ->s4', u#1, [0x5b34ce0a895240bb, 0x46d8028e444aa890, 0xca7cd94badc9b54d, 0x5f1c56f9152c8958]]
+    name, a3, operand, op, operand_2, operand_3, instruction, operand_4:
+      - [ADD into MUL left by GPR at distance 1, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7', a7]
+      - [ADD into MUL left by t at distance 1, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', t#1]
+      - [ADD into MUL left by u at distance 1, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', u#1]
+      - [MUL into MUL left by GPR at distance 1, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', a7]
+      - [MUL into MUL left by t at distance 1, -1, t, sub, zero, a0, 'mul a2, a3, ->t', t#1]
+      - [MUL into MUL left by u at distance 1, -1, u, sub, zero, a0, 'mul a2, a3, ->u', u#1]
+      - [DIVU into MUL left by GPR at distance 1, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', a7]
+      - [DIVU into MUL left by t at distance 1, 4, t, slli, a0, 2, 'divu a2, a3, ->t', t#1]
+      - [DIVU into MUL left by u at distance 1, 4, u, slli, a0, 2, 'divu a2, a3, ->u', u#1]
+      - [CSEL into MUL left by GPR at distance 1, 0xeca8642fdb97531, a7, addi, a0, 0, 'csel a3, a2, a3, ->a7', a7]
+      - [CSEL into MUL left by t at distance 1, 0xeca8642fdb97531, t, addi, a0, 0, 'csel a3, a2, a3, ->t', t#1]
+      - [CSEL into MUL left by u at distance 1, 0xeca8642fdb97531, u, addi, a0, 0, 'csel a3, a2, a3, ->u', u#1]
+      - [REMU into MUL left by GPR at distance 1, 0x6000000000000000, a7, add, a0, a3, 'remu a2, a3, ->a7', a7]
+      - [REMU into MUL left by t at distance 1, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t', t#1]
+      - [REMU into MUL left by u at distance 1, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u', u#1]
+      - [HL.REMU second into MUL left by GPR at distance 1, 4, a7, slli, a0, 2, 'hl.remu a2, a3, ->a2, a7', a7]
+      - [HL.REMU second into MUL left by t at distance 1, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t', t#1]
+      - [HL.REMU second into MUL left by u at distance 1, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u', u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
-        a6: 0xeca8642fdb97531, $place: $value}
+        a6: 0xeca8642fdb97531, a3: $a3}
   - run: |
       again:
       BSTART.STD FALL
       add a0, a1, ->a0
       addi a5, 0, ->$operand
-      $op $operand_2, $operand_3, ->$operand_4
-      addi zero, $operand_5, ->$operand_6
+      $op $operand_2, $operand_3, ->a2
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
       $instruction
-      $instruction_2
-      mul $operand_7, a6, ->a4
+      mul $operand_4, a6, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x38
+  - expect: {mem64@ram+0x100: &data1 [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]}
+- name: $name
+  sweep:
+    name, operand, instruction, operand_2, want_mem64:
+      - [LUI into MUL left by GPR at distance 2, a7, 'lui -0x12345, ->a7', a7,
+        &data2 [0xba987ccccb6cb000, 0xba987ccccb6cb000, 0xba987ccccb6cb000, 0xba987ccccb6cb000]]
+      - [LUI into MUL left by t at distance 2, t, 'lui -0x12345, ->t', t#1, *data2]
+      - [LUI into MUL left by u at distance 2, u, 'lui -0x12345, ->u', u#1, *data2]
+      - [C.MOVI into MUL left by GPR at distance 2, a7, 'c.movi -7, ->a7', a7,
+        &data3 [0x9876542b0fedcba9, 0x9876542b0fedcba9, 0x9876542b0fedcba9, 0x9876542b0fedcba9]]
+      - [C.MOVI into MUL left by t at distance 2, t, 'c.movi -7, ->t', t#1, *data3]
+      - [C.MOVI into MUL left by u at distance 2, u, 'c.movi -7, ->u', u#1, *data3]
+      - [ADDW into MUL left by GPR at distance 2, a7, 'addw a0, a0, ->a7', a7,
+        &data4 [0x966533ff8096f74c, 0x20466c8e39bea31a, 0xac6e2febf2e64ee8, 0x364f687aac0dfab6]]
+      - [ADDW into MUL left by t at distance 2, t, 'addw a0, a0, ->t', t#1, *data4]
+      - [ADDW into MUL left by u at distance 2, u, 'addw a0, a0, ->u', u#1, *data4]
+      - [CMP.LTU into MUL left by GPR at distance 2, a7, 'cmp.ltu zero, a0, ->a7', a7,
+        &data5 [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]]
+      - [CMP.LTU into MUL left by t at distance 2, t, 'cmp.ltu zero, a0, ->t', t#1, *data5]
+      - [CMP.LTU into MUL left by u at distance 2, u, 'cmp.ltu zero, a0, ->u', u#1, *data5]
+      - [LSRGET into MUL left by GPR at distance 2, a7, 'lsrget 2, ->a7', a7,
+        &data6 [0x6543217edcba9880, 0x6543217edcba9880, 0x6543217edcba9880, 0x6543217edcba9880]]
+      - [LSRGET into MUL left by t at distance 2, t, 'lsrget 2, ->t', t#1, *data6]
+      - [LSRGET into MUL left by u at distance 2, u, 'lsrget 2, ->u', u#1, *data6]
+      - [FDIV into MUL left by GPR at distance 2, a7, 'fdiv.fd a0, a1, ->a7', a7,
+        &data7 [0x4b761b6fb62d1526, 0xd40043b07aa3c6a9, 0x6b54f2343cd3ed5d, 0xf3df1a75014a9ee0]]
+      - [FDIV into MUL left by t at distance 2, t, 'fdiv.fd a0, a1, ->t', t#1, *data7]
+      - [FDIV into MUL left by u at distance 2, u, 'fdiv.fd a0, a1, ->u', u#1, *data7]
+      - [FADD into MUL left by GPR at distance 2, a7, 'fadd.fd a0, a1, ->a7', a7,
+        &data8 [0x5b34ce0a895240bb, 0x46d8028e444aa890, 0xca7cd94badc9b54d, 0x5f1c56f9152c8958]]
+      - [FADD into MUL left by t at distance 2, t, 'fadd.fd a0, a1, ->t', t#1, *data8]
+      - [FADD into MUL left by u at distance 2, u, 'fadd.fd a0, a1, ->u', u#1, *data8]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      $instruction
+      addi zero, 0, ->s4
+      mul $operand_2, a6, ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -116,148 +105,97 @@ cases:
   - expect: {mem64@ram+0x100: $want_mem64}
 - name: $name
   sweep:
-    name, place, value, operand, op, operand_2, operand_3, operand_4, operand_5, operand_6, instruction, instruction_2, operand_7, operand_8, operand_9, want_mem64:
-      - [ADD into MUL left by GPR at distance 2, a3, 0xeca8642fdb97531, a7, sub, a0, a3, a2, 0, s4,
-        'addi zero, 1, ->s5', 'add a2, a3, ->a7', zero, s4, a7,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - [ADD into MUL left by t at distance 2, a3, 0xeca8642fdb97531, t, sub, a0, a3, a2, 0, s4, 'addi zero, 1, ->s5',
-        'add a2, a3, ->t', zero, s4, t#1,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - [ADD into MUL left by u at distance 2, a3, 0xeca8642fdb97531, u, sub, a0, a3, a2, 0, s4, 'addi zero, 1, ->s5',
-        'add a2, a3, ->u', zero, s4, u#1,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - [MUL into MUL left by GPR at distance 2, a3, -1, a7, sub, zero, a0, a2, 0, s4, 'addi zero, 1, ->s5',
-        'mul a2, a3, ->a7', zero, s4, a7,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - [MUL into MUL left by t at distance 2, a3, -1, t, sub, zero, a0, a2, 0, s4, 'addi zero, 1, ->s5',
-        'mul a2, a3, ->t', zero, s4, t#1,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - [MUL into MUL left by u at distance 2, a3, -1, u, sub, zero, a0, a2, 0, s4, 'addi zero, 1, ->s5',
-        'mul a2, a3, ->u', zero, s4, u#1,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - [DIVU into MUL left by GPR at distance 2, a3, 4, a7, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'divu a2, a3, ->a7', zero, s4, a7,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - [DIVU into MUL left by t at distance 2, a3, 4, t, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'divu a2, a3, ->t', zero, s4, t#1,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - [DIVU into MUL left by u at distance 2, a3, 4, u, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'divu a2, a3, ->u', zero, s4, u#1,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - [ADD into MUL left by t and pushes at distance 2, a3, 0xeca8642fdb97531, t, sub, a0, a3, a2, 0, s4,
-        'addi zero, 1, ->s5', 'add a2, a3, ->t', a5, t, t#2,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - [ADD into MUL left by u and pushes at distance 2, a3, 0xeca8642fdb97531, u, sub, a0, a3, a2, 0, s4,
-        'addi zero, 1, ->s5', 'add a2, a3, ->u', a5, u, u#2,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - [DIVU into MUL left by t and pushes at distance 2, a3, 4, t, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'divu a2, a3, ->t', a5, t, t#2, [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - [DIVU into MUL left by u and pushes at distance 2, a3, 4, u, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'divu a2, a3, ->u', a5, u, u#2, [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - [CSEL into MUL left by GPR at distance 2, a3, 0xeca8642fdb97531, a7, addi, a0, 0, a2, 0, s4,
-        'addi zero, 1, ->s5', 'csel a3, a2, a3, ->a7', zero, s4, a7,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - [CSEL into MUL left by t at distance 2, a3, 0xeca8642fdb97531, t, addi, a0, 0, a2, 0, s4, 'addi zero, 1, ->s5',
-        'csel a3, a2, a3, ->t', zero, s4, t#1,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - [CSEL into MUL left by u at distance 2, a3, 0xeca8642fdb97531, u, addi, a0, 0, a2, 0, s4, 'addi zero, 1, ->s5',
-        'csel a3, a2, a3, ->u', zero, s4, u#1,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - [REMU into MUL left by GPR at distance 2, a3, 0x6000000000000000, a7, add, a0, a3, a2, 0, s4,
-        'addi zero, 1, ->s5', 'remu a2, a3, ->a7', zero, s4, a7,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - [REMU into MUL left by t at distance 2, a3, 0x6000000000000000, t, add, a0, a3, a2, 0, s4, 'addi zero, 1, ->s5',
-        'remu a2, a3, ->t', zero, s4, t#1,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - [REMU into MUL left by u at distance 2, a3, 0x6000000000000000, u, add, a0, a3, a2, 0, s4, 'addi zero, 1, ->s5',
-        'remu a2, a3, ->u', zero, s4, u#1,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - [HL.REMU second into MUL left by GPR at distance 2, a3, 4, a7, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'hl.remu a2, a3, ->a2, a7', zero, s4, a7,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - [HL.REMU second into MUL left by t at distance 2, a3, 4, t, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'hl.remu a2, a3, ->a2, t', zero, s4, t#1,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - [HL.REMU second into MUL left by u at distance 2, a3, 4, u, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'hl.remu a2, a3, ->a2, u', zero, s4, u#1,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - [LUI into MUL left by GPR at distance 3, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'lui -0x12345, ->a7',
-        'addi zero, 0, ->s4', zero, s5, a7,
-        [0xba987ccccb6cb000, 0xba987ccccb6cb000, 0xba987ccccb6cb000, 0xba987ccccb6cb000]]
-      - [LUI into MUL left by t at distance 3, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'lui -0x12345, ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1,
-        [0xba987ccccb6cb000, 0xba987ccccb6cb000, 0xba987ccccb6cb000, 0xba987ccccb6cb000]]
-      - [LUI into MUL left by u at distance 3, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'lui -0x12345, ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1,
-        [0xba987ccccb6cb000, 0xba987ccccb6cb000, 0xba987ccccb6cb000, 0xba987ccccb6cb000]]
-      - [C.MOVI into MUL left by GPR at distance 3, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'c.movi -7, ->a7',
-        'addi zero, 0, ->s4', zero, s5, a7,
-        [0x9876542b0fedcba9, 0x9876542b0fedcba9, 0x9876542b0fedcba9, 0x9876542b0fedcba9]]
-      - [C.MOVI into MUL left by t at distance 3, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'c.movi -7, ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1,
-        [0x9876542b0fedcba9, 0x9876542b0fedcba9, 0x9876542b0fedcba9, 0x9876542b0fedcba9]]
-      - [C.MOVI into MUL left by u at distance 3, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'c.movi -7, ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1,
-        [0x9876542b0fedcba9, 0x9876542b0fedcba9, 0x9876542b0fedcba9, 0x9876542b0fedcba9]]
-      - [ADDW into MUL left by GPR at distance 3, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'addw a0, a0, ->a7',
-        'addi zero, 0, ->s4', zero, s5, a7,
-        [0x966533ff8096f74c, 0x20466c8e39bea31a, 0xac6e2febf2e64ee8, 0x364f687aac0dfab6]]
-      - [ADDW into MUL left by t at distance 3, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'addw a0, a0, ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1,
-        [0x966533ff8096f74c, 0x20466c8e39bea31a, 0xac6e2febf2e64ee8, 0x364f687aac0dfab6]]
-      - [ADDW into MUL left by u at distance 3, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'addw a0, a0, ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1,
-        [0x966533ff8096f74c, 0x20466c8e39bea31a, 0xac6e2febf2e64ee8, 0x364f687aac0dfab6]]
-      - [CMP.LTU into MUL left by GPR at distance 3, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5,
-        'cmp.ltu zero, a0, ->a7', 'addi zero, 0, ->s4', zero, s5, a7,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]]
-      - [CMP.LTU into MUL left by t at distance 3, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'cmp.ltu zero, a0, ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]]
-      - [CMP.LTU into MUL left by u at distance 3, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'cmp.ltu zero, a0, ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]]
-      - [LSRGET into MUL left by GPR at distance 3, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'lsrget 2, ->a7',
-        'addi zero, 0, ->s4', zero, s5, a7,
-        [0x6543217edcba9880, 0x6543217edcba9880, 0x6543217edcba9880, 0x6543217edcba9880]]
-      - [LSRGET into MUL left by t at distance 3, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'lsrget 2, ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1,
-        [0x6543217edcba9880, 0x6543217edcba9880, 0x6543217edcba9880, 0x6543217edcba9880]]
-      - [LSRGET into MUL left by u at distance 3, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'lsrget 2, ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1,
-        [0x6543217edcba9880, 0x6543217edcba9880, 0x6543217edcba9880, 0x6543217edcba9880]]
-      - [FDIV into MUL left by GPR at distance 3, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'fdiv.fd a0, a1, ->a7',
-        'addi zero, 0, ->s4', zero, s5, a7,
-        [0x4b761b6fb62d1526, 0xd40043b07aa3c6a9, 0x6b54f2343cd3ed5d, 0xf3df1a75014a9ee0]]
-      - [FDIV into MUL left by t at distance 3, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'fdiv.fd a0, a1, ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1,
-        [0x4b761b6fb62d1526, 0xd40043b07aa3c6a9, 0x6b54f2343cd3ed5d, 0xf3df1a75014a9ee0]]
-      - [FDIV into MUL left by u at distance 3, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'fdiv.fd a0, a1, ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1,
-        [0x4b761b6fb62d1526, 0xd40043b07aa3c6a9, 0x6b54f2343cd3ed5d, 0xf3df1a75014a9ee0]]
-      - [FADD into MUL left by GPR at distance 3, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'fadd.fd a0, a1, ->a7',
-        'addi zero, 0, ->s4', zero, s5, a7,
-        [0x5b34ce0a895240bb, 0x46d8028e444aa890, 0xca7cd94badc9b54d, 0x5f1c56f9152c8958]]
-      - [FADD into MUL left by t at distance 3, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'fadd.fd a0, a1, ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1,
-        [0x5b34ce0a895240bb, 0x46d8028e444aa890, 0xca7cd94badc9b54d, 0x5f1c56f9152c8958]]
-      - [FADD into MUL left by u at distance 3, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'fadd.fd a0, a1, ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1,
-        [0x5b34ce0a895240bb, 0x46d8028e444aa890, 0xca7cd94badc9b54d, 0x5f1c56f9152c8958]]
+    name, a3, operand, op, operand_2, operand_3, instruction, operand_4, operand_5, operand_6:
+      - [ADD into MUL left by GPR at distance 2, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7', zero, s4, a7]
+      - [ADD into MUL left by t at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', zero, s4, t#1]
+      - [ADD into MUL left by u at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', zero, s4, u#1]
+      - [MUL into MUL left by GPR at distance 2, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', zero, s4, a7]
+      - [MUL into MUL left by t at distance 2, -1, t, sub, zero, a0, 'mul a2, a3, ->t', zero, s4, t#1]
+      - [MUL into MUL left by u at distance 2, -1, u, sub, zero, a0, 'mul a2, a3, ->u', zero, s4, u#1]
+      - [DIVU into MUL left by GPR at distance 2, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', zero, s4, a7]
+      - [DIVU into MUL left by t at distance 2, 4, t, slli, a0, 2, 'divu a2, a3, ->t', zero, s4, t#1]
+      - [DIVU into MUL left by u at distance 2, 4, u, slli, a0, 2, 'divu a2, a3, ->u', zero, s4, u#1]
+      - [ADD into MUL left by t and pushes at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', a5, t,
+        t#2]
+      - [ADD into MUL left by u and pushes at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', a5, u,
+        u#2]
+      - [DIVU into MUL left by t and pushes at distance 2, 4, t, slli, a0, 2, 'divu a2, a3, ->t', a5, t, t#2]
+      - [DIVU into MUL left by u and pushes at distance 2, 4, u, slli, a0, 2, 'divu a2, a3, ->u', a5, u, u#2]
+      - [CSEL into MUL left by GPR at distance 2, 0xeca8642fdb97531, a7, addi, a0, 0, 'csel a3, a2, a3, ->a7', zero, s4,
+        a7]
+      - [CSEL into MUL left by t at distance 2, 0xeca8642fdb97531, t, addi, a0, 0, 'csel a3, a2, a3, ->t', zero, s4,
+        t#1]
+      - [CSEL into MUL left by u at distance 2, 0xeca8642fdb97531, u, addi, a0, 0, 'csel a3, a2, a3, ->u', zero, s4,
+        u#1]
+      - [REMU into MUL left by GPR at distance 2, 0x6000000000000000, a7, add, a0, a3, 'remu a2, a3, ->a7', zero, s4,
+        a7]
+      - [REMU into MUL left by t at distance 2, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t', zero, s4, t#1]
+      - [REMU into MUL left by u at distance 2, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u', zero, s4, u#1]
+      - [HL.REMU second into MUL left by GPR at distance 2, 4, a7, slli, a0, 2, 'hl.remu a2, a3, ->a2, a7', zero, s4,
+        a7]
+      - [HL.REMU second into MUL left by t at distance 2, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t', zero, s4, t#1]
+      - [HL.REMU second into MUL left by u at distance 2, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u', zero, s4, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
-        a6: 0xeca8642fdb97531, $place: $value}
+        a6: 0xeca8642fdb97531, a3: $a3}
   - run: |
       again:
       BSTART.STD FALL
       add a0, a1, ->a0
       addi a5, 0, ->$operand
-      $op $operand_2, $operand_3, ->$operand_4
-      addi zero, $operand_5, ->$operand_6
+      $op $operand_2, $operand_3, ->a2
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
       $instruction
-      $instruction_2
-      addi $operand_7, $operand_5, ->$operand_8
-      mul $operand_9, a6, ->a4
+      addi $operand_4, 0, ->$operand_5
+      mul $operand_6, a6, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x3c
+  - expect: {mem64@ram+0x100: *data1}
+- name: $name
+  sweep:
+    name, operand, instruction, operand_2, want_mem64:
+      - [LUI into MUL left by GPR at distance 3, a7, 'lui -0x12345, ->a7', a7, *data2]
+      - [LUI into MUL left by t at distance 3, t, 'lui -0x12345, ->t', t#1, *data2]
+      - [LUI into MUL left by u at distance 3, u, 'lui -0x12345, ->u', u#1, *data2]
+      - [C.MOVI into MUL left by GPR at distance 3, a7, 'c.movi -7, ->a7', a7, *data3]
+      - [C.MOVI into MUL left by t at distance 3, t, 'c.movi -7, ->t', t#1, *data3]
+      - [C.MOVI into MUL left by u at distance 3, u, 'c.movi -7, ->u', u#1, *data3]
+      - [ADDW into MUL left by GPR at distance 3, a7, 'addw a0, a0, ->a7', a7, *data4]
+      - [ADDW into MUL left by t at distance 3, t, 'addw a0, a0, ->t', t#1, *data4]
+      - [ADDW into MUL left by u at distance 3, u, 'addw a0, a0, ->u', u#1, *data4]
+      - [CMP.LTU into MUL left by GPR at distance 3, a7, 'cmp.ltu zero, a0, ->a7', a7, *data5]
+      - [CMP.LTU into MUL left by t at distance 3, t, 'cmp.ltu zero, a0, ->t', t#1, *data5]
+      - [CMP.LTU into MUL left by u at distance 3, u, 'cmp.ltu zero, a0, ->u', u#1, *data5]
+      - [LSRGET into MUL left by GPR at distance 3, a7, 'lsrget 2, ->a7', a7, *data6]
+      - [LSRGET into MUL left by t at distance 3, t, 'lsrget 2, ->t', t#1, *data6]
+      - [LSRGET into MUL left by u at distance 3, u, 'lsrget 2, ->u', u#1, *data6]
+      - [FDIV into MUL left by GPR at distance 3, a7, 'fdiv.fd a0, a1, ->a7', a7, *data7]
+      - [FDIV into MUL left by t at distance 3, t, 'fdiv.fd a0, a1, ->t', t#1, *data7]
+      - [FDIV into MUL left by u at distance 3, u, 'fdiv.fd a0, a1, ->u', u#1, *data7]
+      - [FADD into MUL left by GPR at distance 3, a7, 'fadd.fd a0, a1, ->a7', a7, *data8]
+      - [FADD into MUL left by t at distance 3, t, 'fadd.fd a0, a1, ->t', t#1, *data8]
+      - [FADD into MUL left by u at distance 3, u, 'fadd.fd a0, a1, ->u', u#1, *data8]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      $instruction
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      mul $operand_2, a6, ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -329,7 +267,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect: {mem64@ram+0x100: [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, operand_10:
@@ -372,82 +310,13 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect: {mem64@ram+0x100: [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
-    name, operand, instruction, instruction_2, operand_2, operand_3, instruction_3, instruction_4, operand_4, want_mem64, want_mem64_2:
-      - [LDI into MUL left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'sdi zero, [s2, 8]', 0, s4,
-        'addi zero, 1, ->s5', 'ldi [s2, 0], ->a7', a7,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b], [0x3698fb5dc02284b, 0]]
-      - [LDI into MUL left by t at distance 1, t, 'sdi a0, [s2, 0]', 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5',
-        'ldi [s2, 0], ->t', t#1, [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b],
-        [0x3698fb5dc02284b, 0]]
-      - [LDI into MUL left by u at distance 1, u, 'sdi a0, [s2, 0]', 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5',
-        'ldi [s2, 0], ->u', u#1, [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b],
-        [0x3698fb5dc02284b, 0]]
-      - [LR.D into MUL left by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->a7',
-        'addi zero, 0, ->s4', a7, [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b],
-        [0x3698fb5dc02284b]]
-      - [LR.D into MUL left by t at distance 2, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->t',
-        'addi zero, 0, ->s4', t#1, [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b],
-        [0x3698fb5dc02284b]]
-      - [LR.D into MUL left by u at distance 2, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->u',
-        'addi zero, 0, ->s4', u#1, [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b],
-        [0x3698fb5dc02284b]]
-      - [FEXIT into MUL left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'addi s2, 0, ->sp', 0, s4,
-        'addi zero, 1, ->s5', 'FEXIT [a7 ~ a7], sp!, 8', a7,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b], [0x3698fb5dc02284b]]
-      - [HL.LDIP first into MUL left by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, 0], ->a7, a2', 'addi zero, 0, ->s4', a7,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b], [0x3698fb5dc02284b]]
-      - [HL.LDIP first into MUL left by t at distance 2, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, 0], ->t, a2', 'addi zero, 0, ->s4', t#1,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b], [0x3698fb5dc02284b]]
-      - [HL.LDIP first into MUL left by u at distance 2, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, 0], ->u, a2', 'addi zero, 0, ->s4', u#1,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b], [0x3698fb5dc02284b]]
-      - [HL.LDIP second into MUL left by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, -8], ->a2, a7', 'addi zero, 0, ->s4', a7,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b], [0x3698fb5dc02284b]]
-      - [HL.LDIP second into MUL left by t at distance 2, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, -8], ->a2, t', 'addi zero, 0, ->s4', t#1,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b], [0x3698fb5dc02284b]]
-      - [HL.LDIP second into MUL left by u at distance 2, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, -8], ->a2, u', 'addi zero, 0, ->s4', u#1,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b], [0x3698fb5dc02284b]]
-      - [LBI into MUL left by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'lbi [s2, 1], ->a7', 'addi zero, 0, ->s4', a7,
-        [0xc71c722b1c71c724, 0xb60b60b10b60b60b, 0x962fc8f3fc962fc1, 0x4fa4fa77a4fa4fa8], [0x3698fb5dc02284b]]
-      - [LBI into MUL left by t at distance 2, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lbi [s2, 1], ->t',
-        'addi zero, 0, ->s4', t#1, [0xc71c722b1c71c724, 0xb60b60b10b60b60b, 0x962fc8f3fc962fc1, 0x4fa4fa77a4fa4fa8],
-        [0x3698fb5dc02284b]]
-      - [LBI into MUL left by u at distance 2, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lbi [s2, 1], ->u',
-        'addi zero, 0, ->s4', u#1, [0xc71c722b1c71c724, 0xb60b60b10b60b60b, 0x962fc8f3fc962fc1, 0x4fa4fa77a4fa4fa8],
-        [0x3698fb5dc02284b]]
-      - [LHI into MUL left by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'lhi [s2, 2], ->a7', 'addi zero, 0, ->s4', a7,
-        [0x7d27f0be27d27f71, 0xa863d2b1975308f6, 0x68ad38a179be07ac, 0xa2b3a0d7e6f80662], [0x3698fb5dc02284b]]
-      - [LHI into MUL left by t at distance 2, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lhi [s2, 2], ->t',
-        'addi zero, 0, ->s4', t#1, [0x7d27f0be27d27f71, 0xa863d2b1975308f6, 0x68ad38a179be07ac, 0xa2b3a0d7e6f80662],
-        [0x3698fb5dc02284b]]
-      - [LHI into MUL left by u at distance 2, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lhi [s2, 2], ->u',
-        'addi zero, 0, ->s4', u#1, [0x7d27f0be27d27f71, 0xa863d2b1975308f6, 0x68ad38a179be07ac, 0xa2b3a0d7e6f80662],
-        [0x3698fb5dc02284b]]
-      - [LWUI into MUL left by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'lwui [s2, 4], ->a7', 'addi zero, 0, ->s4', a7,
-        [0x416c06a11db60e0b, 0x4c3b09d7f4cb4b2e, 0x65d49351c999fd82, 0x70a39688a0af3aa5], [0x3698fb5dc02284b]]
-      - [LWUI into MUL left by t at distance 2, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lwui [s2, 4], ->t',
-        'addi zero, 0, ->s4', t#1, [0x416c06a11db60e0b, 0x4c3b09d7f4cb4b2e, 0x65d49351c999fd82, 0x70a39688a0af3aa5],
-        [0x3698fb5dc02284b]]
-      - [LWUI into MUL left by u at distance 2, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lwui [s2, 4], ->u',
-        'addi zero, 0, ->s4', u#1, [0x416c06a11db60e0b, 0x4c3b09d7f4cb4b2e, 0x65d49351c999fd82, 0x70a39688a0af3aa5],
-        [0x3698fb5dc02284b]]
-      - [SC.D into MUL left by GPR at distance 2, a7, 'lr.d [s2], ->a2', 'addi zero, 0, ->s4', 1, s5,
-        'sc.d a0, [s2], ->a7', 'addi zero, 0, ->s4', a7, [0, 0, 0, 0], [0x3698fb5dc02284b]]
-      - [SC.D into MUL left by t at distance 2, t, 'lr.d [s2], ->a2', 'addi zero, 0, ->s4', 1, s5, 'sc.d a0, [s2], ->t',
-        'addi zero, 0, ->s4', t#1, [0, 0, 0, 0], [0x3698fb5dc02284b]]
-      - [SC.D into MUL left by u at distance 2, u, 'lr.d [s2], ->a2', 'addi zero, 0, ->s4', 1, s5, 'sc.d a0, [s2], ->u',
-        'addi zero, 0, ->s4', u#1, [0, 0, 0, 0], [0x3698fb5dc02284b]]
+    name, operand, operand_2:
+      - [LDI into MUL left by GPR at distance 1, a7, a7]
+      - [LDI into MUL left by t at distance 1, t, t#1]
+      - [LDI into MUL left by u at distance 1, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -456,12 +325,12 @@ cases:
       BSTART.STD FALL
       add a0, a1, ->a0
       addi a5, 0, ->$operand
-      $instruction
-      $instruction_2
-      addi zero, $operand_2, ->$operand_3
-      $instruction_3
-      $instruction_4
-      mul $operand_4, a6, ->a4
+      sdi a0, [s2, 0]
+      sdi zero, [s2, 8]
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      ldi [s2, 0], ->$operand
+      mul $operand_2, a6, ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -470,88 +339,27 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect: {mem64@ram+0x100: $want_mem64, mem64@ram+0x400: $want_mem64_2}
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [0x3698fb5dc02284b, 0]}
 - name: $name
   sweep:
-    name, operand, instruction, instruction_2, operand_2, operand_3, instruction_3, instruction_4, operand_4, operand_5, operand_6, want_mem64, want_mem64_2:
-      - [LDI into MUL left by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'sdi zero, [s2, 8]', 0, s4,
-        'addi zero, 1, ->s5', 'ldi [s2, 0], ->a7', zero, s4, a7,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b], [0x3698fb5dc02284b, 0]]
-      - [LDI into MUL left by t at distance 2, t, 'sdi a0, [s2, 0]', 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5',
-        'ldi [s2, 0], ->t', zero, s4, t#1,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b], [0x3698fb5dc02284b, 0]]
-      - [LDI into MUL left by u at distance 2, u, 'sdi a0, [s2, 0]', 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5',
-        'ldi [s2, 0], ->u', zero, s4, u#1,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b], [0x3698fb5dc02284b, 0]]
-      - [LDI into MUL left by t and pushes at distance 2, t, 'sdi a0, [s2, 0]', 'sdi zero, [s2, 8]', 0, s4,
-        'addi zero, 1, ->s5', 'ldi [s2, 0], ->t', a5, t, t#2,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b], [0x3698fb5dc02284b, 0]]
-      - [LDI into MUL left by u and pushes at distance 2, u, 'sdi a0, [s2, 0]', 'sdi zero, [s2, 8]', 0, s4,
-        'addi zero, 1, ->s5', 'ldi [s2, 0], ->u', a5, u, u#2,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b], [0x3698fb5dc02284b, 0]]
-      - [LR.D into MUL left by GPR at distance 3, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->a7',
-        'addi zero, 0, ->s4', zero, s5, a7,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b], [0x3698fb5dc02284b]]
-      - [LR.D into MUL left by t at distance 3, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b], [0x3698fb5dc02284b]]
-      - [LR.D into MUL left by u at distance 3, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b], [0x3698fb5dc02284b]]
-      - [FEXIT into MUL left by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'addi s2, 0, ->sp', 0, s4,
-        'addi zero, 1, ->s5', 'FEXIT [a7 ~ a7], sp!, 8', zero, s4, a7,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b], [0x3698fb5dc02284b]]
-      - [HL.LDIP first into MUL left by GPR at distance 3, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, 0], ->a7, a2', 'addi zero, 0, ->s4', zero, s5, a7,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b], [0x3698fb5dc02284b]]
-      - [HL.LDIP first into MUL left by t at distance 3, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, 0], ->t, a2', 'addi zero, 0, ->s4', zero, s5, t#1,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b], [0x3698fb5dc02284b]]
-      - [HL.LDIP first into MUL left by u at distance 3, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, 0], ->u, a2', 'addi zero, 0, ->s4', zero, s5, u#1,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b], [0x3698fb5dc02284b]]
-      - [HL.LDIP second into MUL left by GPR at distance 3, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, -8], ->a2, a7', 'addi zero, 0, ->s4', zero, s5, a7,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b], [0x3698fb5dc02284b]]
-      - [HL.LDIP second into MUL left by t at distance 3, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, -8], ->a2, t', 'addi zero, 0, ->s4', zero, s5, t#1,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b], [0x3698fb5dc02284b]]
-      - [HL.LDIP second into MUL left by u at distance 3, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, -8], ->a2, u', 'addi zero, 0, ->s4', zero, s5, u#1,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b], [0x3698fb5dc02284b]]
-      - [LBI into MUL left by GPR at distance 3, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'lbi [s2, 1], ->a7', 'addi zero, 0, ->s4', zero, s5, a7,
-        [0xc71c722b1c71c724, 0xb60b60b10b60b60b, 0x962fc8f3fc962fc1, 0x4fa4fa77a4fa4fa8], [0x3698fb5dc02284b]]
-      - [LBI into MUL left by t at distance 3, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lbi [s2, 1], ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1,
-        [0xc71c722b1c71c724, 0xb60b60b10b60b60b, 0x962fc8f3fc962fc1, 0x4fa4fa77a4fa4fa8], [0x3698fb5dc02284b]]
-      - [LBI into MUL left by u at distance 3, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lbi [s2, 1], ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1,
-        [0xc71c722b1c71c724, 0xb60b60b10b60b60b, 0x962fc8f3fc962fc1, 0x4fa4fa77a4fa4fa8], [0x3698fb5dc02284b]]
-      - [LHI into MUL left by GPR at distance 3, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'lhi [s2, 2], ->a7', 'addi zero, 0, ->s4', zero, s5, a7,
-        [0x7d27f0be27d27f71, 0xa863d2b1975308f6, 0x68ad38a179be07ac, 0xa2b3a0d7e6f80662], [0x3698fb5dc02284b]]
-      - [LHI into MUL left by t at distance 3, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lhi [s2, 2], ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1,
-        [0x7d27f0be27d27f71, 0xa863d2b1975308f6, 0x68ad38a179be07ac, 0xa2b3a0d7e6f80662], [0x3698fb5dc02284b]]
-      - [LHI into MUL left by u at distance 3, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lhi [s2, 2], ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1,
-        [0x7d27f0be27d27f71, 0xa863d2b1975308f6, 0x68ad38a179be07ac, 0xa2b3a0d7e6f80662], [0x3698fb5dc02284b]]
-      - [LWUI into MUL left by GPR at distance 3, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'lwui [s2, 4], ->a7', 'addi zero, 0, ->s4', zero, s5, a7,
-        [0x416c06a11db60e0b, 0x4c3b09d7f4cb4b2e, 0x65d49351c999fd82, 0x70a39688a0af3aa5], [0x3698fb5dc02284b]]
-      - [LWUI into MUL left by t at distance 3, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lwui [s2, 4], ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1,
-        [0x416c06a11db60e0b, 0x4c3b09d7f4cb4b2e, 0x65d49351c999fd82, 0x70a39688a0af3aa5], [0x3698fb5dc02284b]]
-      - [LWUI into MUL left by u at distance 3, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lwui [s2, 4], ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1,
-        [0x416c06a11db60e0b, 0x4c3b09d7f4cb4b2e, 0x65d49351c999fd82, 0x70a39688a0af3aa5], [0x3698fb5dc02284b]]
-      - [SC.D into MUL left by GPR at distance 3, a7, 'lr.d [s2], ->a2', 'addi zero, 0, ->s4', 1, s5,
-        'sc.d a0, [s2], ->a7', 'addi zero, 0, ->s4', zero, s5, a7, [0, 0, 0, 0], [0x3698fb5dc02284b]]
-      - [SC.D into MUL left by t at distance 3, t, 'lr.d [s2], ->a2', 'addi zero, 0, ->s4', 1, s5, 'sc.d a0, [s2], ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1, [0, 0, 0, 0], [0x3698fb5dc02284b]]
-      - [SC.D into MUL left by u at distance 3, u, 'lr.d [s2], ->a2', 'addi zero, 0, ->s4', 1, s5, 'sc.d a0, [s2], ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1, [0, 0, 0, 0], [0x3698fb5dc02284b]]
+    name, operand, operand_2, operand_3, operand_4, operand_5, instruction, instruction_2, operand_6:
+      - [LR.D into MUL left by GPR at distance 2, a7, zero, s4, 1, s5, 'lr.d [s2], ->a7', 'addi zero, 0, ->s4', a7]
+      - [LR.D into MUL left by t at distance 2, t, zero, s4, 1, s5, 'lr.d [s2], ->t', 'addi zero, 0, ->s4', t#1]
+      - [LR.D into MUL left by u at distance 2, u, zero, s4, 1, s5, 'lr.d [s2], ->u', 'addi zero, 0, ->s4', u#1]
+      - [FEXIT into MUL left by GPR at distance 1, a7, s2, sp, 0, s4, 'addi zero, 1, ->s5', 'FEXIT [a7 ~ a7], sp!, 8',
+        a7]
+      - [HL.LDIP first into MUL left by GPR at distance 2, a7, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->a7, a2',
+        'addi zero, 0, ->s4', a7]
+      - [HL.LDIP first into MUL left by t at distance 2, t, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->t, a2',
+        'addi zero, 0, ->s4', t#1]
+      - [HL.LDIP first into MUL left by u at distance 2, u, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->u, a2',
+        'addi zero, 0, ->s4', u#1]
+      - [HL.LDIP second into MUL left by GPR at distance 2, a7, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, a7',
+        'addi zero, 0, ->s4', a7]
+      - [HL.LDIP second into MUL left by t at distance 2, t, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, t',
+        'addi zero, 0, ->s4', t#1]
+      - [HL.LDIP second into MUL left by u at distance 2, u, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, u',
+        'addi zero, 0, ->s4', u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -560,12 +368,209 @@ cases:
       BSTART.STD FALL
       add a0, a1, ->a0
       addi a5, 0, ->$operand
+      sdi a0, [s2, 0]
+      addi $operand_2, 0, ->$operand_3
+      addi zero, $operand_4, ->$operand_5
       $instruction
       $instruction_2
-      addi zero, $operand_2, ->$operand_3
-      $instruction_3
-      $instruction_4
-      addi $operand_4, $operand_2, ->$operand_5
+      mul $operand_6, a6, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x3c
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [0x3698fb5dc02284b]}
+- name: $name
+  sweep:
+    name, operand, operand_2:
+      - [LBI into MUL left by GPR at distance 2, a7, a7]
+      - [LBI into MUL left by t at distance 2, t, t#1]
+      - [LBI into MUL left by u at distance 2, u, u#1]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      sdi a0, [s2, 0]
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      lbi [s2, 1], ->$operand
+      addi zero, 0, ->s4
+      mul $operand_2, a6, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x3c
+  - expect:
+      mem64@ram+0x100: &data9 [0xc71c722b1c71c724, 0xb60b60b10b60b60b, 0x962fc8f3fc962fc1, 0x4fa4fa77a4fa4fa8]
+      mem64@ram+0x400: [0x3698fb5dc02284b]
+- name: $name
+  sweep:
+    name, operand, operand_2:
+      - [LHI into MUL left by GPR at distance 2, a7, a7]
+      - [LHI into MUL left by t at distance 2, t, t#1]
+      - [LHI into MUL left by u at distance 2, u, u#1]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      sdi a0, [s2, 0]
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      lhi [s2, 2], ->$operand
+      addi zero, 0, ->s4
+      mul $operand_2, a6, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x3c
+  - expect:
+      mem64@ram+0x100: &data10 [0x7d27f0be27d27f71, 0xa863d2b1975308f6, 0x68ad38a179be07ac, 0xa2b3a0d7e6f80662]
+      mem64@ram+0x400: [0x3698fb5dc02284b]
+- name: $name
+  sweep:
+    name, operand, operand_2:
+      - [LWUI into MUL left by GPR at distance 2, a7, a7]
+      - [LWUI into MUL left by t at distance 2, t, t#1]
+      - [LWUI into MUL left by u at distance 2, u, u#1]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      sdi a0, [s2, 0]
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      lwui [s2, 4], ->$operand
+      addi zero, 0, ->s4
+      mul $operand_2, a6, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x3c
+  - expect:
+      mem64@ram+0x100: &data11 [0x416c06a11db60e0b, 0x4c3b09d7f4cb4b2e, 0x65d49351c999fd82, 0x70a39688a0af3aa5]
+      mem64@ram+0x400: [0x3698fb5dc02284b]
+- name: $name
+  sweep:
+    name, operand, operand_2:
+      - [SC.D into MUL left by GPR at distance 2, a7, a7]
+      - [SC.D into MUL left by t at distance 2, t, t#1]
+      - [SC.D into MUL left by u at distance 2, u, u#1]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      lr.d [s2], ->a2
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      sc.d a0, [s2], ->$operand
+      addi zero, 0, ->s4
+      mul $operand_2, a6, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x3c
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [0x3698fb5dc02284b]}
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4:
+      - [LDI into MUL left by GPR at distance 2, a7, zero, s4, a7]
+      - [LDI into MUL left by t at distance 2, t, zero, s4, t#1]
+      - [LDI into MUL left by u at distance 2, u, zero, s4, u#1]
+      - [LDI into MUL left by t and pushes at distance 2, t, a5, t, t#2]
+      - [LDI into MUL left by u and pushes at distance 2, u, a5, u, u#2]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      sdi a0, [s2, 0]
+      sdi zero, [s2, 8]
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      ldi [s2, 0], ->$operand
+      addi $operand_2, 0, ->$operand_3
+      mul $operand_4, a6, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x40
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [0x3698fb5dc02284b, 0]}
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4, operand_5, instruction, instruction_2, operand_6:
+      - [LR.D into MUL left by GPR at distance 3, a7, zero, s4, 1, s5, 'lr.d [s2], ->a7', 'addi zero, 0, ->s4', a7]
+      - [LR.D into MUL left by t at distance 3, t, zero, s4, 1, s5, 'lr.d [s2], ->t', 'addi zero, 0, ->s4', t#1]
+      - [LR.D into MUL left by u at distance 3, u, zero, s4, 1, s5, 'lr.d [s2], ->u', 'addi zero, 0, ->s4', u#1]
+      - [FEXIT into MUL left by GPR at distance 2, a7, s2, sp, 0, s4, 'addi zero, 1, ->s5', 'FEXIT [a7 ~ a7], sp!, 8',
+        a7]
+      - [HL.LDIP first into MUL left by GPR at distance 3, a7, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->a7, a2',
+        'addi zero, 0, ->s4', a7]
+      - [HL.LDIP first into MUL left by t at distance 3, t, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->t, a2',
+        'addi zero, 0, ->s4', t#1]
+      - [HL.LDIP first into MUL left by u at distance 3, u, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->u, a2',
+        'addi zero, 0, ->s4', u#1]
+      - [HL.LDIP second into MUL left by GPR at distance 3, a7, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, a7',
+        'addi zero, 0, ->s4', a7]
+      - [HL.LDIP second into MUL left by t at distance 3, t, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, t',
+        'addi zero, 0, ->s4', t#1]
+      - [HL.LDIP second into MUL left by u at distance 3, u, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, u',
+        'addi zero, 0, ->s4', u#1]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      sdi a0, [s2, 0]
+      addi $operand_2, 0, ->$operand_3
+      addi zero, $operand_4, ->$operand_5
+      $instruction
+      $instruction_2
+      addi zero, $operand_4, ->$operand_5
       mul $operand_6, a6, ->a4
       tally:
       BSTART.STD COND, again
@@ -575,7 +580,127 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect: {mem64@ram+0x100: $want_mem64, mem64@ram+0x400: $want_mem64_2}
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [0x3698fb5dc02284b]}
+- name: $name
+  sweep:
+    name, operand, operand_2:
+      - [LBI into MUL left by GPR at distance 3, a7, a7]
+      - [LBI into MUL left by t at distance 3, t, t#1]
+      - [LBI into MUL left by u at distance 3, u, u#1]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      sdi a0, [s2, 0]
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      lbi [s2, 1], ->$operand
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      mul $operand_2, a6, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x40
+  - expect: {mem64@ram+0x100: *data9, mem64@ram+0x400: [0x3698fb5dc02284b]}
+- name: $name
+  sweep:
+    name, operand, operand_2:
+      - [LHI into MUL left by GPR at distance 3, a7, a7]
+      - [LHI into MUL left by t at distance 3, t, t#1]
+      - [LHI into MUL left by u at distance 3, u, u#1]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      sdi a0, [s2, 0]
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      lhi [s2, 2], ->$operand
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      mul $operand_2, a6, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x40
+  - expect: {mem64@ram+0x100: *data10, mem64@ram+0x400: [0x3698fb5dc02284b]}
+- name: $name
+  sweep:
+    name, operand, operand_2:
+      - [LWUI into MUL left by GPR at distance 3, a7, a7]
+      - [LWUI into MUL left by t at distance 3, t, t#1]
+      - [LWUI into MUL left by u at distance 3, u, u#1]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      sdi a0, [s2, 0]
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      lwui [s2, 4], ->$operand
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      mul $operand_2, a6, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x40
+  - expect: {mem64@ram+0x100: *data11, mem64@ram+0x400: [0x3698fb5dc02284b]}
+- name: $name
+  sweep:
+    name, operand, operand_2:
+      - [SC.D into MUL left by GPR at distance 3, a7, a7]
+      - [SC.D into MUL left by t at distance 3, t, t#1]
+      - [SC.D into MUL left by u at distance 3, u, u#1]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      lr.d [s2], ->a2
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      sc.d a0, [s2], ->$operand
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      mul $operand_2, a6, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x40
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [0x3698fb5dc02284b]}
 - name: $name
   sweep:
     name, operand, instruction, instruction_2, operand_2, operand_3, operand_4, operand_5, operand_6, want_mem64:
@@ -615,9 +740,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect:
-      mem64@ram+0x100: [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]
-      mem64@ram+0x400: $want_mem64
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: $want_mem64}
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8:
@@ -651,9 +774,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x48
-  - expect:
-      mem64@ram+0x100: [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [0x3698fb5dc02284b, 0]}
 - name: $name
   sweep:
     name, op, operand, instruction, op_2, operand_2, operand_3:
@@ -687,7 +808,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x38
-  - expect: {mem64@ram+0x100: [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, op, operand, instruction, op_2, operand_2, operand_3:
@@ -722,7 +843,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect: {mem64@ram+0x100: [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, op, operand, instruction, op_2, operand_2, operand_3:
@@ -758,7 +879,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect: {mem64@ram+0x100: [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -789,7 +910,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect: {mem64@ram+0x100: [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, a3, operand, operand_2, instruction, operand_3, want_place, want_value:
@@ -826,9 +947,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x38
-  - expect:
-      mem64@ram+0x100: [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]
-      $want_place: $want_value
+  - expect: {mem64@ram+0x100: *data1, $want_place: $want_value}
 - name: $name
   sweep:
     name, a3, operand, operand_2, instruction, operand_3, want_place, want_value:
@@ -866,9 +985,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect:
-      mem64@ram+0x100: [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]
-      $want_place: $want_value
+  - expect: {mem64@ram+0x100: *data1, $want_place: $want_value}
 - name: $name
   sweep:
     name, a3, operand, operand_2, instruction, operand_3, want_place, want_value:
@@ -907,48 +1024,32 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect:
-      mem64@ram+0x100: [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]
-      $want_place: $want_value
+  - expect: {mem64@ram+0x100: *data1, $want_place: $want_value}
 - name: $name
   sweep:
     name, operand, instruction, instruction_2, operand_2, want_mem64:
-      - [LR.D into MUL left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lr.d [s2], ->a7', a7,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - [LR.D into MUL left by t at distance 1, t, 'sdi a0, [s2, 0]', 'lr.d [s2], ->t', t#1,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - [LR.D into MUL left by u at distance 1, u, 'sdi a0, [s2, 0]', 'lr.d [s2], ->u', u#1,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
+      - [LR.D into MUL left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lr.d [s2], ->a7', a7, *data1]
+      - [LR.D into MUL left by t at distance 1, t, 'sdi a0, [s2, 0]', 'lr.d [s2], ->t', t#1, *data1]
+      - [LR.D into MUL left by u at distance 1, u, 'sdi a0, [s2, 0]', 'lr.d [s2], ->u', u#1, *data1]
       - [HL.LDIP first into MUL left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->a7, a2', a7,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - [HL.LDIP first into MUL left by t at distance 1, t, 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->t, a2', t#1,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - [HL.LDIP first into MUL left by u at distance 1, u, 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->u, a2', u#1,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
+        *data1]
+      - [HL.LDIP first into MUL left by t at distance 1, t, 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->t, a2', t#1, *data1]
+      - [HL.LDIP first into MUL left by u at distance 1, u, 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->u, a2', u#1, *data1]
       - [HL.LDIP second into MUL left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a2, a7', a7,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
+        *data1]
       - [HL.LDIP second into MUL left by t at distance 1, t, 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a2, t', t#1,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
+        *data1]
       - [HL.LDIP second into MUL left by u at distance 1, u, 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a2, u', u#1,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - [LBI into MUL left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->a7', a7,
-        [0xc71c722b1c71c724, 0xb60b60b10b60b60b, 0x962fc8f3fc962fc1, 0x4fa4fa77a4fa4fa8]]
-      - [LBI into MUL left by t at distance 1, t, 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->t', t#1,
-        [0xc71c722b1c71c724, 0xb60b60b10b60b60b, 0x962fc8f3fc962fc1, 0x4fa4fa77a4fa4fa8]]
-      - [LBI into MUL left by u at distance 1, u, 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->u', u#1,
-        [0xc71c722b1c71c724, 0xb60b60b10b60b60b, 0x962fc8f3fc962fc1, 0x4fa4fa77a4fa4fa8]]
-      - [LHI into MUL left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->a7', a7,
-        [0x7d27f0be27d27f71, 0xa863d2b1975308f6, 0x68ad38a179be07ac, 0xa2b3a0d7e6f80662]]
-      - [LHI into MUL left by t at distance 1, t, 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->t', t#1,
-        [0x7d27f0be27d27f71, 0xa863d2b1975308f6, 0x68ad38a179be07ac, 0xa2b3a0d7e6f80662]]
-      - [LHI into MUL left by u at distance 1, u, 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->u', u#1,
-        [0x7d27f0be27d27f71, 0xa863d2b1975308f6, 0x68ad38a179be07ac, 0xa2b3a0d7e6f80662]]
-      - [LWUI into MUL left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->a7', a7,
-        [0x416c06a11db60e0b, 0x4c3b09d7f4cb4b2e, 0x65d49351c999fd82, 0x70a39688a0af3aa5]]
-      - [LWUI into MUL left by t at distance 1, t, 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->t', t#1,
-        [0x416c06a11db60e0b, 0x4c3b09d7f4cb4b2e, 0x65d49351c999fd82, 0x70a39688a0af3aa5]]
-      - [LWUI into MUL left by u at distance 1, u, 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->u', u#1,
-        [0x416c06a11db60e0b, 0x4c3b09d7f4cb4b2e, 0x65d49351c999fd82, 0x70a39688a0af3aa5]]
+        *data1]
+      - [LBI into MUL left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->a7', a7, *data9]
+      - [LBI into MUL left by t at distance 1, t, 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->t', t#1, *data9]
+      - [LBI into MUL left by u at distance 1, u, 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->u', u#1, *data9]
+      - [LHI into MUL left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->a7', a7, *data10]
+      - [LHI into MUL left by t at distance 1, t, 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->t', t#1, *data10]
+      - [LHI into MUL left by u at distance 1, u, 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->u', u#1, *data10]
+      - [LWUI into MUL left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->a7', a7, *data11]
+      - [LWUI into MUL left by t at distance 1, t, 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->t', t#1, *data11]
+      - [LWUI into MUL left by u at distance 1, u, 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->u', u#1, *data11]
       - [SC.D into MUL left by GPR at distance 1, a7, 'lr.d [s2], ->a2', 'sc.d a0, [s2], ->a7', a7, [0, 0, 0, 0]]
       - [SC.D into MUL left by t at distance 1, t, 'lr.d [s2], ->a2', 'sc.d a0, [s2], ->t', t#1, [0, 0, 0, 0]]
       - [SC.D into MUL left by u at distance 1, u, 'lr.d [s2], ->a2', 'sc.d a0, [s2], ->u', u#1, [0, 0, 0, 0]]
@@ -977,48 +1078,27 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction, operand_2, want_mem64:
-      - [LUI into MUL left by GPR at distance 1, a7, 'lui -0x12345, ->a7', a7,
-        [0xba987ccccb6cb000, 0xba987ccccb6cb000, 0xba987ccccb6cb000, 0xba987ccccb6cb000]]
-      - [LUI into MUL left by t at distance 1, t, 'lui -0x12345, ->t', t#1,
-        [0xba987ccccb6cb000, 0xba987ccccb6cb000, 0xba987ccccb6cb000, 0xba987ccccb6cb000]]
-      - [LUI into MUL left by u at distance 1, u, 'lui -0x12345, ->u', u#1,
-        [0xba987ccccb6cb000, 0xba987ccccb6cb000, 0xba987ccccb6cb000, 0xba987ccccb6cb000]]
-      - [C.MOVI into MUL left by GPR at distance 1, a7, 'c.movi -7, ->a7', a7,
-        [0x9876542b0fedcba9, 0x9876542b0fedcba9, 0x9876542b0fedcba9, 0x9876542b0fedcba9]]
-      - [C.MOVI into MUL left by t at distance 1, t, 'c.movi -7, ->t', t#1,
-        [0x9876542b0fedcba9, 0x9876542b0fedcba9, 0x9876542b0fedcba9, 0x9876542b0fedcba9]]
-      - [C.MOVI into MUL left by u at distance 1, u, 'c.movi -7, ->u', u#1,
-        [0x9876542b0fedcba9, 0x9876542b0fedcba9, 0x9876542b0fedcba9, 0x9876542b0fedcba9]]
-      - [ADDW into MUL left by GPR at distance 1, a7, 'addw a0, a0, ->a7', a7,
-        [0x966533ff8096f74c, 0x20466c8e39bea31a, 0xac6e2febf2e64ee8, 0x364f687aac0dfab6]]
-      - [ADDW into MUL left by t at distance 1, t, 'addw a0, a0, ->t', t#1,
-        [0x966533ff8096f74c, 0x20466c8e39bea31a, 0xac6e2febf2e64ee8, 0x364f687aac0dfab6]]
-      - [ADDW into MUL left by u at distance 1, u, 'addw a0, a0, ->u', u#1,
-        [0x966533ff8096f74c, 0x20466c8e39bea31a, 0xac6e2febf2e64ee8, 0x364f687aac0dfab6]]
-      - [CMP.LTU into MUL left by GPR at distance 1, a7, 'cmp.ltu zero, a0, ->a7', a7,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]]
-      - [CMP.LTU into MUL left by t at distance 1, t, 'cmp.ltu zero, a0, ->t', t#1,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]]
-      - [CMP.LTU into MUL left by u at distance 1, u, 'cmp.ltu zero, a0, ->u', u#1,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]]
-      - [LSRGET into MUL left by GPR at distance 1, a7, 'lsrget 2, ->a7', a7,
-        [0x6543217edcba9880, 0x6543217edcba9880, 0x6543217edcba9880, 0x6543217edcba9880]]
-      - [LSRGET into MUL left by t at distance 1, t, 'lsrget 2, ->t', t#1,
-        [0x6543217edcba9880, 0x6543217edcba9880, 0x6543217edcba9880, 0x6543217edcba9880]]
-      - [LSRGET into MUL left by u at distance 1, u, 'lsrget 2, ->u', u#1,
-        [0x6543217edcba9880, 0x6543217edcba9880, 0x6543217edcba9880, 0x6543217edcba9880]]
-      - [FDIV into MUL left by GPR at distance 1, a7, 'fdiv.fd a0, a1, ->a7', a7,
-        [0x4b761b6fb62d1526, 0xd40043b07aa3c6a9, 0x6b54f2343cd3ed5d, 0xf3df1a75014a9ee0]]
-      - [FDIV into MUL left by t at distance 1, t, 'fdiv.fd a0, a1, ->t', t#1,
-        [0x4b761b6fb62d1526, 0xd40043b07aa3c6a9, 0x6b54f2343cd3ed5d, 0xf3df1a75014a9ee0]]
-      - [FDIV into MUL left by u at distance 1, u, 'fdiv.fd a0, a1, ->u', u#1,
-        [0x4b761b6fb62d1526, 0xd40043b07aa3c6a9, 0x6b54f2343cd3ed5d, 0xf3df1a75014a9ee0]]
-      - [FADD into MUL left by GPR at distance 1, a7, 'fadd.fd a0, a1, ->a7', a7,
-        [0x5b34ce0a895240bb, 0x46d8028e444aa890, 0xca7cd94badc9b54d, 0x5f1c56f9152c8958]]
-      - [FADD into MUL left by t at distance 1, t, 'fadd.fd a0, a1, ->t', t#1,
-        [0x5b34ce0a895240bb, 0x46d8028e444aa890, 0xca7cd94badc9b54d, 0x5f1c56f9152c8958]]
-      - [FADD into MUL left by u at distance 1, u, 'fadd.fd a0, a1, ->u', u#1,
-        [0x5b34ce0a895240bb, 0x46d8028e444aa890, 0xca7cd94badc9b54d, 0x5f1c56f9152c8958]]
+      - [LUI into MUL left by GPR at distance 1, a7, 'lui -0x12345, ->a7', a7, *data2]
+      - [LUI into MUL left by t at distance 1, t, 'lui -0x12345, ->t', t#1, *data2]
+      - [LUI into MUL left by u at distance 1, u, 'lui -0x12345, ->u', u#1, *data2]
+      - [C.MOVI into MUL left by GPR at distance 1, a7, 'c.movi -7, ->a7', a7, *data3]
+      - [C.MOVI into MUL left by t at distance 1, t, 'c.movi -7, ->t', t#1, *data3]
+      - [C.MOVI into MUL left by u at distance 1, u, 'c.movi -7, ->u', u#1, *data3]
+      - [ADDW into MUL left by GPR at distance 1, a7, 'addw a0, a0, ->a7', a7, *data4]
+      - [ADDW into MUL left by t at distance 1, t, 'addw a0, a0, ->t', t#1, *data4]
+      - [ADDW into MUL left by u at distance 1, u, 'addw a0, a0, ->u', u#1, *data4]
+      - [CMP.LTU into MUL left by GPR at distance 1, a7, 'cmp.ltu zero, a0, ->a7', a7, *data5]
+      - [CMP.LTU into MUL left by t at distance 1, t, 'cmp.ltu zero, a0, ->t', t#1, *data5]
+      - [CMP.LTU into MUL left by u at distance 1, u, 'cmp.ltu zero, a0, ->u', u#1, *data5]
+      - [LSRGET into MUL left by GPR at distance 1, a7, 'lsrget 2, ->a7', a7, *data6]
+      - [LSRGET into MUL left by t at distance 1, t, 'lsrget 2, ->t', t#1, *data6]
+      - [LSRGET into MUL left by u at distance 1, u, 'lsrget 2, ->u', u#1, *data6]
+      - [FDIV into MUL left by GPR at distance 1, a7, 'fdiv.fd a0, a1, ->a7', a7, *data7]
+      - [FDIV into MUL left by t at distance 1, t, 'fdiv.fd a0, a1, ->t', t#1, *data7]
+      - [FDIV into MUL left by u at distance 1, u, 'fdiv.fd a0, a1, ->u', u#1, *data7]
+      - [FADD into MUL left by GPR at distance 1, a7, 'fadd.fd a0, a1, ->a7', a7, *data8]
+      - [FADD into MUL left by t at distance 1, t, 'fadd.fd a0, a1, ->t', t#1, *data8]
+      - [FADD into MUL left by u at distance 1, u, 'fadd.fd a0, a1, ->u', u#1, *data8]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -1071,7 +1151,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x48
-  - expect: {mem64@ram+0x100: [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
@@ -1104,7 +1184,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x4c
-  - expect: {mem64@ram+0x100: [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
@@ -1140,7 +1220,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x58
-  - expect: {mem64@ram+0x100: [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: LDI into MUL left by GPR at distance 5
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
@@ -1168,9 +1248,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x4c
-  - expect:
-      mem64@ram+0x100: [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [0x3698fb5dc02284b, 0]}
 - name: LDI into MUL left by GPR at distance 6
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
@@ -1199,9 +1277,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x50
-  - expect:
-      mem64@ram+0x100: [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [0x3698fb5dc02284b, 0]}
 - name: LDI into MUL left by GPR at distance 9
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
@@ -1233,9 +1309,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x5c
-  - expect:
-      mem64@ram+0x100: [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [0x3698fb5dc02284b, 0]}
 - name: SSRGET into MUL left by GPR at distance 5
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
@@ -1262,7 +1336,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x48
-  - expect: {mem64@ram+0x100: [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: SSRGET into MUL left by GPR at distance 6
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
@@ -1290,7 +1364,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x4c
-  - expect: {mem64@ram+0x100: [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: SSRGET into MUL left by GPR at distance 9
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
@@ -1321,4 +1395,4 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x58
-  - expect: {mem64@ram+0x100: [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]}
+  - expect: {mem64@ram+0x100: *data1}

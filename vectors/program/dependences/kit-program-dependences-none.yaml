@@ -11,21 +11,15 @@ cases:
   sweep:
     name, instruction, operand, operand_2, want_mem64:
       - ['ADD to zero, and sub zero, a6, ->a4 at distance 1', 'add a0, a6, ->zero', zero, a6,
-        [0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf]]
+        &data1 [0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf]]
       - ['ADD to zero, and sub a6, zero, ->a4 at distance 1', 'add a0, a6, ->zero', a6, zero,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]]
-      - ['LDI to zero, and sub zero, a6, ->a4 at distance 1', 'ldi [s2, 0], ->zero', zero, a6,
-        [0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf]]
-      - ['LDI to zero, and sub a6, zero, ->a4 at distance 1', 'ldi [s2, 0], ->zero', a6, zero,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]]
-      - ['MUL to zero, and sub zero, a6, ->a4 at distance 1', 'mul a0, a6, ->zero', zero, a6,
-        [0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf]]
-      - ['MUL to zero, and sub a6, zero, ->a4 at distance 1', 'mul a0, a6, ->zero', a6, zero,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]]
-      - ['DIVU to zero, and sub zero, a6, ->a4 at distance 1', 'divu a0, a3, ->zero', zero, a6,
-        [0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf]]
-      - ['DIVU to zero, and sub a6, zero, ->a4 at distance 1', 'divu a0, a3, ->zero', a6, zero,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]]
+        &data2 [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]]
+      - ['LDI to zero, and sub zero, a6, ->a4 at distance 1', 'ldi [s2, 0], ->zero', zero, a6, *data1]
+      - ['LDI to zero, and sub a6, zero, ->a4 at distance 1', 'ldi [s2, 0], ->zero', a6, zero, *data2]
+      - ['MUL to zero, and sub zero, a6, ->a4 at distance 1', 'mul a0, a6, ->zero', zero, a6, *data1]
+      - ['MUL to zero, and sub a6, zero, ->a4 at distance 1', 'mul a0, a6, ->zero', a6, zero, *data2]
+      - ['DIVU to zero, and sub zero, a6, ->a4 at distance 1', 'divu a0, a3, ->zero', zero, a6, *data1]
+      - ['DIVU to zero, and sub a6, zero, ->a4 at distance 1', 'divu a0, a3, ->zero', a6, zero, *data2]
   steps:
   - set:
       s0: ram+0x100
@@ -36,7 +30,7 @@ cases:
       a6: 0xeca8642fdb97531
       a3: 3
       s2: ram+0x400
-      mem64@ram+0x200: [0x777666655554444, 0x777666655554444, 0x777666655554444, 0x777666655554444]
+      mem64@ram+0x200: &data3 [0x777666655554444, 0x777666655554444, 0x777666655554444, 0x777666655554444]
   - run: |
       again:
       BSTART.STD FALL
@@ -63,16 +57,8 @@ cases:
       - ['MUL to zero, and sdi zero, [s0, 0x100] at distance 1', 'mul a0, a6, ->zero']
       - ['DIVU to zero, and sdi zero, [s0, 0x100] at distance 1', 'divu a0, a3, ->zero']
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: 0x123456789abcdef
-      a1: 0x91929394959697
-      a5: 0x777666655554444
-      a6: 0xeca8642fdb97531
-      a3: 3
-      s2: ram+0x400
-      mem64@ram+0x200: [0x777666655554444, 0x777666655554444, 0x777666655554444, 0x777666655554444]
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400, mem64@ram+0x200: *data3}
   - run: |
       again:
       BSTART.STD FALL
@@ -129,33 +115,17 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, operand_2, want_mem64:
-      - ['ADD to zero, and sub zero, a6, ->a4 at distance 2', 'add a0, a6, ->zero', zero, a6,
-        [0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf]]
-      - ['ADD to zero, and sub a6, zero, ->a4 at distance 2', 'add a0, a6, ->zero', a6, zero,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]]
-      - ['LDI to zero, and sub zero, a6, ->a4 at distance 2', 'ldi [s2, 0], ->zero', zero, a6,
-        [0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf]]
-      - ['LDI to zero, and sub a6, zero, ->a4 at distance 2', 'ldi [s2, 0], ->zero', a6, zero,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]]
-      - ['MUL to zero, and sub zero, a6, ->a4 at distance 2', 'mul a0, a6, ->zero', zero, a6,
-        [0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf]]
-      - ['MUL to zero, and sub a6, zero, ->a4 at distance 2', 'mul a0, a6, ->zero', a6, zero,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]]
-      - ['DIVU to zero, and sub zero, a6, ->a4 at distance 2', 'divu a0, a3, ->zero', zero, a6,
-        [0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf]]
-      - ['DIVU to zero, and sub a6, zero, ->a4 at distance 2', 'divu a0, a3, ->zero', a6, zero,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]]
+      - ['ADD to zero, and sub zero, a6, ->a4 at distance 2', 'add a0, a6, ->zero', zero, a6, *data1]
+      - ['ADD to zero, and sub a6, zero, ->a4 at distance 2', 'add a0, a6, ->zero', a6, zero, *data2]
+      - ['LDI to zero, and sub zero, a6, ->a4 at distance 2', 'ldi [s2, 0], ->zero', zero, a6, *data1]
+      - ['LDI to zero, and sub a6, zero, ->a4 at distance 2', 'ldi [s2, 0], ->zero', a6, zero, *data2]
+      - ['MUL to zero, and sub zero, a6, ->a4 at distance 2', 'mul a0, a6, ->zero', zero, a6, *data1]
+      - ['MUL to zero, and sub a6, zero, ->a4 at distance 2', 'mul a0, a6, ->zero', a6, zero, *data2]
+      - ['DIVU to zero, and sub zero, a6, ->a4 at distance 2', 'divu a0, a3, ->zero', zero, a6, *data1]
+      - ['DIVU to zero, and sub a6, zero, ->a4 at distance 2', 'divu a0, a3, ->zero', a6, zero, *data2]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: 0x123456789abcdef
-      a1: 0x91929394959697
-      a5: 0x777666655554444
-      a6: 0xeca8642fdb97531
-      a3: 3
-      s2: ram+0x400
-      mem64@ram+0x200: [0x777666655554444, 0x777666655554444, 0x777666655554444, 0x777666655554444]
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400, mem64@ram+0x200: *data3}
   - run: |
       again:
       BSTART.STD FALL
@@ -183,16 +153,8 @@ cases:
       - ['MUL to zero, and sdi zero, [s0, 0x100] at distance 2', 'mul a0, a6, ->zero']
       - ['DIVU to zero, and sdi zero, [s0, 0x100] at distance 2', 'divu a0, a3, ->zero']
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: 0x123456789abcdef
-      a1: 0x91929394959697
-      a5: 0x777666655554444
-      a6: 0xeca8642fdb97531
-      a3: 3
-      s2: ram+0x400
-      mem64@ram+0x200: [0x777666655554444, 0x777666655554444, 0x777666655554444, 0x777666655554444]
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400, mem64@ram+0x200: *data3}
   - run: |
       again:
       BSTART.STD FALL
@@ -214,73 +176,21 @@ cases:
   - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x200: [0, 0, 0, 0], mem64@ram+0x400: [0x2d7fd22476c91b4]}
 - name: $name
   sweep:
-    name, instruction, instruction_2, operand, operand_2, operand_3, instruction_3, instruction_4, instruction_5, operand_4, operand_5, operand_6, instruction_6, instruction_7, op, operand_7, operand_8, instructions, want_mem64:
-      - ['ADD to zero, and SETC at distance 2', 'BSTART.STD COND, right', 'add a0, a6, ->zero', zero, 0, s4,
-        'setc.eq zero, x0', 'wrong:', BSTART.STD FALL, a4, 0x100, a4, 'right:', BSTART.STD FALL, addi, a4, 1, 0x48,
-        [1, 2, 3, 4]]
-      - ['LDI to zero, and SETC at distance 2', 'BSTART.STD COND, right', 'ldi [s2, 0], ->zero', zero, 0, s4,
-        'setc.eq zero, x0', 'wrong:', BSTART.STD FALL, a4, 0x100, a4, 'right:', BSTART.STD FALL, addi, a4, 1, 0x48,
-        [1, 2, 3, 4]]
-      - ['MUL to zero, and SETC at distance 2', 'BSTART.STD COND, right', 'mul a0, a6, ->zero', zero, 0, s4,
-        'setc.eq zero, x0', 'wrong:', BSTART.STD FALL, a4, 0x100, a4, 'right:', BSTART.STD FALL, addi, a4, 1, 0x48,
-        [1, 2, 3, 4]]
-      - ['DIVU to zero, and SETC at distance 2', 'BSTART.STD COND, right', 'divu a0, a3, ->zero', zero, 0, s4,
-        'setc.eq zero, x0', 'wrong:', BSTART.STD FALL, a4, 0x100, a4, 'right:', BSTART.STD FALL, addi, a4, 1, 0x48,
-        [1, 2, 3, 4]]
-      - ['ADD to t, and a reader of u#4 at distance 1', 'addi s1, 0, ->t', 'addi s1, 1, ->u', s1, 2, t,
-        'addi s1, 3, ->u', 'addi s1, 4, ->t', 'addi s1, 5, ->u', s1, 6, t, 'addi s1, 7, ->u', 'add a0, a6, ->t', sub,
-        u#4, a1, 0x54, [0xff6e6d6c6b6a696e, 0xff6e6d6c6b6a696d, 0xff6e6d6c6b6a696c, 0xff6e6d6c6b6a696b]]
-      - ['ADD to u, and a reader of u#3 at distance 1', 'addi s1, 0, ->t', 'addi s1, 1, ->u', s1, 2, t,
-        'addi s1, 3, ->u', 'addi s1, 4, ->t', 'addi s1, 5, ->u', s1, 6, t, 'addi s1, 7, ->u', 'add a0, a6, ->u', sub,
-        u#3, a1, 0x54, [0xff6e6d6c6b6a6972, 0xff6e6d6c6b6a6971, 0xff6e6d6c6b6a6970, 0xff6e6d6c6b6a696f]]
-      - ['ADD to t, and a reader of u#1 at distance 1', 'addi s1, 0, ->t', 'addi s1, 1, ->u', s1, 2, t,
-        'addi s1, 3, ->u', 'addi s1, 4, ->t', 'addi s1, 5, ->u', s1, 6, t, 'addi s1, 7, ->u', 'add a0, a6, ->t', sub,
-        u#1, a1, 0x54, [0xff6e6d6c6b6a6974, 0xff6e6d6c6b6a6973, 0xff6e6d6c6b6a6972, 0xff6e6d6c6b6a6971]]
-      - ['ADD to u, and a reader of t#1 at distance 1', 'addi s1, 0, ->t', 'addi s1, 1, ->u', s1, 2, t,
-        'addi s1, 3, ->u', 'addi s1, 4, ->t', 'addi s1, 5, ->u', s1, 6, t, 'addi s1, 7, ->u', 'add a0, a6, ->u', sub,
-        t#1, a1, 0x54, [0xff6e6d6c6b6a6973, 0xff6e6d6c6b6a6972, 0xff6e6d6c6b6a6971, 0xff6e6d6c6b6a6970]]
-      - ['ADD to 24, and a reader of t#1 at distance 1', 'addi s1, 0, ->t', 'addi s1, 1, ->u', s1, 2, t,
-        'addi s1, 3, ->u', 'addi s1, 4, ->t', 'addi s1, 5, ->u', s1, 6, t, 'addi s1, 7, ->u', 'add a0, a6, ->24', sub,
-        t#1, a1, 0x54, [0xff6e6d6c6b6a6973, 0xff6e6d6c6b6a6972, 0xff6e6d6c6b6a6971, 0xff6e6d6c6b6a6970]]
-      - ['ADD to 28, and a reader of u#1 at distance 1', 'addi s1, 0, ->t', 'addi s1, 1, ->u', s1, 2, t,
-        'addi s1, 3, ->u', 'addi s1, 4, ->t', 'addi s1, 5, ->u', s1, 6, t, 'addi s1, 7, ->u', 'add a0, a6, ->28', sub,
-        u#1, a1, 0x54, [0xff6e6d6c6b6a6974, 0xff6e6d6c6b6a6973, 0xff6e6d6c6b6a6972, 0xff6e6d6c6b6a6971]]
-      - ['ADD to a6, and a reader of t#1 at distance 1', 'addi s1, 0, ->t', 'addi s1, 1, ->u', s1, 2, t,
-        'addi s1, 3, ->u', 'addi s1, 4, ->t', 'addi s1, 5, ->u', s1, 6, t, 'addi s1, 7, ->u', 'add a0, a6, ->a6', sub,
-        t#1, a1, 0x54, [0xff6e6d6c6b6a6973, 0xff6e6d6c6b6a6972, 0xff6e6d6c6b6a6971, 0xff6e6d6c6b6a6970]]
-      - ['ADD to t, and a reader of x3 at distance 1', 'addi s1, 0, ->t', 'addi s1, 1, ->u', s1, 2, t,
-        'addi s1, 3, ->u', 'addi s1, 4, ->t', 'addi s1, 5, ->u', s1, 6, t, 'addi s1, 7, ->u', 'add a0, a6, ->t', sub,
-        x3, a1, 0x54, [0xff6e6d6c6b6a6969, 0xff6e6d6c6b6a6969, 0xff6e6d6c6b6a6969, 0xff6e6d6c6b6a6969]]
-      - ['ADD to u, and a reader of x2 at distance 1', 'addi s1, 0, ->t', 'addi s1, 1, ->u', s1, 2, t,
-        'addi s1, 3, ->u', 'addi s1, 4, ->t', 'addi s1, 5, ->u', s1, 6, t, 'addi s1, 7, ->u', 'add a0, a6, ->u', sub,
-        x2, a1, 0x54, [0xff6e6d6c6b6a6969, 0xff6e6d6c6b6a6969, 0xff6e6d6c6b6a6969, 0xff6e6d6c6b6a6969]]
-      - ['LDI to t, and a reader of u#4 at distance 1', 'addi s1, 0, ->t', 'addi s1, 1, ->u', s1, 2, t,
-        'addi s1, 3, ->u', 'addi s1, 4, ->t', 'addi s1, 5, ->u', s1, 6, t, 'addi s1, 7, ->u', 'ldi [s2, 0], ->t', sub,
-        u#4, a1, 0x54, [0xff6e6d6c6b6a696e, 0xff6e6d6c6b6a696d, 0xff6e6d6c6b6a696c, 0xff6e6d6c6b6a696b]]
-      - ['LDI to u, and a reader of u#3 at distance 1', 'addi s1, 0, ->t', 'addi s1, 1, ->u', s1, 2, t,
-        'addi s1, 3, ->u', 'addi s1, 4, ->t', 'addi s1, 5, ->u', s1, 6, t, 'addi s1, 7, ->u', 'ldi [s2, 0], ->u', sub,
-        u#3, a1, 0x54, [0xff6e6d6c6b6a6972, 0xff6e6d6c6b6a6971, 0xff6e6d6c6b6a6970, 0xff6e6d6c6b6a696f]]
-      - ['LDI to t, and a reader of u#1 at distance 1', 'addi s1, 0, ->t', 'addi s1, 1, ->u', s1, 2, t,
-        'addi s1, 3, ->u', 'addi s1, 4, ->t', 'addi s1, 5, ->u', s1, 6, t, 'addi s1, 7, ->u', 'ldi [s2, 0], ->t', sub,
-        u#1, a1, 0x54, [0xff6e6d6c6b6a6974, 0xff6e6d6c6b6a6973, 0xff6e6d6c6b6a6972, 0xff6e6d6c6b6a6971]]
-      - ['LDI to u, and a reader of t#1 at distance 1', 'addi s1, 0, ->t', 'addi s1, 1, ->u', s1, 2, t,
-        'addi s1, 3, ->u', 'addi s1, 4, ->t', 'addi s1, 5, ->u', s1, 6, t, 'addi s1, 7, ->u', 'ldi [s2, 0], ->u', sub,
-        t#1, a1, 0x54, [0xff6e6d6c6b6a6973, 0xff6e6d6c6b6a6972, 0xff6e6d6c6b6a6971, 0xff6e6d6c6b6a6970]]
-      - ['LDI to 24, and a reader of t#1 at distance 1', 'addi s1, 0, ->t', 'addi s1, 1, ->u', s1, 2, t,
-        'addi s1, 3, ->u', 'addi s1, 4, ->t', 'addi s1, 5, ->u', s1, 6, t, 'addi s1, 7, ->u', 'ldi [s2, 0], ->24', sub,
-        t#1, a1, 0x54, [0xff6e6d6c6b6a6973, 0xff6e6d6c6b6a6972, 0xff6e6d6c6b6a6971, 0xff6e6d6c6b6a6970]]
-      - ['LDI to 28, and a reader of u#1 at distance 1', 'addi s1, 0, ->t', 'addi s1, 1, ->u', s1, 2, t,
-        'addi s1, 3, ->u', 'addi s1, 4, ->t', 'addi s1, 5, ->u', s1, 6, t, 'addi s1, 7, ->u', 'ldi [s2, 0], ->28', sub,
-        u#1, a1, 0x54, [0xff6e6d6c6b6a6974, 0xff6e6d6c6b6a6973, 0xff6e6d6c6b6a6972, 0xff6e6d6c6b6a6971]]
-      - ['LDI to a6, and a reader of t#1 at distance 1', 'addi s1, 0, ->t', 'addi s1, 1, ->u', s1, 2, t,
-        'addi s1, 3, ->u', 'addi s1, 4, ->t', 'addi s1, 5, ->u', s1, 6, t, 'addi s1, 7, ->u', 'ldi [s2, 0], ->a6', sub,
-        t#1, a1, 0x54, [0xff6e6d6c6b6a6973, 0xff6e6d6c6b6a6972, 0xff6e6d6c6b6a6971, 0xff6e6d6c6b6a6970]]
-      - ['LDI to t, and a reader of x3 at distance 1', 'addi s1, 0, ->t', 'addi s1, 1, ->u', s1, 2, t,
-        'addi s1, 3, ->u', 'addi s1, 4, ->t', 'addi s1, 5, ->u', s1, 6, t, 'addi s1, 7, ->u', 'ldi [s2, 0], ->t', sub,
-        x3, a1, 0x54, [0xff6e6d6c6b6a6969, 0xff6e6d6c6b6a6969, 0xff6e6d6c6b6a6969, 0xff6e6d6c6b6a6969]]
-      - ['LDI to u, and a reader of x2 at distance 1', 'addi s1, 0, ->t', 'addi s1, 1, ->u', s1, 2, t,
-        'addi s1, 3, ->u', 'addi s1, 4, ->t', 'addi s1, 5, ->u', s1, 6, t, 'addi s1, 7, ->u', 'ldi [s2, 0], ->u', sub,
-        x2, a1, 0x54, [0xff6e6d6c6b6a6969, 0xff6e6d6c6b6a6969, 0xff6e6d6c6b6a6969, 0xff6e6d6c6b6a6969]]
+    name, operand, operand_2, want_mem64:
+      - ['ADD to t, and a reader of u#4 at distance 1', t, u#4,
+        &data4 [0xff6e6d6c6b6a696e, 0xff6e6d6c6b6a696d, 0xff6e6d6c6b6a696c, 0xff6e6d6c6b6a696b]]
+      - ['ADD to u, and a reader of u#3 at distance 1', u, u#3,
+        &data5 [0xff6e6d6c6b6a6972, 0xff6e6d6c6b6a6971, 0xff6e6d6c6b6a6970, 0xff6e6d6c6b6a696f]]
+      - ['ADD to t, and a reader of u#1 at distance 1', t, u#1,
+        &data6 [0xff6e6d6c6b6a6974, 0xff6e6d6c6b6a6973, 0xff6e6d6c6b6a6972, 0xff6e6d6c6b6a6971]]
+      - ['ADD to u, and a reader of t#1 at distance 1', u, t#1,
+        &data7 [0xff6e6d6c6b6a6973, 0xff6e6d6c6b6a6972, 0xff6e6d6c6b6a6971, 0xff6e6d6c6b6a6970]]
+      - ['ADD to 24, and a reader of t#1 at distance 1', 24, t#1, *data7]
+      - ['ADD to 28, and a reader of u#1 at distance 1', 28, u#1, *data6]
+      - ['ADD to a6, and a reader of t#1 at distance 1', a6, t#1, *data7]
+      - ['ADD to t, and a reader of x3 at distance 1', t, x3,
+        &data8 [0xff6e6d6c6b6a6969, 0xff6e6d6c6b6a6969, 0xff6e6d6c6b6a6969, 0xff6e6d6c6b6a6969]]
+      - ['ADD to u, and a reader of x2 at distance 1', u, x2, *data8]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
@@ -291,16 +201,16 @@ cases:
       add a0, a1, ->a0
       addi zero, 0, ->s4
       addi zero, 1, ->s5
-      $instruction
-      $instruction_2
-      addi $operand, $operand_2, ->$operand_3
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      addi $operand_4, $operand_5, ->$operand_6
-      $instruction_6
-      $instruction_7
-      $op $operand_7, $operand_8, ->a4
+      addi s1, 0, ->t
+      addi s1, 1, ->u
+      addi s1, 2, ->t
+      addi s1, 3, ->u
+      addi s1, 4, ->t
+      addi s1, 5, ->u
+      addi s1, 6, ->t
+      addi s1, 7, ->u
+      add a0, a6, ->$operand
+      sub $operand_2, a1, ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -308,38 +218,99 @@ cases:
       sdi a4, [s0, -8]
       setc.ne s1, zero
       BSTART.STD FALL
-    instructions: $instructions
+    instructions: 0x54
   - expect: {mem64@ram+0x100: $want_mem64, mem64@ram+0x400: [0x2d7fd22476c91b4]}
 - name: $name
   sweep:
-    name, instruction, operand, operand_2, want_mem64:
-      - ['ADD to zero, and sub zero, a6, ->a4 at distance 3', 'add a0, a6, ->zero', zero, a6,
-        [0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf]]
-      - ['ADD to zero, and sub a6, zero, ->a4 at distance 3', 'add a0, a6, ->zero', a6, zero,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]]
-      - ['LDI to zero, and sub zero, a6, ->a4 at distance 3', 'ldi [s2, 0], ->zero', zero, a6,
-        [0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf]]
-      - ['LDI to zero, and sub a6, zero, ->a4 at distance 3', 'ldi [s2, 0], ->zero', a6, zero,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]]
-      - ['MUL to zero, and sub zero, a6, ->a4 at distance 3', 'mul a0, a6, ->zero', zero, a6,
-        [0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf]]
-      - ['MUL to zero, and sub a6, zero, ->a4 at distance 3', 'mul a0, a6, ->zero', a6, zero,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]]
-      - ['DIVU to zero, and sub zero, a6, ->a4 at distance 3', 'divu a0, a3, ->zero', zero, a6,
-        [0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf]]
-      - ['DIVU to zero, and sub a6, zero, ->a4 at distance 3', 'divu a0, a3, ->zero', a6, zero,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]]
+    name, operand, operand_2, want_mem64:
+      - ['LDI to t, and a reader of u#4 at distance 1', t, u#4, *data4]
+      - ['LDI to u, and a reader of u#3 at distance 1', u, u#3, *data5]
+      - ['LDI to t, and a reader of u#1 at distance 1', t, u#1, *data6]
+      - ['LDI to u, and a reader of t#1 at distance 1', u, t#1, *data7]
+      - ['LDI to 24, and a reader of t#1 at distance 1', 24, t#1, *data7]
+      - ['LDI to 28, and a reader of u#1 at distance 1', 28, u#1, *data6]
+      - ['LDI to a6, and a reader of t#1 at distance 1', a6, t#1, *data7]
+      - ['LDI to t, and a reader of x3 at distance 1', t, x3, *data8]
+      - ['LDI to u, and a reader of x2 at distance 1', u, x2, *data8]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: 0x123456789abcdef
-      a1: 0x91929394959697
-      a5: 0x777666655554444
-      a6: 0xeca8642fdb97531
-      a3: 3
-      s2: ram+0x400
-      mem64@ram+0x200: [0x777666655554444, 0x777666655554444, 0x777666655554444, 0x777666655554444]
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      sdi a0, [s2, 0]
+      add a0, a1, ->a0
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      addi s1, 0, ->t
+      addi s1, 1, ->u
+      addi s1, 2, ->t
+      addi s1, 3, ->u
+      addi s1, 4, ->t
+      addi s1, 5, ->u
+      addi s1, 6, ->t
+      addi s1, 7, ->u
+      ldi [s2, 0], ->$operand
+      sub $operand_2, a1, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x54
+  - expect: {mem64@ram+0x100: $want_mem64, mem64@ram+0x400: [0x2d7fd22476c91b4]}
+- name: $name
+  sweep:
+    name, instruction:
+      - ['ADD to zero, and SETC at distance 2', 'add a0, a6, ->zero']
+      - ['LDI to zero, and SETC at distance 2', 'ldi [s2, 0], ->zero']
+      - ['MUL to zero, and SETC at distance 2', 'mul a0, a6, ->zero']
+      - ['DIVU to zero, and SETC at distance 2', 'divu a0, a3, ->zero']
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      sdi a0, [s2, 0]
+      add a0, a1, ->a0
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      BSTART.STD COND, right
+      $instruction
+      addi zero, 0, ->s4
+      setc.eq zero, x0
+      wrong:
+      BSTART.STD FALL
+      addi a4, 0x100, ->a4
+      right:
+      BSTART.STD FALL
+      addi a4, 1, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x48
+  - expect: {mem64@ram+0x100: [1, 2, 3, 4], mem64@ram+0x400: [0x2d7fd22476c91b4]}
+- name: $name
+  sweep:
+    name, instruction, operand, operand_2, want_mem64:
+      - ['ADD to zero, and sub zero, a6, ->a4 at distance 3', 'add a0, a6, ->zero', zero, a6, *data1]
+      - ['ADD to zero, and sub a6, zero, ->a4 at distance 3', 'add a0, a6, ->zero', a6, zero, *data2]
+      - ['LDI to zero, and sub zero, a6, ->a4 at distance 3', 'ldi [s2, 0], ->zero', zero, a6, *data1]
+      - ['LDI to zero, and sub a6, zero, ->a4 at distance 3', 'ldi [s2, 0], ->zero', a6, zero, *data2]
+      - ['MUL to zero, and sub zero, a6, ->a4 at distance 3', 'mul a0, a6, ->zero', zero, a6, *data1]
+      - ['MUL to zero, and sub a6, zero, ->a4 at distance 3', 'mul a0, a6, ->zero', a6, zero, *data2]
+      - ['DIVU to zero, and sub zero, a6, ->a4 at distance 3', 'divu a0, a3, ->zero', zero, a6, *data1]
+      - ['DIVU to zero, and sub a6, zero, ->a4 at distance 3', 'divu a0, a3, ->zero', a6, zero, *data2]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400, mem64@ram+0x200: *data3}
   - run: |
       again:
       BSTART.STD FALL
@@ -368,16 +339,8 @@ cases:
       - ['MUL to zero, and sdi zero, [s0, 0x100] at distance 3', 'mul a0, a6, ->zero']
       - ['DIVU to zero, and sdi zero, [s0, 0x100] at distance 3', 'divu a0, a3, ->zero']
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: 0x123456789abcdef
-      a1: 0x91929394959697
-      a5: 0x777666655554444
-      a6: 0xeca8642fdb97531
-      a3: 3
-      s2: ram+0x400
-      mem64@ram+0x200: [0x777666655554444, 0x777666655554444, 0x777666655554444, 0x777666655554444]
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400, mem64@ram+0x200: *data3}
   - run: |
       again:
       BSTART.STD FALL
@@ -400,73 +363,16 @@ cases:
   - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x200: [0, 0, 0, 0], mem64@ram+0x400: [0x2d7fd22476c91b4]}
 - name: $name
   sweep:
-    name, instruction, instruction_2, operand, operand_2, operand_3, operand_4, operand_5, instruction_3, instruction_4, instruction_5, operand_6, operand_7, operand_8, instruction_6, instruction_7, op, operand_9, operand_10, instructions, want_mem64:
-      - ['ADD to zero, and SETC at distance 3', 'BSTART.STD COND, right', 'add a0, a6, ->zero', zero, 0, s4, 1, s5,
-        'setc.eq zero, x0', 'wrong:', BSTART.STD FALL, a4, 0x100, a4, 'right:', BSTART.STD FALL, addi, a4, 1, 0x4c,
-        [1, 2, 3, 4]]
-      - ['LDI to zero, and SETC at distance 3', 'BSTART.STD COND, right', 'ldi [s2, 0], ->zero', zero, 0, s4, 1, s5,
-        'setc.eq zero, x0', 'wrong:', BSTART.STD FALL, a4, 0x100, a4, 'right:', BSTART.STD FALL, addi, a4, 1, 0x4c,
-        [1, 2, 3, 4]]
-      - ['MUL to zero, and SETC at distance 3', 'BSTART.STD COND, right', 'mul a0, a6, ->zero', zero, 0, s4, 1, s5,
-        'setc.eq zero, x0', 'wrong:', BSTART.STD FALL, a4, 0x100, a4, 'right:', BSTART.STD FALL, addi, a4, 1, 0x4c,
-        [1, 2, 3, 4]]
-      - ['DIVU to zero, and SETC at distance 3', 'BSTART.STD COND, right', 'divu a0, a3, ->zero', zero, 0, s4, 1, s5,
-        'setc.eq zero, x0', 'wrong:', BSTART.STD FALL, a4, 0x100, a4, 'right:', BSTART.STD FALL, addi, a4, 1, 0x4c,
-        [1, 2, 3, 4]]
-      - ['ADD to t, and a reader of u#4 at distance 2', 'addi s1, 0, ->t', 'addi s1, 1, ->u', s1, 2, t, 3, u,
-        'addi s1, 4, ->t', 'addi s1, 5, ->u', 'addi s1, 6, ->t', s1, 7, u, 'add a0, a6, ->t', 'addi zero, 0, ->s4', sub,
-        u#4, a1, 0x58, [0xff6e6d6c6b6a696e, 0xff6e6d6c6b6a696d, 0xff6e6d6c6b6a696c, 0xff6e6d6c6b6a696b]]
-      - ['ADD to u, and a reader of u#3 at distance 2', 'addi s1, 0, ->t', 'addi s1, 1, ->u', s1, 2, t, 3, u,
-        'addi s1, 4, ->t', 'addi s1, 5, ->u', 'addi s1, 6, ->t', s1, 7, u, 'add a0, a6, ->u', 'addi zero, 0, ->s4', sub,
-        u#3, a1, 0x58, [0xff6e6d6c6b6a6972, 0xff6e6d6c6b6a6971, 0xff6e6d6c6b6a6970, 0xff6e6d6c6b6a696f]]
-      - ['ADD to t, and a reader of u#1 at distance 2', 'addi s1, 0, ->t', 'addi s1, 1, ->u', s1, 2, t, 3, u,
-        'addi s1, 4, ->t', 'addi s1, 5, ->u', 'addi s1, 6, ->t', s1, 7, u, 'add a0, a6, ->t', 'addi zero, 0, ->s4', sub,
-        u#1, a1, 0x58, [0xff6e6d6c6b6a6974, 0xff6e6d6c6b6a6973, 0xff6e6d6c6b6a6972, 0xff6e6d6c6b6a6971]]
-      - ['ADD to u, and a reader of t#1 at distance 2', 'addi s1, 0, ->t', 'addi s1, 1, ->u', s1, 2, t, 3, u,
-        'addi s1, 4, ->t', 'addi s1, 5, ->u', 'addi s1, 6, ->t', s1, 7, u, 'add a0, a6, ->u', 'addi zero, 0, ->s4', sub,
-        t#1, a1, 0x58, [0xff6e6d6c6b6a6973, 0xff6e6d6c6b6a6972, 0xff6e6d6c6b6a6971, 0xff6e6d6c6b6a6970]]
-      - ['ADD to 24, and a reader of t#1 at distance 2', 'addi s1, 0, ->t', 'addi s1, 1, ->u', s1, 2, t, 3, u,
-        'addi s1, 4, ->t', 'addi s1, 5, ->u', 'addi s1, 6, ->t', s1, 7, u, 'add a0, a6, ->24', 'addi zero, 0, ->s4',
-        sub, t#1, a1, 0x58, [0xff6e6d6c6b6a6973, 0xff6e6d6c6b6a6972, 0xff6e6d6c6b6a6971, 0xff6e6d6c6b6a6970]]
-      - ['ADD to 28, and a reader of u#1 at distance 2', 'addi s1, 0, ->t', 'addi s1, 1, ->u', s1, 2, t, 3, u,
-        'addi s1, 4, ->t', 'addi s1, 5, ->u', 'addi s1, 6, ->t', s1, 7, u, 'add a0, a6, ->28', 'addi zero, 0, ->s4',
-        sub, u#1, a1, 0x58, [0xff6e6d6c6b6a6974, 0xff6e6d6c6b6a6973, 0xff6e6d6c6b6a6972, 0xff6e6d6c6b6a6971]]
-      - ['ADD to a6, and a reader of t#1 at distance 2', 'addi s1, 0, ->t', 'addi s1, 1, ->u', s1, 2, t, 3, u,
-        'addi s1, 4, ->t', 'addi s1, 5, ->u', 'addi s1, 6, ->t', s1, 7, u, 'add a0, a6, ->a6', 'addi zero, 0, ->s4',
-        sub, t#1, a1, 0x58, [0xff6e6d6c6b6a6973, 0xff6e6d6c6b6a6972, 0xff6e6d6c6b6a6971, 0xff6e6d6c6b6a6970]]
-      - ['ADD to t, and a reader of x3 at distance 2', 'addi s1, 0, ->t', 'addi s1, 1, ->u', s1, 2, t, 3, u,
-        'addi s1, 4, ->t', 'addi s1, 5, ->u', 'addi s1, 6, ->t', s1, 7, u, 'add a0, a6, ->t', 'addi zero, 0, ->s4', sub,
-        x3, a1, 0x58, [0xff6e6d6c6b6a6969, 0xff6e6d6c6b6a6969, 0xff6e6d6c6b6a6969, 0xff6e6d6c6b6a6969]]
-      - ['ADD to u, and a reader of x2 at distance 2', 'addi s1, 0, ->t', 'addi s1, 1, ->u', s1, 2, t, 3, u,
-        'addi s1, 4, ->t', 'addi s1, 5, ->u', 'addi s1, 6, ->t', s1, 7, u, 'add a0, a6, ->u', 'addi zero, 0, ->s4', sub,
-        x2, a1, 0x58, [0xff6e6d6c6b6a6969, 0xff6e6d6c6b6a6969, 0xff6e6d6c6b6a6969, 0xff6e6d6c6b6a6969]]
-      - ['LDI to t, and a reader of u#4 at distance 2', 'addi s1, 0, ->t', 'addi s1, 1, ->u', s1, 2, t, 3, u,
-        'addi s1, 4, ->t', 'addi s1, 5, ->u', 'addi s1, 6, ->t', s1, 7, u, 'ldi [s2, 0], ->t', 'addi zero, 0, ->s4',
-        sub, u#4, a1, 0x58, [0xff6e6d6c6b6a696e, 0xff6e6d6c6b6a696d, 0xff6e6d6c6b6a696c, 0xff6e6d6c6b6a696b]]
-      - ['LDI to u, and a reader of u#3 at distance 2', 'addi s1, 0, ->t', 'addi s1, 1, ->u', s1, 2, t, 3, u,
-        'addi s1, 4, ->t', 'addi s1, 5, ->u', 'addi s1, 6, ->t', s1, 7, u, 'ldi [s2, 0], ->u', 'addi zero, 0, ->s4',
-        sub, u#3, a1, 0x58, [0xff6e6d6c6b6a6972, 0xff6e6d6c6b6a6971, 0xff6e6d6c6b6a6970, 0xff6e6d6c6b6a696f]]
-      - ['LDI to t, and a reader of u#1 at distance 2', 'addi s1, 0, ->t', 'addi s1, 1, ->u', s1, 2, t, 3, u,
-        'addi s1, 4, ->t', 'addi s1, 5, ->u', 'addi s1, 6, ->t', s1, 7, u, 'ldi [s2, 0], ->t', 'addi zero, 0, ->s4',
-        sub, u#1, a1, 0x58, [0xff6e6d6c6b6a6974, 0xff6e6d6c6b6a6973, 0xff6e6d6c6b6a6972, 0xff6e6d6c6b6a6971]]
-      - ['LDI to u, and a reader of t#1 at distance 2', 'addi s1, 0, ->t', 'addi s1, 1, ->u', s1, 2, t, 3, u,
-        'addi s1, 4, ->t', 'addi s1, 5, ->u', 'addi s1, 6, ->t', s1, 7, u, 'ldi [s2, 0], ->u', 'addi zero, 0, ->s4',
-        sub, t#1, a1, 0x58, [0xff6e6d6c6b6a6973, 0xff6e6d6c6b6a6972, 0xff6e6d6c6b6a6971, 0xff6e6d6c6b6a6970]]
-      - ['LDI to 24, and a reader of t#1 at distance 2', 'addi s1, 0, ->t', 'addi s1, 1, ->u', s1, 2, t, 3, u,
-        'addi s1, 4, ->t', 'addi s1, 5, ->u', 'addi s1, 6, ->t', s1, 7, u, 'ldi [s2, 0], ->24', 'addi zero, 0, ->s4',
-        sub, t#1, a1, 0x58, [0xff6e6d6c6b6a6973, 0xff6e6d6c6b6a6972, 0xff6e6d6c6b6a6971, 0xff6e6d6c6b6a6970]]
-      - ['LDI to 28, and a reader of u#1 at distance 2', 'addi s1, 0, ->t', 'addi s1, 1, ->u', s1, 2, t, 3, u,
-        'addi s1, 4, ->t', 'addi s1, 5, ->u', 'addi s1, 6, ->t', s1, 7, u, 'ldi [s2, 0], ->28', 'addi zero, 0, ->s4',
-        sub, u#1, a1, 0x58, [0xff6e6d6c6b6a6974, 0xff6e6d6c6b6a6973, 0xff6e6d6c6b6a6972, 0xff6e6d6c6b6a6971]]
-      - ['LDI to a6, and a reader of t#1 at distance 2', 'addi s1, 0, ->t', 'addi s1, 1, ->u', s1, 2, t, 3, u,
-        'addi s1, 4, ->t', 'addi s1, 5, ->u', 'addi s1, 6, ->t', s1, 7, u, 'ldi [s2, 0], ->a6', 'addi zero, 0, ->s4',
-        sub, t#1, a1, 0x58, [0xff6e6d6c6b6a6973, 0xff6e6d6c6b6a6972, 0xff6e6d6c6b6a6971, 0xff6e6d6c6b6a6970]]
-      - ['LDI to t, and a reader of x3 at distance 2', 'addi s1, 0, ->t', 'addi s1, 1, ->u', s1, 2, t, 3, u,
-        'addi s1, 4, ->t', 'addi s1, 5, ->u', 'addi s1, 6, ->t', s1, 7, u, 'ldi [s2, 0], ->t', 'addi zero, 0, ->s4',
-        sub, x3, a1, 0x58, [0xff6e6d6c6b6a6969, 0xff6e6d6c6b6a6969, 0xff6e6d6c6b6a6969, 0xff6e6d6c6b6a6969]]
-      - ['LDI to u, and a reader of x2 at distance 2', 'addi s1, 0, ->t', 'addi s1, 1, ->u', s1, 2, t, 3, u,
-        'addi s1, 4, ->t', 'addi s1, 5, ->u', 'addi s1, 6, ->t', s1, 7, u, 'ldi [s2, 0], ->u', 'addi zero, 0, ->s4',
-        sub, x2, a1, 0x58, [0xff6e6d6c6b6a6969, 0xff6e6d6c6b6a6969, 0xff6e6d6c6b6a6969, 0xff6e6d6c6b6a6969]]
+    name, operand, operand_2, want_mem64:
+      - ['ADD to t, and a reader of u#4 at distance 2', t, u#4, *data4]
+      - ['ADD to u, and a reader of u#3 at distance 2', u, u#3, *data5]
+      - ['ADD to t, and a reader of u#1 at distance 2', t, u#1, *data6]
+      - ['ADD to u, and a reader of t#1 at distance 2', u, t#1, *data7]
+      - ['ADD to 24, and a reader of t#1 at distance 2', 24, t#1, *data7]
+      - ['ADD to 28, and a reader of u#1 at distance 2', 28, u#1, *data6]
+      - ['ADD to a6, and a reader of t#1 at distance 2', a6, t#1, *data7]
+      - ['ADD to t, and a reader of x3 at distance 2', t, x3, *data8]
+      - ['ADD to u, and a reader of x2 at distance 2', u, x2, *data8]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
@@ -477,17 +383,17 @@ cases:
       add a0, a1, ->a0
       addi zero, 0, ->s4
       addi zero, 1, ->s5
-      $instruction
-      $instruction_2
-      addi $operand, $operand_2, ->$operand_3
-      addi $operand, $operand_4, ->$operand_5
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      addi $operand_6, $operand_7, ->$operand_8
-      $instruction_6
-      $instruction_7
-      $op $operand_9, $operand_10, ->a4
+      addi s1, 0, ->t
+      addi s1, 1, ->u
+      addi s1, 2, ->t
+      addi s1, 3, ->u
+      addi s1, 4, ->t
+      addi s1, 5, ->u
+      addi s1, 6, ->t
+      addi s1, 7, ->u
+      add a0, a6, ->$operand
+      addi zero, 0, ->s4
+      sub $operand_2, a1, ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -495,8 +401,87 @@ cases:
       sdi a4, [s0, -8]
       setc.ne s1, zero
       BSTART.STD FALL
-    instructions: $instructions
+    instructions: 0x58
   - expect: {mem64@ram+0x100: $want_mem64, mem64@ram+0x400: [0x2d7fd22476c91b4]}
+- name: $name
+  sweep:
+    name, operand, operand_2, want_mem64:
+      - ['LDI to t, and a reader of u#4 at distance 2', t, u#4, *data4]
+      - ['LDI to u, and a reader of u#3 at distance 2', u, u#3, *data5]
+      - ['LDI to t, and a reader of u#1 at distance 2', t, u#1, *data6]
+      - ['LDI to u, and a reader of t#1 at distance 2', u, t#1, *data7]
+      - ['LDI to 24, and a reader of t#1 at distance 2', 24, t#1, *data7]
+      - ['LDI to 28, and a reader of u#1 at distance 2', 28, u#1, *data6]
+      - ['LDI to a6, and a reader of t#1 at distance 2', a6, t#1, *data7]
+      - ['LDI to t, and a reader of x3 at distance 2', t, x3, *data8]
+      - ['LDI to u, and a reader of x2 at distance 2', u, x2, *data8]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      sdi a0, [s2, 0]
+      add a0, a1, ->a0
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      addi s1, 0, ->t
+      addi s1, 1, ->u
+      addi s1, 2, ->t
+      addi s1, 3, ->u
+      addi s1, 4, ->t
+      addi s1, 5, ->u
+      addi s1, 6, ->t
+      addi s1, 7, ->u
+      ldi [s2, 0], ->$operand
+      addi zero, 0, ->s4
+      sub $operand_2, a1, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x58
+  - expect: {mem64@ram+0x100: $want_mem64, mem64@ram+0x400: [0x2d7fd22476c91b4]}
+- name: $name
+  sweep:
+    name, instruction:
+      - ['ADD to zero, and SETC at distance 3', 'add a0, a6, ->zero']
+      - ['LDI to zero, and SETC at distance 3', 'ldi [s2, 0], ->zero']
+      - ['MUL to zero, and SETC at distance 3', 'mul a0, a6, ->zero']
+      - ['DIVU to zero, and SETC at distance 3', 'divu a0, a3, ->zero']
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      sdi a0, [s2, 0]
+      add a0, a1, ->a0
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      BSTART.STD COND, right
+      $instruction
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      setc.eq zero, x0
+      wrong:
+      BSTART.STD FALL
+      addi a4, 0x100, ->a4
+      right:
+      BSTART.STD FALL
+      addi a4, 1, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x4c
+  - expect: {mem64@ram+0x100: [1, 2, 3, 4], mem64@ram+0x400: [0x2d7fd22476c91b4]}
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, instruction:
@@ -574,15 +559,20 @@ cases:
       BSTART.STD FALL
     instructions: 0x18
   - expect: {mem64@ram+0x100: [0, 0]}
-- name: LD to zero, and three readers
+- name: $name
+  sweep:
+    name, a3, operand, instruction, want_place, want_value:
+      - ['LD to zero, and three readers', 2, 16, 'ld [s2, a3<<3], ->zero', mem64@ram+0x410, [0x123456789abcdef]]
+      - ['SWAPD to zero, and three readers', 0xeca8642fdb97531, 0, 'swapd [s2], a3, ->zero', mem64@ram+0x400,
+        [0xeca8642fdb97531]]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
-        a6: 0xeca8642fdb97531, s2: ram+0x400, a3: 2}
+        a6: 0xeca8642fdb97531, s2: ram+0x400, a3: $a3}
   - run: |
       again:
       BSTART.STD FALL
-      sdi a0, [s2, 16]
-      ld [s2, a3<<3], ->zero
+      sdi a0, [s2, $operand]
+      $instruction
       add a4, zero, ->a4
       add zero, a4, ->a4
       add a4, zero, ->a4
@@ -594,28 +584,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x18
-  - expect: {mem64@ram+0x100: [0, 0], mem64@ram+0x410: [0x123456789abcdef]}
-- name: SWAPD to zero, and three readers
-  steps:
-  - set: {s0: ram+0x100, s1: 2, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
-        a6: 0xeca8642fdb97531, s2: ram+0x400, a3: 0xeca8642fdb97531}
-  - run: |
-      again:
-      BSTART.STD FALL
-      sdi a0, [s2, 0]
-      swapd [s2], a3, ->zero
-      add a4, zero, ->a4
-      add zero, a4, ->a4
-      add a4, zero, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x18
-  - expect: {mem64@ram+0x100: [0, 0], mem64@ram+0x400: [0xeca8642fdb97531]}
+  - expect: {mem64@ram+0x100: [0, 0], $want_place: $want_value}
 - name: $name
   sweep:
     name, instruction, instruction_2:
@@ -679,13 +648,11 @@ cases:
   sweep:
     name, instruction, instruction_2, want_mem64:
       - ['ADD to a7, and addi a5, 9, ->a4 at distance 1', 'add a0, a6, ->a7', 'addi a5, 9, ->a4',
-        [0x77766665555444d, 0x77766665555444d, 0x77766665555444d, 0x77766665555444d]]
+        &data9 [0x77766665555444d, 0x77766665555444d, 0x77766665555444d, 0x77766665555444d]]
       - ['ADD to a7, and lui 0x948, ->a4 at distance 1', 'add a0, a6, ->a7', 'lui 0x948, ->a4',
-        [0x948000, 0x948000, 0x948000, 0x948000]]
-      - ['LDI to a7, and addi a5, 9, ->a4 at distance 1', 'ldi [s2, 0], ->a7', 'addi a5, 9, ->a4',
-        [0x77766665555444d, 0x77766665555444d, 0x77766665555444d, 0x77766665555444d]]
-      - ['LDI to a7, and lui 0x948, ->a4 at distance 1', 'ldi [s2, 0], ->a7', 'lui 0x948, ->a4',
-        [0x948000, 0x948000, 0x948000, 0x948000]]
+        &data10 [0x948000, 0x948000, 0x948000, 0x948000]]
+      - ['LDI to a7, and addi a5, 9, ->a4 at distance 1', 'ldi [s2, 0], ->a7', 'addi a5, 9, ->a4', *data9]
+      - ['LDI to a7, and lui 0x948, ->a4 at distance 1', 'ldi [s2, 0], ->a7', 'lui 0x948, ->a4', *data10]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
@@ -710,14 +677,10 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, want_mem64:
-      - ['ADD to a7, and addi a5, 9, ->a4 at distance 2', 'add a0, a6, ->a7', 'addi a5, 9, ->a4',
-        [0x77766665555444d, 0x77766665555444d, 0x77766665555444d, 0x77766665555444d]]
-      - ['ADD to a7, and lui 0x948, ->a4 at distance 2', 'add a0, a6, ->a7', 'lui 0x948, ->a4',
-        [0x948000, 0x948000, 0x948000, 0x948000]]
-      - ['LDI to a7, and addi a5, 9, ->a4 at distance 2', 'ldi [s2, 0], ->a7', 'addi a5, 9, ->a4',
-        [0x77766665555444d, 0x77766665555444d, 0x77766665555444d, 0x77766665555444d]]
-      - ['LDI to a7, and lui 0x948, ->a4 at distance 2', 'ldi [s2, 0], ->a7', 'lui 0x948, ->a4',
-        [0x948000, 0x948000, 0x948000, 0x948000]]
+      - ['ADD to a7, and addi a5, 9, ->a4 at distance 2', 'add a0, a6, ->a7', 'addi a5, 9, ->a4', *data9]
+      - ['ADD to a7, and lui 0x948, ->a4 at distance 2', 'add a0, a6, ->a7', 'lui 0x948, ->a4', *data10]
+      - ['LDI to a7, and addi a5, 9, ->a4 at distance 2', 'ldi [s2, 0], ->a7', 'addi a5, 9, ->a4', *data9]
+      - ['LDI to a7, and lui 0x948, ->a4 at distance 2', 'ldi [s2, 0], ->a7', 'lui 0x948, ->a4', *data10]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
@@ -761,9 +724,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x34
-  - expect:
-      mem64@ram+0x100: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
-      mem64@ram+0x400: [0x3698fb5dc02284b]
+  - expect: {mem64@ram+0x100: *data2, mem64@ram+0x400: [0x3698fb5dc02284b]}
 - name: sdi a0, [s2, 0] writes no register at distance 2
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
@@ -786,9 +747,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x38
-  - expect:
-      mem64@ram+0x100: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
-      mem64@ram+0x400: [0x3698fb5dc02284b]
+  - expect: {mem64@ram+0x100: *data2, mem64@ram+0x400: [0x3698fb5dc02284b]}
 - name: sbi a0, [s3, 0x480] writes no register at distance 1
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
@@ -810,10 +769,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x34
-  - expect:
-      mem64@ram+0x100: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
-      mem64@ram+0x400: [0x2d7fd22476c91b4]
-      mem64@ram+0x480: [0x4b]
+  - expect: {mem64@ram+0x100: *data2, mem64@ram+0x400: [0x2d7fd22476c91b4], mem64@ram+0x480: [0x4b]}
 - name: sbi a0, [s3, 0x480] writes no register at distance 2
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
@@ -836,7 +792,4 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x38
-  - expect:
-      mem64@ram+0x100: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
-      mem64@ram+0x400: [0x2d7fd22476c91b4]
-      mem64@ram+0x480: [0x4b]
+  - expect: {mem64@ram+0x100: *data2, mem64@ram+0x400: [0x2d7fd22476c91b4], mem64@ram+0x480: [0x4b]}

@@ -47,7 +47,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x34
-  - expect: {mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d]}
+  - expect: {mem64@ram+0x100: &data1 [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d]}
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, instruction:
@@ -83,7 +83,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x38
-  - expect: {mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, want_mem64:
@@ -120,8 +120,12 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x36
-  - expect: {mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d], mem64@ram+0x400: $want_mem64}
-- name: DIVU, and LDI at distance 3
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: $want_mem64}
+- name: $name
+  sweep:
+    name, instruction, instruction_2, want_mem64:
+      - ['DIVU, and LDI at distance 3', 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->a7', [0x2466a8eb2d6fb1d, 0]]
+      - ['DIVU, and FEXIT at distance 3', 'addi s2, 0, ->sp', 'FEXIT [a7 ~ a7], sp!, 8', [0x2466a8eb2d6fb1d]]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -130,13 +134,13 @@ cases:
       BSTART.STD FALL
       add a0, a1, ->a0
       sdi a0, [s2, 0]
-      sdi zero, [s2, 8]
+      $instruction
       addi zero, 0, ->s4
       addi zero, 1, ->s5
       divu a5, a1, ->a7
       addi zero, 0, ->s4
       addi zero, 1, ->s5
-      ldi [s2, 0], ->a7
+      $instruction_2
       .rept 12
       addi zero, 0, ->s4
       .endr
@@ -149,36 +153,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3a
-  - expect: {mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d], mem64@ram+0x400: [0x2466a8eb2d6fb1d, 0]}
-- name: DIVU, and FEXIT at distance 3
-  steps:
-  - set: {s0: ram+0x100, s1: 2, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
-        a6: 0xeca8642fdb97531, s2: ram+0x400}
-  - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a1, ->a0
-      sdi a0, [s2, 0]
-      addi s2, 0, ->sp
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      divu a5, a1, ->a7
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      FEXIT [a7 ~ a7], sp!, 8
-      .rept 12
-      addi zero, 0, ->s4
-      .endr
-      addi a7, 0, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x3a
-  - expect: {mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d], mem64@ram+0x400: [0x2466a8eb2d6fb1d]}
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: $want_mem64}
 - name: $name
   sweep:
     name, op, instruction, instruction_2, op_2, operand:
@@ -212,7 +187,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x34
-  - expect: {mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, op, instruction, op_2, operand:
@@ -245,7 +220,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x38
-  - expect: {mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, a3, operand, instruction, instruction_2, want_place, want_value:
@@ -281,22 +256,27 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x34
-  - expect: {mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d], $want_place: $want_value}
-- name: DIVU, and LD at distance 3
+  - expect: {mem64@ram+0x100: *data1, $want_place: $want_value}
+- name: $name
+  sweep:
+    name, a3, operand, instruction, want_place, want_value:
+      - ['DIVU, and LD at distance 3', 2, 16, 'ld [s2, a3<<3], ->a7', mem64@ram+0x410, [0x2466a8eb2d6fb1d]]
+      - ['DIVU, and SWAPD at distance 3', 0xeca8642fdb97531, 0, 'swapd [s2], a3, ->a7', mem64@ram+0x400,
+        [0xeca8642fdb97531]]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
-        a6: 0xeca8642fdb97531, s2: ram+0x400, a3: 2}
+        a6: 0xeca8642fdb97531, s2: ram+0x400, a3: $a3}
   - run: |
       again:
       BSTART.STD FALL
       add a0, a1, ->a0
-      sdi a0, [s2, 16]
+      sdi a0, [s2, $operand]
       addi zero, 0, ->s4
       addi zero, 1, ->s5
       divu a5, a1, ->a7
       addi zero, 0, ->s4
       addi zero, 1, ->s5
-      ld [s2, a3<<3], ->a7
+      $instruction
       .rept 12
       addi zero, 0, ->s4
       .endr
@@ -309,50 +289,20 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x38
-  - expect: {mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d], mem64@ram+0x410: [0x2466a8eb2d6fb1d]}
-- name: DIVU, and SWAPD at distance 3
-  steps:
-  - set: {s0: ram+0x100, s1: 2, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
-        a6: 0xeca8642fdb97531, s2: ram+0x400, a3: 0xeca8642fdb97531}
-  - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a1, ->a0
-      sdi a0, [s2, 0]
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      divu a5, a1, ->a7
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      swapd [s2], a3, ->a7
-      .rept 12
-      addi zero, 0, ->s4
-      .endr
-      addi a7, 0, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x38
-  - expect: {mem64@ram+0x100: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d], mem64@ram+0x400: [0xeca8642fdb97531]}
+  - expect: {mem64@ram+0x100: *data1, $want_place: $want_value}
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, want_mem64:
-      - ['DIVU, and LR.D at distance 1', 'sdi a0, [s2, 0]', 'divu a5, a1, ->a7', 'lr.d [s2], ->a7',
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d]]
-      - ['LDI, and LR.D at distance 1', 'sdi a0, [s2, 0]', 'ldi [s0, 0x100], ->a7', 'lr.d [s2], ->a7',
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d]]
+      - ['DIVU, and LR.D at distance 1', 'sdi a0, [s2, 0]', 'divu a5, a1, ->a7', 'lr.d [s2], ->a7', *data1]
+      - ['LDI, and LR.D at distance 1', 'sdi a0, [s2, 0]', 'ldi [s0, 0x100], ->a7', 'lr.d [s2], ->a7', *data1]
       - ['DIVU, and HL.LDIP first at distance 1', 'sdi a0, [s2, 0]', 'divu a5, a1, ->a7', 'hl.ldip [s2, 0], ->a7, a2',
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d]]
+        *data1]
       - ['LDI, and HL.LDIP first at distance 1', 'sdi a0, [s2, 0]', 'ldi [s0, 0x100], ->a7',
-        'hl.ldip [s2, 0], ->a7, a2', [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d]]
+        'hl.ldip [s2, 0], ->a7, a2', *data1]
       - ['DIVU, and HL.LDIP second at distance 1', 'sdi a0, [s2, 0]', 'divu a5, a1, ->a7', 'hl.ldip [s2, -8], ->a2, a7',
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d]]
+        *data1]
       - ['LDI, and HL.LDIP second at distance 1', 'sdi a0, [s2, 0]', 'ldi [s0, 0x100], ->a7',
-        'hl.ldip [s2, -8], ->a2, a7', [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d]]
+        'hl.ldip [s2, -8], ->a2, a7', *data1]
       - ['DIVU, and LBI at distance 1', 'sdi a0, [s2, 0]', 'divu a5, a1, ->a7', 'lbi [s2, 1], ->a7', [0x64, -5]]
       - ['LDI, and LBI at distance 1', 'sdi a0, [s2, 0]', 'ldi [s0, 0x100], ->a7', 'lbi [s2, 1], ->a7', [0x64, -5]]
       - ['DIVU, and LHI at distance 1', 'sdi a0, [s2, 0]', 'divu a5, a1, ->a7', 'lhi [s2, 2], ->a7', [0x1e41, -0x4d2a]]
@@ -392,11 +342,9 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, want_mem64:
-      - ['DIVU, and LR.D at distance 3', 'sdi a0, [s2, 0]', 'lr.d [s2], ->a7', [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d]]
-      - ['DIVU, and HL.LDIP first at distance 3', 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->a7, a2',
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d]]
-      - ['DIVU, and HL.LDIP second at distance 3', 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a2, a7',
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d]]
+      - ['DIVU, and LR.D at distance 3', 'sdi a0, [s2, 0]', 'lr.d [s2], ->a7', *data1]
+      - ['DIVU, and HL.LDIP first at distance 3', 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->a7, a2', *data1]
+      - ['DIVU, and HL.LDIP second at distance 3', 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a2, a7', *data1]
       - ['DIVU, and LBI at distance 3', 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->a7', [0x64, -5]]
       - ['DIVU, and LHI at distance 3', 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->a7', [0x1e41, -0x4d2a]]
       - ['DIVU, and LWUI at distance 3', 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->a7', [0x1b4d7fb, 0x2466a8e]]
@@ -442,13 +390,11 @@ cases:
       - ['DIVU, and LSRGET at distance 1', 'divu a5, a1, ->a7', 'lsrget 2, ->a7', [0x80, 0x80]]
       - ['LDI, and LSRGET at distance 1', 'ldi [s0, 0x100], ->a7', 'lsrget 2, ->a7', [0x80, 0x80]]
       - ['DIVU, and FDIV at distance 1', 'divu a5, a1, ->a7', 'fdiv.fd a0, a1, ->a7',
-        [0x4112fa771fdc3606, 0x41a46903edc2eaf9]]
-      - ['LDI, and FDIV at distance 1', 'ldi [s0, 0x100], ->a7', 'fdiv.fd a0, a1, ->a7',
-        [0x4112fa771fdc3606, 0x41a46903edc2eaf9]]
+        &data2 [0x4112fa771fdc3606, 0x41a46903edc2eaf9]]
+      - ['LDI, and FDIV at distance 1', 'ldi [s0, 0x100], ->a7', 'fdiv.fd a0, a1, ->a7', *data2]
       - ['DIVU, and FADD at distance 1', 'divu a5, a1, ->a7', 'fadd.fd a0, a1, ->a7',
-        [0x1b4d7ff82e649ab, 0x2466a8eb5094d90]]
-      - ['LDI, and FADD at distance 1', 'ldi [s0, 0x100], ->a7', 'fadd.fd a0, a1, ->a7',
-        [0x1b4d7ff82e649ab, 0x2466a8eb5094d90]]
+        &data3 [0x1b4d7ff82e649ab, 0x2466a8eb5094d90]]
+      - ['LDI, and FADD at distance 1', 'ldi [s0, 0x100], ->a7', 'fadd.fd a0, a1, ->a7', *data3]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -481,8 +427,8 @@ cases:
       - ['DIVU, and ADDW at distance 3', 'addw a0, a0, ->a7', [0x3c82c90c, 0x65adf63a]]
       - ['DIVU, and CMP.LTU at distance 3', 'cmp.ltu zero, a0, ->a7', [1, 1]]
       - ['DIVU, and LSRGET at distance 3', 'lsrget 2, ->a7', [0x80, 0x80]]
-      - ['DIVU, and FDIV at distance 3', 'fdiv.fd a0, a1, ->a7', [0x4112fa771fdc3606, 0x41a46903edc2eaf9]]
-      - ['DIVU, and FADD at distance 3', 'fadd.fd a0, a1, ->a7', [0x1b4d7ff82e649ab, 0x2466a8eb5094d90]]
+      - ['DIVU, and FDIV at distance 3', 'fdiv.fd a0, a1, ->a7', *data2]
+      - ['DIVU, and FADD at distance 3', 'fadd.fd a0, a1, ->a7', *data3]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -512,13 +458,12 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, op, want_mem64, want_mem64_2:
-      - ['DIVU to a5, and FENTRY of a5 to a7', 24, a5, FENTRY, [0x919d53b4c076d7, 0xc22384e647a909],
+      - ['DIVU to a5, and FENTRY of a5 to a7', 24, a5, FENTRY, &data4 [0x919d53b4c076d7, 0xc22384e647a909],
         [0, 0xeca8642fdb97531, 0xc22384e647a909]]
       - ['DIVU to a5, and FEXIT of a5 to a7', 0, a5, FEXIT, [0, 0], [0x1b4d7fb1e416486]]
-      - ['DIVU to a6, and FENTRY of a5 to a7', 24, a6, FENTRY, [0x919d53b4c076d7, 0xc22384e647a909],
-        [0, 0xc22384e647a909, 0x777666655554444]]
+      - ['DIVU to a6, and FENTRY of a5 to a7', 24, a6, FENTRY, *data4, [0, 0xc22384e647a909, 0x777666655554444]]
       - ['DIVU to a6, and FEXIT of a5 to a7', 0, a6, FEXIT, [0, 0], [0x1b4d7fb1e416486]]
-      - ['DIVU to a7, and FENTRY of a5 to a7', 24, a7, FENTRY, [0x919d53b4c076d7, 0xc22384e647a909],
+      - ['DIVU to a7, and FENTRY of a5 to a7', 24, a7, FENTRY, *data4,
         [0xc22384e647a909, 0xeca8642fdb97531, 0x777666655554444]]
       - ['DIVU to a7, and FEXIT of a5 to a7', 0, a7, FEXIT, [0x123456789abcdef, 0x1b4d7fb1e416486], [0x1b4d7fb1e416486]]
   steps:

@@ -11,23 +11,17 @@ cases:
   sweep:
     name, operand, op, operand_2, operand_3, want_mem64:
       - ['MUL reads a7, which is written 1 later', a7, mul, a7, a6,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - ['MUL reads t, which is written 1 later', t, mul, t#1, a6,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - ['MUL reads u, which is written 1 later', u, mul, u#1, a6,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
+        &data1 [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
+      - ['MUL reads t, which is written 1 later', t, mul, t#1, a6, *data1]
+      - ['MUL reads u, which is written 1 later', u, mul, u#1, a6, *data1]
       - ['DIVU left reads a7, which is written 1 later', a7, divu, a7, a3,
-        [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e]]
-      - ['DIVU left reads t, which is written 1 later', t, divu, t#1, a3,
-        [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e]]
-      - ['DIVU left reads u, which is written 1 later', u, divu, u#1, a3,
-        [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e]]
+        &data2 [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e]]
+      - ['DIVU left reads t, which is written 1 later', t, divu, t#1, a3, *data2]
+      - ['DIVU left reads u, which is written 1 later', u, divu, u#1, a3, *data2]
       - ['REMU right reads a7, which is written 1 later', a7, remu, a6, a7,
-        [0x123c66a0bae5101, 0x12406eaccaf9283, 0x929497989a9cad, 0x124476b8db0d405]]
-      - ['REMU right reads t, which is written 1 later', t, remu, a6, t#1,
-        [0x123c66a0bae5101, 0x12406eaccaf9283, 0x929497989a9cad, 0x124476b8db0d405]]
-      - ['REMU right reads u, which is written 1 later', u, remu, a6, u#1,
-        [0x123c66a0bae5101, 0x12406eaccaf9283, 0x929497989a9cad, 0x124476b8db0d405]]
+        &data3 [0x123c66a0bae5101, 0x12406eaccaf9283, 0x929497989a9cad, 0x124476b8db0d405]]
+      - ['REMU right reads t, which is written 1 later', t, remu, a6, t#1, *data3]
+      - ['REMU right reads u, which is written 1 later', u, remu, a6, u#1, *data3]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
@@ -53,24 +47,15 @@ cases:
 - name: $name
   sweep:
     name, operand, op, operand_2, operand_3, want_mem64:
-      - ['MUL reads a7, which is written 2 later', a7, mul, a7, a6,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - ['MUL reads t, which is written 2 later', t, mul, t#1, a6,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - ['MUL reads u, which is written 2 later', u, mul, u#1, a6,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - ['DIVU left reads a7, which is written 2 later', a7, divu, a7, a3,
-        [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e]]
-      - ['DIVU left reads t, which is written 2 later', t, divu, t#1, a3,
-        [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e]]
-      - ['DIVU left reads u, which is written 2 later', u, divu, u#1, a3,
-        [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e]]
-      - ['REMU right reads a7, which is written 2 later', a7, remu, a6, a7,
-        [0x123c66a0bae5101, 0x12406eaccaf9283, 0x929497989a9cad, 0x124476b8db0d405]]
-      - ['REMU right reads t, which is written 2 later', t, remu, a6, t#1,
-        [0x123c66a0bae5101, 0x12406eaccaf9283, 0x929497989a9cad, 0x124476b8db0d405]]
-      - ['REMU right reads u, which is written 2 later', u, remu, a6, u#1,
-        [0x123c66a0bae5101, 0x12406eaccaf9283, 0x929497989a9cad, 0x124476b8db0d405]]
+      - ['MUL reads a7, which is written 2 later', a7, mul, a7, a6, *data1]
+      - ['MUL reads t, which is written 2 later', t, mul, t#1, a6, *data1]
+      - ['MUL reads u, which is written 2 later', u, mul, u#1, a6, *data1]
+      - ['DIVU left reads a7, which is written 2 later', a7, divu, a7, a3, *data2]
+      - ['DIVU left reads t, which is written 2 later', t, divu, t#1, a3, *data2]
+      - ['DIVU left reads u, which is written 2 later', u, divu, u#1, a3, *data2]
+      - ['REMU right reads a7, which is written 2 later', a7, remu, a6, a7, *data3]
+      - ['REMU right reads t, which is written 2 later', t, remu, a6, t#1, *data3]
+      - ['REMU right reads u, which is written 2 later', u, remu, a6, u#1, *data3]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
@@ -97,24 +82,15 @@ cases:
 - name: $name
   sweep:
     name, operand, op, operand_2, operand_3, want_mem64:
-      - ['MUL reads a7, which is written 3 later', a7, mul, a7, a6,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - ['MUL reads t, which is written 3 later', t, mul, t#1, a6,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - ['MUL reads u, which is written 3 later', u, mul, u#1, a6,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - ['DIVU left reads a7, which is written 3 later', a7, divu, a7, a3,
-        [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e]]
-      - ['DIVU left reads t, which is written 3 later', t, divu, t#1, a3,
-        [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e]]
-      - ['DIVU left reads u, which is written 3 later', u, divu, u#1, a3,
-        [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e]]
-      - ['REMU right reads a7, which is written 3 later', a7, remu, a6, a7,
-        [0x123c66a0bae5101, 0x12406eaccaf9283, 0x929497989a9cad, 0x124476b8db0d405]]
-      - ['REMU right reads t, which is written 3 later', t, remu, a6, t#1,
-        [0x123c66a0bae5101, 0x12406eaccaf9283, 0x929497989a9cad, 0x124476b8db0d405]]
-      - ['REMU right reads u, which is written 3 later', u, remu, a6, u#1,
-        [0x123c66a0bae5101, 0x12406eaccaf9283, 0x929497989a9cad, 0x124476b8db0d405]]
+      - ['MUL reads a7, which is written 3 later', a7, mul, a7, a6, *data1]
+      - ['MUL reads t, which is written 3 later', t, mul, t#1, a6, *data1]
+      - ['MUL reads u, which is written 3 later', u, mul, u#1, a6, *data1]
+      - ['DIVU left reads a7, which is written 3 later', a7, divu, a7, a3, *data2]
+      - ['DIVU left reads t, which is written 3 later', t, divu, t#1, a3, *data2]
+      - ['DIVU left reads u, which is written 3 later', u, divu, u#1, a3, *data2]
+      - ['REMU right reads a7, which is written 3 later', a7, remu, a6, a7, *data3]
+      - ['REMU right reads t, which is written 3 later', t, remu, a6, t#1, *data3]
+      - ['REMU right reads u, which is written 3 later', u, remu, a6, u#1, *data3]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
@@ -168,7 +144,7 @@ cases:
     instructions: 0x38
   - expect:
       mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x200: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
+      mem64@ram+0x200: &data4 [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
       mem64@ram+0x400: [0x2d7fd22476c91b4]
 - name: $name
   sweep:
@@ -198,10 +174,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x200: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
-      mem64@ram+0x400: [0x2d7fd22476c91b4]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x200: *data4, mem64@ram+0x400: [0x2d7fd22476c91b4]}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -231,7 +204,4 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x200: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
-      mem64@ram+0x400: [0x2d7fd22476c91b4]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x200: *data4, mem64@ram+0x400: [0x2d7fd22476c91b4]}

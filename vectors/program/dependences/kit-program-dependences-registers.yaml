@@ -70,47 +70,26 @@ cases:
       BSTART.STD FALL
     instructions: 0x36
   - expect: {$operand_2: $operand_2_2}
-- name: register a6
+- name: $name
+  sweep:
+    name, place, place_2, place_3, operand: [[register a6, a7, ra, s1, a6], [register s5, s6, s7, x0, s5]]
   steps:
-  - set: {sp: 3, a7: 0x10000, ra: 0x100000, s1: 0x1000000}
+  - set: {sp: 3, $place: 0x10000, $place_2: 0x100000, $place_3: 0x1000000}
   - run: |
       again:
       BSTART.STD COND, again
-      addi sp, 273, ->a6
-      add a0, a7, ->a0
-      addi sp, 546, ->a6
-      add a0, ra, ->a0
-      addi sp, 819, ->a6
-      add a0, s1, ->a0
-      addi sp, 1092, ->a6
+      addi sp, 273, ->$operand
+      add a0, $place, ->a0
+      addi sp, 546, ->$operand
+      add a0, $place_2, ->a0
+      addi sp, 819, ->$operand
+      add a0, $place_3, ->a0
+      addi sp, 1092, ->$operand
       add a0, zero, ->a0
-      addi sp, 1365, ->a6
-      add a0, a6, ->a0
-      addi sp, 1638, ->a6
-      add a0, a6, ->a0
-      subi sp, 1, ->sp
-      setc.ne sp, zero
-      BSTART.STD FALL
-    instructions: 0x30
-  - expect: {a0: 0x333233d}
-- name: register s5
-  steps:
-  - set: {sp: 3, s6: 0x10000, s7: 0x100000, x0: 0x1000000}
-  - run: |
-      again:
-      BSTART.STD COND, again
-      addi sp, 273, ->s5
-      add a0, s6, ->a0
-      addi sp, 546, ->s5
-      add a0, s7, ->a0
-      addi sp, 819, ->s5
-      add a0, x0, ->a0
-      addi sp, 1092, ->s5
-      add a0, zero, ->a0
-      addi sp, 1365, ->s5
-      add a0, s5, ->a0
-      addi sp, 1638, ->s5
-      add a0, s5, ->a0
+      addi sp, 1365, ->$operand
+      add a0, $operand, ->a0
+      addi sp, 1638, ->$operand
+      add a0, $operand, ->a0
       subi sp, 1, ->sp
       setc.ne sp, zero
       BSTART.STD FALL

@@ -40,7 +40,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x38
-  - expect: {mem64@ram+0x100: [0x123c66a0bae5101, 0x12406eaccaf9283, 0x929497989a9cad, 0x124476b8db0d405]}
+  - expect: {mem64@ram+0x100: &data1 [0x123c66a0bae5101, 0x12406eaccaf9283, 0x929497989a9cad, 0x124476b8db0d405]}
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4, operand_5, operand_6:
@@ -79,7 +79,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect: {mem64@ram+0x100: [0x123c66a0bae5101, 0x12406eaccaf9283, 0x929497989a9cad, 0x124476b8db0d405]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4, operand_5, operand_6, operand_7, operand_8:
@@ -119,7 +119,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect: {mem64@ram+0x100: [0x123c66a0bae5101, 0x12406eaccaf9283, 0x929497989a9cad, 0x124476b8db0d405]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, operand_10:
@@ -162,7 +162,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect: {mem64@ram+0x100: [0x123c66a0bae5101, 0x12406eaccaf9283, 0x929497989a9cad, 0x124476b8db0d405]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -191,9 +191,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect:
-      mem64@ram+0x100: [0x123c66a0bae5101, 0x12406eaccaf9283, 0x929497989a9cad, 0x124476b8db0d405]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [0x3698fb5dc02284b, 0]}
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4:
@@ -225,9 +223,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect:
-      mem64@ram+0x100: [0x123c66a0bae5101, 0x12406eaccaf9283, 0x929497989a9cad, 0x124476b8db0d405]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [0x3698fb5dc02284b, 0]}
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, operand_6:
@@ -260,9 +256,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect:
-      mem64@ram+0x100: [0x123c66a0bae5101, 0x12406eaccaf9283, 0x929497989a9cad, 0x124476b8db0d405]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [0x3698fb5dc02284b, 0]}
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8:
@@ -296,9 +290,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x48
-  - expect:
-      mem64@ram+0x100: [0x123c66a0bae5101, 0x12406eaccaf9283, 0x929497989a9cad, 0x124476b8db0d405]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [0x3698fb5dc02284b, 0]}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -326,7 +318,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x38
-  - expect: {mem64@ram+0x100: [0x123c66a0bae5101, 0x12406eaccaf9283, 0x929497989a9cad, 0x124476b8db0d405]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -355,7 +347,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect: {mem64@ram+0x100: [0x123c66a0bae5101, 0x12406eaccaf9283, 0x929497989a9cad, 0x124476b8db0d405]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -385,7 +377,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect: {mem64@ram+0x100: [0x123c66a0bae5101, 0x12406eaccaf9283, 0x929497989a9cad, 0x124476b8db0d405]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -416,4 +408,4 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect: {mem64@ram+0x100: [0x123c66a0bae5101, 0x12406eaccaf9283, 0x929497989a9cad, 0x124476b8db0d405]}
+  - expect: {mem64@ram+0x100: *data1}

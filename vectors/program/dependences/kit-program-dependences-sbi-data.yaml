@@ -41,7 +41,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: [0x86000000, 0x1d000000, 0xb4000000, 0x4b000000]}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: &data1 [0x86000000, 0x1d000000, 0xb4000000, 0x4b000000]}
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4, operand_5, operand_6:
@@ -81,7 +81,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: [0x86000000, 0x1d000000, 0xb4000000, 0x4b000000]}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4, operand_5, operand_6, operand_7, operand_8:
@@ -122,7 +122,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: [0x86000000, 0x1d000000, 0xb4000000, 0x4b000000]}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, operand_10:
@@ -166,7 +166,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x48
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: [0x86000000, 0x1d000000, 0xb4000000, 0x4b000000]}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -196,10 +196,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
-      mem64@ram+0x508: [0x86000000, 0x1d000000, 0xb4000000, 0x4b000000]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [0x3698fb5dc02284b, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4:
@@ -232,10 +229,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
-      mem64@ram+0x508: [0x86000000, 0x1d000000, 0xb4000000, 0x4b000000]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [0x3698fb5dc02284b, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, operand_6:
@@ -269,10 +263,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x48
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
-      mem64@ram+0x508: [0x86000000, 0x1d000000, 0xb4000000, 0x4b000000]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [0x3698fb5dc02284b, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8:
@@ -307,10 +298,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x4c
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
-      mem64@ram+0x508: [0x86000000, 0x1d000000, 0xb4000000, 0x4b000000]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [0x3698fb5dc02284b, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -339,7 +327,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: [0x86000000, 0x1d000000, 0xb4000000, 0x4b000000]}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -369,7 +357,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: [0x86000000, 0x1d000000, 0xb4000000, 0x4b000000]}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -400,7 +388,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: [0x86000000, 0x1d000000, 0xb4000000, 0x4b000000]}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -432,4 +420,4 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x48
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: [0x86000000, 0x1d000000, 0xb4000000, 0x4b000000]}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}

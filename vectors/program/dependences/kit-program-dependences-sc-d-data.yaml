@@ -44,7 +44,7 @@ cases:
     instructions: 0x40
   - expect:
       mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
+      mem64@ram+0x508: &data1 [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4, operand_5, operand_6:
@@ -85,9 +85,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4, operand_5, operand_6, operand_7, operand_8:
@@ -129,9 +127,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x48
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, operand_10:
@@ -176,9 +172,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x4c
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -209,10 +203,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
-      mem64@ram+0x508: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [0x3698fb5dc02284b, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4:
@@ -246,10 +237,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x48
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
-      mem64@ram+0x508: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [0x3698fb5dc02284b, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, operand_6:
@@ -284,10 +272,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x4c
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
-      mem64@ram+0x508: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [0x3698fb5dc02284b, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8:
@@ -323,10 +308,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x50
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
-      mem64@ram+0x508: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [0x3698fb5dc02284b, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -356,9 +338,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -389,9 +369,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -423,9 +401,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x48
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -458,6 +434,4 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x4c
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}

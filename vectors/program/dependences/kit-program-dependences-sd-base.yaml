@@ -50,7 +50,7 @@ cases:
     instructions: 0x38
   - expect:
       mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+      mem64@ram+0x508: &data1 [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4, operand_5, operand_6:
@@ -97,9 +97,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4, operand_5, operand_6, operand_7, operand_8:
@@ -147,9 +145,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, operand_10:
@@ -198,9 +194,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -237,10 +231,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x400: [ram+0x520, 0]
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [ram+0x520, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4:
@@ -280,10 +271,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x400: [ram+0x520, 0]
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [ram+0x520, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, operand_6:
@@ -324,10 +312,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x400: [ram+0x520, 0]
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [ram+0x520, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8:
@@ -369,10 +354,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x48
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x400: [ram+0x520, 0]
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [ram+0x520, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -407,9 +389,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x38
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -445,9 +425,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -484,9 +462,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -524,6 +500,4 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}

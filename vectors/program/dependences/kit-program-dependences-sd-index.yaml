@@ -51,7 +51,7 @@ cases:
     instructions: 0x38
   - expect:
       mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+      mem64@ram+0x508: &data1 [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4, operand_5, operand_6:
@@ -99,9 +99,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4, operand_5, operand_6, operand_7, operand_8:
@@ -150,9 +148,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, operand_10:
@@ -204,9 +200,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -244,10 +238,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x400: [4, 0]
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [4, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4:
@@ -288,10 +279,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x400: [4, 0]
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [4, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, operand_6:
@@ -333,10 +321,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x400: [4, 0]
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [4, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8:
@@ -379,10 +364,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x48
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x400: [4, 0]
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [4, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -418,9 +400,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x38
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -457,9 +437,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -497,9 +475,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -538,6 +514,4 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}

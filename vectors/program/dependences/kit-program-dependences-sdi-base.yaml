@@ -59,7 +59,7 @@ cases:
     instructions: 0x38
   - expect:
       mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+      mem64@ram+0x508: &data1 [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, instruction, operand_4, operand_5, operand_6:
@@ -122,9 +122,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, instruction, operand_4, operand_5, operand_6, operand_7, operand_8:
@@ -195,9 +193,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, operand_10:
@@ -248,9 +244,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, operand, instruction, operand_2, operand_3, instruction_2, instruction_3, operand_4, want_mem64:
@@ -310,10 +304,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x400: $want_mem64
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: $want_mem64, mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, operand, instruction, operand_2, operand_3, instruction_2, instruction_3, operand_4, operand_5, operand_6, want_mem64:
@@ -378,10 +369,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x400: $want_mem64
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: $want_mem64, mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, operand, instruction, instruction_2, operand_2, operand_3, operand_4, operand_5, operand_6, want_mem64:
@@ -429,10 +417,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x400: $want_mem64
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: $want_mem64, mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8:
@@ -474,10 +459,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x48
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x400: [ram+0x520, 0]
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [ram+0x520, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, op, operand, instruction, op_2, operand_2, operand_3:
@@ -518,9 +500,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x38
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, op, operand, instruction, op_2, operand_2, operand_3:
@@ -562,9 +542,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, op, operand, instruction, op_2, operand_2, operand_3:
@@ -607,9 +585,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -647,9 +623,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, a3, operand, operand_2, instruction, operand_3, want_place, want_value:
@@ -692,10 +666,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x38
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      $want_place: $want_value
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], $want_place: $want_value, mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, a3, operand, operand_2, instruction, operand_3, want_place, want_value:
@@ -739,10 +710,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      $want_place: $want_value
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], $want_place: $want_value, mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, a3, operand, operand_2, instruction, operand_3, want_place, want_value:
@@ -787,10 +755,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      $want_place: $want_value
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], $want_place: $want_value, mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, operand, instruction, operand_2:
@@ -832,10 +797,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x38
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x400: [ram+0x520]
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [ram+0x520], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
@@ -875,9 +837,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x48
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
@@ -918,9 +878,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x4c
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
@@ -964,9 +922,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x58
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: LDI into SDI base by GPR at distance 5
   steps:
   - set:
@@ -1002,10 +958,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x4c
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x400: [ram+0x520, 0]
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [ram+0x520, 0], mem64@ram+0x508: *data1}
 - name: LDI into SDI base by GPR at distance 6
   steps:
   - set:
@@ -1042,10 +995,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x50
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x400: [ram+0x520, 0]
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [ram+0x520, 0], mem64@ram+0x508: *data1}
 - name: LDI into SDI base by GPR at distance 9
   steps:
   - set:
@@ -1085,10 +1035,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x5c
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x400: [ram+0x520, 0]
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [ram+0x520, 0], mem64@ram+0x508: *data1}
 - name: SSRGET into SDI base by GPR at distance 5
   steps:
   - set:
@@ -1122,9 +1069,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x48
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: SSRGET into SDI base by GPR at distance 6
   steps:
   - set:
@@ -1159,9 +1104,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x4c
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: SSRGET into SDI base by GPR at distance 9
   steps:
   - set:
@@ -1199,6 +1142,4 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x58
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}

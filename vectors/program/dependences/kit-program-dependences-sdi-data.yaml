@@ -9,108 +9,96 @@ source: contract
 cases:
 - name: $name
   sweep:
-    name, place, value, operand, op, operand_2, operand_3, operand_4, operand_5, operand_6, instruction, instruction_2, operand_7, want_mem64:
-      - [ADD into SDI data by GPR at distance 1, a3, 0xeca8642fdb97531, a7, sub, a0, a3, a2, 0, s4,
-        'addi zero, 1, ->s5', 'add a2, a3, ->a7', a7,
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [ADD into SDI data by t at distance 1, a3, 0xeca8642fdb97531, t, sub, a0, a3, a2, 0, s4, 'addi zero, 1, ->s5',
-        'add a2, a3, ->t', t#1, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [ADD into SDI data by u at distance 1, a3, 0xeca8642fdb97531, u, sub, a0, a3, a2, 0, s4, 'addi zero, 1, ->s5',
-        'add a2, a3, ->u', u#1, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [MUL into SDI data by GPR at distance 1, a3, -1, a7, sub, zero, a0, a2, 0, s4, 'addi zero, 1, ->s5',
-        'mul a2, a3, ->a7', a7, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [MUL into SDI data by t at distance 1, a3, -1, t, sub, zero, a0, a2, 0, s4, 'addi zero, 1, ->s5',
-        'mul a2, a3, ->t', t#1, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [MUL into SDI data by u at distance 1, a3, -1, u, sub, zero, a0, a2, 0, s4, 'addi zero, 1, ->s5',
-        'mul a2, a3, ->u', u#1, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [DIVU into SDI data by GPR at distance 1, a3, 4, a7, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'divu a2, a3, ->a7', a7, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [DIVU into SDI data by t at distance 1, a3, 4, t, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'divu a2, a3, ->t', t#1, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [DIVU into SDI data by u at distance 1, a3, 4, u, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'divu a2, a3, ->u', u#1, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [CSEL into SDI data by GPR at distance 1, a3, 0xeca8642fdb97531, a7, addi, a0, 0, a2, 0, s4,
-        'addi zero, 1, ->s5', 'csel a3, a2, a3, ->a7', a7,
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [CSEL into SDI data by t at distance 1, a3, 0xeca8642fdb97531, t, addi, a0, 0, a2, 0, s4, 'addi zero, 1, ->s5',
-        'csel a3, a2, a3, ->t', t#1, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [CSEL into SDI data by u at distance 1, a3, 0xeca8642fdb97531, u, addi, a0, 0, a2, 0, s4, 'addi zero, 1, ->s5',
-        'csel a3, a2, a3, ->u', u#1, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [REMU into SDI data by GPR at distance 1, a3, 0x6000000000000000, a7, add, a0, a3, a2, 0, s4,
-        'addi zero, 1, ->s5', 'remu a2, a3, ->a7', a7,
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [REMU into SDI data by t at distance 1, a3, 0x6000000000000000, t, add, a0, a3, a2, 0, s4, 'addi zero, 1, ->s5',
-        'remu a2, a3, ->t', t#1, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [REMU into SDI data by u at distance 1, a3, 0x6000000000000000, u, add, a0, a3, a2, 0, s4, 'addi zero, 1, ->s5',
-        'remu a2, a3, ->u', u#1, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [HL.REMU second into SDI data by GPR at distance 1, a3, 4, a7, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'hl.remu a2, a3, ->a2, a7', a7, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [HL.REMU second into SDI data by t at distance 1, a3, 4, t, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'hl.remu a2, a3, ->a2, t', t#1, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [HL.REMU second into SDI data by u at distance 1, a3, 4, u, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'hl.remu a2, a3, ->a2, u', u#1, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [LUI into SDI data by GPR at distance 2, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'lui -0x12345, ->a7',
-        'addi zero, 0, ->s4', a7, [-0x12345000, -0x12345000, -0x12345000, -0x12345000]]
-      - [LUI into SDI data by t at distance 2, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'lui -0x12345, ->t',
-        'addi zero, 0, ->s4', t#1, [-0x12345000, -0x12345000, -0x12345000, -0x12345000]]
-      - [LUI into SDI data by u at distance 2, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'lui -0x12345, ->u',
-        'addi zero, 0, ->s4', u#1, [-0x12345000, -0x12345000, -0x12345000, -0x12345000]]
-      - [C.MOVI into SDI data by GPR at distance 2, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'c.movi -7, ->a7',
-        'addi zero, 0, ->s4', a7, [-7, -7, -7, -7]]
-      - [C.MOVI into SDI data by t at distance 2, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'c.movi -7, ->t',
-        'addi zero, 0, ->s4', t#1, [-7, -7, -7, -7]]
-      - [C.MOVI into SDI data by u at distance 2, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'c.movi -7, ->u',
-        'addi zero, 0, ->s4', u#1, [-7, -7, -7, -7]]
-      - [ADDW into SDI data by GPR at distance 2, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'addw a0, a0, ->a7',
-        'addi zero, 0, ->s4', a7, [0x3c82c90c, 0x65adf63a, -0x7126dc98, -0x47fbaf6a]]
-      - [ADDW into SDI data by t at distance 2, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'addw a0, a0, ->t',
-        'addi zero, 0, ->s4', t#1, [0x3c82c90c, 0x65adf63a, -0x7126dc98, -0x47fbaf6a]]
-      - [ADDW into SDI data by u at distance 2, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'addw a0, a0, ->u',
-        'addi zero, 0, ->s4', u#1, [0x3c82c90c, 0x65adf63a, -0x7126dc98, -0x47fbaf6a]]
-      - [CMP.LTU into SDI data by GPR at distance 2, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5,
-        'cmp.ltu zero, a0, ->a7', 'addi zero, 0, ->s4', a7, [1, 1, 1, 1]]
-      - [CMP.LTU into SDI data by t at distance 2, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'cmp.ltu zero, a0, ->t',
-        'addi zero, 0, ->s4', t#1, [1, 1, 1, 1]]
-      - [CMP.LTU into SDI data by u at distance 2, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'cmp.ltu zero, a0, ->u',
-        'addi zero, 0, ->s4', u#1, [1, 1, 1, 1]]
-      - [LSRGET into SDI data by GPR at distance 2, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'lsrget 2, ->a7',
-        'addi zero, 0, ->s4', a7, [0x80, 0x80, 0x80, 0x80]]
-      - [LSRGET into SDI data by t at distance 2, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'lsrget 2, ->t',
-        'addi zero, 0, ->s4', t#1, [0x80, 0x80, 0x80, 0x80]]
-      - [LSRGET into SDI data by u at distance 2, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'lsrget 2, ->u',
-        'addi zero, 0, ->s4', u#1, [0x80, 0x80, 0x80, 0x80]]
-      - [FDIV into SDI data by GPR at distance 2, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'fdiv.fd a0, a1, ->a7',
-        'addi zero, 0, ->s4', a7, [0x4112fa771fdc3606, 0x41a46903edc2eaf9, 0x4235d790bba99fed, 0x42c7461d899054e0]]
-      - [FDIV into SDI data by t at distance 2, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'fdiv.fd a0, a1, ->t',
-        'addi zero, 0, ->s4', t#1, [0x4112fa771fdc3606, 0x41a46903edc2eaf9, 0x4235d790bba99fed, 0x42c7461d899054e0]]
-      - [FDIV into SDI data by u at distance 2, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'fdiv.fd a0, a1, ->u',
-        'addi zero, 0, ->s4', u#1, [0x4112fa771fdc3606, 0x41a46903edc2eaf9, 0x4235d790bba99fed, 0x42c7461d899054e0]]
-      - [FADD into SDI data by GPR at distance 2, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'fadd.fd a0, a1, ->a7',
-        'addi zero, 0, ->s4', a7, [0x1b4d7ff82e649ab, 0x2466a8eb5094d90, 0x2d7fd22476daadd, 0x3698fb5dc0228d8]]
-      - [FADD into SDI data by t at distance 2, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'fadd.fd a0, a1, ->t',
-        'addi zero, 0, ->s4', t#1, [0x1b4d7ff82e649ab, 0x2466a8eb5094d90, 0x2d7fd22476daadd, 0x3698fb5dc0228d8]]
-      - [FADD into SDI data by u at distance 2, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'fadd.fd a0, a1, ->u',
-        'addi zero, 0, ->s4', u#1, [0x1b4d7ff82e649ab, 0x2466a8eb5094d90, 0x2d7fd22476daadd, 0x3698fb5dc0228d8]]
-      - [HL.LDI.PO base into SDI data by GPR at distance 2, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5,
-        'hl.ldi.po [s2, 24], ->a2, a7', 'addi zero, 0, ->s4', a7, [ram+0x418, ram+0x418, ram+0x418, ram+0x418]]
-      - [HL.LDI.PO base into SDI data by t at distance 2, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5,
-        'hl.ldi.po [s2, 24], ->a2, t', 'addi zero, 0, ->s4', t#1, [ram+0x418, ram+0x418, ram+0x418, ram+0x418]]
-      - [HL.LDI.PO base into SDI data by u at distance 2, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5,
-        'hl.ldi.po [s2, 24], ->a2, u', 'addi zero, 0, ->s4', u#1, [ram+0x418, ram+0x418, ram+0x418, ram+0x418]]
+    name, a3, operand, op, operand_2, operand_3, instruction, operand_4:
+      - [ADD into SDI data by GPR at distance 1, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7', a7]
+      - [ADD into SDI data by t at distance 1, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', t#1]
+      - [ADD into SDI data by u at distance 1, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', u#1]
+      - [MUL into SDI data by GPR at distance 1, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', a7]
+      - [MUL into SDI data by t at distance 1, -1, t, sub, zero, a0, 'mul a2, a3, ->t', t#1]
+      - [MUL into SDI data by u at distance 1, -1, u, sub, zero, a0, 'mul a2, a3, ->u', u#1]
+      - [DIVU into SDI data by GPR at distance 1, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', a7]
+      - [DIVU into SDI data by t at distance 1, 4, t, slli, a0, 2, 'divu a2, a3, ->t', t#1]
+      - [DIVU into SDI data by u at distance 1, 4, u, slli, a0, 2, 'divu a2, a3, ->u', u#1]
+      - [CSEL into SDI data by GPR at distance 1, 0xeca8642fdb97531, a7, addi, a0, 0, 'csel a3, a2, a3, ->a7', a7]
+      - [CSEL into SDI data by t at distance 1, 0xeca8642fdb97531, t, addi, a0, 0, 'csel a3, a2, a3, ->t', t#1]
+      - [CSEL into SDI data by u at distance 1, 0xeca8642fdb97531, u, addi, a0, 0, 'csel a3, a2, a3, ->u', u#1]
+      - [REMU into SDI data by GPR at distance 1, 0x6000000000000000, a7, add, a0, a3, 'remu a2, a3, ->a7', a7]
+      - [REMU into SDI data by t at distance 1, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t', t#1]
+      - [REMU into SDI data by u at distance 1, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u', u#1]
+      - [HL.REMU second into SDI data by GPR at distance 1, 4, a7, slli, a0, 2, 'hl.remu a2, a3, ->a2, a7', a7]
+      - [HL.REMU second into SDI data by t at distance 1, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t', t#1]
+      - [HL.REMU second into SDI data by u at distance 1, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u', u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
-        a6: 0xeca8642fdb97531, s3: ram+0x500, $place: $value}
+        a6: 0xeca8642fdb97531, s3: ram+0x500, a3: $a3}
   - run: |
       again:
       BSTART.STD FALL
       add a0, a1, ->a0
       addi a5, 0, ->$operand
       addi s3, 8, ->s3
-      $op $operand_2, $operand_3, ->$operand_4
-      addi zero, $operand_5, ->$operand_6
+      $op $operand_2, $operand_3, ->a2
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
       $instruction
-      $instruction_2
-      sdi $operand_7, [s3, 0]
+      sdi $operand_4, [s3, 0]
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x3c
+  - expect:
+      mem64@ram+0x100: [0, 0, 0, 0]
+      mem64@ram+0x508: &data1 [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
+- name: $name
+  sweep:
+    name, operand, instruction, operand_2, want_mem64:
+      - [LUI into SDI data by GPR at distance 2, a7, 'lui -0x12345, ->a7', a7,
+        &data2 [-0x12345000, -0x12345000, -0x12345000, -0x12345000]]
+      - [LUI into SDI data by t at distance 2, t, 'lui -0x12345, ->t', t#1, *data2]
+      - [LUI into SDI data by u at distance 2, u, 'lui -0x12345, ->u', u#1, *data2]
+      - [C.MOVI into SDI data by GPR at distance 2, a7, 'c.movi -7, ->a7', a7, [-7, -7, -7, -7]]
+      - [C.MOVI into SDI data by t at distance 2, t, 'c.movi -7, ->t', t#1, [-7, -7, -7, -7]]
+      - [C.MOVI into SDI data by u at distance 2, u, 'c.movi -7, ->u', u#1, [-7, -7, -7, -7]]
+      - [ADDW into SDI data by GPR at distance 2, a7, 'addw a0, a0, ->a7', a7,
+        &data3 [0x3c82c90c, 0x65adf63a, -0x7126dc98, -0x47fbaf6a]]
+      - [ADDW into SDI data by t at distance 2, t, 'addw a0, a0, ->t', t#1, *data3]
+      - [ADDW into SDI data by u at distance 2, u, 'addw a0, a0, ->u', u#1, *data3]
+      - [CMP.LTU into SDI data by GPR at distance 2, a7, 'cmp.ltu zero, a0, ->a7', a7, [1, 1, 1, 1]]
+      - [CMP.LTU into SDI data by t at distance 2, t, 'cmp.ltu zero, a0, ->t', t#1, [1, 1, 1, 1]]
+      - [CMP.LTU into SDI data by u at distance 2, u, 'cmp.ltu zero, a0, ->u', u#1, [1, 1, 1, 1]]
+      - [LSRGET into SDI data by GPR at distance 2, a7, 'lsrget 2, ->a7', a7, [0x80, 0x80, 0x80, 0x80]]
+      - [LSRGET into SDI data by t at distance 2, t, 'lsrget 2, ->t', t#1, [0x80, 0x80, 0x80, 0x80]]
+      - [LSRGET into SDI data by u at distance 2, u, 'lsrget 2, ->u', u#1, [0x80, 0x80, 0x80, 0x80]]
+      - [FDIV into SDI data by GPR at distance 2, a7, 'fdiv.fd a0, a1, ->a7', a7,
+        &data4 [0x4112fa771fdc3606, 0x41a46903edc2eaf9, 0x4235d790bba99fed, 0x42c7461d899054e0]]
+      - [FDIV into SDI data by t at distance 2, t, 'fdiv.fd a0, a1, ->t', t#1, *data4]
+      - [FDIV into SDI data by u at distance 2, u, 'fdiv.fd a0, a1, ->u', u#1, *data4]
+      - [FADD into SDI data by GPR at distance 2, a7, 'fadd.fd a0, a1, ->a7', a7,
+        &data5 [0x1b4d7ff82e649ab, 0x2466a8eb5094d90, 0x2d7fd22476daadd, 0x3698fb5dc0228d8]]
+      - [FADD into SDI data by t at distance 2, t, 'fadd.fd a0, a1, ->t', t#1, *data5]
+      - [FADD into SDI data by u at distance 2, u, 'fadd.fd a0, a1, ->u', u#1, *data5]
+      - [HL.LDI.PO base into SDI data by GPR at distance 2, a7, 'hl.ldi.po [s2, 24], ->a2, a7', a7,
+        &data6 [ram+0x418, ram+0x418, ram+0x418, ram+0x418]]
+      - [HL.LDI.PO base into SDI data by t at distance 2, t, 'hl.ldi.po [s2, 24], ->a2, t', t#1, *data6]
+      - [HL.LDI.PO base into SDI data by u at distance 2, u, 'hl.ldi.po [s2, 24], ->a2, u', u#1, *data6]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s3: ram+0x500, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      addi s3, 8, ->s3
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      $instruction
+      addi zero, 0, ->s4
+      sdi $operand_2, [s3, 0]
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -122,133 +110,102 @@ cases:
   - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: $want_mem64}
 - name: $name
   sweep:
-    name, place, value, operand, op, operand_2, operand_3, operand_4, operand_5, operand_6, instruction, instruction_2, operand_7, operand_8, operand_9, want_mem64:
-      - [ADD into SDI data by GPR at distance 2, a3, 0xeca8642fdb97531, a7, sub, a0, a3, a2, 0, s4,
-        'addi zero, 1, ->s5', 'add a2, a3, ->a7', zero, s4, a7,
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [ADD into SDI data by t at distance 2, a3, 0xeca8642fdb97531, t, sub, a0, a3, a2, 0, s4, 'addi zero, 1, ->s5',
-        'add a2, a3, ->t', zero, s4, t#1, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [ADD into SDI data by u at distance 2, a3, 0xeca8642fdb97531, u, sub, a0, a3, a2, 0, s4, 'addi zero, 1, ->s5',
-        'add a2, a3, ->u', zero, s4, u#1, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [MUL into SDI data by GPR at distance 2, a3, -1, a7, sub, zero, a0, a2, 0, s4, 'addi zero, 1, ->s5',
-        'mul a2, a3, ->a7', zero, s4, a7, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [MUL into SDI data by t at distance 2, a3, -1, t, sub, zero, a0, a2, 0, s4, 'addi zero, 1, ->s5',
-        'mul a2, a3, ->t', zero, s4, t#1, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [MUL into SDI data by u at distance 2, a3, -1, u, sub, zero, a0, a2, 0, s4, 'addi zero, 1, ->s5',
-        'mul a2, a3, ->u', zero, s4, u#1, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [DIVU into SDI data by GPR at distance 2, a3, 4, a7, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'divu a2, a3, ->a7', zero, s4, a7, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [DIVU into SDI data by t at distance 2, a3, 4, t, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'divu a2, a3, ->t', zero, s4, t#1, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [DIVU into SDI data by u at distance 2, a3, 4, u, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'divu a2, a3, ->u', zero, s4, u#1, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [ADD into SDI data by t and pushes at distance 2, a3, 0xeca8642fdb97531, t, sub, a0, a3, a2, 0, s4,
-        'addi zero, 1, ->s5', 'add a2, a3, ->t', a5, t, t#2,
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [ADD into SDI data by u and pushes at distance 2, a3, 0xeca8642fdb97531, u, sub, a0, a3, a2, 0, s4,
-        'addi zero, 1, ->s5', 'add a2, a3, ->u', a5, u, u#2,
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [DIVU into SDI data by t and pushes at distance 2, a3, 4, t, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'divu a2, a3, ->t', a5, t, t#2, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [DIVU into SDI data by u and pushes at distance 2, a3, 4, u, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'divu a2, a3, ->u', a5, u, u#2, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [CSEL into SDI data by GPR at distance 2, a3, 0xeca8642fdb97531, a7, addi, a0, 0, a2, 0, s4,
-        'addi zero, 1, ->s5', 'csel a3, a2, a3, ->a7', zero, s4, a7,
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [CSEL into SDI data by t at distance 2, a3, 0xeca8642fdb97531, t, addi, a0, 0, a2, 0, s4, 'addi zero, 1, ->s5',
-        'csel a3, a2, a3, ->t', zero, s4, t#1,
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [CSEL into SDI data by u at distance 2, a3, 0xeca8642fdb97531, u, addi, a0, 0, a2, 0, s4, 'addi zero, 1, ->s5',
-        'csel a3, a2, a3, ->u', zero, s4, u#1,
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [REMU into SDI data by GPR at distance 2, a3, 0x6000000000000000, a7, add, a0, a3, a2, 0, s4,
-        'addi zero, 1, ->s5', 'remu a2, a3, ->a7', zero, s4, a7,
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [REMU into SDI data by t at distance 2, a3, 0x6000000000000000, t, add, a0, a3, a2, 0, s4, 'addi zero, 1, ->s5',
-        'remu a2, a3, ->t', zero, s4, t#1, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [REMU into SDI data by u at distance 2, a3, 0x6000000000000000, u, add, a0, a3, a2, 0, s4, 'addi zero, 1, ->s5',
-        'remu a2, a3, ->u', zero, s4, u#1, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [HL.REMU second into SDI data by GPR at distance 2, a3, 4, a7, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'hl.remu a2, a3, ->a2, a7', zero, s4, a7,
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [HL.REMU second into SDI data by t at distance 2, a3, 4, t, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'hl.remu a2, a3, ->a2, t', zero, s4, t#1,
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [HL.REMU second into SDI data by u at distance 2, a3, 4, u, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'hl.remu a2, a3, ->a2, u', zero, s4, u#1,
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [LUI into SDI data by GPR at distance 3, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'lui -0x12345, ->a7',
-        'addi zero, 0, ->s4', zero, s5, a7, [-0x12345000, -0x12345000, -0x12345000, -0x12345000]]
-      - [LUI into SDI data by t at distance 3, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'lui -0x12345, ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1, [-0x12345000, -0x12345000, -0x12345000, -0x12345000]]
-      - [LUI into SDI data by u at distance 3, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'lui -0x12345, ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1, [-0x12345000, -0x12345000, -0x12345000, -0x12345000]]
-      - [C.MOVI into SDI data by GPR at distance 3, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'c.movi -7, ->a7',
-        'addi zero, 0, ->s4', zero, s5, a7, [-7, -7, -7, -7]]
-      - [C.MOVI into SDI data by t at distance 3, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'c.movi -7, ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1, [-7, -7, -7, -7]]
-      - [C.MOVI into SDI data by u at distance 3, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'c.movi -7, ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1, [-7, -7, -7, -7]]
-      - [ADDW into SDI data by GPR at distance 3, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'addw a0, a0, ->a7',
-        'addi zero, 0, ->s4', zero, s5, a7, [0x3c82c90c, 0x65adf63a, -0x7126dc98, -0x47fbaf6a]]
-      - [ADDW into SDI data by t at distance 3, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'addw a0, a0, ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1, [0x3c82c90c, 0x65adf63a, -0x7126dc98, -0x47fbaf6a]]
-      - [ADDW into SDI data by u at distance 3, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'addw a0, a0, ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1, [0x3c82c90c, 0x65adf63a, -0x7126dc98, -0x47fbaf6a]]
-      - [CMP.LTU into SDI data by GPR at distance 3, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5,
-        'cmp.ltu zero, a0, ->a7', 'addi zero, 0, ->s4', zero, s5, a7, [1, 1, 1, 1]]
-      - [CMP.LTU into SDI data by t at distance 3, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'cmp.ltu zero, a0, ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1, [1, 1, 1, 1]]
-      - [CMP.LTU into SDI data by u at distance 3, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'cmp.ltu zero, a0, ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1, [1, 1, 1, 1]]
-      - [LSRGET into SDI data by GPR at distance 3, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'lsrget 2, ->a7',
-        'addi zero, 0, ->s4', zero, s5, a7, [0x80, 0x80, 0x80, 0x80]]
-      - [LSRGET into SDI data by t at distance 3, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'lsrget 2, ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1, [0x80, 0x80, 0x80, 0x80]]
-      - [LSRGET into SDI data by u at distance 3, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'lsrget 2, ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1, [0x80, 0x80, 0x80, 0x80]]
-      - [FDIV into SDI data by GPR at distance 3, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'fdiv.fd a0, a1, ->a7',
-        'addi zero, 0, ->s4', zero, s5, a7,
-        [0x4112fa771fdc3606, 0x41a46903edc2eaf9, 0x4235d790bba99fed, 0x42c7461d899054e0]]
-      - [FDIV into SDI data by t at distance 3, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'fdiv.fd a0, a1, ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1,
-        [0x4112fa771fdc3606, 0x41a46903edc2eaf9, 0x4235d790bba99fed, 0x42c7461d899054e0]]
-      - [FDIV into SDI data by u at distance 3, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'fdiv.fd a0, a1, ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1,
-        [0x4112fa771fdc3606, 0x41a46903edc2eaf9, 0x4235d790bba99fed, 0x42c7461d899054e0]]
-      - [FADD into SDI data by GPR at distance 3, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'fadd.fd a0, a1, ->a7',
-        'addi zero, 0, ->s4', zero, s5, a7,
-        [0x1b4d7ff82e649ab, 0x2466a8eb5094d90, 0x2d7fd22476daadd, 0x3698fb5dc0228d8]]
-      - [FADD into SDI data by t at distance 3, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'fadd.fd a0, a1, ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1,
-        [0x1b4d7ff82e649ab, 0x2466a8eb5094d90, 0x2d7fd22476daadd, 0x3698fb5dc0228d8]]
-      - [FADD into SDI data by u at distance 3, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'fadd.fd a0, a1, ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1,
-        [0x1b4d7ff82e649ab, 0x2466a8eb5094d90, 0x2d7fd22476daadd, 0x3698fb5dc0228d8]]
-      - [HL.LDI.PO base into SDI data by GPR at distance 3, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5,
-        'hl.ldi.po [s2, 24], ->a2, a7', 'addi zero, 0, ->s4', zero, s5, a7,
-        [ram+0x418, ram+0x418, ram+0x418, ram+0x418]]
-      - [HL.LDI.PO base into SDI data by t at distance 3, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5,
-        'hl.ldi.po [s2, 24], ->a2, t', 'addi zero, 0, ->s4', zero, s5, t#1,
-        [ram+0x418, ram+0x418, ram+0x418, ram+0x418]]
-      - [HL.LDI.PO base into SDI data by u at distance 3, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5,
-        'hl.ldi.po [s2, 24], ->a2, u', 'addi zero, 0, ->s4', zero, s5, u#1,
-        [ram+0x418, ram+0x418, ram+0x418, ram+0x418]]
+    name, a3, operand, op, operand_2, operand_3, instruction, operand_4, operand_5, operand_6:
+      - [ADD into SDI data by GPR at distance 2, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7', zero, s4, a7]
+      - [ADD into SDI data by t at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', zero, s4, t#1]
+      - [ADD into SDI data by u at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', zero, s4, u#1]
+      - [MUL into SDI data by GPR at distance 2, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', zero, s4, a7]
+      - [MUL into SDI data by t at distance 2, -1, t, sub, zero, a0, 'mul a2, a3, ->t', zero, s4, t#1]
+      - [MUL into SDI data by u at distance 2, -1, u, sub, zero, a0, 'mul a2, a3, ->u', zero, s4, u#1]
+      - [DIVU into SDI data by GPR at distance 2, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', zero, s4, a7]
+      - [DIVU into SDI data by t at distance 2, 4, t, slli, a0, 2, 'divu a2, a3, ->t', zero, s4, t#1]
+      - [DIVU into SDI data by u at distance 2, 4, u, slli, a0, 2, 'divu a2, a3, ->u', zero, s4, u#1]
+      - [ADD into SDI data by t and pushes at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', a5, t,
+        t#2]
+      - [ADD into SDI data by u and pushes at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', a5, u,
+        u#2]
+      - [DIVU into SDI data by t and pushes at distance 2, 4, t, slli, a0, 2, 'divu a2, a3, ->t', a5, t, t#2]
+      - [DIVU into SDI data by u and pushes at distance 2, 4, u, slli, a0, 2, 'divu a2, a3, ->u', a5, u, u#2]
+      - [CSEL into SDI data by GPR at distance 2, 0xeca8642fdb97531, a7, addi, a0, 0, 'csel a3, a2, a3, ->a7', zero, s4,
+        a7]
+      - [CSEL into SDI data by t at distance 2, 0xeca8642fdb97531, t, addi, a0, 0, 'csel a3, a2, a3, ->t', zero, s4,
+        t#1]
+      - [CSEL into SDI data by u at distance 2, 0xeca8642fdb97531, u, addi, a0, 0, 'csel a3, a2, a3, ->u', zero, s4,
+        u#1]
+      - [REMU into SDI data by GPR at distance 2, 0x6000000000000000, a7, add, a0, a3, 'remu a2, a3, ->a7', zero, s4,
+        a7]
+      - [REMU into SDI data by t at distance 2, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t', zero, s4, t#1]
+      - [REMU into SDI data by u at distance 2, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u', zero, s4, u#1]
+      - [HL.REMU second into SDI data by GPR at distance 2, 4, a7, slli, a0, 2, 'hl.remu a2, a3, ->a2, a7', zero, s4,
+        a7]
+      - [HL.REMU second into SDI data by t at distance 2, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t', zero, s4, t#1]
+      - [HL.REMU second into SDI data by u at distance 2, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u', zero, s4, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
-        a6: 0xeca8642fdb97531, s3: ram+0x500, $place: $value}
+        a6: 0xeca8642fdb97531, s3: ram+0x500, a3: $a3}
   - run: |
       again:
       BSTART.STD FALL
       add a0, a1, ->a0
       addi a5, 0, ->$operand
       addi s3, 8, ->s3
-      $op $operand_2, $operand_3, ->$operand_4
-      addi zero, $operand_5, ->$operand_6
+      $op $operand_2, $operand_3, ->a2
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
       $instruction
-      $instruction_2
-      addi $operand_7, $operand_5, ->$operand_8
-      sdi $operand_9, [s3, 0]
+      addi $operand_4, 0, ->$operand_5
+      sdi $operand_6, [s3, 0]
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x40
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
+- name: $name
+  sweep:
+    name, operand, instruction, operand_2, want_mem64:
+      - [LUI into SDI data by GPR at distance 3, a7, 'lui -0x12345, ->a7', a7, *data2]
+      - [LUI into SDI data by t at distance 3, t, 'lui -0x12345, ->t', t#1, *data2]
+      - [LUI into SDI data by u at distance 3, u, 'lui -0x12345, ->u', u#1, *data2]
+      - [C.MOVI into SDI data by GPR at distance 3, a7, 'c.movi -7, ->a7', a7, [-7, -7, -7, -7]]
+      - [C.MOVI into SDI data by t at distance 3, t, 'c.movi -7, ->t', t#1, [-7, -7, -7, -7]]
+      - [C.MOVI into SDI data by u at distance 3, u, 'c.movi -7, ->u', u#1, [-7, -7, -7, -7]]
+      - [ADDW into SDI data by GPR at distance 3, a7, 'addw a0, a0, ->a7', a7, *data3]
+      - [ADDW into SDI data by t at distance 3, t, 'addw a0, a0, ->t', t#1, *data3]
+      - [ADDW into SDI data by u at distance 3, u, 'addw a0, a0, ->u', u#1, *data3]
+      - [CMP.LTU into SDI data by GPR at distance 3, a7, 'cmp.ltu zero, a0, ->a7', a7, [1, 1, 1, 1]]
+      - [CMP.LTU into SDI data by t at distance 3, t, 'cmp.ltu zero, a0, ->t', t#1, [1, 1, 1, 1]]
+      - [CMP.LTU into SDI data by u at distance 3, u, 'cmp.ltu zero, a0, ->u', u#1, [1, 1, 1, 1]]
+      - [LSRGET into SDI data by GPR at distance 3, a7, 'lsrget 2, ->a7', a7, [0x80, 0x80, 0x80, 0x80]]
+      - [LSRGET into SDI data by t at distance 3, t, 'lsrget 2, ->t', t#1, [0x80, 0x80, 0x80, 0x80]]
+      - [LSRGET into SDI data by u at distance 3, u, 'lsrget 2, ->u', u#1, [0x80, 0x80, 0x80, 0x80]]
+      - [FDIV into SDI data by GPR at distance 3, a7, 'fdiv.fd a0, a1, ->a7', a7, *data4]
+      - [FDIV into SDI data by t at distance 3, t, 'fdiv.fd a0, a1, ->t', t#1, *data4]
+      - [FDIV into SDI data by u at distance 3, u, 'fdiv.fd a0, a1, ->u', u#1, *data4]
+      - [FADD into SDI data by GPR at distance 3, a7, 'fadd.fd a0, a1, ->a7', a7, *data5]
+      - [FADD into SDI data by t at distance 3, t, 'fadd.fd a0, a1, ->t', t#1, *data5]
+      - [FADD into SDI data by u at distance 3, u, 'fadd.fd a0, a1, ->u', u#1, *data5]
+      - [HL.LDI.PO base into SDI data by GPR at distance 3, a7, 'hl.ldi.po [s2, 24], ->a2, a7', a7, *data6]
+      - [HL.LDI.PO base into SDI data by t at distance 3, t, 'hl.ldi.po [s2, 24], ->a2, t', t#1, *data6]
+      - [HL.LDI.PO base into SDI data by u at distance 3, u, 'hl.ldi.po [s2, 24], ->a2, u', u#1, *data6]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s3: ram+0x500, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      addi s3, 8, ->s3
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      $instruction
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      sdi $operand_2, [s3, 0]
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -321,9 +278,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, operand_10:
@@ -367,188 +322,61 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x48
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
-    name, operand, instruction, instruction_2, instruction_3, instruction_4, instruction_5, operand_2, want_place, want_value, want_mem64:
-      - [LDI into SDI data by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'sdi zero, [s2, 8]', 'addi zero, 0, ->s4',
-        'addi zero, 1, ->s5', 'ldi [s2, 0], ->a7', a7, mem64@ram+0x400, [0x3698fb5dc02284b, 0],
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [LDI into SDI data by t at distance 1, t, 'sdi a0, [s2, 0]', 'sdi zero, [s2, 8]', 'addi zero, 0, ->s4',
-        'addi zero, 1, ->s5', 'ldi [s2, 0], ->t', t#1, mem64@ram+0x400, [0x3698fb5dc02284b, 0],
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [LDI into SDI data by u at distance 1, u, 'sdi a0, [s2, 0]', 'sdi zero, [s2, 8]', 'addi zero, 0, ->s4',
-        'addi zero, 1, ->s5', 'ldi [s2, 0], ->u', u#1, mem64@ram+0x400, [0x3698fb5dc02284b, 0],
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [LR.D into SDI data by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'lr.d [s2], ->a7', 'addi zero, 0, ->s4', a7, mem64@ram+0x400, [0x3698fb5dc02284b],
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [LR.D into SDI data by t at distance 2, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'lr.d [s2], ->t', 'addi zero, 0, ->s4', t#1, mem64@ram+0x400, [0x3698fb5dc02284b],
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [LR.D into SDI data by u at distance 2, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'lr.d [s2], ->u', 'addi zero, 0, ->s4', u#1, mem64@ram+0x400, [0x3698fb5dc02284b],
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [FEXIT into SDI data by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'addi s2, 0, ->sp', 'addi zero, 0, ->s4',
-        'addi zero, 1, ->s5', 'FEXIT [a7 ~ a7], sp!, 8', a7, mem64@ram+0x400, [0x3698fb5dc02284b],
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [HL.LDIP first into SDI data by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4',
-        'addi zero, 1, ->s5', 'hl.ldip [s2, 0], ->a7, a2', 'addi zero, 0, ->s4', a7, mem64@ram+0x400,
-        [0x3698fb5dc02284b], [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [HL.LDIP first into SDI data by t at distance 2, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4',
-        'addi zero, 1, ->s5', 'hl.ldip [s2, 0], ->t, a2', 'addi zero, 0, ->s4', t#1, mem64@ram+0x400,
-        [0x3698fb5dc02284b], [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [HL.LDIP first into SDI data by u at distance 2, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4',
-        'addi zero, 1, ->s5', 'hl.ldip [s2, 0], ->u, a2', 'addi zero, 0, ->s4', u#1, mem64@ram+0x400,
-        [0x3698fb5dc02284b], [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [HL.LDIP second into SDI data by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4',
-        'addi zero, 1, ->s5', 'hl.ldip [s2, -8], ->a2, a7', 'addi zero, 0, ->s4', a7, mem64@ram+0x400,
-        [0x3698fb5dc02284b], [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [HL.LDIP second into SDI data by t at distance 2, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4',
-        'addi zero, 1, ->s5', 'hl.ldip [s2, -8], ->a2, t', 'addi zero, 0, ->s4', t#1, mem64@ram+0x400,
-        [0x3698fb5dc02284b], [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [HL.LDIP second into SDI data by u at distance 2, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4',
-        'addi zero, 1, ->s5', 'hl.ldip [s2, -8], ->a2, u', 'addi zero, 0, ->s4', u#1, mem64@ram+0x400,
-        [0x3698fb5dc02284b], [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [LBI into SDI data by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'lbi [s2, 1], ->a7', 'addi zero, 0, ->s4', a7, mem64@ram+0x400, [0x3698fb5dc02284b], [0x64, -5, -0x6f, 0x28]]
-      - [LBI into SDI data by t at distance 2, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'lbi [s2, 1], ->t', 'addi zero, 0, ->s4', t#1, mem64@ram+0x400, [0x3698fb5dc02284b], [0x64, -5, -0x6f, 0x28]]
-      - [LBI into SDI data by u at distance 2, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'lbi [s2, 1], ->u', 'addi zero, 0, ->s4', u#1, mem64@ram+0x400, [0x3698fb5dc02284b], [0x64, -5, -0x6f, 0x28]]
-      - [LHI into SDI data by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'lhi [s2, 2], ->a7', 'addi zero, 0, ->s4', a7, mem64@ram+0x400, [0x3698fb5dc02284b],
-        [0x1e41, -0x4d2a, 0x476c, -0x23fe]]
-      - [LHI into SDI data by t at distance 2, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'lhi [s2, 2], ->t', 'addi zero, 0, ->s4', t#1, mem64@ram+0x400, [0x3698fb5dc02284b],
-        [0x1e41, -0x4d2a, 0x476c, -0x23fe]]
-      - [LHI into SDI data by u at distance 2, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'lhi [s2, 2], ->u', 'addi zero, 0, ->s4', u#1, mem64@ram+0x400, [0x3698fb5dc02284b],
-        [0x1e41, -0x4d2a, 0x476c, -0x23fe]]
-      - [LWUI into SDI data by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'lwui [s2, 4], ->a7', 'addi zero, 0, ->s4', a7, mem64@ram+0x400, [0x3698fb5dc02284b],
-        [0x1b4d7fb, 0x2466a8e, 0x2d7fd22, 0x3698fb5]]
-      - [LWUI into SDI data by t at distance 2, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'lwui [s2, 4], ->t', 'addi zero, 0, ->s4', t#1, mem64@ram+0x400, [0x3698fb5dc02284b],
-        [0x1b4d7fb, 0x2466a8e, 0x2d7fd22, 0x3698fb5]]
-      - [LWUI into SDI data by u at distance 2, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'lwui [s2, 4], ->u', 'addi zero, 0, ->s4', u#1, mem64@ram+0x400, [0x3698fb5dc02284b],
-        [0x1b4d7fb, 0x2466a8e, 0x2d7fd22, 0x3698fb5]]
-      - [SC.D into SDI data by GPR at distance 2, a7, 'lr.d [s2], ->a2', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'sc.d a0, [s2], ->a7', 'addi zero, 0, ->s4', a7, mem64@ram+0x400, [0x3698fb5dc02284b], [0, 0, 0, 0]]
-      - [SC.D into SDI data by t at distance 2, t, 'lr.d [s2], ->a2', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'sc.d a0, [s2], ->t', 'addi zero, 0, ->s4', t#1, mem64@ram+0x400, [0x3698fb5dc02284b], [0, 0, 0, 0]]
-      - [SC.D into SDI data by u at distance 2, u, 'lr.d [s2], ->a2', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'sc.d a0, [s2], ->u', 'addi zero, 0, ->s4', u#1, mem64@ram+0x400, [0x3698fb5dc02284b], [0, 0, 0, 0]]
-      - [HL.SDI.PR base into SDI data by GPR at distance 3, a7, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'hl.sdi.pr a0, [s2, 24], ->a7', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', a7, mem64@ram+0x418,
-        [0x3698fb5dc02284b], [ram+0x418, ram+0x418, ram+0x418, ram+0x418]]
-      - [HL.SDI.PR base into SDI data by t at distance 3, t, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'hl.sdi.pr a0, [s2, 24], ->t', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', t#1, mem64@ram+0x418,
-        [0x3698fb5dc02284b], [ram+0x418, ram+0x418, ram+0x418, ram+0x418]]
-      - [HL.SDI.PR base into SDI data by u at distance 3, u, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'hl.sdi.pr a0, [s2, 24], ->u', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', u#1, mem64@ram+0x418,
-        [0x3698fb5dc02284b], [ram+0x418, ram+0x418, ram+0x418, ram+0x418]]
-  steps:
-  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
-        a6: 0xeca8642fdb97531, s3: ram+0x500, s2: ram+0x400}
-  - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a1, ->a0
-      addi a5, 0, ->$operand
-      addi s3, 8, ->s3
-      $instruction
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      sdi $operand_2, [s3, 0]
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x40
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], $want_place: $want_value, mem64@ram+0x508: $want_mem64}
-- name: $name
-  sweep:
-    name, operand, instruction, instruction_2, operand_2, operand_3, instruction_3, instruction_4, operand_4, operand_5, operand_6, want_mem64, want_mem64_2:
-      - [LDI into SDI data by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'sdi zero, [s2, 8]', 0, s4,
-        'addi zero, 1, ->s5', 'ldi [s2, 0], ->a7', zero, s4, a7, [0x3698fb5dc02284b, 0],
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [LDI into SDI data by t at distance 2, t, 'sdi a0, [s2, 0]', 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5',
-        'ldi [s2, 0], ->t', zero, s4, t#1, [0x3698fb5dc02284b, 0],
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [LDI into SDI data by u at distance 2, u, 'sdi a0, [s2, 0]', 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5',
-        'ldi [s2, 0], ->u', zero, s4, u#1, [0x3698fb5dc02284b, 0],
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [LDI into SDI data by t and pushes at distance 2, t, 'sdi a0, [s2, 0]', 'sdi zero, [s2, 8]', 0, s4,
-        'addi zero, 1, ->s5', 'ldi [s2, 0], ->t', a5, t, t#2, [0x3698fb5dc02284b, 0],
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [LDI into SDI data by u and pushes at distance 2, u, 'sdi a0, [s2, 0]', 'sdi zero, [s2, 8]', 0, s4,
-        'addi zero, 1, ->s5', 'ldi [s2, 0], ->u', a5, u, u#2, [0x3698fb5dc02284b, 0],
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [LR.D into SDI data by GPR at distance 3, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->a7',
-        'addi zero, 0, ->s4', zero, s5, a7, [0x3698fb5dc02284b],
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [LR.D into SDI data by t at distance 3, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1, [0x3698fb5dc02284b],
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [LR.D into SDI data by u at distance 3, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1, [0x3698fb5dc02284b],
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [FEXIT into SDI data by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'addi s2, 0, ->sp', 0, s4,
-        'addi zero, 1, ->s5', 'FEXIT [a7 ~ a7], sp!, 8', zero, s4, a7, [0x3698fb5dc02284b],
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [HL.LDIP first into SDI data by GPR at distance 3, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, 0], ->a7, a2', 'addi zero, 0, ->s4', zero, s5, a7, [0x3698fb5dc02284b],
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [HL.LDIP first into SDI data by t at distance 3, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, 0], ->t, a2', 'addi zero, 0, ->s4', zero, s5, t#1, [0x3698fb5dc02284b],
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [HL.LDIP first into SDI data by u at distance 3, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, 0], ->u, a2', 'addi zero, 0, ->s4', zero, s5, u#1, [0x3698fb5dc02284b],
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [HL.LDIP second into SDI data by GPR at distance 3, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, -8], ->a2, a7', 'addi zero, 0, ->s4', zero, s5, a7, [0x3698fb5dc02284b],
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [HL.LDIP second into SDI data by t at distance 3, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, -8], ->a2, t', 'addi zero, 0, ->s4', zero, s5, t#1, [0x3698fb5dc02284b],
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [HL.LDIP second into SDI data by u at distance 3, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, -8], ->a2, u', 'addi zero, 0, ->s4', zero, s5, u#1, [0x3698fb5dc02284b],
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [LBI into SDI data by GPR at distance 3, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'lbi [s2, 1], ->a7', 'addi zero, 0, ->s4', zero, s5, a7, [0x3698fb5dc02284b], [0x64, -5, -0x6f, 0x28]]
-      - [LBI into SDI data by t at distance 3, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lbi [s2, 1], ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1, [0x3698fb5dc02284b], [0x64, -5, -0x6f, 0x28]]
-      - [LBI into SDI data by u at distance 3, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lbi [s2, 1], ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1, [0x3698fb5dc02284b], [0x64, -5, -0x6f, 0x28]]
-      - [LHI into SDI data by GPR at distance 3, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'lhi [s2, 2], ->a7', 'addi zero, 0, ->s4', zero, s5, a7, [0x3698fb5dc02284b],
-        [0x1e41, -0x4d2a, 0x476c, -0x23fe]]
-      - [LHI into SDI data by t at distance 3, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lhi [s2, 2], ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1, [0x3698fb5dc02284b], [0x1e41, -0x4d2a, 0x476c, -0x23fe]]
-      - [LHI into SDI data by u at distance 3, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lhi [s2, 2], ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1, [0x3698fb5dc02284b], [0x1e41, -0x4d2a, 0x476c, -0x23fe]]
-      - [LWUI into SDI data by GPR at distance 3, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'lwui [s2, 4], ->a7', 'addi zero, 0, ->s4', zero, s5, a7, [0x3698fb5dc02284b],
-        [0x1b4d7fb, 0x2466a8e, 0x2d7fd22, 0x3698fb5]]
-      - [LWUI into SDI data by t at distance 3, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lwui [s2, 4], ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1, [0x3698fb5dc02284b], [0x1b4d7fb, 0x2466a8e, 0x2d7fd22, 0x3698fb5]]
-      - [LWUI into SDI data by u at distance 3, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lwui [s2, 4], ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1, [0x3698fb5dc02284b], [0x1b4d7fb, 0x2466a8e, 0x2d7fd22, 0x3698fb5]]
-      - [SC.D into SDI data by GPR at distance 3, a7, 'lr.d [s2], ->a2', 'addi zero, 0, ->s4', 1, s5,
-        'sc.d a0, [s2], ->a7', 'addi zero, 0, ->s4', zero, s5, a7, [0x3698fb5dc02284b], [0, 0, 0, 0]]
-      - [SC.D into SDI data by t at distance 3, t, 'lr.d [s2], ->a2', 'addi zero, 0, ->s4', 1, s5, 'sc.d a0, [s2], ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1, [0x3698fb5dc02284b], [0, 0, 0, 0]]
-      - [SC.D into SDI data by u at distance 3, u, 'lr.d [s2], ->a2', 'addi zero, 0, ->s4', 1, s5, 'sc.d a0, [s2], ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1, [0x3698fb5dc02284b], [0, 0, 0, 0]]
+    name, operand, instruction, instruction_2, operand_2, operand_3, instruction_3, instruction_4, operand_4, want_mem64, want_mem64_2:
+      - [LDI into SDI data by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'sdi zero, [s2, 8]', 0, s4,
+        'addi zero, 1, ->s5', 'ldi [s2, 0], ->a7', a7, [0x3698fb5dc02284b, 0], *data1]
+      - [LDI into SDI data by t at distance 1, t, 'sdi a0, [s2, 0]', 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5',
+        'ldi [s2, 0], ->t', t#1, [0x3698fb5dc02284b, 0], *data1]
+      - [LDI into SDI data by u at distance 1, u, 'sdi a0, [s2, 0]', 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5',
+        'ldi [s2, 0], ->u', u#1, [0x3698fb5dc02284b, 0], *data1]
+      - [LR.D into SDI data by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->a7',
+        'addi zero, 0, ->s4', a7, [0x3698fb5dc02284b], *data1]
+      - [LR.D into SDI data by t at distance 2, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->t',
+        'addi zero, 0, ->s4', t#1, [0x3698fb5dc02284b], *data1]
+      - [LR.D into SDI data by u at distance 2, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->u',
+        'addi zero, 0, ->s4', u#1, [0x3698fb5dc02284b], *data1]
+      - [FEXIT into SDI data by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'addi s2, 0, ->sp', 0, s4,
+        'addi zero, 1, ->s5', 'FEXIT [a7 ~ a7], sp!, 8', a7, [0x3698fb5dc02284b], *data1]
+      - [HL.LDIP first into SDI data by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
+        'hl.ldip [s2, 0], ->a7, a2', 'addi zero, 0, ->s4', a7, [0x3698fb5dc02284b], *data1]
+      - [HL.LDIP first into SDI data by t at distance 2, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
+        'hl.ldip [s2, 0], ->t, a2', 'addi zero, 0, ->s4', t#1, [0x3698fb5dc02284b], *data1]
+      - [HL.LDIP first into SDI data by u at distance 2, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
+        'hl.ldip [s2, 0], ->u, a2', 'addi zero, 0, ->s4', u#1, [0x3698fb5dc02284b], *data1]
+      - [HL.LDIP second into SDI data by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
+        'hl.ldip [s2, -8], ->a2, a7', 'addi zero, 0, ->s4', a7, [0x3698fb5dc02284b], *data1]
+      - [HL.LDIP second into SDI data by t at distance 2, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
+        'hl.ldip [s2, -8], ->a2, t', 'addi zero, 0, ->s4', t#1, [0x3698fb5dc02284b], *data1]
+      - [HL.LDIP second into SDI data by u at distance 2, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
+        'hl.ldip [s2, -8], ->a2, u', 'addi zero, 0, ->s4', u#1, [0x3698fb5dc02284b], *data1]
+      - [LBI into SDI data by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
+        'lbi [s2, 1], ->a7', 'addi zero, 0, ->s4', a7, [0x3698fb5dc02284b], [0x64, -5, -0x6f, 0x28]]
+      - [LBI into SDI data by t at distance 2, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lbi [s2, 1], ->t',
+        'addi zero, 0, ->s4', t#1, [0x3698fb5dc02284b], [0x64, -5, -0x6f, 0x28]]
+      - [LBI into SDI data by u at distance 2, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lbi [s2, 1], ->u',
+        'addi zero, 0, ->s4', u#1, [0x3698fb5dc02284b], [0x64, -5, -0x6f, 0x28]]
+      - [LHI into SDI data by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
+        'lhi [s2, 2], ->a7', 'addi zero, 0, ->s4', a7, [0x3698fb5dc02284b], [0x1e41, -0x4d2a, 0x476c, -0x23fe]]
+      - [LHI into SDI data by t at distance 2, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lhi [s2, 2], ->t',
+        'addi zero, 0, ->s4', t#1, [0x3698fb5dc02284b], [0x1e41, -0x4d2a, 0x476c, -0x23fe]]
+      - [LHI into SDI data by u at distance 2, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lhi [s2, 2], ->u',
+        'addi zero, 0, ->s4', u#1, [0x3698fb5dc02284b], [0x1e41, -0x4d2a, 0x476c, -0x23fe]]
+      - [LWUI into SDI data by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
+        'lwui [s2, 4], ->a7', 'addi zero, 0, ->s4', a7, [0x3698fb5dc02284b],
+        &data7 [0x1b4d7fb, 0x2466a8e, 0x2d7fd22, 0x3698fb5]]
+      - [LWUI into SDI data by t at distance 2, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lwui [s2, 4], ->t',
+        'addi zero, 0, ->s4', t#1, [0x3698fb5dc02284b], *data7]
+      - [LWUI into SDI data by u at distance 2, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lwui [s2, 4], ->u',
+        'addi zero, 0, ->s4', u#1, [0x3698fb5dc02284b], *data7]
+      - [SC.D into SDI data by GPR at distance 2, a7, 'lr.d [s2], ->a2', 'addi zero, 0, ->s4', 1, s5,
+        'sc.d a0, [s2], ->a7', 'addi zero, 0, ->s4', a7, [0x3698fb5dc02284b], [0, 0, 0, 0]]
+      - [SC.D into SDI data by t at distance 2, t, 'lr.d [s2], ->a2', 'addi zero, 0, ->s4', 1, s5, 'sc.d a0, [s2], ->t',
+        'addi zero, 0, ->s4', t#1, [0x3698fb5dc02284b], [0, 0, 0, 0]]
+      - [SC.D into SDI data by u at distance 2, u, 'lr.d [s2], ->a2', 'addi zero, 0, ->s4', 1, s5, 'sc.d a0, [s2], ->u',
+        'addi zero, 0, ->s4', u#1, [0x3698fb5dc02284b], [0, 0, 0, 0]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500, s2: ram+0x400}
@@ -563,7 +391,114 @@ cases:
       addi zero, $operand_2, ->$operand_3
       $instruction_3
       $instruction_4
-      addi $operand_4, $operand_2, ->$operand_5
+      sdi $operand_4, [s3, 0]
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x40
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: $want_mem64, mem64@ram+0x508: $want_mem64_2}
+- name: $name
+  sweep:
+    name, operand, operand_2:
+      - [HL.SDI.PR base into SDI data by GPR at distance 3, a7, a7]
+      - [HL.SDI.PR base into SDI data by t at distance 3, t, t#1]
+      - [HL.SDI.PR base into SDI data by u at distance 3, u, u#1]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s3: ram+0x500, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      addi s3, 8, ->s3
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      hl.sdi.pr a0, [s2, 24], ->$operand
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      sdi $operand_2, [s3, 0]
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x40
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x418: [0x3698fb5dc02284b], mem64@ram+0x508: *data6}
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4:
+      - [LDI into SDI data by GPR at distance 2, a7, zero, s4, a7]
+      - [LDI into SDI data by t at distance 2, t, zero, s4, t#1]
+      - [LDI into SDI data by u at distance 2, u, zero, s4, u#1]
+      - [LDI into SDI data by t and pushes at distance 2, t, a5, t, t#2]
+      - [LDI into SDI data by u and pushes at distance 2, u, a5, u, u#2]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s3: ram+0x500, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      addi s3, 8, ->s3
+      sdi a0, [s2, 0]
+      sdi zero, [s2, 8]
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      ldi [s2, 0], ->$operand
+      addi $operand_2, 0, ->$operand_3
+      sdi $operand_4, [s3, 0]
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x44
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [0x3698fb5dc02284b, 0], mem64@ram+0x508: *data1}
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4, operand_5, instruction, instruction_2, operand_6:
+      - [LR.D into SDI data by GPR at distance 3, a7, zero, s4, 1, s5, 'lr.d [s2], ->a7', 'addi zero, 0, ->s4', a7]
+      - [LR.D into SDI data by t at distance 3, t, zero, s4, 1, s5, 'lr.d [s2], ->t', 'addi zero, 0, ->s4', t#1]
+      - [LR.D into SDI data by u at distance 3, u, zero, s4, 1, s5, 'lr.d [s2], ->u', 'addi zero, 0, ->s4', u#1]
+      - [FEXIT into SDI data by GPR at distance 2, a7, s2, sp, 0, s4, 'addi zero, 1, ->s5', 'FEXIT [a7 ~ a7], sp!, 8',
+        a7]
+      - [HL.LDIP first into SDI data by GPR at distance 3, a7, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->a7, a2',
+        'addi zero, 0, ->s4', a7]
+      - [HL.LDIP first into SDI data by t at distance 3, t, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->t, a2',
+        'addi zero, 0, ->s4', t#1]
+      - [HL.LDIP first into SDI data by u at distance 3, u, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->u, a2',
+        'addi zero, 0, ->s4', u#1]
+      - [HL.LDIP second into SDI data by GPR at distance 3, a7, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, a7',
+        'addi zero, 0, ->s4', a7]
+      - [HL.LDIP second into SDI data by t at distance 3, t, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, t',
+        'addi zero, 0, ->s4', t#1]
+      - [HL.LDIP second into SDI data by u at distance 3, u, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, u',
+        'addi zero, 0, ->s4', u#1]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s3: ram+0x500, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      addi s3, 8, ->s3
+      sdi a0, [s2, 0]
+      addi $operand_2, 0, ->$operand_3
+      addi zero, $operand_4, ->$operand_5
+      $instruction
+      $instruction_2
+      addi zero, $operand_4, ->$operand_5
       sdi $operand_6, [s3, 0]
       tally:
       BSTART.STD COND, again
@@ -573,7 +508,133 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: $want_mem64, mem64@ram+0x508: $want_mem64_2}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [0x3698fb5dc02284b], mem64@ram+0x508: *data1}
+- name: $name
+  sweep:
+    name, operand, operand_2:
+      - [LBI into SDI data by GPR at distance 3, a7, a7]
+      - [LBI into SDI data by t at distance 3, t, t#1]
+      - [LBI into SDI data by u at distance 3, u, u#1]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s3: ram+0x500, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      addi s3, 8, ->s3
+      sdi a0, [s2, 0]
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      lbi [s2, 1], ->$operand
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      sdi $operand_2, [s3, 0]
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x44
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [0x3698fb5dc02284b],
+        mem64@ram+0x508: [0x64, -5, -0x6f, 0x28]}
+- name: $name
+  sweep:
+    name, operand, operand_2:
+      - [LHI into SDI data by GPR at distance 3, a7, a7]
+      - [LHI into SDI data by t at distance 3, t, t#1]
+      - [LHI into SDI data by u at distance 3, u, u#1]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s3: ram+0x500, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      addi s3, 8, ->s3
+      sdi a0, [s2, 0]
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      lhi [s2, 2], ->$operand
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      sdi $operand_2, [s3, 0]
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x44
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [0x3698fb5dc02284b],
+        mem64@ram+0x508: [0x1e41, -0x4d2a, 0x476c, -0x23fe]}
+- name: $name
+  sweep:
+    name, operand, operand_2:
+      - [LWUI into SDI data by GPR at distance 3, a7, a7]
+      - [LWUI into SDI data by t at distance 3, t, t#1]
+      - [LWUI into SDI data by u at distance 3, u, u#1]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s3: ram+0x500, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      addi s3, 8, ->s3
+      sdi a0, [s2, 0]
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      lwui [s2, 4], ->$operand
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      sdi $operand_2, [s3, 0]
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x44
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [0x3698fb5dc02284b], mem64@ram+0x508: *data7}
+- name: $name
+  sweep:
+    name, operand, operand_2:
+      - [SC.D into SDI data by GPR at distance 3, a7, a7]
+      - [SC.D into SDI data by t at distance 3, t, t#1]
+      - [SC.D into SDI data by u at distance 3, u, u#1]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s3: ram+0x500, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      addi s3, 8, ->s3
+      lr.d [s2], ->a2
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      sc.d a0, [s2], ->$operand
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      sdi $operand_2, [s3, 0]
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x44
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [0x3698fb5dc02284b], mem64@ram+0x508: [0, 0, 0, 0]}
 - name: $name
   sweep:
     name, operand, instruction, instruction_2, operand_2, operand_3, operand_4, operand_5, operand_6, want_mem64:
@@ -614,10 +675,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x48
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x400: $want_mem64
-      mem64@ram+0x508: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: $want_mem64, mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8:
@@ -652,37 +710,19 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x4c
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
-      mem64@ram+0x508: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [0x3698fb5dc02284b, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
-    name, op, operand, instruction, operand_2, operand_3, instruction_2, instruction_3, operand_4, want_mem64:
-      - [SSRGET into SDI data by GPR at distance 1, BSTART.SYS, a7, 'ssrset a0, 0', 0, s4, 'addi zero, 1, ->s5',
-        'ssrget 0, ->a7', a7, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [SSRGET into SDI data by t at distance 1, BSTART.SYS, t, 'ssrset a0, 0', 0, s4, 'addi zero, 1, ->s5',
-        'ssrget 0, ->t', t#1, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [SSRGET into SDI data by u at distance 1, BSTART.SYS, u, 'ssrset a0, 0', 0, s4, 'addi zero, 1, ->s5',
-        'ssrget 0, ->u', u#1, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [C.MOVR into SDI data by GPR at distance 1, BSTART.STD, a7, 'addi a0, 0, ->a2', 0, s4, 'addi zero, 1, ->s5',
-        'c.movr a2, ->a7', a7, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [C.MOVR into SDI data by t at distance 1, BSTART.STD, t, 'addi a0, 0, ->a2', 0, s4, 'addi zero, 1, ->s5',
-        'c.movr a2, ->t', t#1, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [C.MOVR into SDI data by u at distance 1, BSTART.STD, u, 'addi a0, 0, ->a2', 0, s4, 'addi zero, 1, ->s5',
-        'c.movr a2, ->u', u#1, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [HL.SSRGET into SDI data by GPR at distance 1, BSTART.SYS, a7, 'ssrset a0, 1', 0, s4, 'addi zero, 1, ->s5',
-        'hl.ssrget 1, ->a7', a7, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [HL.SSRGET into SDI data by t at distance 1, BSTART.SYS, t, 'ssrset a0, 1', 0, s4, 'addi zero, 1, ->s5',
-        'hl.ssrget 1, ->t', t#1, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [HL.SSRGET into SDI data by u at distance 1, BSTART.SYS, u, 'ssrset a0, 1', 0, s4, 'addi zero, 1, ->s5',
-        'hl.ssrget 1, ->u', u#1, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [ADDTPC into SDI data by GPR at distance 2, BSTART.STD, a7, 'addi zero, 0, ->s4', 1, s5, 'addtpc 1, ->a7',
-        'addi zero, 0, ->s4', a7, [ram+0x2018, ram+0x2018, ram+0x2018, ram+0x2018]]
-      - [ADDTPC into SDI data by t at distance 2, BSTART.STD, t, 'addi zero, 0, ->s4', 1, s5, 'addtpc 1, ->t',
-        'addi zero, 0, ->s4', t#1, [ram+0x2018, ram+0x2018, ram+0x2018, ram+0x2018]]
-      - [ADDTPC into SDI data by u at distance 2, BSTART.STD, u, 'addi zero, 0, ->s4', 1, s5, 'addtpc 1, ->u',
-        'addi zero, 0, ->s4', u#1, [ram+0x2018, ram+0x2018, ram+0x2018, ram+0x2018]]
+    name, op, operand, instruction, op_2, operand_2, operand_3:
+      - [SSRGET into SDI data by GPR at distance 1, BSTART.SYS, a7, 'ssrset a0, 0', ssrget, 0, a7]
+      - [SSRGET into SDI data by t at distance 1, BSTART.SYS, t, 'ssrset a0, 0', ssrget, 0, t#1]
+      - [SSRGET into SDI data by u at distance 1, BSTART.SYS, u, 'ssrset a0, 0', ssrget, 0, u#1]
+      - [C.MOVR into SDI data by GPR at distance 1, BSTART.STD, a7, 'addi a0, 0, ->a2', c.movr, a2, a7]
+      - [C.MOVR into SDI data by t at distance 1, BSTART.STD, t, 'addi a0, 0, ->a2', c.movr, a2, t#1]
+      - [C.MOVR into SDI data by u at distance 1, BSTART.STD, u, 'addi a0, 0, ->a2', c.movr, a2, u#1]
+      - [HL.SSRGET into SDI data by GPR at distance 1, BSTART.SYS, a7, 'ssrset a0, 1', hl.ssrget, 1, a7]
+      - [HL.SSRGET into SDI data by t at distance 1, BSTART.SYS, t, 'ssrset a0, 1', hl.ssrget, 1, t#1]
+      - [HL.SSRGET into SDI data by u at distance 1, BSTART.SYS, u, 'ssrset a0, 1', hl.ssrget, 1, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500}
@@ -693,10 +733,10 @@ cases:
       addi a5, 0, ->$operand
       addi s3, 8, ->s3
       $instruction
-      addi zero, $operand_2, ->$operand_3
-      $instruction_2
-      $instruction_3
-      sdi $operand_4, [s3, 0]
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      $op_2 $operand_2, ->$operand
+      sdi $operand_3, [s3, 0]
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -705,34 +745,48 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: $want_mem64}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
-    name, op, operand, instruction, operand_2, operand_3, instruction_2, instruction_3, operand_4, want_mem64:
-      - [SSRGET into SDI data by GPR at distance 2, BSTART.SYS, a7, 'ssrset a0, 0', 0, s4, 'addi zero, 1, ->s5',
-        'ssrget 0, ->a7', a7, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [SSRGET into SDI data by t at distance 2, BSTART.SYS, t, 'ssrset a0, 0', 0, s4, 'addi zero, 1, ->s5',
-        'ssrget 0, ->t', t#1, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [SSRGET into SDI data by u at distance 2, BSTART.SYS, u, 'ssrset a0, 0', 0, s4, 'addi zero, 1, ->s5',
-        'ssrget 0, ->u', u#1, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [C.MOVR into SDI data by GPR at distance 2, BSTART.STD, a7, 'addi a0, 0, ->a2', 0, s4, 'addi zero, 1, ->s5',
-        'c.movr a2, ->a7', a7, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [C.MOVR into SDI data by t at distance 2, BSTART.STD, t, 'addi a0, 0, ->a2', 0, s4, 'addi zero, 1, ->s5',
-        'c.movr a2, ->t', t#1, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [C.MOVR into SDI data by u at distance 2, BSTART.STD, u, 'addi a0, 0, ->a2', 0, s4, 'addi zero, 1, ->s5',
-        'c.movr a2, ->u', u#1, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [HL.SSRGET into SDI data by GPR at distance 2, BSTART.SYS, a7, 'ssrset a0, 1', 0, s4, 'addi zero, 1, ->s5',
-        'hl.ssrget 1, ->a7', a7, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [HL.SSRGET into SDI data by t at distance 2, BSTART.SYS, t, 'ssrset a0, 1', 0, s4, 'addi zero, 1, ->s5',
-        'hl.ssrget 1, ->t', t#1, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [HL.SSRGET into SDI data by u at distance 2, BSTART.SYS, u, 'ssrset a0, 1', 0, s4, 'addi zero, 1, ->s5',
-        'hl.ssrget 1, ->u', u#1, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [ADDTPC into SDI data by GPR at distance 3, BSTART.STD, a7, 'addi zero, 0, ->s4', 1, s5, 'addtpc 1, ->a7',
-        'addi zero, 0, ->s4', a7, [ram+0x2018, ram+0x2018, ram+0x2018, ram+0x2018]]
-      - [ADDTPC into SDI data by t at distance 3, BSTART.STD, t, 'addi zero, 0, ->s4', 1, s5, 'addtpc 1, ->t',
-        'addi zero, 0, ->s4', t#1, [ram+0x2018, ram+0x2018, ram+0x2018, ram+0x2018]]
-      - [ADDTPC into SDI data by u at distance 3, BSTART.STD, u, 'addi zero, 0, ->s4', 1, s5, 'addtpc 1, ->u',
-        'addi zero, 0, ->s4', u#1, [ram+0x2018, ram+0x2018, ram+0x2018, ram+0x2018]]
+    name, operand, operand_2:
+      - [ADDTPC into SDI data by GPR at distance 2, a7, a7]
+      - [ADDTPC into SDI data by t at distance 2, t, t#1]
+      - [ADDTPC into SDI data by u at distance 2, u, u#1]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s3: ram+0x500}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      addi s3, 8, ->s3
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      addtpc 1, ->$operand
+      addi zero, 0, ->s4
+      sdi $operand_2, [s3, 0]
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x3c
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: &data8 [ram+0x2018, ram+0x2018, ram+0x2018, ram+0x2018]}
+- name: $name
+  sweep:
+    name, op, operand, instruction, op_2, operand_2, operand_3:
+      - [SSRGET into SDI data by GPR at distance 2, BSTART.SYS, a7, 'ssrset a0, 0', ssrget, 0, a7]
+      - [SSRGET into SDI data by t at distance 2, BSTART.SYS, t, 'ssrset a0, 0', ssrget, 0, t#1]
+      - [SSRGET into SDI data by u at distance 2, BSTART.SYS, u, 'ssrset a0, 0', ssrget, 0, u#1]
+      - [C.MOVR into SDI data by GPR at distance 2, BSTART.STD, a7, 'addi a0, 0, ->a2', c.movr, a2, a7]
+      - [C.MOVR into SDI data by t at distance 2, BSTART.STD, t, 'addi a0, 0, ->a2', c.movr, a2, t#1]
+      - [C.MOVR into SDI data by u at distance 2, BSTART.STD, u, 'addi a0, 0, ->a2', c.movr, a2, u#1]
+      - [HL.SSRGET into SDI data by GPR at distance 2, BSTART.SYS, a7, 'ssrset a0, 1', hl.ssrget, 1, a7]
+      - [HL.SSRGET into SDI data by t at distance 2, BSTART.SYS, t, 'ssrset a0, 1', hl.ssrget, 1, t#1]
+      - [HL.SSRGET into SDI data by u at distance 2, BSTART.SYS, u, 'ssrset a0, 1', hl.ssrget, 1, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500}
@@ -743,11 +797,11 @@ cases:
       addi a5, 0, ->$operand
       addi s3, 8, ->s3
       $instruction
-      addi zero, $operand_2, ->$operand_3
-      $instruction_2
-      $instruction_3
-      addi zero, $operand_2, ->$operand_3
-      sdi $operand_4, [s3, 0]
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      $op_2 $operand_2, ->$operand
+      addi zero, 0, ->s4
+      sdi $operand_3, [s3, 0]
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -756,7 +810,37 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: $want_mem64}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
+- name: $name
+  sweep:
+    name, operand, operand_2:
+      - [ADDTPC into SDI data by GPR at distance 3, a7, a7]
+      - [ADDTPC into SDI data by t at distance 3, t, t#1]
+      - [ADDTPC into SDI data by u at distance 3, u, u#1]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s3: ram+0x500}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      addi s3, 8, ->s3
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      addtpc 1, ->$operand
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      sdi $operand_2, [s3, 0]
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x40
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data8}
 - name: $name
   sweep:
     name, op, operand, instruction, op_2, operand_2, operand_3:
@@ -793,9 +877,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -827,9 +909,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x48
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, a3, operand, operand_2, instruction, operand_3, want_place, want_value:
@@ -867,10 +947,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      $want_place: $want_value
-      mem64@ram+0x508: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], $want_place: $want_value, mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, a3, operand, operand_2, instruction, operand_3, want_place, want_value:
@@ -909,10 +986,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      $want_place: $want_value
-      mem64@ram+0x508: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], $want_place: $want_value, mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, a3, operand, operand_2, instruction, operand_3, want_place, want_value:
@@ -952,68 +1026,39 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      $want_place: $want_value
-      mem64@ram+0x508: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], $want_place: $want_value, mem64@ram+0x508: *data1}
 - name: $name
   sweep:
-    name, operand, instruction, operand_2, operand_3, instruction_2, instruction_3, operand_4, want_place, want_mem64:
-      - [LR.D into SDI data by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 0, s4, 'addi zero, 1, ->s5', 'lr.d [s2], ->a7',
-        a7, mem64@ram+0x400, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [LR.D into SDI data by t at distance 1, t, 'sdi a0, [s2, 0]', 0, s4, 'addi zero, 1, ->s5', 'lr.d [s2], ->t',
-        t#1, mem64@ram+0x400, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [LR.D into SDI data by u at distance 1, u, 'sdi a0, [s2, 0]', 0, s4, 'addi zero, 1, ->s5', 'lr.d [s2], ->u',
-        u#1, mem64@ram+0x400, [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [HL.LDIP first into SDI data by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 0, s4, 'addi zero, 1, ->s5',
-        'hl.ldip [s2, 0], ->a7, a2', a7, mem64@ram+0x400,
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [HL.LDIP first into SDI data by t at distance 1, t, 'sdi a0, [s2, 0]', 0, s4, 'addi zero, 1, ->s5',
-        'hl.ldip [s2, 0], ->t, a2', t#1, mem64@ram+0x400,
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [HL.LDIP first into SDI data by u at distance 1, u, 'sdi a0, [s2, 0]', 0, s4, 'addi zero, 1, ->s5',
-        'hl.ldip [s2, 0], ->u, a2', u#1, mem64@ram+0x400,
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [HL.LDIP second into SDI data by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 0, s4, 'addi zero, 1, ->s5',
-        'hl.ldip [s2, -8], ->a2, a7', a7, mem64@ram+0x400,
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [HL.LDIP second into SDI data by t at distance 1, t, 'sdi a0, [s2, 0]', 0, s4, 'addi zero, 1, ->s5',
-        'hl.ldip [s2, -8], ->a2, t', t#1, mem64@ram+0x400,
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [HL.LDIP second into SDI data by u at distance 1, u, 'sdi a0, [s2, 0]', 0, s4, 'addi zero, 1, ->s5',
-        'hl.ldip [s2, -8], ->a2, u', u#1, mem64@ram+0x400,
-        [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]]
-      - [LBI into SDI data by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 0, s4, 'addi zero, 1, ->s5',
-        'lbi [s2, 1], ->a7', a7, mem64@ram+0x400, [0x64, -5, -0x6f, 0x28]]
-      - [LBI into SDI data by t at distance 1, t, 'sdi a0, [s2, 0]', 0, s4, 'addi zero, 1, ->s5', 'lbi [s2, 1], ->t',
-        t#1, mem64@ram+0x400, [0x64, -5, -0x6f, 0x28]]
-      - [LBI into SDI data by u at distance 1, u, 'sdi a0, [s2, 0]', 0, s4, 'addi zero, 1, ->s5', 'lbi [s2, 1], ->u',
-        u#1, mem64@ram+0x400, [0x64, -5, -0x6f, 0x28]]
-      - [LHI into SDI data by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 0, s4, 'addi zero, 1, ->s5',
-        'lhi [s2, 2], ->a7', a7, mem64@ram+0x400, [0x1e41, -0x4d2a, 0x476c, -0x23fe]]
-      - [LHI into SDI data by t at distance 1, t, 'sdi a0, [s2, 0]', 0, s4, 'addi zero, 1, ->s5', 'lhi [s2, 2], ->t',
-        t#1, mem64@ram+0x400, [0x1e41, -0x4d2a, 0x476c, -0x23fe]]
-      - [LHI into SDI data by u at distance 1, u, 'sdi a0, [s2, 0]', 0, s4, 'addi zero, 1, ->s5', 'lhi [s2, 2], ->u',
-        u#1, mem64@ram+0x400, [0x1e41, -0x4d2a, 0x476c, -0x23fe]]
-      - [LWUI into SDI data by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 0, s4, 'addi zero, 1, ->s5',
-        'lwui [s2, 4], ->a7', a7, mem64@ram+0x400, [0x1b4d7fb, 0x2466a8e, 0x2d7fd22, 0x3698fb5]]
-      - [LWUI into SDI data by t at distance 1, t, 'sdi a0, [s2, 0]', 0, s4, 'addi zero, 1, ->s5', 'lwui [s2, 4], ->t',
-        t#1, mem64@ram+0x400, [0x1b4d7fb, 0x2466a8e, 0x2d7fd22, 0x3698fb5]]
-      - [LWUI into SDI data by u at distance 1, u, 'sdi a0, [s2, 0]', 0, s4, 'addi zero, 1, ->s5', 'lwui [s2, 4], ->u',
-        u#1, mem64@ram+0x400, [0x1b4d7fb, 0x2466a8e, 0x2d7fd22, 0x3698fb5]]
-      - [SC.D into SDI data by GPR at distance 1, a7, 'lr.d [s2], ->a2', 0, s4, 'addi zero, 1, ->s5',
-        'sc.d a0, [s2], ->a7', a7, mem64@ram+0x400, [0, 0, 0, 0]]
-      - [SC.D into SDI data by t at distance 1, t, 'lr.d [s2], ->a2', 0, s4, 'addi zero, 1, ->s5', 'sc.d a0, [s2], ->t',
-        t#1, mem64@ram+0x400, [0, 0, 0, 0]]
-      - [SC.D into SDI data by u at distance 1, u, 'lr.d [s2], ->a2', 0, s4, 'addi zero, 1, ->s5', 'sc.d a0, [s2], ->u',
-        u#1, mem64@ram+0x400, [0, 0, 0, 0]]
-      - [HL.SDI.PR base into SDI data by GPR at distance 2, a7, 'addi zero, 0, ->s4', 1, s5,
-        'hl.sdi.pr a0, [s2, 24], ->a7', 'addi zero, 0, ->s4', a7, mem64@ram+0x418,
-        [ram+0x418, ram+0x418, ram+0x418, ram+0x418]]
-      - [HL.SDI.PR base into SDI data by t at distance 2, t, 'addi zero, 0, ->s4', 1, s5, 'hl.sdi.pr a0, [s2, 24], ->t',
-        'addi zero, 0, ->s4', t#1, mem64@ram+0x418, [ram+0x418, ram+0x418, ram+0x418, ram+0x418]]
-      - [HL.SDI.PR base into SDI data by u at distance 2, u, 'addi zero, 0, ->s4', 1, s5, 'hl.sdi.pr a0, [s2, 24], ->u',
-        'addi zero, 0, ->s4', u#1, mem64@ram+0x418, [ram+0x418, ram+0x418, ram+0x418, ram+0x418]]
+    name, operand, instruction, instruction_2, operand_2, want_mem64:
+      - [LR.D into SDI data by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lr.d [s2], ->a7', a7, *data1]
+      - [LR.D into SDI data by t at distance 1, t, 'sdi a0, [s2, 0]', 'lr.d [s2], ->t', t#1, *data1]
+      - [LR.D into SDI data by u at distance 1, u, 'sdi a0, [s2, 0]', 'lr.d [s2], ->u', u#1, *data1]
+      - [HL.LDIP first into SDI data by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->a7, a2', a7,
+        *data1]
+      - [HL.LDIP first into SDI data by t at distance 1, t, 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->t, a2', t#1, *data1]
+      - [HL.LDIP first into SDI data by u at distance 1, u, 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->u, a2', u#1, *data1]
+      - [HL.LDIP second into SDI data by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a2, a7', a7,
+        *data1]
+      - [HL.LDIP second into SDI data by t at distance 1, t, 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a2, t', t#1,
+        *data1]
+      - [HL.LDIP second into SDI data by u at distance 1, u, 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a2, u', u#1,
+        *data1]
+      - [LBI into SDI data by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->a7', a7,
+        [0x64, -5, -0x6f, 0x28]]
+      - [LBI into SDI data by t at distance 1, t, 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->t', t#1, [0x64, -5, -0x6f, 0x28]]
+      - [LBI into SDI data by u at distance 1, u, 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->u', u#1, [0x64, -5, -0x6f, 0x28]]
+      - [LHI into SDI data by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->a7', a7,
+        [0x1e41, -0x4d2a, 0x476c, -0x23fe]]
+      - [LHI into SDI data by t at distance 1, t, 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->t', t#1,
+        [0x1e41, -0x4d2a, 0x476c, -0x23fe]]
+      - [LHI into SDI data by u at distance 1, u, 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->u', u#1,
+        [0x1e41, -0x4d2a, 0x476c, -0x23fe]]
+      - [LWUI into SDI data by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->a7', a7, *data7]
+      - [LWUI into SDI data by t at distance 1, t, 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->t', t#1, *data7]
+      - [LWUI into SDI data by u at distance 1, u, 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->u', u#1, *data7]
+      - [SC.D into SDI data by GPR at distance 1, a7, 'lr.d [s2], ->a2', 'sc.d a0, [s2], ->a7', a7, [0, 0, 0, 0]]
+      - [SC.D into SDI data by t at distance 1, t, 'lr.d [s2], ->a2', 'sc.d a0, [s2], ->t', t#1, [0, 0, 0, 0]]
+      - [SC.D into SDI data by u at distance 1, u, 'lr.d [s2], ->a2', 'sc.d a0, [s2], ->u', u#1, [0, 0, 0, 0]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500, s2: ram+0x400}
@@ -1024,10 +1069,10 @@ cases:
       addi a5, 0, ->$operand
       addi s3, 8, ->s3
       $instruction
-      addi zero, $operand_2, ->$operand_3
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
       $instruction_2
-      $instruction_3
-      sdi $operand_4, [s3, 0]
+      sdi $operand_2, [s3, 0]
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -1036,49 +1081,63 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], $want_place: [0x3698fb5dc02284b], mem64@ram+0x508: $want_mem64}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [0x3698fb5dc02284b], mem64@ram+0x508: $want_mem64}
+- name: $name
+  sweep:
+    name, operand, operand_2:
+      - [HL.SDI.PR base into SDI data by GPR at distance 2, a7, a7]
+      - [HL.SDI.PR base into SDI data by t at distance 2, t, t#1]
+      - [HL.SDI.PR base into SDI data by u at distance 2, u, u#1]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s3: ram+0x500, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      addi s3, 8, ->s3
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      hl.sdi.pr a0, [s2, 24], ->$operand
+      addi zero, 0, ->s4
+      sdi $operand_2, [s3, 0]
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x3c
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x418: [0x3698fb5dc02284b], mem64@ram+0x508: *data6}
 - name: $name
   sweep:
     name, operand, instruction, operand_2, want_mem64:
-      - [LUI into SDI data by GPR at distance 1, a7, 'lui -0x12345, ->a7', a7,
-        [-0x12345000, -0x12345000, -0x12345000, -0x12345000]]
-      - [LUI into SDI data by t at distance 1, t, 'lui -0x12345, ->t', t#1,
-        [-0x12345000, -0x12345000, -0x12345000, -0x12345000]]
-      - [LUI into SDI data by u at distance 1, u, 'lui -0x12345, ->u', u#1,
-        [-0x12345000, -0x12345000, -0x12345000, -0x12345000]]
+      - [LUI into SDI data by GPR at distance 1, a7, 'lui -0x12345, ->a7', a7, *data2]
+      - [LUI into SDI data by t at distance 1, t, 'lui -0x12345, ->t', t#1, *data2]
+      - [LUI into SDI data by u at distance 1, u, 'lui -0x12345, ->u', u#1, *data2]
       - [C.MOVI into SDI data by GPR at distance 1, a7, 'c.movi -7, ->a7', a7, [-7, -7, -7, -7]]
       - [C.MOVI into SDI data by t at distance 1, t, 'c.movi -7, ->t', t#1, [-7, -7, -7, -7]]
       - [C.MOVI into SDI data by u at distance 1, u, 'c.movi -7, ->u', u#1, [-7, -7, -7, -7]]
-      - [ADDW into SDI data by GPR at distance 1, a7, 'addw a0, a0, ->a7', a7,
-        [0x3c82c90c, 0x65adf63a, -0x7126dc98, -0x47fbaf6a]]
-      - [ADDW into SDI data by t at distance 1, t, 'addw a0, a0, ->t', t#1,
-        [0x3c82c90c, 0x65adf63a, -0x7126dc98, -0x47fbaf6a]]
-      - [ADDW into SDI data by u at distance 1, u, 'addw a0, a0, ->u', u#1,
-        [0x3c82c90c, 0x65adf63a, -0x7126dc98, -0x47fbaf6a]]
+      - [ADDW into SDI data by GPR at distance 1, a7, 'addw a0, a0, ->a7', a7, *data3]
+      - [ADDW into SDI data by t at distance 1, t, 'addw a0, a0, ->t', t#1, *data3]
+      - [ADDW into SDI data by u at distance 1, u, 'addw a0, a0, ->u', u#1, *data3]
       - [CMP.LTU into SDI data by GPR at distance 1, a7, 'cmp.ltu zero, a0, ->a7', a7, [1, 1, 1, 1]]
       - [CMP.LTU into SDI data by t at distance 1, t, 'cmp.ltu zero, a0, ->t', t#1, [1, 1, 1, 1]]
       - [CMP.LTU into SDI data by u at distance 1, u, 'cmp.ltu zero, a0, ->u', u#1, [1, 1, 1, 1]]
       - [LSRGET into SDI data by GPR at distance 1, a7, 'lsrget 2, ->a7', a7, [0x80, 0x80, 0x80, 0x80]]
       - [LSRGET into SDI data by t at distance 1, t, 'lsrget 2, ->t', t#1, [0x80, 0x80, 0x80, 0x80]]
       - [LSRGET into SDI data by u at distance 1, u, 'lsrget 2, ->u', u#1, [0x80, 0x80, 0x80, 0x80]]
-      - [FDIV into SDI data by GPR at distance 1, a7, 'fdiv.fd a0, a1, ->a7', a7,
-        [0x4112fa771fdc3606, 0x41a46903edc2eaf9, 0x4235d790bba99fed, 0x42c7461d899054e0]]
-      - [FDIV into SDI data by t at distance 1, t, 'fdiv.fd a0, a1, ->t', t#1,
-        [0x4112fa771fdc3606, 0x41a46903edc2eaf9, 0x4235d790bba99fed, 0x42c7461d899054e0]]
-      - [FDIV into SDI data by u at distance 1, u, 'fdiv.fd a0, a1, ->u', u#1,
-        [0x4112fa771fdc3606, 0x41a46903edc2eaf9, 0x4235d790bba99fed, 0x42c7461d899054e0]]
-      - [FADD into SDI data by GPR at distance 1, a7, 'fadd.fd a0, a1, ->a7', a7,
-        [0x1b4d7ff82e649ab, 0x2466a8eb5094d90, 0x2d7fd22476daadd, 0x3698fb5dc0228d8]]
-      - [FADD into SDI data by t at distance 1, t, 'fadd.fd a0, a1, ->t', t#1,
-        [0x1b4d7ff82e649ab, 0x2466a8eb5094d90, 0x2d7fd22476daadd, 0x3698fb5dc0228d8]]
-      - [FADD into SDI data by u at distance 1, u, 'fadd.fd a0, a1, ->u', u#1,
-        [0x1b4d7ff82e649ab, 0x2466a8eb5094d90, 0x2d7fd22476daadd, 0x3698fb5dc0228d8]]
-      - [HL.LDI.PO base into SDI data by GPR at distance 1, a7, 'hl.ldi.po [s2, 24], ->a2, a7', a7,
-        [ram+0x418, ram+0x418, ram+0x418, ram+0x418]]
-      - [HL.LDI.PO base into SDI data by t at distance 1, t, 'hl.ldi.po [s2, 24], ->a2, t', t#1,
-        [ram+0x418, ram+0x418, ram+0x418, ram+0x418]]
-      - [HL.LDI.PO base into SDI data by u at distance 1, u, 'hl.ldi.po [s2, 24], ->a2, u', u#1,
-        [ram+0x418, ram+0x418, ram+0x418, ram+0x418]]
+      - [FDIV into SDI data by GPR at distance 1, a7, 'fdiv.fd a0, a1, ->a7', a7, *data4]
+      - [FDIV into SDI data by t at distance 1, t, 'fdiv.fd a0, a1, ->t', t#1, *data4]
+      - [FDIV into SDI data by u at distance 1, u, 'fdiv.fd a0, a1, ->u', u#1, *data4]
+      - [FADD into SDI data by GPR at distance 1, a7, 'fadd.fd a0, a1, ->a7', a7, *data5]
+      - [FADD into SDI data by t at distance 1, t, 'fadd.fd a0, a1, ->t', t#1, *data5]
+      - [FADD into SDI data by u at distance 1, u, 'fadd.fd a0, a1, ->u', u#1, *data5]
+      - [HL.LDI.PO base into SDI data by GPR at distance 1, a7, 'hl.ldi.po [s2, 24], ->a2, a7', a7, *data6]
+      - [HL.LDI.PO base into SDI data by t at distance 1, t, 'hl.ldi.po [s2, 24], ->a2, t', t#1, *data6]
+      - [HL.LDI.PO base into SDI data by u at distance 1, u, 'hl.ldi.po [s2, 24], ->a2, u', u#1, *data6]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500, s2: ram+0x400}
@@ -1133,9 +1192,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x4c
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
@@ -1169,9 +1226,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x50
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
@@ -1208,9 +1263,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x5c
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: LDI into SDI data by GPR at distance 5
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
@@ -1239,10 +1292,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x50
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
-      mem64@ram+0x508: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [0x3698fb5dc02284b, 0], mem64@ram+0x508: *data1}
 - name: LDI into SDI data by GPR at distance 6
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
@@ -1272,10 +1322,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x54
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
-      mem64@ram+0x508: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [0x3698fb5dc02284b, 0], mem64@ram+0x508: *data1}
 - name: LDI into SDI data by GPR at distance 9
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
@@ -1308,10 +1355,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x60
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
-      mem64@ram+0x508: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [0x3698fb5dc02284b, 0], mem64@ram+0x508: *data1}
 - name: SSRGET into SDI data by GPR at distance 5
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
@@ -1339,9 +1383,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x4c
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: SSRGET into SDI data by GPR at distance 6
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
@@ -1370,9 +1412,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x50
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: SSRGET into SDI data by GPR at distance 9
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
@@ -1404,9 +1444,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x5c
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -1434,7 +1472,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x38
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: [ram+0x2018, ram+0x2018, ram+0x2018, ram+0x2018]}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data8}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -1462,7 +1500,4 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x38
-  - expect:
-      mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x418: [0x3698fb5dc02284b]
-      mem64@ram+0x508: [ram+0x418, ram+0x418, ram+0x418, ram+0x418]
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x418: [0x3698fb5dc02284b], mem64@ram+0x508: *data6}

@@ -243,31 +243,10 @@ cases:
   - expect: {mem64@ram+0x100: [1, 2, 3, 4]}
 - name: $name
   sweep:
-    name, operand, instruction, operand_2, operand_3, instruction_2, instruction_3, operand_4, want_mem64:
-      - [LDI into SETC.EQ left by GPR at distance 1, a7, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5',
-        'ldi [s2, 0], ->a7', a7, [0x3698fb5dc02284b, 0]]
-      - [LDI into SETC.EQ left by t at distance 1, t, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5',
-        'ldi [s2, 0], ->t', t#1, [0x3698fb5dc02284b, 0]]
-      - [LDI into SETC.EQ left by u at distance 1, u, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5',
-        'ldi [s2, 0], ->u', u#1, [0x3698fb5dc02284b, 0]]
-      - [LR.D into SETC.EQ left by GPR at distance 2, a7, 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->a7',
-        'addi zero, 0, ->s4', a7, [0x3698fb5dc02284b]]
-      - [LR.D into SETC.EQ left by t at distance 2, t, 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->t',
-        'addi zero, 0, ->s4', t#1, [0x3698fb5dc02284b]]
-      - [LR.D into SETC.EQ left by u at distance 2, u, 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->u',
-        'addi zero, 0, ->s4', u#1, [0x3698fb5dc02284b]]
-      - [HL.LDIP first into SETC.EQ left by GPR at distance 2, a7, 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, 0], ->a7, a2', 'addi zero, 0, ->s4', a7, [0x3698fb5dc02284b]]
-      - [HL.LDIP first into SETC.EQ left by t at distance 2, t, 'addi zero, 0, ->s4', 1, s5, 'hl.ldip [s2, 0], ->t, a2',
-        'addi zero, 0, ->s4', t#1, [0x3698fb5dc02284b]]
-      - [HL.LDIP first into SETC.EQ left by u at distance 2, u, 'addi zero, 0, ->s4', 1, s5, 'hl.ldip [s2, 0], ->u, a2',
-        'addi zero, 0, ->s4', u#1, [0x3698fb5dc02284b]]
-      - [HL.LDIP second into SETC.EQ left by GPR at distance 2, a7, 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, -8], ->a2, a7', 'addi zero, 0, ->s4', a7, [0x3698fb5dc02284b]]
-      - [HL.LDIP second into SETC.EQ left by t at distance 2, t, 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, -8], ->a2, t', 'addi zero, 0, ->s4', t#1, [0x3698fb5dc02284b]]
-      - [HL.LDIP second into SETC.EQ left by u at distance 2, u, 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, -8], ->a2, u', 'addi zero, 0, ->s4', u#1, [0x3698fb5dc02284b]]
+    name, operand, operand_2:
+      - [LDI into SETC.EQ left by GPR at distance 1, a7, a7]
+      - [LDI into SETC.EQ left by t at distance 1, t, t#1]
+      - [LDI into SETC.EQ left by u at distance 1, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -277,11 +256,11 @@ cases:
       add a0, a1, ->a0
       addi a5, 0, ->$operand
       sdi a0, [s2, 0]
-      $instruction
-      addi zero, $operand_2, ->$operand_3
-      $instruction_2
-      $instruction_3
-      setc.eq $operand_4, a0
+      sdi zero, [s2, 8]
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      ldi [s2, 0], ->$operand
+      setc.eq $operand_2, a0
       wrong:
       BSTART.STD FALL
       addi a4, 0x100, ->a4
@@ -296,54 +275,70 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x48
-  - expect: {mem64@ram+0x100: [1, 2, 3, 4], mem64@ram+0x400: $want_mem64}
+  - expect: {mem64@ram+0x100: [1, 2, 3, 4], mem64@ram+0x400: [0x3698fb5dc02284b, 0]}
 - name: $name
   sweep:
-    name, instruction, operand, instruction_2, operand_2, operand_3, instruction_3, instruction_4, instruction_5, operand_4, want_mem64:
-      - [LDI into SETC.EQ left by GPR at distance 2, 'BSTART.STD COND, right', a7, 'sdi zero, [s2, 8]', 0, s4,
-        'addi zero, 1, ->s5', 'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4', a7, [0x3698fb5dc02284b, 0]]
-      - [LDI into SETC.EQ left by t at distance 2, 'BSTART.STD COND, right', t, 'sdi zero, [s2, 8]', 0, s4,
-        'addi zero, 1, ->s5', 'ldi [s2, 0], ->t', 'addi zero, 0, ->s4', t#1, [0x3698fb5dc02284b, 0]]
-      - [LDI into SETC.EQ left by u at distance 2, 'BSTART.STD COND, right', u, 'sdi zero, [s2, 8]', 0, s4,
-        'addi zero, 1, ->s5', 'ldi [s2, 0], ->u', 'addi zero, 0, ->s4', u#1, [0x3698fb5dc02284b, 0]]
-      - [LDI into SETC.EQ left by t and pushes at distance 2, 'BSTART.STD COND, right', t, 'sdi zero, [s2, 8]', 0, s4,
-        'addi zero, 1, ->s5', 'ldi [s2, 0], ->t', 'addi a5, 0, ->t', t#2, [0x3698fb5dc02284b, 0]]
-      - [LDI into SETC.EQ left by u and pushes at distance 2, 'BSTART.STD COND, right', u, 'sdi zero, [s2, 8]', 0, s4,
-        'addi zero, 1, ->s5', 'ldi [s2, 0], ->u', 'addi a5, 0, ->u', u#2, [0x3698fb5dc02284b, 0]]
-      - [LR.D into SETC.EQ left by GPR at distance 3, 'BSTART.STD COND, right', a7, 'addi zero, 0, ->s4', 1, s5,
-        'lr.d [s2], ->a7', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', a7, [0x3698fb5dc02284b]]
-      - [LR.D into SETC.EQ left by t at distance 3, 'BSTART.STD COND, right', t, 'addi zero, 0, ->s4', 1, s5,
-        'lr.d [s2], ->t', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', t#1, [0x3698fb5dc02284b]]
-      - [LR.D into SETC.EQ left by u at distance 3, 'BSTART.STD COND, right', u, 'addi zero, 0, ->s4', 1, s5,
-        'lr.d [s2], ->u', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', u#1, [0x3698fb5dc02284b]]
-      - [FEXIT into SETC.EQ left by GPR at distance 2, BSTART.STD FALL, a7, 'addi s2, 0, ->sp', 0, s4,
-        'addi zero, 1, ->s5', 'FEXIT [a7 ~ a7], sp!, 8', 'BSTART.STD COND, right', a7, [0x3698fb5dc02284b]]
-      - [HL.LDIP first into SETC.EQ left by GPR at distance 3, 'BSTART.STD COND, right', a7, 'addi zero, 0, ->s4', 1,
-        s5, 'hl.ldip [s2, 0], ->a7, a2', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', a7, [0x3698fb5dc02284b]]
-      - [HL.LDIP first into SETC.EQ left by t at distance 3, 'BSTART.STD COND, right', t, 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, 0], ->t, a2', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', t#1, [0x3698fb5dc02284b]]
-      - [HL.LDIP first into SETC.EQ left by u at distance 3, 'BSTART.STD COND, right', u, 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, 0], ->u, a2', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', u#1, [0x3698fb5dc02284b]]
-      - [HL.LDIP second into SETC.EQ left by GPR at distance 3, 'BSTART.STD COND, right', a7, 'addi zero, 0, ->s4', 1,
-        s5, 'hl.ldip [s2, -8], ->a2, a7', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', a7, [0x3698fb5dc02284b]]
-      - [HL.LDIP second into SETC.EQ left by t at distance 3, 'BSTART.STD COND, right', t, 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, -8], ->a2, t', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', t#1, [0x3698fb5dc02284b]]
-      - [HL.LDIP second into SETC.EQ left by u at distance 3, 'BSTART.STD COND, right', u, 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, -8], ->a2, u', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', u#1, [0x3698fb5dc02284b]]
+    name, operand, instruction, operand_2:
+      - [LR.D into SETC.EQ left by GPR at distance 2, a7, 'lr.d [s2], ->a7', a7]
+      - [LR.D into SETC.EQ left by t at distance 2, t, 'lr.d [s2], ->t', t#1]
+      - [LR.D into SETC.EQ left by u at distance 2, u, 'lr.d [s2], ->u', u#1]
+      - [HL.LDIP first into SETC.EQ left by GPR at distance 2, a7, 'hl.ldip [s2, 0], ->a7, a2', a7]
+      - [HL.LDIP first into SETC.EQ left by t at distance 2, t, 'hl.ldip [s2, 0], ->t, a2', t#1]
+      - [HL.LDIP first into SETC.EQ left by u at distance 2, u, 'hl.ldip [s2, 0], ->u, a2', u#1]
+      - [HL.LDIP second into SETC.EQ left by GPR at distance 2, a7, 'hl.ldip [s2, -8], ->a2, a7', a7]
+      - [HL.LDIP second into SETC.EQ left by t at distance 2, t, 'hl.ldip [s2, -8], ->a2, t', t#1]
+      - [HL.LDIP second into SETC.EQ left by u at distance 2, u, 'hl.ldip [s2, -8], ->a2, u', u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
   - run: |
       again:
-      $instruction
+      BSTART.STD COND, right
       add a0, a1, ->a0
       addi a5, 0, ->$operand
       sdi a0, [s2, 0]
-      $instruction_2
-      addi zero, $operand_2, ->$operand_3
-      $instruction_3
-      $instruction_4
-      $instruction_5
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      $instruction
+      addi zero, 0, ->s4
+      setc.eq $operand_2, a0
+      wrong:
+      BSTART.STD FALL
+      addi a4, 0x100, ->a4
+      right:
+      BSTART.STD FALL
+      addi a4, 1, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x48
+  - expect: {mem64@ram+0x100: [1, 2, 3, 4], mem64@ram+0x400: [0x3698fb5dc02284b]}
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4:
+      - [LDI into SETC.EQ left by GPR at distance 2, a7, zero, s4, a7]
+      - [LDI into SETC.EQ left by t at distance 2, t, zero, s4, t#1]
+      - [LDI into SETC.EQ left by u at distance 2, u, zero, s4, u#1]
+      - [LDI into SETC.EQ left by t and pushes at distance 2, t, a5, t, t#2]
+      - [LDI into SETC.EQ left by u and pushes at distance 2, u, a5, u, u#2]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD COND, right
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      sdi a0, [s2, 0]
+      sdi zero, [s2, 8]
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      ldi [s2, 0], ->$operand
+      addi $operand_2, 0, ->$operand_3
       setc.eq $operand_4, a0
       wrong:
       BSTART.STD FALL
@@ -359,7 +354,60 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x4c
-  - expect: {mem64@ram+0x100: [1, 2, 3, 4], mem64@ram+0x400: $want_mem64}
+  - expect: {mem64@ram+0x100: [1, 2, 3, 4], mem64@ram+0x400: [0x3698fb5dc02284b, 0]}
+- name: $name
+  sweep:
+    name, instruction, operand, operand_2, operand_3, operand_4, operand_5, instruction_2, instruction_3, instruction_4, operand_6:
+      - [LR.D into SETC.EQ left by GPR at distance 3, 'BSTART.STD COND, right', a7, zero, s4, 1, s5, 'lr.d [s2], ->a7',
+        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', a7]
+      - [LR.D into SETC.EQ left by t at distance 3, 'BSTART.STD COND, right', t, zero, s4, 1, s5, 'lr.d [s2], ->t',
+        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', t#1]
+      - [LR.D into SETC.EQ left by u at distance 3, 'BSTART.STD COND, right', u, zero, s4, 1, s5, 'lr.d [s2], ->u',
+        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', u#1]
+      - [FEXIT into SETC.EQ left by GPR at distance 2, BSTART.STD FALL, a7, s2, sp, 0, s4, 'addi zero, 1, ->s5',
+        'FEXIT [a7 ~ a7], sp!, 8', 'BSTART.STD COND, right', a7]
+      - [HL.LDIP first into SETC.EQ left by GPR at distance 3, 'BSTART.STD COND, right', a7, zero, s4, 1, s5,
+        'hl.ldip [s2, 0], ->a7, a2', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', a7]
+      - [HL.LDIP first into SETC.EQ left by t at distance 3, 'BSTART.STD COND, right', t, zero, s4, 1, s5,
+        'hl.ldip [s2, 0], ->t, a2', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', t#1]
+      - [HL.LDIP first into SETC.EQ left by u at distance 3, 'BSTART.STD COND, right', u, zero, s4, 1, s5,
+        'hl.ldip [s2, 0], ->u, a2', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', u#1]
+      - [HL.LDIP second into SETC.EQ left by GPR at distance 3, 'BSTART.STD COND, right', a7, zero, s4, 1, s5,
+        'hl.ldip [s2, -8], ->a2, a7', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', a7]
+      - [HL.LDIP second into SETC.EQ left by t at distance 3, 'BSTART.STD COND, right', t, zero, s4, 1, s5,
+        'hl.ldip [s2, -8], ->a2, t', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', t#1]
+      - [HL.LDIP second into SETC.EQ left by u at distance 3, 'BSTART.STD COND, right', u, zero, s4, 1, s5,
+        'hl.ldip [s2, -8], ->a2, u', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', u#1]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400}
+  - run: |
+      again:
+      $instruction
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      sdi a0, [s2, 0]
+      addi $operand_2, 0, ->$operand_3
+      addi zero, $operand_4, ->$operand_5
+      $instruction_2
+      $instruction_3
+      $instruction_4
+      setc.eq $operand_6, a0
+      wrong:
+      BSTART.STD FALL
+      addi a4, 0x100, ->a4
+      right:
+      BSTART.STD FALL
+      addi a4, 1, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x4c
+  - expect: {mem64@ram+0x100: [1, 2, 3, 4], mem64@ram+0x400: [0x3698fb5dc02284b]}
 - name: $name
   sweep:
     name, instruction, operand, instruction_2, instruction_3, instruction_4, operand_2, operand_3, operand_4, operand_5, want_mem64:

@@ -9,114 +9,95 @@ source: contract
 cases:
 - name: $name
   sweep:
-    name, place, value, operand, op, operand_2, operand_3, operand_4, operand_5, operand_6, instruction, instruction_2, operand_7, want_mem64:
-      - [ADD into SUB left by GPR at distance 1, a3, 0xeca8642fdb97531, a7, sub, a0, a3, a2, 0, s4,
-        'addi zero, 1, ->s5', 'add a2, a3, ->a7', a7,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [ADD into SUB left by t at distance 1, a3, 0xeca8642fdb97531, t, sub, a0, a3, a2, 0, s4, 'addi zero, 1, ->s5',
-        'add a2, a3, ->t', t#1, [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [ADD into SUB left by u at distance 1, a3, 0xeca8642fdb97531, u, sub, a0, a3, a2, 0, s4, 'addi zero, 1, ->s5',
-        'add a2, a3, ->u', u#1, [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [MUL into SUB left by GPR at distance 1, a3, -1, a7, sub, zero, a0, a2, 0, s4, 'addi zero, 1, ->s5',
-        'mul a2, a3, ->a7', a7, [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [MUL into SUB left by t at distance 1, a3, -1, t, sub, zero, a0, a2, 0, s4, 'addi zero, 1, ->s5',
-        'mul a2, a3, ->t', t#1, [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [MUL into SUB left by u at distance 1, a3, -1, u, sub, zero, a0, a2, 0, s4, 'addi zero, 1, ->s5',
-        'mul a2, a3, ->u', u#1, [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [DIVU into SUB left by GPR at distance 1, a3, 4, a7, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'divu a2, a3, ->a7', a7, [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [DIVU into SUB left by t at distance 1, a3, 4, t, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'divu a2, a3, ->t', t#1, [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [DIVU into SUB left by u at distance 1, a3, 4, u, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'divu a2, a3, ->u', u#1, [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [CSEL into SUB left by GPR at distance 1, a3, 0xeca8642fdb97531, a7, addi, a0, 0, a2, 0, s4,
-        'addi zero, 1, ->s5', 'csel a3, a2, a3, ->a7', a7,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [CSEL into SUB left by t at distance 1, a3, 0xeca8642fdb97531, t, addi, a0, 0, a2, 0, s4, 'addi zero, 1, ->s5',
-        'csel a3, a2, a3, ->t', t#1, [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [CSEL into SUB left by u at distance 1, a3, 0xeca8642fdb97531, u, addi, a0, 0, a2, 0, s4, 'addi zero, 1, ->s5',
-        'csel a3, a2, a3, ->u', u#1, [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [REMU into SUB left by GPR at distance 1, a3, 0x6000000000000000, a7, add, a0, a3, a2, 0, s4,
-        'addi zero, 1, ->s5', 'remu a2, a3, ->a7', a7,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [REMU into SUB left by t at distance 1, a3, 0x6000000000000000, t, add, a0, a3, a2, 0, s4, 'addi zero, 1, ->s5',
-        'remu a2, a3, ->t', t#1, [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [REMU into SUB left by u at distance 1, a3, 0x6000000000000000, u, add, a0, a3, a2, 0, s4, 'addi zero, 1, ->s5',
-        'remu a2, a3, ->u', u#1, [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [HL.REMU second into SUB left by GPR at distance 1, a3, 4, a7, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'hl.remu a2, a3, ->a2, a7', a7,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [HL.REMU second into SUB left by t at distance 1, a3, 4, t, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'hl.remu a2, a3, ->a2, t', t#1,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [HL.REMU second into SUB left by u at distance 1, a3, 4, u, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'hl.remu a2, a3, ->a2, u', u#1,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [LUI into SUB left by GPR at distance 2, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'lui -0x12345, ->a7',
-        'addi zero, 0, ->s4', a7, [0xf13579bcf0123acf, 0xf13579bcf0123acf, 0xf13579bcf0123acf, 0xf13579bcf0123acf]]
-      - [LUI into SUB left by t at distance 2, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'lui -0x12345, ->t',
-        'addi zero, 0, ->s4', t#1, [0xf13579bcf0123acf, 0xf13579bcf0123acf, 0xf13579bcf0123acf, 0xf13579bcf0123acf]]
-      - [LUI into SUB left by u at distance 2, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'lui -0x12345, ->u',
-        'addi zero, 0, ->s4', u#1, [0xf13579bcf0123acf, 0xf13579bcf0123acf, 0xf13579bcf0123acf, 0xf13579bcf0123acf]]
-      - [C.MOVI into SUB left by GPR at distance 2, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'c.movi -7, ->a7',
-        'addi zero, 0, ->s4', a7, [0xf13579bd02468ac8, 0xf13579bd02468ac8, 0xf13579bd02468ac8, 0xf13579bd02468ac8]]
-      - [C.MOVI into SUB left by t at distance 2, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'c.movi -7, ->t',
-        'addi zero, 0, ->s4', t#1, [0xf13579bd02468ac8, 0xf13579bd02468ac8, 0xf13579bd02468ac8, 0xf13579bd02468ac8]]
-      - [C.MOVI into SUB left by u at distance 2, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'c.movi -7, ->u',
-        'addi zero, 0, ->s4', u#1, [0xf13579bd02468ac8, 0xf13579bd02468ac8, 0xf13579bd02468ac8, 0xf13579bd02468ac8]]
-      - [ADDW into SUB left by GPR at distance 2, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'addw a0, a0, ->a7',
-        'addi zero, 0, ->s4', a7, [0xf13579bd3ec953db, 0xf13579bd67f48109, 0xf13579bc911fae37, 0xf13579bcba4adb65]]
-      - [ADDW into SUB left by t at distance 2, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'addw a0, a0, ->t',
-        'addi zero, 0, ->s4', t#1, [0xf13579bd3ec953db, 0xf13579bd67f48109, 0xf13579bc911fae37, 0xf13579bcba4adb65]]
-      - [ADDW into SUB left by u at distance 2, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'addw a0, a0, ->u',
-        'addi zero, 0, ->s4', u#1, [0xf13579bd3ec953db, 0xf13579bd67f48109, 0xf13579bc911fae37, 0xf13579bcba4adb65]]
-      - [CMP.LTU into SUB left by GPR at distance 2, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5,
-        'cmp.ltu zero, a0, ->a7', 'addi zero, 0, ->s4', a7,
-        [0xf13579bd02468ad0, 0xf13579bd02468ad0, 0xf13579bd02468ad0, 0xf13579bd02468ad0]]
-      - [CMP.LTU into SUB left by t at distance 2, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'cmp.ltu zero, a0, ->t',
-        'addi zero, 0, ->s4', t#1, [0xf13579bd02468ad0, 0xf13579bd02468ad0, 0xf13579bd02468ad0, 0xf13579bd02468ad0]]
-      - [CMP.LTU into SUB left by u at distance 2, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'cmp.ltu zero, a0, ->u',
-        'addi zero, 0, ->s4', u#1, [0xf13579bd02468ad0, 0xf13579bd02468ad0, 0xf13579bd02468ad0, 0xf13579bd02468ad0]]
-      - [LSRGET into SUB left by GPR at distance 2, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'lsrget 2, ->a7',
-        'addi zero, 0, ->s4', a7, [0xf13579bd02468b4f, 0xf13579bd02468b4f, 0xf13579bd02468b4f, 0xf13579bd02468b4f]]
-      - [LSRGET into SUB left by t at distance 2, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'lsrget 2, ->t',
-        'addi zero, 0, ->s4', t#1, [0xf13579bd02468b4f, 0xf13579bd02468b4f, 0xf13579bd02468b4f, 0xf13579bd02468b4f]]
-      - [LSRGET into SUB left by u at distance 2, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'lsrget 2, ->u',
-        'addi zero, 0, ->s4', u#1, [0xf13579bd02468b4f, 0xf13579bd02468b4f, 0xf13579bd02468b4f, 0xf13579bd02468b4f]]
-      - [FDIV into SUB left by GPR at distance 2, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'fdiv.fd a0, a1, ->a7',
-        'addi zero, 0, ->s4', a7, [0x324874342222c0d5, 0x32d9e2c0f00975c8, 0x336b514dbdf02abc, 0x33fcbfda8bd6dfaf]]
-      - [FDIV into SUB left by t at distance 2, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'fdiv.fd a0, a1, ->t',
-        'addi zero, 0, ->s4', t#1, [0x324874342222c0d5, 0x32d9e2c0f00975c8, 0x336b514dbdf02abc, 0x33fcbfda8bd6dfaf]]
-      - [FDIV into SUB left by u at distance 2, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'fdiv.fd a0, a1, ->u',
-        'addi zero, 0, ->s4', u#1, [0x324874342222c0d5, 0x32d9e2c0f00975c8, 0x336b514dbdf02abc, 0x33fcbfda8bd6dfaf]]
-      - [FADD into SUB left by GPR at distance 2, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'fadd.fd a0, a1, ->a7',
-        'addi zero, 0, ->s4', a7, [0xf2ea51bc852cd47a, 0xf37be44bb74fd85f, 0xf40d76df49b435ac, 0xf49f0972de48b3a7]]
-      - [FADD into SUB left by t at distance 2, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'fadd.fd a0, a1, ->t',
-        'addi zero, 0, ->s4', t#1, [0xf2ea51bc852cd47a, 0xf37be44bb74fd85f, 0xf40d76df49b435ac, 0xf49f0972de48b3a7]]
-      - [FADD into SUB left by u at distance 2, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'fadd.fd a0, a1, ->u',
-        'addi zero, 0, ->s4', u#1, [0xf2ea51bc852cd47a, 0xf37be44bb74fd85f, 0xf40d76df49b435ac, 0xf49f0972de48b3a7]]
-      - [HL.LDI.PO base into SUB left by GPR at distance 2, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5,
-        'hl.ldi.po [s2, 24], ->a2, a7', 'addi zero, 0, ->s4', a7,
-        [ram-0xeca8642fdb97119, ram-0xeca8642fdb97119, ram-0xeca8642fdb97119, ram-0xeca8642fdb97119]]
-      - [HL.LDI.PO base into SUB left by t at distance 2, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5,
-        'hl.ldi.po [s2, 24], ->a2, t', 'addi zero, 0, ->s4', t#1,
-        [ram-0xeca8642fdb97119, ram-0xeca8642fdb97119, ram-0xeca8642fdb97119, ram-0xeca8642fdb97119]]
-      - [HL.LDI.PO base into SUB left by u at distance 2, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5,
-        'hl.ldi.po [s2, 24], ->a2, u', 'addi zero, 0, ->s4', u#1,
-        [ram-0xeca8642fdb97119, ram-0xeca8642fdb97119, ram-0xeca8642fdb97119, ram-0xeca8642fdb97119]]
+    name, a3, operand, op, operand_2, operand_3, instruction, operand_4:
+      - [ADD into SUB left by GPR at distance 1, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7', a7]
+      - [ADD into SUB left by t at distance 1, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', t#1]
+      - [ADD into SUB left by u at distance 1, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', u#1]
+      - [MUL into SUB left by GPR at distance 1, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', a7]
+      - [MUL into SUB left by t at distance 1, -1, t, sub, zero, a0, 'mul a2, a3, ->t', t#1]
+      - [MUL into SUB left by u at distance 1, -1, u, sub, zero, a0, 'mul a2, a3, ->u', u#1]
+      - [DIVU into SUB left by GPR at distance 1, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', a7]
+      - [DIVU into SUB left by t at distance 1, 4, t, slli, a0, 2, 'divu a2, a3, ->t', t#1]
+      - [DIVU into SUB left by u at distance 1, 4, u, slli, a0, 2, 'divu a2, a3, ->u', u#1]
+      - [CSEL into SUB left by GPR at distance 1, 0xeca8642fdb97531, a7, addi, a0, 0, 'csel a3, a2, a3, ->a7', a7]
+      - [CSEL into SUB left by t at distance 1, 0xeca8642fdb97531, t, addi, a0, 0, 'csel a3, a2, a3, ->t', t#1]
+      - [CSEL into SUB left by u at distance 1, 0xeca8642fdb97531, u, addi, a0, 0, 'csel a3, a2, a3, ->u', u#1]
+      - [REMU into SUB left by GPR at distance 1, 0x6000000000000000, a7, add, a0, a3, 'remu a2, a3, ->a7', a7]
+      - [REMU into SUB left by t at distance 1, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t', t#1]
+      - [REMU into SUB left by u at distance 1, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u', u#1]
+      - [HL.REMU second into SUB left by GPR at distance 1, 4, a7, slli, a0, 2, 'hl.remu a2, a3, ->a2, a7', a7]
+      - [HL.REMU second into SUB left by t at distance 1, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t', t#1]
+      - [HL.REMU second into SUB left by u at distance 1, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u', u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
-        a6: 0xeca8642fdb97531, $place: $value}
+        a6: 0xeca8642fdb97531, a3: $a3}
   - run: |
       again:
       BSTART.STD FALL
       add a0, a1, ->a0
       addi a5, 0, ->$operand
-      $op $operand_2, $operand_3, ->$operand_4
-      addi zero, $operand_5, ->$operand_6
+      $op $operand_2, $operand_3, ->a2
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
       $instruction
-      $instruction_2
-      sub $operand_7, a6, ->a4
+      sub $operand_4, a6, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x38
+  - expect: {mem64@ram+0x100: &data1 [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]}
+- name: $name
+  sweep:
+    name, operand, instruction, operand_2, want_mem64:
+      - [LUI into SUB left by GPR at distance 2, a7, 'lui -0x12345, ->a7', a7,
+        &data2 [0xf13579bcf0123acf, 0xf13579bcf0123acf, 0xf13579bcf0123acf, 0xf13579bcf0123acf]]
+      - [LUI into SUB left by t at distance 2, t, 'lui -0x12345, ->t', t#1, *data2]
+      - [LUI into SUB left by u at distance 2, u, 'lui -0x12345, ->u', u#1, *data2]
+      - [C.MOVI into SUB left by GPR at distance 2, a7, 'c.movi -7, ->a7', a7,
+        &data3 [0xf13579bd02468ac8, 0xf13579bd02468ac8, 0xf13579bd02468ac8, 0xf13579bd02468ac8]]
+      - [C.MOVI into SUB left by t at distance 2, t, 'c.movi -7, ->t', t#1, *data3]
+      - [C.MOVI into SUB left by u at distance 2, u, 'c.movi -7, ->u', u#1, *data3]
+      - [ADDW into SUB left by GPR at distance 2, a7, 'addw a0, a0, ->a7', a7,
+        &data4 [0xf13579bd3ec953db, 0xf13579bd67f48109, 0xf13579bc911fae37, 0xf13579bcba4adb65]]
+      - [ADDW into SUB left by t at distance 2, t, 'addw a0, a0, ->t', t#1, *data4]
+      - [ADDW into SUB left by u at distance 2, u, 'addw a0, a0, ->u', u#1, *data4]
+      - [CMP.LTU into SUB left by GPR at distance 2, a7, 'cmp.ltu zero, a0, ->a7', a7,
+        &data5 [0xf13579bd02468ad0, 0xf13579bd02468ad0, 0xf13579bd02468ad0, 0xf13579bd02468ad0]]
+      - [CMP.LTU into SUB left by t at distance 2, t, 'cmp.ltu zero, a0, ->t', t#1, *data5]
+      - [CMP.LTU into SUB left by u at distance 2, u, 'cmp.ltu zero, a0, ->u', u#1, *data5]
+      - [LSRGET into SUB left by GPR at distance 2, a7, 'lsrget 2, ->a7', a7,
+        &data6 [0xf13579bd02468b4f, 0xf13579bd02468b4f, 0xf13579bd02468b4f, 0xf13579bd02468b4f]]
+      - [LSRGET into SUB left by t at distance 2, t, 'lsrget 2, ->t', t#1, *data6]
+      - [LSRGET into SUB left by u at distance 2, u, 'lsrget 2, ->u', u#1, *data6]
+      - [FDIV into SUB left by GPR at distance 2, a7, 'fdiv.fd a0, a1, ->a7', a7,
+        &data7 [0x324874342222c0d5, 0x32d9e2c0f00975c8, 0x336b514dbdf02abc, 0x33fcbfda8bd6dfaf]]
+      - [FDIV into SUB left by t at distance 2, t, 'fdiv.fd a0, a1, ->t', t#1, *data7]
+      - [FDIV into SUB left by u at distance 2, u, 'fdiv.fd a0, a1, ->u', u#1, *data7]
+      - [FADD into SUB left by GPR at distance 2, a7, 'fadd.fd a0, a1, ->a7', a7,
+        &data8 [0xf2ea51bc852cd47a, 0xf37be44bb74fd85f, 0xf40d76df49b435ac, 0xf49f0972de48b3a7]]
+      - [FADD into SUB left by t at distance 2, t, 'fadd.fd a0, a1, ->t', t#1, *data8]
+      - [FADD into SUB left by u at distance 2, u, 'fadd.fd a0, a1, ->u', u#1, *data8]
+      - [HL.LDI.PO base into SUB left by GPR at distance 2, a7, 'hl.ldi.po [s2, 24], ->a2, a7', a7,
+        &data9 [ram-0xeca8642fdb97119, ram-0xeca8642fdb97119, ram-0xeca8642fdb97119, ram-0xeca8642fdb97119]]
+      - [HL.LDI.PO base into SUB left by t at distance 2, t, 'hl.ldi.po [s2, 24], ->a2, t', t#1, *data9]
+      - [HL.LDI.PO base into SUB left by u at distance 2, u, 'hl.ldi.po [s2, 24], ->a2, u', u#1, *data9]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      $instruction
+      addi zero, 0, ->s4
+      sub $operand_2, a6, ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -128,159 +109,100 @@ cases:
   - expect: {mem64@ram+0x100: $want_mem64}
 - name: $name
   sweep:
-    name, place, value, operand, op, operand_2, operand_3, operand_4, operand_5, operand_6, instruction, instruction_2, operand_7, operand_8, operand_9, want_mem64:
-      - [ADD into SUB left by GPR at distance 2, a3, 0xeca8642fdb97531, a7, sub, a0, a3, a2, 0, s4,
-        'addi zero, 1, ->s5', 'add a2, a3, ->a7', zero, s4, a7,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [ADD into SUB left by t at distance 2, a3, 0xeca8642fdb97531, t, sub, a0, a3, a2, 0, s4, 'addi zero, 1, ->s5',
-        'add a2, a3, ->t', zero, s4, t#1,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [ADD into SUB left by u at distance 2, a3, 0xeca8642fdb97531, u, sub, a0, a3, a2, 0, s4, 'addi zero, 1, ->s5',
-        'add a2, a3, ->u', zero, s4, u#1,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [MUL into SUB left by GPR at distance 2, a3, -1, a7, sub, zero, a0, a2, 0, s4, 'addi zero, 1, ->s5',
-        'mul a2, a3, ->a7', zero, s4, a7,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [MUL into SUB left by t at distance 2, a3, -1, t, sub, zero, a0, a2, 0, s4, 'addi zero, 1, ->s5',
-        'mul a2, a3, ->t', zero, s4, t#1,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [MUL into SUB left by u at distance 2, a3, -1, u, sub, zero, a0, a2, 0, s4, 'addi zero, 1, ->s5',
-        'mul a2, a3, ->u', zero, s4, u#1,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [DIVU into SUB left by GPR at distance 2, a3, 4, a7, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'divu a2, a3, ->a7', zero, s4, a7,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [DIVU into SUB left by t at distance 2, a3, 4, t, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'divu a2, a3, ->t', zero, s4, t#1,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [DIVU into SUB left by u at distance 2, a3, 4, u, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'divu a2, a3, ->u', zero, s4, u#1,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [ADD into SUB left by t and pushes at distance 2, a3, 0xeca8642fdb97531, t, sub, a0, a3, a2, 0, s4,
-        'addi zero, 1, ->s5', 'add a2, a3, ->t', a5, t, t#2,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [ADD into SUB left by u and pushes at distance 2, a3, 0xeca8642fdb97531, u, sub, a0, a3, a2, 0, s4,
-        'addi zero, 1, ->s5', 'add a2, a3, ->u', a5, u, u#2,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [DIVU into SUB left by t and pushes at distance 2, a3, 4, t, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'divu a2, a3, ->t', a5, t, t#2,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [DIVU into SUB left by u and pushes at distance 2, a3, 4, u, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'divu a2, a3, ->u', a5, u, u#2,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [CSEL into SUB left by GPR at distance 2, a3, 0xeca8642fdb97531, a7, addi, a0, 0, a2, 0, s4,
-        'addi zero, 1, ->s5', 'csel a3, a2, a3, ->a7', zero, s4, a7,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [CSEL into SUB left by t at distance 2, a3, 0xeca8642fdb97531, t, addi, a0, 0, a2, 0, s4, 'addi zero, 1, ->s5',
-        'csel a3, a2, a3, ->t', zero, s4, t#1,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [CSEL into SUB left by u at distance 2, a3, 0xeca8642fdb97531, u, addi, a0, 0, a2, 0, s4, 'addi zero, 1, ->s5',
-        'csel a3, a2, a3, ->u', zero, s4, u#1,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [REMU into SUB left by GPR at distance 2, a3, 0x6000000000000000, a7, add, a0, a3, a2, 0, s4,
-        'addi zero, 1, ->s5', 'remu a2, a3, ->a7', zero, s4, a7,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [REMU into SUB left by t at distance 2, a3, 0x6000000000000000, t, add, a0, a3, a2, 0, s4, 'addi zero, 1, ->s5',
-        'remu a2, a3, ->t', zero, s4, t#1,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [REMU into SUB left by u at distance 2, a3, 0x6000000000000000, u, add, a0, a3, a2, 0, s4, 'addi zero, 1, ->s5',
-        'remu a2, a3, ->u', zero, s4, u#1,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [HL.REMU second into SUB left by GPR at distance 2, a3, 4, a7, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'hl.remu a2, a3, ->a2, a7', zero, s4, a7,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [HL.REMU second into SUB left by t at distance 2, a3, 4, t, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'hl.remu a2, a3, ->a2, t', zero, s4, t#1,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [HL.REMU second into SUB left by u at distance 2, a3, 4, u, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'hl.remu a2, a3, ->a2, u', zero, s4, u#1,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [LUI into SUB left by GPR at distance 3, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'lui -0x12345, ->a7',
-        'addi zero, 0, ->s4', zero, s5, a7,
-        [0xf13579bcf0123acf, 0xf13579bcf0123acf, 0xf13579bcf0123acf, 0xf13579bcf0123acf]]
-      - [LUI into SUB left by t at distance 3, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'lui -0x12345, ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1,
-        [0xf13579bcf0123acf, 0xf13579bcf0123acf, 0xf13579bcf0123acf, 0xf13579bcf0123acf]]
-      - [LUI into SUB left by u at distance 3, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'lui -0x12345, ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1,
-        [0xf13579bcf0123acf, 0xf13579bcf0123acf, 0xf13579bcf0123acf, 0xf13579bcf0123acf]]
-      - [C.MOVI into SUB left by GPR at distance 3, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'c.movi -7, ->a7',
-        'addi zero, 0, ->s4', zero, s5, a7,
-        [0xf13579bd02468ac8, 0xf13579bd02468ac8, 0xf13579bd02468ac8, 0xf13579bd02468ac8]]
-      - [C.MOVI into SUB left by t at distance 3, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'c.movi -7, ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1,
-        [0xf13579bd02468ac8, 0xf13579bd02468ac8, 0xf13579bd02468ac8, 0xf13579bd02468ac8]]
-      - [C.MOVI into SUB left by u at distance 3, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'c.movi -7, ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1,
-        [0xf13579bd02468ac8, 0xf13579bd02468ac8, 0xf13579bd02468ac8, 0xf13579bd02468ac8]]
-      - [ADDW into SUB left by GPR at distance 3, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'addw a0, a0, ->a7',
-        'addi zero, 0, ->s4', zero, s5, a7,
-        [0xf13579bd3ec953db, 0xf13579bd67f48109, 0xf13579bc911fae37, 0xf13579bcba4adb65]]
-      - [ADDW into SUB left by t at distance 3, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'addw a0, a0, ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1,
-        [0xf13579bd3ec953db, 0xf13579bd67f48109, 0xf13579bc911fae37, 0xf13579bcba4adb65]]
-      - [ADDW into SUB left by u at distance 3, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'addw a0, a0, ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1,
-        [0xf13579bd3ec953db, 0xf13579bd67f48109, 0xf13579bc911fae37, 0xf13579bcba4adb65]]
-      - [CMP.LTU into SUB left by GPR at distance 3, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5,
-        'cmp.ltu zero, a0, ->a7', 'addi zero, 0, ->s4', zero, s5, a7,
-        [0xf13579bd02468ad0, 0xf13579bd02468ad0, 0xf13579bd02468ad0, 0xf13579bd02468ad0]]
-      - [CMP.LTU into SUB left by t at distance 3, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'cmp.ltu zero, a0, ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1,
-        [0xf13579bd02468ad0, 0xf13579bd02468ad0, 0xf13579bd02468ad0, 0xf13579bd02468ad0]]
-      - [CMP.LTU into SUB left by u at distance 3, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'cmp.ltu zero, a0, ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1,
-        [0xf13579bd02468ad0, 0xf13579bd02468ad0, 0xf13579bd02468ad0, 0xf13579bd02468ad0]]
-      - [LSRGET into SUB left by GPR at distance 3, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'lsrget 2, ->a7',
-        'addi zero, 0, ->s4', zero, s5, a7,
-        [0xf13579bd02468b4f, 0xf13579bd02468b4f, 0xf13579bd02468b4f, 0xf13579bd02468b4f]]
-      - [LSRGET into SUB left by t at distance 3, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'lsrget 2, ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1,
-        [0xf13579bd02468b4f, 0xf13579bd02468b4f, 0xf13579bd02468b4f, 0xf13579bd02468b4f]]
-      - [LSRGET into SUB left by u at distance 3, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'lsrget 2, ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1,
-        [0xf13579bd02468b4f, 0xf13579bd02468b4f, 0xf13579bd02468b4f, 0xf13579bd02468b4f]]
-      - [FDIV into SUB left by GPR at distance 3, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'fdiv.fd a0, a1, ->a7',
-        'addi zero, 0, ->s4', zero, s5, a7,
-        [0x324874342222c0d5, 0x32d9e2c0f00975c8, 0x336b514dbdf02abc, 0x33fcbfda8bd6dfaf]]
-      - [FDIV into SUB left by t at distance 3, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'fdiv.fd a0, a1, ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1,
-        [0x324874342222c0d5, 0x32d9e2c0f00975c8, 0x336b514dbdf02abc, 0x33fcbfda8bd6dfaf]]
-      - [FDIV into SUB left by u at distance 3, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'fdiv.fd a0, a1, ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1,
-        [0x324874342222c0d5, 0x32d9e2c0f00975c8, 0x336b514dbdf02abc, 0x33fcbfda8bd6dfaf]]
-      - [FADD into SUB left by GPR at distance 3, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'fadd.fd a0, a1, ->a7',
-        'addi zero, 0, ->s4', zero, s5, a7,
-        [0xf2ea51bc852cd47a, 0xf37be44bb74fd85f, 0xf40d76df49b435ac, 0xf49f0972de48b3a7]]
-      - [FADD into SUB left by t at distance 3, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'fadd.fd a0, a1, ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1,
-        [0xf2ea51bc852cd47a, 0xf37be44bb74fd85f, 0xf40d76df49b435ac, 0xf49f0972de48b3a7]]
-      - [FADD into SUB left by u at distance 3, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'fadd.fd a0, a1, ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1,
-        [0xf2ea51bc852cd47a, 0xf37be44bb74fd85f, 0xf40d76df49b435ac, 0xf49f0972de48b3a7]]
-      - [HL.LDI.PO base into SUB left by GPR at distance 3, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5,
-        'hl.ldi.po [s2, 24], ->a2, a7', 'addi zero, 0, ->s4', zero, s5, a7,
-        [ram-0xeca8642fdb97119, ram-0xeca8642fdb97119, ram-0xeca8642fdb97119, ram-0xeca8642fdb97119]]
-      - [HL.LDI.PO base into SUB left by t at distance 3, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5,
-        'hl.ldi.po [s2, 24], ->a2, t', 'addi zero, 0, ->s4', zero, s5, t#1,
-        [ram-0xeca8642fdb97119, ram-0xeca8642fdb97119, ram-0xeca8642fdb97119, ram-0xeca8642fdb97119]]
-      - [HL.LDI.PO base into SUB left by u at distance 3, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5,
-        'hl.ldi.po [s2, 24], ->a2, u', 'addi zero, 0, ->s4', zero, s5, u#1,
-        [ram-0xeca8642fdb97119, ram-0xeca8642fdb97119, ram-0xeca8642fdb97119, ram-0xeca8642fdb97119]]
+    name, a3, operand, op, operand_2, operand_3, instruction, operand_4, operand_5, operand_6:
+      - [ADD into SUB left by GPR at distance 2, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7', zero, s4, a7]
+      - [ADD into SUB left by t at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', zero, s4, t#1]
+      - [ADD into SUB left by u at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', zero, s4, u#1]
+      - [MUL into SUB left by GPR at distance 2, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', zero, s4, a7]
+      - [MUL into SUB left by t at distance 2, -1, t, sub, zero, a0, 'mul a2, a3, ->t', zero, s4, t#1]
+      - [MUL into SUB left by u at distance 2, -1, u, sub, zero, a0, 'mul a2, a3, ->u', zero, s4, u#1]
+      - [DIVU into SUB left by GPR at distance 2, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', zero, s4, a7]
+      - [DIVU into SUB left by t at distance 2, 4, t, slli, a0, 2, 'divu a2, a3, ->t', zero, s4, t#1]
+      - [DIVU into SUB left by u at distance 2, 4, u, slli, a0, 2, 'divu a2, a3, ->u', zero, s4, u#1]
+      - [ADD into SUB left by t and pushes at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', a5, t,
+        t#2]
+      - [ADD into SUB left by u and pushes at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', a5, u,
+        u#2]
+      - [DIVU into SUB left by t and pushes at distance 2, 4, t, slli, a0, 2, 'divu a2, a3, ->t', a5, t, t#2]
+      - [DIVU into SUB left by u and pushes at distance 2, 4, u, slli, a0, 2, 'divu a2, a3, ->u', a5, u, u#2]
+      - [CSEL into SUB left by GPR at distance 2, 0xeca8642fdb97531, a7, addi, a0, 0, 'csel a3, a2, a3, ->a7', zero, s4,
+        a7]
+      - [CSEL into SUB left by t at distance 2, 0xeca8642fdb97531, t, addi, a0, 0, 'csel a3, a2, a3, ->t', zero, s4,
+        t#1]
+      - [CSEL into SUB left by u at distance 2, 0xeca8642fdb97531, u, addi, a0, 0, 'csel a3, a2, a3, ->u', zero, s4,
+        u#1]
+      - [REMU into SUB left by GPR at distance 2, 0x6000000000000000, a7, add, a0, a3, 'remu a2, a3, ->a7', zero, s4,
+        a7]
+      - [REMU into SUB left by t at distance 2, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t', zero, s4, t#1]
+      - [REMU into SUB left by u at distance 2, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u', zero, s4, u#1]
+      - [HL.REMU second into SUB left by GPR at distance 2, 4, a7, slli, a0, 2, 'hl.remu a2, a3, ->a2, a7', zero, s4,
+        a7]
+      - [HL.REMU second into SUB left by t at distance 2, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t', zero, s4, t#1]
+      - [HL.REMU second into SUB left by u at distance 2, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u', zero, s4, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
-        a6: 0xeca8642fdb97531, $place: $value}
+        a6: 0xeca8642fdb97531, a3: $a3}
   - run: |
       again:
       BSTART.STD FALL
       add a0, a1, ->a0
       addi a5, 0, ->$operand
-      $op $operand_2, $operand_3, ->$operand_4
-      addi zero, $operand_5, ->$operand_6
+      $op $operand_2, $operand_3, ->a2
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
       $instruction
-      $instruction_2
-      addi $operand_7, $operand_5, ->$operand_8
-      sub $operand_9, a6, ->a4
+      addi $operand_4, 0, ->$operand_5
+      sub $operand_6, a6, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x3c
+  - expect: {mem64@ram+0x100: *data1}
+- name: $name
+  sweep:
+    name, operand, instruction, operand_2, want_mem64:
+      - [LUI into SUB left by GPR at distance 3, a7, 'lui -0x12345, ->a7', a7, *data2]
+      - [LUI into SUB left by t at distance 3, t, 'lui -0x12345, ->t', t#1, *data2]
+      - [LUI into SUB left by u at distance 3, u, 'lui -0x12345, ->u', u#1, *data2]
+      - [C.MOVI into SUB left by GPR at distance 3, a7, 'c.movi -7, ->a7', a7, *data3]
+      - [C.MOVI into SUB left by t at distance 3, t, 'c.movi -7, ->t', t#1, *data3]
+      - [C.MOVI into SUB left by u at distance 3, u, 'c.movi -7, ->u', u#1, *data3]
+      - [ADDW into SUB left by GPR at distance 3, a7, 'addw a0, a0, ->a7', a7, *data4]
+      - [ADDW into SUB left by t at distance 3, t, 'addw a0, a0, ->t', t#1, *data4]
+      - [ADDW into SUB left by u at distance 3, u, 'addw a0, a0, ->u', u#1, *data4]
+      - [CMP.LTU into SUB left by GPR at distance 3, a7, 'cmp.ltu zero, a0, ->a7', a7, *data5]
+      - [CMP.LTU into SUB left by t at distance 3, t, 'cmp.ltu zero, a0, ->t', t#1, *data5]
+      - [CMP.LTU into SUB left by u at distance 3, u, 'cmp.ltu zero, a0, ->u', u#1, *data5]
+      - [LSRGET into SUB left by GPR at distance 3, a7, 'lsrget 2, ->a7', a7, *data6]
+      - [LSRGET into SUB left by t at distance 3, t, 'lsrget 2, ->t', t#1, *data6]
+      - [LSRGET into SUB left by u at distance 3, u, 'lsrget 2, ->u', u#1, *data6]
+      - [FDIV into SUB left by GPR at distance 3, a7, 'fdiv.fd a0, a1, ->a7', a7, *data7]
+      - [FDIV into SUB left by t at distance 3, t, 'fdiv.fd a0, a1, ->t', t#1, *data7]
+      - [FDIV into SUB left by u at distance 3, u, 'fdiv.fd a0, a1, ->u', u#1, *data7]
+      - [FADD into SUB left by GPR at distance 3, a7, 'fadd.fd a0, a1, ->a7', a7, *data8]
+      - [FADD into SUB left by t at distance 3, t, 'fadd.fd a0, a1, ->t', t#1, *data8]
+      - [FADD into SUB left by u at distance 3, u, 'fadd.fd a0, a1, ->u', u#1, *data8]
+      - [HL.LDI.PO base into SUB left by GPR at distance 3, a7, 'hl.ldi.po [s2, 24], ->a2, a7', a7, *data9]
+      - [HL.LDI.PO base into SUB left by t at distance 3, t, 'hl.ldi.po [s2, 24], ->a2, t', t#1, *data9]
+      - [HL.LDI.PO base into SUB left by u at distance 3, u, 'hl.ldi.po [s2, 24], ->a2, u', u#1, *data9]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      $instruction
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      sub $operand_2, a6, ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -352,7 +274,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect: {mem64@ram+0x100: [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, operand_10:
@@ -395,122 +317,13 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect: {mem64@ram+0x100: [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
-    name, operand, instruction, instruction_2, instruction_3, instruction_4, instruction_5, operand_2, want_mem64, want_place, want_value:
-      - [LDI into SUB left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'sdi zero, [s2, 8]', 'addi zero, 0, ->s4',
-        'addi zero, 1, ->s5', 'ldi [s2, 0], ->a7', a7,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a], mem64@ram+0x400,
-        [0x3698fb5dc02284b, 0]]
-      - [LDI into SUB left by t at distance 1, t, 'sdi a0, [s2, 0]', 'sdi zero, [s2, 8]', 'addi zero, 0, ->s4',
-        'addi zero, 1, ->s5', 'ldi [s2, 0], ->t', t#1,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a], mem64@ram+0x400,
-        [0x3698fb5dc02284b, 0]]
-      - [LDI into SUB left by u at distance 1, u, 'sdi a0, [s2, 0]', 'sdi zero, [s2, 8]', 'addi zero, 0, ->s4',
-        'addi zero, 1, ->s5', 'ldi [s2, 0], ->u', u#1,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a], mem64@ram+0x400,
-        [0x3698fb5dc02284b, 0]]
-      - [LR.D into SUB left by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'lr.d [s2], ->a7', 'addi zero, 0, ->s4', a7,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a], mem64@ram+0x400,
-        [0x3698fb5dc02284b]]
-      - [LR.D into SUB left by t at distance 2, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'lr.d [s2], ->t', 'addi zero, 0, ->s4', t#1,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a], mem64@ram+0x400,
-        [0x3698fb5dc02284b]]
-      - [LR.D into SUB left by u at distance 2, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'lr.d [s2], ->u', 'addi zero, 0, ->s4', u#1,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a], mem64@ram+0x400,
-        [0x3698fb5dc02284b]]
-      - [FEXIT into SUB left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'addi s2, 0, ->sp', 'addi zero, 0, ->s4',
-        'addi zero, 1, ->s5', 'FEXIT [a7 ~ a7], sp!, 8', a7,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a], mem64@ram+0x400,
-        [0x3698fb5dc02284b]]
-      - [HL.LDIP first into SUB left by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4',
-        'addi zero, 1, ->s5', 'hl.ldip [s2, 0], ->a7, a2', 'addi zero, 0, ->s4', a7,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a], mem64@ram+0x400,
-        [0x3698fb5dc02284b]]
-      - [HL.LDIP first into SUB left by t at distance 2, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4',
-        'addi zero, 1, ->s5', 'hl.ldip [s2, 0], ->t, a2', 'addi zero, 0, ->s4', t#1,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a], mem64@ram+0x400,
-        [0x3698fb5dc02284b]]
-      - [HL.LDIP first into SUB left by u at distance 2, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4',
-        'addi zero, 1, ->s5', 'hl.ldip [s2, 0], ->u, a2', 'addi zero, 0, ->s4', u#1,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a], mem64@ram+0x400,
-        [0x3698fb5dc02284b]]
-      - [HL.LDIP second into SUB left by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4',
-        'addi zero, 1, ->s5', 'hl.ldip [s2, -8], ->a2, a7', 'addi zero, 0, ->s4', a7,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a], mem64@ram+0x400,
-        [0x3698fb5dc02284b]]
-      - [HL.LDIP second into SUB left by t at distance 2, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4',
-        'addi zero, 1, ->s5', 'hl.ldip [s2, -8], ->a2, t', 'addi zero, 0, ->s4', t#1,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a], mem64@ram+0x400,
-        [0x3698fb5dc02284b]]
-      - [HL.LDIP second into SUB left by u at distance 2, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4',
-        'addi zero, 1, ->s5', 'hl.ldip [s2, -8], ->a2, u', 'addi zero, 0, ->s4', u#1,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a], mem64@ram+0x400,
-        [0x3698fb5dc02284b]]
-      - [LBI into SUB left by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'lbi [s2, 1], ->a7', 'addi zero, 0, ->s4', a7,
-        [0xf13579bd02468b33, 0xf13579bd02468aca, 0xf13579bd02468a60, 0xf13579bd02468af7], mem64@ram+0x400,
-        [0x3698fb5dc02284b]]
-      - [LBI into SUB left by t at distance 2, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'lbi [s2, 1], ->t', 'addi zero, 0, ->s4', t#1,
-        [0xf13579bd02468b33, 0xf13579bd02468aca, 0xf13579bd02468a60, 0xf13579bd02468af7], mem64@ram+0x400,
-        [0x3698fb5dc02284b]]
-      - [LBI into SUB left by u at distance 2, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'lbi [s2, 1], ->u', 'addi zero, 0, ->s4', u#1,
-        [0xf13579bd02468b33, 0xf13579bd02468aca, 0xf13579bd02468a60, 0xf13579bd02468af7], mem64@ram+0x400,
-        [0x3698fb5dc02284b]]
-      - [LHI into SUB left by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'lhi [s2, 2], ->a7', 'addi zero, 0, ->s4', a7,
-        [0xf13579bd0246a910, 0xf13579bd02463da5, 0xf13579bd0246d23b, 0xf13579bd024666d1], mem64@ram+0x400,
-        [0x3698fb5dc02284b]]
-      - [LHI into SUB left by t at distance 2, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'lhi [s2, 2], ->t', 'addi zero, 0, ->s4', t#1,
-        [0xf13579bd0246a910, 0xf13579bd02463da5, 0xf13579bd0246d23b, 0xf13579bd024666d1], mem64@ram+0x400,
-        [0x3698fb5dc02284b]]
-      - [LHI into SUB left by u at distance 2, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'lhi [s2, 2], ->u', 'addi zero, 0, ->s4', u#1,
-        [0xf13579bd0246a910, 0xf13579bd02463da5, 0xf13579bd0246d23b, 0xf13579bd024666d1], mem64@ram+0x400,
-        [0x3698fb5dc02284b]]
-      - [LWUI into SUB left by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'lwui [s2, 4], ->a7', 'addi zero, 0, ->s4', a7,
-        [0xf13579bd03fb62ca, 0xf13579bd048cf55d, 0xf13579bd051e87f1, 0xf13579bd05b01a84], mem64@ram+0x400,
-        [0x3698fb5dc02284b]]
-      - [LWUI into SUB left by t at distance 2, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'lwui [s2, 4], ->t', 'addi zero, 0, ->s4', t#1,
-        [0xf13579bd03fb62ca, 0xf13579bd048cf55d, 0xf13579bd051e87f1, 0xf13579bd05b01a84], mem64@ram+0x400,
-        [0x3698fb5dc02284b]]
-      - [LWUI into SUB left by u at distance 2, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'lwui [s2, 4], ->u', 'addi zero, 0, ->s4', u#1,
-        [0xf13579bd03fb62ca, 0xf13579bd048cf55d, 0xf13579bd051e87f1, 0xf13579bd05b01a84], mem64@ram+0x400,
-        [0x3698fb5dc02284b]]
-      - [SC.D into SUB left by GPR at distance 2, a7, 'lr.d [s2], ->a2', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'sc.d a0, [s2], ->a7', 'addi zero, 0, ->s4', a7,
-        [0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf], mem64@ram+0x400,
-        [0x3698fb5dc02284b]]
-      - [SC.D into SUB left by t at distance 2, t, 'lr.d [s2], ->a2', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'sc.d a0, [s2], ->t', 'addi zero, 0, ->s4', t#1,
-        [0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf], mem64@ram+0x400,
-        [0x3698fb5dc02284b]]
-      - [SC.D into SUB left by u at distance 2, u, 'lr.d [s2], ->a2', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'sc.d a0, [s2], ->u', 'addi zero, 0, ->s4', u#1,
-        [0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf], mem64@ram+0x400,
-        [0x3698fb5dc02284b]]
-      - [HL.SDI.PR base into SUB left by GPR at distance 3, a7, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'hl.sdi.pr a0, [s2, 24], ->a7', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', a7,
-        [ram-0xeca8642fdb97119, ram-0xeca8642fdb97119, ram-0xeca8642fdb97119, ram-0xeca8642fdb97119], mem64@ram+0x418,
-        [0x3698fb5dc02284b]]
-      - [HL.SDI.PR base into SUB left by t at distance 3, t, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'hl.sdi.pr a0, [s2, 24], ->t', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', t#1,
-        [ram-0xeca8642fdb97119, ram-0xeca8642fdb97119, ram-0xeca8642fdb97119, ram-0xeca8642fdb97119], mem64@ram+0x418,
-        [0x3698fb5dc02284b]]
-      - [HL.SDI.PR base into SUB left by u at distance 3, u, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'hl.sdi.pr a0, [s2, 24], ->u', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', u#1,
-        [ram-0xeca8642fdb97119, ram-0xeca8642fdb97119, ram-0xeca8642fdb97119, ram-0xeca8642fdb97119], mem64@ram+0x418,
-        [0x3698fb5dc02284b]]
+    name, operand, operand_2:
+      - [LDI into SUB left by GPR at distance 1, a7, a7]
+      - [LDI into SUB left by t at distance 1, t, t#1]
+      - [LDI into SUB left by u at distance 1, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -519,11 +332,11 @@ cases:
       BSTART.STD FALL
       add a0, a1, ->a0
       addi a5, 0, ->$operand
-      $instruction
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
+      sdi a0, [s2, 0]
+      sdi zero, [s2, 8]
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      ldi [s2, 0], ->$operand
       sub $operand_2, a6, ->a4
       tally:
       BSTART.STD COND, again
@@ -533,91 +346,27 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect: {mem64@ram+0x100: $want_mem64, $want_place: $want_value}
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [0x3698fb5dc02284b, 0]}
 - name: $name
   sweep:
-    name, operand, instruction, instruction_2, operand_2, operand_3, instruction_3, instruction_4, operand_4, operand_5, operand_6, want_mem64, want_mem64_2:
-      - [LDI into SUB left by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'sdi zero, [s2, 8]', 0, s4,
-        'addi zero, 1, ->s5', 'ldi [s2, 0], ->a7', zero, s4, a7,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a], [0x3698fb5dc02284b, 0]]
-      - [LDI into SUB left by t at distance 2, t, 'sdi a0, [s2, 0]', 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5',
-        'ldi [s2, 0], ->t', zero, s4, t#1,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a], [0x3698fb5dc02284b, 0]]
-      - [LDI into SUB left by u at distance 2, u, 'sdi a0, [s2, 0]', 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5',
-        'ldi [s2, 0], ->u', zero, s4, u#1,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a], [0x3698fb5dc02284b, 0]]
-      - [LDI into SUB left by t and pushes at distance 2, t, 'sdi a0, [s2, 0]', 'sdi zero, [s2, 8]', 0, s4,
-        'addi zero, 1, ->s5', 'ldi [s2, 0], ->t', a5, t, t#2,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a], [0x3698fb5dc02284b, 0]]
-      - [LDI into SUB left by u and pushes at distance 2, u, 'sdi a0, [s2, 0]', 'sdi zero, [s2, 8]', 0, s4,
-        'addi zero, 1, ->s5', 'ldi [s2, 0], ->u', a5, u, u#2,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a], [0x3698fb5dc02284b, 0]]
-      - [LR.D into SUB left by GPR at distance 3, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->a7',
-        'addi zero, 0, ->s4', zero, s5, a7,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a], [0x3698fb5dc02284b]]
-      - [LR.D into SUB left by t at distance 3, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a], [0x3698fb5dc02284b]]
-      - [LR.D into SUB left by u at distance 3, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a], [0x3698fb5dc02284b]]
-      - [FEXIT into SUB left by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'addi s2, 0, ->sp', 0, s4,
-        'addi zero, 1, ->s5', 'FEXIT [a7 ~ a7], sp!, 8', zero, s4, a7,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a], [0x3698fb5dc02284b]]
-      - [HL.LDIP first into SUB left by GPR at distance 3, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, 0], ->a7, a2', 'addi zero, 0, ->s4', zero, s5, a7,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a], [0x3698fb5dc02284b]]
-      - [HL.LDIP first into SUB left by t at distance 3, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, 0], ->t, a2', 'addi zero, 0, ->s4', zero, s5, t#1,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a], [0x3698fb5dc02284b]]
-      - [HL.LDIP first into SUB left by u at distance 3, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, 0], ->u, a2', 'addi zero, 0, ->s4', zero, s5, u#1,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a], [0x3698fb5dc02284b]]
-      - [HL.LDIP second into SUB left by GPR at distance 3, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, -8], ->a2, a7', 'addi zero, 0, ->s4', zero, s5, a7,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a], [0x3698fb5dc02284b]]
-      - [HL.LDIP second into SUB left by t at distance 3, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, -8], ->a2, t', 'addi zero, 0, ->s4', zero, s5, t#1,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a], [0x3698fb5dc02284b]]
-      - [HL.LDIP second into SUB left by u at distance 3, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, -8], ->a2, u', 'addi zero, 0, ->s4', zero, s5, u#1,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a], [0x3698fb5dc02284b]]
-      - [LBI into SUB left by GPR at distance 3, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'lbi [s2, 1], ->a7', 'addi zero, 0, ->s4', zero, s5, a7,
-        [0xf13579bd02468b33, 0xf13579bd02468aca, 0xf13579bd02468a60, 0xf13579bd02468af7], [0x3698fb5dc02284b]]
-      - [LBI into SUB left by t at distance 3, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lbi [s2, 1], ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1,
-        [0xf13579bd02468b33, 0xf13579bd02468aca, 0xf13579bd02468a60, 0xf13579bd02468af7], [0x3698fb5dc02284b]]
-      - [LBI into SUB left by u at distance 3, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lbi [s2, 1], ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1,
-        [0xf13579bd02468b33, 0xf13579bd02468aca, 0xf13579bd02468a60, 0xf13579bd02468af7], [0x3698fb5dc02284b]]
-      - [LHI into SUB left by GPR at distance 3, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'lhi [s2, 2], ->a7', 'addi zero, 0, ->s4', zero, s5, a7,
-        [0xf13579bd0246a910, 0xf13579bd02463da5, 0xf13579bd0246d23b, 0xf13579bd024666d1], [0x3698fb5dc02284b]]
-      - [LHI into SUB left by t at distance 3, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lhi [s2, 2], ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1,
-        [0xf13579bd0246a910, 0xf13579bd02463da5, 0xf13579bd0246d23b, 0xf13579bd024666d1], [0x3698fb5dc02284b]]
-      - [LHI into SUB left by u at distance 3, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lhi [s2, 2], ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1,
-        [0xf13579bd0246a910, 0xf13579bd02463da5, 0xf13579bd0246d23b, 0xf13579bd024666d1], [0x3698fb5dc02284b]]
-      - [LWUI into SUB left by GPR at distance 3, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'lwui [s2, 4], ->a7', 'addi zero, 0, ->s4', zero, s5, a7,
-        [0xf13579bd03fb62ca, 0xf13579bd048cf55d, 0xf13579bd051e87f1, 0xf13579bd05b01a84], [0x3698fb5dc02284b]]
-      - [LWUI into SUB left by t at distance 3, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lwui [s2, 4], ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1,
-        [0xf13579bd03fb62ca, 0xf13579bd048cf55d, 0xf13579bd051e87f1, 0xf13579bd05b01a84], [0x3698fb5dc02284b]]
-      - [LWUI into SUB left by u at distance 3, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lwui [s2, 4], ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1,
-        [0xf13579bd03fb62ca, 0xf13579bd048cf55d, 0xf13579bd051e87f1, 0xf13579bd05b01a84], [0x3698fb5dc02284b]]
-      - [SC.D into SUB left by GPR at distance 3, a7, 'lr.d [s2], ->a2', 'addi zero, 0, ->s4', 1, s5,
-        'sc.d a0, [s2], ->a7', 'addi zero, 0, ->s4', zero, s5, a7,
-        [0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf], [0x3698fb5dc02284b]]
-      - [SC.D into SUB left by t at distance 3, t, 'lr.d [s2], ->a2', 'addi zero, 0, ->s4', 1, s5, 'sc.d a0, [s2], ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1,
-        [0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf], [0x3698fb5dc02284b]]
-      - [SC.D into SUB left by u at distance 3, u, 'lr.d [s2], ->a2', 'addi zero, 0, ->s4', 1, s5, 'sc.d a0, [s2], ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1,
-        [0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf], [0x3698fb5dc02284b]]
+    name, operand, operand_2, operand_3, operand_4, operand_5, instruction, instruction_2, operand_6:
+      - [LR.D into SUB left by GPR at distance 2, a7, zero, s4, 1, s5, 'lr.d [s2], ->a7', 'addi zero, 0, ->s4', a7]
+      - [LR.D into SUB left by t at distance 2, t, zero, s4, 1, s5, 'lr.d [s2], ->t', 'addi zero, 0, ->s4', t#1]
+      - [LR.D into SUB left by u at distance 2, u, zero, s4, 1, s5, 'lr.d [s2], ->u', 'addi zero, 0, ->s4', u#1]
+      - [FEXIT into SUB left by GPR at distance 1, a7, s2, sp, 0, s4, 'addi zero, 1, ->s5', 'FEXIT [a7 ~ a7], sp!, 8',
+        a7]
+      - [HL.LDIP first into SUB left by GPR at distance 2, a7, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->a7, a2',
+        'addi zero, 0, ->s4', a7]
+      - [HL.LDIP first into SUB left by t at distance 2, t, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->t, a2',
+        'addi zero, 0, ->s4', t#1]
+      - [HL.LDIP first into SUB left by u at distance 2, u, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->u, a2',
+        'addi zero, 0, ->s4', u#1]
+      - [HL.LDIP second into SUB left by GPR at distance 2, a7, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, a7',
+        'addi zero, 0, ->s4', a7]
+      - [HL.LDIP second into SUB left by t at distance 2, t, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, t',
+        'addi zero, 0, ->s4', t#1]
+      - [HL.LDIP second into SUB left by u at distance 2, u, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, u',
+        'addi zero, 0, ->s4', u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -626,12 +375,240 @@ cases:
       BSTART.STD FALL
       add a0, a1, ->a0
       addi a5, 0, ->$operand
+      sdi a0, [s2, 0]
+      addi $operand_2, 0, ->$operand_3
+      addi zero, $operand_4, ->$operand_5
       $instruction
       $instruction_2
-      addi zero, $operand_2, ->$operand_3
-      $instruction_3
-      $instruction_4
-      addi $operand_4, $operand_2, ->$operand_5
+      sub $operand_6, a6, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x3c
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [0x3698fb5dc02284b]}
+- name: $name
+  sweep:
+    name, operand, operand_2:
+      - [LBI into SUB left by GPR at distance 2, a7, a7]
+      - [LBI into SUB left by t at distance 2, t, t#1]
+      - [LBI into SUB left by u at distance 2, u, u#1]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      sdi a0, [s2, 0]
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      lbi [s2, 1], ->$operand
+      addi zero, 0, ->s4
+      sub $operand_2, a6, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x3c
+  - expect:
+      mem64@ram+0x100: &data10 [0xf13579bd02468b33, 0xf13579bd02468aca, 0xf13579bd02468a60, 0xf13579bd02468af7]
+      mem64@ram+0x400: [0x3698fb5dc02284b]
+- name: $name
+  sweep:
+    name, operand, operand_2:
+      - [LHI into SUB left by GPR at distance 2, a7, a7]
+      - [LHI into SUB left by t at distance 2, t, t#1]
+      - [LHI into SUB left by u at distance 2, u, u#1]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      sdi a0, [s2, 0]
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      lhi [s2, 2], ->$operand
+      addi zero, 0, ->s4
+      sub $operand_2, a6, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x3c
+  - expect:
+      mem64@ram+0x100: &data11 [0xf13579bd0246a910, 0xf13579bd02463da5, 0xf13579bd0246d23b, 0xf13579bd024666d1]
+      mem64@ram+0x400: [0x3698fb5dc02284b]
+- name: $name
+  sweep:
+    name, operand, operand_2:
+      - [LWUI into SUB left by GPR at distance 2, a7, a7]
+      - [LWUI into SUB left by t at distance 2, t, t#1]
+      - [LWUI into SUB left by u at distance 2, u, u#1]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      sdi a0, [s2, 0]
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      lwui [s2, 4], ->$operand
+      addi zero, 0, ->s4
+      sub $operand_2, a6, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x3c
+  - expect:
+      mem64@ram+0x100: &data12 [0xf13579bd03fb62ca, 0xf13579bd048cf55d, 0xf13579bd051e87f1, 0xf13579bd05b01a84]
+      mem64@ram+0x400: [0x3698fb5dc02284b]
+- name: $name
+  sweep:
+    name, operand, operand_2:
+      - [SC.D into SUB left by GPR at distance 2, a7, a7]
+      - [SC.D into SUB left by t at distance 2, t, t#1]
+      - [SC.D into SUB left by u at distance 2, u, u#1]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      lr.d [s2], ->a2
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      sc.d a0, [s2], ->$operand
+      addi zero, 0, ->s4
+      sub $operand_2, a6, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x3c
+  - expect:
+      mem64@ram+0x100: &data13 [0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf]
+      mem64@ram+0x400: [0x3698fb5dc02284b]
+- name: $name
+  sweep:
+    name, operand, operand_2:
+      - [HL.SDI.PR base into SUB left by GPR at distance 3, a7, a7]
+      - [HL.SDI.PR base into SUB left by t at distance 3, t, t#1]
+      - [HL.SDI.PR base into SUB left by u at distance 3, u, u#1]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      hl.sdi.pr a0, [s2, 24], ->$operand
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      sub $operand_2, a6, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x3c
+  - expect: {mem64@ram+0x100: *data9, mem64@ram+0x418: [0x3698fb5dc02284b]}
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4:
+      - [LDI into SUB left by GPR at distance 2, a7, zero, s4, a7]
+      - [LDI into SUB left by t at distance 2, t, zero, s4, t#1]
+      - [LDI into SUB left by u at distance 2, u, zero, s4, u#1]
+      - [LDI into SUB left by t and pushes at distance 2, t, a5, t, t#2]
+      - [LDI into SUB left by u and pushes at distance 2, u, a5, u, u#2]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      sdi a0, [s2, 0]
+      sdi zero, [s2, 8]
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      ldi [s2, 0], ->$operand
+      addi $operand_2, 0, ->$operand_3
+      sub $operand_4, a6, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x40
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [0x3698fb5dc02284b, 0]}
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4, operand_5, instruction, instruction_2, operand_6:
+      - [LR.D into SUB left by GPR at distance 3, a7, zero, s4, 1, s5, 'lr.d [s2], ->a7', 'addi zero, 0, ->s4', a7]
+      - [LR.D into SUB left by t at distance 3, t, zero, s4, 1, s5, 'lr.d [s2], ->t', 'addi zero, 0, ->s4', t#1]
+      - [LR.D into SUB left by u at distance 3, u, zero, s4, 1, s5, 'lr.d [s2], ->u', 'addi zero, 0, ->s4', u#1]
+      - [FEXIT into SUB left by GPR at distance 2, a7, s2, sp, 0, s4, 'addi zero, 1, ->s5', 'FEXIT [a7 ~ a7], sp!, 8',
+        a7]
+      - [HL.LDIP first into SUB left by GPR at distance 3, a7, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->a7, a2',
+        'addi zero, 0, ->s4', a7]
+      - [HL.LDIP first into SUB left by t at distance 3, t, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->t, a2',
+        'addi zero, 0, ->s4', t#1]
+      - [HL.LDIP first into SUB left by u at distance 3, u, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->u, a2',
+        'addi zero, 0, ->s4', u#1]
+      - [HL.LDIP second into SUB left by GPR at distance 3, a7, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, a7',
+        'addi zero, 0, ->s4', a7]
+      - [HL.LDIP second into SUB left by t at distance 3, t, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, t',
+        'addi zero, 0, ->s4', t#1]
+      - [HL.LDIP second into SUB left by u at distance 3, u, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, u',
+        'addi zero, 0, ->s4', u#1]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      sdi a0, [s2, 0]
+      addi $operand_2, 0, ->$operand_3
+      addi zero, $operand_4, ->$operand_5
+      $instruction
+      $instruction_2
+      addi zero, $operand_4, ->$operand_5
       sub $operand_6, a6, ->a4
       tally:
       BSTART.STD COND, again
@@ -641,7 +618,127 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect: {mem64@ram+0x100: $want_mem64, mem64@ram+0x400: $want_mem64_2}
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [0x3698fb5dc02284b]}
+- name: $name
+  sweep:
+    name, operand, operand_2:
+      - [LBI into SUB left by GPR at distance 3, a7, a7]
+      - [LBI into SUB left by t at distance 3, t, t#1]
+      - [LBI into SUB left by u at distance 3, u, u#1]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      sdi a0, [s2, 0]
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      lbi [s2, 1], ->$operand
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      sub $operand_2, a6, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x40
+  - expect: {mem64@ram+0x100: *data10, mem64@ram+0x400: [0x3698fb5dc02284b]}
+- name: $name
+  sweep:
+    name, operand, operand_2:
+      - [LHI into SUB left by GPR at distance 3, a7, a7]
+      - [LHI into SUB left by t at distance 3, t, t#1]
+      - [LHI into SUB left by u at distance 3, u, u#1]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      sdi a0, [s2, 0]
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      lhi [s2, 2], ->$operand
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      sub $operand_2, a6, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x40
+  - expect: {mem64@ram+0x100: *data11, mem64@ram+0x400: [0x3698fb5dc02284b]}
+- name: $name
+  sweep:
+    name, operand, operand_2:
+      - [LWUI into SUB left by GPR at distance 3, a7, a7]
+      - [LWUI into SUB left by t at distance 3, t, t#1]
+      - [LWUI into SUB left by u at distance 3, u, u#1]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      sdi a0, [s2, 0]
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      lwui [s2, 4], ->$operand
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      sub $operand_2, a6, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x40
+  - expect: {mem64@ram+0x100: *data12, mem64@ram+0x400: [0x3698fb5dc02284b]}
+- name: $name
+  sweep:
+    name, operand, operand_2:
+      - [SC.D into SUB left by GPR at distance 3, a7, a7]
+      - [SC.D into SUB left by t at distance 3, t, t#1]
+      - [SC.D into SUB left by u at distance 3, u, u#1]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      lr.d [s2], ->a2
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      sc.d a0, [s2], ->$operand
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      sub $operand_2, a6, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x40
+  - expect: {mem64@ram+0x100: *data13, mem64@ram+0x400: [0x3698fb5dc02284b]}
 - name: $name
   sweep:
     name, operand, instruction, instruction_2, operand_2, operand_3, operand_4, operand_5, operand_6, want_mem64:
@@ -681,9 +778,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect:
-      mem64@ram+0x100: [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]
-      mem64@ram+0x400: $want_mem64
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: $want_mem64}
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8:
@@ -717,39 +812,19 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x48
-  - expect:
-      mem64@ram+0x100: [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [0x3698fb5dc02284b, 0]}
 - name: $name
   sweep:
-    name, op, operand, instruction, operand_2, operand_3, instruction_2, instruction_3, operand_4, want_mem64:
-      - [SSRGET into SUB left by GPR at distance 1, BSTART.SYS, a7, 'ssrset a0, 0', 0, s4, 'addi zero, 1, ->s5',
-        'ssrget 0, ->a7', a7, [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [SSRGET into SUB left by t at distance 1, BSTART.SYS, t, 'ssrset a0, 0', 0, s4, 'addi zero, 1, ->s5',
-        'ssrget 0, ->t', t#1, [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [SSRGET into SUB left by u at distance 1, BSTART.SYS, u, 'ssrset a0, 0', 0, s4, 'addi zero, 1, ->s5',
-        'ssrget 0, ->u', u#1, [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [C.MOVR into SUB left by GPR at distance 1, BSTART.STD, a7, 'addi a0, 0, ->a2', 0, s4, 'addi zero, 1, ->s5',
-        'c.movr a2, ->a7', a7, [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [C.MOVR into SUB left by t at distance 1, BSTART.STD, t, 'addi a0, 0, ->a2', 0, s4, 'addi zero, 1, ->s5',
-        'c.movr a2, ->t', t#1, [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [C.MOVR into SUB left by u at distance 1, BSTART.STD, u, 'addi a0, 0, ->a2', 0, s4, 'addi zero, 1, ->s5',
-        'c.movr a2, ->u', u#1, [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [HL.SSRGET into SUB left by GPR at distance 1, BSTART.SYS, a7, 'ssrset a0, 1', 0, s4, 'addi zero, 1, ->s5',
-        'hl.ssrget 1, ->a7', a7, [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [HL.SSRGET into SUB left by t at distance 1, BSTART.SYS, t, 'ssrset a0, 1', 0, s4, 'addi zero, 1, ->s5',
-        'hl.ssrget 1, ->t', t#1, [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [HL.SSRGET into SUB left by u at distance 1, BSTART.SYS, u, 'ssrset a0, 1', 0, s4, 'addi zero, 1, ->s5',
-        'hl.ssrget 1, ->u', u#1, [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [ADDTPC into SUB left by GPR at distance 2, BSTART.STD, a7, 'addi zero, 0, ->s4', 1, s5, 'addtpc 1, ->a7',
-        'addi zero, 0, ->s4', a7,
-        [ram-0xeca8642fdb9551d, ram-0xeca8642fdb9551d, ram-0xeca8642fdb9551d, ram-0xeca8642fdb9551d]]
-      - [ADDTPC into SUB left by t at distance 2, BSTART.STD, t, 'addi zero, 0, ->s4', 1, s5, 'addtpc 1, ->t',
-        'addi zero, 0, ->s4', t#1,
-        [ram-0xeca8642fdb9551d, ram-0xeca8642fdb9551d, ram-0xeca8642fdb9551d, ram-0xeca8642fdb9551d]]
-      - [ADDTPC into SUB left by u at distance 2, BSTART.STD, u, 'addi zero, 0, ->s4', 1, s5, 'addtpc 1, ->u',
-        'addi zero, 0, ->s4', u#1,
-        [ram-0xeca8642fdb9551d, ram-0xeca8642fdb9551d, ram-0xeca8642fdb9551d, ram-0xeca8642fdb9551d]]
+    name, op, operand, instruction, op_2, operand_2, operand_3:
+      - [SSRGET into SUB left by GPR at distance 1, BSTART.SYS, a7, 'ssrset a0, 0', ssrget, 0, a7]
+      - [SSRGET into SUB left by t at distance 1, BSTART.SYS, t, 'ssrset a0, 0', ssrget, 0, t#1]
+      - [SSRGET into SUB left by u at distance 1, BSTART.SYS, u, 'ssrset a0, 0', ssrget, 0, u#1]
+      - [C.MOVR into SUB left by GPR at distance 1, BSTART.STD, a7, 'addi a0, 0, ->a2', c.movr, a2, a7]
+      - [C.MOVR into SUB left by t at distance 1, BSTART.STD, t, 'addi a0, 0, ->a2', c.movr, a2, t#1]
+      - [C.MOVR into SUB left by u at distance 1, BSTART.STD, u, 'addi a0, 0, ->a2', c.movr, a2, u#1]
+      - [HL.SSRGET into SUB left by GPR at distance 1, BSTART.SYS, a7, 'ssrset a0, 1', hl.ssrget, 1, a7]
+      - [HL.SSRGET into SUB left by t at distance 1, BSTART.SYS, t, 'ssrset a0, 1', hl.ssrget, 1, t#1]
+      - [HL.SSRGET into SUB left by u at distance 1, BSTART.SYS, u, 'ssrset a0, 1', hl.ssrget, 1, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531}
@@ -759,10 +834,10 @@ cases:
       add a0, a1, ->a0
       addi a5, 0, ->$operand
       $instruction
-      addi zero, $operand_2, ->$operand_3
-      $instruction_2
-      $instruction_3
-      sub $operand_4, a6, ->a4
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      $op_2 $operand_2, ->$operand
+      sub $operand_3, a6, ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -771,37 +846,48 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x38
-  - expect: {mem64@ram+0x100: $want_mem64}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
-    name, op, operand, instruction, operand_2, operand_3, instruction_2, instruction_3, operand_4, want_mem64:
-      - [SSRGET into SUB left by GPR at distance 2, BSTART.SYS, a7, 'ssrset a0, 0', 0, s4, 'addi zero, 1, ->s5',
-        'ssrget 0, ->a7', a7, [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [SSRGET into SUB left by t at distance 2, BSTART.SYS, t, 'ssrset a0, 0', 0, s4, 'addi zero, 1, ->s5',
-        'ssrget 0, ->t', t#1, [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [SSRGET into SUB left by u at distance 2, BSTART.SYS, u, 'ssrset a0, 0', 0, s4, 'addi zero, 1, ->s5',
-        'ssrget 0, ->u', u#1, [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [C.MOVR into SUB left by GPR at distance 2, BSTART.STD, a7, 'addi a0, 0, ->a2', 0, s4, 'addi zero, 1, ->s5',
-        'c.movr a2, ->a7', a7, [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [C.MOVR into SUB left by t at distance 2, BSTART.STD, t, 'addi a0, 0, ->a2', 0, s4, 'addi zero, 1, ->s5',
-        'c.movr a2, ->t', t#1, [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [C.MOVR into SUB left by u at distance 2, BSTART.STD, u, 'addi a0, 0, ->a2', 0, s4, 'addi zero, 1, ->s5',
-        'c.movr a2, ->u', u#1, [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [HL.SSRGET into SUB left by GPR at distance 2, BSTART.SYS, a7, 'ssrset a0, 1', 0, s4, 'addi zero, 1, ->s5',
-        'hl.ssrget 1, ->a7', a7, [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [HL.SSRGET into SUB left by t at distance 2, BSTART.SYS, t, 'ssrset a0, 1', 0, s4, 'addi zero, 1, ->s5',
-        'hl.ssrget 1, ->t', t#1, [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [HL.SSRGET into SUB left by u at distance 2, BSTART.SYS, u, 'ssrset a0, 1', 0, s4, 'addi zero, 1, ->s5',
-        'hl.ssrget 1, ->u', u#1, [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]]
-      - [ADDTPC into SUB left by GPR at distance 3, BSTART.STD, a7, 'addi zero, 0, ->s4', 1, s5, 'addtpc 1, ->a7',
-        'addi zero, 0, ->s4', a7,
-        [ram-0xeca8642fdb9551d, ram-0xeca8642fdb9551d, ram-0xeca8642fdb9551d, ram-0xeca8642fdb9551d]]
-      - [ADDTPC into SUB left by t at distance 3, BSTART.STD, t, 'addi zero, 0, ->s4', 1, s5, 'addtpc 1, ->t',
-        'addi zero, 0, ->s4', t#1,
-        [ram-0xeca8642fdb9551d, ram-0xeca8642fdb9551d, ram-0xeca8642fdb9551d, ram-0xeca8642fdb9551d]]
-      - [ADDTPC into SUB left by u at distance 3, BSTART.STD, u, 'addi zero, 0, ->s4', 1, s5, 'addtpc 1, ->u',
-        'addi zero, 0, ->s4', u#1,
-        [ram-0xeca8642fdb9551d, ram-0xeca8642fdb9551d, ram-0xeca8642fdb9551d, ram-0xeca8642fdb9551d]]
+    name, operand, operand_2:
+      - [ADDTPC into SUB left by GPR at distance 2, a7, a7]
+      - [ADDTPC into SUB left by t at distance 2, t, t#1]
+      - [ADDTPC into SUB left by u at distance 2, u, u#1]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      addtpc 1, ->$operand
+      addi zero, 0, ->s4
+      sub $operand_2, a6, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x38
+  - expect:
+      mem64@ram+0x100: &data14 [ram-0xeca8642fdb9551d, ram-0xeca8642fdb9551d, ram-0xeca8642fdb9551d, ram-0xeca8642fdb9551d]
+- name: $name
+  sweep:
+    name, op, operand, instruction, op_2, operand_2, operand_3:
+      - [SSRGET into SUB left by GPR at distance 2, BSTART.SYS, a7, 'ssrset a0, 0', ssrget, 0, a7]
+      - [SSRGET into SUB left by t at distance 2, BSTART.SYS, t, 'ssrset a0, 0', ssrget, 0, t#1]
+      - [SSRGET into SUB left by u at distance 2, BSTART.SYS, u, 'ssrset a0, 0', ssrget, 0, u#1]
+      - [C.MOVR into SUB left by GPR at distance 2, BSTART.STD, a7, 'addi a0, 0, ->a2', c.movr, a2, a7]
+      - [C.MOVR into SUB left by t at distance 2, BSTART.STD, t, 'addi a0, 0, ->a2', c.movr, a2, t#1]
+      - [C.MOVR into SUB left by u at distance 2, BSTART.STD, u, 'addi a0, 0, ->a2', c.movr, a2, u#1]
+      - [HL.SSRGET into SUB left by GPR at distance 2, BSTART.SYS, a7, 'ssrset a0, 1', hl.ssrget, 1, a7]
+      - [HL.SSRGET into SUB left by t at distance 2, BSTART.SYS, t, 'ssrset a0, 1', hl.ssrget, 1, t#1]
+      - [HL.SSRGET into SUB left by u at distance 2, BSTART.SYS, u, 'ssrset a0, 1', hl.ssrget, 1, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531}
@@ -811,11 +897,11 @@ cases:
       add a0, a1, ->a0
       addi a5, 0, ->$operand
       $instruction
-      addi zero, $operand_2, ->$operand_3
-      $instruction_2
-      $instruction_3
-      addi zero, $operand_2, ->$operand_3
-      sub $operand_4, a6, ->a4
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      $op_2 $operand_2, ->$operand
+      addi zero, 0, ->s4
+      sub $operand_3, a6, ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -824,7 +910,36 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect: {mem64@ram+0x100: $want_mem64}
+  - expect: {mem64@ram+0x100: *data1}
+- name: $name
+  sweep:
+    name, operand, operand_2:
+      - [ADDTPC into SUB left by GPR at distance 3, a7, a7]
+      - [ADDTPC into SUB left by t at distance 3, t, t#1]
+      - [ADDTPC into SUB left by u at distance 3, u, u#1]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      addtpc 1, ->$operand
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      sub $operand_2, a6, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x3c
+  - expect: {mem64@ram+0x100: *data14}
 - name: $name
   sweep:
     name, op, operand, instruction, op_2, operand_2, operand_3:
@@ -860,7 +975,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect: {mem64@ram+0x100: [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -891,7 +1006,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect: {mem64@ram+0x100: [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, a3, operand, operand_2, instruction, operand_3, want_place, want_value:
@@ -928,9 +1043,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x38
-  - expect:
-      mem64@ram+0x100: [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]
-      $want_place: $want_value
+  - expect: {mem64@ram+0x100: *data1, $want_place: $want_value}
 - name: $name
   sweep:
     name, a3, operand, operand_2, instruction, operand_3, want_place, want_value:
@@ -968,9 +1081,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect:
-      mem64@ram+0x100: [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]
-      $want_place: $want_value
+  - expect: {mem64@ram+0x100: *data1, $want_place: $want_value}
 - name: $name
   sweep:
     name, a3, operand, operand_2, instruction, operand_3, want_place, want_value:
@@ -1009,73 +1120,35 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect:
-      mem64@ram+0x100: [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]
-      $want_place: $want_value
+  - expect: {mem64@ram+0x100: *data1, $want_place: $want_value}
 - name: $name
   sweep:
-    name, operand, instruction, operand_2, operand_3, instruction_2, instruction_3, operand_4, want_mem64, want_place:
-      - [LR.D into SUB left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 0, s4, 'addi zero, 1, ->s5', 'lr.d [s2], ->a7',
-        a7, [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a], mem64@ram+0x400]
-      - [LR.D into SUB left by t at distance 1, t, 'sdi a0, [s2, 0]', 0, s4, 'addi zero, 1, ->s5', 'lr.d [s2], ->t',
-        t#1, [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a], mem64@ram+0x400]
-      - [LR.D into SUB left by u at distance 1, u, 'sdi a0, [s2, 0]', 0, s4, 'addi zero, 1, ->s5', 'lr.d [s2], ->u',
-        u#1, [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a], mem64@ram+0x400]
-      - [HL.LDIP first into SUB left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 0, s4, 'addi zero, 1, ->s5',
-        'hl.ldip [s2, 0], ->a7, a2', a7,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a], mem64@ram+0x400]
-      - [HL.LDIP first into SUB left by t at distance 1, t, 'sdi a0, [s2, 0]', 0, s4, 'addi zero, 1, ->s5',
-        'hl.ldip [s2, 0], ->t, a2', t#1,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a], mem64@ram+0x400]
-      - [HL.LDIP first into SUB left by u at distance 1, u, 'sdi a0, [s2, 0]', 0, s4, 'addi zero, 1, ->s5',
-        'hl.ldip [s2, 0], ->u, a2', u#1,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a], mem64@ram+0x400]
-      - [HL.LDIP second into SUB left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 0, s4, 'addi zero, 1, ->s5',
-        'hl.ldip [s2, -8], ->a2, a7', a7,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a], mem64@ram+0x400]
-      - [HL.LDIP second into SUB left by t at distance 1, t, 'sdi a0, [s2, 0]', 0, s4, 'addi zero, 1, ->s5',
-        'hl.ldip [s2, -8], ->a2, t', t#1,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a], mem64@ram+0x400]
-      - [HL.LDIP second into SUB left by u at distance 1, u, 'sdi a0, [s2, 0]', 0, s4, 'addi zero, 1, ->s5',
-        'hl.ldip [s2, -8], ->a2, u', u#1,
-        [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a], mem64@ram+0x400]
-      - [LBI into SUB left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 0, s4, 'addi zero, 1, ->s5',
-        'lbi [s2, 1], ->a7', a7, [0xf13579bd02468b33, 0xf13579bd02468aca, 0xf13579bd02468a60, 0xf13579bd02468af7],
-        mem64@ram+0x400]
-      - [LBI into SUB left by t at distance 1, t, 'sdi a0, [s2, 0]', 0, s4, 'addi zero, 1, ->s5', 'lbi [s2, 1], ->t',
-        t#1, [0xf13579bd02468b33, 0xf13579bd02468aca, 0xf13579bd02468a60, 0xf13579bd02468af7], mem64@ram+0x400]
-      - [LBI into SUB left by u at distance 1, u, 'sdi a0, [s2, 0]', 0, s4, 'addi zero, 1, ->s5', 'lbi [s2, 1], ->u',
-        u#1, [0xf13579bd02468b33, 0xf13579bd02468aca, 0xf13579bd02468a60, 0xf13579bd02468af7], mem64@ram+0x400]
-      - [LHI into SUB left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 0, s4, 'addi zero, 1, ->s5',
-        'lhi [s2, 2], ->a7', a7, [0xf13579bd0246a910, 0xf13579bd02463da5, 0xf13579bd0246d23b, 0xf13579bd024666d1],
-        mem64@ram+0x400]
-      - [LHI into SUB left by t at distance 1, t, 'sdi a0, [s2, 0]', 0, s4, 'addi zero, 1, ->s5', 'lhi [s2, 2], ->t',
-        t#1, [0xf13579bd0246a910, 0xf13579bd02463da5, 0xf13579bd0246d23b, 0xf13579bd024666d1], mem64@ram+0x400]
-      - [LHI into SUB left by u at distance 1, u, 'sdi a0, [s2, 0]', 0, s4, 'addi zero, 1, ->s5', 'lhi [s2, 2], ->u',
-        u#1, [0xf13579bd0246a910, 0xf13579bd02463da5, 0xf13579bd0246d23b, 0xf13579bd024666d1], mem64@ram+0x400]
-      - [LWUI into SUB left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 0, s4, 'addi zero, 1, ->s5',
-        'lwui [s2, 4], ->a7', a7, [0xf13579bd03fb62ca, 0xf13579bd048cf55d, 0xf13579bd051e87f1, 0xf13579bd05b01a84],
-        mem64@ram+0x400]
-      - [LWUI into SUB left by t at distance 1, t, 'sdi a0, [s2, 0]', 0, s4, 'addi zero, 1, ->s5', 'lwui [s2, 4], ->t',
-        t#1, [0xf13579bd03fb62ca, 0xf13579bd048cf55d, 0xf13579bd051e87f1, 0xf13579bd05b01a84], mem64@ram+0x400]
-      - [LWUI into SUB left by u at distance 1, u, 'sdi a0, [s2, 0]', 0, s4, 'addi zero, 1, ->s5', 'lwui [s2, 4], ->u',
-        u#1, [0xf13579bd03fb62ca, 0xf13579bd048cf55d, 0xf13579bd051e87f1, 0xf13579bd05b01a84], mem64@ram+0x400]
-      - [SC.D into SUB left by GPR at distance 1, a7, 'lr.d [s2], ->a2', 0, s4, 'addi zero, 1, ->s5',
-        'sc.d a0, [s2], ->a7', a7, [0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf],
-        mem64@ram+0x400]
-      - [SC.D into SUB left by t at distance 1, t, 'lr.d [s2], ->a2', 0, s4, 'addi zero, 1, ->s5', 'sc.d a0, [s2], ->t',
-        t#1, [0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf], mem64@ram+0x400]
-      - [SC.D into SUB left by u at distance 1, u, 'lr.d [s2], ->a2', 0, s4, 'addi zero, 1, ->s5', 'sc.d a0, [s2], ->u',
-        u#1, [0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf], mem64@ram+0x400]
-      - [HL.SDI.PR base into SUB left by GPR at distance 2, a7, 'addi zero, 0, ->s4', 1, s5,
-        'hl.sdi.pr a0, [s2, 24], ->a7', 'addi zero, 0, ->s4', a7,
-        [ram-0xeca8642fdb97119, ram-0xeca8642fdb97119, ram-0xeca8642fdb97119, ram-0xeca8642fdb97119], mem64@ram+0x418]
-      - [HL.SDI.PR base into SUB left by t at distance 2, t, 'addi zero, 0, ->s4', 1, s5, 'hl.sdi.pr a0, [s2, 24], ->t',
-        'addi zero, 0, ->s4', t#1,
-        [ram-0xeca8642fdb97119, ram-0xeca8642fdb97119, ram-0xeca8642fdb97119, ram-0xeca8642fdb97119], mem64@ram+0x418]
-      - [HL.SDI.PR base into SUB left by u at distance 2, u, 'addi zero, 0, ->s4', 1, s5, 'hl.sdi.pr a0, [s2, 24], ->u',
-        'addi zero, 0, ->s4', u#1,
-        [ram-0xeca8642fdb97119, ram-0xeca8642fdb97119, ram-0xeca8642fdb97119, ram-0xeca8642fdb97119], mem64@ram+0x418]
+    name, operand, instruction, instruction_2, operand_2, want_mem64:
+      - [LR.D into SUB left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lr.d [s2], ->a7', a7, *data1]
+      - [LR.D into SUB left by t at distance 1, t, 'sdi a0, [s2, 0]', 'lr.d [s2], ->t', t#1, *data1]
+      - [LR.D into SUB left by u at distance 1, u, 'sdi a0, [s2, 0]', 'lr.d [s2], ->u', u#1, *data1]
+      - [HL.LDIP first into SUB left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->a7, a2', a7,
+        *data1]
+      - [HL.LDIP first into SUB left by t at distance 1, t, 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->t, a2', t#1, *data1]
+      - [HL.LDIP first into SUB left by u at distance 1, u, 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->u, a2', u#1, *data1]
+      - [HL.LDIP second into SUB left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a2, a7', a7,
+        *data1]
+      - [HL.LDIP second into SUB left by t at distance 1, t, 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a2, t', t#1,
+        *data1]
+      - [HL.LDIP second into SUB left by u at distance 1, u, 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a2, u', u#1,
+        *data1]
+      - [LBI into SUB left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->a7', a7, *data10]
+      - [LBI into SUB left by t at distance 1, t, 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->t', t#1, *data10]
+      - [LBI into SUB left by u at distance 1, u, 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->u', u#1, *data10]
+      - [LHI into SUB left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->a7', a7, *data11]
+      - [LHI into SUB left by t at distance 1, t, 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->t', t#1, *data11]
+      - [LHI into SUB left by u at distance 1, u, 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->u', u#1, *data11]
+      - [LWUI into SUB left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->a7', a7, *data12]
+      - [LWUI into SUB left by t at distance 1, t, 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->t', t#1, *data12]
+      - [LWUI into SUB left by u at distance 1, u, 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->u', u#1, *data12]
+      - [SC.D into SUB left by GPR at distance 1, a7, 'lr.d [s2], ->a2', 'sc.d a0, [s2], ->a7', a7, *data13]
+      - [SC.D into SUB left by t at distance 1, t, 'lr.d [s2], ->a2', 'sc.d a0, [s2], ->t', t#1, *data13]
+      - [SC.D into SUB left by u at distance 1, u, 'lr.d [s2], ->a2', 'sc.d a0, [s2], ->u', u#1, *data13]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -1085,10 +1158,10 @@ cases:
       add a0, a1, ->a0
       addi a5, 0, ->$operand
       $instruction
-      addi zero, $operand_2, ->$operand_3
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
       $instruction_2
-      $instruction_3
-      sub $operand_4, a6, ->a4
+      sub $operand_2, a6, ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -1097,58 +1170,62 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x38
-  - expect: {mem64@ram+0x100: $want_mem64, $want_place: [0x3698fb5dc02284b]}
+  - expect: {mem64@ram+0x100: $want_mem64, mem64@ram+0x400: [0x3698fb5dc02284b]}
+- name: $name
+  sweep:
+    name, operand, operand_2:
+      - [HL.SDI.PR base into SUB left by GPR at distance 2, a7, a7]
+      - [HL.SDI.PR base into SUB left by t at distance 2, t, t#1]
+      - [HL.SDI.PR base into SUB left by u at distance 2, u, u#1]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      hl.sdi.pr a0, [s2, 24], ->$operand
+      addi zero, 0, ->s4
+      sub $operand_2, a6, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x38
+  - expect: {mem64@ram+0x100: *data9, mem64@ram+0x418: [0x3698fb5dc02284b]}
 - name: $name
   sweep:
     name, operand, instruction, operand_2, want_mem64:
-      - [LUI into SUB left by GPR at distance 1, a7, 'lui -0x12345, ->a7', a7,
-        [0xf13579bcf0123acf, 0xf13579bcf0123acf, 0xf13579bcf0123acf, 0xf13579bcf0123acf]]
-      - [LUI into SUB left by t at distance 1, t, 'lui -0x12345, ->t', t#1,
-        [0xf13579bcf0123acf, 0xf13579bcf0123acf, 0xf13579bcf0123acf, 0xf13579bcf0123acf]]
-      - [LUI into SUB left by u at distance 1, u, 'lui -0x12345, ->u', u#1,
-        [0xf13579bcf0123acf, 0xf13579bcf0123acf, 0xf13579bcf0123acf, 0xf13579bcf0123acf]]
-      - [C.MOVI into SUB left by GPR at distance 1, a7, 'c.movi -7, ->a7', a7,
-        [0xf13579bd02468ac8, 0xf13579bd02468ac8, 0xf13579bd02468ac8, 0xf13579bd02468ac8]]
-      - [C.MOVI into SUB left by t at distance 1, t, 'c.movi -7, ->t', t#1,
-        [0xf13579bd02468ac8, 0xf13579bd02468ac8, 0xf13579bd02468ac8, 0xf13579bd02468ac8]]
-      - [C.MOVI into SUB left by u at distance 1, u, 'c.movi -7, ->u', u#1,
-        [0xf13579bd02468ac8, 0xf13579bd02468ac8, 0xf13579bd02468ac8, 0xf13579bd02468ac8]]
-      - [ADDW into SUB left by GPR at distance 1, a7, 'addw a0, a0, ->a7', a7,
-        [0xf13579bd3ec953db, 0xf13579bd67f48109, 0xf13579bc911fae37, 0xf13579bcba4adb65]]
-      - [ADDW into SUB left by t at distance 1, t, 'addw a0, a0, ->t', t#1,
-        [0xf13579bd3ec953db, 0xf13579bd67f48109, 0xf13579bc911fae37, 0xf13579bcba4adb65]]
-      - [ADDW into SUB left by u at distance 1, u, 'addw a0, a0, ->u', u#1,
-        [0xf13579bd3ec953db, 0xf13579bd67f48109, 0xf13579bc911fae37, 0xf13579bcba4adb65]]
-      - [CMP.LTU into SUB left by GPR at distance 1, a7, 'cmp.ltu zero, a0, ->a7', a7,
-        [0xf13579bd02468ad0, 0xf13579bd02468ad0, 0xf13579bd02468ad0, 0xf13579bd02468ad0]]
-      - [CMP.LTU into SUB left by t at distance 1, t, 'cmp.ltu zero, a0, ->t', t#1,
-        [0xf13579bd02468ad0, 0xf13579bd02468ad0, 0xf13579bd02468ad0, 0xf13579bd02468ad0]]
-      - [CMP.LTU into SUB left by u at distance 1, u, 'cmp.ltu zero, a0, ->u', u#1,
-        [0xf13579bd02468ad0, 0xf13579bd02468ad0, 0xf13579bd02468ad0, 0xf13579bd02468ad0]]
-      - [LSRGET into SUB left by GPR at distance 1, a7, 'lsrget 2, ->a7', a7,
-        [0xf13579bd02468b4f, 0xf13579bd02468b4f, 0xf13579bd02468b4f, 0xf13579bd02468b4f]]
-      - [LSRGET into SUB left by t at distance 1, t, 'lsrget 2, ->t', t#1,
-        [0xf13579bd02468b4f, 0xf13579bd02468b4f, 0xf13579bd02468b4f, 0xf13579bd02468b4f]]
-      - [LSRGET into SUB left by u at distance 1, u, 'lsrget 2, ->u', u#1,
-        [0xf13579bd02468b4f, 0xf13579bd02468b4f, 0xf13579bd02468b4f, 0xf13579bd02468b4f]]
-      - [FDIV into SUB left by GPR at distance 1, a7, 'fdiv.fd a0, a1, ->a7', a7,
-        [0x324874342222c0d5, 0x32d9e2c0f00975c8, 0x336b514dbdf02abc, 0x33fcbfda8bd6dfaf]]
-      - [FDIV into SUB left by t at distance 1, t, 'fdiv.fd a0, a1, ->t', t#1,
-        [0x324874342222c0d5, 0x32d9e2c0f00975c8, 0x336b514dbdf02abc, 0x33fcbfda8bd6dfaf]]
-      - [FDIV into SUB left by u at distance 1, u, 'fdiv.fd a0, a1, ->u', u#1,
-        [0x324874342222c0d5, 0x32d9e2c0f00975c8, 0x336b514dbdf02abc, 0x33fcbfda8bd6dfaf]]
-      - [FADD into SUB left by GPR at distance 1, a7, 'fadd.fd a0, a1, ->a7', a7,
-        [0xf2ea51bc852cd47a, 0xf37be44bb74fd85f, 0xf40d76df49b435ac, 0xf49f0972de48b3a7]]
-      - [FADD into SUB left by t at distance 1, t, 'fadd.fd a0, a1, ->t', t#1,
-        [0xf2ea51bc852cd47a, 0xf37be44bb74fd85f, 0xf40d76df49b435ac, 0xf49f0972de48b3a7]]
-      - [FADD into SUB left by u at distance 1, u, 'fadd.fd a0, a1, ->u', u#1,
-        [0xf2ea51bc852cd47a, 0xf37be44bb74fd85f, 0xf40d76df49b435ac, 0xf49f0972de48b3a7]]
-      - [HL.LDI.PO base into SUB left by GPR at distance 1, a7, 'hl.ldi.po [s2, 24], ->a2, a7', a7,
-        [ram-0xeca8642fdb97119, ram-0xeca8642fdb97119, ram-0xeca8642fdb97119, ram-0xeca8642fdb97119]]
-      - [HL.LDI.PO base into SUB left by t at distance 1, t, 'hl.ldi.po [s2, 24], ->a2, t', t#1,
-        [ram-0xeca8642fdb97119, ram-0xeca8642fdb97119, ram-0xeca8642fdb97119, ram-0xeca8642fdb97119]]
-      - [HL.LDI.PO base into SUB left by u at distance 1, u, 'hl.ldi.po [s2, 24], ->a2, u', u#1,
-        [ram-0xeca8642fdb97119, ram-0xeca8642fdb97119, ram-0xeca8642fdb97119, ram-0xeca8642fdb97119]]
+      - [LUI into SUB left by GPR at distance 1, a7, 'lui -0x12345, ->a7', a7, *data2]
+      - [LUI into SUB left by t at distance 1, t, 'lui -0x12345, ->t', t#1, *data2]
+      - [LUI into SUB left by u at distance 1, u, 'lui -0x12345, ->u', u#1, *data2]
+      - [C.MOVI into SUB left by GPR at distance 1, a7, 'c.movi -7, ->a7', a7, *data3]
+      - [C.MOVI into SUB left by t at distance 1, t, 'c.movi -7, ->t', t#1, *data3]
+      - [C.MOVI into SUB left by u at distance 1, u, 'c.movi -7, ->u', u#1, *data3]
+      - [ADDW into SUB left by GPR at distance 1, a7, 'addw a0, a0, ->a7', a7, *data4]
+      - [ADDW into SUB left by t at distance 1, t, 'addw a0, a0, ->t', t#1, *data4]
+      - [ADDW into SUB left by u at distance 1, u, 'addw a0, a0, ->u', u#1, *data4]
+      - [CMP.LTU into SUB left by GPR at distance 1, a7, 'cmp.ltu zero, a0, ->a7', a7, *data5]
+      - [CMP.LTU into SUB left by t at distance 1, t, 'cmp.ltu zero, a0, ->t', t#1, *data5]
+      - [CMP.LTU into SUB left by u at distance 1, u, 'cmp.ltu zero, a0, ->u', u#1, *data5]
+      - [LSRGET into SUB left by GPR at distance 1, a7, 'lsrget 2, ->a7', a7, *data6]
+      - [LSRGET into SUB left by t at distance 1, t, 'lsrget 2, ->t', t#1, *data6]
+      - [LSRGET into SUB left by u at distance 1, u, 'lsrget 2, ->u', u#1, *data6]
+      - [FDIV into SUB left by GPR at distance 1, a7, 'fdiv.fd a0, a1, ->a7', a7, *data7]
+      - [FDIV into SUB left by t at distance 1, t, 'fdiv.fd a0, a1, ->t', t#1, *data7]
+      - [FDIV into SUB left by u at distance 1, u, 'fdiv.fd a0, a1, ->u', u#1, *data7]
+      - [FADD into SUB left by GPR at distance 1, a7, 'fadd.fd a0, a1, ->a7', a7, *data8]
+      - [FADD into SUB left by t at distance 1, t, 'fadd.fd a0, a1, ->t', t#1, *data8]
+      - [FADD into SUB left by u at distance 1, u, 'fadd.fd a0, a1, ->u', u#1, *data8]
+      - [HL.LDI.PO base into SUB left by GPR at distance 1, a7, 'hl.ldi.po [s2, 24], ->a2, a7', a7, *data9]
+      - [HL.LDI.PO base into SUB left by t at distance 1, t, 'hl.ldi.po [s2, 24], ->a2, t', t#1, *data9]
+      - [HL.LDI.PO base into SUB left by u at distance 1, u, 'hl.ldi.po [s2, 24], ->a2, u', u#1, *data9]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -1201,7 +1278,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x48
-  - expect: {mem64@ram+0x100: [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
@@ -1234,7 +1311,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x4c
-  - expect: {mem64@ram+0x100: [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
@@ -1270,7 +1347,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x58
-  - expect: {mem64@ram+0x100: [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: LDI into SUB left by GPR at distance 5
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
@@ -1298,9 +1375,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x4c
-  - expect:
-      mem64@ram+0x100: [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [0x3698fb5dc02284b, 0]}
 - name: LDI into SUB left by GPR at distance 6
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
@@ -1329,9 +1404,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x50
-  - expect:
-      mem64@ram+0x100: [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [0x3698fb5dc02284b, 0]}
 - name: LDI into SUB left by GPR at distance 9
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
@@ -1363,9 +1436,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x5c
-  - expect:
-      mem64@ram+0x100: [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [0x3698fb5dc02284b, 0]}
 - name: SSRGET into SUB left by GPR at distance 5
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
@@ -1392,7 +1463,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x48
-  - expect: {mem64@ram+0x100: [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: SSRGET into SUB left by GPR at distance 6
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
@@ -1420,7 +1491,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x4c
-  - expect: {mem64@ram+0x100: [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: SSRGET into SUB left by GPR at distance 9
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
@@ -1451,8 +1522,12 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x58
-  - expect: {mem64@ram+0x100: [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]}
-- name: HL.QPOP into SUB left by GPR at distance 1
+  - expect: {mem64@ram+0x100: *data1}
+- name: $name
+  sweep:
+    name, operand, operand_2:
+      - [HL.QPOP into SUB left by GPR at distance 1, a7, a7]
+      - [HL.QPOP into SUB left by t at distance 1, t, t#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400, a3: 2}
@@ -1460,13 +1535,13 @@ cases:
       again:
       BSTART.STD FALL
       add a0, a1, ->a0
-      addi a5, 0, ->a7
+      addi a5, 0, ->$operand
       hl.qmt.i s2, a3, ->a2
       hl.qpush s2, a0, ->a2
       addi zero, 0, ->s4
       addi zero, 1, ->s5
-      hl.qpop s2, ->a7, a2
-      sub a7, a6, ->a4
+      hl.qpop s2, ->$operand, a2
+      sub $operand_2, a6, ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -1475,8 +1550,12 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect: {mem64@ram+0x100: [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]}
-- name: HL.QPOP into SUB left by t at distance 1
+  - expect: {mem64@ram+0x100: *data1}
+- name: $name
+  sweep:
+    name, operand, operand_2:
+      - [HL.QPOP into SUB left by GPR at distance 2, a7, a7]
+      - [HL.QPOP into SUB left by t at distance 2, t, t#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400, a3: 2}
@@ -1484,38 +1563,14 @@ cases:
       again:
       BSTART.STD FALL
       add a0, a1, ->a0
-      addi a5, 0, ->t
+      addi a5, 0, ->$operand
       hl.qmt.i s2, a3, ->a2
       hl.qpush s2, a0, ->a2
       addi zero, 0, ->s4
       addi zero, 1, ->s5
-      hl.qpop s2, ->t, a2
-      sub t#1, a6, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x3c
-  - expect: {mem64@ram+0x100: [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]}
-- name: HL.QPOP into SUB left by GPR at distance 2
-  steps:
-  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
-        a6: 0xeca8642fdb97531, s2: ram+0x400, a3: 2}
-  - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a1, ->a0
-      addi a5, 0, ->a7
-      hl.qmt.i s2, a3, ->a2
-      hl.qpush s2, a0, ->a2
+      hl.qpop s2, ->$operand, a2
       addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      hl.qpop s2, ->a7, a2
-      addi zero, 0, ->s4
-      sub a7, a6, ->a4
+      sub $operand_2, a6, ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -1524,32 +1579,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect: {mem64@ram+0x100: [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]}
-- name: HL.QPOP into SUB left by t at distance 2
-  steps:
-  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
-        a6: 0xeca8642fdb97531, s2: ram+0x400, a3: 2}
-  - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a1, ->a0
-      addi a5, 0, ->t
-      hl.qmt.i s2, a3, ->a2
-      hl.qpush s2, a0, ->a2
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      hl.qpop s2, ->t, a2
-      addi zero, 0, ->s4
-      sub t#1, a6, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x40
-  - expect: {mem64@ram+0x100: [0xf2ea51b82087ef55, 0xf37be44bb51d85ec, 0xf40d76df49b31c83, 0xf49f0972de48b31a]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -1576,8 +1606,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x34
-  - expect:
-      mem64@ram+0x100: [ram-0xeca8642fdb9551d, ram-0xeca8642fdb9551d, ram-0xeca8642fdb9551d, ram-0xeca8642fdb9551d]
+  - expect: {mem64@ram+0x100: *data14}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -1604,6 +1633,4 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x34
-  - expect:
-      mem64@ram+0x100: [ram-0xeca8642fdb97119, ram-0xeca8642fdb97119, ram-0xeca8642fdb97119, ram-0xeca8642fdb97119]
-      mem64@ram+0x418: [0x3698fb5dc02284b]
+  - expect: {mem64@ram+0x100: *data9, mem64@ram+0x418: [0x3698fb5dc02284b]}

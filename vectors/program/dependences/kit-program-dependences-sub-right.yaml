@@ -9,104 +9,91 @@ source: contract
 cases:
 - name: $name
   sweep:
-    name, place, value, operand, op, operand_2, operand_3, operand_4, operand_5, operand_6, instruction, instruction_2, operand_7, want_mem64:
-      - [ADD into SUB right by GPR at distance 1, a3, 0xeca8642fdb97531, a7, sub, a0, a3, a2, 0, s4,
-        'addi zero, 1, ->s5', 'add a2, a3, ->a7', a7,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
-      - [ADD into SUB right by t at distance 1, a3, 0xeca8642fdb97531, t, sub, a0, a3, a2, 0, s4, 'addi zero, 1, ->s5',
-        'add a2, a3, ->t', t#1, [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
-      - [ADD into SUB right by u at distance 1, a3, 0xeca8642fdb97531, u, sub, a0, a3, a2, 0, s4, 'addi zero, 1, ->s5',
-        'add a2, a3, ->u', u#1, [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
-      - [MUL into SUB right by GPR at distance 1, a3, -1, a7, sub, zero, a0, a2, 0, s4, 'addi zero, 1, ->s5',
-        'mul a2, a3, ->a7', a7, [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
-      - [MUL into SUB right by t at distance 1, a3, -1, t, sub, zero, a0, a2, 0, s4, 'addi zero, 1, ->s5',
-        'mul a2, a3, ->t', t#1, [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
-      - [MUL into SUB right by u at distance 1, a3, -1, u, sub, zero, a0, a2, 0, s4, 'addi zero, 1, ->s5',
-        'mul a2, a3, ->u', u#1, [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
-      - [DIVU into SUB right by GPR at distance 1, a3, 4, a7, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'divu a2, a3, ->a7', a7, [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
-      - [DIVU into SUB right by t at distance 1, a3, 4, t, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'divu a2, a3, ->t', t#1, [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
-      - [DIVU into SUB right by u at distance 1, a3, 4, u, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'divu a2, a3, ->u', u#1, [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
-      - [CSEL into SUB right by GPR at distance 1, a3, 0xeca8642fdb97531, a7, addi, a0, 0, a2, 0, s4,
-        'addi zero, 1, ->s5', 'csel a3, a2, a3, ->a7', a7,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
-      - [CSEL into SUB right by t at distance 1, a3, 0xeca8642fdb97531, t, addi, a0, 0, a2, 0, s4, 'addi zero, 1, ->s5',
-        'csel a3, a2, a3, ->t', t#1, [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
-      - [CSEL into SUB right by u at distance 1, a3, 0xeca8642fdb97531, u, addi, a0, 0, a2, 0, s4, 'addi zero, 1, ->s5',
-        'csel a3, a2, a3, ->u', u#1, [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
-      - [REMU into SUB right by GPR at distance 1, a3, 0x6000000000000000, a7, add, a0, a3, a2, 0, s4,
-        'addi zero, 1, ->s5', 'remu a2, a3, ->a7', a7,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
-      - [REMU into SUB right by t at distance 1, a3, 0x6000000000000000, t, add, a0, a3, a2, 0, s4,
-        'addi zero, 1, ->s5', 'remu a2, a3, ->t', t#1,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
-      - [REMU into SUB right by u at distance 1, a3, 0x6000000000000000, u, add, a0, a3, a2, 0, s4,
-        'addi zero, 1, ->s5', 'remu a2, a3, ->u', u#1,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
-      - [HL.REMU second into SUB right by GPR at distance 1, a3, 4, a7, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'hl.remu a2, a3, ->a2, a7', a7, [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
-      - [HL.REMU second into SUB right by t at distance 1, a3, 4, t, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'hl.remu a2, a3, ->a2, t', t#1, [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
-      - [HL.REMU second into SUB right by u at distance 1, a3, 4, u, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'hl.remu a2, a3, ->a2, u', u#1, [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
-      - [LUI into SUB right by GPR at distance 2, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'lui -0x12345, ->a7',
-        'addi zero, 0, ->s4', a7, [0xeca86430fedc531, 0xeca86430fedc531, 0xeca86430fedc531, 0xeca86430fedc531]]
-      - [LUI into SUB right by t at distance 2, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'lui -0x12345, ->t',
-        'addi zero, 0, ->s4', t#1, [0xeca86430fedc531, 0xeca86430fedc531, 0xeca86430fedc531, 0xeca86430fedc531]]
-      - [LUI into SUB right by u at distance 2, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'lui -0x12345, ->u',
-        'addi zero, 0, ->s4', u#1, [0xeca86430fedc531, 0xeca86430fedc531, 0xeca86430fedc531, 0xeca86430fedc531]]
-      - [C.MOVI into SUB right by GPR at distance 2, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'c.movi -7, ->a7',
-        'addi zero, 0, ->s4', a7, [0xeca8642fdb97538, 0xeca8642fdb97538, 0xeca8642fdb97538, 0xeca8642fdb97538]]
-      - [C.MOVI into SUB right by t at distance 2, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'c.movi -7, ->t',
-        'addi zero, 0, ->s4', t#1, [0xeca8642fdb97538, 0xeca8642fdb97538, 0xeca8642fdb97538, 0xeca8642fdb97538]]
-      - [C.MOVI into SUB right by u at distance 2, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'c.movi -7, ->u',
-        'addi zero, 0, ->s4', u#1, [0xeca8642fdb97538, 0xeca8642fdb97538, 0xeca8642fdb97538, 0xeca8642fdb97538]]
-      - [ADDW into SUB right by GPR at distance 2, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'addw a0, a0, ->a7',
-        'addi zero, 0, ->s4', a7, [0xeca8642c136ac25, 0xeca8642980b7ef7, 0xeca86436ee051c9, 0xeca864345b5249b]]
-      - [ADDW into SUB right by t at distance 2, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'addw a0, a0, ->t',
-        'addi zero, 0, ->s4', t#1, [0xeca8642c136ac25, 0xeca8642980b7ef7, 0xeca86436ee051c9, 0xeca864345b5249b]]
-      - [ADDW into SUB right by u at distance 2, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'addw a0, a0, ->u',
-        'addi zero, 0, ->s4', u#1, [0xeca8642c136ac25, 0xeca8642980b7ef7, 0xeca86436ee051c9, 0xeca864345b5249b]]
-      - [CMP.LTU into SUB right by GPR at distance 2, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5,
-        'cmp.ltu zero, a0, ->a7', 'addi zero, 0, ->s4', a7,
-        [0xeca8642fdb97530, 0xeca8642fdb97530, 0xeca8642fdb97530, 0xeca8642fdb97530]]
-      - [CMP.LTU into SUB right by t at distance 2, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'cmp.ltu zero, a0, ->t',
-        'addi zero, 0, ->s4', t#1, [0xeca8642fdb97530, 0xeca8642fdb97530, 0xeca8642fdb97530, 0xeca8642fdb97530]]
-      - [CMP.LTU into SUB right by u at distance 2, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'cmp.ltu zero, a0, ->u',
-        'addi zero, 0, ->s4', u#1, [0xeca8642fdb97530, 0xeca8642fdb97530, 0xeca8642fdb97530, 0xeca8642fdb97530]]
-      - [LSRGET into SUB right by GPR at distance 2, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'lsrget 2, ->a7',
-        'addi zero, 0, ->s4', a7, [0xeca8642fdb974b1, 0xeca8642fdb974b1, 0xeca8642fdb974b1, 0xeca8642fdb974b1]]
-      - [LSRGET into SUB right by t at distance 2, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'lsrget 2, ->t',
-        'addi zero, 0, ->s4', t#1, [0xeca8642fdb974b1, 0xeca8642fdb974b1, 0xeca8642fdb974b1, 0xeca8642fdb974b1]]
-      - [LSRGET into SUB right by u at distance 2, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'lsrget 2, ->u',
-        'addi zero, 0, ->s4', u#1, [0xeca8642fdb974b1, 0xeca8642fdb974b1, 0xeca8642fdb974b1, 0xeca8642fdb974b1]]
-      - [FDIV into SUB right by GPR at distance 2, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'fdiv.fd a0, a1, ->a7',
-        'addi zero, 0, ->s4', a7, [0xcdb78bcbdddd3f2b, 0xcd261d3f0ff68a38, 0xcc94aeb2420fd544, 0xcc03402574292051]]
-      - [FDIV into SUB right by t at distance 2, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'fdiv.fd a0, a1, ->t',
-        'addi zero, 0, ->s4', t#1, [0xcdb78bcbdddd3f2b, 0xcd261d3f0ff68a38, 0xcc94aeb2420fd544, 0xcc03402574292051]]
-      - [FDIV into SUB right by u at distance 2, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'fdiv.fd a0, a1, ->u',
-        'addi zero, 0, ->s4', u#1, [0xcdb78bcbdddd3f2b, 0xcd261d3f0ff68a38, 0xcc94aeb2420fd544, 0xcc03402574292051]]
-      - [FADD into SUB right by GPR at distance 2, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'fadd.fd a0, a1, ->a7',
-        'addi zero, 0, ->s4', a7, [0xd15ae437ad32b86, 0xc841bb448b027a1, 0xbf28920b64bca54, 0xb60f68d21b74c59]]
-      - [FADD into SUB right by t at distance 2, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'fadd.fd a0, a1, ->t',
-        'addi zero, 0, ->s4', t#1, [0xd15ae437ad32b86, 0xc841bb448b027a1, 0xbf28920b64bca54, 0xb60f68d21b74c59]]
-      - [FADD into SUB right by u at distance 2, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'fadd.fd a0, a1, ->u',
-        'addi zero, 0, ->s4', u#1, [0xd15ae437ad32b86, 0xc841bb448b027a1, 0xbf28920b64bca54, 0xb60f68d21b74c59]]
+    name, a3, operand, op, operand_2, operand_3, instruction, operand_4:
+      - [ADD into SUB right by GPR at distance 1, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7', a7]
+      - [ADD into SUB right by t at distance 1, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', t#1]
+      - [ADD into SUB right by u at distance 1, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', u#1]
+      - [MUL into SUB right by GPR at distance 1, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', a7]
+      - [MUL into SUB right by t at distance 1, -1, t, sub, zero, a0, 'mul a2, a3, ->t', t#1]
+      - [MUL into SUB right by u at distance 1, -1, u, sub, zero, a0, 'mul a2, a3, ->u', u#1]
+      - [DIVU into SUB right by GPR at distance 1, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', a7]
+      - [DIVU into SUB right by t at distance 1, 4, t, slli, a0, 2, 'divu a2, a3, ->t', t#1]
+      - [DIVU into SUB right by u at distance 1, 4, u, slli, a0, 2, 'divu a2, a3, ->u', u#1]
+      - [CSEL into SUB right by GPR at distance 1, 0xeca8642fdb97531, a7, addi, a0, 0, 'csel a3, a2, a3, ->a7', a7]
+      - [CSEL into SUB right by t at distance 1, 0xeca8642fdb97531, t, addi, a0, 0, 'csel a3, a2, a3, ->t', t#1]
+      - [CSEL into SUB right by u at distance 1, 0xeca8642fdb97531, u, addi, a0, 0, 'csel a3, a2, a3, ->u', u#1]
+      - [REMU into SUB right by GPR at distance 1, 0x6000000000000000, a7, add, a0, a3, 'remu a2, a3, ->a7', a7]
+      - [REMU into SUB right by t at distance 1, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t', t#1]
+      - [REMU into SUB right by u at distance 1, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u', u#1]
+      - [HL.REMU second into SUB right by GPR at distance 1, 4, a7, slli, a0, 2, 'hl.remu a2, a3, ->a2, a7', a7]
+      - [HL.REMU second into SUB right by t at distance 1, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t', t#1]
+      - [HL.REMU second into SUB right by u at distance 1, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u', u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
-        a6: 0xeca8642fdb97531, $place: $value}
+        a6: 0xeca8642fdb97531, a3: $a3}
   - run: |
       again:
       BSTART.STD FALL
       add a0, a1, ->a0
       addi a5, 0, ->$operand
-      $op $operand_2, $operand_3, ->$operand_4
-      addi zero, $operand_5, ->$operand_6
+      $op $operand_2, $operand_3, ->a2
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
       $instruction
-      $instruction_2
-      sub a6, $operand_7, ->a4
+      sub a6, $operand_4, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x38
+  - expect: {mem64@ram+0x100: &data1 [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]}
+- name: $name
+  sweep:
+    name, operand, instruction, operand_2, want_mem64:
+      - [LUI into SUB right by GPR at distance 2, a7, 'lui -0x12345, ->a7', a7,
+        &data2 [0xeca86430fedc531, 0xeca86430fedc531, 0xeca86430fedc531, 0xeca86430fedc531]]
+      - [LUI into SUB right by t at distance 2, t, 'lui -0x12345, ->t', t#1, *data2]
+      - [LUI into SUB right by u at distance 2, u, 'lui -0x12345, ->u', u#1, *data2]
+      - [C.MOVI into SUB right by GPR at distance 2, a7, 'c.movi -7, ->a7', a7,
+        &data3 [0xeca8642fdb97538, 0xeca8642fdb97538, 0xeca8642fdb97538, 0xeca8642fdb97538]]
+      - [C.MOVI into SUB right by t at distance 2, t, 'c.movi -7, ->t', t#1, *data3]
+      - [C.MOVI into SUB right by u at distance 2, u, 'c.movi -7, ->u', u#1, *data3]
+      - [ADDW into SUB right by GPR at distance 2, a7, 'addw a0, a0, ->a7', a7,
+        &data4 [0xeca8642c136ac25, 0xeca8642980b7ef7, 0xeca86436ee051c9, 0xeca864345b5249b]]
+      - [ADDW into SUB right by t at distance 2, t, 'addw a0, a0, ->t', t#1, *data4]
+      - [ADDW into SUB right by u at distance 2, u, 'addw a0, a0, ->u', u#1, *data4]
+      - [CMP.LTU into SUB right by GPR at distance 2, a7, 'cmp.ltu zero, a0, ->a7', a7,
+        &data5 [0xeca8642fdb97530, 0xeca8642fdb97530, 0xeca8642fdb97530, 0xeca8642fdb97530]]
+      - [CMP.LTU into SUB right by t at distance 2, t, 'cmp.ltu zero, a0, ->t', t#1, *data5]
+      - [CMP.LTU into SUB right by u at distance 2, u, 'cmp.ltu zero, a0, ->u', u#1, *data5]
+      - [LSRGET into SUB right by GPR at distance 2, a7, 'lsrget 2, ->a7', a7,
+        &data6 [0xeca8642fdb974b1, 0xeca8642fdb974b1, 0xeca8642fdb974b1, 0xeca8642fdb974b1]]
+      - [LSRGET into SUB right by t at distance 2, t, 'lsrget 2, ->t', t#1, *data6]
+      - [LSRGET into SUB right by u at distance 2, u, 'lsrget 2, ->u', u#1, *data6]
+      - [FDIV into SUB right by GPR at distance 2, a7, 'fdiv.fd a0, a1, ->a7', a7,
+        &data7 [0xcdb78bcbdddd3f2b, 0xcd261d3f0ff68a38, 0xcc94aeb2420fd544, 0xcc03402574292051]]
+      - [FDIV into SUB right by t at distance 2, t, 'fdiv.fd a0, a1, ->t', t#1, *data7]
+      - [FDIV into SUB right by u at distance 2, u, 'fdiv.fd a0, a1, ->u', u#1, *data7]
+      - [FADD into SUB right by GPR at distance 2, a7, 'fadd.fd a0, a1, ->a7', a7,
+        &data8 [0xd15ae437ad32b86, 0xc841bb448b027a1, 0xbf28920b64bca54, 0xb60f68d21b74c59]]
+      - [FADD into SUB right by t at distance 2, t, 'fadd.fd a0, a1, ->t', t#1, *data8]
+      - [FADD into SUB right by u at distance 2, u, 'fadd.fd a0, a1, ->u', u#1, *data8]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      $instruction
+      addi zero, 0, ->s4
+      sub a6, $operand_2, ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -118,140 +105,97 @@ cases:
   - expect: {mem64@ram+0x100: $want_mem64}
 - name: $name
   sweep:
-    name, place, value, operand, op, operand_2, operand_3, operand_4, operand_5, operand_6, instruction, instruction_2, operand_7, operand_8, operand_9, want_mem64:
-      - [ADD into SUB right by GPR at distance 2, a3, 0xeca8642fdb97531, a7, sub, a0, a3, a2, 0, s4,
-        'addi zero, 1, ->s5', 'add a2, a3, ->a7', zero, s4, a7,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
-      - [ADD into SUB right by t at distance 2, a3, 0xeca8642fdb97531, t, sub, a0, a3, a2, 0, s4, 'addi zero, 1, ->s5',
-        'add a2, a3, ->t', zero, s4, t#1, [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
-      - [ADD into SUB right by u at distance 2, a3, 0xeca8642fdb97531, u, sub, a0, a3, a2, 0, s4, 'addi zero, 1, ->s5',
-        'add a2, a3, ->u', zero, s4, u#1, [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
-      - [MUL into SUB right by GPR at distance 2, a3, -1, a7, sub, zero, a0, a2, 0, s4, 'addi zero, 1, ->s5',
-        'mul a2, a3, ->a7', zero, s4, a7, [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
-      - [MUL into SUB right by t at distance 2, a3, -1, t, sub, zero, a0, a2, 0, s4, 'addi zero, 1, ->s5',
-        'mul a2, a3, ->t', zero, s4, t#1, [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
-      - [MUL into SUB right by u at distance 2, a3, -1, u, sub, zero, a0, a2, 0, s4, 'addi zero, 1, ->s5',
-        'mul a2, a3, ->u', zero, s4, u#1, [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
-      - [DIVU into SUB right by GPR at distance 2, a3, 4, a7, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'divu a2, a3, ->a7', zero, s4, a7, [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
-      - [DIVU into SUB right by t at distance 2, a3, 4, t, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'divu a2, a3, ->t', zero, s4, t#1, [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
-      - [DIVU into SUB right by u at distance 2, a3, 4, u, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'divu a2, a3, ->u', zero, s4, u#1, [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
-      - [ADD into SUB right by t and pushes at distance 2, a3, 0xeca8642fdb97531, t, sub, a0, a3, a2, 0, s4,
-        'addi zero, 1, ->s5', 'add a2, a3, ->t', a5, t, t#2,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
-      - [ADD into SUB right by u and pushes at distance 2, a3, 0xeca8642fdb97531, u, sub, a0, a3, a2, 0, s4,
-        'addi zero, 1, ->s5', 'add a2, a3, ->u', a5, u, u#2,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
-      - [DIVU into SUB right by t and pushes at distance 2, a3, 4, t, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'divu a2, a3, ->t', a5, t, t#2, [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
-      - [DIVU into SUB right by u and pushes at distance 2, a3, 4, u, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'divu a2, a3, ->u', a5, u, u#2, [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
-      - [CSEL into SUB right by GPR at distance 2, a3, 0xeca8642fdb97531, a7, addi, a0, 0, a2, 0, s4,
-        'addi zero, 1, ->s5', 'csel a3, a2, a3, ->a7', zero, s4, a7,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
-      - [CSEL into SUB right by t at distance 2, a3, 0xeca8642fdb97531, t, addi, a0, 0, a2, 0, s4, 'addi zero, 1, ->s5',
-        'csel a3, a2, a3, ->t', zero, s4, t#1,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
-      - [CSEL into SUB right by u at distance 2, a3, 0xeca8642fdb97531, u, addi, a0, 0, a2, 0, s4, 'addi zero, 1, ->s5',
-        'csel a3, a2, a3, ->u', zero, s4, u#1,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
-      - [REMU into SUB right by GPR at distance 2, a3, 0x6000000000000000, a7, add, a0, a3, a2, 0, s4,
-        'addi zero, 1, ->s5', 'remu a2, a3, ->a7', zero, s4, a7,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
-      - [REMU into SUB right by t at distance 2, a3, 0x6000000000000000, t, add, a0, a3, a2, 0, s4,
-        'addi zero, 1, ->s5', 'remu a2, a3, ->t', zero, s4, t#1,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
-      - [REMU into SUB right by u at distance 2, a3, 0x6000000000000000, u, add, a0, a3, a2, 0, s4,
-        'addi zero, 1, ->s5', 'remu a2, a3, ->u', zero, s4, u#1,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
-      - [HL.REMU second into SUB right by GPR at distance 2, a3, 4, a7, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'hl.remu a2, a3, ->a2, a7', zero, s4, a7,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
-      - [HL.REMU second into SUB right by t at distance 2, a3, 4, t, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'hl.remu a2, a3, ->a2, t', zero, s4, t#1,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
-      - [HL.REMU second into SUB right by u at distance 2, a3, 4, u, slli, a0, 2, a2, 0, s4, 'addi zero, 1, ->s5',
-        'hl.remu a2, a3, ->a2, u', zero, s4, u#1,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
-      - [LUI into SUB right by GPR at distance 3, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'lui -0x12345, ->a7',
-        'addi zero, 0, ->s4', zero, s5, a7,
-        [0xeca86430fedc531, 0xeca86430fedc531, 0xeca86430fedc531, 0xeca86430fedc531]]
-      - [LUI into SUB right by t at distance 3, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'lui -0x12345, ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1,
-        [0xeca86430fedc531, 0xeca86430fedc531, 0xeca86430fedc531, 0xeca86430fedc531]]
-      - [LUI into SUB right by u at distance 3, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'lui -0x12345, ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1,
-        [0xeca86430fedc531, 0xeca86430fedc531, 0xeca86430fedc531, 0xeca86430fedc531]]
-      - [C.MOVI into SUB right by GPR at distance 3, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'c.movi -7, ->a7',
-        'addi zero, 0, ->s4', zero, s5, a7,
-        [0xeca8642fdb97538, 0xeca8642fdb97538, 0xeca8642fdb97538, 0xeca8642fdb97538]]
-      - [C.MOVI into SUB right by t at distance 3, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'c.movi -7, ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1,
-        [0xeca8642fdb97538, 0xeca8642fdb97538, 0xeca8642fdb97538, 0xeca8642fdb97538]]
-      - [C.MOVI into SUB right by u at distance 3, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'c.movi -7, ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1,
-        [0xeca8642fdb97538, 0xeca8642fdb97538, 0xeca8642fdb97538, 0xeca8642fdb97538]]
-      - [ADDW into SUB right by GPR at distance 3, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'addw a0, a0, ->a7',
-        'addi zero, 0, ->s4', zero, s5, a7,
-        [0xeca8642c136ac25, 0xeca8642980b7ef7, 0xeca86436ee051c9, 0xeca864345b5249b]]
-      - [ADDW into SUB right by t at distance 3, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'addw a0, a0, ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1,
-        [0xeca8642c136ac25, 0xeca8642980b7ef7, 0xeca86436ee051c9, 0xeca864345b5249b]]
-      - [ADDW into SUB right by u at distance 3, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'addw a0, a0, ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1,
-        [0xeca8642c136ac25, 0xeca8642980b7ef7, 0xeca86436ee051c9, 0xeca864345b5249b]]
-      - [CMP.LTU into SUB right by GPR at distance 3, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5,
-        'cmp.ltu zero, a0, ->a7', 'addi zero, 0, ->s4', zero, s5, a7,
-        [0xeca8642fdb97530, 0xeca8642fdb97530, 0xeca8642fdb97530, 0xeca8642fdb97530]]
-      - [CMP.LTU into SUB right by t at distance 3, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'cmp.ltu zero, a0, ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1,
-        [0xeca8642fdb97530, 0xeca8642fdb97530, 0xeca8642fdb97530, 0xeca8642fdb97530]]
-      - [CMP.LTU into SUB right by u at distance 3, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'cmp.ltu zero, a0, ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1,
-        [0xeca8642fdb97530, 0xeca8642fdb97530, 0xeca8642fdb97530, 0xeca8642fdb97530]]
-      - [LSRGET into SUB right by GPR at distance 3, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'lsrget 2, ->a7',
-        'addi zero, 0, ->s4', zero, s5, a7,
-        [0xeca8642fdb974b1, 0xeca8642fdb974b1, 0xeca8642fdb974b1, 0xeca8642fdb974b1]]
-      - [LSRGET into SUB right by t at distance 3, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'lsrget 2, ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1,
-        [0xeca8642fdb974b1, 0xeca8642fdb974b1, 0xeca8642fdb974b1, 0xeca8642fdb974b1]]
-      - [LSRGET into SUB right by u at distance 3, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'lsrget 2, ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1,
-        [0xeca8642fdb974b1, 0xeca8642fdb974b1, 0xeca8642fdb974b1, 0xeca8642fdb974b1]]
-      - [FDIV into SUB right by GPR at distance 3, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'fdiv.fd a0, a1, ->a7',
-        'addi zero, 0, ->s4', zero, s5, a7,
-        [0xcdb78bcbdddd3f2b, 0xcd261d3f0ff68a38, 0xcc94aeb2420fd544, 0xcc03402574292051]]
-      - [FDIV into SUB right by t at distance 3, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'fdiv.fd a0, a1, ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1,
-        [0xcdb78bcbdddd3f2b, 0xcd261d3f0ff68a38, 0xcc94aeb2420fd544, 0xcc03402574292051]]
-      - [FDIV into SUB right by u at distance 3, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'fdiv.fd a0, a1, ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1,
-        [0xcdb78bcbdddd3f2b, 0xcd261d3f0ff68a38, 0xcc94aeb2420fd544, 0xcc03402574292051]]
-      - [FADD into SUB right by GPR at distance 3, s2, ram+0x400, a7, addi, zero, 0, s4, 1, s5, 'fadd.fd a0, a1, ->a7',
-        'addi zero, 0, ->s4', zero, s5, a7,
-        [0xd15ae437ad32b86, 0xc841bb448b027a1, 0xbf28920b64bca54, 0xb60f68d21b74c59]]
-      - [FADD into SUB right by t at distance 3, s2, ram+0x400, t, addi, zero, 0, s4, 1, s5, 'fadd.fd a0, a1, ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1,
-        [0xd15ae437ad32b86, 0xc841bb448b027a1, 0xbf28920b64bca54, 0xb60f68d21b74c59]]
-      - [FADD into SUB right by u at distance 3, s2, ram+0x400, u, addi, zero, 0, s4, 1, s5, 'fadd.fd a0, a1, ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1,
-        [0xd15ae437ad32b86, 0xc841bb448b027a1, 0xbf28920b64bca54, 0xb60f68d21b74c59]]
+    name, a3, operand, op, operand_2, operand_3, instruction, operand_4, operand_5, operand_6:
+      - [ADD into SUB right by GPR at distance 2, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7', zero, s4, a7]
+      - [ADD into SUB right by t at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', zero, s4, t#1]
+      - [ADD into SUB right by u at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', zero, s4, u#1]
+      - [MUL into SUB right by GPR at distance 2, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', zero, s4, a7]
+      - [MUL into SUB right by t at distance 2, -1, t, sub, zero, a0, 'mul a2, a3, ->t', zero, s4, t#1]
+      - [MUL into SUB right by u at distance 2, -1, u, sub, zero, a0, 'mul a2, a3, ->u', zero, s4, u#1]
+      - [DIVU into SUB right by GPR at distance 2, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', zero, s4, a7]
+      - [DIVU into SUB right by t at distance 2, 4, t, slli, a0, 2, 'divu a2, a3, ->t', zero, s4, t#1]
+      - [DIVU into SUB right by u at distance 2, 4, u, slli, a0, 2, 'divu a2, a3, ->u', zero, s4, u#1]
+      - [ADD into SUB right by t and pushes at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', a5, t,
+        t#2]
+      - [ADD into SUB right by u and pushes at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', a5, u,
+        u#2]
+      - [DIVU into SUB right by t and pushes at distance 2, 4, t, slli, a0, 2, 'divu a2, a3, ->t', a5, t, t#2]
+      - [DIVU into SUB right by u and pushes at distance 2, 4, u, slli, a0, 2, 'divu a2, a3, ->u', a5, u, u#2]
+      - [CSEL into SUB right by GPR at distance 2, 0xeca8642fdb97531, a7, addi, a0, 0, 'csel a3, a2, a3, ->a7', zero,
+        s4, a7]
+      - [CSEL into SUB right by t at distance 2, 0xeca8642fdb97531, t, addi, a0, 0, 'csel a3, a2, a3, ->t', zero, s4,
+        t#1]
+      - [CSEL into SUB right by u at distance 2, 0xeca8642fdb97531, u, addi, a0, 0, 'csel a3, a2, a3, ->u', zero, s4,
+        u#1]
+      - [REMU into SUB right by GPR at distance 2, 0x6000000000000000, a7, add, a0, a3, 'remu a2, a3, ->a7', zero, s4,
+        a7]
+      - [REMU into SUB right by t at distance 2, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t', zero, s4, t#1]
+      - [REMU into SUB right by u at distance 2, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u', zero, s4, u#1]
+      - [HL.REMU second into SUB right by GPR at distance 2, 4, a7, slli, a0, 2, 'hl.remu a2, a3, ->a2, a7', zero, s4,
+        a7]
+      - [HL.REMU second into SUB right by t at distance 2, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t', zero, s4, t#1]
+      - [HL.REMU second into SUB right by u at distance 2, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u', zero, s4, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
-        a6: 0xeca8642fdb97531, $place: $value}
+        a6: 0xeca8642fdb97531, a3: $a3}
   - run: |
       again:
       BSTART.STD FALL
       add a0, a1, ->a0
       addi a5, 0, ->$operand
-      $op $operand_2, $operand_3, ->$operand_4
-      addi zero, $operand_5, ->$operand_6
+      $op $operand_2, $operand_3, ->a2
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
       $instruction
-      $instruction_2
-      addi $operand_7, $operand_5, ->$operand_8
-      sub a6, $operand_9, ->a4
+      addi $operand_4, 0, ->$operand_5
+      sub a6, $operand_6, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x3c
+  - expect: {mem64@ram+0x100: *data1}
+- name: $name
+  sweep:
+    name, operand, instruction, operand_2, want_mem64:
+      - [LUI into SUB right by GPR at distance 3, a7, 'lui -0x12345, ->a7', a7, *data2]
+      - [LUI into SUB right by t at distance 3, t, 'lui -0x12345, ->t', t#1, *data2]
+      - [LUI into SUB right by u at distance 3, u, 'lui -0x12345, ->u', u#1, *data2]
+      - [C.MOVI into SUB right by GPR at distance 3, a7, 'c.movi -7, ->a7', a7, *data3]
+      - [C.MOVI into SUB right by t at distance 3, t, 'c.movi -7, ->t', t#1, *data3]
+      - [C.MOVI into SUB right by u at distance 3, u, 'c.movi -7, ->u', u#1, *data3]
+      - [ADDW into SUB right by GPR at distance 3, a7, 'addw a0, a0, ->a7', a7, *data4]
+      - [ADDW into SUB right by t at distance 3, t, 'addw a0, a0, ->t', t#1, *data4]
+      - [ADDW into SUB right by u at distance 3, u, 'addw a0, a0, ->u', u#1, *data4]
+      - [CMP.LTU into SUB right by GPR at distance 3, a7, 'cmp.ltu zero, a0, ->a7', a7, *data5]
+      - [CMP.LTU into SUB right by t at distance 3, t, 'cmp.ltu zero, a0, ->t', t#1, *data5]
+      - [CMP.LTU into SUB right by u at distance 3, u, 'cmp.ltu zero, a0, ->u', u#1, *data5]
+      - [LSRGET into SUB right by GPR at distance 3, a7, 'lsrget 2, ->a7', a7, *data6]
+      - [LSRGET into SUB right by t at distance 3, t, 'lsrget 2, ->t', t#1, *data6]
+      - [LSRGET into SUB right by u at distance 3, u, 'lsrget 2, ->u', u#1, *data6]
+      - [FDIV into SUB right by GPR at distance 3, a7, 'fdiv.fd a0, a1, ->a7', a7, *data7]
+      - [FDIV into SUB right by t at distance 3, t, 'fdiv.fd a0, a1, ->t', t#1, *data7]
+      - [FDIV into SUB right by u at distance 3, u, 'fdiv.fd a0, a1, ->u', u#1, *data7]
+      - [FADD into SUB right by GPR at distance 3, a7, 'fadd.fd a0, a1, ->a7', a7, *data8]
+      - [FADD into SUB right by t at distance 3, t, 'fadd.fd a0, a1, ->t', t#1, *data8]
+      - [FADD into SUB right by u at distance 3, u, 'fadd.fd a0, a1, ->u', u#1, *data8]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      $instruction
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      sub a6, $operand_2, ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -323,7 +267,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect: {mem64@ram+0x100: [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, operand_10:
@@ -366,85 +310,13 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect: {mem64@ram+0x100: [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
-    name, operand, instruction, instruction_2, operand_2, operand_3, instruction_3, instruction_4, operand_4, want_mem64, want_mem64_2:
-      - [LDI into SUB right by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'sdi zero, [s2, 8]', 0, s4,
-        'addi zero, 1, ->s5', 'ldi [s2, 0], ->a7', a7,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6], [0x3698fb5dc02284b, 0]]
-      - [LDI into SUB right by t at distance 1, t, 'sdi a0, [s2, 0]', 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5',
-        'ldi [s2, 0], ->t', t#1, [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6],
-        [0x3698fb5dc02284b, 0]]
-      - [LDI into SUB right by u at distance 1, u, 'sdi a0, [s2, 0]', 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5',
-        'ldi [s2, 0], ->u', u#1, [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6],
-        [0x3698fb5dc02284b, 0]]
-      - [LR.D into SUB right by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'lr.d [s2], ->a7', 'addi zero, 0, ->s4', a7,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6], [0x3698fb5dc02284b]]
-      - [LR.D into SUB right by t at distance 2, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->t',
-        'addi zero, 0, ->s4', t#1, [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6],
-        [0x3698fb5dc02284b]]
-      - [LR.D into SUB right by u at distance 2, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->u',
-        'addi zero, 0, ->s4', u#1, [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6],
-        [0x3698fb5dc02284b]]
-      - [FEXIT into SUB right by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'addi s2, 0, ->sp', 0, s4,
-        'addi zero, 1, ->s5', 'FEXIT [a7 ~ a7], sp!, 8', a7,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6], [0x3698fb5dc02284b]]
-      - [HL.LDIP first into SUB right by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, 0], ->a7, a2', 'addi zero, 0, ->s4', a7,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6], [0x3698fb5dc02284b]]
-      - [HL.LDIP first into SUB right by t at distance 2, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, 0], ->t, a2', 'addi zero, 0, ->s4', t#1,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6], [0x3698fb5dc02284b]]
-      - [HL.LDIP first into SUB right by u at distance 2, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, 0], ->u, a2', 'addi zero, 0, ->s4', u#1,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6], [0x3698fb5dc02284b]]
-      - [HL.LDIP second into SUB right by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, -8], ->a2, a7', 'addi zero, 0, ->s4', a7,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6], [0x3698fb5dc02284b]]
-      - [HL.LDIP second into SUB right by t at distance 2, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, -8], ->a2, t', 'addi zero, 0, ->s4', t#1,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6], [0x3698fb5dc02284b]]
-      - [HL.LDIP second into SUB right by u at distance 2, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, -8], ->a2, u', 'addi zero, 0, ->s4', u#1,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6], [0x3698fb5dc02284b]]
-      - [LBI into SUB right by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'lbi [s2, 1], ->a7', 'addi zero, 0, ->s4', a7,
-        [0xeca8642fdb974cd, 0xeca8642fdb97536, 0xeca8642fdb975a0, 0xeca8642fdb97509], [0x3698fb5dc02284b]]
-      - [LBI into SUB right by t at distance 2, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lbi [s2, 1], ->t',
-        'addi zero, 0, ->s4', t#1, [0xeca8642fdb974cd, 0xeca8642fdb97536, 0xeca8642fdb975a0, 0xeca8642fdb97509],
-        [0x3698fb5dc02284b]]
-      - [LBI into SUB right by u at distance 2, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lbi [s2, 1], ->u',
-        'addi zero, 0, ->s4', u#1, [0xeca8642fdb974cd, 0xeca8642fdb97536, 0xeca8642fdb975a0, 0xeca8642fdb97509],
-        [0x3698fb5dc02284b]]
-      - [LHI into SUB right by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'lhi [s2, 2], ->a7', 'addi zero, 0, ->s4', a7,
-        [0xeca8642fdb956f0, 0xeca8642fdb9c25b, 0xeca8642fdb92dc5, 0xeca8642fdb9992f], [0x3698fb5dc02284b]]
-      - [LHI into SUB right by t at distance 2, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lhi [s2, 2], ->t',
-        'addi zero, 0, ->s4', t#1, [0xeca8642fdb956f0, 0xeca8642fdb9c25b, 0xeca8642fdb92dc5, 0xeca8642fdb9992f],
-        [0x3698fb5dc02284b]]
-      - [LHI into SUB right by u at distance 2, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lhi [s2, 2], ->u',
-        'addi zero, 0, ->s4', u#1, [0xeca8642fdb956f0, 0xeca8642fdb9c25b, 0xeca8642fdb92dc5, 0xeca8642fdb9992f],
-        [0x3698fb5dc02284b]]
-      - [LWUI into SUB right by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'lwui [s2, 4], ->a7', 'addi zero, 0, ->s4', a7,
-        [0xeca8642fc049d36, 0xeca8642fb730aa3, 0xeca8642fae1780f, 0xeca8642fa4fe57c], [0x3698fb5dc02284b]]
-      - [LWUI into SUB right by t at distance 2, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lwui [s2, 4], ->t',
-        'addi zero, 0, ->s4', t#1, [0xeca8642fc049d36, 0xeca8642fb730aa3, 0xeca8642fae1780f, 0xeca8642fa4fe57c],
-        [0x3698fb5dc02284b]]
-      - [LWUI into SUB right by u at distance 2, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lwui [s2, 4], ->u',
-        'addi zero, 0, ->s4', u#1, [0xeca8642fc049d36, 0xeca8642fb730aa3, 0xeca8642fae1780f, 0xeca8642fa4fe57c],
-        [0x3698fb5dc02284b]]
-      - [SC.D into SUB right by GPR at distance 2, a7, 'lr.d [s2], ->a2', 'addi zero, 0, ->s4', 1, s5,
-        'sc.d a0, [s2], ->a7', 'addi zero, 0, ->s4', a7,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], [0x3698fb5dc02284b]]
-      - [SC.D into SUB right by t at distance 2, t, 'lr.d [s2], ->a2', 'addi zero, 0, ->s4', 1, s5,
-        'sc.d a0, [s2], ->t', 'addi zero, 0, ->s4', t#1,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], [0x3698fb5dc02284b]]
-      - [SC.D into SUB right by u at distance 2, u, 'lr.d [s2], ->a2', 'addi zero, 0, ->s4', 1, s5,
-        'sc.d a0, [s2], ->u', 'addi zero, 0, ->s4', u#1,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], [0x3698fb5dc02284b]]
+    name, operand, operand_2:
+      - [LDI into SUB right by GPR at distance 1, a7, a7]
+      - [LDI into SUB right by t at distance 1, t, t#1]
+      - [LDI into SUB right by u at distance 1, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -453,12 +325,12 @@ cases:
       BSTART.STD FALL
       add a0, a1, ->a0
       addi a5, 0, ->$operand
-      $instruction
-      $instruction_2
-      addi zero, $operand_2, ->$operand_3
-      $instruction_3
-      $instruction_4
-      sub a6, $operand_4, ->a4
+      sdi a0, [s2, 0]
+      sdi zero, [s2, 8]
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      ldi [s2, 0], ->$operand
+      sub a6, $operand_2, ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -467,91 +339,27 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect: {mem64@ram+0x100: $want_mem64, mem64@ram+0x400: $want_mem64_2}
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [0x3698fb5dc02284b, 0]}
 - name: $name
   sweep:
-    name, operand, instruction, instruction_2, operand_2, operand_3, instruction_3, instruction_4, operand_4, operand_5, operand_6, want_mem64, want_mem64_2:
-      - [LDI into SUB right by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'sdi zero, [s2, 8]', 0, s4,
-        'addi zero, 1, ->s5', 'ldi [s2, 0], ->a7', zero, s4, a7,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6], [0x3698fb5dc02284b, 0]]
-      - [LDI into SUB right by t at distance 2, t, 'sdi a0, [s2, 0]', 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5',
-        'ldi [s2, 0], ->t', zero, s4, t#1, [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6],
-        [0x3698fb5dc02284b, 0]]
-      - [LDI into SUB right by u at distance 2, u, 'sdi a0, [s2, 0]', 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5',
-        'ldi [s2, 0], ->u', zero, s4, u#1, [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6],
-        [0x3698fb5dc02284b, 0]]
-      - [LDI into SUB right by t and pushes at distance 2, t, 'sdi a0, [s2, 0]', 'sdi zero, [s2, 8]', 0, s4,
-        'addi zero, 1, ->s5', 'ldi [s2, 0], ->t', a5, t, t#2,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6], [0x3698fb5dc02284b, 0]]
-      - [LDI into SUB right by u and pushes at distance 2, u, 'sdi a0, [s2, 0]', 'sdi zero, [s2, 8]', 0, s4,
-        'addi zero, 1, ->s5', 'ldi [s2, 0], ->u', a5, u, u#2,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6], [0x3698fb5dc02284b, 0]]
-      - [LR.D into SUB right by GPR at distance 3, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'lr.d [s2], ->a7', 'addi zero, 0, ->s4', zero, s5, a7,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6], [0x3698fb5dc02284b]]
-      - [LR.D into SUB right by t at distance 3, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6], [0x3698fb5dc02284b]]
-      - [LR.D into SUB right by u at distance 3, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6], [0x3698fb5dc02284b]]
-      - [FEXIT into SUB right by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'addi s2, 0, ->sp', 0, s4,
-        'addi zero, 1, ->s5', 'FEXIT [a7 ~ a7], sp!, 8', zero, s4, a7,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6], [0x3698fb5dc02284b]]
-      - [HL.LDIP first into SUB right by GPR at distance 3, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, 0], ->a7, a2', 'addi zero, 0, ->s4', zero, s5, a7,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6], [0x3698fb5dc02284b]]
-      - [HL.LDIP first into SUB right by t at distance 3, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, 0], ->t, a2', 'addi zero, 0, ->s4', zero, s5, t#1,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6], [0x3698fb5dc02284b]]
-      - [HL.LDIP first into SUB right by u at distance 3, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, 0], ->u, a2', 'addi zero, 0, ->s4', zero, s5, u#1,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6], [0x3698fb5dc02284b]]
-      - [HL.LDIP second into SUB right by GPR at distance 3, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, -8], ->a2, a7', 'addi zero, 0, ->s4', zero, s5, a7,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6], [0x3698fb5dc02284b]]
-      - [HL.LDIP second into SUB right by t at distance 3, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, -8], ->a2, t', 'addi zero, 0, ->s4', zero, s5, t#1,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6], [0x3698fb5dc02284b]]
-      - [HL.LDIP second into SUB right by u at distance 3, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, -8], ->a2, u', 'addi zero, 0, ->s4', zero, s5, u#1,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6], [0x3698fb5dc02284b]]
-      - [LBI into SUB right by GPR at distance 3, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'lbi [s2, 1], ->a7', 'addi zero, 0, ->s4', zero, s5, a7,
-        [0xeca8642fdb974cd, 0xeca8642fdb97536, 0xeca8642fdb975a0, 0xeca8642fdb97509], [0x3698fb5dc02284b]]
-      - [LBI into SUB right by t at distance 3, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lbi [s2, 1], ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1,
-        [0xeca8642fdb974cd, 0xeca8642fdb97536, 0xeca8642fdb975a0, 0xeca8642fdb97509], [0x3698fb5dc02284b]]
-      - [LBI into SUB right by u at distance 3, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lbi [s2, 1], ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1,
-        [0xeca8642fdb974cd, 0xeca8642fdb97536, 0xeca8642fdb975a0, 0xeca8642fdb97509], [0x3698fb5dc02284b]]
-      - [LHI into SUB right by GPR at distance 3, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'lhi [s2, 2], ->a7', 'addi zero, 0, ->s4', zero, s5, a7,
-        [0xeca8642fdb956f0, 0xeca8642fdb9c25b, 0xeca8642fdb92dc5, 0xeca8642fdb9992f], [0x3698fb5dc02284b]]
-      - [LHI into SUB right by t at distance 3, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lhi [s2, 2], ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1,
-        [0xeca8642fdb956f0, 0xeca8642fdb9c25b, 0xeca8642fdb92dc5, 0xeca8642fdb9992f], [0x3698fb5dc02284b]]
-      - [LHI into SUB right by u at distance 3, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lhi [s2, 2], ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1,
-        [0xeca8642fdb956f0, 0xeca8642fdb9c25b, 0xeca8642fdb92dc5, 0xeca8642fdb9992f], [0x3698fb5dc02284b]]
-      - [LWUI into SUB right by GPR at distance 3, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'lwui [s2, 4], ->a7', 'addi zero, 0, ->s4', zero, s5, a7,
-        [0xeca8642fc049d36, 0xeca8642fb730aa3, 0xeca8642fae1780f, 0xeca8642fa4fe57c], [0x3698fb5dc02284b]]
-      - [LWUI into SUB right by t at distance 3, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lwui [s2, 4], ->t',
-        'addi zero, 0, ->s4', zero, s5, t#1,
-        [0xeca8642fc049d36, 0xeca8642fb730aa3, 0xeca8642fae1780f, 0xeca8642fa4fe57c], [0x3698fb5dc02284b]]
-      - [LWUI into SUB right by u at distance 3, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lwui [s2, 4], ->u',
-        'addi zero, 0, ->s4', zero, s5, u#1,
-        [0xeca8642fc049d36, 0xeca8642fb730aa3, 0xeca8642fae1780f, 0xeca8642fa4fe57c], [0x3698fb5dc02284b]]
-      - [SC.D into SUB right by GPR at distance 3, a7, 'lr.d [s2], ->a2', 'addi zero, 0, ->s4', 1, s5,
-        'sc.d a0, [s2], ->a7', 'addi zero, 0, ->s4', zero, s5, a7,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], [0x3698fb5dc02284b]]
-      - [SC.D into SUB right by t at distance 3, t, 'lr.d [s2], ->a2', 'addi zero, 0, ->s4', 1, s5,
-        'sc.d a0, [s2], ->t', 'addi zero, 0, ->s4', zero, s5, t#1,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], [0x3698fb5dc02284b]]
-      - [SC.D into SUB right by u at distance 3, u, 'lr.d [s2], ->a2', 'addi zero, 0, ->s4', 1, s5,
-        'sc.d a0, [s2], ->u', 'addi zero, 0, ->s4', zero, s5, u#1,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], [0x3698fb5dc02284b]]
+    name, operand, operand_2, operand_3, operand_4, operand_5, instruction, instruction_2, operand_6:
+      - [LR.D into SUB right by GPR at distance 2, a7, zero, s4, 1, s5, 'lr.d [s2], ->a7', 'addi zero, 0, ->s4', a7]
+      - [LR.D into SUB right by t at distance 2, t, zero, s4, 1, s5, 'lr.d [s2], ->t', 'addi zero, 0, ->s4', t#1]
+      - [LR.D into SUB right by u at distance 2, u, zero, s4, 1, s5, 'lr.d [s2], ->u', 'addi zero, 0, ->s4', u#1]
+      - [FEXIT into SUB right by GPR at distance 1, a7, s2, sp, 0, s4, 'addi zero, 1, ->s5', 'FEXIT [a7 ~ a7], sp!, 8',
+        a7]
+      - [HL.LDIP first into SUB right by GPR at distance 2, a7, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->a7, a2',
+        'addi zero, 0, ->s4', a7]
+      - [HL.LDIP first into SUB right by t at distance 2, t, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->t, a2',
+        'addi zero, 0, ->s4', t#1]
+      - [HL.LDIP first into SUB right by u at distance 2, u, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->u, a2',
+        'addi zero, 0, ->s4', u#1]
+      - [HL.LDIP second into SUB right by GPR at distance 2, a7, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, a7',
+        'addi zero, 0, ->s4', a7]
+      - [HL.LDIP second into SUB right by t at distance 2, t, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, t',
+        'addi zero, 0, ->s4', t#1]
+      - [HL.LDIP second into SUB right by u at distance 2, u, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, u',
+        'addi zero, 0, ->s4', u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -560,12 +368,211 @@ cases:
       BSTART.STD FALL
       add a0, a1, ->a0
       addi a5, 0, ->$operand
+      sdi a0, [s2, 0]
+      addi $operand_2, 0, ->$operand_3
+      addi zero, $operand_4, ->$operand_5
       $instruction
       $instruction_2
-      addi zero, $operand_2, ->$operand_3
-      $instruction_3
-      $instruction_4
-      addi $operand_4, $operand_2, ->$operand_5
+      sub a6, $operand_6, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x3c
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [0x3698fb5dc02284b]}
+- name: $name
+  sweep:
+    name, operand, operand_2:
+      - [LBI into SUB right by GPR at distance 2, a7, a7]
+      - [LBI into SUB right by t at distance 2, t, t#1]
+      - [LBI into SUB right by u at distance 2, u, u#1]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      sdi a0, [s2, 0]
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      lbi [s2, 1], ->$operand
+      addi zero, 0, ->s4
+      sub a6, $operand_2, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x3c
+  - expect:
+      mem64@ram+0x100: &data9 [0xeca8642fdb974cd, 0xeca8642fdb97536, 0xeca8642fdb975a0, 0xeca8642fdb97509]
+      mem64@ram+0x400: [0x3698fb5dc02284b]
+- name: $name
+  sweep:
+    name, operand, operand_2:
+      - [LHI into SUB right by GPR at distance 2, a7, a7]
+      - [LHI into SUB right by t at distance 2, t, t#1]
+      - [LHI into SUB right by u at distance 2, u, u#1]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      sdi a0, [s2, 0]
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      lhi [s2, 2], ->$operand
+      addi zero, 0, ->s4
+      sub a6, $operand_2, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x3c
+  - expect:
+      mem64@ram+0x100: &data10 [0xeca8642fdb956f0, 0xeca8642fdb9c25b, 0xeca8642fdb92dc5, 0xeca8642fdb9992f]
+      mem64@ram+0x400: [0x3698fb5dc02284b]
+- name: $name
+  sweep:
+    name, operand, operand_2:
+      - [LWUI into SUB right by GPR at distance 2, a7, a7]
+      - [LWUI into SUB right by t at distance 2, t, t#1]
+      - [LWUI into SUB right by u at distance 2, u, u#1]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      sdi a0, [s2, 0]
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      lwui [s2, 4], ->$operand
+      addi zero, 0, ->s4
+      sub a6, $operand_2, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x3c
+  - expect:
+      mem64@ram+0x100: &data11 [0xeca8642fc049d36, 0xeca8642fb730aa3, 0xeca8642fae1780f, 0xeca8642fa4fe57c]
+      mem64@ram+0x400: [0x3698fb5dc02284b]
+- name: $name
+  sweep:
+    name, operand, operand_2:
+      - [SC.D into SUB right by GPR at distance 2, a7, a7]
+      - [SC.D into SUB right by t at distance 2, t, t#1]
+      - [SC.D into SUB right by u at distance 2, u, u#1]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      lr.d [s2], ->a2
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      sc.d a0, [s2], ->$operand
+      addi zero, 0, ->s4
+      sub a6, $operand_2, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x3c
+  - expect:
+      mem64@ram+0x100: &data12 [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+      mem64@ram+0x400: [0x3698fb5dc02284b]
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4:
+      - [LDI into SUB right by GPR at distance 2, a7, zero, s4, a7]
+      - [LDI into SUB right by t at distance 2, t, zero, s4, t#1]
+      - [LDI into SUB right by u at distance 2, u, zero, s4, u#1]
+      - [LDI into SUB right by t and pushes at distance 2, t, a5, t, t#2]
+      - [LDI into SUB right by u and pushes at distance 2, u, a5, u, u#2]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      sdi a0, [s2, 0]
+      sdi zero, [s2, 8]
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      ldi [s2, 0], ->$operand
+      addi $operand_2, 0, ->$operand_3
+      sub a6, $operand_4, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x40
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [0x3698fb5dc02284b, 0]}
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4, operand_5, instruction, instruction_2, operand_6:
+      - [LR.D into SUB right by GPR at distance 3, a7, zero, s4, 1, s5, 'lr.d [s2], ->a7', 'addi zero, 0, ->s4', a7]
+      - [LR.D into SUB right by t at distance 3, t, zero, s4, 1, s5, 'lr.d [s2], ->t', 'addi zero, 0, ->s4', t#1]
+      - [LR.D into SUB right by u at distance 3, u, zero, s4, 1, s5, 'lr.d [s2], ->u', 'addi zero, 0, ->s4', u#1]
+      - [FEXIT into SUB right by GPR at distance 2, a7, s2, sp, 0, s4, 'addi zero, 1, ->s5', 'FEXIT [a7 ~ a7], sp!, 8',
+        a7]
+      - [HL.LDIP first into SUB right by GPR at distance 3, a7, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->a7, a2',
+        'addi zero, 0, ->s4', a7]
+      - [HL.LDIP first into SUB right by t at distance 3, t, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->t, a2',
+        'addi zero, 0, ->s4', t#1]
+      - [HL.LDIP first into SUB right by u at distance 3, u, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->u, a2',
+        'addi zero, 0, ->s4', u#1]
+      - [HL.LDIP second into SUB right by GPR at distance 3, a7, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, a7',
+        'addi zero, 0, ->s4', a7]
+      - [HL.LDIP second into SUB right by t at distance 3, t, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, t',
+        'addi zero, 0, ->s4', t#1]
+      - [HL.LDIP second into SUB right by u at distance 3, u, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, u',
+        'addi zero, 0, ->s4', u#1]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      sdi a0, [s2, 0]
+      addi $operand_2, 0, ->$operand_3
+      addi zero, $operand_4, ->$operand_5
+      $instruction
+      $instruction_2
+      addi zero, $operand_4, ->$operand_5
       sub a6, $operand_6, ->a4
       tally:
       BSTART.STD COND, again
@@ -575,7 +582,127 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect: {mem64@ram+0x100: $want_mem64, mem64@ram+0x400: $want_mem64_2}
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [0x3698fb5dc02284b]}
+- name: $name
+  sweep:
+    name, operand, operand_2:
+      - [LBI into SUB right by GPR at distance 3, a7, a7]
+      - [LBI into SUB right by t at distance 3, t, t#1]
+      - [LBI into SUB right by u at distance 3, u, u#1]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      sdi a0, [s2, 0]
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      lbi [s2, 1], ->$operand
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      sub a6, $operand_2, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x40
+  - expect: {mem64@ram+0x100: *data9, mem64@ram+0x400: [0x3698fb5dc02284b]}
+- name: $name
+  sweep:
+    name, operand, operand_2:
+      - [LHI into SUB right by GPR at distance 3, a7, a7]
+      - [LHI into SUB right by t at distance 3, t, t#1]
+      - [LHI into SUB right by u at distance 3, u, u#1]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      sdi a0, [s2, 0]
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      lhi [s2, 2], ->$operand
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      sub a6, $operand_2, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x40
+  - expect: {mem64@ram+0x100: *data10, mem64@ram+0x400: [0x3698fb5dc02284b]}
+- name: $name
+  sweep:
+    name, operand, operand_2:
+      - [LWUI into SUB right by GPR at distance 3, a7, a7]
+      - [LWUI into SUB right by t at distance 3, t, t#1]
+      - [LWUI into SUB right by u at distance 3, u, u#1]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      sdi a0, [s2, 0]
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      lwui [s2, 4], ->$operand
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      sub a6, $operand_2, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x40
+  - expect: {mem64@ram+0x100: *data11, mem64@ram+0x400: [0x3698fb5dc02284b]}
+- name: $name
+  sweep:
+    name, operand, operand_2:
+      - [SC.D into SUB right by GPR at distance 3, a7, a7]
+      - [SC.D into SUB right by t at distance 3, t, t#1]
+      - [SC.D into SUB right by u at distance 3, u, u#1]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
+        a6: 0xeca8642fdb97531, s2: ram+0x400}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a1, ->a0
+      addi a5, 0, ->$operand
+      lr.d [s2], ->a2
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      sc.d a0, [s2], ->$operand
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      sub a6, $operand_2, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x40
+  - expect: {mem64@ram+0x100: *data12, mem64@ram+0x400: [0x3698fb5dc02284b]}
 - name: $name
   sweep:
     name, operand, instruction, instruction_2, operand_2, operand_3, operand_4, operand_5, operand_6, want_mem64:
@@ -615,9 +742,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect:
-      mem64@ram+0x100: [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]
-      mem64@ram+0x400: $want_mem64
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: $want_mem64}
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8:
@@ -651,9 +776,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x48
-  - expect:
-      mem64@ram+0x100: [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [0x3698fb5dc02284b, 0]}
 - name: $name
   sweep:
     name, op, operand, instruction, op_2, operand_2, operand_3:
@@ -687,7 +810,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x38
-  - expect: {mem64@ram+0x100: [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, op, operand, instruction, op_2, operand_2, operand_3:
@@ -722,7 +845,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect: {mem64@ram+0x100: [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, op, operand, instruction, op_2, operand_2, operand_3:
@@ -758,7 +881,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect: {mem64@ram+0x100: [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, operand, operand_2:
@@ -789,7 +912,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect: {mem64@ram+0x100: [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, a3, operand, operand_2, instruction, operand_3, want_place, want_value:
@@ -826,9 +949,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x38
-  - expect:
-      mem64@ram+0x100: [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]
-      $want_place: $want_value
+  - expect: {mem64@ram+0x100: *data1, $want_place: $want_value}
 - name: $name
   sweep:
     name, a3, operand, operand_2, instruction, operand_3, want_place, want_value:
@@ -866,9 +987,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect:
-      mem64@ram+0x100: [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]
-      $want_place: $want_value
+  - expect: {mem64@ram+0x100: *data1, $want_place: $want_value}
 - name: $name
   sweep:
     name, a3, operand, operand_2, instruction, operand_3, want_place, want_value:
@@ -907,54 +1026,35 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect:
-      mem64@ram+0x100: [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]
-      $want_place: $want_value
+  - expect: {mem64@ram+0x100: *data1, $want_place: $want_value}
 - name: $name
   sweep:
     name, operand, instruction, instruction_2, operand_2, want_mem64:
-      - [LR.D into SUB right by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lr.d [s2], ->a7', a7,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
-      - [LR.D into SUB right by t at distance 1, t, 'sdi a0, [s2, 0]', 'lr.d [s2], ->t', t#1,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
-      - [LR.D into SUB right by u at distance 1, u, 'sdi a0, [s2, 0]', 'lr.d [s2], ->u', u#1,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
+      - [LR.D into SUB right by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lr.d [s2], ->a7', a7, *data1]
+      - [LR.D into SUB right by t at distance 1, t, 'sdi a0, [s2, 0]', 'lr.d [s2], ->t', t#1, *data1]
+      - [LR.D into SUB right by u at distance 1, u, 'sdi a0, [s2, 0]', 'lr.d [s2], ->u', u#1, *data1]
       - [HL.LDIP first into SUB right by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->a7, a2', a7,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
-      - [HL.LDIP first into SUB right by t at distance 1, t, 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->t, a2', t#1,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
-      - [HL.LDIP first into SUB right by u at distance 1, u, 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->u, a2', u#1,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
+        *data1]
+      - [HL.LDIP first into SUB right by t at distance 1, t, 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->t, a2', t#1, *data1]
+      - [HL.LDIP first into SUB right by u at distance 1, u, 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->u, a2', u#1, *data1]
       - [HL.LDIP second into SUB right by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a2, a7', a7,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
+        *data1]
       - [HL.LDIP second into SUB right by t at distance 1, t, 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a2, t', t#1,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
+        *data1]
       - [HL.LDIP second into SUB right by u at distance 1, u, 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a2, u', u#1,
-        [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]]
-      - [LBI into SUB right by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->a7', a7,
-        [0xeca8642fdb974cd, 0xeca8642fdb97536, 0xeca8642fdb975a0, 0xeca8642fdb97509]]
-      - [LBI into SUB right by t at distance 1, t, 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->t', t#1,
-        [0xeca8642fdb974cd, 0xeca8642fdb97536, 0xeca8642fdb975a0, 0xeca8642fdb97509]]
-      - [LBI into SUB right by u at distance 1, u, 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->u', u#1,
-        [0xeca8642fdb974cd, 0xeca8642fdb97536, 0xeca8642fdb975a0, 0xeca8642fdb97509]]
-      - [LHI into SUB right by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->a7', a7,
-        [0xeca8642fdb956f0, 0xeca8642fdb9c25b, 0xeca8642fdb92dc5, 0xeca8642fdb9992f]]
-      - [LHI into SUB right by t at distance 1, t, 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->t', t#1,
-        [0xeca8642fdb956f0, 0xeca8642fdb9c25b, 0xeca8642fdb92dc5, 0xeca8642fdb9992f]]
-      - [LHI into SUB right by u at distance 1, u, 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->u', u#1,
-        [0xeca8642fdb956f0, 0xeca8642fdb9c25b, 0xeca8642fdb92dc5, 0xeca8642fdb9992f]]
-      - [LWUI into SUB right by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->a7', a7,
-        [0xeca8642fc049d36, 0xeca8642fb730aa3, 0xeca8642fae1780f, 0xeca8642fa4fe57c]]
-      - [LWUI into SUB right by t at distance 1, t, 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->t', t#1,
-        [0xeca8642fc049d36, 0xeca8642fb730aa3, 0xeca8642fae1780f, 0xeca8642fa4fe57c]]
-      - [LWUI into SUB right by u at distance 1, u, 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->u', u#1,
-        [0xeca8642fc049d36, 0xeca8642fb730aa3, 0xeca8642fae1780f, 0xeca8642fa4fe57c]]
-      - [SC.D into SUB right by GPR at distance 1, a7, 'lr.d [s2], ->a2', 'sc.d a0, [s2], ->a7', a7,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]]
-      - [SC.D into SUB right by t at distance 1, t, 'lr.d [s2], ->a2', 'sc.d a0, [s2], ->t', t#1,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]]
-      - [SC.D into SUB right by u at distance 1, u, 'lr.d [s2], ->a2', 'sc.d a0, [s2], ->u', u#1,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]]
+        *data1]
+      - [LBI into SUB right by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->a7', a7, *data9]
+      - [LBI into SUB right by t at distance 1, t, 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->t', t#1, *data9]
+      - [LBI into SUB right by u at distance 1, u, 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->u', u#1, *data9]
+      - [LHI into SUB right by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->a7', a7, *data10]
+      - [LHI into SUB right by t at distance 1, t, 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->t', t#1, *data10]
+      - [LHI into SUB right by u at distance 1, u, 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->u', u#1, *data10]
+      - [LWUI into SUB right by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->a7', a7, *data11]
+      - [LWUI into SUB right by t at distance 1, t, 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->t', t#1, *data11]
+      - [LWUI into SUB right by u at distance 1, u, 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->u', u#1, *data11]
+      - [SC.D into SUB right by GPR at distance 1, a7, 'lr.d [s2], ->a2', 'sc.d a0, [s2], ->a7', a7, *data12]
+      - [SC.D into SUB right by t at distance 1, t, 'lr.d [s2], ->a2', 'sc.d a0, [s2], ->t', t#1, *data12]
+      - [SC.D into SUB right by u at distance 1, u, 'lr.d [s2], ->a2', 'sc.d a0, [s2], ->u', u#1, *data12]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -980,48 +1080,27 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction, operand_2, want_mem64:
-      - [LUI into SUB right by GPR at distance 1, a7, 'lui -0x12345, ->a7', a7,
-        [0xeca86430fedc531, 0xeca86430fedc531, 0xeca86430fedc531, 0xeca86430fedc531]]
-      - [LUI into SUB right by t at distance 1, t, 'lui -0x12345, ->t', t#1,
-        [0xeca86430fedc531, 0xeca86430fedc531, 0xeca86430fedc531, 0xeca86430fedc531]]
-      - [LUI into SUB right by u at distance 1, u, 'lui -0x12345, ->u', u#1,
-        [0xeca86430fedc531, 0xeca86430fedc531, 0xeca86430fedc531, 0xeca86430fedc531]]
-      - [C.MOVI into SUB right by GPR at distance 1, a7, 'c.movi -7, ->a7', a7,
-        [0xeca8642fdb97538, 0xeca8642fdb97538, 0xeca8642fdb97538, 0xeca8642fdb97538]]
-      - [C.MOVI into SUB right by t at distance 1, t, 'c.movi -7, ->t', t#1,
-        [0xeca8642fdb97538, 0xeca8642fdb97538, 0xeca8642fdb97538, 0xeca8642fdb97538]]
-      - [C.MOVI into SUB right by u at distance 1, u, 'c.movi -7, ->u', u#1,
-        [0xeca8642fdb97538, 0xeca8642fdb97538, 0xeca8642fdb97538, 0xeca8642fdb97538]]
-      - [ADDW into SUB right by GPR at distance 1, a7, 'addw a0, a0, ->a7', a7,
-        [0xeca8642c136ac25, 0xeca8642980b7ef7, 0xeca86436ee051c9, 0xeca864345b5249b]]
-      - [ADDW into SUB right by t at distance 1, t, 'addw a0, a0, ->t', t#1,
-        [0xeca8642c136ac25, 0xeca8642980b7ef7, 0xeca86436ee051c9, 0xeca864345b5249b]]
-      - [ADDW into SUB right by u at distance 1, u, 'addw a0, a0, ->u', u#1,
-        [0xeca8642c136ac25, 0xeca8642980b7ef7, 0xeca86436ee051c9, 0xeca864345b5249b]]
-      - [CMP.LTU into SUB right by GPR at distance 1, a7, 'cmp.ltu zero, a0, ->a7', a7,
-        [0xeca8642fdb97530, 0xeca8642fdb97530, 0xeca8642fdb97530, 0xeca8642fdb97530]]
-      - [CMP.LTU into SUB right by t at distance 1, t, 'cmp.ltu zero, a0, ->t', t#1,
-        [0xeca8642fdb97530, 0xeca8642fdb97530, 0xeca8642fdb97530, 0xeca8642fdb97530]]
-      - [CMP.LTU into SUB right by u at distance 1, u, 'cmp.ltu zero, a0, ->u', u#1,
-        [0xeca8642fdb97530, 0xeca8642fdb97530, 0xeca8642fdb97530, 0xeca8642fdb97530]]
-      - [LSRGET into SUB right by GPR at distance 1, a7, 'lsrget 2, ->a7', a7,
-        [0xeca8642fdb974b1, 0xeca8642fdb974b1, 0xeca8642fdb974b1, 0xeca8642fdb974b1]]
-      - [LSRGET into SUB right by t at distance 1, t, 'lsrget 2, ->t', t#1,
-        [0xeca8642fdb974b1, 0xeca8642fdb974b1, 0xeca8642fdb974b1, 0xeca8642fdb974b1]]
-      - [LSRGET into SUB right by u at distance 1, u, 'lsrget 2, ->u', u#1,
-        [0xeca8642fdb974b1, 0xeca8642fdb974b1, 0xeca8642fdb974b1, 0xeca8642fdb974b1]]
-      - [FDIV into SUB right by GPR at distance 1, a7, 'fdiv.fd a0, a1, ->a7', a7,
-        [0xcdb78bcbdddd3f2b, 0xcd261d3f0ff68a38, 0xcc94aeb2420fd544, 0xcc03402574292051]]
-      - [FDIV into SUB right by t at distance 1, t, 'fdiv.fd a0, a1, ->t', t#1,
-        [0xcdb78bcbdddd3f2b, 0xcd261d3f0ff68a38, 0xcc94aeb2420fd544, 0xcc03402574292051]]
-      - [FDIV into SUB right by u at distance 1, u, 'fdiv.fd a0, a1, ->u', u#1,
-        [0xcdb78bcbdddd3f2b, 0xcd261d3f0ff68a38, 0xcc94aeb2420fd544, 0xcc03402574292051]]
-      - [FADD into SUB right by GPR at distance 1, a7, 'fadd.fd a0, a1, ->a7', a7,
-        [0xd15ae437ad32b86, 0xc841bb448b027a1, 0xbf28920b64bca54, 0xb60f68d21b74c59]]
-      - [FADD into SUB right by t at distance 1, t, 'fadd.fd a0, a1, ->t', t#1,
-        [0xd15ae437ad32b86, 0xc841bb448b027a1, 0xbf28920b64bca54, 0xb60f68d21b74c59]]
-      - [FADD into SUB right by u at distance 1, u, 'fadd.fd a0, a1, ->u', u#1,
-        [0xd15ae437ad32b86, 0xc841bb448b027a1, 0xbf28920b64bca54, 0xb60f68d21b74c59]]
+      - [LUI into SUB right by GPR at distance 1, a7, 'lui -0x12345, ->a7', a7, *data2]
+      - [LUI into SUB right by t at distance 1, t, 'lui -0x12345, ->t', t#1, *data2]
+      - [LUI into SUB right by u at distance 1, u, 'lui -0x12345, ->u', u#1, *data2]
+      - [C.MOVI into SUB right by GPR at distance 1, a7, 'c.movi -7, ->a7', a7, *data3]
+      - [C.MOVI into SUB right by t at distance 1, t, 'c.movi -7, ->t', t#1, *data3]
+      - [C.MOVI into SUB right by u at distance 1, u, 'c.movi -7, ->u', u#1, *data3]
+      - [ADDW into SUB right by GPR at distance 1, a7, 'addw a0, a0, ->a7', a7, *data4]
+      - [ADDW into SUB right by t at distance 1, t, 'addw a0, a0, ->t', t#1, *data4]
+      - [ADDW into SUB right by u at distance 1, u, 'addw a0, a0, ->u', u#1, *data4]
+      - [CMP.LTU into SUB right by GPR at distance 1, a7, 'cmp.ltu zero, a0, ->a7', a7, *data5]
+      - [CMP.LTU into SUB right by t at distance 1, t, 'cmp.ltu zero, a0, ->t', t#1, *data5]
+      - [CMP.LTU into SUB right by u at distance 1, u, 'cmp.ltu zero, a0, ->u', u#1, *data5]
+      - [LSRGET into SUB right by GPR at distance 1, a7, 'lsrget 2, ->a7', a7, *data6]
+      - [LSRGET into SUB right by t at distance 1, t, 'lsrget 2, ->t', t#1, *data6]
+      - [LSRGET into SUB right by u at distance 1, u, 'lsrget 2, ->u', u#1, *data6]
+      - [FDIV into SUB right by GPR at distance 1, a7, 'fdiv.fd a0, a1, ->a7', a7, *data7]
+      - [FDIV into SUB right by t at distance 1, t, 'fdiv.fd a0, a1, ->t', t#1, *data7]
+      - [FDIV into SUB right by u at distance 1, u, 'fdiv.fd a0, a1, ->u', u#1, *data7]
+      - [FADD into SUB right by GPR at distance 1, a7, 'fadd.fd a0, a1, ->a7', a7, *data8]
+      - [FADD into SUB right by t at distance 1, t, 'fadd.fd a0, a1, ->t', t#1, *data8]
+      - [FADD into SUB right by u at distance 1, u, 'fadd.fd a0, a1, ->u', u#1, *data8]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -1074,7 +1153,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x48
-  - expect: {mem64@ram+0x100: [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
@@ -1107,7 +1186,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x4c
-  - expect: {mem64@ram+0x100: [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
@@ -1143,7 +1222,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x58
-  - expect: {mem64@ram+0x100: [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: LDI into SUB right by GPR at distance 5
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
@@ -1171,9 +1250,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x4c
-  - expect:
-      mem64@ram+0x100: [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [0x3698fb5dc02284b, 0]}
 - name: LDI into SUB right by GPR at distance 6
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
@@ -1202,9 +1279,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x50
-  - expect:
-      mem64@ram+0x100: [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [0x3698fb5dc02284b, 0]}
 - name: LDI into SUB right by GPR at distance 9
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
@@ -1236,9 +1311,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x5c
-  - expect:
-      mem64@ram+0x100: [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]
-      mem64@ram+0x400: [0x3698fb5dc02284b, 0]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [0x3698fb5dc02284b, 0]}
 - name: SSRGET into SUB right by GPR at distance 5
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
@@ -1265,7 +1338,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x48
-  - expect: {mem64@ram+0x100: [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: SSRGET into SUB right by GPR at distance 6
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
@@ -1293,7 +1366,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x4c
-  - expect: {mem64@ram+0x100: [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: SSRGET into SUB right by GPR at distance 9
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
@@ -1324,4 +1397,4 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x58
-  - expect: {mem64@ram+0x100: [0xd15ae47df7810ab, 0xc841bb44ae27a14, 0xbf28920b64ce37d, 0xb60f68d21b74ce6]}
+  - expect: {mem64@ram+0x100: *data1}

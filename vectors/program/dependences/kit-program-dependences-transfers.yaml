@@ -11,13 +11,11 @@ cases:
   sweep:
     name, instruction, operand, want_mem64:
       - [LDI to a7 across JR, 'ldi [s2, 0], ->a7', a7,
-        [0x123456789abcdef, 0x2d81d62a7ed3275, 0x51e87f15ac42d92, 0x7f68513a230bf46]]
-      - [LDI to t across JR, 'ldi [s2, 0], ->t', t#1,
-        [0x123456789abcdef, 0x2d81d62a7ed3275, 0x51e87f15ac42d92, 0x7f68513a230bf46]]
+        &data1 [0x123456789abcdef, 0x2d81d62a7ed3275, 0x51e87f15ac42d92, 0x7f68513a230bf46]]
+      - [LDI to t across JR, 'ldi [s2, 0], ->t', t#1, *data1]
       - [DIVU to a7 across JR, 'divu a0, a3, ->a7', a7,
-        [0x919d53b4c076d7, 0x153c0d89b081fe0, 0x2466a8eb2d6fb1c, 0x3699a75fc2d088a]]
-      - [DIVU to t across JR, 'divu a0, a3, ->t', t#1,
-        [0x919d53b4c076d7, 0x153c0d89b081fe0, 0x2466a8eb2d6fb1c, 0x3699a75fc2d088a]]
+        &data2 [0x919d53b4c076d7, 0x153c0d89b081fe0, 0x2466a8eb2d6fb1c, 0x3699a75fc2d088a]]
+      - [DIVU to t across JR, 'divu a0, a3, ->t', t#1, *data2]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400, x2: ram+0x1028, x3: 4, sp: ram+0xf00}
@@ -49,30 +47,24 @@ cases:
 - name: $name
   sweep:
     name, op, operand, instruction, instruction_2, instruction_3, operand_2, instructions, want_mem64:
-      - [LDI to a7 across IND, setc.tgt, x2, BSTART.STD IND, 'ldi [s2, 0], ->a7', BSTOP, a7, 0x4e,
-        [0x123456789abcdef, 0x2d81d62a7ed3275, 0x51e87f15ac42d92, 0x7f68513a230bf46]]
-      - [LDI to t across IND, setc.tgt, x2, BSTART.STD IND, 'ldi [s2, 0], ->t', BSTOP, t#1, 0x4e,
-        [0x123456789abcdef, 0x2d81d62a7ed3275, 0x51e87f15ac42d92, 0x7f68513a230bf46]]
+      - [LDI to a7 across IND, setc.tgt, x2, BSTART.STD IND, 'ldi [s2, 0], ->a7', BSTOP, a7, 0x4e, *data1]
+      - [LDI to t across IND, setc.tgt, x2, BSTART.STD IND, 'ldi [s2, 0], ->t', BSTOP, t#1, 0x4e, *data1]
       - [LDI to a7 across a call, setc.tgt, x2, 'BSTART.ICALL 4, ->ra', 'ldi [s2, 0], ->a7', BSTART.STD FALL, a7, 0x4e,
-        [0x123456789abcdef, 0x2d81d62a7ed3275, 0x51e87f15ac42d92, 0x7f68513a230bf46]]
+        *data1]
       - [LDI to t across a call, setc.tgt, x2, 'BSTART.ICALL 4, ->ra', 'ldi [s2, 0], ->t', BSTART.STD FALL, t#1, 0x4e,
-        [0x123456789abcdef, 0x2d81d62a7ed3275, 0x51e87f15ac42d92, 0x7f68513a230bf46]]
+        *data1]
       - [LDI to a7 across FENCE.I, BSTART.SYS, FALL, fence.i, 'ldi [s2, 0], ->a7', fence.i, a7, 0x54,
-        [0x123456789abcdf0, 0x2d81d62a7ed3277, 0x51e87f15ac42d95, 0x7f68513a230bf4a]]
-      - [LDI to t across FENCE.I, BSTART.SYS, FALL, fence.i, 'ldi [s2, 0], ->t', fence.i, t#1, 0x54,
-        [0x123456789abcdf0, 0x2d81d62a7ed3277, 0x51e87f15ac42d95, 0x7f68513a230bf4a]]
-      - [DIVU to a7 across IND, setc.tgt, x2, BSTART.STD IND, 'divu a0, a3, ->a7', BSTOP, a7, 0x4e,
-        [0x919d53b4c076d7, 0x153c0d89b081fe0, 0x2466a8eb2d6fb1c, 0x3699a75fc2d088a]]
-      - [DIVU to t across IND, setc.tgt, x2, BSTART.STD IND, 'divu a0, a3, ->t', BSTOP, t#1, 0x4e,
-        [0x919d53b4c076d7, 0x153c0d89b081fe0, 0x2466a8eb2d6fb1c, 0x3699a75fc2d088a]]
+        &data3 [0x123456789abcdf0, 0x2d81d62a7ed3277, 0x51e87f15ac42d95, 0x7f68513a230bf4a]]
+      - [LDI to t across FENCE.I, BSTART.SYS, FALL, fence.i, 'ldi [s2, 0], ->t', fence.i, t#1, 0x54, *data3]
+      - [DIVU to a7 across IND, setc.tgt, x2, BSTART.STD IND, 'divu a0, a3, ->a7', BSTOP, a7, 0x4e, *data2]
+      - [DIVU to t across IND, setc.tgt, x2, BSTART.STD IND, 'divu a0, a3, ->t', BSTOP, t#1, 0x4e, *data2]
       - [DIVU to a7 across a call, setc.tgt, x2, 'BSTART.ICALL 4, ->ra', 'divu a0, a3, ->a7', BSTART.STD FALL, a7, 0x4e,
-        [0x919d53b4c076d7, 0x153c0d89b081fe0, 0x2466a8eb2d6fb1c, 0x3699a75fc2d088a]]
+        *data2]
       - [DIVU to t across a call, setc.tgt, x2, 'BSTART.ICALL 4, ->ra', 'divu a0, a3, ->t', BSTART.STD FALL, t#1, 0x4e,
-        [0x919d53b4c076d7, 0x153c0d89b081fe0, 0x2466a8eb2d6fb1c, 0x3699a75fc2d088a]]
+        *data2]
       - [DIVU to a7 across FENCE.I, BSTART.SYS, FALL, fence.i, 'divu a0, a3, ->a7', fence.i, a7, 0x54,
-        [0x919d53b4c076d8, 0x153c0d89b081fe2, 0x2466a8eb2d6fb1f, 0x3699a75fc2d088e]]
-      - [DIVU to t across FENCE.I, BSTART.SYS, FALL, fence.i, 'divu a0, a3, ->t', fence.i, t#1, 0x54,
-        [0x919d53b4c076d8, 0x153c0d89b081fe2, 0x2466a8eb2d6fb1f, 0x3699a75fc2d088e]]
+        &data4 [0x919d53b4c076d8, 0x153c0d89b081fe2, 0x2466a8eb2d6fb1f, 0x3699a75fc2d088e]]
+      - [DIVU to t across FENCE.I, BSTART.SYS, FALL, fence.i, 'divu a0, a3, ->t', fence.i, t#1, 0x54, *data4]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400, x2: ram+0x1030, x3: 4, sp: ram+0xf00}
@@ -106,14 +98,10 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, want_mem64:
-      - [LDI to a7 across RET, 'ldi [s2, 0], ->a7', a7,
-        [0x123456789abcdef, 0x2d81d62a7ed3275, 0x51e87f15ac42d92, 0x7f68513a230bf46]]
-      - [LDI to t across RET, 'ldi [s2, 0], ->t', t#1,
-        [0x123456789abcdef, 0x2d81d62a7ed3275, 0x51e87f15ac42d92, 0x7f68513a230bf46]]
-      - [DIVU to a7 across RET, 'divu a0, a3, ->a7', a7,
-        [0x919d53b4c076d7, 0x153c0d89b081fe0, 0x2466a8eb2d6fb1c, 0x3699a75fc2d088a]]
-      - [DIVU to t across RET, 'divu a0, a3, ->t', t#1,
-        [0x919d53b4c076d7, 0x153c0d89b081fe0, 0x2466a8eb2d6fb1c, 0x3699a75fc2d088a]]
+      - [LDI to a7 across RET, 'ldi [s2, 0], ->a7', a7, *data1]
+      - [LDI to t across RET, 'ldi [s2, 0], ->t', t#1, *data1]
+      - [DIVU to a7 across RET, 'divu a0, a3, ->a7', a7, *data2]
+      - [DIVU to t across RET, 'divu a0, a3, ->t', t#1, *data2]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400, x2: ram+0x1032, x3: 4, sp: ram+0xf00}
@@ -151,14 +139,10 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, want_mem64:
-      - [LDI to a7 across FRET.RA, 'ldi [s2, 0], ->a7', a7,
-        [0x123456789abcdef, 0x2d81d62a7ed3275, 0x51e87f15ac42d92, 0x7f68513a230bf46]]
-      - [LDI to t across FRET.RA, 'ldi [s2, 0], ->t', t#1,
-        [0x123456789abcdef, 0x2d81d62a7ed3275, 0x51e87f15ac42d92, 0x7f68513a230bf46]]
-      - [DIVU to a7 across FRET.RA, 'divu a0, a3, ->a7', a7,
-        [0x919d53b4c076d7, 0x153c0d89b081fe0, 0x2466a8eb2d6fb1c, 0x3699a75fc2d088a]]
-      - [DIVU to t across FRET.RA, 'divu a0, a3, ->t', t#1,
-        [0x919d53b4c076d7, 0x153c0d89b081fe0, 0x2466a8eb2d6fb1c, 0x3699a75fc2d088a]]
+      - [LDI to a7 across FRET.RA, 'ldi [s2, 0], ->a7', a7, *data1]
+      - [LDI to t across FRET.RA, 'ldi [s2, 0], ->t', t#1, *data1]
+      - [DIVU to a7 across FRET.RA, 'divu a0, a3, ->a7', a7, *data2]
+      - [DIVU to t across FRET.RA, 'divu a0, a3, ->t', t#1, *data2]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400, x2: ram+0x1030, x3: 4, sp: ram+0xf00}
@@ -193,14 +177,10 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, want_mem64:
-      - [LDI to a7 across FRET.STK, 'ldi [s2, 0], ->a7', a7,
-        [0x123456789abcdef, 0x2d81d62a7ed3275, 0x51e87f15ac42d92, 0x7f68513a230bf46]]
-      - [LDI to t across FRET.STK, 'ldi [s2, 0], ->t', t#1,
-        [0x123456789abcdef, 0x2d81d62a7ed3275, 0x51e87f15ac42d92, 0x7f68513a230bf46]]
-      - [DIVU to a7 across FRET.STK, 'divu a0, a3, ->a7', a7,
-        [0x919d53b4c076d7, 0x153c0d89b081fe0, 0x2466a8eb2d6fb1c, 0x3699a75fc2d088a]]
-      - [DIVU to t across FRET.STK, 'divu a0, a3, ->t', t#1,
-        [0x919d53b4c076d7, 0x153c0d89b081fe0, 0x2466a8eb2d6fb1c, 0x3699a75fc2d088a]]
+      - [LDI to a7 across FRET.STK, 'ldi [s2, 0], ->a7', a7, *data1]
+      - [LDI to t across FRET.STK, 'ldi [s2, 0], ->t', t#1, *data1]
+      - [DIVU to a7 across FRET.STK, 'divu a0, a3, ->a7', a7, *data2]
+      - [DIVU to t across FRET.STK, 'divu a0, a3, ->t', t#1, *data2]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400, x2: ram+0x102c, x3: 4, sp: ram+0xf00}
@@ -236,18 +216,10 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, want_mem64, want_mem64_2:
-      - [LDI to a7 across a frame command that ends a block, 'ldi [s2, 0], ->a7', a7,
-        [0x123456789abcdef, 0x2d81d62a7ed3275, 0x51e87f15ac42d92, 0x7f68513a230bf46],
-        [0x123456789abcdf0, 0x2d81d62a7ed3277, 0x51e87f15ac42d95, 0x7f68513a230bf4a]]
-      - [LDI to t across a frame command that ends a block, 'ldi [s2, 0], ->t', t#1,
-        [0x123456789abcdef, 0x2d81d62a7ed3275, 0x51e87f15ac42d92, 0x7f68513a230bf46],
-        [0x123456789abcdf0, 0x2d81d62a7ed3277, 0x51e87f15ac42d95, 0x7f68513a230bf4a]]
-      - [DIVU to a7 across a frame command that ends a block, 'divu a0, a3, ->a7', a7,
-        [0x919d53b4c076d7, 0x153c0d89b081fe0, 0x2466a8eb2d6fb1c, 0x3699a75fc2d088a],
-        [0x919d53b4c076d8, 0x153c0d89b081fe2, 0x2466a8eb2d6fb1f, 0x3699a75fc2d088e]]
-      - [DIVU to t across a frame command that ends a block, 'divu a0, a3, ->t', t#1,
-        [0x919d53b4c076d7, 0x153c0d89b081fe0, 0x2466a8eb2d6fb1c, 0x3699a75fc2d088a],
-        [0x919d53b4c076d8, 0x153c0d89b081fe2, 0x2466a8eb2d6fb1f, 0x3699a75fc2d088e]]
+      - [LDI to a7 across a frame command that ends a block, 'ldi [s2, 0], ->a7', a7, *data1, *data3]
+      - [LDI to t across a frame command that ends a block, 'ldi [s2, 0], ->t', t#1, *data1, *data3]
+      - [DIVU to a7 across a frame command that ends a block, 'divu a0, a3, ->a7', a7, *data2, *data4]
+      - [DIVU to t across a frame command that ends a block, 'divu a0, a3, ->t', t#1, *data2, *data4]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400, x2: ram+0x1030, x3: 4, sp: ram+0xf00}
@@ -313,14 +285,10 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, want_mem64:
-      - [LDI to a7 across FENCE.D, 'ldi [s2, 0], ->a7', a7,
-        [0x123456789abcdf0, 0x2d81d62a7ed3277, 0x51e87f15ac42d95, 0x7f68513a230bf4a]]
-      - [LDI to t across FENCE.D, 'ldi [s2, 0], ->t', t#1,
-        [0x123456789abcdf0, 0x2d81d62a7ed3277, 0x51e87f15ac42d95, 0x7f68513a230bf4a]]
-      - [DIVU to a7 across FENCE.D, 'divu a0, a3, ->a7', a7,
-        [0x919d53b4c076d8, 0x153c0d89b081fe2, 0x2466a8eb2d6fb1f, 0x3699a75fc2d088e]]
-      - [DIVU to t across FENCE.D, 'divu a0, a3, ->t', t#1,
-        [0x919d53b4c076d8, 0x153c0d89b081fe2, 0x2466a8eb2d6fb1f, 0x3699a75fc2d088e]]
+      - [LDI to a7 across FENCE.D, 'ldi [s2, 0], ->a7', a7, *data3]
+      - [LDI to t across FENCE.D, 'ldi [s2, 0], ->t', t#1, *data3]
+      - [DIVU to a7 across FENCE.D, 'divu a0, a3, ->a7', a7, *data4]
+      - [DIVU to t across FENCE.D, 'divu a0, a3, ->t', t#1, *data4]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400, x2: ram+0x102c, x3: 4, sp: ram+0xf00}

@@ -829,7 +829,13 @@ cases:
       BSTART.STD FALL
     instructions: 0xf1
   - expect: {a4: 0x3060014a0d05a1d7}
-- name: J, a branch and each
+- name: $name
+  sweep:
+    name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7:
+      - ['J, a branch and each', j 8, 'addi a7, 1, ->a7', 'BSTART.STD COND, 16', 'setc.ltu t#1, a7', BSTOP,
+        'addi a7, 1, ->a7', BSTART.STD FALL]
+      - ['a branch, J and each', 'BSTART.STD COND, 16', 'setc.ltu t#1, a7', BSTOP, 'addi a7, 1, ->a7', BSTART.STD FALL,
+        j 8, 'addi a7, 1, ->a7']
   steps:
   - set:
       s0: ram+0x100
@@ -850,13 +856,13 @@ cases:
       addi a0, 0, ->t
       again:
       BSTART.STD FALL
-      j 8
-      addi a7, 1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
+      $instruction_5
+      $instruction_6
+      $instruction_7
       sub t#1, a7, ->a7
       add a4, a7, ->a4
       sub t#1, t#2, ->u
@@ -864,13 +870,13 @@ cases:
       add a4, u#2, ->a4
       add a4, u#1, ->a4
       add a4, a1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
+      $instruction_5
+      $instruction_6
+      $instruction_7
       addi a0, 1, ->a7
       add a4, a7, ->a4
       sub t#1, t#2, ->u
@@ -878,13 +884,13 @@ cases:
       add a4, u#2, ->a4
       add a4, u#1, ->a4
       add a4, a1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
+      $instruction_5
+      $instruction_6
+      $instruction_7
       add a7, t#1, ->t
       add a4, a7, ->a4
       sub t#1, t#2, ->u
@@ -892,13 +898,13 @@ cases:
       add a4, u#2, ->a4
       add a4, u#1, ->a4
       add a4, a1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
+      $instruction_5
+      $instruction_6
+      $instruction_7
       mul a7, a1, ->a7
       add a4, a7, ->a4
       sub t#1, t#2, ->u
@@ -906,13 +912,13 @@ cases:
       add a4, u#2, ->a4
       add a4, u#1, ->a4
       add a4, a1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
+      $instruction_5
+      $instruction_6
+      $instruction_7
       divu a0, a3, ->a7
       add a4, a7, ->a4
       sub t#1, t#2, ->u
@@ -920,13 +926,13 @@ cases:
       add a4, u#2, ->a4
       add a4, u#1, ->a4
       add a4, a1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
+      $instruction_5
+      $instruction_6
+      $instruction_7
       divu a7, a3, ->t
       add a4, a7, ->a4
       sub t#1, t#2, ->u
@@ -934,13 +940,13 @@ cases:
       add a4, u#2, ->a4
       add a4, u#1, ->a4
       add a4, a1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
+      $instruction_5
+      $instruction_6
+      $instruction_7
       ldi [s2, 0], ->a7
       add a4, a7, ->a4
       sub t#1, t#2, ->u
@@ -948,13 +954,13 @@ cases:
       add a4, u#2, ->a4
       add a4, u#1, ->a4
       add a4, a1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
+      $instruction_5
+      $instruction_6
+      $instruction_7
       lhi [s2, 2], ->t
       add a4, a7, ->a4
       sub t#1, t#2, ->u
@@ -962,13 +968,13 @@ cases:
       add a4, u#2, ->a4
       add a4, u#1, ->a4
       add a4, a1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
+      $instruction_5
+      $instruction_6
+      $instruction_7
       sdi a7, [s2, 0]
       add a4, a7, ->a4
       sub t#1, t#2, ->u
@@ -976,13 +982,13 @@ cases:
       add a4, u#2, ->a4
       add a4, u#1, ->a4
       add a4, a1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
+      $instruction_5
+      $instruction_6
+      $instruction_7
       shi t#1, [s2, 2]
       add a4, a7, ->a4
       sub t#1, t#2, ->u
@@ -990,13 +996,13 @@ cases:
       add a4, u#2, ->a4
       add a4, u#1, ->a4
       add a4, a1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
+      $instruction_5
+      $instruction_6
+      $instruction_7
       j 8
       addi a7, 1, ->a7
       add a4, a7, ->a4
@@ -1005,13 +1011,13 @@ cases:
       add a4, u#2, ->a4
       add a4, u#1, ->a4
       add a4, a1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
+      $instruction_5
+      $instruction_6
+      $instruction_7
       BSTART.STD COND, 16
       setc.ltu t#1, a7
       BSTOP
@@ -1032,7 +1038,15 @@ cases:
       BSTART.STD FALL
     instructions: 0x149
   - expect: {a4: 0xa0b32bb40580073a}
-- name: a branch, J and each
+- name: $name
+  sweep:
+    name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, instruction_8, instruction_9, instruction_10, instructions, want_a4:
+      - ['a branch, a branch and each', 'BSTART.STD COND, 16', 'setc.ltu t#1, a7', BSTOP, 'addi a7, 1, ->a7',
+        BSTART.STD FALL, 'BSTART.STD COND, 16', 'setc.ltu t#1, a7', BSTOP, 'addi a7, 1, ->a7', BSTART.STD FALL, 0x1a1,
+        0x11065624fdf36c9d]
+      - ['eight stores, J and each', 'sdi a4, [s2, 72]', 'sdi a4, [s2, 80]', 'sdi a4, [s2, 88]', 'sdi a4, [s2, 96]',
+        'sdi a4, [s2, 104]', 'sdi a4, [s2, 112]', 'sdi a4, [s2, 120]', 'sdi a7, [s2, 0]', j 8, 'addi a7, 1, ->a7',
+        0x198, 0xb9d1c4dc947ebe53]
   steps:
   - set:
       s0: ram+0x100
@@ -1053,13 +1067,16 @@ cases:
       addi a0, 0, ->t
       again:
       BSTART.STD FALL
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      j 8
-      addi a7, 1, ->a7
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
+      $instruction_5
+      $instruction_6
+      $instruction_7
+      $instruction_8
+      $instruction_9
+      $instruction_10
       sub t#1, a7, ->a7
       add a4, a7, ->a4
       sub t#1, t#2, ->u
@@ -1067,13 +1084,16 @@ cases:
       add a4, u#2, ->a4
       add a4, u#1, ->a4
       add a4, a1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      j 8
-      addi a7, 1, ->a7
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
+      $instruction_5
+      $instruction_6
+      $instruction_7
+      $instruction_8
+      $instruction_9
+      $instruction_10
       addi a0, 1, ->a7
       add a4, a7, ->a4
       sub t#1, t#2, ->u
@@ -1081,13 +1101,16 @@ cases:
       add a4, u#2, ->a4
       add a4, u#1, ->a4
       add a4, a1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      j 8
-      addi a7, 1, ->a7
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
+      $instruction_5
+      $instruction_6
+      $instruction_7
+      $instruction_8
+      $instruction_9
+      $instruction_10
       add a7, t#1, ->t
       add a4, a7, ->a4
       sub t#1, t#2, ->u
@@ -1095,13 +1118,16 @@ cases:
       add a4, u#2, ->a4
       add a4, u#1, ->a4
       add a4, a1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      j 8
-      addi a7, 1, ->a7
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
+      $instruction_5
+      $instruction_6
+      $instruction_7
+      $instruction_8
+      $instruction_9
+      $instruction_10
       mul a7, a1, ->a7
       add a4, a7, ->a4
       sub t#1, t#2, ->u
@@ -1109,13 +1135,16 @@ cases:
       add a4, u#2, ->a4
       add a4, u#1, ->a4
       add a4, a1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      j 8
-      addi a7, 1, ->a7
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
+      $instruction_5
+      $instruction_6
+      $instruction_7
+      $instruction_8
+      $instruction_9
+      $instruction_10
       divu a0, a3, ->a7
       add a4, a7, ->a4
       sub t#1, t#2, ->u
@@ -1123,13 +1152,16 @@ cases:
       add a4, u#2, ->a4
       add a4, u#1, ->a4
       add a4, a1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      j 8
-      addi a7, 1, ->a7
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
+      $instruction_5
+      $instruction_6
+      $instruction_7
+      $instruction_8
+      $instruction_9
+      $instruction_10
       divu a7, a3, ->t
       add a4, a7, ->a4
       sub t#1, t#2, ->u
@@ -1137,13 +1169,16 @@ cases:
       add a4, u#2, ->a4
       add a4, u#1, ->a4
       add a4, a1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      j 8
-      addi a7, 1, ->a7
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
+      $instruction_5
+      $instruction_6
+      $instruction_7
+      $instruction_8
+      $instruction_9
+      $instruction_10
       ldi [s2, 0], ->a7
       add a4, a7, ->a4
       sub t#1, t#2, ->u
@@ -1151,13 +1186,16 @@ cases:
       add a4, u#2, ->a4
       add a4, u#1, ->a4
       add a4, a1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      j 8
-      addi a7, 1, ->a7
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
+      $instruction_5
+      $instruction_6
+      $instruction_7
+      $instruction_8
+      $instruction_9
+      $instruction_10
       lhi [s2, 2], ->t
       add a4, a7, ->a4
       sub t#1, t#2, ->u
@@ -1165,13 +1203,16 @@ cases:
       add a4, u#2, ->a4
       add a4, u#1, ->a4
       add a4, a1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      j 8
-      addi a7, 1, ->a7
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
+      $instruction_5
+      $instruction_6
+      $instruction_7
+      $instruction_8
+      $instruction_9
+      $instruction_10
       sdi a7, [s2, 0]
       add a4, a7, ->a4
       sub t#1, t#2, ->u
@@ -1179,13 +1220,16 @@ cases:
       add a4, u#2, ->a4
       add a4, u#1, ->a4
       add a4, a1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      j 8
-      addi a7, 1, ->a7
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
+      $instruction_5
+      $instruction_6
+      $instruction_7
+      $instruction_8
+      $instruction_9
+      $instruction_10
       shi t#1, [s2, 2]
       add a4, a7, ->a4
       sub t#1, t#2, ->u
@@ -1193,13 +1237,16 @@ cases:
       add a4, u#2, ->a4
       add a4, u#1, ->a4
       add a4, a1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      j 8
-      addi a7, 1, ->a7
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
+      $instruction_5
+      $instruction_6
+      $instruction_7
+      $instruction_8
+      $instruction_9
+      $instruction_10
       j 8
       addi a7, 1, ->a7
       add a4, a7, ->a4
@@ -1208,13 +1255,16 @@ cases:
       add a4, u#2, ->a4
       add a4, u#1, ->a4
       add a4, a1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      j 8
-      addi a7, 1, ->a7
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
+      $instruction_5
+      $instruction_6
+      $instruction_7
+      $instruction_8
+      $instruction_9
+      $instruction_10
       BSTART.STD COND, 16
       setc.ltu t#1, a7
       BSTOP
@@ -1233,486 +1283,8 @@ cases:
       sdi a4, [s0, -8]
       setc.ne s1, zero
       BSTART.STD FALL
-    instructions: 0x149
-  - expect: {a4: 0xa0b32bb40580073a}
-- name: a branch, a branch and each
-  steps:
-  - set:
-      s0: ram+0x100
-      s1: 2
-      a0: 0xeca8642fdb97531
-      a1: 0x91929394959697
-      a3: 3
-      a4: 0x123456789abcdef
-      a6: 0x91929394959697
-      a7: 0x123456789abcdef
-      s2: ram+0x400
-      x0: ram+0x401
-      mem64@ram+0x400: [0xeca8642fdb97531, 0x1d950c85fb72ea62, 0x2c5f92c8f92c5f93, 0x3b2a190bf6e5d4c4,
-        0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
-  - run: |
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      again:
-      BSTART.STD FALL
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      sub t#1, a7, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      addi a0, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a7, t#1, ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      mul a7, a1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      divu a0, a3, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      divu a7, a3, ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      ldi [s2, 0], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      lhi [s2, 2], ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      sdi a7, [s2, 0]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      shi t#1, [s2, 2]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x1a1
-  - expect: {a4: 0x11065624fdf36c9d}
-- name: eight stores, J and each
-  steps:
-  - set:
-      s0: ram+0x100
-      s1: 2
-      a0: 0xeca8642fdb97531
-      a1: 0x91929394959697
-      a3: 3
-      a4: 0x123456789abcdef
-      a6: 0x91929394959697
-      a7: 0x123456789abcdef
-      s2: ram+0x400
-      x0: ram+0x401
-      mem64@ram+0x400: [0xeca8642fdb97531, 0x1d950c85fb72ea62, 0x2c5f92c8f92c5f93, 0x3b2a190bf6e5d4c4,
-        0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
-  - run: |
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      again:
-      BSTART.STD FALL
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      j 8
-      addi a7, 1, ->a7
-      sub t#1, a7, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      j 8
-      addi a7, 1, ->a7
-      addi a0, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      j 8
-      addi a7, 1, ->a7
-      add a7, t#1, ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      j 8
-      addi a7, 1, ->a7
-      mul a7, a1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      j 8
-      addi a7, 1, ->a7
-      divu a0, a3, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      j 8
-      addi a7, 1, ->a7
-      divu a7, a3, ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      j 8
-      addi a7, 1, ->a7
-      ldi [s2, 0], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      j 8
-      addi a7, 1, ->a7
-      lhi [s2, 2], ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      j 8
-      addi a7, 1, ->a7
-      sdi a7, [s2, 0]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      j 8
-      addi a7, 1, ->a7
-      shi t#1, [s2, 2]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      j 8
-      addi a7, 1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      j 8
-      addi a7, 1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x198
-  - expect: {a4: 0xb9d1c4dc947ebe53}
+    instructions: $instructions
+  - expect: {a4: $want_a4}
 - name: $name
   sweep:
     name, instruction, instructions, want_a4:

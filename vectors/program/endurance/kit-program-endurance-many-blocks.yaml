@@ -7,9 +7,13 @@ mnemonic: [BSTART.STD]
 kind: execution
 source: contract
 cases:
-- name: 300 rounds of a sum
+- name: $name
+  sweep:
+    name, s1, instructions, want_a4:
+      - [300 rounds of a sum, 0x12c, 0x5dc, 0xb05e]
+      - [4200 rounds of a sum, 0x1068, 0x5208, 0x869d54]
   steps:
-  - set: {s1: 0x12c, s2: ram+0x400, a0: 0x123456789abcdef, a1: 0x91929394959697}
+  - set: {s1: $s1, s2: ram+0x400, a0: 0x123456789abcdef, a1: 0x91929394959697}
   - run: |
       again:
       BSTART.STD COND, again
@@ -17,23 +21,15 @@ cases:
       subi s1, 1, ->s1
       setc.ne s1, zero
       BSTART.STD FALL
-    instructions: 0x5dc
-  - expect: {a4: 0xb05e, s1: 0}
-- name: 4200 rounds of a sum
+    instructions: $instructions
+  - expect: {a4: $want_a4, s1: 0}
+- name: $name
+  sweep:
+    name, s1, instructions, want_a4:
+      - [150 multiplies and divides, 0x96, 0x41a, 0]
+      - [2100 multiplies and divides, 0x834, 0x396c, 0x1faafa2b44c8dab]
   steps:
-  - set: {s1: 0x1068, s2: ram+0x400, a0: 0x123456789abcdef, a1: 0x91929394959697}
-  - run: |
-      again:
-      BSTART.STD COND, again
-      add a4, s1, ->a4
-      subi s1, 1, ->s1
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x5208
-  - expect: {a4: 0x869d54, s1: 0}
-- name: 150 multiplies and divides
-  steps:
-  - set: {s1: 0x96, s2: ram+0x400, a0: 0x123456789abcdef, a1: 0x91929394959697}
+  - set: {s1: $s1, s2: ram+0x400, a0: 0x123456789abcdef, a1: 0x91929394959697}
   - run: |
       again:
       BSTART.STD COND, again
@@ -43,25 +39,15 @@ cases:
       subi s1, 1, ->s1
       setc.ne s1, zero
       BSTART.STD FALL
-    instructions: 0x41a
-  - expect: {a4: 0, s1: 0}
-- name: 2100 multiplies and divides
+    instructions: $instructions
+  - expect: {a4: $want_a4, s1: 0}
+- name: $name
+  sweep:
+    name, s1, instructions, want_mem64:
+      - [150 reservations, 0x96, 0x41a, [0x96]]
+      - [2100 reservations, 0x834, 0x396c, [0x834]]
   steps:
-  - set: {s1: 0x834, s2: ram+0x400, a0: 0x123456789abcdef, a1: 0x91929394959697}
-  - run: |
-      again:
-      BSTART.STD COND, again
-      mul a0, s1, ->t
-      divu t#1, s1, ->t
-      xor a4, t#1, ->a4
-      subi s1, 1, ->s1
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x396c
-  - expect: {a4: 0x1faafa2b44c8dab, s1: 0}
-- name: 150 reservations
-  steps:
-  - set: {s1: 0x96, s2: ram+0x400, a0: 0x123456789abcdef, a1: 0x91929394959697}
+  - set: {s1: $s1, s2: ram+0x400, a0: 0x123456789abcdef, a1: 0x91929394959697}
   - run: |
       again:
       BSTART.STD COND, again
@@ -71,25 +57,15 @@ cases:
       subi s1, 1, ->s1
       setc.ne s1, zero
       BSTART.STD FALL
-    instructions: 0x41a
-  - expect: {a4: 0, s1: 0, mem64@ram+0x400: [0x96]}
-- name: 2100 reservations
+    instructions: $instructions
+  - expect: {a4: 0, s1: 0, mem64@ram+0x400: $want_mem64}
+- name: $name
+  sweep:
+    name, s1, instructions, want_a4, want_mem64:
+      - [300 frames, 0x12c, 0xbb8, 0xb05e, [0, 0xb05e]]
+      - [1100 frames, 0x44c, 0x2af8, 0x93d6e, [0, 0x93d6e]]
   steps:
-  - set: {s1: 0x834, s2: ram+0x400, a0: 0x123456789abcdef, a1: 0x91929394959697}
-  - run: |
-      again:
-      BSTART.STD COND, again
-      lr.d [s2], ->t
-      addi t#1, 1, ->t
-      sc.d t#1, [s2], ->a4
-      subi s1, 1, ->s1
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x396c
-  - expect: {a4: 0, s1: 0, mem64@ram+0x400: [0x834]}
-- name: 300 frames
-  steps:
-  - set: {s1: 0x12c, s2: ram+0x400, a0: 0x123456789abcdef, a1: 0x91929394959697, sp: ram+0xf00}
+  - set: {s1: $s1, s2: ram+0x400, a0: 0x123456789abcdef, a1: 0x91929394959697, sp: ram+0xf00}
   - run: |
       again:
       BSTART.STD FALL
@@ -102,28 +78,15 @@ cases:
       subi s1, 1, ->s1
       setc.ne s1, zero
       BSTART.STD FALL
-    instructions: 0xbb8
-  - expect: {a4: 0xb05e, s1: 0, mem64@ram+0xef0: [0, 0xb05e]}
-- name: 1100 frames
+    instructions: $instructions
+  - expect: {a4: $want_a4, s1: 0, mem64@ram+0xef0: $want_mem64}
+- name: $name
+  sweep:
+    name, s1, instructions, want_a4:
+      - [300 branches that go each way in turn, 0x12c, 0x9f6, 0x57e4]
+      - [1100 branches that go each way in turn, 0x44c, 0x2486, 0x49da4]
   steps:
-  - set: {s1: 0x44c, s2: ram+0x400, a0: 0x123456789abcdef, a1: 0x91929394959697, sp: ram+0xf00}
-  - run: |
-      again:
-      BSTART.STD FALL
-      add a4, s1, ->a4
-      FENTRY [a4 ~ a5], sp!, 16
-      BSTART.STD FALL
-      addi zero, 0, ->a4
-      FEXIT [a4 ~ a5], sp!, 16
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x2af8
-  - expect: {a4: 0x93d6e, s1: 0, mem64@ram+0xef0: [0, 0x93d6e]}
-- name: 300 branches that go each way in turn
-  steps:
-  - set: {s1: 0x12c, s2: ram+0x400, a0: 0x123456789abcdef, a1: 0x91929394959697}
+  - set: {s1: $s1, s2: ram+0x400, a0: 0x123456789abcdef, a1: 0x91929394959697}
   - run: |
       again:
       BSTART.STD COND, even
@@ -136,28 +99,15 @@ cases:
       subi s1, 1, ->s1
       setc.ne s1, zero
       BSTART.STD FALL
-    instructions: 0x9f6
-  - expect: {a4: 0x57e4, s1: 0}
-- name: 1100 branches that go each way in turn
+    instructions: $instructions
+  - expect: {a4: $want_a4, s1: 0}
+- name: $name
+  sweep:
+    name, s1, instructions, want_a4:
+      - [300 writes of code and of a system register, 0x12c, 0xce4, 0x9696]
+      - [1100 writes of code and of a system register, 0x44c, 0x2f44, 0x22826]
   steps:
-  - set: {s1: 0x44c, s2: ram+0x400, a0: 0x123456789abcdef, a1: 0x91929394959697}
-  - run: |
-      again:
-      BSTART.STD COND, even
-      andi s1, 1, ->t
-      setc.eq t#1, zero
-      BSTART.STD FALL
-      add a4, s1, ->a4
-      even:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x2486
-  - expect: {a4: 0x49da4, s1: 0}
-- name: 300 writes of code and of a system register
-  steps:
-  - set: {s1: 0x12c, s2: ram+0x400, a0: 0x123456789abcdef, a1: 0x91929394959697, a2: 0x130315, a3: 0x10100000,
+  - set: {s1: $s1, s2: ram+0x400, a0: 0x123456789abcdef, a1: 0x91929394959697, a2: 0x130315, a3: 0x10100000,
         a5: ram+0x1010}
   - run: |
       again:
@@ -173,28 +123,8 @@ cases:
       subi s1, 1, ->s1
       setc.ne s1, zero
       BSTART.STD FALL
-    instructions: 0xce4
-  - expect: {a4: 0x9696, s1: 0}
-- name: 1100 writes of code and of a system register
-  steps:
-  - set: {s1: 0x44c, s2: ram+0x400, a0: 0x123456789abcdef, a1: 0x91929394959697, a2: 0x130315, a3: 0x10100000,
-        a5: ram+0x1010}
-  - run: |
-      again:
-      BSTART.SYS FALL
-      xor a2, a3, ->a2
-      swi a2, [a5, 0]
-      fence.i
-      patch:
-      addi a4, 1, ->a4
-      ssrset a4, 0
-      ssrget 0, ->a4
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x2f44
-  - expect: {a4: 0x22826, s1: 0}
+    instructions: $instructions
+  - expect: {a4: $want_a4, s1: 0}
 - name: 1100 rounds between LR.D and SC.D
   steps:
   - set: {s1: 0x44c, s2: ram+0x400, a0: 0x123456789abcdef, a1: 0x91929394959697}
@@ -239,9 +169,11 @@ cases:
       .endr
     instructions: 0x3139
   - expect: {a4: 0x1068}
-- name: calls 300 deep
+- name: $name
+  sweep:
+    name, a1, instructions: [[calls 300 deep, 0x12c, 0x1198], [calls 1100 deep, 0x44c, 0x4078]]
   steps:
-  - set: {s0: ram+0x100, s1: 1, a1: 0x12c, a6: ram+0x1000, sp: ram+0x80000}
+  - set: {s0: ram+0x100, s1: 1, a1: $a1, a6: ram+0x1000, sp: ram+0x80000}
   - run: |
       down:
       FENTRY [ra ~ ra], sp!, 16
@@ -280,48 +212,5 @@ cases:
       sdi a4, [s0, -8]
       setc.ne s1, zero
       BSTART.STD FALL
-    instructions: 0x1198
-  - expect: {sp: ram+0x80000, a4: -3}
-- name: calls 1100 deep
-  steps:
-  - set: {s0: ram+0x100, s1: 1, a1: 0x44c, a6: ram+0x1000, sp: ram+0x80000}
-  - run: |
-      down:
-      FENTRY [ra ~ ra], sp!, 16
-      BSTART.STD COND, up
-      subi a0, 1, ->a0
-      setc.eq a0, zero
-      BSTART.STD COND, odd
-      andi a0, 1, ->t
-      setc.ne t#1, zero
-      BSTART.STD DIRECT, down
-      setret even, ->ra
-      even:
-      BSTART.STD DIRECT, up
-      add a4, a4, ->a4
-      odd:
-      BSTART.STD DIRECT, down
-      setret back, ->ra
-      back:
-      BSTART.STD FALL
-      addi a4, 3, ->a4
-      up:
-      BSTART.STD FALL
-      FRET.STK [ra ~ ra], sp!, 16
-      _start:
-      again:
-      BSTART.STD FALL
-      addi a1, 0, ->a0
-      BSTART.STD DIRECT, down
-      setret done, ->ra
-      done:
-      BSTART.STD FALL
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x4078
+    instructions: $instructions
   - expect: {sp: ram+0x80000, a4: -3}

@@ -39,10 +39,14 @@ cases:
       BSTART.STD FALL
     instructions: $instructions
   - expect: {mem32@ram+0x400: $want_mem32}
-- name: 300 loads and stores
+- name: $name
   needs: [full-hand-frees-oldest]
+  sweep:
+    name, s1, instructions, want_mem32:
+      - [300 loads and stores, 0x12c, 0x1194, 0x384]
+      - [1100 loads and stores, 0x44c, 0x4074, 0xce4]
   steps:
-  - set: {s2: ram+0x400, a0: 3, a1: ram+0x408, mem8@ram+0x408: 3, s1: 0x12c}
+  - set: {s2: ram+0x400, a0: 3, a1: ram+0x408, mem8@ram+0x408: 3, s1: $s1}
   - run: |
       again:
       BSTART.TLOAD U32
@@ -60,35 +64,14 @@ cases:
       subi s1, 1, ->s1
       setc.ne s1, zero
       BSTART.STD FALL
-    instructions: 0x1194
-  - expect: {mem32@ram+0x400: 0x384}
-- name: 1100 loads and stores
+    instructions: $instructions
+  - expect: {mem32@ram+0x400: $want_mem32}
+- name: $name
   needs: [full-hand-frees-oldest]
+  sweep:
+    name, s1, instructions, want_mem32: [[300 products, 0x1e, 0x8c4, 0xa8c], [1100 products, 0x6e, 0x1fe4, 0x26ac]]
   steps:
-  - set: {s2: ram+0x400, a0: 3, a1: ram+0x408, mem8@ram+0x408: 3, s1: 0x44c}
-  - run: |
-      again:
-      BSTART.TLOAD U32
-      B.DIM zero, 1, ->LB0
-      B.IOT mask=1111, last, ->U<4>
-      B.IOR s2
-      BSTART.VEC TADDS, U32
-      B.DIM zero, 1, ->LB0
-      B.IOT U#1, mask=1111, last, ->M<4>
-      B.IOR a0
-      BSTART.TSTORE U32
-      B.IOT M#1, mask=1111, last
-      B.IOR s2
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x4074
-  - expect: {mem32@ram+0x400: 0xce4}
-- name: 300 products
-  needs: [full-hand-frees-oldest]
-  steps:
-  - set: {s2: ram+0x400, a0: 3, a1: ram+0x408, mem8@ram+0x408: 3, s1: 0x1e}
+  - set: {s2: ram+0x400, a0: 3, a1: ram+0x408, mem8@ram+0x408: 3, s1: $s1}
   - run: |
       BSTART.TLOAD U8
       B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -128,56 +111,15 @@ cases:
       B.IOT N#1, mask=1111, last
       B.IOR s2
       BSTART.STD FALL
-    instructions: 0x8c4
-  - expect: {mem32@ram+0x400: 0xa8c}
-- name: 1100 products
-  needs: [full-hand-frees-oldest]
+    instructions: $instructions
+  - expect: {mem32@ram+0x400: $want_mem32}
+- name: $name
+  sweep:
+    name, s1, operand, instructions, want_mem32:
+      - [300 writes to a Shared tile, 0x12c, S132, 0x13ec, 0x384]
+      - [1100 writes to a Shared tile, 0x44c, S32, 0x490c, 0xce4]
   steps:
-  - set: {s2: ram+0x400, a0: 3, a1: ram+0x408, mem8@ram+0x408: 3, s1: 0x6e}
-  - run: |
-      BSTART.TLOAD U8
-      B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-      B.DIM zero, 1, ->LB0
-      B.DIM zero, 1, ->LB1
-      B.IOT mask=1111, last, ->U<1>
-      B.IOR a1
-      BSTART.TLOAD U8
-      B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-      B.DIM zero, 1, ->LB0
-      B.DIM zero, 1, ->LB1
-      B.IOT mask=1111, last, ->M<1>
-      B.IOR a1
-      BSTART.TLOAD U32
-      B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-      B.DIM zero, 1, ->LB0
-      B.DIM zero, 1, ->LB1
-      B.IOT mask=1111, last, ->N<1>
-      B.IOR s2
-      again:
-      .rept 10
-      BSTART.TMATMUL.ACC U8
-      B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-      B.DIM zero, 1, ->LB0
-      B.DIM zero, 1, ->LB1
-      B.DIM zero, 1, ->LB2
-      B.IOT N#1, U#1, mask=1111
-      B.IOT M#1, mask=1111, last, ->N<1>
-      .endr
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      setc.ne s1, zero
-      BSTART.TSTORE U32
-      B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-      B.DIM zero, 1, ->LB0
-      B.DIM zero, 1, ->LB1
-      B.IOT N#1, mask=1111, last
-      B.IOR s2
-      BSTART.STD FALL
-    instructions: 0x1fe4
-  - expect: {mem32@ram+0x400: 0x26ac}
-- name: 300 writes to a Shared tile
-  steps:
-  - set: {s2: ram+0x400, a0: 3, a1: ram+0x408, mem8@ram+0x408: 3, s1: 0x12c}
+  - set: {s2: ram+0x400, a0: 3, a1: ram+0x408, mem8@ram+0x408: 3, s1: $s1}
   - run: |
       again:
       BSTART.STD FALL
@@ -188,38 +130,14 @@ cases:
       B.DIM zero, 1, ->LB0
       B.DIM zero, 1, ->LB1
       B.DIM zero, 1, ->LB2
-      B.IOS mask=1111, ->S132<3>
+      B.IOS mask=1111, ->$operand<3>
       B.IOR a1
       BSTART.TSTORE U32
-      B.IOS S132, mask=1111
+      B.IOS $operand, mask=1111
       B.IOR s2
       BSTART.STD COND, again
       subi s1, 1, ->s1
       setc.ne s1, zero
       BSTART.STD FALL
-    instructions: 0x13ec
-  - expect: {mem32@ram+0x400: 0x384}
-- name: 1100 writes to a Shared tile
-  steps:
-  - set: {s2: ram+0x400, a0: 3, a1: ram+0x408, mem8@ram+0x408: 3, s1: 0x44c}
-  - run: |
-      again:
-      BSTART.STD FALL
-      lwui [s2, 0], ->t
-      add t#1, a0, ->t
-      swi t#1, [a1, 0]
-      BSTART.TLOAD U32
-      B.DIM zero, 1, ->LB0
-      B.DIM zero, 1, ->LB1
-      B.DIM zero, 1, ->LB2
-      B.IOS mask=1111, ->S32<3>
-      B.IOR a1
-      BSTART.TSTORE U32
-      B.IOS S32, mask=1111
-      B.IOR s2
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x490c
-  - expect: {mem32@ram+0x400: 0xce4}
+    instructions: $instructions
+  - expect: {mem32@ram+0x400: $want_mem32}

@@ -36,9 +36,13 @@ cases:
       BSTART.STD FALL
     instructions: $instructions
   - expect: {a4: $s1, s1: 0}
-- name: 300 traps of two kinds, with all that they report
+- name: $name
+  sweep:
+    name, s1, instructions, want_a4:
+      - ['300 traps of two kinds, with all that they report', 0x12c, 0x232a, 0x5dc10cd5e]
+      - ['1100 traps of two kinds, with all that they report', 0x44c, 0x80ea, 0x157c51bfee]
   steps:
-  - set: {s1: 0x12c, s2: ram+0x401, a0: 0x123456789abcdef, a1: 0x91929394959697, x2: ram+0x1000}
+  - set: {s1: $s1, s2: ram+0x401, a0: 0x123456789abcdef, a1: 0x91929394959697, x2: ram+0x1000}
   - run: |
       there:
       BSTART.SYS FALL
@@ -65,39 +69,8 @@ cases:
       subi s1, 1, ->s1
       setc.ne s1, zero
       BSTART.STD FALL
-    instructions: 0x232a
-  - expect: {a4: 0x5dc10cd5e, s1: 0}
-- name: 1100 traps of two kinds, with all that they report
-  steps:
-  - set: {s1: 0x44c, s2: ram+0x401, a0: 0x123456789abcdef, a1: 0x91929394959697, x2: ram+0x1000}
-  - run: |
-      there:
-      BSTART.SYS FALL
-      ssrget 0xf02, ->t
-      ssrget 0xf03, ->t
-      sub t#1, s2, ->t
-      add a4, t#1, ->a4
-      add a4, t#3, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      again:
-      BSTART.SYS FALL
-      addi s1, 0, ->u
-      ebreak 5
-      add s2, s1<<1, ->x0
-      ldi [x0, 8], ->a7
-      add a4, u#1, ->a4
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x80ea
-  - expect: {a4: 0x157c51bfee, s1: 0}
+    instructions: $instructions
+  - expect: {a4: $want_a4, s1: 0}
 - name: 66000 traps
   steps:
   - set: {a0: 0x345e40, x2: ram+0x100c}

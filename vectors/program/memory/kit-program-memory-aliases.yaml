@@ -9,64 +9,24 @@ source: contract
 cases:
 - name: $name
   sweep:
-    name, s3, place, instruction, instruction_2, want_mem64, want_place, want_value:
-      - ['a store, and a load of the other, where bit 3 differs', ram+0xc8108, mem64@ram+0xc8108, 'sdi a0, [s2, 0]',
-        'ldi [s3, 0], ->a4', [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], mem64@ram+0xc8100,
-        [0x766a5e52463a2e1d]]
-      - ['a reservation, and SC.D of the other, where bit 3 differs', ram+0xc8108, mem64@ram+0xc8108, 'lr.d [s2], ->a5',
-        'sc.d a1, [s3], ->a4', [0, 0, 0], mem64@ram+0xc8108, [0x94a0acb8c4d0dd65]]
-      - ['a store, and a load of the other, where bit 4 differs', ram+0xc8110, mem64@ram+0xc8110, 'sdi a0, [s2, 0]',
-        'ldi [s3, 0], ->a4', [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], mem64@ram+0xc8100,
-        [0x766a5e52463a2e1d]]
-      - ['a reservation, and SC.D of the other, where bit 4 differs', ram+0xc8110, mem64@ram+0xc8110, 'lr.d [s2], ->a5',
-        'sc.d a1, [s3], ->a4', [0, 0, 0], mem64@ram+0xc8110, [0x94a0acb8c4d0dd65]]
-      - ['a store, and a load of the other, where bit 5 differs', ram+0xc8120, mem64@ram+0xc8120, 'sdi a0, [s2, 0]',
-        'ldi [s3, 0], ->a4', [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], mem64@ram+0xc8100,
-        [0x766a5e52463a2e1d]]
-      - ['a reservation, and SC.D of the other, where bit 5 differs', ram+0xc8120, mem64@ram+0xc8120, 'lr.d [s2], ->a5',
-        'sc.d a1, [s3], ->a4', [0, 0, 0], mem64@ram+0xc8120, [0x94a0acb8c4d0dd65]]
-      - ['a store, and a load of the other, where bit 6 differs', ram+0xc8140, mem64@ram+0xc8140, 'sdi a0, [s2, 0]',
-        'ldi [s3, 0], ->a4', [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], mem64@ram+0xc8100,
-        [0x766a5e52463a2e1d]]
-      - ['a store, and a load of the other, where bit 7 differs', ram+0xc8180, mem64@ram+0xc8180, 'sdi a0, [s2, 0]',
-        'ldi [s3, 0], ->a4', [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], mem64@ram+0xc8100,
-        [0x766a5e52463a2e1d]]
-      - ['a store, and a load of the other, where bit 8 differs', ram+0xc8000, mem64@ram+0xc8000, 'sdi a0, [s2, 0]',
-        'ldi [s3, 0], ->a4', [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], mem64@ram+0xc8100,
-        [0x766a5e52463a2e1d]]
-      - ['a store, and a load of the other, where bit 9 differs', ram+0xc8300, mem64@ram+0xc8300, 'sdi a0, [s2, 0]',
-        'ldi [s3, 0], ->a4', [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], mem64@ram+0xc8100,
-        [0x766a5e52463a2e1d]]
-      - ['a store, and a load of the other, where bit 10 differs', ram+0xc8500, mem64@ram+0xc8500, 'sdi a0, [s2, 0]',
-        'ldi [s3, 0], ->a4', [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], mem64@ram+0xc8100,
-        [0x766a5e52463a2e1d]]
-      - ['a store, and a load of the other, where bit 11 differs', ram+0xc8900, mem64@ram+0xc8900, 'sdi a0, [s2, 0]',
-        'ldi [s3, 0], ->a4', [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], mem64@ram+0xc8100,
-        [0x766a5e52463a2e1d]]
-      - ['a store, and a load of the other, where bit 12 differs', ram+0xc9100, mem64@ram+0xc9100, 'sdi a0, [s2, 0]',
-        'ldi [s3, 0], ->a4', [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], mem64@ram+0xc8100,
-        [0x766a5e52463a2e1d]]
-      - ['a store, and a load of the other, where bit 13 differs', ram+0xca100, mem64@ram+0xca100, 'sdi a0, [s2, 0]',
-        'ldi [s3, 0], ->a4', [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], mem64@ram+0xc8100,
-        [0x766a5e52463a2e1d]]
-      - ['a store, and a load of the other, where bit 14 differs', ram+0xcc100, mem64@ram+0xcc100, 'sdi a0, [s2, 0]',
-        'ldi [s3, 0], ->a4', [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], mem64@ram+0xc8100,
-        [0x766a5e52463a2e1d]]
-      - ['a store, and a load of the other, where bit 15 differs', ram+0xc0100, mem64@ram+0xc0100, 'sdi a0, [s2, 0]',
-        'ldi [s3, 0], ->a4', [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], mem64@ram+0xc8100,
-        [0x766a5e52463a2e1d]]
-      - ['a store, and a load of the other, where bit 16 differs', ram+0xd8100, mem64@ram+0xd8100, 'sdi a0, [s2, 0]',
-        'ldi [s3, 0], ->a4', [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], mem64@ram+0xc8100,
-        [0x766a5e52463a2e1d]]
-      - ['a store, and a load of the other, where bit 17 differs', ram+0xe8100, mem64@ram+0xe8100, 'sdi a0, [s2, 0]',
-        'ldi [s3, 0], ->a4', [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], mem64@ram+0xc8100,
-        [0x766a5e52463a2e1d]]
-      - ['a store, and a load of the other, where bit 18 differs', ram+0x88100, mem64@ram+0x88100, 'sdi a0, [s2, 0]',
-        'ldi [s3, 0], ->a4', [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], mem64@ram+0xc8100,
-        [0x766a5e52463a2e1d]]
-      - ['a store, and a load of the other, where bit 19 differs', ram+0x48100, mem64@ram+0x48100, 'sdi a0, [s2, 0]',
-        'ldi [s3, 0], ->a4', [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], mem64@ram+0xc8100,
-        [0x766a5e52463a2e1d]]
+    name, s3, place:
+      - ['a store, and a load of the other, where bit 3 differs', ram+0xc8108, mem64@ram+0xc8108]
+      - ['a store, and a load of the other, where bit 4 differs', ram+0xc8110, mem64@ram+0xc8110]
+      - ['a store, and a load of the other, where bit 5 differs', ram+0xc8120, mem64@ram+0xc8120]
+      - ['a store, and a load of the other, where bit 6 differs', ram+0xc8140, mem64@ram+0xc8140]
+      - ['a store, and a load of the other, where bit 7 differs', ram+0xc8180, mem64@ram+0xc8180]
+      - ['a store, and a load of the other, where bit 8 differs', ram+0xc8000, mem64@ram+0xc8000]
+      - ['a store, and a load of the other, where bit 9 differs', ram+0xc8300, mem64@ram+0xc8300]
+      - ['a store, and a load of the other, where bit 10 differs', ram+0xc8500, mem64@ram+0xc8500]
+      - ['a store, and a load of the other, where bit 11 differs', ram+0xc8900, mem64@ram+0xc8900]
+      - ['a store, and a load of the other, where bit 12 differs', ram+0xc9100, mem64@ram+0xc9100]
+      - ['a store, and a load of the other, where bit 13 differs', ram+0xca100, mem64@ram+0xca100]
+      - ['a store, and a load of the other, where bit 14 differs', ram+0xcc100, mem64@ram+0xcc100]
+      - ['a store, and a load of the other, where bit 15 differs', ram+0xc0100, mem64@ram+0xc0100]
+      - ['a store, and a load of the other, where bit 16 differs', ram+0xd8100, mem64@ram+0xd8100]
+      - ['a store, and a load of the other, where bit 17 differs', ram+0xe8100, mem64@ram+0xe8100]
+      - ['a store, and a load of the other, where bit 18 differs', ram+0x88100, mem64@ram+0x88100]
+      - ['a store, and a load of the other, where bit 19 differs', ram+0x48100, mem64@ram+0x48100]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0xc8100,
         s3: $s3, mem64@ram+0xc8100: 0x123456789abcdef, $place: 0xeca8642fdb97531}
@@ -75,8 +35,8 @@ cases:
       BSTART.STD FALL
       add a0, a2, ->a0
       sub a1, a2, ->a1
-      $instruction
-      $instruction_2
+      sdi a0, [s2, 0]
+      ldi [s3, 0], ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -85,7 +45,34 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x21
-  - expect: {mem64@ram+0x100: $want_mem64, $want_place: $want_value}
+  - expect:
+      mem64@ram+0x100: [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+      mem64@ram+0xc8100: [0x766a5e52463a2e1d]
+- name: $name
+  sweep:
+    name, s3, place:
+      - ['a reservation, and SC.D of the other, where bit 3 differs', ram+0xc8108, mem64@ram+0xc8108]
+      - ['a reservation, and SC.D of the other, where bit 4 differs', ram+0xc8110, mem64@ram+0xc8110]
+      - ['a reservation, and SC.D of the other, where bit 5 differs', ram+0xc8120, mem64@ram+0xc8120]
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0xc8100,
+        s3: $s3, mem64@ram+0xc8100: 0x123456789abcdef, $place: 0xeca8642fdb97531}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a2, ->a0
+      sub a1, a2, ->a1
+      lr.d [s2], ->a5
+      sc.d a1, [s3], ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x21
+  - expect: {mem64@ram+0x100: [0, 0, 0], $place: [0x94a0acb8c4d0dd65]}
 - name: $name
   sweep:
     name, s3, place, instruction, instruction_2, instruction_3, want_mem64, want_place, want_value:
@@ -196,97 +183,39 @@ cases:
   - expect: {mem64@ram+0x100: [0xda740db740da742, 0x724211e1b1815120, 0xf3c495663707d8a7], $place: [0x766a5e52463a2e1d]}
 - name: $name
   sweep:
-    name, s3, place, instruction, operand, instruction_2, want_mem64, want_place, want_value, want_place_2, want_value_2:
-      - ['two stores, and a load of the first, where bit 4 differs', ram+0xc8110, mem64@ram+0xc8110, 'sdi a0, [s2, 0]',
-        a1, 'ldi [s2, 0], ->a4', [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0xc8100,
+    name, s3, place, want_place, want_value, want_place_2, want_value_2:
+      - ['two stores, and a load of the first, where bit 4 differs', ram+0xc8110, mem64@ram+0xc8110, mem64@ram+0xc8100,
         [0x766a5e52463a2e1d], mem64@ram+0xc8110, [0x94a0acb8c4d0dd65]]
-      - ['two stores, and a load of the first, where bit 5 differs', ram+0xc8120, mem64@ram+0xc8120, 'sdi a0, [s2, 0]',
-        a1, 'ldi [s2, 0], ->a4', [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0xc8100,
+      - ['two stores, and a load of the first, where bit 5 differs', ram+0xc8120, mem64@ram+0xc8120, mem64@ram+0xc8100,
         [0x766a5e52463a2e1d], mem64@ram+0xc8120, [0x94a0acb8c4d0dd65]]
-      - ['two stores, and a load of the first, where bit 6 differs', ram+0xc8140, mem64@ram+0xc8140, 'sdi a0, [s2, 0]',
-        a1, 'ldi [s2, 0], ->a4', [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0xc8100,
+      - ['two stores, and a load of the first, where bit 6 differs', ram+0xc8140, mem64@ram+0xc8140, mem64@ram+0xc8100,
         [0x766a5e52463a2e1d], mem64@ram+0xc8140, [0x94a0acb8c4d0dd65]]
-      - ['a reservation, and a store to the other, where bit 6 differs', ram+0xc8140, mem64@ram+0xc8140,
-        'lr.d [s2], ->a5', a0, 'sc.d a1, [s2], ->a4', [0, 0, 0], mem64@ram+0xc8100, [0x94a0acb8c4d0dd65],
-        mem64@ram+0xc8140, [0x766a5e52463a2e1d]]
-      - ['two stores, and a load of the first, where bit 7 differs', ram+0xc8180, mem64@ram+0xc8180, 'sdi a0, [s2, 0]',
-        a1, 'ldi [s2, 0], ->a4', [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0xc8100,
+      - ['two stores, and a load of the first, where bit 7 differs', ram+0xc8180, mem64@ram+0xc8180, mem64@ram+0xc8100,
         [0x766a5e52463a2e1d], mem64@ram+0xc8180, [0x94a0acb8c4d0dd65]]
-      - ['a reservation, and a store to the other, where bit 7 differs', ram+0xc8180, mem64@ram+0xc8180,
-        'lr.d [s2], ->a5', a0, 'sc.d a1, [s2], ->a4', [0, 0, 0], mem64@ram+0xc8100, [0x94a0acb8c4d0dd65],
-        mem64@ram+0xc8180, [0x766a5e52463a2e1d]]
-      - ['two stores, and a load of the first, where bit 8 differs', ram+0xc8000, mem64@ram+0xc8000, 'sdi a0, [s2, 0]',
-        a1, 'ldi [s2, 0], ->a4', [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0xc8000,
+      - ['two stores, and a load of the first, where bit 8 differs', ram+0xc8000, mem64@ram+0xc8000, mem64@ram+0xc8000,
         [0x94a0acb8c4d0dd65], mem64@ram+0xc8100, [0x766a5e52463a2e1d]]
-      - ['a reservation, and a store to the other, where bit 8 differs', ram+0xc8000, mem64@ram+0xc8000,
-        'lr.d [s2], ->a5', a0, 'sc.d a1, [s2], ->a4', [0, 0, 0], mem64@ram+0xc8000, [0x766a5e52463a2e1d],
-        mem64@ram+0xc8100, [0x94a0acb8c4d0dd65]]
-      - ['two stores, and a load of the first, where bit 9 differs', ram+0xc8300, mem64@ram+0xc8300, 'sdi a0, [s2, 0]',
-        a1, 'ldi [s2, 0], ->a4', [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0xc8100,
+      - ['two stores, and a load of the first, where bit 9 differs', ram+0xc8300, mem64@ram+0xc8300, mem64@ram+0xc8100,
         [0x766a5e52463a2e1d], mem64@ram+0xc8300, [0x94a0acb8c4d0dd65]]
-      - ['a reservation, and a store to the other, where bit 9 differs', ram+0xc8300, mem64@ram+0xc8300,
-        'lr.d [s2], ->a5', a0, 'sc.d a1, [s2], ->a4', [0, 0, 0], mem64@ram+0xc8100, [0x94a0acb8c4d0dd65],
-        mem64@ram+0xc8300, [0x766a5e52463a2e1d]]
-      - ['two stores, and a load of the first, where bit 10 differs', ram+0xc8500, mem64@ram+0xc8500, 'sdi a0, [s2, 0]',
-        a1, 'ldi [s2, 0], ->a4', [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0xc8100,
+      - ['two stores, and a load of the first, where bit 10 differs', ram+0xc8500, mem64@ram+0xc8500, mem64@ram+0xc8100,
         [0x766a5e52463a2e1d], mem64@ram+0xc8500, [0x94a0acb8c4d0dd65]]
-      - ['a reservation, and a store to the other, where bit 10 differs', ram+0xc8500, mem64@ram+0xc8500,
-        'lr.d [s2], ->a5', a0, 'sc.d a1, [s2], ->a4', [0, 0, 0], mem64@ram+0xc8100, [0x94a0acb8c4d0dd65],
-        mem64@ram+0xc8500, [0x766a5e52463a2e1d]]
-      - ['two stores, and a load of the first, where bit 11 differs', ram+0xc8900, mem64@ram+0xc8900, 'sdi a0, [s2, 0]',
-        a1, 'ldi [s2, 0], ->a4', [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0xc8100,
+      - ['two stores, and a load of the first, where bit 11 differs', ram+0xc8900, mem64@ram+0xc8900, mem64@ram+0xc8100,
         [0x766a5e52463a2e1d], mem64@ram+0xc8900, [0x94a0acb8c4d0dd65]]
-      - ['a reservation, and a store to the other, where bit 11 differs', ram+0xc8900, mem64@ram+0xc8900,
-        'lr.d [s2], ->a5', a0, 'sc.d a1, [s2], ->a4', [0, 0, 0], mem64@ram+0xc8100, [0x94a0acb8c4d0dd65],
-        mem64@ram+0xc8900, [0x766a5e52463a2e1d]]
-      - ['two stores, and a load of the first, where bit 12 differs', ram+0xc9100, mem64@ram+0xc9100, 'sdi a0, [s2, 0]',
-        a1, 'ldi [s2, 0], ->a4', [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0xc8100,
+      - ['two stores, and a load of the first, where bit 12 differs', ram+0xc9100, mem64@ram+0xc9100, mem64@ram+0xc8100,
         [0x766a5e52463a2e1d], mem64@ram+0xc9100, [0x94a0acb8c4d0dd65]]
-      - ['a reservation, and a store to the other, where bit 12 differs', ram+0xc9100, mem64@ram+0xc9100,
-        'lr.d [s2], ->a5', a0, 'sc.d a1, [s2], ->a4', [0, 0, 0], mem64@ram+0xc8100, [0x94a0acb8c4d0dd65],
-        mem64@ram+0xc9100, [0x766a5e52463a2e1d]]
-      - ['two stores, and a load of the first, where bit 13 differs', ram+0xca100, mem64@ram+0xca100, 'sdi a0, [s2, 0]',
-        a1, 'ldi [s2, 0], ->a4', [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0xc8100,
+      - ['two stores, and a load of the first, where bit 13 differs', ram+0xca100, mem64@ram+0xca100, mem64@ram+0xc8100,
         [0x766a5e52463a2e1d], mem64@ram+0xca100, [0x94a0acb8c4d0dd65]]
-      - ['a reservation, and a store to the other, where bit 13 differs', ram+0xca100, mem64@ram+0xca100,
-        'lr.d [s2], ->a5', a0, 'sc.d a1, [s2], ->a4', [0, 0, 0], mem64@ram+0xc8100, [0x94a0acb8c4d0dd65],
-        mem64@ram+0xca100, [0x766a5e52463a2e1d]]
-      - ['two stores, and a load of the first, where bit 14 differs', ram+0xcc100, mem64@ram+0xcc100, 'sdi a0, [s2, 0]',
-        a1, 'ldi [s2, 0], ->a4', [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0xc8100,
+      - ['two stores, and a load of the first, where bit 14 differs', ram+0xcc100, mem64@ram+0xcc100, mem64@ram+0xc8100,
         [0x766a5e52463a2e1d], mem64@ram+0xcc100, [0x94a0acb8c4d0dd65]]
-      - ['a reservation, and a store to the other, where bit 14 differs', ram+0xcc100, mem64@ram+0xcc100,
-        'lr.d [s2], ->a5', a0, 'sc.d a1, [s2], ->a4', [0, 0, 0], mem64@ram+0xc8100, [0x94a0acb8c4d0dd65],
-        mem64@ram+0xcc100, [0x766a5e52463a2e1d]]
-      - ['two stores, and a load of the first, where bit 15 differs', ram+0xc0100, mem64@ram+0xc0100, 'sdi a0, [s2, 0]',
-        a1, 'ldi [s2, 0], ->a4', [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0xc0100,
+      - ['two stores, and a load of the first, where bit 15 differs', ram+0xc0100, mem64@ram+0xc0100, mem64@ram+0xc0100,
         [0x94a0acb8c4d0dd65], mem64@ram+0xc8100, [0x766a5e52463a2e1d]]
-      - ['a reservation, and a store to the other, where bit 15 differs', ram+0xc0100, mem64@ram+0xc0100,
-        'lr.d [s2], ->a5', a0, 'sc.d a1, [s2], ->a4', [0, 0, 0], mem64@ram+0xc0100, [0x766a5e52463a2e1d],
-        mem64@ram+0xc8100, [0x94a0acb8c4d0dd65]]
-      - ['two stores, and a load of the first, where bit 16 differs', ram+0xd8100, mem64@ram+0xd8100, 'sdi a0, [s2, 0]',
-        a1, 'ldi [s2, 0], ->a4', [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0xc8100,
+      - ['two stores, and a load of the first, where bit 16 differs', ram+0xd8100, mem64@ram+0xd8100, mem64@ram+0xc8100,
         [0x766a5e52463a2e1d], mem64@ram+0xd8100, [0x94a0acb8c4d0dd65]]
-      - ['a reservation, and a store to the other, where bit 16 differs', ram+0xd8100, mem64@ram+0xd8100,
-        'lr.d [s2], ->a5', a0, 'sc.d a1, [s2], ->a4', [0, 0, 0], mem64@ram+0xc8100, [0x94a0acb8c4d0dd65],
-        mem64@ram+0xd8100, [0x766a5e52463a2e1d]]
-      - ['two stores, and a load of the first, where bit 17 differs', ram+0xe8100, mem64@ram+0xe8100, 'sdi a0, [s2, 0]',
-        a1, 'ldi [s2, 0], ->a4', [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0xc8100,
+      - ['two stores, and a load of the first, where bit 17 differs', ram+0xe8100, mem64@ram+0xe8100, mem64@ram+0xc8100,
         [0x766a5e52463a2e1d], mem64@ram+0xe8100, [0x94a0acb8c4d0dd65]]
-      - ['a reservation, and a store to the other, where bit 17 differs', ram+0xe8100, mem64@ram+0xe8100,
-        'lr.d [s2], ->a5', a0, 'sc.d a1, [s2], ->a4', [0, 0, 0], mem64@ram+0xc8100, [0x94a0acb8c4d0dd65],
-        mem64@ram+0xe8100, [0x766a5e52463a2e1d]]
-      - ['two stores, and a load of the first, where bit 18 differs', ram+0x88100, mem64@ram+0x88100, 'sdi a0, [s2, 0]',
-        a1, 'ldi [s2, 0], ->a4', [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0x88100,
+      - ['two stores, and a load of the first, where bit 18 differs', ram+0x88100, mem64@ram+0x88100, mem64@ram+0x88100,
         [0x94a0acb8c4d0dd65], mem64@ram+0xc8100, [0x766a5e52463a2e1d]]
-      - ['a reservation, and a store to the other, where bit 18 differs', ram+0x88100, mem64@ram+0x88100,
-        'lr.d [s2], ->a5', a0, 'sc.d a1, [s2], ->a4', [0, 0, 0], mem64@ram+0x88100, [0x766a5e52463a2e1d],
-        mem64@ram+0xc8100, [0x94a0acb8c4d0dd65]]
-      - ['two stores, and a load of the first, where bit 19 differs', ram+0x48100, mem64@ram+0x48100, 'sdi a0, [s2, 0]',
-        a1, 'ldi [s2, 0], ->a4', [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0x48100,
+      - ['two stores, and a load of the first, where bit 19 differs', ram+0x48100, mem64@ram+0x48100, mem64@ram+0x48100,
         [0x94a0acb8c4d0dd65], mem64@ram+0xc8100, [0x766a5e52463a2e1d]]
-      - ['a reservation, and a store to the other, where bit 19 differs', ram+0x48100, mem64@ram+0x48100,
-        'lr.d [s2], ->a5', a0, 'sc.d a1, [s2], ->a4', [0, 0, 0], mem64@ram+0x48100, [0x766a5e52463a2e1d],
-        mem64@ram+0xc8100, [0x94a0acb8c4d0dd65]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0xc8100,
         s3: $s3, mem64@ram+0xc8100: 0x123456789abcdef, $place: 0xeca8642fdb97531}
@@ -295,9 +224,9 @@ cases:
       BSTART.STD FALL
       add a0, a2, ->a0
       sub a1, a2, ->a1
-      $instruction
-      sdi $operand, [s3, 0]
-      $instruction_2
+      sdi a0, [s2, 0]
+      sdi a1, [s3, 0]
+      ldi [s2, 0], ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -306,7 +235,61 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x24
-  - expect: {mem64@ram+0x100: $want_mem64, $want_place: $want_value, $want_place_2: $want_value_2}
+  - expect:
+      mem64@ram+0x100: [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d]
+      $want_place: $want_value
+      $want_place_2: $want_value_2
+- name: $name
+  sweep:
+    name, s3, place, want_place, want_value, want_place_2, want_value_2:
+      - ['a reservation, and a store to the other, where bit 6 differs', ram+0xc8140, mem64@ram+0xc8140,
+        mem64@ram+0xc8100, [0x94a0acb8c4d0dd65], mem64@ram+0xc8140, [0x766a5e52463a2e1d]]
+      - ['a reservation, and a store to the other, where bit 7 differs', ram+0xc8180, mem64@ram+0xc8180,
+        mem64@ram+0xc8100, [0x94a0acb8c4d0dd65], mem64@ram+0xc8180, [0x766a5e52463a2e1d]]
+      - ['a reservation, and a store to the other, where bit 8 differs', ram+0xc8000, mem64@ram+0xc8000,
+        mem64@ram+0xc8000, [0x766a5e52463a2e1d], mem64@ram+0xc8100, [0x94a0acb8c4d0dd65]]
+      - ['a reservation, and a store to the other, where bit 9 differs', ram+0xc8300, mem64@ram+0xc8300,
+        mem64@ram+0xc8100, [0x94a0acb8c4d0dd65], mem64@ram+0xc8300, [0x766a5e52463a2e1d]]
+      - ['a reservation, and a store to the other, where bit 10 differs', ram+0xc8500, mem64@ram+0xc8500,
+        mem64@ram+0xc8100, [0x94a0acb8c4d0dd65], mem64@ram+0xc8500, [0x766a5e52463a2e1d]]
+      - ['a reservation, and a store to the other, where bit 11 differs', ram+0xc8900, mem64@ram+0xc8900,
+        mem64@ram+0xc8100, [0x94a0acb8c4d0dd65], mem64@ram+0xc8900, [0x766a5e52463a2e1d]]
+      - ['a reservation, and a store to the other, where bit 12 differs', ram+0xc9100, mem64@ram+0xc9100,
+        mem64@ram+0xc8100, [0x94a0acb8c4d0dd65], mem64@ram+0xc9100, [0x766a5e52463a2e1d]]
+      - ['a reservation, and a store to the other, where bit 13 differs', ram+0xca100, mem64@ram+0xca100,
+        mem64@ram+0xc8100, [0x94a0acb8c4d0dd65], mem64@ram+0xca100, [0x766a5e52463a2e1d]]
+      - ['a reservation, and a store to the other, where bit 14 differs', ram+0xcc100, mem64@ram+0xcc100,
+        mem64@ram+0xc8100, [0x94a0acb8c4d0dd65], mem64@ram+0xcc100, [0x766a5e52463a2e1d]]
+      - ['a reservation, and a store to the other, where bit 15 differs', ram+0xc0100, mem64@ram+0xc0100,
+        mem64@ram+0xc0100, [0x766a5e52463a2e1d], mem64@ram+0xc8100, [0x94a0acb8c4d0dd65]]
+      - ['a reservation, and a store to the other, where bit 16 differs', ram+0xd8100, mem64@ram+0xd8100,
+        mem64@ram+0xc8100, [0x94a0acb8c4d0dd65], mem64@ram+0xd8100, [0x766a5e52463a2e1d]]
+      - ['a reservation, and a store to the other, where bit 17 differs', ram+0xe8100, mem64@ram+0xe8100,
+        mem64@ram+0xc8100, [0x94a0acb8c4d0dd65], mem64@ram+0xe8100, [0x766a5e52463a2e1d]]
+      - ['a reservation, and a store to the other, where bit 18 differs', ram+0x88100, mem64@ram+0x88100,
+        mem64@ram+0x88100, [0x766a5e52463a2e1d], mem64@ram+0xc8100, [0x94a0acb8c4d0dd65]]
+      - ['a reservation, and a store to the other, where bit 19 differs', ram+0x48100, mem64@ram+0x48100,
+        mem64@ram+0x48100, [0x766a5e52463a2e1d], mem64@ram+0xc8100, [0x94a0acb8c4d0dd65]]
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0xc8100,
+        s3: $s3, mem64@ram+0xc8100: 0x123456789abcdef, $place: 0xeca8642fdb97531}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a2, ->a0
+      sub a1, a2, ->a1
+      lr.d [s2], ->a5
+      sdi a0, [s3, 0]
+      sc.d a1, [s2], ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x24
+  - expect: {mem64@ram+0x100: [0, 0, 0], $want_place: $want_value, $want_place_2: $want_value_2}
 - name: $name
   sweep:
     name, s3, place, want_place, want_value, want_place_2, want_value_2:

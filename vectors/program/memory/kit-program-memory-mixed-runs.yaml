@@ -9,8 +9,14 @@ source: contract
 cases:
 - name: seed 0
   steps:
-  - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+  - set:
+      s0: ram+0x100
+      s1: 4
+      a0: 0xf1e2d3c4b5a69788
+      a1: 0x19283746556473fa
+      a2: 0x8182838485868787
+      s2: ram+0x400
+      mem64@ram+0x400: &data1 [0x123456789abcdef, 0xeca8642fdb97531]
   - run: |
       again:
       BSTART.STD FALL
@@ -58,7 +64,7 @@ cases:
 - name: seed 8
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data1}
   - run: |
       again:
       BSTART.STD FALL
@@ -106,7 +112,7 @@ cases:
 - name: seed 30
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data1}
   - run: |
       again:
       BSTART.STD FALL
@@ -154,7 +160,7 @@ cases:
 - name: seed 31
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data1}
   - run: |
       again:
       BSTART.STD FALL
@@ -202,7 +208,7 @@ cases:
 - name: seed 1
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data1}
   - run: |
       again:
       BSTART.STD FALL
@@ -254,7 +260,7 @@ cases:
 - name: seed 2
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data1}
   - run: |
       again:
       BSTART.STD FALL
@@ -306,7 +312,7 @@ cases:
 - name: seed 6
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data1}
   - run: |
       again:
       BSTART.STD FALL
@@ -358,7 +364,7 @@ cases:
 - name: seed 3
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data1}
   - run: |
       again:
       BSTART.STD FALL
@@ -408,7 +414,7 @@ cases:
 - name: seed 14
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data1}
   - run: |
       again:
       BSTART.STD FALL
@@ -458,7 +464,7 @@ cases:
 - name: seed 16
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data1}
   - run: |
       again:
       BSTART.STD FALL
@@ -508,7 +514,7 @@ cases:
 - name: seed 18
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data1}
   - run: |
       again:
       BSTART.STD FALL
@@ -558,7 +564,7 @@ cases:
 - name: seed 19
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data1}
   - run: |
       again:
       BSTART.STD FALL
@@ -608,7 +614,7 @@ cases:
 - name: seed 22
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data1}
   - run: |
       again:
       BSTART.STD FALL
@@ -658,7 +664,7 @@ cases:
 - name: seed 4
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data1}
   - run: |
       again:
       BSTART.STD FALL
@@ -703,7 +709,7 @@ cases:
 - name: seed 7
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data1}
   - run: |
       again:
       BSTART.STD FALL
@@ -748,7 +754,7 @@ cases:
 - name: seed 5
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data1}
   - run: |
       again:
       BSTART.STD FALL
@@ -797,7 +803,7 @@ cases:
 - name: seed 9
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data1}
   - run: |
       again:
       BSTART.STD FALL
@@ -846,7 +852,7 @@ cases:
 - name: seed 11
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data1}
   - run: |
       again:
       BSTART.STD FALL
@@ -895,7 +901,7 @@ cases:
 - name: seed 12
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data1}
   - run: |
       again:
       BSTART.STD FALL
@@ -944,7 +950,7 @@ cases:
 - name: seed 17
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data1}
   - run: |
       again:
       BSTART.STD FALL
@@ -993,7 +999,7 @@ cases:
 - name: seed 24
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data1}
   - run: |
       again:
       BSTART.STD FALL
@@ -1042,7 +1048,7 @@ cases:
 - name: seed 27
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data1}
   - run: |
       again:
       BSTART.STD FALL
@@ -1091,7 +1097,7 @@ cases:
 - name: seed 10
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data1}
   - run: |
       again:
       BSTART.STD FALL
@@ -1137,7 +1143,7 @@ cases:
 - name: seed 28
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data1}
   - run: |
       again:
       BSTART.STD FALL
@@ -1183,7 +1189,7 @@ cases:
 - name: seed 13
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data1}
   - run: |
       again:
       BSTART.STD FALL
@@ -1234,7 +1240,7 @@ cases:
 - name: seed 20
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data1}
   - run: |
       again:
       BSTART.STD FALL
@@ -1285,7 +1291,7 @@ cases:
 - name: seed 21
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data1}
   - run: |
       again:
       BSTART.STD FALL
@@ -1336,7 +1342,7 @@ cases:
 - name: seed 23
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data1}
   - run: |
       again:
       BSTART.STD FALL
@@ -1385,7 +1391,7 @@ cases:
 - name: seed 15
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data1}
   - run: |
       again:
       BSTART.STD FALL
@@ -1429,7 +1435,7 @@ cases:
 - name: seed 25
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data1}
   - run: |
       again:
       BSTART.STD FALL
@@ -1476,7 +1482,7 @@ cases:
 - name: seed 26
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data1}
   - run: |
       again:
       BSTART.STD FALL
@@ -1529,7 +1535,7 @@ cases:
 - name: seed 29
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data1}
   - run: |
       again:
       BSTART.STD FALL

@@ -26,10 +26,9 @@ cases:
         [0x123456789abcda4]]
       - ['a load of 4, a store of 2 over it at distance 1', lwui, shi, [0x89abcdef, 0x89ab1f0f, 0x89aba696, 0x89ab2e1d],
         [0x123456789abb5a4]]
-      - ['a load of 4, a store of 4 over it at distance 1', lwui, swi, [0x89abcdef, 0x3b2d1f0f, 0xc0b3a696, 0x463a2e1d],
-        [0x1234567cbc0b5a4]]
-      - ['a load of 4, a store of 8 over it at distance 1', lwui, sdi, [0x89abcdef, 0x3b2d1f0f, 0xc0b3a696, 0x463a2e1d],
-        [0xf7ece1d6cbc0b5a4]]
+      - ['a load of 4, a store of 4 over it at distance 1', lwui, swi,
+        &data1 [0x89abcdef, 0x3b2d1f0f, 0xc0b3a696, 0x463a2e1d], [0x1234567cbc0b5a4]]
+      - ['a load of 4, a store of 8 over it at distance 1', lwui, sdi, *data1, [0xf7ece1d6cbc0b5a4]]
       - ['a load of 8, a store of 1 over it at distance 1', ldi, sbi,
         [0x123456789abcdef, 0x123456789abcd0f, 0x123456789abcd96, 0x123456789abcd1d], [0x123456789abcda4]]
       - ['a load of 8, a store of 2 over it at distance 1', ldi, shi,
@@ -37,10 +36,16 @@ cases:
       - ['a load of 8, a store of 4 over it at distance 1', ldi, swi,
         [0x123456789abcdef, 0x12345673b2d1f0f, 0x1234567c0b3a696, 0x1234567463a2e1d], [0x1234567cbc0b5a4]]
       - ['a load of 8, a store of 8 over it at distance 1', ldi, sdi,
-        [0x123456789abcdef, 0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], [0xf7ece1d6cbc0b5a4]]
+        &data2 [0x123456789abcdef, 0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], [0xf7ece1d6cbc0b5a4]]
   steps:
-  - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+  - set:
+      s0: ram+0x100
+      s1: 4
+      a0: 0xf1e2d3c4b5a69788
+      a1: 0x19283746556473fa
+      a2: 0x8182838485868787
+      s2: ram+0x400
+      mem64@ram+0x400: &data3 [0x123456789abcdef, 0xeca8642fdb97531]
   - run: |
       again:
       BSTART.STD FALL
@@ -76,21 +81,18 @@ cases:
         [0x123456789abcda4]]
       - ['a load of 4, a store of 2 over it at distance 2', lwui, shi, [0x89abcdef, 0x89ab1f0f, 0x89aba696, 0x89ab2e1d],
         [0x123456789abb5a4]]
-      - ['a load of 4, a store of 4 over it at distance 2', lwui, swi, [0x89abcdef, 0x3b2d1f0f, 0xc0b3a696, 0x463a2e1d],
-        [0x1234567cbc0b5a4]]
-      - ['a load of 4, a store of 8 over it at distance 2', lwui, sdi, [0x89abcdef, 0x3b2d1f0f, 0xc0b3a696, 0x463a2e1d],
-        [0xf7ece1d6cbc0b5a4]]
+      - ['a load of 4, a store of 4 over it at distance 2', lwui, swi, *data1, [0x1234567cbc0b5a4]]
+      - ['a load of 4, a store of 8 over it at distance 2', lwui, sdi, *data1, [0xf7ece1d6cbc0b5a4]]
       - ['a load of 8, a store of 1 over it at distance 2', ldi, sbi,
         [0x123456789abcdef, 0x123456789abcd0f, 0x123456789abcd96, 0x123456789abcd1d], [0x123456789abcda4]]
       - ['a load of 8, a store of 2 over it at distance 2', ldi, shi,
         [0x123456789abcdef, 0x123456789ab1f0f, 0x123456789aba696, 0x123456789ab2e1d], [0x123456789abb5a4]]
       - ['a load of 8, a store of 4 over it at distance 2', ldi, swi,
         [0x123456789abcdef, 0x12345673b2d1f0f, 0x1234567c0b3a696, 0x1234567463a2e1d], [0x1234567cbc0b5a4]]
-      - ['a load of 8, a store of 8 over it at distance 2', ldi, sdi,
-        [0x123456789abcdef, 0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], [0xf7ece1d6cbc0b5a4]]
+      - ['a load of 8, a store of 8 over it at distance 2', ldi, sdi, *data2, [0xf7ece1d6cbc0b5a4]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data3}
   - run: |
       again:
       BSTART.STD FALL
@@ -112,8 +114,7 @@ cases:
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, want_mem64, want_mem64_2:
       - ['a load with a late address, then a store', 'divu a3, a3, ->a5', 'mul a5, s2, ->a5', 'ldi [a5, 0], ->a4',
-        'sdi a0, [s2, 0]', [0x123456789abcdef, 0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d],
-        [0xf7ece1d6cbc0b5a4]]
+        'sdi a0, [s2, 0]', *data2, [0xf7ece1d6cbc0b5a4]]
       - ['a store with a late address, then a load', 'divu a3, a3, ->a5', 'mul a5, s2, ->a5', 'sdi a0, [a5, 0]',
         'ldi [s2, 0], ->a4', [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d, 0xf7ece1d6cbc0b5a4],
         [0xf7ece1d6cbc0b5a4]]
@@ -124,7 +125,7 @@ cases:
         [0xf7ece1d6cbc0b5a4, 0xf7ece1d6cbc0b5a4]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531], a3: 3}
+        mem64@ram+0x400: *data3, a3: 3}
   - run: |
       again:
       BSTART.STD FALL
@@ -146,7 +147,7 @@ cases:
 - name: a store with a late address, then a store
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531], a3: 3}
+        mem64@ram+0x400: *data3, a3: 3}
   - run: |
       again:
       BSTART.STD FALL
@@ -171,7 +172,7 @@ cases:
 - name: a store with late data, then a load
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531], a3: 3}
+        mem64@ram+0x400: *data3, a3: 3}
   - run: |
       again:
       BSTART.STD FALL

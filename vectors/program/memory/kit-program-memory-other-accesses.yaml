@@ -9,75 +9,58 @@ source: contract
 cases:
 - name: $name
   sweep:
-    name, instruction, instruction_2, want_mem64, want_place, want_value:
+    name, instruction, instruction_2, want_mem64, want_mem64_2:
       - ['SDI, and LDI at distance 1', 'sdi a0, [s2, 0]', 'ldi [s2, 0], ->a4',
-        [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0x400, [0x766a5e52463a2e1d]]
-      - ['SDI, and HL.LDIP at distance 1', 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a5, a4',
-        [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0x400, [0x766a5e52463a2e1d]]
-      - ['SDI, and SWAPD at distance 1', 'sdi a0, [s2, 0]', 'swapd [s2], a1, ->a4',
-        [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0x400, [0x94a0acb8c4d0dd65]]
-      - ['SDI, and LR.D at distance 1', 'sdi a0, [s2, 0]', 'lr.d [s2], ->a4',
-        [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0x400, [0x766a5e52463a2e1d]]
-      - ['SDI, and FEXIT at distance 1', 'sdi a0, [s2, 0]', 'FEXIT [a4 ~ a4], sp!, 8',
-        [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0x400, [0x766a5e52463a2e1d]]
+        &data1 [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], [0x766a5e52463a2e1d]]
+      - ['SDI, and HL.LDIP at distance 1', 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a5, a4', *data1,
+        [0x766a5e52463a2e1d]]
+      - ['SDI, and SWAPD at distance 1', 'sdi a0, [s2, 0]', 'swapd [s2], a1, ->a4', *data1, [0x94a0acb8c4d0dd65]]
+      - ['SDI, and LR.D at distance 1', 'sdi a0, [s2, 0]', 'lr.d [s2], ->a4', *data1, [0x766a5e52463a2e1d]]
+      - ['SDI, and FEXIT at distance 1', 'sdi a0, [s2, 0]', 'FEXIT [a4 ~ a4], sp!, 8', *data1, [0x766a5e52463a2e1d]]
       - ['SBI, and LDI at distance 1', 'sbi a0, [s2, 5]', 'ldi [s2, 0], ->a4',
-        [0x1230f6789abcdef, 0x123966789abcdef, 0x1231d6789abcdef], mem64@ram+0x400, [0x1231d6789abcdef]]
-      - ['SBI, and HL.LDIP at distance 1', 'sbi a0, [s2, 5]', 'hl.ldip [s2, -8], ->a5, a4',
-        [0x1230f6789abcdef, 0x123966789abcdef, 0x1231d6789abcdef], mem64@ram+0x400, [0x1231d6789abcdef]]
+        &data2 [0x1230f6789abcdef, 0x123966789abcdef, 0x1231d6789abcdef], [0x1231d6789abcdef]]
+      - ['SBI, and HL.LDIP at distance 1', 'sbi a0, [s2, 5]', 'hl.ldip [s2, -8], ->a5, a4', *data2, [0x1231d6789abcdef]]
       - ['SBI, and SWAPD at distance 1', 'sbi a0, [s2, 5]', 'swapd [s2], a1, ->a4',
-        [0x1230f6789abcdef, 0x97a596c1cfddec73, 0x16231d3d4a5764ec], mem64@ram+0x400, [0x94a0acb8c4d0dd65]]
-      - ['SBI, and LR.D at distance 1', 'sbi a0, [s2, 5]', 'lr.d [s2], ->a4',
-        [0x1230f6789abcdef, 0x123966789abcdef, 0x1231d6789abcdef], mem64@ram+0x400, [0x1231d6789abcdef]]
-      - ['SBI, and FEXIT at distance 1', 'sbi a0, [s2, 5]', 'FEXIT [a4 ~ a4], sp!, 8',
-        [0x1230f6789abcdef, 0x123966789abcdef, 0x1231d6789abcdef], mem64@ram+0x400, [0x1231d6789abcdef]]
-      - ['HL.SDIP, and LDI at distance 1', 'hl.sdip a1, a0, [s2, -8]', 'ldi [s2, 0], ->a4',
-        [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0x3f8,
-        [0x94a0acb8c4d0dd65, 0x766a5e52463a2e1d]]
-      - ['HL.SDIP, and HL.LDIP at distance 1', 'hl.sdip a1, a0, [s2, -8]', 'hl.ldip [s2, -8], ->a5, a4',
-        [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0x3f8,
-        [0x94a0acb8c4d0dd65, 0x766a5e52463a2e1d]]
-      - ['HL.SDIP, and SWAPD at distance 1', 'hl.sdip a1, a0, [s2, -8]', 'swapd [s2], a1, ->a4',
-        [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0x3f8,
-        [0x94a0acb8c4d0dd65, 0x94a0acb8c4d0dd65]]
-      - ['HL.SDIP, and LR.D at distance 1', 'hl.sdip a1, a0, [s2, -8]', 'lr.d [s2], ->a4',
-        [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0x3f8,
-        [0x94a0acb8c4d0dd65, 0x766a5e52463a2e1d]]
-      - ['HL.SDIP, and FEXIT at distance 1', 'hl.sdip a1, a0, [s2, -8]', 'FEXIT [a4 ~ a4], sp!, 8',
-        [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0x3f8,
-        [0x94a0acb8c4d0dd65, 0x766a5e52463a2e1d]]
+        [0x1230f6789abcdef, 0x97a596c1cfddec73, 0x16231d3d4a5764ec], [0x94a0acb8c4d0dd65]]
+      - ['SBI, and LR.D at distance 1', 'sbi a0, [s2, 5]', 'lr.d [s2], ->a4', *data2, [0x1231d6789abcdef]]
+      - ['SBI, and FEXIT at distance 1', 'sbi a0, [s2, 5]', 'FEXIT [a4 ~ a4], sp!, 8', *data2, [0x1231d6789abcdef]]
       - ['LD.ADD, and LDI at distance 1', 'ld.add [s2], a0, ->a5', 'ldi [s2, 0], ->a4',
-        [0x74889cb0c4d8ecfe, 0x6970777e858c9394, 0xdfdad5d0cbc6c1b1], mem64@ram+0x400, [0xdfdad5d0cbc6c1b1]]
-      - ['LD.ADD, and HL.LDIP at distance 1', 'ld.add [s2], a0, ->a5', 'hl.ldip [s2, -8], ->a5, a4',
-        [0x74889cb0c4d8ecfe, 0x6970777e858c9394, 0xdfdad5d0cbc6c1b1], mem64@ram+0x400, [0xdfdad5d0cbc6c1b1]]
+        &data3 [0x74889cb0c4d8ecfe, 0x6970777e858c9394, 0xdfdad5d0cbc6c1b1], [0xdfdad5d0cbc6c1b1]]
+      - ['LD.ADD, and HL.LDIP at distance 1', 'ld.add [s2], a0, ->a5', 'hl.ldip [s2, -8], ->a5, a4', *data3,
+        [0xdfdad5d0cbc6c1b1]]
       - ['LD.ADD, and SWAPD at distance 1', 'ld.add [s2], a0, ->a5', 'swapd [s2], a1, ->a4',
-        [0x74889cb0c4d8ecfe, 0x8c8d8e8f90919309, 0x8c8d8e8f90919309], mem64@ram+0x400, [0x94a0acb8c4d0dd65]]
-      - ['LD.ADD, and LR.D at distance 1', 'ld.add [s2], a0, ->a5', 'lr.d [s2], ->a4',
-        [0x74889cb0c4d8ecfe, 0x6970777e858c9394, 0xdfdad5d0cbc6c1b1], mem64@ram+0x400, [0xdfdad5d0cbc6c1b1]]
-      - ['LD.ADD, and FEXIT at distance 1', 'ld.add [s2], a0, ->a5', 'FEXIT [a4 ~ a4], sp!, 8',
-        [0x74889cb0c4d8ecfe, 0x6970777e858c9394, 0xdfdad5d0cbc6c1b1], mem64@ram+0x400, [0xdfdad5d0cbc6c1b1]]
+        [0x74889cb0c4d8ecfe, 0x8c8d8e8f90919309, 0x8c8d8e8f90919309], [0x94a0acb8c4d0dd65]]
+      - ['LD.ADD, and LR.D at distance 1', 'ld.add [s2], a0, ->a5', 'lr.d [s2], ->a4', *data3, [0xdfdad5d0cbc6c1b1]]
+      - ['LD.ADD, and FEXIT at distance 1', 'ld.add [s2], a0, ->a5', 'FEXIT [a4 ~ a4], sp!, 8', *data3,
+        [0xdfdad5d0cbc6c1b1]]
       - ['SW.XOR, and LDI at distance 1', 'sw.xor [s2], a0', 'ldi [s2, 0], ->a4',
-        [0x1234567b286d2e0, 0x123456772357476, 0x1234567340f5a6b], mem64@ram+0x400, [0x1234567340f5a6b]]
-      - ['SW.XOR, and HL.LDIP at distance 1', 'sw.xor [s2], a0', 'hl.ldip [s2, -8], ->a5, a4',
-        [0x1234567b286d2e0, 0x123456772357476, 0x1234567340f5a6b], mem64@ram+0x400, [0x1234567340f5a6b]]
+        &data4 [0x1234567b286d2e0, 0x123456772357476, 0x1234567340f5a6b], [0x1234567340f5a6b]]
+      - ['SW.XOR, and HL.LDIP at distance 1', 'sw.xor [s2], a0', 'hl.ldip [s2, -8], ->a5, a4', *data4,
+        [0x1234567340f5a6b]]
       - ['SW.XOR, and SWAPD at distance 1', 'sw.xor [s2], a0', 'swapd [s2], a1, ->a4',
-        [0x1234567b286d2e0, 0x97a5b3c10f6e4ae5, 0x1623303d0c6d4af1], mem64@ram+0x400, [0x94a0acb8c4d0dd65]]
-      - ['SW.XOR, and LR.D at distance 1', 'sw.xor [s2], a0', 'lr.d [s2], ->a4',
-        [0x1234567b286d2e0, 0x123456772357476, 0x1234567340f5a6b], mem64@ram+0x400, [0x1234567340f5a6b]]
-      - ['SW.XOR, and FEXIT at distance 1', 'sw.xor [s2], a0', 'FEXIT [a4 ~ a4], sp!, 8',
-        [0x1234567b286d2e0, 0x123456772357476, 0x1234567340f5a6b], mem64@ram+0x400, [0x1234567340f5a6b]]
+        [0x1234567b286d2e0, 0x97a5b3c10f6e4ae5, 0x1623303d0c6d4af1], [0x94a0acb8c4d0dd65]]
+      - ['SW.XOR, and LR.D at distance 1', 'sw.xor [s2], a0', 'lr.d [s2], ->a4', *data4, [0x1234567340f5a6b]]
+      - ['SW.XOR, and FEXIT at distance 1', 'sw.xor [s2], a0', 'FEXIT [a4 ~ a4], sp!, 8', *data4, [0x1234567340f5a6b]]
       - ['MSET, and LDI at distance 1', 'MSET [s2, a0, a3]', 'ldi [s2, 0], ->a4',
-        [0x10f0f0f0f0f0f0f, 0x196969696969696, 0x11d1d1d1d1d1d1d], mem64@ram+0x400, [0x11d1d1d1d1d1d1d]]
-      - ['MSET, and HL.LDIP at distance 1', 'MSET [s2, a0, a3]', 'hl.ldip [s2, -8], ->a5, a4',
-        [0x10f0f0f0f0f0f0f, 0x196969696969696, 0x11d1d1d1d1d1d1d], mem64@ram+0x400, [0x11d1d1d1d1d1d1d]]
+        &data5 [0x10f0f0f0f0f0f0f, 0x196969696969696, 0x11d1d1d1d1d1d1d], [0x11d1d1d1d1d1d1d]]
+      - ['MSET, and HL.LDIP at distance 1', 'MSET [s2, a0, a3]', 'hl.ldip [s2, -8], ->a5, a4', *data5,
+        [0x11d1d1d1d1d1d1d]]
       - ['MSET, and SWAPD at distance 1', 'MSET [s2, a0, a3]', 'swapd [s2], a1, ->a4',
-        [0x10f0f0f0f0f0f0f, 0x9796969696969696, 0x161d1d1d1d1d1d1d], mem64@ram+0x400, [0x94a0acb8c4d0dd65]]
-      - ['MSET, and LR.D at distance 1', 'MSET [s2, a0, a3]', 'lr.d [s2], ->a4',
-        [0x10f0f0f0f0f0f0f, 0x196969696969696, 0x11d1d1d1d1d1d1d], mem64@ram+0x400, [0x11d1d1d1d1d1d1d]]
-      - ['MSET, and FEXIT at distance 1', 'MSET [s2, a0, a3]', 'FEXIT [a4 ~ a4], sp!, 8',
-        [0x10f0f0f0f0f0f0f, 0x196969696969696, 0x11d1d1d1d1d1d1d], mem64@ram+0x400, [0x11d1d1d1d1d1d1d]]
+        [0x10f0f0f0f0f0f0f, 0x9796969696969696, 0x161d1d1d1d1d1d1d], [0x94a0acb8c4d0dd65]]
+      - ['MSET, and LR.D at distance 1', 'MSET [s2, a0, a3]', 'lr.d [s2], ->a4', *data5, [0x11d1d1d1d1d1d1d]]
+      - ['MSET, and FEXIT at distance 1', 'MSET [s2, a0, a3]', 'FEXIT [a4 ~ a4], sp!, 8', *data5, [0x11d1d1d1d1d1d1d]]
   steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531], a3: 7, s3: ram+0x480, x0: ram+0xf00}
+  - set:
+      s0: ram+0x100
+      s1: 3
+      a0: 0xf1e2d3c4b5a69788
+      a1: 0x19283746556473fa
+      a2: 0x8182838485868787
+      s2: ram+0x400
+      mem64@ram+0x400: &data6 [0x123456789abcdef, 0xeca8642fdb97531]
+      a3: 7
+      s3: ram+0x480
+      x0: ram+0xf00
   - run: |
       again:
       BSTART.STD FALL
@@ -94,94 +77,101 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x24
-  - expect: {mem64@ram+0x100: $want_mem64, $want_place: $want_value}
+  - expect: {mem64@ram+0x100: $want_mem64, mem64@ram+0x400: $want_mem64_2}
 - name: $name
   sweep:
-    name, instruction, instruction_2, instruction_3, want_mem64, want_place, want_value:
-      - ['SDI, and LDI at distance 2', 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'ldi [s2, 0], ->a4',
-        [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0x400, [0x766a5e52463a2e1d]]
-      - ['SDI, and HL.LDIP at distance 2', 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'hl.ldip [s2, -8], ->a5, a4',
-        [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0x400, [0x766a5e52463a2e1d]]
-      - ['SDI, and SWAPD at distance 2', 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'swapd [s2], a1, ->a4',
-        [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0x400, [0x94a0acb8c4d0dd65]]
-      - ['SDI, and LR.D at distance 2', 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'lr.d [s2], ->a4',
-        [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0x400, [0x766a5e52463a2e1d]]
-      - ['SDI, and FEXIT at distance 2', 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'FEXIT [a4 ~ a4], sp!, 8',
-        [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0x400, [0x766a5e52463a2e1d]]
-      - ['SBI, and LDI at distance 2', 'sbi a0, [s2, 5]', 'addi zero, 0, ->s4', 'ldi [s2, 0], ->a4',
-        [0x1230f6789abcdef, 0x123966789abcdef, 0x1231d6789abcdef], mem64@ram+0x400, [0x1231d6789abcdef]]
-      - ['SBI, and HL.LDIP at distance 2', 'sbi a0, [s2, 5]', 'addi zero, 0, ->s4', 'hl.ldip [s2, -8], ->a5, a4',
-        [0x1230f6789abcdef, 0x123966789abcdef, 0x1231d6789abcdef], mem64@ram+0x400, [0x1231d6789abcdef]]
-      - ['SBI, and SWAPD at distance 2', 'sbi a0, [s2, 5]', 'addi zero, 0, ->s4', 'swapd [s2], a1, ->a4',
-        [0x1230f6789abcdef, 0x97a596c1cfddec73, 0x16231d3d4a5764ec], mem64@ram+0x400, [0x94a0acb8c4d0dd65]]
-      - ['SBI, and LR.D at distance 2', 'sbi a0, [s2, 5]', 'addi zero, 0, ->s4', 'lr.d [s2], ->a4',
-        [0x1230f6789abcdef, 0x123966789abcdef, 0x1231d6789abcdef], mem64@ram+0x400, [0x1231d6789abcdef]]
-      - ['SBI, and FEXIT at distance 2', 'sbi a0, [s2, 5]', 'addi zero, 0, ->s4', 'FEXIT [a4 ~ a4], sp!, 8',
-        [0x1230f6789abcdef, 0x123966789abcdef, 0x1231d6789abcdef], mem64@ram+0x400, [0x1231d6789abcdef]]
-      - ['HL.SDIP, and LDI at distance 2', 'hl.sdip a1, a0, [s2, -8]', 'addi zero, 0, ->s4', 'ldi [s2, 0], ->a4',
-        [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0x3f8,
-        [0x94a0acb8c4d0dd65, 0x766a5e52463a2e1d]]
-      - ['HL.SDIP, and HL.LDIP at distance 2', 'hl.sdip a1, a0, [s2, -8]', 'addi zero, 0, ->s4',
-        'hl.ldip [s2, -8], ->a5, a4', [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0x3f8,
-        [0x94a0acb8c4d0dd65, 0x766a5e52463a2e1d]]
-      - ['HL.SDIP, and SWAPD at distance 2', 'hl.sdip a1, a0, [s2, -8]', 'addi zero, 0, ->s4', 'swapd [s2], a1, ->a4',
-        [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0x3f8,
-        [0x94a0acb8c4d0dd65, 0x94a0acb8c4d0dd65]]
-      - ['HL.SDIP, and LR.D at distance 2', 'hl.sdip a1, a0, [s2, -8]', 'addi zero, 0, ->s4', 'lr.d [s2], ->a4',
-        [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0x3f8,
-        [0x94a0acb8c4d0dd65, 0x766a5e52463a2e1d]]
-      - ['HL.SDIP, and FEXIT at distance 2', 'hl.sdip a1, a0, [s2, -8]', 'addi zero, 0, ->s4',
-        'FEXIT [a4 ~ a4], sp!, 8', [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0x3f8,
-        [0x94a0acb8c4d0dd65, 0x766a5e52463a2e1d]]
-      - ['LD.ADD, and LDI at distance 2', 'ld.add [s2], a0, ->a5', 'addi zero, 0, ->s4', 'ldi [s2, 0], ->a4',
-        [0x74889cb0c4d8ecfe, 0x6970777e858c9394, 0xdfdad5d0cbc6c1b1], mem64@ram+0x400, [0xdfdad5d0cbc6c1b1]]
-      - ['LD.ADD, and HL.LDIP at distance 2', 'ld.add [s2], a0, ->a5', 'addi zero, 0, ->s4',
-        'hl.ldip [s2, -8], ->a5, a4', [0x74889cb0c4d8ecfe, 0x6970777e858c9394, 0xdfdad5d0cbc6c1b1], mem64@ram+0x400,
-        [0xdfdad5d0cbc6c1b1]]
-      - ['LD.ADD, and SWAPD at distance 2', 'ld.add [s2], a0, ->a5', 'addi zero, 0, ->s4', 'swapd [s2], a1, ->a4',
-        [0x74889cb0c4d8ecfe, 0x8c8d8e8f90919309, 0x8c8d8e8f90919309], mem64@ram+0x400, [0x94a0acb8c4d0dd65]]
-      - ['LD.ADD, and LR.D at distance 2', 'ld.add [s2], a0, ->a5', 'addi zero, 0, ->s4', 'lr.d [s2], ->a4',
-        [0x74889cb0c4d8ecfe, 0x6970777e858c9394, 0xdfdad5d0cbc6c1b1], mem64@ram+0x400, [0xdfdad5d0cbc6c1b1]]
-      - ['LD.ADD, and FEXIT at distance 2', 'ld.add [s2], a0, ->a5', 'addi zero, 0, ->s4', 'FEXIT [a4 ~ a4], sp!, 8',
-        [0x74889cb0c4d8ecfe, 0x6970777e858c9394, 0xdfdad5d0cbc6c1b1], mem64@ram+0x400, [0xdfdad5d0cbc6c1b1]]
-      - ['SW.XOR, and LDI at distance 2', 'sw.xor [s2], a0', 'addi zero, 0, ->s4', 'ldi [s2, 0], ->a4',
-        [0x1234567b286d2e0, 0x123456772357476, 0x1234567340f5a6b], mem64@ram+0x400, [0x1234567340f5a6b]]
-      - ['SW.XOR, and HL.LDIP at distance 2', 'sw.xor [s2], a0', 'addi zero, 0, ->s4', 'hl.ldip [s2, -8], ->a5, a4',
-        [0x1234567b286d2e0, 0x123456772357476, 0x1234567340f5a6b], mem64@ram+0x400, [0x1234567340f5a6b]]
-      - ['SW.XOR, and SWAPD at distance 2', 'sw.xor [s2], a0', 'addi zero, 0, ->s4', 'swapd [s2], a1, ->a4',
-        [0x1234567b286d2e0, 0x97a5b3c10f6e4ae5, 0x1623303d0c6d4af1], mem64@ram+0x400, [0x94a0acb8c4d0dd65]]
-      - ['SW.XOR, and LR.D at distance 2', 'sw.xor [s2], a0', 'addi zero, 0, ->s4', 'lr.d [s2], ->a4',
-        [0x1234567b286d2e0, 0x123456772357476, 0x1234567340f5a6b], mem64@ram+0x400, [0x1234567340f5a6b]]
-      - ['SW.XOR, and FEXIT at distance 2', 'sw.xor [s2], a0', 'addi zero, 0, ->s4', 'FEXIT [a4 ~ a4], sp!, 8',
-        [0x1234567b286d2e0, 0x123456772357476, 0x1234567340f5a6b], mem64@ram+0x400, [0x1234567340f5a6b]]
-      - ['FENTRY, and LDI at distance 1', 'addi s2, 16, ->sp', 'FENTRY [a0 ~ a1], sp!, 16', 'ldi [s2, 0], ->a4',
-        [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65], mem64@ram+0x400,
-        [0x94a0acb8c4d0dd65, 0x766a5e52463a2e1d]]
-      - ['FENTRY, and HL.LDIP at distance 1', 'addi s2, 16, ->sp', 'FENTRY [a0 ~ a1], sp!, 16',
-        'hl.ldip [s2, -8], ->a5, a4', [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65], mem64@ram+0x400,
-        [0x94a0acb8c4d0dd65, 0x766a5e52463a2e1d]]
-      - ['FENTRY, and SWAPD at distance 1', 'addi s2, 16, ->sp', 'FENTRY [a0 ~ a1], sp!, 16', 'swapd [s2], a1, ->a4',
-        [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65], mem64@ram+0x400,
-        [0x94a0acb8c4d0dd65, 0x766a5e52463a2e1d]]
-      - ['FENTRY, and LR.D at distance 1', 'addi s2, 16, ->sp', 'FENTRY [a0 ~ a1], sp!, 16', 'lr.d [s2], ->a4',
-        [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65], mem64@ram+0x400,
-        [0x94a0acb8c4d0dd65, 0x766a5e52463a2e1d]]
-      - ['FENTRY, and FEXIT at distance 1', 'addi s2, 16, ->sp', 'FENTRY [a0 ~ a1], sp!, 16', 'FEXIT [a4 ~ a4], sp!, 8',
-        [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65], mem64@ram+0x400,
-        [0x94a0acb8c4d0dd65, 0x766a5e52463a2e1d]]
-      - ['MSET, and LDI at distance 2', 'MSET [s2, a0, a3]', 'addi zero, 0, ->s4', 'ldi [s2, 0], ->a4',
-        [0x10f0f0f0f0f0f0f, 0x196969696969696, 0x11d1d1d1d1d1d1d], mem64@ram+0x400, [0x11d1d1d1d1d1d1d]]
-      - ['MSET, and HL.LDIP at distance 2', 'MSET [s2, a0, a3]', 'addi zero, 0, ->s4', 'hl.ldip [s2, -8], ->a5, a4',
-        [0x10f0f0f0f0f0f0f, 0x196969696969696, 0x11d1d1d1d1d1d1d], mem64@ram+0x400, [0x11d1d1d1d1d1d1d]]
-      - ['MSET, and SWAPD at distance 2', 'MSET [s2, a0, a3]', 'addi zero, 0, ->s4', 'swapd [s2], a1, ->a4',
-        [0x10f0f0f0f0f0f0f, 0x9796969696969696, 0x161d1d1d1d1d1d1d], mem64@ram+0x400, [0x94a0acb8c4d0dd65]]
-      - ['MSET, and LR.D at distance 2', 'MSET [s2, a0, a3]', 'addi zero, 0, ->s4', 'lr.d [s2], ->a4',
-        [0x10f0f0f0f0f0f0f, 0x196969696969696, 0x11d1d1d1d1d1d1d], mem64@ram+0x400, [0x11d1d1d1d1d1d1d]]
-      - ['MSET, and FEXIT at distance 2', 'MSET [s2, a0, a3]', 'addi zero, 0, ->s4', 'FEXIT [a4 ~ a4], sp!, 8',
-        [0x10f0f0f0f0f0f0f, 0x196969696969696, 0x11d1d1d1d1d1d1d], mem64@ram+0x400, [0x11d1d1d1d1d1d1d]]
+    name, instruction, want_mem64:
+      - ['HL.SDIP, and LDI at distance 1', 'ldi [s2, 0], ->a4', &data7 [0x94a0acb8c4d0dd65, 0x766a5e52463a2e1d]]
+      - ['HL.SDIP, and HL.LDIP at distance 1', 'hl.ldip [s2, -8], ->a5, a4', *data7]
+      - ['HL.SDIP, and SWAPD at distance 1', 'swapd [s2], a1, ->a4', [0x94a0acb8c4d0dd65, 0x94a0acb8c4d0dd65]]
+      - ['HL.SDIP, and LR.D at distance 1', 'lr.d [s2], ->a4', *data7]
+      - ['HL.SDIP, and FEXIT at distance 1', 'FEXIT [a4 ~ a4], sp!, 8', *data7]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531], a3: 7, s3: ram+0x480, x0: ram+0xf00}
+        mem64@ram+0x400: *data6, a3: 7, s3: ram+0x480, x0: ram+0xf00}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a2, ->a0
+      sub a1, a2, ->a1
+      addi s2, 0, ->sp
+      hl.sdip a1, a0, [s2, -8]
+      $instruction
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x24
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x3f8: $want_mem64}
+- name: $name
+  sweep:
+    name, instruction, instruction_2, instruction_3, want_mem64, want_mem64_2:
+      - ['SDI, and LDI at distance 2', 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'ldi [s2, 0], ->a4', *data1,
+        [0x766a5e52463a2e1d]]
+      - ['SDI, and HL.LDIP at distance 2', 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'hl.ldip [s2, -8], ->a5, a4',
+        *data1, [0x766a5e52463a2e1d]]
+      - ['SDI, and SWAPD at distance 2', 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'swapd [s2], a1, ->a4', *data1,
+        [0x94a0acb8c4d0dd65]]
+      - ['SDI, and LR.D at distance 2', 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'lr.d [s2], ->a4', *data1,
+        [0x766a5e52463a2e1d]]
+      - ['SDI, and FEXIT at distance 2', 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'FEXIT [a4 ~ a4], sp!, 8', *data1,
+        [0x766a5e52463a2e1d]]
+      - ['SBI, and LDI at distance 2', 'sbi a0, [s2, 5]', 'addi zero, 0, ->s4', 'ldi [s2, 0], ->a4', *data2,
+        [0x1231d6789abcdef]]
+      - ['SBI, and HL.LDIP at distance 2', 'sbi a0, [s2, 5]', 'addi zero, 0, ->s4', 'hl.ldip [s2, -8], ->a5, a4',
+        *data2, [0x1231d6789abcdef]]
+      - ['SBI, and SWAPD at distance 2', 'sbi a0, [s2, 5]', 'addi zero, 0, ->s4', 'swapd [s2], a1, ->a4',
+        [0x1230f6789abcdef, 0x97a596c1cfddec73, 0x16231d3d4a5764ec], [0x94a0acb8c4d0dd65]]
+      - ['SBI, and LR.D at distance 2', 'sbi a0, [s2, 5]', 'addi zero, 0, ->s4', 'lr.d [s2], ->a4', *data2,
+        [0x1231d6789abcdef]]
+      - ['SBI, and FEXIT at distance 2', 'sbi a0, [s2, 5]', 'addi zero, 0, ->s4', 'FEXIT [a4 ~ a4], sp!, 8', *data2,
+        [0x1231d6789abcdef]]
+      - ['LD.ADD, and LDI at distance 2', 'ld.add [s2], a0, ->a5', 'addi zero, 0, ->s4', 'ldi [s2, 0], ->a4', *data3,
+        [0xdfdad5d0cbc6c1b1]]
+      - ['LD.ADD, and HL.LDIP at distance 2', 'ld.add [s2], a0, ->a5', 'addi zero, 0, ->s4',
+        'hl.ldip [s2, -8], ->a5, a4', *data3, [0xdfdad5d0cbc6c1b1]]
+      - ['LD.ADD, and SWAPD at distance 2', 'ld.add [s2], a0, ->a5', 'addi zero, 0, ->s4', 'swapd [s2], a1, ->a4',
+        [0x74889cb0c4d8ecfe, 0x8c8d8e8f90919309, 0x8c8d8e8f90919309], [0x94a0acb8c4d0dd65]]
+      - ['LD.ADD, and LR.D at distance 2', 'ld.add [s2], a0, ->a5', 'addi zero, 0, ->s4', 'lr.d [s2], ->a4', *data3,
+        [0xdfdad5d0cbc6c1b1]]
+      - ['LD.ADD, and FEXIT at distance 2', 'ld.add [s2], a0, ->a5', 'addi zero, 0, ->s4', 'FEXIT [a4 ~ a4], sp!, 8',
+        *data3, [0xdfdad5d0cbc6c1b1]]
+      - ['SW.XOR, and LDI at distance 2', 'sw.xor [s2], a0', 'addi zero, 0, ->s4', 'ldi [s2, 0], ->a4', *data4,
+        [0x1234567340f5a6b]]
+      - ['SW.XOR, and HL.LDIP at distance 2', 'sw.xor [s2], a0', 'addi zero, 0, ->s4', 'hl.ldip [s2, -8], ->a5, a4',
+        *data4, [0x1234567340f5a6b]]
+      - ['SW.XOR, and SWAPD at distance 2', 'sw.xor [s2], a0', 'addi zero, 0, ->s4', 'swapd [s2], a1, ->a4',
+        [0x1234567b286d2e0, 0x97a5b3c10f6e4ae5, 0x1623303d0c6d4af1], [0x94a0acb8c4d0dd65]]
+      - ['SW.XOR, and LR.D at distance 2', 'sw.xor [s2], a0', 'addi zero, 0, ->s4', 'lr.d [s2], ->a4', *data4,
+        [0x1234567340f5a6b]]
+      - ['SW.XOR, and FEXIT at distance 2', 'sw.xor [s2], a0', 'addi zero, 0, ->s4', 'FEXIT [a4 ~ a4], sp!, 8', *data4,
+        [0x1234567340f5a6b]]
+      - ['FENTRY, and LDI at distance 1', 'addi s2, 16, ->sp', 'FENTRY [a0 ~ a1], sp!, 16', 'ldi [s2, 0], ->a4',
+        &data8 [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65], *data7]
+      - ['FENTRY, and HL.LDIP at distance 1', 'addi s2, 16, ->sp', 'FENTRY [a0 ~ a1], sp!, 16',
+        'hl.ldip [s2, -8], ->a5, a4', *data8, *data7]
+      - ['FENTRY, and SWAPD at distance 1', 'addi s2, 16, ->sp', 'FENTRY [a0 ~ a1], sp!, 16', 'swapd [s2], a1, ->a4',
+        *data8, *data7]
+      - ['FENTRY, and LR.D at distance 1', 'addi s2, 16, ->sp', 'FENTRY [a0 ~ a1], sp!, 16', 'lr.d [s2], ->a4', *data8,
+        *data7]
+      - ['FENTRY, and FEXIT at distance 1', 'addi s2, 16, ->sp', 'FENTRY [a0 ~ a1], sp!, 16', 'FEXIT [a4 ~ a4], sp!, 8',
+        *data8, *data7]
+      - ['MSET, and LDI at distance 2', 'MSET [s2, a0, a3]', 'addi zero, 0, ->s4', 'ldi [s2, 0], ->a4', *data5,
+        [0x11d1d1d1d1d1d1d]]
+      - ['MSET, and HL.LDIP at distance 2', 'MSET [s2, a0, a3]', 'addi zero, 0, ->s4', 'hl.ldip [s2, -8], ->a5, a4',
+        *data5, [0x11d1d1d1d1d1d1d]]
+      - ['MSET, and SWAPD at distance 2', 'MSET [s2, a0, a3]', 'addi zero, 0, ->s4', 'swapd [s2], a1, ->a4',
+        [0x10f0f0f0f0f0f0f, 0x9796969696969696, 0x161d1d1d1d1d1d1d], [0x94a0acb8c4d0dd65]]
+      - ['MSET, and LR.D at distance 2', 'MSET [s2, a0, a3]', 'addi zero, 0, ->s4', 'lr.d [s2], ->a4', *data5,
+        [0x11d1d1d1d1d1d1d]]
+      - ['MSET, and FEXIT at distance 2', 'MSET [s2, a0, a3]', 'addi zero, 0, ->s4', 'FEXIT [a4 ~ a4], sp!, 8', *data5,
+        [0x11d1d1d1d1d1d1d]]
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
+        mem64@ram+0x400: *data6, a3: 7, s3: ram+0x480, x0: ram+0xf00}
   - run: |
       again:
       BSTART.STD FALL
@@ -199,19 +189,47 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x27
-  - expect: {mem64@ram+0x100: $want_mem64, $want_place: $want_value}
+  - expect: {mem64@ram+0x100: $want_mem64, mem64@ram+0x400: $want_mem64_2}
+- name: $name
+  sweep:
+    name, instruction, want_mem64:
+      - ['HL.SDIP, and LDI at distance 2', 'ldi [s2, 0], ->a4', *data7]
+      - ['HL.SDIP, and HL.LDIP at distance 2', 'hl.ldip [s2, -8], ->a5, a4', *data7]
+      - ['HL.SDIP, and SWAPD at distance 2', 'swapd [s2], a1, ->a4', [0x94a0acb8c4d0dd65, 0x94a0acb8c4d0dd65]]
+      - ['HL.SDIP, and LR.D at distance 2', 'lr.d [s2], ->a4', *data7]
+      - ['HL.SDIP, and FEXIT at distance 2', 'FEXIT [a4 ~ a4], sp!, 8', *data7]
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
+        mem64@ram+0x400: *data6, a3: 7, s3: ram+0x480, x0: ram+0xf00}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a2, ->a0
+      sub a1, a2, ->a1
+      addi s2, 0, ->sp
+      hl.sdip a1, a0, [s2, -8]
+      addi zero, 0, ->s4
+      $instruction
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x27
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x3f8: $want_mem64}
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, want_mem64, want_place, want_value, want_place_2, want_value_2:
       - ['SDI, and MCOPY at distance 1', 'sdi a0, [s2, 0]', 'MCOPY [x0, s2, a3]', 'ldi [x0, 0], ->a4',
-        [0x6557493b2d1f0f, 0xe7dacdc0b3a696, 0x6a5e52463a2e1d], mem64@ram+0x400, [0x766a5e52463a2e1d], mem64@ram+0xf00,
-        [0x6a5e52463a2e1d]]
+        &data9 [0x6557493b2d1f0f, 0xe7dacdc0b3a696, 0x6a5e52463a2e1d], mem64@ram+0x400, [0x766a5e52463a2e1d],
+        mem64@ram+0xf00, [0x6a5e52463a2e1d]]
       - ['SBI, and MCOPY at distance 1', 'sbi a0, [s2, 5]', 'MCOPY [x0, s2, a3]', 'ldi [x0, 0], ->a4',
         [0x230f6789abcdef, 0x23966789abcdef, 0x231d6789abcdef], mem64@ram+0x400, [0x1231d6789abcdef], mem64@ram+0xf00,
         [0x231d6789abcdef]]
       - ['HL.SDIP, and MCOPY at distance 1', 'hl.sdip a1, a0, [s2, -8]', 'MCOPY [x0, s2, a3]', 'ldi [x0, 0], ->a4',
-        [0x6557493b2d1f0f, 0xe7dacdc0b3a696, 0x6a5e52463a2e1d], mem64@ram+0x3f8,
-        [0x94a0acb8c4d0dd65, 0x766a5e52463a2e1d], mem64@ram+0xf00, [0x6a5e52463a2e1d]]
+        *data9, mem64@ram+0x3f8, *data7, mem64@ram+0xf00, [0x6a5e52463a2e1d]]
       - ['LD.ADD, and MCOPY at distance 1', 'ld.add [s2], a0, ->a5', 'MCOPY [x0, s2, a3]', 'ldi [x0, 0], ->a4',
         [0x889cb0c4d8ecfe, 0x70777e858c9394, 0xdad5d0cbc6c1b1], mem64@ram+0x400, [0xdfdad5d0cbc6c1b1], mem64@ram+0xf00,
         [0xdad5d0cbc6c1b1]]
@@ -222,38 +240,30 @@ cases:
         [0xf0f0f0f0f0f0f, 0x96969696969696, 0x1d1d1d1d1d1d1d], mem64@ram+0x400, [0x11d1d1d1d1d1d1d], mem64@ram+0xf00,
         [0x1d1d1d1d1d1d1d]]
       - ['MCOPY, and LDI at distance 1', 'sdi a0, [s3, 0]', 'MCOPY [s2, s3, a3]', 'ldi [s2, 0], ->a4',
-        [0x16557493b2d1f0f, 0x1e7dacdc0b3a696, 0x16a5e52463a2e1d], mem64@ram+0x400, [0x16a5e52463a2e1d],
+        &data10 [0x16557493b2d1f0f, 0x1e7dacdc0b3a696, 0x16a5e52463a2e1d], mem64@ram+0x400, [0x16a5e52463a2e1d],
         mem64@ram+0x480, [0x766a5e52463a2e1d]]
       - ['MCOPY, and HL.LDIP at distance 1', 'sdi a0, [s3, 0]', 'MCOPY [s2, s3, a3]', 'hl.ldip [s2, -8], ->a5, a4',
-        [0x16557493b2d1f0f, 0x1e7dacdc0b3a696, 0x16a5e52463a2e1d], mem64@ram+0x400, [0x16a5e52463a2e1d],
-        mem64@ram+0x480, [0x766a5e52463a2e1d]]
+        *data10, mem64@ram+0x400, [0x16a5e52463a2e1d], mem64@ram+0x480, [0x766a5e52463a2e1d]]
       - ['MCOPY, and SWAPD at distance 1', 'sdi a0, [s3, 0]', 'MCOPY [s2, s3, a3]', 'swapd [s2], a1, ->a4',
         [0x16557493b2d1f0f, 0x97e7dacdc0b3a696, 0x166a5e52463a2e1d], mem64@ram+0x400, [0x94a0acb8c4d0dd65],
         mem64@ram+0x480, [0x766a5e52463a2e1d]]
-      - ['MCOPY, and LR.D at distance 1', 'sdi a0, [s3, 0]', 'MCOPY [s2, s3, a3]', 'lr.d [s2], ->a4',
-        [0x16557493b2d1f0f, 0x1e7dacdc0b3a696, 0x16a5e52463a2e1d], mem64@ram+0x400, [0x16a5e52463a2e1d],
-        mem64@ram+0x480, [0x766a5e52463a2e1d]]
-      - ['MCOPY, and FEXIT at distance 1', 'sdi a0, [s3, 0]', 'MCOPY [s2, s3, a3]', 'FEXIT [a4 ~ a4], sp!, 8',
-        [0x16557493b2d1f0f, 0x1e7dacdc0b3a696, 0x16a5e52463a2e1d], mem64@ram+0x400, [0x16a5e52463a2e1d],
-        mem64@ram+0x480, [0x766a5e52463a2e1d]]
-      - ['DMA, and LDI at distance 1', 'sdi a0, [s3, 0]', 'dma [s3], s2', 'ldi [s2, 0], ->a4',
-        [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0x400,
-        [0x766a5e52463a2e1d, 0, 0, 0, 0, 0, 0, 0], mem64@ram+0x480, [0x766a5e52463a2e1d]]
-      - ['DMA, and HL.LDIP at distance 1', 'sdi a0, [s3, 0]', 'dma [s3], s2', 'hl.ldip [s2, -8], ->a5, a4',
-        [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0x400,
-        [0x766a5e52463a2e1d, 0, 0, 0, 0, 0, 0, 0], mem64@ram+0x480, [0x766a5e52463a2e1d]]
-      - ['DMA, and SWAPD at distance 1', 'sdi a0, [s3, 0]', 'dma [s3], s2', 'swapd [s2], a1, ->a4',
-        [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0x400,
-        [0x94a0acb8c4d0dd65, 0, 0, 0, 0, 0, 0, 0], mem64@ram+0x480, [0x766a5e52463a2e1d]]
-      - ['DMA, and LR.D at distance 1', 'sdi a0, [s3, 0]', 'dma [s3], s2', 'lr.d [s2], ->a4',
-        [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0x400,
-        [0x766a5e52463a2e1d, 0, 0, 0, 0, 0, 0, 0], mem64@ram+0x480, [0x766a5e52463a2e1d]]
-      - ['DMA, and FEXIT at distance 1', 'sdi a0, [s3, 0]', 'dma [s3], s2', 'FEXIT [a4 ~ a4], sp!, 8',
-        [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0x400,
-        [0x766a5e52463a2e1d, 0, 0, 0, 0, 0, 0, 0], mem64@ram+0x480, [0x766a5e52463a2e1d]]
+      - ['MCOPY, and LR.D at distance 1', 'sdi a0, [s3, 0]', 'MCOPY [s2, s3, a3]', 'lr.d [s2], ->a4', *data10,
+        mem64@ram+0x400, [0x16a5e52463a2e1d], mem64@ram+0x480, [0x766a5e52463a2e1d]]
+      - ['MCOPY, and FEXIT at distance 1', 'sdi a0, [s3, 0]', 'MCOPY [s2, s3, a3]', 'FEXIT [a4 ~ a4], sp!, 8', *data10,
+        mem64@ram+0x400, [0x16a5e52463a2e1d], mem64@ram+0x480, [0x766a5e52463a2e1d]]
+      - ['DMA, and LDI at distance 1', 'sdi a0, [s3, 0]', 'dma [s3], s2', 'ldi [s2, 0], ->a4', *data1, mem64@ram+0x400,
+        &data11 [0x766a5e52463a2e1d, 0, 0, 0, 0, 0, 0, 0], mem64@ram+0x480, [0x766a5e52463a2e1d]]
+      - ['DMA, and HL.LDIP at distance 1', 'sdi a0, [s3, 0]', 'dma [s3], s2', 'hl.ldip [s2, -8], ->a5, a4', *data1,
+        mem64@ram+0x400, *data11, mem64@ram+0x480, [0x766a5e52463a2e1d]]
+      - ['DMA, and SWAPD at distance 1', 'sdi a0, [s3, 0]', 'dma [s3], s2', 'swapd [s2], a1, ->a4', *data1,
+        mem64@ram+0x400, [0x94a0acb8c4d0dd65, 0, 0, 0, 0, 0, 0, 0], mem64@ram+0x480, [0x766a5e52463a2e1d]]
+      - ['DMA, and LR.D at distance 1', 'sdi a0, [s3, 0]', 'dma [s3], s2', 'lr.d [s2], ->a4', *data1, mem64@ram+0x400,
+        *data11, mem64@ram+0x480, [0x766a5e52463a2e1d]]
+      - ['DMA, and FEXIT at distance 1', 'sdi a0, [s3, 0]', 'dma [s3], s2', 'FEXIT [a4 ~ a4], sp!, 8', *data1,
+        mem64@ram+0x400, *data11, mem64@ram+0x480, [0x766a5e52463a2e1d]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531], a3: 7, s3: ram+0x480, x0: ram+0xf00}
+        mem64@ram+0x400: *data6, a3: 7, s3: ram+0x480, x0: ram+0xf00}
   - run: |
       again:
       BSTART.STD FALL
@@ -274,61 +284,22 @@ cases:
   - expect: {mem64@ram+0x100: $want_mem64, $want_place: $want_value, $want_place_2: $want_value_2}
 - name: $name
   sweep:
-    name, instruction, instruction_2, instruction_3, instruction_4, want_mem64, want_place, want_value, want_place_2, want_value_2:
-      - ['SDI, and MCOPY at distance 2', 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'MCOPY [x0, s2, a3]',
-        'ldi [x0, 0], ->a4', [0x6557493b2d1f0f, 0xe7dacdc0b3a696, 0x6a5e52463a2e1d], mem64@ram+0x400,
-        [0x766a5e52463a2e1d], mem64@ram+0xf00, [0x6a5e52463a2e1d]]
-      - ['SBI, and MCOPY at distance 2', 'sbi a0, [s2, 5]', 'addi zero, 0, ->s4', 'MCOPY [x0, s2, a3]',
-        'ldi [x0, 0], ->a4', [0x230f6789abcdef, 0x23966789abcdef, 0x231d6789abcdef], mem64@ram+0x400,
-        [0x1231d6789abcdef], mem64@ram+0xf00, [0x231d6789abcdef]]
-      - ['HL.SDIP, and MCOPY at distance 2', 'hl.sdip a1, a0, [s2, -8]', 'addi zero, 0, ->s4', 'MCOPY [x0, s2, a3]',
-        'ldi [x0, 0], ->a4', [0x6557493b2d1f0f, 0xe7dacdc0b3a696, 0x6a5e52463a2e1d], mem64@ram+0x3f8,
-        [0x94a0acb8c4d0dd65, 0x766a5e52463a2e1d], mem64@ram+0xf00, [0x6a5e52463a2e1d]]
-      - ['LD.ADD, and MCOPY at distance 2', 'ld.add [s2], a0, ->a5', 'addi zero, 0, ->s4', 'MCOPY [x0, s2, a3]',
-        'ldi [x0, 0], ->a4', [0x889cb0c4d8ecfe, 0x70777e858c9394, 0xdad5d0cbc6c1b1], mem64@ram+0x400,
-        [0xdfdad5d0cbc6c1b1], mem64@ram+0xf00, [0xdad5d0cbc6c1b1]]
-      - ['SW.XOR, and MCOPY at distance 2', 'sw.xor [s2], a0', 'addi zero, 0, ->s4', 'MCOPY [x0, s2, a3]',
-        'ldi [x0, 0], ->a4', [0x234567b286d2e0, 0x23456772357476, 0x234567340f5a6b], mem64@ram+0x400,
-        [0x1234567340f5a6b], mem64@ram+0xf00, [0x234567340f5a6b]]
-      - ['FENTRY, and MCOPY at distance 1', 'addi s2, 16, ->sp', 'FENTRY [a0 ~ a1], sp!, 16', 'MCOPY [x0, s2, a3]',
-        'ldi [x0, 0], ->a4', [0xa5b3c1cfddec73, 0x23303d4a5764ec, 0xa0acb8c4d0dd65], mem64@ram+0x400,
-        [0x94a0acb8c4d0dd65, 0x766a5e52463a2e1d], mem64@ram+0xf00, [0xa0acb8c4d0dd65]]
-      - ['MSET, and MCOPY at distance 2', 'MSET [s2, a0, a3]', 'addi zero, 0, ->s4', 'MCOPY [x0, s2, a3]',
-        'ldi [x0, 0], ->a4', [0xf0f0f0f0f0f0f, 0x96969696969696, 0x1d1d1d1d1d1d1d], mem64@ram+0x400,
-        [0x11d1d1d1d1d1d1d], mem64@ram+0xf00, [0x1d1d1d1d1d1d1d]]
-      - ['MCOPY, and LDI at distance 2', 'sdi a0, [s3, 0]', 'MCOPY [s2, s3, a3]', 'addi zero, 0, ->s4',
-        'ldi [s2, 0], ->a4', [0x16557493b2d1f0f, 0x1e7dacdc0b3a696, 0x16a5e52463a2e1d], mem64@ram+0x400,
-        [0x16a5e52463a2e1d], mem64@ram+0x480, [0x766a5e52463a2e1d]]
-      - ['MCOPY, and HL.LDIP at distance 2', 'sdi a0, [s3, 0]', 'MCOPY [s2, s3, a3]', 'addi zero, 0, ->s4',
-        'hl.ldip [s2, -8], ->a5, a4', [0x16557493b2d1f0f, 0x1e7dacdc0b3a696, 0x16a5e52463a2e1d], mem64@ram+0x400,
-        [0x16a5e52463a2e1d], mem64@ram+0x480, [0x766a5e52463a2e1d]]
-      - ['MCOPY, and SWAPD at distance 2', 'sdi a0, [s3, 0]', 'MCOPY [s2, s3, a3]', 'addi zero, 0, ->s4',
-        'swapd [s2], a1, ->a4', [0x16557493b2d1f0f, 0x97e7dacdc0b3a696, 0x166a5e52463a2e1d], mem64@ram+0x400,
-        [0x94a0acb8c4d0dd65], mem64@ram+0x480, [0x766a5e52463a2e1d]]
-      - ['MCOPY, and LR.D at distance 2', 'sdi a0, [s3, 0]', 'MCOPY [s2, s3, a3]', 'addi zero, 0, ->s4',
-        'lr.d [s2], ->a4', [0x16557493b2d1f0f, 0x1e7dacdc0b3a696, 0x16a5e52463a2e1d], mem64@ram+0x400,
-        [0x16a5e52463a2e1d], mem64@ram+0x480, [0x766a5e52463a2e1d]]
-      - ['MCOPY, and FEXIT at distance 2', 'sdi a0, [s3, 0]', 'MCOPY [s2, s3, a3]', 'addi zero, 0, ->s4',
-        'FEXIT [a4 ~ a4], sp!, 8', [0x16557493b2d1f0f, 0x1e7dacdc0b3a696, 0x16a5e52463a2e1d], mem64@ram+0x400,
-        [0x16a5e52463a2e1d], mem64@ram+0x480, [0x766a5e52463a2e1d]]
-      - ['DMA, and LDI at distance 2', 'sdi a0, [s3, 0]', 'dma [s3], s2', 'addi zero, 0, ->s4', 'ldi [s2, 0], ->a4',
-        [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0x400,
-        [0x766a5e52463a2e1d, 0, 0, 0, 0, 0, 0, 0], mem64@ram+0x480, [0x766a5e52463a2e1d]]
-      - ['DMA, and HL.LDIP at distance 2', 'sdi a0, [s3, 0]', 'dma [s3], s2', 'addi zero, 0, ->s4',
-        'hl.ldip [s2, -8], ->a5, a4', [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0x400,
-        [0x766a5e52463a2e1d, 0, 0, 0, 0, 0, 0, 0], mem64@ram+0x480, [0x766a5e52463a2e1d]]
-      - ['DMA, and SWAPD at distance 2', 'sdi a0, [s3, 0]', 'dma [s3], s2', 'addi zero, 0, ->s4',
-        'swapd [s2], a1, ->a4', [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0x400,
-        [0x94a0acb8c4d0dd65, 0, 0, 0, 0, 0, 0, 0], mem64@ram+0x480, [0x766a5e52463a2e1d]]
-      - ['DMA, and LR.D at distance 2', 'sdi a0, [s3, 0]', 'dma [s3], s2', 'addi zero, 0, ->s4', 'lr.d [s2], ->a4',
-        [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0x400,
-        [0x766a5e52463a2e1d, 0, 0, 0, 0, 0, 0, 0], mem64@ram+0x480, [0x766a5e52463a2e1d]]
-      - ['DMA, and FEXIT at distance 2', 'sdi a0, [s3, 0]', 'dma [s3], s2', 'addi zero, 0, ->s4',
-        'FEXIT [a4 ~ a4], sp!, 8', [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], mem64@ram+0x400,
-        [0x766a5e52463a2e1d, 0, 0, 0, 0, 0, 0, 0], mem64@ram+0x480, [0x766a5e52463a2e1d]]
+    name, instruction, instruction_2, want_mem64, want_mem64_2, want_mem64_3:
+      - ['SDI, and MCOPY at distance 2', 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', *data9, [0x766a5e52463a2e1d],
+        [0x6a5e52463a2e1d]]
+      - ['SBI, and MCOPY at distance 2', 'sbi a0, [s2, 5]', 'addi zero, 0, ->s4',
+        [0x230f6789abcdef, 0x23966789abcdef, 0x231d6789abcdef], [0x1231d6789abcdef], [0x231d6789abcdef]]
+      - ['LD.ADD, and MCOPY at distance 2', 'ld.add [s2], a0, ->a5', 'addi zero, 0, ->s4',
+        [0x889cb0c4d8ecfe, 0x70777e858c9394, 0xdad5d0cbc6c1b1], [0xdfdad5d0cbc6c1b1], [0xdad5d0cbc6c1b1]]
+      - ['SW.XOR, and MCOPY at distance 2', 'sw.xor [s2], a0', 'addi zero, 0, ->s4',
+        [0x234567b286d2e0, 0x23456772357476, 0x234567340f5a6b], [0x1234567340f5a6b], [0x234567340f5a6b]]
+      - ['FENTRY, and MCOPY at distance 1', 'addi s2, 16, ->sp', 'FENTRY [a0 ~ a1], sp!, 16',
+        [0xa5b3c1cfddec73, 0x23303d4a5764ec, 0xa0acb8c4d0dd65], *data7, [0xa0acb8c4d0dd65]]
+      - ['MSET, and MCOPY at distance 2', 'MSET [s2, a0, a3]', 'addi zero, 0, ->s4',
+        [0xf0f0f0f0f0f0f, 0x96969696969696, 0x1d1d1d1d1d1d1d], [0x11d1d1d1d1d1d1d], [0x1d1d1d1d1d1d1d]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531], a3: 7, s3: ram+0x480, x0: ram+0xf00}
+        mem64@ram+0x400: *data6, a3: 7, s3: ram+0x480, x0: ram+0xf00}
   - run: |
       again:
       BSTART.STD FALL
@@ -337,8 +308,8 @@ cases:
       addi s2, 0, ->sp
       $instruction
       $instruction_2
-      $instruction_3
-      $instruction_4
+      MCOPY [x0, s2, a3]
+      ldi [x0, 0], ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -347,7 +318,69 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x2a
-  - expect: {mem64@ram+0x100: $want_mem64, $want_place: $want_value, $want_place_2: $want_value_2}
+  - expect: {mem64@ram+0x100: $want_mem64, mem64@ram+0x400: $want_mem64_2, mem64@ram+0xf00: $want_mem64_3}
+- name: $name
+  sweep:
+    name, instruction, instruction_2, want_mem64, want_mem64_2:
+      - ['MCOPY, and LDI at distance 2', 'MCOPY [s2, s3, a3]', 'ldi [s2, 0], ->a4', *data10, [0x16a5e52463a2e1d]]
+      - ['MCOPY, and HL.LDIP at distance 2', 'MCOPY [s2, s3, a3]', 'hl.ldip [s2, -8], ->a5, a4', *data10,
+        [0x16a5e52463a2e1d]]
+      - ['MCOPY, and SWAPD at distance 2', 'MCOPY [s2, s3, a3]', 'swapd [s2], a1, ->a4',
+        [0x16557493b2d1f0f, 0x97e7dacdc0b3a696, 0x166a5e52463a2e1d], [0x94a0acb8c4d0dd65]]
+      - ['MCOPY, and LR.D at distance 2', 'MCOPY [s2, s3, a3]', 'lr.d [s2], ->a4', *data10, [0x16a5e52463a2e1d]]
+      - ['MCOPY, and FEXIT at distance 2', 'MCOPY [s2, s3, a3]', 'FEXIT [a4 ~ a4], sp!, 8', *data10,
+        [0x16a5e52463a2e1d]]
+      - ['DMA, and LDI at distance 2', 'dma [s3], s2', 'ldi [s2, 0], ->a4', *data1, *data11]
+      - ['DMA, and HL.LDIP at distance 2', 'dma [s3], s2', 'hl.ldip [s2, -8], ->a5, a4', *data1, *data11]
+      - ['DMA, and SWAPD at distance 2', 'dma [s3], s2', 'swapd [s2], a1, ->a4', *data1,
+        [0x94a0acb8c4d0dd65, 0, 0, 0, 0, 0, 0, 0]]
+      - ['DMA, and LR.D at distance 2', 'dma [s3], s2', 'lr.d [s2], ->a4', *data1, *data11]
+      - ['DMA, and FEXIT at distance 2', 'dma [s3], s2', 'FEXIT [a4 ~ a4], sp!, 8', *data1, *data11]
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
+        mem64@ram+0x400: *data6, a3: 7, s3: ram+0x480, x0: ram+0xf00}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a2, ->a0
+      sub a1, a2, ->a1
+      addi s2, 0, ->sp
+      sdi a0, [s3, 0]
+      $instruction
+      addi zero, 0, ->s4
+      $instruction_2
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x2a
+  - expect: {mem64@ram+0x100: $want_mem64, mem64@ram+0x400: $want_mem64_2, mem64@ram+0x480: [0x766a5e52463a2e1d]}
+- name: HL.SDIP, and MCOPY at distance 2
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
+        mem64@ram+0x400: *data6, a3: 7, s3: ram+0x480, x0: ram+0xf00}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a2, ->a0
+      sub a1, a2, ->a1
+      addi s2, 0, ->sp
+      hl.sdip a1, a0, [s2, -8]
+      addi zero, 0, ->s4
+      MCOPY [x0, s2, a3]
+      ldi [x0, 0], ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x2a
+  - expect: {mem64@ram+0x100: *data9, mem64@ram+0x3f8: *data7, mem64@ram+0xf00: [0x6a5e52463a2e1d]}
 - name: $name
   sweep:
     name, instruction:
@@ -358,7 +391,7 @@ cases:
       - ['FENTRY, and FEXIT at distance 2', 'FEXIT [a4 ~ a4], sp!, 8']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531], a3: 7, s3: ram+0x480, x0: ram+0xf00}
+        mem64@ram+0x400: *data6, a3: 7, s3: ram+0x480, x0: ram+0xf00}
   - run: |
       again:
       BSTART.STD FALL
@@ -377,13 +410,11 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x2a
-  - expect:
-      mem64@ram+0x100: [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65]
-      mem64@ram+0x400: [0x94a0acb8c4d0dd65, 0x766a5e52463a2e1d]
+  - expect: {mem64@ram+0x100: *data8, mem64@ram+0x400: *data7}
 - name: FENTRY, and MCOPY at distance 2
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531], a3: 7, s3: ram+0x480, x0: ram+0xf00}
+        mem64@ram+0x400: *data6, a3: 7, s3: ram+0x480, x0: ram+0xf00}
   - run: |
       again:
       BSTART.STD FALL
@@ -405,12 +436,16 @@ cases:
     instructions: 0x2d
   - expect:
       mem64@ram+0x100: [0xa5b3c1cfddec73, 0x23303d4a5764ec, 0xa0acb8c4d0dd65]
-      mem64@ram+0x400: [0x94a0acb8c4d0dd65, 0x766a5e52463a2e1d]
+      mem64@ram+0x400: *data7
       mem64@ram+0xf00: [0xa0acb8c4d0dd65]
-- name: MCOPY, and MCOPY at distance 1
+- name: $name
+  sweep:
+    name, instruction, want_mem64:
+      - ['MCOPY, and MCOPY at distance 1', 'MCOPY [s2, s3, a3]', [0x16a5e52463a2e1d]]
+      - ['DMA, and MCOPY at distance 1', 'dma [s3], s2', *data11]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531], a3: 7, s3: ram+0x480, x0: ram+0xf00}
+        mem64@ram+0x400: *data6, a3: 7, s3: ram+0x480, x0: ram+0xf00}
   - run: |
       again:
       BSTART.STD FALL
@@ -418,7 +453,7 @@ cases:
       sub a1, a2, ->a1
       addi s2, 0, ->sp
       sdi a0, [s3, 0]
-      MCOPY [s2, s3, a3]
+      $instruction
       MCOPY [x0, s2, a3]
       ldi [x0, 0], ->a4
       tally:
@@ -429,15 +464,16 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x2a
-  - expect:
-      mem64@ram+0x100: [0x6557493b2d1f0f, 0xe7dacdc0b3a696, 0x6a5e52463a2e1d]
-      mem64@ram+0x400: [0x16a5e52463a2e1d]
-      mem64@ram+0x480: [0x766a5e52463a2e1d]
-      mem64@ram+0xf00: [0x6a5e52463a2e1d]
-- name: DMA, and MCOPY at distance 1
+  - expect: {mem64@ram+0x100: *data9, mem64@ram+0x400: $want_mem64, mem64@ram+0x480: [0x766a5e52463a2e1d],
+        mem64@ram+0xf00: [0x6a5e52463a2e1d]}
+- name: $name
+  sweep:
+    name, instruction, want_mem64:
+      - ['MCOPY, and MCOPY at distance 2', 'MCOPY [s2, s3, a3]', [0x16a5e52463a2e1d]]
+      - ['DMA, and MCOPY at distance 2', 'dma [s3], s2', *data11]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531], a3: 7, s3: ram+0x480, x0: ram+0xf00}
+        mem64@ram+0x400: *data6, a3: 7, s3: ram+0x480, x0: ram+0xf00}
   - run: |
       again:
       BSTART.STD FALL
@@ -445,34 +481,7 @@ cases:
       sub a1, a2, ->a1
       addi s2, 0, ->sp
       sdi a0, [s3, 0]
-      dma [s3], s2
-      MCOPY [x0, s2, a3]
-      ldi [x0, 0], ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x2a
-  - expect:
-      mem64@ram+0x100: [0x6557493b2d1f0f, 0xe7dacdc0b3a696, 0x6a5e52463a2e1d]
-      mem64@ram+0x400: [0x766a5e52463a2e1d, 0, 0, 0, 0, 0, 0, 0]
-      mem64@ram+0x480: [0x766a5e52463a2e1d]
-      mem64@ram+0xf00: [0x6a5e52463a2e1d]
-- name: MCOPY, and MCOPY at distance 2
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531], a3: 7, s3: ram+0x480, x0: ram+0xf00}
-  - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a2, ->a0
-      sub a1, a2, ->a1
-      addi s2, 0, ->sp
-      sdi a0, [s3, 0]
-      MCOPY [s2, s3, a3]
+      $instruction
       addi zero, 0, ->s4
       MCOPY [x0, s2, a3]
       ldi [x0, 0], ->a4
@@ -484,43 +493,12 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x2d
-  - expect:
-      mem64@ram+0x100: [0x6557493b2d1f0f, 0xe7dacdc0b3a696, 0x6a5e52463a2e1d]
-      mem64@ram+0x400: [0x16a5e52463a2e1d]
-      mem64@ram+0x480: [0x766a5e52463a2e1d]
-      mem64@ram+0xf00: [0x6a5e52463a2e1d]
-- name: DMA, and MCOPY at distance 2
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531], a3: 7, s3: ram+0x480, x0: ram+0xf00}
-  - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a2, ->a0
-      sub a1, a2, ->a1
-      addi s2, 0, ->sp
-      sdi a0, [s3, 0]
-      dma [s3], s2
-      addi zero, 0, ->s4
-      MCOPY [x0, s2, a3]
-      ldi [x0, 0], ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x2d
-  - expect:
-      mem64@ram+0x100: [0x6557493b2d1f0f, 0xe7dacdc0b3a696, 0x6a5e52463a2e1d]
-      mem64@ram+0x400: [0x766a5e52463a2e1d, 0, 0, 0, 0, 0, 0, 0]
-      mem64@ram+0x480: [0x766a5e52463a2e1d]
-      mem64@ram+0xf00: [0x6a5e52463a2e1d]
+  - expect: {mem64@ram+0x100: *data9, mem64@ram+0x400: $want_mem64, mem64@ram+0x480: [0x766a5e52463a2e1d],
+        mem64@ram+0xf00: [0x6a5e52463a2e1d]}
 - name: SDI, and HL.LD.PCR at distance 1, from byte 0 of a word
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data6}
   - run: |
       again:
       BSTART.STD FALL
@@ -537,9 +515,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x21
-  - expect:
-      mem64@ram+0x100: [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d]
-      mem64@ram+0x400: [0x766a5e52463a2e1d]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [0x766a5e52463a2e1d]}
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4:
@@ -553,7 +529,7 @@ cases:
         'hl.sd.pcr a7, [-3088]', 'ldi [s2, 0], ->a4']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data6}
   - run: |
       again:
       BSTART.STD FALL
@@ -571,9 +547,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x24
-  - expect:
-      mem64@ram+0x100: [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d]
-      mem64@ram+0x400: [0x766a5e52463a2e1d]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [0x766a5e52463a2e1d]}
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, want_mem64:
@@ -588,10 +562,10 @@ cases:
       - ['ADDI into HL.SD.PCR at distance 2, from byte 0 of a word', 'addi a0, 0, ->a7', 'addi zero, 0, ->s4', 'here:',
         'hl.sd.pcr a7, [-3092]', 'ldi [s2, 0], ->a4', [0x766a5e52463a2e1d]]
       - ['LDI into HL.SD.PCR at distance 1, from byte 0 of a word', 'sdi a0, [s2, 8]', 'ldi [s2, 8], ->a7', 'here:',
-        'hl.sd.pcr a7, [-3092]', 'ldi [s2, 0], ->a4', [0x766a5e52463a2e1d, 0x766a5e52463a2e1d]]
+        'hl.sd.pcr a7, [-3092]', 'ldi [s2, 0], ->a4', &data12 [0x766a5e52463a2e1d, 0x766a5e52463a2e1d]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data6}
   - run: |
       again:
       BSTART.STD FALL
@@ -610,9 +584,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x27
-  - expect:
-      mem64@ram+0x100: [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d]
-      mem64@ram+0x400: $want_mem64
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: $want_mem64}
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, want_mem64:
@@ -621,14 +593,12 @@ cases:
       - ['ADDI into HL.SD.PCR at distance 2, from byte 2 of a word', 'c.movi 0, ->t', 'addi a0, 0, ->a7',
         'addi zero, 0, ->s4', 'here:', 'hl.sd.pcr a7, [-3092]', 'ldi [s2, 0], ->a4', [0x766a5e52463a2e1d]]
       - ['LDI into HL.SD.PCR at distance 1, from byte 2 of a word', 'c.movi 0, ->t', 'sdi a0, [s2, 8]',
-        'ldi [s2, 8], ->a7', 'here:', 'hl.sd.pcr a7, [-3092]', 'ldi [s2, 0], ->a4',
-        [0x766a5e52463a2e1d, 0x766a5e52463a2e1d]]
+        'ldi [s2, 8], ->a7', 'here:', 'hl.sd.pcr a7, [-3092]', 'ldi [s2, 0], ->a4', *data12]
       - ['LDI into HL.SD.PCR at distance 2, from byte 0 of a word', 'sdi a0, [s2, 8]', 'ldi [s2, 8], ->a7',
-        'addi zero, 0, ->s4', 'here:', 'hl.sd.pcr a7, [-3096]', 'ldi [s2, 0], ->a4',
-        [0x766a5e52463a2e1d, 0x766a5e52463a2e1d]]
+        'addi zero, 0, ->s4', 'here:', 'hl.sd.pcr a7, [-3096]', 'ldi [s2, 0], ->a4', *data12]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data6}
   - run: |
       again:
       BSTART.STD FALL
@@ -648,13 +618,11 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x2a
-  - expect:
-      mem64@ram+0x100: [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d]
-      mem64@ram+0x400: $want_mem64
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: $want_mem64}
 - name: LDI into HL.SD.PCR at distance 2, from byte 2 of a word
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data6}
   - run: |
       again:
       BSTART.STD FALL
@@ -675,6 +643,4 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x2d
-  - expect:
-      mem64@ram+0x100: [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d]
-      mem64@ram+0x400: [0x766a5e52463a2e1d, 0x766a5e52463a2e1d]
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: *data12}

@@ -7,7 +7,9 @@ mnemonic: [ADDI, BSTART.STD, BSTART.SYS, SDI, SETC.NE, SUBI, XOR]
 kind: execution
 source: contract
 cases:
-- name: C.MOVI, 1 after the fence
+- name: $name
+  sweep:
+    name, instruction: [['C.MOVI, 1 after the fence', fence.i], ['C.MOVI, after FENCE.D of fetches', 'fence.d 15, 15']]
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: 0x30d6, a1: 0x7c0, s2: ram+0x1014}
   - run: |
@@ -16,28 +18,7 @@ cases:
       xor a0, a1, ->a0
       srli a0, 0, ->t
       shi t#1, [s2, 0]
-      fence.i
-      patch:
-      c.movi 3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x48
-  - expect: {mem64@ram+0x100: [-4, 3, -4, 3, -4, 3]}
-- name: C.MOVI, after FENCE.D of fetches
-  steps:
-  - set: {s0: ram+0x100, s1: 6, a0: 0x30d6, a1: 0x7c0, s2: ram+0x1014}
-  - run: |
-      again:
-      BSTART.SYS FALL
-      xor a0, a1, ->a0
-      srli a0, 0, ->t
-      shi t#1, [s2, 0]
-      fence.d 15, 15
+      $instruction
       patch:
       c.movi 3, ->a4
       tally:
@@ -95,36 +76,27 @@ cases:
   - expect: {mem64@ram+0x100: [3, -4, 3, -4, 3, -4]}
 - name: $name
   sweep:
-    name, a0, a1, instruction, instruction_2, instruction_3, instruction_4, want_mem64:
-      - ['C.MOVI, 3 after the fence', 0x30d6, 0x7c0, fence.i, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'c.movi 3, ->a4', [-4, 3, -4, 3, -4, 3]]
-      - ['ADDI, 1 after the fence', 0x130315, 0x507000, 'srli a0, 16, ->t', 'shi t#1, [s2, 2]', fence.i,
-        'addi a4, 1, ->a4', [0, 1, 0x10, 0x11, 0x110, 0x111]]
-      - ['ADDI, after FENCE.D of fetches', 0x130315, 0x507000, 'srli a0, 16, ->t', 'shi t#1, [s2, 2]', 'fence.d 15, 15',
-        'addi a4, 1, ->a4', [0, 1, 0x10, 0x11, 0x110, 0x111]]
-      - ['after FENCE.D 8, 0', 0x130315, 0x507000, 'srli a0, 16, ->t', 'shi t#1, [s2, 2]', 'fence.d 8, 0',
-        'addi a4, 1, ->a4', [0, 1, 0x10, 0x11, 0x110, 0x111]]
-      - ['after FENCE.D 0, 8', 0x130315, 0x507000, 'srli a0, 16, ->t', 'shi t#1, [s2, 2]', 'fence.d 0, 8',
-        'addi a4, 1, ->a4', [0, 1, 0x10, 0x11, 0x110, 0x111]]
-      - ['after FENCE.D 8, 1', 0x130315, 0x507000, 'srli a0, 16, ->t', 'shi t#1, [s2, 2]', 'fence.d 8, 1',
-        'addi a4, 1, ->a4', [0, 1, 0x10, 0x11, 0x110, 0x111]]
-      - ['after FENCE.D 1, 8', 0x130315, 0x507000, 'srli a0, 16, ->t', 'shi t#1, [s2, 2]', 'fence.d 1, 8',
-        'addi a4, 1, ->a4', [0, 1, 0x10, 0x11, 0x110, 0x111]]
-      - ['after FENCE.D 8, 8', 0x130315, 0x507000, 'srli a0, 16, ->t', 'shi t#1, [s2, 2]', 'fence.d 8, 8',
-        'addi a4, 1, ->a4', [0, 1, 0x10, 0x11, 0x110, 0x111]]
+    name, instruction:
+      - ['ADDI, 1 after the fence', fence.i]
+      - ['ADDI, after FENCE.D of fetches', 'fence.d 15, 15']
+      - ['after FENCE.D 8, 0', 'fence.d 8, 0']
+      - ['after FENCE.D 0, 8', 'fence.d 0, 8']
+      - ['after FENCE.D 8, 1', 'fence.d 8, 1']
+      - ['after FENCE.D 1, 8', 'fence.d 1, 8']
+      - ['after FENCE.D 8, 8', 'fence.d 8, 8']
   steps:
-  - set: {s0: ram+0x100, s1: 6, a0: $a0, a1: $a1, s2: ram+0x101c}
+  - set: {s0: ram+0x100, s1: 6, a0: 0x130315, a1: 0x507000, s2: ram+0x101c}
   - run: |
       again:
       BSTART.SYS FALL
       xor a0, a1, ->a0
       srli a0, 0, ->t
       shi t#1, [s2, 0]
+      srli a0, 16, ->t
+      shi t#1, [s2, 2]
       $instruction
-      $instruction_2
-      $instruction_3
       patch:
-      $instruction_4
+      addi a4, 1, ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -133,7 +105,30 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x54
-  - expect: {mem64@ram+0x100: $want_mem64}
+  - expect: {mem64@ram+0x100: [0, 1, 0x10, 0x11, 0x110, 0x111]}
+- name: C.MOVI, 3 after the fence
+  steps:
+  - set: {s0: ram+0x100, s1: 6, a0: 0x30d6, a1: 0x7c0, s2: ram+0x101c}
+  - run: |
+      again:
+      BSTART.SYS FALL
+      xor a0, a1, ->a0
+      srli a0, 0, ->t
+      shi t#1, [s2, 0]
+      fence.i
+      addi zero, 0, ->s4
+      addi zero, 1, ->s5
+      patch:
+      c.movi 3, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x54
+  - expect: {mem64@ram+0x100: [-4, 3, -4, 3, -4, 3]}
 - name: $name
   sweep:
     name, a0, a1, s2, op, instruction, op_2, operand, operand_2, operand_3, instruction_2, instruction_3, instruction_4, instruction_5, op_3, operand_4, operand_5, operand_6, instruction_6, instruction_7, want_mem64:
@@ -181,7 +176,7 @@ cases:
       - ['HL.ADDI, 2 after the fence', 0x130315001e, 0x3010000210, ram+0x1028, BSTART.SYS, 'xor a0, a1, ->a0', srli, a0,
         0, t, 'shi t#1, [s2, 0]', 'srli a0, 16, ->t', 'shi t#1, [s2, 2]', 'srli a0, 32, ->t', 'shi t#1, [s2, 4]',
         fence.i, addi, zero, 0, s4, 'patch:', 'hl.addi a4, 0x1001, ->a4',
-        [-0x20002, -0x1f001, -0x3f003, -0x3e002, -0x5e004, -0x5d003]]
+        &data1 [-0x20002, -0x1f001, -0x3f003, -0x3e002, -0x5e004, -0x5d003]]
       - ['HL.ADDI, before the store', 0x130315001e, 0x3010000210, ram+0x1004, BSTART.STD, 'patch:', hl.addi, a4, 0x1001,
         a4, BSTART.SYS FALL, 'xor a0, a1, ->a0', 'srli a0, 0, ->t', 'shi t#1, [s2, 0]', 'srli a0, 16, ->t',
         'shi t#1, [s2, 2]', srli, a0, 32, t, 'shi t#1, [s2, 4]', fence.i,
@@ -337,81 +332,71 @@ cases:
   - expect: {mem64@ram+0x100: [0, 1, 0x10, 0x11, 0x110, 0x111]}
 - name: $name
   sweep:
-    name, s1, a0, a1, s2, instruction, op, operand, operand_2, instruction_2, op_2, operand_3, operand_4, operand_5, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, instruction_8, instructions, want_place, want_value:
-      - ['ADDI, 3 after the fence', 6, 0x130315, 0x507000, ram+0x1024, 'xor a0, a1, ->a0', srli, 0, t,
-        'shi t#1, [s2, 0]', srli, a0, 16, t, 'shi t#1, [s2, 2]', fence.i, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'patch:', 'addi a4, 1, ->a4', 0x60, mem64@ram+0x100, [0, 1, 0x10, 0x11, 0x110, 0x111]]
-      - ['HL.ADDI, 1 after the fence', 6, 0x130315001e, 0x3010000210, ram+0x1024, 'xor a0, a1, ->a0', srli, 0, t,
-        'shi t#1, [s2, 0]', srli, a0, 16, t, 'shi t#1, [s2, 2]', 'srli a0, 32, ->t', 'shi t#1, [s2, 4]', fence.i,
-        'patch:', 'hl.addi a4, 0x1001, ->a4', 0x60, mem64@ram+0x100,
-        [-0x20002, -0x1f001, -0x3f003, -0x3e002, -0x5e004, -0x5d003]]
-      - ['HL.ADDI, after FENCE.D of fetches', 6, 0x130315001e, 0x3010000210, ram+0x1024, 'xor a0, a1, ->a0', srli, 0, t,
-        'shi t#1, [s2, 0]', srli, a0, 16, t, 'shi t#1, [s2, 2]', 'srli a0, 32, ->t', 'shi t#1, [s2, 4]',
-        'fence.d 15, 15', 'patch:', 'hl.addi a4, 0x1001, ->a4', 0x60, mem64@ram+0x100,
-        [-0x20002, -0x1f001, -0x3f003, -0x3e002, -0x5e004, -0x5d003]]
-      - ['from word 0 of a line, into one that is being fetched', 0x18, 0x130315, 0xf000000, ram+0x1014, fence.i, xor,
-        a1, a0, .rept 0, addi, zero, 0, zero, .endr, 'swi a0, [s2, 0]', fence.i, 'patch:', 'addi a4, 1, ->a4',
-        'add a4, a4<<5, ->a4', 0x138, a4, 0xf15e251a1af1e8d8]
-      - ['from word 1 of a line, into one that is being fetched', 0x18, 0x130315, 0xf000000, ram+0x1018, fence.i, xor,
-        a1, a0, .rept 1, addi, zero, 0, zero, .endr, 'swi a0, [s2, 0]', fence.i, 'patch:', 'addi a4, 1, ->a4',
-        'add a4, a4<<5, ->a4', 0x150, a4, 0xf15e251a1af1e8d8]
-      - ['from word 2 of a line, into one that is being fetched', 0x18, 0x130315, 0xf000000, ram+0x101c, fence.i, xor,
-        a1, a0, .rept 2, addi, zero, 0, zero, .endr, 'swi a0, [s2, 0]', fence.i, 'patch:', 'addi a4, 1, ->a4',
-        'add a4, a4<<5, ->a4', 0x168, a4, 0xf15e251a1af1e8d8]
-      - ['from word 3 of a line, into one that is being fetched', 0x18, 0x130315, 0xf000000, ram+0x1020, fence.i, xor,
-        a1, a0, .rept 3, addi, zero, 0, zero, .endr, 'swi a0, [s2, 0]', fence.i, 'patch:', 'addi a4, 1, ->a4',
-        'add a4, a4<<5, ->a4', 0x180, a4, 0xf15e251a1af1e8d8]
-      - ['from word 4 of a line, into one that is being fetched', 0x18, 0x130315, 0xf000000, ram+0x1024, fence.i, xor,
-        a1, a0, .rept 4, addi, zero, 0, zero, .endr, 'swi a0, [s2, 0]', fence.i, 'patch:', 'addi a4, 1, ->a4',
-        'add a4, a4<<5, ->a4', 0x198, a4, 0xf15e251a1af1e8d8]
-      - ['from word 5 of a line, into one that is being fetched', 0x18, 0x130315, 0xf000000, ram+0x1028, fence.i, xor,
-        a1, a0, .rept 5, addi, zero, 0, zero, .endr, 'swi a0, [s2, 0]', fence.i, 'patch:', 'addi a4, 1, ->a4',
-        'add a4, a4<<5, ->a4', 0x1b0, a4, 0xf15e251a1af1e8d8]
-      - ['from word 6 of a line, into one that is being fetched', 0x18, 0x130315, 0xf000000, ram+0x102c, fence.i, xor,
-        a1, a0, .rept 6, addi, zero, 0, zero, .endr, 'swi a0, [s2, 0]', fence.i, 'patch:', 'addi a4, 1, ->a4',
-        'add a4, a4<<5, ->a4', 0x1c8, a4, 0xf15e251a1af1e8d8]
-      - ['from word 7 of a line, into one that is being fetched', 0x18, 0x130315, 0xf000000, ram+0x1030, fence.i, xor,
-        a1, a0, .rept 7, addi, zero, 0, zero, .endr, 'swi a0, [s2, 0]', fence.i, 'patch:', 'addi a4, 1, ->a4',
-        'add a4, a4<<5, ->a4', 0x1e0, a4, 0xf15e251a1af1e8d8]
-      - ['from word 8 of a line, into one that is being fetched', 0x18, 0x130315, 0xf000000, ram+0x1034, fence.i, xor,
-        a1, a0, .rept 8, addi, zero, 0, zero, .endr, 'swi a0, [s2, 0]', fence.i, 'patch:', 'addi a4, 1, ->a4',
-        'add a4, a4<<5, ->a4', 0x1f8, a4, 0xf15e251a1af1e8d8]
-      - ['from word 9 of a line, into one that is being fetched', 0x18, 0x130315, 0xf000000, ram+0x1038, fence.i, xor,
-        a1, a0, .rept 9, addi, zero, 0, zero, .endr, 'swi a0, [s2, 0]', fence.i, 'patch:', 'addi a4, 1, ->a4',
-        'add a4, a4<<5, ->a4', 0x210, a4, 0xf15e251a1af1e8d8]
-      - ['from word 10 of a line, into one that is being fetched', 0x18, 0x130315, 0xf000000, ram+0x103c, fence.i, xor,
-        a1, a0, .rept 10, addi, zero, 0, zero, .endr, 'swi a0, [s2, 0]', fence.i, 'patch:', 'addi a4, 1, ->a4',
-        'add a4, a4<<5, ->a4', 0x228, a4, 0xf15e251a1af1e8d8]
-      - ['from word 11 of a line, into one that is being fetched', 0x18, 0x130315, 0xf000000, ram+0x1040, fence.i, xor,
-        a1, a0, .rept 11, addi, zero, 0, zero, .endr, 'swi a0, [s2, 0]', fence.i, 'patch:', 'addi a4, 1, ->a4',
-        'add a4, a4<<5, ->a4', 0x240, a4, 0xf15e251a1af1e8d8]
-      - ['from word 12 of a line, into one that is being fetched', 0x18, 0x130315, 0xf000000, ram+0x1044, fence.i, xor,
-        a1, a0, .rept 12, addi, zero, 0, zero, .endr, 'swi a0, [s2, 0]', fence.i, 'patch:', 'addi a4, 1, ->a4',
-        'add a4, a4<<5, ->a4', 0x258, a4, 0xf15e251a1af1e8d8]
-      - ['from word 13 of a line, into one that is being fetched', 0x18, 0x130315, 0xf000000, ram+0x1048, fence.i, xor,
-        a1, a0, .rept 13, addi, zero, 0, zero, .endr, 'swi a0, [s2, 0]', fence.i, 'patch:', 'addi a4, 1, ->a4',
-        'add a4, a4<<5, ->a4', 0x270, a4, 0xf15e251a1af1e8d8]
-      - ['from word 14 of a line, into one that is being fetched', 0x18, 0x130315, 0xf000000, ram+0x104c, fence.i, xor,
-        a1, a0, .rept 14, addi, zero, 0, zero, .endr, 'swi a0, [s2, 0]', fence.i, 'patch:', 'addi a4, 1, ->a4',
-        'add a4, a4<<5, ->a4', 0x288, a4, 0xf15e251a1af1e8d8]
-      - ['from word 15 of a line, into one that is being fetched', 0x18, 0x130315, 0xf000000, ram+0x1050, fence.i, xor,
-        a1, a0, .rept 15, addi, zero, 0, zero, .endr, 'swi a0, [s2, 0]', fence.i, 'patch:', 'addi a4, 1, ->a4',
-        'add a4, a4<<5, ->a4', 0x2a0, a4, 0xf15e251a1af1e8d8]
+    name, a0, a1, instruction, instruction_2, instruction_3, op, operand, want_mem64:
+      - ['ADDI, 3 after the fence', 0x130315, 0x507000, fence.i, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', addi, 1,
+        [0, 1, 0x10, 0x11, 0x110, 0x111]]
+      - ['HL.ADDI, 1 after the fence', 0x130315001e, 0x3010000210, 'srli a0, 32, ->t', 'shi t#1, [s2, 4]', fence.i,
+        hl.addi, 0x1001, *data1]
+      - ['HL.ADDI, after FENCE.D of fetches', 0x130315001e, 0x3010000210, 'srli a0, 32, ->t', 'shi t#1, [s2, 4]',
+        'fence.d 15, 15', hl.addi, 0x1001, *data1]
   steps:
-  - set: {s0: ram+0x100, s1: $s1, a0: $a0, a1: $a1, s2: $s2}
+  - set: {s0: ram+0x100, s1: 6, a0: $a0, a1: $a1, s2: ram+0x1024}
   - run: |
       again:
       BSTART.SYS FALL
+      xor a0, a1, ->a0
+      srli a0, 0, ->t
+      shi t#1, [s2, 0]
+      srli a0, 16, ->t
+      shi t#1, [s2, 2]
       $instruction
-      $op a0, $operand, ->$operand_2
       $instruction_2
-      $op_2 $operand_3, $operand_4, ->$operand_5
       $instruction_3
-      $instruction_4
-      $instruction_5
-      $instruction_6
-      $instruction_7
-      $instruction_8
+      patch:
+      $op a4, $operand, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x60
+  - expect: {mem64@ram+0x100: $want_mem64}
+- name: $name
+  sweep:
+    name, s2, operand, instructions:
+      - ['from word 0 of a line, into one that is being fetched', ram+0x1014, 0, 0x138]
+      - ['from word 1 of a line, into one that is being fetched', ram+0x1018, 1, 0x150]
+      - ['from word 2 of a line, into one that is being fetched', ram+0x101c, 2, 0x168]
+      - ['from word 3 of a line, into one that is being fetched', ram+0x1020, 3, 0x180]
+      - ['from word 4 of a line, into one that is being fetched', ram+0x1024, 4, 0x198]
+      - ['from word 5 of a line, into one that is being fetched', ram+0x1028, 5, 0x1b0]
+      - ['from word 6 of a line, into one that is being fetched', ram+0x102c, 6, 0x1c8]
+      - ['from word 7 of a line, into one that is being fetched', ram+0x1030, 7, 0x1e0]
+      - ['from word 8 of a line, into one that is being fetched', ram+0x1034, 8, 0x1f8]
+      - ['from word 9 of a line, into one that is being fetched', ram+0x1038, 9, 0x210]
+      - ['from word 10 of a line, into one that is being fetched', ram+0x103c, 10, 0x228]
+      - ['from word 11 of a line, into one that is being fetched', ram+0x1040, 11, 0x240]
+      - ['from word 12 of a line, into one that is being fetched', ram+0x1044, 12, 0x258]
+      - ['from word 13 of a line, into one that is being fetched', ram+0x1048, 13, 0x270]
+      - ['from word 14 of a line, into one that is being fetched', ram+0x104c, 14, 0x288]
+      - ['from word 15 of a line, into one that is being fetched', ram+0x1050, 15, 0x2a0]
+  steps:
+  - set: {s0: ram+0x100, s1: 0x18, a0: 0x130315, a1: 0xf000000, s2: $s2}
+  - run: |
+      again:
+      BSTART.SYS FALL
+      fence.i
+      xor a0, a1, ->a0
+      .rept $operand
+      addi zero, 0, ->zero
+      .endr
+      swi a0, [s2, 0]
+      fence.i
+      patch:
+      addi a4, 1, ->a4
+      add a4, a4<<5, ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -420,10 +405,16 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: $instructions
-  - expect: {$want_place: $want_value}
-- name: ADDI, 6 after the fence
+  - expect: {a4: 0xf15e251a1af1e8d8}
+- name: $name
+  sweep:
+    name, a0, a1, instruction, instruction_2, instruction_3, operand, operand_2, operand_3, operand_4, operand_5, operand_6, op, operand_7, want_mem64:
+      - ['ADDI, 6 after the fence', 0x130315, 0x507000, fence.i, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 2, s6, 3,
+        s7, 4, s4, addi, 1, [0, 1, 0x10, 0x11, 0x110, 0x111]]
+      - ['HL.ADDI, 4 after the fence', 0x130315001e, 0x3010000210, 'srli a0, 32, ->t', 'shi t#1, [s2, 4]', fence.i, 0,
+        s4, 1, s5, 2, s6, hl.addi, 0x1001, *data1]
   steps:
-  - set: {s0: ram+0x100, s1: 6, a0: 0x130315, a1: 0x507000, s2: ram+0x1030}
+  - set: {s0: ram+0x100, s1: 6, a0: $a0, a1: $a1, s2: ram+0x1030}
   - run: |
       again:
       BSTART.SYS FALL
@@ -432,14 +423,14 @@ cases:
       shi t#1, [s2, 0]
       srli a0, 16, ->t
       shi t#1, [s2, 2]
-      fence.i
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      addi zero, 2, ->s6
-      addi zero, 3, ->s7
-      addi zero, 4, ->s4
+      $instruction
+      $instruction_2
+      $instruction_3
+      addi zero, $operand, ->$operand_2
+      addi zero, $operand_3, ->$operand_4
+      addi zero, $operand_5, ->$operand_6
       patch:
-      addi a4, 1, ->a4
+      $op a4, $operand_7, ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -448,35 +439,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x72
-  - expect: {mem64@ram+0x100: [0, 1, 0x10, 0x11, 0x110, 0x111]}
-- name: HL.ADDI, 4 after the fence
-  steps:
-  - set: {s0: ram+0x100, s1: 6, a0: 0x130315001e, a1: 0x3010000210, s2: ram+0x1030}
-  - run: |
-      again:
-      BSTART.SYS FALL
-      xor a0, a1, ->a0
-      srli a0, 0, ->t
-      shi t#1, [s2, 0]
-      srli a0, 16, ->t
-      shi t#1, [s2, 2]
-      srli a0, 32, ->t
-      shi t#1, [s2, 4]
-      fence.i
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      addi zero, 2, ->s6
-      patch:
-      hl.addi a4, 0x1001, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x72
-  - expect: {mem64@ram+0x100: [-0x20002, -0x1f001, -0x3f003, -0x3e002, -0x5e004, -0x5d003]}
+  - expect: {mem64@ram+0x100: $want_mem64}
 - name: ADDI, behind a jump
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: 0x130315, a1: 0x507000, s2: ram+0x1070}
@@ -564,7 +527,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0xd2
-  - expect: {mem64@ram+0x100: [-0x20002, -0x1f001, -0x3f003, -0x3e002, -0x5e004, -0x5d003]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: HL.ADDI, 3 after the fence
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: 0x130315001e, a1: 0x3010000210, s2: ram+0x102c}
@@ -591,7 +554,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x6c
-  - expect: {mem64@ram+0x100: [-0x20002, -0x1f001, -0x3f003, -0x3e002, -0x5e004, -0x5d003]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: HL.ADDI, 6 after the fence
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: 0x130315001e, a1: 0x3010000210, s2: ram+0x1038}
@@ -621,7 +584,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x7e
-  - expect: {mem64@ram+0x100: [-0x20002, -0x1f001, -0x3f003, -0x3e002, -0x5e004, -0x5d003]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: HL.ADDI, behind a jump
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: 0x130315001e, a1: 0x3010000210, s2: ram+0x1078}
@@ -667,7 +630,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x66
-  - expect: {mem64@ram+0x100: [-0x20002, -0x1f001, -0x3f003, -0x3e002, -0x5e004, -0x5d003]}
+  - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
     name, s2, operand, instructions:

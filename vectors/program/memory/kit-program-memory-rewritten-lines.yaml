@@ -7,12 +7,16 @@ mnemonic: [ADDI, BSTART.STD, BSTART.SYS, FENCE.I, JR, SETC.NE, SETRET, SUBI, SWI
 kind: execution
 source: contract
 cases:
-- name: each line of a page, from a loop at word 0
+- name: $name
+  sweep:
+    name, operand, instructions:
+      - ['each line of a page, from a loop at word 0', 0, 0xb23]
+      - ['each line of a page, from a loop at word 40', 40, 0xb4b]
   steps:
   - set: {a0: 0x10030315, s1: 0x96, s2: ram+0x48000}
   - run: |
       BSTART.STD FALL
-      .rept 0
+      .rept $operand
       addi zero, 0, ->zero
       .endr
       again:
@@ -43,43 +47,5 @@ cases:
       addi zero, 3, ->s7
       addi zero, 4, ->s4
       .endr
-    instructions: 0xb23
-  - expect: {a4: 0x9696}
-- name: each line of a page, from a loop at word 40
-  steps:
-  - set: {a0: 0x10030315, s1: 0x96, s2: ram+0x48000}
-  - run: |
-      BSTART.STD FALL
-      .rept 40
-      addi zero, 0, ->zero
-      .endr
-      again:
-      BSTART.STD FALL
-      setret old, ->ra
-      jr s2, 0
-      old:
-      BSTART.STD FALL
-      BSTART.SYS FALL
-      swi a0, [s2, 0]
-      fence.i
-      setret new, ->ra
-      jr s2, 0
-      new:
-      BSTART.STD FALL
-      BSTART.STD COND, again
-      addi s2, 28, ->s2
-      subi s1, 1, ->s1
-      setc.ne s1, zero
-      BSTART.STD FALL
-      .org ram+0x48000
-      .rept 150
-      addi a4, 1, ->a4
-      jr ra, 0
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      addi zero, 2, ->s6
-      addi zero, 3, ->s7
-      addi zero, 4, ->s4
-      .endr
-    instructions: 0xb4b
+    instructions: $instructions
   - expect: {a4: 0x9696}

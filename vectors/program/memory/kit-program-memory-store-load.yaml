@@ -43,12 +43,11 @@ cases:
         [0xa423456789abcdef]]
       - ['a store of 1 at 0, a load of 2 at 0 at distance 1', sbi, 0, lhi, 0, [-0x32f1, -0x326a, -0x32e3, -0x325c],
         [0x123456789abcda4]]
-      - ['a store of 1 at 0, a load of 2 at 2 at distance 1', sbi, 0, lhi, 2, [-0x7655, -0x7655, -0x7655, -0x7655],
-        [0x123456789abcda4]]
+      - ['a store of 1 at 0, a load of 2 at 2 at distance 1', sbi, 0, lhi, 2,
+        &data1 [-0x7655, -0x7655, -0x7655, -0x7655], [0x123456789abcda4]]
       - ['a store of 1 at 1, a load of 2 at 0 at distance 1', sbi, 1, lhi, 0, [0xfef, -0x6911, 0x1def, -0x5b11],
         [0x123456789aba4ef]]
-      - ['a store of 1 at 1, a load of 2 at 2 at distance 1', sbi, 1, lhi, 2, [-0x7655, -0x7655, -0x7655, -0x7655],
-        [0x123456789aba4ef]]
+      - ['a store of 1 at 1, a load of 2 at 2 at distance 1', sbi, 1, lhi, 2, *data1, [0x123456789aba4ef]]
       - ['a store of 1 at 2, a load of 2 at 2 at distance 1', sbi, 2, lhi, 2, [-0x76f1, -0x766a, -0x76e3, -0x765c],
         [0x123456789a4cdef]]
       - ['a store of 1 at 2, a load of 2 at 4 at distance 1', sbi, 2, lhi, 4, [0x4567, 0x4567, 0x4567, 0x4567],
@@ -76,67 +75,54 @@ cases:
       - ['a store of 1 at 0, a load of 4 at 0 at distance 1', sbi, 0, lwi, 0,
         [-0x765432f1, -0x7654326a, -0x765432e3, -0x7654325c], [0x123456789abcda4]]
       - ['a store of 1 at 0, a load of 4 at 4 at distance 1', sbi, 0, lwi, 4,
-        [0x1234567, 0x1234567, 0x1234567, 0x1234567], [0x123456789abcda4]]
+        &data2 [0x1234567, 0x1234567, 0x1234567, 0x1234567], [0x123456789abcda4]]
       - ['a store of 1 at 1, a load of 4 at 0 at distance 1', sbi, 1, lwi, 0,
         [-0x7654f011, -0x76546911, -0x7654e211, -0x76545b11], [0x123456789aba4ef]]
-      - ['a store of 1 at 1, a load of 4 at 4 at distance 1', sbi, 1, lwi, 4,
-        [0x1234567, 0x1234567, 0x1234567, 0x1234567], [0x123456789aba4ef]]
+      - ['a store of 1 at 1, a load of 4 at 4 at distance 1', sbi, 1, lwi, 4, *data2, [0x123456789aba4ef]]
       - ['a store of 1 at 2, a load of 4 at 0 at distance 1', sbi, 2, lwi, 0,
         [-0x76f03211, -0x76693211, -0x76e23211, -0x765b3211], [0x123456789a4cdef]]
-      - ['a store of 1 at 2, a load of 4 at 4 at distance 1', sbi, 2, lwi, 4,
-        [0x1234567, 0x1234567, 0x1234567, 0x1234567], [0x123456789a4cdef]]
+      - ['a store of 1 at 2, a load of 4 at 4 at distance 1', sbi, 2, lwi, 4, *data2, [0x123456789a4cdef]]
       - ['a store of 1 at 3, a load of 4 at 0 at distance 1', sbi, 3, lwi, 0,
         [0xfabcdef, -0x69543211, 0x1dabcdef, -0x5b543211], [0x1234567a4abcdef]]
-      - ['a store of 1 at 3, a load of 4 at 4 at distance 1', sbi, 3, lwi, 4,
-        [0x1234567, 0x1234567, 0x1234567, 0x1234567], [0x1234567a4abcdef]]
+      - ['a store of 1 at 3, a load of 4 at 4 at distance 1', sbi, 3, lwi, 4, *data2, [0x1234567a4abcdef]]
       - ['a store of 1 at 4, a load of 4 at 4 at distance 1', sbi, 4, lwi, 4,
-        [0x123450f, 0x1234596, 0x123451d, 0x12345a4], [0x12345a489abcdef]]
+        &data3 [0x123450f, 0x1234596, 0x123451d, 0x12345a4], [0x12345a489abcdef]]
       - ['a store of 1 at 4, a load of 4 at 8 at distance 1', sbi, 4, lwi, 8,
-        [-0x2468acf, -0x2468acf, -0x2468acf, -0x2468acf], [0x12345a489abcdef]]
+        &data4 [-0x2468acf, -0x2468acf, -0x2468acf, -0x2468acf], [0x12345a489abcdef]]
       - ['a store of 1 at 5, a load of 4 at 4 at distance 1', sbi, 5, lwi, 4,
-        [0x1230f67, 0x1239667, 0x1231d67, 0x123a467], [0x123a46789abcdef]]
-      - ['a store of 1 at 5, a load of 4 at 8 at distance 1', sbi, 5, lwi, 8,
-        [-0x2468acf, -0x2468acf, -0x2468acf, -0x2468acf], [0x123a46789abcdef]]
+        &data5 [0x1230f67, 0x1239667, 0x1231d67, 0x123a467], [0x123a46789abcdef]]
+      - ['a store of 1 at 5, a load of 4 at 8 at distance 1', sbi, 5, lwi, 8, *data4, [0x123a46789abcdef]]
       - ['a store of 1 at 6, a load of 4 at 4 at distance 1', sbi, 6, lwi, 4,
-        [0x10f4567, 0x1964567, 0x11d4567, 0x1a44567], [0x1a4456789abcdef]]
-      - ['a store of 1 at 6, a load of 4 at 8 at distance 1', sbi, 6, lwi, 8,
-        [-0x2468acf, -0x2468acf, -0x2468acf, -0x2468acf], [0x1a4456789abcdef]]
+        &data6 [0x10f4567, 0x1964567, 0x11d4567, 0x1a44567], [0x1a4456789abcdef]]
+      - ['a store of 1 at 6, a load of 4 at 8 at distance 1', sbi, 6, lwi, 8, *data4, [0x1a4456789abcdef]]
       - ['a store of 1 at 7, a load of 4 at 4 at distance 1', sbi, 7, lwi, 4,
         [0xf234567, -0x69dcba99, 0x1d234567, -0x5bdcba99], [0xa423456789abcdef]]
-      - ['a store of 1 at 7, a load of 4 at 8 at distance 1', sbi, 7, lwi, 8,
-        [-0x2468acf, -0x2468acf, -0x2468acf, -0x2468acf], [0xa423456789abcdef]]
+      - ['a store of 1 at 7, a load of 4 at 8 at distance 1', sbi, 7, lwi, 8, *data4, [0xa423456789abcdef]]
       - ['a store of 1 at 0, a load of 8 at 0 at distance 1', sbi, 0, ldi, 0,
-        [0x123456789abcd0f, 0x123456789abcd96, 0x123456789abcd1d, 0x123456789abcda4], [0x123456789abcda4]]
+        &data7 [0x123456789abcd0f, 0x123456789abcd96, 0x123456789abcd1d, 0x123456789abcda4], [0x123456789abcda4]]
       - ['a store of 1 at 0, a load of 8 at 8 at distance 1', sbi, 0, ldi, 8,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], [0x123456789abcda4]]
+        &data8 [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], [0x123456789abcda4]]
       - ['a store of 1 at 1, a load of 8 at 0 at distance 1', sbi, 1, ldi, 0,
-        [0x123456789ab0fef, 0x123456789ab96ef, 0x123456789ab1def, 0x123456789aba4ef], [0x123456789aba4ef]]
-      - ['a store of 1 at 1, a load of 8 at 8 at distance 1', sbi, 1, ldi, 8,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], [0x123456789aba4ef]]
+        &data9 [0x123456789ab0fef, 0x123456789ab96ef, 0x123456789ab1def, 0x123456789aba4ef], [0x123456789aba4ef]]
+      - ['a store of 1 at 1, a load of 8 at 8 at distance 1', sbi, 1, ldi, 8, *data8, [0x123456789aba4ef]]
       - ['a store of 1 at 2, a load of 8 at 0 at distance 1', sbi, 2, ldi, 0,
-        [0x1234567890fcdef, 0x12345678996cdef, 0x1234567891dcdef, 0x123456789a4cdef], [0x123456789a4cdef]]
-      - ['a store of 1 at 2, a load of 8 at 8 at distance 1', sbi, 2, ldi, 8,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], [0x123456789a4cdef]]
+        &data10 [0x1234567890fcdef, 0x12345678996cdef, 0x1234567891dcdef, 0x123456789a4cdef], [0x123456789a4cdef]]
+      - ['a store of 1 at 2, a load of 8 at 8 at distance 1', sbi, 2, ldi, 8, *data8, [0x123456789a4cdef]]
       - ['a store of 1 at 3, a load of 8 at 0 at distance 1', sbi, 3, ldi, 0,
-        [0x12345670fabcdef, 0x123456796abcdef, 0x12345671dabcdef, 0x1234567a4abcdef], [0x1234567a4abcdef]]
-      - ['a store of 1 at 3, a load of 8 at 8 at distance 1', sbi, 3, ldi, 8,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], [0x1234567a4abcdef]]
+        &data11 [0x12345670fabcdef, 0x123456796abcdef, 0x12345671dabcdef, 0x1234567a4abcdef], [0x1234567a4abcdef]]
+      - ['a store of 1 at 3, a load of 8 at 8 at distance 1', sbi, 3, ldi, 8, *data8, [0x1234567a4abcdef]]
       - ['a store of 1 at 4, a load of 8 at 0 at distance 1', sbi, 4, ldi, 0,
-        [0x123450f89abcdef, 0x123459689abcdef, 0x123451d89abcdef, 0x12345a489abcdef], [0x12345a489abcdef]]
-      - ['a store of 1 at 4, a load of 8 at 8 at distance 1', sbi, 4, ldi, 8,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], [0x12345a489abcdef]]
+        &data12 [0x123450f89abcdef, 0x123459689abcdef, 0x123451d89abcdef, 0x12345a489abcdef], [0x12345a489abcdef]]
+      - ['a store of 1 at 4, a load of 8 at 8 at distance 1', sbi, 4, ldi, 8, *data8, [0x12345a489abcdef]]
       - ['a store of 1 at 5, a load of 8 at 0 at distance 1', sbi, 5, ldi, 0,
-        [0x1230f6789abcdef, 0x123966789abcdef, 0x1231d6789abcdef, 0x123a46789abcdef], [0x123a46789abcdef]]
-      - ['a store of 1 at 5, a load of 8 at 8 at distance 1', sbi, 5, ldi, 8,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], [0x123a46789abcdef]]
+        &data13 [0x1230f6789abcdef, 0x123966789abcdef, 0x1231d6789abcdef, 0x123a46789abcdef], [0x123a46789abcdef]]
+      - ['a store of 1 at 5, a load of 8 at 8 at distance 1', sbi, 5, ldi, 8, *data8, [0x123a46789abcdef]]
       - ['a store of 1 at 6, a load of 8 at 0 at distance 1', sbi, 6, ldi, 0,
-        [0x10f456789abcdef, 0x196456789abcdef, 0x11d456789abcdef, 0x1a4456789abcdef], [0x1a4456789abcdef]]
-      - ['a store of 1 at 6, a load of 8 at 8 at distance 1', sbi, 6, ldi, 8,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], [0x1a4456789abcdef]]
+        &data14 [0x10f456789abcdef, 0x196456789abcdef, 0x11d456789abcdef, 0x1a4456789abcdef], [0x1a4456789abcdef]]
+      - ['a store of 1 at 6, a load of 8 at 8 at distance 1', sbi, 6, ldi, 8, *data8, [0x1a4456789abcdef]]
       - ['a store of 1 at 7, a load of 8 at 0 at distance 1', sbi, 7, ldi, 0,
-        [0xf23456789abcdef, 0x9623456789abcdef, 0x1d23456789abcdef, 0xa423456789abcdef], [0xa423456789abcdef]]
-      - ['a store of 1 at 7, a load of 8 at 8 at distance 1', sbi, 7, ldi, 8,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], [0xa423456789abcdef]]
+        &data15 [0xf23456789abcdef, 0x9623456789abcdef, 0x1d23456789abcdef, 0xa423456789abcdef], [0xa423456789abcdef]]
+      - ['a store of 1 at 7, a load of 8 at 8 at distance 1', sbi, 7, ldi, 8, *data8, [0xa423456789abcdef]]
       - ['a store of 2 at 0, a load of 1 at 0 at distance 1', shi, 0, lbi, 0, [0xf, -0x6a, 0x1d, -0x5c],
         [0x123456789abb5a4]]
       - ['a store of 2 at 0, a load of 1 at 1 at distance 1', shi, 0, lbi, 1, [0x1f, -0x5a, 0x2e, -0x4b],
@@ -163,8 +149,7 @@ cases:
         [0xb5a4456789abcdef]]
       - ['a store of 2 at 0, a load of 2 at 0 at distance 1', shi, 0, lhi, 0, [0x1f0f, -0x596a, 0x2e1d, -0x4a5c],
         [0x123456789abb5a4]]
-      - ['a store of 2 at 0, a load of 2 at 2 at distance 1', shi, 0, lhi, 2, [-0x7655, -0x7655, -0x7655, -0x7655],
-        [0x123456789abb5a4]]
+      - ['a store of 2 at 0, a load of 2 at 2 at distance 1', shi, 0, lhi, 2, *data1, [0x123456789abb5a4]]
       - ['a store of 2 at 2, a load of 2 at 2 at distance 1', shi, 2, lhi, 2, [0x1f0f, -0x596a, 0x2e1d, -0x4a5c],
         [0x1234567b5a4cdef]]
       - ['a store of 2 at 2, a load of 2 at 4 at distance 1', shi, 2, lhi, 4, [0x4567, 0x4567, 0x4567, 0x4567],
@@ -179,36 +164,28 @@ cases:
         [0xb5a4456789abcdef]]
       - ['a store of 2 at 0, a load of 4 at 0 at distance 1', shi, 0, lwi, 0,
         [-0x7654e0f1, -0x7654596a, -0x7654d1e3, -0x76544a5c], [0x123456789abb5a4]]
-      - ['a store of 2 at 0, a load of 4 at 4 at distance 1', shi, 0, lwi, 4,
-        [0x1234567, 0x1234567, 0x1234567, 0x1234567], [0x123456789abb5a4]]
+      - ['a store of 2 at 0, a load of 4 at 4 at distance 1', shi, 0, lwi, 4, *data2, [0x123456789abb5a4]]
       - ['a store of 2 at 2, a load of 4 at 0 at distance 1', shi, 2, lwi, 0,
         [0x1f0fcdef, -0x59693211, 0x2e1dcdef, -0x4a5b3211], [0x1234567b5a4cdef]]
-      - ['a store of 2 at 2, a load of 4 at 4 at distance 1', shi, 2, lwi, 4,
-        [0x1234567, 0x1234567, 0x1234567, 0x1234567], [0x1234567b5a4cdef]]
+      - ['a store of 2 at 2, a load of 4 at 4 at distance 1', shi, 2, lwi, 4, *data2, [0x1234567b5a4cdef]]
       - ['a store of 2 at 4, a load of 4 at 4 at distance 1', shi, 4, lwi, 4,
-        [0x1231f0f, 0x123a696, 0x1232e1d, 0x123b5a4], [0x123b5a489abcdef]]
-      - ['a store of 2 at 4, a load of 4 at 8 at distance 1', shi, 4, lwi, 8,
-        [-0x2468acf, -0x2468acf, -0x2468acf, -0x2468acf], [0x123b5a489abcdef]]
+        &data16 [0x1231f0f, 0x123a696, 0x1232e1d, 0x123b5a4], [0x123b5a489abcdef]]
+      - ['a store of 2 at 4, a load of 4 at 8 at distance 1', shi, 4, lwi, 8, *data4, [0x123b5a489abcdef]]
       - ['a store of 2 at 6, a load of 4 at 4 at distance 1', shi, 6, lwi, 4,
         [0x1f0f4567, -0x5969ba99, 0x2e1d4567, -0x4a5bba99], [0xb5a4456789abcdef]]
-      - ['a store of 2 at 6, a load of 4 at 8 at distance 1', shi, 6, lwi, 8,
-        [-0x2468acf, -0x2468acf, -0x2468acf, -0x2468acf], [0xb5a4456789abcdef]]
+      - ['a store of 2 at 6, a load of 4 at 8 at distance 1', shi, 6, lwi, 8, *data4, [0xb5a4456789abcdef]]
       - ['a store of 2 at 0, a load of 8 at 0 at distance 1', shi, 0, ldi, 0,
-        [0x123456789ab1f0f, 0x123456789aba696, 0x123456789ab2e1d, 0x123456789abb5a4], [0x123456789abb5a4]]
-      - ['a store of 2 at 0, a load of 8 at 8 at distance 1', shi, 0, ldi, 8,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], [0x123456789abb5a4]]
+        &data17 [0x123456789ab1f0f, 0x123456789aba696, 0x123456789ab2e1d, 0x123456789abb5a4], [0x123456789abb5a4]]
+      - ['a store of 2 at 0, a load of 8 at 8 at distance 1', shi, 0, ldi, 8, *data8, [0x123456789abb5a4]]
       - ['a store of 2 at 2, a load of 8 at 0 at distance 1', shi, 2, ldi, 0,
-        [0x12345671f0fcdef, 0x1234567a696cdef, 0x12345672e1dcdef, 0x1234567b5a4cdef], [0x1234567b5a4cdef]]
-      - ['a store of 2 at 2, a load of 8 at 8 at distance 1', shi, 2, ldi, 8,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], [0x1234567b5a4cdef]]
+        &data18 [0x12345671f0fcdef, 0x1234567a696cdef, 0x12345672e1dcdef, 0x1234567b5a4cdef], [0x1234567b5a4cdef]]
+      - ['a store of 2 at 2, a load of 8 at 8 at distance 1', shi, 2, ldi, 8, *data8, [0x1234567b5a4cdef]]
       - ['a store of 2 at 4, a load of 8 at 0 at distance 1', shi, 4, ldi, 0,
-        [0x1231f0f89abcdef, 0x123a69689abcdef, 0x1232e1d89abcdef, 0x123b5a489abcdef], [0x123b5a489abcdef]]
-      - ['a store of 2 at 4, a load of 8 at 8 at distance 1', shi, 4, ldi, 8,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], [0x123b5a489abcdef]]
+        &data19 [0x1231f0f89abcdef, 0x123a69689abcdef, 0x1232e1d89abcdef, 0x123b5a489abcdef], [0x123b5a489abcdef]]
+      - ['a store of 2 at 4, a load of 8 at 8 at distance 1', shi, 4, ldi, 8, *data8, [0x123b5a489abcdef]]
       - ['a store of 2 at 6, a load of 8 at 0 at distance 1', shi, 6, ldi, 0,
-        [0x1f0f456789abcdef, 0xa696456789abcdef, 0x2e1d456789abcdef, 0xb5a4456789abcdef], [0xb5a4456789abcdef]]
-      - ['a store of 2 at 6, a load of 8 at 8 at distance 1', shi, 6, ldi, 8,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], [0xb5a4456789abcdef]]
+        &data20 [0x1f0f456789abcdef, 0xa696456789abcdef, 0x2e1d456789abcdef, 0xb5a4456789abcdef], [0xb5a4456789abcdef]]
+      - ['a store of 2 at 6, a load of 8 at 8 at distance 1', shi, 6, ldi, 8, *data8, [0xb5a4456789abcdef]]
       - ['a store of 4 at 0, a load of 1 at 0 at distance 1', swi, 0, lbi, 0, [0xf, -0x6a, 0x1d, -0x5c],
         [0x1234567cbc0b5a4]]
       - ['a store of 4 at 0, a load of 1 at 1 at distance 1', swi, 0, lbi, 1, [0x1f, -0x5a, 0x2e, -0x4b],
@@ -242,21 +219,16 @@ cases:
       - ['a store of 4 at 4, a load of 2 at 8 at distance 1', swi, 4, lhi, 8, [0x7531, 0x7531, 0x7531, 0x7531],
         [0xcbc0b5a489abcdef]]
       - ['a store of 4 at 0, a load of 4 at 0 at distance 1', swi, 0, lwi, 0,
-        [0x3b2d1f0f, -0x3f4c596a, 0x463a2e1d, -0x343f4a5c], [0x1234567cbc0b5a4]]
-      - ['a store of 4 at 0, a load of 4 at 4 at distance 1', swi, 0, lwi, 4,
-        [0x1234567, 0x1234567, 0x1234567, 0x1234567], [0x1234567cbc0b5a4]]
-      - ['a store of 4 at 4, a load of 4 at 4 at distance 1', swi, 4, lwi, 4,
-        [0x3b2d1f0f, -0x3f4c596a, 0x463a2e1d, -0x343f4a5c], [0xcbc0b5a489abcdef]]
-      - ['a store of 4 at 4, a load of 4 at 8 at distance 1', swi, 4, lwi, 8,
-        [-0x2468acf, -0x2468acf, -0x2468acf, -0x2468acf], [0xcbc0b5a489abcdef]]
+        &data21 [0x3b2d1f0f, -0x3f4c596a, 0x463a2e1d, -0x343f4a5c], [0x1234567cbc0b5a4]]
+      - ['a store of 4 at 0, a load of 4 at 4 at distance 1', swi, 0, lwi, 4, *data2, [0x1234567cbc0b5a4]]
+      - ['a store of 4 at 4, a load of 4 at 4 at distance 1', swi, 4, lwi, 4, *data21, [0xcbc0b5a489abcdef]]
+      - ['a store of 4 at 4, a load of 4 at 8 at distance 1', swi, 4, lwi, 8, *data4, [0xcbc0b5a489abcdef]]
       - ['a store of 4 at 0, a load of 8 at 0 at distance 1', swi, 0, ldi, 0,
-        [0x12345673b2d1f0f, 0x1234567c0b3a696, 0x1234567463a2e1d, 0x1234567cbc0b5a4], [0x1234567cbc0b5a4]]
-      - ['a store of 4 at 0, a load of 8 at 8 at distance 1', swi, 0, ldi, 8,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], [0x1234567cbc0b5a4]]
+        &data22 [0x12345673b2d1f0f, 0x1234567c0b3a696, 0x1234567463a2e1d, 0x1234567cbc0b5a4], [0x1234567cbc0b5a4]]
+      - ['a store of 4 at 0, a load of 8 at 8 at distance 1', swi, 0, ldi, 8, *data8, [0x1234567cbc0b5a4]]
       - ['a store of 4 at 4, a load of 8 at 0 at distance 1', swi, 4, ldi, 0,
-        [0x3b2d1f0f89abcdef, 0xc0b3a69689abcdef, 0x463a2e1d89abcdef, 0xcbc0b5a489abcdef], [0xcbc0b5a489abcdef]]
-      - ['a store of 4 at 4, a load of 8 at 8 at distance 1', swi, 4, ldi, 8,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], [0xcbc0b5a489abcdef]]
+        &data23 [0x3b2d1f0f89abcdef, 0xc0b3a69689abcdef, 0x463a2e1d89abcdef, 0xcbc0b5a489abcdef], [0xcbc0b5a489abcdef]]
+      - ['a store of 4 at 4, a load of 8 at 8 at distance 1', swi, 4, ldi, 8, *data8, [0xcbc0b5a489abcdef]]
       - ['a store of 8 at 0, a load of 1 at 0 at distance 1', sdi, 0, lbi, 0, [0xf, -0x6a, 0x1d, -0x5c],
         [0xf7ece1d6cbc0b5a4]]
       - ['a store of 8 at 0, a load of 1 at 1 at distance 1', sdi, 0, lbi, 1, [0x1f, -0x5a, 0x2e, -0x4b],
@@ -285,19 +257,22 @@ cases:
         [0xf7ece1d6cbc0b5a4]]
       - ['a store of 8 at 0, a load of 2 at 8 at distance 1', sdi, 0, lhi, 8, [0x7531, 0x7531, 0x7531, 0x7531],
         [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 4 at 0 at distance 1', sdi, 0, lwi, 0,
-        [0x3b2d1f0f, -0x3f4c596a, 0x463a2e1d, -0x343f4a5c], [0xf7ece1d6cbc0b5a4]]
+      - ['a store of 8 at 0, a load of 4 at 0 at distance 1', sdi, 0, lwi, 0, *data21, [0xf7ece1d6cbc0b5a4]]
       - ['a store of 8 at 0, a load of 4 at 4 at distance 1', sdi, 0, lwi, 4,
         [0x73655749, -0xb182533, 0x766a5e52, -0x8131e2a], [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 4 at 8 at distance 1', sdi, 0, lwi, 8,
-        [-0x2468acf, -0x2468acf, -0x2468acf, -0x2468acf], [0xf7ece1d6cbc0b5a4]]
+      - ['a store of 8 at 0, a load of 4 at 8 at distance 1', sdi, 0, lwi, 8, *data4, [0xf7ece1d6cbc0b5a4]]
       - ['a store of 8 at 0, a load of 8 at 0 at distance 1', sdi, 0, ldi, 0,
-        [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d, 0xf7ece1d6cbc0b5a4], [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 8 at 8 at distance 1', sdi, 0, ldi, 8,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], [0xf7ece1d6cbc0b5a4]]
+        &data24 [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d, 0xf7ece1d6cbc0b5a4], [0xf7ece1d6cbc0b5a4]]
+      - ['a store of 8 at 0, a load of 8 at 8 at distance 1', sdi, 0, ldi, 8, *data8, [0xf7ece1d6cbc0b5a4]]
   steps:
-  - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+  - set:
+      s0: ram+0x100
+      s1: 4
+      a0: 0xf1e2d3c4b5a69788
+      a1: 0x19283746556473fa
+      a2: 0x8182838485868787
+      s2: ram+0x400
+      mem64@ram+0x400: &data25 [0x123456789abcdef, 0xeca8642fdb97531]
   - run: |
       again:
       BSTART.STD FALL
@@ -355,68 +330,42 @@ cases:
         [0xa423456789abcdef]]
       - ['a store of 1 at 0, a load of 4 at 0 at distance 2', sbi, 0, lwui, 0,
         [0x89abcd0f, 0x89abcd96, 0x89abcd1d, 0x89abcda4], [0x123456789abcda4]]
-      - ['a store of 1 at 0, a load of 4 at 4 at distance 2', sbi, 0, lwui, 4,
-        [0x1234567, 0x1234567, 0x1234567, 0x1234567], [0x123456789abcda4]]
+      - ['a store of 1 at 0, a load of 4 at 4 at distance 2', sbi, 0, lwui, 4, *data2, [0x123456789abcda4]]
       - ['a store of 1 at 1, a load of 4 at 0 at distance 2', sbi, 1, lwui, 0,
         [0x89ab0fef, 0x89ab96ef, 0x89ab1def, 0x89aba4ef], [0x123456789aba4ef]]
-      - ['a store of 1 at 1, a load of 4 at 4 at distance 2', sbi, 1, lwui, 4,
-        [0x1234567, 0x1234567, 0x1234567, 0x1234567], [0x123456789aba4ef]]
+      - ['a store of 1 at 1, a load of 4 at 4 at distance 2', sbi, 1, lwui, 4, *data2, [0x123456789aba4ef]]
       - ['a store of 1 at 2, a load of 4 at 0 at distance 2', sbi, 2, lwui, 0,
         [0x890fcdef, 0x8996cdef, 0x891dcdef, 0x89a4cdef], [0x123456789a4cdef]]
-      - ['a store of 1 at 2, a load of 4 at 4 at distance 2', sbi, 2, lwui, 4,
-        [0x1234567, 0x1234567, 0x1234567, 0x1234567], [0x123456789a4cdef]]
+      - ['a store of 1 at 2, a load of 4 at 4 at distance 2', sbi, 2, lwui, 4, *data2, [0x123456789a4cdef]]
       - ['a store of 1 at 3, a load of 4 at 0 at distance 2', sbi, 3, lwui, 0,
         [0xfabcdef, 0x96abcdef, 0x1dabcdef, 0xa4abcdef], [0x1234567a4abcdef]]
-      - ['a store of 1 at 3, a load of 4 at 4 at distance 2', sbi, 3, lwui, 4,
-        [0x1234567, 0x1234567, 0x1234567, 0x1234567], [0x1234567a4abcdef]]
-      - ['a store of 1 at 4, a load of 4 at 4 at distance 2', sbi, 4, lwui, 4,
-        [0x123450f, 0x1234596, 0x123451d, 0x12345a4], [0x12345a489abcdef]]
+      - ['a store of 1 at 3, a load of 4 at 4 at distance 2', sbi, 3, lwui, 4, *data2, [0x1234567a4abcdef]]
+      - ['a store of 1 at 4, a load of 4 at 4 at distance 2', sbi, 4, lwui, 4, *data3, [0x12345a489abcdef]]
       - ['a store of 1 at 4, a load of 4 at 8 at distance 2', sbi, 4, lwui, 8,
-        [0xfdb97531, 0xfdb97531, 0xfdb97531, 0xfdb97531], [0x12345a489abcdef]]
-      - ['a store of 1 at 5, a load of 4 at 4 at distance 2', sbi, 5, lwui, 4,
-        [0x1230f67, 0x1239667, 0x1231d67, 0x123a467], [0x123a46789abcdef]]
-      - ['a store of 1 at 5, a load of 4 at 8 at distance 2', sbi, 5, lwui, 8,
-        [0xfdb97531, 0xfdb97531, 0xfdb97531, 0xfdb97531], [0x123a46789abcdef]]
-      - ['a store of 1 at 6, a load of 4 at 4 at distance 2', sbi, 6, lwui, 4,
-        [0x10f4567, 0x1964567, 0x11d4567, 0x1a44567], [0x1a4456789abcdef]]
-      - ['a store of 1 at 6, a load of 4 at 8 at distance 2', sbi, 6, lwui, 8,
-        [0xfdb97531, 0xfdb97531, 0xfdb97531, 0xfdb97531], [0x1a4456789abcdef]]
+        &data26 [0xfdb97531, 0xfdb97531, 0xfdb97531, 0xfdb97531], [0x12345a489abcdef]]
+      - ['a store of 1 at 5, a load of 4 at 4 at distance 2', sbi, 5, lwui, 4, *data5, [0x123a46789abcdef]]
+      - ['a store of 1 at 5, a load of 4 at 8 at distance 2', sbi, 5, lwui, 8, *data26, [0x123a46789abcdef]]
+      - ['a store of 1 at 6, a load of 4 at 4 at distance 2', sbi, 6, lwui, 4, *data6, [0x1a4456789abcdef]]
+      - ['a store of 1 at 6, a load of 4 at 8 at distance 2', sbi, 6, lwui, 8, *data26, [0x1a4456789abcdef]]
       - ['a store of 1 at 7, a load of 4 at 4 at distance 2', sbi, 7, lwui, 4,
         [0xf234567, 0x96234567, 0x1d234567, 0xa4234567], [0xa423456789abcdef]]
-      - ['a store of 1 at 7, a load of 4 at 8 at distance 2', sbi, 7, lwui, 8,
-        [0xfdb97531, 0xfdb97531, 0xfdb97531, 0xfdb97531], [0xa423456789abcdef]]
-      - ['a store of 1 at 0, a load of 8 at 0 at distance 2', sbi, 0, ldi, 0,
-        [0x123456789abcd0f, 0x123456789abcd96, 0x123456789abcd1d, 0x123456789abcda4], [0x123456789abcda4]]
-      - ['a store of 1 at 0, a load of 8 at 8 at distance 2', sbi, 0, ldi, 8,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], [0x123456789abcda4]]
-      - ['a store of 1 at 1, a load of 8 at 0 at distance 2', sbi, 1, ldi, 0,
-        [0x123456789ab0fef, 0x123456789ab96ef, 0x123456789ab1def, 0x123456789aba4ef], [0x123456789aba4ef]]
-      - ['a store of 1 at 1, a load of 8 at 8 at distance 2', sbi, 1, ldi, 8,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], [0x123456789aba4ef]]
-      - ['a store of 1 at 2, a load of 8 at 0 at distance 2', sbi, 2, ldi, 0,
-        [0x1234567890fcdef, 0x12345678996cdef, 0x1234567891dcdef, 0x123456789a4cdef], [0x123456789a4cdef]]
-      - ['a store of 1 at 2, a load of 8 at 8 at distance 2', sbi, 2, ldi, 8,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], [0x123456789a4cdef]]
-      - ['a store of 1 at 3, a load of 8 at 0 at distance 2', sbi, 3, ldi, 0,
-        [0x12345670fabcdef, 0x123456796abcdef, 0x12345671dabcdef, 0x1234567a4abcdef], [0x1234567a4abcdef]]
-      - ['a store of 1 at 3, a load of 8 at 8 at distance 2', sbi, 3, ldi, 8,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], [0x1234567a4abcdef]]
-      - ['a store of 1 at 4, a load of 8 at 0 at distance 2', sbi, 4, ldi, 0,
-        [0x123450f89abcdef, 0x123459689abcdef, 0x123451d89abcdef, 0x12345a489abcdef], [0x12345a489abcdef]]
-      - ['a store of 1 at 4, a load of 8 at 8 at distance 2', sbi, 4, ldi, 8,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], [0x12345a489abcdef]]
-      - ['a store of 1 at 5, a load of 8 at 0 at distance 2', sbi, 5, ldi, 0,
-        [0x1230f6789abcdef, 0x123966789abcdef, 0x1231d6789abcdef, 0x123a46789abcdef], [0x123a46789abcdef]]
-      - ['a store of 1 at 5, a load of 8 at 8 at distance 2', sbi, 5, ldi, 8,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], [0x123a46789abcdef]]
-      - ['a store of 1 at 6, a load of 8 at 0 at distance 2', sbi, 6, ldi, 0,
-        [0x10f456789abcdef, 0x196456789abcdef, 0x11d456789abcdef, 0x1a4456789abcdef], [0x1a4456789abcdef]]
-      - ['a store of 1 at 6, a load of 8 at 8 at distance 2', sbi, 6, ldi, 8,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], [0x1a4456789abcdef]]
-      - ['a store of 1 at 7, a load of 8 at 0 at distance 2', sbi, 7, ldi, 0,
-        [0xf23456789abcdef, 0x9623456789abcdef, 0x1d23456789abcdef, 0xa423456789abcdef], [0xa423456789abcdef]]
-      - ['a store of 1 at 7, a load of 8 at 8 at distance 2', sbi, 7, ldi, 8,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], [0xa423456789abcdef]]
+      - ['a store of 1 at 7, a load of 4 at 8 at distance 2', sbi, 7, lwui, 8, *data26, [0xa423456789abcdef]]
+      - ['a store of 1 at 0, a load of 8 at 0 at distance 2', sbi, 0, ldi, 0, *data7, [0x123456789abcda4]]
+      - ['a store of 1 at 0, a load of 8 at 8 at distance 2', sbi, 0, ldi, 8, *data8, [0x123456789abcda4]]
+      - ['a store of 1 at 1, a load of 8 at 0 at distance 2', sbi, 1, ldi, 0, *data9, [0x123456789aba4ef]]
+      - ['a store of 1 at 1, a load of 8 at 8 at distance 2', sbi, 1, ldi, 8, *data8, [0x123456789aba4ef]]
+      - ['a store of 1 at 2, a load of 8 at 0 at distance 2', sbi, 2, ldi, 0, *data10, [0x123456789a4cdef]]
+      - ['a store of 1 at 2, a load of 8 at 8 at distance 2', sbi, 2, ldi, 8, *data8, [0x123456789a4cdef]]
+      - ['a store of 1 at 3, a load of 8 at 0 at distance 2', sbi, 3, ldi, 0, *data11, [0x1234567a4abcdef]]
+      - ['a store of 1 at 3, a load of 8 at 8 at distance 2', sbi, 3, ldi, 8, *data8, [0x1234567a4abcdef]]
+      - ['a store of 1 at 4, a load of 8 at 0 at distance 2', sbi, 4, ldi, 0, *data12, [0x12345a489abcdef]]
+      - ['a store of 1 at 4, a load of 8 at 8 at distance 2', sbi, 4, ldi, 8, *data8, [0x12345a489abcdef]]
+      - ['a store of 1 at 5, a load of 8 at 0 at distance 2', sbi, 5, ldi, 0, *data13, [0x123a46789abcdef]]
+      - ['a store of 1 at 5, a load of 8 at 8 at distance 2', sbi, 5, ldi, 8, *data8, [0x123a46789abcdef]]
+      - ['a store of 1 at 6, a load of 8 at 0 at distance 2', sbi, 6, ldi, 0, *data14, [0x1a4456789abcdef]]
+      - ['a store of 1 at 6, a load of 8 at 8 at distance 2', sbi, 6, ldi, 8, *data8, [0x1a4456789abcdef]]
+      - ['a store of 1 at 7, a load of 8 at 0 at distance 2', sbi, 7, ldi, 0, *data15, [0xa423456789abcdef]]
+      - ['a store of 1 at 7, a load of 8 at 8 at distance 2', sbi, 7, ldi, 8, *data8, [0xa423456789abcdef]]
       - ['a store of 2 at 6, a load of 1 at 6 at distance 2', shi, 6, lbui, 6, [0xf, 0x96, 0x1d, 0xa4],
         [0xb5a4456789abcdef]]
       - ['a store of 2 at 6, a load of 1 at 7 at distance 2', shi, 6, lbui, 7, [0x1f, 0xa6, 0x2e, 0xb5],
@@ -429,36 +378,23 @@ cases:
         [0xb5a4456789abcdef]]
       - ['a store of 2 at 0, a load of 4 at 0 at distance 2', shi, 0, lwui, 0,
         [0x89ab1f0f, 0x89aba696, 0x89ab2e1d, 0x89abb5a4], [0x123456789abb5a4]]
-      - ['a store of 2 at 0, a load of 4 at 4 at distance 2', shi, 0, lwui, 4,
-        [0x1234567, 0x1234567, 0x1234567, 0x1234567], [0x123456789abb5a4]]
+      - ['a store of 2 at 0, a load of 4 at 4 at distance 2', shi, 0, lwui, 4, *data2, [0x123456789abb5a4]]
       - ['a store of 2 at 2, a load of 4 at 0 at distance 2', shi, 2, lwui, 0,
         [0x1f0fcdef, 0xa696cdef, 0x2e1dcdef, 0xb5a4cdef], [0x1234567b5a4cdef]]
-      - ['a store of 2 at 2, a load of 4 at 4 at distance 2', shi, 2, lwui, 4,
-        [0x1234567, 0x1234567, 0x1234567, 0x1234567], [0x1234567b5a4cdef]]
-      - ['a store of 2 at 4, a load of 4 at 4 at distance 2', shi, 4, lwui, 4,
-        [0x1231f0f, 0x123a696, 0x1232e1d, 0x123b5a4], [0x123b5a489abcdef]]
-      - ['a store of 2 at 4, a load of 4 at 8 at distance 2', shi, 4, lwui, 8,
-        [0xfdb97531, 0xfdb97531, 0xfdb97531, 0xfdb97531], [0x123b5a489abcdef]]
+      - ['a store of 2 at 2, a load of 4 at 4 at distance 2', shi, 2, lwui, 4, *data2, [0x1234567b5a4cdef]]
+      - ['a store of 2 at 4, a load of 4 at 4 at distance 2', shi, 4, lwui, 4, *data16, [0x123b5a489abcdef]]
+      - ['a store of 2 at 4, a load of 4 at 8 at distance 2', shi, 4, lwui, 8, *data26, [0x123b5a489abcdef]]
       - ['a store of 2 at 6, a load of 4 at 4 at distance 2', shi, 6, lwui, 4,
         [0x1f0f4567, 0xa6964567, 0x2e1d4567, 0xb5a44567], [0xb5a4456789abcdef]]
-      - ['a store of 2 at 6, a load of 4 at 8 at distance 2', shi, 6, lwui, 8,
-        [0xfdb97531, 0xfdb97531, 0xfdb97531, 0xfdb97531], [0xb5a4456789abcdef]]
-      - ['a store of 2 at 0, a load of 8 at 0 at distance 2', shi, 0, ldi, 0,
-        [0x123456789ab1f0f, 0x123456789aba696, 0x123456789ab2e1d, 0x123456789abb5a4], [0x123456789abb5a4]]
-      - ['a store of 2 at 0, a load of 8 at 8 at distance 2', shi, 0, ldi, 8,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], [0x123456789abb5a4]]
-      - ['a store of 2 at 2, a load of 8 at 0 at distance 2', shi, 2, ldi, 0,
-        [0x12345671f0fcdef, 0x1234567a696cdef, 0x12345672e1dcdef, 0x1234567b5a4cdef], [0x1234567b5a4cdef]]
-      - ['a store of 2 at 2, a load of 8 at 8 at distance 2', shi, 2, ldi, 8,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], [0x1234567b5a4cdef]]
-      - ['a store of 2 at 4, a load of 8 at 0 at distance 2', shi, 4, ldi, 0,
-        [0x1231f0f89abcdef, 0x123a69689abcdef, 0x1232e1d89abcdef, 0x123b5a489abcdef], [0x123b5a489abcdef]]
-      - ['a store of 2 at 4, a load of 8 at 8 at distance 2', shi, 4, ldi, 8,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], [0x123b5a489abcdef]]
-      - ['a store of 2 at 6, a load of 8 at 0 at distance 2', shi, 6, ldi, 0,
-        [0x1f0f456789abcdef, 0xa696456789abcdef, 0x2e1d456789abcdef, 0xb5a4456789abcdef], [0xb5a4456789abcdef]]
-      - ['a store of 2 at 6, a load of 8 at 8 at distance 2', shi, 6, ldi, 8,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], [0xb5a4456789abcdef]]
+      - ['a store of 2 at 6, a load of 4 at 8 at distance 2', shi, 6, lwui, 8, *data26, [0xb5a4456789abcdef]]
+      - ['a store of 2 at 0, a load of 8 at 0 at distance 2', shi, 0, ldi, 0, *data17, [0x123456789abb5a4]]
+      - ['a store of 2 at 0, a load of 8 at 8 at distance 2', shi, 0, ldi, 8, *data8, [0x123456789abb5a4]]
+      - ['a store of 2 at 2, a load of 8 at 0 at distance 2', shi, 2, ldi, 0, *data18, [0x1234567b5a4cdef]]
+      - ['a store of 2 at 2, a load of 8 at 8 at distance 2', shi, 2, ldi, 8, *data8, [0x1234567b5a4cdef]]
+      - ['a store of 2 at 4, a load of 8 at 0 at distance 2', shi, 4, ldi, 0, *data19, [0x123b5a489abcdef]]
+      - ['a store of 2 at 4, a load of 8 at 8 at distance 2', shi, 4, ldi, 8, *data8, [0x123b5a489abcdef]]
+      - ['a store of 2 at 6, a load of 8 at 0 at distance 2', shi, 6, ldi, 0, *data20, [0xb5a4456789abcdef]]
+      - ['a store of 2 at 6, a load of 8 at 8 at distance 2', shi, 6, ldi, 8, *data8, [0xb5a4456789abcdef]]
       - ['a store of 4 at 4, a load of 1 at 4 at distance 2', swi, 4, lbui, 4, [0xf, 0x96, 0x1d, 0xa4],
         [0xcbc0b5a489abcdef]]
       - ['a store of 4 at 4, a load of 1 at 5 at distance 2', swi, 4, lbui, 5, [0x1f, 0xa6, 0x2e, 0xb5],
@@ -476,17 +412,12 @@ cases:
       - ['a store of 4 at 4, a load of 2 at 8 at distance 2', swi, 4, lhui, 8, [0x7531, 0x7531, 0x7531, 0x7531],
         [0xcbc0b5a489abcdef]]
       - ['a store of 4 at 4, a load of 4 at 4 at distance 2', swi, 4, lwui, 4,
-        [0x3b2d1f0f, 0xc0b3a696, 0x463a2e1d, 0xcbc0b5a4], [0xcbc0b5a489abcdef]]
-      - ['a store of 4 at 4, a load of 4 at 8 at distance 2', swi, 4, lwui, 8,
-        [0xfdb97531, 0xfdb97531, 0xfdb97531, 0xfdb97531], [0xcbc0b5a489abcdef]]
-      - ['a store of 4 at 0, a load of 8 at 0 at distance 2', swi, 0, ldi, 0,
-        [0x12345673b2d1f0f, 0x1234567c0b3a696, 0x1234567463a2e1d, 0x1234567cbc0b5a4], [0x1234567cbc0b5a4]]
-      - ['a store of 4 at 0, a load of 8 at 8 at distance 2', swi, 0, ldi, 8,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], [0x1234567cbc0b5a4]]
-      - ['a store of 4 at 4, a load of 8 at 0 at distance 2', swi, 4, ldi, 0,
-        [0x3b2d1f0f89abcdef, 0xc0b3a69689abcdef, 0x463a2e1d89abcdef, 0xcbc0b5a489abcdef], [0xcbc0b5a489abcdef]]
-      - ['a store of 4 at 4, a load of 8 at 8 at distance 2', swi, 4, ldi, 8,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], [0xcbc0b5a489abcdef]]
+        &data27 [0x3b2d1f0f, 0xc0b3a696, 0x463a2e1d, 0xcbc0b5a4], [0xcbc0b5a489abcdef]]
+      - ['a store of 4 at 4, a load of 4 at 8 at distance 2', swi, 4, lwui, 8, *data26, [0xcbc0b5a489abcdef]]
+      - ['a store of 4 at 0, a load of 8 at 0 at distance 2', swi, 0, ldi, 0, *data22, [0x1234567cbc0b5a4]]
+      - ['a store of 4 at 0, a load of 8 at 8 at distance 2', swi, 0, ldi, 8, *data8, [0x1234567cbc0b5a4]]
+      - ['a store of 4 at 4, a load of 8 at 0 at distance 2', swi, 4, ldi, 0, *data23, [0xcbc0b5a489abcdef]]
+      - ['a store of 4 at 4, a load of 8 at 8 at distance 2', swi, 4, ldi, 8, *data8, [0xcbc0b5a489abcdef]]
       - ['a store of 8 at 0, a load of 1 at 0 at distance 2', sdi, 0, lbui, 0, [0xf, 0x96, 0x1d, 0xa4],
         [0xf7ece1d6cbc0b5a4]]
       - ['a store of 8 at 0, a load of 1 at 1 at distance 2', sdi, 0, lbui, 1, [0x1f, 0xa6, 0x2e, 0xb5],
@@ -515,19 +446,15 @@ cases:
         [0xf7ece1d6cbc0b5a4]]
       - ['a store of 8 at 0, a load of 2 at 8 at distance 2', sdi, 0, lhui, 8, [0x7531, 0x7531, 0x7531, 0x7531],
         [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 4 at 0 at distance 2', sdi, 0, lwui, 0,
-        [0x3b2d1f0f, 0xc0b3a696, 0x463a2e1d, 0xcbc0b5a4], [0xf7ece1d6cbc0b5a4]]
+      - ['a store of 8 at 0, a load of 4 at 0 at distance 2', sdi, 0, lwui, 0, *data27, [0xf7ece1d6cbc0b5a4]]
       - ['a store of 8 at 0, a load of 4 at 4 at distance 2', sdi, 0, lwui, 4,
         [0x73655749, 0xf4e7dacd, 0x766a5e52, 0xf7ece1d6], [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 4 at 8 at distance 2', sdi, 0, lwui, 8,
-        [0xfdb97531, 0xfdb97531, 0xfdb97531, 0xfdb97531], [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 8 at 0 at distance 2', sdi, 0, ldi, 0,
-        [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d, 0xf7ece1d6cbc0b5a4], [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 8 at 8 at distance 2', sdi, 0, ldi, 8,
-        [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], [0xf7ece1d6cbc0b5a4]]
+      - ['a store of 8 at 0, a load of 4 at 8 at distance 2', sdi, 0, lwui, 8, *data26, [0xf7ece1d6cbc0b5a4]]
+      - ['a store of 8 at 0, a load of 8 at 0 at distance 2', sdi, 0, ldi, 0, *data24, [0xf7ece1d6cbc0b5a4]]
+      - ['a store of 8 at 0, a load of 8 at 8 at distance 2', sdi, 0, ldi, 8, *data8, [0xf7ece1d6cbc0b5a4]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data25}
   - run: |
       again:
       BSTART.STD FALL
@@ -574,30 +501,19 @@ cases:
         [-0x76f03211, -0x76693211, -0x76e23211, -0x765b3211], [0x123456789a4cdef]]
       - ['a store of 1 at 3, a load of 4 at 0 at distance 3', sbi, 3, lwi, 0,
         [0xfabcdef, -0x69543211, 0x1dabcdef, -0x5b543211], [0x1234567a4abcdef]]
-      - ['a store of 1 at 4, a load of 4 at 4 at distance 3', sbi, 4, lwi, 4,
-        [0x123450f, 0x1234596, 0x123451d, 0x12345a4], [0x12345a489abcdef]]
-      - ['a store of 1 at 5, a load of 4 at 4 at distance 3', sbi, 5, lwi, 4,
-        [0x1230f67, 0x1239667, 0x1231d67, 0x123a467], [0x123a46789abcdef]]
-      - ['a store of 1 at 6, a load of 4 at 4 at distance 3', sbi, 6, lwi, 4,
-        [0x10f4567, 0x1964567, 0x11d4567, 0x1a44567], [0x1a4456789abcdef]]
+      - ['a store of 1 at 4, a load of 4 at 4 at distance 3', sbi, 4, lwi, 4, *data3, [0x12345a489abcdef]]
+      - ['a store of 1 at 5, a load of 4 at 4 at distance 3', sbi, 5, lwi, 4, *data5, [0x123a46789abcdef]]
+      - ['a store of 1 at 6, a load of 4 at 4 at distance 3', sbi, 6, lwi, 4, *data6, [0x1a4456789abcdef]]
       - ['a store of 1 at 7, a load of 4 at 4 at distance 3', sbi, 7, lwi, 4,
         [0xf234567, -0x69dcba99, 0x1d234567, -0x5bdcba99], [0xa423456789abcdef]]
-      - ['a store of 1 at 0, a load of 8 at 0 at distance 3', sbi, 0, ldi, 0,
-        [0x123456789abcd0f, 0x123456789abcd96, 0x123456789abcd1d, 0x123456789abcda4], [0x123456789abcda4]]
-      - ['a store of 1 at 1, a load of 8 at 0 at distance 3', sbi, 1, ldi, 0,
-        [0x123456789ab0fef, 0x123456789ab96ef, 0x123456789ab1def, 0x123456789aba4ef], [0x123456789aba4ef]]
-      - ['a store of 1 at 2, a load of 8 at 0 at distance 3', sbi, 2, ldi, 0,
-        [0x1234567890fcdef, 0x12345678996cdef, 0x1234567891dcdef, 0x123456789a4cdef], [0x123456789a4cdef]]
-      - ['a store of 1 at 3, a load of 8 at 0 at distance 3', sbi, 3, ldi, 0,
-        [0x12345670fabcdef, 0x123456796abcdef, 0x12345671dabcdef, 0x1234567a4abcdef], [0x1234567a4abcdef]]
-      - ['a store of 1 at 4, a load of 8 at 0 at distance 3', sbi, 4, ldi, 0,
-        [0x123450f89abcdef, 0x123459689abcdef, 0x123451d89abcdef, 0x12345a489abcdef], [0x12345a489abcdef]]
-      - ['a store of 1 at 5, a load of 8 at 0 at distance 3', sbi, 5, ldi, 0,
-        [0x1230f6789abcdef, 0x123966789abcdef, 0x1231d6789abcdef, 0x123a46789abcdef], [0x123a46789abcdef]]
-      - ['a store of 1 at 6, a load of 8 at 0 at distance 3', sbi, 6, ldi, 0,
-        [0x10f456789abcdef, 0x196456789abcdef, 0x11d456789abcdef, 0x1a4456789abcdef], [0x1a4456789abcdef]]
-      - ['a store of 1 at 7, a load of 8 at 0 at distance 3', sbi, 7, ldi, 0,
-        [0xf23456789abcdef, 0x9623456789abcdef, 0x1d23456789abcdef, 0xa423456789abcdef], [0xa423456789abcdef]]
+      - ['a store of 1 at 0, a load of 8 at 0 at distance 3', sbi, 0, ldi, 0, *data7, [0x123456789abcda4]]
+      - ['a store of 1 at 1, a load of 8 at 0 at distance 3', sbi, 1, ldi, 0, *data9, [0x123456789aba4ef]]
+      - ['a store of 1 at 2, a load of 8 at 0 at distance 3', sbi, 2, ldi, 0, *data10, [0x123456789a4cdef]]
+      - ['a store of 1 at 3, a load of 8 at 0 at distance 3', sbi, 3, ldi, 0, *data11, [0x1234567a4abcdef]]
+      - ['a store of 1 at 4, a load of 8 at 0 at distance 3', sbi, 4, ldi, 0, *data12, [0x12345a489abcdef]]
+      - ['a store of 1 at 5, a load of 8 at 0 at distance 3', sbi, 5, ldi, 0, *data13, [0x123a46789abcdef]]
+      - ['a store of 1 at 6, a load of 8 at 0 at distance 3', sbi, 6, ldi, 0, *data14, [0x1a4456789abcdef]]
+      - ['a store of 1 at 7, a load of 8 at 0 at distance 3', sbi, 7, ldi, 0, *data15, [0xa423456789abcdef]]
       - ['a store of 2 at 6, a load of 1 at 6 at distance 3', shi, 6, lbi, 6, [0xf, -0x6a, 0x1d, -0x5c],
         [0xb5a4456789abcdef]]
       - ['a store of 2 at 6, a load of 1 at 7 at distance 3', shi, 6, lbi, 7, [0x1f, -0x5a, 0x2e, -0x4b],
@@ -608,18 +524,13 @@ cases:
         [-0x7654e0f1, -0x7654596a, -0x7654d1e3, -0x76544a5c], [0x123456789abb5a4]]
       - ['a store of 2 at 2, a load of 4 at 0 at distance 3', shi, 2, lwi, 0,
         [0x1f0fcdef, -0x59693211, 0x2e1dcdef, -0x4a5b3211], [0x1234567b5a4cdef]]
-      - ['a store of 2 at 4, a load of 4 at 4 at distance 3', shi, 4, lwi, 4,
-        [0x1231f0f, 0x123a696, 0x1232e1d, 0x123b5a4], [0x123b5a489abcdef]]
+      - ['a store of 2 at 4, a load of 4 at 4 at distance 3', shi, 4, lwi, 4, *data16, [0x123b5a489abcdef]]
       - ['a store of 2 at 6, a load of 4 at 4 at distance 3', shi, 6, lwi, 4,
         [0x1f0f4567, -0x5969ba99, 0x2e1d4567, -0x4a5bba99], [0xb5a4456789abcdef]]
-      - ['a store of 2 at 0, a load of 8 at 0 at distance 3', shi, 0, ldi, 0,
-        [0x123456789ab1f0f, 0x123456789aba696, 0x123456789ab2e1d, 0x123456789abb5a4], [0x123456789abb5a4]]
-      - ['a store of 2 at 2, a load of 8 at 0 at distance 3', shi, 2, ldi, 0,
-        [0x12345671f0fcdef, 0x1234567a696cdef, 0x12345672e1dcdef, 0x1234567b5a4cdef], [0x1234567b5a4cdef]]
-      - ['a store of 2 at 4, a load of 8 at 0 at distance 3', shi, 4, ldi, 0,
-        [0x1231f0f89abcdef, 0x123a69689abcdef, 0x1232e1d89abcdef, 0x123b5a489abcdef], [0x123b5a489abcdef]]
-      - ['a store of 2 at 6, a load of 8 at 0 at distance 3', shi, 6, ldi, 0,
-        [0x1f0f456789abcdef, 0xa696456789abcdef, 0x2e1d456789abcdef, 0xb5a4456789abcdef], [0xb5a4456789abcdef]]
+      - ['a store of 2 at 0, a load of 8 at 0 at distance 3', shi, 0, ldi, 0, *data17, [0x123456789abb5a4]]
+      - ['a store of 2 at 2, a load of 8 at 0 at distance 3', shi, 2, ldi, 0, *data18, [0x1234567b5a4cdef]]
+      - ['a store of 2 at 4, a load of 8 at 0 at distance 3', shi, 4, ldi, 0, *data19, [0x123b5a489abcdef]]
+      - ['a store of 2 at 6, a load of 8 at 0 at distance 3', shi, 6, ldi, 0, *data20, [0xb5a4456789abcdef]]
       - ['a store of 4 at 4, a load of 1 at 4 at distance 3', swi, 4, lbi, 4, [0xf, -0x6a, 0x1d, -0x5c],
         [0xcbc0b5a489abcdef]]
       - ['a store of 4 at 4, a load of 1 at 5 at distance 3', swi, 4, lbi, 5, [0x1f, -0x5a, 0x2e, -0x4b],
@@ -632,12 +543,9 @@ cases:
         [0xcbc0b5a489abcdef]]
       - ['a store of 4 at 4, a load of 2 at 6 at distance 3', swi, 4, lhi, 6, [0x3b2d, -0x3f4d, 0x463a, -0x3440],
         [0xcbc0b5a489abcdef]]
-      - ['a store of 4 at 4, a load of 4 at 4 at distance 3', swi, 4, lwi, 4,
-        [0x3b2d1f0f, -0x3f4c596a, 0x463a2e1d, -0x343f4a5c], [0xcbc0b5a489abcdef]]
-      - ['a store of 4 at 0, a load of 8 at 0 at distance 3', swi, 0, ldi, 0,
-        [0x12345673b2d1f0f, 0x1234567c0b3a696, 0x1234567463a2e1d, 0x1234567cbc0b5a4], [0x1234567cbc0b5a4]]
-      - ['a store of 4 at 4, a load of 8 at 0 at distance 3', swi, 4, ldi, 0,
-        [0x3b2d1f0f89abcdef, 0xc0b3a69689abcdef, 0x463a2e1d89abcdef, 0xcbc0b5a489abcdef], [0xcbc0b5a489abcdef]]
+      - ['a store of 4 at 4, a load of 4 at 4 at distance 3', swi, 4, lwi, 4, *data21, [0xcbc0b5a489abcdef]]
+      - ['a store of 4 at 0, a load of 8 at 0 at distance 3', swi, 0, ldi, 0, *data22, [0x1234567cbc0b5a4]]
+      - ['a store of 4 at 4, a load of 8 at 0 at distance 3', swi, 4, ldi, 0, *data23, [0xcbc0b5a489abcdef]]
       - ['a store of 8 at 0, a load of 1 at 0 at distance 3', sdi, 0, lbi, 0, [0xf, -0x6a, 0x1d, -0x5c],
         [0xf7ece1d6cbc0b5a4]]
       - ['a store of 8 at 0, a load of 1 at 1 at distance 3', sdi, 0, lbi, 1, [0x1f, -0x5a, 0x2e, -0x4b],
@@ -662,15 +570,13 @@ cases:
         [0xf7ece1d6cbc0b5a4]]
       - ['a store of 8 at 0, a load of 2 at 6 at distance 3', sdi, 0, lhi, 6, [0x7365, -0xb19, 0x766a, -0x814],
         [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 4 at 0 at distance 3', sdi, 0, lwi, 0,
-        [0x3b2d1f0f, -0x3f4c596a, 0x463a2e1d, -0x343f4a5c], [0xf7ece1d6cbc0b5a4]]
+      - ['a store of 8 at 0, a load of 4 at 0 at distance 3', sdi, 0, lwi, 0, *data21, [0xf7ece1d6cbc0b5a4]]
       - ['a store of 8 at 0, a load of 4 at 4 at distance 3', sdi, 0, lwi, 4,
         [0x73655749, -0xb182533, 0x766a5e52, -0x8131e2a], [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 8 at 0 at distance 3', sdi, 0, ldi, 0,
-        [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d, 0xf7ece1d6cbc0b5a4], [0xf7ece1d6cbc0b5a4]]
+      - ['a store of 8 at 0, a load of 8 at 0 at distance 3', sdi, 0, ldi, 0, *data24, [0xf7ece1d6cbc0b5a4]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data25}
   - run: |
       again:
       BSTART.STD FALL
@@ -718,30 +624,19 @@ cases:
         [0x890fcdef, 0x8996cdef, 0x891dcdef, 0x89a4cdef], [0x123456789a4cdef]]
       - ['a store of 1 at 3, a load of 4 at 0 at distance 4', sbi, 3, lwui, 0,
         [0xfabcdef, 0x96abcdef, 0x1dabcdef, 0xa4abcdef], [0x1234567a4abcdef]]
-      - ['a store of 1 at 4, a load of 4 at 4 at distance 4', sbi, 4, lwui, 4,
-        [0x123450f, 0x1234596, 0x123451d, 0x12345a4], [0x12345a489abcdef]]
-      - ['a store of 1 at 5, a load of 4 at 4 at distance 4', sbi, 5, lwui, 4,
-        [0x1230f67, 0x1239667, 0x1231d67, 0x123a467], [0x123a46789abcdef]]
-      - ['a store of 1 at 6, a load of 4 at 4 at distance 4', sbi, 6, lwui, 4,
-        [0x10f4567, 0x1964567, 0x11d4567, 0x1a44567], [0x1a4456789abcdef]]
+      - ['a store of 1 at 4, a load of 4 at 4 at distance 4', sbi, 4, lwui, 4, *data3, [0x12345a489abcdef]]
+      - ['a store of 1 at 5, a load of 4 at 4 at distance 4', sbi, 5, lwui, 4, *data5, [0x123a46789abcdef]]
+      - ['a store of 1 at 6, a load of 4 at 4 at distance 4', sbi, 6, lwui, 4, *data6, [0x1a4456789abcdef]]
       - ['a store of 1 at 7, a load of 4 at 4 at distance 4', sbi, 7, lwui, 4,
         [0xf234567, 0x96234567, 0x1d234567, 0xa4234567], [0xa423456789abcdef]]
-      - ['a store of 1 at 0, a load of 8 at 0 at distance 4', sbi, 0, ldi, 0,
-        [0x123456789abcd0f, 0x123456789abcd96, 0x123456789abcd1d, 0x123456789abcda4], [0x123456789abcda4]]
-      - ['a store of 1 at 1, a load of 8 at 0 at distance 4', sbi, 1, ldi, 0,
-        [0x123456789ab0fef, 0x123456789ab96ef, 0x123456789ab1def, 0x123456789aba4ef], [0x123456789aba4ef]]
-      - ['a store of 1 at 2, a load of 8 at 0 at distance 4', sbi, 2, ldi, 0,
-        [0x1234567890fcdef, 0x12345678996cdef, 0x1234567891dcdef, 0x123456789a4cdef], [0x123456789a4cdef]]
-      - ['a store of 1 at 3, a load of 8 at 0 at distance 4', sbi, 3, ldi, 0,
-        [0x12345670fabcdef, 0x123456796abcdef, 0x12345671dabcdef, 0x1234567a4abcdef], [0x1234567a4abcdef]]
-      - ['a store of 1 at 4, a load of 8 at 0 at distance 4', sbi, 4, ldi, 0,
-        [0x123450f89abcdef, 0x123459689abcdef, 0x123451d89abcdef, 0x12345a489abcdef], [0x12345a489abcdef]]
-      - ['a store of 1 at 5, a load of 8 at 0 at distance 4', sbi, 5, ldi, 0,
-        [0x1230f6789abcdef, 0x123966789abcdef, 0x1231d6789abcdef, 0x123a46789abcdef], [0x123a46789abcdef]]
-      - ['a store of 1 at 6, a load of 8 at 0 at distance 4', sbi, 6, ldi, 0,
-        [0x10f456789abcdef, 0x196456789abcdef, 0x11d456789abcdef, 0x1a4456789abcdef], [0x1a4456789abcdef]]
-      - ['a store of 1 at 7, a load of 8 at 0 at distance 4', sbi, 7, ldi, 0,
-        [0xf23456789abcdef, 0x9623456789abcdef, 0x1d23456789abcdef, 0xa423456789abcdef], [0xa423456789abcdef]]
+      - ['a store of 1 at 0, a load of 8 at 0 at distance 4', sbi, 0, ldi, 0, *data7, [0x123456789abcda4]]
+      - ['a store of 1 at 1, a load of 8 at 0 at distance 4', sbi, 1, ldi, 0, *data9, [0x123456789aba4ef]]
+      - ['a store of 1 at 2, a load of 8 at 0 at distance 4', sbi, 2, ldi, 0, *data10, [0x123456789a4cdef]]
+      - ['a store of 1 at 3, a load of 8 at 0 at distance 4', sbi, 3, ldi, 0, *data11, [0x1234567a4abcdef]]
+      - ['a store of 1 at 4, a load of 8 at 0 at distance 4', sbi, 4, ldi, 0, *data12, [0x12345a489abcdef]]
+      - ['a store of 1 at 5, a load of 8 at 0 at distance 4', sbi, 5, ldi, 0, *data13, [0x123a46789abcdef]]
+      - ['a store of 1 at 6, a load of 8 at 0 at distance 4', sbi, 6, ldi, 0, *data14, [0x1a4456789abcdef]]
+      - ['a store of 1 at 7, a load of 8 at 0 at distance 4', sbi, 7, ldi, 0, *data15, [0xa423456789abcdef]]
       - ['a store of 2 at 6, a load of 1 at 6 at distance 4', shi, 6, lbui, 6, [0xf, 0x96, 0x1d, 0xa4],
         [0xb5a4456789abcdef]]
       - ['a store of 2 at 6, a load of 1 at 7 at distance 4', shi, 6, lbui, 7, [0x1f, 0xa6, 0x2e, 0xb5],
@@ -752,18 +647,13 @@ cases:
         [0x89ab1f0f, 0x89aba696, 0x89ab2e1d, 0x89abb5a4], [0x123456789abb5a4]]
       - ['a store of 2 at 2, a load of 4 at 0 at distance 4', shi, 2, lwui, 0,
         [0x1f0fcdef, 0xa696cdef, 0x2e1dcdef, 0xb5a4cdef], [0x1234567b5a4cdef]]
-      - ['a store of 2 at 4, a load of 4 at 4 at distance 4', shi, 4, lwui, 4,
-        [0x1231f0f, 0x123a696, 0x1232e1d, 0x123b5a4], [0x123b5a489abcdef]]
+      - ['a store of 2 at 4, a load of 4 at 4 at distance 4', shi, 4, lwui, 4, *data16, [0x123b5a489abcdef]]
       - ['a store of 2 at 6, a load of 4 at 4 at distance 4', shi, 6, lwui, 4,
         [0x1f0f4567, 0xa6964567, 0x2e1d4567, 0xb5a44567], [0xb5a4456789abcdef]]
-      - ['a store of 2 at 0, a load of 8 at 0 at distance 4', shi, 0, ldi, 0,
-        [0x123456789ab1f0f, 0x123456789aba696, 0x123456789ab2e1d, 0x123456789abb5a4], [0x123456789abb5a4]]
-      - ['a store of 2 at 2, a load of 8 at 0 at distance 4', shi, 2, ldi, 0,
-        [0x12345671f0fcdef, 0x1234567a696cdef, 0x12345672e1dcdef, 0x1234567b5a4cdef], [0x1234567b5a4cdef]]
-      - ['a store of 2 at 4, a load of 8 at 0 at distance 4', shi, 4, ldi, 0,
-        [0x1231f0f89abcdef, 0x123a69689abcdef, 0x1232e1d89abcdef, 0x123b5a489abcdef], [0x123b5a489abcdef]]
-      - ['a store of 2 at 6, a load of 8 at 0 at distance 4', shi, 6, ldi, 0,
-        [0x1f0f456789abcdef, 0xa696456789abcdef, 0x2e1d456789abcdef, 0xb5a4456789abcdef], [0xb5a4456789abcdef]]
+      - ['a store of 2 at 0, a load of 8 at 0 at distance 4', shi, 0, ldi, 0, *data17, [0x123456789abb5a4]]
+      - ['a store of 2 at 2, a load of 8 at 0 at distance 4', shi, 2, ldi, 0, *data18, [0x1234567b5a4cdef]]
+      - ['a store of 2 at 4, a load of 8 at 0 at distance 4', shi, 4, ldi, 0, *data19, [0x123b5a489abcdef]]
+      - ['a store of 2 at 6, a load of 8 at 0 at distance 4', shi, 6, ldi, 0, *data20, [0xb5a4456789abcdef]]
       - ['a store of 4 at 4, a load of 1 at 4 at distance 4', swi, 4, lbui, 4, [0xf, 0x96, 0x1d, 0xa4],
         [0xcbc0b5a489abcdef]]
       - ['a store of 4 at 4, a load of 1 at 5 at distance 4', swi, 4, lbui, 5, [0x1f, 0xa6, 0x2e, 0xb5],
@@ -776,12 +666,9 @@ cases:
         [0xcbc0b5a489abcdef]]
       - ['a store of 4 at 4, a load of 2 at 6 at distance 4', swi, 4, lhui, 6, [0x3b2d, 0xc0b3, 0x463a, 0xcbc0],
         [0xcbc0b5a489abcdef]]
-      - ['a store of 4 at 4, a load of 4 at 4 at distance 4', swi, 4, lwui, 4,
-        [0x3b2d1f0f, 0xc0b3a696, 0x463a2e1d, 0xcbc0b5a4], [0xcbc0b5a489abcdef]]
-      - ['a store of 4 at 0, a load of 8 at 0 at distance 4', swi, 0, ldi, 0,
-        [0x12345673b2d1f0f, 0x1234567c0b3a696, 0x1234567463a2e1d, 0x1234567cbc0b5a4], [0x1234567cbc0b5a4]]
-      - ['a store of 4 at 4, a load of 8 at 0 at distance 4', swi, 4, ldi, 0,
-        [0x3b2d1f0f89abcdef, 0xc0b3a69689abcdef, 0x463a2e1d89abcdef, 0xcbc0b5a489abcdef], [0xcbc0b5a489abcdef]]
+      - ['a store of 4 at 4, a load of 4 at 4 at distance 4', swi, 4, lwui, 4, *data27, [0xcbc0b5a489abcdef]]
+      - ['a store of 4 at 0, a load of 8 at 0 at distance 4', swi, 0, ldi, 0, *data22, [0x1234567cbc0b5a4]]
+      - ['a store of 4 at 4, a load of 8 at 0 at distance 4', swi, 4, ldi, 0, *data23, [0xcbc0b5a489abcdef]]
       - ['a store of 8 at 0, a load of 1 at 0 at distance 4', sdi, 0, lbui, 0, [0xf, 0x96, 0x1d, 0xa4],
         [0xf7ece1d6cbc0b5a4]]
       - ['a store of 8 at 0, a load of 1 at 1 at distance 4', sdi, 0, lbui, 1, [0x1f, 0xa6, 0x2e, 0xb5],
@@ -806,15 +693,13 @@ cases:
         [0xf7ece1d6cbc0b5a4]]
       - ['a store of 8 at 0, a load of 2 at 6 at distance 4', sdi, 0, lhui, 6, [0x7365, 0xf4e7, 0x766a, 0xf7ec],
         [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 4 at 0 at distance 4', sdi, 0, lwui, 0,
-        [0x3b2d1f0f, 0xc0b3a696, 0x463a2e1d, 0xcbc0b5a4], [0xf7ece1d6cbc0b5a4]]
+      - ['a store of 8 at 0, a load of 4 at 0 at distance 4', sdi, 0, lwui, 0, *data27, [0xf7ece1d6cbc0b5a4]]
       - ['a store of 8 at 0, a load of 4 at 4 at distance 4', sdi, 0, lwui, 4,
         [0x73655749, 0xf4e7dacd, 0x766a5e52, 0xf7ece1d6], [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 8 at 0 at distance 4', sdi, 0, ldi, 0,
-        [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d, 0xf7ece1d6cbc0b5a4], [0xf7ece1d6cbc0b5a4]]
+      - ['a store of 8 at 0, a load of 8 at 0 at distance 4', sdi, 0, ldi, 0, *data24, [0xf7ece1d6cbc0b5a4]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data25}
   - run: |
       again:
       BSTART.STD FALL

@@ -11,18 +11,24 @@ cases:
   sweep:
     name, op, operand, operand_2, want_mem64, want_mem64_2:
       - ['2 stores to one doubleword, and a load of the newest', sdi, 0, 0,
-        [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65], [0x94a0acb8c4d0dd65]]
+        &data1 [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65], [0x94a0acb8c4d0dd65]]
       - ['2 stores to bytes in turn, and a load of the oldest', sbi, 1, 0,
         [0x123456789ab730f, 0x123456789abec96, 0x123456789ab651d], [0x123456789ab651d]]
       - ['2 stores to bytes in turn, and a load of the newest', sbi, 1, 0,
         [0x123456789ab730f, 0x123456789abec96, 0x123456789ab651d], [0x123456789ab651d]]
       - ['2 stores to doublewords in turn, and a load of the oldest', sdi, 8, 0,
-        [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65]]
-      - ['2 stores to doublewords in turn, and a load of the newest', sdi, 8, 8,
-        [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65], [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65]]
+        &data2 [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65]]
+      - ['2 stores to doublewords in turn, and a load of the newest', sdi, 8, 8, *data1,
+        [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65]]
   steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+  - set:
+      s0: ram+0x100
+      s1: 3
+      a0: 0xf1e2d3c4b5a69788
+      a1: 0x19283746556473fa
+      a2: 0x8182838485868787
+      s2: ram+0x400
+      mem64@ram+0x400: &data3 [0x123456789abcdef, 0xeca8642fdb97531]
   - run: |
       again:
       BSTART.STD FALL
@@ -40,10 +46,15 @@ cases:
       BSTART.STD FALL
     instructions: 0x24
   - expect: {mem64@ram+0x100: $want_mem64, mem64@ram+0x400: $want_mem64_2}
-- name: 2 stores to lines in turn, and a load of the oldest
+- name: $name
+  sweep:
+    name, operand, want_mem64:
+      - ['2 stores to lines in turn, and a load of the oldest', 0,
+        &data4 [0x12345673b2d1f0f, 0x1234567c0b3a696, 0x1234567463a2e1d]]
+      - ['2 stores to lines in turn, and a load of the newest', 64, [0xcfddec73, 0x4a5764ec, 0xc4d0dd65]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data3}
   - run: |
       again:
       BSTART.STD FALL
@@ -51,7 +62,7 @@ cases:
       sub a1, a2, ->a1
       swi a0, [s2, 0]
       swi a1, [s2, 64]
-      ldi [s2, 0], ->a4
+      ldi [s2, $operand], ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -60,32 +71,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x24
-  - expect:
-      mem64@ram+0x100: [0x12345673b2d1f0f, 0x1234567c0b3a696, 0x1234567463a2e1d]
-      mem64@ram+0x400: [0x1234567463a2e1d]
-      mem64@ram+0x440: [0xc4d0dd65]
-- name: 2 stores to lines in turn, and a load of the newest
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
-  - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a2, ->a0
-      sub a1, a2, ->a1
-      swi a0, [s2, 0]
-      swi a1, [s2, 64]
-      ldi [s2, 64], ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x24
-  - expect: {mem64@ram+0x100: [0xcfddec73, 0x4a5764ec, 0xc4d0dd65], mem64@ram+0x400: [0x1234567463a2e1d],
-        mem64@ram+0x440: [0xc4d0dd65]}
+  - expect: {mem64@ram+0x100: $want_mem64, mem64@ram+0x400: [0x1234567463a2e1d], mem64@ram+0x440: [0xc4d0dd65]}
 - name: $name
   sweep:
     name, op, operand, operand_2, operand_3, want_mem64, want_mem64_2:
@@ -94,13 +80,13 @@ cases:
         [0x12345678903730f, 0x12345678902ec96, 0x12345678901651d], [0x12345678901651d]]
       - ['3 stores to bytes in turn, and a load of the newest', sbi, 1, 2, 0,
         [0x12345678903730f, 0x12345678902ec96, 0x12345678901651d], [0x12345678901651d]]
-      - ['3 stores to doublewords in turn, and a load of the oldest', sdi, 8, 16, 0,
-        [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1]]
+      - ['3 stores to doublewords in turn, and a load of the oldest', sdi, 8, 16, 0, *data2,
+        [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1]]
       - ['3 stores to doublewords in turn, and a load of the newest', sdi, 8, 16, 16, [3, 2, 1],
         [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data3}
   - run: |
       again:
       BSTART.STD FALL
@@ -119,10 +105,14 @@ cases:
       BSTART.STD FALL
     instructions: 0x27
   - expect: {mem64@ram+0x100: $want_mem64, mem64@ram+0x400: $want_mem64_2}
-- name: 3 stores to lines in turn, and a load of the oldest
+- name: $name
+  sweep:
+    name, operand, want_mem64:
+      - ['3 stores to lines in turn, and a load of the oldest', 0, *data4]
+      - ['3 stores to lines in turn, and a load of the newest', 128, [3, 2, 1]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data3}
   - run: |
       again:
       BSTART.STD FALL
@@ -131,7 +121,7 @@ cases:
       swi a0, [s2, 0]
       swi a1, [s2, 64]
       swi s1, [s2, 128]
-      ldi [s2, 0], ->a4
+      ldi [s2, $operand], ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -140,52 +130,23 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x27
-  - expect:
-      mem64@ram+0x100: [0x12345673b2d1f0f, 0x1234567c0b3a696, 0x1234567463a2e1d]
-      mem64@ram+0x400: [0x1234567463a2e1d]
-      mem64@ram+0x440: [0xc4d0dd65]
-      mem64@ram+0x480: [1]
-- name: 3 stores to lines in turn, and a load of the newest
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
-  - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a2, ->a0
-      sub a1, a2, ->a1
-      swi a0, [s2, 0]
-      swi a1, [s2, 64]
-      swi s1, [s2, 128]
-      ldi [s2, 128], ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x27
-  - expect: {mem64@ram+0x100: [3, 2, 1], mem64@ram+0x400: [0x1234567463a2e1d], mem64@ram+0x440: [0xc4d0dd65],
+  - expect: {mem64@ram+0x100: $want_mem64, mem64@ram+0x400: [0x1234567463a2e1d], mem64@ram+0x440: [0xc4d0dd65],
         mem64@ram+0x480: [1]}
 - name: $name
   sweep:
     name, op, operand, operand_2, operand_3, operand_4, want_mem64, want_mem64_2:
-      - ['4 stores to one doubleword, and a load of the newest', sdi, 0, 0, 0, 0,
-        [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], [0x766a5e52463a2e1d]]
+      - ['4 stores to one doubleword, and a load of the newest', sdi, 0, 0, 0, 0, *data2, [0x766a5e52463a2e1d]]
       - ['4 stores to bytes in turn, and a load of the oldest', sbi, 1, 2, 3, 0,
         [0x12345670f03730f, 0x12345679602ec96, 0x12345671d01651d], [0x12345671d01651d]]
       - ['4 stores to bytes in turn, and a load of the newest', sbi, 1, 2, 3, 0,
         [0x12345670f03730f, 0x12345679602ec96, 0x12345671d01651d], [0x12345671d01651d]]
-      - ['4 stores to doublewords in turn, and a load of the oldest', sdi, 8, 16, 24, 0,
-        [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d],
+      - ['4 stores to doublewords in turn, and a load of the oldest', sdi, 8, 16, 24, 0, *data2,
         [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d]]
-      - ['4 stores to doublewords in turn, and a load of the newest', sdi, 8, 16, 24, 24,
-        [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d],
+      - ['4 stores to doublewords in turn, and a load of the newest', sdi, 8, 16, 24, 24, *data2,
         [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data3}
   - run: |
       again:
       BSTART.STD FALL
@@ -205,10 +166,14 @@ cases:
       BSTART.STD FALL
     instructions: 0x2a
   - expect: {mem64@ram+0x100: $want_mem64, mem64@ram+0x400: $want_mem64_2}
-- name: 4 stores to lines in turn, and a load of the oldest
+- name: $name
+  sweep:
+    name, operand, want_mem64:
+      - ['4 stores to lines in turn, and a load of the oldest', 0, *data4]
+      - ['4 stores to lines in turn, and a load of the newest', 192, [0x3b2d1f0f, 0xc0b3a696, 0x463a2e1d]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data3}
   - run: |
       again:
       BSTART.STD FALL
@@ -218,7 +183,7 @@ cases:
       swi a1, [s2, 64]
       swi s1, [s2, 128]
       swi a0, [s2, 192]
-      ldi [s2, 0], ->a4
+      ldi [s2, $operand], ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -227,54 +192,23 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x2a
-  - expect:
-      mem64@ram+0x100: [0x12345673b2d1f0f, 0x1234567c0b3a696, 0x1234567463a2e1d]
-      mem64@ram+0x400: [0x1234567463a2e1d]
-      mem64@ram+0x440: [0xc4d0dd65]
-      mem64@ram+0x480: [1]
-      mem64@ram+0x4c0: [0x463a2e1d]
-- name: 4 stores to lines in turn, and a load of the newest
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
-  - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a2, ->a0
-      sub a1, a2, ->a1
-      swi a0, [s2, 0]
-      swi a1, [s2, 64]
-      swi s1, [s2, 128]
-      swi a0, [s2, 192]
-      ldi [s2, 192], ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x2a
-  - expect: {mem64@ram+0x100: [0x3b2d1f0f, 0xc0b3a696, 0x463a2e1d], mem64@ram+0x400: [0x1234567463a2e1d],
-        mem64@ram+0x440: [0xc4d0dd65], mem64@ram+0x480: [1], mem64@ram+0x4c0: [0x463a2e1d]}
+  - expect: {mem64@ram+0x100: $want_mem64, mem64@ram+0x400: [0x1234567463a2e1d], mem64@ram+0x440: [0xc4d0dd65],
+        mem64@ram+0x480: [1], mem64@ram+0x4c0: [0x463a2e1d]}
 - name: $name
   sweep:
     name, op, operand, operand_2, operand_3, operand_4, operand_5, want_mem64, want_mem64_2:
-      - ['5 stores to one doubleword, and a load of the newest', sdi, 0, 0, 0, 0, 0,
-        [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65], [0x94a0acb8c4d0dd65]]
+      - ['5 stores to one doubleword, and a load of the newest', sdi, 0, 0, 0, 0, 0, *data1, [0x94a0acb8c4d0dd65]]
       - ['5 stores to bytes in turn, and a load of the oldest', sbi, 1, 2, 3, 4, 0,
         [0x12345730f03730f, 0x12345ec9602ec96, 0x12345651d01651d], [0x12345651d01651d]]
       - ['5 stores to bytes in turn, and a load of the newest', sbi, 1, 2, 3, 4, 0,
         [0x12345730f03730f, 0x12345ec9602ec96, 0x12345651d01651d], [0x12345651d01651d]]
-      - ['5 stores to doublewords in turn, and a load of the oldest', sdi, 8, 16, 24, 32, 0,
-        [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d],
+      - ['5 stores to doublewords in turn, and a load of the oldest', sdi, 8, 16, 24, 32, 0, *data2,
         [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65]]
-      - ['5 stores to doublewords in turn, and a load of the newest', sdi, 8, 16, 24, 32, 32,
-        [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65],
+      - ['5 stores to doublewords in turn, and a load of the newest', sdi, 8, 16, 24, 32, 32, *data1,
         [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data3}
   - run: |
       again:
       BSTART.STD FALL
@@ -295,10 +229,14 @@ cases:
       BSTART.STD FALL
     instructions: 0x2d
   - expect: {mem64@ram+0x100: $want_mem64, mem64@ram+0x400: $want_mem64_2}
-- name: 5 stores to lines in turn, and a load of the oldest
+- name: $name
+  sweep:
+    name, operand, want_mem64:
+      - ['5 stores to lines in turn, and a load of the oldest', 0, *data4]
+      - ['5 stores to lines in turn, and a load of the newest', 256, [0xcfddec73, 0x4a5764ec, 0xc4d0dd65]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data3}
   - run: |
       again:
       BSTART.STD FALL
@@ -309,7 +247,7 @@ cases:
       swi s1, [s2, 128]
       swi a0, [s2, 192]
       swi a1, [s2, 256]
-      ldi [s2, 0], ->a4
+      ldi [s2, $operand], ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -318,39 +256,8 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x2d
-  - expect:
-      mem64@ram+0x100: [0x12345673b2d1f0f, 0x1234567c0b3a696, 0x1234567463a2e1d]
-      mem64@ram+0x400: [0x1234567463a2e1d]
-      mem64@ram+0x440: [0xc4d0dd65]
-      mem64@ram+0x480: [1]
-      mem64@ram+0x4c0: [0x463a2e1d]
-      mem64@ram+0x500: [0xc4d0dd65]
-- name: 5 stores to lines in turn, and a load of the newest
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
-  - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a2, ->a0
-      sub a1, a2, ->a1
-      swi a0, [s2, 0]
-      swi a1, [s2, 64]
-      swi s1, [s2, 128]
-      swi a0, [s2, 192]
-      swi a1, [s2, 256]
-      ldi [s2, 256], ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x2d
-  - expect: {mem64@ram+0x100: [0xcfddec73, 0x4a5764ec, 0xc4d0dd65], mem64@ram+0x400: [0x1234567463a2e1d],
-        mem64@ram+0x440: [0xc4d0dd65], mem64@ram+0x480: [1], mem64@ram+0x4c0: [0x463a2e1d],
-        mem64@ram+0x500: [0xc4d0dd65]}
+  - expect: {mem64@ram+0x100: $want_mem64, mem64@ram+0x400: [0x1234567463a2e1d], mem64@ram+0x440: [0xc4d0dd65],
+        mem64@ram+0x480: [1], mem64@ram+0x4c0: [0x463a2e1d], mem64@ram+0x500: [0xc4d0dd65]}
 - name: $name
   sweep:
     name, op, operand, operand_2, operand_3, operand_4, operand_5, operand_6, want_mem64, want_mem64_2:
@@ -359,14 +266,13 @@ cases:
         [0x12303730f03730f, 0x12302ec9602ec96, 0x12301651d01651d], [0x12301651d01651d]]
       - ['6 stores to bytes in turn, and a load of the newest', sbi, 1, 2, 3, 4, 5, 0,
         [0x12303730f03730f, 0x12302ec9602ec96, 0x12301651d01651d], [0x12301651d01651d]]
-      - ['6 stores to doublewords in turn, and a load of the oldest', sdi, 8, 16, 24, 32, 40, 0,
-        [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d],
+      - ['6 stores to doublewords in turn, and a load of the oldest', sdi, 8, 16, 24, 32, 40, 0, *data2,
         [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1]]
       - ['6 stores to doublewords in turn, and a load of the newest', sdi, 8, 16, 24, 32, 40, 40, [3, 2, 1],
         [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data3}
   - run: |
       again:
       BSTART.STD FALL
@@ -388,10 +294,14 @@ cases:
       BSTART.STD FALL
     instructions: 0x30
   - expect: {mem64@ram+0x100: $want_mem64, mem64@ram+0x400: $want_mem64_2}
-- name: 6 stores to lines in turn, and a load of the oldest
+- name: $name
+  sweep:
+    name, operand, want_mem64:
+      - ['6 stores to lines in turn, and a load of the oldest', 0, *data4]
+      - ['6 stores to lines in turn, and a load of the newest', 320, [3, 2, 1]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data3}
   - run: |
       again:
       BSTART.STD FALL
@@ -403,7 +313,7 @@ cases:
       swi a0, [s2, 192]
       swi a1, [s2, 256]
       swi s1, [s2, 320]
-      ldi [s2, 0], ->a4
+      ldi [s2, $operand], ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -412,46 +322,14 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x30
-  - expect:
-      mem64@ram+0x100: [0x12345673b2d1f0f, 0x1234567c0b3a696, 0x1234567463a2e1d]
-      mem64@ram+0x400: [0x1234567463a2e1d]
-      mem64@ram+0x440: [0xc4d0dd65]
-      mem64@ram+0x480: [1]
-      mem64@ram+0x4c0: [0x463a2e1d]
-      mem64@ram+0x500: [0xc4d0dd65]
-      mem64@ram+0x540: [1]
-- name: 6 stores to lines in turn, and a load of the newest
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
-  - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a2, ->a0
-      sub a1, a2, ->a1
-      swi a0, [s2, 0]
-      swi a1, [s2, 64]
-      swi s1, [s2, 128]
-      swi a0, [s2, 192]
-      swi a1, [s2, 256]
-      swi s1, [s2, 320]
-      ldi [s2, 320], ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x30
-  - expect: {mem64@ram+0x100: [3, 2, 1], mem64@ram+0x400: [0x1234567463a2e1d], mem64@ram+0x440: [0xc4d0dd65],
+  - expect: {mem64@ram+0x100: $want_mem64, mem64@ram+0x400: [0x1234567463a2e1d], mem64@ram+0x440: [0xc4d0dd65],
         mem64@ram+0x480: [1], mem64@ram+0x4c0: [0x463a2e1d], mem64@ram+0x500: [0xc4d0dd65], mem64@ram+0x540: [1]}
 - name: $name
   sweep:
     name, op, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, want_mem64, want_mem64_2:
       - ['9 stores to one doubleword, and a load of the newest', sdi, 0, 0, 0, 0, 0, 0, 0, 0, 0, [3, 2, 1], [1]]
       - ['9 stores to bytes in turn, and a load of the oldest', sbi, 1, 2, 3, 4, 5, 6, 7, 8, 0,
-        [0x730f03730f03730f, 0xec9602ec9602ec96, 0x651d01651d01651d], [0x651d01651d01651d, 0xeca8642fdb97501]]
+        &data5 [0x730f03730f03730f, 0xec9602ec9602ec96, 0x651d01651d01651d], [0x651d01651d01651d, 0xeca8642fdb97501]]
       - ['9 stores to bytes in turn, and a load of the newest', sbi, 1, 2, 3, 4, 5, 6, 7, 8, 8,
         [0xeca8642fdb97503, 0xeca8642fdb97502, 0xeca8642fdb97501], [0x651d01651d01651d, 0xeca8642fdb97501]]
       -
@@ -466,7 +344,7 @@ cases:
         - 56
         - 64
         - 0
-        - [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d]
+        - *data2
         - [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d,
           0x94a0acb8c4d0dd65, 1]
       -
@@ -486,7 +364,7 @@ cases:
           0x94a0acb8c4d0dd65, 1]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data3}
   - run: |
       again:
       BSTART.STD FALL
@@ -511,10 +389,14 @@ cases:
       BSTART.STD FALL
     instructions: 0x39
   - expect: {mem64@ram+0x100: $want_mem64, mem64@ram+0x400: $want_mem64_2}
-- name: 9 stores to lines in turn, and a load of the oldest
+- name: $name
+  sweep:
+    name, operand, want_mem64:
+      - ['9 stores to lines in turn, and a load of the oldest', 0, *data4]
+      - ['9 stores to lines in turn, and a load of the newest', 512, [3, 2, 1]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data3}
   - run: |
       again:
       BSTART.STD FALL
@@ -529,7 +411,7 @@ cases:
       swi a0, [s2, 384]
       swi a1, [s2, 448]
       swi s1, [s2, 512]
-      ldi [s2, 0], ->a4
+      ldi [s2, $operand], ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -538,55 +420,16 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x39
-  - expect:
-      mem64@ram+0x100: [0x12345673b2d1f0f, 0x1234567c0b3a696, 0x1234567463a2e1d]
-      mem64@ram+0x400: [0x1234567463a2e1d]
-      mem64@ram+0x440: [0xc4d0dd65]
-      mem64@ram+0x480: [1]
-      mem64@ram+0x4c0: [0x463a2e1d]
-      mem64@ram+0x500: [0xc4d0dd65]
-      mem64@ram+0x540: [1]
-      mem64@ram+0x580: [0x463a2e1d]
-      mem64@ram+0x5c0: [0xc4d0dd65]
-      mem64@ram+0x600: [1]
-- name: 9 stores to lines in turn, and a load of the newest
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
-  - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a2, ->a0
-      sub a1, a2, ->a1
-      swi a0, [s2, 0]
-      swi a1, [s2, 64]
-      swi s1, [s2, 128]
-      swi a0, [s2, 192]
-      swi a1, [s2, 256]
-      swi s1, [s2, 320]
-      swi a0, [s2, 384]
-      swi a1, [s2, 448]
-      swi s1, [s2, 512]
-      ldi [s2, 512], ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x39
-  - expect: {mem64@ram+0x100: [3, 2, 1], mem64@ram+0x400: [0x1234567463a2e1d], mem64@ram+0x440: [0xc4d0dd65],
+  - expect: {mem64@ram+0x100: $want_mem64, mem64@ram+0x400: [0x1234567463a2e1d], mem64@ram+0x440: [0xc4d0dd65],
         mem64@ram+0x480: [1], mem64@ram+0x4c0: [0x463a2e1d], mem64@ram+0x500: [0xc4d0dd65], mem64@ram+0x540: [1],
         mem64@ram+0x580: [0x463a2e1d], mem64@ram+0x5c0: [0xc4d0dd65], mem64@ram+0x600: [1]}
 - name: $name
   sweep:
     name, op, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, operand_10, operand_11, operand_12, operand_13, operand_14, operand_15, operand_16, operand_17, want_mem64, want_mem64_2:
       - ['17 stores to one doubleword, and a load of the newest', sdi, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-        0, [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65], [0x94a0acb8c4d0dd65]]
+        0, *data1, [0x94a0acb8c4d0dd65]]
       - ['17 stores to bytes in turn, and a load of the oldest', sbi, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15,
-        16, 0, [0x730f03730f03730f, 0xec9602ec9602ec96, 0x651d01651d01651d],
-        [0x651d01651d01651d, 0x1d01651d01651d01, 0x65]]
+        16, 0, *data5, [0x651d01651d01651d, 0x1d01651d01651d01, 0x65]]
       - ['17 stores to bytes in turn, and a load of the newest', sbi, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15,
         16, 16, [0x73, 0xec, 0x65], [0x651d01651d01651d, 0x1d01651d01651d01, 0x65]]
       -
@@ -609,7 +452,7 @@ cases:
         - 120
         - 128
         - 0
-        - [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d]
+        - *data2
         - [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d,
           0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1,
           0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65]
@@ -633,13 +476,13 @@ cases:
         - 120
         - 128
         - 128
-        - [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65]
+        - *data1
         - [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d,
           0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1,
           0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data3}
   - run: |
       again:
       BSTART.STD FALL
@@ -675,7 +518,7 @@ cases:
 - name: 33 stores to one doubleword, and a load of the newest
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data3}
   - run: |
       again:
       BSTART.STD FALL
@@ -724,118 +567,10 @@ cases:
       BSTART.STD FALL
     instructions: 0x81
   - expect: {mem64@ram+0x100: [3, 2, 1], mem64@ram+0x400: [1]}
-- name: 33 stores to bytes in turn, and a load of the oldest
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
-  - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a2, ->a0
-      sub a1, a2, ->a1
-      sbi a0, [s2, 0]
-      sbi a1, [s2, 1]
-      sbi s1, [s2, 2]
-      sbi a0, [s2, 3]
-      sbi a1, [s2, 4]
-      sbi s1, [s2, 5]
-      sbi a0, [s2, 6]
-      sbi a1, [s2, 7]
-      sbi s1, [s2, 8]
-      sbi a0, [s2, 9]
-      sbi a1, [s2, 10]
-      sbi s1, [s2, 11]
-      sbi a0, [s2, 12]
-      sbi a1, [s2, 13]
-      sbi s1, [s2, 14]
-      sbi a0, [s2, 15]
-      sbi a1, [s2, 16]
-      sbi s1, [s2, 17]
-      sbi a0, [s2, 18]
-      sbi a1, [s2, 19]
-      sbi s1, [s2, 20]
-      sbi a0, [s2, 21]
-      sbi a1, [s2, 22]
-      sbi s1, [s2, 23]
-      sbi a0, [s2, 24]
-      sbi a1, [s2, 25]
-      sbi s1, [s2, 26]
-      sbi a0, [s2, 27]
-      sbi a1, [s2, 28]
-      sbi s1, [s2, 29]
-      sbi a0, [s2, 30]
-      sbi a1, [s2, 31]
-      sbi s1, [s2, 32]
-      ldi [s2, 0], ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x81
-  - expect:
-      mem64@ram+0x100: [0x730f03730f03730f, 0xec9602ec9602ec96, 0x651d01651d01651d]
-      mem64@ram+0x400: [0x651d01651d01651d, 0x1d01651d01651d01, 0x1651d01651d0165, 0x651d01651d01651d, 1]
-- name: 33 stores to bytes in turn, and a load of the newest
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
-  - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a2, ->a0
-      sub a1, a2, ->a1
-      sbi a0, [s2, 0]
-      sbi a1, [s2, 1]
-      sbi s1, [s2, 2]
-      sbi a0, [s2, 3]
-      sbi a1, [s2, 4]
-      sbi s1, [s2, 5]
-      sbi a0, [s2, 6]
-      sbi a1, [s2, 7]
-      sbi s1, [s2, 8]
-      sbi a0, [s2, 9]
-      sbi a1, [s2, 10]
-      sbi s1, [s2, 11]
-      sbi a0, [s2, 12]
-      sbi a1, [s2, 13]
-      sbi s1, [s2, 14]
-      sbi a0, [s2, 15]
-      sbi a1, [s2, 16]
-      sbi s1, [s2, 17]
-      sbi a0, [s2, 18]
-      sbi a1, [s2, 19]
-      sbi s1, [s2, 20]
-      sbi a0, [s2, 21]
-      sbi a1, [s2, 22]
-      sbi s1, [s2, 23]
-      sbi a0, [s2, 24]
-      sbi a1, [s2, 25]
-      sbi s1, [s2, 26]
-      sbi a0, [s2, 27]
-      sbi a1, [s2, 28]
-      sbi s1, [s2, 29]
-      sbi a0, [s2, 30]
-      sbi a1, [s2, 31]
-      sbi s1, [s2, 32]
-      ldi [s2, 32], ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x81
-  - expect:
-      mem64@ram+0x100: [3, 2, 1]
-      mem64@ram+0x400: [0x651d01651d01651d, 0x1d01651d01651d01, 0x1651d01651d0165, 0x651d01651d01651d, 1]
 - name: 33 stores to doublewords in turn, and a load of the oldest
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data3}
   - run: |
       again:
       BSTART.STD FALL
@@ -884,7 +619,7 @@ cases:
       BSTART.STD FALL
     instructions: 0x81
   - expect:
-      mem64@ram+0x100: [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d]
+      mem64@ram+0x100: *data2
       mem64@ram+0x400: [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1,
         0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d,
         0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1,
@@ -893,7 +628,7 @@ cases:
 - name: 33 stores to doublewords in turn, and a load of the newest
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data3}
   - run: |
       again:
       BSTART.STD FALL
@@ -950,6 +685,64 @@ cases:
         0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1]
 - name: $name
   sweep:
+    name, operand, want_mem64:
+      - ['33 stores to bytes in turn, and a load of the oldest', 0, *data5]
+      - ['33 stores to bytes in turn, and a load of the newest', 32, [3, 2, 1]]
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
+        mem64@ram+0x400: *data3}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a2, ->a0
+      sub a1, a2, ->a1
+      sbi a0, [s2, 0]
+      sbi a1, [s2, 1]
+      sbi s1, [s2, 2]
+      sbi a0, [s2, 3]
+      sbi a1, [s2, 4]
+      sbi s1, [s2, 5]
+      sbi a0, [s2, 6]
+      sbi a1, [s2, 7]
+      sbi s1, [s2, 8]
+      sbi a0, [s2, 9]
+      sbi a1, [s2, 10]
+      sbi s1, [s2, 11]
+      sbi a0, [s2, 12]
+      sbi a1, [s2, 13]
+      sbi s1, [s2, 14]
+      sbi a0, [s2, 15]
+      sbi a1, [s2, 16]
+      sbi s1, [s2, 17]
+      sbi a0, [s2, 18]
+      sbi a1, [s2, 19]
+      sbi s1, [s2, 20]
+      sbi a0, [s2, 21]
+      sbi a1, [s2, 22]
+      sbi s1, [s2, 23]
+      sbi a0, [s2, 24]
+      sbi a1, [s2, 25]
+      sbi s1, [s2, 26]
+      sbi a0, [s2, 27]
+      sbi a1, [s2, 28]
+      sbi s1, [s2, 29]
+      sbi a0, [s2, 30]
+      sbi a1, [s2, 31]
+      sbi s1, [s2, 32]
+      ldi [s2, $operand], ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x81
+  - expect:
+      mem64@ram+0x100: $want_mem64
+      mem64@ram+0x400: [0x651d01651d01651d, 0x1d01651d01651d01, 0x1651d01651d0165, 0x651d01651d01651d, 1]
+- name: $name
+  sweep:
     name, op, operand, operand_2, want_a4:
       - ['3 stores of 8, and a load of each from the oldest', sdi, 0, 16, 0xc141c242c343c34]
       - ['3 stores of 8, and a load of each from the newest', sdi, 16, 0, 0xc141c242c343c34]
@@ -957,7 +750,7 @@ cases:
       - ['3 stores of 2, and a load of each from the newest', shi, 16, 0, 0x43c34]
   steps:
   - set: {s0: ram+0x100, s1: 8, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data3}
   - run: |
       again:
       BSTART.STD FALL
@@ -990,7 +783,7 @@ cases:
       - ['4 stores of 2, and a load of each from the newest', shi, 24, 16, 8, 0, 0x92c5f9245f8b6f50]
   steps:
   - set: {s0: ram+0x100, s1: 8, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data3}
   - run: |
       again:
       BSTART.STD FALL
@@ -1026,7 +819,7 @@ cases:
       - ['5 stores of 2, and a load of each from the newest', shi, 32, 24, 8, 0]
   steps:
   - set: {s0: ram+0x100, s1: 8, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data3}
   - run: |
       again:
       BSTART.STD FALL
@@ -1065,7 +858,7 @@ cases:
       - ['7 stores of 2, and a load of each from the newest', shi, 48, 40, 32, 16, 8, 0, 0x21e1c]
   steps:
   - set: {s0: ram+0x100, s1: 8, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data3}
   - run: |
       again:
       BSTART.STD FALL
@@ -1110,7 +903,7 @@ cases:
       - ['9 stores of 2, and a load of each from the newest', shi, 64, 56, 48, 40, 24, 16, 8, 0, 0x43c34]
   steps:
   - set: {s0: ram+0x100, s1: 8, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data3}
   - run: |
       again:
       BSTART.STD FALL
@@ -1162,7 +955,7 @@ cases:
       - ['runs of 9 stores of 1, each with one load of 1 at once', sbi, lbui, 0x110a]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
+        mem64@ram+0x400: *data3}
   - run: |
       again:
       BSTART.STD FALL

@@ -21,7 +21,7 @@ cases:
       - ['stores of 1 at 5 and 1 at 5, a load of 4 at 4 at distance 1, for the same byte', sbi, 5, sbi, 5, lwui, 4,
         [0x1237367, 0x123ec67, 0x1236567, 0x123de67], [0x123de6789abcdef]]
       - ['stores of 1 at 1 and 1 at 6, a load of 4 at 0 at distance 1, for both halves', sbi, 1, sbi, 6, lwui, 0,
-        [0x89ab0fef, 0x89ab96ef, 0x89ab1def, 0x89aba4ef], [0x1de456789aba4ef]]
+        &data1 [0x89ab0fef, 0x89ab96ef, 0x89ab1def, 0x89aba4ef], [0x1de456789aba4ef]]
       - ['stores of 1 at 5 and 1 at 5, a load of 8 at 0 at distance 1, for the same byte', sbi, 5, sbi, 5, ldi, 0,
         [0x123736789abcdef, 0x123ec6789abcdef, 0x123656789abcdef, 0x123de6789abcdef], [0x123de6789abcdef]]
       - ['stores of 1 at 1 and 1 at 6, a load of 8 at 0 at distance 1, for both halves', sbi, 1, sbi, 6, ldi, 0,
@@ -35,11 +35,11 @@ cases:
       - ['stores of 1 at 1 and 2 at 6, a load of 2 at 0 at distance 1, for both halves', sbi, 1, shi, 6, lhui, 0,
         [0xfef, 0x96ef, 0x1def, 0xa4ef], [0x55de456789aba4ef]]
       - ['stores of 1 at 5 and 2 at 4, a load of 4 at 4 at distance 1, for the same byte', sbi, 5, shi, 4, lwui, 4,
-        [0x123ec73, 0x12364ec, 0x123dd65, 0x12355de], [0x12355de89abcdef]]
+        &data2 [0x123ec73, 0x12364ec, 0x123dd65, 0x12355de], [0x12355de89abcdef]]
       - ['stores of 1 at 1 and 2 at 6, a load of 4 at 0 at distance 1, for both halves', sbi, 1, shi, 6, lwui, 0,
-        [0x89ab0fef, 0x89ab96ef, 0x89ab1def, 0x89aba4ef], [0x55de456789aba4ef]]
+        *data1, [0x55de456789aba4ef]]
       - ['stores of 1 at 5 and 2 at 4, a load of 8 at 0 at distance 1, for the same byte', sbi, 5, shi, 4, ldi, 0,
-        [0x123ec7389abcdef, 0x12364ec89abcdef, 0x123dd6589abcdef, 0x12355de89abcdef], [0x12355de89abcdef]]
+        &data3 [0x123ec7389abcdef, 0x12364ec89abcdef, 0x123dd6589abcdef, 0x12355de89abcdef], [0x12355de89abcdef]]
       - ['stores of 1 at 1 and 2 at 6, a load of 8 at 0 at distance 1, for both halves', sbi, 1, shi, 6, ldi, 0,
         [0xec73456789ab0fef, 0x64ec456789ab96ef, 0xdd65456789ab1def, 0x55de456789aba4ef], [0x55de456789aba4ef]]
       - ['stores of 1 at 5 and 4 at 4, a load of 1 at 5 at distance 1, for the same byte', sbi, 5, swi, 4, lbui, 5,
@@ -51,11 +51,11 @@ cases:
       - ['stores of 1 at 1 and 4 at 4, a load of 2 at 0 at distance 1, for both halves', sbi, 1, swi, 4, lhui, 0,
         [0xfef, 0x96ef, 0x1def, 0xa4ef], [0x3f4a55de89aba4ef]]
       - ['stores of 1 at 5 and 4 at 4, a load of 4 at 4 at distance 1, for the same byte', sbi, 5, swi, 4, lwui, 4,
-        [0xcfddec73, 0x4a5764ec, 0xc4d0dd65, 0x3f4a55de], [0x3f4a55de89abcdef]]
+        &data4 [0xcfddec73, 0x4a5764ec, 0xc4d0dd65, 0x3f4a55de], [0x3f4a55de89abcdef]]
       - ['stores of 1 at 1 and 4 at 4, a load of 4 at 0 at distance 1, for both halves', sbi, 1, swi, 4, lwui, 0,
-        [0x89ab0fef, 0x89ab96ef, 0x89ab1def, 0x89aba4ef], [0x3f4a55de89aba4ef]]
+        *data1, [0x3f4a55de89aba4ef]]
       - ['stores of 1 at 5 and 4 at 4, a load of 8 at 0 at distance 1, for the same byte', sbi, 5, swi, 4, ldi, 0,
-        [0xcfddec7389abcdef, 0x4a5764ec89abcdef, 0xc4d0dd6589abcdef, 0x3f4a55de89abcdef], [0x3f4a55de89abcdef]]
+        &data5 [0xcfddec7389abcdef, 0x4a5764ec89abcdef, 0xc4d0dd6589abcdef, 0x3f4a55de89abcdef], [0x3f4a55de89abcdef]]
       - ['stores of 1 at 1 and 4 at 4, a load of 8 at 0 at distance 1, for both halves', sbi, 1, swi, 4, ldi, 0,
         [0xcfddec7389ab0fef, 0x4a5764ec89ab96ef, 0xc4d0dd6589ab1def, 0x3f4a55de89aba4ef], [0x3f4a55de89aba4ef]]
       - ['stores of 1 at 5 and 8 at 0, a load of 1 at 5 at distance 1, for the same byte', sbi, 5, sdi, 0, lbui, 5,
@@ -67,13 +67,13 @@ cases:
       - ['stores of 1 at 1 and 8 at 0, a load of 2 at 0 at distance 1, for both halves', sbi, 1, sdi, 0, lhui, 0,
         [0xec73, 0x64ec, 0xdd65, 0x55de], [0x131e29343f4a55de]]
       - ['stores of 1 at 5 and 8 at 0, a load of 4 at 4 at distance 1, for the same byte', sbi, 5, sdi, 0, lwui, 4,
-        [0x97a5b3c1, 0x1623303d, 0x94a0acb8, 0x131e2934], [0x131e29343f4a55de]]
+        &data6 [0x97a5b3c1, 0x1623303d, 0x94a0acb8, 0x131e2934], [0x131e29343f4a55de]]
       - ['stores of 1 at 1 and 8 at 0, a load of 4 at 0 at distance 1, for both halves', sbi, 1, sdi, 0, lwui, 0,
-        [0xcfddec73, 0x4a5764ec, 0xc4d0dd65, 0x3f4a55de], [0x131e29343f4a55de]]
+        *data4, [0x131e29343f4a55de]]
       - ['stores of 1 at 5 and 8 at 0, a load of 8 at 0 at distance 1, for the same byte', sbi, 5, sdi, 0, ldi, 0,
-        [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65, 0x131e29343f4a55de], [0x131e29343f4a55de]]
-      - ['stores of 1 at 1 and 8 at 0, a load of 8 at 0 at distance 1, for both halves', sbi, 1, sdi, 0, ldi, 0,
-        [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65, 0x131e29343f4a55de], [0x131e29343f4a55de]]
+        &data7 [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65, 0x131e29343f4a55de], [0x131e29343f4a55de]]
+      - ['stores of 1 at 1 and 8 at 0, a load of 8 at 0 at distance 1, for both halves', sbi, 1, sdi, 0, ldi, 0, *data7,
+        [0x131e29343f4a55de]]
       - ['stores of 2 at 4 and 1 at 5, a load of 1 at 5 at distance 1, for the same byte', shi, 4, sbi, 5, lbui, 5,
         [0x73, 0xec, 0x65, 0xde], [0x123dea489abcdef]]
       - ['stores of 2 at 0 and 1 at 6, a load of 1 at 1 at distance 1, for both halves', shi, 0, sbi, 6, lbui, 1,
@@ -85,7 +85,7 @@ cases:
       - ['stores of 2 at 4 and 1 at 5, a load of 4 at 4 at distance 1, for the same byte', shi, 4, sbi, 5, lwui, 4,
         [0x123730f, 0x123ec96, 0x123651d, 0x123dea4], [0x123dea489abcdef]]
       - ['stores of 2 at 0 and 1 at 6, a load of 4 at 0 at distance 1, for both halves', shi, 0, sbi, 6, lwui, 0,
-        [0x89ab1f0f, 0x89aba696, 0x89ab2e1d, 0x89abb5a4], [0x1de456789abb5a4]]
+        &data8 [0x89ab1f0f, 0x89aba696, 0x89ab2e1d, 0x89abb5a4], [0x1de456789abb5a4]]
       - ['stores of 2 at 4 and 1 at 5, a load of 8 at 0 at distance 1, for the same byte', shi, 4, sbi, 5, ldi, 0,
         [0x123730f89abcdef, 0x123ec9689abcdef, 0x123651d89abcdef, 0x123dea489abcdef], [0x123dea489abcdef]]
       - ['stores of 2 at 0 and 1 at 6, a load of 8 at 0 at distance 1, for both halves', shi, 0, sbi, 6, ldi, 0,
@@ -99,11 +99,11 @@ cases:
       - ['stores of 2 at 0 and 2 at 6, a load of 2 at 0 at distance 1, for both halves', shi, 0, shi, 6, lhui, 0,
         [0x1f0f, 0xa696, 0x2e1d, 0xb5a4], [0x55de456789abb5a4]]
       - ['stores of 2 at 4 and 2 at 4, a load of 4 at 4 at distance 1, for the same byte', shi, 4, shi, 4, lwui, 4,
-        [0x123ec73, 0x12364ec, 0x123dd65, 0x12355de], [0x12355de89abcdef]]
+        *data2, [0x12355de89abcdef]]
       - ['stores of 2 at 0 and 2 at 6, a load of 4 at 0 at distance 1, for both halves', shi, 0, shi, 6, lwui, 0,
-        [0x89ab1f0f, 0x89aba696, 0x89ab2e1d, 0x89abb5a4], [0x55de456789abb5a4]]
+        *data8, [0x55de456789abb5a4]]
       - ['stores of 2 at 4 and 2 at 4, a load of 8 at 0 at distance 1, for the same byte', shi, 4, shi, 4, ldi, 0,
-        [0x123ec7389abcdef, 0x12364ec89abcdef, 0x123dd6589abcdef, 0x12355de89abcdef], [0x12355de89abcdef]]
+        *data3, [0x12355de89abcdef]]
       - ['stores of 2 at 0 and 2 at 6, a load of 8 at 0 at distance 1, for both halves', shi, 0, shi, 6, ldi, 0,
         [0xec73456789ab1f0f, 0x64ec456789aba696, 0xdd65456789ab2e1d, 0x55de456789abb5a4], [0x55de456789abb5a4]]
       - ['stores of 2 at 4 and 4 at 4, a load of 1 at 5 at distance 1, for the same byte', shi, 4, swi, 4, lbui, 5,
@@ -115,11 +115,11 @@ cases:
       - ['stores of 2 at 0 and 4 at 4, a load of 2 at 0 at distance 1, for both halves', shi, 0, swi, 4, lhui, 0,
         [0x1f0f, 0xa696, 0x2e1d, 0xb5a4], [0x3f4a55de89abb5a4]]
       - ['stores of 2 at 4 and 4 at 4, a load of 4 at 4 at distance 1, for the same byte', shi, 4, swi, 4, lwui, 4,
-        [0xcfddec73, 0x4a5764ec, 0xc4d0dd65, 0x3f4a55de], [0x3f4a55de89abcdef]]
+        *data4, [0x3f4a55de89abcdef]]
       - ['stores of 2 at 0 and 4 at 4, a load of 4 at 0 at distance 1, for both halves', shi, 0, swi, 4, lwui, 0,
-        [0x89ab1f0f, 0x89aba696, 0x89ab2e1d, 0x89abb5a4], [0x3f4a55de89abb5a4]]
+        *data8, [0x3f4a55de89abb5a4]]
       - ['stores of 2 at 4 and 4 at 4, a load of 8 at 0 at distance 1, for the same byte', shi, 4, swi, 4, ldi, 0,
-        [0xcfddec7389abcdef, 0x4a5764ec89abcdef, 0xc4d0dd6589abcdef, 0x3f4a55de89abcdef], [0x3f4a55de89abcdef]]
+        *data5, [0x3f4a55de89abcdef]]
       - ['stores of 2 at 0 and 4 at 4, a load of 8 at 0 at distance 1, for both halves', shi, 0, swi, 4, ldi, 0,
         [0xcfddec7389ab1f0f, 0x4a5764ec89aba696, 0xc4d0dd6589ab2e1d, 0x3f4a55de89abb5a4], [0x3f4a55de89abb5a4]]
       - ['stores of 2 at 4 and 8 at 0, a load of 1 at 5 at distance 1, for the same byte', shi, 4, sdi, 0, lbui, 5,
@@ -131,13 +131,13 @@ cases:
       - ['stores of 2 at 0 and 8 at 0, a load of 2 at 0 at distance 1, for both halves', shi, 0, sdi, 0, lhui, 0,
         [0xec73, 0x64ec, 0xdd65, 0x55de], [0x131e29343f4a55de]]
       - ['stores of 2 at 4 and 8 at 0, a load of 4 at 4 at distance 1, for the same byte', shi, 4, sdi, 0, lwui, 4,
-        [0x97a5b3c1, 0x1623303d, 0x94a0acb8, 0x131e2934], [0x131e29343f4a55de]]
+        *data6, [0x131e29343f4a55de]]
       - ['stores of 2 at 0 and 8 at 0, a load of 4 at 0 at distance 1, for both halves', shi, 0, sdi, 0, lwui, 0,
-        [0xcfddec73, 0x4a5764ec, 0xc4d0dd65, 0x3f4a55de], [0x131e29343f4a55de]]
+        *data4, [0x131e29343f4a55de]]
       - ['stores of 2 at 4 and 8 at 0, a load of 8 at 0 at distance 1, for the same byte', shi, 4, sdi, 0, ldi, 0,
-        [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65, 0x131e29343f4a55de], [0x131e29343f4a55de]]
-      - ['stores of 2 at 0 and 8 at 0, a load of 8 at 0 at distance 1, for both halves', shi, 0, sdi, 0, ldi, 0,
-        [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65, 0x131e29343f4a55de], [0x131e29343f4a55de]]
+        *data7, [0x131e29343f4a55de]]
+      - ['stores of 2 at 0 and 8 at 0, a load of 8 at 0 at distance 1, for both halves', shi, 0, sdi, 0, ldi, 0, *data7,
+        [0x131e29343f4a55de]]
       - ['stores of 4 at 4 and 1 at 5, a load of 1 at 5 at distance 1, for the same byte', swi, 4, sbi, 5, lbui, 5,
         [0x73, 0xec, 0x65, 0xde], [0xcbc0dea489abcdef]]
       - ['stores of 4 at 0 and 1 at 6, a load of 1 at 1 at distance 1, for both halves', swi, 0, sbi, 6, lbui, 1,
@@ -149,7 +149,7 @@ cases:
       - ['stores of 4 at 4 and 1 at 5, a load of 4 at 4 at distance 1, for the same byte', swi, 4, sbi, 5, lwui, 4,
         [0x3b2d730f, 0xc0b3ec96, 0x463a651d, 0xcbc0dea4], [0xcbc0dea489abcdef]]
       - ['stores of 4 at 0 and 1 at 6, a load of 4 at 0 at distance 1, for both halves', swi, 0, sbi, 6, lwui, 0,
-        [0x3b2d1f0f, 0xc0b3a696, 0x463a2e1d, 0xcbc0b5a4], [0x1de4567cbc0b5a4]]
+        &data9 [0x3b2d1f0f, 0xc0b3a696, 0x463a2e1d, 0xcbc0b5a4], [0x1de4567cbc0b5a4]]
       - ['stores of 4 at 4 and 1 at 5, a load of 8 at 0 at distance 1, for the same byte', swi, 4, sbi, 5, ldi, 0,
         [0x3b2d730f89abcdef, 0xc0b3ec9689abcdef, 0x463a651d89abcdef, 0xcbc0dea489abcdef], [0xcbc0dea489abcdef]]
       - ['stores of 4 at 0 and 1 at 6, a load of 8 at 0 at distance 1, for both halves', swi, 0, sbi, 6, ldi, 0,
@@ -165,7 +165,7 @@ cases:
       - ['stores of 4 at 4 and 2 at 4, a load of 4 at 4 at distance 1, for the same byte', swi, 4, shi, 4, lwui, 4,
         [0x3b2dec73, 0xc0b364ec, 0x463add65, 0xcbc055de], [0xcbc055de89abcdef]]
       - ['stores of 4 at 0 and 2 at 6, a load of 4 at 0 at distance 1, for both halves', swi, 0, shi, 6, lwui, 0,
-        [0x3b2d1f0f, 0xc0b3a696, 0x463a2e1d, 0xcbc0b5a4], [0x55de4567cbc0b5a4]]
+        *data9, [0x55de4567cbc0b5a4]]
       - ['stores of 4 at 4 and 2 at 4, a load of 8 at 0 at distance 1, for the same byte', swi, 4, shi, 4, ldi, 0,
         [0x3b2dec7389abcdef, 0xc0b364ec89abcdef, 0x463add6589abcdef, 0xcbc055de89abcdef], [0xcbc055de89abcdef]]
       - ['stores of 4 at 0 and 2 at 6, a load of 8 at 0 at distance 1, for both halves', swi, 0, shi, 6, ldi, 0,
@@ -179,13 +179,13 @@ cases:
       - ['stores of 4 at 0 and 4 at 4, a load of 2 at 0 at distance 1, for both halves', swi, 0, swi, 4, lhui, 0,
         [0x1f0f, 0xa696, 0x2e1d, 0xb5a4], [0x3f4a55decbc0b5a4]]
       - ['stores of 4 at 4 and 4 at 4, a load of 4 at 4 at distance 1, for the same byte', swi, 4, swi, 4, lwui, 4,
-        [0xcfddec73, 0x4a5764ec, 0xc4d0dd65, 0x3f4a55de], [0x3f4a55de89abcdef]]
+        *data4, [0x3f4a55de89abcdef]]
       - ['stores of 4 at 0 and 4 at 4, a load of 4 at 0 at distance 1, for both halves', swi, 0, swi, 4, lwui, 0,
-        [0x3b2d1f0f, 0xc0b3a696, 0x463a2e1d, 0xcbc0b5a4], [0x3f4a55decbc0b5a4]]
+        *data9, [0x3f4a55decbc0b5a4]]
       - ['stores of 4 at 4 and 4 at 4, a load of 8 at 0 at distance 1, for the same byte', swi, 4, swi, 4, ldi, 0,
-        [0xcfddec7389abcdef, 0x4a5764ec89abcdef, 0xc4d0dd6589abcdef, 0x3f4a55de89abcdef], [0x3f4a55de89abcdef]]
+        *data5, [0x3f4a55de89abcdef]]
       - ['stores of 4 at 0 and 4 at 4, a load of 8 at 0 at distance 1, for both halves', swi, 0, swi, 4, ldi, 0,
-        [0xcfddec733b2d1f0f, 0x4a5764ecc0b3a696, 0xc4d0dd65463a2e1d, 0x3f4a55decbc0b5a4], [0x3f4a55decbc0b5a4]]
+        &data10 [0xcfddec733b2d1f0f, 0x4a5764ecc0b3a696, 0xc4d0dd65463a2e1d, 0x3f4a55decbc0b5a4], [0x3f4a55decbc0b5a4]]
       - ['stores of 4 at 4 and 8 at 0, a load of 1 at 5 at distance 1, for the same byte', swi, 4, sdi, 0, lbui, 5,
         [0xb3, 0x30, 0xac, 0x29], [0x131e29343f4a55de]]
       - ['stores of 4 at 0 and 8 at 0, a load of 1 at 1 at distance 1, for both halves', swi, 0, sdi, 0, lbui, 1,
@@ -195,13 +195,13 @@ cases:
       - ['stores of 4 at 0 and 8 at 0, a load of 2 at 0 at distance 1, for both halves', swi, 0, sdi, 0, lhui, 0,
         [0xec73, 0x64ec, 0xdd65, 0x55de], [0x131e29343f4a55de]]
       - ['stores of 4 at 4 and 8 at 0, a load of 4 at 4 at distance 1, for the same byte', swi, 4, sdi, 0, lwui, 4,
-        [0x97a5b3c1, 0x1623303d, 0x94a0acb8, 0x131e2934], [0x131e29343f4a55de]]
+        *data6, [0x131e29343f4a55de]]
       - ['stores of 4 at 0 and 8 at 0, a load of 4 at 0 at distance 1, for both halves', swi, 0, sdi, 0, lwui, 0,
-        [0xcfddec73, 0x4a5764ec, 0xc4d0dd65, 0x3f4a55de], [0x131e29343f4a55de]]
+        *data4, [0x131e29343f4a55de]]
       - ['stores of 4 at 4 and 8 at 0, a load of 8 at 0 at distance 1, for the same byte', swi, 4, sdi, 0, ldi, 0,
-        [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65, 0x131e29343f4a55de], [0x131e29343f4a55de]]
-      - ['stores of 4 at 0 and 8 at 0, a load of 8 at 0 at distance 1, for both halves', swi, 0, sdi, 0, ldi, 0,
-        [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65, 0x131e29343f4a55de], [0x131e29343f4a55de]]
+        *data7, [0x131e29343f4a55de]]
+      - ['stores of 4 at 0 and 8 at 0, a load of 8 at 0 at distance 1, for both halves', swi, 0, sdi, 0, ldi, 0, *data7,
+        [0x131e29343f4a55de]]
       - ['stores of 8 at 0 and 1 at 5, a load of 1 at 5 at distance 1, for the same byte', sdi, 0, sbi, 5, lbui, 5,
         [0x73, 0xec, 0x65, 0xde], [0xf7ecded6cbc0b5a4]]
       - ['stores of 8 at 0 and 1 at 6, a load of 1 at 1 at distance 1, for both halves', sdi, 0, sbi, 6, lbui, 1,
@@ -213,7 +213,7 @@ cases:
       - ['stores of 8 at 0 and 1 at 5, a load of 4 at 4 at distance 1, for the same byte', sdi, 0, sbi, 5, lwui, 4,
         [0x73657349, 0xf4e7eccd, 0x766a6552, 0xf7ecded6], [0xf7ecded6cbc0b5a4]]
       - ['stores of 8 at 0 and 1 at 6, a load of 4 at 0 at distance 1, for both halves', sdi, 0, sbi, 6, lwui, 0,
-        [0x3b2d1f0f, 0xc0b3a696, 0x463a2e1d, 0xcbc0b5a4], [0xf7dee1d6cbc0b5a4]]
+        *data9, [0xf7dee1d6cbc0b5a4]]
       - ['stores of 8 at 0 and 1 at 5, a load of 8 at 0 at distance 1, for the same byte', sdi, 0, sbi, 5, ldi, 0,
         [0x736573493b2d1f0f, 0xf4e7eccdc0b3a696, 0x766a6552463a2e1d, 0xf7ecded6cbc0b5a4], [0xf7ecded6cbc0b5a4]]
       - ['stores of 8 at 0 and 1 at 6, a load of 8 at 0 at distance 1, for both halves', sdi, 0, sbi, 6, ldi, 0,
@@ -229,7 +229,7 @@ cases:
       - ['stores of 8 at 0 and 2 at 4, a load of 4 at 4 at distance 1, for the same byte', sdi, 0, shi, 4, lwui, 4,
         [0x7365ec73, 0xf4e764ec, 0x766add65, 0xf7ec55de], [0xf7ec55decbc0b5a4]]
       - ['stores of 8 at 0 and 2 at 6, a load of 4 at 0 at distance 1, for both halves', sdi, 0, shi, 6, lwui, 0,
-        [0x3b2d1f0f, 0xc0b3a696, 0x463a2e1d, 0xcbc0b5a4], [0x55dee1d6cbc0b5a4]]
+        *data9, [0x55dee1d6cbc0b5a4]]
       - ['stores of 8 at 0 and 2 at 4, a load of 8 at 0 at distance 1, for the same byte', sdi, 0, shi, 4, ldi, 0,
         [0x7365ec733b2d1f0f, 0xf4e764ecc0b3a696, 0x766add65463a2e1d, 0xf7ec55decbc0b5a4], [0xf7ec55decbc0b5a4]]
       - ['stores of 8 at 0 and 2 at 6, a load of 8 at 0 at distance 1, for both halves', sdi, 0, shi, 6, ldi, 0,
@@ -243,13 +243,13 @@ cases:
       - ['stores of 8 at 0 and 4 at 4, a load of 2 at 0 at distance 1, for both halves', sdi, 0, swi, 4, lhui, 0,
         [0x1f0f, 0xa696, 0x2e1d, 0xb5a4], [0x3f4a55decbc0b5a4]]
       - ['stores of 8 at 0 and 4 at 4, a load of 4 at 4 at distance 1, for the same byte', sdi, 0, swi, 4, lwui, 4,
-        [0xcfddec73, 0x4a5764ec, 0xc4d0dd65, 0x3f4a55de], [0x3f4a55decbc0b5a4]]
+        *data4, [0x3f4a55decbc0b5a4]]
       - ['stores of 8 at 0 and 4 at 4, a load of 4 at 0 at distance 1, for both halves', sdi, 0, swi, 4, lwui, 0,
-        [0x3b2d1f0f, 0xc0b3a696, 0x463a2e1d, 0xcbc0b5a4], [0x3f4a55decbc0b5a4]]
+        *data9, [0x3f4a55decbc0b5a4]]
       - ['stores of 8 at 0 and 4 at 4, a load of 8 at 0 at distance 1, for the same byte', sdi, 0, swi, 4, ldi, 0,
-        [0xcfddec733b2d1f0f, 0x4a5764ecc0b3a696, 0xc4d0dd65463a2e1d, 0x3f4a55decbc0b5a4], [0x3f4a55decbc0b5a4]]
+        *data10, [0x3f4a55decbc0b5a4]]
       - ['stores of 8 at 0 and 4 at 4, a load of 8 at 0 at distance 1, for both halves', sdi, 0, swi, 4, ldi, 0,
-        [0xcfddec733b2d1f0f, 0x4a5764ecc0b3a696, 0xc4d0dd65463a2e1d, 0x3f4a55decbc0b5a4], [0x3f4a55decbc0b5a4]]
+        *data10, [0x3f4a55decbc0b5a4]]
       - ['stores of 8 at 0 and 8 at 0, a load of 1 at 5 at distance 1, for the same byte', sdi, 0, sdi, 0, lbui, 5,
         [0xb3, 0x30, 0xac, 0x29], [0x131e29343f4a55de]]
       - ['stores of 8 at 0 and 8 at 0, a load of 1 at 1 at distance 1, for both halves', sdi, 0, sdi, 0, lbui, 1,
@@ -259,13 +259,13 @@ cases:
       - ['stores of 8 at 0 and 8 at 0, a load of 2 at 0 at distance 1, for both halves', sdi, 0, sdi, 0, lhui, 0,
         [0xec73, 0x64ec, 0xdd65, 0x55de], [0x131e29343f4a55de]]
       - ['stores of 8 at 0 and 8 at 0, a load of 4 at 4 at distance 1, for the same byte', sdi, 0, sdi, 0, lwui, 4,
-        [0x97a5b3c1, 0x1623303d, 0x94a0acb8, 0x131e2934], [0x131e29343f4a55de]]
+        *data6, [0x131e29343f4a55de]]
       - ['stores of 8 at 0 and 8 at 0, a load of 4 at 0 at distance 1, for both halves', sdi, 0, sdi, 0, lwui, 0,
-        [0xcfddec73, 0x4a5764ec, 0xc4d0dd65, 0x3f4a55de], [0x131e29343f4a55de]]
+        *data4, [0x131e29343f4a55de]]
       - ['stores of 8 at 0 and 8 at 0, a load of 8 at 0 at distance 1, for the same byte', sdi, 0, sdi, 0, ldi, 0,
-        [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65, 0x131e29343f4a55de], [0x131e29343f4a55de]]
-      - ['stores of 8 at 0 and 8 at 0, a load of 8 at 0 at distance 1, for both halves', sdi, 0, sdi, 0, ldi, 0,
-        [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65, 0x131e29343f4a55de], [0x131e29343f4a55de]]
+        *data7, [0x131e29343f4a55de]]
+      - ['stores of 8 at 0 and 8 at 0, a load of 8 at 0 at distance 1, for both halves', sdi, 0, sdi, 0, ldi, 0, *data7,
+        [0x131e29343f4a55de]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
@@ -300,7 +300,7 @@ cases:
       - ['stores of 1 at 5 and 1 at 5, a load of 4 at 4 at distance 2, for the same byte', sbi, 5, sbi, 5, lwui, 4,
         [0x1237367, 0x123ec67, 0x1236567, 0x123de67], [0x123de6789abcdef]]
       - ['stores of 1 at 1 and 1 at 6, a load of 4 at 0 at distance 2, for both halves', sbi, 1, sbi, 6, lwui, 0,
-        [0x89ab0fef, 0x89ab96ef, 0x89ab1def, 0x89aba4ef], [0x1de456789aba4ef]]
+        *data1, [0x1de456789aba4ef]]
       - ['stores of 1 at 5 and 1 at 5, a load of 8 at 0 at distance 2, for the same byte', sbi, 5, sbi, 5, ldi, 0,
         [0x123736789abcdef, 0x123ec6789abcdef, 0x123656789abcdef, 0x123de6789abcdef], [0x123de6789abcdef]]
       - ['stores of 1 at 1 and 1 at 6, a load of 8 at 0 at distance 2, for both halves', sbi, 1, sbi, 6, ldi, 0,
@@ -314,11 +314,11 @@ cases:
       - ['stores of 1 at 1 and 2 at 6, a load of 2 at 0 at distance 2, for both halves', sbi, 1, shi, 6, lhui, 0,
         [0xfef, 0x96ef, 0x1def, 0xa4ef], [0x55de456789aba4ef]]
       - ['stores of 1 at 5 and 2 at 4, a load of 4 at 4 at distance 2, for the same byte', sbi, 5, shi, 4, lwui, 4,
-        [0x123ec73, 0x12364ec, 0x123dd65, 0x12355de], [0x12355de89abcdef]]
+        *data2, [0x12355de89abcdef]]
       - ['stores of 1 at 1 and 2 at 6, a load of 4 at 0 at distance 2, for both halves', sbi, 1, shi, 6, lwui, 0,
-        [0x89ab0fef, 0x89ab96ef, 0x89ab1def, 0x89aba4ef], [0x55de456789aba4ef]]
+        *data1, [0x55de456789aba4ef]]
       - ['stores of 1 at 5 and 2 at 4, a load of 8 at 0 at distance 2, for the same byte', sbi, 5, shi, 4, ldi, 0,
-        [0x123ec7389abcdef, 0x12364ec89abcdef, 0x123dd6589abcdef, 0x12355de89abcdef], [0x12355de89abcdef]]
+        *data3, [0x12355de89abcdef]]
       - ['stores of 1 at 1 and 2 at 6, a load of 8 at 0 at distance 2, for both halves', sbi, 1, shi, 6, ldi, 0,
         [0xec73456789ab0fef, 0x64ec456789ab96ef, 0xdd65456789ab1def, 0x55de456789aba4ef], [0x55de456789aba4ef]]
       - ['stores of 1 at 5 and 4 at 4, a load of 1 at 5 at distance 2, for the same byte', sbi, 5, swi, 4, lbui, 5,
@@ -330,11 +330,11 @@ cases:
       - ['stores of 1 at 1 and 4 at 4, a load of 2 at 0 at distance 2, for both halves', sbi, 1, swi, 4, lhui, 0,
         [0xfef, 0x96ef, 0x1def, 0xa4ef], [0x3f4a55de89aba4ef]]
       - ['stores of 1 at 5 and 4 at 4, a load of 4 at 4 at distance 2, for the same byte', sbi, 5, swi, 4, lwui, 4,
-        [0xcfddec73, 0x4a5764ec, 0xc4d0dd65, 0x3f4a55de], [0x3f4a55de89abcdef]]
+        *data4, [0x3f4a55de89abcdef]]
       - ['stores of 1 at 1 and 4 at 4, a load of 4 at 0 at distance 2, for both halves', sbi, 1, swi, 4, lwui, 0,
-        [0x89ab0fef, 0x89ab96ef, 0x89ab1def, 0x89aba4ef], [0x3f4a55de89aba4ef]]
+        *data1, [0x3f4a55de89aba4ef]]
       - ['stores of 1 at 5 and 4 at 4, a load of 8 at 0 at distance 2, for the same byte', sbi, 5, swi, 4, ldi, 0,
-        [0xcfddec7389abcdef, 0x4a5764ec89abcdef, 0xc4d0dd6589abcdef, 0x3f4a55de89abcdef], [0x3f4a55de89abcdef]]
+        *data5, [0x3f4a55de89abcdef]]
       - ['stores of 1 at 1 and 4 at 4, a load of 8 at 0 at distance 2, for both halves', sbi, 1, swi, 4, ldi, 0,
         [0xcfddec7389ab0fef, 0x4a5764ec89ab96ef, 0xc4d0dd6589ab1def, 0x3f4a55de89aba4ef], [0x3f4a55de89aba4ef]]
       - ['stores of 1 at 5 and 8 at 0, a load of 1 at 5 at distance 2, for the same byte', sbi, 5, sdi, 0, lbui, 5,
@@ -346,13 +346,13 @@ cases:
       - ['stores of 1 at 1 and 8 at 0, a load of 2 at 0 at distance 2, for both halves', sbi, 1, sdi, 0, lhui, 0,
         [0xec73, 0x64ec, 0xdd65, 0x55de], [0x131e29343f4a55de]]
       - ['stores of 1 at 5 and 8 at 0, a load of 4 at 4 at distance 2, for the same byte', sbi, 5, sdi, 0, lwui, 4,
-        [0x97a5b3c1, 0x1623303d, 0x94a0acb8, 0x131e2934], [0x131e29343f4a55de]]
+        *data6, [0x131e29343f4a55de]]
       - ['stores of 1 at 1 and 8 at 0, a load of 4 at 0 at distance 2, for both halves', sbi, 1, sdi, 0, lwui, 0,
-        [0xcfddec73, 0x4a5764ec, 0xc4d0dd65, 0x3f4a55de], [0x131e29343f4a55de]]
+        *data4, [0x131e29343f4a55de]]
       - ['stores of 1 at 5 and 8 at 0, a load of 8 at 0 at distance 2, for the same byte', sbi, 5, sdi, 0, ldi, 0,
-        [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65, 0x131e29343f4a55de], [0x131e29343f4a55de]]
-      - ['stores of 1 at 1 and 8 at 0, a load of 8 at 0 at distance 2, for both halves', sbi, 1, sdi, 0, ldi, 0,
-        [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65, 0x131e29343f4a55de], [0x131e29343f4a55de]]
+        *data7, [0x131e29343f4a55de]]
+      - ['stores of 1 at 1 and 8 at 0, a load of 8 at 0 at distance 2, for both halves', sbi, 1, sdi, 0, ldi, 0, *data7,
+        [0x131e29343f4a55de]]
       - ['stores of 2 at 4 and 1 at 5, a load of 1 at 5 at distance 2, for the same byte', shi, 4, sbi, 5, lbui, 5,
         [0x73, 0xec, 0x65, 0xde], [0x123dea489abcdef]]
       - ['stores of 2 at 0 and 1 at 6, a load of 1 at 1 at distance 2, for both halves', shi, 0, sbi, 6, lbui, 1,
@@ -364,7 +364,7 @@ cases:
       - ['stores of 2 at 4 and 1 at 5, a load of 4 at 4 at distance 2, for the same byte', shi, 4, sbi, 5, lwui, 4,
         [0x123730f, 0x123ec96, 0x123651d, 0x123dea4], [0x123dea489abcdef]]
       - ['stores of 2 at 0 and 1 at 6, a load of 4 at 0 at distance 2, for both halves', shi, 0, sbi, 6, lwui, 0,
-        [0x89ab1f0f, 0x89aba696, 0x89ab2e1d, 0x89abb5a4], [0x1de456789abb5a4]]
+        *data8, [0x1de456789abb5a4]]
       - ['stores of 2 at 4 and 1 at 5, a load of 8 at 0 at distance 2, for the same byte', shi, 4, sbi, 5, ldi, 0,
         [0x123730f89abcdef, 0x123ec9689abcdef, 0x123651d89abcdef, 0x123dea489abcdef], [0x123dea489abcdef]]
       - ['stores of 2 at 0 and 1 at 6, a load of 8 at 0 at distance 2, for both halves', shi, 0, sbi, 6, ldi, 0,
@@ -378,11 +378,11 @@ cases:
       - ['stores of 2 at 0 and 2 at 6, a load of 2 at 0 at distance 2, for both halves', shi, 0, shi, 6, lhui, 0,
         [0x1f0f, 0xa696, 0x2e1d, 0xb5a4], [0x55de456789abb5a4]]
       - ['stores of 2 at 4 and 2 at 4, a load of 4 at 4 at distance 2, for the same byte', shi, 4, shi, 4, lwui, 4,
-        [0x123ec73, 0x12364ec, 0x123dd65, 0x12355de], [0x12355de89abcdef]]
+        *data2, [0x12355de89abcdef]]
       - ['stores of 2 at 0 and 2 at 6, a load of 4 at 0 at distance 2, for both halves', shi, 0, shi, 6, lwui, 0,
-        [0x89ab1f0f, 0x89aba696, 0x89ab2e1d, 0x89abb5a4], [0x55de456789abb5a4]]
+        *data8, [0x55de456789abb5a4]]
       - ['stores of 2 at 4 and 2 at 4, a load of 8 at 0 at distance 2, for the same byte', shi, 4, shi, 4, ldi, 0,
-        [0x123ec7389abcdef, 0x12364ec89abcdef, 0x123dd6589abcdef, 0x12355de89abcdef], [0x12355de89abcdef]]
+        *data3, [0x12355de89abcdef]]
       - ['stores of 2 at 0 and 2 at 6, a load of 8 at 0 at distance 2, for both halves', shi, 0, shi, 6, ldi, 0,
         [0xec73456789ab1f0f, 0x64ec456789aba696, 0xdd65456789ab2e1d, 0x55de456789abb5a4], [0x55de456789abb5a4]]
       - ['stores of 2 at 4 and 4 at 4, a load of 1 at 5 at distance 2, for the same byte', shi, 4, swi, 4, lbui, 5,
@@ -394,11 +394,11 @@ cases:
       - ['stores of 2 at 0 and 4 at 4, a load of 2 at 0 at distance 2, for both halves', shi, 0, swi, 4, lhui, 0,
         [0x1f0f, 0xa696, 0x2e1d, 0xb5a4], [0x3f4a55de89abb5a4]]
       - ['stores of 2 at 4 and 4 at 4, a load of 4 at 4 at distance 2, for the same byte', shi, 4, swi, 4, lwui, 4,
-        [0xcfddec73, 0x4a5764ec, 0xc4d0dd65, 0x3f4a55de], [0x3f4a55de89abcdef]]
+        *data4, [0x3f4a55de89abcdef]]
       - ['stores of 2 at 0 and 4 at 4, a load of 4 at 0 at distance 2, for both halves', shi, 0, swi, 4, lwui, 0,
-        [0x89ab1f0f, 0x89aba696, 0x89ab2e1d, 0x89abb5a4], [0x3f4a55de89abb5a4]]
+        *data8, [0x3f4a55de89abb5a4]]
       - ['stores of 2 at 4 and 4 at 4, a load of 8 at 0 at distance 2, for the same byte', shi, 4, swi, 4, ldi, 0,
-        [0xcfddec7389abcdef, 0x4a5764ec89abcdef, 0xc4d0dd6589abcdef, 0x3f4a55de89abcdef], [0x3f4a55de89abcdef]]
+        *data5, [0x3f4a55de89abcdef]]
       - ['stores of 2 at 0 and 4 at 4, a load of 8 at 0 at distance 2, for both halves', shi, 0, swi, 4, ldi, 0,
         [0xcfddec7389ab1f0f, 0x4a5764ec89aba696, 0xc4d0dd6589ab2e1d, 0x3f4a55de89abb5a4], [0x3f4a55de89abb5a4]]
       - ['stores of 2 at 4 and 8 at 0, a load of 1 at 5 at distance 2, for the same byte', shi, 4, sdi, 0, lbui, 5,
@@ -410,13 +410,13 @@ cases:
       - ['stores of 2 at 0 and 8 at 0, a load of 2 at 0 at distance 2, for both halves', shi, 0, sdi, 0, lhui, 0,
         [0xec73, 0x64ec, 0xdd65, 0x55de], [0x131e29343f4a55de]]
       - ['stores of 2 at 4 and 8 at 0, a load of 4 at 4 at distance 2, for the same byte', shi, 4, sdi, 0, lwui, 4,
-        [0x97a5b3c1, 0x1623303d, 0x94a0acb8, 0x131e2934], [0x131e29343f4a55de]]
+        *data6, [0x131e29343f4a55de]]
       - ['stores of 2 at 0 and 8 at 0, a load of 4 at 0 at distance 2, for both halves', shi, 0, sdi, 0, lwui, 0,
-        [0xcfddec73, 0x4a5764ec, 0xc4d0dd65, 0x3f4a55de], [0x131e29343f4a55de]]
+        *data4, [0x131e29343f4a55de]]
       - ['stores of 2 at 4 and 8 at 0, a load of 8 at 0 at distance 2, for the same byte', shi, 4, sdi, 0, ldi, 0,
-        [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65, 0x131e29343f4a55de], [0x131e29343f4a55de]]
-      - ['stores of 2 at 0 and 8 at 0, a load of 8 at 0 at distance 2, for both halves', shi, 0, sdi, 0, ldi, 0,
-        [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65, 0x131e29343f4a55de], [0x131e29343f4a55de]]
+        *data7, [0x131e29343f4a55de]]
+      - ['stores of 2 at 0 and 8 at 0, a load of 8 at 0 at distance 2, for both halves', shi, 0, sdi, 0, ldi, 0, *data7,
+        [0x131e29343f4a55de]]
       - ['stores of 4 at 4 and 1 at 5, a load of 1 at 5 at distance 2, for the same byte', swi, 4, sbi, 5, lbui, 5,
         [0x73, 0xec, 0x65, 0xde], [0xcbc0dea489abcdef]]
       - ['stores of 4 at 0 and 1 at 6, a load of 1 at 1 at distance 2, for both halves', swi, 0, sbi, 6, lbui, 1,
@@ -428,7 +428,7 @@ cases:
       - ['stores of 4 at 4 and 1 at 5, a load of 4 at 4 at distance 2, for the same byte', swi, 4, sbi, 5, lwui, 4,
         [0x3b2d730f, 0xc0b3ec96, 0x463a651d, 0xcbc0dea4], [0xcbc0dea489abcdef]]
       - ['stores of 4 at 0 and 1 at 6, a load of 4 at 0 at distance 2, for both halves', swi, 0, sbi, 6, lwui, 0,
-        [0x3b2d1f0f, 0xc0b3a696, 0x463a2e1d, 0xcbc0b5a4], [0x1de4567cbc0b5a4]]
+        *data9, [0x1de4567cbc0b5a4]]
       - ['stores of 4 at 4 and 1 at 5, a load of 8 at 0 at distance 2, for the same byte', swi, 4, sbi, 5, ldi, 0,
         [0x3b2d730f89abcdef, 0xc0b3ec9689abcdef, 0x463a651d89abcdef, 0xcbc0dea489abcdef], [0xcbc0dea489abcdef]]
       - ['stores of 4 at 0 and 1 at 6, a load of 8 at 0 at distance 2, for both halves', swi, 0, sbi, 6, ldi, 0,
@@ -444,7 +444,7 @@ cases:
       - ['stores of 4 at 4 and 2 at 4, a load of 4 at 4 at distance 2, for the same byte', swi, 4, shi, 4, lwui, 4,
         [0x3b2dec73, 0xc0b364ec, 0x463add65, 0xcbc055de], [0xcbc055de89abcdef]]
       - ['stores of 4 at 0 and 2 at 6, a load of 4 at 0 at distance 2, for both halves', swi, 0, shi, 6, lwui, 0,
-        [0x3b2d1f0f, 0xc0b3a696, 0x463a2e1d, 0xcbc0b5a4], [0x55de4567cbc0b5a4]]
+        *data9, [0x55de4567cbc0b5a4]]
       - ['stores of 4 at 4 and 2 at 4, a load of 8 at 0 at distance 2, for the same byte', swi, 4, shi, 4, ldi, 0,
         [0x3b2dec7389abcdef, 0xc0b364ec89abcdef, 0x463add6589abcdef, 0xcbc055de89abcdef], [0xcbc055de89abcdef]]
       - ['stores of 4 at 0 and 2 at 6, a load of 8 at 0 at distance 2, for both halves', swi, 0, shi, 6, ldi, 0,
@@ -458,13 +458,13 @@ cases:
       - ['stores of 4 at 0 and 4 at 4, a load of 2 at 0 at distance 2, for both halves', swi, 0, swi, 4, lhui, 0,
         [0x1f0f, 0xa696, 0x2e1d, 0xb5a4], [0x3f4a55decbc0b5a4]]
       - ['stores of 4 at 4 and 4 at 4, a load of 4 at 4 at distance 2, for the same byte', swi, 4, swi, 4, lwui, 4,
-        [0xcfddec73, 0x4a5764ec, 0xc4d0dd65, 0x3f4a55de], [0x3f4a55de89abcdef]]
+        *data4, [0x3f4a55de89abcdef]]
       - ['stores of 4 at 0 and 4 at 4, a load of 4 at 0 at distance 2, for both halves', swi, 0, swi, 4, lwui, 0,
-        [0x3b2d1f0f, 0xc0b3a696, 0x463a2e1d, 0xcbc0b5a4], [0x3f4a55decbc0b5a4]]
+        *data9, [0x3f4a55decbc0b5a4]]
       - ['stores of 4 at 4 and 4 at 4, a load of 8 at 0 at distance 2, for the same byte', swi, 4, swi, 4, ldi, 0,
-        [0xcfddec7389abcdef, 0x4a5764ec89abcdef, 0xc4d0dd6589abcdef, 0x3f4a55de89abcdef], [0x3f4a55de89abcdef]]
+        *data5, [0x3f4a55de89abcdef]]
       - ['stores of 4 at 0 and 4 at 4, a load of 8 at 0 at distance 2, for both halves', swi, 0, swi, 4, ldi, 0,
-        [0xcfddec733b2d1f0f, 0x4a5764ecc0b3a696, 0xc4d0dd65463a2e1d, 0x3f4a55decbc0b5a4], [0x3f4a55decbc0b5a4]]
+        *data10, [0x3f4a55decbc0b5a4]]
       - ['stores of 4 at 4 and 8 at 0, a load of 1 at 5 at distance 2, for the same byte', swi, 4, sdi, 0, lbui, 5,
         [0xb3, 0x30, 0xac, 0x29], [0x131e29343f4a55de]]
       - ['stores of 4 at 0 and 8 at 0, a load of 1 at 1 at distance 2, for both halves', swi, 0, sdi, 0, lbui, 1,
@@ -474,13 +474,13 @@ cases:
       - ['stores of 4 at 0 and 8 at 0, a load of 2 at 0 at distance 2, for both halves', swi, 0, sdi, 0, lhui, 0,
         [0xec73, 0x64ec, 0xdd65, 0x55de], [0x131e29343f4a55de]]
       - ['stores of 4 at 4 and 8 at 0, a load of 4 at 4 at distance 2, for the same byte', swi, 4, sdi, 0, lwui, 4,
-        [0x97a5b3c1, 0x1623303d, 0x94a0acb8, 0x131e2934], [0x131e29343f4a55de]]
+        *data6, [0x131e29343f4a55de]]
       - ['stores of 4 at 0 and 8 at 0, a load of 4 at 0 at distance 2, for both halves', swi, 0, sdi, 0, lwui, 0,
-        [0xcfddec73, 0x4a5764ec, 0xc4d0dd65, 0x3f4a55de], [0x131e29343f4a55de]]
+        *data4, [0x131e29343f4a55de]]
       - ['stores of 4 at 4 and 8 at 0, a load of 8 at 0 at distance 2, for the same byte', swi, 4, sdi, 0, ldi, 0,
-        [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65, 0x131e29343f4a55de], [0x131e29343f4a55de]]
-      - ['stores of 4 at 0 and 8 at 0, a load of 8 at 0 at distance 2, for both halves', swi, 0, sdi, 0, ldi, 0,
-        [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65, 0x131e29343f4a55de], [0x131e29343f4a55de]]
+        *data7, [0x131e29343f4a55de]]
+      - ['stores of 4 at 0 and 8 at 0, a load of 8 at 0 at distance 2, for both halves', swi, 0, sdi, 0, ldi, 0, *data7,
+        [0x131e29343f4a55de]]
       - ['stores of 8 at 0 and 1 at 5, a load of 1 at 5 at distance 2, for the same byte', sdi, 0, sbi, 5, lbui, 5,
         [0x73, 0xec, 0x65, 0xde], [0xf7ecded6cbc0b5a4]]
       - ['stores of 8 at 0 and 1 at 6, a load of 1 at 1 at distance 2, for both halves', sdi, 0, sbi, 6, lbui, 1,
@@ -492,7 +492,7 @@ cases:
       - ['stores of 8 at 0 and 1 at 5, a load of 4 at 4 at distance 2, for the same byte', sdi, 0, sbi, 5, lwui, 4,
         [0x73657349, 0xf4e7eccd, 0x766a6552, 0xf7ecded6], [0xf7ecded6cbc0b5a4]]
       - ['stores of 8 at 0 and 1 at 6, a load of 4 at 0 at distance 2, for both halves', sdi, 0, sbi, 6, lwui, 0,
-        [0x3b2d1f0f, 0xc0b3a696, 0x463a2e1d, 0xcbc0b5a4], [0xf7dee1d6cbc0b5a4]]
+        *data9, [0xf7dee1d6cbc0b5a4]]
       - ['stores of 8 at 0 and 1 at 5, a load of 8 at 0 at distance 2, for the same byte', sdi, 0, sbi, 5, ldi, 0,
         [0x736573493b2d1f0f, 0xf4e7eccdc0b3a696, 0x766a6552463a2e1d, 0xf7ecded6cbc0b5a4], [0xf7ecded6cbc0b5a4]]
       - ['stores of 8 at 0 and 1 at 6, a load of 8 at 0 at distance 2, for both halves', sdi, 0, sbi, 6, ldi, 0,
@@ -508,7 +508,7 @@ cases:
       - ['stores of 8 at 0 and 2 at 4, a load of 4 at 4 at distance 2, for the same byte', sdi, 0, shi, 4, lwui, 4,
         [0x7365ec73, 0xf4e764ec, 0x766add65, 0xf7ec55de], [0xf7ec55decbc0b5a4]]
       - ['stores of 8 at 0 and 2 at 6, a load of 4 at 0 at distance 2, for both halves', sdi, 0, shi, 6, lwui, 0,
-        [0x3b2d1f0f, 0xc0b3a696, 0x463a2e1d, 0xcbc0b5a4], [0x55dee1d6cbc0b5a4]]
+        *data9, [0x55dee1d6cbc0b5a4]]
       - ['stores of 8 at 0 and 2 at 4, a load of 8 at 0 at distance 2, for the same byte', sdi, 0, shi, 4, ldi, 0,
         [0x7365ec733b2d1f0f, 0xf4e764ecc0b3a696, 0x766add65463a2e1d, 0xf7ec55decbc0b5a4], [0xf7ec55decbc0b5a4]]
       - ['stores of 8 at 0 and 2 at 6, a load of 8 at 0 at distance 2, for both halves', sdi, 0, shi, 6, ldi, 0,
@@ -522,13 +522,13 @@ cases:
       - ['stores of 8 at 0 and 4 at 4, a load of 2 at 0 at distance 2, for both halves', sdi, 0, swi, 4, lhui, 0,
         [0x1f0f, 0xa696, 0x2e1d, 0xb5a4], [0x3f4a55decbc0b5a4]]
       - ['stores of 8 at 0 and 4 at 4, a load of 4 at 4 at distance 2, for the same byte', sdi, 0, swi, 4, lwui, 4,
-        [0xcfddec73, 0x4a5764ec, 0xc4d0dd65, 0x3f4a55de], [0x3f4a55decbc0b5a4]]
+        *data4, [0x3f4a55decbc0b5a4]]
       - ['stores of 8 at 0 and 4 at 4, a load of 4 at 0 at distance 2, for both halves', sdi, 0, swi, 4, lwui, 0,
-        [0x3b2d1f0f, 0xc0b3a696, 0x463a2e1d, 0xcbc0b5a4], [0x3f4a55decbc0b5a4]]
+        *data9, [0x3f4a55decbc0b5a4]]
       - ['stores of 8 at 0 and 4 at 4, a load of 8 at 0 at distance 2, for the same byte', sdi, 0, swi, 4, ldi, 0,
-        [0xcfddec733b2d1f0f, 0x4a5764ecc0b3a696, 0xc4d0dd65463a2e1d, 0x3f4a55decbc0b5a4], [0x3f4a55decbc0b5a4]]
+        *data10, [0x3f4a55decbc0b5a4]]
       - ['stores of 8 at 0 and 4 at 4, a load of 8 at 0 at distance 2, for both halves', sdi, 0, swi, 4, ldi, 0,
-        [0xcfddec733b2d1f0f, 0x4a5764ecc0b3a696, 0xc4d0dd65463a2e1d, 0x3f4a55decbc0b5a4], [0x3f4a55decbc0b5a4]]
+        *data10, [0x3f4a55decbc0b5a4]]
       - ['stores of 8 at 0 and 8 at 0, a load of 1 at 5 at distance 2, for the same byte', sdi, 0, sdi, 0, lbui, 5,
         [0xb3, 0x30, 0xac, 0x29], [0x131e29343f4a55de]]
       - ['stores of 8 at 0 and 8 at 0, a load of 1 at 1 at distance 2, for both halves', sdi, 0, sdi, 0, lbui, 1,
@@ -538,13 +538,13 @@ cases:
       - ['stores of 8 at 0 and 8 at 0, a load of 2 at 0 at distance 2, for both halves', sdi, 0, sdi, 0, lhui, 0,
         [0xec73, 0x64ec, 0xdd65, 0x55de], [0x131e29343f4a55de]]
       - ['stores of 8 at 0 and 8 at 0, a load of 4 at 4 at distance 2, for the same byte', sdi, 0, sdi, 0, lwui, 4,
-        [0x97a5b3c1, 0x1623303d, 0x94a0acb8, 0x131e2934], [0x131e29343f4a55de]]
+        *data6, [0x131e29343f4a55de]]
       - ['stores of 8 at 0 and 8 at 0, a load of 4 at 0 at distance 2, for both halves', sdi, 0, sdi, 0, lwui, 0,
-        [0xcfddec73, 0x4a5764ec, 0xc4d0dd65, 0x3f4a55de], [0x131e29343f4a55de]]
+        *data4, [0x131e29343f4a55de]]
       - ['stores of 8 at 0 and 8 at 0, a load of 8 at 0 at distance 2, for the same byte', sdi, 0, sdi, 0, ldi, 0,
-        [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65, 0x131e29343f4a55de], [0x131e29343f4a55de]]
-      - ['stores of 8 at 0 and 8 at 0, a load of 8 at 0 at distance 2, for both halves', sdi, 0, sdi, 0, ldi, 0,
-        [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65, 0x131e29343f4a55de], [0x131e29343f4a55de]]
+        *data7, [0x131e29343f4a55de]]
+      - ['stores of 8 at 0 and 8 at 0, a load of 8 at 0 at distance 2, for both halves', sdi, 0, sdi, 0, ldi, 0, *data7,
+        [0x131e29343f4a55de]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}

@@ -9,35 +9,14 @@ source: contract
 cases:
 - name: $name
   sweep:
-    name, a1, instruction, instructions, want_mem64:
-      - ['a branch and another branch, where bit 19 differs', ram+0xd0000, 'BSTART.STD DIRECT, two', 0x50,
-        [0x11, 0x22, 0x33, 0x44]]
-      - ['a branch and no branch, where bit 19 differs', ram+0xd0000, BSTART.STD FALL, 0x54,
-        [0x111, 0x222, 0x333, 0x444]]
-      - ['a branch and another branch, where bit 20 differs', ram+0x150000, 'BSTART.STD DIRECT, two', 0x50,
-        [0x11, 0x22, 0x33, 0x44]]
-      - ['a branch and no branch, where bit 20 differs', ram+0x150000, BSTART.STD FALL, 0x54,
-        [0x111, 0x222, 0x333, 0x444]]
-      - ['a branch and another branch, where bit 21 differs', ram+0x250000, 'BSTART.STD DIRECT, two', 0x50,
-        [0x11, 0x22, 0x33, 0x44]]
-      - ['a branch and no branch, where bit 21 differs', ram+0x250000, BSTART.STD FALL, 0x54,
-        [0x111, 0x222, 0x333, 0x444]]
-      - ['a branch and another branch, where bit 22 differs', ram+0x450000, 'BSTART.STD DIRECT, two', 0x50,
-        [0x11, 0x22, 0x33, 0x44]]
-      - ['a branch and no branch, where bit 22 differs', ram+0x450000, BSTART.STD FALL, 0x54,
-        [0x111, 0x222, 0x333, 0x444]]
-      - ['a branch and another branch, where bit 23 differs', ram+0x850000, 'BSTART.STD DIRECT, two', 0x50,
-        [0x11, 0x22, 0x33, 0x44]]
-      - ['a branch and no branch, where bit 23 differs', ram+0x850000, BSTART.STD FALL, 0x54,
-        [0x111, 0x222, 0x333, 0x444]]
-      - ['a branch and another branch, where bit 24 differs', ram+0x1050000, 'BSTART.STD DIRECT, two', 0x50,
-        [0x11, 0x22, 0x33, 0x44]]
-      - ['a branch and no branch, where bit 24 differs', ram+0x1050000, BSTART.STD FALL, 0x54,
-        [0x111, 0x222, 0x333, 0x444]]
-      - ['a branch and another branch, where bit 25 differs', ram+0x2050000, 'BSTART.STD DIRECT, two', 0x50,
-        [0x11, 0x22, 0x33, 0x44]]
-      - ['a branch and no branch, where bit 25 differs', ram+0x2050000, BSTART.STD FALL, 0x54,
-        [0x111, 0x222, 0x333, 0x444]]
+    name, a1:
+      - ['a branch and another branch, where bit 19 differs', ram+0xd0000]
+      - ['a branch and another branch, where bit 20 differs', ram+0x150000]
+      - ['a branch and another branch, where bit 21 differs', ram+0x250000]
+      - ['a branch and another branch, where bit 22 differs', ram+0x450000]
+      - ['a branch and another branch, where bit 23 differs', ram+0x850000]
+      - ['a branch and another branch, where bit 24 differs', ram+0x1050000]
+      - ['a branch and another branch, where bit 25 differs', ram+0x2050000]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: ram+0x50000, a1: $a1}
   - run: |
@@ -67,11 +46,58 @@ cases:
       jr ra, 0
       .org $a1
       far:
-      $instruction
+      BSTART.STD DIRECT, two
       addi a4, 16, ->a4
       BSTOP
       addi a4, 256, ->a4
       two:
       jr ra, 0
-    instructions: $instructions
-  - expect: {mem64@ram+0x100: $want_mem64}
+    instructions: 0x50
+  - expect: {mem64@ram+0x100: [0x11, 0x22, 0x33, 0x44]}
+- name: $name
+  sweep:
+    name, a1:
+      - ['a branch and no branch, where bit 19 differs', ram+0xd0000]
+      - ['a branch and no branch, where bit 20 differs', ram+0x150000]
+      - ['a branch and no branch, where bit 21 differs', ram+0x250000]
+      - ['a branch and no branch, where bit 22 differs', ram+0x450000]
+      - ['a branch and no branch, where bit 23 differs', ram+0x850000]
+      - ['a branch and no branch, where bit 24 differs', ram+0x1050000]
+      - ['a branch and no branch, where bit 25 differs', ram+0x2050000]
+  steps:
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x50000, a1: $a1}
+  - run: |
+      again:
+      BSTART.STD FALL
+      setret second, ->ra
+      jr a0, 0
+      second:
+      BSTART.STD FALL
+      setret tally, ->ra
+      jr a1, 0
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+      .org ram+0x50000
+      near:
+      BSTART.STD DIRECT, one
+      addi a4, 1, ->a4
+      BSTOP
+      addi a4, 256, ->a4
+      addi a4, 1, ->a4
+      one:
+      jr ra, 0
+      .org $a1
+      far:
+      BSTART.STD FALL
+      addi a4, 16, ->a4
+      BSTOP
+      addi a4, 256, ->a4
+      two:
+      jr ra, 0
+    instructions: 0x54
+  - expect: {mem64@ram+0x100: [0x111, 0x222, 0x333, 0x444]}

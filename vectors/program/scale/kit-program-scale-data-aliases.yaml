@@ -39,37 +39,13 @@ cases:
       mem64@ram+0xc8100: [0x766a5e52463a2e1d]
 - name: $name
   sweep:
-    name, s3, place, instruction, operand, instruction_2, want_mem64, want_mem64_2, value:
-      - ['two stores, and a load of the first, where bit 20 differs', ram+0x1c8100, mem64@ram+0x1c8100,
-        'sdi a0, [s2, 0]', a1, 'ldi [s2, 0], ->a4', [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d],
-        [0x766a5e52463a2e1d], [0x94a0acb8c4d0dd65]]
-      - ['a reservation, and a store to the other, where bit 20 differs', ram+0x1c8100, mem64@ram+0x1c8100,
-        'lr.d [s2], ->a5', a0, 'sc.d a1, [s2], ->a4', [0, 0, 0], [0x94a0acb8c4d0dd65], [0x766a5e52463a2e1d]]
-      - ['two stores, and a load of the first, where bit 21 differs', ram+0x2c8100, mem64@ram+0x2c8100,
-        'sdi a0, [s2, 0]', a1, 'ldi [s2, 0], ->a4', [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d],
-        [0x766a5e52463a2e1d], [0x94a0acb8c4d0dd65]]
-      - ['a reservation, and a store to the other, where bit 21 differs', ram+0x2c8100, mem64@ram+0x2c8100,
-        'lr.d [s2], ->a5', a0, 'sc.d a1, [s2], ->a4', [0, 0, 0], [0x94a0acb8c4d0dd65], [0x766a5e52463a2e1d]]
-      - ['two stores, and a load of the first, where bit 22 differs', ram+0x4c8100, mem64@ram+0x4c8100,
-        'sdi a0, [s2, 0]', a1, 'ldi [s2, 0], ->a4', [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d],
-        [0x766a5e52463a2e1d], [0x94a0acb8c4d0dd65]]
-      - ['a reservation, and a store to the other, where bit 22 differs', ram+0x4c8100, mem64@ram+0x4c8100,
-        'lr.d [s2], ->a5', a0, 'sc.d a1, [s2], ->a4', [0, 0, 0], [0x94a0acb8c4d0dd65], [0x766a5e52463a2e1d]]
-      - ['two stores, and a load of the first, where bit 23 differs', ram+0x8c8100, mem64@ram+0x8c8100,
-        'sdi a0, [s2, 0]', a1, 'ldi [s2, 0], ->a4', [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d],
-        [0x766a5e52463a2e1d], [0x94a0acb8c4d0dd65]]
-      - ['a reservation, and a store to the other, where bit 23 differs', ram+0x8c8100, mem64@ram+0x8c8100,
-        'lr.d [s2], ->a5', a0, 'sc.d a1, [s2], ->a4', [0, 0, 0], [0x94a0acb8c4d0dd65], [0x766a5e52463a2e1d]]
-      - ['two stores, and a load of the first, where bit 24 differs', ram+0x10c8100, mem64@ram+0x10c8100,
-        'sdi a0, [s2, 0]', a1, 'ldi [s2, 0], ->a4', [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d],
-        [0x766a5e52463a2e1d], [0x94a0acb8c4d0dd65]]
-      - ['a reservation, and a store to the other, where bit 24 differs', ram+0x10c8100, mem64@ram+0x10c8100,
-        'lr.d [s2], ->a5', a0, 'sc.d a1, [s2], ->a4', [0, 0, 0], [0x94a0acb8c4d0dd65], [0x766a5e52463a2e1d]]
-      - ['two stores, and a load of the first, where bit 25 differs', ram+0x20c8100, mem64@ram+0x20c8100,
-        'sdi a0, [s2, 0]', a1, 'ldi [s2, 0], ->a4', [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d],
-        [0x766a5e52463a2e1d], [0x94a0acb8c4d0dd65]]
-      - ['a reservation, and a store to the other, where bit 25 differs', ram+0x20c8100, mem64@ram+0x20c8100,
-        'lr.d [s2], ->a5', a0, 'sc.d a1, [s2], ->a4', [0, 0, 0], [0x94a0acb8c4d0dd65], [0x766a5e52463a2e1d]]
+    name, s3, place:
+      - ['two stores, and a load of the first, where bit 20 differs', ram+0x1c8100, mem64@ram+0x1c8100]
+      - ['two stores, and a load of the first, where bit 21 differs', ram+0x2c8100, mem64@ram+0x2c8100]
+      - ['two stores, and a load of the first, where bit 22 differs', ram+0x4c8100, mem64@ram+0x4c8100]
+      - ['two stores, and a load of the first, where bit 23 differs', ram+0x8c8100, mem64@ram+0x8c8100]
+      - ['two stores, and a load of the first, where bit 24 differs', ram+0x10c8100, mem64@ram+0x10c8100]
+      - ['two stores, and a load of the first, where bit 25 differs', ram+0x20c8100, mem64@ram+0x20c8100]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0xc8100,
         s3: $s3, mem64@ram+0xc8100: 0x123456789abcdef, $place: 0xeca8642fdb97531}
@@ -78,9 +54,9 @@ cases:
       BSTART.STD FALL
       add a0, a2, ->a0
       sub a1, a2, ->a1
-      $instruction
-      sdi $operand, [s3, 0]
-      $instruction_2
+      sdi a0, [s2, 0]
+      sdi a1, [s3, 0]
+      ldi [s2, 0], ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -89,7 +65,39 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x24
-  - expect: {mem64@ram+0x100: $want_mem64, mem64@ram+0xc8100: $want_mem64_2, $place: $value}
+  - expect:
+      mem64@ram+0x100: [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d]
+      mem64@ram+0xc8100: [0x766a5e52463a2e1d]
+      $place: [0x94a0acb8c4d0dd65]
+- name: $name
+  sweep:
+    name, s3, place:
+      - ['a reservation, and a store to the other, where bit 20 differs', ram+0x1c8100, mem64@ram+0x1c8100]
+      - ['a reservation, and a store to the other, where bit 21 differs', ram+0x2c8100, mem64@ram+0x2c8100]
+      - ['a reservation, and a store to the other, where bit 22 differs', ram+0x4c8100, mem64@ram+0x4c8100]
+      - ['a reservation, and a store to the other, where bit 23 differs', ram+0x8c8100, mem64@ram+0x8c8100]
+      - ['a reservation, and a store to the other, where bit 24 differs', ram+0x10c8100, mem64@ram+0x10c8100]
+      - ['a reservation, and a store to the other, where bit 25 differs', ram+0x20c8100, mem64@ram+0x20c8100]
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0xc8100,
+        s3: $s3, mem64@ram+0xc8100: 0x123456789abcdef, $place: 0xeca8642fdb97531}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a2, ->a0
+      sub a1, a2, ->a1
+      lr.d [s2], ->a5
+      sdi a0, [s3, 0]
+      sc.d a1, [s2], ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x24
+  - expect: {mem64@ram+0x100: [0, 0, 0], mem64@ram+0xc8100: [0x94a0acb8c4d0dd65], $place: [0x766a5e52463a2e1d]}
 - name: $name
   sweep:
     name, s3, place:

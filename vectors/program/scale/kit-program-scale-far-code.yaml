@@ -10,14 +10,14 @@ cases:
 - name: $name
   sweep:
     name, a0, op, want_mem64:
-      - [DIRECT to 0x4000 and back, ram+0x4000, BSTART, [ram+0x4005, ram+0x4005, ram+0x4005]]
-      - [DIRECT to 0xff00 and back, ram+0xff00, BSTART, [ram+0xff05, ram+0xff05, ram+0xff05]]
-      - [DIRECT to 0x50000 and back, ram+0x50000, BSTART, [ram+0x50005, ram+0x50005, ram+0x50005]]
-      - [DIRECT to 0xfff00 and back, ram+0xfff00, BSTART, [ram+0xfff05, ram+0xfff05, ram+0xfff05]]
-      - [DIRECT to 0x100000 and back, ram+0x100000, BSTART, [ram+0x100005, ram+0x100005, ram+0x100005]]
-      - [DIRECT to 0x1000000 and back, ram+0x1000000, BSTART, [ram+0x1000005, ram+0x1000005, ram+0x1000005]]
-      - [a near DIRECT to 0x4000 and back, ram+0x4000, BSTART.STD, [ram+0x4005, ram+0x4005, ram+0x4005]]
-      - [a near DIRECT to 0xff00 and back, ram+0xff00, BSTART.STD, [ram+0xff05, ram+0xff05, ram+0xff05]]
+      - [DIRECT to 0x4000 and back, ram+0x4000, BSTART, &data1 [ram+0x4005, ram+0x4005, ram+0x4005]]
+      - [DIRECT to 0xff00 and back, ram+0xff00, BSTART, &data2 [ram+0xff05, ram+0xff05, ram+0xff05]]
+      - [DIRECT to 0x50000 and back, ram+0x50000, BSTART, &data3 [ram+0x50005, ram+0x50005, ram+0x50005]]
+      - [DIRECT to 0xfff00 and back, ram+0xfff00, BSTART, &data4 [ram+0xfff05, ram+0xfff05, ram+0xfff05]]
+      - [DIRECT to 0x100000 and back, ram+0x100000, BSTART, &data5 [ram+0x100005, ram+0x100005, ram+0x100005]]
+      - [DIRECT to 0x1000000 and back, ram+0x1000000, BSTART, &data6 [ram+0x1000005, ram+0x1000005, ram+0x1000005]]
+      - [a near DIRECT to 0x4000 and back, ram+0x4000, BSTART.STD, *data1]
+      - [a near DIRECT to 0xff00 and back, ram+0xff00, BSTART.STD, *data2]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: $a0, a1: ram+0x100c, sp: ram+0x800}
   - run: |
@@ -43,41 +43,21 @@ cases:
   - expect: {mem64@ram+0x100: $want_mem64}
 - name: $name
   sweep:
-    name, a0, instruction, op, operand, operand_2, op_2, operand_3, instruction_2, operand_4, want_mem64:
-      - [COND to 0x4000 and back, ram+0x4000, 'BSTART COND, far', setc.ne, s1, zero, BSTART.STD, FALL,
-        'BSTART COND, tally', s1, [ram+0x4005, ram+0x4005, ram+0x4005]]
-      - [COND to 0xff00 and back, ram+0xff00, 'BSTART COND, far', setc.ne, s1, zero, BSTART.STD, FALL,
-        'BSTART COND, tally', s1, [ram+0xff05, ram+0xff05, ram+0xff05]]
-      - [COND to 0x50000 and back, ram+0x50000, 'BSTART COND, far', setc.ne, s1, zero, BSTART.STD, FALL,
-        'BSTART COND, tally', s1, [ram+0x50005, ram+0x50005, ram+0x50005]]
-      - [COND to 0xfff00 and back, ram+0xfff00, 'BSTART COND, far', setc.ne, s1, zero, BSTART.STD, FALL,
-        'BSTART COND, tally', s1, [ram+0xfff05, ram+0xfff05, ram+0xfff05]]
-      - [COND to 0x100000 and back, ram+0x100000, 'BSTART COND, far', setc.ne, s1, zero, BSTART.STD, FALL,
-        'BSTART COND, tally', s1, [ram+0x100005, ram+0x100005, ram+0x100005]]
-      - [COND to 0x1000000 and back, ram+0x1000000, 'BSTART COND, far', setc.ne, s1, zero, BSTART.STD, FALL,
-        'BSTART COND, tally', s1, [ram+0x1000005, ram+0x1000005, ram+0x1000005]]
-      - [a trap to 0x4000 and back, ram+0x4000, BSTART.SYS FALL, ssrset, a0, 0xf01, ebreak, 0, BSTART.SYS FALL, a1,
-        [ram+0x4005, ram+0x4005, ram+0x4005]]
-      - [a trap to 0xff00 and back, ram+0xff00, BSTART.SYS FALL, ssrset, a0, 0xf01, ebreak, 0, BSTART.SYS FALL, a1,
-        [ram+0xff05, ram+0xff05, ram+0xff05]]
-      - [a trap to 0x50000 and back, ram+0x50000, BSTART.SYS FALL, ssrset, a0, 0xf01, ebreak, 0, BSTART.SYS FALL, a1,
-        [ram+0x50005, ram+0x50005, ram+0x50005]]
-      - [a trap to 0xfff00 and back, ram+0xfff00, BSTART.SYS FALL, ssrset, a0, 0xf01, ebreak, 0, BSTART.SYS FALL, a1,
-        [ram+0xfff05, ram+0xfff05, ram+0xfff05]]
-      - [a trap to 0x100000 and back, ram+0x100000, BSTART.SYS FALL, ssrset, a0, 0xf01, ebreak, 0, BSTART.SYS FALL, a1,
-        [ram+0x100005, ram+0x100005, ram+0x100005]]
-      - [a trap to 0x1000000 and back, ram+0x1000000, BSTART.SYS FALL, ssrset, a0, 0xf01, ebreak, 0, BSTART.SYS FALL,
-        a1, [ram+0x1000005, ram+0x1000005, ram+0x1000005]]
-      - [a trap to 0x3ffff00 and back, ram+0x3ffff00, BSTART.SYS FALL, ssrset, a0, 0xf01, ebreak, 0, BSTART.SYS FALL,
-        a1, [ram+0x3ffff05, ram+0x3ffff05, ram+0x3ffff05]]
+    name, a0, want_mem64:
+      - [COND to 0x4000 and back, ram+0x4000, *data1]
+      - [COND to 0xff00 and back, ram+0xff00, *data2]
+      - [COND to 0x50000 and back, ram+0x50000, *data3]
+      - [COND to 0xfff00 and back, ram+0xfff00, *data4]
+      - [COND to 0x100000 and back, ram+0x100000, *data5]
+      - [COND to 0x1000000 and back, ram+0x1000000, *data6]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: $a0, a1: ram+0x1010, sp: ram+0x800}
   - run: |
       again:
       BSTART.STD FALL
-      $instruction
-      $op $operand, $operand_2
-      $op_2 $operand_3
+      BSTART COND, far
+      setc.ne s1, zero
+      BSTART.STD FALL
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -90,26 +70,61 @@ cases:
       BSTART.STD FALL
       addtpc 0, ->a4
       addi a4, 1, ->a4
-      $instruction_2
-      $op $operand_4, $operand_2
-      $op_2 $operand_3
+      BSTART COND, tally
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x30
+  - expect: {mem64@ram+0x100: $want_mem64}
+- name: $name
+  sweep:
+    name, a0, want_mem64:
+      - [a trap to 0x4000 and back, ram+0x4000, *data1]
+      - [a trap to 0xff00 and back, ram+0xff00, *data2]
+      - [a trap to 0x50000 and back, ram+0x50000, *data3]
+      - [a trap to 0xfff00 and back, ram+0xfff00, *data4]
+      - [a trap to 0x100000 and back, ram+0x100000, *data5]
+      - [a trap to 0x1000000 and back, ram+0x1000000, *data6]
+      - [a trap to 0x3ffff00 and back, ram+0x3ffff00, &data7 [ram+0x3ffff05, ram+0x3ffff05, ram+0x3ffff05]]
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: $a0, a1: ram+0x1010, sp: ram+0x800}
+  - run: |
+      again:
+      BSTART.STD FALL
+      BSTART.SYS FALL
+      ssrset a0, 0xf01
+      ebreak 0
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+      .org $a0
+      far:
+      BSTART.STD FALL
+      addtpc 0, ->a4
+      addi a4, 1, ->a4
+      BSTART.SYS FALL
+      ssrset a1, 0xf01
+      ebreak 0
     instructions: 0x30
   - expect: {mem64@ram+0x100: $want_mem64}
 - name: $name
   sweep:
     name, a0, instruction, instruction_2, want_mem64:
-      - [J to 0x4000 and back, ram+0x4000, j far, j tally, [ram+0x4005, ram+0x4005, ram+0x4005]]
-      - [J to 0xff00 and back, ram+0xff00, j far, j tally, [ram+0xff05, ram+0xff05, ram+0xff05]]
-      - [J to 0x50000 and back, ram+0x50000, j far, j tally, [ram+0x50005, ram+0x50005, ram+0x50005]]
-      - [J to 0xfff00 and back, ram+0xfff00, j far, j tally, [ram+0xfff05, ram+0xfff05, ram+0xfff05]]
-      - [J to 0x100000 and back, ram+0x100000, j far, j tally, [ram+0x100005, ram+0x100005, ram+0x100005]]
-      - [JR to 0x4000 and back, ram+0x4000, 'jr a0, 0', 'jr a1, 0', [ram+0x4005, ram+0x4005, ram+0x4005]]
-      - [JR to 0xff00 and back, ram+0xff00, 'jr a0, 0', 'jr a1, 0', [ram+0xff05, ram+0xff05, ram+0xff05]]
-      - [JR to 0x50000 and back, ram+0x50000, 'jr a0, 0', 'jr a1, 0', [ram+0x50005, ram+0x50005, ram+0x50005]]
-      - [JR to 0xfff00 and back, ram+0xfff00, 'jr a0, 0', 'jr a1, 0', [ram+0xfff05, ram+0xfff05, ram+0xfff05]]
-      - [JR to 0x100000 and back, ram+0x100000, 'jr a0, 0', 'jr a1, 0', [ram+0x100005, ram+0x100005, ram+0x100005]]
-      - [JR to 0x1000000 and back, ram+0x1000000, 'jr a0, 0', 'jr a1, 0', [ram+0x1000005, ram+0x1000005, ram+0x1000005]]
-      - [JR to 0x3ffff00 and back, ram+0x3ffff00, 'jr a0, 0', 'jr a1, 0', [ram+0x3ffff05, ram+0x3ffff05, ram+0x3ffff05]]
+      - [J to 0x4000 and back, ram+0x4000, j far, j tally, *data1]
+      - [J to 0xff00 and back, ram+0xff00, j far, j tally, *data2]
+      - [J to 0x50000 and back, ram+0x50000, j far, j tally, *data3]
+      - [J to 0xfff00 and back, ram+0xfff00, j far, j tally, *data4]
+      - [J to 0x100000 and back, ram+0x100000, j far, j tally, *data5]
+      - [JR to 0x4000 and back, ram+0x4000, 'jr a0, 0', 'jr a1, 0', *data1]
+      - [JR to 0xff00 and back, ram+0xff00, 'jr a0, 0', 'jr a1, 0', *data2]
+      - [JR to 0x50000 and back, ram+0x50000, 'jr a0, 0', 'jr a1, 0', *data3]
+      - [JR to 0xfff00 and back, ram+0xfff00, 'jr a0, 0', 'jr a1, 0', *data4]
+      - [JR to 0x100000 and back, ram+0x100000, 'jr a0, 0', 'jr a1, 0', *data5]
+      - [JR to 0x1000000 and back, ram+0x1000000, 'jr a0, 0', 'jr a1, 0', *data6]
+      - [JR to 0x3ffff00 and back, ram+0x3ffff00, 'jr a0, 0', 'jr a1, 0', *data7]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: $a0, a1: ram+0x1008, sp: ram+0x800}
   - run: |
@@ -134,13 +149,13 @@ cases:
 - name: $name
   sweep:
     name, a0, want_mem64:
-      - [IND to 0x4000 and back, ram+0x4000, [ram+0x4005, ram+0x4005, ram+0x4005]]
-      - [IND to 0xff00 and back, ram+0xff00, [ram+0xff05, ram+0xff05, ram+0xff05]]
-      - [IND to 0x50000 and back, ram+0x50000, [ram+0x50005, ram+0x50005, ram+0x50005]]
-      - [IND to 0xfff00 and back, ram+0xfff00, [ram+0xfff05, ram+0xfff05, ram+0xfff05]]
-      - [IND to 0x100000 and back, ram+0x100000, [ram+0x100005, ram+0x100005, ram+0x100005]]
-      - [IND to 0x1000000 and back, ram+0x1000000, [ram+0x1000005, ram+0x1000005, ram+0x1000005]]
-      - [IND to 0x3ffff00 and back, ram+0x3ffff00, [ram+0x3ffff05, ram+0x3ffff05, ram+0x3ffff05]]
+      - [IND to 0x4000 and back, ram+0x4000, *data1]
+      - [IND to 0xff00 and back, ram+0xff00, *data2]
+      - [IND to 0x50000 and back, ram+0x50000, *data3]
+      - [IND to 0xfff00 and back, ram+0xfff00, *data4]
+      - [IND to 0x100000 and back, ram+0x100000, *data5]
+      - [IND to 0x1000000 and back, ram+0x1000000, *data6]
+      - [IND to 0x3ffff00 and back, ram+0x3ffff00, *data7]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: $a0, a1: ram+0x1014, sp: ram+0x800}
   - run: |
@@ -171,19 +186,19 @@ cases:
 - name: $name
   sweep:
     name, a0, want_mem64, want_mem64_2:
-      - [a return to 0x4000 and back, ram+0x4000, [ram+0x4005, ram+0x4005, ram+0x4005],
+      - [a return to 0x4000 and back, ram+0x4000, *data1,
         [ram+0x4000, ram+0x100c, ram+0x4000, ram+0x100c, ram+0x4000, ram+0x100c]]
-      - [a return to 0xff00 and back, ram+0xff00, [ram+0xff05, ram+0xff05, ram+0xff05],
+      - [a return to 0xff00 and back, ram+0xff00, *data2,
         [ram+0xff00, ram+0x100c, ram+0xff00, ram+0x100c, ram+0xff00, ram+0x100c]]
-      - [a return to 0x50000 and back, ram+0x50000, [ram+0x50005, ram+0x50005, ram+0x50005],
+      - [a return to 0x50000 and back, ram+0x50000, *data3,
         [ram+0x50000, ram+0x100c, ram+0x50000, ram+0x100c, ram+0x50000, ram+0x100c]]
-      - [a return to 0xfff00 and back, ram+0xfff00, [ram+0xfff05, ram+0xfff05, ram+0xfff05],
+      - [a return to 0xfff00 and back, ram+0xfff00, *data4,
         [ram+0xfff00, ram+0x100c, ram+0xfff00, ram+0x100c, ram+0xfff00, ram+0x100c]]
-      - [a return to 0x100000 and back, ram+0x100000, [ram+0x100005, ram+0x100005, ram+0x100005],
+      - [a return to 0x100000 and back, ram+0x100000, *data5,
         [ram+0x100000, ram+0x100c, ram+0x100000, ram+0x100c, ram+0x100000, ram+0x100c]]
-      - [a return to 0x1000000 and back, ram+0x1000000, [ram+0x1000005, ram+0x1000005, ram+0x1000005],
+      - [a return to 0x1000000 and back, ram+0x1000000, *data6,
         [ram+0x1000000, ram+0x100c, ram+0x1000000, ram+0x100c, ram+0x1000000, ram+0x100c]]
-      - [a return to 0x3ffff00 and back, ram+0x3ffff00, [ram+0x3ffff05, ram+0x3ffff05, ram+0x3ffff05],
+      - [a return to 0x3ffff00 and back, ram+0x3ffff00, *data7,
         [ram+0x3ffff00, ram+0x100c, ram+0x3ffff00, ram+0x100c, ram+0x3ffff00, ram+0x100c]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: $a0, a1: ram+0x100c, sp: ram+0x800}
@@ -247,10 +262,15 @@ cases:
       BSTOP
     instructions: 0x36
   - expect: {mem64@ram+0x100: [0x111, 0x222, 0x333]}
-- name: a block at 0xfff00 traps and goes on
+- name: $name
   needs: [trap-suspends-block]
+  sweep:
+    name, a0, x0, x2, want_a3, want_a6:
+      - [a block at 0xfff00 traps and goes on, ram+0xfff00, ram+0xffef9, ram+0xfff2c, ram+0xfff10, ram+0xfff1c]
+      - [a block at 0x3ffff00 traps and goes on, ram+0x3ffff00, ram+0x3fffef9, ram+0x3ffff2c, ram+0x3ffff10,
+        ram+0x3ffff1c]
   steps:
-  - set: {s0: ram+0x100, s1: 2, a0: ram+0xfff00, a1: ram+0x1010, x0: ram+0xffef9, x2: ram+0xfff2c}
+  - set: {s0: ram+0x100, s1: 2, a0: $a0, a1: ram+0x1010, x0: $x0, x2: $x2}
   - run: |
       BSTART.SYS FALL
       ssrset x2, 0xf01
@@ -264,7 +284,7 @@ cases:
       sdi a4, [s0, -8]
       setc.ne s1, zero
       BSTART.STD FALL
-      .org ram+0xfff00
+      .org $a0
       far:
       BSTART.STD DIRECT, routine
       setret back, ->ra
@@ -288,46 +308,4 @@ cases:
       ssrset t#1, 0xf43
       acre 0
     instructions: 0x46
-  - expect: {a2: ram+0xfff00, a3: ram+0xfff10, a5: ram+0xffef9, a6: ram+0xfff1c, mem64@ram+0x100: [1, 2]}
-- name: a block at 0x3ffff00 traps and goes on
-  needs: [trap-suspends-block]
-  steps:
-  - set: {s0: ram+0x100, s1: 2, a0: ram+0x3ffff00, a1: ram+0x1010, x0: ram+0x3fffef9, x2: ram+0x3ffff2c}
-  - run: |
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      again:
-      BSTART.STD FALL
-      jr a0, 0
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-      .org ram+0x3ffff00
-      far:
-      BSTART.STD DIRECT, routine
-      setret back, ->ra
-      ldi [x0, 0], ->a7
-      lsrget 0, ->a2
-      back:
-      BSTART.STD FALL
-      addi a4, 1, ->a4
-      jr a1, 0
-      routine:
-      BSTART.STD RET
-      ldi [x0, 0], ->a7
-      lsrget 1, ->a3
-      BSTOP
-      there:
-      BSTART.SYS FALL
-      ssrget 0xf03, ->a5
-      ssrget 0xf41, ->a6
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-    instructions: 0x46
-  - expect: {a2: ram+0x3ffff00, a3: ram+0x3ffff10, a5: ram+0x3fffef9, a6: ram+0x3ffff1c, mem64@ram+0x100: [1, 2]}
+  - expect: {a2: $a0, a3: $want_a3, a5: $x0, a6: $want_a6, mem64@ram+0x100: [1, 2]}

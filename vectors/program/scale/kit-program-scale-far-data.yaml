@@ -9,49 +9,14 @@ source: contract
 cases:
 - name: $name
   sweep:
-    name, s2, a3, instruction, instruction_2, instruction_3, want_place, want_value:
-      - [0x4000 by its base, ram+0x4000, 0x3800, 'sdi a0, [s2, 0]', 'sbi a1, [s2, 9]', 'ldi [s2, 0], ->a4',
-        mem64@ram+0x4000, [0xf4e7dacdc0b3a696, 0xec00]]
-      - [0x4000 by a negative index, ram+0x4000, 0x3800, 'sdi a0, [s3, 0]', 'sub zero, a3, ->t', 'ld [s2, t#1], ->a4',
-        mem64@ram+0x800, [0xf4e7dacdc0b3a696]]
-      - [0x4000 as a stack, ram+0x4000, 0x3800, 'addi s2, 16, ->sp', 'FENTRY [a0 ~ a1], sp!, 16',
-        'FEXIT [a4 ~ a5], sp!, 16', mem64@ram+0x4000, [0x1623303d4a5764ec, 0xf4e7dacdc0b3a696]]
-      - [0xff00 by its base, ram+0xff00, 0xf700, 'sdi a0, [s2, 0]', 'sbi a1, [s2, 9]', 'ldi [s2, 0], ->a4',
-        mem64@ram+0xff00, [0xf4e7dacdc0b3a696, 0xec00]]
-      - [0xff00 by a negative index, ram+0xff00, 0xf700, 'sdi a0, [s3, 0]', 'sub zero, a3, ->t', 'ld [s2, t#1], ->a4',
-        mem64@ram+0x800, [0xf4e7dacdc0b3a696]]
-      - [0xff00 as a stack, ram+0xff00, 0xf700, 'addi s2, 16, ->sp', 'FENTRY [a0 ~ a1], sp!, 16',
-        'FEXIT [a4 ~ a5], sp!, 16', mem64@ram+0xff00, [0x1623303d4a5764ec, 0xf4e7dacdc0b3a696]]
-      - [0x50000 by its base, ram+0x50000, 0x4f800, 'sdi a0, [s2, 0]', 'sbi a1, [s2, 9]', 'ldi [s2, 0], ->a4',
-        mem64@ram+0x50000, [0xf4e7dacdc0b3a696, 0xec00]]
-      - [0x50000 by a negative index, ram+0x50000, 0x4f800, 'sdi a0, [s3, 0]', 'sub zero, a3, ->t',
-        'ld [s2, t#1], ->a4', mem64@ram+0x800, [0xf4e7dacdc0b3a696]]
-      - [0x50000 as a stack, ram+0x50000, 0x4f800, 'addi s2, 16, ->sp', 'FENTRY [a0 ~ a1], sp!, 16',
-        'FEXIT [a4 ~ a5], sp!, 16', mem64@ram+0x50000, [0x1623303d4a5764ec, 0xf4e7dacdc0b3a696]]
-      - [0xfff00 by its base, ram+0xfff00, 0xff700, 'sdi a0, [s2, 0]', 'sbi a1, [s2, 9]', 'ldi [s2, 0], ->a4',
-        mem64@ram+0xfff00, [0xf4e7dacdc0b3a696, 0xec00]]
-      - [0xfff00 by a negative index, ram+0xfff00, 0xff700, 'sdi a0, [s3, 0]', 'sub zero, a3, ->t',
-        'ld [s2, t#1], ->a4', mem64@ram+0x800, [0xf4e7dacdc0b3a696]]
-      - [0xfff00 as a stack, ram+0xfff00, 0xff700, 'addi s2, 16, ->sp', 'FENTRY [a0 ~ a1], sp!, 16',
-        'FEXIT [a4 ~ a5], sp!, 16', mem64@ram+0xfff00, [0x1623303d4a5764ec, 0xf4e7dacdc0b3a696]]
-      - [0x100000 by its base, ram+0x100000, 0xff800, 'sdi a0, [s2, 0]', 'sbi a1, [s2, 9]', 'ldi [s2, 0], ->a4',
-        mem64@ram+0x100000, [0xf4e7dacdc0b3a696, 0xec00]]
-      - [0x100000 by a negative index, ram+0x100000, 0xff800, 'sdi a0, [s3, 0]', 'sub zero, a3, ->t',
-        'ld [s2, t#1], ->a4', mem64@ram+0x800, [0xf4e7dacdc0b3a696]]
-      - [0x100000 as a stack, ram+0x100000, 0xff800, 'addi s2, 16, ->sp', 'FENTRY [a0 ~ a1], sp!, 16',
-        'FEXIT [a4 ~ a5], sp!, 16', mem64@ram+0x100000, [0x1623303d4a5764ec, 0xf4e7dacdc0b3a696]]
-      - [0x1000000 by its base, ram+0x1000000, 0xfff800, 'sdi a0, [s2, 0]', 'sbi a1, [s2, 9]', 'ldi [s2, 0], ->a4',
-        mem64@ram+0x1000000, [0xf4e7dacdc0b3a696, 0xec00]]
-      - [0x1000000 by a negative index, ram+0x1000000, 0xfff800, 'sdi a0, [s3, 0]', 'sub zero, a3, ->t',
-        'ld [s2, t#1], ->a4', mem64@ram+0x800, [0xf4e7dacdc0b3a696]]
-      - [0x1000000 as a stack, ram+0x1000000, 0xfff800, 'addi s2, 16, ->sp', 'FENTRY [a0 ~ a1], sp!, 16',
-        'FEXIT [a4 ~ a5], sp!, 16', mem64@ram+0x1000000, [0x1623303d4a5764ec, 0xf4e7dacdc0b3a696]]
-      - [0x3ffff00 by its base, ram+0x3ffff00, 0x3fff700, 'sdi a0, [s2, 0]', 'sbi a1, [s2, 9]', 'ldi [s2, 0], ->a4',
-        mem64@ram+0x3ffff00, [0xf4e7dacdc0b3a696, 0xec00]]
-      - [0x3ffff00 by a negative index, ram+0x3ffff00, 0x3fff700, 'sdi a0, [s3, 0]', 'sub zero, a3, ->t',
-        'ld [s2, t#1], ->a4', mem64@ram+0x800, [0xf4e7dacdc0b3a696]]
-      - [0x3ffff00 as a stack, ram+0x3ffff00, 0x3fff700, 'addi s2, 16, ->sp', 'FENTRY [a0 ~ a1], sp!, 16',
-        'FEXIT [a4 ~ a5], sp!, 16', mem64@ram+0x3ffff00, [0x1623303d4a5764ec, 0xf4e7dacdc0b3a696]]
+    name, s2, a3, want_place:
+      - [0x4000 by its base, ram+0x4000, 0x3800, mem64@ram+0x4000]
+      - [0xff00 by its base, ram+0xff00, 0xf700, mem64@ram+0xff00]
+      - [0x50000 by its base, ram+0x50000, 0x4f800, mem64@ram+0x50000]
+      - [0xfff00 by its base, ram+0xfff00, 0xff700, mem64@ram+0xfff00]
+      - [0x100000 by its base, ram+0x100000, 0xff800, mem64@ram+0x100000]
+      - [0x1000000 by its base, ram+0x1000000, 0xfff800, mem64@ram+0x1000000]
+      - [0x3ffff00 by its base, ram+0x3ffff00, 0x3fff700, mem64@ram+0x3ffff00]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: $s2,
         s3: ram+0x800, a3: $a3}
@@ -60,9 +25,9 @@ cases:
       BSTART.STD FALL
       add a0, a2, ->a0
       sub a1, a2, ->a1
-      $instruction
-      $instruction_2
-      $instruction_3
+      sdi a0, [s2, 0]
+      sbi a1, [s2, 9]
+      ldi [s2, 0], ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -71,33 +36,19 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x18
-  - expect: {mem64@ram+0x100: [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696], $want_place: $want_value}
+  - expect:
+      mem64@ram+0x100: &data1 [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696]
+      $want_place: [0xf4e7dacdc0b3a696, 0xec00]
 - name: $name
   sweep:
-    name, s2, a3, instruction, instruction_2, want_mem64, want_place:
-      - [0x4000 by an index, ram+0x4000, 0x3800, 'sdi a0, [s2, 0]', 'ld [s3, a3], ->a4',
-        [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696], mem64@ram+0x4000]
-      - [0x4000 reserved, ram+0x4000, 0x3800, 'lr.d [s2], ->a5', 'sc.d a0, [s2], ->a4', [0, 0], mem64@ram+0x4000]
-      - [0xff00 by an index, ram+0xff00, 0xf700, 'sdi a0, [s2, 0]', 'ld [s3, a3], ->a4',
-        [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696], mem64@ram+0xff00]
-      - [0xff00 reserved, ram+0xff00, 0xf700, 'lr.d [s2], ->a5', 'sc.d a0, [s2], ->a4', [0, 0], mem64@ram+0xff00]
-      - [0x50000 by an index, ram+0x50000, 0x4f800, 'sdi a0, [s2, 0]', 'ld [s3, a3], ->a4',
-        [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696], mem64@ram+0x50000]
-      - [0x50000 reserved, ram+0x50000, 0x4f800, 'lr.d [s2], ->a5', 'sc.d a0, [s2], ->a4', [0, 0], mem64@ram+0x50000]
-      - [0xfff00 by an index, ram+0xfff00, 0xff700, 'sdi a0, [s2, 0]', 'ld [s3, a3], ->a4',
-        [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696], mem64@ram+0xfff00]
-      - [0xfff00 reserved, ram+0xfff00, 0xff700, 'lr.d [s2], ->a5', 'sc.d a0, [s2], ->a4', [0, 0], mem64@ram+0xfff00]
-      - [0x100000 by an index, ram+0x100000, 0xff800, 'sdi a0, [s2, 0]', 'ld [s3, a3], ->a4',
-        [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696], mem64@ram+0x100000]
-      - [0x100000 reserved, ram+0x100000, 0xff800, 'lr.d [s2], ->a5', 'sc.d a0, [s2], ->a4', [0, 0], mem64@ram+0x100000]
-      - [0x1000000 by an index, ram+0x1000000, 0xfff800, 'sdi a0, [s2, 0]', 'ld [s3, a3], ->a4',
-        [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696], mem64@ram+0x1000000]
-      - [0x1000000 reserved, ram+0x1000000, 0xfff800, 'lr.d [s2], ->a5', 'sc.d a0, [s2], ->a4', [0, 0],
-        mem64@ram+0x1000000]
-      - [0x3ffff00 by an index, ram+0x3ffff00, 0x3fff700, 'sdi a0, [s2, 0]', 'ld [s3, a3], ->a4',
-        [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696], mem64@ram+0x3ffff00]
-      - [0x3ffff00 reserved, ram+0x3ffff00, 0x3fff700, 'lr.d [s2], ->a5', 'sc.d a0, [s2], ->a4', [0, 0],
-        mem64@ram+0x3ffff00]
+    name, s2, a3:
+      - [0x4000 by a negative index, ram+0x4000, 0x3800]
+      - [0xff00 by a negative index, ram+0xff00, 0xf700]
+      - [0x50000 by a negative index, ram+0x50000, 0x4f800]
+      - [0xfff00 by a negative index, ram+0xfff00, 0xff700]
+      - [0x100000 by a negative index, ram+0x100000, 0xff800]
+      - [0x1000000 by a negative index, ram+0x1000000, 0xfff800]
+      - [0x3ffff00 by a negative index, ram+0x3ffff00, 0x3fff700]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: $s2,
         s3: ram+0x800, a3: $a3}
@@ -106,8 +57,68 @@ cases:
       BSTART.STD FALL
       add a0, a2, ->a0
       sub a1, a2, ->a1
-      $instruction
-      $instruction_2
+      sdi a0, [s3, 0]
+      sub zero, a3, ->t
+      ld [s2, t#1], ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x18
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x800: [0xf4e7dacdc0b3a696]}
+- name: $name
+  sweep:
+    name, s2, a3, want_place:
+      - [0x4000 as a stack, ram+0x4000, 0x3800, mem64@ram+0x4000]
+      - [0xff00 as a stack, ram+0xff00, 0xf700, mem64@ram+0xff00]
+      - [0x50000 as a stack, ram+0x50000, 0x4f800, mem64@ram+0x50000]
+      - [0xfff00 as a stack, ram+0xfff00, 0xff700, mem64@ram+0xfff00]
+      - [0x100000 as a stack, ram+0x100000, 0xff800, mem64@ram+0x100000]
+      - [0x1000000 as a stack, ram+0x1000000, 0xfff800, mem64@ram+0x1000000]
+      - [0x3ffff00 as a stack, ram+0x3ffff00, 0x3fff700, mem64@ram+0x3ffff00]
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: $s2,
+        s3: ram+0x800, a3: $a3}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a2, ->a0
+      sub a1, a2, ->a1
+      addi s2, 16, ->sp
+      FENTRY [a0 ~ a1], sp!, 16
+      FEXIT [a4 ~ a5], sp!, 16
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x18
+  - expect: {mem64@ram+0x100: *data1, $want_place: [0x1623303d4a5764ec, 0xf4e7dacdc0b3a696]}
+- name: $name
+  sweep:
+    name, s2, a3, want_place:
+      - [0x4000 by an index, ram+0x4000, 0x3800, mem64@ram+0x4000]
+      - [0xff00 by an index, ram+0xff00, 0xf700, mem64@ram+0xff00]
+      - [0x50000 by an index, ram+0x50000, 0x4f800, mem64@ram+0x50000]
+      - [0xfff00 by an index, ram+0xfff00, 0xff700, mem64@ram+0xfff00]
+      - [0x100000 by an index, ram+0x100000, 0xff800, mem64@ram+0x100000]
+      - [0x1000000 by an index, ram+0x1000000, 0xfff800, mem64@ram+0x1000000]
+      - [0x3ffff00 by an index, ram+0x3ffff00, 0x3fff700, mem64@ram+0x3ffff00]
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: $s2,
+        s3: ram+0x800, a3: $a3}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a2, ->a0
+      sub a1, a2, ->a1
+      sdi a0, [s2, 0]
+      ld [s3, a3], ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -116,7 +127,36 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x16
-  - expect: {mem64@ram+0x100: $want_mem64, $want_place: [0xf4e7dacdc0b3a696]}
+  - expect: {mem64@ram+0x100: *data1, $want_place: [0xf4e7dacdc0b3a696]}
+- name: $name
+  sweep:
+    name, s2, a3, want_place:
+      - [0x4000 reserved, ram+0x4000, 0x3800, mem64@ram+0x4000]
+      - [0xff00 reserved, ram+0xff00, 0xf700, mem64@ram+0xff00]
+      - [0x50000 reserved, ram+0x50000, 0x4f800, mem64@ram+0x50000]
+      - [0xfff00 reserved, ram+0xfff00, 0xff700, mem64@ram+0xfff00]
+      - [0x100000 reserved, ram+0x100000, 0xff800, mem64@ram+0x100000]
+      - [0x1000000 reserved, ram+0x1000000, 0xfff800, mem64@ram+0x1000000]
+      - [0x3ffff00 reserved, ram+0x3ffff00, 0x3fff700, mem64@ram+0x3ffff00]
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: $s2,
+        s3: ram+0x800, a3: $a3}
+  - run: |
+      again:
+      BSTART.STD FALL
+      add a0, a2, ->a0
+      sub a1, a2, ->a1
+      lr.d [s2], ->a5
+      sc.d a0, [s2], ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x16
+  - expect: {mem64@ram+0x100: [0, 0], $want_place: [0xf4e7dacdc0b3a696]}
 - name: $name
   sweep:
     name, s2, want_place:
@@ -150,5 +190,4 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x1a
-  - expect: {mem64@ram+0x100: [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696],
-        $want_place: [0x1623303d4a5764ec, 0xf4e7dacdc0b3a696]}
+  - expect: {mem64@ram+0x100: *data1, $want_place: [0x1623303d4a5764ec, 0xf4e7dacdc0b3a696]}

@@ -7,9 +7,13 @@ mnemonic: [ADD, ADDI, B.DIM, B.IOR, BSTART.STD, BSTART.TLOAD, BSTART.TSTORE, LDI
 kind: execution
 source: contract
 cases:
-- name: 3 by 2051 of U4X2
+- name: $name
+  sweep:
+    name, a1, operand, operand_2, operand_3, operand_4, operand_5, want_a4, want_a4_2:
+      - [3 by 2051 of U4X2, 0x408, U4X2, 2051, 3, 4096, 7, 0x3566b4e1ac2bbf00, 0xfea3ab02dc06bf00]
+      - [70 by 5 of S4X2, 8, S4X2, 5, 70, 8, 3, 0xa4c0b7aa9cc1700, 0xf45b49f097c1700]
   steps:
-  - set: {a0: 0x123456789abcdef, a2: 0x91929394959697, a1: 0x408, a5: 0x408, s2: ram+0x48000, a3: ram+0x48048,
+  - set: {a0: 0x123456789abcdef, a2: 0x91929394959697, a1: $a1, a5: $a1, s2: ram+0x48000, a3: ram+0x48048,
         s3: ram+0x49000, s6: 0x1000}
   - run: |
       BSTART.STD FALL
@@ -36,13 +40,13 @@ cases:
       sdi a0, [s4, 56]
       addi s4, 64, ->s4
       setc.ltu s4, s5
-      BSTART.TLOAD U4X2
-      B.DIM zero, 2051, ->LB0
-      B.DIM zero, 3, ->LB1
-      B.DIM zero, 4096, ->LB2
-      B.IOT mask=1111, last, ->T<7>
+      BSTART.TLOAD $operand
+      B.DIM zero, $operand_2, ->LB0
+      B.DIM zero, $operand_3, ->LB1
+      B.DIM zero, $operand_4, ->LB2
+      B.IOT mask=1111, last, ->T<$operand_5>
       B.IOR s2, a1
-      BSTART.TSTORE U4X2
+      BSTART.TSTORE $operand
       B.IOT T#1, mask=1111, last
       B.IOR s3, a1
       BSTART.STD FALL
@@ -72,82 +76,17 @@ cases:
   outcomes:
   - readings: [last-nibble-kept]
     steps:
-    - expect: {a4: 0x3566b4e1ac2bbf00}
+    - expect: {a4: $want_a4}
   - readings: [last-nibble-cleared]
     steps:
-    - expect: {a4: 0xfea3ab02dc06bf00}
-- name: 70 by 5 of S4X2
+    - expect: {a4: $want_a4_2}
+- name: $name
+  sweep:
+    name, a1, operand, operand_2, operand_3, want_a4:
+      - [1 by 4102 of U4X2, 0x808, U4X2, 4102, 8192, 0x5ab014592a124f00]
+      - [1 by 3073 of U8, 0xc08, U8, 3073, 4096, 0x98b9feb5e02b2700]
   steps:
-  - set: {a0: 0x123456789abcdef, a2: 0x91929394959697, a1: 8, a5: 8, s2: ram+0x48000, a3: ram+0x48048, s3: ram+0x49000,
-        s6: 0x1000}
-  - run: |
-      BSTART.STD FALL
-      addi s2, 0, ->s4
-      lui 2, ->t
-      add s2, t#1, ->s5
-      fill:
-      BSTART.STD COND, fill
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 0]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 8]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 16]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 24]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 32]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 40]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 48]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 56]
-      addi s4, 64, ->s4
-      setc.ltu s4, s5
-      BSTART.TLOAD S4X2
-      B.DIM zero, 5, ->LB0
-      B.DIM zero, 70, ->LB1
-      B.DIM zero, 8, ->LB2
-      B.IOT mask=1111, last, ->T<3>
-      B.IOR s2, a1
-      BSTART.TSTORE S4X2
-      B.IOT T#1, mask=1111, last
-      B.IOR s3, a1
-      BSTART.STD FALL
-      add s3, s6, ->s5
-      hash:
-      BSTART.STD COND, hash
-      ldi [s3, 0], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 8], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 16], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 24], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 32], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 40], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 48], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 56], ->t
-      madd a4, a2, t#1, ->a4
-      addi s3, 64, ->s3
-      setc.ltu s3, s5
-      BSTART.STD FALL
-    instructions: 0xf0e
-  outcomes:
-  - readings: [last-nibble-kept]
-    steps:
-    - expect: {a4: 0xa4c0b7aa9cc1700}
-  - readings: [last-nibble-cleared]
-    steps:
-    - expect: {a4: 0xf45b49f097c1700}
-- name: 1 by 4102 of U4X2
-  steps:
-  - set: {a0: 0x123456789abcdef, a2: 0x91929394959697, a1: 0x808, a5: 0x808, s2: ram+0x48000, a3: ram+0x48048,
+  - set: {a0: 0x123456789abcdef, a2: 0x91929394959697, a1: $a1, a5: $a1, s2: ram+0x48000, a3: ram+0x48048,
         s3: ram+0x49000, s6: 0x1000}
   - run: |
       BSTART.STD FALL
@@ -174,12 +113,12 @@ cases:
       sdi a0, [s4, 56]
       addi s4, 64, ->s4
       setc.ltu s4, s5
-      BSTART.TLOAD U4X2
-      B.DIM zero, 4102, ->LB0
-      B.DIM zero, 8192, ->LB2
+      BSTART.TLOAD $operand
+      B.DIM zero, $operand_2, ->LB0
+      B.DIM zero, $operand_3, ->LB2
       B.IOT mask=1111, last, ->T<6>
       B.IOR s2, a1
-      BSTART.TSTORE U4X2
+      BSTART.TSTORE $operand
       B.IOT T#1, mask=1111, last
       B.IOR s3, a1
       BSTART.STD FALL
@@ -206,69 +145,7 @@ cases:
       setc.ltu s3, s5
       BSTART.STD FALL
     instructions: 0xf0d
-  - expect: {a4: 0x5ab014592a124f00}
-- name: 1 by 3073 of U8
-  steps:
-  - set: {a0: 0x123456789abcdef, a2: 0x91929394959697, a1: 0xc08, a5: 0xc08, s2: ram+0x48000, a3: ram+0x48048,
-        s3: ram+0x49000, s6: 0x1000}
-  - run: |
-      BSTART.STD FALL
-      addi s2, 0, ->s4
-      lui 2, ->t
-      add s2, t#1, ->s5
-      fill:
-      BSTART.STD COND, fill
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 0]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 8]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 16]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 24]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 32]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 40]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 48]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 56]
-      addi s4, 64, ->s4
-      setc.ltu s4, s5
-      BSTART.TLOAD U8
-      B.DIM zero, 3073, ->LB0
-      B.DIM zero, 4096, ->LB2
-      B.IOT mask=1111, last, ->T<6>
-      B.IOR s2, a1
-      BSTART.TSTORE U8
-      B.IOT T#1, mask=1111, last
-      B.IOR s3, a1
-      BSTART.STD FALL
-      add s3, s6, ->s5
-      hash:
-      BSTART.STD COND, hash
-      ldi [s3, 0], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 8], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 16], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 24], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 32], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 40], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 48], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 56], ->t
-      madd a4, a2, t#1, ->a4
-      addi s3, 64, ->s3
-      setc.ltu s3, s5
-      BSTART.STD FALL
-    instructions: 0xf0d
-  - expect: {a4: 0x98b9feb5e02b2700}
+  - expect: {a4: $want_a4}
 - name: 9 by 1 of E2M1X2
   steps:
   - set: {a0: 0x123456789abcdef, a2: 0x91929394959697, a1: 8, a5: 8, s2: ram+0x48000, a3: ram+0x48048, s3: ram+0x49000,

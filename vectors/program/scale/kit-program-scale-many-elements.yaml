@@ -189,7 +189,12 @@ cases:
       BSTART.STD FALL
     instructions: 0xf16
   - expect: {a4: $want_a4}
-- name: TMULS of 3 by 301 of S16
+- name: $name
+  sweep:
+    name, operand, operand_2, instruction, instruction_2, want_a4:
+      - [TMULS of 3 by 301 of S16, S16, TMULS, 'B.IOT T#1, mask=1111, last, ->M<6>', B.IOR a2, 0x514e46b2565c114]
+      - [TFMA of 3 by 301 of FP16, FP16, TFMA, 'B.IOT T#1, U#1, mask=1111', 'B.IOT T#1, mask=1111, last, ->M<6>',
+        0x23af072a738762b6]
   steps:
   - set: {a0: 0x123456789abcdef, a2: 0x91929394959697, a1: 0x260, a5: 0x260, s2: ram+0x48000, a3: ram+0x48048,
         s3: ram+0x49000, s6: 0x1000}
@@ -218,25 +223,25 @@ cases:
       sdi a0, [s4, 56]
       addi s4, 64, ->s4
       setc.ltu s4, s5
-      BSTART.TLOAD S16
+      BSTART.TLOAD $operand
       B.DIM zero, 301, ->LB0
       B.DIM zero, 3, ->LB1
       B.DIM zero, 512, ->LB2
       B.IOT mask=1111, last, ->T<6>
       B.IOR s2, a1
-      BSTART.TLOAD S16
+      BSTART.TLOAD $operand
       B.DIM zero, 301, ->LB0
       B.DIM zero, 3, ->LB1
       B.DIM zero, 512, ->LB2
       B.IOT mask=1111, last, ->U<6>
       B.IOR a3, a1
-      BSTART.VEC TMULS, S16
+      BSTART.VEC $operand_2, $operand
       B.DIM zero, 301, ->LB0
       B.DIM zero, 3, ->LB1
       B.DIM zero, 512, ->LB2
-      B.IOT T#1, mask=1111, last, ->M<6>
-      B.IOR a2
-      BSTART.TSTORE S16
+      $instruction
+      $instruction_2
+      BSTART.TSTORE $operand
       B.IOT M#1, mask=1111, last
       B.IOR s3, a1
       BSTART.STD FALL
@@ -263,83 +268,13 @@ cases:
       setc.ltu s3, s5
       BSTART.STD FALL
     instructions: 0xf1a
-  - expect: {a4: 0x514e46b2565c114}
-- name: TFMA of 3 by 301 of FP16
-  steps:
-  - set: {a0: 0x123456789abcdef, a2: 0x91929394959697, a1: 0x260, a5: 0x260, s2: ram+0x48000, a3: ram+0x48048,
-        s3: ram+0x49000, s6: 0x1000}
-  - run: |
-      BSTART.STD FALL
-      addi s2, 0, ->s4
-      lui 2, ->t
-      add s2, t#1, ->s5
-      fill:
-      BSTART.STD COND, fill
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 0]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 8]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 16]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 24]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 32]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 40]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 48]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 56]
-      addi s4, 64, ->s4
-      setc.ltu s4, s5
-      BSTART.TLOAD FP16
-      B.DIM zero, 301, ->LB0
-      B.DIM zero, 3, ->LB1
-      B.DIM zero, 512, ->LB2
-      B.IOT mask=1111, last, ->T<6>
-      B.IOR s2, a1
-      BSTART.TLOAD FP16
-      B.DIM zero, 301, ->LB0
-      B.DIM zero, 3, ->LB1
-      B.DIM zero, 512, ->LB2
-      B.IOT mask=1111, last, ->U<6>
-      B.IOR a3, a1
-      BSTART.VEC TFMA, FP16
-      B.DIM zero, 301, ->LB0
-      B.DIM zero, 3, ->LB1
-      B.DIM zero, 512, ->LB2
-      B.IOT T#1, U#1, mask=1111
-      B.IOT T#1, mask=1111, last, ->M<6>
-      BSTART.TSTORE FP16
-      B.IOT M#1, mask=1111, last
-      B.IOR s3, a1
-      BSTART.STD FALL
-      add s3, s6, ->s5
-      hash:
-      BSTART.STD COND, hash
-      ldi [s3, 0], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 8], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 16], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 24], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 32], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 40], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 48], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 56], ->t
-      madd a4, a2, t#1, ->a4
-      addi s3, 64, ->s3
-      setc.ltu s3, s5
-      BSTART.STD FALL
-    instructions: 0xf1a
-  - expect: {a4: 0x23af072a738762b6}
-- name: TMULS of 19 by 32 of S16
+  - expect: {a4: $want_a4}
+- name: $name
+  sweep:
+    name, operand, operand_2, instruction, instruction_2, want_a4:
+      - [TMULS of 19 by 32 of S16, S16, TMULS, 'B.IOT T#1, mask=1111, last, ->M<5>', B.IOR a2, 0xc7771d343d0ba9f8]
+      - [TFMA of 19 by 32 of FP16, FP16, TFMA, 'B.IOT T#1, U#1, mask=1111', 'B.IOT T#1, mask=1111, last, ->M<5>',
+        0x5e5ecbbce21c5ecf]
   steps:
   - set: {a0: 0x123456789abcdef, a2: 0x91929394959697, a1: 0x48, a5: 0x48, s2: ram+0x48000, a3: ram+0x48048,
         s3: ram+0x49000, s6: 0x1000}
@@ -368,22 +303,22 @@ cases:
       sdi a0, [s4, 56]
       addi s4, 64, ->s4
       setc.ltu s4, s5
-      BSTART.TLOAD S16
+      BSTART.TLOAD $operand
       B.DIM zero, 32, ->LB0
       B.DIM zero, 19, ->LB1
       B.IOT mask=1111, last, ->T<5>
       B.IOR s2, a1
-      BSTART.TLOAD S16
+      BSTART.TLOAD $operand
       B.DIM zero, 32, ->LB0
       B.DIM zero, 19, ->LB1
       B.IOT mask=1111, last, ->U<5>
       B.IOR a3, a1
-      BSTART.VEC TMULS, S16
+      BSTART.VEC $operand_2, $operand
       B.DIM zero, 32, ->LB0
       B.DIM zero, 19, ->LB1
-      B.IOT T#1, mask=1111, last, ->M<5>
-      B.IOR a2
-      BSTART.TSTORE S16
+      $instruction
+      $instruction_2
+      BSTART.TSTORE $operand
       B.IOT M#1, mask=1111, last
       B.IOR s3, a1
       BSTART.STD FALL
@@ -410,76 +345,4 @@ cases:
       setc.ltu s3, s5
       BSTART.STD FALL
     instructions: 0xf17
-  - expect: {a4: 0xc7771d343d0ba9f8}
-- name: TFMA of 19 by 32 of FP16
-  steps:
-  - set: {a0: 0x123456789abcdef, a2: 0x91929394959697, a1: 0x48, a5: 0x48, s2: ram+0x48000, a3: ram+0x48048,
-        s3: ram+0x49000, s6: 0x1000}
-  - run: |
-      BSTART.STD FALL
-      addi s2, 0, ->s4
-      lui 2, ->t
-      add s2, t#1, ->s5
-      fill:
-      BSTART.STD COND, fill
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 0]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 8]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 16]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 24]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 32]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 40]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 48]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 56]
-      addi s4, 64, ->s4
-      setc.ltu s4, s5
-      BSTART.TLOAD FP16
-      B.DIM zero, 32, ->LB0
-      B.DIM zero, 19, ->LB1
-      B.IOT mask=1111, last, ->T<5>
-      B.IOR s2, a1
-      BSTART.TLOAD FP16
-      B.DIM zero, 32, ->LB0
-      B.DIM zero, 19, ->LB1
-      B.IOT mask=1111, last, ->U<5>
-      B.IOR a3, a1
-      BSTART.VEC TFMA, FP16
-      B.DIM zero, 32, ->LB0
-      B.DIM zero, 19, ->LB1
-      B.IOT T#1, U#1, mask=1111
-      B.IOT T#1, mask=1111, last, ->M<5>
-      BSTART.TSTORE FP16
-      B.IOT M#1, mask=1111, last
-      B.IOR s3, a1
-      BSTART.STD FALL
-      add s3, s6, ->s5
-      hash:
-      BSTART.STD COND, hash
-      ldi [s3, 0], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 8], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 16], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 24], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 32], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 40], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 48], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 56], ->t
-      madd a4, a2, t#1, ->a4
-      addi s3, 64, ->s3
-      setc.ltu s3, s5
-      BSTART.STD FALL
-    instructions: 0xf17
-  - expect: {a4: 0x5e5ecbbce21c5ecf}
+  - expect: {a4: $want_a4}

@@ -7,7 +7,11 @@ mnemonic: [ADDI, B.DATR, B.DIM, B.FPATR, B.IOR, B.IOT, BSTART.STD, BSTART.TLOAD,
 kind: execution
 source: contract
 cases:
-- name: TLOAD into the left factor
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4, instruction, operand_5, operand_6, operand_7, operand_8, instruction_2:
+      - [TLOAD into the left factor, ND2N8, 2, 4, M, 'B.IOR s2, a5', ND2M16, 4, 1, U, B.IOR s2]
+      - [TLOAD into the right factor, ND2M16, 4, 1, U, B.IOR s2, ND2N8, 2, 4, M, 'B.IOR s2, a5']
   steps:
   - set:
       s1: 3
@@ -22,17 +26,17 @@ cases:
   - run: |
       again:
       BSTART.TLOAD U8
-      B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 4, ->LB1
-      B.IOT mask=1111, last, ->M<1>
-      B.IOR s2, a5
+      B.DATR {$operand, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+      B.DIM zero, $operand_2, ->LB0
+      B.DIM zero, $operand_3, ->LB1
+      B.IOT mask=1111, last, ->$operand_4<1>
+      $instruction
       BSTART.TLOAD U8
-      B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-      B.DIM zero, 4, ->LB0
-      B.DIM zero, 1, ->LB1
-      B.IOT mask=1111, last, ->U<1>
-      B.IOR s2
+      B.DATR {$operand_5, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+      B.DIM zero, $operand_6, ->LB0
+      B.DIM zero, $operand_7, ->LB1
+      B.IOT mask=1111, last, ->$operand_8<1>
+      $instruction_2
       BSTART.TMATMUL U8
       B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
       B.DIM zero, 1, ->LB0
@@ -53,54 +57,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x5d
-  - expect: {mem64@ram+0x200: [0x95450000aa03, 0, 0x3bca00001395, 0, 0x5a1500013349, 0]}
-- name: TLOAD into the right factor
-  steps:
-  - set:
-      s1: 3
-      s2: ram+0x500
-      s3: ram+0x200
-      a1: 4
-      mem16@ram+0x500: [0x6877, 0x1f71, 0x8679, 0xf17f, 0x6f1b, 0x181d, 0x8115, 0xf613, 0x66ad, 0x11ab, 0x9a7, 0x7ea1,
-        0xe7a9, 0x90af, 0xecb, 0x79cd, 0xe0c5, 0x97c3, 0x77d, 0x707b, 0x228b, 0x558d, 0xcc85, 0xbb83]
-      a2: ram+0x528
-      a3: ram+0x600
-      a5: 2
-  - run: |
-      again:
-      BSTART.TLOAD U8
-      B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-      B.DIM zero, 4, ->LB0
-      B.DIM zero, 1, ->LB1
-      B.IOT mask=1111, last, ->U<1>
-      B.IOR s2
-      BSTART.TLOAD U8
-      B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 4, ->LB1
-      B.IOT mask=1111, last, ->M<1>
-      B.IOR s2, a5
-      BSTART.TMATMUL U8
-      B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-      B.DIM zero, 1, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.DIM zero, 4, ->LB2
-      B.IOT U#1, M#1, mask=1111, last, ->N<1>
-      BSTART.TSTORE U32
-      B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 1, ->LB1
-      B.IOT N#1, mask=1111, last
-      B.IOR s3
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      addi s3, 16, ->s3
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x5d
-  - expect: {mem64@ram+0x200: [0x95450000aa03, 0, 0x3bca00001395, 0, 0x5a1500013349, 0]}
+  - expect: {mem64@ram+0x200: &data1 [0x95450000aa03, 0, 0x3bca00001395, 0, 0x5a1500013349, 0]}
 - name: TLOAD into a Shared factor
   steps:
   - set:
@@ -148,14 +105,13 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x60
-  - expect: {mem64@ram+0x200: [0x95450000aa03, 0, 0x3bca00001395, 0, 0x5a1500013349, 0]}
+  - expect: {mem64@ram+0x200: *data1}
 - name: $name
   sweep:
     name, instruction, operand, operand_2, operand_3, operand_4, instruction_2, op, operand_5, instruction_3, operand_6, operand_7, instruction_4, instruction_5, instruction_6, instruction_7, operand_8, instruction_8, instruction_9, want_mem64:
       - [TLOAD over a Shared factor in use, 'B.DIM zero, 2, ->LB0', 4, LB1, 2, LB2, 'B.IOS mask=1111, ->S77<3>',
         BSTART.TMATMUL, U8, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 1, 2, 'B.DIM zero, 4, ->LB2', 'B.IOS S77, mask=1111',
-        'B.IOT U#1, mask=1111, last, ->N<1>', BSTART.TLOAD U8, 2, 'B.IOS mask=1111, ->S77<3>', 'B.IOR a2, a5',
-        [0x95450000aa03, 0, 0x3bca00001395, 0, 0x5a1500013349, 0]]
+        'B.IOT U#1, mask=1111, last, ->N<1>', BSTART.TLOAD U8, 2, 'B.IOS mask=1111, ->S77<3>', 'B.IOR a2, a5', *data1]
       - [TLOAD into the accumulator, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 2, LB0, 4, LB1,
         'B.IOT mask=1111, last, ->M<1>', BSTART.TLOAD, U32, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 2,
         1, 'B.IOT mask=1111, last, ->N<1>', B.IOR s2, BSTART.TMATMUL.ACC U8, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 1,

@@ -396,7 +396,13 @@ cases:
       BSTART.STD FALL
     instructions: 0x5a
   - expect: {mem64@ram+0x100: $want_mem64}
-- name: MGATHER after SWI, at the last word
+- name: $name
+  sweep:
+    name, op, operand, instruction, instruction_2, instruction_3, instruction_4, instruction_5, want_mem64:
+      - ['MGATHER after SWI, at the last word', BSTART.STD, FALL, 'swi a2, [s4, 0]', BSTART.MGATHER U32,
+        'B.DIM zero, 1, ->LB0', 'B.IOT N#1, mask=1111, last, ->M<1>', B.IOR s4, [0x13, 0x12, 0x11]]
+      - ['SWI after MGATHER, at the last word', BSTART.MGATHER, U32, 'B.DIM zero, 1, ->LB0',
+        'B.IOT N#1, mask=1111, last, ->M<1>', B.IOR s4, BSTART.STD FALL, 'swi a2, [s4, 0]', [0, 0x13, 0x12]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a1: 0x40, s4: ram+0x43fc, s5: ram+0x4000, s6: ram+0x53fc, s7: ram+0x5000}
   - run: |
@@ -407,12 +413,12 @@ cases:
       BSTART.STD FALL
       addi s1, 16, ->a2
       addi s1, 32, ->a3
-      BSTART.STD FALL
-      swi a2, [s4, 0]
-      BSTART.MGATHER U32
-      B.DIM zero, 1, ->LB0
-      B.IOT N#1, mask=1111, last, ->M<1>
-      B.IOR s4
+      $op $operand
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
+      $instruction_5
       BSTART.TSTORE U32
       B.IOT M#1, mask=1111, last
       B.IOR s6, a1
@@ -426,39 +432,14 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3f
-  - expect: {mem64@ram+0x100: [0x13, 0x12, 0x11]}
-- name: SWI after MGATHER, at the last word
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a1: 0x40, s4: ram+0x43fc, s5: ram+0x4000, s6: ram+0x53fc, s7: ram+0x5000}
-  - run: |
-      BSTART.VEC TEXPANDS, U32
-      B.DIM zero, 1, ->LB0
-      B.IOT mask=1111, last, ->N<1>
-      again:
-      BSTART.STD FALL
-      addi s1, 16, ->a2
-      addi s1, 32, ->a3
-      BSTART.MGATHER U32
-      B.DIM zero, 1, ->LB0
-      B.IOT N#1, mask=1111, last, ->M<1>
-      B.IOR s4
-      BSTART.STD FALL
-      swi a2, [s4, 0]
-      BSTART.TSTORE U32
-      B.IOT M#1, mask=1111, last
-      B.IOR s6, a1
-      BSTART.STD FALL
-      lwui [s6, 0], ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x3f
-  - expect: {mem64@ram+0x100: [0, 0x13, 0x12]}
-- name: a Shared TSTORE after SWI, at the last word
+  - expect: {mem64@ram+0x100: $want_mem64}
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4, op, operand_5, instruction, op_2, operand_6, instruction_2, instruction_3:
+      - ['a Shared TSTORE after SWI, at the last word', U, a3, S57, U#1, BSTART.STD, FALL, 'swi a2, [s4, 0]',
+        BSTART.TSTORE, U32, 'B.IOS S57, mask=1111', B.IOR s4]
+      - ['SWI after a Shared TSTORE, at the last word', T, a2, S141, T#1, BSTART.TSTORE, U32, 'B.IOS S141, mask=1111',
+        B.IOR, s4, BSTART.STD FALL, 'swi a3, [s4, 0]']
   steps:
   - set: {s0: ram+0x100, s1: 3, a1: 0x40, s4: ram+0x43fc, s5: ram+0x4000, s6: ram+0x53fc, s7: ram+0x5000}
   - run: |
@@ -471,16 +452,16 @@ cases:
       addi s1, 32, ->a3
       BSTART.VEC TEXPANDS, U32
       B.DIM zero, 1, ->LB0
-      B.IOT mask=1111, last, ->U<1>
-      B.IOR a3
+      B.IOT mask=1111, last, ->$operand<1>
+      B.IOR $operand_2
       BSTART.TMOV.L2S.PUBLISH U32
-      B.IOS mask=1111, ->S57<1>
-      B.IOT U#1, mask=1111, last
-      BSTART.STD FALL
-      swi a2, [s4, 0]
-      BSTART.TSTORE U32
-      B.IOS S57, mask=1111
-      B.IOR s4
+      B.IOS mask=1111, ->$operand_3<1>
+      B.IOT $operand_4, mask=1111, last
+      $op $operand_5
+      $instruction
+      $op_2 $operand_6
+      $instruction_2
+      $instruction_3
       BSTART.STD FALL
       lwui [s4, 0], ->a4
       tally:
@@ -492,41 +473,13 @@ cases:
       BSTART.STD FALL
     instructions: 0x48
   - expect: {mem64@ram+0x100: [0x23, 0x22, 0x21]}
-- name: SWI after a Shared TSTORE, at the last word
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a1: 0x40, s4: ram+0x43fc, s5: ram+0x4000, s6: ram+0x53fc, s7: ram+0x5000}
-  - run: |
-      BSTART.VEC TEXPANDS, U32
-      B.DIM zero, 1, ->LB0
-      B.IOT mask=1111, last, ->N<1>
-      again:
-      BSTART.STD FALL
-      addi s1, 16, ->a2
-      addi s1, 32, ->a3
-      BSTART.VEC TEXPANDS, U32
-      B.DIM zero, 1, ->LB0
-      B.IOT mask=1111, last, ->T<1>
-      B.IOR a2
-      BSTART.TMOV.L2S.PUBLISH U32
-      B.IOS mask=1111, ->S141<1>
-      B.IOT T#1, mask=1111, last
-      BSTART.TSTORE U32
-      B.IOS S141, mask=1111
-      B.IOR s4
-      BSTART.STD FALL
-      swi a3, [s4, 0]
-      BSTART.STD FALL
-      lwui [s4, 0], ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x48
-  - expect: {mem64@ram+0x100: [0x23, 0x22, 0x21]}
-- name: MGATHER after a Shared TSTORE, at the last word
+- name: $name
+  sweep:
+    name, op, instruction, instruction_2, op_2, operand, instruction_3, instruction_4, want_mem64:
+      - ['MGATHER after a Shared TSTORE, at the last word', BSTART.TSTORE, 'B.IOS S245, mask=1111', B.IOR s4,
+        BSTART.MGATHER, U32, 'B.DIM zero, 1, ->LB0', 'B.IOT N#1, mask=1111, last, ->M<1>', [0x13, 0x12, 0x11]]
+      - ['a Shared TSTORE after MGATHER, at the last word', BSTART.MGATHER, 'B.DIM zero, 1, ->LB0',
+        'B.IOT N#1, mask=1111, last, ->M<1>', B.IOR, s4, BSTART.TSTORE U32, 'B.IOS S245, mask=1111', [0, 0x13, 0x12]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a1: 0x40, s4: ram+0x43fc, s5: ram+0x4000, s6: ram+0x53fc, s7: ram+0x5000}
   - run: |
@@ -544,51 +497,12 @@ cases:
       BSTART.TMOV.L2S.PUBLISH U32
       B.IOS mask=1111, ->S245<1>
       B.IOT T#1, mask=1111, last
-      BSTART.TSTORE U32
-      B.IOS S245, mask=1111
-      B.IOR s4
-      BSTART.MGATHER U32
-      B.DIM zero, 1, ->LB0
-      B.IOT N#1, mask=1111, last, ->M<1>
-      B.IOR s4
-      BSTART.TSTORE U32
-      B.IOT M#1, mask=1111, last
-      B.IOR s6, a1
-      BSTART.STD FALL
-      lwui [s6, 0], ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x57
-  - expect: {mem64@ram+0x100: [0x13, 0x12, 0x11]}
-- name: a Shared TSTORE after MGATHER, at the last word
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a1: 0x40, s4: ram+0x43fc, s5: ram+0x4000, s6: ram+0x53fc, s7: ram+0x5000}
-  - run: |
-      BSTART.VEC TEXPANDS, U32
-      B.DIM zero, 1, ->LB0
-      B.IOT mask=1111, last, ->N<1>
-      again:
-      BSTART.STD FALL
-      addi s1, 16, ->a2
-      addi s1, 32, ->a3
-      BSTART.VEC TEXPANDS, U32
-      B.DIM zero, 1, ->LB0
-      B.IOT mask=1111, last, ->T<1>
-      B.IOR a2
-      BSTART.TMOV.L2S.PUBLISH U32
-      B.IOS mask=1111, ->S245<1>
-      B.IOT T#1, mask=1111, last
-      BSTART.MGATHER U32
-      B.DIM zero, 1, ->LB0
-      B.IOT N#1, mask=1111, last, ->M<1>
-      B.IOR s4
-      BSTART.TSTORE U32
-      B.IOS S245, mask=1111
+      $op U32
+      $instruction
+      $instruction_2
+      $op_2 $operand
+      $instruction_3
+      $instruction_4
       B.IOR s4
       BSTART.TSTORE U32
       B.IOT M#1, mask=1111, last
@@ -603,7 +517,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x57
-  - expect: {mem64@ram+0x100: [0, 0x13, 0x12]}
+  - expect: {mem64@ram+0x100: $want_mem64}
 - name: a Shared TSTORE after a Shared TSTORE, at the last word
   steps:
   - set: {s0: ram+0x100, s1: 3, a1: 0x40, s4: ram+0x43fc, s5: ram+0x4000, s6: ram+0x53fc, s7: ram+0x5000}

@@ -70,7 +70,9 @@ cases:
       BSTART.STD FALL
     instructions: $instructions
   - expect: {mem64@ram+0x200: $want_mem64}
-- name: TLOAD after a taken branch
+- name: $name
+  sweep:
+    name, operand: [[TLOAD after a taken branch, s2], [a TLOAD that would trap after a taken branch, x0]]
   steps:
   - set:
       s1: 5
@@ -102,55 +104,7 @@ cases:
       B.DIM zero, 2, ->LB0
       B.DIM zero, 2, ->LB1
       B.IOT mask=1111, last, ->T<1>
-      B.IOR s2, a1
-      there:
-      BSTART.TSTORE U16
-      B.IOT T#1, mask=1111, last
-      B.IOR s3, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      addi s3, 16, ->s3
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x4a
-  - expect:
-      mem64@ram+0x200: [0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0,
-        0xbb83cc85558d228b, 0]
-- name: a TLOAD that would trap after a taken branch
-  steps:
-  - set:
-      s1: 5
-      s2: ram+0x500
-      s3: ram+0x200
-      a1: 4
-      mem16@ram+0x500: [0x6877, 0x1f71, 0x8679, 0xf17f, 0x6f1b, 0x181d, 0x8115, 0xf613, 0x66ad, 0x11ab, 0x9a7, 0x7ea1,
-        0xe7a9, 0x90af, 0xecb, 0x79cd, 0xe0c5, 0x97c3, 0x77d, 0x707b, 0x228b, 0x558d, 0xcc85, 0xbb83]
-      a2: ram+0x528
-      a3: ram+0x600
-      a5: 8
-      x0: ram+0x401
-      x2: ram+0x1040
-      s8: 0x143c
-  - run: |
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->N<1>
-      B.IOR a2, a1
-      BSTART.TMOV U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, mask=1111, last, ->T<1>
-      again:
-      BSTART.STD COND, there
-      setc.ne s1, zero
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->T<1>
-      B.IOR x0, a1
+      B.IOR $operand, a1
       there:
       BSTART.TSTORE U16
       B.IOT T#1, mask=1111, last

@@ -12,31 +12,25 @@ cases:
     name, op, operand, operand_2, op_2, operand_3, instruction, operand_4, operand_5, operand_6, operand_7, operand_8, instruction_2, instruction_3, want_mem64:
       - [ADDI into the base of TLOAD, addi, s2, 0, addi, 0, BSTART.TLOAD U16, zero, 2, zero, 2, LB1,
         'B.IOT mask=1111, last, ->M<1>', 'B.IOR a7, a1',
-        [0xf17f86791f716877, 0, 0xf6138115181d6f1b, 0, 0x7ea109a711ab66ad, 0]]
+        &data1 [0xf17f86791f716877, 0, 0xf6138115181d6f1b, 0, 0x7ea109a711ab66ad, 0]]
       - [MUL into the base of TLOAD, addi, s2, 0, mul, s4, BSTART.TLOAD U16, zero, 2, zero, 2, LB1,
-        'B.IOT mask=1111, last, ->M<1>', 'B.IOR a7, a1',
-        [0xf17f86791f716877, 0, 0xf6138115181d6f1b, 0, 0x7ea109a711ab66ad, 0]]
+        'B.IOT mask=1111, last, ->M<1>', 'B.IOR a7, a1', *data1]
       - [DIVU into the base of TLOAD, addi, s2, 0, divu, s4, BSTART.TLOAD U16, zero, 2, zero, 2, LB1,
-        'B.IOT mask=1111, last, ->M<1>', 'B.IOR a7, a1',
-        [0xf17f86791f716877, 0, 0xf6138115181d6f1b, 0, 0x7ea109a711ab66ad, 0]]
+        'B.IOT mask=1111, last, ->M<1>', 'B.IOR a7, a1', *data1]
       - [ADDI into the stride of TLOAD, slli, s1, 2, addi, 0, BSTART.TLOAD U16, zero, 2, zero, 2, LB1,
         'B.IOT mask=1111, last, ->M<1>', 'B.IOR s2, a7',
-        [0xf61381151f716877, 0, 0x11ab66ad181d6f1b, 0, 0x7ea109a711ab66ad, 0]]
+        &data2 [0xf61381151f716877, 0, 0x11ab66ad181d6f1b, 0, 0x7ea109a711ab66ad, 0]]
       - [MUL into the stride of TLOAD, slli, s1, 2, mul, s4, BSTART.TLOAD U16, zero, 2, zero, 2, LB1,
-        'B.IOT mask=1111, last, ->M<1>', 'B.IOR s2, a7',
-        [0xf61381151f716877, 0, 0x11ab66ad181d6f1b, 0, 0x7ea109a711ab66ad, 0]]
+        'B.IOT mask=1111, last, ->M<1>', 'B.IOR s2, a7', *data2]
       - [DIVU into the stride of TLOAD, slli, s1, 2, divu, s4, BSTART.TLOAD U16, zero, 2, zero, 2, LB1,
-        'B.IOT mask=1111, last, ->M<1>', 'B.IOR s2, a7',
-        [0xf61381151f716877, 0, 0x11ab66ad181d6f1b, 0, 0x7ea109a711ab66ad, 0]]
+        'B.IOT mask=1111, last, ->M<1>', 'B.IOR s2, a7', *data2]
       - [ADDI into the operand of TADDS, addi, s1, 0, addi, 0, 'BSTART.VEC TADDS, U16', zero, 2, zero, 2, LB1,
         'B.IOT N#1, mask=1111, last, ->M<1>', B.IOR a7,
-        [0xbb86cc885590228e, 0, 0xbb85cc87558f228d, 0, 0xbb84cc86558e228c, 0]]
+        &data3 [0xbb86cc885590228e, 0, 0xbb85cc87558f228d, 0, 0xbb84cc86558e228c, 0]]
       - [MUL into the operand of TADDS, addi, s1, 0, mul, s4, 'BSTART.VEC TADDS, U16', zero, 2, zero, 2, LB1,
-        'B.IOT N#1, mask=1111, last, ->M<1>', B.IOR a7,
-        [0xbb86cc885590228e, 0, 0xbb85cc87558f228d, 0, 0xbb84cc86558e228c, 0]]
+        'B.IOT N#1, mask=1111, last, ->M<1>', B.IOR a7, *data3]
       - [DIVU into the operand of TADDS, addi, s1, 0, divu, s4, 'BSTART.VEC TADDS, U16', zero, 2, zero, 2, LB1,
-        'B.IOT N#1, mask=1111, last, ->M<1>', B.IOR a7,
-        [0xbb86cc885590228e, 0, 0xbb85cc87558f228d, 0, 0xbb84cc86558e228c, 0]]
+        'B.IOT N#1, mask=1111, last, ->M<1>', B.IOR a7, *data3]
       - [ADDI into the columns of TCI, addi, s1, 0, addi, 0, 'BSTART.SFU TCI, U16', a7, 0, zero, 4, LB2,
         'B.IOT mask=1111, last, ->M<1>', B.IOR s1, [0x500040003, 0, 0x30002, 0, 1, 0]]
       - [MUL into the columns of TCI, addi, s1, 0, mul, s4, 'BSTART.SFU TCI, U16', a7, 0, zero, 4, LB2,
@@ -45,13 +39,11 @@ cases:
         'B.IOT mask=1111, last, ->M<1>', B.IOR s1, [0x500040003, 0, 0x30002, 0, 1, 0]]
       - [ADDI into the rows of TLOAD, addi, s1, 0, addi, 0, BSTART.TLOAD U16, zero, 2, a7, 0, LB1,
         'B.IOT mask=1111, last, ->M<1>', 'B.IOR s2, a1',
-        [0xf17f86791f716877, 0x181d6f1b, 0xf6138115181d6f1b, 0, 0x11ab66ad, 0]]
+        &data4 [0xf17f86791f716877, 0x181d6f1b, 0xf6138115181d6f1b, 0, 0x11ab66ad, 0]]
       - [MUL into the rows of TLOAD, addi, s1, 0, mul, s4, BSTART.TLOAD U16, zero, 2, a7, 0, LB1,
-        'B.IOT mask=1111, last, ->M<1>', 'B.IOR s2, a1',
-        [0xf17f86791f716877, 0x181d6f1b, 0xf6138115181d6f1b, 0, 0x11ab66ad, 0]]
+        'B.IOT mask=1111, last, ->M<1>', 'B.IOR s2, a1', *data4]
       - [DIVU into the rows of TLOAD, addi, s1, 0, divu, s4, BSTART.TLOAD U16, zero, 2, a7, 0, LB1,
-        'B.IOT mask=1111, last, ->M<1>', 'B.IOR s2, a1',
-        [0xf17f86791f716877, 0x181d6f1b, 0xf6138115181d6f1b, 0, 0x11ab66ad, 0]]
+        'B.IOT mask=1111, last, ->M<1>', 'B.IOR s2, a1', *data4]
   steps:
   - set:
       s1: 3
@@ -97,19 +89,15 @@ cases:
   sweep:
     name, op, operand, operand_2, instruction, operand_3, operand_4, operand_5, operand_6, operand_7, instruction_2, instruction_3, want_mem64:
       - [LDI into the base of TLOAD, addi, s2, 0, BSTART.TLOAD U16, zero, 2, zero, 2, LB1,
-        'B.IOT mask=1111, last, ->M<1>', 'B.IOR a7, a1',
-        [0xf17f86791f716877, 0, 0xf6138115181d6f1b, 0, 0x7ea109a711ab66ad, 0]]
+        'B.IOT mask=1111, last, ->M<1>', 'B.IOR a7, a1', *data1]
       - [LDI into the stride of TLOAD, slli, s1, 2, BSTART.TLOAD U16, zero, 2, zero, 2, LB1,
-        'B.IOT mask=1111, last, ->M<1>', 'B.IOR s2, a7',
-        [0xf61381151f716877, 0, 0x11ab66ad181d6f1b, 0, 0x7ea109a711ab66ad, 0]]
+        'B.IOT mask=1111, last, ->M<1>', 'B.IOR s2, a7', *data2]
       - [LDI into the operand of TADDS, addi, s1, 0, 'BSTART.VEC TADDS, U16', zero, 2, zero, 2, LB1,
-        'B.IOT N#1, mask=1111, last, ->M<1>', B.IOR a7,
-        [0xbb86cc885590228e, 0, 0xbb85cc87558f228d, 0, 0xbb84cc86558e228c, 0]]
+        'B.IOT N#1, mask=1111, last, ->M<1>', B.IOR a7, *data3]
       - [LDI into the columns of TCI, addi, s1, 0, 'BSTART.SFU TCI, U16', a7, 0, zero, 4, LB2,
         'B.IOT mask=1111, last, ->M<1>', B.IOR s1, [0x500040003, 0, 0x30002, 0, 1, 0]]
       - [LDI into the rows of TLOAD, addi, s1, 0, BSTART.TLOAD U16, zero, 2, a7, 0, LB1,
-        'B.IOT mask=1111, last, ->M<1>', 'B.IOR s2, a1',
-        [0xf17f86791f716877, 0x181d6f1b, 0xf6138115181d6f1b, 0, 0x11ab66ad, 0]]
+        'B.IOT mask=1111, last, ->M<1>', 'B.IOR s2, a1', *data4]
   steps:
   - set:
       s1: 3
@@ -156,19 +144,15 @@ cases:
   sweep:
     name, op, operand, operand_2, instruction, operand_3, operand_4, operand_5, operand_6, operand_7, instruction_2, instruction_3, want_mem64:
       - [a write to the base of TLOAD just after it, addi, s2, 0, BSTART.TLOAD U16, zero, 2, zero, 2, LB1,
-        'B.IOT mask=1111, last, ->M<1>', 'B.IOR a7, a1',
-        [0xf17f86791f716877, 0, 0xf6138115181d6f1b, 0, 0x7ea109a711ab66ad, 0]]
+        'B.IOT mask=1111, last, ->M<1>', 'B.IOR a7, a1', *data1]
       - [a write to the stride of TLOAD just after it, slli, s1, 2, BSTART.TLOAD U16, zero, 2, zero, 2, LB1,
-        'B.IOT mask=1111, last, ->M<1>', 'B.IOR s2, a7',
-        [0xf61381151f716877, 0, 0x11ab66ad181d6f1b, 0, 0x7ea109a711ab66ad, 0]]
+        'B.IOT mask=1111, last, ->M<1>', 'B.IOR s2, a7', *data2]
       - [a write to the operand of TADDS just after it, addi, s1, 0, 'BSTART.VEC TADDS, U16', zero, 2, zero, 2, LB1,
-        'B.IOT N#1, mask=1111, last, ->M<1>', B.IOR a7,
-        [0xbb86cc885590228e, 0, 0xbb85cc87558f228d, 0, 0xbb84cc86558e228c, 0]]
+        'B.IOT N#1, mask=1111, last, ->M<1>', B.IOR a7, *data3]
       - [a write to the columns of TCI just after it, addi, s1, 0, 'BSTART.SFU TCI, U16', a7, 0, zero, 4, LB2,
         'B.IOT mask=1111, last, ->M<1>', B.IOR s1, [0x500040003, 0, 0x30002, 0, 1, 0]]
       - [a write to the rows of TLOAD just after it, addi, s1, 0, BSTART.TLOAD U16, zero, 2, a7, 0, LB1,
-        'B.IOT mask=1111, last, ->M<1>', 'B.IOR s2, a1',
-        [0xf17f86791f716877, 0x181d6f1b, 0xf6138115181d6f1b, 0, 0x11ab66ad, 0]]
+        'B.IOT mask=1111, last, ->M<1>', 'B.IOR s2, a1', *data4]
   steps:
   - set:
       s1: 3
@@ -224,17 +208,13 @@ cases:
   sweep:
     name, op, operand, operand_2, op_2, operand_3, operand_4, operand_5, want_mem64:
       - [ADDI into the base of TSTORE, addi, s3, 0, addi, 0, a7, a1,
-        [0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0]]
-      - [MUL into the base of TSTORE, addi, s3, 0, mul, s4, a7, a1,
-        [0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0]]
-      - [DIVU into the base of TSTORE, addi, s3, 0, divu, s4, a7, a1,
-        [0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0]]
+        &data5 [0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0]]
+      - [MUL into the base of TSTORE, addi, s3, 0, mul, s4, a7, a1, *data5]
+      - [DIVU into the base of TSTORE, addi, s3, 0, divu, s4, a7, a1, *data5]
       - [ADDI into the stride of TSTORE, slli, s1, 2, addi, 0, s3, a7,
-        [0x558d228b, 0xbb83cc8500000000, 0x558d228b, 0xbb83cc85, 0xbb83cc85558d228b, 0]]
-      - [MUL into the stride of TSTORE, slli, s1, 2, mul, s4, s3, a7,
-        [0x558d228b, 0xbb83cc8500000000, 0x558d228b, 0xbb83cc85, 0xbb83cc85558d228b, 0]]
-      - [DIVU into the stride of TSTORE, slli, s1, 2, divu, s4, s3, a7,
-        [0x558d228b, 0xbb83cc8500000000, 0x558d228b, 0xbb83cc85, 0xbb83cc85558d228b, 0]]
+        &data6 [0x558d228b, 0xbb83cc8500000000, 0x558d228b, 0xbb83cc85, 0xbb83cc85558d228b, 0]]
+      - [MUL into the stride of TSTORE, slli, s1, 2, mul, s4, s3, a7, *data6]
+      - [DIVU into the stride of TSTORE, slli, s1, 2, divu, s4, s3, a7, *data6]
   steps:
   - set:
       s1: 3
@@ -271,7 +251,11 @@ cases:
       BSTART.STD FALL
     instructions: 0x2c
   - expect: {mem64@ram+0x200: $want_mem64}
-- name: LDI into the base of TSTORE
+- name: $name
+  sweep:
+    name, op, operand, operand_2, operand_3, operand_4, want_mem64:
+      - [LDI into the base of TSTORE, addi, s3, 0, a7, a1, *data5]
+      - [LDI into the stride of TSTORE, slli, s1, 2, s3, a7, *data6]
   steps:
   - set:
       s1: 3
@@ -294,12 +278,12 @@ cases:
       B.IOR a2, a1
       again:
       BSTART.STD FALL
-      addi s3, 0, ->a6
+      $op $operand, $operand_2, ->a6
       sdi a6, [s5, 0]
       ldi [s5, 0], ->a7
       BSTART.TSTORE U16
       B.IOT N#1, mask=1111, last
-      B.IOR a7, a1
+      B.IOR $operand_3, $operand_4
       BSTART.STD FALL
       addi s2, 8, ->s2
       addi s3, 16, ->s3
@@ -308,8 +292,12 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x2f
-  - expect: {mem64@ram+0x200: [0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0]}
-- name: LDI into the stride of TSTORE
+  - expect: {mem64@ram+0x200: $want_mem64}
+- name: $name
+  sweep:
+    name, op, operand, operand_2, operand_3, operand_4, want_mem64:
+      - [a write to the base of TSTORE just after it, addi, s3, 0, a7, a1, *data5]
+      - [a write to the stride of TSTORE just after it, slli, s1, 2, s3, a7, *data6]
   steps:
   - set:
       s1: 3
@@ -332,45 +320,7 @@ cases:
       B.IOR a2, a1
       again:
       BSTART.STD FALL
-      slli s1, 2, ->a6
-      sdi a6, [s5, 0]
-      ldi [s5, 0], ->a7
-      BSTART.TSTORE U16
-      B.IOT N#1, mask=1111, last
-      B.IOR s3, a7
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      addi s3, 16, ->s3
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x2f
-  - expect: {mem64@ram+0x200: [0x558d228b, 0xbb83cc8500000000, 0x558d228b, 0xbb83cc85, 0xbb83cc85558d228b, 0]}
-- name: a write to the base of TSTORE just after it
-  steps:
-  - set:
-      s1: 3
-      s2: ram+0x500
-      s3: ram+0x200
-      a1: 4
-      mem16@ram+0x500: [0x6877, 0x1f71, 0x8679, 0xf17f, 0x6f1b, 0x181d, 0x8115, 0xf613, 0x66ad, 0x11ab, 0x9a7, 0x7ea1,
-        0xe7a9, 0x90af, 0xecb, 0x79cd, 0xe0c5, 0x97c3, 0x77d, 0x707b, 0x228b, 0x558d, 0xcc85, 0xbb83]
-      a2: ram+0x528
-      a3: ram+0x600
-      a5: 8
-      s4: 1
-      s5: ram+0x400
-      a7: 0
-  - run: |
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->N<1>
-      B.IOR a2, a1
-      again:
-      BSTART.STD FALL
-      addi s3, 0, ->a6
+      $op $operand, $operand_2, ->a6
       addi a6, 0, ->a7
       BSTART.SFU TDIV, U16
       B.DIM zero, 2, ->LB0
@@ -382,7 +332,7 @@ cases:
       B.IOT T#1, N#1, mask=1111, last, ->T<1>
       BSTART.TSTORE U16
       B.IOT N#1, mask=1111, last
-      B.IOR a7, a1
+      B.IOR $operand_3, $operand_4
       BSTART.STD FALL
       addi zero, 0, ->a7
       BSTART.STD FALL
@@ -393,51 +343,4 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x4a
-  - expect: {mem64@ram+0x200: [0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0]}
-- name: a write to the stride of TSTORE just after it
-  steps:
-  - set:
-      s1: 3
-      s2: ram+0x500
-      s3: ram+0x200
-      a1: 4
-      mem16@ram+0x500: [0x6877, 0x1f71, 0x8679, 0xf17f, 0x6f1b, 0x181d, 0x8115, 0xf613, 0x66ad, 0x11ab, 0x9a7, 0x7ea1,
-        0xe7a9, 0x90af, 0xecb, 0x79cd, 0xe0c5, 0x97c3, 0x77d, 0x707b, 0x228b, 0x558d, 0xcc85, 0xbb83]
-      a2: ram+0x528
-      a3: ram+0x600
-      a5: 8
-      s4: 1
-      s5: ram+0x400
-      a7: 0
-  - run: |
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->N<1>
-      B.IOR a2, a1
-      again:
-      BSTART.STD FALL
-      slli s1, 2, ->a6
-      addi a6, 0, ->a7
-      BSTART.SFU TDIV, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, N#1, mask=1111, last, ->T<1>
-      BSTART.SFU TDIV, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, N#1, mask=1111, last, ->T<1>
-      BSTART.TSTORE U16
-      B.IOT N#1, mask=1111, last
-      B.IOR s3, a7
-      BSTART.STD FALL
-      addi zero, 0, ->a7
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      addi s3, 16, ->s3
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x4a
-  - expect: {mem64@ram+0x200: [0x558d228b, 0xbb83cc8500000000, 0x558d228b, 0xbb83cc85, 0xbb83cc85558d228b, 0]}
+  - expect: {mem64@ram+0x200: $want_mem64}

@@ -11,13 +11,13 @@ cases:
   sweep:
     name, instruction, instruction_2, instruction_3, want_mem64:
       - ['TLOAD into TSTORE, at distance 1', BSTART.TLOAD U16, 'B.IOT mask=1111, last, ->T<1>', 'B.IOR s2, a1',
-        [0xf17f86791f716877, 0, 0xf6138115181d6f1b, 0, 0x7ea109a711ab66ad, 0]]
+        &data1 [0xf17f86791f716877, 0, 0xf6138115181d6f1b, 0, 0x7ea109a711ab66ad, 0]]
       - ['TDIVS into TSTORE, at distance 1', 'BSTART.SFU TDIVS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR a5,
-        [0x1e2f10cf03ee0d0e, 0, 0x1ec2102203030de3, 0, 0xfd4013402350cd5, 0]]
+        &data2 [0x1e2f10cf03ee0d0e, 0, 0x1ec2102203030de3, 0, 0xfd4013402350cd5, 0]]
       - ['TMULS into TSTORE, at distance 1', 'BSTART.VEC TMULS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR a5,
-        [0x8bf833c8fb8843b8, 0, 0xb09808a8c0e878d8, 0, 0xf5084d388d583568, 0]]
+        &data3 [0x8bf833c8fb8843b8, 0, 0xb09808a8c0e878d8, 0, 0xf5084d388d583568, 0]]
       - ['TEXPANDS into TSTORE, at distance 1', 'BSTART.VEC TEXPANDS, U16', 'B.IOT mask=1111, last, ->T<1>', B.IOR s1,
-        [0x3000300030003, 0, 0x2000200020002, 0, 0x1000100010001, 0]]
+        &data4 [0x3000300030003, 0, 0x2000200020002, 0, 0x1000100010001, 0]]
   steps:
   - set:
       s1: 3
@@ -62,26 +62,24 @@ cases:
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, operand, want_mem64:
       - ['TLOAD into TSTORE, at distance 2', BSTART.TLOAD U16, 'B.IOT mask=1111, last, ->T<1>', 'B.IOR s2, a1',
-        BSTART.TMOV U16, 'B.IOT N#1, mask=1111, last, ->T<1>', T#2,
-        [0xf17f86791f716877, 0, 0xf6138115181d6f1b, 0, 0x7ea109a711ab66ad, 0]]
+        BSTART.TMOV U16, 'B.IOT N#1, mask=1111, last, ->T<1>', T#2, *data1]
       - ['TLOAD into the left of TSUB, at distance 1', BSTART.TLOAD U16, 'B.IOT mask=1111, last, ->T<1>',
         'B.IOR s2, a1', 'BSTART.VEC TSUB, U16', 'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1,
-        [0x35fcb9f4c9e445ec, 0, 0x3a90b490c2904c90, 0, 0xc31e3d22bc1e4422, 0]]
+        &data5 [0x35fcb9f4c9e445ec, 0, 0x3a90b490c2904c90, 0, 0xc31e3d22bc1e4422, 0]]
       - ['TLOAD into the right of TSUB, at distance 1', BSTART.TLOAD U16, 'B.IOT mask=1111, last, ->T<1>',
         'B.IOR s2, a1', 'BSTART.VEC TSUB, U16', 'B.IOT N#1, T#1, mask=1111, last, ->M<1>', M#1,
-        [0xca04460c361cba14, 0, 0xc5704b703d70b370, 0, 0x3ce2c2de43e2bbde, 0]]
+        &data6 [0xca04460c361cba14, 0, 0xc5704b703d70b370, 0, 0x3ce2c2de43e2bbde, 0]]
       - ['TLOAD into TREM, at distance 1', BSTART.TLOAD U16, 'B.IOT mask=1111, last, ->T<1>', 'B.IOR s2, a1',
         'BSTART.SFU TREM, U16', 'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1,
-        [0x35fc86791f7100d6, 0, 0x3a908115181d077a, 0, 0x7ea109a711ab2197, 0]]
+        &data7 [0x35fc86791f7100d6, 0, 0x3a908115181d077a, 0, 0x7ea109a711ab2197, 0]]
       - ['TLOAD into TTRANS, at distance 1', BSTART.TLOAD U16, 'B.IOT mask=1111, last, ->T<1>', 'B.IOR s2, a1',
         'BSTART.SFU TTRANS, U16', 'B.IOT T#1, mask=1111, last, ->M<1>', M#1,
-        [0xf17f1f7186796877, 0, 0xf613181d81156f1b, 0, 0x7ea111ab09a766ad, 0]]
+        &data8 [0xf17f1f7186796877, 0, 0xf613181d81156f1b, 0, 0x7ea111ab09a766ad, 0]]
       - ['TLOAD into TCOLSUM, at distance 1', BSTART.TLOAD U16, 'B.IOT mask=1111, last, ->T<1>', 'B.IOR s2, a1',
         'BSTART.SFU TCOLSUM, U16', 'B.IOT T#1, mask=1111, last, ->M<1>', M#1,
-        [0x10f0eef0, 0, 0xe30f030, 0, 0x904c7054, 0]]
+        &data9 [0x10f0eef0, 0, 0xe30f030, 0, 0x904c7054, 0]]
       - ['TDIVS into TSTORE, at distance 2', 'BSTART.SFU TDIVS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR a5,
-        BSTART.TMOV U16, 'B.IOT N#1, mask=1111, last, ->T<1>', T#2,
-        [0x1e2f10cf03ee0d0e, 0, 0x1ec2102203030de3, 0, 0xfd4013402350cd5, 0]]
+        BSTART.TMOV U16, 'B.IOT N#1, mask=1111, last, ->T<1>', T#2, *data2]
       - ['TDIVS into the left of TSUB, at distance 1', 'BSTART.SFU TDIVS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
         B.IOR a5, 'BSTART.VEC TSUB, U16', 'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1,
         [0x62ac444aae61ea83, 0, 0x633f439dad76eb58, 0, 0x545134afaca8ea4a, 0]]
@@ -89,8 +87,7 @@ cases:
         B.IOR a5, 'BSTART.VEC TSUB, U16', 'B.IOT N#1, T#1, mask=1111, last, ->M<1>', M#1,
         [0x9d54bbb6519f157d, 0, 0x9cc1bc63528a14a8, 0, 0xabafcb51535815b6, 0]]
       - ['TDIVS into TREM, at distance 1', 'BSTART.SFU TDIVS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR a5,
-        'BSTART.SFU TREM, U16', 'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1,
-        [0x1e2f10cf03ee0d0e, 0, 0x1ec2102203030de3, 0, 0xfd4013402350cd5, 0]]
+        'BSTART.SFU TREM, U16', 'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1, *data2]
       - ['TDIVS into TTRANS, at distance 1', 'BSTART.SFU TDIVS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR a5,
         'BSTART.SFU TTRANS, U16', 'B.IOT T#1, mask=1111, last, ->M<1>', M#1,
         [0x1e2f03ee10cf0d0e, 0, 0x1ec2030310220de3, 0, 0xfd4023501340cd5, 0]]
@@ -98,8 +95,7 @@ cases:
         'BSTART.SFU TCOLSUM, U16', 'B.IOT T#1, mask=1111, last, ->M<1>', M#1,
         [0x221d1ddd, 0, 0x21c51e05, 0, 0x12090e09, 0]]
       - ['TMULS into TSTORE, at distance 2', 'BSTART.VEC TMULS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR a5,
-        BSTART.TMOV U16, 'B.IOT N#1, mask=1111, last, ->T<1>', T#2,
-        [0x8bf833c8fb8843b8, 0, 0xb09808a8c0e878d8, 0, 0xf5084d388d583568, 0]]
+        BSTART.TMOV U16, 'B.IOT N#1, mask=1111, last, ->T<1>', T#2, *data3]
       - ['TMULS into the left of TSUB, at distance 1', 'BSTART.VEC TMULS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
         B.IOR a5, 'BSTART.VEC TSUB, U16', 'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1,
         [0xd0756743a5fb212d, 0, 0xf5153c236b5b564d, 0, 0x398580b337cb12dd, 0]]
@@ -116,8 +112,7 @@ cases:
         'BSTART.SFU TCOLSUM, U16', 'B.IOT T#1, mask=1111, last, ->M<1>', M#1,
         [0x87807780, 0, 0x71808180, 0, 0x826082a0, 0]]
       - ['TEXPANDS into TSTORE, at distance 2', 'BSTART.VEC TEXPANDS, U16', 'B.IOT mask=1111, last, ->T<1>', B.IOR s1,
-        BSTART.TMOV U16, 'B.IOT N#1, mask=1111, last, ->T<1>', T#2,
-        [0x3000300030003, 0, 0x2000200020002, 0, 0x1000100010001, 0]]
+        BSTART.TMOV U16, 'B.IOT N#1, mask=1111, last, ->T<1>', T#2, *data4]
       - ['TEXPANDS into the left of TSUB, at distance 1', 'BSTART.VEC TEXPANDS, U16', 'B.IOT mask=1111, last, ->T<1>',
         B.IOR s1, 'BSTART.VEC TSUB, U16', 'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1,
         [0x4480337eaa76dd78, 0, 0x447f337daa75dd77, 0, 0x447e337caa74dd76, 0]]
@@ -125,11 +120,9 @@ cases:
         B.IOR s1, 'BSTART.VEC TSUB, U16', 'B.IOT N#1, T#1, mask=1111, last, ->M<1>', M#1,
         [0xbb80cc82558a2288, 0, 0xbb81cc83558b2289, 0, 0xbb82cc84558c228a, 0]]
       - ['TEXPANDS into TREM, at distance 1', 'BSTART.VEC TEXPANDS, U16', 'B.IOT mask=1111, last, ->T<1>', B.IOR s1,
-        'BSTART.SFU TREM, U16', 'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1,
-        [0x3000300030003, 0, 0x2000200020002, 0, 0x1000100010001, 0]]
+        'BSTART.SFU TREM, U16', 'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1, *data4]
       - ['TEXPANDS into TTRANS, at distance 1', 'BSTART.VEC TEXPANDS, U16', 'B.IOT mask=1111, last, ->T<1>', B.IOR s1,
-        'BSTART.SFU TTRANS, U16', 'B.IOT T#1, mask=1111, last, ->M<1>', M#1,
-        [0x3000300030003, 0, 0x2000200020002, 0, 0x1000100010001, 0]]
+        'BSTART.SFU TTRANS, U16', 'B.IOT T#1, mask=1111, last, ->M<1>', M#1, *data4]
       - ['TEXPANDS into TCOLSUM, at distance 1', 'BSTART.VEC TEXPANDS, U16', 'B.IOT mask=1111, last, ->T<1>', B.IOR s1,
         'BSTART.SFU TCOLSUM, U16', 'B.IOT T#1, mask=1111, last, ->M<1>', M#1, [0x60006, 0, 0x40004, 0, 0x20002, 0]]
   steps:
@@ -180,7 +173,7 @@ cases:
   sweep:
     name, instruction, instruction_2, instruction_3, want_mem64:
       - ['TLOAD into the right of TSUB, at distance 2', BSTART.TLOAD U16, 'B.IOT mask=1111, last, ->T<1>',
-        'B.IOR s2, a1', [0xca04460c361cba14, 0, 0xc5704b703d70b370, 0, 0x3ce2c2de43e2bbde, 0]]
+        'B.IOR s2, a1', *data6]
       - ['TDIVS into the right of TSUB, at distance 2', 'BSTART.SFU TDIVS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
         B.IOR a5, [0x9d54bbb6519f157d, 0, 0x9cc1bc63528a14a8, 0, 0xabafcb51535815b6, 0]]
       - ['TMULS into the right of TSUB, at distance 2', 'BSTART.VEC TMULS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
@@ -242,7 +235,7 @@ cases:
         'B.IOT mask=1111, last, ->M<2>', 'B.IOR a3, a5', BSTART.TLOAD U16, 'B.DIM zero, 2, ->LB0',
         'B.DIM zero, 2, ->LB1', 'B.IOT mask=1111, last, ->T<1>', 'B.IOR s2, a1', BSTART.MSCATTER U16,
         'B.DIM zero, 2, ->LB0', 'B.DIM zero, 2, ->LB1', 'B.IOT T#1, M#1, mask=1111, last', B.IOR s3,
-        [0x68778679f17f1f71, 0, 0x6f1b8115f613181d, 0, 0x66ad09a77ea111ab, 0]]
+        &data10 [0x68778679f17f1f71, 0, 0x6f1b8115f613181d, 0, 0x66ad09a77ea111ab, 0]]
       - ['TDIVS into MSCATTER, at distance 1', BSTART.TLOAD, U32, 'B.DIM zero, 2, ->LB0', 'B.DIM zero, 2, ->LB1',
         'B.IOT mask=1111, last, ->M<2>', 'B.IOR a3, a5', 'BSTART.SFU TDIVS, U16', 'B.DIM zero, 2, ->LB0',
         'B.DIM zero, 2, ->LB1', 'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR a5, BSTART.MSCATTER U16,
@@ -256,14 +249,13 @@ cases:
       - ['TEXPANDS into MSCATTER, at distance 1', BSTART.TLOAD, U32, 'B.DIM zero, 2, ->LB0', 'B.DIM zero, 2, ->LB1',
         'B.IOT mask=1111, last, ->M<2>', 'B.IOR a3, a5', 'BSTART.VEC TEXPANDS, U16', 'B.DIM zero, 2, ->LB0',
         'B.DIM zero, 2, ->LB1', 'B.IOT mask=1111, last, ->T<1>', B.IOR s1, BSTART.MSCATTER U16, 'B.DIM zero, 2, ->LB0',
-        'B.DIM zero, 2, ->LB1', 'B.IOT T#1, M#1, mask=1111, last', B.IOR s3,
-        [0x3000300030003, 0, 0x2000200020002, 0, 0x1000100010001, 0]]
+        'B.DIM zero, 2, ->LB1', 'B.IOT T#1, M#1, mask=1111, last', B.IOR s3, *data4]
       - ['a move from Shared into a move to Shared, at distance 1', BSTART.TMOV.L2S.PUBLISH, U16,
         'B.IOS mask=1111, ->S125<1>', 'B.IOT U#1, mask=1111, last', BSTART.TMOV.S2L.BROADCAST U16,
         'B.IOS S125, mask=1111', 'B.IOT mask=1111, last, ->T<1>', BSTART.TMOV.L2S.PUBLISH U16,
         'B.IOS mask=1111, ->S124<1>', 'B.IOT T#1, mask=1111, last', BSTART.TMOV.S2L.BROADCAST U16,
         'B.IOS S124, mask=1111', 'B.IOT mask=1111, last, ->M<1>', BSTART.TSTORE U16, 'B.IOT M#1, mask=1111, last',
-        'B.IOR s3, a1', [0xf17f86791f716877, 0, 0xf6138115181d6f1b, 0, 0x7ea109a711ab66ad, 0]]
+        'B.IOR s3, a1', *data1]
   steps:
   - set:
       s1: 3
@@ -316,13 +308,13 @@ cases:
   sweep:
     name, instruction, instruction_2, instruction_3, operand, want_mem64:
       - ['TLOAD into a move to Shared, at distance 1', BSTART.TLOAD U16, 'B.IOT mask=1111, last, ->T<1>',
-        'B.IOR s2, a1', S32, [0xf17f86791f716877, 0, 0xf6138115181d6f1b, 0, 0x7ea109a711ab66ad, 0]]
+        'B.IOR s2, a1', S32, *data1]
       - ['TDIVS into a move to Shared, at distance 1', 'BSTART.SFU TDIVS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
-        B.IOR a5, S117, [0x1e2f10cf03ee0d0e, 0, 0x1ec2102203030de3, 0, 0xfd4013402350cd5, 0]]
+        B.IOR a5, S117, *data2]
       - ['TMULS into a move to Shared, at distance 1', 'BSTART.VEC TMULS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
-        B.IOR a5, S201, [0x8bf833c8fb8843b8, 0, 0xb09808a8c0e878d8, 0, 0xf5084d388d583568, 0]]
+        B.IOR a5, S201, *data3]
       - ['TEXPANDS into a move to Shared, at distance 1', 'BSTART.VEC TEXPANDS, U16', 'B.IOT mask=1111, last, ->T<1>',
-        B.IOR s1, S178, [0x3000300030003, 0, 0x2000200020002, 0, 0x1000100010001, 0]]
+        B.IOR s1, S178, *data4]
   steps:
   - set:
       s1: 3
@@ -373,11 +365,9 @@ cases:
   sweep:
     name, instruction, instruction_2, want_mem64:
       - ['TADD into TSTORE, at distance 1', 'BSTART.VEC TADD, U16', 'B.IOT U#1, N#1, mask=1111, last, ->T<1>',
-        [0xad0252fe74fe8b02, 0, 0xb1964d9a6daa91a6, 0, 0x3a24d62c67388938, 0]]
-      - ['TMOV into TSTORE, at distance 1', BSTART.TMOV U16, 'B.IOT U#1, mask=1111, last, ->T<1>',
-        [0xf17f86791f716877, 0, 0xf6138115181d6f1b, 0, 0x7ea109a711ab66ad, 0]]
-      - ['TTRANS into TSTORE, at distance 1', 'BSTART.SFU TTRANS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
-        [0xf17f1f7186796877, 0, 0xf613181d81156f1b, 0, 0x7ea111ab09a766ad, 0]]
+        &data11 [0xad0252fe74fe8b02, 0, 0xb1964d9a6daa91a6, 0, 0x3a24d62c67388938, 0]]
+      - ['TMOV into TSTORE, at distance 1', BSTART.TMOV U16, 'B.IOT U#1, mask=1111, last, ->T<1>', *data1]
+      - ['TTRANS into TSTORE, at distance 1', 'BSTART.SFU TTRANS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>', *data8]
   steps:
   - set:
       s1: 3
@@ -421,11 +411,9 @@ cases:
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, operand, want_mem64:
       - ['TADD into TSTORE, at distance 2', 'BSTART.VEC TADD, U16', 'B.IOT U#1, N#1, mask=1111, last, ->T<1>',
-        BSTART.TMOV U16, 'B.IOT N#1, mask=1111, last, ->T<1>', T#2,
-        [0xad0252fe74fe8b02, 0, 0xb1964d9a6daa91a6, 0, 0x3a24d62c67388938, 0]]
+        BSTART.TMOV U16, 'B.IOT N#1, mask=1111, last, ->T<1>', T#2, *data11]
       - ['TADD into the left of TSUB, at distance 1', 'BSTART.VEC TADD, U16', 'B.IOT U#1, N#1, mask=1111, last, ->T<1>',
-        'BSTART.VEC TSUB, U16', 'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1,
-        [0xf17f86791f716877, 0, 0xf6138115181d6f1b, 0, 0x7ea109a711ab66ad, 0]]
+        'BSTART.VEC TSUB, U16', 'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1, *data1]
       - ['TADD into the right of TSUB, at distance 1', 'BSTART.VEC TADD, U16',
         'B.IOT U#1, N#1, mask=1111, last, ->T<1>', 'BSTART.VEC TSUB, U16', 'B.IOT N#1, T#1, mask=1111, last, ->M<1>',
         M#1, [0xe817987e08f9789, 0, 0x9ed7eebe7e390e5, 0, 0x815ff659ee559953, 0]]
@@ -439,26 +427,19 @@ cases:
         'BSTART.SFU TCOLSUM, U16', 'B.IOT T#1, mask=1111, last, ->M<1>', M#1,
         [0x2200de00, 0, 0x1f40df40, 0, 0xa15c5f64, 0]]
       - ['TMOV into TSTORE, at distance 2', BSTART.TMOV U16, 'B.IOT U#1, mask=1111, last, ->T<1>', BSTART.TMOV U16,
-        'B.IOT N#1, mask=1111, last, ->T<1>', T#2,
-        [0xf17f86791f716877, 0, 0xf6138115181d6f1b, 0, 0x7ea109a711ab66ad, 0]]
+        'B.IOT N#1, mask=1111, last, ->T<1>', T#2, *data1]
       - ['TMOV into the left of TSUB, at distance 1', BSTART.TMOV U16, 'B.IOT U#1, mask=1111, last, ->T<1>',
-        'BSTART.VEC TSUB, U16', 'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1,
-        [0x35fcb9f4c9e445ec, 0, 0x3a90b490c2904c90, 0, 0xc31e3d22bc1e4422, 0]]
+        'BSTART.VEC TSUB, U16', 'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1, *data5]
       - ['TMOV into the right of TSUB, at distance 1', BSTART.TMOV U16, 'B.IOT U#1, mask=1111, last, ->T<1>',
-        'BSTART.VEC TSUB, U16', 'B.IOT N#1, T#1, mask=1111, last, ->M<1>', M#1,
-        [0xca04460c361cba14, 0, 0xc5704b703d70b370, 0, 0x3ce2c2de43e2bbde, 0]]
+        'BSTART.VEC TSUB, U16', 'B.IOT N#1, T#1, mask=1111, last, ->M<1>', M#1, *data6]
       - ['TMOV into TREM, at distance 1', BSTART.TMOV U16, 'B.IOT U#1, mask=1111, last, ->T<1>', 'BSTART.SFU TREM, U16',
-        'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1,
-        [0x35fc86791f7100d6, 0, 0x3a908115181d077a, 0, 0x7ea109a711ab2197, 0]]
+        'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1, *data7]
       - ['TMOV into TTRANS, at distance 1', BSTART.TMOV U16, 'B.IOT U#1, mask=1111, last, ->T<1>',
-        'BSTART.SFU TTRANS, U16', 'B.IOT T#1, mask=1111, last, ->M<1>', M#1,
-        [0xf17f1f7186796877, 0, 0xf613181d81156f1b, 0, 0x7ea111ab09a766ad, 0]]
+        'BSTART.SFU TTRANS, U16', 'B.IOT T#1, mask=1111, last, ->M<1>', M#1, *data8]
       - ['TMOV into TCOLSUM, at distance 1', BSTART.TMOV U16, 'B.IOT U#1, mask=1111, last, ->T<1>',
-        'BSTART.SFU TCOLSUM, U16', 'B.IOT T#1, mask=1111, last, ->M<1>', M#1,
-        [0x10f0eef0, 0, 0xe30f030, 0, 0x904c7054, 0]]
+        'BSTART.SFU TCOLSUM, U16', 'B.IOT T#1, mask=1111, last, ->M<1>', M#1, *data9]
       - ['TTRANS into TSTORE, at distance 2', 'BSTART.SFU TTRANS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
-        BSTART.TMOV U16, 'B.IOT N#1, mask=1111, last, ->T<1>', T#2,
-        [0xf17f1f7186796877, 0, 0xf613181d81156f1b, 0, 0x7ea111ab09a766ad, 0]]
+        BSTART.TMOV U16, 'B.IOT N#1, mask=1111, last, ->T<1>', T#2, *data8]
       - ['TTRANS into the left of TSUB, at distance 1', 'BSTART.SFU TTRANS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
         'BSTART.VEC TSUB, U16', 'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1,
         [0x35fc52ec30ec45ec, 0, 0x3a904b982b884c90, 0, 0xc31e4526b41a4422, 0]]
@@ -469,8 +450,7 @@ cases:
         'BSTART.SFU TREM, U16', 'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1,
         [0x35fc1f7130ec00d6, 0, 0x3a90181d2b88077a, 0, 0x7ea111ab09a72197, 0]]
       - ['TTRANS into TTRANS, at distance 1', 'BSTART.SFU TTRANS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
-        'BSTART.SFU TTRANS, U16', 'B.IOT T#1, mask=1111, last, ->M<1>', M#1,
-        [0xf17f86791f716877, 0, 0xf6138115181d6f1b, 0, 0x7ea109a711ab66ad, 0]]
+        'BSTART.SFU TTRANS, U16', 'B.IOT T#1, mask=1111, last, ->M<1>', M#1, *data1]
       - ['TTRANS into TCOLSUM, at distance 1', 'BSTART.SFU TTRANS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
         'BSTART.SFU TCOLSUM, U16', 'B.IOT T#1, mask=1111, last, ->M<1>', M#1,
         [0x77f887e8, 0, 0x77288738, 0, 0x88487858, 0]]
@@ -522,8 +502,7 @@ cases:
     name, instruction, instruction_2, want_mem64:
       - ['TADD into the right of TSUB, at distance 2', 'BSTART.VEC TADD, U16',
         'B.IOT U#1, N#1, mask=1111, last, ->T<1>', [0xe817987e08f9789, 0, 0x9ed7eebe7e390e5, 0, 0x815ff659ee559953, 0]]
-      - ['TMOV into the right of TSUB, at distance 2', BSTART.TMOV U16, 'B.IOT U#1, mask=1111, last, ->T<1>',
-        [0xca04460c361cba14, 0, 0xc5704b703d70b370, 0, 0x3ce2c2de43e2bbde, 0]]
+      - ['TMOV into the right of TSUB, at distance 2', BSTART.TMOV U16, 'B.IOT U#1, mask=1111, last, ->T<1>', *data6]
       - ['TTRANS into the right of TSUB, at distance 2', 'BSTART.SFU TTRANS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
         [0xca04ad14cf14ba14, 0, 0xc570b468d478b370, 0, 0x3ce2bada4be6bbde, 0]]
   steps:
@@ -578,8 +557,7 @@ cases:
     name, instruction, instruction_2, want_mem64:
       - ['TADD into MSCATTER, at distance 1', 'BSTART.VEC TADD, U16', 'B.IOT U#1, N#1, mask=1111, last, ->T<1>',
         [0x8b0252fead0274fe, 0, 0x91a64d9ab1966daa, 0, 0x8938d62c3a246738, 0]]
-      - ['TMOV into MSCATTER, at distance 1', BSTART.TMOV U16, 'B.IOT U#1, mask=1111, last, ->T<1>',
-        [0x68778679f17f1f71, 0, 0x6f1b8115f613181d, 0, 0x66ad09a77ea111ab, 0]]
+      - ['TMOV into MSCATTER, at distance 1', BSTART.TMOV U16, 'B.IOT U#1, mask=1111, last, ->T<1>', *data10]
       - ['TTRANS into MSCATTER, at distance 1', 'BSTART.SFU TTRANS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
         [0x68771f71f17f8679, 0, 0x6f1b181df6138115, 0, 0x66ad11ab7ea109a7, 0]]
   steps:
@@ -633,11 +611,11 @@ cases:
   sweep:
     name, instruction, instruction_2, operand, want_mem64:
       - ['TADD into a move to Shared, at distance 1', 'BSTART.VEC TADD, U16', 'B.IOT U#1, N#1, mask=1111, last, ->T<1>',
-        S107, [0xad0252fe74fe8b02, 0, 0xb1964d9a6daa91a6, 0, 0x3a24d62c67388938, 0]]
+        S107, *data11]
       - ['TMOV into a move to Shared, at distance 1', BSTART.TMOV U16, 'B.IOT U#1, mask=1111, last, ->T<1>', S211,
-        [0xf17f86791f716877, 0, 0xf6138115181d6f1b, 0, 0x7ea109a711ab66ad, 0]]
+        *data1]
       - ['TTRANS into a move to Shared, at distance 1', 'BSTART.SFU TTRANS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
-        S64, [0xf17f1f7186796877, 0, 0xf613181d81156f1b, 0, 0x7ea111ab09a766ad, 0]]
+        S64, *data8]
   steps:
   - set:
       s1: 3
@@ -689,36 +667,31 @@ cases:
       - ['MGATHER into TSTORE, at distance 1', BSTART.TLOAD, U32, 'B.DIM zero, 2, ->LB0', 'B.DIM zero, 2, ->LB1',
         'B.IOT mask=1111, last, ->U<2>', 'B.IOR a3, a5', BSTART.MGATHER U16, 'B.DIM zero, 2, ->LB0', LB1,
         'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR s2, T#1,
-        [0x1f7186796877f17f, 0, 0x181d81156f1bf613, 0, 0x11ab09a766ad7ea1, 0]]
+        &data12 [0x1f7186796877f17f, 0, 0x181d81156f1bf613, 0, 0x11ab09a766ad7ea1, 0]]
       - ['a move from Shared into TSTORE, at distance 2', BSTART.TMOV.L2S.PUBLISH, U16, 'B.IOS mask=1111, ->S170<1>',
         'B.IOT U#1, mask=1111, last', BSTART.TMOV.S2L.BROADCAST U16, 'B.IOS S170, mask=1111',
         'B.IOT mask=1111, last, ->T<1>', BSTART.TMOV U16, LB0, 'B.DIM zero, 2, ->LB1',
-        'B.IOT N#1, mask=1111, last, ->T<1>', T#2,
-        [0xf17f86791f716877, 0, 0xf6138115181d6f1b, 0, 0x7ea109a711ab66ad, 0]]
+        'B.IOT N#1, mask=1111, last, ->T<1>', T#2, *data1]
       - ['a move from Shared into the left of TSUB, at distance 1', BSTART.TMOV.L2S.PUBLISH, U16,
         'B.IOS mask=1111, ->S10<1>', 'B.IOT U#1, mask=1111, last', BSTART.TMOV.S2L.BROADCAST U16,
         'B.IOS S10, mask=1111', 'B.IOT mask=1111, last, ->T<1>', 'BSTART.VEC TSUB, U16', LB0, 'B.DIM zero, 2, ->LB1',
-        'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1,
-        [0x35fcb9f4c9e445ec, 0, 0x3a90b490c2904c90, 0, 0xc31e3d22bc1e4422, 0]]
+        'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1, *data5]
       - ['a move from Shared into the right of TSUB, at distance 1', BSTART.TMOV.L2S.PUBLISH, U16,
         'B.IOS mask=1111, ->S247<1>', 'B.IOT U#1, mask=1111, last', BSTART.TMOV.S2L.BROADCAST U16,
         'B.IOS S247, mask=1111', 'B.IOT mask=1111, last, ->T<1>', 'BSTART.VEC TSUB, U16', LB0, 'B.DIM zero, 2, ->LB1',
-        'B.IOT N#1, T#1, mask=1111, last, ->M<1>', M#1,
-        [0xca04460c361cba14, 0, 0xc5704b703d70b370, 0, 0x3ce2c2de43e2bbde, 0]]
+        'B.IOT N#1, T#1, mask=1111, last, ->M<1>', M#1, *data6]
       - ['a move from Shared into TREM, at distance 1', BSTART.TMOV.L2S.PUBLISH, U16, 'B.IOS mask=1111, ->S226<1>',
         'B.IOT U#1, mask=1111, last', BSTART.TMOV.S2L.BROADCAST U16, 'B.IOS S226, mask=1111',
         'B.IOT mask=1111, last, ->T<1>', 'BSTART.SFU TREM, U16', LB0, 'B.DIM zero, 2, ->LB1',
-        'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1,
-        [0x35fc86791f7100d6, 0, 0x3a908115181d077a, 0, 0x7ea109a711ab2197, 0]]
+        'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1, *data7]
       - ['a move from Shared into TTRANS, at distance 1', BSTART.TMOV.L2S.PUBLISH, U16, 'B.IOS mask=1111, ->S79<1>',
         'B.IOT U#1, mask=1111, last', BSTART.TMOV.S2L.BROADCAST U16, 'B.IOS S79, mask=1111',
         'B.IOT mask=1111, last, ->T<1>', 'BSTART.SFU TTRANS, U16', LB0, 'B.DIM zero, 2, ->LB1',
-        'B.IOT T#1, mask=1111, last, ->M<1>', M#1,
-        [0xf17f1f7186796877, 0, 0xf613181d81156f1b, 0, 0x7ea111ab09a766ad, 0]]
+        'B.IOT T#1, mask=1111, last, ->M<1>', M#1, *data8]
       - ['a move from Shared into TCOLSUM, at distance 1', BSTART.TMOV.L2S.PUBLISH, U16, 'B.IOS mask=1111, ->S123<1>',
         'B.IOT U#1, mask=1111, last', BSTART.TMOV.S2L.BROADCAST U16, 'B.IOS S123, mask=1111',
         'B.IOT mask=1111, last, ->T<1>', 'BSTART.SFU TCOLSUM, U16', LB0, 'B.DIM zero, 2, ->LB1',
-        'B.IOT T#1, mask=1111, last, ->M<1>', M#1, [0x10f0eef0, 0, 0xe30f030, 0, 0x904c7054, 0]]
+        'B.IOT T#1, mask=1111, last, ->M<1>', M#1, *data9]
   steps:
   - set:
       s1: 3
@@ -771,7 +744,7 @@ cases:
       - ['MGATHER into TSTORE, at distance 2', BSTART.TLOAD, U32, 'B.DIM zero, 2, ->LB0', 'B.DIM zero, 2, ->LB1',
         'B.IOT mask=1111, last, ->U<2>', 'B.IOR a3, a5', BSTART.MGATHER U16, 'B.DIM zero, 2, ->LB0', LB1,
         'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR s2, BSTART.TMOV U16, 'B.IOT N#1, mask=1111, last, ->T<1>', T#2,
-        [0x1f7186796877f17f, 0, 0x181d81156f1bf613, 0, 0x11ab09a766ad7ea1, 0]]
+        *data12]
       - ['MGATHER into the left of TSUB, at distance 1', BSTART.TLOAD, U32, 'B.DIM zero, 2, ->LB0',
         'B.DIM zero, 2, ->LB1', 'B.IOT mask=1111, last, ->U<2>', 'B.IOR a3, a5', BSTART.MGATHER U16,
         'B.DIM zero, 2, ->LB0', LB1, 'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR s2, 'BSTART.VEC TSUB, U16',
@@ -799,7 +772,7 @@ cases:
         'B.IOS mask=1111, ->S77<1>', 'B.IOT U#1, mask=1111, last', BSTART.TMOV.S2L.BROADCAST U16,
         'B.IOS S77, mask=1111', 'B.IOT mask=1111, last, ->T<1>', BSTART.TMOV U16, LB0, 'B.DIM zero, 2, ->LB1',
         'B.IOT N#1, mask=1111, last, ->T<1>', 'BSTART.VEC TSUB, U16', 'B.IOT N#1, T#2, mask=1111, last, ->M<1>', M#1,
-        [0xca04460c361cba14, 0, 0xc5704b703d70b370, 0, 0x3ce2c2de43e2bbde, 0]]
+        *data6]
   steps:
   - set:
       s1: 3
@@ -958,7 +931,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x65
-  - expect: {mem64@ram+0x200: [0xf17f86791f716877, 0, 0xf6138115181d6f1b, 0, 0x7ea109a711ab66ad, 0]}
+  - expect: {mem64@ram+0x200: *data1}
 - name: MGATHER into a move to Shared, at distance 1
   steps:
   - set:
@@ -1011,7 +984,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x62
-  - expect: {mem64@ram+0x200: [0x1f7186796877f17f, 0, 0x181d81156f1bf613, 0, 0x11ab09a766ad7ea1, 0]}
+  - expect: {mem64@ram+0x200: *data12}
 - name: a move from Shared into TSTORE, at distance 1
   steps:
   - set:
@@ -1054,7 +1027,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect: {mem64@ram+0x200: [0xf17f86791f716877, 0, 0xf6138115181d6f1b, 0, 0x7ea109a711ab66ad, 0]}
+  - expect: {mem64@ram+0x200: *data1}
 - name: a move from Shared into MSCATTER, at distance 1
   steps:
   - set:
@@ -1104,4 +1077,4 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x59
-  - expect: {mem64@ram+0x200: [0x68778679f17f1f71, 0, 0x6f1b8115f613181d, 0, 0x66ad09a77ea111ab, 0]}
+  - expect: {mem64@ram+0x200: *data10}

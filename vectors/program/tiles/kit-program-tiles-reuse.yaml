@@ -7,8 +7,16 @@ mnemonic: [ADDI, B.DIM, B.IOR, B.IOT, BSTART.STD, BSTART.TEPL, BSTART.TLOAD, BST
 kind: execution
 source: contract
 cases:
-- name: a source that is freed
+- name: $name
   needs: [full-hand-frees-oldest]
+  sweep:
+    name, instruction, instruction_2, operand, operand_2, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, instruction_8, instruction_9, instruction_10, operand_3, instructions:
+      - [a source that is freed, 'BSTART.SFU TCOLSUM, U16', 'B.DIM zero, 16, ->LB0', 16, LB1,
+        'B.IOT T#1, mask=1111, last, ->M<3>', .rept 16, 'BSTART.VEC TEXPANDS, U16', 'B.DIM zero, 2, ->LB0',
+        'B.DIM zero, 2, ->LB1', 'B.IOT mask=1111, last, ->T<1>', B.IOR s1, .endr, M#1, 0x129]
+      - ['the oldest tile, read and freed', .rept 15, 'BSTART.VEC TEXPANDS, U16', 2, LB0, 'B.DIM zero, 2, ->LB1',
+        'B.IOT mask=1111, last, ->T<1>', B.IOR s1, .endr, 'BSTART.SFU TCOLSUM, U16', 'B.DIM zero, 16, ->LB0',
+        'B.DIM zero, 16, ->LB1', 'B.IOT T#16, mask=1111, last, ->T<3>', T#1, 0x11a]
   steps:
   - set:
       s1: 3
@@ -27,19 +35,19 @@ cases:
       B.DIM zero, 16, ->LB1
       B.IOT mask=1111, last, ->T<3>
       B.IOR s2, a1
-      BSTART.SFU TCOLSUM, U16
-      B.DIM zero, 16, ->LB0
-      B.DIM zero, 16, ->LB1
-      B.IOT T#1, mask=1111, last, ->M<3>
-      .rept 16
-      BSTART.VEC TEXPANDS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->T<1>
-      B.IOR s1
-      .endr
+      $instruction
+      $instruction_2
+      B.DIM zero, $operand, ->$operand_2
+      $instruction_3
+      $instruction_4
+      $instruction_5
+      $instruction_6
+      $instruction_7
+      $instruction_8
+      $instruction_9
+      $instruction_10
       BSTART.TSTORE U16
-      B.IOT M#1, mask=1111, last
+      B.IOT $operand_3, mask=1111, last
       B.IOR s3
       BSTART.STD FALL
       addi s2, 8, ->s2
@@ -48,52 +56,7 @@ cases:
       subi s1, 1, ->s1
       setc.ne s1, zero
       BSTART.STD FALL
-    instructions: 0x129
-  - expect:
-      mem64@ram+0x200: [0xb3c5b4c3d3361d3a, 0xaa29bf2fc2462e4a, 0xaa29bf2fc2462e4a, 0xa26bd76db4163e1a,
-        0xa26bd76db4163e1a, 0x931be61d23cacdc6]
-- name: the oldest tile, read and freed
-  needs: [full-hand-frees-oldest]
-  steps:
-  - set:
-      s1: 3
-      s2: ram+0x500
-      s3: ram+0x200
-      a1: 4
-      mem16@ram+0x500: [0x6877, 0x1f71, 0x8679, 0xf17f, 0x6f1b, 0x181d, 0x8115, 0xf613, 0x66ad, 0x11ab, 0x9a7, 0x7ea1,
-        0xe7a9, 0x90af, 0xecb, 0x79cd, 0xe0c5, 0x97c3, 0x77d, 0x707b, 0x228b, 0x558d, 0xcc85, 0xbb83]
-      a2: ram+0x528
-      a3: ram+0x600
-      a5: 8
-  - run: |
-      again:
-      BSTART.TLOAD U16
-      B.DIM zero, 16, ->LB0
-      B.DIM zero, 16, ->LB1
-      B.IOT mask=1111, last, ->T<3>
-      B.IOR s2, a1
-      .rept 15
-      BSTART.VEC TEXPANDS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->T<1>
-      B.IOR s1
-      .endr
-      BSTART.SFU TCOLSUM, U16
-      B.DIM zero, 16, ->LB0
-      B.DIM zero, 16, ->LB1
-      B.IOT T#16, mask=1111, last, ->T<3>
-      BSTART.TSTORE U16
-      B.IOT T#1, mask=1111, last
-      B.IOR s3
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      addi s3, 16, ->s3
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x11a
+    instructions: $instructions
   - expect:
       mem64@ram+0x200: [0xb3c5b4c3d3361d3a, 0xaa29bf2fc2462e4a, 0xaa29bf2fc2462e4a, 0xa26bd76db4163e1a,
         0xa26bd76db4163e1a, 0x931be61d23cacdc6]

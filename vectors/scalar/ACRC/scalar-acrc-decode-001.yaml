@@ -8,20 +8,14 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-ACRC]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, op: [[first word, 0x0020302b], [second word, 0x0010302b]]
   steps:
   - set: {tpc: ram+0x10f8, sp: 2}
   - exec: BSTART.SYS FALL
   - exec: ssrset sp, 32
-  - exec: 0x0020302b
-    fault: service-request
-  - expect: {sp: 2, trap.argument: ram+0x1100}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x10f8, sp: 2}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset sp, 32
-  - exec: 0x0010302b
+  - exec: $op
     fault: service-request
   - expect: {sp: 2, trap.argument: ram+0x1100}
 - name: the word outside a block

@@ -10,23 +10,21 @@ requirements: [PTO-INST-SCALAR-ACRC]
 cases:
 - name: $name
   sweep:
-    name, operand, fault, want_s4, want_tpc:
-      - [request 0 from ring 1, 0, service-request, 0, ram+0x200c]
-      - [request 1 from ring 1, 1, illegal-instruction, 1, ram+0x300c]
-      - [request 2 from ring 1, 2, service-request, 0, ram+0x200c]
-      - [request 3 from ring 1, 3, illegal-instruction, 1, ram+0x300c]
-      - [request 4 from ring 1, 4, illegal-instruction, 1, ram+0x300c]
-      - [request 5 from ring 1, 5, illegal-instruction, 1, ram+0x300c]
-      - [request 6 from ring 1, 6, illegal-instruction, 1, ram+0x300c]
-      - [request 7 from ring 1, 7, illegal-instruction, 1, ram+0x300c]
-      - [request 8 from ring 1, 8, illegal-instruction, 1, ram+0x300c]
-      - [request 9 from ring 1, 9, illegal-instruction, 1, ram+0x300c]
-      - [request 10 from ring 1, 10, illegal-instruction, 1, ram+0x300c]
-      - [request 11 from ring 1, 11, illegal-instruction, 1, ram+0x300c]
-      - [request 12 from ring 1, 12, illegal-instruction, 1, ram+0x300c]
-      - [request 13 from ring 1, 13, illegal-instruction, 1, ram+0x300c]
-      - [request 14 from ring 1, 14, illegal-instruction, 1, ram+0x300c]
-      - [request 15 from ring 1, 15, illegal-instruction, 1, ram+0x300c]
+    name, operand:
+      - [request 1 from ring 1, 1]
+      - [request 3 from ring 1, 3]
+      - [request 4 from ring 1, 4]
+      - [request 5 from ring 1, 5]
+      - [request 6 from ring 1, 6]
+      - [request 7 from ring 1, 7]
+      - [request 8 from ring 1, 8]
+      - [request 9 from ring 1, 9]
+      - [request 10 from ring 1, 10]
+      - [request 11 from ring 1, 11]
+      - [request 12 from ring 1, 12]
+      - [request 13 from ring 1, 13]
+      - [request 14 from ring 1, 14]
+      - [request 15 from ring 1, 15]
   steps:
   - set: {tpc: ram+0x1100, x0: ram+0x2000, x1: ram+0x3000, x2: 1}
   - exec: BSTART.SYS FALL
@@ -35,8 +33,24 @@ cases:
   - exec: ssrset x2, 32
   - exec: BSTART.SYS FALL
   - exec: acrc $operand
-    fault: $fault
+    fault: illegal-instruction
   - exec: BSTART.SYS FALL
   - exec: ssrget 32, ->s4
   - exec: andi s4, 15, ->s4
-  - expect: {s4: $want_s4, x0: ram+0x2000, x1: ram+0x3000, x2: 1, trap.argument: ram+0x1116, tpc: $want_tpc}
+  - expect: {s4: 1, x0: ram+0x2000, x1: ram+0x3000, x2: 1, trap.argument: ram+0x1116, tpc: ram+0x300c}
+- name: $name
+  sweep:
+    name, operand: [[request 0 from ring 1, 0], [request 2 from ring 1, 2]]
+  steps:
+  - set: {tpc: ram+0x1100, x0: ram+0x2000, x1: ram+0x3000, x2: 1}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset x0, 0xf01
+  - exec: hl.ssrset x1, 0x1f01
+  - exec: ssrset x2, 32
+  - exec: BSTART.SYS FALL
+  - exec: acrc $operand
+    fault: service-request
+  - exec: BSTART.SYS FALL
+  - exec: ssrget 32, ->s4
+  - exec: andi s4, 15, ->s4
+  - expect: {s4: 0, x0: ram+0x2000, x1: ram+0x3000, x2: 1, trap.argument: ram+0x1116, tpc: ram+0x200c}

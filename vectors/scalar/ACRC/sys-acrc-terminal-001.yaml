@@ -28,7 +28,9 @@ cases:
   - exec: $instruction
     fault: bundle-control
   - expect: {x0: ram+0x2000, x1: ram+0x3000, x2: 2, trap.argument: ram+0x111a, tpc: ram+0x3000}
-- name: BSTOP ends the block
+- name: $name
+  sweep:
+    name, instruction: [[BSTOP ends the block, BSTOP], [BSTART ends the block, BSTART.STD FALL]]
   steps:
   - set: {tpc: ram+0x1100, x0: ram+0x2000, x1: ram+0x3000, x2: 2}
   - exec: BSTART.SYS FALL
@@ -40,21 +42,6 @@ cases:
     fault: service-request
   - exec: BSTART.SYS FALL
   - exec: acre 0
-  - exec: BSTOP
-  - exec: c.movi 1, ->a7
-  - expect: {a7: 1, x0: ram+0x2000, x1: ram+0x3000, x2: 2, trap.argument: ram+0x1116, tpc: ram+0x1120}
-- name: BSTART ends the block
-  steps:
-  - set: {tpc: ram+0x1100, x0: ram+0x2000, x1: ram+0x3000, x2: 2}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset x0, 0xf01
-  - exec: hl.ssrset x1, 0x1f01
-  - exec: ssrset x2, 32
-  - exec: BSTART.SYS FALL
-  - exec: acrc 1
-    fault: service-request
-  - exec: BSTART.SYS FALL
-  - exec: acre 0
-  - exec: BSTART.STD FALL
+  - exec: $instruction
   - exec: c.movi 1, ->a7
   - expect: {a7: 1, x0: ram+0x2000, x1: ram+0x3000, x2: 2, trap.argument: ram+0x1116, tpc: ram+0x1120}

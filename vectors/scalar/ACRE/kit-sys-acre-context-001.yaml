@@ -8,8 +8,10 @@ kind: fault
 source: contract
 requirements: [PTO-INST-SCALAR-ACRE]
 cases:
-- name: type 0 with an odd saved TPC
+- name: $name
   bound: The layout of the trap-context registers is the profile's.
+  sweep:
+    name, operand: [[type 0 with an odd saved TPC, 0], [type 1 with an odd saved TPC, 1]]
   steps:
   - set: {tpc: ram+0x1100, a6: ram+0x1801, x0: ram+0x2000}
   - exec: BSTART.SYS FALL
@@ -19,20 +21,6 @@ cases:
     fault: software-breakpoint
   - exec: BSTART.SYS FALL
   - exec: ssrset a6, 0xf43
-  - exec: acre 0
-    fault: execution-state
-  - expect: {a6: ram+0x1801, x0: ram+0x2000, trap.argument: ram+0x2008, tpc: ram+0x2000}
-- name: type 1 with an odd saved TPC
-  bound: The layout of the trap-context registers is the profile's.
-  steps:
-  - set: {tpc: ram+0x1100, a6: ram+0x1801, x0: ram+0x2000}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset x0, 0xf01
-  - exec: BSTART.SYS FALL
-  - exec: ebreak 3
-    fault: software-breakpoint
-  - exec: BSTART.SYS FALL
-  - exec: ssrset a6, 0xf43
-  - exec: acre 1
+  - exec: acre $operand
     fault: execution-state
   - expect: {a6: ram+0x1801, x0: ram+0x2000, trap.argument: ram+0x2008, tpc: ram+0x2000}

@@ -8,18 +8,13 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-ACRE]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, op: [[first word, 0x0100302b], [second word, 0x0110302b]]
   steps:
   - set: {tpc: ram+0x10fc}
   - exec: BSTART.SYS FALL
-  - exec: 0x0100302b
-    fault: execution-state
-  - expect: {trap.argument: ram+0x1100}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x10fc}
-  - exec: BSTART.SYS FALL
-  - exec: 0x0110302b
+  - exec: $op
     fault: execution-state
   - expect: {trap.argument: ram+0x1100}
 - name: the word outside a block

@@ -8,26 +8,15 @@ kind: fault
 source: contract
 requirements: [PTO-INST-SCALAR-ACRE]
 cases:
-- name: type 0
+- name: $name
+  sweep:
+    name, operand: [[type 0, 0], [type 1, 1]]
   steps:
   - set: {tpc: ram+0x1100, x0: ram+0x2000}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTART.SYS FALL
-  - exec: acre 0
-    fault: execution-state
-  - exec: BSTART.SYS FALL
-  - exec: ssrget 0xf02, ->s2
-  - exec: ssrget 0xf03, ->s3
-  - exec: acre 0
-  - expect: {s2: 0x4000000000000000, s3: ram+0x110c, x0: ram+0x2000, trap.argument: ram+0x110c, tpc: ram+0x110c}
-- name: type 1
-  steps:
-  - set: {tpc: ram+0x1100, x0: ram+0x2000}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset x0, 0xf01
-  - exec: BSTART.SYS FALL
-  - exec: acre 1
+  - exec: acre $operand
     fault: execution-state
   - exec: BSTART.SYS FALL
   - exec: ssrget 0xf02, ->s2

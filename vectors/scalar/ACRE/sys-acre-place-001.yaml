@@ -8,29 +8,20 @@ kind: fault
 source: contract
 requirements: [PTO-INST-SCALAR-ACRE]
 cases:
-- name: outside a block
+- name: $name
+  sweep:
+    name, operand: [[outside a block, 0], [placement comes before a reserved value, 2]]
   steps:
   - set: {tpc: ram+0x1100}
-  - exec: acre 0
+  - exec: acre $operand
     fault: bundle-control
   - expect: {trap.argument: ram+0x1100}
-- name: placement comes before a reserved value
-  steps:
-  - set: {tpc: ram+0x1100}
-  - exec: acre 2
-    fault: bundle-control
-  - expect: {trap.argument: ram+0x1100}
-- name: in a standard block
+- name: $name
+  sweep:
+    name, instruction: [[in a standard block, 'BSTART.STD COND, 0x300'], [in an FP block, BSTART.FP FALL]]
   steps:
   - set: {tpc: ram+0x10fc}
-  - exec: BSTART.STD COND, 0x300
-  - exec: acre 0
-    fault: bundle-control
-  - expect: {trap.argument: ram+0x1100}
-- name: in an FP block
-  steps:
-  - set: {tpc: ram+0x10fc}
-  - exec: BSTART.FP FALL
+  - exec: $instruction
   - exec: acre 0
     fault: bundle-control
   - expect: {trap.argument: ram+0x1100}

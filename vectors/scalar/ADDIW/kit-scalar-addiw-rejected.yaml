@@ -8,23 +8,15 @@ kind: fault
 source: contract
 requirements: [PTO-INST-SCALAR-ADDIW]
 cases:
-- name: left from an empty t#2
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3: [[left from an empty t#2, t, u, t#2], [left from an empty u#2, u, t, u#2]]
   steps:
   - set: {tpc: ram+0x10f8, a4: 0x5a5a5a5a5a5a5a5a}
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: addiw t#2, 0x4d3, ->a4
-    fault: illegal-instruction
-  - expect: {a4: 0x5a5a5a5a5a5a5a5a, trap.argument: ram+0x1100}
-- name: left from an empty u#2
-  steps:
-  - set: {tpc: ram+0x10f8, a4: 0x5a5a5a5a5a5a5a5a}
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: addiw u#2, 0x4d3, ->a4
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand_2
+  - exec: c.movi 8, ->$operand_2
+  - exec: c.movi 8, ->$operand_2
+  - exec: addiw $operand_3, 0x4d3, ->a4
     fault: illegal-instruction
   - expect: {a4: 0x5a5a5a5a5a5a5a5a, trap.argument: ram+0x1100}

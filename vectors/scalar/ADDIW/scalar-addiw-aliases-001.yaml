@@ -39,26 +39,20 @@ cases:
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
   - expect: {a4: -0x65431c3a, s0: $want_s0, s1: $want_s1, s8: $s8, tpc: ram+0x1108}
-- name: dst to t
+- name: $name
+  sweep:
+    name, operand, operand_2, want_s0, want_s1, want_s2:
+      - [dst to t, t, t#2, -0x65431c3a, 7, 5]
+      - [dst to u, u, u#2, 5, -0x65431c3a, 7]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0x123456789abcdef3}
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
-  - exec: addiw a0, 0x4d3, ->t
+  - exec: addiw a0, 0x4d3, ->$operand
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
-  - exec: c.movr t#2, ->s2
-  - expect: {a0: 0x123456789abcdef3, s0: -0x65431c3a, s1: 7, s2: 5, tpc: ram+0x110a}
-- name: dst to u
-  steps:
-  - set: {tpc: ram+0x10fc, a0: 0x123456789abcdef3}
-  - exec: c.movi 5, ->t
-  - exec: c.movi 7, ->u
-  - exec: addiw a0, 0x4d3, ->u
-  - exec: c.movr t#1, ->s0
-  - exec: c.movr u#1, ->s1
-  - exec: c.movr u#2, ->s2
-  - expect: {a0: 0x123456789abcdef3, s0: 5, s1: -0x65431c3a, s2: 7, tpc: ram+0x110a}
+  - exec: c.movr $operand_2, ->s2
+  - expect: {a0: 0x123456789abcdef3, s0: $want_s0, s1: $want_s1, s2: $want_s2, tpc: ram+0x110a}
 - name: $name
   sweep:
     name, operand: [[dst discarded by code 0, zero], [dst discarded by code 25, 25], [dst discarded by code 28, 28]]

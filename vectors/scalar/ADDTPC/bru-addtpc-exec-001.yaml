@@ -8,13 +8,12 @@ kind: execution
 source: contract
 requirements: [PTO-INST-SCALAR-ADDTPC]
 cases:
-- name: plain
+- name: $name
+  sweep:
+    name, tpc, want_a4, want_tpc:
+      - [plain, ram+0x1100, ram+0x19100, ram+0x1104]
+      - [at an odd halfword, ram+0x1102, ram+0x19102, ram+0x1106]
   steps:
-  - set: {tpc: ram+0x1100, a4: 0x5a5a5a5a5a5a5a5a}
+  - set: {tpc: $tpc, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: addtpc 24, ->a4
-  - expect: {a4: ram+0x19100, tpc: ram+0x1104}
-- name: at an odd halfword
-  steps:
-  - set: {tpc: ram+0x1102, a4: 0x5a5a5a5a5a5a5a5a}
-  - exec: addtpc 24, ->a4
-  - expect: {a4: ram+0x19102, tpc: ram+0x1106}
+  - expect: {a4: $want_a4, tpc: $want_tpc}

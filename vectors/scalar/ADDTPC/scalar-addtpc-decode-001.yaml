@@ -8,13 +8,12 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-ADDTPC]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, op, value:
+      - [first word, s2, 0x34567687, ram+0x34568100]
+      - [second word, s7, 0xcba98907, ram-0x34566f00]
   steps:
-  - set: {tpc: ram+0x1100, s2: 0x5a5a5a5a5a5a5a5a}
-  - exec: 0x34567687
-  - expect: {s2: ram+0x34568100, tpc: ram+0x1104}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x1100, s7: 0x5a5a5a5a5a5a5a5a}
-  - exec: 0xcba98907
-  - expect: {s7: ram-0x34566f00, tpc: ram+0x1104}
+  - set: {tpc: ram+0x1100, $place: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op
+  - expect: {$place: $value, tpc: ram+0x1104}

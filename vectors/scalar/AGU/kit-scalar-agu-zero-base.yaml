@@ -23,137 +23,146 @@ source: contract
 cases:
 - name: $name
   sweep:
-    name, place, value, place_2, value_2, mem64, instruction:
-      - [HL.LD.PR from zero, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.ld.pr [zero, a1], ->a4, a5']
-      - [HL.LDP from zero, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.ldp [zero, a1], ->a4, a5']
-      - [HL.LH.PR from zero, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.lh.pr [zero, a1], ->a4, a5']
-      - [HL.LHP from zero, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.lhp [zero, a1], ->a4, a5']
-      - [HL.LHU.PR from zero, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.lhu.pr [zero, a1], ->a4, a5']
-      - [HL.LHUP from zero, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0],
-        'hl.lhup [zero, a1], ->a4, a5']
-      - [HL.LW.PR from zero, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.lw.pr [zero, a1], ->a4, a5']
-      - [HL.LWP from zero, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.lwp [zero, a1], ->a4, a5']
-      - [HL.LWU.PR from zero, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.lwu.pr [zero, a1], ->a4, a5']
-      - [HL.LWUP from zero, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0],
-        'hl.lwup [zero, a1], ->a4, a5']
-      - [HL.SD.UPR from zero, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.sd.upr a2, [zero, a1], ->a4']
-      - [HL.SDP.U from zero, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.sdp.u a2, a3, [zero, a1]']
-      - [HL.SH.UPR from zero, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.sh.upr a2, [zero, a1], ->a4']
-      - [HL.SHP.U from zero, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.shp.u a2, a3, [zero, a1]']
-      - [HL.SW.UPR from zero, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.sw.upr a2, [zero, a1], ->a4']
-      - [HL.SWP.U from zero, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.swp.u a2, a3, [zero, a1]']
-  steps:
-  - set: {tpc: ram+0x1100, a1: 0x11, $place: $value, $place_2: $value_2, mem64@ram+0x438: $mem64}
-  - exec: $instruction
-    fault: data-alignment
-  - expect: {a1: 0x11, $place: $value, $place_2: $value_2, mem64@ram+0x438: $mem64, trap.argument: 0x11}
-- name: $name
-  sweep:
-    name, place, value, instruction:
-      - [HL.LDI.U from zero, a4, 0x5a5a5a5a5a5a5a5a, 'hl.ldi.u [zero, 17], ->a4']
-      - [HL.LHI.U from zero, a4, 0x5a5a5a5a5a5a5a5a, 'hl.lhi.u [zero, 17], ->a4']
-      - [HL.LHUI.U from zero, a4, 0x5a5a5a5a5a5a5a5a, 'hl.lhui.u [zero, 17], ->a4']
-      - [HL.LWI.U from zero, a4, 0x5a5a5a5a5a5a5a5a, 'hl.lwi.u [zero, 17], ->a4']
-      - [HL.LWUI.U from zero, a4, 0x5a5a5a5a5a5a5a5a, 'hl.lwui.u [zero, 17], ->a4']
-      - [HL.SDI.U from zero, a2, 0x8f97a6b5c4d3e2f, 'hl.sdi.u a2, [zero, 17]']
-      - [HL.SHI.U from zero, a2, 0x8f97a6b5c4d3e2f, 'hl.shi.u a2, [zero, 17]']
-      - [HL.SWI.U from zero, a2, 0x8f97a6b5c4d3e2f, 'hl.swi.u a2, [zero, 17]']
-      - [LDI.U from zero, a4, 0x5a5a5a5a5a5a5a5a, 'ldi.u [zero, 17], ->a4']
-      - [LHI.U from zero, a4, 0x5a5a5a5a5a5a5a5a, 'lhi.u [zero, 17], ->a4']
-      - [LHUI.U from zero, a4, 0x5a5a5a5a5a5a5a5a, 'lhui.u [zero, 17], ->a4']
-      - [LWI.U from zero, a4, 0x5a5a5a5a5a5a5a5a, 'lwi.u [zero, 17], ->a4']
-      - [LWUI.U from zero, a4, 0x5a5a5a5a5a5a5a5a, 'lwui.u [zero, 17], ->a4']
-      - [SDI.U from zero, a2, 0x8f97a6b5c4d3e2f, 'sdi.u a2, [zero, 17]']
-      - [SHI.U from zero, a2, 0x8f97a6b5c4d3e2f, 'shi.u a2, [zero, 17]']
-      - [SWI.U from zero, a2, 0x8f97a6b5c4d3e2f, 'swi.u a2, [zero, 17]']
+    name, op:
+      - [HL.LD.PR from zero, hl.ld.pr]
+      - [HL.LH.PR from zero, hl.lh.pr]
+      - [HL.LHU.PR from zero, hl.lhu.pr]
+      - [HL.LW.PR from zero, hl.lw.pr]
+      - [HL.LWU.PR from zero, hl.lwu.pr]
   steps:
   - set:
       tpc: ram+0x1100
-      $place: $value
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: $instruction
+      a1: 0x11
+      a4: 0x5a5a5a5a5a5a5a5a
+      a5: 0x5a5a5a5a5a5a5a5a
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - exec: $op [zero, a1], ->a4, a5
     fault: data-alignment
-  - expect:
-      $place: $value
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: 0x11
+  - expect: {a1: 0x11, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1, trap.argument: 0x11}
 - name: $name
   sweep:
-    name, place, value, place_2, value_2, mem64, instruction:
-      - [HL.LDI.UPR from zero, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.ldi.upr [zero, 17], ->a4, a5']
-      - [HL.LDIP.U from zero, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0],
-        'hl.ldip.u [zero, 17], ->a4, a5']
-      - [HL.LHI.UPR from zero, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.lhi.upr [zero, 17], ->a4, a5']
-      - [HL.LHIP.U from zero, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0],
-        'hl.lhip.u [zero, 17], ->a4, a5']
-      - [HL.LHUI.UPR from zero, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.lhui.upr [zero, 17], ->a4, a5']
-      - [HL.LHUIP.U from zero, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0],
-        'hl.lhuip.u [zero, 17], ->a4, a5']
-      - [HL.LWI.UPR from zero, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.lwi.upr [zero, 17], ->a4, a5']
-      - [HL.LWIP.U from zero, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0],
-        'hl.lwip.u [zero, 17], ->a4, a5']
-      - [HL.LWUI.UPR from zero, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.lwui.upr [zero, 17], ->a4, a5']
-      - [HL.LWUIP.U from zero, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0],
-        'hl.lwuip.u [zero, 17], ->a4, a5']
-      - [HL.SDI.UPR from zero, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.sdi.upr a2, [zero, 17], ->a4']
-      - [HL.SDIP.U from zero, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0],
-        'hl.sdip.u a2, a3, [zero, 17]']
-      - [HL.SHI.UPR from zero, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.shi.upr a2, [zero, 17], ->a4']
-      - [HL.SHIP.U from zero, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0],
-        'hl.ship.u a2, a3, [zero, 17]']
-      - [HL.SWI.UPR from zero, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.swi.upr a2, [zero, 17], ->a4']
-      - [HL.SWIP.U from zero, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0],
-        'hl.swip.u a2, a3, [zero, 17]']
-      - [LD from zero, a1, 0x11, a4, 0x5a5a5a5a5a5a5a5a, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0],
-        'ld [zero, a1], ->a4']
-      - [LH from zero, a1, 0x11, a4, 0x5a5a5a5a5a5a5a5a, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0],
-        'lh [zero, a1], ->a4']
-      - [LHU from zero, a1, 0x11, a4, 0x5a5a5a5a5a5a5a5a, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0],
-        'lhu [zero, a1], ->a4']
-      - [LW from zero, a1, 0x11, a4, 0x5a5a5a5a5a5a5a5a, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0],
-        'lw [zero, a1], ->a4']
-      - [LWU from zero, a1, 0x11, a4, 0x5a5a5a5a5a5a5a5a, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0],
-        'lwu [zero, a1], ->a4']
-      - [SD.U from zero, a1, 0x11, a2, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0],
-        'sd.u a2, [zero, a1]']
-      - [SH.U from zero, a1, 0x11, a2, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0],
-        'sh.u a2, [zero, a1]']
-      - [SW.U from zero, a1, 0x11, a2, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0],
-        'sw.u a2, [zero, a1]']
+    name, op:
+      - [HL.LDP from zero, hl.ldp]
+      - [HL.LHP from zero, hl.lhp]
+      - [HL.LHUP from zero, hl.lhup]
+      - [HL.LWP from zero, hl.lwp]
+      - [HL.LWUP from zero, hl.lwup]
   steps:
-  - set: {tpc: ram+0x1100, $place: $value, $place_2: $value_2, mem64@ram+0x438: $mem64}
-  - exec: $instruction
+  - set:
+      tpc: ram+0x1100
+      a1: 0x11
+      a4: 0x5a5a5a5a5a5a5a5a
+      a5: 0x5a5a5a5a5a5a5a5a
+      mem64@ram+0x438: &data2 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
+  - exec: $op [zero, a1], ->a4, a5
     fault: data-alignment
-  - expect: {$place: $value, $place_2: $value_2, mem64@ram+0x438: $mem64, trap.argument: 0x11}
+  - expect: {a1: 0x11, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data2, trap.argument: 0x11}
+- name: $name
+  sweep:
+    name, op: [[HL.SD.UPR from zero, hl.sd.upr], [HL.SH.UPR from zero, hl.sh.upr], [HL.SW.UPR from zero, hl.sw.upr]]
+  steps:
+  - set: {tpc: ram+0x1100, a1: 0x11, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
+  - exec: $op a2, [zero, a1], ->a4
+    fault: data-alignment
+  - expect: {a1: 0x11, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1, trap.argument: 0x11}
+- name: $name
+  sweep:
+    name, op: [[HL.SDP.U from zero, hl.sdp.u], [HL.SHP.U from zero, hl.shp.u], [HL.SWP.U from zero, hl.swp.u]]
+  steps:
+  - set: {tpc: ram+0x1100, a1: 0x11, a2: 0x8f97a6b5c4d3e2f, a3: 0xf8097162534435fe, mem64@ram+0x438: *data2}
+  - exec: $op a2, a3, [zero, a1]
+    fault: data-alignment
+  - expect: {a1: 0x11, a2: 0x8f97a6b5c4d3e2f, a3: 0xf8097162534435fe, mem64@ram+0x438: *data2, trap.argument: 0x11}
+- name: $name
+  sweep:
+    name, op:
+      - [HL.LDI.U from zero, hl.ldi.u]
+      - [HL.LHI.U from zero, hl.lhi.u]
+      - [HL.LHUI.U from zero, hl.lhui.u]
+      - [HL.LWI.U from zero, hl.lwi.u]
+      - [HL.LWUI.U from zero, hl.lwui.u]
+      - [LDI.U from zero, ldi.u]
+      - [LHI.U from zero, lhi.u]
+      - [LHUI.U from zero, lhui.u]
+      - [LWI.U from zero, lwi.u]
+      - [LWUI.U from zero, lwui.u]
+  steps:
+  - set: {tpc: ram+0x1100, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
+  - exec: $op [zero, 17], ->a4
+    fault: data-alignment
+  - expect: {a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1, trap.argument: 0x11}
+- name: $name
+  sweep:
+    name, op:
+      - [HL.SDI.U from zero, hl.sdi.u]
+      - [HL.SHI.U from zero, hl.shi.u]
+      - [HL.SWI.U from zero, hl.swi.u]
+      - [SDI.U from zero, sdi.u]
+      - [SHI.U from zero, shi.u]
+      - [SWI.U from zero, swi.u]
+  steps:
+  - set: {tpc: ram+0x1100, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: *data1}
+  - exec: $op a2, [zero, 17]
+    fault: data-alignment
+  - expect: {a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: *data1, trap.argument: 0x11}
+- name: $name
+  sweep:
+    name, op:
+      - [HL.LDI.UPR from zero, hl.ldi.upr]
+      - [HL.LHI.UPR from zero, hl.lhi.upr]
+      - [HL.LHUI.UPR from zero, hl.lhui.upr]
+      - [HL.LWI.UPR from zero, hl.lwi.upr]
+      - [HL.LWUI.UPR from zero, hl.lwui.upr]
+  steps:
+  - set: {tpc: ram+0x1100, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
+  - exec: $op [zero, 17], ->a4, a5
+    fault: data-alignment
+  - expect: {a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1, trap.argument: 0x11}
+- name: $name
+  sweep:
+    name, op:
+      - [HL.LDIP.U from zero, hl.ldip.u]
+      - [HL.LHIP.U from zero, hl.lhip.u]
+      - [HL.LHUIP.U from zero, hl.lhuip.u]
+      - [HL.LWIP.U from zero, hl.lwip.u]
+      - [HL.LWUIP.U from zero, hl.lwuip.u]
+  steps:
+  - set: {tpc: ram+0x1100, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data2}
+  - exec: $op [zero, 17], ->a4, a5
+    fault: data-alignment
+  - expect: {a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data2, trap.argument: 0x11}
+- name: $name
+  sweep:
+    name, op:
+      - [HL.SDI.UPR from zero, hl.sdi.upr]
+      - [HL.SHI.UPR from zero, hl.shi.upr]
+      - [HL.SWI.UPR from zero, hl.swi.upr]
+  steps:
+  - set: {tpc: ram+0x1100, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
+  - exec: $op a2, [zero, 17], ->a4
+    fault: data-alignment
+  - expect: {a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1, trap.argument: 0x11}
+- name: $name
+  sweep:
+    name, op: [[HL.SDIP.U from zero, hl.sdip.u], [HL.SHIP.U from zero, hl.ship.u], [HL.SWIP.U from zero, hl.swip.u]]
+  steps:
+  - set: {tpc: ram+0x1100, a2: 0x8f97a6b5c4d3e2f, a3: 0xf8097162534435fe, mem64@ram+0x438: *data2}
+  - exec: $op a2, a3, [zero, 17]
+    fault: data-alignment
+  - expect: {a2: 0x8f97a6b5c4d3e2f, a3: 0xf8097162534435fe, mem64@ram+0x438: *data2, trap.argument: 0x11}
+- name: $name
+  sweep:
+    name, op: [[LD from zero, ld], [LH from zero, lh], [LHU from zero, lhu], [LW from zero, lw], [LWU from zero, lwu]]
+  steps:
+  - set: {tpc: ram+0x1100, a1: 0x11, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
+  - exec: $op [zero, a1], ->a4
+    fault: data-alignment
+  - expect: {a1: 0x11, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1, trap.argument: 0x11}
+- name: $name
+  sweep:
+    name, op: [[SD.U from zero, sd.u], [SH.U from zero, sh.u], [SW.U from zero, sw.u]]
+  steps:
+  - set: {tpc: ram+0x1100, a1: 0x11, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: *data1}
+  - exec: $op a2, [zero, a1]
+    fault: data-alignment
+  - expect: {a1: 0x11, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: *data1, trap.argument: 0x11}

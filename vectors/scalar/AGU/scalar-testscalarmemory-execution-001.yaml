@@ -9,25 +9,28 @@ source: contract
 cases:
 - name: $name
   sweep:
-    name, a0, place, value, instruction, value_2, want_mem64, want_tpc:
-      - [SWI plain, ram+0x420, a2, 0x8f97a6b5c4d3e2f, 'swi a2, [a0, 32]', 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [LWUI plain, ram+0x420, a4, 0x5a5a5a5a5a5a5a5a, 'lwui [a0, 32], ->a4', 0x8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [LDI plain, ram+0x400, a4, 0x5a5a5a5a5a5a5a5a, 'ldi [a0, 64], ->a4', 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [HL.PRFI.UA plain, ram+0x438, a4, 0x5a5a5a5a5a5a5a5a, 'hl.prfi.ua.l1 [a0, 8], ->a4', ram+0x440,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.PRFI.UA no alignment fault, ram+0x439, a4, 0x5a5a5a5a5a5a5a5a, 'hl.prfi.ua.l1 [a0, 8], ->a4', ram+0x441,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+    name, a0, op, operand, want_a4, want_tpc:
+      - [LWUI plain, ram+0x420, lwui, 32, 0x8b9a8998, ram+0x1104]
+      - [LDI plain, ram+0x400, ldi, 64, 0x8f9e8d9c8b9a8998, ram+0x1104]
+      - [HL.PRFI.UA plain, ram+0x438, hl.prfi.ua.l1, 8, ram+0x440, ram+0x1106]
+      - [HL.PRFI.UA no alignment fault, ram+0x439, hl.prfi.ua.l1, 8, ram+0x441, ram+0x1106]
   steps:
   - set:
       tpc: ram+0x1100
       a0: $a0
-      $place: $value
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: $instruction
-  - expect: {a0: $a0, $place: $value_2, mem64@ram+0x438: $want_mem64, tpc: $want_tpc}
+      a4: 0x5a5a5a5a5a5a5a5a
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - exec: $op [a0, $operand], ->a4
+  - expect: {a0: $a0, a4: $want_a4, mem64@ram+0x438: *data1, tpc: $want_tpc}
+- name: SWI plain
+  steps:
+  - set: {tpc: ram+0x1100, a0: ram+0x420, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: *data1}
+  - exec: swi a2, [a0, 32]
+  - expect:
+      a0: ram+0x420
+      a2: 0x8f97a6b5c4d3e2f
+      mem64@ram+0x438: &data2 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
+      tpc: ram+0x1104
 - name: $name
   sweep:
     name, a0, place, value, instruction, want_trap_argument:
@@ -39,82 +42,34 @@ cases:
       - [LDI misaligned by 2, ram+0x402, a4, 0x5a5a5a5a5a5a5a5a, 'ldi [a0, 64], ->a4', ram+0x442]
       - [LDI misaligned by 4, ram+0x404, a4, 0x5a5a5a5a5a5a5a5a, 'ldi [a0, 64], ->a4', ram+0x444]
   steps:
-  - set:
-      tpc: ram+0x1100
-      a0: $a0
-      $place: $value
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x1100, a0: $a0, $place: $value, mem64@ram+0x438: *data1}
   - exec: $instruction
     fault: data-alignment
-  - expect:
-      a0: $a0
-      $place: $value
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: $want_trap_argument
-- name: SWI a handler finds no effect and returns to it
+  - expect: {a0: $a0, $place: $value, mem64@ram+0x438: *data1, trap.argument: $want_trap_argument}
+- name: $name
+  sweep:
+    name, a0, instruction, want_a0, want_s2, want_mem64:
+      - [SWI a handler finds no effect and returns to it, ram+0x421, 'swi a2, [a0, 32]', ram+0x420, 5, *data2]
+      - [HL.SHI.PR a handler finds no effect and returns to it, ram+0x431, 'hl.shi.pr a2, [a0, 16], ->t', ram+0x430,
+        ram+0x440, &data3 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0]]
   steps:
-  - set:
-      tpc: ram+0x10f0
-      a0: ram+0x421
-      a2: 0x8f97a6b5c4d3e2f
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10f0, a0: $a0, a2: 0x8f97a6b5c4d3e2f, x0: ram+0x2000, mem64@ram+0x438: *data1}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTOP
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
-  - exec: swi a2, [a0, 32]
+  - exec: $instruction
     fault: data-alignment
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
   - exec: subi a0, 1, ->a0
-  - exec: swi a2, [a0, 32]
+  - exec: $instruction
   - exec: c.movr t#1, ->s2
   - exec: BSTART.SYS FALL
   - exec: acre 0
-  - expect:
-      a0: ram+0x420
-      a2: 0x8f97a6b5c4d3e2f
-      s0: 5
-      s1: 7
-      s2: 5
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x441
-      tpc: ram+0x1100
-- name: HL.SHI.PR a handler finds no effect and returns to it
-  steps:
-  - set:
-      tpc: ram+0x10f0
-      a0: ram+0x431
-      a2: 0x8f97a6b5c4d3e2f
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: BSTART.SYS FALL
-  - exec: ssrset x0, 0xf01
-  - exec: BSTOP
-  - exec: c.movi 5, ->t
-  - exec: c.movi 7, ->u
-  - exec: hl.shi.pr a2, [a0, 16], ->t
-    fault: data-alignment
-  - exec: c.movr t#1, ->s0
-  - exec: c.movr u#1, ->s1
-  - exec: subi a0, 1, ->a0
-  - exec: hl.shi.pr a2, [a0, 16], ->t
-  - exec: c.movr t#1, ->s2
-  - exec: BSTART.SYS FALL
-  - exec: acre 0
-  - expect:
-      a0: ram+0x430
-      a2: 0x8f97a6b5c4d3e2f
-      s0: 5
-      s1: 7
-      s2: ram+0x440
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x441
-      tpc: ram+0x1100
+  - expect: {a0: $want_a0, a2: 0x8f97a6b5c4d3e2f, s0: 5, s1: 7, s2: $want_s2, x0: ram+0x2000,
+        mem64@ram+0x438: $want_mem64, trap.argument: ram+0x441, tpc: ram+0x1100}
 - name: $name
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   sweep:
@@ -139,18 +94,13 @@ cases:
   sweep:
     name, a0, place, value, instruction, want_a0, value_2, want_mem64:
       - [SWI reissued after a page fault, ram+0xfe0, a2, 0x8f97a6b5c4d3e2f, 'swi a2, [a0, 32]', ram+0x420,
-        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+        0x8f97a6b5c4d3e2f, *data2]
       - [LWUI reissued after a page fault, ram+0xfe0, a4, 0x5a5a5a5a5a5a5a5a, 'lwui [a0, 32], ->a4', ram+0x420,
-        0x8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]]
+        0x8b9a8998, *data1]
       - [LDI reissued after a page fault, ram+0xfc0, a4, 0x5a5a5a5a5a5a5a5a, 'ldi [a0, 64], ->a4', ram+0x400,
-        0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]]
+        0x8f9e8d9c8b9a8998, *data1]
   steps:
-  - set:
-      tpc: ram+0x10f4
-      a0: $a0
-      $place: $value
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10f4, a0: $a0, $place: $value, x0: ram+0x2000, mem64@ram+0x438: *data1}
   - set: {memory.limit: ram+0x1000}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
@@ -166,16 +116,15 @@ cases:
 - name: $name
   sweep:
     name, a0, mem64, instruction, want_a0, want_s2:
-      - [LWUI a handler finds no effect and returns to it, ram+0x421,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'lwui [a0, 32], ->t', ram+0x420, 0x8b9a8998]
-      - [LDI a handler finds no effect and returns to it, ram+0x401,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'ldi [a0, 64], ->t', ram+0x400,
+      - [LWUI a handler finds no effect and returns to it, ram+0x421, *data1, 'lwui [a0, 32], ->t', ram+0x420,
+        0x8b9a8998]
+      - [LDI a handler finds no effect and returns to it, ram+0x401, *data1, 'ldi [a0, 64], ->t', ram+0x400,
         0x8f9e8d9c8b9a8998]
-      - [HL.LHUI.PO a handler finds no effect and returns to it, ram+0x441,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.lhui.po [a0, 16], ->t, u', ram+0x440, 0x8998]
+      - [HL.LHUI.PO a handler finds no effect and returns to it, ram+0x441, *data1, 'hl.lhui.po [a0, 16], ->t, u',
+        ram+0x440, 0x8998]
       - [HL.LHUIP a handler finds no effect and returns to it, ram+0x431,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.lhuip [a0, 16], ->t, u',
-        ram+0x430, 0x8998]
+        &data4 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0],
+        'hl.lhuip [a0, 16], ->t, u', ram+0x430, 0x8998]
   steps:
   - set: {tpc: ram+0x10f0, a0: $a0, x0: ram+0x2000, mem64@ram+0x438: $mem64}
   - exec: BSTART.SYS FALL
@@ -197,19 +146,15 @@ cases:
 - name: $name
   sweep:
     name, a0, place, value, place_2, value_2, mem64, instruction, value_3, value_2_2, want_mem64:
-      - [HL.SHI.PR plain, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.shi.pr a2, [a0, 16], ->a4', 0x8f97a6b5c4d3e2f,
-        ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [HL.LHUI.PO plain, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.lhui.po [a0, 16], ->a4, a5', 0x8998,
-        ram+0x450, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]]
-      - [HL.SHIP plain, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.ship a2, a3, [a0, 16]',
+      - [HL.SHI.PR plain, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, *data1,
+        'hl.shi.pr a2, [a0, 16], ->a4', 0x8f97a6b5c4d3e2f, ram+0x440, *data3]
+      - [HL.LHUI.PO plain, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, *data1,
+        'hl.lhui.po [a0, 16], ->a4, a5', 0x8998, ram+0x450, *data1]
+      - [HL.SHIP plain, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, *data4, 'hl.ship a2, a3, [a0, 16]',
         0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c35fe3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
-      - [HL.LHUIP plain, ram+0x430, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.lhuip [a0, 16], ->a4, a5',
-        0x8998, 0x8b9a, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
+        &data5 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c35fe3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
+      - [HL.LHUIP plain, ram+0x430, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, *data4,
+        'hl.lhuip [a0, 16], ->a4, a5', 0x8998, 0x8b9a, *data4]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, $place: $value, $place_2: $value_2, mem64@ram+0x438: $mem64}
   - exec: $instruction
@@ -217,14 +162,14 @@ cases:
 - name: $name
   sweep:
     name, a0, place, value, place_2, value_2, mem64, instruction:
-      - [HL.SHI.PR misaligned by 1, ram+0x431, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.shi.pr a2, [a0, 16], ->a4']
-      - [HL.LHUI.PO misaligned by 1, ram+0x441, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.lhui.po [a0, 16], ->a4, a5']
-      - [HL.SHIP misaligned by 1, ram+0x431, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.ship a2, a3, [a0, 16]']
-      - [HL.LHUIP misaligned by 1, ram+0x431, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.lhuip [a0, 16], ->a4, a5']
+      - [HL.SHI.PR misaligned by 1, ram+0x431, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, *data1,
+        'hl.shi.pr a2, [a0, 16], ->a4']
+      - [HL.LHUI.PO misaligned by 1, ram+0x441, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, *data1,
+        'hl.lhui.po [a0, 16], ->a4, a5']
+      - [HL.SHIP misaligned by 1, ram+0x431, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, *data4,
+        'hl.ship a2, a3, [a0, 16]']
+      - [HL.LHUIP misaligned by 1, ram+0x431, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, *data4,
+        'hl.lhuip [a0, 16], ->a4, a5']
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, $place: $value, $place_2: $value_2, mem64@ram+0x438: $mem64}
   - exec: $instruction
@@ -264,19 +209,14 @@ cases:
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   sweep:
     name, a0, place, value, place_2, value_2, mem64, instruction, want_a0, value_3, value_2_2, want_mem64:
-      - [HL.SHI.PR reissued after a page fault, ram+0xff0, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.shi.pr a2, [a0, 16], ->a4', ram+0x430,
-        0x8f97a6b5c4d3e2f, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [HL.LHUI.PO reissued after a page fault, ram+0x1000, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.lhui.po [a0, 16], ->a4, a5', ram+0x440,
-        0x8998, ram+0x450, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]]
-      - [HL.SHIP reissued after a page fault, ram+0xff0, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.ship a2, a3, [a0, 16]',
-        ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c35fe3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
-      - [HL.LHUIP reissued after a page fault, ram+0xff0, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.lhuip [a0, 16], ->a4, a5',
-        ram+0x430, 0x8998, 0x8b9a, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
+      - [HL.SHI.PR reissued after a page fault, ram+0xff0, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, *data1,
+        'hl.shi.pr a2, [a0, 16], ->a4', ram+0x430, 0x8f97a6b5c4d3e2f, ram+0x440, *data3]
+      - [HL.LHUI.PO reissued after a page fault, ram+0x1000, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, *data1,
+        'hl.lhui.po [a0, 16], ->a4, a5', ram+0x440, 0x8998, ram+0x450, *data1]
+      - [HL.SHIP reissued after a page fault, ram+0xff0, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, *data4,
+        'hl.ship a2, a3, [a0, 16]', ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, *data5]
+      - [HL.LHUIP reissued after a page fault, ram+0xff0, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, *data4,
+        'hl.lhuip [a0, 16], ->a4, a5', ram+0x430, 0x8998, 0x8b9a, *data4]
   steps:
   - set: {tpc: ram+0x10f4, a0: $a0, $place: $value, $place_2: $value_2, x0: ram+0x2000, mem64@ram+0x438: $mem64}
   - set: {memory.limit: ram+0x1000}
@@ -293,13 +233,8 @@ cases:
         trap.argument: ram+0x1000, tpc: ram+0x1106}
 - name: HL.SHIP a handler finds no effect and returns to it
   steps:
-  - set:
-      tpc: ram+0x10f0
-      a0: ram+0x431
-      a2: 0x8f97a6b5c4d3e2f
-      a3: 0xf8097162534435fe
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
+  - set: {tpc: ram+0x10f0, a0: ram+0x431, a2: 0x8f97a6b5c4d3e2f, a3: 0xf8097162534435fe, x0: ram+0x2000,
+        mem64@ram+0x438: *data4}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTOP
@@ -314,17 +249,8 @@ cases:
   - exec: c.movr t#1, ->s2
   - exec: BSTART.SYS FALL
   - exec: acre 0
-  - expect:
-      a0: ram+0x430
-      a2: 0x8f97a6b5c4d3e2f
-      a3: 0xf8097162534435fe
-      s0: 5
-      s1: 7
-      s2: 5
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c35fe3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-      trap.argument: ram+0x441
-      tpc: ram+0x1100
+  - expect: {a0: ram+0x430, a2: 0x8f97a6b5c4d3e2f, a3: 0xf8097162534435fe, s0: 5, s1: 7, s2: 5, x0: ram+0x2000,
+        mem64@ram+0x438: *data5, trap.argument: ram+0x441, tpc: ram+0x1100}
 - name: HL.PRFI.UA no page fault
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   steps:

@@ -7,36 +7,18 @@ mnemonic: [HL.LDIP, HL.SDIP]
 kind: execution
 source: contract
 cases:
-- name: HL.LDIP plain
+- name: $name
+  sweep:
+    name, place, value, place_2, value_2, instruction, value_3, value_2_2, want_mem64:
+      - [HL.LDIP plain, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, 'hl.ldip [a0, 64], ->a4, a5',
+        0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0,
+        &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
+      - [HL.SDIP plain, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, 'hl.sdip a2, a3, [a0, 64]', 0x8f97a6b5c4d3e2f,
+        0xf8097162534435fe, &data2 [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0xd7e6d5e4d3e2d1e0]]
   steps:
-  - set:
-      tpc: ram+0x1100
-      a0: ram+0x400
-      a4: 0x5a5a5a5a5a5a5a5a
-      a5: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-  - exec: hl.ldip [a0, 64], ->a4, a5
-  - expect:
-      a0: ram+0x400
-      a4: 0x8f9e8d9c8b9a8998
-      a5: 0xb7c6b5c4b3c2b1c0
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-      tpc: ram+0x1106
-- name: HL.SDIP plain
-  steps:
-  - set:
-      tpc: ram+0x1100
-      a0: ram+0x400
-      a2: 0x8f97a6b5c4d3e2f
-      a3: 0xf8097162534435fe
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-  - exec: hl.sdip a2, a3, [a0, 64]
-  - expect:
-      a0: ram+0x400
-      a2: 0x8f97a6b5c4d3e2f
-      a3: 0xf8097162534435fe
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0xd7e6d5e4d3e2d1e0]
-      tpc: ram+0x1106
+  - set: {tpc: ram+0x1100, a0: ram+0x400, $place: $value, $place_2: $value_2, mem64@ram+0x438: *data1}
+  - exec: $instruction
+  - expect: {a0: ram+0x400, $place: $value_3, $place_2: $value_2_2, mem64@ram+0x438: $want_mem64, tpc: ram+0x1106}
 - name: $name
   sweep:
     name, a0, place, value, place_2, value_2, instruction, want_trap_argument:
@@ -53,27 +35,13 @@ cases:
       - [HL.SDIP misaligned by 4, ram+0x404, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, 'hl.sdip a2, a3, [a0, 64]',
         ram+0x444]
   steps:
-  - set:
-      tpc: ram+0x1100
-      a0: $a0
-      $place: $value
-      $place_2: $value_2
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
+  - set: {tpc: ram+0x1100, a0: $a0, $place: $value, $place_2: $value_2, mem64@ram+0x438: *data1}
   - exec: $instruction
     fault: data-alignment
-  - expect:
-      a0: $a0
-      $place: $value
-      $place_2: $value_2
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-      trap.argument: $want_trap_argument
+  - expect: {a0: $a0, $place: $value, $place_2: $value_2, mem64@ram+0x438: *data1, trap.argument: $want_trap_argument}
 - name: HL.LDIP a handler finds no effect and returns to it
   steps:
-  - set:
-      tpc: ram+0x10f0
-      a0: ram+0x401
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
+  - set: {tpc: ram+0x10f0, a0: ram+0x401, x0: ram+0x2000, mem64@ram+0x438: *data1}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTOP
@@ -88,102 +56,65 @@ cases:
   - exec: c.movr t#1, ->s2
   - exec: BSTART.SYS FALL
   - exec: acre 0
-  - expect:
-      a0: ram+0x400
-      s0: 5
-      s1: 7
-      s2: 0x8f9e8d9c8b9a8998
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-      trap.argument: ram+0x441
-      tpc: ram+0x1100
+  - expect: {a0: ram+0x400, s0: 5, s1: 7, s2: 0x8f9e8d9c8b9a8998, x0: ram+0x2000, mem64@ram+0x438: *data1,
+        trap.argument: ram+0x441, tpc: ram+0x1100}
 - name: $name
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   sweep:
-    name, a0, place, value, place_2, value_2, place_3, value_3, instruction, fault, want_trap_argument:
-      - [HL.LDIP alignment comes before the page, ram+0xfc1, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        mem64@ram+0xff8, [0xa7a6a5a4a3a2a1a0], 'hl.ldip [a0, 64], ->a4, a5', data-alignment, ram+0x1001]
-      - [HL.LDIP past the end of memory, ram+0xfc0, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff8,
-        [0xa7a6a5a4a3a2a1a0], 'hl.ldip [a0, 64], ->a4, a5', data-page, ram+0x1000]
-      - [HL.LDIP second element past the end, ram+0xfb8, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        mem64@ram+0xff0, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998], 'hl.ldip [a0, 64], ->a4, a5', data-page, ram+0x1000]
-      - [HL.SDIP alignment comes before the page, ram+0xfc1, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
-        mem64@ram+0xff8, [0xa7a6a5a4a3a2a1a0], 'hl.sdip a2, a3, [a0, 64]', data-alignment, ram+0x1001]
-      - [HL.SDIP past the end of memory, ram+0xfc0, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, mem64@ram+0xff8,
-        [0xa7a6a5a4a3a2a1a0], 'hl.sdip a2, a3, [a0, 64]', data-page, ram+0x1000]
-      - [HL.SDIP second element past the end, ram+0xfb8, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, mem64@ram+0xff0,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998], 'hl.sdip a2, a3, [a0, 64]', data-page, ram+0x1000]
+    name, a0, place, value, fault, want_trap_argument:
+      - [HL.LDIP alignment comes before the page, ram+0xfc1, mem64@ram+0xff8, [0xa7a6a5a4a3a2a1a0], data-alignment,
+        ram+0x1001]
+      - [HL.LDIP past the end of memory, ram+0xfc0, mem64@ram+0xff8, [0xa7a6a5a4a3a2a1a0], data-page, ram+0x1000]
+      - [HL.LDIP second element past the end, ram+0xfb8, mem64@ram+0xff0, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998],
+        data-page, ram+0x1000]
   steps:
-  - set: {tpc: ram+0x1100, a0: $a0, $place: $value, $place_2: $value_2, $place_3: $value_3}
+  - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, $place: $value}
   - set: {memory.limit: ram+0x1000}
-  - exec: $instruction
+  - exec: hl.ldip [a0, 64], ->a4, a5
     fault: $fault
-  - expect: {a0: $a0, $place: $value, $place_2: $value_2, $place_3: $value_3, trap.argument: $want_trap_argument}
-- name: HL.LDIP reissued after a page fault
+  - expect: {a0: $a0, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, $place: $value,
+        trap.argument: $want_trap_argument}
+- name: $name
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
+  sweep:
+    name, a0, place, value, fault, want_trap_argument:
+      - [HL.SDIP alignment comes before the page, ram+0xfc1, mem64@ram+0xff8, [0xa7a6a5a4a3a2a1a0], data-alignment,
+        ram+0x1001]
+      - [HL.SDIP past the end of memory, ram+0xfc0, mem64@ram+0xff8, [0xa7a6a5a4a3a2a1a0], data-page, ram+0x1000]
+      - [HL.SDIP second element past the end, ram+0xfb8, mem64@ram+0xff0, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998],
+        data-page, ram+0x1000]
   steps:
-  - set:
-      tpc: ram+0x10f4
-      a0: ram+0xfc0
-      a4: 0x5a5a5a5a5a5a5a5a
-      a5: 0x5a5a5a5a5a5a5a5a
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
+  - set: {tpc: ram+0x1100, a0: $a0, a2: 0x8f97a6b5c4d3e2f, a3: 0xf8097162534435fe, $place: $value}
+  - set: {memory.limit: ram+0x1000}
+  - exec: hl.sdip a2, a3, [a0, 64]
+    fault: $fault
+  - expect: {a0: $a0, a2: 0x8f97a6b5c4d3e2f, a3: 0xf8097162534435fe, $place: $value, trap.argument: $want_trap_argument}
+- name: $name
+  bound: Where memory ends is the target's choice; memory.limit stands in for it.
+  sweep:
+    name, place, value, place_2, value_2, instruction, value_3, value_2_2, want_mem64:
+      - [HL.LDIP reissued after a page fault, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
+        'hl.ldip [a0, 64], ->a4, a5', 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, *data1]
+      - [HL.SDIP reissued after a page fault, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, 'hl.sdip a2, a3, [a0, 64]',
+        0x8f97a6b5c4d3e2f, 0xf8097162534435fe, *data2]
+  steps:
+  - set: {tpc: ram+0x10f4, a0: ram+0xfc0, $place: $value, $place_2: $value_2, x0: ram+0x2000, mem64@ram+0x438: *data1}
   - set: {memory.limit: ram+0x1000}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTOP
-  - exec: hl.ldip [a0, 64], ->a4, a5
+  - exec: $instruction
     fault: data-page
   - exec: subi a0, 0xbc0, ->a0
   - exec: BSTART.SYS FALL
   - exec: acre 0
-  - exec: hl.ldip [a0, 64], ->a4, a5
-  - expect:
-      a0: ram+0x400
-      a4: 0x8f9e8d9c8b9a8998
-      a5: 0xb7c6b5c4b3c2b1c0
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-      trap.argument: ram+0x1000
-      tpc: ram+0x1106
-- name: HL.SDIP reissued after a page fault
-  bound: Where memory ends is the target's choice; memory.limit stands in for it.
-  steps:
-  - set:
-      tpc: ram+0x10f4
-      a0: ram+0xfc0
-      a2: 0x8f97a6b5c4d3e2f
-      a3: 0xf8097162534435fe
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-  - set: {memory.limit: ram+0x1000}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset x0, 0xf01
-  - exec: BSTOP
-  - exec: hl.sdip a2, a3, [a0, 64]
-    fault: data-page
-  - exec: subi a0, 0xbc0, ->a0
-  - exec: BSTART.SYS FALL
-  - exec: acre 0
-  - exec: hl.sdip a2, a3, [a0, 64]
-  - expect:
-      a0: ram+0x400
-      a2: 0x8f97a6b5c4d3e2f
-      a3: 0xf8097162534435fe
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0xd7e6d5e4d3e2d1e0]
-      trap.argument: ram+0x1000
-      tpc: ram+0x1106
+  - exec: $instruction
+  - expect: {a0: ram+0x400, $place: $value_3, $place_2: $value_2_2, x0: ram+0x2000, mem64@ram+0x438: $want_mem64,
+        trap.argument: ram+0x1000, tpc: ram+0x1106}
 - name: HL.SDIP a handler finds no effect and returns to it
   steps:
-  - set:
-      tpc: ram+0x10f0
-      a0: ram+0x401
-      a2: 0x8f97a6b5c4d3e2f
-      a3: 0xf8097162534435fe
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
+  - set: {tpc: ram+0x10f0, a0: ram+0x401, a2: 0x8f97a6b5c4d3e2f, a3: 0xf8097162534435fe, x0: ram+0x2000,
+        mem64@ram+0x438: *data1}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTOP
@@ -198,14 +129,5 @@ cases:
   - exec: c.movr t#1, ->s2
   - exec: BSTART.SYS FALL
   - exec: acre 0
-  - expect:
-      a0: ram+0x400
-      a2: 0x8f97a6b5c4d3e2f
-      a3: 0xf8097162534435fe
-      s0: 5
-      s1: 7
-      s2: 5
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0xd7e6d5e4d3e2d1e0]
-      trap.argument: ram+0x441
-      tpc: ram+0x1100
+  - expect: {a0: ram+0x400, a2: 0x8f97a6b5c4d3e2f, a3: 0xf8097162534435fe, s0: 5, s1: 7, s2: 5, x0: ram+0x2000,
+        mem64@ram+0x438: *data2, trap.argument: ram+0x441, tpc: ram+0x1100}

@@ -9,308 +9,299 @@ source: contract
 cases:
 - name: $name
   sweep:
-    name, place, value, place_2, value_2, place_3, value_3, place_4, value_4, op, operand, operand_2, operand_3, operand_4, value_5, value_2_2, value_3_2, value_4_2:
+    name, a0, a1, a2, a4, op, operand, operand_2, operand_3, operand_4, want_a0, want_a1, want_a2, want_a4:
+      - [MADD left 2, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x5a5a5a5a5a5a5a5a, madd, a0, a1, a2,
+        a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974]
+      - [MADD left 3, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x8765432f80000035, 0x5a5a5a5a5a5a5a5a, madd, a1, a0, a2,
+        a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
+      - [MADD left 4, 0x8765432f80000035, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x5a5a5a5a5a5a5a5a, madd, a2, a1, a0,
+        a4, 0x8765432f80000035, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x9fb7beca2c332974]
+      - [MADD left 6, 0x5a5a5a5a5a5a5a5a, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x123456789abcdef3, madd, a4, a1, a2,
+        a0, 0x9fb7beca2c332974, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x123456789abcdef3]
+      - [MADD dst 2, 0x5a5a5a5a5a5a5a5a, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x123456789abcdef3, madd, a4, a1, a2,
+        a0, 0x9fb7beca2c332974, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x123456789abcdef3]
+      - [MADD dst 3, 0x123456789abcdef3, 0x5a5a5a5a5a5a5a5a, 0x8765432f80000035, 0xf1e2d3c435a69785, madd, a0, a4, a2,
+        a1, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035, 0xf1e2d3c435a69785]
+      - [MADD dst 4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x5a5a5a5a5a5a5a5a, 0x8765432f80000035, madd, a0, a1, a4,
+        a2, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x8765432f80000035]
+      - [MADD dst 6, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x5a5a5a5a5a5a5a5a, madd, a0, a1, a2,
+        a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974]
+      - [MADD right 2, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x8765432f80000035, 0x5a5a5a5a5a5a5a5a, madd, a1, a0, a2,
+        a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
+      - [MADD right 3, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x5a5a5a5a5a5a5a5a, madd, a0, a1, a2,
+        a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974]
+      - [MADD right 4, 0x123456789abcdef3, 0x8765432f80000035, 0xf1e2d3c435a69785, 0x5a5a5a5a5a5a5a5a, madd, a0, a2, a1,
+        a4, 0x123456789abcdef3, 0x8765432f80000035, 0xf1e2d3c435a69785, 0x9fb7beca2c332974]
+      - [MADD right 6, 0x123456789abcdef3, 0x5a5a5a5a5a5a5a5a, 0x8765432f80000035, 0xf1e2d3c435a69785, madd, a0, a4, a2,
+        a1, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035, 0xf1e2d3c435a69785]
+      - [CSEL predicate 2, 0, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x5a5a5a5a5a5a5a5a, csel, a0, a2, a1, a4, 0,
+        0x123456789abcdef3, 0xf1e2d3c435a69785, 0x123456789abcdef3]
+      - [CSEL predicate 3, 0xf1e2d3c435a69785, 0, 0x123456789abcdef3, 0x5a5a5a5a5a5a5a5a, csel, a1, a0, a2, a4,
+        0xf1e2d3c435a69785, 0, 0x123456789abcdef3, 0x123456789abcdef3]
+      - [CSEL predicate 4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0, 0x5a5a5a5a5a5a5a5a, csel, a2, a0, a1, a4,
+        0xf1e2d3c435a69785, 0x123456789abcdef3, 0, 0x123456789abcdef3]
+      - [CSEL predicate 6, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x5a5a5a5a5a5a5a5a, 0, csel, a4, a0, a1, a2,
+        0xf1e2d3c435a69785, 0x123456789abcdef3, 0x123456789abcdef3, 0]
+      - [MADD addend 2, 0x8765432f80000035, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x5a5a5a5a5a5a5a5a, madd, a2, a1,
+        a0, a4, 0x8765432f80000035, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x9fb7beca2c332974]
+      - [MADD addend 3, 0x123456789abcdef3, 0x8765432f80000035, 0xf1e2d3c435a69785, 0x5a5a5a5a5a5a5a5a, madd, a0, a2,
+        a1, a4, 0x123456789abcdef3, 0x8765432f80000035, 0xf1e2d3c435a69785, 0x9fb7beca2c332974]
+      - [MADD addend 4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x5a5a5a5a5a5a5a5a, madd, a0, a1,
+        a2, a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974]
+      - [MADD addend 6, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x5a5a5a5a5a5a5a5a, 0x8765432f80000035, madd, a0, a1,
+        a4, a2, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x8765432f80000035]
+  steps:
+  - set: {tpc: ram+0x1100, a0: $a0, a1: $a1, a2: $a2, a4: $a4}
+  - exec: $op $operand, $operand_2, $operand_3, ->$operand_4
+  - expect: {a0: $want_a0, a1: $want_a1, a2: $want_a2, a4: $want_a4, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, place, value, place_2, value_2, place_3, value_3, place_4, value_4, op, operand, operand_2, operand_3, operand_4, value_5, value_3_2, value_4_2:
       - [MADD left 1, sp, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a,
-        madd, sp, a1, a2, a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974]
-      - [MADD left 2, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a1, a2, a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974]
-      - [MADD left 3, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a,
-        madd, a1, a0, a2, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
-      - [MADD left 4, a0, 0x8765432f80000035, a1, 0xf1e2d3c435a69785, a2, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a,
-        madd, a2, a1, a0, a4, 0x8765432f80000035, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x9fb7beca2c332974]
+        madd, sp, a1, a2, a4, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
       - [MADD left 5, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a3, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a,
-        madd, a3, a1, a2, a4, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x123456789abcdef3, 0x9fb7beca2c332974]
-      - [MADD left 6, a0, 0x5a5a5a5a5a5a5a5a, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x123456789abcdef3,
-        madd, a4, a1, a2, a0, 0x9fb7beca2c332974, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x123456789abcdef3]
+        madd, a3, a1, a2, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x9fb7beca2c332974]
       - [MADD left 7, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x123456789abcdef3,
-        madd, a5, a1, a2, a4, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974, 0x123456789abcdef3]
+        madd, a5, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
       - [MADD left 8, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x123456789abcdef3,
-        madd, a6, a1, a2, a4, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974, 0x123456789abcdef3]
+        madd, a6, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
       - [MADD left 9, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, a7, 0x123456789abcdef3,
-        madd, a7, a1, a2, a4, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974, 0x123456789abcdef3]
+        madd, a7, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
       - [MADD left 10, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, ra, 0x123456789abcdef3,
-        madd, ra, a1, a2, a4, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974, 0x123456789abcdef3]
+        madd, ra, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
       - [MADD left 11, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s0, 0x123456789abcdef3,
-        madd, s0, a1, a2, a4, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974, 0x123456789abcdef3]
+        madd, s0, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
       - [MADD left 12, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s1, 0x123456789abcdef3,
-        madd, s1, a1, a2, a4, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974, 0x123456789abcdef3]
+        madd, s1, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
       - [MADD left 13, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s2, 0x123456789abcdef3,
-        madd, s2, a1, a2, a4, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974, 0x123456789abcdef3]
+        madd, s2, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
       - [MADD left 14, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s3, 0x123456789abcdef3,
-        madd, s3, a1, a2, a4, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974, 0x123456789abcdef3]
+        madd, s3, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
       - [MADD left 15, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s4, 0x123456789abcdef3,
-        madd, s4, a1, a2, a4, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974, 0x123456789abcdef3]
+        madd, s4, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
       - [MADD left 16, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s5, 0x123456789abcdef3,
-        madd, s5, a1, a2, a4, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974, 0x123456789abcdef3]
+        madd, s5, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
       - [MADD left 17, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s6, 0x123456789abcdef3,
-        madd, s6, a1, a2, a4, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974, 0x123456789abcdef3]
+        madd, s6, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
       - [MADD left 18, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s7, 0x123456789abcdef3,
-        madd, s7, a1, a2, a4, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974, 0x123456789abcdef3]
+        madd, s7, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
       - [MADD left 19, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x123456789abcdef3,
-        madd, s8, a1, a2, a4, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974, 0x123456789abcdef3]
+        madd, s8, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
       - [MADD left 20, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, x0, 0x123456789abcdef3,
-        madd, x0, a1, a2, a4, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974, 0x123456789abcdef3]
+        madd, x0, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
       - [MADD left 21, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, x1, 0x123456789abcdef3,
-        madd, x1, a1, a2, a4, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974, 0x123456789abcdef3]
+        madd, x1, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
       - [MADD left 22, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, x2, 0x123456789abcdef3,
-        madd, x2, a1, a2, a4, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974, 0x123456789abcdef3]
+        madd, x2, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
       - [MADD left 23, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, x3, 0x123456789abcdef3,
-        madd, x3, a1, a2, a4, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974, 0x123456789abcdef3]
+        madd, x3, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
       - [MADD dst 1, sp, 0x5a5a5a5a5a5a5a5a, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035,
-        madd, a0, a1, a2, sp, 0x9fb7beca2c332974, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035]
-      - [MADD dst 2, a0, 0x5a5a5a5a5a5a5a5a, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x123456789abcdef3,
-        madd, a4, a1, a2, a0, 0x9fb7beca2c332974, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x123456789abcdef3]
-      - [MADD dst 3, a0, 0x123456789abcdef3, a1, 0x5a5a5a5a5a5a5a5a, a2, 0x8765432f80000035, a4, 0xf1e2d3c435a69785,
-        madd, a0, a4, a2, a1, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035, 0xf1e2d3c435a69785]
-      - [MADD dst 4, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x5a5a5a5a5a5a5a5a, a4, 0x8765432f80000035,
-        madd, a0, a1, a4, a2, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x8765432f80000035]
+        madd, a0, a1, a2, sp, 0x9fb7beca2c332974, 0xf1e2d3c435a69785, 0x8765432f80000035]
       - [MADD dst 5, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a3, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a1, a2, a3, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974]
-      - [MADD dst 6, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a1, a2, a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974]
+        madd, a0, a1, a2, a3, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
       - [MADD dst 7, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a5, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a1, a2, a5, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974]
+        madd, a0, a1, a2, a5, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
       - [MADD dst 8, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a6, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a1, a2, a6, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974]
+        madd, a0, a1, a2, a6, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
       - [MADD dst 9, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a7, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a1, a2, a7, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974]
+        madd, a0, a1, a2, a7, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
       - [MADD dst 10, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, ra, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a1, a2, ra, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974]
+        madd, a0, a1, a2, ra, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
       - [MADD dst 11, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, s0, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a1, a2, s0, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974]
+        madd, a0, a1, a2, s0, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
       - [MADD dst 12, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, s1, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a1, a2, s1, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974]
+        madd, a0, a1, a2, s1, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
       - [MADD dst 13, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, s2, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a1, a2, s2, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974]
+        madd, a0, a1, a2, s2, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
       - [MADD dst 14, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, s3, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a1, a2, s3, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974]
+        madd, a0, a1, a2, s3, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
       - [MADD dst 15, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, s4, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a1, a2, s4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974]
+        madd, a0, a1, a2, s4, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
       - [MADD dst 16, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, s5, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a1, a2, s5, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974]
+        madd, a0, a1, a2, s5, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
       - [MADD dst 17, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, s6, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a1, a2, s6, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974]
+        madd, a0, a1, a2, s6, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
       - [MADD dst 18, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, s7, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a1, a2, s7, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974]
+        madd, a0, a1, a2, s7, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
       - [MADD dst 19, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, s8, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a1, a2, s8, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974]
+        madd, a0, a1, a2, s8, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
       - [MADD dst 20, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, x0, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a1, a2, x0, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974]
+        madd, a0, a1, a2, x0, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
       - [MADD dst 21, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, x1, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a1, a2, x1, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974]
+        madd, a0, a1, a2, x1, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
       - [MADD dst 22, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, x2, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a1, a2, x2, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974]
+        madd, a0, a1, a2, x2, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
       - [MADD dst 23, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, x3, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a1, a2, x3, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974]
+        madd, a0, a1, a2, x3, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
       - [MADD right 1, sp, 0xf1e2d3c435a69785, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, sp, a2, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
-      - [MADD right 2, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a,
-        madd, a1, a0, a2, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
-      - [MADD right 3, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a1, a2, a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974]
-      - [MADD right 4, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, a2, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a2, a1, a4, 0x123456789abcdef3, 0x8765432f80000035, 0xf1e2d3c435a69785, 0x9fb7beca2c332974]
+        madd, a0, sp, a2, a4, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974]
       - [MADD right 5, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a3, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a3, a2, a4, 0x123456789abcdef3, 0x8765432f80000035, 0xf1e2d3c435a69785, 0x9fb7beca2c332974]
-      - [MADD right 6, a0, 0x123456789abcdef3, a1, 0x5a5a5a5a5a5a5a5a, a2, 0x8765432f80000035, a4, 0xf1e2d3c435a69785,
-        madd, a0, a4, a2, a1, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035, 0xf1e2d3c435a69785]
+        madd, a0, a3, a2, a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x9fb7beca2c332974]
       - [MADD right 7, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, a5, 0xf1e2d3c435a69785,
-        madd, a0, a5, a2, a4, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
+        madd, a0, a5, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
       - [MADD right 8, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, a6, 0xf1e2d3c435a69785,
-        madd, a0, a6, a2, a4, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
+        madd, a0, a6, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
       - [MADD right 9, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, a7, 0xf1e2d3c435a69785,
-        madd, a0, a7, a2, a4, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
+        madd, a0, a7, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
       - [MADD right 10, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, ra, 0xf1e2d3c435a69785,
-        madd, a0, ra, a2, a4, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
+        madd, a0, ra, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
       - [MADD right 11, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s0, 0xf1e2d3c435a69785,
-        madd, a0, s0, a2, a4, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
+        madd, a0, s0, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
       - [MADD right 12, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s1, 0xf1e2d3c435a69785,
-        madd, a0, s1, a2, a4, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
+        madd, a0, s1, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
       - [MADD right 13, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s2, 0xf1e2d3c435a69785,
-        madd, a0, s2, a2, a4, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
+        madd, a0, s2, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
       - [MADD right 14, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s3, 0xf1e2d3c435a69785,
-        madd, a0, s3, a2, a4, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
+        madd, a0, s3, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
       - [MADD right 15, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s4, 0xf1e2d3c435a69785,
-        madd, a0, s4, a2, a4, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
+        madd, a0, s4, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
       - [MADD right 16, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s5, 0xf1e2d3c435a69785,
-        madd, a0, s5, a2, a4, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
+        madd, a0, s5, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
       - [MADD right 17, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s6, 0xf1e2d3c435a69785,
-        madd, a0, s6, a2, a4, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
+        madd, a0, s6, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
       - [MADD right 18, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s7, 0xf1e2d3c435a69785,
-        madd, a0, s7, a2, a4, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
+        madd, a0, s7, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
       - [MADD right 19, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s8, 0xf1e2d3c435a69785,
-        madd, a0, s8, a2, a4, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
+        madd, a0, s8, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
       - [MADD right 20, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, x0, 0xf1e2d3c435a69785,
-        madd, a0, x0, a2, a4, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
+        madd, a0, x0, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
       - [MADD right 21, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, x1, 0xf1e2d3c435a69785,
-        madd, a0, x1, a2, a4, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
+        madd, a0, x1, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
       - [MADD right 22, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, x2, 0xf1e2d3c435a69785,
-        madd, a0, x2, a2, a4, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
+        madd, a0, x2, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
       - [MADD right 23, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, x3, 0xf1e2d3c435a69785,
-        madd, a0, x3, a2, a4, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
+        madd, a0, x3, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
       - [CSEL predicate 1, sp, 0, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, csel, sp, a0,
-        a1, a4, 0, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x123456789abcdef3]
-      - [CSEL predicate 2, a0, 0, a1, 0x123456789abcdef3, a2, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, csel, a0, a2,
-        a1, a4, 0, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x123456789abcdef3]
-      - [CSEL predicate 3, a0, 0xf1e2d3c435a69785, a1, 0, a2, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, csel, a1, a0,
-        a2, a4, 0xf1e2d3c435a69785, 0, 0x123456789abcdef3, 0x123456789abcdef3]
-      - [CSEL predicate 4, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a2, 0, a4, 0x5a5a5a5a5a5a5a5a, csel, a2, a0,
-        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0, 0x123456789abcdef3]
-      - [CSEL predicate 5, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a3, 0, a4, 0x5a5a5a5a5a5a5a5a, csel, a3, a0,
-        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0, 0x123456789abcdef3]
-      - [CSEL predicate 6, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a2, 0x5a5a5a5a5a5a5a5a, a4, 0, csel, a4, a0,
-        a1, a2, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x123456789abcdef3, 0]
-      - [CSEL predicate 7, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a5, 0, csel, a5, a0,
-        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x123456789abcdef3, 0]
-      - [CSEL predicate 8, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a6, 0, csel, a6, a0,
-        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x123456789abcdef3, 0]
-      - [CSEL predicate 9, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a7, 0, csel, a7, a0,
-        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x123456789abcdef3, 0]
-      - [CSEL predicate 10, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, ra, 0, csel, ra, a0,
-        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x123456789abcdef3, 0]
-      - [CSEL predicate 11, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s0, 0, csel, s0, a0,
-        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x123456789abcdef3, 0]
-      - [CSEL predicate 12, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s1, 0, csel, s1, a0,
-        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x123456789abcdef3, 0]
-      - [CSEL predicate 13, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s2, 0, csel, s2, a0,
-        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x123456789abcdef3, 0]
-      - [CSEL predicate 14, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s3, 0, csel, s3, a0,
-        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x123456789abcdef3, 0]
-      - [CSEL predicate 15, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s4, 0, csel, s4, a0,
-        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x123456789abcdef3, 0]
-      - [CSEL predicate 16, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s5, 0, csel, s5, a0,
-        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x123456789abcdef3, 0]
-      - [CSEL predicate 17, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s6, 0, csel, s6, a0,
-        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x123456789abcdef3, 0]
-      - [CSEL predicate 18, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s7, 0, csel, s7, a0,
-        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x123456789abcdef3, 0]
-      - [CSEL predicate 19, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s8, 0, csel, s8, a0,
-        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x123456789abcdef3, 0]
-      - [CSEL predicate 20, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, x0, 0, csel, x0, a0,
-        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x123456789abcdef3, 0]
-      - [CSEL predicate 21, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, x1, 0, csel, x1, a0,
-        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x123456789abcdef3, 0]
-      - [CSEL predicate 22, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, x2, 0, csel, x2, a0,
-        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x123456789abcdef3, 0]
-      - [CSEL predicate 23, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, x3, 0, csel, x3, a0,
-        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x123456789abcdef3, 0]
+        a1, a4, 0, 0x123456789abcdef3, 0x123456789abcdef3]
       - [MADD addend 1, sp, 0x8765432f80000035, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a1, sp, a4, 0x8765432f80000035, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x9fb7beca2c332974]
-      - [MADD addend 2, a0, 0x8765432f80000035, a1, 0xf1e2d3c435a69785, a2, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a,
-        madd, a2, a1, a0, a4, 0x8765432f80000035, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x9fb7beca2c332974]
-      - [MADD addend 3, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, a2, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a2, a1, a4, 0x123456789abcdef3, 0x8765432f80000035, 0xf1e2d3c435a69785, 0x9fb7beca2c332974]
-      - [MADD addend 4, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a1, a2, a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974]
+        madd, a0, a1, sp, a4, 0x8765432f80000035, 0xf1e2d3c435a69785, 0x9fb7beca2c332974]
+      - [CSEL predicate 5, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a3, 0, a4, 0x5a5a5a5a5a5a5a5a, csel, a3, a0,
+        a1, a4, 0xf1e2d3c435a69785, 0, 0x123456789abcdef3]
       - [MADD addend 5, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a3, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a1, a3, a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974]
-      - [MADD addend 6, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x5a5a5a5a5a5a5a5a, a4, 0x8765432f80000035,
-        madd, a0, a1, a4, a2, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x8765432f80000035]
+        madd, a0, a1, a3, a4, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
+      - [CSEL predicate 7, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a5, 0, csel, a5, a0,
+        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
       - [MADD addend 7, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x8765432f80000035,
-        madd, a0, a1, a5, a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x8765432f80000035]
+        madd, a0, a1, a5, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
+      - [CSEL predicate 8, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a6, 0, csel, a6, a0,
+        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
       - [MADD addend 8, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x8765432f80000035,
-        madd, a0, a1, a6, a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x8765432f80000035]
+        madd, a0, a1, a6, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
+      - [CSEL predicate 9, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a7, 0, csel, a7, a0,
+        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
       - [MADD addend 9, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a7, 0x8765432f80000035,
-        madd, a0, a1, a7, a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x8765432f80000035]
+        madd, a0, a1, a7, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
+      - [CSEL predicate 10, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, ra, 0, csel, ra, a0,
+        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
       - [MADD addend 10, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, ra, 0x8765432f80000035,
-        madd, a0, a1, ra, a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x8765432f80000035]
+        madd, a0, a1, ra, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
+      - [CSEL predicate 11, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s0, 0, csel, s0, a0,
+        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
       - [MADD addend 11, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, s0, 0x8765432f80000035,
-        madd, a0, a1, s0, a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x8765432f80000035]
+        madd, a0, a1, s0, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
+      - [CSEL predicate 12, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s1, 0, csel, s1, a0,
+        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
       - [MADD addend 12, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, s1, 0x8765432f80000035,
-        madd, a0, a1, s1, a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x8765432f80000035]
+        madd, a0, a1, s1, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
+      - [CSEL predicate 13, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s2, 0, csel, s2, a0,
+        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
       - [MADD addend 13, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, s2, 0x8765432f80000035,
-        madd, a0, a1, s2, a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x8765432f80000035]
+        madd, a0, a1, s2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
+      - [CSEL predicate 14, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s3, 0, csel, s3, a0,
+        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
       - [MADD addend 14, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, s3, 0x8765432f80000035,
-        madd, a0, a1, s3, a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x8765432f80000035]
+        madd, a0, a1, s3, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
+      - [CSEL predicate 15, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s4, 0, csel, s4, a0,
+        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
       - [MADD addend 15, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, s4, 0x8765432f80000035,
-        madd, a0, a1, s4, a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x8765432f80000035]
+        madd, a0, a1, s4, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
+      - [CSEL predicate 16, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s5, 0, csel, s5, a0,
+        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
       - [MADD addend 16, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, s5, 0x8765432f80000035,
-        madd, a0, a1, s5, a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x8765432f80000035]
+        madd, a0, a1, s5, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
+      - [CSEL predicate 17, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s6, 0, csel, s6, a0,
+        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
       - [MADD addend 17, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, s6, 0x8765432f80000035,
-        madd, a0, a1, s6, a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x8765432f80000035]
+        madd, a0, a1, s6, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
+      - [CSEL predicate 18, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s7, 0, csel, s7, a0,
+        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
       - [MADD addend 18, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, s7, 0x8765432f80000035,
-        madd, a0, a1, s7, a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x8765432f80000035]
+        madd, a0, a1, s7, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
+      - [CSEL predicate 19, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s8, 0, csel, s8, a0,
+        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
       - [MADD addend 19, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x8765432f80000035,
-        madd, a0, a1, s8, a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x8765432f80000035]
+        madd, a0, a1, s8, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
+      - [CSEL predicate 20, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, x0, 0, csel, x0, a0,
+        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
       - [MADD addend 20, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, x0, 0x8765432f80000035,
-        madd, a0, a1, x0, a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x8765432f80000035]
+        madd, a0, a1, x0, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
+      - [CSEL predicate 21, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, x1, 0, csel, x1, a0,
+        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
       - [MADD addend 21, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, x1, 0x8765432f80000035,
-        madd, a0, a1, x1, a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x8765432f80000035]
+        madd, a0, a1, x1, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
+      - [CSEL predicate 22, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, x2, 0, csel, x2, a0,
+        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
       - [MADD addend 22, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, x2, 0x8765432f80000035,
-        madd, a0, a1, x2, a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x8765432f80000035]
+        madd, a0, a1, x2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
+      - [CSEL predicate 23, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, x3, 0, csel, x3, a0,
+        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
       - [MADD addend 23, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, x3, 0x8765432f80000035,
-        madd, a0, a1, x3, a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x8765432f80000035]
+        madd, a0, a1, x3, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, $place_2: $value_2, $place_3: $value_3, $place_4: $value_4}
   - exec: $op $operand, $operand_2, $operand_3, ->$operand_4
-  - expect: {$place: $value_5, $place_2: $value_2_2, $place_3: $value_3_2, $place_4: $value_4_2, tpc: ram+0x1104}
+  - expect: {$place: $value_5, $place_2: $value_2, $place_3: $value_3_2, $place_4: $value_4_2, tpc: ram+0x1104}
 - name: $name
   sweep:
-    name, place, value, place_2, value_2, s8, op, operand, operand_2, operand_3, want_a4, want_s0, want_s1:
-      - [MADD left from t#1, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcdef3, madd, t#1, a1, a2,
-        0x9fb7beca2c332974, 0x123456789abcdf23, 0x123456789abcdf63]
-      - [MADD left from t#2, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcdee3, madd, t#2, a1, a2,
-        0x9fb7beca2c332974, 0x123456789abcdf13, 0x123456789abcdf53]
-      - [MADD left from t#3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcded3, madd, t#3, a1, a2,
-        0x9fb7beca2c332974, 0x123456789abcdf03, 0x123456789abcdf43]
-      - [MADD left from t#4, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcdec3, madd, t#4, a1, a2,
-        0x9fb7beca2c332974, 0x123456789abcdef3, 0x123456789abcdf33]
-      - [MADD left from u#1, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcdeb3, madd, u#1, a1, a2,
-        0x9fb7beca2c332974, 0x123456789abcdee3, 0x123456789abcdf23]
-      - [MADD left from u#2, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcdea3, madd, u#2, a1, a2,
-        0x9fb7beca2c332974, 0x123456789abcded3, 0x123456789abcdf13]
-      - [MADD left from u#3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcde93, madd, u#3, a1, a2,
-        0x9fb7beca2c332974, 0x123456789abcdec3, 0x123456789abcdf03]
-      - [MADD left from u#4, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcde83, madd, u#4, a1, a2,
-        0x9fb7beca2c332974, 0x123456789abcdeb3, 0x123456789abcdef3]
-      - [MADD right from t#1, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69785, madd, a0, t#1, a2,
-        0x9fb7beca2c332974, 0xf1e2d3c435a697b5, 0xf1e2d3c435a697f5]
-      - [MADD right from t#2, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69775, madd, a0, t#2, a2,
-        0x9fb7beca2c332974, 0xf1e2d3c435a697a5, 0xf1e2d3c435a697e5]
-      - [MADD right from t#3, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69765, madd, a0, t#3, a2,
-        0x9fb7beca2c332974, 0xf1e2d3c435a69795, 0xf1e2d3c435a697d5]
-      - [MADD right from t#4, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69755, madd, a0, t#4, a2,
-        0x9fb7beca2c332974, 0xf1e2d3c435a69785, 0xf1e2d3c435a697c5]
-      - [MADD right from u#1, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69745, madd, a0, u#1, a2,
-        0x9fb7beca2c332974, 0xf1e2d3c435a69775, 0xf1e2d3c435a697b5]
-      - [MADD right from u#2, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69735, madd, a0, u#2, a2,
-        0x9fb7beca2c332974, 0xf1e2d3c435a69765, 0xf1e2d3c435a697a5]
-      - [MADD right from u#3, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69725, madd, a0, u#3, a2,
-        0x9fb7beca2c332974, 0xf1e2d3c435a69755, 0xf1e2d3c435a69795]
-      - [MADD right from u#4, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69715, madd, a0, u#4, a2,
-        0x9fb7beca2c332974, 0xf1e2d3c435a69745, 0xf1e2d3c435a69785]
-      - [CSEL predicate from t#1, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, 0, csel, t#1, a0, a1,
-        0x123456789abcdef3, 0x30, 0x70]
-      - [CSEL predicate from t#2, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, -0x10, csel, t#2, a0, a1,
-        0x123456789abcdef3, 0x20, 0x60]
-      - [CSEL predicate from t#3, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, -0x20, csel, t#3, a0, a1,
-        0x123456789abcdef3, 0x10, 0x50]
-      - [CSEL predicate from t#4, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, -0x30, csel, t#4, a0, a1,
-        0x123456789abcdef3, 0, 0x40]
-      - [CSEL predicate from u#1, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, -0x40, csel, u#1, a0, a1,
-        0x123456789abcdef3, -0x10, 0x30]
-      - [CSEL predicate from u#2, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, -0x50, csel, u#2, a0, a1,
-        0x123456789abcdef3, -0x20, 0x20]
-      - [CSEL predicate from u#3, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, -0x60, csel, u#3, a0, a1,
-        0x123456789abcdef3, -0x30, 0x10]
-      - [CSEL predicate from u#4, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, -0x70, csel, u#4, a0, a1,
-        0x123456789abcdef3, -0x40, 0]
-      - [MADD addend from t#1, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f80000035, madd, a0, a1, t#1,
-        0x9fb7beca2c332974, 0x8765432f80000065, 0x8765432f800000a5]
-      - [MADD addend from t#2, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f80000025, madd, a0, a1, t#2,
-        0x9fb7beca2c332974, 0x8765432f80000055, 0x8765432f80000095]
-      - [MADD addend from t#3, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f80000015, madd, a0, a1, t#3,
-        0x9fb7beca2c332974, 0x8765432f80000045, 0x8765432f80000085]
-      - [MADD addend from t#4, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f80000005, madd, a0, a1, t#4,
-        0x9fb7beca2c332974, 0x8765432f80000035, 0x8765432f80000075]
-      - [MADD addend from u#1, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f7ffffff5, madd, a0, a1, u#1,
-        0x9fb7beca2c332974, 0x8765432f80000025, 0x8765432f80000065]
-      - [MADD addend from u#2, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f7fffffe5, madd, a0, a1, u#2,
-        0x9fb7beca2c332974, 0x8765432f80000015, 0x8765432f80000055]
-      - [MADD addend from u#3, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f7fffffd5, madd, a0, a1, u#3,
-        0x9fb7beca2c332974, 0x8765432f80000005, 0x8765432f80000045]
-      - [MADD addend from u#4, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f7fffffc5, madd, a0, a1, u#4,
-        0x9fb7beca2c332974, 0x8765432f7ffffff5, 0x8765432f80000035]
+    name, place, value, place_2, value_2, s8, operand, operand_2, operand_3, want_s0, want_s1:
+      - [MADD left from t#1, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcdef3, t#1, a1, a2,
+        0x123456789abcdf23, 0x123456789abcdf63]
+      - [MADD left from t#2, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcdee3, t#2, a1, a2,
+        0x123456789abcdf13, 0x123456789abcdf53]
+      - [MADD left from t#3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcded3, t#3, a1, a2,
+        0x123456789abcdf03, 0x123456789abcdf43]
+      - [MADD left from t#4, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcdec3, t#4, a1, a2,
+        0x123456789abcdef3, 0x123456789abcdf33]
+      - [MADD left from u#1, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcdeb3, u#1, a1, a2,
+        0x123456789abcdee3, 0x123456789abcdf23]
+      - [MADD left from u#2, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcdea3, u#2, a1, a2,
+        0x123456789abcded3, 0x123456789abcdf13]
+      - [MADD left from u#3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcde93, u#3, a1, a2,
+        0x123456789abcdec3, 0x123456789abcdf03]
+      - [MADD left from u#4, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcde83, u#4, a1, a2,
+        0x123456789abcdeb3, 0x123456789abcdef3]
+      - [MADD right from t#1, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69785, a0, t#1, a2,
+        0xf1e2d3c435a697b5, 0xf1e2d3c435a697f5]
+      - [MADD right from t#2, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69775, a0, t#2, a2,
+        0xf1e2d3c435a697a5, 0xf1e2d3c435a697e5]
+      - [MADD right from t#3, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69765, a0, t#3, a2,
+        0xf1e2d3c435a69795, 0xf1e2d3c435a697d5]
+      - [MADD right from t#4, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69755, a0, t#4, a2,
+        0xf1e2d3c435a69785, 0xf1e2d3c435a697c5]
+      - [MADD right from u#1, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69745, a0, u#1, a2,
+        0xf1e2d3c435a69775, 0xf1e2d3c435a697b5]
+      - [MADD right from u#2, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69735, a0, u#2, a2,
+        0xf1e2d3c435a69765, 0xf1e2d3c435a697a5]
+      - [MADD right from u#3, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69725, a0, u#3, a2,
+        0xf1e2d3c435a69755, 0xf1e2d3c435a69795]
+      - [MADD right from u#4, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69715, a0, u#4, a2,
+        0xf1e2d3c435a69745, 0xf1e2d3c435a69785]
+      - [MADD addend from t#1, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f80000035, a0, a1, t#1,
+        0x8765432f80000065, 0x8765432f800000a5]
+      - [MADD addend from t#2, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f80000025, a0, a1, t#2,
+        0x8765432f80000055, 0x8765432f80000095]
+      - [MADD addend from t#3, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f80000015, a0, a1, t#3,
+        0x8765432f80000045, 0x8765432f80000085]
+      - [MADD addend from t#4, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f80000005, a0, a1, t#4,
+        0x8765432f80000035, 0x8765432f80000075]
+      - [MADD addend from u#1, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f7ffffff5, a0, a1, u#1,
+        0x8765432f80000025, 0x8765432f80000065]
+      - [MADD addend from u#2, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f7fffffe5, a0, a1, u#2,
+        0x8765432f80000015, 0x8765432f80000055]
+      - [MADD addend from u#3, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f7fffffd5, a0, a1, u#3,
+        0x8765432f80000005, 0x8765432f80000045]
+      - [MADD addend from u#4, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f7fffffc5, a0, a1, u#4,
+        0x8765432f7ffffff5, 0x8765432f80000035]
   steps:
   - set: {tpc: ram+0x10e0, $place: $value, $place_2: $value_2, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8}
   - exec: addi s8, 0x70, ->u
@@ -321,10 +312,37 @@ cases:
   - exec: addi s8, 32, ->t
   - exec: addi s8, 16, ->t
   - exec: addi s8, 0, ->t
-  - exec: $op $operand, $operand_2, $operand_3, ->a4
+  - exec: madd $operand, $operand_2, $operand_3, ->a4
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
-  - expect: {$place: $value, $place_2: $value_2, a4: $want_a4, s0: $want_s0, s1: $want_s1, s8: $s8, tpc: ram+0x1108}
+  - expect: {$place: $value, $place_2: $value_2, a4: 0x9fb7beca2c332974, s0: $want_s0, s1: $want_s1, s8: $s8,
+        tpc: ram+0x1108}
+- name: $name
+  sweep:
+    name, s8, operand, want_s0, want_s1:
+      - [CSEL predicate from t#1, 0, t#1, 0x30, 0x70]
+      - [CSEL predicate from t#2, -0x10, t#2, 0x20, 0x60]
+      - [CSEL predicate from t#3, -0x20, t#3, 0x10, 0x50]
+      - [CSEL predicate from t#4, -0x30, t#4, 0, 0x40]
+      - [CSEL predicate from u#1, -0x40, u#1, -0x10, 0x30]
+      - [CSEL predicate from u#2, -0x50, u#2, -0x20, 0x20]
+      - [CSEL predicate from u#3, -0x60, u#3, -0x30, 0x10]
+      - [CSEL predicate from u#4, -0x70, u#4, -0x40, 0]
+  steps:
+  - set: {tpc: ram+0x10e0, a0: 0xf1e2d3c435a69785, a1: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8}
+  - exec: addi s8, 0x70, ->u
+  - exec: addi s8, 96, ->u
+  - exec: addi s8, 80, ->u
+  - exec: addi s8, 64, ->u
+  - exec: addi s8, 48, ->t
+  - exec: addi s8, 32, ->t
+  - exec: addi s8, 16, ->t
+  - exec: addi s8, 0, ->t
+  - exec: csel $operand, a0, a1, ->a4
+  - exec: c.movr t#4, ->s0
+  - exec: c.movr u#4, ->s1
+  - expect: {a0: 0xf1e2d3c435a69785, a1: 0x123456789abcdef3, a4: 0x123456789abcdef3, s0: $want_s0, s1: $want_s1,
+        s8: $s8, tpc: ram+0x1108}
 - name: $name
   sweep:
     name, operand:
@@ -396,18 +414,16 @@ cases:
   - exec: c.and $operand, $operand_2, ->t
   - exec: c.movr t#1, ->s7
   - expect: {$place: $value, $want_place: $want_value, $want_place_2: $want_value_2, tpc: ram+0x1104}
-- name: C.AND left 18
+- name: $name
+  sweep:
+    name, place, value, s7, operand, operand_2:
+      - [C.AND left 18, a1, 0xf4243, 0xf1e2d3c435a69785, s7, a1]
+      - [C.AND right 18, a0, 0xf1e2d3c435a69785, 0xf4243, a0, s7]
   steps:
-  - set: {tpc: ram+0x1100, a1: 0xf4243, s7: 0xf1e2d3c435a69785}
-  - exec: c.and s7, a1, ->t
+  - set: {tpc: ram+0x1100, $place: $value, s7: $s7}
+  - exec: c.and $operand, $operand_2, ->t
   - exec: c.movr t#1, ->s7
-  - expect: {a1: 0xf4243, s7: 0x60201, tpc: ram+0x1104}
-- name: C.AND right 18
-  steps:
-  - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, s7: 0xf4243}
-  - exec: c.and a0, s7, ->t
-  - exec: c.movr t#1, ->s7
-  - expect: {a0: 0xf1e2d3c435a69785, s7: 0x60201, tpc: ram+0x1104}
+  - expect: {$place: $value, s7: 0x60201, tpc: ram+0x1104}
 - name: $name
   sweep:
     name, place, value, s8, operand, operand_2, want_s0, want_s1:
@@ -493,18 +509,27 @@ cases:
         x0: 0, x1: 0, tpc: ram+0x1106}
 - name: $name
   sweep:
+    name: [HL.MIADD left 2, HL.MIADD dst 6, HL.MIADD right 3]
+  steps:
+  - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0x8765432f80000035, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: hl.miadd a0, a1, 0x4d3, ->a4
+  - expect: {a0: 0x123456789abcdef3, a1: 0x8765432f80000035, a4: 0x3fb7749f1abddea2, tpc: ram+0x1106}
+- name: $name
+  sweep:
     name, place, value, place_2, value_2, place_3, value_3, operand, operand_2, operand_3, value_4, value_2_2, value_3_2:
       - [HL.MIADD left 1, sp, 0x123456789abcdef3, a1, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, sp, a1, a4,
         0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
-      - [HL.MIADD left 2, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, a0, a1, a4,
-        0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
       - [HL.MIADD left 3, a0, 0x8765432f80000035, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a1, a0, a4,
+        0x8765432f80000035, 0x123456789abcdef3, 0x3fb7749f1abddea2]
+      - [HL.MIADD right 2, a0, 0x8765432f80000035, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a1, a0, a4,
         0x8765432f80000035, 0x123456789abcdef3, 0x3fb7749f1abddea2]
       - [HL.MIADD left 4, a1, 0x8765432f80000035, a2, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a2, a1, a4,
         0x8765432f80000035, 0x123456789abcdef3, 0x3fb7749f1abddea2]
       - [HL.MIADD left 5, a1, 0x8765432f80000035, a3, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a3, a1, a4,
         0x8765432f80000035, 0x123456789abcdef3, 0x3fb7749f1abddea2]
       - [HL.MIADD left 6, a0, 0x5a5a5a5a5a5a5a5a, a1, 0x8765432f80000035, a4, 0x123456789abcdef3, a4, a1, a0,
+        0x3fb7749f1abddea2, 0x8765432f80000035, 0x123456789abcdef3]
+      - [HL.MIADD dst 2, a0, 0x5a5a5a5a5a5a5a5a, a1, 0x8765432f80000035, a4, 0x123456789abcdef3, a4, a1, a0,
         0x3fb7749f1abddea2, 0x8765432f80000035, 0x123456789abcdef3]
       - [HL.MIADD left 7, a1, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x123456789abcdef3, a5, a1, a4,
         0x8765432f80000035, 0x3fb7749f1abddea2, 0x123456789abcdef3]
@@ -542,15 +567,13 @@ cases:
         0x8765432f80000035, 0x3fb7749f1abddea2, 0x123456789abcdef3]
       - [HL.MIADD dst 1, sp, 0x5a5a5a5a5a5a5a5a, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, a0, a1, sp,
         0x3fb7749f1abddea2, 0x123456789abcdef3, 0x8765432f80000035]
-      - [HL.MIADD dst 2, a0, 0x5a5a5a5a5a5a5a5a, a1, 0x8765432f80000035, a4, 0x123456789abcdef3, a4, a1, a0,
-        0x3fb7749f1abddea2, 0x8765432f80000035, 0x123456789abcdef3]
       - [HL.MIADD dst 3, a0, 0x123456789abcdef3, a1, 0x5a5a5a5a5a5a5a5a, a4, 0x8765432f80000035, a0, a4, a1,
+        0x123456789abcdef3, 0x3fb7749f1abddea2, 0x8765432f80000035]
+      - [HL.MIADD right 6, a0, 0x123456789abcdef3, a1, 0x5a5a5a5a5a5a5a5a, a4, 0x8765432f80000035, a0, a4, a1,
         0x123456789abcdef3, 0x3fb7749f1abddea2, 0x8765432f80000035]
       - [HL.MIADD dst 4, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, a2, 0x5a5a5a5a5a5a5a5a, a0, a1, a2,
         0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
       - [HL.MIADD dst 5, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, a3, 0x5a5a5a5a5a5a5a5a, a0, a1, a3,
-        0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
-      - [HL.MIADD dst 6, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, a0, a1, a4,
         0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
       - [HL.MIADD dst 7, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, a5, 0x5a5a5a5a5a5a5a5a, a0, a1, a5,
         0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
@@ -588,16 +611,10 @@ cases:
         0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
       - [HL.MIADD right 1, sp, 0x8765432f80000035, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a0, sp, a4,
         0x8765432f80000035, 0x123456789abcdef3, 0x3fb7749f1abddea2]
-      - [HL.MIADD right 2, a0, 0x8765432f80000035, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a1, a0, a4,
-        0x8765432f80000035, 0x123456789abcdef3, 0x3fb7749f1abddea2]
-      - [HL.MIADD right 3, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, a0, a1, a4,
-        0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
       - [HL.MIADD right 4, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, a0, a2, a4,
         0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
       - [HL.MIADD right 5, a0, 0x123456789abcdef3, a3, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, a0, a3, a4,
         0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
-      - [HL.MIADD right 6, a0, 0x123456789abcdef3, a1, 0x5a5a5a5a5a5a5a5a, a4, 0x8765432f80000035, a0, a4, a1,
-        0x123456789abcdef3, 0x3fb7749f1abddea2, 0x8765432f80000035]
       - [HL.MIADD right 7, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x8765432f80000035, a0, a5, a4,
         0x123456789abcdef3, 0x3fb7749f1abddea2, 0x8765432f80000035]
       - [HL.MIADD right 8, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x8765432f80000035, a0, a6, a4,
@@ -638,41 +655,17 @@ cases:
   - expect: {$place: $value_4, $place_2: $value_2_2, $place_3: $value_3_2, tpc: ram+0x1106}
 - name: $name
   sweep:
-    name, place, value, s8, operand, operand_2, want_s0, want_s1:
-      - [HL.MIADD left from t#1, a1, 0x8765432f80000035, 0x123456789abcdef3, t#1, a1, 0x123456789abcdf23,
-        0x123456789abcdf63]
-      - [HL.MIADD left from t#2, a1, 0x8765432f80000035, 0x123456789abcdee3, t#2, a1, 0x123456789abcdf13,
-        0x123456789abcdf53]
-      - [HL.MIADD left from t#3, a1, 0x8765432f80000035, 0x123456789abcded3, t#3, a1, 0x123456789abcdf03,
-        0x123456789abcdf43]
-      - [HL.MIADD left from t#4, a1, 0x8765432f80000035, 0x123456789abcdec3, t#4, a1, 0x123456789abcdef3,
-        0x123456789abcdf33]
-      - [HL.MIADD left from u#1, a1, 0x8765432f80000035, 0x123456789abcdeb3, u#1, a1, 0x123456789abcdee3,
-        0x123456789abcdf23]
-      - [HL.MIADD left from u#2, a1, 0x8765432f80000035, 0x123456789abcdea3, u#2, a1, 0x123456789abcded3,
-        0x123456789abcdf13]
-      - [HL.MIADD left from u#3, a1, 0x8765432f80000035, 0x123456789abcde93, u#3, a1, 0x123456789abcdec3,
-        0x123456789abcdf03]
-      - [HL.MIADD left from u#4, a1, 0x8765432f80000035, 0x123456789abcde83, u#4, a1, 0x123456789abcdeb3,
-        0x123456789abcdef3]
-      - [HL.MIADD right from t#1, a0, 0x123456789abcdef3, 0x8765432f80000035, a0, t#1, 0x8765432f80000065,
-        0x8765432f800000a5]
-      - [HL.MIADD right from t#2, a0, 0x123456789abcdef3, 0x8765432f80000025, a0, t#2, 0x8765432f80000055,
-        0x8765432f80000095]
-      - [HL.MIADD right from t#3, a0, 0x123456789abcdef3, 0x8765432f80000015, a0, t#3, 0x8765432f80000045,
-        0x8765432f80000085]
-      - [HL.MIADD right from t#4, a0, 0x123456789abcdef3, 0x8765432f80000005, a0, t#4, 0x8765432f80000035,
-        0x8765432f80000075]
-      - [HL.MIADD right from u#1, a0, 0x123456789abcdef3, 0x8765432f7ffffff5, a0, u#1, 0x8765432f80000025,
-        0x8765432f80000065]
-      - [HL.MIADD right from u#2, a0, 0x123456789abcdef3, 0x8765432f7fffffe5, a0, u#2, 0x8765432f80000015,
-        0x8765432f80000055]
-      - [HL.MIADD right from u#3, a0, 0x123456789abcdef3, 0x8765432f7fffffd5, a0, u#3, 0x8765432f80000005,
-        0x8765432f80000045]
-      - [HL.MIADD right from u#4, a0, 0x123456789abcdef3, 0x8765432f7fffffc5, a0, u#4, 0x8765432f7ffffff5,
-        0x8765432f80000035]
+    name, s8, operand, want_s0, want_s1:
+      - [HL.MIADD left from t#1, 0x123456789abcdef3, t#1, 0x123456789abcdf23, 0x123456789abcdf63]
+      - [HL.MIADD left from t#2, 0x123456789abcdee3, t#2, 0x123456789abcdf13, 0x123456789abcdf53]
+      - [HL.MIADD left from t#3, 0x123456789abcded3, t#3, 0x123456789abcdf03, 0x123456789abcdf43]
+      - [HL.MIADD left from t#4, 0x123456789abcdec3, t#4, 0x123456789abcdef3, 0x123456789abcdf33]
+      - [HL.MIADD left from u#1, 0x123456789abcdeb3, u#1, 0x123456789abcdee3, 0x123456789abcdf23]
+      - [HL.MIADD left from u#2, 0x123456789abcdea3, u#2, 0x123456789abcded3, 0x123456789abcdf13]
+      - [HL.MIADD left from u#3, 0x123456789abcde93, u#3, 0x123456789abcdec3, 0x123456789abcdf03]
+      - [HL.MIADD left from u#4, 0x123456789abcde83, u#4, 0x123456789abcdeb3, 0x123456789abcdef3]
   steps:
-  - set: {tpc: ram+0x10e0, $place: $value, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8}
+  - set: {tpc: ram+0x10e0, a1: 0x8765432f80000035, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8}
   - exec: addi s8, 0x70, ->u
   - exec: addi s8, 96, ->u
   - exec: addi s8, 80, ->u
@@ -681,10 +674,35 @@ cases:
   - exec: addi s8, 32, ->t
   - exec: addi s8, 16, ->t
   - exec: addi s8, 0, ->t
-  - exec: hl.miadd $operand, $operand_2, 0x4d3, ->a4
+  - exec: hl.miadd $operand, a1, 0x4d3, ->a4
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
-  - expect: {$place: $value, a4: 0x3fb7749f1abddea2, s0: $want_s0, s1: $want_s1, s8: $s8, tpc: ram+0x110a}
+  - expect: {a1: 0x8765432f80000035, a4: 0x3fb7749f1abddea2, s0: $want_s0, s1: $want_s1, s8: $s8, tpc: ram+0x110a}
+- name: $name
+  sweep:
+    name, s8, operand, want_s0, want_s1:
+      - [HL.MIADD right from t#1, 0x8765432f80000035, t#1, 0x8765432f80000065, 0x8765432f800000a5]
+      - [HL.MIADD right from t#2, 0x8765432f80000025, t#2, 0x8765432f80000055, 0x8765432f80000095]
+      - [HL.MIADD right from t#3, 0x8765432f80000015, t#3, 0x8765432f80000045, 0x8765432f80000085]
+      - [HL.MIADD right from t#4, 0x8765432f80000005, t#4, 0x8765432f80000035, 0x8765432f80000075]
+      - [HL.MIADD right from u#1, 0x8765432f7ffffff5, u#1, 0x8765432f80000025, 0x8765432f80000065]
+      - [HL.MIADD right from u#2, 0x8765432f7fffffe5, u#2, 0x8765432f80000015, 0x8765432f80000055]
+      - [HL.MIADD right from u#3, 0x8765432f7fffffd5, u#3, 0x8765432f80000005, 0x8765432f80000045]
+      - [HL.MIADD right from u#4, 0x8765432f7fffffc5, u#4, 0x8765432f7ffffff5, 0x8765432f80000035]
+  steps:
+  - set: {tpc: ram+0x10e0, a0: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8}
+  - exec: addi s8, 0x70, ->u
+  - exec: addi s8, 96, ->u
+  - exec: addi s8, 80, ->u
+  - exec: addi s8, 64, ->u
+  - exec: addi s8, 48, ->t
+  - exec: addi s8, 32, ->t
+  - exec: addi s8, 16, ->t
+  - exec: addi s8, 0, ->t
+  - exec: hl.miadd a0, $operand, 0x4d3, ->a4
+  - exec: c.movr t#4, ->s0
+  - exec: c.movr u#4, ->s1
+  - expect: {a0: 0x123456789abcdef3, a4: 0x3fb7749f1abddea2, s0: $want_s0, s1: $want_s1, s8: $s8, tpc: ram+0x110a}
 - name: $name
   sweep:
     name, operand:
@@ -706,150 +724,153 @@ cases:
         s6: 0, s7: 0, s8: 0, x0: 0, x1: 0, tpc: ram+0x110a}
 - name: $name
   sweep:
-    name, place, value, place_2, value_2, place_3, value_3, place_4, value_4, place_5, value_5, operand, operand_2, operand_3, operand_4, operand_5, value_6, value_2_2, value_3_2, value_4_2, value_5_2:
-      - [HL.MADD dst2 1, sp, 0x5a5a5a5a5a5a5a5a, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035,
-        a4, 0x5a5a5a5a5a5a5a5a, a0, a1, a2, a4, sp, 0xfeff10325c8fd429, 0x123456789abcdef3, 0xf1e2d3c435a69785,
-        0x8765432f80000035, 0x9fb7beca2c332974]
-      - [HL.MADD dst2 2, a0, 0x5a5a5a5a5a5a5a5a, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a,
-        a5, 0x123456789abcdef3, a5, a1, a2, a4, a0, 0xfeff10325c8fd429, 0xf1e2d3c435a69785, 0x8765432f80000035,
+    name, a0, a1, a2, a4, a5, operand, operand_2, operand_3, operand_4, operand_5, want_a0, want_a1, want_a2, want_a4, want_a5:
+      - [HL.MADD dst2 2, 0x5a5a5a5a5a5a5a5a, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x5a5a5a5a5a5a5a5a,
+        0x123456789abcdef3, a5, a1, a2, a4, a0, 0xfeff10325c8fd429, 0xf1e2d3c435a69785, 0x8765432f80000035,
         0x9fb7beca2c332974, 0x123456789abcdef3]
-      - [HL.MADD dst2 3, a0, 0x123456789abcdef3, a1, 0x5a5a5a5a5a5a5a5a, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a,
-        a5, 0xf1e2d3c435a69785, a0, a5, a2, a4, a1, 0x123456789abcdef3, 0xfeff10325c8fd429, 0x8765432f80000035,
+      - [HL.MADD dst2 3, 0x123456789abcdef3, 0x5a5a5a5a5a5a5a5a, 0x8765432f80000035, 0x5a5a5a5a5a5a5a5a,
+        0xf1e2d3c435a69785, a0, a5, a2, a4, a1, 0x123456789abcdef3, 0xfeff10325c8fd429, 0x8765432f80000035,
         0x9fb7beca2c332974, 0xf1e2d3c435a69785]
-      - [HL.MADD dst2 4, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x5a5a5a5a5a5a5a5a, a4, 0x5a5a5a5a5a5a5a5a,
-        a5, 0x8765432f80000035, a0, a1, a5, a4, a2, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0xfeff10325c8fd429,
+      - [HL.MADD dst2 4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a,
+        0x8765432f80000035, a0, a1, a5, a4, a2, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0xfeff10325c8fd429,
         0x9fb7beca2c332974, 0x8765432f80000035]
+      - [HL.MADD dst2 6, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x5a5a5a5a5a5a5a5a,
+        0x5a5a5a5a5a5a5a5a, a0, a1, a2, a5, a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035,
+        0xfeff10325c8fd429, 0x9fb7beca2c332974]
+      - [HL.MADD dst2 7, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x5a5a5a5a5a5a5a5a,
+        0x5a5a5a5a5a5a5a5a, a0, a1, a2, a4, a5, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035,
+        0x9fb7beca2c332974, 0xfeff10325c8fd429]
+      - [HL.MADD addend 2, 0x8765432f80000035, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x5a5a5a5a5a5a5a5a,
+        0x5a5a5a5a5a5a5a5a, a2, a1, a0, a4, a5, 0x8765432f80000035, 0xf1e2d3c435a69785, 0x123456789abcdef3,
+        0x9fb7beca2c332974, 0xfeff10325c8fd429]
+      - [HL.MADD addend 3, 0x123456789abcdef3, 0x8765432f80000035, 0xf1e2d3c435a69785, 0x5a5a5a5a5a5a5a5a,
+        0x5a5a5a5a5a5a5a5a, a0, a2, a1, a4, a5, 0x123456789abcdef3, 0x8765432f80000035, 0xf1e2d3c435a69785,
+        0x9fb7beca2c332974, 0xfeff10325c8fd429]
+      - [HL.MADD addend 4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x5a5a5a5a5a5a5a5a,
+        0x5a5a5a5a5a5a5a5a, a0, a1, a2, a4, a5, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035,
+        0x9fb7beca2c332974, 0xfeff10325c8fd429]
+      - [HL.MADD addend 6, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x5a5a5a5a5a5a5a5a, 0x8765432f80000035,
+        0x5a5a5a5a5a5a5a5a, a0, a1, a4, a2, a5, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x9fb7beca2c332974,
+        0x8765432f80000035, 0xfeff10325c8fd429]
+      - [HL.MADD addend 7, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a,
+        0x8765432f80000035, a0, a1, a5, a4, a2, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0xfeff10325c8fd429,
+        0x9fb7beca2c332974, 0x8765432f80000035]
+  steps:
+  - set: {tpc: ram+0x1100, a0: $a0, a1: $a1, a2: $a2, a4: $a4, a5: $a5}
+  - exec: hl.madd $operand, $operand_2, $operand_3, ->$operand_4, $operand_5
+  - expect: {a0: $want_a0, a1: $want_a1, a2: $want_a2, a4: $want_a4, a5: $want_a5, tpc: ram+0x1106}
+- name: $name
+  sweep:
+    name, place, value, place_2, value_2, place_3, value_3, place_4, value_4, place_5, value_5, operand, operand_2, value_6, value_3_2, value_4_2, value_5_2:
+      - [HL.MADD dst2 1, sp, 0x5a5a5a5a5a5a5a5a, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035,
+        a4, 0x5a5a5a5a5a5a5a5a, a2, sp, 0xfeff10325c8fd429, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974]
       - [HL.MADD dst2 5, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a3, 0x5a5a5a5a5a5a5a5a,
-        a4, 0x5a5a5a5a5a5a5a5a, a0, a1, a2, a4, a3, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035,
-        0xfeff10325c8fd429, 0x9fb7beca2c332974]
-      - [HL.MADD dst2 6, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a,
-        a5, 0x5a5a5a5a5a5a5a5a, a0, a1, a2, a5, a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035,
-        0xfeff10325c8fd429, 0x9fb7beca2c332974]
-      - [HL.MADD dst2 7, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a,
-        a5, 0x5a5a5a5a5a5a5a5a, a0, a1, a2, a4, a5, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035,
-        0x9fb7beca2c332974, 0xfeff10325c8fd429]
+        a4, 0x5a5a5a5a5a5a5a5a, a2, a3, 0x123456789abcdef3, 0x8765432f80000035, 0xfeff10325c8fd429, 0x9fb7beca2c332974]
       - [HL.MADD dst2 8, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a,
-        a6, 0x5a5a5a5a5a5a5a5a, a0, a1, a2, a4, a6, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035,
-        0x9fb7beca2c332974, 0xfeff10325c8fd429]
+        a6, 0x5a5a5a5a5a5a5a5a, a2, a6, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
       - [HL.MADD dst2 9, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a,
-        a7, 0x5a5a5a5a5a5a5a5a, a0, a1, a2, a4, a7, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035,
-        0x9fb7beca2c332974, 0xfeff10325c8fd429]
+        a7, 0x5a5a5a5a5a5a5a5a, a2, a7, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
       - [HL.MADD dst2 10, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4,
-        0x5a5a5a5a5a5a5a5a, ra, 0x5a5a5a5a5a5a5a5a, a0, a1, a2, a4, ra, 0x123456789abcdef3, 0xf1e2d3c435a69785,
-        0x8765432f80000035, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
+        0x5a5a5a5a5a5a5a5a, ra, 0x5a5a5a5a5a5a5a5a, a2, ra, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974,
+        0xfeff10325c8fd429]
       - [HL.MADD dst2 11, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4,
-        0x5a5a5a5a5a5a5a5a, s0, 0x5a5a5a5a5a5a5a5a, a0, a1, a2, a4, s0, 0x123456789abcdef3, 0xf1e2d3c435a69785,
-        0x8765432f80000035, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
+        0x5a5a5a5a5a5a5a5a, s0, 0x5a5a5a5a5a5a5a5a, a2, s0, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974,
+        0xfeff10325c8fd429]
       - [HL.MADD dst2 12, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4,
-        0x5a5a5a5a5a5a5a5a, s1, 0x5a5a5a5a5a5a5a5a, a0, a1, a2, a4, s1, 0x123456789abcdef3, 0xf1e2d3c435a69785,
-        0x8765432f80000035, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
+        0x5a5a5a5a5a5a5a5a, s1, 0x5a5a5a5a5a5a5a5a, a2, s1, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974,
+        0xfeff10325c8fd429]
       - [HL.MADD dst2 13, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4,
-        0x5a5a5a5a5a5a5a5a, s2, 0x5a5a5a5a5a5a5a5a, a0, a1, a2, a4, s2, 0x123456789abcdef3, 0xf1e2d3c435a69785,
-        0x8765432f80000035, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
+        0x5a5a5a5a5a5a5a5a, s2, 0x5a5a5a5a5a5a5a5a, a2, s2, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974,
+        0xfeff10325c8fd429]
       - [HL.MADD dst2 14, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4,
-        0x5a5a5a5a5a5a5a5a, s3, 0x5a5a5a5a5a5a5a5a, a0, a1, a2, a4, s3, 0x123456789abcdef3, 0xf1e2d3c435a69785,
-        0x8765432f80000035, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
+        0x5a5a5a5a5a5a5a5a, s3, 0x5a5a5a5a5a5a5a5a, a2, s3, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974,
+        0xfeff10325c8fd429]
       - [HL.MADD dst2 15, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4,
-        0x5a5a5a5a5a5a5a5a, s4, 0x5a5a5a5a5a5a5a5a, a0, a1, a2, a4, s4, 0x123456789abcdef3, 0xf1e2d3c435a69785,
-        0x8765432f80000035, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
+        0x5a5a5a5a5a5a5a5a, s4, 0x5a5a5a5a5a5a5a5a, a2, s4, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974,
+        0xfeff10325c8fd429]
       - [HL.MADD dst2 16, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4,
-        0x5a5a5a5a5a5a5a5a, s5, 0x5a5a5a5a5a5a5a5a, a0, a1, a2, a4, s5, 0x123456789abcdef3, 0xf1e2d3c435a69785,
-        0x8765432f80000035, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
+        0x5a5a5a5a5a5a5a5a, s5, 0x5a5a5a5a5a5a5a5a, a2, s5, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974,
+        0xfeff10325c8fd429]
       - [HL.MADD dst2 17, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4,
-        0x5a5a5a5a5a5a5a5a, s6, 0x5a5a5a5a5a5a5a5a, a0, a1, a2, a4, s6, 0x123456789abcdef3, 0xf1e2d3c435a69785,
-        0x8765432f80000035, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
+        0x5a5a5a5a5a5a5a5a, s6, 0x5a5a5a5a5a5a5a5a, a2, s6, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974,
+        0xfeff10325c8fd429]
       - [HL.MADD dst2 18, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4,
-        0x5a5a5a5a5a5a5a5a, s7, 0x5a5a5a5a5a5a5a5a, a0, a1, a2, a4, s7, 0x123456789abcdef3, 0xf1e2d3c435a69785,
-        0x8765432f80000035, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
+        0x5a5a5a5a5a5a5a5a, s7, 0x5a5a5a5a5a5a5a5a, a2, s7, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974,
+        0xfeff10325c8fd429]
       - [HL.MADD dst2 19, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4,
-        0x5a5a5a5a5a5a5a5a, s8, 0x5a5a5a5a5a5a5a5a, a0, a1, a2, a4, s8, 0x123456789abcdef3, 0xf1e2d3c435a69785,
-        0x8765432f80000035, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
+        0x5a5a5a5a5a5a5a5a, s8, 0x5a5a5a5a5a5a5a5a, a2, s8, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974,
+        0xfeff10325c8fd429]
       - [HL.MADD dst2 20, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4,
-        0x5a5a5a5a5a5a5a5a, x0, 0x5a5a5a5a5a5a5a5a, a0, a1, a2, a4, x0, 0x123456789abcdef3, 0xf1e2d3c435a69785,
-        0x8765432f80000035, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
+        0x5a5a5a5a5a5a5a5a, x0, 0x5a5a5a5a5a5a5a5a, a2, x0, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974,
+        0xfeff10325c8fd429]
       - [HL.MADD dst2 21, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4,
-        0x5a5a5a5a5a5a5a5a, x1, 0x5a5a5a5a5a5a5a5a, a0, a1, a2, a4, x1, 0x123456789abcdef3, 0xf1e2d3c435a69785,
-        0x8765432f80000035, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
+        0x5a5a5a5a5a5a5a5a, x1, 0x5a5a5a5a5a5a5a5a, a2, x1, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974,
+        0xfeff10325c8fd429]
       - [HL.MADD dst2 22, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4,
-        0x5a5a5a5a5a5a5a5a, x2, 0x5a5a5a5a5a5a5a5a, a0, a1, a2, a4, x2, 0x123456789abcdef3, 0xf1e2d3c435a69785,
-        0x8765432f80000035, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
+        0x5a5a5a5a5a5a5a5a, x2, 0x5a5a5a5a5a5a5a5a, a2, x2, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974,
+        0xfeff10325c8fd429]
       - [HL.MADD dst2 23, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4,
-        0x5a5a5a5a5a5a5a5a, x3, 0x5a5a5a5a5a5a5a5a, a0, a1, a2, a4, x3, 0x123456789abcdef3, 0xf1e2d3c435a69785,
-        0x8765432f80000035, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
+        0x5a5a5a5a5a5a5a5a, x3, 0x5a5a5a5a5a5a5a5a, a2, x3, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974,
+        0xfeff10325c8fd429]
       - [HL.MADD addend 1, sp, 0x8765432f80000035, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4,
-        0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, a0, a1, sp, a4, a5, 0x8765432f80000035, 0x123456789abcdef3,
-        0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
-      - [HL.MADD addend 2, a0, 0x8765432f80000035, a1, 0xf1e2d3c435a69785, a2, 0x123456789abcdef3, a4,
-        0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, a2, a1, a0, a4, a5, 0x8765432f80000035, 0xf1e2d3c435a69785,
-        0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
-      - [HL.MADD addend 3, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, a2, 0xf1e2d3c435a69785, a4,
-        0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, a0, a2, a1, a4, a5, 0x123456789abcdef3, 0x8765432f80000035,
-        0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
-      - [HL.MADD addend 4, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4,
-        0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, a0, a1, a2, a4, a5, 0x123456789abcdef3, 0xf1e2d3c435a69785,
-        0x8765432f80000035, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
+        0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, sp, a5, 0x8765432f80000035, 0xf1e2d3c435a69785, 0x9fb7beca2c332974,
+        0xfeff10325c8fd429]
       - [HL.MADD addend 5, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a3, 0x8765432f80000035, a4,
-        0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, a0, a1, a3, a4, a5, 0x123456789abcdef3, 0xf1e2d3c435a69785,
-        0x8765432f80000035, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
-      - [HL.MADD addend 6, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x5a5a5a5a5a5a5a5a, a4,
-        0x8765432f80000035, a5, 0x5a5a5a5a5a5a5a5a, a0, a1, a4, a2, a5, 0x123456789abcdef3, 0xf1e2d3c435a69785,
-        0x9fb7beca2c332974, 0x8765432f80000035, 0xfeff10325c8fd429]
-      - [HL.MADD addend 7, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x5a5a5a5a5a5a5a5a, a4,
-        0x5a5a5a5a5a5a5a5a, a5, 0x8765432f80000035, a0, a1, a5, a4, a2, 0x123456789abcdef3, 0xf1e2d3c435a69785,
-        0xfeff10325c8fd429, 0x9fb7beca2c332974, 0x8765432f80000035]
+        0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, a3, a5, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974,
+        0xfeff10325c8fd429]
       - [HL.MADD addend 8, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
-        0x5a5a5a5a5a5a5a5a, a6, 0x8765432f80000035, a0, a1, a6, a4, a5, 0x123456789abcdef3, 0xf1e2d3c435a69785,
-        0x9fb7beca2c332974, 0xfeff10325c8fd429, 0x8765432f80000035]
+        0x5a5a5a5a5a5a5a5a, a6, 0x8765432f80000035, a6, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429,
+        0x8765432f80000035]
       - [HL.MADD addend 9, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
-        0x5a5a5a5a5a5a5a5a, a7, 0x8765432f80000035, a0, a1, a7, a4, a5, 0x123456789abcdef3, 0xf1e2d3c435a69785,
-        0x9fb7beca2c332974, 0xfeff10325c8fd429, 0x8765432f80000035]
+        0x5a5a5a5a5a5a5a5a, a7, 0x8765432f80000035, a7, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429,
+        0x8765432f80000035]
       - [HL.MADD addend 10, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
-        0x5a5a5a5a5a5a5a5a, ra, 0x8765432f80000035, a0, a1, ra, a4, a5, 0x123456789abcdef3, 0xf1e2d3c435a69785,
-        0x9fb7beca2c332974, 0xfeff10325c8fd429, 0x8765432f80000035]
+        0x5a5a5a5a5a5a5a5a, ra, 0x8765432f80000035, ra, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429,
+        0x8765432f80000035]
       - [HL.MADD addend 11, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
-        0x5a5a5a5a5a5a5a5a, s0, 0x8765432f80000035, a0, a1, s0, a4, a5, 0x123456789abcdef3, 0xf1e2d3c435a69785,
-        0x9fb7beca2c332974, 0xfeff10325c8fd429, 0x8765432f80000035]
+        0x5a5a5a5a5a5a5a5a, s0, 0x8765432f80000035, s0, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429,
+        0x8765432f80000035]
       - [HL.MADD addend 12, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
-        0x5a5a5a5a5a5a5a5a, s1, 0x8765432f80000035, a0, a1, s1, a4, a5, 0x123456789abcdef3, 0xf1e2d3c435a69785,
-        0x9fb7beca2c332974, 0xfeff10325c8fd429, 0x8765432f80000035]
+        0x5a5a5a5a5a5a5a5a, s1, 0x8765432f80000035, s1, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429,
+        0x8765432f80000035]
       - [HL.MADD addend 13, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
-        0x5a5a5a5a5a5a5a5a, s2, 0x8765432f80000035, a0, a1, s2, a4, a5, 0x123456789abcdef3, 0xf1e2d3c435a69785,
-        0x9fb7beca2c332974, 0xfeff10325c8fd429, 0x8765432f80000035]
+        0x5a5a5a5a5a5a5a5a, s2, 0x8765432f80000035, s2, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429,
+        0x8765432f80000035]
       - [HL.MADD addend 14, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
-        0x5a5a5a5a5a5a5a5a, s3, 0x8765432f80000035, a0, a1, s3, a4, a5, 0x123456789abcdef3, 0xf1e2d3c435a69785,
-        0x9fb7beca2c332974, 0xfeff10325c8fd429, 0x8765432f80000035]
+        0x5a5a5a5a5a5a5a5a, s3, 0x8765432f80000035, s3, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429,
+        0x8765432f80000035]
       - [HL.MADD addend 15, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
-        0x5a5a5a5a5a5a5a5a, s4, 0x8765432f80000035, a0, a1, s4, a4, a5, 0x123456789abcdef3, 0xf1e2d3c435a69785,
-        0x9fb7beca2c332974, 0xfeff10325c8fd429, 0x8765432f80000035]
+        0x5a5a5a5a5a5a5a5a, s4, 0x8765432f80000035, s4, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429,
+        0x8765432f80000035]
       - [HL.MADD addend 16, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
-        0x5a5a5a5a5a5a5a5a, s5, 0x8765432f80000035, a0, a1, s5, a4, a5, 0x123456789abcdef3, 0xf1e2d3c435a69785,
-        0x9fb7beca2c332974, 0xfeff10325c8fd429, 0x8765432f80000035]
+        0x5a5a5a5a5a5a5a5a, s5, 0x8765432f80000035, s5, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429,
+        0x8765432f80000035]
       - [HL.MADD addend 17, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
-        0x5a5a5a5a5a5a5a5a, s6, 0x8765432f80000035, a0, a1, s6, a4, a5, 0x123456789abcdef3, 0xf1e2d3c435a69785,
-        0x9fb7beca2c332974, 0xfeff10325c8fd429, 0x8765432f80000035]
+        0x5a5a5a5a5a5a5a5a, s6, 0x8765432f80000035, s6, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429,
+        0x8765432f80000035]
       - [HL.MADD addend 18, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
-        0x5a5a5a5a5a5a5a5a, s7, 0x8765432f80000035, a0, a1, s7, a4, a5, 0x123456789abcdef3, 0xf1e2d3c435a69785,
-        0x9fb7beca2c332974, 0xfeff10325c8fd429, 0x8765432f80000035]
+        0x5a5a5a5a5a5a5a5a, s7, 0x8765432f80000035, s7, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429,
+        0x8765432f80000035]
       - [HL.MADD addend 19, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
-        0x5a5a5a5a5a5a5a5a, s8, 0x8765432f80000035, a0, a1, s8, a4, a5, 0x123456789abcdef3, 0xf1e2d3c435a69785,
-        0x9fb7beca2c332974, 0xfeff10325c8fd429, 0x8765432f80000035]
+        0x5a5a5a5a5a5a5a5a, s8, 0x8765432f80000035, s8, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429,
+        0x8765432f80000035]
       - [HL.MADD addend 20, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
-        0x5a5a5a5a5a5a5a5a, x0, 0x8765432f80000035, a0, a1, x0, a4, a5, 0x123456789abcdef3, 0xf1e2d3c435a69785,
-        0x9fb7beca2c332974, 0xfeff10325c8fd429, 0x8765432f80000035]
+        0x5a5a5a5a5a5a5a5a, x0, 0x8765432f80000035, x0, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429,
+        0x8765432f80000035]
       - [HL.MADD addend 21, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
-        0x5a5a5a5a5a5a5a5a, x1, 0x8765432f80000035, a0, a1, x1, a4, a5, 0x123456789abcdef3, 0xf1e2d3c435a69785,
-        0x9fb7beca2c332974, 0xfeff10325c8fd429, 0x8765432f80000035]
+        0x5a5a5a5a5a5a5a5a, x1, 0x8765432f80000035, x1, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429,
+        0x8765432f80000035]
       - [HL.MADD addend 22, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
-        0x5a5a5a5a5a5a5a5a, x2, 0x8765432f80000035, a0, a1, x2, a4, a5, 0x123456789abcdef3, 0xf1e2d3c435a69785,
-        0x9fb7beca2c332974, 0xfeff10325c8fd429, 0x8765432f80000035]
+        0x5a5a5a5a5a5a5a5a, x2, 0x8765432f80000035, x2, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429,
+        0x8765432f80000035]
       - [HL.MADD addend 23, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
-        0x5a5a5a5a5a5a5a5a, x3, 0x8765432f80000035, a0, a1, x3, a4, a5, 0x123456789abcdef3, 0xf1e2d3c435a69785,
-        0x9fb7beca2c332974, 0xfeff10325c8fd429, 0x8765432f80000035]
+        0x5a5a5a5a5a5a5a5a, x3, 0x8765432f80000035, x3, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429,
+        0x8765432f80000035]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, $place_2: $value_2, $place_3: $value_3, $place_4: $value_4,
         $place_5: $value_5}
-  - exec: hl.madd $operand, $operand_2, $operand_3, ->$operand_4, $operand_5
-  - expect: {$place: $value_6, $place_2: $value_2_2, $place_3: $value_3_2, $place_4: $value_4_2, $place_5: $value_5_2,
+  - exec: hl.madd a0, a1, $operand, ->a4, $operand_2
+  - expect: {$place: $value_6, $place_2: $value_2, $place_3: $value_3_2, $place_4: $value_4_2, $place_5: $value_5_2,
         tpc: ram+0x1106}
 - name: $name
   sweep:

@@ -188,75 +188,63 @@ cases:
   - exec: sc.b zero, [a6], ->a7
   - expect: {sp: 0x1500000000, a4: $want_a4, a6: ram+0x600, a7: 0, s0: 0x15, s1: ram+0x10f4, s2: 2,
         mem64@ram+0x600: [0], tpc: $want_tpc}
-- name: C.SLLI
-  steps:
-  - set: {tpc: ram+0x10f2, sp: 0x1500000000, a0: 0x123456789abcdef3, a6: ram+0x600, a7: 7}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset sp, 32
-  - exec: lr.b [a6], ->zero
-  - exec: c.movr a0, ->t
-  - exec: c.slli t#1, 5, ->t
-  - exec: c.movr t#1, ->s7
-  - exec: ssrget 32, ->s0
-  - exec: bxu s0, 32, 8, ->s0
-  - exec: lsrget 0, ->s1
-  - exec: lsrget 2, ->s2
-  - exec: BSTART.STD FALL
-  - exec: sc.b zero, [a6], ->a7
-  - expect: {sp: 0x1500000000, a0: 0x123456789abcdef3, a6: ram+0x600, a7: 0, s0: 0x15, s1: ram+0x10f2, s2: 2,
-        s7: 0x468acf13579bde60, mem64@ram+0x600: [0], tpc: ram+0x111c}
-- name: C.SRLI
-  steps:
-  - set: {tpc: ram+0x10f2, sp: 0x1500000000, a0: 0x123456789abcdef3, a6: ram+0x600, a7: 7}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset sp, 32
-  - exec: lr.b [a6], ->zero
-  - exec: c.movr a0, ->t
-  - exec: c.srli t#1, 5, ->t
-  - exec: c.movr t#1, ->s7
-  - exec: ssrget 32, ->s0
-  - exec: bxu s0, 32, 8, ->s0
-  - exec: lsrget 0, ->s1
-  - exec: lsrget 2, ->s2
-  - exec: BSTART.STD FALL
-  - exec: sc.b zero, [a6], ->a7
-  - expect: {sp: 0x1500000000, a0: 0x123456789abcdef3, a6: ram+0x600, a7: 0, s0: 0x15, s1: ram+0x10f2, s2: 2,
-        s7: 0x91a2b3c4d5e6f7, mem64@ram+0x600: [0], tpc: ram+0x111c}
 - name: $name
   sweep:
-    name, a0, a1, place, value, place_2, instruction, value_2, value_2_2, want_tpc:
-      - [CSEL, 0xf1e2d3c435a69785, 0x123456789abcdef3, a2, 0, a4, 'csel a2, a0, a1, ->a4', 0, 0x123456789abcdef3,
-        ram+0x111c]
-      - [HL.CCAT, 0x123456789abcdef3, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.ccat a0, a1, 4, ->a4, a5',
-        0x3f1e2d3c435a6978, 0x123456789abcdef, ram+0x111e]
-      - [HL.CCATW, 0x123456789abcdef3, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.ccatw a0, a1, 4, ->a4, a5',
-        0x335a6978, 0x9abcdef, ram+0x111e]
-      - [HL.DIV, 0xf1e2d3c435a69785, 0x25, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.div a0, a1, ->a4, a5', 0xff9e58c01d202d9c,
-        -7, ram+0x111e]
-      - [HL.DIVU, 0xf1e2d3c435a69785, 0x25, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.divu a0, a1, ->a4, a5', 0x68997054d8ee180,
-        5, ram+0x111e]
-      - [HL.DIVUW, 0xf1e2d3c435a69785, 0x25, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.divuw a0, a1, ->a4, a5', 0x1733487, 2,
-        ram+0x111e]
-      - [HL.DIVW, 0xf1e2d3c435a69785, 0x25, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.divw a0, a1, ->a4, a5', 0x1733487, 2,
-        ram+0x111e]
-      - [HL.MUL, 0xf1e2d3c435a69785, 0xf4243, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.mul a0, a1, ->a4, a5', 0x317526f1de74f1cf,
-        -0xd75d, ram+0x111e]
-      - [HL.MULU, 0xf1e2d3c435a69785, 0xf4243, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.mulu a0, a1, ->a4, a5',
-        0x317526f1de74f1cf, 0xe6ae6, ram+0x111e]
-      - [HL.REM, 0xf1e2d3c435a69785, 0x25, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.rem a0, a1, ->a4, a5', -7,
-        0xff9e58c01d202d9c, ram+0x111e]
-      - [HL.REMU, 0xf1e2d3c435a69785, 0x25, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.remu a0, a1, ->a4, a5', 5,
-        0x68997054d8ee180, ram+0x111e]
-      - [HL.REMUW, 0xf1e2d3c435a69785, 0x25, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.remuw a0, a1, ->a4, a5', 2, 0x1733487,
-        ram+0x111e]
-      - [HL.REMW, 0xf1e2d3c435a69785, 0x25, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.remw a0, a1, ->a4, a5', 2, 0x1733487,
-        ram+0x111e]
-      - [MADD, 0x123456789abcdef3, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 'madd a0, a1, a2, ->a4',
-        0x8765432f80000035, 0x9fb7beca2c332974, ram+0x111c]
-      - [MADDW, 0x123456789abcdef3, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 'maddw a0, a1, a2, ->a4',
-        0x8765432f80000035, 0x2c332974, ram+0x111c]
+    name, op, want_s7: [[C.SLLI, c.slli, 0x468acf13579bde60], [C.SRLI, c.srli, 0x91a2b3c4d5e6f7]]
   steps:
-  - set: {tpc: ram+0x10f4, sp: 0x1500000000, a0: $a0, a1: $a1, $place: $value, $place_2: 0x5a5a5a5a5a5a5a5a,
+  - set: {tpc: ram+0x10f2, sp: 0x1500000000, a0: 0x123456789abcdef3, a6: ram+0x600, a7: 7}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset sp, 32
+  - exec: lr.b [a6], ->zero
+  - exec: c.movr a0, ->t
+  - exec: $op t#1, 5, ->t
+  - exec: c.movr t#1, ->s7
+  - exec: ssrget 32, ->s0
+  - exec: bxu s0, 32, 8, ->s0
+  - exec: lsrget 0, ->s1
+  - exec: lsrget 2, ->s2
+  - exec: BSTART.STD FALL
+  - exec: sc.b zero, [a6], ->a7
+  - expect: {sp: 0x1500000000, a0: 0x123456789abcdef3, a6: ram+0x600, a7: 0, s0: 0x15, s1: ram+0x10f2, s2: 2,
+        s7: $want_s7, mem64@ram+0x600: [0], tpc: ram+0x111c}
+- name: $name
+  sweep:
+    name, a0, a1, a2, op, operand, operand_2, operand_3, want_a4:
+      - [CSEL, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0, csel, a2, a0, a1, 0x123456789abcdef3]
+      - [MADD, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, madd, a0, a1, a2, 0x9fb7beca2c332974]
+      - [MADDW, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, maddw, a0, a1, a2, 0x2c332974]
+  steps:
+  - set: {tpc: ram+0x10f4, sp: 0x1500000000, a0: $a0, a1: $a1, a2: $a2, a4: 0x5a5a5a5a5a5a5a5a, a6: ram+0x600, a7: 7}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset sp, 32
+  - exec: lr.b [a6], ->zero
+  - exec: $op $operand, $operand_2, $operand_3, ->a4
+  - exec: ssrget 32, ->s0
+  - exec: bxu s0, 32, 8, ->s0
+  - exec: lsrget 0, ->s1
+  - exec: lsrget 2, ->s2
+  - exec: BSTART.STD FALL
+  - exec: sc.b zero, [a6], ->a7
+  - expect: {sp: 0x1500000000, a0: $a0, a1: $a1, a2: $a2, a4: $want_a4, a6: ram+0x600, a7: 0, s0: 0x15, s1: ram+0x10f4,
+        s2: 2, mem64@ram+0x600: [0], tpc: ram+0x111c}
+- name: $name
+  sweep:
+    name, a0, a1, instruction, want_a4, want_a5:
+      - [HL.CCAT, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'hl.ccat a0, a1, 4, ->a4, a5', 0x3f1e2d3c435a6978,
+        0x123456789abcdef]
+      - [HL.CCATW, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'hl.ccatw a0, a1, 4, ->a4, a5', 0x335a6978, 0x9abcdef]
+      - [HL.DIV, 0xf1e2d3c435a69785, 0x25, 'hl.div a0, a1, ->a4, a5', 0xff9e58c01d202d9c, -7]
+      - [HL.DIVU, 0xf1e2d3c435a69785, 0x25, 'hl.divu a0, a1, ->a4, a5', 0x68997054d8ee180, 5]
+      - [HL.DIVUW, 0xf1e2d3c435a69785, 0x25, 'hl.divuw a0, a1, ->a4, a5', 0x1733487, 2]
+      - [HL.DIVW, 0xf1e2d3c435a69785, 0x25, 'hl.divw a0, a1, ->a4, a5', 0x1733487, 2]
+      - [HL.MUL, 0xf1e2d3c435a69785, 0xf4243, 'hl.mul a0, a1, ->a4, a5', 0x317526f1de74f1cf, -0xd75d]
+      - [HL.MULU, 0xf1e2d3c435a69785, 0xf4243, 'hl.mulu a0, a1, ->a4, a5', 0x317526f1de74f1cf, 0xe6ae6]
+      - [HL.REM, 0xf1e2d3c435a69785, 0x25, 'hl.rem a0, a1, ->a4, a5', -7, 0xff9e58c01d202d9c]
+      - [HL.REMU, 0xf1e2d3c435a69785, 0x25, 'hl.remu a0, a1, ->a4, a5', 5, 0x68997054d8ee180]
+      - [HL.REMUW, 0xf1e2d3c435a69785, 0x25, 'hl.remuw a0, a1, ->a4, a5', 2, 0x1733487]
+      - [HL.REMW, 0xf1e2d3c435a69785, 0x25, 'hl.remw a0, a1, ->a4, a5', 2, 0x1733487]
+  steps:
+  - set: {tpc: ram+0x10f4, sp: 0x1500000000, a0: $a0, a1: $a1, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a,
         a6: ram+0x600, a7: 7}
   - exec: BSTART.SYS FALL
   - exec: ssrset sp, 32
@@ -268,38 +256,25 @@ cases:
   - exec: lsrget 2, ->s2
   - exec: BSTART.STD FALL
   - exec: sc.b zero, [a6], ->a7
-  - expect: {sp: 0x1500000000, a0: $a0, a1: $a1, $place: $value_2, $place_2: $value_2_2, a6: ram+0x600, a7: 0, s0: 0x15,
-        s1: ram+0x10f4, s2: 2, mem64@ram+0x600: [0], tpc: $want_tpc}
-- name: HL.MADD
+  - expect: {sp: 0x1500000000, a0: $a0, a1: $a1, a4: $want_a4, a5: $want_a5, a6: ram+0x600, a7: 0, s0: 0x15,
+        s1: ram+0x10f4, s2: 2, mem64@ram+0x600: [0], tpc: ram+0x111e}
+- name: $name
+  sweep:
+    name, op, want_a4, want_a5:
+      - [HL.MADD, hl.madd, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
+      - [HL.MADDW, hl.maddw, 0x2c332974, -0x1538cb4f]
   steps:
   - set: {tpc: ram+0x10f4, sp: 0x1500000000, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035,
         a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, a6: ram+0x600, a7: 7}
   - exec: BSTART.SYS FALL
   - exec: ssrset sp, 32
   - exec: lr.b [a6], ->zero
-  - exec: hl.madd a0, a1, a2, ->a4, a5
+  - exec: $op a0, a1, a2, ->a4, a5
   - exec: ssrget 32, ->s0
   - exec: bxu s0, 32, 8, ->s0
   - exec: lsrget 0, ->s1
   - exec: lsrget 2, ->s2
   - exec: BSTART.STD FALL
   - exec: sc.b zero, [a6], ->a7
-  - expect: {sp: 0x1500000000, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035,
-        a4: 0x9fb7beca2c332974, a5: 0xfeff10325c8fd429, a6: ram+0x600, a7: 0, s0: 0x15, s1: ram+0x10f4, s2: 2,
-        mem64@ram+0x600: [0], tpc: ram+0x111e}
-- name: HL.MADDW
-  steps:
-  - set: {tpc: ram+0x10f4, sp: 0x1500000000, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035,
-        a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, a6: ram+0x600, a7: 7}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset sp, 32
-  - exec: lr.b [a6], ->zero
-  - exec: hl.maddw a0, a1, a2, ->a4, a5
-  - exec: ssrget 32, ->s0
-  - exec: bxu s0, 32, 8, ->s0
-  - exec: lsrget 0, ->s1
-  - exec: lsrget 2, ->s2
-  - exec: BSTART.STD FALL
-  - exec: sc.b zero, [a6], ->a7
-  - expect: {sp: 0x1500000000, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035, a4: 0x2c332974,
-        a5: -0x1538cb4f, a6: ram+0x600, a7: 0, s0: 0x15, s1: ram+0x10f4, s2: 2, mem64@ram+0x600: [0], tpc: ram+0x111e}
+  - expect: {sp: 0x1500000000, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035, a4: $want_a4,
+        a5: $want_a5, a6: ram+0x600, a7: 0, s0: 0x15, s1: ram+0x10f4, s2: 2, mem64@ram+0x600: [0], tpc: ram+0x111e}

@@ -15,46 +15,67 @@ source: contract
 cases:
 - name: $name
   sweep:
-    name, a0, a1, op, want_a4, want_tpc:
-      - [ADD from reset, 0xf1e2d3c435a69785, 0xf4243, 0x06310305, 0xf1e2d3c435b5d9c8, ram+0x1104]
-      - [ADDW from reset, 0xf1e2d3c435a69785, 0xf4243, 0x06310325, 0x35b5d9c8, ram+0x1104]
-      - [AND from reset, 0xf1e2d3c435a69785, 0xf4243, 0x06312305, 0x60201, ram+0x1104]
-      - [ANDW from reset, 0xf1e2d3c435a69785, 0xf4243, 0x06312325, 0x60201, ram+0x1104]
-      - [DIV from reset, 0xf1e2d3c435a69785, 0x25, 0x00310357, 0xff9e58c01d202d9c, ram+0x1104]
-      - [DIVU from reset, 0xf1e2d3c435a69785, 0x25, 0x00311357, 0x68997054d8ee180, ram+0x1104]
-      - [DIVUW from reset, 0xf1e2d3c435a69785, 0x25, 0x00313357, 0x1733487, ram+0x1104]
-      - [DIVW from reset, 0xf1e2d3c435a69785, 0x25, 0x00312357, 0x1733487, ram+0x1104]
-      - [HL.BFI from reset, 0x123456789abcdef3, 0xa4ef3bce41d16828, 0x0031234d8c4e, 0x123456741d168283, ram+0x1106]
-      - [HL.MIADD from reset, 0x123456789abcdef3, 0x8765432f80000035, 0xa631034d009e, 0x3fb7749f1abddea2, ram+0x1106]
-      - [HL.MISUB from reset, 0x123456789abcdef3, 0x8765432f80000035, 0xa631134d009e, 0xe4b138521abbdf44, ram+0x1106]
-      - [MAX from reset, 0xf1e2d3c435a69785, 0xf4243, 0x0031435b, 0xf4243, ram+0x1104]
-      - [MAXU from reset, 0xf1e2d3c435a69785, 0xf4243, 0x0831435b, 0xf1e2d3c435a69785, ram+0x1104]
-      - [MIN from reset, 0xf1e2d3c435a69785, 0xf4243, 0x0031535b, 0xf1e2d3c435a69785, ram+0x1104]
-      - [MINU from reset, 0xf1e2d3c435a69785, 0xf4243, 0x0831535b, 0xf4243, ram+0x1104]
-      - [MUL from reset, 0xf1e2d3c435a69785, 0xf4243, 0x00310347, 0x317526f1de74f1cf, ram+0x1104]
-      - [MULU from reset, 0xf1e2d3c435a69785, 0xf4243, 0x00311347, 0x317526f1de74f1cf, ram+0x1104]
-      - [MULUW from reset, 0xf1e2d3c435a69785, 0xf4243, 0x00313347, -0x218b0e31, ram+0x1104]
-      - [MULW from reset, 0xf1e2d3c435a69785, 0xf4243, 0x00312347, -0x218b0e31, ram+0x1104]
-      - [OR from reset, 0xf1e2d3c435a69785, 0xf4243, 0x06313305, 0xf1e2d3c435afd7c7, ram+0x1104]
-      - [ORW from reset, 0xf1e2d3c435a69785, 0xf4243, 0x06313325, 0x35afd7c7, ram+0x1104]
-      - [REM from reset, 0xf1e2d3c435a69785, 0x25, 0x00314357, -7, ram+0x1104]
-      - [REMU from reset, 0xf1e2d3c435a69785, 0x25, 0x00315357, 5, ram+0x1104]
-      - [REMUW from reset, 0xf1e2d3c435a69785, 0x25, 0x00317357, 2, ram+0x1104]
-      - [REMW from reset, 0xf1e2d3c435a69785, 0x25, 0x00316357, 2, ram+0x1104]
-      - [SLL from reset, 0x123456789abcdef3, 5, 0x00317305, 0x468acf13579bde60, ram+0x1104]
-      - [SLLW from reset, 0x123456789abcdef3, 5, 0x00317325, 0x579bde60, ram+0x1104]
-      - [SRA from reset, 0x123456789abcdef3, 5, 0x00316305, 0x91a2b3c4d5e6f7, ram+0x1104]
-      - [SRAW from reset, 0x123456789abcdef3, 5, 0x00316325, -0x32a1909, ram+0x1104]
-      - [SRL from reset, 0x123456789abcdef3, 5, 0x00315305, 0x91a2b3c4d5e6f7, ram+0x1104]
-      - [SRLW from reset, 0x123456789abcdef3, 5, 0x00315325, 0x4d5e6f7, ram+0x1104]
-      - [SUB from reset, 0xf1e2d3c435a69785, 0xf4243, 0x06311305, 0xf1e2d3c435975542, ram+0x1104]
-      - [SUBW from reset, 0xf1e2d3c435a69785, 0xf4243, 0x06311325, 0x35975542, ram+0x1104]
-      - [XOR from reset, 0xf1e2d3c435a69785, 0xf4243, 0x06314305, 0xf1e2d3c435a9d5c6, ram+0x1104]
-      - [XORW from reset, 0xf1e2d3c435a69785, 0xf4243, 0x06314325, 0x35a9d5c6, ram+0x1104]
+    name, op, want_a4:
+      - [ADD from reset, 0x06310305, 0xf1e2d3c435b5d9c8]
+      - [ADDW from reset, 0x06310325, 0x35b5d9c8]
+      - [AND from reset, 0x06312305, 0x60201]
+      - [ANDW from reset, 0x06312325, 0x60201]
+      - [MAX from reset, 0x0031435b, 0xf4243]
+      - [MAXU from reset, 0x0831435b, 0xf1e2d3c435a69785]
+      - [MIN from reset, 0x0031535b, 0xf1e2d3c435a69785]
+      - [MINU from reset, 0x0831535b, 0xf4243]
+      - [MUL from reset, 0x00310347, 0x317526f1de74f1cf]
+      - [MULU from reset, 0x00311347, 0x317526f1de74f1cf]
+      - [MULUW from reset, 0x00313347, -0x218b0e31]
+      - [MULW from reset, 0x00312347, -0x218b0e31]
+      - [OR from reset, 0x06313305, 0xf1e2d3c435afd7c7]
+      - [ORW from reset, 0x06313325, 0x35afd7c7]
+      - [SUB from reset, 0x06311305, 0xf1e2d3c435975542]
+      - [SUBW from reset, 0x06311325, 0x35975542]
+      - [XOR from reset, 0x06314305, 0xf1e2d3c435a9d5c6]
+      - [XORW from reset, 0x06314325, 0x35a9d5c6]
   steps:
-  - set: {tpc: ram+0x1100, a0: $a0, a1: $a1, a4: 0x5a5a5a5a5a5a5a5a}
+  - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0xf4243, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op
-  - expect: {a0: $a0, a1: $a1, a4: $want_a4, tpc: $want_tpc}
+  - expect: {a0: 0xf1e2d3c435a69785, a1: 0xf4243, a4: $want_a4, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, op, want_a4:
+      - [DIV from reset, 0x00310357, 0xff9e58c01d202d9c]
+      - [DIVU from reset, 0x00311357, 0x68997054d8ee180]
+      - [DIVUW from reset, 0x00313357, 0x1733487]
+      - [DIVW from reset, 0x00312357, 0x1733487]
+      - [REM from reset, 0x00314357, -7]
+      - [REMU from reset, 0x00315357, 5]
+      - [REMUW from reset, 0x00317357, 2]
+      - [REMW from reset, 0x00316357, 2]
+  steps:
+  - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x25, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op
+  - expect: {a0: 0xf1e2d3c435a69785, a1: 0x25, a4: $want_a4, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, op, want_a4:
+      - [SLL from reset, 0x00317305, 0x468acf13579bde60]
+      - [SLLW from reset, 0x00317325, 0x579bde60]
+      - [SRA from reset, 0x00316305, 0x91a2b3c4d5e6f7]
+      - [SRAW from reset, 0x00316325, -0x32a1909]
+      - [SRL from reset, 0x00315305, 0x91a2b3c4d5e6f7]
+      - [SRLW from reset, 0x00315325, 0x4d5e6f7]
+  steps:
+  - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 5, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op
+  - expect: {a0: 0x123456789abcdef3, a1: 5, a4: $want_a4, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, a1, op, want_a4:
+      - [HL.BFI from reset, 0xa4ef3bce41d16828, 0x0031234d8c4e, 0x123456741d168283]
+      - [HL.MIADD from reset, 0x8765432f80000035, 0xa631034d009e, 0x3fb7749f1abddea2]
+      - [HL.MISUB from reset, 0x8765432f80000035, 0xa631134d009e, 0xe4b138521abbdf44]
+  steps:
+  - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: $a1, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op
+  - expect: {a0: 0x123456789abcdef3, a1: $a1, a4: $want_a4, tpc: ram+0x1106}
 - name: $name
   sweep:
     name, op, want_a4, want_tpc:
@@ -148,68 +169,53 @@ cases:
   - set: {tpc: ram+0x1100}
   - exec: 0x5616
   - expect: {ra: ram+0x1130, tpc: ram+0x1102}
-- name: C.SLLI from reset
-  steps:
-  - set: {tpc: ram+0x10fe, a0: 0x123456789abcdef3}
-  - exec: c.movr a0, ->t
-  - exec: 0x116c
-  - exec: c.movr t#1, ->s7
-  - expect: {a0: 0x123456789abcdef3, s7: 0x468acf13579bde60, tpc: ram+0x1104}
-- name: C.SRLI from reset
-  steps:
-  - set: {tpc: ram+0x10fe, a0: 0x123456789abcdef3}
-  - exec: c.movr a0, ->t
-  - exec: 0x196c
-  - exec: c.movr t#1, ->s7
-  - expect: {a0: 0x123456789abcdef3, s7: 0x91a2b3c4d5e6f7, tpc: ram+0x1104}
 - name: $name
   sweep:
-    name, a0, a1, place, value, place_2, op, value_2, value_2_2, want_tpc:
-      - [CSEL from reset, 0xf1e2d3c435a69785, 0x123456789abcdef3, a2, 0, a4, 0x20310377, 0, 0x123456789abcdef3,
-        ram+0x1104]
-      - [HL.CCAT from reset, 0x123456789abcdef3, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x0831135d380e,
-        0x3f1e2d3c435a6978, 0x123456789abcdef, ram+0x1106]
-      - [HL.CCATW from reset, 0x123456789abcdef3, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x0831235d380e,
-        0x335a6978, 0x9abcdef, ram+0x1106]
-      - [HL.DIV from reset, 0xf1e2d3c435a69785, 0x25, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x00310357380e, 0xff9e58c01d202d9c,
-        -7, ram+0x1106]
-      - [HL.DIVU from reset, 0xf1e2d3c435a69785, 0x25, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x00311357380e, 0x68997054d8ee180, 5,
-        ram+0x1106]
-      - [HL.DIVUW from reset, 0xf1e2d3c435a69785, 0x25, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x00313357380e, 0x1733487, 2,
-        ram+0x1106]
-      - [HL.DIVW from reset, 0xf1e2d3c435a69785, 0x25, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x00312357380e, 0x1733487, 2,
-        ram+0x1106]
-      - [HL.MUL from reset, 0xf1e2d3c435a69785, 0xf4243, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x00310347380e, 0x317526f1de74f1cf,
-        -0xd75d, ram+0x1106]
-      - [HL.MULU from reset, 0xf1e2d3c435a69785, 0xf4243, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x00311347380e,
-        0x317526f1de74f1cf, 0xe6ae6, ram+0x1106]
-      - [HL.REM from reset, 0xf1e2d3c435a69785, 0x25, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x00314357380e, -7,
-        0xff9e58c01d202d9c, ram+0x1106]
-      - [HL.REMU from reset, 0xf1e2d3c435a69785, 0x25, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x00315357380e, 5, 0x68997054d8ee180,
-        ram+0x1106]
-      - [HL.REMUW from reset, 0xf1e2d3c435a69785, 0x25, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x00317357380e, 2, 0x1733487,
-        ram+0x1106]
-      - [HL.REMW from reset, 0xf1e2d3c435a69785, 0x25, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x00316357380e, 2, 0x1733487,
-        ram+0x1106]
-      - [MADD from reset, 0x123456789abcdef3, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x20316347,
-        0x8765432f80000035, 0x9fb7beca2c332974, ram+0x1104]
-      - [MADDW from reset, 0x123456789abcdef3, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x20317347,
-        0x8765432f80000035, 0x2c332974, ram+0x1104]
+    name, op, want_s7: [[C.SLLI from reset, 0x116c, 0x468acf13579bde60], [C.SRLI from reset, 0x196c, 0x91a2b3c4d5e6f7]]
   steps:
-  - set: {tpc: ram+0x1100, a0: $a0, a1: $a1, $place: $value, $place_2: 0x5a5a5a5a5a5a5a5a}
+  - set: {tpc: ram+0x10fe, a0: 0x123456789abcdef3}
+  - exec: c.movr a0, ->t
   - exec: $op
-  - expect: {a0: $a0, a1: $a1, $place: $value_2, $place_2: $value_2_2, tpc: $want_tpc}
-- name: HL.MADD from reset
+  - exec: c.movr t#1, ->s7
+  - expect: {a0: 0x123456789abcdef3, s7: $want_s7, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, a0, a1, a2, op, want_a4:
+      - [CSEL from reset, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0, 0x20310377, 0x123456789abcdef3]
+      - [MADD from reset, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x20316347, 0x9fb7beca2c332974]
+      - [MADDW from reset, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x20317347, 0x2c332974]
+  steps:
+  - set: {tpc: ram+0x1100, a0: $a0, a1: $a1, a2: $a2, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op
+  - expect: {a0: $a0, a1: $a1, a2: $a2, a4: $want_a4, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, a0, a1, op, want_a4, want_a5:
+      - [HL.CCAT from reset, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x0831135d380e, 0x3f1e2d3c435a6978,
+        0x123456789abcdef]
+      - [HL.CCATW from reset, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x0831235d380e, 0x335a6978, 0x9abcdef]
+      - [HL.DIV from reset, 0xf1e2d3c435a69785, 0x25, 0x00310357380e, 0xff9e58c01d202d9c, -7]
+      - [HL.DIVU from reset, 0xf1e2d3c435a69785, 0x25, 0x00311357380e, 0x68997054d8ee180, 5]
+      - [HL.DIVUW from reset, 0xf1e2d3c435a69785, 0x25, 0x00313357380e, 0x1733487, 2]
+      - [HL.DIVW from reset, 0xf1e2d3c435a69785, 0x25, 0x00312357380e, 0x1733487, 2]
+      - [HL.MUL from reset, 0xf1e2d3c435a69785, 0xf4243, 0x00310347380e, 0x317526f1de74f1cf, -0xd75d]
+      - [HL.MULU from reset, 0xf1e2d3c435a69785, 0xf4243, 0x00311347380e, 0x317526f1de74f1cf, 0xe6ae6]
+      - [HL.REM from reset, 0xf1e2d3c435a69785, 0x25, 0x00314357380e, -7, 0xff9e58c01d202d9c]
+      - [HL.REMU from reset, 0xf1e2d3c435a69785, 0x25, 0x00315357380e, 5, 0x68997054d8ee180]
+      - [HL.REMUW from reset, 0xf1e2d3c435a69785, 0x25, 0x00317357380e, 2, 0x1733487]
+      - [HL.REMW from reset, 0xf1e2d3c435a69785, 0x25, 0x00316357380e, 2, 0x1733487]
+  steps:
+  - set: {tpc: ram+0x1100, a0: $a0, a1: $a1, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op
+  - expect: {a0: $a0, a1: $a1, a4: $want_a4, a5: $want_a5, tpc: ram+0x1106}
+- name: $name
+  sweep:
+    name, op, want_a4, want_a5:
+      - [HL.MADD from reset, 0x20316347380e, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
+      - [HL.MADDW from reset, 0x20317347380e, 0x2c332974, -0x1538cb4f]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035,
         a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a}
-  - exec: 0x20316347380e
-  - expect: {a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035, a4: 0x9fb7beca2c332974,
-        a5: 0xfeff10325c8fd429, tpc: ram+0x1106}
-- name: HL.MADDW from reset
-  steps:
-  - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035,
-        a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a}
-  - exec: 0x20317347380e
-  - expect: {a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035, a4: 0x2c332974, a5: -0x1538cb4f,
+  - exec: $op
+  - expect: {a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035, a4: $want_a4, a5: $want_a5,
         tpc: ram+0x1106}

@@ -7,26 +7,20 @@ mnemonic: [C.MOVI, C.MOVR, C.SETC.TGT, C.SLLI, C.SRLI]
 kind: execution
 source: contract
 cases:
-- name: C.MOVI dst to t
+- name: $name
+  sweep:
+    name, operand, operand_2, want_s0, want_s1, want_s2:
+      - [C.MOVI dst to t, t, t#2, 0xb, 7, 5]
+      - [C.MOVI dst to u, u, u#2, 5, 0xb, 7]
   steps:
   - set: {tpc: ram+0x10fc}
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
-  - exec: c.movi 11, ->t
+  - exec: c.movi 11, ->$operand
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
-  - exec: c.movr t#2, ->s2
-  - expect: {s0: 0xb, s1: 7, s2: 5, tpc: ram+0x1108}
-- name: C.MOVI dst to u
-  steps:
-  - set: {tpc: ram+0x10fc}
-  - exec: c.movi 5, ->t
-  - exec: c.movi 7, ->u
-  - exec: c.movi 11, ->u
-  - exec: c.movr t#1, ->s0
-  - exec: c.movr u#1, ->s1
-  - exec: c.movr u#2, ->s2
-  - expect: {s0: 5, s1: 0xb, s2: 7, tpc: ram+0x1108}
+  - exec: c.movr $operand_2, ->s2
+  - expect: {s0: $want_s0, s1: $want_s1, s2: $want_s2, tpc: ram+0x1108}
 - name: $name
   sweep:
     name, operand:
@@ -73,26 +67,20 @@ cases:
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
   - expect: {a4: 0x123456789abcdef3, s0: $want_s0, s1: $want_s1, s8: $s8, tpc: ram+0x1106}
-- name: C.MOVR dst to t
+- name: $name
+  sweep:
+    name, operand, operand_2, want_s0, want_s1, want_s2:
+      - [C.MOVR dst to t, t, t#2, 0x123456789abcdef3, 7, 5]
+      - [C.MOVR dst to u, u, u#2, 5, 0x123456789abcdef3, 7]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0x123456789abcdef3}
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
-  - exec: c.movr a0, ->t
+  - exec: c.movr a0, ->$operand
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
-  - exec: c.movr t#2, ->s2
-  - expect: {a0: 0x123456789abcdef3, s0: 0x123456789abcdef3, s1: 7, s2: 5, tpc: ram+0x1108}
-- name: C.MOVR dst to u
-  steps:
-  - set: {tpc: ram+0x10fc, a0: 0x123456789abcdef3}
-  - exec: c.movi 5, ->t
-  - exec: c.movi 7, ->u
-  - exec: c.movr a0, ->u
-  - exec: c.movr t#1, ->s0
-  - exec: c.movr u#1, ->s1
-  - exec: c.movr u#2, ->s2
-  - expect: {a0: 0x123456789abcdef3, s0: 5, s1: 0x123456789abcdef3, s2: 7, tpc: ram+0x1108}
+  - exec: c.movr $operand_2, ->s2
+  - expect: {a0: 0x123456789abcdef3, s0: $want_s0, s1: $want_s1, s2: $want_s2, tpc: ram+0x1108}
 - name: $name
   sweep:
     name, operand:

@@ -66,6 +66,21 @@ cases:
   - expect: {a0: 0x123456789abcdef3, s7: $want_s7, tpc: ram+0x1104}
 - name: $name
   sweep:
+    name, op, want_a4, want_a5:
+      - [HL.DIV plain, hl.div, 0xff9e58c01d202d9c, -7]
+      - [HL.DIVU plain, hl.divu, 0x68997054d8ee180, 5]
+      - [HL.DIVUW plain, hl.divuw, 0x1733487, 2]
+      - [HL.DIVW plain, hl.divw, 0x1733487, 2]
+      - [HL.REM plain, hl.rem, -7, 0xff9e58c01d202d9c]
+      - [HL.REMU plain, hl.remu, 5, 0x68997054d8ee180]
+      - [HL.REMUW plain, hl.remuw, 2, 0x1733487]
+      - [HL.REMW plain, hl.remw, 2, 0x1733487]
+  steps:
+  - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x25, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op a0, a1, ->a4, a5
+  - expect: {a0: 0xf1e2d3c435a69785, a1: 0x25, a4: $want_a4, a5: $want_a5, tpc: ram+0x1106}
+- name: $name
+  sweep:
     name, a0, a1, place, value, place_2, instruction, value_2, value_2_2, want_tpc:
       - [CSEL predicate 0 with modifier 0, 0xf1e2d3c435a69785, 0x123456789abcdef3, a2, 0, a4, 'csel a2, a0, a1, ->a4',
         0, 0x123456789abcdef3, ram+0x1104]
@@ -73,26 +88,10 @@ cases:
         'hl.ccat a0, a1, 4, ->a4, a5', 0x3f1e2d3c435a6978, 0x123456789abcdef, ram+0x1106]
       - [HL.CCATW p q by 4, 0x123456789abcdef3, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
         'hl.ccatw a0, a1, 4, ->a4, a5', 0x335a6978, 0x9abcdef, ram+0x1106]
-      - [HL.DIV plain, 0xf1e2d3c435a69785, 0x25, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.div a0, a1, ->a4, a5',
-        0xff9e58c01d202d9c, -7, ram+0x1106]
-      - [HL.DIVU plain, 0xf1e2d3c435a69785, 0x25, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.divu a0, a1, ->a4, a5',
-        0x68997054d8ee180, 5, ram+0x1106]
-      - [HL.DIVUW plain, 0xf1e2d3c435a69785, 0x25, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.divuw a0, a1, ->a4, a5', 0x1733487,
-        2, ram+0x1106]
-      - [HL.DIVW plain, 0xf1e2d3c435a69785, 0x25, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.divw a0, a1, ->a4, a5', 0x1733487, 2,
-        ram+0x1106]
       - [HL.MUL q 1000003, 0xf1e2d3c435a69785, 0xf4243, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.mul a0, a1, ->a4, a5',
         0x317526f1de74f1cf, -0xd75d, ram+0x1106]
       - [HL.MULU q 1000003, 0xf1e2d3c435a69785, 0xf4243, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.mulu a0, a1, ->a4, a5',
         0x317526f1de74f1cf, 0xe6ae6, ram+0x1106]
-      - [HL.REM plain, 0xf1e2d3c435a69785, 0x25, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.rem a0, a1, ->a4, a5', -7,
-        0xff9e58c01d202d9c, ram+0x1106]
-      - [HL.REMU plain, 0xf1e2d3c435a69785, 0x25, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.remu a0, a1, ->a4, a5', 5,
-        0x68997054d8ee180, ram+0x1106]
-      - [HL.REMUW plain, 0xf1e2d3c435a69785, 0x25, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.remuw a0, a1, ->a4, a5', 2,
-        0x1733487, ram+0x1106]
-      - [HL.REMW plain, 0xf1e2d3c435a69785, 0x25, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.remw a0, a1, ->a4, a5', 2, 0x1733487,
-        ram+0x1106]
       - [MADD p q r, 0x123456789abcdef3, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 'madd a0, a1, a2, ->a4',
         0x8765432f80000035, 0x9fb7beca2c332974, ram+0x1104]
       - [MADDW p q r, 0x123456789abcdef3, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 'maddw a0, a1, a2, ->a4',
@@ -103,40 +102,48 @@ cases:
   - expect: {a0: $a0, a1: $a1, $place: $value_2, $place_2: $value_2_2, tpc: $want_tpc}
 - name: $name
   sweep:
-    name, a0, a1, instruction, want_a4, want_tpc:
-      - [DIV plain, 0xf1e2d3c435a69785, 0x25, 'div a0, a1, ->a4', 0xff9e58c01d202d9c, ram+0x1104]
-      - [DIVU plain, 0xf1e2d3c435a69785, 0x25, 'divu a0, a1, ->a4', 0x68997054d8ee180, ram+0x1104]
-      - [DIVUW plain, 0xf1e2d3c435a69785, 0x25, 'divuw a0, a1, ->a4', 0x1733487, ram+0x1104]
-      - [DIVW plain, 0xf1e2d3c435a69785, 0x25, 'divw a0, a1, ->a4', 0x1733487, ram+0x1104]
-      - [HL.BFI 32 bits of p from 4, 0x123456789abcdef3, 0xa4ef3bce41d16828, 'hl.bfi a0, a1, 4, 35, ->a4',
-        0x123456741d168283, ram+0x1106]
-      - [HL.MIADD plain, 0x123456789abcdef3, 0x8765432f80000035, 'hl.miadd a0, a1, 0x4d3, ->a4', 0x3fb7749f1abddea2,
-        ram+0x1106]
-      - [HL.MISUB plain, 0x123456789abcdef3, 0x8765432f80000035, 'hl.misub a0, a1, 0x4d3, ->a4', 0xe4b138521abbdf44,
-        ram+0x1106]
-      - [MUL q 1000003, 0xf1e2d3c435a69785, 0xf4243, 'mul a0, a1, ->a4', 0x317526f1de74f1cf, ram+0x1104]
-      - [MULU q 1000003, 0xf1e2d3c435a69785, 0xf4243, 'mulu a0, a1, ->a4', 0x317526f1de74f1cf, ram+0x1104]
-      - [MULUW q 1000003, 0xf1e2d3c435a69785, 0xf4243, 'muluw a0, a1, ->a4', -0x218b0e31, ram+0x1104]
-      - [MULW q 1000003, 0xf1e2d3c435a69785, 0xf4243, 'mulw a0, a1, ->a4', -0x218b0e31, ram+0x1104]
-      - [REM plain, 0xf1e2d3c435a69785, 0x25, 'rem a0, a1, ->a4', -7, ram+0x1104]
-      - [REMU plain, 0xf1e2d3c435a69785, 0x25, 'remu a0, a1, ->a4', 5, ram+0x1104]
-      - [REMUW plain, 0xf1e2d3c435a69785, 0x25, 'remuw a0, a1, ->a4', 2, ram+0x1104]
-      - [REMW plain, 0xf1e2d3c435a69785, 0x25, 'remw a0, a1, ->a4', 2, ram+0x1104]
+    name, op, want_a4:
+      - [DIV plain, div, 0xff9e58c01d202d9c]
+      - [DIVU plain, divu, 0x68997054d8ee180]
+      - [DIVUW plain, divuw, 0x1733487]
+      - [DIVW plain, divw, 0x1733487]
+      - [REM plain, rem, -7]
+      - [REMU plain, remu, 5]
+      - [REMUW plain, remuw, 2]
+      - [REMW plain, remw, 2]
   steps:
-  - set: {tpc: ram+0x1100, a0: $a0, a1: $a1, a4: 0x5a5a5a5a5a5a5a5a}
+  - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x25, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op a0, a1, ->a4
+  - expect: {a0: 0xf1e2d3c435a69785, a1: 0x25, a4: $want_a4, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, op, want_a4:
+      - [MUL q 1000003, mul, 0x317526f1de74f1cf]
+      - [MULU q 1000003, mulu, 0x317526f1de74f1cf]
+      - [MULUW q 1000003, muluw, -0x218b0e31]
+      - [MULW q 1000003, mulw, -0x218b0e31]
+  steps:
+  - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0xf4243, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op a0, a1, ->a4
+  - expect: {a0: 0xf1e2d3c435a69785, a1: 0xf4243, a4: $want_a4, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, a1, instruction, want_a4:
+      - [HL.BFI 32 bits of p from 4, 0xa4ef3bce41d16828, 'hl.bfi a0, a1, 4, 35, ->a4', 0x123456741d168283]
+      - [HL.MIADD plain, 0x8765432f80000035, 'hl.miadd a0, a1, 0x4d3, ->a4', 0x3fb7749f1abddea2]
+      - [HL.MISUB plain, 0x8765432f80000035, 'hl.misub a0, a1, 0x4d3, ->a4', 0xe4b138521abbdf44]
+  steps:
+  - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: $a1, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $instruction
-  - expect: {a0: $a0, a1: $a1, a4: $want_a4, tpc: $want_tpc}
-- name: HL.MADD p q r
+  - expect: {a0: 0x123456789abcdef3, a1: $a1, a4: $want_a4, tpc: ram+0x1106}
+- name: $name
+  sweep:
+    name, op, want_a4, want_a5:
+      - [HL.MADD p q r, hl.madd, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
+      - [HL.MADDW p q r, hl.maddw, 0x2c332974, -0x1538cb4f]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035,
         a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a}
-  - exec: hl.madd a0, a1, a2, ->a4, a5
-  - expect: {a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035, a4: 0x9fb7beca2c332974,
-        a5: 0xfeff10325c8fd429, tpc: ram+0x1106}
-- name: HL.MADDW p q r
-  steps:
-  - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035,
-        a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a}
-  - exec: hl.maddw a0, a1, a2, ->a4, a5
-  - expect: {a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035, a4: 0x2c332974, a5: -0x1538cb4f,
+  - exec: $op a0, a1, a2, ->a4, a5
+  - expect: {a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035, a4: $want_a4, a5: $want_a5,
         tpc: ram+0x1106}

@@ -57,40 +57,39 @@ cases:
   - expect: {$place: $value_4, $place_2: $value_2, $place_3: $value_3_2, tpc: ram+0x1104}
 - name: $name
   sweep:
-    name, place, value, place_2, value_2, operand, operand_2, operand_3, value_3, value_2_2:
-      - [ADD to a0, a0, 0xf1e2d3c435a69785, a1, 0xf4243, a0, a1, a0, 0xf1e2d3c435b5d9c8, 0xf4243]
-      - [ADD to a1, a0, 0xf1e2d3c435a69785, a1, 0xf4243, a0, a1, a1, 0xf1e2d3c435a69785, 0xf1e2d3c435b5d9c8]
-      - [ADD dst over left, a0, 0xf1e2d3c435a69785, a1, 0xf4243, a0, a1, a0, 0xf1e2d3c435b5d9c8, 0xf4243]
-      - [ADD dst over right, a0, 0xf1e2d3c435a69785, a1, 0xf4243, a0, a1, a1, 0xf1e2d3c435a69785, 0xf1e2d3c435b5d9c8]
-      - [ADD right is left, a0, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a0, a0, a4, 0xf1e2d3c435a69785,
-        0xe3c5a7886b4d2f0a]
-      - [ADD left from zero, a1, 0xf4243, a4, 0x5a5a5a5a5a5a5a5a, zero, a1, a4, 0xf4243, 0xf4243]
-      - [ADD right from zero, a0, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a0, zero, a4, 0xf1e2d3c435a69785,
-        0xf1e2d3c435a69785]
+    name, operand, want_a0, want_a1:
+      - [ADD to a0, a0, 0xf1e2d3c435b5d9c8, 0xf4243]
+      - [ADD to a1, a1, 0xf1e2d3c435a69785, 0xf1e2d3c435b5d9c8]
+      - [ADD dst over left, a0, 0xf1e2d3c435b5d9c8, 0xf4243]
+      - [ADD dst over right, a1, 0xf1e2d3c435a69785, 0xf1e2d3c435b5d9c8]
   steps:
-  - set: {tpc: ram+0x1100, $place: $value, $place_2: $value_2}
-  - exec: add $operand, $operand_2, ->$operand_3
-  - expect: {$place: $value_3, $place_2: $value_2_2, tpc: ram+0x1104}
-- name: ADD dst to t
+  - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0xf4243}
+  - exec: add a0, a1, ->$operand
+  - expect: {a0: $want_a0, a1: $want_a1, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, place, value, operand, operand_2, want_a4:
+      - [ADD right is left, a0, 0xf1e2d3c435a69785, a0, a0, 0xe3c5a7886b4d2f0a]
+      - [ADD right from zero, a0, 0xf1e2d3c435a69785, a0, zero, 0xf1e2d3c435a69785]
+      - [ADD left from zero, a1, 0xf4243, zero, a1, 0xf4243]
+  steps:
+  - set: {tpc: ram+0x1100, $place: $value, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: add $operand, $operand_2, ->a4
+  - expect: {$place: $value, a4: $want_a4, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, operand, operand_2, want_s0, want_s1, want_s2:
+      - [ADD dst to t, t, t#2, 0xf1e2d3c435b5d9c8, 7, 5]
+      - [ADD dst to u, u, u#2, 5, 0xf1e2d3c435b5d9c8, 7]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0xf1e2d3c435a69785, a1: 0xf4243}
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
-  - exec: add a0, a1, ->t
+  - exec: add a0, a1, ->$operand
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
-  - exec: c.movr t#2, ->s2
-  - expect: {a0: 0xf1e2d3c435a69785, a1: 0xf4243, s0: 0xf1e2d3c435b5d9c8, s1: 7, s2: 5, tpc: ram+0x110a}
-- name: ADD dst to u
-  steps:
-  - set: {tpc: ram+0x10fc, a0: 0xf1e2d3c435a69785, a1: 0xf4243}
-  - exec: c.movi 5, ->t
-  - exec: c.movi 7, ->u
-  - exec: add a0, a1, ->u
-  - exec: c.movr t#1, ->s0
-  - exec: c.movr u#1, ->s1
-  - exec: c.movr u#2, ->s2
-  - expect: {a0: 0xf1e2d3c435a69785, a1: 0xf4243, s0: 5, s1: 0xf1e2d3c435b5d9c8, s2: 7, tpc: ram+0x110a}
+  - exec: c.movr $operand_2, ->s2
+  - expect: {a0: 0xf1e2d3c435a69785, a1: 0xf4243, s0: $want_s0, s1: $want_s1, s2: $want_s2, tpc: ram+0x110a}
 - name: $name
   sweep:
     name, operand:

@@ -9,73 +9,75 @@ source: contract
 cases:
 - name: $name
   sweep:
-    name, place, value, place_2, value_2, place_3, value_3, op, operand, operand_2, operand_3, operand_4, value_4, value_2_2, value_3_2:
-      - [MADD dst over left, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, madd, a0, a1, a2,
-        a0, 0x9fb7beca2c332974, 0xf1e2d3c435a69785, 0x8765432f80000035]
-      - [MADD dst over right, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, madd, a0, a1, a2,
-        a1, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
-      - [MADD dst over addend, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, madd, a0, a1, a2,
-        a2, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x9fb7beca2c332974]
-      - [MADD right is left, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, madd, a0, a0, a2,
-        a4, 0x123456789abcdef3, 0x8765432f80000035, 0x9a81529413125ade]
-      - [MADD addend is left, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, madd, a0, a1, a0,
-        a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x2a86d21346f00832]
-      - [MADD addend is right, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, madd, a0, a1, a1,
-        a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0xa354f5ee1d9c0c4]
-      - [MADD left from zero, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, madd, zero, a1,
-        a2, a4, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x8765432f80000035]
-      - [MADD right from zero, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, madd, a0, zero,
-        a2, a4, 0x123456789abcdef3, 0x8765432f80000035, 0x8765432f80000035]
-      - [MADD addend from zero, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, madd, a0, a1,
-        zero, a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x18527b9aac33293f]
-      - [CSEL dst over left, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a2, 0, csel, a2, a0, a1, a0,
-        0x123456789abcdef3, 0x123456789abcdef3, 0]
-      - [CSEL dst over right, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a2, 0, csel, a2, a0, a1, a1,
-        0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
-      - [CSEL dst over predicate, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a2, 0, csel, a2, a0, a1, a2,
-        0xf1e2d3c435a69785, 0x123456789abcdef3, 0x123456789abcdef3]
-      - [CSEL right is left, a0, 0xf1e2d3c435a69785, a2, 0, a4, 0x5a5a5a5a5a5a5a5a, csel, a2, a0, a0, a4,
-        0xf1e2d3c435a69785, 0, 0xf1e2d3c435a69785]
-      - [CSEL predicate is left, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, csel, a0, a0,
-        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0xf1e2d3c435a69785]
-      - [CSEL predicate is right, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, csel, a1, a0,
-        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0xf1e2d3c435a69785]
-      - [CSEL left from zero, a1, 0x123456789abcdef3, a2, 0, a4, 0x5a5a5a5a5a5a5a5a, csel, a2, zero, a1, a4,
-        0x123456789abcdef3, 0, 0x123456789abcdef3]
-      - [CSEL right from zero, a0, 0xf1e2d3c435a69785, a2, 0, a4, 0x5a5a5a5a5a5a5a5a, csel, a2, a0, zero, a4,
-        0xf1e2d3c435a69785, 0, 0]
-      - [CSEL predicate from zero, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, csel, zero,
-        a0, a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x123456789abcdef3]
+    name, operand, want_a0, want_a1, want_a2:
+      - [MADD dst over left, a0, 0x9fb7beca2c332974, 0xf1e2d3c435a69785, 0x8765432f80000035]
+      - [MADD dst over right, a1, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
+      - [MADD dst over addend, a2, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x9fb7beca2c332974]
   steps:
-  - set: {tpc: ram+0x1100, $place: $value, $place_2: $value_2, $place_3: $value_3}
-  - exec: $op $operand, $operand_2, $operand_3, ->$operand_4
-  - expect: {$place: $value_4, $place_2: $value_2_2, $place_3: $value_3_2, tpc: ram+0x1104}
-- name: MADD p q r through queues to u
+  - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035}
+  - exec: madd a0, a1, a2, ->$operand
+  - expect: {a0: $want_a0, a1: $want_a1, a2: $want_a2, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, operand, want_a4:
+      - [MADD addend is left, a0, 0x2a86d21346f00832]
+      - [MADD addend is right, a1, 0xa354f5ee1d9c0c4]
+      - [MADD addend from zero, zero, 0x18527b9aac33293f]
   steps:
-  - set: {tpc: ram+0x10fa, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035}
+  - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: madd a0, a1, $operand, ->a4
+  - expect: {a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a4: $want_a4, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, operand, want_a0, want_a2:
+      - [CSEL dst over left, a0, 0x123456789abcdef3, 0]
+      - [CSEL dst over right, a1, 0xf1e2d3c435a69785, 0]
+      - [CSEL dst over predicate, a2, 0xf1e2d3c435a69785, 0x123456789abcdef3]
+  steps:
+  - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x123456789abcdef3, a2: 0}
+  - exec: csel a2, a0, a1, ->$operand
+  - expect: {a0: $want_a0, a1: 0x123456789abcdef3, a2: $want_a2, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, operand, want_a4:
+      - [CSEL predicate is left, a0, 0xf1e2d3c435a69785]
+      - [CSEL predicate is right, a1, 0xf1e2d3c435a69785]
+      - [CSEL predicate from zero, zero, 0x123456789abcdef3]
+  steps:
+  - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: csel $operand, a0, a1, ->a4
+  - expect: {a0: 0xf1e2d3c435a69785, a1: 0x123456789abcdef3, a4: $want_a4, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, place, value, a2, op, operand, operand_2, operand_3, want_a4:
+      - [MADD right is left, a0, 0x123456789abcdef3, 0x8765432f80000035, madd, a0, a0, a2, 0x9a81529413125ade]
+      - [MADD right from zero, a0, 0x123456789abcdef3, 0x8765432f80000035, madd, a0, zero, a2, 0x8765432f80000035]
+      - [MADD left from zero, a1, 0xf1e2d3c435a69785, 0x8765432f80000035, madd, zero, a1, a2, 0x8765432f80000035]
+      - [CSEL right is left, a0, 0xf1e2d3c435a69785, 0, csel, a2, a0, a0, 0xf1e2d3c435a69785]
+      - [CSEL right from zero, a0, 0xf1e2d3c435a69785, 0, csel, a2, a0, zero, 0]
+      - [CSEL left from zero, a1, 0x123456789abcdef3, 0, csel, a2, zero, a1, 0x123456789abcdef3]
+  steps:
+  - set: {tpc: ram+0x1100, $place: $value, a2: $a2, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op $operand, $operand_2, $operand_3, ->a4
+  - expect: {$place: $value, a2: $a2, a4: $want_a4, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, a0, a1, a2, op, operand, operand_2, operand_3, want_s2:
+      - [MADD p q r through queues to u, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, madd, t#1, u#1,
+        t#2, 0x9fb7beca2c332974]
+      - [CSEL predicate 0 with modifier 0 through queues to u, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0, csel, t#2,
+        t#1, u#1, 0x123456789abcdef3]
+  steps:
+  - set: {tpc: ram+0x10fa, a0: $a0, a1: $a1, a2: $a2}
   - exec: c.movr a2, ->t
   - exec: c.movr a1, ->u
   - exec: c.movr a0, ->t
-  - exec: madd t#1, u#1, t#2, ->u
+  - exec: $op $operand, $operand_2, $operand_3, ->u
   - exec: c.movr t#1, ->s0
   - exec: c.movr t#2, ->s1
   - exec: c.movr u#1, ->s2
   - exec: c.movr u#2, ->s3
-  - expect: {a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035, s0: 0x123456789abcdef3,
-        s1: 0x8765432f80000035, s2: 0x9fb7beca2c332974, s3: 0xf1e2d3c435a69785, tpc: ram+0x110c}
-- name: CSEL predicate 0 with modifier 0 through queues to u
-  steps:
-  - set: {tpc: ram+0x10fa, a0: 0xf1e2d3c435a69785, a1: 0x123456789abcdef3, a2: 0}
-  - exec: c.movr a2, ->t
-  - exec: c.movr a1, ->u
-  - exec: c.movr a0, ->t
-  - exec: csel t#2, t#1, u#1, ->u
-  - exec: c.movr t#1, ->s0
-  - exec: c.movr t#2, ->s1
-  - exec: c.movr u#1, ->s2
-  - exec: c.movr u#2, ->s3
-  - expect: {a0: 0xf1e2d3c435a69785, a1: 0x123456789abcdef3, a2: 0, s0: 0xf1e2d3c435a69785, s1: 0,
-        s2: 0x123456789abcdef3, s3: 0x123456789abcdef3, tpc: ram+0x110c}
+  - expect: {a0: $a0, a1: $a1, a2: $a2, s0: $a0, s1: $a2, s2: $want_s2, s3: $a1, tpc: ram+0x110c}
 - name: $name
   sweep:
     name, place, value, place_2, value_2, operand, operand_2, operand_3, value_3, value_2_2:

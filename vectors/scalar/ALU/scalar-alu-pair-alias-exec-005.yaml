@@ -7,26 +7,24 @@ mnemonic: [HL.DIV, HL.MUL]
 kind: execution
 source: contract
 cases:
-- name: HL.DIV both results over the sources
+- name: $name
+  sweep:
+    name, a1, op, want_a0, want_a1:
+      - [HL.DIV both results over the sources, 0x25, hl.div, 0xff9e58c01d202d9c, -7]
+      - [HL.MUL both results over the sources, 0xf4243, hl.mul, 0x317526f1de74f1cf, -0xd75d]
   steps:
-  - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x25}
-  - exec: hl.div a0, a1, ->a0, a1
-  - expect: {a0: 0xff9e58c01d202d9c, a1: -7, tpc: ram+0x1106}
-- name: HL.MUL both results over the sources
+  - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: $a1}
+  - exec: $op a0, a1, ->a0, a1
+  - expect: {a0: $want_a0, a1: $want_a1, tpc: ram+0x1106}
+- name: $name
+  sweep:
+    name, a1, op, want_a4:
+      - [HL.DIV both results to one register, 0x25, hl.div, -7]
+      - [HL.MUL both results to one register, 0xf4243, hl.mul, -0xd75d]
   steps:
-  - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0xf4243}
-  - exec: hl.mul a0, a1, ->a0, a1
-  - expect: {a0: 0x317526f1de74f1cf, a1: -0xd75d, tpc: ram+0x1106}
-- name: HL.DIV both results to one register
-  steps:
-  - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x25, a4: 0x5a5a5a5a5a5a5a5a}
-  - exec: hl.div a0, a1, ->a4, a4
-  - expect: {a0: 0xf1e2d3c435a69785, a1: 0x25, a4: -7, tpc: ram+0x1106}
-- name: HL.MUL both results to one register
-  steps:
-  - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0xf4243, a4: 0x5a5a5a5a5a5a5a5a}
-  - exec: hl.mul a0, a1, ->a4, a4
-  - expect: {a0: 0xf1e2d3c435a69785, a1: 0xf4243, a4: -0xd75d, tpc: ram+0x1106}
+  - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: $a1, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op a0, a1, ->a4, a4
+  - expect: {a0: 0xf1e2d3c435a69785, a1: $a1, a4: $want_a4, tpc: ram+0x1106}
 - name: $name
   sweep:
     name, a1, op, operand, operand_2, operand_3, want_s0, want_s1:
@@ -40,27 +38,19 @@ cases:
   - exec: c.movr $operand_2, ->s0
   - exec: c.movr $operand_3, ->s1
   - expect: {a0: 0xf1e2d3c435a69785, a1: $a1, s0: $want_s0, s1: $want_s1, tpc: ram+0x110a}
-- name: HL.DIV plain through queues to tu
+- name: $name
+  sweep:
+    name, a1, op, want_s0, want_s2:
+      - [HL.DIV plain through queues to tu, 0x25, hl.div, 0xff9e58c01d202d9c, -7]
+      - [HL.MUL q 1000003 through queues to tu, 0xf4243, hl.mul, 0x317526f1de74f1cf, -0xd75d]
   steps:
-  - set: {tpc: ram+0x10fc, a0: 0xf1e2d3c435a69785, a1: 0x25}
+  - set: {tpc: ram+0x10fc, a0: 0xf1e2d3c435a69785, a1: $a1}
   - exec: c.movr a1, ->u
   - exec: c.movr a0, ->t
-  - exec: hl.div t#1, u#1, ->t, u
+  - exec: $op t#1, u#1, ->t, u
   - exec: c.movr t#1, ->s0
   - exec: c.movr t#2, ->s1
   - exec: c.movr u#1, ->s2
   - exec: c.movr u#2, ->s3
-  - expect: {a0: 0xf1e2d3c435a69785, a1: 0x25, s0: 0xff9e58c01d202d9c, s1: 0xf1e2d3c435a69785, s2: -7, s3: 0x25,
+  - expect: {a0: 0xf1e2d3c435a69785, a1: $a1, s0: $want_s0, s1: 0xf1e2d3c435a69785, s2: $want_s2, s3: $a1,
         tpc: ram+0x110e}
-- name: HL.MUL q 1000003 through queues to tu
-  steps:
-  - set: {tpc: ram+0x10fc, a0: 0xf1e2d3c435a69785, a1: 0xf4243}
-  - exec: c.movr a1, ->u
-  - exec: c.movr a0, ->t
-  - exec: hl.mul t#1, u#1, ->t, u
-  - exec: c.movr t#1, ->s0
-  - exec: c.movr t#2, ->s1
-  - exec: c.movr u#1, ->s2
-  - exec: c.movr u#2, ->s3
-  - expect: {a0: 0xf1e2d3c435a69785, a1: 0xf4243, s0: 0x317526f1de74f1cf, s1: 0xf1e2d3c435a69785, s2: -0xd75d,
-        s3: 0xf4243, tpc: ram+0x110e}

@@ -15,361 +15,459 @@ source: contract
 cases:
 - name: $name
   sweep:
-    name, a0, a1, instruction, want_a4, want_tpc:
-      - [ADD p q, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'add a0, a1, ->a4', 0x4172a3cd0637678, ram+0x1104]
-      - [ADD max 1, 0x7fffffffffffffff, 1, 'add a0, a1, ->a4', 0x8000000000000000, ram+0x1104]
-      - [ADD 2^31 2^32-1, 0x80000000, 0xffffffff, 'add a0, a1, ->a4', 0x17fffffff, ram+0x1104]
-      - [ADD q p.sw<<31, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'add a0, a1.sw<<31, ->a4', 0xbf41433db5a69785,
-        ram+0x1104]
-      - [ADD p q<<3, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'add a0, a1<<3, ->a4', 0xa14af49a47f19b1b, ram+0x1104]
-      - [ADDW p q, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'addw a0, a1, ->a4', -0x2f9c8988, ram+0x1104]
-      - [ADDW max 1, 0x7fffffffffffffff, 1, 'addw a0, a1, ->a4', 0, ram+0x1104]
-      - [ADDW 2^31 2^32-1, 0x80000000, 0xffffffff, 'addw a0, a1, ->a4', 0x7fffffff, ram+0x1104]
-      - [ADDW q p.sw<<31, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'addw a0, a1.sw<<31, ->a4', -0x4a59687b, ram+0x1104]
-      - [ADDW p q<<3, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'addw a0, a1<<3, ->a4', 0x47f19b1b, ram+0x1104]
-      - [AND p q, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'and a0, a1, ->a4', 0x1020524010a49681, ram+0x1104]
-      - [AND max 1, 0x7fffffffffffffff, 1, 'and a0, a1, ->a4', 1, ram+0x1104]
-      - [AND 2^31 2^32-1, 0x80000000, 0xffffffff, 'and a0, a1, ->a4', 0x80000000, ram+0x1104]
-      - [AND q p.sw<<31, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'and a0, a1.sw<<31, ->a4', 0xc142434000000000,
-        ram+0x1104]
-      - [AND p q<<3, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'and a0, a1<<3, ->a4', 0x214162088349c20, ram+0x1104]
-      - [ANDW p q, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'andw a0, a1, ->a4', 0x10a49681, ram+0x1104]
-      - [ANDW max 1, 0x7fffffffffffffff, 1, 'andw a0, a1, ->a4', 1, ram+0x1104]
-      - [ANDW 2^31 2^32-1, 0x80000000, 0xffffffff, 'andw a0, a1, ->a4', -0x80000000, ram+0x1104]
-      - [ANDW q p.sw<<31, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'andw a0, a1.sw<<31, ->a4', 0, ram+0x1104]
-      - [ANDW p q<<3, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'andw a0, a1<<3, ->a4', -0x77cb63e0, ram+0x1104]
-      - [DIV p q, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'div a0, a1, ->a4', -1, ram+0x1104]
-      - [DIV -1 1, -1, 1, 'div a0, a1, ->a4', -1, ram+0x1104]
-      - [DIV min -1, 0x8000000000000000, -1, 'div a0, a1, ->a4', 0x8000000000000000, ram+0x1104]
-      - [DIV min32 -1, -0x80000000, -1, 'div a0, a1, ->a4', 0x80000000, ram+0x1104]
-      - [DIV 23 -5, 0x17, -5, 'div a0, a1, ->a4', -4, ram+0x1104]
-      - [DIVU p q, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'divu a0, a1, ->a4', 0, ram+0x1104]
-      - [DIVU -1 1, -1, 1, 'divu a0, a1, ->a4', -1, ram+0x1104]
-      - [DIVU min -1, 0x8000000000000000, -1, 'divu a0, a1, ->a4', 0, ram+0x1104]
-      - [DIVU min32 -1, -0x80000000, -1, 'divu a0, a1, ->a4', 0, ram+0x1104]
-      - [DIVU 23 -5, 0x17, -5, 'divu a0, a1, ->a4', 0, ram+0x1104]
-      - [DIVUW p q, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'divuw a0, a1, ->a4', 2, ram+0x1104]
-      - [DIVUW -1 1, -1, 1, 'divuw a0, a1, ->a4', -1, ram+0x1104]
-      - [DIVUW min -1, 0x8000000000000000, -1, 'divuw a0, a1, ->a4', 0, ram+0x1104]
-      - [DIVUW min32 -1, -0x80000000, -1, 'divuw a0, a1, ->a4', 0, ram+0x1104]
-      - [DIVUW 23 -5, 0x17, -5, 'divuw a0, a1, ->a4', 0, ram+0x1104]
-      - [DIVW p q, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'divw a0, a1, ->a4', -1, ram+0x1104]
-      - [DIVW -1 1, -1, 1, 'divw a0, a1, ->a4', -1, ram+0x1104]
-      - [DIVW min -1, 0x8000000000000000, -1, 'divw a0, a1, ->a4', 0, ram+0x1104]
-      - [DIVW min32 -1, -0x80000000, -1, 'divw a0, a1, ->a4', -0x80000000, ram+0x1104]
-      - [DIVW 23 -5, 0x17, -5, 'divw a0, a1, ->a4', -4, ram+0x1104]
-      - [HL.BFI 32 bits of q from 4, 0xf1e2d3c435a69785, 0x4739be72eecb215e, 'hl.bfi a0, a1, 4, 35, ->a4',
-        0xf1e2d3ceecb215e5, ram+0x1106]
-      - [HL.BFI 8 bits of p from 4, 0x123456789abcdef3, 0xa4ef3bce41d16828, 'hl.bfi a0, a1, 4, 11, ->a4',
-        0x123456789abcd283, ram+0x1106]
-      - [HL.BFI 24 bits of q from 16, 0xf1e2d3c435a69785, 0x4739be72eecb215e, 'hl.bfi a0, a1, 16, 39, ->a4',
-        0xf1e2d3cb215e9785, ram+0x1106]
-      - [HL.BFI 64 bits of p from 63, 0x123456789abcdef3, 0xa4ef3bce41d16828, 'hl.bfi a0, a1, 63, 62, ->a4',
-        0x52779de720e8b414, ram+0x1106]
-      - [HL.BFI 40 bits of 2^31 from 9, 0x80000000, 0xb6db6db65b6db6db, 'hl.bfi a0, a1, 9, 48, ->a4', 0x16cb6db6db600,
-        ram+0x1106]
-      - [HL.MIADD q and 0, 0xf1e2d3c435a69785, 0x8765432f80000035, 'hl.miadd a0, a1, 0, ->a4', 0xf1e2d3c435a69785,
-        ram+0x1106]
-      - [HL.MIADD q and 524287, 0xf1e2d3c435a69785, 0x8765432f80000035, 'hl.miadd a0, a1, 0x7ffff, ->a4',
-        0x83f99094b74e9750, ram+0x1106]
-      - [HL.MIADD q and 262144, 0xf1e2d3c435a69785, 0x8765432f80000035, 'hl.miadd a0, a1, 0x40000, ->a4',
-        0xfea0d3c4367a9785, ram+0x1106]
-      - [HL.MIADD q and 1, 0xf1e2d3c435a69785, 0x8765432f80000035, 'hl.miadd a0, a1, 1, ->a4', 0x794816f3b5a697ba,
-        ram+0x1106]
-      - [HL.MISUB q and 0, 0xf1e2d3c435a69785, 0x8765432f80000035, 'hl.misub a0, a1, 0, ->a4', 0xf1e2d3c435a69785,
-        ram+0x1106]
-      - [HL.MISUB q and 524287, 0xf1e2d3c435a69785, 0x8765432f80000035, 'hl.misub a0, a1, 0x7ffff, ->a4',
-        0x5fcc16f3b3fe97ba, ram+0x1106]
-      - [HL.MISUB q and 262144, 0xf1e2d3c435a69785, 0x8765432f80000035, 'hl.misub a0, a1, 0x40000, ->a4',
-        0xe524d3c434d29785, ram+0x1106]
-      - [HL.MISUB q and 1, 0xf1e2d3c435a69785, 0x8765432f80000035, 'hl.misub a0, a1, 1, ->a4', 0x6a7d9094b5a69750,
-        ram+0x1106]
-      - [MAX p q, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'max a0, a1, ->a4', 0x123456789abcdef3, ram+0x1104]
-      - [MAX -1 1, -1, 1, 'max a0, a1, ->a4', 1, ram+0x1104]
-      - [MAX min -1, 0x8000000000000000, -1, 'max a0, a1, ->a4', -1, ram+0x1104]
-      - [MAX min32 -1, -0x80000000, -1, 'max a0, a1, ->a4', -1, ram+0x1104]
-      - [MAX 23 -5, 0x17, -5, 'max a0, a1, ->a4', 0x17, ram+0x1104]
-      - [MAXU p q, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'maxu a0, a1, ->a4', 0xf1e2d3c435a69785, ram+0x1104]
-      - [MAXU -1 1, -1, 1, 'maxu a0, a1, ->a4', -1, ram+0x1104]
-      - [MAXU min -1, 0x8000000000000000, -1, 'maxu a0, a1, ->a4', -1, ram+0x1104]
-      - [MAXU min32 -1, -0x80000000, -1, 'maxu a0, a1, ->a4', -1, ram+0x1104]
-      - [MAXU 23 -5, 0x17, -5, 'maxu a0, a1, ->a4', -5, ram+0x1104]
-      - [MIN p q, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'min a0, a1, ->a4', 0xf1e2d3c435a69785, ram+0x1104]
-      - [MIN -1 1, -1, 1, 'min a0, a1, ->a4', -1, ram+0x1104]
-      - [MIN min -1, 0x8000000000000000, -1, 'min a0, a1, ->a4', 0x8000000000000000, ram+0x1104]
-      - [MIN min32 -1, -0x80000000, -1, 'min a0, a1, ->a4', -0x80000000, ram+0x1104]
-      - [MIN 23 -5, 0x17, -5, 'min a0, a1, ->a4', -5, ram+0x1104]
-      - [MINU p q, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'minu a0, a1, ->a4', 0x123456789abcdef3, ram+0x1104]
-      - [MINU -1 1, -1, 1, 'minu a0, a1, ->a4', 1, ram+0x1104]
-      - [MINU min -1, 0x8000000000000000, -1, 'minu a0, a1, ->a4', 0x8000000000000000, ram+0x1104]
-      - [MINU min32 -1, -0x80000000, -1, 'minu a0, a1, ->a4', -0x80000000, ram+0x1104]
-      - [MINU 23 -5, 0x17, -5, 'minu a0, a1, ->a4', 0x17, ram+0x1104]
-      - [MUL p q, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'mul a0, a1, ->a4', 0x18527b9aac33293f, ram+0x1104]
-      - [MUL -1 1, -1, 1, 'mul a0, a1, ->a4', -1, ram+0x1104]
-      - [MUL min -1, 0x8000000000000000, -1, 'mul a0, a1, ->a4', 0x8000000000000000, ram+0x1104]
-      - [MUL min32 -1, -0x80000000, -1, 'mul a0, a1, ->a4', 0x80000000, ram+0x1104]
-      - [MUL 23 -5, 0x17, -5, 'mul a0, a1, ->a4', -0x73, ram+0x1104]
-      - [MULU p q, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'mulu a0, a1, ->a4', 0x18527b9aac33293f, ram+0x1104]
-      - [MULU -1 1, -1, 1, 'mulu a0, a1, ->a4', -1, ram+0x1104]
-      - [MULU min -1, 0x8000000000000000, -1, 'mulu a0, a1, ->a4', 0x8000000000000000, ram+0x1104]
-      - [MULU min32 -1, -0x80000000, -1, 'mulu a0, a1, ->a4', 0x80000000, ram+0x1104]
-      - [MULU 23 -5, 0x17, -5, 'mulu a0, a1, ->a4', -0x73, ram+0x1104]
-      - [MULUW p q, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'muluw a0, a1, ->a4', -0x53ccd6c1, ram+0x1104]
-      - [MULUW -1 1, -1, 1, 'muluw a0, a1, ->a4', -1, ram+0x1104]
-      - [MULUW min -1, 0x8000000000000000, -1, 'muluw a0, a1, ->a4', 0, ram+0x1104]
-      - [MULUW min32 -1, -0x80000000, -1, 'muluw a0, a1, ->a4', -0x80000000, ram+0x1104]
-      - [MULUW 23 -5, 0x17, -5, 'muluw a0, a1, ->a4', -0x73, ram+0x1104]
-      - [MULW p q, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'mulw a0, a1, ->a4', -0x53ccd6c1, ram+0x1104]
-      - [MULW -1 1, -1, 1, 'mulw a0, a1, ->a4', -1, ram+0x1104]
-      - [MULW min -1, 0x8000000000000000, -1, 'mulw a0, a1, ->a4', 0, ram+0x1104]
-      - [MULW min32 -1, -0x80000000, -1, 'mulw a0, a1, ->a4', -0x80000000, ram+0x1104]
-      - [MULW 23 -5, 0x17, -5, 'mulw a0, a1, ->a4', -0x73, ram+0x1104]
-      - [OR p q, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'or a0, a1, ->a4', 0xf3f6d7fcbfbedff7, ram+0x1104]
-      - [OR max 1, 0x7fffffffffffffff, 1, 'or a0, a1, ->a4', 0x7fffffffffffffff, ram+0x1104]
-      - [OR 2^31 2^32-1, 0x80000000, 0xffffffff, 'or a0, a1, ->a4', 0xffffffff, ram+0x1104]
-      - [OR q p.sw<<31, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'or a0, a1.sw<<31, ->a4', 0xfdfefffdb5a69785,
-        ram+0x1104]
-      - [OR p q<<3, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'or a0, a1<<3, ->a4', 0x9f36de79bfbcfefb, ram+0x1104]
-      - [ORW p q, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'orw a0, a1, ->a4', -0x40412009, ram+0x1104]
-      - [ORW max 1, 0x7fffffffffffffff, 1, 'orw a0, a1, ->a4', -1, ram+0x1104]
-      - [ORW 2^31 2^32-1, 0x80000000, 0xffffffff, 'orw a0, a1, ->a4', -1, ram+0x1104]
-      - [ORW q p.sw<<31, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'orw a0, a1.sw<<31, ->a4', -0x4a59687b, ram+0x1104]
-      - [ORW p q<<3, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'orw a0, a1<<3, ->a4', -0x40430105, ram+0x1104]
-      - [REM p q, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'rem a0, a1, ->a4', 0x4172a3cd0637678, ram+0x1104]
-      - [REM -1 1, -1, 1, 'rem a0, a1, ->a4', 0, ram+0x1104]
-      - [REM min -1, 0x8000000000000000, -1, 'rem a0, a1, ->a4', 0, ram+0x1104]
-      - [REM min32 -1, -0x80000000, -1, 'rem a0, a1, ->a4', 0, ram+0x1104]
-      - [REM 23 -5, 0x17, -5, 'rem a0, a1, ->a4', 3, ram+0x1104]
-      - [REMU p q, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'remu a0, a1, ->a4', 0x123456789abcdef3, ram+0x1104]
-      - [REMU -1 1, -1, 1, 'remu a0, a1, ->a4', 0, ram+0x1104]
-      - [REMU min -1, 0x8000000000000000, -1, 'remu a0, a1, ->a4', 0x8000000000000000, ram+0x1104]
-      - [REMU min32 -1, -0x80000000, -1, 'remu a0, a1, ->a4', -0x80000000, ram+0x1104]
-      - [REMU 23 -5, 0x17, -5, 'remu a0, a1, ->a4', 0x17, ram+0x1104]
-      - [REMUW p q, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'remuw a0, a1, ->a4', 0x2f6fafe9, ram+0x1104]
-      - [REMUW -1 1, -1, 1, 'remuw a0, a1, ->a4', 0, ram+0x1104]
-      - [REMUW min -1, 0x8000000000000000, -1, 'remuw a0, a1, ->a4', 0, ram+0x1104]
-      - [REMUW min32 -1, -0x80000000, -1, 'remuw a0, a1, ->a4', -0x80000000, ram+0x1104]
-      - [REMUW 23 -5, 0x17, -5, 'remuw a0, a1, ->a4', 0x17, ram+0x1104]
-      - [REMW p q, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'remw a0, a1, ->a4', -0x2f9c8988, ram+0x1104]
-      - [REMW -1 1, -1, 1, 'remw a0, a1, ->a4', 0, ram+0x1104]
-      - [REMW min -1, 0x8000000000000000, -1, 'remw a0, a1, ->a4', 0, ram+0x1104]
-      - [REMW min32 -1, -0x80000000, -1, 'remw a0, a1, ->a4', 0, ram+0x1104]
-      - [REMW 23 -5, 0x17, -5, 'remw a0, a1, ->a4', 3, ram+0x1104]
-      - [SLL q by 5, 0xf1e2d3c435a69785, 5, 'sll a0, a1, ->a4', 0x3c5a7886b4d2f0a0, ram+0x1104]
-      - [SLL p by 31, 0x123456789abcdef3, 0x1f, 'sll a0, a1, ->a4', 0x4d5e6f7980000000, ram+0x1104]
-      - [SLL q by 33, 0xf1e2d3c435a69785, 0x21, 'sll a0, a1, ->a4', 0x6b4d2f0a00000000, ram+0x1104]
-      - [SLL p by 65, 0x123456789abcdef3, 0x41, 'sll a0, a1, ->a4', 0x2468acf13579bde6, ram+0x1104]
-      - [SLL q by -62, 0xf1e2d3c435a69785, -0x3e, 'sll a0, a1, ->a4', 0xc78b4f10d69a5e14, ram+0x1104]
-      - [SLLW q by 5, 0xf1e2d3c435a69785, 5, 'sllw a0, a1, ->a4', -0x4b2d0f60, ram+0x1104]
-      - [SLLW p by 31, 0x123456789abcdef3, 0x1f, 'sllw a0, a1, ->a4', -0x80000000, ram+0x1104]
-      - [SLLW q by 33, 0xf1e2d3c435a69785, 0x21, 'sllw a0, a1, ->a4', 0x6b4d2f0a, ram+0x1104]
-      - [SLLW p by 65, 0x123456789abcdef3, 0x41, 'sllw a0, a1, ->a4', 0x3579bde6, ram+0x1104]
-      - [SLLW q by -62, 0xf1e2d3c435a69785, -0x3e, 'sllw a0, a1, ->a4', -0x2965a1ec, ram+0x1104]
-      - [SRA q by 5, 0xf1e2d3c435a69785, 5, 'sra a0, a1, ->a4', 0xff8f169e21ad34bc, ram+0x1104]
-      - [SRA p by 31, 0x123456789abcdef3, 0x1f, 'sra a0, a1, ->a4', 0x2468acf1, ram+0x1104]
-      - [SRA q by 33, 0xf1e2d3c435a69785, 0x21, 'sra a0, a1, ->a4', -0x70e961e, ram+0x1104]
-      - [SRA p by 65, 0x123456789abcdef3, 0x41, 'sra a0, a1, ->a4', 0x91a2b3c4d5e6f79, ram+0x1104]
-      - [SRA q by -62, 0xf1e2d3c435a69785, -0x3e, 'sra a0, a1, ->a4', 0xfc78b4f10d69a5e1, ram+0x1104]
-      - [SRAW q by 5, 0xf1e2d3c435a69785, 5, 'sraw a0, a1, ->a4', 0x1ad34bc, ram+0x1104]
-      - [SRAW p by 31, 0x123456789abcdef3, 0x1f, 'sraw a0, a1, ->a4', -1, ram+0x1104]
-      - [SRAW q by 33, 0xf1e2d3c435a69785, 0x21, 'sraw a0, a1, ->a4', 0x1ad34bc2, ram+0x1104]
-      - [SRAW p by 65, 0x123456789abcdef3, 0x41, 'sraw a0, a1, ->a4', -0x32a19087, ram+0x1104]
-      - [SRAW q by -62, 0xf1e2d3c435a69785, -0x3e, 'sraw a0, a1, ->a4', 0xd69a5e1, ram+0x1104]
-      - [SRL q by 5, 0xf1e2d3c435a69785, 5, 'srl a0, a1, ->a4', 0x78f169e21ad34bc, ram+0x1104]
-      - [SRL p by 31, 0x123456789abcdef3, 0x1f, 'srl a0, a1, ->a4', 0x2468acf1, ram+0x1104]
-      - [SRL q by 33, 0xf1e2d3c435a69785, 0x21, 'srl a0, a1, ->a4', 0x78f169e2, ram+0x1104]
-      - [SRL p by 65, 0x123456789abcdef3, 0x41, 'srl a0, a1, ->a4', 0x91a2b3c4d5e6f79, ram+0x1104]
-      - [SRL q by -62, 0xf1e2d3c435a69785, -0x3e, 'srl a0, a1, ->a4', 0x3c78b4f10d69a5e1, ram+0x1104]
-      - [SRLW q by 5, 0xf1e2d3c435a69785, 5, 'srlw a0, a1, ->a4', 0x1ad34bc, ram+0x1104]
-      - [SRLW p by 31, 0x123456789abcdef3, 0x1f, 'srlw a0, a1, ->a4', 1, ram+0x1104]
-      - [SRLW q by 33, 0xf1e2d3c435a69785, 0x21, 'srlw a0, a1, ->a4', 0x1ad34bc2, ram+0x1104]
-      - [SRLW p by 65, 0x123456789abcdef3, 0x41, 'srlw a0, a1, ->a4', 0x4d5e6f79, ram+0x1104]
-      - [SRLW q by -62, 0xf1e2d3c435a69785, -0x3e, 'srlw a0, a1, ->a4', 0xd69a5e1, ram+0x1104]
-      - [SUB p q, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'sub a0, a1, ->a4', 0x205182b46516476e, ram+0x1104]
-      - [SUB max 1, 0x7fffffffffffffff, 1, 'sub a0, a1, ->a4', 0x7ffffffffffffffe, ram+0x1104]
-      - [SUB 2^31 2^32-1, 0x80000000, 0xffffffff, 'sub a0, a1, ->a4', -0x7fffffff, ram+0x1104]
-      - [SUB q p.sw<<31, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'sub a0, a1.sw<<31, ->a4', 0x2484644ab5a69785,
-        ram+0x1104]
-      - [SUB p q<<3, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'sub a0, a1<<3, ->a4', 0x831db856ed8822cb, ram+0x1104]
-      - [SUBW p q, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'subw a0, a1, ->a4', 0x6516476e, ram+0x1104]
-      - [SUBW max 1, 0x7fffffffffffffff, 1, 'subw a0, a1, ->a4', -2, ram+0x1104]
-      - [SUBW 2^31 2^32-1, 0x80000000, 0xffffffff, 'subw a0, a1, ->a4', -0x7fffffff, ram+0x1104]
-      - [SUBW q p.sw<<31, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'subw a0, a1.sw<<31, ->a4', -0x4a59687b, ram+0x1104]
-      - [SUBW p q<<3, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'subw a0, a1<<3, ->a4', -0x1277dd35, ram+0x1104]
-      - [XOR p q, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'xor a0, a1, ->a4', 0xe3d685bcaf1a4976, ram+0x1104]
-      - [XOR max 1, 0x7fffffffffffffff, 1, 'xor a0, a1, ->a4', 0x7ffffffffffffffe, ram+0x1104]
-      - [XOR 2^31 2^32-1, 0x80000000, 0xffffffff, 'xor a0, a1, ->a4', 0x7fffffff, ram+0x1104]
-      - [XOR q p.sw<<31, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'xor a0, a1.sw<<31, ->a4', 0x3cbcbcbdb5a69785,
-        ram+0x1104]
-      - [XOR p q<<3, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'xor a0, a1<<3, ->a4', 0x9d22c859378862db, ram+0x1104]
-      - [XORW p q, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'xorw a0, a1, ->a4', -0x50e5b68a, ram+0x1104]
-      - [XORW max 1, 0x7fffffffffffffff, 1, 'xorw a0, a1, ->a4', -2, ram+0x1104]
-      - [XORW 2^31 2^32-1, 0x80000000, 0xffffffff, 'xorw a0, a1, ->a4', 0x7fffffff, ram+0x1104]
-      - [XORW q p.sw<<31, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'xorw a0, a1.sw<<31, ->a4', -0x4a59687b, ram+0x1104]
-      - [XORW p q<<3, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'xorw a0, a1<<3, ->a4', 0x378862db, ram+0x1104]
+    name, instruction, want_a4:
+      - [ADD p q, 'add a0, a1, ->a4', 0x4172a3cd0637678]
+      - [ADD p q<<3, 'add a0, a1<<3, ->a4', 0xa14af49a47f19b1b]
+      - [ADDW p q, 'addw a0, a1, ->a4', -0x2f9c8988]
+      - [ADDW p q<<3, 'addw a0, a1<<3, ->a4', 0x47f19b1b]
+      - [AND p q, 'and a0, a1, ->a4', 0x1020524010a49681]
+      - [AND p q<<3, 'and a0, a1<<3, ->a4', 0x214162088349c20]
+      - [ANDW p q, 'andw a0, a1, ->a4', 0x10a49681]
+      - [ANDW p q<<3, 'andw a0, a1<<3, ->a4', -0x77cb63e0]
+      - [DIV p q, 'div a0, a1, ->a4', -1]
+      - [DIVU p q, 'divu a0, a1, ->a4', 0]
+      - [DIVUW p q, 'divuw a0, a1, ->a4', 2]
+      - [DIVW p q, 'divw a0, a1, ->a4', -1]
+      - [MAX p q, 'max a0, a1, ->a4', 0x123456789abcdef3]
+      - [MAXU p q, 'maxu a0, a1, ->a4', 0xf1e2d3c435a69785]
+      - [MIN p q, 'min a0, a1, ->a4', 0xf1e2d3c435a69785]
+      - [MINU p q, 'minu a0, a1, ->a4', 0x123456789abcdef3]
+      - [MUL p q, 'mul a0, a1, ->a4', 0x18527b9aac33293f]
+      - [MULU p q, 'mulu a0, a1, ->a4', 0x18527b9aac33293f]
+      - [MULUW p q, 'muluw a0, a1, ->a4', -0x53ccd6c1]
+      - [MULW p q, 'mulw a0, a1, ->a4', -0x53ccd6c1]
+      - [OR p q, 'or a0, a1, ->a4', 0xf3f6d7fcbfbedff7]
+      - [OR p q<<3, 'or a0, a1<<3, ->a4', 0x9f36de79bfbcfefb]
+      - [ORW p q, 'orw a0, a1, ->a4', -0x40412009]
+      - [ORW p q<<3, 'orw a0, a1<<3, ->a4', -0x40430105]
+      - [REM p q, 'rem a0, a1, ->a4', 0x4172a3cd0637678]
+      - [REMU p q, 'remu a0, a1, ->a4', 0x123456789abcdef3]
+      - [REMUW p q, 'remuw a0, a1, ->a4', 0x2f6fafe9]
+      - [REMW p q, 'remw a0, a1, ->a4', -0x2f9c8988]
+      - [SUB p q, 'sub a0, a1, ->a4', 0x205182b46516476e]
+      - [SUB p q<<3, 'sub a0, a1<<3, ->a4', 0x831db856ed8822cb]
+      - [SUBW p q, 'subw a0, a1, ->a4', 0x6516476e]
+      - [SUBW p q<<3, 'subw a0, a1<<3, ->a4', -0x1277dd35]
+      - [XOR p q, 'xor a0, a1, ->a4', 0xe3d685bcaf1a4976]
+      - [XOR p q<<3, 'xor a0, a1<<3, ->a4', 0x9d22c859378862db]
+      - [XORW p q, 'xorw a0, a1, ->a4', -0x50e5b68a]
+      - [XORW p q<<3, 'xorw a0, a1<<3, ->a4', 0x378862db]
   steps:
-  - set: {tpc: ram+0x1100, a0: $a0, a1: $a1, a4: 0x5a5a5a5a5a5a5a5a}
+  - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $instruction
-  - expect: {a0: $a0, a1: $a1, a4: $want_a4, tpc: $want_tpc}
+  - expect: {a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a4: $want_a4, tpc: ram+0x1104}
 - name: $name
   sweep:
-    name, a0, instruction, want_a4, want_tpc:
-      - [ADDI q and 0, 0xf1e2d3c435a69785, 'addi a0, 0, ->a4', 0xf1e2d3c435a69785, ram+0x1104]
-      - [ADDI q and 4095, 0xf1e2d3c435a69785, 'addi a0, 0xfff, ->a4', 0xf1e2d3c435a6a784, ram+0x1104]
-      - [ADDI q and 2048, 0xf1e2d3c435a69785, 'addi a0, 0x800, ->a4', 0xf1e2d3c435a69f85, ram+0x1104]
-      - [ADDI q and 1, 0xf1e2d3c435a69785, 'addi a0, 1, ->a4', 0xf1e2d3c435a69786, ram+0x1104]
-      - [ADDIW q and 0, 0xf1e2d3c435a69785, 'addiw a0, 0, ->a4', 0x35a69785, ram+0x1104]
-      - [ADDIW q and 4095, 0xf1e2d3c435a69785, 'addiw a0, 0xfff, ->a4', 0x35a6a784, ram+0x1104]
-      - [ADDIW q and 2048, 0xf1e2d3c435a69785, 'addiw a0, 0x800, ->a4', 0x35a69f85, ram+0x1104]
-      - [ADDIW q and 1, 0xf1e2d3c435a69785, 'addiw a0, 1, ->a4', 0x35a69786, ram+0x1104]
-      - [ANDI q and -2048, 0xf1e2d3c435a69785, 'andi a0, -0x800, ->a4', 0xf1e2d3c435a69000, ram+0x1104]
-      - [ANDI q and 2047, 0xf1e2d3c435a69785, 'andi a0, 0x7ff, ->a4', 0x785, ram+0x1104]
-      - [ANDI q and -1, 0xf1e2d3c435a69785, 'andi a0, -1, ->a4', 0xf1e2d3c435a69785, ram+0x1104]
-      - [ANDI q and 1, 0xf1e2d3c435a69785, 'andi a0, 1, ->a4', 1, ram+0x1104]
-      - [ANDIW q and -2048, 0xf1e2d3c435a69785, 'andiw a0, -0x800, ->a4', 0x35a69000, ram+0x1104]
-      - [ANDIW q and 2047, 0xf1e2d3c435a69785, 'andiw a0, 0x7ff, ->a4', 0x785, ram+0x1104]
-      - [ANDIW q and -1, 0xf1e2d3c435a69785, 'andiw a0, -1, ->a4', 0x35a69785, ram+0x1104]
-      - [ANDIW q and 1, 0xf1e2d3c435a69785, 'andiw a0, 1, ->a4', 1, ram+0x1104]
-      - [BCNT 32 bits of q from 4, 0xf1e2d3c435a69785, 'bcnt a0, 4, 32, ->a4', 0xf, ram+0x1104]
-      - [BCNT 8 bits of p from 4, 0x123456789abcdef3, 'bcnt a0, 4, 8, ->a4', 7, ram+0x1104]
-      - [BCNT 24 bits of q from 16, 0xf1e2d3c435a69785, 'bcnt a0, 16, 24, ->a4', 0xb, ram+0x1104]
-      - [BCNT 64 bits of p from 63, 0x123456789abcdef3, 'bcnt a0, 63, 64, ->a4', 0x22, ram+0x1104]
-      - [BCNT 40 bits of 2^31 from 9, 0x80000000, 'bcnt a0, 9, 40, ->a4', 1, ram+0x1104]
-      - [BIC 32 bits of q from 4, 0xf1e2d3c435a69785, 'bic a0, 4, 32, ->a4', 0xf1e2d3c000000005, ram+0x1104]
-      - [BIC 8 bits of p from 4, 0x123456789abcdef3, 'bic a0, 4, 8, ->a4', 0x123456789abcd003, ram+0x1104]
-      - [BIC 24 bits of q from 16, 0xf1e2d3c435a69785, 'bic a0, 16, 24, ->a4', 0xf1e2d30000009785, ram+0x1104]
-      - [BIC 64 bits of p from 63, 0x123456789abcdef3, 'bic a0, 63, 64, ->a4', 0, ram+0x1104]
-      - [BIC 40 bits of 2^31 from 9, 0x80000000, 'bic a0, 9, 40, ->a4', 0, ram+0x1104]
-      - [BIS 32 bits of q from 4, 0xf1e2d3c435a69785, 'bis a0, 4, 32, ->a4', 0xf1e2d3cffffffff5, ram+0x1104]
-      - [BIS 8 bits of p from 4, 0x123456789abcdef3, 'bis a0, 4, 8, ->a4', 0x123456789abcdff3, ram+0x1104]
-      - [BIS 24 bits of q from 16, 0xf1e2d3c435a69785, 'bis a0, 16, 24, ->a4', 0xf1e2d3ffffff9785, ram+0x1104]
-      - [BIS 64 bits of p from 63, 0x123456789abcdef3, 'bis a0, 63, 64, ->a4', -1, ram+0x1104]
-      - [BIS 40 bits of 2^31 from 9, 0x80000000, 'bis a0, 9, 40, ->a4', 0x1fffffffffe00, ram+0x1104]
-      - [BXS 32 bits of q from 4, 0xf1e2d3c435a69785, 'bxs a0, 4, 32, ->a4', 0x435a6978, ram+0x1104]
-      - [BXS 8 bits of p from 4, 0x123456789abcdef3, 'bxs a0, 4, 8, ->a4', -0x11, ram+0x1104]
-      - [BXS 24 bits of q from 16, 0xf1e2d3c435a69785, 'bxs a0, 16, 24, ->a4', -0x3bca5a, ram+0x1104]
-      - [BXS 64 bits of p from 63, 0x123456789abcdef3, 'bxs a0, 63, 64, ->a4', 0x2468acf13579bde6, ram+0x1104]
-      - [BXS 40 bits of 2^31 from 9, 0x80000000, 'bxs a0, 9, 40, ->a4', 0x400000, ram+0x1104]
-      - [BXU 32 bits of q from 4, 0xf1e2d3c435a69785, 'bxu a0, 4, 32, ->a4', 0x435a6978, ram+0x1104]
-      - [BXU 8 bits of p from 4, 0x123456789abcdef3, 'bxu a0, 4, 8, ->a4', 0xef, ram+0x1104]
-      - [BXU 24 bits of q from 16, 0xf1e2d3c435a69785, 'bxu a0, 16, 24, ->a4', 0xc435a6, ram+0x1104]
-      - [BXU 64 bits of p from 63, 0x123456789abcdef3, 'bxu a0, 63, 64, ->a4', 0x2468acf13579bde6, ram+0x1104]
-      - [BXU 40 bits of 2^31 from 9, 0x80000000, 'bxu a0, 9, 40, ->a4', 0x400000, ram+0x1104]
-      - [C.MOVR q, 0xf1e2d3c435a69785, 'c.movr a0, ->a4', 0xf1e2d3c435a69785, ram+0x1102]
-      - [C.MOVR -1, -1, 'c.movr a0, ->a4', -1, ram+0x1102]
-      - [C.MOVR 128, 0x80, 'c.movr a0, ->a4', 0x80, ram+0x1102]
-      - [C.MOVR 32768, 0x8000, 'c.movr a0, ->a4', 0x8000, ram+0x1102]
-      - [C.MOVR 2^31, 0x80000000, 'c.movr a0, ->a4', 0x80000000, ram+0x1102]
-      - [CLZ 32 bits of q from 4, 0xf1e2d3c435a69785, 'clz a0, 4, 32, ->a4', 1, ram+0x1104]
-      - [CLZ 8 bits of p from 4, 0x123456789abcdef3, 'clz a0, 4, 8, ->a4', 0, ram+0x1104]
-      - [CLZ 24 bits of q from 16, 0xf1e2d3c435a69785, 'clz a0, 16, 24, ->a4', 0, ram+0x1104]
-      - [CLZ 64 bits of p from 63, 0x123456789abcdef3, 'clz a0, 63, 64, ->a4', 2, ram+0x1104]
-      - [CLZ 40 bits of 2^31 from 9, 0x80000000, 'clz a0, 9, 40, ->a4', 0x11, ram+0x1104]
-      - [CTZ 32 bits of q from 4, 0xf1e2d3c435a69785, 'ctz a0, 4, 32, ->a4', 3, ram+0x1104]
-      - [CTZ 8 bits of p from 4, 0x123456789abcdef3, 'ctz a0, 4, 8, ->a4', 0, ram+0x1104]
-      - [CTZ 24 bits of q from 16, 0xf1e2d3c435a69785, 'ctz a0, 16, 24, ->a4', 1, ram+0x1104]
-      - [CTZ 64 bits of p from 63, 0x123456789abcdef3, 'ctz a0, 63, 64, ->a4', 1, ram+0x1104]
-      - [CTZ 40 bits of 2^31 from 9, 0x80000000, 'ctz a0, 9, 40, ->a4', 0x16, ram+0x1104]
-      - [HL.ADDI q and 0, 0xf1e2d3c435a69785, 'hl.addi a0, 0, ->a4', 0xf1e2d3c435a69785, ram+0x1106]
-      - [HL.ADDI q and 16777215, 0xf1e2d3c435a69785, 'hl.addi a0, 0xffffff, ->a4', 0xf1e2d3c436a69784, ram+0x1106]
-      - [HL.ADDI q and 8388608, 0xf1e2d3c435a69785, 'hl.addi a0, 0x800000, ->a4', 0xf1e2d3c436269785, ram+0x1106]
-      - [HL.ADDI q and 1, 0xf1e2d3c435a69785, 'hl.addi a0, 1, ->a4', 0xf1e2d3c435a69786, ram+0x1106]
-      - [HL.ADDIW q and 0, 0xf1e2d3c435a69785, 'hl.addiw a0, 0, ->a4', 0x35a69785, ram+0x1106]
-      - [HL.ADDIW q and 16777215, 0xf1e2d3c435a69785, 'hl.addiw a0, 0xffffff, ->a4', 0x36a69784, ram+0x1106]
-      - [HL.ADDIW q and 8388608, 0xf1e2d3c435a69785, 'hl.addiw a0, 0x800000, ->a4', 0x36269785, ram+0x1106]
-      - [HL.ADDIW q and 1, 0xf1e2d3c435a69785, 'hl.addiw a0, 1, ->a4', 0x35a69786, ram+0x1106]
-      - [HL.ANDI q and -8388608, 0xf1e2d3c435a69785, 'hl.andi a0, -0x800000, ->a4', 0xf1e2d3c435800000, ram+0x1106]
-      - [HL.ANDI q and 8388607, 0xf1e2d3c435a69785, 'hl.andi a0, 0x7fffff, ->a4', 0x269785, ram+0x1106]
-      - [HL.ANDI q and -1, 0xf1e2d3c435a69785, 'hl.andi a0, -1, ->a4', 0xf1e2d3c435a69785, ram+0x1106]
-      - [HL.ANDI q and 1, 0xf1e2d3c435a69785, 'hl.andi a0, 1, ->a4', 1, ram+0x1106]
-      - [HL.ANDIW q and -8388608, 0xf1e2d3c435a69785, 'hl.andiw a0, -0x800000, ->a4', 0x35800000, ram+0x1106]
-      - [HL.ANDIW q and 8388607, 0xf1e2d3c435a69785, 'hl.andiw a0, 0x7fffff, ->a4', 0x269785, ram+0x1106]
-      - [HL.ANDIW q and -1, 0xf1e2d3c435a69785, 'hl.andiw a0, -1, ->a4', 0x35a69785, ram+0x1106]
-      - [HL.ANDIW q and 1, 0xf1e2d3c435a69785, 'hl.andiw a0, 1, ->a4', 1, ram+0x1106]
-      - [HL.ORI q and -8388608, 0xf1e2d3c435a69785, 'hl.ori a0, -0x800000, ->a4', -0x59687b, ram+0x1106]
-      - [HL.ORI q and 8388607, 0xf1e2d3c435a69785, 'hl.ori a0, 0x7fffff, ->a4', 0xf1e2d3c435ffffff, ram+0x1106]
-      - [HL.ORI q and -1, 0xf1e2d3c435a69785, 'hl.ori a0, -1, ->a4', -1, ram+0x1106]
-      - [HL.ORI q and 1, 0xf1e2d3c435a69785, 'hl.ori a0, 1, ->a4', 0xf1e2d3c435a69785, ram+0x1106]
-      - [HL.ORIW q and -8388608, 0xf1e2d3c435a69785, 'hl.oriw a0, -0x800000, ->a4', -0x59687b, ram+0x1106]
-      - [HL.ORIW q and 8388607, 0xf1e2d3c435a69785, 'hl.oriw a0, 0x7fffff, ->a4', 0x35ffffff, ram+0x1106]
-      - [HL.ORIW q and -1, 0xf1e2d3c435a69785, 'hl.oriw a0, -1, ->a4', -1, ram+0x1106]
-      - [HL.ORIW q and 1, 0xf1e2d3c435a69785, 'hl.oriw a0, 1, ->a4', 0x35a69785, ram+0x1106]
-      - [HL.SUBI q and 0, 0xf1e2d3c435a69785, 'hl.subi a0, 0, ->a4', 0xf1e2d3c435a69785, ram+0x1106]
-      - [HL.SUBI q and 16777215, 0xf1e2d3c435a69785, 'hl.subi a0, 0xffffff, ->a4', 0xf1e2d3c434a69786, ram+0x1106]
-      - [HL.SUBI q and 8388608, 0xf1e2d3c435a69785, 'hl.subi a0, 0x800000, ->a4', 0xf1e2d3c435269785, ram+0x1106]
-      - [HL.SUBI q and 1, 0xf1e2d3c435a69785, 'hl.subi a0, 1, ->a4', 0xf1e2d3c435a69784, ram+0x1106]
-      - [HL.SUBIW q and 0, 0xf1e2d3c435a69785, 'hl.subiw a0, 0, ->a4', 0x35a69785, ram+0x1106]
-      - [HL.SUBIW q and 16777215, 0xf1e2d3c435a69785, 'hl.subiw a0, 0xffffff, ->a4', 0x34a69786, ram+0x1106]
-      - [HL.SUBIW q and 8388608, 0xf1e2d3c435a69785, 'hl.subiw a0, 0x800000, ->a4', 0x35269785, ram+0x1106]
-      - [HL.SUBIW q and 1, 0xf1e2d3c435a69785, 'hl.subiw a0, 1, ->a4', 0x35a69784, ram+0x1106]
-      - [HL.XORI q and -8388608, 0xf1e2d3c435a69785, 'hl.xori a0, -0x800000, ->a4', 0xe1d2c3bca269785, ram+0x1106]
-      - [HL.XORI q and 8388607, 0xf1e2d3c435a69785, 'hl.xori a0, 0x7fffff, ->a4', 0xf1e2d3c435d9687a, ram+0x1106]
-      - [HL.XORI q and -1, 0xf1e2d3c435a69785, 'hl.xori a0, -1, ->a4', 0xe1d2c3bca59687a, ram+0x1106]
-      - [HL.XORI q and 1, 0xf1e2d3c435a69785, 'hl.xori a0, 1, ->a4', 0xf1e2d3c435a69784, ram+0x1106]
-      - [HL.XORIW q and -8388608, 0xf1e2d3c435a69785, 'hl.xoriw a0, -0x800000, ->a4', -0x35d9687b, ram+0x1106]
-      - [HL.XORIW q and 8388607, 0xf1e2d3c435a69785, 'hl.xoriw a0, 0x7fffff, ->a4', 0x35d9687a, ram+0x1106]
-      - [HL.XORIW q and -1, 0xf1e2d3c435a69785, 'hl.xoriw a0, -1, ->a4', -0x35a69786, ram+0x1106]
-      - [HL.XORIW q and 1, 0xf1e2d3c435a69785, 'hl.xoriw a0, 1, ->a4', 0x35a69784, ram+0x1106]
-      - [ORI q and -2048, 0xf1e2d3c435a69785, 'ori a0, -0x800, ->a4', -0x7b, ram+0x1104]
-      - [ORI q and 2047, 0xf1e2d3c435a69785, 'ori a0, 0x7ff, ->a4', 0xf1e2d3c435a697ff, ram+0x1104]
-      - [ORI q and -1, 0xf1e2d3c435a69785, 'ori a0, -1, ->a4', -1, ram+0x1104]
-      - [ORI q and 1, 0xf1e2d3c435a69785, 'ori a0, 1, ->a4', 0xf1e2d3c435a69785, ram+0x1104]
-      - [ORIW q and -2048, 0xf1e2d3c435a69785, 'oriw a0, -0x800, ->a4', -0x7b, ram+0x1104]
-      - [ORIW q and 2047, 0xf1e2d3c435a69785, 'oriw a0, 0x7ff, ->a4', 0x35a697ff, ram+0x1104]
-      - [ORIW q and -1, 0xf1e2d3c435a69785, 'oriw a0, -1, ->a4', -1, ram+0x1104]
-      - [ORIW q and 1, 0xf1e2d3c435a69785, 'oriw a0, 1, ->a4', 0x35a69785, ram+0x1104]
-      - [REV 32 bits of q from 4, 0xf1e2d3c435a69785, 'rev a0, 31, 4, ->a4', 0x78695a43, ram+0x1104]
-      - [REV 8 bits of p from 4, 0x123456789abcdef3, 'rev a0, 7, 4, ->a4', 0xef, ram+0x1104]
-      - [REV 24 bits of q from 16, 0xf1e2d3c435a69785, 'rev a0, 23, 16, ->a4', 0xa635c4, ram+0x1104]
-      - [REV 64 bits of p from 63, 0x123456789abcdef3, 'rev a0, 63, 63, ->a4', 0xe6bd7935f1ac6824, ram+0x1104]
-      - [REV 40 bits of 2^31 from 9, 0x80000000, 'rev a0, 39, 9, ->a4', 0x400000, ram+0x1104]
-      - [SLLI q by 5, 0xf1e2d3c435a69785, 'slli a0, 5, ->a4', 0x3c5a7886b4d2f0a0, ram+0x1104]
-      - [SLLI p by 1, 0x123456789abcdef3, 'slli a0, 1, ->a4', 0x2468acf13579bde6, ram+0x1104]
-      - [SLLI q by 31, 0xf1e2d3c435a69785, 'slli a0, 31, ->a4', 0x1ad34bc280000000, ram+0x1104]
-      - [SLLI p by 33, 0x123456789abcdef3, 'slli a0, 33, ->a4', 0x3579bde600000000, ram+0x1104]
-      - [SLLI q by 63, 0xf1e2d3c435a69785, 'slli a0, 63, ->a4', 0x8000000000000000, ram+0x1104]
-      - [SLLIW q by 5, 0xf1e2d3c435a69785, 'slliw a0, 5, ->a4', -0x4b2d0f60, ram+0x1104]
-      - [SLLIW q by 0, 0xf1e2d3c435a69785, 'slliw a0, 0, ->a4', 0x35a69785, ram+0x1104]
-      - [SLLIW q by 1, 0xf1e2d3c435a69785, 'slliw a0, 1, ->a4', 0x6b4d2f0a, ram+0x1104]
-      - [SLLIW q by 31, 0xf1e2d3c435a69785, 'slliw a0, 31, ->a4', -0x80000000, ram+0x1104]
-      - [SRAI q by 5, 0xf1e2d3c435a69785, 'srai a0, 5, ->a4', 0xff8f169e21ad34bc, ram+0x1104]
-      - [SRAI p by 1, 0x123456789abcdef3, 'srai a0, 1, ->a4', 0x91a2b3c4d5e6f79, ram+0x1104]
-      - [SRAI q by 31, 0xf1e2d3c435a69785, 'srai a0, 31, ->a4', -0x1c3a5878, ram+0x1104]
-      - [SRAI p by 33, 0x123456789abcdef3, 'srai a0, 33, ->a4', 0x91a2b3c, ram+0x1104]
-      - [SRAI q by 63, 0xf1e2d3c435a69785, 'srai a0, 63, ->a4', -1, ram+0x1104]
-      - [SRAIW q by 5, 0xf1e2d3c435a69785, 'sraiw a0, 5, ->a4', 0x1ad34bc, ram+0x1104]
-      - [SRAIW q by 0, 0xf1e2d3c435a69785, 'sraiw a0, 0, ->a4', 0x35a69785, ram+0x1104]
-      - [SRAIW q by 1, 0xf1e2d3c435a69785, 'sraiw a0, 1, ->a4', 0x1ad34bc2, ram+0x1104]
-      - [SRAIW q by 31, 0xf1e2d3c435a69785, 'sraiw a0, 31, ->a4', 0, ram+0x1104]
-      - [SRLI q by 5, 0xf1e2d3c435a69785, 'srli a0, 5, ->a4', 0x78f169e21ad34bc, ram+0x1104]
-      - [SRLI p by 1, 0x123456789abcdef3, 'srli a0, 1, ->a4', 0x91a2b3c4d5e6f79, ram+0x1104]
-      - [SRLI q by 31, 0xf1e2d3c435a69785, 'srli a0, 31, ->a4', 0x1e3c5a788, ram+0x1104]
-      - [SRLI p by 33, 0x123456789abcdef3, 'srli a0, 33, ->a4', 0x91a2b3c, ram+0x1104]
-      - [SRLI q by 63, 0xf1e2d3c435a69785, 'srli a0, 63, ->a4', 1, ram+0x1104]
-      - [SRLIW q by 5, 0xf1e2d3c435a69785, 'srliw a0, 5, ->a4', 0x1ad34bc, ram+0x1104]
-      - [SRLIW q by 0, 0xf1e2d3c435a69785, 'srliw a0, 0, ->a4', 0x35a69785, ram+0x1104]
-      - [SRLIW q by 1, 0xf1e2d3c435a69785, 'srliw a0, 1, ->a4', 0x1ad34bc2, ram+0x1104]
-      - [SRLIW q by 31, 0xf1e2d3c435a69785, 'srliw a0, 31, ->a4', 0, ram+0x1104]
-      - [SUBI q and 0, 0xf1e2d3c435a69785, 'subi a0, 0, ->a4', 0xf1e2d3c435a69785, ram+0x1104]
-      - [SUBI q and 4095, 0xf1e2d3c435a69785, 'subi a0, 0xfff, ->a4', 0xf1e2d3c435a68786, ram+0x1104]
-      - [SUBI q and 2048, 0xf1e2d3c435a69785, 'subi a0, 0x800, ->a4', 0xf1e2d3c435a68f85, ram+0x1104]
-      - [SUBI q and 1, 0xf1e2d3c435a69785, 'subi a0, 1, ->a4', 0xf1e2d3c435a69784, ram+0x1104]
-      - [SUBIW q and 0, 0xf1e2d3c435a69785, 'subiw a0, 0, ->a4', 0x35a69785, ram+0x1104]
-      - [SUBIW q and 4095, 0xf1e2d3c435a69785, 'subiw a0, 0xfff, ->a4', 0x35a68786, ram+0x1104]
-      - [SUBIW q and 2048, 0xf1e2d3c435a69785, 'subiw a0, 0x800, ->a4', 0x35a68f85, ram+0x1104]
-      - [SUBIW q and 1, 0xf1e2d3c435a69785, 'subiw a0, 1, ->a4', 0x35a69784, ram+0x1104]
-      - [XORI q and -2048, 0xf1e2d3c435a69785, 'xori a0, -0x800, ->a4', 0xe1d2c3bca596f85, ram+0x1104]
-      - [XORI q and 2047, 0xf1e2d3c435a69785, 'xori a0, 0x7ff, ->a4', 0xf1e2d3c435a6907a, ram+0x1104]
-      - [XORI q and -1, 0xf1e2d3c435a69785, 'xori a0, -1, ->a4', 0xe1d2c3bca59687a, ram+0x1104]
-      - [XORI q and 1, 0xf1e2d3c435a69785, 'xori a0, 1, ->a4', 0xf1e2d3c435a69784, ram+0x1104]
-      - [XORIW q and -2048, 0xf1e2d3c435a69785, 'xoriw a0, -0x800, ->a4', -0x35a6907b, ram+0x1104]
-      - [XORIW q and 2047, 0xf1e2d3c435a69785, 'xoriw a0, 0x7ff, ->a4', 0x35a6907a, ram+0x1104]
-      - [XORIW q and -1, 0xf1e2d3c435a69785, 'xoriw a0, -1, ->a4', -0x35a69786, ram+0x1104]
-      - [XORIW q and 1, 0xf1e2d3c435a69785, 'xoriw a0, 1, ->a4', 0x35a69784, ram+0x1104]
+    name, op, want_a4:
+      - [ADD max 1, add, 0x8000000000000000]
+      - [ADDW max 1, addw, 0]
+      - [AND max 1, and, 1]
+      - [ANDW max 1, andw, 1]
+      - [OR max 1, or, 0x7fffffffffffffff]
+      - [ORW max 1, orw, -1]
+      - [SUB max 1, sub, 0x7ffffffffffffffe]
+      - [SUBW max 1, subw, -2]
+      - [XOR max 1, xor, 0x7ffffffffffffffe]
+      - [XORW max 1, xorw, -2]
+  steps:
+  - set: {tpc: ram+0x1100, a0: 0x7fffffffffffffff, a1: 1, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op a0, a1, ->a4
+  - expect: {a0: 0x7fffffffffffffff, a1: 1, a4: $want_a4, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, op, want_a4:
+      - [ADD 2^31 2^32-1, add, 0x17fffffff]
+      - [ADDW 2^31 2^32-1, addw, 0x7fffffff]
+      - [AND 2^31 2^32-1, and, 0x80000000]
+      - [ANDW 2^31 2^32-1, andw, -0x80000000]
+      - [OR 2^31 2^32-1, or, 0xffffffff]
+      - [ORW 2^31 2^32-1, orw, -1]
+      - [SUB 2^31 2^32-1, sub, -0x7fffffff]
+      - [SUBW 2^31 2^32-1, subw, -0x7fffffff]
+      - [XOR 2^31 2^32-1, xor, 0x7fffffff]
+      - [XORW 2^31 2^32-1, xorw, 0x7fffffff]
+  steps:
+  - set: {tpc: ram+0x1100, a0: 0x80000000, a1: 0xffffffff, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op a0, a1, ->a4
+  - expect: {a0: 0x80000000, a1: 0xffffffff, a4: $want_a4, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, op, want_a4:
+      - [ADD q p.sw<<31, add, 0xbf41433db5a69785]
+      - [ADDW q p.sw<<31, addw, -0x4a59687b]
+      - [AND q p.sw<<31, and, 0xc142434000000000]
+      - [ANDW q p.sw<<31, andw, 0]
+      - [OR q p.sw<<31, or, 0xfdfefffdb5a69785]
+      - [ORW q p.sw<<31, orw, -0x4a59687b]
+      - [SUB q p.sw<<31, sub, 0x2484644ab5a69785]
+      - [SUBW q p.sw<<31, subw, -0x4a59687b]
+      - [XOR q p.sw<<31, xor, 0x3cbcbcbdb5a69785]
+      - [XORW q p.sw<<31, xorw, -0x4a59687b]
+  steps:
+  - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op a0, a1.sw<<31, ->a4
+  - expect: {a0: 0xf1e2d3c435a69785, a1: 0x123456789abcdef3, a4: $want_a4, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, op, want_a4:
+      - [DIV -1 1, div, -1]
+      - [DIVU -1 1, divu, -1]
+      - [DIVUW -1 1, divuw, -1]
+      - [DIVW -1 1, divw, -1]
+      - [MAX -1 1, max, 1]
+      - [MAXU -1 1, maxu, -1]
+      - [MIN -1 1, min, -1]
+      - [MINU -1 1, minu, 1]
+      - [MUL -1 1, mul, -1]
+      - [MULU -1 1, mulu, -1]
+      - [MULUW -1 1, muluw, -1]
+      - [MULW -1 1, mulw, -1]
+      - [REM -1 1, rem, 0]
+      - [REMU -1 1, remu, 0]
+      - [REMUW -1 1, remuw, 0]
+      - [REMW -1 1, remw, 0]
+  steps:
+  - set: {tpc: ram+0x1100, a0: -1, a1: 1, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op a0, a1, ->a4
+  - expect: {a0: -1, a1: 1, a4: $want_a4, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, op, want_a4:
+      - [DIV min -1, div, 0x8000000000000000]
+      - [DIVU min -1, divu, 0]
+      - [DIVUW min -1, divuw, 0]
+      - [DIVW min -1, divw, 0]
+      - [MAX min -1, max, -1]
+      - [MAXU min -1, maxu, -1]
+      - [MIN min -1, min, 0x8000000000000000]
+      - [MINU min -1, minu, 0x8000000000000000]
+      - [MUL min -1, mul, 0x8000000000000000]
+      - [MULU min -1, mulu, 0x8000000000000000]
+      - [MULUW min -1, muluw, 0]
+      - [MULW min -1, mulw, 0]
+      - [REM min -1, rem, 0]
+      - [REMU min -1, remu, 0x8000000000000000]
+      - [REMUW min -1, remuw, 0]
+      - [REMW min -1, remw, 0]
+  steps:
+  - set: {tpc: ram+0x1100, a0: 0x8000000000000000, a1: -1, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op a0, a1, ->a4
+  - expect: {a0: 0x8000000000000000, a1: -1, a4: $want_a4, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, op, want_a4:
+      - [DIV min32 -1, div, 0x80000000]
+      - [DIVU min32 -1, divu, 0]
+      - [DIVUW min32 -1, divuw, 0]
+      - [DIVW min32 -1, divw, -0x80000000]
+      - [MAX min32 -1, max, -1]
+      - [MAXU min32 -1, maxu, -1]
+      - [MIN min32 -1, min, -0x80000000]
+      - [MINU min32 -1, minu, -0x80000000]
+      - [MUL min32 -1, mul, 0x80000000]
+      - [MULU min32 -1, mulu, 0x80000000]
+      - [MULUW min32 -1, muluw, -0x80000000]
+      - [MULW min32 -1, mulw, -0x80000000]
+      - [REM min32 -1, rem, 0]
+      - [REMU min32 -1, remu, -0x80000000]
+      - [REMUW min32 -1, remuw, -0x80000000]
+      - [REMW min32 -1, remw, 0]
+  steps:
+  - set: {tpc: ram+0x1100, a0: -0x80000000, a1: -1, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op a0, a1, ->a4
+  - expect: {a0: -0x80000000, a1: -1, a4: $want_a4, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, op, want_a4:
+      - [DIV 23 -5, div, -4]
+      - [DIVU 23 -5, divu, 0]
+      - [DIVUW 23 -5, divuw, 0]
+      - [DIVW 23 -5, divw, -4]
+      - [MAX 23 -5, max, 0x17]
+      - [MAXU 23 -5, maxu, -5]
+      - [MIN 23 -5, min, -5]
+      - [MINU 23 -5, minu, 0x17]
+      - [MUL 23 -5, mul, -0x73]
+      - [MULU 23 -5, mulu, -0x73]
+      - [MULUW 23 -5, muluw, -0x73]
+      - [MULW 23 -5, mulw, -0x73]
+      - [REM 23 -5, rem, 3]
+      - [REMU 23 -5, remu, 0x17]
+      - [REMUW 23 -5, remuw, 0x17]
+      - [REMW 23 -5, remw, 3]
+  steps:
+  - set: {tpc: ram+0x1100, a0: 0x17, a1: -5, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op a0, a1, ->a4
+  - expect: {a0: 0x17, a1: -5, a4: $want_a4, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, op, operand, want_a4:
+      - [HL.MIADD q and 0, hl.miadd, 0, 0xf1e2d3c435a69785]
+      - [HL.MIADD q and 524287, hl.miadd, 0x7ffff, 0x83f99094b74e9750]
+      - [HL.MIADD q and 262144, hl.miadd, 0x40000, 0xfea0d3c4367a9785]
+      - [HL.MIADD q and 1, hl.miadd, 1, 0x794816f3b5a697ba]
+      - [HL.MISUB q and 0, hl.misub, 0, 0xf1e2d3c435a69785]
+      - [HL.MISUB q and 524287, hl.misub, 0x7ffff, 0x5fcc16f3b3fe97ba]
+      - [HL.MISUB q and 262144, hl.misub, 0x40000, 0xe524d3c434d29785]
+      - [HL.MISUB q and 1, hl.misub, 1, 0x6a7d9094b5a69750]
+  steps:
+  - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x8765432f80000035, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op a0, a1, $operand, ->a4
+  - expect: {a0: 0xf1e2d3c435a69785, a1: 0x8765432f80000035, a4: $want_a4, tpc: ram+0x1106}
+- name: $name
+  sweep:
+    name, op, want_a4:
+      - [SLL q by 5, sll, 0x3c5a7886b4d2f0a0]
+      - [SLLW q by 5, sllw, -0x4b2d0f60]
+      - [SRA q by 5, sra, 0xff8f169e21ad34bc]
+      - [SRAW q by 5, sraw, 0x1ad34bc]
+      - [SRL q by 5, srl, 0x78f169e21ad34bc]
+      - [SRLW q by 5, srlw, 0x1ad34bc]
+  steps:
+  - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 5, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op a0, a1, ->a4
+  - expect: {a0: 0xf1e2d3c435a69785, a1: 5, a4: $want_a4, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, op, want_a4:
+      - [SLL p by 31, sll, 0x4d5e6f7980000000]
+      - [SLLW p by 31, sllw, -0x80000000]
+      - [SRA p by 31, sra, 0x2468acf1]
+      - [SRAW p by 31, sraw, -1]
+      - [SRL p by 31, srl, 0x2468acf1]
+      - [SRLW p by 31, srlw, 1]
+  steps:
+  - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0x1f, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op a0, a1, ->a4
+  - expect: {a0: 0x123456789abcdef3, a1: 0x1f, a4: $want_a4, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, op, want_a4:
+      - [SLL q by 33, sll, 0x6b4d2f0a00000000]
+      - [SLLW q by 33, sllw, 0x6b4d2f0a]
+      - [SRA q by 33, sra, -0x70e961e]
+      - [SRAW q by 33, sraw, 0x1ad34bc2]
+      - [SRL q by 33, srl, 0x78f169e2]
+      - [SRLW q by 33, srlw, 0x1ad34bc2]
+  steps:
+  - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x21, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op a0, a1, ->a4
+  - expect: {a0: 0xf1e2d3c435a69785, a1: 0x21, a4: $want_a4, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, op, want_a4:
+      - [SLL p by 65, sll, 0x2468acf13579bde6]
+      - [SLLW p by 65, sllw, 0x3579bde6]
+      - [SRA p by 65, sra, 0x91a2b3c4d5e6f79]
+      - [SRAW p by 65, sraw, -0x32a19087]
+      - [SRL p by 65, srl, 0x91a2b3c4d5e6f79]
+      - [SRLW p by 65, srlw, 0x4d5e6f79]
+  steps:
+  - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0x41, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op a0, a1, ->a4
+  - expect: {a0: 0x123456789abcdef3, a1: 0x41, a4: $want_a4, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, op, want_a4:
+      - [SLL q by -62, sll, 0xc78b4f10d69a5e14]
+      - [SLLW q by -62, sllw, -0x2965a1ec]
+      - [SRA q by -62, sra, 0xfc78b4f10d69a5e1]
+      - [SRAW q by -62, sraw, 0xd69a5e1]
+      - [SRL q by -62, srl, 0x3c78b4f10d69a5e1]
+      - [SRLW q by -62, srlw, 0xd69a5e1]
+  steps:
+  - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: -0x3e, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op a0, a1, ->a4
+  - expect: {a0: 0xf1e2d3c435a69785, a1: -0x3e, a4: $want_a4, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, a0, a1, operand, operand_2, want_a4:
+      - [HL.BFI 32 bits of q from 4, 0xf1e2d3c435a69785, 0x4739be72eecb215e, 4, 35, 0xf1e2d3ceecb215e5]
+      - [HL.BFI 24 bits of q from 16, 0xf1e2d3c435a69785, 0x4739be72eecb215e, 16, 39, 0xf1e2d3cb215e9785]
+      - [HL.BFI 8 bits of p from 4, 0x123456789abcdef3, 0xa4ef3bce41d16828, 4, 11, 0x123456789abcd283]
+      - [HL.BFI 64 bits of p from 63, 0x123456789abcdef3, 0xa4ef3bce41d16828, 63, 62, 0x52779de720e8b414]
+      - [HL.BFI 40 bits of 2^31 from 9, 0x80000000, 0xb6db6db65b6db6db, 9, 48, 0x16cb6db6db600]
+  steps:
+  - set: {tpc: ram+0x1100, a0: $a0, a1: $a1, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: hl.bfi a0, a1, $operand, $operand_2, ->a4
+  - expect: {a0: $a0, a1: $a1, a4: $want_a4, tpc: ram+0x1106}
+- name: $name
+  sweep:
+    name, instruction, want_a4, want_tpc:
+      - [ADDI q and 0, 'addi a0, 0, ->a4', 0xf1e2d3c435a69785, ram+0x1104]
+      - [ADDI q and 4095, 'addi a0, 0xfff, ->a4', 0xf1e2d3c435a6a784, ram+0x1104]
+      - [ADDI q and 2048, 'addi a0, 0x800, ->a4', 0xf1e2d3c435a69f85, ram+0x1104]
+      - [ADDI q and 1, 'addi a0, 1, ->a4', 0xf1e2d3c435a69786, ram+0x1104]
+      - [ADDIW q and 0, 'addiw a0, 0, ->a4', 0x35a69785, ram+0x1104]
+      - [ADDIW q and 4095, 'addiw a0, 0xfff, ->a4', 0x35a6a784, ram+0x1104]
+      - [ADDIW q and 2048, 'addiw a0, 0x800, ->a4', 0x35a69f85, ram+0x1104]
+      - [ADDIW q and 1, 'addiw a0, 1, ->a4', 0x35a69786, ram+0x1104]
+      - [ANDI q and -2048, 'andi a0, -0x800, ->a4', 0xf1e2d3c435a69000, ram+0x1104]
+      - [ANDI q and 2047, 'andi a0, 0x7ff, ->a4', 0x785, ram+0x1104]
+      - [ANDI q and -1, 'andi a0, -1, ->a4', 0xf1e2d3c435a69785, ram+0x1104]
+      - [ANDI q and 1, 'andi a0, 1, ->a4', 1, ram+0x1104]
+      - [ANDIW q and -2048, 'andiw a0, -0x800, ->a4', 0x35a69000, ram+0x1104]
+      - [ANDIW q and 2047, 'andiw a0, 0x7ff, ->a4', 0x785, ram+0x1104]
+      - [ANDIW q and -1, 'andiw a0, -1, ->a4', 0x35a69785, ram+0x1104]
+      - [ANDIW q and 1, 'andiw a0, 1, ->a4', 1, ram+0x1104]
+      - [BCNT 32 bits of q from 4, 'bcnt a0, 4, 32, ->a4', 0xf, ram+0x1104]
+      - [BCNT 24 bits of q from 16, 'bcnt a0, 16, 24, ->a4', 0xb, ram+0x1104]
+      - [BIC 32 bits of q from 4, 'bic a0, 4, 32, ->a4', 0xf1e2d3c000000005, ram+0x1104]
+      - [BIC 24 bits of q from 16, 'bic a0, 16, 24, ->a4', 0xf1e2d30000009785, ram+0x1104]
+      - [BIS 32 bits of q from 4, 'bis a0, 4, 32, ->a4', 0xf1e2d3cffffffff5, ram+0x1104]
+      - [BIS 24 bits of q from 16, 'bis a0, 16, 24, ->a4', 0xf1e2d3ffffff9785, ram+0x1104]
+      - [BXS 32 bits of q from 4, 'bxs a0, 4, 32, ->a4', 0x435a6978, ram+0x1104]
+      - [BXS 24 bits of q from 16, 'bxs a0, 16, 24, ->a4', -0x3bca5a, ram+0x1104]
+      - [BXU 32 bits of q from 4, 'bxu a0, 4, 32, ->a4', 0x435a6978, ram+0x1104]
+      - [BXU 24 bits of q from 16, 'bxu a0, 16, 24, ->a4', 0xc435a6, ram+0x1104]
+      - [C.MOVR q, 'c.movr a0, ->a4', 0xf1e2d3c435a69785, ram+0x1102]
+      - [CLZ 32 bits of q from 4, 'clz a0, 4, 32, ->a4', 1, ram+0x1104]
+      - [CLZ 24 bits of q from 16, 'clz a0, 16, 24, ->a4', 0, ram+0x1104]
+      - [CTZ 32 bits of q from 4, 'ctz a0, 4, 32, ->a4', 3, ram+0x1104]
+      - [CTZ 24 bits of q from 16, 'ctz a0, 16, 24, ->a4', 1, ram+0x1104]
+      - [HL.ADDI q and 0, 'hl.addi a0, 0, ->a4', 0xf1e2d3c435a69785, ram+0x1106]
+      - [HL.ADDI q and 16777215, 'hl.addi a0, 0xffffff, ->a4', 0xf1e2d3c436a69784, ram+0x1106]
+      - [HL.ADDI q and 8388608, 'hl.addi a0, 0x800000, ->a4', 0xf1e2d3c436269785, ram+0x1106]
+      - [HL.ADDI q and 1, 'hl.addi a0, 1, ->a4', 0xf1e2d3c435a69786, ram+0x1106]
+      - [HL.ADDIW q and 0, 'hl.addiw a0, 0, ->a4', 0x35a69785, ram+0x1106]
+      - [HL.ADDIW q and 16777215, 'hl.addiw a0, 0xffffff, ->a4', 0x36a69784, ram+0x1106]
+      - [HL.ADDIW q and 8388608, 'hl.addiw a0, 0x800000, ->a4', 0x36269785, ram+0x1106]
+      - [HL.ADDIW q and 1, 'hl.addiw a0, 1, ->a4', 0x35a69786, ram+0x1106]
+      - [HL.ANDI q and -8388608, 'hl.andi a0, -0x800000, ->a4', 0xf1e2d3c435800000, ram+0x1106]
+      - [HL.ANDI q and 8388607, 'hl.andi a0, 0x7fffff, ->a4', 0x269785, ram+0x1106]
+      - [HL.ANDI q and -1, 'hl.andi a0, -1, ->a4', 0xf1e2d3c435a69785, ram+0x1106]
+      - [HL.ANDI q and 1, 'hl.andi a0, 1, ->a4', 1, ram+0x1106]
+      - [HL.ANDIW q and -8388608, 'hl.andiw a0, -0x800000, ->a4', 0x35800000, ram+0x1106]
+      - [HL.ANDIW q and 8388607, 'hl.andiw a0, 0x7fffff, ->a4', 0x269785, ram+0x1106]
+      - [HL.ANDIW q and -1, 'hl.andiw a0, -1, ->a4', 0x35a69785, ram+0x1106]
+      - [HL.ANDIW q and 1, 'hl.andiw a0, 1, ->a4', 1, ram+0x1106]
+      - [HL.ORI q and -8388608, 'hl.ori a0, -0x800000, ->a4', -0x59687b, ram+0x1106]
+      - [HL.ORI q and 8388607, 'hl.ori a0, 0x7fffff, ->a4', 0xf1e2d3c435ffffff, ram+0x1106]
+      - [HL.ORI q and -1, 'hl.ori a0, -1, ->a4', -1, ram+0x1106]
+      - [HL.ORI q and 1, 'hl.ori a0, 1, ->a4', 0xf1e2d3c435a69785, ram+0x1106]
+      - [HL.ORIW q and -8388608, 'hl.oriw a0, -0x800000, ->a4', -0x59687b, ram+0x1106]
+      - [HL.ORIW q and 8388607, 'hl.oriw a0, 0x7fffff, ->a4', 0x35ffffff, ram+0x1106]
+      - [HL.ORIW q and -1, 'hl.oriw a0, -1, ->a4', -1, ram+0x1106]
+      - [HL.ORIW q and 1, 'hl.oriw a0, 1, ->a4', 0x35a69785, ram+0x1106]
+      - [HL.SUBI q and 0, 'hl.subi a0, 0, ->a4', 0xf1e2d3c435a69785, ram+0x1106]
+      - [HL.SUBI q and 16777215, 'hl.subi a0, 0xffffff, ->a4', 0xf1e2d3c434a69786, ram+0x1106]
+      - [HL.SUBI q and 8388608, 'hl.subi a0, 0x800000, ->a4', 0xf1e2d3c435269785, ram+0x1106]
+      - [HL.SUBI q and 1, 'hl.subi a0, 1, ->a4', 0xf1e2d3c435a69784, ram+0x1106]
+      - [HL.SUBIW q and 0, 'hl.subiw a0, 0, ->a4', 0x35a69785, ram+0x1106]
+      - [HL.SUBIW q and 16777215, 'hl.subiw a0, 0xffffff, ->a4', 0x34a69786, ram+0x1106]
+      - [HL.SUBIW q and 8388608, 'hl.subiw a0, 0x800000, ->a4', 0x35269785, ram+0x1106]
+      - [HL.SUBIW q and 1, 'hl.subiw a0, 1, ->a4', 0x35a69784, ram+0x1106]
+      - [HL.XORI q and -8388608, 'hl.xori a0, -0x800000, ->a4', 0xe1d2c3bca269785, ram+0x1106]
+      - [HL.XORI q and 8388607, 'hl.xori a0, 0x7fffff, ->a4', 0xf1e2d3c435d9687a, ram+0x1106]
+      - [HL.XORI q and -1, 'hl.xori a0, -1, ->a4', 0xe1d2c3bca59687a, ram+0x1106]
+      - [HL.XORI q and 1, 'hl.xori a0, 1, ->a4', 0xf1e2d3c435a69784, ram+0x1106]
+      - [HL.XORIW q and -8388608, 'hl.xoriw a0, -0x800000, ->a4', -0x35d9687b, ram+0x1106]
+      - [HL.XORIW q and 8388607, 'hl.xoriw a0, 0x7fffff, ->a4', 0x35d9687a, ram+0x1106]
+      - [HL.XORIW q and -1, 'hl.xoriw a0, -1, ->a4', -0x35a69786, ram+0x1106]
+      - [HL.XORIW q and 1, 'hl.xoriw a0, 1, ->a4', 0x35a69784, ram+0x1106]
+      - [ORI q and -2048, 'ori a0, -0x800, ->a4', -0x7b, ram+0x1104]
+      - [ORI q and 2047, 'ori a0, 0x7ff, ->a4', 0xf1e2d3c435a697ff, ram+0x1104]
+      - [ORI q and -1, 'ori a0, -1, ->a4', -1, ram+0x1104]
+      - [ORI q and 1, 'ori a0, 1, ->a4', 0xf1e2d3c435a69785, ram+0x1104]
+      - [ORIW q and -2048, 'oriw a0, -0x800, ->a4', -0x7b, ram+0x1104]
+      - [ORIW q and 2047, 'oriw a0, 0x7ff, ->a4', 0x35a697ff, ram+0x1104]
+      - [ORIW q and -1, 'oriw a0, -1, ->a4', -1, ram+0x1104]
+      - [ORIW q and 1, 'oriw a0, 1, ->a4', 0x35a69785, ram+0x1104]
+      - [REV 32 bits of q from 4, 'rev a0, 31, 4, ->a4', 0x78695a43, ram+0x1104]
+      - [REV 24 bits of q from 16, 'rev a0, 23, 16, ->a4', 0xa635c4, ram+0x1104]
+      - [SLLI q by 5, 'slli a0, 5, ->a4', 0x3c5a7886b4d2f0a0, ram+0x1104]
+      - [SLLI q by 31, 'slli a0, 31, ->a4', 0x1ad34bc280000000, ram+0x1104]
+      - [SLLI q by 63, 'slli a0, 63, ->a4', 0x8000000000000000, ram+0x1104]
+      - [SLLIW q by 5, 'slliw a0, 5, ->a4', -0x4b2d0f60, ram+0x1104]
+      - [SLLIW q by 0, 'slliw a0, 0, ->a4', 0x35a69785, ram+0x1104]
+      - [SLLIW q by 1, 'slliw a0, 1, ->a4', 0x6b4d2f0a, ram+0x1104]
+      - [SLLIW q by 31, 'slliw a0, 31, ->a4', -0x80000000, ram+0x1104]
+      - [SRAI q by 5, 'srai a0, 5, ->a4', 0xff8f169e21ad34bc, ram+0x1104]
+      - [SRAI q by 31, 'srai a0, 31, ->a4', -0x1c3a5878, ram+0x1104]
+      - [SRAI q by 63, 'srai a0, 63, ->a4', -1, ram+0x1104]
+      - [SRAIW q by 5, 'sraiw a0, 5, ->a4', 0x1ad34bc, ram+0x1104]
+      - [SRAIW q by 0, 'sraiw a0, 0, ->a4', 0x35a69785, ram+0x1104]
+      - [SRAIW q by 1, 'sraiw a0, 1, ->a4', 0x1ad34bc2, ram+0x1104]
+      - [SRAIW q by 31, 'sraiw a0, 31, ->a4', 0, ram+0x1104]
+      - [SRLI q by 5, 'srli a0, 5, ->a4', 0x78f169e21ad34bc, ram+0x1104]
+      - [SRLI q by 31, 'srli a0, 31, ->a4', 0x1e3c5a788, ram+0x1104]
+      - [SRLI q by 63, 'srli a0, 63, ->a4', 1, ram+0x1104]
+      - [SRLIW q by 5, 'srliw a0, 5, ->a4', 0x1ad34bc, ram+0x1104]
+      - [SRLIW q by 0, 'srliw a0, 0, ->a4', 0x35a69785, ram+0x1104]
+      - [SRLIW q by 1, 'srliw a0, 1, ->a4', 0x1ad34bc2, ram+0x1104]
+      - [SRLIW q by 31, 'srliw a0, 31, ->a4', 0, ram+0x1104]
+      - [SUBI q and 0, 'subi a0, 0, ->a4', 0xf1e2d3c435a69785, ram+0x1104]
+      - [SUBI q and 4095, 'subi a0, 0xfff, ->a4', 0xf1e2d3c435a68786, ram+0x1104]
+      - [SUBI q and 2048, 'subi a0, 0x800, ->a4', 0xf1e2d3c435a68f85, ram+0x1104]
+      - [SUBI q and 1, 'subi a0, 1, ->a4', 0xf1e2d3c435a69784, ram+0x1104]
+      - [SUBIW q and 0, 'subiw a0, 0, ->a4', 0x35a69785, ram+0x1104]
+      - [SUBIW q and 4095, 'subiw a0, 0xfff, ->a4', 0x35a68786, ram+0x1104]
+      - [SUBIW q and 2048, 'subiw a0, 0x800, ->a4', 0x35a68f85, ram+0x1104]
+      - [SUBIW q and 1, 'subiw a0, 1, ->a4', 0x35a69784, ram+0x1104]
+      - [XORI q and -2048, 'xori a0, -0x800, ->a4', 0xe1d2c3bca596f85, ram+0x1104]
+      - [XORI q and 2047, 'xori a0, 0x7ff, ->a4', 0xf1e2d3c435a6907a, ram+0x1104]
+      - [XORI q and -1, 'xori a0, -1, ->a4', 0xe1d2c3bca59687a, ram+0x1104]
+      - [XORI q and 1, 'xori a0, 1, ->a4', 0xf1e2d3c435a69784, ram+0x1104]
+      - [XORIW q and -2048, 'xoriw a0, -0x800, ->a4', -0x35a6907b, ram+0x1104]
+      - [XORIW q and 2047, 'xoriw a0, 0x7ff, ->a4', 0x35a6907a, ram+0x1104]
+      - [XORIW q and -1, 'xoriw a0, -1, ->a4', -0x35a69786, ram+0x1104]
+      - [XORIW q and 1, 'xoriw a0, 1, ->a4', 0x35a69784, ram+0x1104]
+  steps:
+  - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: $instruction
+  - expect: {a0: 0xf1e2d3c435a69785, a4: $want_a4, tpc: $want_tpc}
+- name: $name
+  sweep:
+    name, instruction, want_a4:
+      - [BCNT 8 bits of p from 4, 'bcnt a0, 4, 8, ->a4', 7]
+      - [BCNT 64 bits of p from 63, 'bcnt a0, 63, 64, ->a4', 0x22]
+      - [BIC 8 bits of p from 4, 'bic a0, 4, 8, ->a4', 0x123456789abcd003]
+      - [BIC 64 bits of p from 63, 'bic a0, 63, 64, ->a4', 0]
+      - [BIS 8 bits of p from 4, 'bis a0, 4, 8, ->a4', 0x123456789abcdff3]
+      - [BIS 64 bits of p from 63, 'bis a0, 63, 64, ->a4', -1]
+      - [BXS 8 bits of p from 4, 'bxs a0, 4, 8, ->a4', -0x11]
+      - [BXS 64 bits of p from 63, 'bxs a0, 63, 64, ->a4', 0x2468acf13579bde6]
+      - [BXU 8 bits of p from 4, 'bxu a0, 4, 8, ->a4', 0xef]
+      - [BXU 64 bits of p from 63, 'bxu a0, 63, 64, ->a4', 0x2468acf13579bde6]
+      - [CLZ 8 bits of p from 4, 'clz a0, 4, 8, ->a4', 0]
+      - [CLZ 64 bits of p from 63, 'clz a0, 63, 64, ->a4', 2]
+      - [CTZ 8 bits of p from 4, 'ctz a0, 4, 8, ->a4', 0]
+      - [CTZ 64 bits of p from 63, 'ctz a0, 63, 64, ->a4', 1]
+      - [REV 8 bits of p from 4, 'rev a0, 7, 4, ->a4', 0xef]
+      - [REV 64 bits of p from 63, 'rev a0, 63, 63, ->a4', 0xe6bd7935f1ac6824]
+      - [SLLI p by 1, 'slli a0, 1, ->a4', 0x2468acf13579bde6]
+      - [SLLI p by 33, 'slli a0, 33, ->a4', 0x3579bde600000000]
+      - [SRAI p by 1, 'srai a0, 1, ->a4', 0x91a2b3c4d5e6f79]
+      - [SRAI p by 33, 'srai a0, 33, ->a4', 0x91a2b3c]
+      - [SRLI p by 1, 'srli a0, 1, ->a4', 0x91a2b3c4d5e6f79]
+      - [SRLI p by 33, 'srli a0, 33, ->a4', 0x91a2b3c]
+  steps:
+  - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: $instruction
+  - expect: {a0: 0x123456789abcdef3, a4: $want_a4, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, instruction, want_a4, want_tpc:
+      - [BCNT 40 bits of 2^31 from 9, 'bcnt a0, 9, 40, ->a4', 1, ram+0x1104]
+      - [BIC 40 bits of 2^31 from 9, 'bic a0, 9, 40, ->a4', 0, ram+0x1104]
+      - [BIS 40 bits of 2^31 from 9, 'bis a0, 9, 40, ->a4', 0x1fffffffffe00, ram+0x1104]
+      - [BXS 40 bits of 2^31 from 9, 'bxs a0, 9, 40, ->a4', 0x400000, ram+0x1104]
+      - [BXU 40 bits of 2^31 from 9, 'bxu a0, 9, 40, ->a4', 0x400000, ram+0x1104]
+      - [C.MOVR 2^31, 'c.movr a0, ->a4', 0x80000000, ram+0x1102]
+      - [CLZ 40 bits of 2^31 from 9, 'clz a0, 9, 40, ->a4', 0x11, ram+0x1104]
+      - [CTZ 40 bits of 2^31 from 9, 'ctz a0, 9, 40, ->a4', 0x16, ram+0x1104]
+      - [REV 40 bits of 2^31 from 9, 'rev a0, 39, 9, ->a4', 0x400000, ram+0x1104]
+  steps:
+  - set: {tpc: ram+0x1100, a0: 0x80000000, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: $instruction
+  - expect: {a0: 0x80000000, a4: $want_a4, tpc: $want_tpc}
+- name: $name
+  sweep:
+    name, a0: [[C.MOVR -1, -1], [C.MOVR 128, 0x80], [C.MOVR 32768, 0x8000]]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a}
-  - exec: $instruction
-  - expect: {a0: $a0, a4: $want_a4, tpc: $want_tpc}
+  - exec: c.movr a0, ->a4
+  - expect: {a0: $a0, a4: $a0, tpc: ram+0x1102}
 - name: $name
   sweep:
     name, a0, a1, op, want_s7:
@@ -496,135 +594,134 @@ cases:
   - expect: {a0: 0xf1e2d3c435a69785, s7: $want_s7, tpc: ram+0x1104}
 - name: $name
   sweep:
-    name, a0, a1, place, value, place_2, instruction, value_2, value_2_2, want_tpc:
-      - [CSEL predicate 0 with modifier 1, 0xf1e2d3c435a69785, 0x123456789abcdef3, a2, 0, a4, 'csel a2, a0, a1.1, ->a4',
-        0, 0x123456789abcdef3, ram+0x1104]
-      - [CSEL predicate 1 with modifier 1, 0xf1e2d3c435a69785, 0x123456789abcdef3, a2, 1, a4, 'csel a2, a0, a1.1, ->a4',
-        1, 0xf1e2d3c435a69785, ram+0x1104]
-      - [CSEL predicate min with modifier 1, 0xf1e2d3c435a69785, 0x123456789abcdef3, a2, 0x8000000000000000, a4,
-        'csel a2, a0, a1.1, ->a4', 0x8000000000000000, 0xf1e2d3c435a69785, ram+0x1104]
-      - [CSEL predicate 2^32 with modifier 1, 0xf1e2d3c435a69785, 0x123456789abcdef3, a2, 0x100000000, a4,
-        'csel a2, a0, a1.1, ->a4', 0x100000000, 0xf1e2d3c435a69785, ram+0x1104]
-      - [HL.CCAT q p by 4, 0xf1e2d3c435a69785, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a5,
-        'hl.ccat a0, a1, 4, ->a4, a5', 0x5123456789abcdef, 0xf1e2d3c435a6978, ram+0x1106]
-      - [HL.CCAT p q by 31, 0x123456789abcdef3, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
-        'hl.ccat a0, a1, 31, ->a4, a5', 0x3579bde7e3c5a788, 0x2468acf1, ram+0x1106]
-      - [HL.CCAT q p by 33, 0xf1e2d3c435a69785, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a5,
-        'hl.ccat a0, a1, 33, ->a4, a5', 0x1ad34bc2891a2b3c, 0x78f169e2, ram+0x1106]
-      - [HL.CCAT p q by 65, 0x123456789abcdef3, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
-        'hl.ccat a0, a1, 65, ->a4, a5', 0x91a2b3c4d5e6f79, 0, ram+0x1106]
-      - [HL.CCAT q p by 127, 0xf1e2d3c435a69785, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a5,
-        'hl.ccat a0, a1, 0x7f, ->a4, a5', 1, 0, ram+0x1106]
-      - [HL.CCATW q p by 4, 0xf1e2d3c435a69785, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a5,
-        'hl.ccatw a0, a1, 4, ->a4, a5', 0x59abcdef, 0x35a6978, ram+0x1106]
-      - [HL.CCATW p q by 31, 0x123456789abcdef3, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
-        'hl.ccatw a0, a1, 31, ->a4, a5', 0x3579bde6, 1, ram+0x1106]
-      - [HL.CCATW q p by 33, 0xf1e2d3c435a69785, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a5,
-        'hl.ccatw a0, a1, 33, ->a4, a5', 0x1ad34bc2, 0, ram+0x1106]
-      - [HL.CCATW p q by 65, 0x123456789abcdef3, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
-        'hl.ccatw a0, a1, 65, ->a4, a5', 0, 0, ram+0x1106]
-      - [HL.CCATW q p by 127, 0xf1e2d3c435a69785, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a5,
-        'hl.ccatw a0, a1, 0x7f, ->a4, a5', 0, 0, ram+0x1106]
-      - [HL.DIV p q, 0x123456789abcdef3, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.div a0, a1, ->a4, a5', -1,
-        0x4172a3cd0637678, ram+0x1106]
-      - [HL.DIV -1 1, -1, 1, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.div a0, a1, ->a4, a5', -1, 0, ram+0x1106]
-      - [HL.DIV min -1, 0x8000000000000000, -1, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.div a0, a1, ->a4, a5',
-        0x8000000000000000, 0, ram+0x1106]
-      - [HL.DIV min32 -1, -0x80000000, -1, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.div a0, a1, ->a4, a5', 0x80000000, 0,
-        ram+0x1106]
-      - [HL.DIV 23 -5, 0x17, -5, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.div a0, a1, ->a4, a5', -4, 3, ram+0x1106]
-      - [HL.DIVU p q, 0x123456789abcdef3, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.divu a0, a1, ->a4, a5', 0,
-        0x123456789abcdef3, ram+0x1106]
-      - [HL.DIVU -1 1, -1, 1, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.divu a0, a1, ->a4, a5', -1, 0, ram+0x1106]
-      - [HL.DIVU min -1, 0x8000000000000000, -1, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.divu a0, a1, ->a4, a5', 0,
-        0x8000000000000000, ram+0x1106]
-      - [HL.DIVU min32 -1, -0x80000000, -1, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.divu a0, a1, ->a4, a5', 0, -0x80000000,
-        ram+0x1106]
-      - [HL.DIVU 23 -5, 0x17, -5, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.divu a0, a1, ->a4, a5', 0, 0x17, ram+0x1106]
-      - [HL.DIVUW p q, 0x123456789abcdef3, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.divuw a0, a1, ->a4, a5',
-        2, 0x2f6fafe9, ram+0x1106]
-      - [HL.DIVUW -1 1, -1, 1, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.divuw a0, a1, ->a4, a5', -1, 0, ram+0x1106]
-      - [HL.DIVUW min -1, 0x8000000000000000, -1, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.divuw a0, a1, ->a4, a5', 0, 0,
-        ram+0x1106]
-      - [HL.DIVUW min32 -1, -0x80000000, -1, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.divuw a0, a1, ->a4, a5', 0, -0x80000000,
-        ram+0x1106]
-      - [HL.DIVUW 23 -5, 0x17, -5, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.divuw a0, a1, ->a4, a5', 0, 0x17, ram+0x1106]
-      - [HL.DIVW p q, 0x123456789abcdef3, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.divw a0, a1, ->a4, a5',
-        -1, -0x2f9c8988, ram+0x1106]
-      - [HL.DIVW -1 1, -1, 1, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.divw a0, a1, ->a4, a5', -1, 0, ram+0x1106]
-      - [HL.DIVW min -1, 0x8000000000000000, -1, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.divw a0, a1, ->a4, a5', 0, 0,
-        ram+0x1106]
-      - [HL.DIVW min32 -1, -0x80000000, -1, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.divw a0, a1, ->a4, a5', -0x80000000, 0,
-        ram+0x1106]
-      - [HL.DIVW 23 -5, 0x17, -5, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.divw a0, a1, ->a4, a5', -4, 3, ram+0x1106]
-      - [HL.MUL p q, 0x123456789abcdef3, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.mul a0, a1, ->a4, a5',
-        0x18527b9aac33293f, 0xfeff10325c8fd42a, ram+0x1106]
-      - [HL.MUL -1 1, -1, 1, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.mul a0, a1, ->a4, a5', -1, -1, ram+0x1106]
-      - [HL.MUL min -1, 0x8000000000000000, -1, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.mul a0, a1, ->a4, a5',
-        0x8000000000000000, 0, ram+0x1106]
-      - [HL.MUL min32 -1, -0x80000000, -1, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.mul a0, a1, ->a4, a5', 0x80000000, 0,
-        ram+0x1106]
-      - [HL.MUL 23 -5, 0x17, -5, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.mul a0, a1, ->a4, a5', -0x73, -1, ram+0x1106]
-      - [HL.MULU p q, 0x123456789abcdef3, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.mulu a0, a1, ->a4, a5',
-        0x18527b9aac33293f, 0x113366aaf74cb31d, ram+0x1106]
-      - [HL.MULU -1 1, -1, 1, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.mulu a0, a1, ->a4, a5', -1, 0, ram+0x1106]
-      - [HL.MULU min -1, 0x8000000000000000, -1, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.mulu a0, a1, ->a4, a5',
-        0x8000000000000000, 0x7fffffffffffffff, ram+0x1106]
-      - [HL.MULU min32 -1, -0x80000000, -1, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.mulu a0, a1, ->a4, a5', 0x80000000,
-        -0x80000001, ram+0x1106]
-      - [HL.MULU 23 -5, 0x17, -5, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.mulu a0, a1, ->a4, a5', -0x73, 0x16, ram+0x1106]
-      - [HL.REM p q, 0x123456789abcdef3, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.rem a0, a1, ->a4, a5',
-        0x4172a3cd0637678, -1, ram+0x1106]
-      - [HL.REM -1 1, -1, 1, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.rem a0, a1, ->a4, a5', 0, -1, ram+0x1106]
-      - [HL.REM min -1, 0x8000000000000000, -1, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.rem a0, a1, ->a4, a5', 0,
-        0x8000000000000000, ram+0x1106]
-      - [HL.REM min32 -1, -0x80000000, -1, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.rem a0, a1, ->a4, a5', 0, 0x80000000,
-        ram+0x1106]
-      - [HL.REM 23 -5, 0x17, -5, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.rem a0, a1, ->a4, a5', 3, -4, ram+0x1106]
-      - [HL.REMU p q, 0x123456789abcdef3, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.remu a0, a1, ->a4, a5',
-        0x123456789abcdef3, 0, ram+0x1106]
-      - [HL.REMU -1 1, -1, 1, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.remu a0, a1, ->a4, a5', 0, -1, ram+0x1106]
-      - [HL.REMU min -1, 0x8000000000000000, -1, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.remu a0, a1, ->a4, a5',
-        0x8000000000000000, 0, ram+0x1106]
-      - [HL.REMU min32 -1, -0x80000000, -1, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.remu a0, a1, ->a4, a5', -0x80000000, 0,
-        ram+0x1106]
-      - [HL.REMU 23 -5, 0x17, -5, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.remu a0, a1, ->a4, a5', 0x17, 0, ram+0x1106]
-      - [HL.REMUW p q, 0x123456789abcdef3, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.remuw a0, a1, ->a4, a5',
-        0x2f6fafe9, 2, ram+0x1106]
-      - [HL.REMUW -1 1, -1, 1, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.remuw a0, a1, ->a4, a5', 0, -1, ram+0x1106]
-      - [HL.REMUW min -1, 0x8000000000000000, -1, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.remuw a0, a1, ->a4, a5', 0, 0,
-        ram+0x1106]
-      - [HL.REMUW min32 -1, -0x80000000, -1, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.remuw a0, a1, ->a4, a5', -0x80000000, 0,
-        ram+0x1106]
-      - [HL.REMUW 23 -5, 0x17, -5, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.remuw a0, a1, ->a4, a5', 0x17, 0, ram+0x1106]
-      - [HL.REMW p q, 0x123456789abcdef3, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.remw a0, a1, ->a4, a5',
-        -0x2f9c8988, -1, ram+0x1106]
-      - [HL.REMW -1 1, -1, 1, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.remw a0, a1, ->a4, a5', 0, -1, ram+0x1106]
-      - [HL.REMW min -1, 0x8000000000000000, -1, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.remw a0, a1, ->a4, a5', 0, 0,
-        ram+0x1106]
-      - [HL.REMW min32 -1, -0x80000000, -1, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.remw a0, a1, ->a4, a5', 0, -0x80000000,
-        ram+0x1106]
-      - [HL.REMW 23 -5, 0x17, -5, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.remw a0, a1, ->a4, a5', 3, -4, ram+0x1106]
-      - [MADD r p q, 0x8765432f80000035, 0x123456789abcdef3, a2, 0xf1e2d3c435a69785, a4, 'madd a0, a1, a2, ->a4',
-        0xf1e2d3c435a69785, 0xf5fcb1d2bec0bfd4, ram+0x1104]
-      - [MADD max max max, 0x7fffffffffffffff, 0x7fffffffffffffff, a2, 0x7fffffffffffffff, a4, 'madd a0, a1, a2, ->a4',
-        0x7fffffffffffffff, 0x8000000000000000, ram+0x1104]
-      - [MADD -1 1 1, -1, 1, a2, 1, a4, 'madd a0, a1, a2, ->a4', 1, 0, ram+0x1104]
-      - [MADD min32 min32 min32, -0x80000000, -0x80000000, a2, -0x80000000, a4, 'madd a0, a1, a2, ->a4', -0x80000000,
-        0x3fffffff80000000, ram+0x1104]
-      - [MADD -3 5 0, -3, 5, a2, 0, a4, 'madd a0, a1, a2, ->a4', 0, -0xf, ram+0x1104]
-      - [MADDW r p q, 0x8765432f80000035, 0x123456789abcdef3, a2, 0xf1e2d3c435a69785, a4, 'maddw a0, a1, a2, ->a4',
-        0xf1e2d3c435a69785, -0x413f402c, ram+0x1104]
-      - [MADDW max max max, 0x7fffffffffffffff, 0x7fffffffffffffff, a2, 0x7fffffffffffffff, a4,
-        'maddw a0, a1, a2, ->a4', 0x7fffffffffffffff, 0, ram+0x1104]
-      - [MADDW -1 1 1, -1, 1, a2, 1, a4, 'maddw a0, a1, a2, ->a4', 1, 0, ram+0x1104]
-      - [MADDW min32 min32 min32, -0x80000000, -0x80000000, a2, -0x80000000, a4, 'maddw a0, a1, a2, ->a4', -0x80000000,
-        -0x80000000, ram+0x1104]
-      - [MADDW -3 5 0, -3, 5, a2, 0, a4, 'maddw a0, a1, a2, ->a4', 0, -0xf, ram+0x1104]
+    name, op, operand, want_a4, want_a5:
+      - [HL.CCAT q p by 4, hl.ccat, 4, 0x5123456789abcdef, 0xf1e2d3c435a6978]
+      - [HL.CCAT q p by 33, hl.ccat, 33, 0x1ad34bc2891a2b3c, 0x78f169e2]
+      - [HL.CCAT q p by 127, hl.ccat, 0x7f, 1, 0]
+      - [HL.CCATW q p by 4, hl.ccatw, 4, 0x59abcdef, 0x35a6978]
+      - [HL.CCATW q p by 33, hl.ccatw, 33, 0x1ad34bc2, 0]
+      - [HL.CCATW q p by 127, hl.ccatw, 0x7f, 0, 0]
   steps:
-  - set: {tpc: ram+0x1100, a0: $a0, a1: $a1, $place: $value, $place_2: 0x5a5a5a5a5a5a5a5a}
+  - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a,
+        a5: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op a0, a1, $operand, ->a4, a5
+  - expect: {a0: 0xf1e2d3c435a69785, a1: 0x123456789abcdef3, a4: $want_a4, a5: $want_a5, tpc: ram+0x1106}
+- name: $name
+  sweep:
+    name, instruction, want_a4, want_a5:
+      - [HL.CCAT p q by 31, 'hl.ccat a0, a1, 31, ->a4, a5', 0x3579bde7e3c5a788, 0x2468acf1]
+      - [HL.CCAT p q by 65, 'hl.ccat a0, a1, 65, ->a4, a5', 0x91a2b3c4d5e6f79, 0]
+      - [HL.CCATW p q by 31, 'hl.ccatw a0, a1, 31, ->a4, a5', 0x3579bde6, 1]
+      - [HL.CCATW p q by 65, 'hl.ccatw a0, a1, 65, ->a4, a5', 0, 0]
+      - [HL.DIV p q, 'hl.div a0, a1, ->a4, a5', -1, 0x4172a3cd0637678]
+      - [HL.DIVU p q, 'hl.divu a0, a1, ->a4, a5', 0, 0x123456789abcdef3]
+      - [HL.DIVUW p q, 'hl.divuw a0, a1, ->a4, a5', 2, 0x2f6fafe9]
+      - [HL.DIVW p q, 'hl.divw a0, a1, ->a4, a5', -1, -0x2f9c8988]
+      - [HL.MUL p q, 'hl.mul a0, a1, ->a4, a5', 0x18527b9aac33293f, 0xfeff10325c8fd42a]
+      - [HL.MULU p q, 'hl.mulu a0, a1, ->a4, a5', 0x18527b9aac33293f, 0x113366aaf74cb31d]
+      - [HL.REM p q, 'hl.rem a0, a1, ->a4, a5', 0x4172a3cd0637678, -1]
+      - [HL.REMU p q, 'hl.remu a0, a1, ->a4, a5', 0x123456789abcdef3, 0]
+      - [HL.REMUW p q, 'hl.remuw a0, a1, ->a4, a5', 0x2f6fafe9, 2]
+      - [HL.REMW p q, 'hl.remw a0, a1, ->a4, a5', -0x2f9c8988, -1]
+  steps:
+  - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a4: 0x5a5a5a5a5a5a5a5a,
+        a5: 0x5a5a5a5a5a5a5a5a}
   - exec: $instruction
-  - expect: {a0: $a0, a1: $a1, $place: $value_2, $place_2: $value_2_2, tpc: $want_tpc}
+  - expect: {a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a4: $want_a4, a5: $want_a5, tpc: ram+0x1106}
+- name: $name
+  sweep:
+    name, op, want_a4, want_a5:
+      - [HL.DIV -1 1, hl.div, -1, 0]
+      - [HL.DIVU -1 1, hl.divu, -1, 0]
+      - [HL.DIVUW -1 1, hl.divuw, -1, 0]
+      - [HL.DIVW -1 1, hl.divw, -1, 0]
+      - [HL.MUL -1 1, hl.mul, -1, -1]
+      - [HL.MULU -1 1, hl.mulu, -1, 0]
+      - [HL.REM -1 1, hl.rem, 0, -1]
+      - [HL.REMU -1 1, hl.remu, 0, -1]
+      - [HL.REMUW -1 1, hl.remuw, 0, -1]
+      - [HL.REMW -1 1, hl.remw, 0, -1]
+  steps:
+  - set: {tpc: ram+0x1100, a0: -1, a1: 1, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op a0, a1, ->a4, a5
+  - expect: {a0: -1, a1: 1, a4: $want_a4, a5: $want_a5, tpc: ram+0x1106}
+- name: $name
+  sweep:
+    name, op, want_a4, want_a5:
+      - [HL.DIV min -1, hl.div, 0x8000000000000000, 0]
+      - [HL.DIVU min -1, hl.divu, 0, 0x8000000000000000]
+      - [HL.DIVUW min -1, hl.divuw, 0, 0]
+      - [HL.DIVW min -1, hl.divw, 0, 0]
+      - [HL.MUL min -1, hl.mul, 0x8000000000000000, 0]
+      - [HL.MULU min -1, hl.mulu, 0x8000000000000000, 0x7fffffffffffffff]
+      - [HL.REM min -1, hl.rem, 0, 0x8000000000000000]
+      - [HL.REMU min -1, hl.remu, 0x8000000000000000, 0]
+      - [HL.REMUW min -1, hl.remuw, 0, 0]
+      - [HL.REMW min -1, hl.remw, 0, 0]
+  steps:
+  - set: {tpc: ram+0x1100, a0: 0x8000000000000000, a1: -1, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op a0, a1, ->a4, a5
+  - expect: {a0: 0x8000000000000000, a1: -1, a4: $want_a4, a5: $want_a5, tpc: ram+0x1106}
+- name: $name
+  sweep:
+    name, op, want_a4, want_a5:
+      - [HL.DIV min32 -1, hl.div, 0x80000000, 0]
+      - [HL.DIVU min32 -1, hl.divu, 0, -0x80000000]
+      - [HL.DIVUW min32 -1, hl.divuw, 0, -0x80000000]
+      - [HL.DIVW min32 -1, hl.divw, -0x80000000, 0]
+      - [HL.MUL min32 -1, hl.mul, 0x80000000, 0]
+      - [HL.MULU min32 -1, hl.mulu, 0x80000000, -0x80000001]
+      - [HL.REM min32 -1, hl.rem, 0, 0x80000000]
+      - [HL.REMU min32 -1, hl.remu, -0x80000000, 0]
+      - [HL.REMUW min32 -1, hl.remuw, -0x80000000, 0]
+      - [HL.REMW min32 -1, hl.remw, 0, -0x80000000]
+  steps:
+  - set: {tpc: ram+0x1100, a0: -0x80000000, a1: -1, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op a0, a1, ->a4, a5
+  - expect: {a0: -0x80000000, a1: -1, a4: $want_a4, a5: $want_a5, tpc: ram+0x1106}
+- name: $name
+  sweep:
+    name, op, want_a4, want_a5:
+      - [HL.DIV 23 -5, hl.div, -4, 3]
+      - [HL.DIVU 23 -5, hl.divu, 0, 0x17]
+      - [HL.DIVUW 23 -5, hl.divuw, 0, 0x17]
+      - [HL.DIVW 23 -5, hl.divw, -4, 3]
+      - [HL.MUL 23 -5, hl.mul, -0x73, -1]
+      - [HL.MULU 23 -5, hl.mulu, -0x73, 0x16]
+      - [HL.REM 23 -5, hl.rem, 3, -4]
+      - [HL.REMU 23 -5, hl.remu, 0x17, 0]
+      - [HL.REMUW 23 -5, hl.remuw, 0x17, 0]
+      - [HL.REMW 23 -5, hl.remw, 3, -4]
+  steps:
+  - set: {tpc: ram+0x1100, a0: 0x17, a1: -5, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op a0, a1, ->a4, a5
+  - expect: {a0: 0x17, a1: -5, a4: $want_a4, a5: $want_a5, tpc: ram+0x1106}
+- name: $name
+  sweep:
+    name, a0, a1, a2, op, operand, operand_2, operand_3, want_a4:
+      - [CSEL predicate 0 with modifier 1, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0, csel, a2, a0, a1.1,
+        0x123456789abcdef3]
+      - [CSEL predicate 1 with modifier 1, 0xf1e2d3c435a69785, 0x123456789abcdef3, 1, csel, a2, a0, a1.1,
+        0xf1e2d3c435a69785]
+      - [CSEL predicate min with modifier 1, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x8000000000000000, csel, a2, a0,
+        a1.1, 0xf1e2d3c435a69785]
+      - [CSEL predicate 2^32 with modifier 1, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x100000000, csel, a2, a0, a1.1,
+        0xf1e2d3c435a69785]
+      - [MADD r p q, 0x8765432f80000035, 0x123456789abcdef3, 0xf1e2d3c435a69785, madd, a0, a1, a2, 0xf5fcb1d2bec0bfd4]
+      - [MADDW r p q, 0x8765432f80000035, 0x123456789abcdef3, 0xf1e2d3c435a69785, maddw, a0, a1, a2, -0x413f402c]
+      - [MADD max max max, 0x7fffffffffffffff, 0x7fffffffffffffff, 0x7fffffffffffffff, madd, a0, a1, a2,
+        0x8000000000000000]
+      - [MADDW max max max, 0x7fffffffffffffff, 0x7fffffffffffffff, 0x7fffffffffffffff, maddw, a0, a1, a2, 0]
+      - [MADD -1 1 1, -1, 1, 1, madd, a0, a1, a2, 0]
+      - [MADDW -1 1 1, -1, 1, 1, maddw, a0, a1, a2, 0]
+      - [MADD min32 min32 min32, -0x80000000, -0x80000000, -0x80000000, madd, a0, a1, a2, 0x3fffffff80000000]
+      - [MADDW min32 min32 min32, -0x80000000, -0x80000000, -0x80000000, maddw, a0, a1, a2, -0x80000000]
+      - [MADD -3 5 0, -3, 5, 0, madd, a0, a1, a2, -0xf]
+      - [MADDW -3 5 0, -3, 5, 0, maddw, a0, a1, a2, -0xf]
+  steps:
+  - set: {tpc: ram+0x1100, a0: $a0, a1: $a1, a2: $a2, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op $operand, $operand_2, $operand_3, ->a4
+  - expect: {a0: $a0, a1: $a1, a2: $a2, a4: $want_a4, tpc: ram+0x1104}
 - name: $name
   sweep:
     name, a0, a1, a2, op, want_a4, want_a5:

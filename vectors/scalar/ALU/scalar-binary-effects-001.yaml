@@ -12,31 +12,38 @@ source: contract
 cases:
 - name: $name
   sweep:
-    name, a0, a1, op, want_a4:
-      - [ADD q 1000003, 0xf1e2d3c435a69785, 0xf4243, add, 0xf1e2d3c435b5d9c8]
-      - [ADDW q 1000003, 0xf1e2d3c435a69785, 0xf4243, addw, 0x35b5d9c8]
-      - [AND q 1000003, 0xf1e2d3c435a69785, 0xf4243, and, 0x60201]
-      - [ANDW q 1000003, 0xf1e2d3c435a69785, 0xf4243, andw, 0x60201]
-      - [MAX q 1000003, 0xf1e2d3c435a69785, 0xf4243, max, 0xf4243]
-      - [MAXU q 1000003, 0xf1e2d3c435a69785, 0xf4243, maxu, 0xf1e2d3c435a69785]
-      - [MIN q 1000003, 0xf1e2d3c435a69785, 0xf4243, min, 0xf1e2d3c435a69785]
-      - [MINU q 1000003, 0xf1e2d3c435a69785, 0xf4243, minu, 0xf4243]
-      - [OR q 1000003, 0xf1e2d3c435a69785, 0xf4243, or, 0xf1e2d3c435afd7c7]
-      - [ORW q 1000003, 0xf1e2d3c435a69785, 0xf4243, orw, 0x35afd7c7]
-      - [SLL p by 5, 0x123456789abcdef3, 5, sll, 0x468acf13579bde60]
-      - [SLLW p by 5, 0x123456789abcdef3, 5, sllw, 0x579bde60]
-      - [SRA p by 5, 0x123456789abcdef3, 5, sra, 0x91a2b3c4d5e6f7]
-      - [SRAW p by 5, 0x123456789abcdef3, 5, sraw, -0x32a1909]
-      - [SRL p by 5, 0x123456789abcdef3, 5, srl, 0x91a2b3c4d5e6f7]
-      - [SRLW p by 5, 0x123456789abcdef3, 5, srlw, 0x4d5e6f7]
-      - [SUB q 1000003, 0xf1e2d3c435a69785, 0xf4243, sub, 0xf1e2d3c435975542]
-      - [SUBW q 1000003, 0xf1e2d3c435a69785, 0xf4243, subw, 0x35975542]
-      - [XOR q 1000003, 0xf1e2d3c435a69785, 0xf4243, xor, 0xf1e2d3c435a9d5c6]
-      - [XORW q 1000003, 0xf1e2d3c435a69785, 0xf4243, xorw, 0x35a9d5c6]
+    name, op, want_a4:
+      - [ADD q 1000003, add, 0xf1e2d3c435b5d9c8]
+      - [ADDW q 1000003, addw, 0x35b5d9c8]
+      - [AND q 1000003, and, 0x60201]
+      - [ANDW q 1000003, andw, 0x60201]
+      - [MAX q 1000003, max, 0xf4243]
+      - [MAXU q 1000003, maxu, 0xf1e2d3c435a69785]
+      - [MIN q 1000003, min, 0xf1e2d3c435a69785]
+      - [MINU q 1000003, minu, 0xf4243]
+      - [OR q 1000003, or, 0xf1e2d3c435afd7c7]
+      - [ORW q 1000003, orw, 0x35afd7c7]
+      - [SUB q 1000003, sub, 0xf1e2d3c435975542]
+      - [SUBW q 1000003, subw, 0x35975542]
+      - [XOR q 1000003, xor, 0xf1e2d3c435a9d5c6]
+      - [XORW q 1000003, xorw, 0x35a9d5c6]
   steps:
-  - set: {tpc: ram+0x1100, a0: $a0, a1: $a1, a4: 0x5a5a5a5a5a5a5a5a}
+  - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0xf4243, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, a1, ->a4
-  - expect: {a0: $a0, a1: $a1, a4: $want_a4, tpc: ram+0x1104}
+  - expect: {a0: 0xf1e2d3c435a69785, a1: 0xf4243, a4: $want_a4, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, op, want_a4:
+      - [SLL p by 5, sll, 0x468acf13579bde60]
+      - [SLLW p by 5, sllw, 0x579bde60]
+      - [SRA p by 5, sra, 0x91a2b3c4d5e6f7]
+      - [SRAW p by 5, sraw, -0x32a1909]
+      - [SRL p by 5, srl, 0x91a2b3c4d5e6f7]
+      - [SRLW p by 5, srlw, 0x4d5e6f7]
+  steps:
+  - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 5, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op a0, a1, ->a4
+  - expect: {a0: 0x123456789abcdef3, a1: 5, a4: $want_a4, tpc: ram+0x1104}
 - name: $name
   sweep:
     name, op, operand, want_a4, want_tpc:
@@ -88,17 +95,12 @@ cases:
   - exec: c.addi a0, 11, ->t
   - exec: c.movr t#1, ->s7
   - expect: {a0: 0x123456789abcdef3, s7: 0x123456789abcdefe, tpc: ram+0x1104}
-- name: C.SLLI p by 5
+- name: $name
+  sweep:
+    name, op, want_s7: [[C.SLLI p by 5, c.slli, 0x468acf13579bde60], [C.SRLI p by 5, c.srli, 0x91a2b3c4d5e6f7]]
   steps:
   - set: {tpc: ram+0x10fe, a0: 0x123456789abcdef3}
   - exec: c.movr a0, ->t
-  - exec: c.slli t#1, 5, ->t
+  - exec: $op t#1, 5, ->t
   - exec: c.movr t#1, ->s7
-  - expect: {a0: 0x123456789abcdef3, s7: 0x468acf13579bde60, tpc: ram+0x1104}
-- name: C.SRLI p by 5
-  steps:
-  - set: {tpc: ram+0x10fe, a0: 0x123456789abcdef3}
-  - exec: c.movr a0, ->t
-  - exec: c.srli t#1, 5, ->t
-  - exec: c.movr t#1, ->s7
-  - expect: {a0: 0x123456789abcdef3, s7: 0x91a2b3c4d5e6f7, tpc: ram+0x1104}
+  - expect: {a0: 0x123456789abcdef3, s7: $want_s7, tpc: ram+0x1104}

@@ -7,16 +7,15 @@ mnemonic: [ADD, ADDI, MADDW, C.ADD, C.SETRET, CMP.AND, SETC.EQI, JR]
 kind: execution
 source: contract
 cases:
-- name: ADD from reset
+- name: $name
+  sweep:
+    name, a0, a1, op, want_a4:
+      - [ADD from reset, 0xf1e2d3c435a69785, 0xf4243, 0x06310305, 0xf1e2d3c435b5d9c8]
+      - [CMP.AND from reset, -1, 0xc, 0x00312345, 1]
   steps:
-  - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0xf4243, a4: 0x5a5a5a5a5a5a5a5a}
-  - exec: 0x06310305
-  - expect: {a0: 0xf1e2d3c435a69785, a1: 0xf4243, a4: 0xf1e2d3c435b5d9c8, tpc: ram+0x1104}
-- name: CMP.AND from reset
-  steps:
-  - set: {tpc: ram+0x1100, a0: -1, a1: 0xc, a4: 0x5a5a5a5a5a5a5a5a}
-  - exec: 0x00312345
-  - expect: {a0: -1, a1: 0xc, a4: 1, tpc: ram+0x1104}
+  - set: {tpc: ram+0x1100, a0: $a0, a1: $a1, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op
+  - expect: {a0: $a0, a1: $a1, a4: $want_a4, tpc: ram+0x1104}
 - name: ADDI from reset
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a}

@@ -14,21 +14,17 @@ cases:
   sweep:
     name, a1, op, want_a4, want_mem64, want_tpc:
       - [CASB from reset, 0xd2e1f0a5b4c6d798, 0x2031031b, 0x98,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+        &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
       - [CASD from reset, 0x8f9e8d9c8b9a8998, 0x2031331b, 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+        &data2 [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
       - [CASH from reset, 0xe1f0a5b4c6d78998, 0x2031131b, 0x8998,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+        &data3 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
       - [CASW from reset, 0xa5b4c6d78b9a8998, 0x2031231b, -0x74657668,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [HL.CASB from reset, 0xd2e1f0a5b4c6d798, 0x0031630b010e, 0x98,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.CASD from reset, 0x8f9e8d9c8b9a8998, 0x3031630b010e, 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.CASH from reset, 0xe1f0a5b4c6d78998, 0x1031630b010e, 0x8998,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.CASW from reset, 0xa5b4c6d78b9a8998, 0x2031630b010e, -0x74657668,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+        &data4 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [HL.CASB from reset, 0xd2e1f0a5b4c6d798, 0x0031630b010e, 0x98, *data1, ram+0x1106]
+      - [HL.CASD from reset, 0x8f9e8d9c8b9a8998, 0x3031630b010e, 0x8f9e8d9c8b9a8998, *data2, ram+0x1106]
+      - [HL.CASH from reset, 0xe1f0a5b4c6d78998, 0x1031630b010e, 0x8998, *data3, ram+0x1106]
+      - [HL.CASW from reset, 0xa5b4c6d78b9a8998, 0x2031630b010e, -0x74657668, *data4, ram+0x1106]
   steps:
   - set:
       tpc: ram+0x1100
@@ -36,156 +32,115 @@ cases:
       a1: $a1
       a2: 0x8f97a6b5c4d3e2f
       a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+      mem64@ram+0x438: &data5 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: $op
   - expect: {a0: ram+0x440, a1: $a1, a2: 0x8f97a6b5c4d3e2f, a4: $want_a4, mem64@ram+0x438: $want_mem64, tpc: $want_tpc}
 - name: $name
   sweep:
-    name, place, value, place_2, value_2, place_3, value_3, op, value_2_2, value_3_2:
-      -
-        - DMA from reset
-        - a1
-        - ram+0x540
-        - mem64@ram+0x438
-        - [0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90, 0x40f8bdc0eb8afb38,
-          0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8, 0xf9a3c2bccf2e5e80]
-        - mem64@ram+0x538
-        - [0xb18340104cb78d98, 0xa33f0ddc470b6e40, 0x94fadba8415f4ee8, 0x86b6a9743bb32f90, 0x7872774036071038,
-          0x6a2e450c305af0e0, 0x5bea12d82aaed188, 0x4da5e0a42502b230, 0x3f61ae701f5692d8, 0x311d7c3c19aa7380]
-        - 0x0031700b
-        - [0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90, 0x40f8bdc0eb8afb38,
-          0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8, 0xf9a3c2bccf2e5e80]
-        - [0xb18340104cb78d98, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90, 0x40f8bdc0eb8afb38,
-          0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8, 0x311d7c3c19aa7380]
-      - [LD.ADD from reset, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 0x0041430b, 0x8f9e8d9c8b9a8998,
+    name, a2, op, want_a4, want_mem64:
+      - [LD.ADD from reset, 0x8f97a6b5c4d3e2f, 0x0041430b, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x98980807e7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.AND from reset, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 0x1041430b, 0x8f9e8d9c8b9a8998,
+      - [LD.AND from reset, 0x8f97a6b5c4d3e2f, 0x1041430b, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x898080808080808, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.OR from reset, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 0x2041430b, 0x8f9e8d9c8b9a8998,
+      - [LD.OR from reset, 0x8f97a6b5c4d3e2f, 0x2041430b, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x8fffffffdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.SMAX from reset, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 0x4041430b, 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.SMIN from reset, a2, 0x800000000000002f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 0x5041430b, 0x8f9e8d9c8b9a8998,
+      - [LD.SMAX from reset, 0x8f97a6b5c4d3e2f, 0x4041430b, 0x8f9e8d9c8b9a8998, *data2]
+      - [LD.SMIN from reset, 0x800000000000002f, 0x5041430b, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x800000000000002f, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.UMAX from reset, a2, -0x1001, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 0x6041430b, 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, -0x1001, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.UMIN from reset, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 0x7041430b, 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.XOR from reset, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 0x3041430b, 0x8f9e8d9c8b9a8998,
+      - [LD.UMAX from reset, -0x1001, 0x6041430b, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, -0x1001, 0xb7c6b5c4b3c2b1c0]]
+      - [LD.UMIN from reset, 0x8f97a6b5c4d3e2f, 0x7041430b, 0x8f9e8d9c8b9a8998, *data2]
+      - [LD.XOR from reset, 0x8f97a6b5c4d3e2f, 0x3041430b, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x8767f7f7d7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.ADD from reset, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 0x0041230b, -0x74657668,
+      - [LW.ADD from reset, 0x8f97a6b5c4d3e2f, 0x0041230b, -0x74657668,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9ce7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.AND from reset, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 0x1041230b, -0x74657668,
+      - [LW.AND from reset, 0x8f97a6b5c4d3e2f, 0x1041230b, -0x74657668,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c08080808, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.OR from reset, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 0x2041230b, -0x74657668,
+      - [LW.OR from reset, 0x8f97a6b5c4d3e2f, 0x2041230b, -0x74657668,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.SMAX from reset, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 0x4041230b, -0x74657668,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.SMIN from reset, a2, 0x8000002f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 0x5041230b, -0x74657668,
+      - [LW.SMAX from reset, 0x8f97a6b5c4d3e2f, 0x4041230b, -0x74657668, *data4]
+      - [LW.SMIN from reset, 0x8000002f, 0x5041230b, -0x74657668,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8000002f, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.UMAX from reset, a2, -0x1001, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 0x6041230b, -0x74657668,
+      - [LW.UMAX from reset, -0x1001, 0x6041230b, -0x74657668,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffefff, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.UMIN from reset, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 0x7041230b, -0x74657668,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.XOR from reset, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 0x3041230b, -0x74657668,
+      - [LW.UMIN from reset, 0x8f97a6b5c4d3e2f, 0x7041230b, -0x74657668, *data4]
+      - [LW.XOR from reset, 0x8f97a6b5c4d3e2f, 0x3041230b, -0x74657668,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cd7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPB from reset, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 0x0041630b, 0x98,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPD from reset, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 0x3041630b, 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPH from reset, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 0x1041630b, 0x8998,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW from reset, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 0x2041630b, -0x74657668,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPB from reset, 0x8f97a6b5c4d3e2f, 0x0041630b, 0x98, *data1]
+      - [SWAPD from reset, 0x8f97a6b5c4d3e2f, 0x3041630b, 0x8f9e8d9c8b9a8998, *data2]
+      - [SWAPH from reset, 0x8f97a6b5c4d3e2f, 0x1041630b, 0x8998, *data3]
+      - [SWAPW from reset, 0x8f97a6b5c4d3e2f, 0x2041630b, -0x74657668, *data4]
   steps:
-  - set: {tpc: ram+0x1100, a0: ram+0x440, $place: $value, $place_2: $value_2, $place_3: $value_3}
+  - set: {tpc: ram+0x1100, a0: ram+0x440, a2: $a2, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data5}
   - exec: $op
-  - expect: {a0: ram+0x440, $place: $value, $place_2: $value_2_2, $place_3: $value_3_2, tpc: ram+0x1104}
-- name: $name
-  sweep:
-    name, place, value, op, value_2, want_mem64:
-      - [LR.B from reset, a4, 0x5a5a5a5a5a5a5a5a, 0x0001030b, 0x98,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]]
-      - [LR.D from reset, a4, 0x5a5a5a5a5a5a5a5a, 0x3001030b, 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]]
-      - [LR.H from reset, a4, 0x5a5a5a5a5a5a5a5a, 0x1001030b, 0x8998,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]]
-      - [LR.W from reset, a4, 0x5a5a5a5a5a5a5a5a, 0x2001030b, -0x74657668,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.ADD from reset, a2, 0x8f97a6b5c4d3e2f, 0x0041500b, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x98980807e7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.AND from reset, a2, 0x8f97a6b5c4d3e2f, 0x1041500b, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x898080808080808, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.OR from reset, a2, 0x8f97a6b5c4d3e2f, 0x2041500b, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8fffffffdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.SMAX from reset, a2, 0x8f97a6b5c4d3e2f, 0x4041500b, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.SMIN from reset, a2, 0x800000000000002f, 0x5041500b, 0x800000000000002f,
-        [0xa7a6a5a4a3a2a1a0, 0x800000000000002f, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.UMAX from reset, a2, -0x1001, 0x6041500b, -0x1001, [0xa7a6a5a4a3a2a1a0, -0x1001, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.UMIN from reset, a2, 0x8f97a6b5c4d3e2f, 0x7041500b, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.XOR from reset, a2, 0x8f97a6b5c4d3e2f, 0x3041500b, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8767f7f7d7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.ADD from reset, a2, 0x8f97a6b5c4d3e2f, 0x0041300b, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9ce7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.AND from reset, a2, 0x8f97a6b5c4d3e2f, 0x1041300b, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c08080808, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.OR from reset, a2, 0x8f97a6b5c4d3e2f, 0x2041300b, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.SMAX from reset, a2, 0x8f97a6b5c4d3e2f, 0x4041300b, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.SMIN from reset, a2, 0x8000002f, 0x5041300b, 0x8000002f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8000002f, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.UMAX from reset, a2, -0x1001, 0x6041300b, -0x1001,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffefff, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.UMIN from reset, a2, 0x8f97a6b5c4d3e2f, 0x7041300b, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.XOR from reset, a2, 0x8f97a6b5c4d3e2f, 0x3041300b, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cd7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
+  - expect: {a0: ram+0x440, a2: $a2, a4: $want_a4, mem64@ram+0x438: $want_mem64, tpc: ram+0x1104}
+- name: DMA from reset
   steps:
   - set:
       tpc: ram+0x1100
       a0: ram+0x440
-      $place: $value
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+      a1: ram+0x540
+      mem64@ram+0x438: [0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90,
+        0x40f8bdc0eb8afb38, 0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8,
+        0xf9a3c2bccf2e5e80]
+      mem64@ram+0x538: [0xb18340104cb78d98, 0xa33f0ddc470b6e40, 0x94fadba8415f4ee8, 0x86b6a9743bb32f90,
+        0x7872774036071038, 0x6a2e450c305af0e0, 0x5bea12d82aaed188, 0x4da5e0a42502b230, 0x3f61ae701f5692d8,
+        0x311d7c3c19aa7380]
+  - exec: 0x0031700b
+  - expect:
+      a0: ram+0x440
+      a1: ram+0x540
+      mem64@ram+0x438: [0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90,
+        0x40f8bdc0eb8afb38, 0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8,
+        0xf9a3c2bccf2e5e80]
+      mem64@ram+0x538: [0xb18340104cb78d98, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90,
+        0x40f8bdc0eb8afb38, 0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8,
+        0x311d7c3c19aa7380]
+      tpc: ram+0x1104
+- name: $name
+  sweep:
+    name, op, want_a4:
+      - [LR.B from reset, 0x0001030b, 0x98]
+      - [LR.D from reset, 0x3001030b, 0x8f9e8d9c8b9a8998]
+      - [LR.H from reset, 0x1001030b, 0x8998]
+      - [LR.W from reset, 0x2001030b, -0x74657668]
+  steps:
+  - set: {tpc: ram+0x1100, a0: ram+0x440, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data5}
   - exec: $op
-  - expect: {a0: ram+0x440, $place: $value_2, mem64@ram+0x438: $want_mem64, tpc: ram+0x1104}
+  - expect: {a0: ram+0x440, a4: $want_a4, mem64@ram+0x438: *data5, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, a2, op, want_mem64:
+      - [SD.ADD from reset, 0x8f97a6b5c4d3e2f, 0x0041500b, [0xa7a6a5a4a3a2a1a0, 0x98980807e7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
+      - [SD.AND from reset, 0x8f97a6b5c4d3e2f, 0x1041500b, [0xa7a6a5a4a3a2a1a0, 0x898080808080808, 0xb7c6b5c4b3c2b1c0]]
+      - [SD.OR from reset, 0x8f97a6b5c4d3e2f, 0x2041500b, [0xa7a6a5a4a3a2a1a0, 0x8fffffffdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
+      - [SD.SMAX from reset, 0x8f97a6b5c4d3e2f, 0x4041500b, *data2]
+      - [SD.SMIN from reset, 0x800000000000002f, 0x5041500b,
+        [0xa7a6a5a4a3a2a1a0, 0x800000000000002f, 0xb7c6b5c4b3c2b1c0]]
+      - [SD.UMAX from reset, -0x1001, 0x6041500b, [0xa7a6a5a4a3a2a1a0, -0x1001, 0xb7c6b5c4b3c2b1c0]]
+      - [SD.UMIN from reset, 0x8f97a6b5c4d3e2f, 0x7041500b, *data2]
+      - [SD.XOR from reset, 0x8f97a6b5c4d3e2f, 0x3041500b, [0xa7a6a5a4a3a2a1a0, 0x8767f7f7d7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
+      - [SW.ADD from reset, 0x8f97a6b5c4d3e2f, 0x0041300b, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9ce7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
+      - [SW.AND from reset, 0x8f97a6b5c4d3e2f, 0x1041300b, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c08080808, 0xb7c6b5c4b3c2b1c0]]
+      - [SW.OR from reset, 0x8f97a6b5c4d3e2f, 0x2041300b, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
+      - [SW.SMAX from reset, 0x8f97a6b5c4d3e2f, 0x4041300b, *data4]
+      - [SW.SMIN from reset, 0x8000002f, 0x5041300b, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8000002f, 0xb7c6b5c4b3c2b1c0]]
+      - [SW.UMAX from reset, -0x1001, 0x6041300b, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffefff, 0xb7c6b5c4b3c2b1c0]]
+      - [SW.UMIN from reset, 0x8f97a6b5c4d3e2f, 0x7041300b, *data4]
+      - [SW.XOR from reset, 0x8f97a6b5c4d3e2f, 0x3041300b, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cd7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
+  steps:
+  - set: {tpc: ram+0x1100, a0: ram+0x440, a2: $a2, mem64@ram+0x438: *data5}
+  - exec: $op
+  - expect: {a0: ram+0x440, a2: $a2, mem64@ram+0x438: $want_mem64, tpc: ram+0x1104}
 - name: $name
   sweep:
     name, op, want_mem64:
-      - [SC.B from reset, 0x0022130b, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0]]
-      - [SC.D from reset, 0x3022130b, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SC.H from reset, 0x1022130b, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SC.W from reset, 0x2022130b, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SC.B from reset, 0x0022130b, *data1]
+      - [SC.D from reset, 0x3022130b, *data2]
+      - [SC.H from reset, 0x1022130b, *data3]
+      - [SC.W from reset, 0x2022130b, *data4]
   steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: ram+0x440
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 0x5a5a5a5a5a5a5a5a
-      x3: ram+0x440
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10fc, a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, x3: ram+0x440,
+        mem64@ram+0x438: *data5}
   - exec: lr.b [x3], ->zero
   - exec: $op
   - expect: {a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, a4: 0, x3: ram+0x440, mem64@ram+0x438: $want_mem64, tpc: ram+0x1104}

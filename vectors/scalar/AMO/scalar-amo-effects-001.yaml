@@ -13,22 +13,18 @@ cases:
 - name: $name
   sweep:
     name, a1, op, want_a4, want_mem64, want_tpc:
-      - [CASB plain, 0xd2e1f0a5b4c6d798, casb, 0x98, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0],
-        ram+0x1104]
+      - [CASB plain, 0xd2e1f0a5b4c6d798, casb, 0x98,
+        &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
       - [CASD plain, 0x8f9e8d9c8b9a8998, casd, 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [CASH plain, 0xe1f0a5b4c6d78998, cash, 0x8998, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0],
-        ram+0x1104]
+        &data2 [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [CASH plain, 0xe1f0a5b4c6d78998, cash, 0x8998,
+        &data3 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
       - [CASW plain, 0xa5b4c6d78b9a8998, casw, -0x74657668,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [HL.CASB plain, 0xd2e1f0a5b4c6d798, hl.casb, 0x98, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0],
-        ram+0x1106]
-      - [HL.CASD plain, 0x8f9e8d9c8b9a8998, hl.casd, 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.CASH plain, 0xe1f0a5b4c6d78998, hl.cash, 0x8998,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.CASW plain, 0xa5b4c6d78b9a8998, hl.casw, -0x74657668,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+        &data4 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [HL.CASB plain, 0xd2e1f0a5b4c6d798, hl.casb, 0x98, *data1, ram+0x1106]
+      - [HL.CASD plain, 0x8f9e8d9c8b9a8998, hl.casd, 0x8f9e8d9c8b9a8998, *data2, ram+0x1106]
+      - [HL.CASH plain, 0xe1f0a5b4c6d78998, hl.cash, 0x8998, *data3, ram+0x1106]
+      - [HL.CASW plain, 0xa5b4c6d78b9a8998, hl.casw, -0x74657668, *data4, ram+0x1106]
   steps:
   - set:
       tpc: ram+0x1100
@@ -36,156 +32,112 @@ cases:
       a1: $a1
       a2: 0x8f97a6b5c4d3e2f
       a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+      mem64@ram+0x438: &data5 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: $op [a0], a1, a2, ->a4
   - expect: {a0: ram+0x440, a1: $a1, a2: 0x8f97a6b5c4d3e2f, a4: $want_a4, mem64@ram+0x438: $want_mem64, tpc: $want_tpc}
 - name: $name
   sweep:
-    name, place, value, place_2, value_2, place_3, value_3, instruction, value_2_2, value_3_2:
-      -
-        - DMA plain
-        - a1
-        - ram+0x540
-        - mem64@ram+0x438
-        - [0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90, 0x40f8bdc0eb8afb38,
-          0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8, 0xf9a3c2bccf2e5e80]
-        - mem64@ram+0x538
-        - [0xb18340104cb78d98, 0xa33f0ddc470b6e40, 0x94fadba8415f4ee8, 0x86b6a9743bb32f90, 0x7872774036071038,
-          0x6a2e450c305af0e0, 0x5bea12d82aaed188, 0x4da5e0a42502b230, 0x3f61ae701f5692d8, 0x311d7c3c19aa7380]
-        - dma [a0], a1
-        - [0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90, 0x40f8bdc0eb8afb38,
-          0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8, 0xf9a3c2bccf2e5e80]
-        - [0xb18340104cb78d98, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90, 0x40f8bdc0eb8afb38,
-          0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8, 0x311d7c3c19aa7380]
-      - [LD.ADD plain, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'ld.add [a0], a2, ->a4', 0x8f9e8d9c8b9a8998,
+    name, a2, op, want_a4, want_mem64:
+      - [LD.ADD plain, 0x8f97a6b5c4d3e2f, ld.add, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x98980807e7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.AND plain, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'ld.and [a0], a2, ->a4', 0x8f9e8d9c8b9a8998,
+      - [LD.AND plain, 0x8f97a6b5c4d3e2f, ld.and, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x898080808080808, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.OR plain, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'ld.or [a0], a2, ->a4', 0x8f9e8d9c8b9a8998,
+      - [LD.OR plain, 0x8f97a6b5c4d3e2f, ld.or, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x8fffffffdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.SMAX plain, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'ld.smax [a0], a2, ->a4', 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.SMIN plain, a2, 0x800000000000002f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'ld.smin [a0], a2, ->a4', 0x8f9e8d9c8b9a8998,
+      - [LD.SMAX plain, 0x8f97a6b5c4d3e2f, ld.smax, 0x8f9e8d9c8b9a8998, *data2]
+      - [LD.SMIN plain, 0x800000000000002f, ld.smin, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x800000000000002f, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.UMAX plain, a2, -0x1001, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'ld.umax [a0], a2, ->a4', 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, -0x1001, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.UMIN plain, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'ld.umin [a0], a2, ->a4', 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.XOR plain, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'ld.xor [a0], a2, ->a4', 0x8f9e8d9c8b9a8998,
+      - [LD.UMAX plain, -0x1001, ld.umax, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, -0x1001, 0xb7c6b5c4b3c2b1c0]]
+      - [LD.UMIN plain, 0x8f97a6b5c4d3e2f, ld.umin, 0x8f9e8d9c8b9a8998, *data2]
+      - [LD.XOR plain, 0x8f97a6b5c4d3e2f, ld.xor, 0x8f9e8d9c8b9a8998,
         [0xa7a6a5a4a3a2a1a0, 0x8767f7f7d7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.ADD plain, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'lw.add [a0], a2, ->a4', -0x74657668,
+      - [LW.ADD plain, 0x8f97a6b5c4d3e2f, lw.add, -0x74657668,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9ce7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.AND plain, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'lw.and [a0], a2, ->a4', -0x74657668,
+      - [LW.AND plain, 0x8f97a6b5c4d3e2f, lw.and, -0x74657668,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c08080808, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.OR plain, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'lw.or [a0], a2, ->a4', -0x74657668,
+      - [LW.OR plain, 0x8f97a6b5c4d3e2f, lw.or, -0x74657668,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.SMAX plain, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'lw.smax [a0], a2, ->a4', -0x74657668,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.SMIN plain, a2, 0x8000002f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'lw.smin [a0], a2, ->a4', -0x74657668,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8000002f, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.UMAX plain, a2, -0x1001, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'lw.umax [a0], a2, ->a4', -0x74657668,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffefff, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.UMIN plain, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'lw.umin [a0], a2, ->a4', -0x74657668,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.XOR plain, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'lw.xor [a0], a2, ->a4', -0x74657668,
+      - [LW.SMAX plain, 0x8f97a6b5c4d3e2f, lw.smax, -0x74657668, *data4]
+      - [LW.SMIN plain, 0x8000002f, lw.smin, -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8000002f, 0xb7c6b5c4b3c2b1c0]]
+      - [LW.UMAX plain, -0x1001, lw.umax, -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffefff, 0xb7c6b5c4b3c2b1c0]]
+      - [LW.UMIN plain, 0x8f97a6b5c4d3e2f, lw.umin, -0x74657668, *data4]
+      - [LW.XOR plain, 0x8f97a6b5c4d3e2f, lw.xor, -0x74657668,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cd7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPB plain, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapb [a0], a2, ->a4', 0x98,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPD plain, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], a2, ->a4', 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPH plain, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swaph [a0], a2, ->a4', 0x8998,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW plain, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], a2, ->a4', -0x74657668,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPB plain, 0x8f97a6b5c4d3e2f, swapb, 0x98, *data1]
+      - [SWAPD plain, 0x8f97a6b5c4d3e2f, swapd, 0x8f9e8d9c8b9a8998, *data2]
+      - [SWAPH plain, 0x8f97a6b5c4d3e2f, swaph, 0x8998, *data3]
+      - [SWAPW plain, 0x8f97a6b5c4d3e2f, swapw, -0x74657668, *data4]
   steps:
-  - set: {tpc: ram+0x1100, a0: ram+0x440, $place: $value, $place_2: $value_2, $place_3: $value_3}
-  - exec: $instruction
-  - expect: {a0: ram+0x440, $place: $value, $place_2: $value_2_2, $place_3: $value_3_2, tpc: ram+0x1104}
-- name: $name
-  sweep:
-    name, place, value, instruction, value_2, want_mem64:
-      - [LR.B plain, a4, 0x5a5a5a5a5a5a5a5a, 'lr.b [a0], ->a4', 0x98,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]]
-      - [LR.D plain, a4, 0x5a5a5a5a5a5a5a5a, 'lr.d [a0], ->a4', 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]]
-      - [LR.H plain, a4, 0x5a5a5a5a5a5a5a5a, 'lr.h [a0], ->a4', 0x8998,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]]
-      - [LR.W plain, a4, 0x5a5a5a5a5a5a5a5a, 'lr.w [a0], ->a4', -0x74657668,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.ADD plain, a2, 0x8f97a6b5c4d3e2f, 'sd.add [a0], a2', 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x98980807e7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.AND plain, a2, 0x8f97a6b5c4d3e2f, 'sd.and [a0], a2', 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x898080808080808, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.OR plain, a2, 0x8f97a6b5c4d3e2f, 'sd.or [a0], a2', 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8fffffffdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.SMAX plain, a2, 0x8f97a6b5c4d3e2f, 'sd.smax [a0], a2', 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.SMIN plain, a2, 0x800000000000002f, 'sd.smin [a0], a2', 0x800000000000002f,
-        [0xa7a6a5a4a3a2a1a0, 0x800000000000002f, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.UMAX plain, a2, -0x1001, 'sd.umax [a0], a2', -0x1001, [0xa7a6a5a4a3a2a1a0, -0x1001, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.UMIN plain, a2, 0x8f97a6b5c4d3e2f, 'sd.umin [a0], a2', 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.XOR plain, a2, 0x8f97a6b5c4d3e2f, 'sd.xor [a0], a2', 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8767f7f7d7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.ADD plain, a2, 0x8f97a6b5c4d3e2f, 'sw.add [a0], a2', 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9ce7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.AND plain, a2, 0x8f97a6b5c4d3e2f, 'sw.and [a0], a2', 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c08080808, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.OR plain, a2, 0x8f97a6b5c4d3e2f, 'sw.or [a0], a2', 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.SMAX plain, a2, 0x8f97a6b5c4d3e2f, 'sw.smax [a0], a2', 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.SMIN plain, a2, 0x8000002f, 'sw.smin [a0], a2', 0x8000002f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8000002f, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.UMAX plain, a2, -0x1001, 'sw.umax [a0], a2', -0x1001,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffefff, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.UMIN plain, a2, 0x8f97a6b5c4d3e2f, 'sw.umin [a0], a2', 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.XOR plain, a2, 0x8f97a6b5c4d3e2f, 'sw.xor [a0], a2', 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cd7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
+  - set: {tpc: ram+0x1100, a0: ram+0x440, a2: $a2, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data5}
+  - exec: $op [a0], a2, ->a4
+  - expect: {a0: ram+0x440, a2: $a2, a4: $want_a4, mem64@ram+0x438: $want_mem64, tpc: ram+0x1104}
+- name: DMA plain
   steps:
   - set:
       tpc: ram+0x1100
       a0: ram+0x440
-      $place: $value
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: $instruction
-  - expect: {a0: ram+0x440, $place: $value_2, mem64@ram+0x438: $want_mem64, tpc: ram+0x1104}
+      a1: ram+0x540
+      mem64@ram+0x438: [0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90,
+        0x40f8bdc0eb8afb38, 0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8,
+        0xf9a3c2bccf2e5e80]
+      mem64@ram+0x538: [0xb18340104cb78d98, 0xa33f0ddc470b6e40, 0x94fadba8415f4ee8, 0x86b6a9743bb32f90,
+        0x7872774036071038, 0x6a2e450c305af0e0, 0x5bea12d82aaed188, 0x4da5e0a42502b230, 0x3f61ae701f5692d8,
+        0x311d7c3c19aa7380]
+  - exec: dma [a0], a1
+  - expect:
+      a0: ram+0x440
+      a1: ram+0x540
+      mem64@ram+0x438: [0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90,
+        0x40f8bdc0eb8afb38, 0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8,
+        0xf9a3c2bccf2e5e80]
+      mem64@ram+0x538: [0xb18340104cb78d98, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90,
+        0x40f8bdc0eb8afb38, 0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8,
+        0x311d7c3c19aa7380]
+      tpc: ram+0x1104
+- name: $name
+  sweep:
+    name, op, want_a4:
+      - [LR.B plain, lr.b, 0x98]
+      - [LR.D plain, lr.d, 0x8f9e8d9c8b9a8998]
+      - [LR.H plain, lr.h, 0x8998]
+      - [LR.W plain, lr.w, -0x74657668]
+  steps:
+  - set: {tpc: ram+0x1100, a0: ram+0x440, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data5}
+  - exec: $op [a0], ->a4
+  - expect: {a0: ram+0x440, a4: $want_a4, mem64@ram+0x438: *data5, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, a2, op, want_mem64:
+      - [SD.ADD plain, 0x8f97a6b5c4d3e2f, sd.add, [0xa7a6a5a4a3a2a1a0, 0x98980807e7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
+      - [SD.AND plain, 0x8f97a6b5c4d3e2f, sd.and, [0xa7a6a5a4a3a2a1a0, 0x898080808080808, 0xb7c6b5c4b3c2b1c0]]
+      - [SD.OR plain, 0x8f97a6b5c4d3e2f, sd.or, [0xa7a6a5a4a3a2a1a0, 0x8fffffffdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
+      - [SD.SMAX plain, 0x8f97a6b5c4d3e2f, sd.smax, *data2]
+      - [SD.SMIN plain, 0x800000000000002f, sd.smin, [0xa7a6a5a4a3a2a1a0, 0x800000000000002f, 0xb7c6b5c4b3c2b1c0]]
+      - [SD.UMAX plain, -0x1001, sd.umax, [0xa7a6a5a4a3a2a1a0, -0x1001, 0xb7c6b5c4b3c2b1c0]]
+      - [SD.UMIN plain, 0x8f97a6b5c4d3e2f, sd.umin, *data2]
+      - [SD.XOR plain, 0x8f97a6b5c4d3e2f, sd.xor, [0xa7a6a5a4a3a2a1a0, 0x8767f7f7d7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
+      - [SW.ADD plain, 0x8f97a6b5c4d3e2f, sw.add, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9ce7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
+      - [SW.AND plain, 0x8f97a6b5c4d3e2f, sw.and, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c08080808, 0xb7c6b5c4b3c2b1c0]]
+      - [SW.OR plain, 0x8f97a6b5c4d3e2f, sw.or, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
+      - [SW.SMAX plain, 0x8f97a6b5c4d3e2f, sw.smax, *data4]
+      - [SW.SMIN plain, 0x8000002f, sw.smin, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8000002f, 0xb7c6b5c4b3c2b1c0]]
+      - [SW.UMAX plain, -0x1001, sw.umax, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffefff, 0xb7c6b5c4b3c2b1c0]]
+      - [SW.UMIN plain, 0x8f97a6b5c4d3e2f, sw.umin, *data4]
+      - [SW.XOR plain, 0x8f97a6b5c4d3e2f, sw.xor, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cd7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
+  steps:
+  - set: {tpc: ram+0x1100, a0: ram+0x440, a2: $a2, mem64@ram+0x438: *data5}
+  - exec: $op [a0], a2
+  - expect: {a0: ram+0x440, a2: $a2, mem64@ram+0x438: $want_mem64, tpc: ram+0x1104}
 - name: $name
   sweep:
     name, op, want_mem64:
-      - [SC.B plain, sc.b, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0]]
-      - [SC.D plain, sc.d, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SC.H plain, sc.h, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SC.W plain, sc.w, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SC.B plain, sc.b, *data1]
+      - [SC.D plain, sc.d, *data2]
+      - [SC.H plain, sc.h, *data3]
+      - [SC.W plain, sc.w, *data4]
   steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: ram+0x440
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 0x5a5a5a5a5a5a5a5a
-      x3: ram+0x440
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10fc, a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, x3: ram+0x440,
+        mem64@ram+0x438: *data5}
   - exec: lr.b [x3], ->zero
   - exec: $op a2, [a0], ->a4
   - expect: {a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, a4: 0, x3: ram+0x440, mem64@ram+0x438: $want_mem64, tpc: ram+0x1104}

@@ -14,75 +14,48 @@ cases:
   sweep:
     name, a1, a2, mem64, op, want_a4, want_mem64, want_tpc:
       - [CASB max with min, 0xd2e1f0a5b4c6d77f, 0xd2e1f0a5b4c6d780,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a897f, 0xb7c6b5c4b3c2b1c0], casb, 0x7f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8980, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [CASB min with max, 0xd2e1f0a5b4c6d780, 0xd2e1f0a5b4c6d77f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8980, 0xb7c6b5c4b3c2b1c0], casb, 0x80,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a897f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+        &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a897f, 0xb7c6b5c4b3c2b1c0], casb, 0x7f,
+        &data2 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8980, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [CASB min with max, 0xd2e1f0a5b4c6d780, 0xd2e1f0a5b4c6d77f, *data2, casb, 0x80, *data1, ram+0x1104]
       - [CASB aq rl, 0xd2e1f0a5b4c6d798, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], casb.aqrl, 0x98,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+        &data3 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], casb.aqrl, 0x98,
+        &data4 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
       - [CASD min with max, 0x8000000000000000, 0x7fffffffffffffff,
-        [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0], casd, 0x8000000000000000,
-        [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [CASD max with 1, 0x7fffffffffffffff, 1, [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0], casd,
-        0x7fffffffffffffff, [0xa7a6a5a4a3a2a1a0, 1, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [CASD aq rl, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], casd.aqrl, 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+        &data5 [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0], casd, 0x8000000000000000,
+        &data6 [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [CASD max with 1, 0x7fffffffffffffff, 1, *data6, casd, 0x7fffffffffffffff,
+        &data7 [0xa7a6a5a4a3a2a1a0, 1, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [CASD aq rl, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, *data3, casd.aqrl, 0x8f9e8d9c8b9a8998,
+        &data8 [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
       - [CASH max with min, 0xe1f0a5b4c6d77fff, 0xe1f0a5b4c6d78000,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a7fff, 0xb7c6b5c4b3c2b1c0], cash, 0x7fff,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8000, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [CASH min with max, 0xe1f0a5b4c6d78000, 0xe1f0a5b4c6d77fff,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8000, 0xb7c6b5c4b3c2b1c0], cash, 0x8000,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a7fff, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [CASH aq rl, 0xe1f0a5b4c6d78998, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], cash.aqrl, 0x8998,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+        &data9 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a7fff, 0xb7c6b5c4b3c2b1c0], cash, 0x7fff,
+        &data10 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8000, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [CASH min with max, 0xe1f0a5b4c6d78000, 0xe1f0a5b4c6d77fff, *data10, cash, 0x8000, *data9, ram+0x1104]
+      - [CASH aq rl, 0xe1f0a5b4c6d78998, 0x8f97a6b5c4d3e2f, *data3, cash.aqrl, 0x8998,
+        &data11 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
       - [CASW max with min, 0xa5b4c6d77fffffff, 0xa5b4c6d780000000,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0], casw, 0x7fffffff,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [CASW min with max, 0xa5b4c6d780000000, 0xa5b4c6d77fffffff,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0], casw, -0x80000000,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [CASW aq rl, 0xa5b4c6d78b9a8998, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], casw.aqrl, -0x74657668,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [HL.CASB max with min, 0xd2e1f0a5b4c6d77f, 0xd2e1f0a5b4c6d780,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a897f, 0xb7c6b5c4b3c2b1c0], hl.casb, 0x7f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8980, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.CASB min with max, 0xd2e1f0a5b4c6d780, 0xd2e1f0a5b4c6d77f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8980, 0xb7c6b5c4b3c2b1c0], hl.casb, 0x80,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a897f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.CASB aq rl far, 0xd2e1f0a5b4c6d798, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], hl.casb.aqrlf, 0x98,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.CASD min with max, 0x8000000000000000, 0x7fffffffffffffff,
-        [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0], hl.casd, 0x8000000000000000,
-        [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.CASD max with 1, 0x7fffffffffffffff, 1, [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0],
-        hl.casd, 0x7fffffffffffffff, [0xa7a6a5a4a3a2a1a0, 1, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.CASD aq rl far, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], hl.casd.aqrlf, 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.CASH max with min, 0xe1f0a5b4c6d77fff, 0xe1f0a5b4c6d78000,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a7fff, 0xb7c6b5c4b3c2b1c0], hl.cash, 0x7fff,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8000, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.CASH min with max, 0xe1f0a5b4c6d78000, 0xe1f0a5b4c6d77fff,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8000, 0xb7c6b5c4b3c2b1c0], hl.cash, 0x8000,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a7fff, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.CASH aq rl far, 0xe1f0a5b4c6d78998, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], hl.cash.aqrlf, 0x8998,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.CASW max with min, 0xa5b4c6d77fffffff, 0xa5b4c6d780000000,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0], hl.casw, 0x7fffffff,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.CASW min with max, 0xa5b4c6d780000000, 0xa5b4c6d77fffffff,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0], hl.casw, -0x80000000,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.CASW aq rl far, 0xa5b4c6d78b9a8998, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], hl.casw.aqrlf, -0x74657668,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+        &data12 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0], casw, 0x7fffffff,
+        &data13 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [CASW min with max, 0xa5b4c6d780000000, 0xa5b4c6d77fffffff, *data13, casw, -0x80000000, *data12, ram+0x1104]
+      - [CASW aq rl, 0xa5b4c6d78b9a8998, 0x8f97a6b5c4d3e2f, *data3, casw.aqrl, -0x74657668,
+        &data14 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+      - [HL.CASB max with min, 0xd2e1f0a5b4c6d77f, 0xd2e1f0a5b4c6d780, *data1, hl.casb, 0x7f, *data2, ram+0x1106]
+      - [HL.CASB min with max, 0xd2e1f0a5b4c6d780, 0xd2e1f0a5b4c6d77f, *data2, hl.casb, 0x80, *data1, ram+0x1106]
+      - [HL.CASB aq rl far, 0xd2e1f0a5b4c6d798, 0x8f97a6b5c4d3e2f, *data3, hl.casb.aqrlf, 0x98, *data4, ram+0x1106]
+      - [HL.CASD min with max, 0x8000000000000000, 0x7fffffffffffffff, *data5, hl.casd, 0x8000000000000000, *data6,
+        ram+0x1106]
+      - [HL.CASD max with 1, 0x7fffffffffffffff, 1, *data6, hl.casd, 0x7fffffffffffffff, *data7, ram+0x1106]
+      - [HL.CASD aq rl far, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, *data3, hl.casd.aqrlf, 0x8f9e8d9c8b9a8998, *data8,
+        ram+0x1106]
+      - [HL.CASH max with min, 0xe1f0a5b4c6d77fff, 0xe1f0a5b4c6d78000, *data9, hl.cash, 0x7fff, *data10, ram+0x1106]
+      - [HL.CASH min with max, 0xe1f0a5b4c6d78000, 0xe1f0a5b4c6d77fff, *data10, hl.cash, 0x8000, *data9, ram+0x1106]
+      - [HL.CASH aq rl far, 0xe1f0a5b4c6d78998, 0x8f97a6b5c4d3e2f, *data3, hl.cash.aqrlf, 0x8998, *data11, ram+0x1106]
+      - [HL.CASW max with min, 0xa5b4c6d77fffffff, 0xa5b4c6d780000000, *data12, hl.casw, 0x7fffffff, *data13,
+        ram+0x1106]
+      - [HL.CASW min with max, 0xa5b4c6d780000000, 0xa5b4c6d77fffffff, *data13, hl.casw, -0x80000000, *data12,
+        ram+0x1106]
+      - [HL.CASW aq rl far, 0xa5b4c6d78b9a8998, 0x8f97a6b5c4d3e2f, *data3, hl.casw.aqrlf, -0x74657668, *data14,
+        ram+0x1106]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, a1: $a1, a2: $a2, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: $mem64}
   - exec: $op [a0], a1, a2, ->a4
@@ -97,22 +70,102 @@ cases:
       - [HL.CASH misaligned by 1, ram+0x441, 0xe1f0a5b4c6d78998, hl.cash]
       - [HL.CASW misaligned by 2, ram+0x442, 0xa5b4c6d78b9a8998, hl.casw]
   steps:
-  - set:
-      tpc: ram+0x1100
-      a0: $a0
-      a1: $a1
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x1100, a0: $a0, a1: $a1, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data3}
   - exec: $op [a0], a1, a2, ->a4
     fault: data-alignment
-  - expect:
-      a0: $a0
-      a1: $a1
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: $a0
+  - expect: {a0: $a0, a1: $a1, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data3,
+        trap.argument: $a0}
+- name: $name
+  sweep:
+    name, op, want_mem64:
+      - [LD.ADD min with max, ld.add, &data15 [0xa7a6a5a4a3a2a1a0, -1, 0xb7c6b5c4b3c2b1c0]]
+      - [LD.AND min with max, ld.and, [0xa7a6a5a4a3a2a1a0, 0, 0xb7c6b5c4b3c2b1c0]]
+      - [LD.OR min with max, ld.or, *data15]
+      - [LD.SMAX min with max, ld.smax, *data6]
+      - [LD.SMIN min with max, ld.smin, *data5]
+      - [LD.UMAX min with max, ld.umax, *data5]
+      - [LD.UMIN min with max, ld.umin, *data6]
+      - [LD.XOR min with max, ld.xor, *data15]
+      - [SWAPD min with max, swapd, *data6]
+  steps:
+  - set: {tpc: ram+0x1100, a0: ram+0x440, a2: 0x7fffffffffffffff, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data5}
+  - exec: $op [a0], a2, ->a4
+  - expect: {a0: ram+0x440, a2: 0x7fffffffffffffff, a4: 0x8000000000000000, mem64@ram+0x438: $want_mem64,
+        tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, op, want_mem64:
+      - [LD.ADD max with 1, ld.add, *data5]
+      - [LD.AND max with 1, ld.and, *data7]
+      - [LD.OR max with 1, ld.or, *data6]
+      - [LD.SMAX max with 1, ld.smax, *data6]
+      - [LD.SMIN max with 1, ld.smin, *data7]
+      - [LD.UMAX max with 1, ld.umax, *data6]
+      - [LD.UMIN max with 1, ld.umin, *data7]
+      - [LD.XOR max with 1, ld.xor, [0xa7a6a5a4a3a2a1a0, 0x7ffffffffffffffe, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPD max with 1, swapd, *data7]
+  steps:
+  - set: {tpc: ram+0x1100, a0: ram+0x440, a2: 1, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data6}
+  - exec: $op [a0], a2, ->a4
+  - expect: {a0: ram+0x440, a2: 1, a4: 0x7fffffffffffffff, mem64@ram+0x438: $want_mem64, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, op, want_a4, want_mem64:
+      - [LD.ADD aq rl far, ld.add.aqrlf, 0x8f9e8d9c8b9a8998,
+        [0xa7a6a5a4a3a2a1a0, 0x98980807e7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
+      - [LD.AND aq rl far, ld.and.aqrlf, 0x8f9e8d9c8b9a8998,
+        [0xa7a6a5a4a3a2a1a0, 0x898080808080808, 0xb7c6b5c4b3c2b1c0]]
+      - [LD.OR aq rl far, ld.or.aqrlf, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8fffffffdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
+      - [LD.SMAX aq rl far, ld.smax.aqrlf, 0x8f9e8d9c8b9a8998, *data8]
+      - [LD.UMIN aq rl far, ld.umin.aqrlf, 0x8f9e8d9c8b9a8998, *data8]
+      - [LD.XOR aq rl far, ld.xor.aqrlf, 0x8f9e8d9c8b9a8998,
+        [0xa7a6a5a4a3a2a1a0, 0x8767f7f7d7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
+      - [LW.ADD aq rl far, lw.add.aqrlf, -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9ce7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
+      - [LW.AND aq rl far, lw.and.aqrlf, -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c08080808, 0xb7c6b5c4b3c2b1c0]]
+      - [LW.OR aq rl far, lw.or.aqrlf, -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
+      - [LW.SMAX aq rl far, lw.smax.aqrlf, -0x74657668, *data14]
+      - [LW.UMIN aq rl far, lw.umin.aqrlf, -0x74657668, *data14]
+      - [LW.XOR aq rl far, lw.xor.aqrlf, -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cd7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPB aq rl far, swapb.aqrlf, 0x98, *data4]
+      - [SWAPD aq rl far, swapd.aqrlf, 0x8f9e8d9c8b9a8998, *data8]
+      - [SWAPH aq rl far, swaph.aqrlf, 0x8998, *data11]
+      - [SWAPW aq rl far, swapw.aqrlf, -0x74657668, *data14]
+  steps:
+  - set: {tpc: ram+0x1100, a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data3}
+  - exec: $op [a0], a2, ->a4
+  - expect: {a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, a4: $want_a4, mem64@ram+0x438: $want_mem64, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, op, want_mem64:
+      - [LW.ADD max with min, lw.add, &data16 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffffff, 0xb7c6b5c4b3c2b1c0]]
+      - [LW.AND max with min, lw.and, &data17 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c00000000, 0xb7c6b5c4b3c2b1c0]]
+      - [LW.OR max with min, lw.or, *data16]
+      - [LW.SMAX max with min, lw.smax, *data12]
+      - [LW.SMIN max with min, lw.smin, *data13]
+      - [LW.UMAX max with min, lw.umax, *data13]
+      - [LW.UMIN max with min, lw.umin, *data12]
+      - [LW.XOR max with min, lw.xor, *data16]
+      - [SWAPW max with min, swapw, *data13]
+  steps:
+  - set: {tpc: ram+0x1100, a0: ram+0x440, a2: 0xa5b4c6d780000000, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data12}
+  - exec: $op [a0], a2, ->a4
+  - expect: {a0: ram+0x440, a2: 0xa5b4c6d780000000, a4: 0x7fffffff, mem64@ram+0x438: $want_mem64, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, op, want_mem64:
+      - [LW.ADD min with max, lw.add, *data16]
+      - [LW.AND min with max, lw.and, *data17]
+      - [LW.OR min with max, lw.or, *data16]
+      - [LW.SMAX min with max, lw.smax, *data12]
+      - [LW.SMIN min with max, lw.smin, *data13]
+      - [LW.UMAX min with max, lw.umax, *data13]
+      - [LW.UMIN min with max, lw.umin, *data12]
+      - [LW.XOR min with max, lw.xor, *data16]
+      - [SWAPW min with max, swapw, *data12]
+  steps:
+  - set: {tpc: ram+0x1100, a0: ram+0x440, a2: 0xa5b4c6d77fffffff, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data13}
+  - exec: $op [a0], a2, ->a4
+  - expect: {a0: ram+0x440, a2: 0xa5b4c6d77fffffff, a4: -0x80000000, mem64@ram+0x438: $want_mem64, tpc: ram+0x1104}
 - name: $name
   sweep:
     name, place, value, place_2, value_2, place_3, value_3, instruction, value_2_2, value_3_2:
@@ -131,186 +184,23 @@ cases:
           0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8, 0xf9a3c2bccf2e5e80]
         - [0xb18340104cb78d98, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90, 0x40f8bdc0eb8afb38,
           0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8, 0x311d7c3c19aa7380]
-      - [LD.ADD min with max, a2, 0x7fffffffffffffff, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0], 'ld.add [a0], a2, ->a4', 0x8000000000000000,
-        [0xa7a6a5a4a3a2a1a0, -1, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.ADD max with 1, a2, 1, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0], 'ld.add [a0], a2, ->a4', 0x7fffffffffffffff,
-        [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.ADD aq rl far, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'ld.add.aqrlf [a0], a2, ->a4', 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, 0x98980807e7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.AND min with max, a2, 0x7fffffffffffffff, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0], 'ld.and [a0], a2, ->a4', 0x8000000000000000,
-        [0xa7a6a5a4a3a2a1a0, 0, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.AND max with 1, a2, 1, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0], 'ld.and [a0], a2, ->a4', 0x7fffffffffffffff,
-        [0xa7a6a5a4a3a2a1a0, 1, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.AND aq rl far, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'ld.and.aqrlf [a0], a2, ->a4', 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, 0x898080808080808, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.OR min with max, a2, 0x7fffffffffffffff, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0], 'ld.or [a0], a2, ->a4', 0x8000000000000000,
-        [0xa7a6a5a4a3a2a1a0, -1, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.OR max with 1, a2, 1, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0], 'ld.or [a0], a2, ->a4', 0x7fffffffffffffff,
-        [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.OR aq rl far, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'ld.or.aqrlf [a0], a2, ->a4', 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, 0x8fffffffdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.SMAX min with max, a2, 0x7fffffffffffffff, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0], 'ld.smax [a0], a2, ->a4', 0x8000000000000000,
-        [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.SMAX max with 1, a2, 1, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0], 'ld.smax [a0], a2, ->a4', 0x7fffffffffffffff,
-        [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.SMAX aq rl far, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'ld.smax.aqrlf [a0], a2, ->a4',
-        0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.SMIN min with max, a2, 0x7fffffffffffffff, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0], 'ld.smin [a0], a2, ->a4', 0x8000000000000000,
-        [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.SMIN max with 1, a2, 1, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0], 'ld.smin [a0], a2, ->a4', 0x7fffffffffffffff,
-        [0xa7a6a5a4a3a2a1a0, 1, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.SMIN aq rl far, a2, 0x800000000000002f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'ld.smin.aqrlf [a0], a2, ->a4',
-        0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x800000000000002f, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.UMAX min with max, a2, 0x7fffffffffffffff, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0], 'ld.umax [a0], a2, ->a4', 0x8000000000000000,
-        [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.UMAX max with 1, a2, 1, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0], 'ld.umax [a0], a2, ->a4', 0x7fffffffffffffff,
-        [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.UMAX aq rl far, a2, -0x1001, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'ld.umax.aqrlf [a0], a2, ->a4',
-        0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, -0x1001, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.UMIN min with max, a2, 0x7fffffffffffffff, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0], 'ld.umin [a0], a2, ->a4', 0x8000000000000000,
-        [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.UMIN max with 1, a2, 1, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0], 'ld.umin [a0], a2, ->a4', 0x7fffffffffffffff,
-        [0xa7a6a5a4a3a2a1a0, 1, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.UMIN aq rl far, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'ld.umin.aqrlf [a0], a2, ->a4',
-        0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.XOR min with max, a2, 0x7fffffffffffffff, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0], 'ld.xor [a0], a2, ->a4', 0x8000000000000000,
-        [0xa7a6a5a4a3a2a1a0, -1, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.XOR max with 1, a2, 1, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0], 'ld.xor [a0], a2, ->a4', 0x7fffffffffffffff,
-        [0xa7a6a5a4a3a2a1a0, 0x7ffffffffffffffe, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.XOR aq rl far, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'ld.xor.aqrlf [a0], a2, ->a4', 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, 0x8767f7f7d7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.ADD max with min, a2, 0xa5b4c6d780000000, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0], 'lw.add [a0], a2, ->a4', 0x7fffffff,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffffff, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.ADD min with max, a2, 0xa5b4c6d77fffffff, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0], 'lw.add [a0], a2, ->a4', -0x80000000,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffffff, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.ADD aq rl far, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'lw.add.aqrlf [a0], a2, ->a4', -0x74657668,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9ce7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.AND max with min, a2, 0xa5b4c6d780000000, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0], 'lw.and [a0], a2, ->a4', 0x7fffffff,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c00000000, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.AND min with max, a2, 0xa5b4c6d77fffffff, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0], 'lw.and [a0], a2, ->a4', -0x80000000,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c00000000, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.AND aq rl far, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'lw.and.aqrlf [a0], a2, ->a4', -0x74657668,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c08080808, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.OR max with min, a2, 0xa5b4c6d780000000, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0], 'lw.or [a0], a2, ->a4', 0x7fffffff,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffffff, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.OR min with max, a2, 0xa5b4c6d77fffffff, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0], 'lw.or [a0], a2, ->a4', -0x80000000,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffffff, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.OR aq rl far, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'lw.or.aqrlf [a0], a2, ->a4', -0x74657668,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.SMAX max with min, a2, 0xa5b4c6d780000000, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0], 'lw.smax [a0], a2, ->a4', 0x7fffffff,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.SMAX min with max, a2, 0xa5b4c6d77fffffff, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0], 'lw.smax [a0], a2, ->a4', -0x80000000,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.SMAX aq rl far, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'lw.smax.aqrlf [a0], a2, ->a4', -0x74657668,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.SMIN max with min, a2, 0xa5b4c6d780000000, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0], 'lw.smin [a0], a2, ->a4', 0x7fffffff,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.SMIN min with max, a2, 0xa5b4c6d77fffffff, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0], 'lw.smin [a0], a2, ->a4', -0x80000000,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.SMIN aq rl far, a2, 0x8000002f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'lw.smin.aqrlf [a0], a2, ->a4', -0x74657668,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8000002f, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.UMAX max with min, a2, 0xa5b4c6d780000000, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0], 'lw.umax [a0], a2, ->a4', 0x7fffffff,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.UMAX min with max, a2, 0xa5b4c6d77fffffff, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0], 'lw.umax [a0], a2, ->a4', -0x80000000,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.UMAX aq rl far, a2, -0x1001, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'lw.umax.aqrlf [a0], a2, ->a4', -0x74657668,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffefff, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.UMIN max with min, a2, 0xa5b4c6d780000000, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0], 'lw.umin [a0], a2, ->a4', 0x7fffffff,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.UMIN min with max, a2, 0xa5b4c6d77fffffff, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0], 'lw.umin [a0], a2, ->a4', -0x80000000,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.UMIN aq rl far, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'lw.umin.aqrlf [a0], a2, ->a4', -0x74657668,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.XOR max with min, a2, 0xa5b4c6d780000000, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0], 'lw.xor [a0], a2, ->a4', 0x7fffffff,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffffff, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.XOR min with max, a2, 0xa5b4c6d77fffffff, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0], 'lw.xor [a0], a2, ->a4', -0x80000000,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffffff, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.XOR aq rl far, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'lw.xor.aqrlf [a0], a2, ->a4', -0x74657668,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cd7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPB max with min, a2, 0xd2e1f0a5b4c6d780, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a897f, 0xb7c6b5c4b3c2b1c0], 'swapb [a0], a2, ->a4', 0x7f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8980, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPB min with max, a2, 0xd2e1f0a5b4c6d77f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8980, 0xb7c6b5c4b3c2b1c0], 'swapb [a0], a2, ->a4', 0x80,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a897f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPB aq rl far, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapb.aqrlf [a0], a2, ->a4', 0x98,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPD min with max, a2, 0x7fffffffffffffff, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], a2, ->a4', 0x8000000000000000,
-        [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPD max with 1, a2, 1, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0], 'swapd [a0], a2, ->a4', 0x7fffffffffffffff,
-        [0xa7a6a5a4a3a2a1a0, 1, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPD aq rl far, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapd.aqrlf [a0], a2, ->a4', 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPH max with min, a2, 0xe1f0a5b4c6d78000, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a7fff, 0xb7c6b5c4b3c2b1c0], 'swaph [a0], a2, ->a4', 0x7fff,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8000, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPH min with max, a2, 0xe1f0a5b4c6d77fff, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8000, 0xb7c6b5c4b3c2b1c0], 'swaph [a0], a2, ->a4', 0x8000,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a7fff, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPH aq rl far, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swaph.aqrlf [a0], a2, ->a4', 0x8998,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW max with min, a2, 0xa5b4c6d780000000, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], a2, ->a4', 0x7fffffff,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW min with max, a2, 0xa5b4c6d77fffffff, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0], 'swapw [a0], a2, ->a4', -0x80000000,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPW aq rl far, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'swapw.aqrlf [a0], a2, ->a4', -0x74657668,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [LD.SMIN aq rl far, a2, 0x800000000000002f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438, *data3,
+        'ld.smin.aqrlf [a0], a2, ->a4', 0x8f9e8d9c8b9a8998,
+        [0xa7a6a5a4a3a2a1a0, 0x800000000000002f, 0xb7c6b5c4b3c2b1c0]]
+      - [LD.UMAX aq rl far, a2, -0x1001, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438, *data3,
+        'ld.umax.aqrlf [a0], a2, ->a4', 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, -0x1001, 0xb7c6b5c4b3c2b1c0]]
+      - [LW.UMAX aq rl far, a2, -0x1001, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438, *data3,
+        'lw.umax.aqrlf [a0], a2, ->a4', -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffefff, 0xb7c6b5c4b3c2b1c0]]
+      - [LW.SMIN aq rl far, a2, 0x8000002f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438, *data3,
+        'lw.smin.aqrlf [a0], a2, ->a4', -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8000002f, 0xb7c6b5c4b3c2b1c0]]
+      - [SWAPB max with min, a2, 0xd2e1f0a5b4c6d780, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438, *data1,
+        'swapb [a0], a2, ->a4', 0x7f, *data2]
+      - [SWAPB min with max, a2, 0xd2e1f0a5b4c6d77f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438, *data2,
+        'swapb [a0], a2, ->a4', 0x80, *data1]
+      - [SWAPH max with min, a2, 0xe1f0a5b4c6d78000, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438, *data9,
+        'swaph [a0], a2, ->a4', 0x7fff, *data10]
+      - [SWAPH min with max, a2, 0xe1f0a5b4c6d77fff, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438, *data10,
+        'swaph [a0], a2, ->a4', 0x8000, *data9]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, $place: $value, $place_2: $value_2, $place_3: $value_3}
   - exec: $instruction
@@ -338,207 +228,172 @@ cases:
       - [SWAPH misaligned by 1, ram+0x441, swaph]
       - [SWAPW misaligned by 2, ram+0x442, swapw]
   steps:
-  - set:
-      tpc: ram+0x1100
-      a0: $a0
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x1100, a0: $a0, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data3}
   - exec: $op [a0], a2, ->a4
     fault: data-alignment
-  - expect:
-      a0: $a0
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: $a0
+  - expect: {a0: $a0, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data3, trap.argument: $a0}
+- name: $name
+  sweep:
+    name, op, want_a4:
+      - [LR.B aq rl far, lr.b.aqrlf, 0x98]
+      - [LR.D aq rl far, lr.d.aqrlf, 0x8f9e8d9c8b9a8998]
+      - [LR.H aq rl far, lr.h.aqrlf, 0x8998]
+      - [LR.W aq rl far, lr.w.aqrlf, -0x74657668]
+  steps:
+  - set: {tpc: ram+0x1100, a0: ram+0x440, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data3}
+  - exec: $op [a0], ->a4
+  - expect: {a0: ram+0x440, a4: $want_a4, mem64@ram+0x438: *data3, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, op, want_mem64:
+      - [SD.ADD min with max, sd.add, *data15]
+      - [SD.AND min with max, sd.and, [0xa7a6a5a4a3a2a1a0, 0, 0xb7c6b5c4b3c2b1c0]]
+      - [SD.OR min with max, sd.or, *data15]
+      - [SD.SMAX min with max, sd.smax, *data6]
+      - [SD.SMIN min with max, sd.smin, *data5]
+      - [SD.UMAX min with max, sd.umax, *data5]
+      - [SD.UMIN min with max, sd.umin, *data6]
+      - [SD.XOR min with max, sd.xor, *data15]
+  steps:
+  - set: {tpc: ram+0x1100, a0: ram+0x440, a2: 0x7fffffffffffffff, mem64@ram+0x438: *data5}
+  - exec: $op [a0], a2
+  - expect: {a0: ram+0x440, a2: 0x7fffffffffffffff, mem64@ram+0x438: $want_mem64, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, op, want_mem64:
+      - [SD.ADD max with 1, sd.add, *data5]
+      - [SD.AND max with 1, sd.and, *data7]
+      - [SD.OR max with 1, sd.or, *data6]
+      - [SD.SMAX max with 1, sd.smax, *data6]
+      - [SD.SMIN max with 1, sd.smin, *data7]
+      - [SD.UMAX max with 1, sd.umax, *data6]
+      - [SD.UMIN max with 1, sd.umin, *data7]
+      - [SD.XOR max with 1, sd.xor, [0xa7a6a5a4a3a2a1a0, 0x7ffffffffffffffe, 0xb7c6b5c4b3c2b1c0]]
+  steps:
+  - set: {tpc: ram+0x1100, a0: ram+0x440, a2: 1, mem64@ram+0x438: *data6}
+  - exec: $op [a0], a2
+  - expect: {a0: ram+0x440, a2: 1, mem64@ram+0x438: $want_mem64, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, op, want_mem64:
+      - [SD.ADD rl far, sd.add.rlf, [0xa7a6a5a4a3a2a1a0, 0x98980807e7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
+      - [SD.AND rl far, sd.and.rlf, [0xa7a6a5a4a3a2a1a0, 0x898080808080808, 0xb7c6b5c4b3c2b1c0]]
+      - [SD.OR rl far, sd.or.rlf, [0xa7a6a5a4a3a2a1a0, 0x8fffffffdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
+      - [SD.SMAX rl far, sd.smax.rlf, *data8]
+      - [SD.UMIN rl far, sd.umin.rlf, *data8]
+      - [SD.XOR rl far, sd.xor.rlf, [0xa7a6a5a4a3a2a1a0, 0x8767f7f7d7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
+      - [SW.ADD rl far, sw.add.rlf, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9ce7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
+      - [SW.AND rl far, sw.and.rlf, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c08080808, 0xb7c6b5c4b3c2b1c0]]
+      - [SW.OR rl far, sw.or.rlf, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
+      - [SW.SMAX rl far, sw.smax.rlf, *data14]
+      - [SW.UMIN rl far, sw.umin.rlf, *data14]
+      - [SW.XOR rl far, sw.xor.rlf, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cd7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
+  steps:
+  - set: {tpc: ram+0x1100, a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: *data3}
+  - exec: $op [a0], a2
+  - expect: {a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: $want_mem64, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, op, want_mem64:
+      - [SW.ADD max with min, sw.add, *data16]
+      - [SW.AND max with min, sw.and, *data17]
+      - [SW.OR max with min, sw.or, *data16]
+      - [SW.SMAX max with min, sw.smax, *data12]
+      - [SW.SMIN max with min, sw.smin, *data13]
+      - [SW.UMAX max with min, sw.umax, *data13]
+      - [SW.UMIN max with min, sw.umin, *data12]
+      - [SW.XOR max with min, sw.xor, *data16]
+  steps:
+  - set: {tpc: ram+0x1100, a0: ram+0x440, a2: 0xa5b4c6d780000000, mem64@ram+0x438: *data12}
+  - exec: $op [a0], a2
+  - expect: {a0: ram+0x440, a2: 0xa5b4c6d780000000, mem64@ram+0x438: $want_mem64, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, op, want_mem64:
+      - [SW.ADD min with max, sw.add, *data16]
+      - [SW.AND min with max, sw.and, *data17]
+      - [SW.OR min with max, sw.or, *data16]
+      - [SW.SMAX min with max, sw.smax, *data12]
+      - [SW.SMIN min with max, sw.smin, *data13]
+      - [SW.UMAX min with max, sw.umax, *data13]
+      - [SW.UMIN min with max, sw.umin, *data12]
+      - [SW.XOR min with max, sw.xor, *data16]
+  steps:
+  - set: {tpc: ram+0x1100, a0: ram+0x440, a2: 0xa5b4c6d77fffffff, mem64@ram+0x438: *data13}
+  - exec: $op [a0], a2
+  - expect: {a0: ram+0x440, a2: 0xa5b4c6d77fffffff, mem64@ram+0x438: $want_mem64, tpc: ram+0x1104}
 - name: $name
   sweep:
     name, place, value, mem64, instruction, value_2, want_mem64:
-      - [LR.B min, a4, 0x5a5a5a5a5a5a5a5a, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8980, 0xb7c6b5c4b3c2b1c0],
-        'lr.b [a0], ->a4', 0x80, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8980, 0xb7c6b5c4b3c2b1c0]]
-      - [LR.B max, a4, 0x5a5a5a5a5a5a5a5a, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a897f, 0xb7c6b5c4b3c2b1c0],
-        'lr.b [a0], ->a4', 0x7f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a897f, 0xb7c6b5c4b3c2b1c0]]
-      - [LR.B aq rl far, a4, 0x5a5a5a5a5a5a5a5a, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0],
-        'lr.b.aqrlf [a0], ->a4', 0x98, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]]
-      - [LR.D max, a4, 0x5a5a5a5a5a5a5a5a, [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0],
-        'lr.d [a0], ->a4', 0x7fffffffffffffff, [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0]]
-      - [LR.D aq rl far, a4, 0x5a5a5a5a5a5a5a5a, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0],
-        'lr.d.aqrlf [a0], ->a4', 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]]
-      - [LR.H min, a4, 0x5a5a5a5a5a5a5a5a, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8000, 0xb7c6b5c4b3c2b1c0],
-        'lr.h [a0], ->a4', 0x8000, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8000, 0xb7c6b5c4b3c2b1c0]]
-      - [LR.H max, a4, 0x5a5a5a5a5a5a5a5a, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a7fff, 0xb7c6b5c4b3c2b1c0],
-        'lr.h [a0], ->a4', 0x7fff, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a7fff, 0xb7c6b5c4b3c2b1c0]]
-      - [LR.H aq rl far, a4, 0x5a5a5a5a5a5a5a5a, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0],
-        'lr.h.aqrlf [a0], ->a4', 0x8998, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]]
-      - [LR.W min, a4, 0x5a5a5a5a5a5a5a5a, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0],
-        'lr.w [a0], ->a4', -0x80000000, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0]]
-      - [LR.W max, a4, 0x5a5a5a5a5a5a5a5a, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0],
-        'lr.w [a0], ->a4', 0x7fffffff, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0]]
-      - [LR.W aq rl far, a4, 0x5a5a5a5a5a5a5a5a, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0],
-        'lr.w.aqrlf [a0], ->a4', -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.ADD min with max, a2, 0x7fffffffffffffff, [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0],
-        'sd.add [a0], a2', 0x7fffffffffffffff, [0xa7a6a5a4a3a2a1a0, -1, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.ADD max with 1, a2, 1, [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0], 'sd.add [a0], a2', 1,
-        [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.ADD rl far, a2, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0],
-        'sd.add.rlf [a0], a2', 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x98980807e7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.AND min with max, a2, 0x7fffffffffffffff, [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0],
-        'sd.and [a0], a2', 0x7fffffffffffffff, [0xa7a6a5a4a3a2a1a0, 0, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.AND max with 1, a2, 1, [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0], 'sd.and [a0], a2', 1,
-        [0xa7a6a5a4a3a2a1a0, 1, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.AND rl far, a2, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0],
-        'sd.and.rlf [a0], a2', 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x898080808080808, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.OR min with max, a2, 0x7fffffffffffffff, [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0],
-        'sd.or [a0], a2', 0x7fffffffffffffff, [0xa7a6a5a4a3a2a1a0, -1, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.OR max with 1, a2, 1, [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0], 'sd.or [a0], a2', 1,
-        [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.OR rl far, a2, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0],
-        'sd.or.rlf [a0], a2', 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8fffffffdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.SMAX min with max, a2, 0x7fffffffffffffff, [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0],
-        'sd.smax [a0], a2', 0x7fffffffffffffff, [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.SMAX max with 1, a2, 1, [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0], 'sd.smax [a0], a2', 1,
-        [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.SMAX rl far, a2, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0],
-        'sd.smax.rlf [a0], a2', 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.SMIN min with max, a2, 0x7fffffffffffffff, [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0],
-        'sd.smin [a0], a2', 0x7fffffffffffffff, [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.SMIN max with 1, a2, 1, [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0], 'sd.smin [a0], a2', 1,
-        [0xa7a6a5a4a3a2a1a0, 1, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.SMIN rl far, a2, 0x800000000000002f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0],
-        'sd.smin.rlf [a0], a2', 0x800000000000002f, [0xa7a6a5a4a3a2a1a0, 0x800000000000002f, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.UMAX min with max, a2, 0x7fffffffffffffff, [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0],
-        'sd.umax [a0], a2', 0x7fffffffffffffff, [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.UMAX max with 1, a2, 1, [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0], 'sd.umax [a0], a2', 1,
-        [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.UMAX rl far, a2, -0x1001, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0],
-        'sd.umax.rlf [a0], a2', -0x1001, [0xa7a6a5a4a3a2a1a0, -0x1001, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.UMIN min with max, a2, 0x7fffffffffffffff, [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0],
-        'sd.umin [a0], a2', 0x7fffffffffffffff, [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.UMIN max with 1, a2, 1, [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0], 'sd.umin [a0], a2', 1,
-        [0xa7a6a5a4a3a2a1a0, 1, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.UMIN rl far, a2, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0],
-        'sd.umin.rlf [a0], a2', 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.XOR min with max, a2, 0x7fffffffffffffff, [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0],
-        'sd.xor [a0], a2', 0x7fffffffffffffff, [0xa7a6a5a4a3a2a1a0, -1, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.XOR max with 1, a2, 1, [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0], 'sd.xor [a0], a2', 1,
-        [0xa7a6a5a4a3a2a1a0, 0x7ffffffffffffffe, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.XOR rl far, a2, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0],
-        'sd.xor.rlf [a0], a2', 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8767f7f7d7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.ADD max with min, a2, 0xa5b4c6d780000000, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0],
-        'sw.add [a0], a2', 0xa5b4c6d780000000, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffffff, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.ADD min with max, a2, 0xa5b4c6d77fffffff, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0],
-        'sw.add [a0], a2', 0xa5b4c6d77fffffff, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffffff, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.ADD rl far, a2, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0],
-        'sw.add.rlf [a0], a2', 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9ce7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.AND max with min, a2, 0xa5b4c6d780000000, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0],
-        'sw.and [a0], a2', 0xa5b4c6d780000000, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c00000000, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.AND min with max, a2, 0xa5b4c6d77fffffff, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0],
-        'sw.and [a0], a2', 0xa5b4c6d77fffffff, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c00000000, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.AND rl far, a2, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0],
-        'sw.and.rlf [a0], a2', 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c08080808, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.OR max with min, a2, 0xa5b4c6d780000000, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0],
-        'sw.or [a0], a2', 0xa5b4c6d780000000, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffffff, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.OR min with max, a2, 0xa5b4c6d77fffffff, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0],
-        'sw.or [a0], a2', 0xa5b4c6d77fffffff, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffffff, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.OR rl far, a2, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0],
-        'sw.or.rlf [a0], a2', 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.SMAX max with min, a2, 0xa5b4c6d780000000, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0],
-        'sw.smax [a0], a2', 0xa5b4c6d780000000, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.SMAX min with max, a2, 0xa5b4c6d77fffffff, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0],
-        'sw.smax [a0], a2', 0xa5b4c6d77fffffff, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.SMAX rl far, a2, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0],
-        'sw.smax.rlf [a0], a2', 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.SMIN max with min, a2, 0xa5b4c6d780000000, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0],
-        'sw.smin [a0], a2', 0xa5b4c6d780000000, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.SMIN min with max, a2, 0xa5b4c6d77fffffff, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0],
-        'sw.smin [a0], a2', 0xa5b4c6d77fffffff, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.SMIN rl far, a2, 0x8000002f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0],
-        'sw.smin.rlf [a0], a2', 0x8000002f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8000002f, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.UMAX max with min, a2, 0xa5b4c6d780000000, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0],
-        'sw.umax [a0], a2', 0xa5b4c6d780000000, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.UMAX min with max, a2, 0xa5b4c6d77fffffff, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0],
-        'sw.umax [a0], a2', 0xa5b4c6d77fffffff, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.UMAX rl far, a2, -0x1001, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0],
-        'sw.umax.rlf [a0], a2', -0x1001, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffefff, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.UMIN max with min, a2, 0xa5b4c6d780000000, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0],
-        'sw.umin [a0], a2', 0xa5b4c6d780000000, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.UMIN min with max, a2, 0xa5b4c6d77fffffff, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0],
-        'sw.umin [a0], a2', 0xa5b4c6d77fffffff, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.UMIN rl far, a2, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0],
-        'sw.umin.rlf [a0], a2', 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.XOR max with min, a2, 0xa5b4c6d780000000, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0],
-        'sw.xor [a0], a2', 0xa5b4c6d780000000, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffffff, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.XOR min with max, a2, 0xa5b4c6d77fffffff, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0],
-        'sw.xor [a0], a2', 0xa5b4c6d77fffffff, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffffff, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.XOR rl far, a2, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0],
-        'sw.xor.rlf [a0], a2', 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cd7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
+      - [LR.B min, a4, 0x5a5a5a5a5a5a5a5a, *data2, 'lr.b [a0], ->a4', 0x80, *data2]
+      - [LR.B max, a4, 0x5a5a5a5a5a5a5a5a, *data1, 'lr.b [a0], ->a4', 0x7f, *data1]
+      - [LR.D max, a4, 0x5a5a5a5a5a5a5a5a, *data6, 'lr.d [a0], ->a4', 0x7fffffffffffffff, *data6]
+      - [LR.H min, a4, 0x5a5a5a5a5a5a5a5a, *data10, 'lr.h [a0], ->a4', 0x8000, *data10]
+      - [LR.H max, a4, 0x5a5a5a5a5a5a5a5a, *data9, 'lr.h [a0], ->a4', 0x7fff, *data9]
+      - [LR.W min, a4, 0x5a5a5a5a5a5a5a5a, *data13, 'lr.w [a0], ->a4', -0x80000000, *data13]
+      - [LR.W max, a4, 0x5a5a5a5a5a5a5a5a, *data12, 'lr.w [a0], ->a4', 0x7fffffff, *data12]
+      - [SD.SMIN rl far, a2, 0x800000000000002f, *data3, 'sd.smin.rlf [a0], a2', 0x800000000000002f,
+        [0xa7a6a5a4a3a2a1a0, 0x800000000000002f, 0xb7c6b5c4b3c2b1c0]]
+      - [SD.UMAX rl far, a2, -0x1001, *data3, 'sd.umax.rlf [a0], a2', -0x1001,
+        [0xa7a6a5a4a3a2a1a0, -0x1001, 0xb7c6b5c4b3c2b1c0]]
+      - [SW.UMAX rl far, a2, -0x1001, *data3, 'sw.umax.rlf [a0], a2', -0x1001,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffefff, 0xb7c6b5c4b3c2b1c0]]
+      - [SW.SMIN rl far, a2, 0x8000002f, *data3, 'sw.smin.rlf [a0], a2', 0x8000002f,
+        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8000002f, 0xb7c6b5c4b3c2b1c0]]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, $place: $value, mem64@ram+0x438: $mem64}
   - exec: $instruction
   - expect: {a0: ram+0x440, $place: $value_2, mem64@ram+0x438: $want_mem64, tpc: ram+0x1104}
 - name: $name
   sweep:
-    name, a0, place, value, instruction:
-      - [LR.D misaligned by 4, ram+0x444, a4, 0x5a5a5a5a5a5a5a5a, 'lr.d [a0], ->a4']
-      - [LR.H misaligned by 1, ram+0x441, a4, 0x5a5a5a5a5a5a5a5a, 'lr.h [a0], ->a4']
-      - [LR.W misaligned by 2, ram+0x442, a4, 0x5a5a5a5a5a5a5a5a, 'lr.w [a0], ->a4']
-      - [SD.ADD misaligned by 4, ram+0x444, a2, 0x8f97a6b5c4d3e2f, 'sd.add [a0], a2']
-      - [SD.AND misaligned by 4, ram+0x444, a2, 0x8f97a6b5c4d3e2f, 'sd.and [a0], a2']
-      - [SD.OR misaligned by 4, ram+0x444, a2, 0x8f97a6b5c4d3e2f, 'sd.or [a0], a2']
-      - [SD.SMAX misaligned by 4, ram+0x444, a2, 0x8f97a6b5c4d3e2f, 'sd.smax [a0], a2']
-      - [SD.SMIN misaligned by 4, ram+0x444, a2, 0x8f97a6b5c4d3e2f, 'sd.smin [a0], a2']
-      - [SD.UMAX misaligned by 4, ram+0x444, a2, 0x8f97a6b5c4d3e2f, 'sd.umax [a0], a2']
-      - [SD.UMIN misaligned by 4, ram+0x444, a2, 0x8f97a6b5c4d3e2f, 'sd.umin [a0], a2']
-      - [SD.XOR misaligned by 4, ram+0x444, a2, 0x8f97a6b5c4d3e2f, 'sd.xor [a0], a2']
-      - [SW.ADD misaligned by 2, ram+0x442, a2, 0x8f97a6b5c4d3e2f, 'sw.add [a0], a2']
-      - [SW.AND misaligned by 2, ram+0x442, a2, 0x8f97a6b5c4d3e2f, 'sw.and [a0], a2']
-      - [SW.OR misaligned by 2, ram+0x442, a2, 0x8f97a6b5c4d3e2f, 'sw.or [a0], a2']
-      - [SW.SMAX misaligned by 2, ram+0x442, a2, 0x8f97a6b5c4d3e2f, 'sw.smax [a0], a2']
-      - [SW.SMIN misaligned by 2, ram+0x442, a2, 0x8f97a6b5c4d3e2f, 'sw.smin [a0], a2']
-      - [SW.UMAX misaligned by 2, ram+0x442, a2, 0x8f97a6b5c4d3e2f, 'sw.umax [a0], a2']
-      - [SW.UMIN misaligned by 2, ram+0x442, a2, 0x8f97a6b5c4d3e2f, 'sw.umin [a0], a2']
-      - [SW.XOR misaligned by 2, ram+0x442, a2, 0x8f97a6b5c4d3e2f, 'sw.xor [a0], a2']
+    name, a0, op:
+      - [LR.D misaligned by 4, ram+0x444, lr.d]
+      - [LR.H misaligned by 1, ram+0x441, lr.h]
+      - [LR.W misaligned by 2, ram+0x442, lr.w]
   steps:
-  - set:
-      tpc: ram+0x1100
-      a0: $a0
-      $place: $value
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: $instruction
+  - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data3}
+  - exec: $op [a0], ->a4
     fault: data-alignment
-  - expect:
-      a0: $a0
-      $place: $value
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: $a0
+  - expect: {a0: $a0, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data3, trap.argument: $a0}
+- name: $name
+  sweep:
+    name, a0, op:
+      - [SD.ADD misaligned by 4, ram+0x444, sd.add]
+      - [SD.AND misaligned by 4, ram+0x444, sd.and]
+      - [SD.OR misaligned by 4, ram+0x444, sd.or]
+      - [SD.SMAX misaligned by 4, ram+0x444, sd.smax]
+      - [SD.SMIN misaligned by 4, ram+0x444, sd.smin]
+      - [SD.UMAX misaligned by 4, ram+0x444, sd.umax]
+      - [SD.UMIN misaligned by 4, ram+0x444, sd.umin]
+      - [SD.XOR misaligned by 4, ram+0x444, sd.xor]
+      - [SW.ADD misaligned by 2, ram+0x442, sw.add]
+      - [SW.AND misaligned by 2, ram+0x442, sw.and]
+      - [SW.OR misaligned by 2, ram+0x442, sw.or]
+      - [SW.SMAX misaligned by 2, ram+0x442, sw.smax]
+      - [SW.SMIN misaligned by 2, ram+0x442, sw.smin]
+      - [SW.UMAX misaligned by 2, ram+0x442, sw.umax]
+      - [SW.UMIN misaligned by 2, ram+0x442, sw.umin]
+      - [SW.XOR misaligned by 2, ram+0x442, sw.xor]
+  steps:
+  - set: {tpc: ram+0x1100, a0: $a0, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: *data3}
+  - exec: $op [a0], a2
+    fault: data-alignment
+  - expect: {a0: $a0, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: *data3, trap.argument: $a0}
 - name: $name
   sweep:
     name, a2, mem64, op, want_mem64:
-      - [SC.B max with min, 0xd2e1f0a5b4c6d780, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a897f, 0xb7c6b5c4b3c2b1c0], sc.b,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8980, 0xb7c6b5c4b3c2b1c0]]
-      - [SC.B min with max, 0xd2e1f0a5b4c6d77f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8980, 0xb7c6b5c4b3c2b1c0], sc.b,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a897f, 0xb7c6b5c4b3c2b1c0]]
-      - [SC.B aq rl far, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], sc.b.aqrlf,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0]]
-      - [SC.D min with max, 0x7fffffffffffffff, [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0], sc.d,
-        [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0]]
-      - [SC.D max with 1, 1, [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0], sc.d,
-        [0xa7a6a5a4a3a2a1a0, 1, 0xb7c6b5c4b3c2b1c0]]
-      - [SC.D aq rl far, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], sc.d.aqrlf,
-        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SC.H max with min, 0xe1f0a5b4c6d78000, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a7fff, 0xb7c6b5c4b3c2b1c0], sc.h,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8000, 0xb7c6b5c4b3c2b1c0]]
-      - [SC.H min with max, 0xe1f0a5b4c6d77fff, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8000, 0xb7c6b5c4b3c2b1c0], sc.h,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a7fff, 0xb7c6b5c4b3c2b1c0]]
-      - [SC.H aq rl far, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], sc.h.aqrlf,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SC.W max with min, 0xa5b4c6d780000000, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0], sc.w,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0]]
-      - [SC.W min with max, 0xa5b4c6d77fffffff, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0], sc.w,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0]]
-      - [SC.W aq rl far, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], sc.w.aqrlf,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [SC.B max with min, 0xd2e1f0a5b4c6d780, *data1, sc.b, *data2]
+      - [SC.B min with max, 0xd2e1f0a5b4c6d77f, *data2, sc.b, *data1]
+      - [SC.B aq rl far, 0x8f97a6b5c4d3e2f, *data3, sc.b.aqrlf, *data4]
+      - [SC.D min with max, 0x7fffffffffffffff, *data5, sc.d, *data6]
+      - [SC.D max with 1, 1, *data6, sc.d, *data7]
+      - [SC.D aq rl far, 0x8f97a6b5c4d3e2f, *data3, sc.d.aqrlf, *data8]
+      - [SC.H max with min, 0xe1f0a5b4c6d78000, *data9, sc.h, *data10]
+      - [SC.H min with max, 0xe1f0a5b4c6d77fff, *data10, sc.h, *data9]
+      - [SC.H aq rl far, 0x8f97a6b5c4d3e2f, *data3, sc.h.aqrlf, *data11]
+      - [SC.W max with min, 0xa5b4c6d780000000, *data12, sc.w, *data13]
+      - [SC.W min with max, 0xa5b4c6d77fffffff, *data13, sc.w, *data12]
+      - [SC.W aq rl far, 0x8f97a6b5c4d3e2f, *data3, sc.w.aqrlf, *data14]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x440, a2: $a2, a4: 0x5a5a5a5a5a5a5a5a, x3: ram+0x440, mem64@ram+0x438: $mem64}
   - exec: lr.b [x3], ->zero
@@ -551,70 +406,64 @@ cases:
       - [SC.H misaligned by 1, ram+0x441, sc.h]
       - [SC.W misaligned by 2, ram+0x442, sc.w]
   steps:
+  - set: {tpc: ram+0x10fc, a0: $a0, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, x3: $a0, mem64@ram+0x438: *data3}
+  - exec: lr.b [x3], ->zero
+  - exec: $op a2, [a0], ->a4
+    fault: data-alignment
+  - expect: {a0: $a0, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, x3: $a0, mem64@ram+0x438: *data3,
+        trap.argument: $a0}
+- name: $name
+  sweep:
+    name, a0, a6, place, want_a7, value:
+      - [HL.SDIP with the end of its line reserved, ram+0x400, ram+0x47f, mem64@ram+0x438, 1,
+        &data18 [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0xd7e6d5e4d3e2d1e0]]
+      - [HL.SDIP with the line before reserved, ram+0x400, ram+0x43f, mem64@ram+0x438, 0,
+        [0xa6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0xd7e6d5e4d3e2d1e0]]
+      - [a pair reaches the reserved line, ram+0x438, ram+0x488, mem64@ram+0x470, 1, *data18]
+  steps:
   - set:
       tpc: ram+0x10fc
       a0: $a0
       a2: 0x8f97a6b5c4d3e2f
-      a4: 0x5a5a5a5a5a5a5a5a
-      x3: $a0
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: lr.b [x3], ->zero
-  - exec: $op a2, [a0], ->a4
-    fault: data-alignment
-  - expect:
-      a0: $a0
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 0x5a5a5a5a5a5a5a5a
-      x3: $a0
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: $a0
+      a3: 0xf8097162534435fe
+      a6: $a6
+      a7: 0x5a5a5a5a5a5a5a5a
+      $place: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
+  - exec: lr.b [a6], ->zero
+  - exec: hl.sdip a2, a3, [a0, 64]
+  - exec: sc.b zero, [a6], ->a7
+  - expect: {a0: $a0, a2: 0x8f97a6b5c4d3e2f, a3: 0xf8097162534435fe, a6: $a6, a7: $want_a7, $place: $value,
+        tpc: ram+0x110a}
 - name: $name
   sweep:
-    name, a0, place, value, place_2, value_2, a6, place_3, value_3, instruction, value_2_2, want_a7, value_3_2, want_tpc:
-      - [SB with the end of its line reserved, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x47f, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sb a2, [a0, a1]', 0x8f97a6b5c4d3e2f, 1,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
-      - [SB with the line before reserved, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x43f, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sb a2, [a0, a1]', 0x8f97a6b5c4d3e2f, 0,
-        [0xa6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
-      - [HL.SDIP with the end of its line reserved, ram+0x400, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ram+0x47f,
-        mem64@ram+0x438, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0],
-        'hl.sdip a2, a3, [a0, 64]', 0xf8097162534435fe, 1,
-        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0xd7e6d5e4d3e2d1e0], ram+0x110a]
-      - [HL.SDIP with the line before reserved, ram+0x400, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ram+0x43f,
-        mem64@ram+0x438, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0],
-        'hl.sdip a2, a3, [a0, 64]', 0xf8097162534435fe, 0,
-        [0xa6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0xd7e6d5e4d3e2d1e0], ram+0x110a]
+    name, a0, place, value, place_2, value_2, a6, instruction, value_2_2, want_a7, want_mem64, want_tpc:
+      - [SB with the end of its line reserved, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x47f, 'sb a2, [a0, a1]',
+        0x8f97a6b5c4d3e2f, 1, *data4, ram+0x1108]
+      - [SB with the line before reserved, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x43f, 'sb a2, [a0, a1]',
+        0x8f97a6b5c4d3e2f, 0, [0xa6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
       - [HL.SDI.PO with the end of its line reserved, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        ram+0x47f, mem64@ram+0x438, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0],
-        'hl.sdi.po a2, [a0, 64], ->a4', ram+0x480, 1, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0],
-        ram+0x110a]
+        ram+0x47f, 'hl.sdi.po a2, [a0, 64], ->a4', ram+0x480, 1, *data8, ram+0x110a]
       - [HL.SDI.PO with the line before reserved, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, ram+0x43f,
-        mem64@ram+0x438, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.sdi.po a2, [a0, 64], ->a4',
-        ram+0x480, 0, [0xa6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x110a]
-      - [a pair reaches the reserved line, ram+0x438, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ram+0x488,
-        mem64@ram+0x470, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0],
-        'hl.sdip a2, a3, [a0, 64]', 0xf8097162534435fe, 1,
-        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0xd7e6d5e4d3e2d1e0], ram+0x110a]
+        'hl.sdi.po a2, [a0, 64], ->a4', ram+0x480, 0, [0xa6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0],
+        ram+0x110a]
   steps:
   - set: {tpc: ram+0x10fc, a0: $a0, $place: $value, $place_2: $value_2, a6: $a6, a7: 0x5a5a5a5a5a5a5a5a,
-        $place_3: $value_3}
+        mem64@ram+0x438: *data3}
   - exec: lr.b [a6], ->zero
   - exec: $instruction
   - exec: sc.b zero, [a6], ->a7
-  - expect: {a0: $a0, $place: $value, $place_2: $value_2_2, a6: $a6, a7: $want_a7, $place_3: $value_3_2, tpc: $want_tpc}
+  - expect: {a0: $a0, $place: $value, $place_2: $value_2_2, a6: $a6, a7: $want_a7, mem64@ram+0x438: $want_mem64,
+        tpc: $want_tpc}
 - name: $name
   sweep:
     name, a0, place, value, place_2, value_2, mem64, instruction, value_2_2, want_mem64, want_tpc:
-      - [SB with the line after reserved, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'sb a2, [a0, a1]', 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
+      - [SB with the line after reserved, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, *data3, 'sb a2, [a0, a1]',
+        0x8f97a6b5c4d3e2f, *data4, ram+0x1108]
       - [HL.SDIP with the line after reserved, ram+0x400, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.sdip a2, a3, [a0, 64]',
-        0xf8097162534435fe, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0xd7e6d5e4d3e2d1e0], ram+0x110a]
-      - [HL.SDI.PO with the line after reserved, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'hl.sdi.po a2, [a0, 64], ->a4', ram+0x480,
-        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x110a]
+        0xf8097162534435fe, *data18, ram+0x110a]
+      - [HL.SDI.PO with the line after reserved, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, *data3,
+        'hl.sdi.po a2, [a0, 64], ->a4', ram+0x480, *data8, ram+0x110a]
   steps:
   - set: {tpc: ram+0x10fc, a0: $a0, $place: $value, $place_2: $value_2, a6: ram+0x480, a7: 0x5a5a5a5a5a5a5a5a,
         mem64@ram+0x438: $mem64}
@@ -627,7 +476,7 @@ cases:
   sweep:
     name, a0, place, value, a6, instruction, value_2, want_a7, want_mem64:
       - [SHI with the end of its line reserved, ram+0x430, a2, 0x8f97a6b5c4d3e2f, ram+0x47f, 'shi a2, [a0, 16]',
-        0x8f97a6b5c4d3e2f, 1, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0]]
+        0x8f97a6b5c4d3e2f, 1, *data11]
       - [SHI with the line before reserved, ram+0x430, a2, 0x8f97a6b5c4d3e2f, ram+0x43f, 'shi a2, [a0, 16]',
         0x8f97a6b5c4d3e2f, 0, [0xa6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0]]
       - [LDI with the line before reserved, ram+0x400, a4, 0x5a5a5a5a5a5a5a5a, ram+0x43f, 'ldi [a0, 64], ->a4',
@@ -635,13 +484,7 @@ cases:
       - [PRF with the line before reserved, ram+0x430, a1, 0x10, ram+0x43f, 'prf [a0, a1]', 0x10, 0,
         [0xa6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]]
   steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: $a0
-      $place: $value
-      a6: $a6
-      a7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10fc, a0: $a0, $place: $value, a6: $a6, a7: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data3}
   - exec: lr.b [a6], ->zero
   - exec: $instruction
   - exec: sc.b zero, [a6], ->a7
@@ -650,137 +493,60 @@ cases:
   sweep:
     name, a0, place, value, a6, instruction, value_2, want_mem64, want_place:
       - [SHI with the line after reserved, ram+0x430, a2, 0x8f97a6b5c4d3e2f, ram+0x480, 'shi a2, [a0, 16]',
-        0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0], mem64@ram+0x480]
+        0x8f97a6b5c4d3e2f, *data11, mem64@ram+0x480]
       - [LDI with the end of its line reserved, ram+0x400, a4, 0x5a5a5a5a5a5a5a5a, ram+0x47f, 'ldi [a0, 64], ->a4',
-        0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], mem64@ram+0x478]
+        0x8f9e8d9c8b9a8998, *data3, mem64@ram+0x478]
       - [LDI with the line after reserved, ram+0x400, a4, 0x5a5a5a5a5a5a5a5a, ram+0x480, 'ldi [a0, 64], ->a4',
-        0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], mem64@ram+0x480]
-      - [PRF with the end of its line reserved, ram+0x430, a1, 0x10, ram+0x47f, 'prf [a0, a1]', 0x10,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], mem64@ram+0x478]
-      - [PRF with the line after reserved, ram+0x430, a1, 0x10, ram+0x480, 'prf [a0, a1]', 0x10,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], mem64@ram+0x480]
+        0x8f9e8d9c8b9a8998, *data3, mem64@ram+0x480]
+      - [PRF with the end of its line reserved, ram+0x430, a1, 0x10, ram+0x47f, 'prf [a0, a1]', 0x10, *data3,
+        mem64@ram+0x478]
+      - [PRF with the line after reserved, ram+0x430, a1, 0x10, ram+0x480, 'prf [a0, a1]', 0x10, *data3,
+        mem64@ram+0x480]
   steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: $a0
-      $place: $value
-      a6: $a6
-      a7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10fc, a0: $a0, $place: $value, a6: $a6, a7: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data3}
   - exec: lr.b [a6], ->zero
   - exec: $instruction
   - exec: sc.b zero, [a6], ->a7
   - expect: {a0: $a0, $place: $value_2, a6: $a6, a7: 0, mem64@ram+0x438: $want_mem64, $want_place: [0], tpc: ram+0x1108}
-- name: SW.PCR with the end of its line reserved
+- name: $name
+  sweep:
+    name, a6, want_a7, want_mem64:
+      - [SW.PCR with the end of its line reserved, ram+0x47f, 1, *data14]
+      - [SW.PCR with the line before reserved, ram+0x43f, 0, [0xa6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
   steps:
-  - set:
-      tpc: ram+0x10fc
-      a2: 0x8f97a6b5c4d3e2f
-      a6: ram+0x47f
-      a7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10fc, a2: 0x8f97a6b5c4d3e2f, a6: $a6, a7: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data3}
   - exec: lr.b [a6], ->zero
   - exec: sw.pcr a2, [-0xcc0]
   - exec: sc.b zero, [a6], ->a7
-  - expect:
-      a2: 0x8f97a6b5c4d3e2f
-      a6: ram+0x47f
-      a7: 1
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1108
-- name: SW.PCR with the line before reserved
-  steps:
-  - set:
-      tpc: ram+0x10fc
-      a2: 0x8f97a6b5c4d3e2f
-      a6: ram+0x43f
-      a7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: lr.b [a6], ->zero
-  - exec: sw.pcr a2, [-0xcc0]
-  - exec: sc.b zero, [a6], ->a7
-  - expect:
-      a2: 0x8f97a6b5c4d3e2f
-      a6: ram+0x43f
-      a7: 0
-      mem64@ram+0x438: [0xa6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1108
+  - expect: {a2: 0x8f97a6b5c4d3e2f, a6: $a6, a7: $want_a7, mem64@ram+0x438: $want_mem64, tpc: ram+0x1108}
 - name: SW.PCR with the line after reserved
   steps:
-  - set:
-      tpc: ram+0x10fc
-      a2: 0x8f97a6b5c4d3e2f
-      a6: ram+0x480
-      a7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10fc, a2: 0x8f97a6b5c4d3e2f, a6: ram+0x480, a7: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data3}
   - exec: lr.b [a6], ->zero
   - exec: sw.pcr a2, [-0xcc0]
   - exec: sc.b zero, [a6], ->a7
-  - expect:
-      a2: 0x8f97a6b5c4d3e2f
-      a6: ram+0x480
-      a7: 0
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
-      mem64@ram+0x480: [0]
-      tpc: ram+0x1108
-- name: C.SDI with the end of its line reserved
+  - expect: {a2: 0x8f97a6b5c4d3e2f, a6: ram+0x480, a7: 0, mem64@ram+0x438: *data14, mem64@ram+0x480: [0],
+        tpc: ram+0x1108}
+- name: $name
+  sweep:
+    name, a6, want_a7, want_mem64:
+      - [C.SDI with the end of its line reserved, ram+0x47f, 1, *data8]
+      - [C.SDI with the line before reserved, ram+0x43f, 0, [0xa6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
   steps:
-  - set:
-      tpc: ram+0x10fa
-      a0: ram+0x400
-      a2: 0x8f97a6b5c4d3e2f
-      a6: ram+0x47f
-      a7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10fa, a0: ram+0x400, a2: 0x8f97a6b5c4d3e2f, a6: $a6, a7: 0x5a5a5a5a5a5a5a5a,
+        mem64@ram+0x438: *data3}
   - exec: lr.b [a6], ->zero
   - exec: c.movr a2, ->t
   - exec: c.sdi t#1, [a0, 64]
   - exec: sc.b zero, [a6], ->a7
-  - expect:
-      a0: ram+0x400
-      a2: 0x8f97a6b5c4d3e2f
-      a6: ram+0x47f
-      a7: 1
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1106
-- name: C.SDI with the line before reserved
-  steps:
-  - set:
-      tpc: ram+0x10fa
-      a0: ram+0x400
-      a2: 0x8f97a6b5c4d3e2f
-      a6: ram+0x43f
-      a7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: lr.b [a6], ->zero
-  - exec: c.movr a2, ->t
-  - exec: c.sdi t#1, [a0, 64]
-  - exec: sc.b zero, [a6], ->a7
-  - expect:
-      a0: ram+0x400
-      a2: 0x8f97a6b5c4d3e2f
-      a6: ram+0x43f
-      a7: 0
-      mem64@ram+0x438: [0xa6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1106
+  - expect: {a0: ram+0x400, a2: 0x8f97a6b5c4d3e2f, a6: $a6, a7: $want_a7, mem64@ram+0x438: $want_mem64, tpc: ram+0x1106}
 - name: C.SDI with the line after reserved
   steps:
-  - set:
-      tpc: ram+0x10fa
-      a0: ram+0x400
-      a2: 0x8f97a6b5c4d3e2f
-      a6: ram+0x480
-      a7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10fa, a0: ram+0x400, a2: 0x8f97a6b5c4d3e2f, a6: ram+0x480, a7: 0x5a5a5a5a5a5a5a5a,
+        mem64@ram+0x438: *data3}
   - exec: lr.b [a6], ->zero
   - exec: c.movr a2, ->t
   - exec: c.sdi t#1, [a0, 64]
   - exec: sc.b zero, [a6], ->a7
-  - expect:
-      a0: ram+0x400
-      a2: 0x8f97a6b5c4d3e2f
-      a6: ram+0x480
-      a7: 0
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
-      mem64@ram+0x480: [0]
-      tpc: ram+0x1106
+  - expect: {a0: ram+0x400, a2: 0x8f97a6b5c4d3e2f, a6: ram+0x480, a7: 0, mem64@ram+0x438: *data8, mem64@ram+0x480: [0],
+        tpc: ram+0x1106}

@@ -7,316 +7,158 @@ mnemonic: [LR.D, SC.D, LD.ADD, CASD, LW.SMIN, DMA]
 kind: atomicity
 source: contract
 cases:
-- name: LR.D from reset
+- name: $name
+  sweep:
+    name, instruction: [[LR.D from reset, 0x3001030b], [LR.D aq rl far, 'lr.d.aqrlf [a0], ->a4']]
   steps:
   - set:
       tpc: ram+0x1100
       a0: ram+0x440
       a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: 0x3001030b
-  - expect:
-      a0: ram+0x440
-      a4: 0x8f9e8d9c8b9a8998
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1104
-- name: LR.D aq rl far
-  steps:
-  - set:
-      tpc: ram+0x1100
-      a0: ram+0x440
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: lr.d.aqrlf [a0], ->a4
-  - expect:
-      a0: ram+0x440
-      a4: 0x8f9e8d9c8b9a8998
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1104
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - exec: $instruction
+  - expect: {a0: ram+0x440, a4: 0x8f9e8d9c8b9a8998, mem64@ram+0x438: *data1, tpc: ram+0x1104}
 - name: LR.D with the end of its line reserved
   steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: ram+0x440
-      a4: 0x5a5a5a5a5a5a5a5a
-      a6: ram+0x47f
-      a7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10fc, a0: ram+0x440, a4: 0x5a5a5a5a5a5a5a5a, a6: ram+0x47f, a7: 0x5a5a5a5a5a5a5a5a,
+        mem64@ram+0x438: *data1}
   - exec: lr.b [a6], ->zero
   - exec: lr.d [a0], ->a4
   - exec: sc.b zero, [a6], ->a7
-  - expect:
-      a0: ram+0x440
-      a4: 0x8f9e8d9c8b9a8998
-      a6: ram+0x47f
-      a7: 0
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      mem64@ram+0x478: [0]
-      tpc: ram+0x1108
-- name: LR.D with the line before reserved
+  - expect: {a0: ram+0x440, a4: 0x8f9e8d9c8b9a8998, a6: ram+0x47f, a7: 0, mem64@ram+0x438: *data1, mem64@ram+0x478: [0],
+        tpc: ram+0x1108}
+- name: $name
+  sweep:
+    name, a6: [[LR.D with the line before reserved, ram+0x43f], [LR.D with the line after reserved, ram+0x480]]
   steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: ram+0x440
-      a4: 0x5a5a5a5a5a5a5a5a
-      a6: ram+0x43f
-      a7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10fc, a0: ram+0x440, a4: 0x5a5a5a5a5a5a5a5a, a6: $a6, a7: 0x5a5a5a5a5a5a5a5a,
+        mem64@ram+0x438: *data1}
   - exec: lr.b [a6], ->zero
   - exec: lr.d [a0], ->a4
   - exec: sc.b zero, [a6], ->a7
-  - expect:
-      a0: ram+0x440
-      a4: 0x8f9e8d9c8b9a8998
-      a6: ram+0x43f
-      a7: 1
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1108
-- name: LR.D with the line after reserved
+  - expect: {a0: ram+0x440, a4: 0x8f9e8d9c8b9a8998, a6: $a6, a7: 1, mem64@ram+0x438: *data1, tpc: ram+0x1108}
+- name: $name
+  sweep:
+    name, instruction: [[SC.D from reset, 0x3022130b], [SC.D aq rl far, 'sc.d.aqrlf a2, [a0], ->a4']]
   steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: ram+0x440
-      a4: 0x5a5a5a5a5a5a5a5a
-      a6: ram+0x480
-      a7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: lr.b [a6], ->zero
-  - exec: lr.d [a0], ->a4
-  - exec: sc.b zero, [a6], ->a7
-  - expect:
-      a0: ram+0x440
-      a4: 0x8f9e8d9c8b9a8998
-      a6: ram+0x480
-      a7: 1
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1108
-- name: SC.D from reset
-  steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: ram+0x440
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 0x5a5a5a5a5a5a5a5a
-      x3: ram+0x440
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10fc, a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, x3: ram+0x440,
+        mem64@ram+0x438: *data1}
   - exec: lr.b [x3], ->zero
-  - exec: 0x3022130b
+  - exec: $instruction
   - expect:
       a0: ram+0x440
       a2: 0x8f97a6b5c4d3e2f
       a4: 0
       x3: ram+0x440
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
+      mem64@ram+0x438: &data2 [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
       tpc: ram+0x1104
-- name: SC.D aq rl far
+- name: $name
+  sweep:
+    name, a6, want_a4, want_mem64:
+      - [SC.D with the end of its line reserved, ram+0x47f, 0, *data2]
+      - [SC.D with the line before reserved, ram+0x43f, 1, *data1]
+      - [SC.D with the line after reserved, ram+0x480, 1, *data1]
+  steps:
+  - set: {tpc: ram+0x10fc, a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, a6: $a6,
+        a7: 0x5a5a5a5a5a5a5a5a, x3: ram+0x440, mem64@ram+0x438: *data1}
+  - exec: lr.b [a6], ->zero
+  - exec: sc.d a2, [a0], ->a4
+  - exec: sc.b zero, [a6], ->a7
+  - expect: {a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, a4: $want_a4, a6: $a6, a7: 1, x3: ram+0x440,
+        mem64@ram+0x438: $want_mem64, tpc: ram+0x1108}
+- name: $name
+  sweep:
+    name, a6, want_a7, want_mem64:
+      - [CASD with the end of its line reserved, ram+0x47f, 1, *data2]
+      - [CASD with the line before reserved, ram+0x43f, 0, [0xa6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+  steps:
+  - set: {tpc: ram+0x10fc, a0: ram+0x440, a1: 0x8f9e8d9c8b9a8998, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a,
+        a6: $a6, a7: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
+  - exec: lr.b [a6], ->zero
+  - exec: casd [a0], a1, a2, ->a4
+  - exec: sc.b zero, [a6], ->a7
+  - expect: {a0: ram+0x440, a1: 0x8f9e8d9c8b9a8998, a2: 0x8f97a6b5c4d3e2f, a4: 0x8f9e8d9c8b9a8998, a6: $a6,
+        a7: $want_a7, mem64@ram+0x438: $want_mem64, tpc: ram+0x1108}
+- name: $name
+  sweep:
+    name, a2, instruction, want_a4, want_mem64:
+      - [LD.ADD from reset, 0x8f97a6b5c4d3e2f, 0x0041430b, 0x8f9e8d9c8b9a8998,
+        &data3 [0xa7a6a5a4a3a2a1a0, 0x98980807e7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
+      - [LD.ADD aq rl far, 0x8f97a6b5c4d3e2f, 'ld.add.aqrlf [a0], a2, ->a4', 0x8f9e8d9c8b9a8998, *data3]
+      - [LW.SMIN from reset, 0x8000002f, 0x5041230b, -0x74657668,
+        &data4 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8000002f, 0xb7c6b5c4b3c2b1c0]]
+      - [LW.SMIN aq rl far, 0x8000002f, 'lw.smin.aqrlf [a0], a2, ->a4', -0x74657668, *data4]
+  steps:
+  - set: {tpc: ram+0x1100, a0: ram+0x440, a2: $a2, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
+  - exec: $instruction
+  - expect: {a0: ram+0x440, a2: $a2, a4: $want_a4, mem64@ram+0x438: $want_mem64, tpc: ram+0x1104}
+- name: DMA from reset
   steps:
   - set:
-      tpc: ram+0x10fc
+      tpc: ram+0x1100
       a0: ram+0x440
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 0x5a5a5a5a5a5a5a5a
-      x3: ram+0x440
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: lr.b [x3], ->zero
-  - exec: sc.d.aqrlf a2, [a0], ->a4
+      a1: ram+0x540
+      mem64@ram+0x438: [0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90,
+        0x40f8bdc0eb8afb38, 0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8,
+        0xf9a3c2bccf2e5e80]
+      mem64@ram+0x538: [0xb18340104cb78d98, 0xa33f0ddc470b6e40, 0x94fadba8415f4ee8, 0x86b6a9743bb32f90,
+        0x7872774036071038, 0x6a2e450c305af0e0, 0x5bea12d82aaed188, 0x4da5e0a42502b230, 0x3f61ae701f5692d8,
+        0x311d7c3c19aa7380]
+  - exec: 0x0031700b
   - expect:
       a0: ram+0x440
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 0
-      x3: ram+0x440
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
+      a1: ram+0x540
+      mem64@ram+0x438: [0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90,
+        0x40f8bdc0eb8afb38, 0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8,
+        0xf9a3c2bccf2e5e80]
+      mem64@ram+0x538: [0xb18340104cb78d98, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90,
+        0x40f8bdc0eb8afb38, 0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8,
+        0x311d7c3c19aa7380]
       tpc: ram+0x1104
-- name: $name
-  sweep:
-    name, place, value, place_2, value_2, place_3, value_3, place_4, value_4, place_5, value_5, instruction, value_2_2, value_3_2, value_4_2, value_5_2, want_mem64:
-      - [SC.D with the end of its line reserved, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a6, ram+0x47f, a7,
-        0x5a5a5a5a5a5a5a5a, x3, ram+0x440, 'sc.d a2, [a0], ->a4', 0, ram+0x47f, 1, ram+0x440,
-        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SC.D with the line before reserved, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a6, ram+0x43f, a7,
-        0x5a5a5a5a5a5a5a5a, x3, ram+0x440, 'sc.d a2, [a0], ->a4', 1, ram+0x43f, 1, ram+0x440,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]]
-      - [SC.D with the line after reserved, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a6, ram+0x480, a7,
-        0x5a5a5a5a5a5a5a5a, x3, ram+0x440, 'sc.d a2, [a0], ->a4', 1, ram+0x480, 1, ram+0x440,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]]
-      - [CASD with the end of its line reserved, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        a6, ram+0x47f, a7, 0x5a5a5a5a5a5a5a5a, 'casd [a0], a1, a2, ->a4', 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998,
-        ram+0x47f, 1, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [CASD with the line before reserved, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a6,
-        ram+0x43f, a7, 0x5a5a5a5a5a5a5a5a, 'casd [a0], a1, a2, ->a4', 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x43f,
-        0, [0xa6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-  steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: ram+0x440
-      $place: $value
-      $place_2: $value_2
-      $place_3: $value_3
-      $place_4: $value_4
-      $place_5: $value_5
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: lr.b [a6], ->zero
-  - exec: $instruction
-  - exec: sc.b zero, [a6], ->a7
-  - expect: {a0: ram+0x440, $place: $value, $place_2: $value_2_2, $place_3: $value_3_2, $place_4: $value_4_2,
-        $place_5: $value_5_2, mem64@ram+0x438: $want_mem64, tpc: ram+0x1108}
-- name: $name
-  sweep:
-    name, place, value, place_2, value_2, place_3, value_3, instruction, value_2_2, value_3_2:
-      - [LD.ADD from reset, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 0x0041430b, 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, 0x98980807e7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.ADD aq rl far, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'ld.add.aqrlf [a0], a2, ->a4', 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, 0x98980807e7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.SMIN from reset, a2, 0x8000002f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 0x5041230b, -0x74657668,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8000002f, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.SMIN aq rl far, a2, 0x8000002f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 'lw.smin.aqrlf [a0], a2, ->a4', -0x74657668,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8000002f, 0xb7c6b5c4b3c2b1c0]]
-      -
-        - DMA from reset
-        - a1
-        - ram+0x540
-        - mem64@ram+0x438
-        - [0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90, 0x40f8bdc0eb8afb38,
-          0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8, 0xf9a3c2bccf2e5e80]
-        - mem64@ram+0x538
-        - [0xb18340104cb78d98, 0xa33f0ddc470b6e40, 0x94fadba8415f4ee8, 0x86b6a9743bb32f90, 0x7872774036071038,
-          0x6a2e450c305af0e0, 0x5bea12d82aaed188, 0x4da5e0a42502b230, 0x3f61ae701f5692d8, 0x311d7c3c19aa7380]
-        - 0x0031700b
-        - [0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90, 0x40f8bdc0eb8afb38,
-          0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8, 0xf9a3c2bccf2e5e80]
-        - [0xb18340104cb78d98, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90, 0x40f8bdc0eb8afb38,
-          0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8, 0x311d7c3c19aa7380]
-  steps:
-  - set: {tpc: ram+0x1100, a0: ram+0x440, $place: $value, $place_2: $value_2, $place_3: $value_3}
-  - exec: $instruction
-  - expect: {a0: ram+0x440, $place: $value, $place_2: $value_2_2, $place_3: $value_3_2, tpc: ram+0x1104}
 - name: $name
   sweep:
     name, a2, a6, op, want_a4, want_a7, want_mem64:
-      - [LD.ADD with the end of its line reserved, 0x8f97a6b5c4d3e2f, ram+0x47f, ld.add, 0x8f9e8d9c8b9a8998, 1,
-        [0xa7a6a5a4a3a2a1a0, 0x98980807e7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
+      - [LD.ADD with the end of its line reserved, 0x8f97a6b5c4d3e2f, ram+0x47f, ld.add, 0x8f9e8d9c8b9a8998, 1, *data3]
       - [LD.ADD with the line before reserved, 0x8f97a6b5c4d3e2f, ram+0x43f, ld.add, 0x8f9e8d9c8b9a8998, 0,
         [0xa6a5a4a3a2a1a0, 0x98980807e7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.SMIN with the end of its line reserved, 0x8000002f, ram+0x47f, lw.smin, -0x74657668, 1,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8000002f, 0xb7c6b5c4b3c2b1c0]]
+      - [LW.SMIN with the end of its line reserved, 0x8000002f, ram+0x47f, lw.smin, -0x74657668, 1, *data4]
       - [LW.SMIN with the line before reserved, 0x8000002f, ram+0x43f, lw.smin, -0x74657668, 0,
         [0xa6a5a4a3a2a1a0, 0x8f9e8d9c8000002f, 0xb7c6b5c4b3c2b1c0]]
   steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: ram+0x440
-      a2: $a2
-      a4: 0x5a5a5a5a5a5a5a5a
-      a6: $a6
-      a7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10fc, a0: ram+0x440, a2: $a2, a4: 0x5a5a5a5a5a5a5a5a, a6: $a6, a7: 0x5a5a5a5a5a5a5a5a,
+        mem64@ram+0x438: *data1}
   - exec: lr.b [a6], ->zero
   - exec: $op [a0], a2, ->a4
   - exec: sc.b zero, [a6], ->a7
   - expect: {a0: ram+0x440, a2: $a2, a4: $want_a4, a6: $a6, a7: $want_a7, mem64@ram+0x438: $want_mem64, tpc: ram+0x1108}
-- name: LD.ADD with the line after reserved
+- name: $name
+  sweep:
+    name, a2, op, want_a4, want_mem64:
+      - [LD.ADD with the line after reserved, 0x8f97a6b5c4d3e2f, ld.add, 0x8f9e8d9c8b9a8998, *data3]
+      - [LW.SMIN with the line after reserved, 0x8000002f, lw.smin, -0x74657668, *data4]
   steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: ram+0x440
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 0x5a5a5a5a5a5a5a5a
-      a6: ram+0x480
-      a7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10fc, a0: ram+0x440, a2: $a2, a4: 0x5a5a5a5a5a5a5a5a, a6: ram+0x480, a7: 0x5a5a5a5a5a5a5a5a,
+        mem64@ram+0x438: *data1}
   - exec: lr.b [a6], ->zero
-  - exec: ld.add [a0], a2, ->a4
+  - exec: $op [a0], a2, ->a4
   - exec: sc.b zero, [a6], ->a7
-  - expect:
-      a0: ram+0x440
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 0x8f9e8d9c8b9a8998
-      a6: ram+0x480
-      a7: 0
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x98980807e7e7c7c7, 0xb7c6b5c4b3c2b1c0]
-      mem64@ram+0x480: [0]
-      tpc: ram+0x1108
-- name: LW.SMIN with the line after reserved
+  - expect: {a0: ram+0x440, a2: $a2, a4: $want_a4, a6: ram+0x480, a7: 0, mem64@ram+0x438: $want_mem64,
+        mem64@ram+0x480: [0], tpc: ram+0x1108}
+- name: $name
+  sweep:
+    name, instruction: [[CASD from reset, 0x2031331b], [CASD aq rl, 'casd.aqrl [a0], a1, a2, ->a4']]
   steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: ram+0x440
-      a2: 0x8000002f
-      a4: 0x5a5a5a5a5a5a5a5a
-      a6: ram+0x480
-      a7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: lr.b [a6], ->zero
-  - exec: lw.smin [a0], a2, ->a4
-  - exec: sc.b zero, [a6], ->a7
-  - expect:
-      a0: ram+0x440
-      a2: 0x8000002f
-      a4: -0x74657668
-      a6: ram+0x480
-      a7: 0
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8000002f, 0xb7c6b5c4b3c2b1c0]
-      mem64@ram+0x480: [0]
-      tpc: ram+0x1108
-- name: CASD from reset
-  steps:
-  - set:
-      tpc: ram+0x1100
-      a0: ram+0x440
-      a1: 0x8f9e8d9c8b9a8998
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: 0x2031331b
-  - expect:
-      a0: ram+0x440
-      a1: 0x8f9e8d9c8b9a8998
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 0x8f9e8d9c8b9a8998
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1104
-- name: CASD aq rl
-  steps:
-  - set:
-      tpc: ram+0x1100
-      a0: ram+0x440
-      a1: 0x8f9e8d9c8b9a8998
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: casd.aqrl [a0], a1, a2, ->a4
-  - expect:
-      a0: ram+0x440
-      a1: 0x8f9e8d9c8b9a8998
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 0x8f9e8d9c8b9a8998
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1104
+  - set: {tpc: ram+0x1100, a0: ram+0x440, a1: 0x8f9e8d9c8b9a8998, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a,
+        mem64@ram+0x438: *data1}
+  - exec: $instruction
+  - expect: {a0: ram+0x440, a1: 0x8f9e8d9c8b9a8998, a2: 0x8f97a6b5c4d3e2f, a4: 0x8f9e8d9c8b9a8998,
+        mem64@ram+0x438: *data2, tpc: ram+0x1104}
 - name: CASD with the line after reserved
   steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: ram+0x440
-      a1: 0x8f9e8d9c8b9a8998
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 0x5a5a5a5a5a5a5a5a
-      a6: ram+0x480
-      a7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10fc, a0: ram+0x440, a1: 0x8f9e8d9c8b9a8998, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a,
+        a6: ram+0x480, a7: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: lr.b [a6], ->zero
   - exec: casd [a0], a1, a2, ->a4
   - exec: sc.b zero, [a6], ->a7
-  - expect:
-      a0: ram+0x440
-      a1: 0x8f9e8d9c8b9a8998
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 0x8f9e8d9c8b9a8998
-      a6: ram+0x480
-      a7: 0
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
-      mem64@ram+0x480: [0]
-      tpc: ram+0x1108
+  - expect: {a0: ram+0x440, a1: 0x8f9e8d9c8b9a8998, a2: 0x8f97a6b5c4d3e2f, a4: 0x8f9e8d9c8b9a8998, a6: ram+0x480, a7: 0,
+        mem64@ram+0x438: *data2, mem64@ram+0x480: [0], tpc: ram+0x1108}

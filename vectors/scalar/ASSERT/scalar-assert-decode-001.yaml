@@ -8,18 +8,14 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-ASSERT]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, op: [[first word, s0, 0x0005902b], [second word, x0, 0x000a102b]]
   steps:
-  - set: {tpc: ram+0x10fc, s0: 0x1240}
+  - set: {tpc: ram+0x10fc, $place: 0x1240}
   - exec: BSTART.SYS FALL
-  - exec: 0x0005902b
-  - expect: {s0: 0x1240, tpc: ram+0x1104}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x10fc, x0: 0x1240}
-  - exec: BSTART.SYS FALL
-  - exec: 0x000a102b
-  - expect: {x0: 0x1240, tpc: ram+0x1104}
+  - exec: $op
+  - expect: {$place: 0x1240, tpc: ram+0x1104}
 - name: the left field names an empty entry
   steps:
   - set: {tpc: ram+0x10fc}

@@ -14,17 +14,12 @@ cases:
   - exec: assert a0
     fault: bundle-control
   - expect: {a0: 0x1240, trap.argument: ram+0x1100}
-- name: in a standard block
+- name: $name
+  sweep:
+    name, instruction: [[in a standard block, 'BSTART.STD COND, 0x300'], [in an FP block, BSTART.FP FALL]]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0x1240}
-  - exec: BSTART.STD COND, 0x300
-  - exec: assert a0
-    fault: bundle-control
-  - expect: {a0: 0x1240, trap.argument: ram+0x1100}
-- name: in an FP block
-  steps:
-  - set: {tpc: ram+0x10fc, a0: 0x1240}
-  - exec: BSTART.FP FALL
+  - exec: $instruction
   - exec: assert a0
     fault: bundle-control
   - expect: {a0: 0x1240, trap.argument: ram+0x1100}

@@ -22,20 +22,15 @@ cases:
   - set: {tpc: ram+0x1100, $place: $value}
   - exec: $op
   - expect: {$place: $value_2, tpc: $want_tpc}
-- name: C.CMP.EQI from reset
+- name: $name
+  sweep:
+    name, a0, op: [[C.CMP.EQI from reset, 0xc, 0x032c], [C.CMP.NEI from reset, 0xb, 0x0b2c]]
   steps:
-  - set: {tpc: ram+0x10fe, a0: 0xc}
+  - set: {tpc: ram+0x10fe, a0: $a0}
   - exec: c.movr a0, ->t
-  - exec: 0x032c
+  - exec: $op
   - exec: c.movr t#1, ->s7
-  - expect: {a0: 0xc, s7: 1, tpc: ram+0x1104}
-- name: C.CMP.NEI from reset
-  steps:
-  - set: {tpc: ram+0x10fe, a0: 0xb}
-  - exec: c.movr a0, ->t
-  - exec: 0x0b2c
-  - exec: c.movr t#1, ->s7
-  - expect: {a0: 0xb, s7: 1, tpc: ram+0x1104}
+  - expect: {a0: $a0, s7: 1, tpc: ram+0x1104}
 - name: $name
   sweep:
     name, a0, op:
@@ -118,16 +113,15 @@ cases:
   - exec: $op
   - exec: BSTART.STD FALL
   - expect: {a0: $a0, tpc: ram+0x13fc}
-- name: HL.SETRET from reset
+- name: $name
+  sweep:
+    name, op, want_tpc:
+      - [HL.SETRET from reset, 0x00018507000e, ram+0x1106]
+      - [SETRET from reset, 0x00018507, ram+0x1104]
   steps:
   - set: {tpc: ram+0x1100}
-  - exec: 0x00018507000e
-  - expect: {ra: ram+0x1130, tpc: ram+0x1106}
-- name: SETRET from reset
-  steps:
-  - set: {tpc: ram+0x1100}
-  - exec: 0x00018507
-  - expect: {ra: ram+0x1130, tpc: ram+0x1104}
+  - exec: $op
+  - expect: {ra: ram+0x1130, tpc: $want_tpc}
 - name: J from reset
   steps:
   - set: {tpc: ram+0x1100}

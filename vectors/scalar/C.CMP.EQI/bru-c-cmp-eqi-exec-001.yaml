@@ -8,17 +8,12 @@ kind: execution
 source: contract
 requirements: [PTO-INST-SCALAR-C-CMP-EQI]
 cases:
-- name: 'true'
+- name: $name
+  sweep:
+    name, a0, want_s7: [['true', 0xc, 1], ['false', 0xb, 0]]
   steps:
-  - set: {tpc: ram+0x10fe, a0: 0xc}
+  - set: {tpc: ram+0x10fe, a0: $a0}
   - exec: c.movr a0, ->t
   - exec: c.cmp.eqi t#1, 12, ->t
   - exec: c.movr t#1, ->s7
-  - expect: {a0: 0xc, s7: 1, tpc: ram+0x1104}
-- name: 'false'
-  steps:
-  - set: {tpc: ram+0x10fe, a0: 0xb}
-  - exec: c.movr a0, ->t
-  - exec: c.cmp.eqi t#1, 12, ->t
-  - exec: c.movr t#1, ->s7
-  - expect: {a0: 0xb, s7: 0, tpc: ram+0x1104}
+  - expect: {a0: $a0, s7: $want_s7, tpc: ram+0x1104}

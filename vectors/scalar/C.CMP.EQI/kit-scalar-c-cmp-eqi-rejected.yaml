@@ -23,17 +23,12 @@ cases:
     - exec: c.cmp.eqi t#1, 0, ->t
       fault: illegal-instruction
     - expect: {trap.argument: ram+0x1102}
-- name: bit 13 inverted
+- name: $name
+  sweep:
+    name, op: [[bit 13 inverted, 0x232c], [bit 14 inverted, 0x432c]]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xc}
   - exec: c.movr a0, ->t
-  - exec: 0x232c
-    fault: illegal-instruction
-  - expect: {a0: 0xc, trap.argument: ram+0x1102}
-- name: bit 14 inverted
-  steps:
-  - set: {tpc: ram+0x1100, a0: 0xc}
-  - exec: c.movr a0, ->t
-  - exec: 0x432c
+  - exec: $op
     fault: illegal-instruction
   - expect: {a0: 0xc, trap.argument: ram+0x1102}

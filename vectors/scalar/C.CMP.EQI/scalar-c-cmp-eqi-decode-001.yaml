@@ -8,17 +8,12 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-C-CMP-EQI]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, a0, op: [[first word, -9, 0x05ec], [second word, 8, 0x022c]]
   steps:
-  - set: {tpc: ram+0x10fe, a0: -9}
+  - set: {tpc: ram+0x10fe, a0: $a0}
   - exec: c.movr a0, ->t
-  - exec: 0x05ec
+  - exec: $op
   - exec: c.movr t#1, ->s4
-  - expect: {a0: -9, s4: 1, tpc: ram+0x1104}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x10fe, a0: 8}
-  - exec: c.movr a0, ->t
-  - exec: 0x022c
-  - exec: c.movr t#1, ->s4
-  - expect: {a0: 8, s4: 1, tpc: ram+0x1104}
+  - expect: {a0: $a0, s4: 1, tpc: ram+0x1104}

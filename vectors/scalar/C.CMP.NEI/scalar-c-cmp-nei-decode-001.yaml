@@ -8,17 +8,12 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-C-CMP-NEI]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, a0, op: [[first word, -0xa, 0x0dec], [second word, 7, 0x0a2c]]
   steps:
-  - set: {tpc: ram+0x10fe, a0: -0xa}
+  - set: {tpc: ram+0x10fe, a0: $a0}
   - exec: c.movr a0, ->t
-  - exec: 0x0dec
+  - exec: $op
   - exec: c.movr t#1, ->s4
-  - expect: {a0: -0xa, s4: 1, tpc: ram+0x1104}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x10fe, a0: 7}
-  - exec: c.movr a0, ->t
-  - exec: 0x0a2c
-  - exec: c.movr t#1, ->s4
-  - expect: {a0: 7, s4: 1, tpc: ram+0x1104}
+  - expect: {a0: $a0, s4: 1, tpc: ram+0x1104}

@@ -8,18 +8,13 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-C-EBREAK]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, op: [[first word, 0xc1ec], [second word, 0xc62c]]
   steps:
   - set: {tpc: ram+0x10fc}
   - exec: BSTART.SYS FALL
-  - exec: 0xc1ec
-    fault: software-breakpoint
-  - expect: {trap.argument: ram+0x1100}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x10fc}
-  - exec: BSTART.SYS FALL
-  - exec: 0xc62c
+  - exec: $op
     fault: software-breakpoint
   - expect: {trap.argument: ram+0x1100}
 - name: the word outside a block

@@ -8,23 +8,13 @@ kind: execution
 source: contract
 requirements: [PTO-INST-SCALAR-C-LDI]
 cases:
-- name: plain
+- name: $name
+  sweep:
+    name, mem64, want_s7:
+      - [plain, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], 0x8f9e8d9c8b9a8998]
+      - [sign bits clear, [0x2726252423222120, 0xf1e0d1c0b1a0918, 0x3746354433423140], 0xf1e0d1c0b1a0918]
   steps:
-  - set: {tpc: ram+0x1100, a0: ram+0x400, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
+  - set: {tpc: ram+0x1100, a0: ram+0x400, mem64@ram+0x438: $mem64}
   - exec: c.ldi [a0, 64], ->t
   - exec: c.movr t#1, ->s7
-  - expect:
-      a0: ram+0x400
-      s7: 0x8f9e8d9c8b9a8998
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1104
-- name: sign bits clear
-  steps:
-  - set: {tpc: ram+0x1100, a0: ram+0x400, mem64@ram+0x438: [0x2726252423222120, 0xf1e0d1c0b1a0918, 0x3746354433423140]}
-  - exec: c.ldi [a0, 64], ->t
-  - exec: c.movr t#1, ->s7
-  - expect:
-      a0: ram+0x400
-      s7: 0xf1e0d1c0b1a0918
-      mem64@ram+0x438: [0x2726252423222120, 0xf1e0d1c0b1a0918, 0x3746354433423140]
-      tpc: ram+0x1104
+  - expect: {a0: ram+0x400, s7: $want_s7, mem64@ram+0x438: $mem64, tpc: ram+0x1104}

@@ -8,23 +8,20 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-C-LDI]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, value, op, want_place, want_value, want_place_2, want_value_2:
+      - [first word, s0, ram+0x488, 0xbada, s0, ram+0x488, s4, 0x8f9e8d9c8b9a8998]
+      - [second word, x0, ram+0x400, 0x451a, s4, 0x8f9e8d9c8b9a8998, x0, ram+0x400]
   steps:
-  - set: {tpc: ram+0x1100, s0: ram+0x488, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
-  - exec: 0xbada
-  - exec: c.movr t#1, ->s4
-  - expect:
-      s0: ram+0x488
-      s4: 0x8f9e8d9c8b9a8998
+  - set:
+      tpc: ram+0x1100
+      $place: $value
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1104
-- name: second word
-  steps:
-  - set: {tpc: ram+0x1100, x0: ram+0x400, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
-  - exec: 0x451a
+  - exec: $op
   - exec: c.movr t#1, ->s4
   - expect:
-      s4: 0x8f9e8d9c8b9a8998
-      x0: ram+0x400
+      $want_place: $want_value
+      $want_place_2: $want_value_2
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
       tpc: ram+0x1104

@@ -16,7 +16,10 @@ cases:
       - [base from u#2, ram+0x3d0, u#2, ram+0x3f0, ram+0x440]
       - [base from u#4, ram+0x3b0, u#4, ram+0x3d0, ram+0x420]
   steps:
-  - set: {tpc: ram+0x10e0, s8: $s8, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
+  - set:
+      tpc: ram+0x10e0
+      s8: $s8
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: addi s8, 0x70, ->u
   - exec: addi s8, 96, ->u
   - exec: addi s8, 80, ->u
@@ -29,23 +32,12 @@ cases:
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
   - exec: c.movr t#1, ->s7
-  - expect:
-      s0: $want_s0
-      s1: $want_s1
-      s7: -0x74657668
-      s8: $s8
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1108
+  - expect: {s0: $want_s0, s1: $want_s1, s7: -0x74657668, s8: $s8, mem64@ram+0x438: *data1, tpc: ram+0x1108}
 - name: plain through queues
   steps:
-  - set: {tpc: ram+0x10fe, a0: ram+0x420, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
+  - set: {tpc: ram+0x10fe, a0: ram+0x420, mem64@ram+0x438: *data1}
   - exec: c.movr a0, ->t
   - exec: c.lwi [t#1, 32], ->t
   - exec: c.movr t#1, ->s0
   - exec: c.movr t#2, ->s1
-  - expect:
-      a0: ram+0x420
-      s0: -0x74657668
-      s1: ram+0x420
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1106
+  - expect: {a0: ram+0x420, s0: -0x74657668, s1: ram+0x420, mem64@ram+0x438: *data1, tpc: ram+0x1106}

@@ -8,31 +8,20 @@ kind: fault
 source: contract
 requirements: [PTO-INST-SCALAR-C-LWI]
 cases:
-- name: misaligned by 1
-  steps:
-  - set: {tpc: ram+0x1100, a0: ram+0x421, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
-  - exec: c.lwi [a0, 32], ->t
-    fault: data-alignment
-  - expect:
-      a0: ram+0x421
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x441
-- name: misaligned by 2
-  steps:
-  - set: {tpc: ram+0x1100, a0: ram+0x422, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
-  - exec: c.lwi [a0, 32], ->t
-    fault: data-alignment
-  - expect:
-      a0: ram+0x422
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x442
-- name: a handler finds no effect and returns to it
+- name: $name
+  sweep:
+    name, a0, want_trap_argument: [[misaligned by 1, ram+0x421, ram+0x441], [misaligned by 2, ram+0x422, ram+0x442]]
   steps:
   - set:
-      tpc: ram+0x10f0
-      a0: ram+0x421
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+      tpc: ram+0x1100
+      a0: $a0
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - exec: c.lwi [a0, 32], ->t
+    fault: data-alignment
+  - expect: {a0: $a0, mem64@ram+0x438: *data1, trap.argument: $want_trap_argument}
+- name: a handler finds no effect and returns to it
+  steps:
+  - set: {tpc: ram+0x10f0, a0: ram+0x421, x0: ram+0x2000, mem64@ram+0x438: *data1}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTOP
@@ -47,39 +36,24 @@ cases:
   - exec: c.movr t#1, ->s2
   - exec: BSTART.SYS FALL
   - exec: acre 0
-  - expect:
-      a0: ram+0x420
-      s0: 5
-      s1: 7
-      s2: -0x74657668
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x441
-      tpc: ram+0x1100
-- name: alignment comes before the page
+  - expect: {a0: ram+0x420, s0: 5, s1: 7, s2: -0x74657668, x0: ram+0x2000, mem64@ram+0x438: *data1,
+        trap.argument: ram+0x441, tpc: ram+0x1100}
+- name: $name
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
+  sweep:
+    name, a0, fault, want_trap_argument:
+      - [alignment comes before the page, ram+0xfe1, data-alignment, ram+0x1001]
+      - [past the end of memory, ram+0xfe0, data-page, ram+0x1000]
   steps:
-  - set: {tpc: ram+0x1100, a0: ram+0xfe1, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0]}
+  - set: {tpc: ram+0x1100, a0: $a0, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0]}
   - set: {memory.limit: ram+0x1000}
   - exec: c.lwi [a0, 32], ->t
-    fault: data-alignment
-  - expect: {a0: ram+0xfe1, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0], trap.argument: ram+0x1001}
-- name: past the end of memory
-  bound: Where memory ends is the target's choice; memory.limit stands in for it.
-  steps:
-  - set: {tpc: ram+0x1100, a0: ram+0xfe0, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0]}
-  - set: {memory.limit: ram+0x1000}
-  - exec: c.lwi [a0, 32], ->t
-    fault: data-page
-  - expect: {a0: ram+0xfe0, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0], trap.argument: ram+0x1000}
+    fault: $fault
+  - expect: {a0: $a0, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0], trap.argument: $want_trap_argument}
 - name: reissued after a page fault
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   steps:
-  - set:
-      tpc: ram+0x10f4
-      a0: ram+0xfe0
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10f4, a0: ram+0xfe0, x0: ram+0x2000, mem64@ram+0x438: *data1}
   - set: {memory.limit: ram+0x1000}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
@@ -91,30 +65,17 @@ cases:
   - exec: acre 0
   - exec: c.lwi [a0, 32], ->t
   - exec: c.movr t#1, ->s7
-  - expect:
-      a0: ram+0x420
-      s7: -0x74657668
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x1000
-      tpc: ram+0x1104
-- name: base from an empty t#2
+  - expect: {a0: ram+0x420, s7: -0x74657668, x0: ram+0x2000, mem64@ram+0x438: *data1, trap.argument: ram+0x1000,
+        tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3: [[base from an empty t#2, t, u, t#2], [base from an empty u#2, u, t, u#2]]
   steps:
-  - set: {tpc: ram+0x10f8, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: c.lwi [t#2, 32], ->t
+  - set: {tpc: ram+0x10f8, mem64@ram+0x438: *data1}
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand_2
+  - exec: c.movi 8, ->$operand_2
+  - exec: c.movi 8, ->$operand_2
+  - exec: c.lwi [$operand_3, 32], ->t
     fault: illegal-instruction
-  - expect: {mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], trap.argument: ram+0x1100}
-- name: base from an empty u#2
-  steps:
-  - set: {tpc: ram+0x10f8, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: c.lwi [u#2, 32], ->t
-    fault: illegal-instruction
-  - expect: {mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], trap.argument: ram+0x1100}
+  - expect: {mem64@ram+0x438: *data1, trap.argument: ram+0x1100}

@@ -8,23 +8,20 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-C-LWI]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, value, op, want_place, want_value, want_place_2, want_value_2:
+      - [first word, s0, ram+0x464, 0xbaca, s0, ram+0x464, s4, -0x74657668]
+      - [second word, x0, ram+0x420, 0x450a, s4, -0x74657668, x0, ram+0x420]
   steps:
-  - set: {tpc: ram+0x1100, s0: ram+0x464, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
-  - exec: 0xbaca
-  - exec: c.movr t#1, ->s4
-  - expect:
-      s0: ram+0x464
-      s4: -0x74657668
+  - set:
+      tpc: ram+0x1100
+      $place: $value
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1104
-- name: second word
-  steps:
-  - set: {tpc: ram+0x1100, x0: ram+0x420, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
-  - exec: 0x450a
+  - exec: $op
   - exec: c.movr t#1, ->s4
   - expect:
-      s4: -0x74657668
-      x0: ram+0x420
+      $want_place: $want_value
+      $want_place_2: $want_value_2
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
       tpc: ram+0x1104

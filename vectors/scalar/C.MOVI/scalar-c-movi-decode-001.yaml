@@ -8,13 +8,10 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-C-MOVI]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, op, value: [[first word, s2, 0x6dd6, -9], [second word, s7, 0x9216, 8]]
   steps:
-  - set: {tpc: ram+0x1100, s2: 0x5a5a5a5a5a5a5a5a}
-  - exec: 0x6dd6
-  - expect: {s2: -9, tpc: ram+0x1102}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x1100, s7: 0x5a5a5a5a5a5a5a5a}
-  - exec: 0x9216
-  - expect: {s7: 8, tpc: ram+0x1102}
+  - set: {tpc: ram+0x1100, $place: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op
+  - expect: {$place: $value, tpc: ram+0x1102}

@@ -18,9 +18,13 @@ cases:
   - set: {tpc: ram+0x1100, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: c.movr zero, ->a4
   - expect: {a4: 0, tpc: ram+0x1102}
-- name: left from t#2
+- name: $name
+  sweep:
+    name, s8, operand, want_s0, want_s1:
+      - [left from t#2, 0x123456789abcdee3, t#2, 0x123456789abcdf13, 0x123456789abcdf53]
+      - [left from u#2, 0x123456789abcdea3, u#2, 0x123456789abcded3, 0x123456789abcdf13]
   steps:
-  - set: {tpc: ram+0x10e0, a4: 0x5a5a5a5a5a5a5a5a, s8: 0x123456789abcdee3}
+  - set: {tpc: ram+0x10e0, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8}
   - exec: addi s8, 0x70, ->u
   - exec: addi s8, 96, ->u
   - exec: addi s8, 80, ->u
@@ -29,47 +33,24 @@ cases:
   - exec: addi s8, 32, ->t
   - exec: addi s8, 16, ->t
   - exec: addi s8, 0, ->t
-  - exec: c.movr t#2, ->a4
+  - exec: c.movr $operand, ->a4
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
-  - expect: {a4: 0x123456789abcdef3, s0: 0x123456789abcdf13, s1: 0x123456789abcdf53, s8: 0x123456789abcdee3,
-        tpc: ram+0x1106}
-- name: left from u#2
-  steps:
-  - set: {tpc: ram+0x10e0, a4: 0x5a5a5a5a5a5a5a5a, s8: 0x123456789abcdea3}
-  - exec: addi s8, 0x70, ->u
-  - exec: addi s8, 96, ->u
-  - exec: addi s8, 80, ->u
-  - exec: addi s8, 64, ->u
-  - exec: addi s8, 48, ->t
-  - exec: addi s8, 32, ->t
-  - exec: addi s8, 16, ->t
-  - exec: addi s8, 0, ->t
-  - exec: c.movr u#2, ->a4
-  - exec: c.movr t#4, ->s0
-  - exec: c.movr u#4, ->s1
-  - expect: {a4: 0x123456789abcdef3, s0: 0x123456789abcded3, s1: 0x123456789abcdf13, s8: 0x123456789abcdea3,
-        tpc: ram+0x1106}
-- name: dst to t
+  - expect: {a4: 0x123456789abcdef3, s0: $want_s0, s1: $want_s1, s8: $s8, tpc: ram+0x1106}
+- name: $name
+  sweep:
+    name, operand, operand_2, want_s0, want_s1, want_s2:
+      - [dst to t, t, t#2, 0x123456789abcdef3, 7, 5]
+      - [dst to u, u, u#2, 5, 0x123456789abcdef3, 7]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0x123456789abcdef3}
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
-  - exec: c.movr a0, ->t
+  - exec: c.movr a0, ->$operand
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
-  - exec: c.movr t#2, ->s2
-  - expect: {a0: 0x123456789abcdef3, s0: 0x123456789abcdef3, s1: 7, s2: 5, tpc: ram+0x1108}
-- name: dst to u
-  steps:
-  - set: {tpc: ram+0x10fc, a0: 0x123456789abcdef3}
-  - exec: c.movi 5, ->t
-  - exec: c.movi 7, ->u
-  - exec: c.movr a0, ->u
-  - exec: c.movr t#1, ->s0
-  - exec: c.movr u#1, ->s1
-  - exec: c.movr u#2, ->s2
-  - expect: {a0: 0x123456789abcdef3, s0: 5, s1: 0x123456789abcdef3, s2: 7, tpc: ram+0x1108}
+  - exec: c.movr $operand_2, ->s2
+  - expect: {a0: 0x123456789abcdef3, s0: $want_s0, s1: $want_s1, s2: $want_s2, tpc: ram+0x1108}
 - name: $name
   sweep:
     name, operand: [[dst discarded by code 0, zero], [dst discarded by code 26, 26], [dst discarded by code 29, 29]]

@@ -20,23 +20,14 @@ cases:
       tpc: $tpc
       a0: $a0
       a2: 0x8f97a6b5c4d3e2f
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: $op $operand, ->$operand_2
   - exec: c.sdi t#1, [a0, 64]
     fault: $fault
-  - expect:
-      a0: $a0
-      a2: 0x8f97a6b5c4d3e2f
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: $want_trap_argument
+  - expect: {a0: $a0, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: *data1, trap.argument: $want_trap_argument}
 - name: a handler finds no effect and returns to it
   steps:
-  - set:
-      tpc: ram+0x10ee
-      a0: ram+0x401
-      a2: 0x8f97a6b5c4d3e2f
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10ee, a0: ram+0x401, a2: 0x8f97a6b5c4d3e2f, x0: ram+0x2000, mem64@ram+0x438: *data1}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTOP
@@ -62,33 +53,23 @@ cases:
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
       trap.argument: ram+0x441
       tpc: ram+0x1100
-- name: alignment comes before the page
+- name: $name
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
+  sweep:
+    name, a0, fault, want_trap_argument:
+      - [alignment comes before the page, ram+0xfc1, data-alignment, ram+0x1001]
+      - [past the end of memory, ram+0xfc0, data-page, ram+0x1000]
   steps:
-  - set: {tpc: ram+0x10fe, a0: ram+0xfc1, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0]}
+  - set: {tpc: ram+0x10fe, a0: $a0, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0]}
   - set: {memory.limit: ram+0x1000}
   - exec: c.movr a2, ->t
   - exec: c.sdi t#1, [a0, 64]
-    fault: data-alignment
-  - expect: {a0: ram+0xfc1, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0], trap.argument: ram+0x1001}
-- name: past the end of memory
-  bound: Where memory ends is the target's choice; memory.limit stands in for it.
-  steps:
-  - set: {tpc: ram+0x10fe, a0: ram+0xfc0, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0]}
-  - set: {memory.limit: ram+0x1000}
-  - exec: c.movr a2, ->t
-  - exec: c.sdi t#1, [a0, 64]
-    fault: data-page
-  - expect: {a0: ram+0xfc0, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0], trap.argument: ram+0x1000}
+    fault: $fault
+  - expect: {a0: $a0, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0], trap.argument: $want_trap_argument}
 - name: reissued after a page fault
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   steps:
-  - set:
-      tpc: ram+0x10f2
-      a0: ram+0xfc0
-      a2: 0x8f97a6b5c4d3e2f
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10f2, a0: ram+0xfc0, a2: 0x8f97a6b5c4d3e2f, x0: ram+0x2000, mem64@ram+0x438: *data1}
   - set: {memory.limit: ram+0x1000}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
@@ -107,37 +88,16 @@ cases:
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
       trap.argument: ram+0x1000
       tpc: ram+0x1102
-- name: base from an empty t#2
+- name: $name
+  sweep:
+    name, operand, operand_2: [[base from an empty t#2, u, t#2], [base from an empty u#2, t, u#2]]
   steps:
-  - set:
-      tpc: ram+0x10f6
-      a2: 0x8f97a6b5c4d3e2f
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10f6, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: *data1}
   - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand
   - exec: c.movr a2, ->t
-  - exec: c.sdi t#1, [t#2, 64]
+  - exec: c.sdi t#1, [$operand_2, 64]
     fault: illegal-instruction
-  - expect:
-      a2: 0x8f97a6b5c4d3e2f
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x1100
-- name: base from an empty u#2
-  steps:
-  - set:
-      tpc: ram+0x10f6
-      a2: 0x8f97a6b5c4d3e2f
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: c.movr a2, ->t
-  - exec: c.sdi t#1, [u#2, 64]
-    fault: illegal-instruction
-  - expect:
-      a2: 0x8f97a6b5c4d3e2f
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x1100
+  - expect: {a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: *data1, trap.argument: ram+0x1100}

@@ -26,19 +26,15 @@ cases:
   - exec: c.setc.eq a0, a1
     fault: bundle-control
   - expect: {a0: 0xc, a1: 0xc, trap.argument: ram+0x1100}
-- name: after the block has ended
+- name: $name
+  sweep:
+    name, tpc, instruction:
+      - [after the block has ended, ram+0x10f8, BSTOP]
+      - [after another setter, ram+0x10fa, 'c.setc.ne zero, zero']
   steps:
-  - set: {tpc: ram+0x10f8, a0: 0xc, a1: 0xc}
+  - set: {tpc: $tpc, a0: 0xc, a1: 0xc}
   - exec: BSTART.STD COND, 0x300
-  - exec: BSTOP
-  - exec: c.setc.eq a0, a1
-    fault: bundle-control
-  - expect: {a0: 0xc, a1: 0xc, trap.argument: ram+0x1100}
-- name: after another setter
-  steps:
-  - set: {tpc: ram+0x10fa, a0: 0xc, a1: 0xc}
-  - exec: BSTART.STD COND, 0x300
-  - exec: c.setc.ne zero, zero
+  - exec: $instruction
   - exec: c.setc.eq a0, a1
     fault: bundle-control
   - expect: {a0: 0xc, a1: 0xc, trap.argument: ram+0x1100}

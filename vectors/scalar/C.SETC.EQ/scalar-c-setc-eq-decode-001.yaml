@@ -8,17 +8,12 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-C-SETC-EQ]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, place_2, op: [[first word, s0, s3, 0x72e6], [second word, s6, x0, 0x8d26]]
   steps:
-  - set: {tpc: ram+0x10fc, s0: 0x123456789abcdef3, s3: 0x123456789abcdef3}
+  - set: {tpc: ram+0x10fc, $place: 0x123456789abcdef3, $place_2: 0x123456789abcdef3}
   - exec: BSTART.STD COND, 0x300
-  - exec: 0x72e6
+  - exec: $op
   - exec: BSTART.STD FALL
-  - expect: {s0: 0x123456789abcdef3, s3: 0x123456789abcdef3, tpc: ram+0x13fc}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x10fc, s6: 0x123456789abcdef3, x0: 0x123456789abcdef3}
-  - exec: BSTART.STD COND, 0x300
-  - exec: 0x8d26
-  - exec: BSTART.STD FALL
-  - expect: {s6: 0x123456789abcdef3, x0: 0x123456789abcdef3, tpc: ram+0x13fc}
+  - expect: {$place: 0x123456789abcdef3, $place_2: 0x123456789abcdef3, tpc: ram+0x13fc}

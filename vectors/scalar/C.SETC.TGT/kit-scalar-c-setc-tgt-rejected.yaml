@@ -16,18 +16,24 @@ cases:
   - expect: {a0: ram+0x1a40, trap.argument: ram+0x1100}
 - name: $name
   sweep:
-    name, tpc, instruction, instruction_2, fault, want_trap_argument:
-      - [in a SYS block, ram+0x10fc, BSTART.SYS FALL, c.setc.tgt a0, bundle-control, ram+0x1100]
-      - [bit 11 inverted, ram+0x1100, 'BSTART.STD DIRECT, 0x300', 0x089c, illegal-instruction, ram+0x1104]
-      - [bit 12 inverted, ram+0x1100, 'BSTART.STD DIRECT, 0x300', 0x109c, illegal-instruction, ram+0x1104]
-      - [bit 13 inverted, ram+0x1100, 'BSTART.STD DIRECT, 0x300', 0x209c, illegal-instruction, ram+0x1104]
-      - [bit 15 inverted, ram+0x1100, 'BSTART.STD DIRECT, 0x300', 0x809c, illegal-instruction, ram+0x1104]
+    name, op:
+      - [bit 11 inverted, 0x089c]
+      - [bit 12 inverted, 0x109c]
+      - [bit 13 inverted, 0x209c]
+      - [bit 15 inverted, 0x809c]
   steps:
-  - set: {tpc: $tpc, a0: ram+0x1a40}
-  - exec: $instruction
-  - exec: $instruction_2
-    fault: $fault
-  - expect: {a0: ram+0x1a40, trap.argument: $want_trap_argument}
+  - set: {tpc: ram+0x1100, a0: ram+0x1a40}
+  - exec: BSTART.STD DIRECT, 0x300
+  - exec: $op
+    fault: illegal-instruction
+  - expect: {a0: ram+0x1a40, trap.argument: ram+0x1104}
+- name: in a SYS block
+  steps:
+  - set: {tpc: ram+0x10fc, a0: ram+0x1a40}
+  - exec: BSTART.SYS FALL
+  - exec: c.setc.tgt a0
+    fault: bundle-control
+  - expect: {a0: ram+0x1a40, trap.argument: ram+0x1100}
 - name: after the block has ended
   steps:
   - set: {tpc: ram+0x10f8, a0: ram+0x1a40}

@@ -25,20 +25,12 @@ cases:
   - exec: lsrget 1, ->a7
   - exec: BSTOP
   - expect: {a0: 0, a7: ram+0x1a40, tpc: $want_tpc}
-- name: STD COND taken
+- name: $name
+  sweep:
+    name, op: [[STD COND taken, BSTART.STD], [FP COND taken, BSTART.FP]]
   steps:
   - set: {tpc: ram+0x10fa, a0: ram+0x1a40}
-  - exec: BSTART.STD COND, 0x300
-  - exec: c.setc.eq zero, zero
-  - exec: c.setc.tgt a0
-  - exec: c.movr zero, ->a0
-  - exec: lsrget 1, ->a7
-  - exec: BSTOP
-  - expect: {a0: 0, a7: ram+0x1a40, tpc: ram+0x1a40}
-- name: FP COND taken
-  steps:
-  - set: {tpc: ram+0x10fa, a0: ram+0x1a40}
-  - exec: BSTART.FP COND, 0x300
+  - exec: $op COND, 0x300
   - exec: c.setc.eq zero, zero
   - exec: c.setc.tgt a0
   - exec: c.movr zero, ->a0

@@ -8,17 +8,12 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-C-SETC-TGT]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, op: [[first word, s0, 0x02dc], [second word, x0, 0x051c]]
   steps:
-  - set: {tpc: ram+0x10fc, s0: ram+0x1a40}
+  - set: {tpc: ram+0x10fc, $place: ram+0x1a40}
   - exec: BSTART.STD DIRECT, 0x300
-  - exec: 0x02dc
+  - exec: $op
   - exec: BSTART.STD FALL
-  - expect: {s0: ram+0x1a40, tpc: ram+0x1a40}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x10fc, x0: ram+0x1a40}
-  - exec: BSTART.STD DIRECT, 0x300
-  - exec: 0x051c
-  - exec: BSTART.STD FALL
-  - expect: {x0: ram+0x1a40, tpc: ram+0x1a40}
+  - expect: {$place: ram+0x1a40, tpc: ram+0x1a40}

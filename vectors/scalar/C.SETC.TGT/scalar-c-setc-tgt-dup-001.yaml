@@ -8,36 +8,24 @@ kind: fault
 source: contract
 requirements: [PTO-INST-SCALAR-C-SETC-TGT]
 cases:
-- name: a second one
+- name: $name
+  sweep:
+    name, operand: [[a second one, a1], [a second one with a missing source, u#4]]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x1a40, a1: ram+0x1a60}
   - exec: BSTART.STD DIRECT, 0x300
   - exec: c.setc.tgt a0
-  - exec: c.setc.tgt a1
+  - exec: c.setc.tgt $operand
     fault: bundle-control
   - expect: {a0: ram+0x1a40, a1: ram+0x1a60, trap.argument: ram+0x1106}
-- name: a second one with a missing source
+- name: $name
+  sweep:
+    name, op, op_2: [[SETC.TGT does not count, setc.tgt, c.setc.tgt], [SETC.TGT may follow, c.setc.tgt, setc.tgt]]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x1a40, a1: ram+0x1a60}
   - exec: BSTART.STD DIRECT, 0x300
-  - exec: c.setc.tgt a0
-  - exec: c.setc.tgt u#4
-    fault: bundle-control
-  - expect: {a0: ram+0x1a40, a1: ram+0x1a60, trap.argument: ram+0x1106}
-- name: SETC.TGT does not count
-  steps:
-  - set: {tpc: ram+0x1100, a0: ram+0x1a40, a1: ram+0x1a60}
-  - exec: BSTART.STD DIRECT, 0x300
-  - exec: setc.tgt a0
-  - exec: c.setc.tgt a1
-  - exec: BSTOP
-  - expect: {a0: ram+0x1a40, a1: ram+0x1a60, tpc: ram+0x1a60}
-- name: SETC.TGT may follow
-  steps:
-  - set: {tpc: ram+0x1100, a0: ram+0x1a40, a1: ram+0x1a60}
-  - exec: BSTART.STD DIRECT, 0x300
-  - exec: c.setc.tgt a0
-  - exec: setc.tgt a1
+  - exec: $op a0
+  - exec: $op_2 a1
   - exec: BSTOP
   - expect: {a0: ram+0x1a40, a1: ram+0x1a60, tpc: ram+0x1a60}
 - name: once in each block

@@ -8,13 +8,10 @@ kind: boundary
 source: contract
 requirements: [PTO-INST-SCALAR-C-SETRET]
 cases:
-- name: immediate 16
+- name: $name
+  sweep:
+    name, operand, want_ra: [[immediate 16, 32, ram+0x1120], [immediate 1, 2, ram+0x1102]]
   steps:
   - set: {tpc: ram+0x1100}
-  - exec: c.setret 32, ->ra
-  - expect: {ra: ram+0x1120, tpc: ram+0x1102}
-- name: immediate 1
-  steps:
-  - set: {tpc: ram+0x1100}
-  - exec: c.setret 2, ->ra
-  - expect: {ra: ram+0x1102, tpc: ram+0x1102}
+  - exec: c.setret $operand, ->ra
+  - expect: {ra: $want_ra, tpc: ram+0x1102}

@@ -8,13 +8,10 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-C-SETRET]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, op, want_ra: [[first word, 0x51d6, ram+0x110e], [second word, 0x5616, ram+0x1130]]
   steps:
   - set: {tpc: ram+0x1100}
-  - exec: 0x51d6
-  - expect: {ra: ram+0x110e, tpc: ram+0x1102}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x1100}
-  - exec: 0x5616
-  - expect: {ra: ram+0x1130, tpc: ram+0x1102}
+  - exec: $op
+  - expect: {ra: $want_ra, tpc: ram+0x1102}

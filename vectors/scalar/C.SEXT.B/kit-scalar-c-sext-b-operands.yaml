@@ -14,9 +14,13 @@ cases:
   - exec: c.sext.b zero, ->t
   - exec: c.movr t#1, ->s7
   - expect: {s7: 0, tpc: ram+0x1104}
-- name: left from t#2
+- name: $name
+  sweep:
+    name, s8, operand, want_s0, want_s1:
+      - [left from t#2, 0x123456789abcdee3, t#2, 0x123456789abcdf03, 0x123456789abcdf53]
+      - [left from u#2, 0x123456789abcdea3, u#2, 0x123456789abcdec3, 0x123456789abcdf13]
   steps:
-  - set: {tpc: ram+0x10e0, s8: 0x123456789abcdee3}
+  - set: {tpc: ram+0x10e0, s8: $s8}
   - exec: addi s8, 0x70, ->u
   - exec: addi s8, 96, ->u
   - exec: addi s8, 80, ->u
@@ -25,27 +29,11 @@ cases:
   - exec: addi s8, 32, ->t
   - exec: addi s8, 16, ->t
   - exec: addi s8, 0, ->t
-  - exec: c.sext.b t#2, ->t
+  - exec: c.sext.b $operand, ->t
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
   - exec: c.movr t#1, ->s7
-  - expect: {s0: 0x123456789abcdf03, s1: 0x123456789abcdf53, s7: -0xd, s8: 0x123456789abcdee3, tpc: ram+0x1108}
-- name: left from u#2
-  steps:
-  - set: {tpc: ram+0x10e0, s8: 0x123456789abcdea3}
-  - exec: addi s8, 0x70, ->u
-  - exec: addi s8, 96, ->u
-  - exec: addi s8, 80, ->u
-  - exec: addi s8, 64, ->u
-  - exec: addi s8, 48, ->t
-  - exec: addi s8, 32, ->t
-  - exec: addi s8, 16, ->t
-  - exec: addi s8, 0, ->t
-  - exec: c.sext.b u#2, ->t
-  - exec: c.movr t#4, ->s0
-  - exec: c.movr u#4, ->s1
-  - exec: c.movr t#1, ->s7
-  - expect: {s0: 0x123456789abcdec3, s1: 0x123456789abcdf13, s7: -0xd, s8: 0x123456789abcdea3, tpc: ram+0x1108}
+  - expect: {s0: $want_s0, s1: $want_s1, s7: -0xd, s8: $s8, tpc: ram+0x1108}
 - name: p through queues
   steps:
   - set: {tpc: ram+0x10fe, a0: 0x123456789abcdef3}

@@ -14,9 +14,13 @@ cases:
   - exec: c.sext.h zero, ->t
   - exec: c.movr t#1, ->s7
   - expect: {s7: 0, tpc: ram+0x1104}
-- name: left from t#4
+- name: $name
+  sweep:
+    name, s8, operand, want_s0, want_s1:
+      - [left from t#4, 0x123456789abcdec3, t#4, 0x123456789abcdee3, 0x123456789abcdf33]
+      - [left from u#4, 0x123456789abcde83, u#4, 0x123456789abcdea3, 0x123456789abcdef3]
   steps:
-  - set: {tpc: ram+0x10e0, s8: 0x123456789abcdec3}
+  - set: {tpc: ram+0x10e0, s8: $s8}
   - exec: addi s8, 0x70, ->u
   - exec: addi s8, 96, ->u
   - exec: addi s8, 80, ->u
@@ -25,27 +29,11 @@ cases:
   - exec: addi s8, 32, ->t
   - exec: addi s8, 16, ->t
   - exec: addi s8, 0, ->t
-  - exec: c.sext.h t#4, ->t
+  - exec: c.sext.h $operand, ->t
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
   - exec: c.movr t#1, ->s7
-  - expect: {s0: 0x123456789abcdee3, s1: 0x123456789abcdf33, s7: -0x210d, s8: 0x123456789abcdec3, tpc: ram+0x1108}
-- name: left from u#4
-  steps:
-  - set: {tpc: ram+0x10e0, s8: 0x123456789abcde83}
-  - exec: addi s8, 0x70, ->u
-  - exec: addi s8, 96, ->u
-  - exec: addi s8, 80, ->u
-  - exec: addi s8, 64, ->u
-  - exec: addi s8, 48, ->t
-  - exec: addi s8, 32, ->t
-  - exec: addi s8, 16, ->t
-  - exec: addi s8, 0, ->t
-  - exec: c.sext.h u#4, ->t
-  - exec: c.movr t#4, ->s0
-  - exec: c.movr u#4, ->s1
-  - exec: c.movr t#1, ->s7
-  - expect: {s0: 0x123456789abcdea3, s1: 0x123456789abcdef3, s7: -0x210d, s8: 0x123456789abcde83, tpc: ram+0x1108}
+  - expect: {s0: $want_s0, s1: $want_s1, s7: -0x210d, s8: $s8, tpc: ram+0x1108}
 - name: p through queues
   steps:
   - set: {tpc: ram+0x10fe, a0: 0x123456789abcdef3}

@@ -8,35 +8,23 @@ kind: fault
 source: contract
 requirements: [PTO-INST-SCALAR-C-SEXT-H]
 cases:
-- name: left from an empty t#4
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3: [[left from an empty t#4, t, u, t#4], [left from an empty u#4, u, t, u#4]]
   steps:
   - set: {tpc: ram+0x10f8}
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->u
-  - exec: c.sext.h t#4, ->t
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand_2
+  - exec: c.sext.h $operand_3, ->t
     fault: illegal-instruction
   - expect: {trap.argument: ram+0x1100}
-- name: left from an empty u#4
-  steps:
-  - set: {tpc: ram+0x10f8}
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->t
-  - exec: c.sext.h u#4, ->t
-    fault: illegal-instruction
-  - expect: {trap.argument: ram+0x1100}
-- name: bit 14 inverted
+- name: $name
+  sweep:
+    name, op: [[bit 14 inverted, 0x089c], [bit 15 inverted, 0xc89c]]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3}
-  - exec: 0x089c
-    fault: illegal-instruction
-  - expect: {a0: 0x123456789abcdef3, trap.argument: ram+0x1100}
-- name: bit 15 inverted
-  steps:
-  - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3}
-  - exec: 0xc89c
+  - exec: $op
     fault: illegal-instruction
   - expect: {a0: 0x123456789abcdef3, trap.argument: ram+0x1100}

@@ -8,24 +8,16 @@ kind: fault
 source: contract
 requirements: [PTO-INST-SCALAR-C-SEXT-W]
 cases:
-- name: left from an empty t#3
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3: [[left from an empty t#3, t, u, t#3], [left from an empty u#3, u, t, u#3]]
   steps:
   - set: {tpc: ram+0x10f8}
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: c.sext.w t#3, ->t
-    fault: illegal-instruction
-  - expect: {trap.argument: ram+0x1100}
-- name: left from an empty u#3
-  steps:
-  - set: {tpc: ram+0x10f8}
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: c.sext.w u#3, ->t
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand_2
+  - exec: c.movi 8, ->$operand_2
+  - exec: c.sext.w $operand_3, ->t
     fault: illegal-instruction
   - expect: {trap.argument: ram+0x1100}
 - name: $name

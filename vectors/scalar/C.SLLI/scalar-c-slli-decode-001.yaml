@@ -8,17 +8,12 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-C-SLLI]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, op, want_s4: [[first word, 0x11ec, 0x1a2b3c4d5e6f7980], [second word, 0x162c, 0x789abcdef3000000]]
   steps:
   - set: {tpc: ram+0x10fe, a0: 0x123456789abcdef3}
   - exec: c.movr a0, ->t
-  - exec: 0x11ec
+  - exec: $op
   - exec: c.movr t#1, ->s4
-  - expect: {a0: 0x123456789abcdef3, s4: 0x1a2b3c4d5e6f7980, tpc: ram+0x1104}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x10fe, a0: 0x123456789abcdef3}
-  - exec: c.movr a0, ->t
-  - exec: 0x162c
-  - exec: c.movr t#1, ->s4
-  - expect: {a0: 0x123456789abcdef3, s4: 0x789abcdef3000000, tpc: ram+0x1104}
+  - expect: {a0: 0x123456789abcdef3, s4: $want_s4, tpc: ram+0x1104}

@@ -8,17 +8,12 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-C-SRLI]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, op, want_s4: [[first word, 0x19ec, 0x2468acf13579bd], [second word, 0x1e2c, 0x123456789a]]
   steps:
   - set: {tpc: ram+0x10fe, a0: 0x123456789abcdef3}
   - exec: c.movr a0, ->t
-  - exec: 0x19ec
+  - exec: $op
   - exec: c.movr t#1, ->s4
-  - expect: {a0: 0x123456789abcdef3, s4: 0x2468acf13579bd, tpc: ram+0x1104}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x10fe, a0: 0x123456789abcdef3}
-  - exec: c.movr a0, ->t
-  - exec: 0x1e2c
-  - exec: c.movr t#1, ->s4
-  - expect: {a0: 0x123456789abcdef3, s4: 0x123456789a, tpc: ram+0x1104}
+  - expect: {a0: 0x123456789abcdef3, s4: $want_s4, tpc: ram+0x1104}

@@ -8,22 +8,15 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-C-SSRGET]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, operand, op: [[first word, 0, 0x802c], [second word, 1, 0x806c]]
   steps:
   - set: {tpc: ram+0x10f4, a6: 0x7e5d3c1b9a785630}
   - exec: BSTART.SYS FALL
-  - exec: ssrset a6, 0
+  - exec: ssrset a6, $operand
   - exec: ssrset zero, 0xf05
-  - exec: 0x802c
-  - exec: c.movr t#1, ->s4
-  - expect: {a6: 0x7e5d3c1b9a785630, s4: 0x7e5d3c1b9a785630, tpc: ram+0x1104}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x10f4, a6: 0x7e5d3c1b9a785630}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset a6, 1
-  - exec: ssrset zero, 0xf05
-  - exec: 0x806c
+  - exec: $op
   - exec: c.movr t#1, ->s4
   - expect: {a6: 0x7e5d3c1b9a785630, s4: 0x7e5d3c1b9a785630, tpc: ram+0x1104}
 - name: the word outside a block

@@ -8,31 +8,19 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-C-SWI]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, value, op: [[first word, s0, ram+0x464, 0xbaea], [second word, x0, ram+0x420, 0x452a]]
   steps:
   - set:
       tpc: ram+0x10fe
       a2: 0x8f97a6b5c4d3e2f
-      s0: ram+0x464
+      $place: $value
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: c.movr a2, ->t
-  - exec: 0xbaea
+  - exec: $op
   - expect:
       a2: 0x8f97a6b5c4d3e2f
-      s0: ram+0x464
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1102
-- name: second word
-  steps:
-  - set:
-      tpc: ram+0x10fe
-      a2: 0x8f97a6b5c4d3e2f
-      x0: ram+0x420
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: c.movr a2, ->t
-  - exec: 0x452a
-  - expect:
-      a2: 0x8f97a6b5c4d3e2f
-      x0: ram+0x420
+      $place: $value
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
       tpc: ram+0x1102

@@ -14,9 +14,13 @@ cases:
   - exec: c.zext.b zero, ->t
   - exec: c.movr t#1, ->s7
   - expect: {s7: 0, tpc: ram+0x1104}
-- name: left from t#1
+- name: $name
+  sweep:
+    name, s8, operand, want_s0, want_s1:
+      - [left from t#1, 0x123456789abcdef3, t#1, 0x123456789abcdf13, 0x123456789abcdf63]
+      - [left from u#1, 0x123456789abcdeb3, u#1, 0x123456789abcded3, 0x123456789abcdf23]
   steps:
-  - set: {tpc: ram+0x10e0, s8: 0x123456789abcdef3}
+  - set: {tpc: ram+0x10e0, s8: $s8}
   - exec: addi s8, 0x70, ->u
   - exec: addi s8, 96, ->u
   - exec: addi s8, 80, ->u
@@ -25,27 +29,11 @@ cases:
   - exec: addi s8, 32, ->t
   - exec: addi s8, 16, ->t
   - exec: addi s8, 0, ->t
-  - exec: c.zext.b t#1, ->t
+  - exec: c.zext.b $operand, ->t
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
   - exec: c.movr t#1, ->s7
-  - expect: {s0: 0x123456789abcdf13, s1: 0x123456789abcdf63, s7: 0xf3, s8: 0x123456789abcdef3, tpc: ram+0x1108}
-- name: left from u#1
-  steps:
-  - set: {tpc: ram+0x10e0, s8: 0x123456789abcdeb3}
-  - exec: addi s8, 0x70, ->u
-  - exec: addi s8, 96, ->u
-  - exec: addi s8, 80, ->u
-  - exec: addi s8, 64, ->u
-  - exec: addi s8, 48, ->t
-  - exec: addi s8, 32, ->t
-  - exec: addi s8, 16, ->t
-  - exec: addi s8, 0, ->t
-  - exec: c.zext.b u#1, ->t
-  - exec: c.movr t#4, ->s0
-  - exec: c.movr u#4, ->s1
-  - exec: c.movr t#1, ->s7
-  - expect: {s0: 0x123456789abcded3, s1: 0x123456789abcdf23, s7: 0xf3, s8: 0x123456789abcdeb3, tpc: ram+0x1108}
+  - expect: {s0: $want_s0, s1: $want_s1, s7: 0xf3, s8: $s8, tpc: ram+0x1108}
 - name: p through queues
   steps:
   - set: {tpc: ram+0x10fe, a0: 0x123456789abcdef3}

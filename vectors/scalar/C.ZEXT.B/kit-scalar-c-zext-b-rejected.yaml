@@ -8,24 +8,16 @@ kind: fault
 source: contract
 requirements: [PTO-INST-SCALAR-C-ZEXT-B]
 cases:
-- name: left from an empty t#1
+- name: $name
+  sweep:
+    name, operand, operand_2: [[left from an empty t#1, u, t#1], [left from an empty u#1, t, u#1]]
   steps:
   - set: {tpc: ram+0x10f8}
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: c.zext.b t#1, ->t
-    fault: illegal-instruction
-  - expect: {trap.argument: ram+0x1100}
-- name: left from an empty u#1
-  steps:
-  - set: {tpc: ram+0x10f8}
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: c.zext.b u#1, ->t
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand
+  - exec: c.zext.b $operand_2, ->t
     fault: illegal-instruction
   - expect: {trap.argument: ram+0x1100}
 - name: $name

@@ -8,24 +8,16 @@ kind: fault
 source: contract
 requirements: [PTO-INST-SCALAR-C-ZEXT-H]
 cases:
-- name: left from an empty t#3
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3: [[left from an empty t#3, t, u, t#3], [left from an empty u#3, u, t, u#3]]
   steps:
   - set: {tpc: ram+0x10f8}
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: c.zext.h t#3, ->t
-    fault: illegal-instruction
-  - expect: {trap.argument: ram+0x1100}
-- name: left from an empty u#3
-  steps:
-  - set: {tpc: ram+0x10f8}
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: c.zext.h u#3, ->t
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand_2
+  - exec: c.movi 8, ->$operand_2
+  - exec: c.zext.h $operand_3, ->t
     fault: illegal-instruction
   - expect: {trap.argument: ram+0x1100}
 - name: $name

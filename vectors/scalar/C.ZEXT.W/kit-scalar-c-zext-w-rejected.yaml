@@ -8,24 +8,16 @@ kind: fault
 source: contract
 requirements: [PTO-INST-SCALAR-C-ZEXT-W]
 cases:
-- name: left from an empty t#2
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3: [[left from an empty t#2, t, u, t#2], [left from an empty u#2, u, t, u#2]]
   steps:
   - set: {tpc: ram+0x10f8}
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: c.zext.w t#2, ->t
-    fault: illegal-instruction
-  - expect: {trap.argument: ram+0x1100}
-- name: left from an empty u#2
-  steps:
-  - set: {tpc: ram+0x10f8}
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: c.zext.w u#2, ->t
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand_2
+  - exec: c.movi 8, ->$operand_2
+  - exec: c.movi 8, ->$operand_2
+  - exec: c.zext.w $operand_3, ->t
     fault: illegal-instruction
   - expect: {trap.argument: ram+0x1100}
 - name: $name

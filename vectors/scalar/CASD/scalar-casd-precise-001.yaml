@@ -18,27 +18,15 @@ cases:
       a1: 0x8f9e8d9c8b9a8998
       a2: 0x8f97a6b5c4d3e2f
       a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: casd [a0], a1, a2, ->a4
     fault: data-alignment
-  - expect:
-      a0: $a0
-      a1: 0x8f9e8d9c8b9a8998
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: $a0
+  - expect: {a0: $a0, a1: 0x8f9e8d9c8b9a8998, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1,
+        trap.argument: $a0}
 - name: misaligned by 1 and handled
   steps:
-  - set:
-      tpc: ram+0x1100
-      a0: ram+0x441
-      a1: 0x8f9e8d9c8b9a8998
-      a2: 0x8f97a6b5c4d3e2f
-      a6: ram+0x600
-      a7: 0x5a5a5a5a5a5a5a5a
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x1100, a0: ram+0x441, a1: 0x8f9e8d9c8b9a8998, a2: 0x8f97a6b5c4d3e2f, a6: ram+0x600,
+        a7: 0x5a5a5a5a5a5a5a5a, x0: ram+0x2000, mem64@ram+0x438: *data1}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTOP
@@ -52,35 +40,15 @@ cases:
   - exec: sc.b zero, [a6], ->a7
   - exec: BSTART.SYS FALL
   - exec: acre 0
-  - expect:
-      a0: ram+0x441
-      a1: 0x8f9e8d9c8b9a8998
-      a2: 0x8f97a6b5c4d3e2f
-      a6: ram+0x600
-      a7: 0
-      s0: 5
-      s1: 7
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      mem64@ram+0x600: [0]
-      trap.argument: ram+0x441
-      tpc: ram+0x1114
+  - expect: {a0: ram+0x441, a1: 0x8f9e8d9c8b9a8998, a2: 0x8f97a6b5c4d3e2f, a6: ram+0x600, a7: 0, s0: 5, s1: 7,
+        x0: ram+0x2000, mem64@ram+0x438: *data1, mem64@ram+0x600: [0], trap.argument: ram+0x441, tpc: ram+0x1114}
 - name: a missing source comes before alignment
   steps:
-  - set:
-      tpc: ram+0x1100
-      a0: ram+0x441
-      a1: 0x8f9e8d9c8b9a8998
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x1100, a0: ram+0x441, a1: 0x8f9e8d9c8b9a8998, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: casd [a0], a1, u#4, ->a4
     fault: illegal-instruction
-  - expect:
-      a0: ram+0x441
-      a1: 0x8f9e8d9c8b9a8998
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x1100
+  - expect: {a0: ram+0x441, a1: 0x8f9e8d9c8b9a8998, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1,
+        trap.argument: ram+0x1100}
 - name: past the end of memory and handled
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   steps:
@@ -106,14 +74,8 @@ cases:
 - name: reissued after a page fault
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   steps:
-  - set:
-      tpc: ram+0x10f4
-      a0: ram+0x1000
-      a1: 0x8f9e8d9c8b9a8998
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 0x5a5a5a5a5a5a5a5a
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10f4, a0: ram+0x1000, a1: 0x8f9e8d9c8b9a8998, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a,
+        x0: ram+0x2000, mem64@ram+0x438: *data1}
   - set: {memory.limit: ram+0x1000}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
@@ -133,26 +95,20 @@ cases:
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
       trap.argument: ram+0x1000
       tpc: ram+0x1104
-- name: alignment comes before the page
+- name: $name
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
+  sweep:
+    name, a0, a1, fault:
+      - [alignment comes before the page, ram+0x1001, 0x8f9e8d9c8b9a8998, data-alignment]
+      - [a mismatch faults too, ram+0x1000, 1, data-page]
   steps:
-  - set: {tpc: ram+0x1100, a0: ram+0x1001, a1: 0x8f9e8d9c8b9a8998, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a,
+  - set: {tpc: ram+0x1100, a0: $a0, a1: $a1, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a,
         mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0]}
   - set: {memory.limit: ram+0x1000}
   - exec: casd [a0], a1, a2, ->a4
-    fault: data-alignment
-  - expect: {a0: ram+0x1001, a1: 0x8f9e8d9c8b9a8998, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a,
-        mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0], trap.argument: ram+0x1001}
-- name: a mismatch faults too
-  bound: Where memory ends is the target's choice; memory.limit stands in for it.
-  steps:
-  - set: {tpc: ram+0x1100, a0: ram+0x1000, a1: 1, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a,
-        mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0]}
-  - set: {memory.limit: ram+0x1000}
-  - exec: casd [a0], a1, a2, ->a4
-    fault: data-page
-  - expect: {a0: ram+0x1000, a1: 1, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a,
-        mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0], trap.argument: ram+0x1000}
+    fault: $fault
+  - expect: {a0: $a0, a1: $a1, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0],
+        trap.argument: $a0}
 - name: $name
   sweep:
     name, place, value, place_2, value_2, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7:
@@ -163,21 +119,12 @@ cases:
       - [data from an empty t#2, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, t, u, u, u, a0, a1, t#2]
       - [data from an empty u#2, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, u, t, t, t, a0, a1, u#2]
   steps:
-  - set:
-      tpc: ram+0x10f8
-      $place: $value
-      $place_2: $value_2
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10f8, $place: $value, $place_2: $value_2, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: c.movi 8, ->$operand
   - exec: c.movi 8, ->$operand_2
   - exec: c.movi 8, ->$operand_3
   - exec: c.movi 8, ->$operand_4
   - exec: casd [$operand_5], $operand_6, $operand_7, ->a4
     fault: illegal-instruction
-  - expect:
-      $place: $value
-      $place_2: $value_2
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x1100
+  - expect: {$place: $value, $place_2: $value_2, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1,
+        trap.argument: ram+0x1100}

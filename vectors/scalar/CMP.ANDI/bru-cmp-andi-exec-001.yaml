@@ -8,13 +8,10 @@ kind: execution
 source: contract
 requirements: [PTO-INST-SCALAR-CMP-ANDI]
 cases:
-- name: 'true'
+- name: $name
+  sweep:
+    name, a0, want_a4: [['true', -1, 1], ['false', 0, 0]]
   steps:
-  - set: {tpc: ram+0x1100, a0: -1, a4: 0x5a5a5a5a5a5a5a5a}
+  - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: cmp.andi a0, 12, ->a4
-  - expect: {a0: -1, a4: 1, tpc: ram+0x1104}
-- name: 'false'
-  steps:
-  - set: {tpc: ram+0x1100, a0: 0, a4: 0x5a5a5a5a5a5a5a5a}
-  - exec: cmp.andi a0, 12, ->a4
-  - expect: {a0: 0, a4: 0, tpc: ram+0x1104}
+  - expect: {a0: $a0, a4: $want_a4, tpc: ram+0x1104}

@@ -8,13 +8,12 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-CMP-EQ]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, value, place_2, place_3, value_3, op:
+      - [first word, s0, -0x6543210d, s2, s3, 0x123456789abcdef3, 0x02e586c5]
+      - [second word, s6, 0x123456789abcdef3, s7, x0, 0x9abcdef3, 0x051a0945]
   steps:
-  - set: {tpc: ram+0x1100, s0: -0x6543210d, s2: 0x5a5a5a5a5a5a5a5a, s3: 0x123456789abcdef3}
-  - exec: 0x02e586c5
-  - expect: {s0: -0x6543210d, s2: 1, s3: 0x123456789abcdef3, tpc: ram+0x1104}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x1100, s6: 0x123456789abcdef3, s7: 0x5a5a5a5a5a5a5a5a, x0: 0x9abcdef3}
-  - exec: 0x051a0945
-  - expect: {s6: 0x123456789abcdef3, s7: 1, x0: 0x9abcdef3, tpc: ram+0x1104}
+  - set: {tpc: ram+0x1100, $place: $value, $place_2: 0x5a5a5a5a5a5a5a5a, $place_3: $value_3}
+  - exec: $op
+  - expect: {$place: $value, $place_2: 1, $place_3: $value_3, tpc: ram+0x1104}

@@ -8,13 +8,10 @@ kind: execution
 source: contract
 requirements: [PTO-INST-SCALAR-CMP-LT]
 cases:
-- name: 'true'
+- name: $name
+  sweep:
+    name, a0, want_a4: [['true', 0xb, 1], ['false', 0xc, 0]]
   steps:
-  - set: {tpc: ram+0x1100, a0: 0xb, a1: 0xc, a4: 0x5a5a5a5a5a5a5a5a}
+  - set: {tpc: ram+0x1100, a0: $a0, a1: 0xc, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: cmp.lt a0, a1, ->a4
-  - expect: {a0: 0xb, a1: 0xc, a4: 1, tpc: ram+0x1104}
-- name: 'false'
-  steps:
-  - set: {tpc: ram+0x1100, a0: 0xc, a1: 0xc, a4: 0x5a5a5a5a5a5a5a5a}
-  - exec: cmp.lt a0, a1, ->a4
-  - expect: {a0: 0xc, a1: 0xc, a4: 0, tpc: ram+0x1104}
+  - expect: {a0: $a0, a1: 0xc, a4: $want_a4, tpc: ram+0x1104}

@@ -8,19 +8,20 @@ kind: execution
 source: contract
 requirements: [PTO-INST-SCALAR-CMP-NEI]
 cases:
-- name: dst over left
+- name: $name
+  sweep:
+    name, place, value, operand: [[dst over left, a0, 0xb, a0], [left from zero, a4, 0x5a5a5a5a5a5a5a5a, zero]]
   steps:
-  - set: {tpc: ram+0x1100, a0: 0xb}
-  - exec: cmp.nei a0, 12, ->a0
-  - expect: {a0: 1, tpc: ram+0x1104}
-- name: left from zero
+  - set: {tpc: ram+0x1100, $place: $value}
+  - exec: cmp.nei $operand, 12, ->$place
+  - expect: {$place: 1, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, s8, operand, want_s0, want_s1:
+      - [left from t#3, -0x15, t#3, 0x1b, 0x5b]
+      - [left from u#3, -0x55, u#3, -0x25, 0x1b]
   steps:
-  - set: {tpc: ram+0x1100, a4: 0x5a5a5a5a5a5a5a5a}
-  - exec: cmp.nei zero, 12, ->a4
-  - expect: {a4: 1, tpc: ram+0x1104}
-- name: left from t#3
-  steps:
-  - set: {tpc: ram+0x10e0, a4: 0x5a5a5a5a5a5a5a5a, s8: -0x15}
+  - set: {tpc: ram+0x10e0, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8}
   - exec: addi s8, 0x70, ->u
   - exec: addi s8, 96, ->u
   - exec: addi s8, 80, ->u
@@ -29,45 +30,22 @@ cases:
   - exec: addi s8, 32, ->t
   - exec: addi s8, 16, ->t
   - exec: addi s8, 0, ->t
-  - exec: cmp.nei t#3, 12, ->a4
+  - exec: cmp.nei $operand, 12, ->a4
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
-  - expect: {a4: 1, s0: 0x1b, s1: 0x5b, s8: -0x15, tpc: ram+0x1108}
-- name: left from u#3
-  steps:
-  - set: {tpc: ram+0x10e0, a4: 0x5a5a5a5a5a5a5a5a, s8: -0x55}
-  - exec: addi s8, 0x70, ->u
-  - exec: addi s8, 96, ->u
-  - exec: addi s8, 80, ->u
-  - exec: addi s8, 64, ->u
-  - exec: addi s8, 48, ->t
-  - exec: addi s8, 32, ->t
-  - exec: addi s8, 16, ->t
-  - exec: addi s8, 0, ->t
-  - exec: cmp.nei u#3, 12, ->a4
-  - exec: c.movr t#4, ->s0
-  - exec: c.movr u#4, ->s1
-  - expect: {a4: 1, s0: -0x25, s1: 0x1b, s8: -0x55, tpc: ram+0x1108}
-- name: dst to t
+  - expect: {a4: 1, s0: $want_s0, s1: $want_s1, s8: $s8, tpc: ram+0x1108}
+- name: $name
+  sweep:
+    name, operand, operand_2, want_s0, want_s1, want_s2: [[dst to t, t, t#2, 1, 7, 5], [dst to u, u, u#2, 5, 1, 7]]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0xb}
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
-  - exec: cmp.nei a0, 12, ->t
+  - exec: cmp.nei a0, 12, ->$operand
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
-  - exec: c.movr t#2, ->s2
-  - expect: {a0: 0xb, s0: 1, s1: 7, s2: 5, tpc: ram+0x110a}
-- name: dst to u
-  steps:
-  - set: {tpc: ram+0x10fc, a0: 0xb}
-  - exec: c.movi 5, ->t
-  - exec: c.movi 7, ->u
-  - exec: cmp.nei a0, 12, ->u
-  - exec: c.movr t#1, ->s0
-  - exec: c.movr u#1, ->s1
-  - exec: c.movr u#2, ->s2
-  - expect: {a0: 0xb, s0: 5, s1: 1, s2: 7, tpc: ram+0x110a}
+  - exec: c.movr $operand_2, ->s2
+  - expect: {a0: 0xb, s0: $want_s0, s1: $want_s1, s2: $want_s2, tpc: ram+0x110a}
 - name: $name
   sweep:
     name, operand: [[dst discarded by code 0, zero], [dst discarded by code 25, 25], [dst discarded by code 28, 28]]

@@ -43,27 +43,34 @@ cases:
         s3: 0x123456789abcdef3, tpc: ram+0x110c}
 - name: $name
   sweep:
-    name, place, value, place_2, value_2, place_3, value_3, operand, operand_2, operand_3, operand_4, value_4, value_3_2:
-      - [dst over left, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a2, 0, a2, a0, a1, a0, 0x123456789abcdef3, 0]
-      - [dst over right, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a2, 0, a2, a0, a1, a1, 0xf1e2d3c435a69785, 0]
-      - [dst over predicate, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a2, 0, a2, a0, a1, a2, 0xf1e2d3c435a69785,
-        0x123456789abcdef3]
-      - [right is left, a0, 0xf1e2d3c435a69785, a2, 0, a4, 0x5a5a5a5a5a5a5a5a, a2, a0, a0, a4, 0xf1e2d3c435a69785,
-        0xf1e2d3c435a69785]
-      - [predicate is left, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a0, a0, a1, a4,
-        0xf1e2d3c435a69785, 0xf1e2d3c435a69785]
-      - [predicate is right, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a1, a0, a1, a4,
-        0xf1e2d3c435a69785, 0xf1e2d3c435a69785]
-      - [left from zero, a1, 0x123456789abcdef3, a2, 0, a4, 0x5a5a5a5a5a5a5a5a, a2, zero, a1, a4, 0x123456789abcdef3,
-        0x123456789abcdef3]
-      - [right from zero, a0, 0xf1e2d3c435a69785, a2, 0, a4, 0x5a5a5a5a5a5a5a5a, a2, a0, zero, a4, 0xf1e2d3c435a69785,
-        0]
-      - [predicate from zero, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, zero, a0, a1, a4,
-        0xf1e2d3c435a69785, 0x123456789abcdef3]
+    name, operand, want_a0, want_a2:
+      - [dst over left, a0, 0x123456789abcdef3, 0]
+      - [dst over right, a1, 0xf1e2d3c435a69785, 0]
+      - [dst over predicate, a2, 0xf1e2d3c435a69785, 0x123456789abcdef3]
   steps:
-  - set: {tpc: ram+0x1100, $place: $value, $place_2: $value_2, $place_3: $value_3}
-  - exec: csel $operand, $operand_2, $operand_3, ->$operand_4
-  - expect: {$place: $value_4, $place_2: $value_2, $place_3: $value_3_2, tpc: ram+0x1104}
+  - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x123456789abcdef3, a2: 0}
+  - exec: csel a2, a0, a1, ->$operand
+  - expect: {a0: $want_a0, a1: 0x123456789abcdef3, a2: $want_a2, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, operand, want_a4:
+      - [predicate is left, a0, 0xf1e2d3c435a69785]
+      - [predicate is right, a1, 0xf1e2d3c435a69785]
+      - [predicate from zero, zero, 0x123456789abcdef3]
+  steps:
+  - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: csel $operand, a0, a1, ->a4
+  - expect: {a0: 0xf1e2d3c435a69785, a1: 0x123456789abcdef3, a4: $want_a4, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, place, value, operand, operand_2, want_a4:
+      - [right is left, a0, 0xf1e2d3c435a69785, a0, a0, 0xf1e2d3c435a69785]
+      - [right from zero, a0, 0xf1e2d3c435a69785, a0, zero, 0]
+      - [left from zero, a1, 0x123456789abcdef3, zero, a1, 0x123456789abcdef3]
+  steps:
+  - set: {tpc: ram+0x1100, $place: $value, a2: 0, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: csel a2, $operand, $operand_2, ->a4
+  - expect: {$place: $value, a2: 0, a4: $want_a4, tpc: ram+0x1104}
 - name: $name
   sweep:
     name, place, value, place_2, value_2, s8, operand, operand_2, operand_3, want_s0, want_s1:
@@ -102,27 +109,20 @@ cases:
   - exec: c.movr u#4, ->s1
   - expect: {$place: $value, $place_2: $value_2, a4: 0x123456789abcdef3, s0: $want_s0, s1: $want_s1, s8: $s8,
         tpc: ram+0x1108}
-- name: dst to t
+- name: $name
+  sweep:
+    name, operand, operand_2, want_s0, want_s1, want_s2:
+      - [dst to t, t, t#2, 0x123456789abcdef3, 7, 5]
+      - [dst to u, u, u#2, 5, 0x123456789abcdef3, 7]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0xf1e2d3c435a69785, a1: 0x123456789abcdef3, a2: 0}
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
-  - exec: csel a2, a0, a1, ->t
+  - exec: csel a2, a0, a1, ->$operand
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
-  - exec: c.movr t#2, ->s2
-  - expect: {a0: 0xf1e2d3c435a69785, a1: 0x123456789abcdef3, a2: 0, s0: 0x123456789abcdef3, s1: 7, s2: 5,
-        tpc: ram+0x110a}
-- name: dst to u
-  steps:
-  - set: {tpc: ram+0x10fc, a0: 0xf1e2d3c435a69785, a1: 0x123456789abcdef3, a2: 0}
-  - exec: c.movi 5, ->t
-  - exec: c.movi 7, ->u
-  - exec: csel a2, a0, a1, ->u
-  - exec: c.movr t#1, ->s0
-  - exec: c.movr u#1, ->s1
-  - exec: c.movr u#2, ->s2
-  - expect: {a0: 0xf1e2d3c435a69785, a1: 0x123456789abcdef3, a2: 0, s0: 5, s1: 0x123456789abcdef3, s2: 7,
+  - exec: c.movr $operand_2, ->s2
+  - expect: {a0: 0xf1e2d3c435a69785, a1: 0x123456789abcdef3, a2: 0, s0: $want_s0, s1: $want_s1, s2: $want_s2,
         tpc: ram+0x110a}
 - name: $name
   sweep:

@@ -10,40 +10,64 @@ requirements: [PTO-INST-SCALAR-CSEL]
 cases:
 - name: $name
   sweep:
-    name, place, value, place_2, value_2, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7:
-      - [left from an empty t#1, a1, 0x123456789abcdef3, a2, 0, u, u, u, u, a2, t#1, a1]
-      - [left from an empty t#2, a1, 0x123456789abcdef3, a2, 0, t, u, u, u, a2, t#2, a1]
-      - [left from an empty t#3, a1, 0x123456789abcdef3, a2, 0, t, t, u, u, a2, t#3, a1]
-      - [left from an empty t#4, a1, 0x123456789abcdef3, a2, 0, t, t, t, u, a2, t#4, a1]
-      - [left from an empty u#1, a1, 0x123456789abcdef3, a2, 0, t, t, t, t, a2, u#1, a1]
-      - [left from an empty u#2, a1, 0x123456789abcdef3, a2, 0, u, t, t, t, a2, u#2, a1]
-      - [left from an empty u#3, a1, 0x123456789abcdef3, a2, 0, u, u, t, t, a2, u#3, a1]
-      - [left from an empty u#4, a1, 0x123456789abcdef3, a2, 0, u, u, u, t, a2, u#4, a1]
-      - [right from an empty t#1, a0, 0xf1e2d3c435a69785, a2, 0, u, u, u, u, a2, a0, t#1]
-      - [right from an empty t#2, a0, 0xf1e2d3c435a69785, a2, 0, t, u, u, u, a2, a0, t#2]
-      - [right from an empty t#3, a0, 0xf1e2d3c435a69785, a2, 0, t, t, u, u, a2, a0, t#3]
-      - [right from an empty t#4, a0, 0xf1e2d3c435a69785, a2, 0, t, t, t, u, a2, a0, t#4]
-      - [right from an empty u#1, a0, 0xf1e2d3c435a69785, a2, 0, t, t, t, t, a2, a0, u#1]
-      - [right from an empty u#2, a0, 0xf1e2d3c435a69785, a2, 0, u, t, t, t, a2, a0, u#2]
-      - [right from an empty u#3, a0, 0xf1e2d3c435a69785, a2, 0, u, u, t, t, a2, a0, u#3]
-      - [right from an empty u#4, a0, 0xf1e2d3c435a69785, a2, 0, u, u, u, t, a2, a0, u#4]
-      - [predicate from an empty t#1, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, u, u, u, u, t#1, a0, a1]
-      - [predicate from an empty t#2, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, t, u, u, u, t#2, a0, a1]
-      - [predicate from an empty t#3, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, t, t, u, u, t#3, a0, a1]
-      - [predicate from an empty t#4, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, t, t, t, u, t#4, a0, a1]
-      - [predicate from an empty u#1, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, t, t, t, t, u#1, a0, a1]
-      - [predicate from an empty u#2, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, u, t, t, t, u#2, a0, a1]
-      - [predicate from an empty u#3, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, u, u, t, t, u#3, a0, a1]
-      - [predicate from an empty u#4, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, u, u, u, t, u#4, a0, a1]
+    name, operand, operand_2, operand_3, operand_4, operand_5:
+      - [left from an empty t#1, u, u, u, u, t#1]
+      - [left from an empty t#2, t, u, u, u, t#2]
+      - [left from an empty t#3, t, t, u, u, t#3]
+      - [left from an empty t#4, t, t, t, u, t#4]
+      - [left from an empty u#1, t, t, t, t, u#1]
+      - [left from an empty u#2, u, t, t, t, u#2]
+      - [left from an empty u#3, u, u, t, t, u#3]
+      - [left from an empty u#4, u, u, u, t, u#4]
   steps:
-  - set: {tpc: ram+0x10f8, $place: $value, $place_2: $value_2, a4: 0x5a5a5a5a5a5a5a5a}
+  - set: {tpc: ram+0x10f8, a1: 0x123456789abcdef3, a2: 0, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: c.movi 8, ->$operand
   - exec: c.movi 8, ->$operand_2
   - exec: c.movi 8, ->$operand_3
   - exec: c.movi 8, ->$operand_4
-  - exec: csel $operand_5, $operand_6, $operand_7, ->a4
+  - exec: csel a2, $operand_5, a1, ->a4
     fault: illegal-instruction
-  - expect: {$place: $value, $place_2: $value_2, a4: 0x5a5a5a5a5a5a5a5a, trap.argument: ram+0x1100}
+  - expect: {a1: 0x123456789abcdef3, a2: 0, a4: 0x5a5a5a5a5a5a5a5a, trap.argument: ram+0x1100}
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4, operand_5:
+      - [right from an empty t#1, u, u, u, u, t#1]
+      - [right from an empty t#2, t, u, u, u, t#2]
+      - [right from an empty t#3, t, t, u, u, t#3]
+      - [right from an empty t#4, t, t, t, u, t#4]
+      - [right from an empty u#1, t, t, t, t, u#1]
+      - [right from an empty u#2, u, t, t, t, u#2]
+      - [right from an empty u#3, u, u, t, t, u#3]
+      - [right from an empty u#4, u, u, u, t, u#4]
+  steps:
+  - set: {tpc: ram+0x10f8, a0: 0xf1e2d3c435a69785, a2: 0, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand_2
+  - exec: c.movi 8, ->$operand_3
+  - exec: c.movi 8, ->$operand_4
+  - exec: csel a2, a0, $operand_5, ->a4
+    fault: illegal-instruction
+  - expect: {a0: 0xf1e2d3c435a69785, a2: 0, a4: 0x5a5a5a5a5a5a5a5a, trap.argument: ram+0x1100}
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4, operand_5:
+      - [predicate from an empty t#1, u, u, u, u, t#1]
+      - [predicate from an empty t#2, t, u, u, u, t#2]
+      - [predicate from an empty t#3, t, t, u, u, t#3]
+      - [predicate from an empty t#4, t, t, t, u, t#4]
+      - [predicate from an empty u#1, t, t, t, t, u#1]
+      - [predicate from an empty u#2, u, t, t, t, u#2]
+      - [predicate from an empty u#3, u, u, t, t, u#3]
+      - [predicate from an empty u#4, u, u, u, t, u#4]
+  steps:
+  - set: {tpc: ram+0x10f8, a0: 0xf1e2d3c435a69785, a1: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand_2
+  - exec: c.movi 8, ->$operand_3
+  - exec: c.movi 8, ->$operand_4
+  - exec: csel $operand_5, a0, a1, ->a4
+    fault: illegal-instruction
+  - expect: {a0: 0xf1e2d3c435a69785, a1: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a, trap.argument: ram+0x1100}
 - name: the queues are unchanged
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x123456789abcdef3, x0: ram+0x2000}

@@ -8,13 +8,12 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-DIV]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, value, place_2, place_3, value_3, op:
+      - [first word, s0, 0xf1e2d3c435a69785, s2, s3, 0x25, 0x00e586d7]
+      - [second word, s6, 0x25, s7, x0, 0xf1e2d3c435a69785, 0x011a0957]
   steps:
-  - set: {tpc: ram+0x1100, s0: 0xf1e2d3c435a69785, s2: 0x5a5a5a5a5a5a5a5a, s3: 0x25}
-  - exec: 0x00e586d7
-  - expect: {s0: 0xf1e2d3c435a69785, s2: 0xff9e58c01d202d9c, s3: 0x25, tpc: ram+0x1104}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x1100, s6: 0x25, s7: 0x5a5a5a5a5a5a5a5a, x0: 0xf1e2d3c435a69785}
-  - exec: 0x011a0957
-  - expect: {s6: 0x25, s7: 0xff9e58c01d202d9c, x0: 0xf1e2d3c435a69785, tpc: ram+0x1104}
+  - set: {tpc: ram+0x1100, $place: $value, $place_2: 0x5a5a5a5a5a5a5a5a, $place_3: $value_3}
+  - exec: $op
+  - expect: {$place: $value, $place_2: 0xff9e58c01d202d9c, $place_3: $value_3, tpc: ram+0x1104}

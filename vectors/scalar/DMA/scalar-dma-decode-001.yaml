@@ -8,45 +8,26 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-DMA]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, value, place_2, value_2, op:
+      - [first word, s0, ram+0x440, s3, ram+0x540, 0x00e5f00b]
+      - [second word, s6, ram+0x540, x0, ram+0x440, 0x011a700b]
   steps:
   - set:
       tpc: ram+0x1100
-      s0: ram+0x440
-      s3: ram+0x540
+      $place: $value
+      $place_2: $value_2
       mem64@ram+0x438: [0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90,
         0x40f8bdc0eb8afb38, 0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8,
         0xf9a3c2bccf2e5e80]
       mem64@ram+0x538: [0xb18340104cb78d98, 0xa33f0ddc470b6e40, 0x94fadba8415f4ee8, 0x86b6a9743bb32f90,
         0x7872774036071038, 0x6a2e450c305af0e0, 0x5bea12d82aaed188, 0x4da5e0a42502b230, 0x3f61ae701f5692d8,
         0x311d7c3c19aa7380]
-  - exec: 0x00e5f00b
+  - exec: $op
   - expect:
-      s0: ram+0x440
-      s3: ram+0x540
-      mem64@ram+0x438: [0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90,
-        0x40f8bdc0eb8afb38, 0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8,
-        0xf9a3c2bccf2e5e80]
-      mem64@ram+0x538: [0xb18340104cb78d98, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90,
-        0x40f8bdc0eb8afb38, 0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8,
-        0x311d7c3c19aa7380]
-      tpc: ram+0x1104
-- name: second word
-  steps:
-  - set:
-      tpc: ram+0x1100
-      s6: ram+0x540
-      x0: ram+0x440
-      mem64@ram+0x438: [0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90,
-        0x40f8bdc0eb8afb38, 0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8,
-        0xf9a3c2bccf2e5e80]
-      mem64@ram+0x538: [0xb18340104cb78d98, 0xa33f0ddc470b6e40, 0x94fadba8415f4ee8, 0x86b6a9743bb32f90,
-        0x7872774036071038, 0x6a2e450c305af0e0, 0x5bea12d82aaed188, 0x4da5e0a42502b230, 0x3f61ae701f5692d8,
-        0x311d7c3c19aa7380]
-  - exec: 0x011a700b
-  - expect:
-      s6: ram+0x540
-      x0: ram+0x440
+      $place: $value
+      $place_2: $value_2
       mem64@ram+0x438: [0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90,
         0x40f8bdc0eb8afb38, 0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8,
         0xf9a3c2bccf2e5e80]

@@ -87,13 +87,15 @@ cases:
         0x311d7c3c19aa7380]
       trap.argument: ram+0x1000
       tpc: ram+0x1104
-- name: source crosses the end
+- name: $name
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
+  sweep:
+    name, a0, a1: [[source crosses the end, ram+0xfc1, ram+0x440], [target crosses the end, ram+0x440, ram+0xfc1]]
   steps:
   - set:
       tpc: ram+0x1100
-      a0: ram+0xfc1
-      a1: ram+0x440
+      a0: $a0
+      a1: $a1
       mem64@ram+0x438: [0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90,
         0x40f8bdc0eb8afb38, 0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8,
         0xf9a3c2bccf2e5e80]
@@ -103,32 +105,8 @@ cases:
   - exec: dma [a0], a1
     fault: data-page
   - expect:
-      a0: ram+0xfc1
-      a1: ram+0x440
-      mem64@ram+0x438: [0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90,
-        0x40f8bdc0eb8afb38, 0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8,
-        0xf9a3c2bccf2e5e80]
-      mem64@ram+0xfb8: [0xf8015bc8dace6a18, 0xe9bd2994d5224ac0, 0xdb78f760cf762b68, 0xcd34c52cc9ca0c10,
-        0xbef092f8c41decb8, 0xb0ac60c4be71cd60, 0xa2682e90b8c5ae08, 0x9423fc5cb3198eb0, 0x85dfca28ad6d6f58]
-      trap.argument: ram+0xfc1
-- name: target crosses the end
-  bound: Where memory ends is the target's choice; memory.limit stands in for it.
-  steps:
-  - set:
-      tpc: ram+0x1100
-      a0: ram+0x440
-      a1: ram+0xfc1
-      mem64@ram+0x438: [0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90,
-        0x40f8bdc0eb8afb38, 0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8,
-        0xf9a3c2bccf2e5e80]
-      mem64@ram+0xfb8: [0xf8015bc8dace6a18, 0xe9bd2994d5224ac0, 0xdb78f760cf762b68, 0xcd34c52cc9ca0c10,
-        0xbef092f8c41decb8, 0xb0ac60c4be71cd60, 0xa2682e90b8c5ae08, 0x9423fc5cb3198eb0, 0x85dfca28ad6d6f58]
-  - set: {memory.limit: ram+0x1000}
-  - exec: dma [a0], a1
-    fault: data-page
-  - expect:
-      a0: ram+0x440
-      a1: ram+0xfc1
+      a0: $a0
+      a1: $a1
       mem64@ram+0x438: [0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90,
         0x40f8bdc0eb8afb38, 0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8,
         0xf9a3c2bccf2e5e80]

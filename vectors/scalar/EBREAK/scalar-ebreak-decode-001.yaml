@@ -8,18 +8,13 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-EBREAK]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, op: [[first word, 0x0710102b], [second word, 0x0810102b]]
   steps:
   - set: {tpc: ram+0x10fc}
   - exec: BSTART.SYS FALL
-  - exec: 0x0710102b
-    fault: software-breakpoint
-  - expect: {trap.argument: ram+0x1100}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x10fc}
-  - exec: BSTART.SYS FALL
-  - exec: 0x0810102b
+  - exec: $op
     fault: software-breakpoint
   - expect: {trap.argument: ram+0x1100}
 - name: the word outside a block

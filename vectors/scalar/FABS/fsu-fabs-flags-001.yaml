@@ -8,24 +8,17 @@ kind: state-transition
 source: contract
 requirements: [PTO-INST-SCALAR-FABS]
 cases:
-- name: raises 00000 onto 00000
+- name: $name
+  sweep:
+    name, s0: [[raises 00000 onto 00000, 0x4000000000], [raises 00000 onto 11111, 0x5f00000000]]
   steps:
-  - set: {tpc: ram+0x1000, a0: 0xc0200000, a3: 0x5a5a5a5a5a5a5a5a, s0: 0x4000000000}
+  - set: {tpc: ram+0x1000, a0: 0xc0200000, a3: 0x5a5a5a5a5a5a5a5a, s0: $s0}
   - exec: BSTART.SYS FALL
   - exec: ssrset s0, 0x20
   - exec: fabs.fs a0, ->a3
   - exec: ssrget 0x20, ->s1
   - exec: BSTART.STD FALL
-  - expect: {a3: 0x40200000, s1: {value: 0x4000000000, mask: 0xff00000000}, tpc: ram+0x1014}
-- name: raises 00000 onto 11111
-  steps:
-  - set: {tpc: ram+0x1000, a0: 0xc0200000, a3: 0x5a5a5a5a5a5a5a5a, s0: 0x5f00000000}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset s0, 0x20
-  - exec: fabs.fs a0, ->a3
-  - exec: ssrget 0x20, ->s1
-  - exec: BSTART.STD FALL
-  - expect: {a3: 0x40200000, s1: {value: 0x5f00000000, mask: 0xff00000000}, tpc: ram+0x1014}
+  - expect: {a3: 0x40200000, s1: {value: $s0, mask: 0xff00000000}, tpc: ram+0x1014}
 - name: raises 00000 with no destination
   steps:
   - set: {tpc: ram+0x1000, a0: 0xc0200000}

@@ -8,29 +8,24 @@ kind: execution
 source: contract
 requirements: [PTO-INST-SCALAR-FABS]
 cases:
-- name: fd onto a0
+- name: $name
+  sweep:
+    name, a0, op, want_a0:
+      - [fd onto a0, 0xc00a666666666666, fabs.fd, 0x400a666666666666]
+      - [fs onto a0, 0xc0533333, fabs.fs, 0x40533333]
   steps:
-  - set: {tpc: ram+0x1000, a0: 0xc00a666666666666}
-  - exec: fabs.fd a0, ->a0
-  - expect: {a0: 0x400a666666666666, tpc: ram+0x1004}
-- name: fs onto a0
+  - set: {tpc: ram+0x1000, a0: $a0}
+  - exec: $op a0, ->a0
+  - expect: {a0: $want_a0, tpc: ram+0x1004}
+- name: $name
+  sweep:
+    name, a0, operand, op, operand_2, operand_3, want_s0:
+      - [fd from and to u, 0xc00a666666666666, u, fabs.fd, u#1, u#2, 0x400a666666666666]
+      - [fs from and to t, 0xc0533333, t, fabs.fs, t#1, t#2, 0x40533333]
   steps:
-  - set: {tpc: ram+0x1000, a0: 0xc0533333}
-  - exec: fabs.fs a0, ->a0
-  - expect: {a0: 0x40533333, tpc: ram+0x1004}
-- name: fd from and to u
-  steps:
-  - set: {tpc: ram+0x1000, a0: 0xc00a666666666666}
-  - exec: addi a0, 0, ->u
-  - exec: fabs.fd u#1, ->u
-  - exec: addi u#1, 0, ->s0
-  - exec: addi u#2, 0, ->s1
-  - expect: {s0: 0x400a666666666666, s1: 0xc00a666666666666, tpc: ram+0x1010}
-- name: fs from and to t
-  steps:
-  - set: {tpc: ram+0x1000, a0: 0xc0533333}
-  - exec: addi a0, 0, ->t
-  - exec: fabs.fs t#1, ->t
-  - exec: addi t#1, 0, ->s0
-  - exec: addi t#2, 0, ->s1
-  - expect: {s0: 0x40533333, s1: 0xc0533333, tpc: ram+0x1010}
+  - set: {tpc: ram+0x1000, a0: $a0}
+  - exec: addi a0, 0, ->$operand
+  - exec: $op $operand_2, ->$operand
+  - exec: addi $operand_2, 0, ->s0
+  - exec: addi $operand_3, 0, ->s1
+  - expect: {s0: $want_s0, s1: $a0, tpc: ram+0x1010}

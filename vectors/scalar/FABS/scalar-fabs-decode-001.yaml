@@ -16,13 +16,10 @@ cases:
   - exec: ssrget 0x20, ->s1
   - exec: BSTART.STD FALL
   - expect: {a3: 0x5a5a5a5a5a5a5a5a, zero: 0, s1: {value: 0, mask: 0xff00000000}, tpc: ram+0x1010}
-- name: fabs.fd x1, ->x2
+- name: $name
+  sweep:
+    name, x1, op: [['fabs.fd x1, ->x2', 0x400599999999999a, 0x000a8b7b], ['fabs.fs x1, ->x2', 0x402ccccd, 0x020a8b7b]]
   steps:
-  - set: {tpc: ram+0x1000, x1: 0x400599999999999a, x2: 0x5a5a5a5a5a5a5a5a}
-  - exec: 0x000a8b7b
-  - expect: {x1: 0x400599999999999a, x2: 0x400599999999999a, tpc: ram+0x1004}
-- name: fabs.fs x1, ->x2
-  steps:
-  - set: {tpc: ram+0x1000, x1: 0x402ccccd, x2: 0x5a5a5a5a5a5a5a5a}
-  - exec: 0x020a8b7b
-  - expect: {x1: 0x402ccccd, x2: 0x402ccccd, tpc: ram+0x1004}
+  - set: {tpc: ram+0x1000, x1: $x1, x2: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op
+  - expect: {x1: $x1, x2: $x1, tpc: ram+0x1004}

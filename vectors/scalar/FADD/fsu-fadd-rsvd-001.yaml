@@ -8,17 +8,12 @@ kind: fault
 source: contract
 requirements: [PTO-INST-SCALAR-FADD]
 cases:
-- name: SrcType 2
+- name: $name
+  sweep:
+    name, op: [[SrcType 2, 0x043102cb], [SrcType 3, 0x063102cb]]
   steps:
   - set: {tpc: ram+0x1000, a0: 0x7ff000007f800001, a1: 0x7ff000007f800001, a3: 0x5a5a5a5a5a5a5a5a}
-  - exec: 0x043102cb
-    fault: illegal-instruction
-  - expect: {trap.argument: ram+0x1000}
-  - probe: {sysreg@0x20: {value: 0, mask: 0xff00000000}}
-- name: SrcType 3
-  steps:
-  - set: {tpc: ram+0x1000, a0: 0x7ff000007f800001, a1: 0x7ff000007f800001, a3: 0x5a5a5a5a5a5a5a5a}
-  - exec: 0x063102cb
+  - exec: $op
     fault: illegal-instruction
   - expect: {trap.argument: ram+0x1000}
   - probe: {sysreg@0x20: {value: 0, mask: 0xff00000000}}

@@ -8,29 +8,24 @@ kind: execution
 source: contract
 requirements: [PTO-INST-SCALAR-FCVT]
 cases:
-- name: fd2fs onto a0
+- name: $name
+  sweep:
+    name, a0, op, want_a0:
+      - [fd2fs onto a0, 0x400599999999999a, fcvt.fd2fs, 0x402ccccd]
+      - [fs2fd onto a0, 0x402ccccd, fcvt.fs2fd, 0x40059999a0000000]
   steps:
-  - set: {tpc: ram+0x1000, a0: 0x400599999999999a}
-  - exec: fcvt.fd2fs a0, ->a0
-  - expect: {a0: 0x402ccccd, tpc: ram+0x1004}
-- name: fs2fd onto a0
+  - set: {tpc: ram+0x1000, a0: $a0}
+  - exec: $op a0, ->a0
+  - expect: {a0: $want_a0, tpc: ram+0x1004}
+- name: $name
+  sweep:
+    name, a0, operand, op, operand_2, operand_3, want_s0:
+      - [fd2fs from and to u, 0x400599999999999a, u, fcvt.fd2fs, u#1, u#2, 0x402ccccd]
+      - [fs2fd from and to t, 0x402ccccd, t, fcvt.fs2fd, t#1, t#2, 0x40059999a0000000]
   steps:
-  - set: {tpc: ram+0x1000, a0: 0x402ccccd}
-  - exec: fcvt.fs2fd a0, ->a0
-  - expect: {a0: 0x40059999a0000000, tpc: ram+0x1004}
-- name: fd2fs from and to u
-  steps:
-  - set: {tpc: ram+0x1000, a0: 0x400599999999999a}
-  - exec: addi a0, 0, ->u
-  - exec: fcvt.fd2fs u#1, ->u
-  - exec: addi u#1, 0, ->s0
-  - exec: addi u#2, 0, ->s1
-  - expect: {s0: 0x402ccccd, s1: 0x400599999999999a, tpc: ram+0x1010}
-- name: fs2fd from and to t
-  steps:
-  - set: {tpc: ram+0x1000, a0: 0x402ccccd}
-  - exec: addi a0, 0, ->t
-  - exec: fcvt.fs2fd t#1, ->t
-  - exec: addi t#1, 0, ->s0
-  - exec: addi t#2, 0, ->s1
-  - expect: {s0: 0x40059999a0000000, s1: 0x402ccccd, tpc: ram+0x1010}
+  - set: {tpc: ram+0x1000, a0: $a0}
+  - exec: addi a0, 0, ->$operand
+  - exec: $op $operand_2, ->$operand
+  - exec: addi $operand_2, 0, ->s0
+  - exec: addi $operand_3, 0, ->s1
+  - expect: {s0: $want_s0, s1: $a0, tpc: ram+0x1010}

@@ -8,29 +8,22 @@ kind: execution
 source: contract
 requirements: [PTO-INST-SCALAR-FCVTA]
 cases:
-- name: fd2sd onto a0
+- name: $name
+  sweep:
+    name, a0, op: [[fd2sd onto a0, 0x400599999999999a, fcvta.fd2sd], [fs2sw onto a0, 0x402ccccd, fcvta.fs2sw]]
   steps:
-  - set: {tpc: ram+0x1000, a0: 0x400599999999999a}
-  - exec: fcvta.fd2sd a0, ->a0
+  - set: {tpc: ram+0x1000, a0: $a0}
+  - exec: $op a0, ->a0
   - expect: {a0: 3, tpc: ram+0x1004}
-- name: fs2sw onto a0
+- name: $name
+  sweep:
+    name, a0, operand, op, operand_2, operand_3:
+      - [fd2sd from and to u, 0x400599999999999a, u, fcvta.fd2sd, u#1, u#2]
+      - [fs2sw from and to t, 0x402ccccd, t, fcvta.fs2sw, t#1, t#2]
   steps:
-  - set: {tpc: ram+0x1000, a0: 0x402ccccd}
-  - exec: fcvta.fs2sw a0, ->a0
-  - expect: {a0: 3, tpc: ram+0x1004}
-- name: fd2sd from and to u
-  steps:
-  - set: {tpc: ram+0x1000, a0: 0x400599999999999a}
-  - exec: addi a0, 0, ->u
-  - exec: fcvta.fd2sd u#1, ->u
-  - exec: addi u#1, 0, ->s0
-  - exec: addi u#2, 0, ->s1
-  - expect: {s0: 3, s1: 0x400599999999999a, tpc: ram+0x1010}
-- name: fs2sw from and to t
-  steps:
-  - set: {tpc: ram+0x1000, a0: 0x402ccccd}
-  - exec: addi a0, 0, ->t
-  - exec: fcvta.fs2sw t#1, ->t
-  - exec: addi t#1, 0, ->s0
-  - exec: addi t#2, 0, ->s1
-  - expect: {s0: 3, s1: 0x402ccccd, tpc: ram+0x1010}
+  - set: {tpc: ram+0x1000, a0: $a0}
+  - exec: addi a0, 0, ->$operand
+  - exec: $op $operand_2, ->$operand
+  - exec: addi $operand_2, 0, ->s0
+  - exec: addi $operand_3, 0, ->s1
+  - expect: {s0: 3, s1: $a0, tpc: ram+0x1010}

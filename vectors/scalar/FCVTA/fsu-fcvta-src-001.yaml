@@ -15,40 +15,28 @@ cases:
   - expect: {a3: 0, tpc: ram+0x1004}
 - name: $name
   sweep:
-    name, name_2, op:
-      - [sp, 0x402ccccd, fcvta.fs2sw]
-      - [a0, 0x400599999999999a, fcvta.fd2sd]
-      - [a2, 0x402ccccd, fcvta.fs2sw]
-      - [a6, 0x400599999999999a, fcvta.fd2sd]
-      - [ra, 0x402ccccd, fcvta.fs2sw]
-      - [s4, 0x400599999999999a, fcvta.fd2sd]
-      - [s5, 0x402ccccd, fcvta.fs2sw]
-      - [x3, 0x400599999999999a, fcvta.fd2sd]
+    name: [sp, a2, ra, s5]
   steps:
-  - set: {tpc: ram+0x1000, $name: $name_2, a3: 0x5a5a5a5a5a5a5a5a}
-  - exec: $op $name, ->a3
+  - set: {tpc: ram+0x1000, $name: 0x402ccccd, a3: 0x5a5a5a5a5a5a5a5a}
+  - exec: fcvta.fs2sw $name, ->a3
   - expect: {a3: 3, tpc: ram+0x1004}
 - name: $name
   sweep:
-    name, s0, s1, s2, s3, s4, s5, s6, s7, op:
-      - [t#1, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0x400599999999999a, 0xffffffffffffffff,
-        0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, fcvta.fd2sd]
-      - [t#2, 0xffffffff, 0xffffffff, 0x402ccccd, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
-        fcvta.fs2sw]
-      - [t#3, 0xffffffffffffffff, 0x400599999999999a, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
-        0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, fcvta.fd2sd]
-      - [t#4, 0x402ccccd, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
-        fcvta.fs2sw]
-      - [u#1, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
-        0xffffffffffffffff, 0xffffffffffffffff, 0x400599999999999a, fcvta.fd2sd]
-      - [u#2, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x402ccccd, 0xffffffff,
-        fcvta.fs2sw]
-      - [u#3, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
-        0x400599999999999a, 0xffffffffffffffff, 0xffffffffffffffff, fcvta.fd2sd]
-      - [u#4, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x402ccccd, 0xffffffff, 0xffffffff, 0xffffffff,
-        fcvta.fs2sw]
+    name: [a0, a6, s4, x3]
   steps:
-  - set: {tpc: ram+0x1000, s0: $s0, s1: $s1, s2: $s2, s3: $s3, s4: $s4, s5: $s5, s6: $s6, s7: $s7}
+  - set: {tpc: ram+0x1000, $name: 0x400599999999999a, a3: 0x5a5a5a5a5a5a5a5a}
+  - exec: fcvta.fd2sd $name, ->a3
+  - expect: {a3: 3, tpc: ram+0x1004}
+- name: $name
+  sweep:
+    name, s1, s3, s5, s7:
+      - [t#1, 0xffffffffffffffff, 0x400599999999999a, 0xffffffffffffffff, 0xffffffffffffffff]
+      - [t#3, 0x400599999999999a, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff]
+      - [u#1, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0x400599999999999a]
+      - [u#3, 0xffffffffffffffff, 0xffffffffffffffff, 0x400599999999999a, 0xffffffffffffffff]
+  steps:
+  - set: {tpc: ram+0x1000, s0: 0xffffffffffffffff, s1: $s1, s2: 0xffffffffffffffff, s3: $s3, s4: 0xffffffffffffffff,
+        s5: $s5, s6: 0xffffffffffffffff, s7: $s7}
   - exec: addi s0, 0, ->t
   - exec: addi s1, 0, ->t
   - exec: addi s2, 0, ->t
@@ -57,22 +45,37 @@ cases:
   - exec: addi s5, 0, ->u
   - exec: addi s6, 0, ->u
   - exec: addi s7, 0, ->u
-  - exec: $op $name, ->a3
-  - exec: $op $name, ->a4
+  - exec: fcvta.fd2sd $name, ->a3
+  - exec: fcvta.fd2sd $name, ->a4
   - expect: {a3: 3, a4: 3, tpc: ram+0x1028}
-- name: source 1 is t#2, which is empty
+- name: $name
+  sweep:
+    name, s0, s2, s4, s6:
+      - [t#2, 0xffffffff, 0x402ccccd, 0xffffffff, 0xffffffff]
+      - [t#4, 0x402ccccd, 0xffffffff, 0xffffffff, 0xffffffff]
+      - [u#2, 0xffffffff, 0xffffffff, 0xffffffff, 0x402ccccd]
+      - [u#4, 0xffffffff, 0xffffffff, 0x402ccccd, 0xffffffff]
+  steps:
+  - set: {tpc: ram+0x1000, s0: $s0, s1: 0xffffffff, s2: $s2, s3: 0xffffffff, s4: $s4, s5: 0xffffffff, s6: $s6,
+        s7: 0xffffffff}
+  - exec: addi s0, 0, ->t
+  - exec: addi s1, 0, ->t
+  - exec: addi s2, 0, ->t
+  - exec: addi s3, 0, ->t
+  - exec: addi s4, 0, ->u
+  - exec: addi s5, 0, ->u
+  - exec: addi s6, 0, ->u
+  - exec: addi s7, 0, ->u
+  - exec: fcvta.fs2sw $name, ->a3
+  - exec: fcvta.fs2sw $name, ->a4
+  - expect: {a3: 3, a4: 3, tpc: ram+0x1028}
+- name: $name
+  sweep:
+    name, operand: [['source 1 is t#2, which is empty', t#2], ['source 1 is u#1, which is empty', u#1]]
   steps:
   - set: {tpc: ram+0x1000, a0: 0x400599999999999a, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: addi a0, 0, ->t
-  - exec: fcvta.fd2sd t#2, ->a3
-    fault: illegal-instruction
-  - expect: {trap.argument: ram+0x1004}
-  - probe: {sysreg@0x20: {value: 0, mask: 0xff00000000}}
-- name: source 1 is u#1, which is empty
-  steps:
-  - set: {tpc: ram+0x1000, a0: 0x400599999999999a, a3: 0x5a5a5a5a5a5a5a5a}
-  - exec: addi a0, 0, ->t
-  - exec: fcvta.fd2sd u#1, ->a3
+  - exec: fcvta.fd2sd $operand, ->a3
     fault: illegal-instruction
   - expect: {trap.argument: ram+0x1004}
   - probe: {sysreg@0x20: {value: 0, mask: 0xff00000000}}

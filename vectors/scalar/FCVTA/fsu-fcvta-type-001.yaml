@@ -79,23 +79,17 @@ cases:
   - exec: ssrget 0x20, ->s1
   - exec: BSTART.STD FALL
   - expect: {a3: $want_a3, s1: {value: $value, mask: $mask}, tpc: ram+0x1014}
-- name: FP64 to DstType 7, value
+- name: $name
   bound: The specification gives this DstType a width and no format. We take the tile DataType of the same code, and for integer code 7 an unsigned bit.
+  sweep:
+    name, a0, op:
+      - ['FP64 to DstType 7, value', 0xbff8000000000000, fcvta.0.7]
+      - ['FP32 to DstType 7, value', 0xfff01234bfc00000, fcvta.1.7]
   steps:
-  - set: {tpc: ram+0x1000, a0: 0xbff8000000000000, a3: 0x5a5a5a5a5a5a5a5a, s0: 0}
+  - set: {tpc: ram+0x1000, a0: $a0, a3: 0x5a5a5a5a5a5a5a5a, s0: 0}
   - exec: BSTART.SYS FALL
   - exec: ssrset s0, 0x20
-  - exec: fcvta.0.7 a0, ->a3
-  - exec: ssrget 0x20, ->s1
-  - exec: BSTART.STD FALL
-  - expect: {a3: 1, s1: {value: 0x100000000, mask: 0xff00000000}, tpc: ram+0x1014}
-- name: FP32 to DstType 7, value
-  bound: The specification gives this DstType a width and no format. We take the tile DataType of the same code, and for integer code 7 an unsigned bit.
-  steps:
-  - set: {tpc: ram+0x1000, a0: 0xfff01234bfc00000, a3: 0x5a5a5a5a5a5a5a5a, s0: 0}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset s0, 0x20
-  - exec: fcvta.1.7 a0, ->a3
+  - exec: $op a0, ->a3
   - exec: ssrget 0x20, ->s1
   - exec: BSTART.STD FALL
   - expect: {a3: 1, s1: {value: 0x100000000, mask: 0xff00000000}, tpc: ram+0x1014}

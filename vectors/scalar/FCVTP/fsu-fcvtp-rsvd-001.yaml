@@ -10,33 +10,42 @@ requirements: [PTO-INST-SCALAR-FCVTP]
 cases:
 - name: $name
   sweep:
-    name, a0, op:
-      - [SrcType 2, 0x7ff000007f800001, 0x040142eb]
-      - [SrcType 3, 0x7ff000007f800001, 0x060142eb]
-      - [DstType 15, 0x7ff000007f800001, 0x7a0142eb]
-      - [DstType 16, 0x7ff000007f800001, 0x800142eb]
-      - [DstType 17, 0x7ff000007f800001, 0x8a0142eb]
-      - [DstType 18, 0x7ff000007f800001, 0x900142eb]
-      - [DstType 19, 0x7ff000007f800001, 0x9a0142eb]
-      - [DstType 20, 0x7ff000007f800001, 0xa00142eb]
-      - [DstType 21, 0x7ff000007f800001, 0xaa0142eb]
-      - [DstType 22, 0x7ff000007f800001, 0xb00142eb]
-      - [DstType 23, 0x7ff000007f800001, 0xba0142eb]
-      - [DstType 24, 0x7ff000007f800001, 0xc00142eb]
-      - [DstType 25, 0x7ff000007f800001, 0xca0142eb]
-      - [DstType 26, 0x7ff000007f800001, 0xd00142eb]
-      - [DstType 27, 0x7ff000007f800001, 0xda0142eb]
-      - [DstType 28, 0x7ff000007f800001, 0xe00142eb]
-      - [DstType 29, 0x7ff000007f800001, 0xea0142eb]
-      - [DstType 30, 0x7ff000007f800001, 0xf00142eb]
-      - [DstType 31, 0x7ff000007f800001, 0xfa0142eb]
-      - [bit 20 inverted, 1, 0x001142eb]
-      - [bit 21 inverted, 1, 0x002142eb]
-      - [bit 22 inverted, 1, 0x004142eb]
-      - [bit 23 inverted, 1, 0x008142eb]
-      - [bit 24 inverted, 1, 0x010142eb]
+    name, op:
+      - [SrcType 2, 0x040142eb]
+      - [SrcType 3, 0x060142eb]
+      - [DstType 15, 0x7a0142eb]
+      - [DstType 16, 0x800142eb]
+      - [DstType 17, 0x8a0142eb]
+      - [DstType 18, 0x900142eb]
+      - [DstType 19, 0x9a0142eb]
+      - [DstType 20, 0xa00142eb]
+      - [DstType 21, 0xaa0142eb]
+      - [DstType 22, 0xb00142eb]
+      - [DstType 23, 0xba0142eb]
+      - [DstType 24, 0xc00142eb]
+      - [DstType 25, 0xca0142eb]
+      - [DstType 26, 0xd00142eb]
+      - [DstType 27, 0xda0142eb]
+      - [DstType 28, 0xe00142eb]
+      - [DstType 29, 0xea0142eb]
+      - [DstType 30, 0xf00142eb]
+      - [DstType 31, 0xfa0142eb]
   steps:
-  - set: {tpc: ram+0x1000, a0: $a0, a3: 0x5a5a5a5a5a5a5a5a}
+  - set: {tpc: ram+0x1000, a0: 0x7ff000007f800001, a3: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op
+    fault: illegal-instruction
+  - expect: {trap.argument: ram+0x1000}
+  - probe: {sysreg@0x20: {value: 0, mask: 0xff00000000}}
+- name: $name
+  sweep:
+    name, op:
+      - [bit 20 inverted, 0x001142eb]
+      - [bit 21 inverted, 0x002142eb]
+      - [bit 22 inverted, 0x004142eb]
+      - [bit 23 inverted, 0x008142eb]
+      - [bit 24 inverted, 0x010142eb]
+  steps:
+  - set: {tpc: ram+0x1000, a0: 1, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op
     fault: illegal-instruction
   - expect: {trap.argument: ram+0x1000}

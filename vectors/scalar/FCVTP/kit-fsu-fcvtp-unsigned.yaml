@@ -10,52 +10,63 @@ requirements: [PTO-INST-SCALAR-FCVTP]
 cases:
 - name: $name
   sweep:
-    name, a0, op, want_a3, value:
-      - [fd2ud 0x4004000000000000, 0x4004000000000000, fcvtp.fd2ud, 3, 0x1000000000]
-      - [fd2ud 0xbff8000000000000, 0xbff8000000000000, fcvtp.fd2ud, 0xffffffffffffffff, 0x100000000]
-      - [fd2ud 0x3ff8000000000000, 0x3ff8000000000000, fcvtp.fd2ud, 2, 0x1000000000]
-      - [fd2ud 0xbfe0000000000000, 0xbfe0000000000000, fcvtp.fd2ud, 0, 0x1000000000]
-      - [fd2ud 0x3ff4000000000000, 0x3ff4000000000000, fcvtp.fd2ud, 2, 0x1000000000]
-      - [fd2ud 0xbffc000000000000, 0xbffc000000000000, fcvtp.fd2ud, 0xffffffffffffffff, 0x100000000]
-      - [fd2ud 0x43f0000000000000, 0x43f0000000000000, fcvtp.fd2ud, 0xffffffffffffffff, 0x100000000]
-      - [fd2ud 0xbff0000000000000, 0xbff0000000000000, fcvtp.fd2ud, 0xffffffffffffffff, 0x100000000]
-      - [fd2ud 0xffffffffffffffff, 0xffffffffffffffff, fcvtp.fd2ud, 0xffffffffffffffff, 0x100000000]
-      - [fd2ud 0xfff0000000000000, 0xfff0000000000000, fcvtp.fd2ud, 0xffffffffffffffff, 0x100000000]
-      - [fd2ud 0x8000000000000000, 0x8000000000000000, fcvtp.fd2ud, 0, 0]
-      - [fd2ud 0x1, 1, fcvtp.fd2ud, 1, 0x1000000000]
-      - [fd2ud 0x7fefffffffffffff, 0x7fefffffffffffff, fcvtp.fd2ud, 0xffffffffffffffff, 0x100000000]
-      - [fd2ud 0x0, 0, fcvtp.fd2ud, 0, 0]
-      - [fd2ud 0xbfd0000000000000, 0xbfd0000000000000, fcvtp.fd2ud, 0, 0x1000000000]
-      - [fd2ud 0x3fe0000000000000, 0x3fe0000000000000, fcvtp.fd2ud, 1, 0x1000000000]
-      - [fd2ud 0xc004000000000000, 0xc004000000000000, fcvtp.fd2ud, 0xffffffffffffffff, 0x100000000]
-      - [fd2ud 0x3fe8000000000000, 0x3fe8000000000000, fcvtp.fd2ud, 1, 0x1000000000]
-      - [fd2ud 0x43e5555555555555, 0x43e5555555555555, fcvtp.fd2ud, 0xaaaaaaaaaaaaa800, 0]
-      - [fd2ud 0xc3f0000000000000, 0xc3f0000000000000, fcvtp.fd2ud, 0xffffffffffffffff, 0x100000000]
-      - [fd2uw 0x4004000000000000, 0x4004000000000000, fcvtp.fd2uw, 3, 0x1000000000]
-      - [fd2uw 0xbff8000000000000, 0xbff8000000000000, fcvtp.fd2uw, 0xffffffff, 0x100000000]
-      - [fd2uw 0x3ff8000000000000, 0x3ff8000000000000, fcvtp.fd2uw, 2, 0x1000000000]
-      - [fd2uw 0xbfe0000000000000, 0xbfe0000000000000, fcvtp.fd2uw, 0, 0x1000000000]
-      - [fd2uw 0x3ff4000000000000, 0x3ff4000000000000, fcvtp.fd2uw, 2, 0x1000000000]
-      - [fd2uw 0xbffc000000000000, 0xbffc000000000000, fcvtp.fd2uw, 0xffffffff, 0x100000000]
-      - [fd2uw 0x41f0000000000000, 0x41f0000000000000, fcvtp.fd2uw, 0xffffffff, 0x100000000]
-      - [fd2uw 0xbff0000000000000, 0xbff0000000000000, fcvtp.fd2uw, 0xffffffff, 0x100000000]
-      - [fd2uw 0xffffffffffffffff, 0xffffffffffffffff, fcvtp.fd2uw, 0xffffffff, 0x100000000]
-      - [fd2uw 0xfff0000000000000, 0xfff0000000000000, fcvtp.fd2uw, 0xffffffff, 0x100000000]
-      - [fd2uw 0x8000000000000000, 0x8000000000000000, fcvtp.fd2uw, 0, 0]
-      - [fd2uw 0x1, 1, fcvtp.fd2uw, 1, 0x1000000000]
-      - [fd2uw 0x7fefffffffffffff, 0x7fefffffffffffff, fcvtp.fd2uw, 0xffffffff, 0x100000000]
-      - [fd2uw 0x41efffffffe00000, 0x41efffffffe00000, fcvtp.fd2uw, 0xffffffff, 0]
-      - [fd2uw 0x0, 0, fcvtp.fd2uw, 0, 0]
-      - [fd2uw 0x41effffffff00000, 0x41effffffff00000, fcvtp.fd2uw, 0xffffffff, 0x100000000]
-      - [fd2uw 0x41efffffffe80000, 0x41efffffffe80000, fcvtp.fd2uw, 0xffffffff, 0x100000000]
-      - [fd2uw 0xbfd0000000000000, 0xbfd0000000000000, fcvtp.fd2uw, 0, 0x1000000000]
-      - [fd2uw 0x3fe0000000000000, 0x3fe0000000000000, fcvtp.fd2uw, 1, 0x1000000000]
-      - [fd2uw 0xc004000000000000, 0xc004000000000000, fcvtp.fd2uw, 0xffffffff, 0x100000000]
+    name, a0, want_a3, value:
+      - [fd2ud 0x4004000000000000, 0x4004000000000000, 3, 0x1000000000]
+      - [fd2ud 0xbff8000000000000, 0xbff8000000000000, 0xffffffffffffffff, 0x100000000]
+      - [fd2ud 0x3ff8000000000000, 0x3ff8000000000000, 2, 0x1000000000]
+      - [fd2ud 0xbfe0000000000000, 0xbfe0000000000000, 0, 0x1000000000]
+      - [fd2ud 0x3ff4000000000000, 0x3ff4000000000000, 2, 0x1000000000]
+      - [fd2ud 0xbffc000000000000, 0xbffc000000000000, 0xffffffffffffffff, 0x100000000]
+      - [fd2ud 0x43f0000000000000, 0x43f0000000000000, 0xffffffffffffffff, 0x100000000]
+      - [fd2ud 0xbff0000000000000, 0xbff0000000000000, 0xffffffffffffffff, 0x100000000]
+      - [fd2ud 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0x100000000]
+      - [fd2ud 0xfff0000000000000, 0xfff0000000000000, 0xffffffffffffffff, 0x100000000]
+      - [fd2ud 0x8000000000000000, 0x8000000000000000, 0, 0]
+      - [fd2ud 0x1, 1, 1, 0x1000000000]
+      - [fd2ud 0x7fefffffffffffff, 0x7fefffffffffffff, 0xffffffffffffffff, 0x100000000]
+      - [fd2ud 0x0, 0, 0, 0]
+      - [fd2ud 0xbfd0000000000000, 0xbfd0000000000000, 0, 0x1000000000]
+      - [fd2ud 0x3fe0000000000000, 0x3fe0000000000000, 1, 0x1000000000]
+      - [fd2ud 0xc004000000000000, 0xc004000000000000, 0xffffffffffffffff, 0x100000000]
+      - [fd2ud 0x3fe8000000000000, 0x3fe8000000000000, 1, 0x1000000000]
+      - [fd2ud 0x43e5555555555555, 0x43e5555555555555, 0xaaaaaaaaaaaaa800, 0]
+      - [fd2ud 0xc3f0000000000000, 0xc3f0000000000000, 0xffffffffffffffff, 0x100000000]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a3: 0x5a5a5a5a5a5a5a5a, s0: 0}
   - exec: BSTART.SYS FALL
   - exec: ssrset s0, 0x20
-  - exec: $op a0, ->a3
+  - exec: fcvtp.fd2ud a0, ->a3
+  - exec: ssrget 0x20, ->s1
+  - exec: BSTART.STD FALL
+  - expect: {a3: $want_a3, s1: {value: $value, mask: 0xff00000000}, tpc: ram+0x1014}
+- name: $name
+  sweep:
+    name, a0, want_a3, value:
+      - [fd2uw 0x4004000000000000, 0x4004000000000000, 3, 0x1000000000]
+      - [fd2uw 0xbff8000000000000, 0xbff8000000000000, 0xffffffff, 0x100000000]
+      - [fd2uw 0x3ff8000000000000, 0x3ff8000000000000, 2, 0x1000000000]
+      - [fd2uw 0xbfe0000000000000, 0xbfe0000000000000, 0, 0x1000000000]
+      - [fd2uw 0x3ff4000000000000, 0x3ff4000000000000, 2, 0x1000000000]
+      - [fd2uw 0xbffc000000000000, 0xbffc000000000000, 0xffffffff, 0x100000000]
+      - [fd2uw 0x41f0000000000000, 0x41f0000000000000, 0xffffffff, 0x100000000]
+      - [fd2uw 0xbff0000000000000, 0xbff0000000000000, 0xffffffff, 0x100000000]
+      - [fd2uw 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffff, 0x100000000]
+      - [fd2uw 0xfff0000000000000, 0xfff0000000000000, 0xffffffff, 0x100000000]
+      - [fd2uw 0x8000000000000000, 0x8000000000000000, 0, 0]
+      - [fd2uw 0x1, 1, 1, 0x1000000000]
+      - [fd2uw 0x7fefffffffffffff, 0x7fefffffffffffff, 0xffffffff, 0x100000000]
+      - [fd2uw 0x41efffffffe00000, 0x41efffffffe00000, 0xffffffff, 0]
+      - [fd2uw 0x0, 0, 0, 0]
+      - [fd2uw 0x41effffffff00000, 0x41effffffff00000, 0xffffffff, 0x100000000]
+      - [fd2uw 0x41efffffffe80000, 0x41efffffffe80000, 0xffffffff, 0x100000000]
+      - [fd2uw 0xbfd0000000000000, 0xbfd0000000000000, 0, 0x1000000000]
+      - [fd2uw 0x3fe0000000000000, 0x3fe0000000000000, 1, 0x1000000000]
+      - [fd2uw 0xc004000000000000, 0xc004000000000000, 0xffffffff, 0x100000000]
+  steps:
+  - set: {tpc: ram+0x1000, a0: $a0, a3: 0x5a5a5a5a5a5a5a5a, s0: 0}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset s0, 0x20
+  - exec: fcvtp.fd2uw a0, ->a3
   - exec: ssrget 0x20, ->s1
   - exec: BSTART.STD FALL
   - expect: {a3: $want_a3, s1: {value: $value, mask: 0xff00000000}, tpc: ram+0x1014}

@@ -16,13 +16,12 @@ cases:
   - exec: ssrget 0x20, ->s1
   - exec: BSTART.STD FALL
   - expect: {a3: 0x5a5a5a5a5a5a5a5a, zero: 0, s1: {value: 0, mask: 0xff00000000}, tpc: ram+0x1010}
-- name: fcvtp.fd2sd x1, ->x2
+- name: $name
+  sweep:
+    name, x1, op:
+      - ['fcvtp.fd2sd x1, ->x2', 0x400599999999999a, 0x400acb6b]
+      - ['fcvtp.fs2sw x1, ->x2', 0x402ccccd, 0x4a0acb6b]
   steps:
-  - set: {tpc: ram+0x1000, x1: 0x400599999999999a, x2: 0x5a5a5a5a5a5a5a5a}
-  - exec: 0x400acb6b
-  - expect: {x1: 0x400599999999999a, x2: 3, tpc: ram+0x1004}
-- name: fcvtp.fs2sw x1, ->x2
-  steps:
-  - set: {tpc: ram+0x1000, x1: 0x402ccccd, x2: 0x5a5a5a5a5a5a5a5a}
-  - exec: 0x4a0acb6b
-  - expect: {x1: 0x402ccccd, x2: 3, tpc: ram+0x1004}
+  - set: {tpc: ram+0x1000, x1: $x1, x2: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op
+  - expect: {x1: $x1, x2: 3, tpc: ram+0x1004}

@@ -8,21 +8,14 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-FENCE-D]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, op: [[first word, 0x0770202b], [second word, 0x0880202b]]
   steps:
   - set: {tpc: ram+0x10f8, a6: ram+0x600, a7: 0x5a5a5a5a5a5a5a5a}
   - exec: lr.b [a6], ->zero
   - exec: BSTART.SYS FALL
-  - exec: 0x0770202b
-  - exec: BSTART.STD FALL
-  - exec: sc.b zero, [a6], ->a7
-  - expect: {a6: ram+0x600, a7: 1, tpc: ram+0x110c}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x10f8, a6: ram+0x600, a7: 0x5a5a5a5a5a5a5a5a}
-  - exec: lr.b [a6], ->zero
-  - exec: BSTART.SYS FALL
-  - exec: 0x0880202b
+  - exec: $op
   - exec: BSTART.STD FALL
   - exec: sc.b zero, [a6], ->a7
   - expect: {a6: ram+0x600, a7: 1, tpc: ram+0x110c}

@@ -8,16 +8,9 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-FENCE-I]
 cases:
-- name: first word
-  steps:
-  - set: {tpc: ram+0x10f8, a6: ram+0x600, a7: 0x5a5a5a5a5a5a5a5a}
-  - exec: lr.b [a6], ->zero
-  - exec: BSTART.SYS FALL
-  - exec: 0x1000202b
-  - exec: BSTART.STD FALL
-  - exec: sc.b zero, [a6], ->a7
-  - expect: {a6: ram+0x600, a7: 1, tpc: ram+0x110c}
-- name: second word
+- name: $name
+  sweep:
+    name: [first word, second word]
   steps:
   - set: {tpc: ram+0x10f8, a6: ram+0x600, a7: 0x5a5a5a5a5a5a5a5a}
   - exec: lr.b [a6], ->zero

@@ -14,17 +14,12 @@ cases:
   - exec: fence.i
     fault: bundle-control
   - expect: {trap.argument: ram+0x1100}
-- name: in a standard block
+- name: $name
+  sweep:
+    name, instruction: [[in a standard block, 'BSTART.STD COND, 0x300'], [in an FP block, BSTART.FP FALL]]
   steps:
   - set: {tpc: ram+0x10fc}
-  - exec: BSTART.STD COND, 0x300
-  - exec: fence.i
-    fault: bundle-control
-  - expect: {trap.argument: ram+0x1100}
-- name: in an FP block
-  steps:
-  - set: {tpc: ram+0x10fc}
-  - exec: BSTART.FP FALL
+  - exec: $instruction
   - exec: fence.i
     fault: bundle-control
   - expect: {trap.argument: ram+0x1100}

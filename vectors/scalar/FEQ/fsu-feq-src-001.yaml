@@ -34,25 +34,13 @@ cases:
   - expect: {a3: 1, tpc: ram+0x1004}
 - name: $name
   sweep:
-    name, s0, s1, s2, s3, s4, s5, s6, s7, op, operand, operand_2:
-      - ['t#1, t#4', 0x3ff4cccccccccccd, 0xffffffffffffffff, 0xffffffffffffffff, 0x3ff4cccccccccccd, 0xffffffffffffffff,
-        0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, feq.fd, t#1, t#4]
-      - ['t#2, u#1', 0xffffffff, 0xffffffff, 0x3fa66666, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x3fa66666,
-        feq.fs, t#2, u#1]
-      - ['t#3, u#2', 0xffffffffffffffff, 0x3ff4cccccccccccd, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
-        0xffffffffffffffff, 0x3ff4cccccccccccd, 0xffffffffffffffff, feq.fd, t#3, u#2]
-      - ['t#4, u#3', 0x3fa66666, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x3fa66666, 0xffffffff, 0xffffffff,
-        feq.fs, t#4, u#3]
-      - ['u#1, u#4', 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0x3ff4cccccccccccd,
-        0xffffffffffffffff, 0xffffffffffffffff, 0x3ff4cccccccccccd, feq.fd, u#1, u#4]
-      - ['u#2, t#1', 0xffffffff, 0xffffffff, 0xffffffff, 0x3fa66666, 0xffffffff, 0xffffffff, 0x3fa66666, 0xffffffff,
-        feq.fs, u#2, t#1]
-      - ['u#3, t#2', 0xffffffffffffffff, 0xffffffffffffffff, 0x3ff4cccccccccccd, 0xffffffffffffffff, 0xffffffffffffffff,
-        0x3ff4cccccccccccd, 0xffffffffffffffff, 0xffffffffffffffff, feq.fd, u#3, t#2]
-      - ['u#4, t#3', 0xffffffff, 0x3fa66666, 0xffffffff, 0xffffffff, 0x3fa66666, 0xffffffff, 0xffffffff, 0xffffffff,
-        feq.fs, u#4, t#3]
+    name, s0, s1, s2, s4, operand, operand_2:
+      - ['t#1, t#4', 0x3ff4cccccccccccd, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, t#1, t#4]
+      - ['t#3, u#2', 0xffffffffffffffff, 0x3ff4cccccccccccd, 0xffffffffffffffff, 0xffffffffffffffff, t#3, u#2]
+      - ['u#1, u#4', 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0x3ff4cccccccccccd, u#1, u#4]
+      - ['u#3, t#2', 0xffffffffffffffff, 0xffffffffffffffff, 0x3ff4cccccccccccd, 0xffffffffffffffff, u#3, t#2]
   steps:
-  - set: {tpc: ram+0x1000, s0: $s0, s1: $s1, s2: $s2, s3: $s3, s4: $s4, s5: $s5, s6: $s6, s7: $s7}
+  - set: {tpc: ram+0x1000, s0: $s0, s1: $s1, s2: $s2, s3: $s0, s4: $s4, s5: $s2, s6: $s1, s7: $s4}
   - exec: addi s0, 0, ->t
   - exec: addi s1, 0, ->t
   - exec: addi s2, 0, ->t
@@ -61,8 +49,28 @@ cases:
   - exec: addi s5, 0, ->u
   - exec: addi s6, 0, ->u
   - exec: addi s7, 0, ->u
-  - exec: $op $operand, $operand_2, ->a3
-  - exec: $op $operand, $operand_2, ->a4
+  - exec: feq.fd $operand, $operand_2, ->a3
+  - exec: feq.fd $operand, $operand_2, ->a4
+  - expect: {a3: 1, a4: 1, tpc: ram+0x1028}
+- name: $name
+  sweep:
+    name, s0, s1, s2, s3, operand, operand_2:
+      - ['t#2, u#1', 0xffffffff, 0xffffffff, 0x3fa66666, 0xffffffff, t#2, u#1]
+      - ['t#4, u#3', 0x3fa66666, 0xffffffff, 0xffffffff, 0xffffffff, t#4, u#3]
+      - ['u#2, t#1', 0xffffffff, 0xffffffff, 0xffffffff, 0x3fa66666, u#2, t#1]
+      - ['u#4, t#3', 0xffffffff, 0x3fa66666, 0xffffffff, 0xffffffff, u#4, t#3]
+  steps:
+  - set: {tpc: ram+0x1000, s0: $s0, s1: $s1, s2: $s2, s3: $s3, s4: $s1, s5: $s0, s6: $s3, s7: $s2}
+  - exec: addi s0, 0, ->t
+  - exec: addi s1, 0, ->t
+  - exec: addi s2, 0, ->t
+  - exec: addi s3, 0, ->t
+  - exec: addi s4, 0, ->u
+  - exec: addi s5, 0, ->u
+  - exec: addi s6, 0, ->u
+  - exec: addi s7, 0, ->u
+  - exec: feq.fs $operand, $operand_2, ->a3
+  - exec: feq.fs $operand, $operand_2, ->a4
   - expect: {a3: 1, a4: 1, tpc: ram+0x1028}
 - name: $name
   sweep:

@@ -16,13 +16,12 @@ cases:
   - exec: ssrget 0x20, ->s1
   - exec: BSTART.STD FALL
   - expect: {a3: 0x5a5a5a5a5a5a5a5a, zero: 0, s1: {value: 0, mask: 0xff00000000}, tpc: ram+0x1010}
-- name: feq.fd x1, ra, ->x2
+- name: $name
+  sweep:
+    name, x1, op:
+      - ['feq.fd x1, ra, ->x2', 0x3ff4cccccccccccd, 0x00aa8b5b]
+      - ['feq.fs x1, ra, ->x2', 0x3fa66666, 0x02aa8b5b]
   steps:
-  - set: {tpc: ram+0x1000, x1: 0x3ff4cccccccccccd, ra: 0x3ff4cccccccccccd, x2: 0x5a5a5a5a5a5a5a5a}
-  - exec: 0x00aa8b5b
-  - expect: {x1: 0x3ff4cccccccccccd, ra: 0x3ff4cccccccccccd, x2: 1, tpc: ram+0x1004}
-- name: feq.fs x1, ra, ->x2
-  steps:
-  - set: {tpc: ram+0x1000, x1: 0x3fa66666, ra: 0x3fa66666, x2: 0x5a5a5a5a5a5a5a5a}
-  - exec: 0x02aa8b5b
-  - expect: {x1: 0x3fa66666, ra: 0x3fa66666, x2: 1, tpc: ram+0x1004}
+  - set: {tpc: ram+0x1000, x1: $x1, ra: $x1, x2: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op
+  - expect: {x1: $x1, ra: $x1, x2: 1, tpc: ram+0x1004}

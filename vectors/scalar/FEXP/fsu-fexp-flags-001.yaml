@@ -42,25 +42,17 @@ cases:
   - exec: ssrget 0x20, ->s1
   - exec: BSTART.STD FALL
   - expect: {s1: {value: $value, mask: 0xff00000000}, tpc: ram+0x1010}
-- name: raises 10000 onto 00000
+- name: $name
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
+  sweep:
+    name, s0, value:
+      - [raises 10000 onto 00000, 0x4000000000, 0x5000000000]
+      - [raises 10000 onto 01111, 0x4f00000000, 0x5f00000000]
   steps:
-  - set: {tpc: ram+0x1000, a0: 0xc0200000, a3: 0x5a5a5a5a5a5a5a5a, s0: 0x4000000000}
+  - set: {tpc: ram+0x1000, a0: 0xc0200000, a3: 0x5a5a5a5a5a5a5a5a, s0: $s0}
   - exec: BSTART.SYS FALL
   - exec: ssrset s0, 0x20
   - exec: fexp.fs a0, ->a3
   - exec: ssrget 0x20, ->s1
   - exec: BSTART.STD FALL
-  - expect: {a3: {value: 0x3da81c2f, type: FP32, ulp: 1}, s1: {value: 0x5000000000, mask: 0xff00000000},
-        tpc: ram+0x1014}
-- name: raises 10000 onto 01111
-  tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
-  steps:
-  - set: {tpc: ram+0x1000, a0: 0xc0200000, a3: 0x5a5a5a5a5a5a5a5a, s0: 0x4f00000000}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset s0, 0x20
-  - exec: fexp.fs a0, ->a3
-  - exec: ssrget 0x20, ->s1
-  - exec: BSTART.STD FALL
-  - expect: {a3: {value: 0x3da81c2f, type: FP32, ulp: 1}, s1: {value: 0x5f00000000, mask: 0xff00000000},
-        tpc: ram+0x1014}
+  - expect: {a3: {value: 0x3da81c2f, type: FP32, ulp: 1}, s1: {value: $value, mask: 0xff00000000}, tpc: ram+0x1014}

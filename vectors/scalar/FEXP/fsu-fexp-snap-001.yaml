@@ -8,33 +8,26 @@ kind: execution
 source: mpfr
 requirements: [PTO-INST-SCALAR-FEXP]
 cases:
-- name: fd onto a0
+- name: $name
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
+  sweep:
+    name, a0, op, value, type:
+      - [fd onto a0, 0x400599999999999a, fexp.fd, 0x402dc26c32572a3e, FP64]
+      - [fs onto a0, 0x402ccccd, fexp.fs, 0x416e1362, FP32]
   steps:
-  - set: {tpc: ram+0x1000, a0: 0x400599999999999a}
-  - exec: fexp.fd a0, ->a0
-  - expect: {a0: {value: 0x402dc26c32572a3e, type: FP64, ulp: 1}, tpc: ram+0x1004}
-- name: fs onto a0
+  - set: {tpc: ram+0x1000, a0: $a0}
+  - exec: $op a0, ->a0
+  - expect: {a0: {value: $value, type: $type, ulp: 1}, tpc: ram+0x1004}
+- name: $name
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
+  sweep:
+    name, a0, operand, op, operand_2, operand_3, value, type:
+      - [fd from and to u, 0x400599999999999a, u, fexp.fd, u#1, u#2, 0x402dc26c32572a3e, FP64]
+      - [fs from and to t, 0x402ccccd, t, fexp.fs, t#1, t#2, 0x416e1362, FP32]
   steps:
-  - set: {tpc: ram+0x1000, a0: 0x402ccccd}
-  - exec: fexp.fs a0, ->a0
-  - expect: {a0: {value: 0x416e1362, type: FP32, ulp: 1}, tpc: ram+0x1004}
-- name: fd from and to u
-  tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
-  steps:
-  - set: {tpc: ram+0x1000, a0: 0x400599999999999a}
-  - exec: addi a0, 0, ->u
-  - exec: fexp.fd u#1, ->u
-  - exec: addi u#1, 0, ->s0
-  - exec: addi u#2, 0, ->s1
-  - expect: {s0: {value: 0x402dc26c32572a3e, type: FP64, ulp: 1}, s1: 0x400599999999999a, tpc: ram+0x1010}
-- name: fs from and to t
-  tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
-  steps:
-  - set: {tpc: ram+0x1000, a0: 0x402ccccd}
-  - exec: addi a0, 0, ->t
-  - exec: fexp.fs t#1, ->t
-  - exec: addi t#1, 0, ->s0
-  - exec: addi t#2, 0, ->s1
-  - expect: {s0: {value: 0x416e1362, type: FP32, ulp: 1}, s1: 0x402ccccd, tpc: ram+0x1010}
+  - set: {tpc: ram+0x1000, a0: $a0}
+  - exec: addi a0, 0, ->$operand
+  - exec: $op $operand_2, ->$operand
+  - exec: addi $operand_2, 0, ->s0
+  - exec: addi $operand_3, 0, ->s1
+  - expect: {s0: {value: $value, type: $type, ulp: 1}, s1: $a0, tpc: ram+0x1010}

@@ -16,15 +16,13 @@ cases:
   - exec: ssrget 0x20, ->s1
   - exec: BSTART.STD FALL
   - expect: {a3: 0x5a5a5a5a5a5a5a5a, zero: 0, s1: {value: 0, mask: 0xff00000000}, tpc: ram+0x1010}
-- name: fexp.fd x1, ->x2
+- name: $name
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
+  sweep:
+    name, x1, op, value, type:
+      - ['fexp.fd x1, ->x2', 0x400599999999999a, 0x000abb7b, 0x402dc26c32572a3e, FP64]
+      - ['fexp.fs x1, ->x2', 0x402ccccd, 0x020abb7b, 0x416e1362, FP32]
   steps:
-  - set: {tpc: ram+0x1000, x1: 0x400599999999999a, x2: 0x5a5a5a5a5a5a5a5a}
-  - exec: 0x000abb7b
-  - expect: {x1: 0x400599999999999a, x2: {value: 0x402dc26c32572a3e, type: FP64, ulp: 1}, tpc: ram+0x1004}
-- name: fexp.fs x1, ->x2
-  tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
-  steps:
-  - set: {tpc: ram+0x1000, x1: 0x402ccccd, x2: 0x5a5a5a5a5a5a5a5a}
-  - exec: 0x020abb7b
-  - expect: {x1: 0x402ccccd, x2: {value: 0x416e1362, type: FP32, ulp: 1}, tpc: ram+0x1004}
+  - set: {tpc: ram+0x1000, x1: $x1, x2: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op
+  - expect: {x1: $x1, x2: {value: $value, type: $type, ulp: 1}, tpc: ram+0x1004}

@@ -20,17 +20,17 @@ cases:
   - expect: {a3: 1, tpc: ram+0x1004}
 - name: $name
   sweep:
-    name, place, value, place_2, value_2, op:
-      - ['sp, ra', sp, 0x402ccccd, ra, 0x3fa66666, fges.fs]
-      - ['a0, s4', a0, 0x400599999999999a, s4, 0x3ff4cccccccccccd, fges.fd]
-      - ['a2, s5', a2, 0x402ccccd, s5, 0x3fa66666, fges.fs]
-      - ['a6, x3', a6, 0x400599999999999a, x3, 0x3ff4cccccccccccd, fges.fd]
-      - ['s4, sp', s4, 0x400599999999999a, sp, 0x3ff4cccccccccccd, fges.fd]
-      - ['s5, a0', s5, 0x402ccccd, a0, 0x3fa66666, fges.fs]
-      - ['x3, a2', x3, 0x400599999999999a, a2, 0x3ff4cccccccccccd, fges.fd]
+    name, place, place_2: [['sp, ra', sp, ra], ['a2, s5', a2, s5], ['s5, a0', s5, a0]]
   steps:
-  - set: {tpc: ram+0x1000, $place: $value, $place_2: $value_2, a3: 0x5a5a5a5a5a5a5a5a}
-  - exec: $op $place, $place_2, ->a3
+  - set: {tpc: ram+0x1000, $place: 0x402ccccd, $place_2: 0x3fa66666, a3: 0x5a5a5a5a5a5a5a5a}
+  - exec: fges.fs $place, $place_2, ->a3
+  - expect: {a3: 1, tpc: ram+0x1004}
+- name: $name
+  sweep:
+    name, place, place_2: [['a0, s4', a0, s4], ['a6, x3', a6, x3], ['s4, sp', s4, sp], ['x3, a2', x3, a2]]
+  steps:
+  - set: {tpc: ram+0x1000, $place: 0x400599999999999a, $place_2: 0x3ff4cccccccccccd, a3: 0x5a5a5a5a5a5a5a5a}
+  - exec: fges.fd $place, $place_2, ->a3
   - expect: {a3: 1, tpc: ram+0x1004}
 - name: $name
   sweep:

@@ -23,19 +23,15 @@ cases:
   - exec: ssrget 0x20, ->s1
   - exec: BSTART.STD FALL
   - expect: {a3: 0, s1: {value: $value, mask: 0xff00000000}, tpc: ram+0x1014}
-- name: raises 00000 with no destination
+- name: $name
+  sweep:
+    name, a0, a1, op, value:
+      - [raises 00000 with no destination, 0x807fffff, 0x80800000, flt.fs, 0]
+      - [raises 00001 with no destination, 0x7ff0000000000001, 0x7ff0000000000001, flt.fd, 0x100000000]
   steps:
-  - set: {tpc: ram+0x1000, a0: 0x807fffff, a1: 0x80800000}
+  - set: {tpc: ram+0x1000, a0: $a0, a1: $a1}
   - exec: BSTART.SYS FALL
-  - exec: flt.fs a0, a1, ->zero
+  - exec: $op a0, a1, ->zero
   - exec: ssrget 0x20, ->s1
   - exec: BSTART.STD FALL
-  - expect: {s1: {value: 0, mask: 0xff00000000}, tpc: ram+0x1010}
-- name: raises 00001 with no destination
-  steps:
-  - set: {tpc: ram+0x1000, a0: 0x7ff0000000000001, a1: 0x7ff0000000000001}
-  - exec: BSTART.SYS FALL
-  - exec: flt.fd a0, a1, ->zero
-  - exec: ssrget 0x20, ->s1
-  - exec: BSTART.STD FALL
-  - expect: {s1: {value: 0x100000000, mask: 0xff00000000}, tpc: ram+0x1010}
+  - expect: {s1: {value: $value, mask: 0xff00000000}, tpc: ram+0x1010}

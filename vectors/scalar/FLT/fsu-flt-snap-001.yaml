@@ -19,31 +19,23 @@ cases:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1}
   - exec: $op a0, a1, ->$operand
   - expect: {a0: $want_a0, a1: $want_a1, tpc: ram+0x1004}
-- name: fd with one register
+- name: $name
+  sweep:
+    name, a0, op: [[fd with one register, 0x3ff4cccccccccccd, flt.fd], [fs with one register, 0x3fa66666, flt.fs]]
   steps:
-  - set: {tpc: ram+0x1000, a0: 0x3ff4cccccccccccd}
-  - exec: flt.fd a0, a0, ->a0
+  - set: {tpc: ram+0x1000, a0: $a0}
+  - exec: $op a0, a0, ->a0
   - expect: {a0: 0, tpc: ram+0x1004}
-- name: fs with one register
+- name: $name
+  sweep:
+    name, a0, a1, operand, op, operand_2, operand_3:
+      - [fd from and to u, 0x3ff4cccccccccccd, 0x400599999999999a, u, flt.fd, u#1, u#2]
+      - [fs from and to t, 0x3fa66666, 0x402ccccd, t, flt.fs, t#1, t#2]
   steps:
-  - set: {tpc: ram+0x1000, a0: 0x3fa66666}
-  - exec: flt.fs a0, a0, ->a0
-  - expect: {a0: 0, tpc: ram+0x1004}
-- name: fd from and to u
-  steps:
-  - set: {tpc: ram+0x1000, a0: 0x3ff4cccccccccccd, a1: 0x400599999999999a}
-  - exec: addi a1, 0, ->u
-  - exec: addi a0, 0, ->u
-  - exec: flt.fd u#1, u#2, ->u
-  - exec: addi u#1, 0, ->s0
-  - exec: addi u#2, 0, ->s1
-  - expect: {s0: 1, s1: 0x3ff4cccccccccccd, tpc: ram+0x1014}
-- name: fs from and to t
-  steps:
-  - set: {tpc: ram+0x1000, a0: 0x3fa66666, a1: 0x402ccccd}
-  - exec: addi a1, 0, ->t
-  - exec: addi a0, 0, ->t
-  - exec: flt.fs t#1, t#2, ->t
-  - exec: addi t#1, 0, ->s0
-  - exec: addi t#2, 0, ->s1
-  - expect: {s0: 1, s1: 0x3fa66666, tpc: ram+0x1014}
+  - set: {tpc: ram+0x1000, a0: $a0, a1: $a1}
+  - exec: addi a1, 0, ->$operand
+  - exec: addi a0, 0, ->$operand
+  - exec: $op $operand_2, $operand_3, ->$operand
+  - exec: addi $operand_2, 0, ->s0
+  - exec: addi $operand_3, 0, ->s1
+  - expect: {s0: 1, s1: $a0, tpc: ram+0x1014}

@@ -10,47 +10,45 @@ requirements: [PTO-INST-SCALAR-FMADD]
 cases:
 - name: $name
   sweep:
-    name, a0, a1, a2, op, operand, want_a0, want_a1, want_a2:
-      - [fd onto a0, 0x400599999999999a, 0x3ff4cccccccccccd, 0xbfe3333333333333, fmadd.fd, a0, 0x400747ae147ae149,
-        0x3ff4cccccccccccd, 0xbfe3333333333333]
-      - [fd onto a1, 0x400599999999999a, 0x3ff4cccccccccccd, 0xbfe3333333333333, fmadd.fd, a1, 0x400599999999999a,
-        0x400747ae147ae149, 0xbfe3333333333333]
-      - [fd onto a2, 0x400599999999999a, 0x3ff4cccccccccccd, 0xbfe3333333333333, fmadd.fd, a2, 0x400599999999999a,
-        0x3ff4cccccccccccd, 0x400747ae147ae149]
-      - [fs onto a0, 0x402ccccd, 0x3fa66666, 0xbf19999a, fmadd.fs, a0, 0x403a3d70, 0x3fa66666, 0xbf19999a]
-      - [fs onto a1, 0x402ccccd, 0x3fa66666, 0xbf19999a, fmadd.fs, a1, 0x402ccccd, 0x403a3d70, 0xbf19999a]
-      - [fs onto a2, 0x402ccccd, 0x3fa66666, 0xbf19999a, fmadd.fs, a2, 0x402ccccd, 0x3fa66666, 0x403a3d70]
-  steps:
-  - set: {tpc: ram+0x1000, a0: $a0, a1: $a1, a2: $a2}
-  - exec: $op a0, a1, a2, ->$operand
-  - expect: {a0: $want_a0, a1: $want_a1, a2: $want_a2, tpc: ram+0x1004}
-- name: fd with one register
-  steps:
-  - set: {tpc: ram+0x1000, a0: 0x400599999999999a}
-  - exec: fmadd.fd a0, a0, a0, ->a0
-  - expect: {a0: 0x4023fae147ae147c, tpc: ram+0x1004}
-- name: fs with one register
-  steps:
-  - set: {tpc: ram+0x1000, a0: 0x402ccccd}
-  - exec: fmadd.fs a0, a0, a0, ->a0
-  - expect: {a0: 0x411fd70b, tpc: ram+0x1004}
-- name: fd from and to u
+    name, operand, want_a0, want_a1, want_a2:
+      - [fd onto a0, a0, 0x400747ae147ae149, 0x3ff4cccccccccccd, 0xbfe3333333333333]
+      - [fd onto a1, a1, 0x400599999999999a, 0x400747ae147ae149, 0xbfe3333333333333]
+      - [fd onto a2, a2, 0x400599999999999a, 0x3ff4cccccccccccd, 0x400747ae147ae149]
   steps:
   - set: {tpc: ram+0x1000, a0: 0x400599999999999a, a1: 0x3ff4cccccccccccd, a2: 0xbfe3333333333333}
-  - exec: addi a2, 0, ->u
-  - exec: addi a1, 0, ->u
-  - exec: addi a0, 0, ->u
-  - exec: fmadd.fd u#1, u#2, u#3, ->u
-  - exec: addi u#1, 0, ->s0
-  - exec: addi u#2, 0, ->s1
-  - expect: {s0: 0x400747ae147ae149, s1: 0x400599999999999a, tpc: ram+0x1018}
-- name: fs from and to t
+  - exec: fmadd.fd a0, a1, a2, ->$operand
+  - expect: {a0: $want_a0, a1: $want_a1, a2: $want_a2, tpc: ram+0x1004}
+- name: $name
+  sweep:
+    name, operand, want_a0, want_a1, want_a2:
+      - [fs onto a0, a0, 0x403a3d70, 0x3fa66666, 0xbf19999a]
+      - [fs onto a1, a1, 0x402ccccd, 0x403a3d70, 0xbf19999a]
+      - [fs onto a2, a2, 0x402ccccd, 0x3fa66666, 0x403a3d70]
   steps:
   - set: {tpc: ram+0x1000, a0: 0x402ccccd, a1: 0x3fa66666, a2: 0xbf19999a}
-  - exec: addi a2, 0, ->t
-  - exec: addi a1, 0, ->t
-  - exec: addi a0, 0, ->t
-  - exec: fmadd.fs t#1, t#2, t#3, ->t
-  - exec: addi t#1, 0, ->s0
-  - exec: addi t#2, 0, ->s1
-  - expect: {s0: 0x403a3d70, s1: 0x402ccccd, tpc: ram+0x1018}
+  - exec: fmadd.fs a0, a1, a2, ->$operand
+  - expect: {a0: $want_a0, a1: $want_a1, a2: $want_a2, tpc: ram+0x1004}
+- name: $name
+  sweep:
+    name, a0, op, want_a0:
+      - [fd with one register, 0x400599999999999a, fmadd.fd, 0x4023fae147ae147c]
+      - [fs with one register, 0x402ccccd, fmadd.fs, 0x411fd70b]
+  steps:
+  - set: {tpc: ram+0x1000, a0: $a0}
+  - exec: $op a0, a0, a0, ->a0
+  - expect: {a0: $want_a0, tpc: ram+0x1004}
+- name: $name
+  sweep:
+    name, a0, a1, a2, operand, op, operand_2, operand_3, operand_4, want_s0:
+      - [fd from and to u, 0x400599999999999a, 0x3ff4cccccccccccd, 0xbfe3333333333333, u, fmadd.fd, u#1, u#2, u#3,
+        0x400747ae147ae149]
+      - [fs from and to t, 0x402ccccd, 0x3fa66666, 0xbf19999a, t, fmadd.fs, t#1, t#2, t#3, 0x403a3d70]
+  steps:
+  - set: {tpc: ram+0x1000, a0: $a0, a1: $a1, a2: $a2}
+  - exec: addi a2, 0, ->$operand
+  - exec: addi a1, 0, ->$operand
+  - exec: addi a0, 0, ->$operand
+  - exec: $op $operand_2, $operand_3, $operand_4, ->$operand
+  - exec: addi $operand_2, 0, ->s0
+  - exec: addi $operand_3, 0, ->s1
+  - expect: {s0: $want_s0, s1: $a0, tpc: ram+0x1018}

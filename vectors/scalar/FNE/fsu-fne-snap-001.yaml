@@ -19,31 +19,23 @@ cases:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1}
   - exec: $op a0, a1, ->$operand
   - expect: {a0: $want_a0, a1: $want_a1, tpc: ram+0x1004}
-- name: fd with one register
+- name: $name
+  sweep:
+    name, a0, op: [[fd with one register, 0x400599999999999a, fne.fd], [fs with one register, 0x402ccccd, fne.fs]]
   steps:
-  - set: {tpc: ram+0x1000, a0: 0x400599999999999a}
-  - exec: fne.fd a0, a0, ->a0
+  - set: {tpc: ram+0x1000, a0: $a0}
+  - exec: $op a0, a0, ->a0
   - expect: {a0: 0, tpc: ram+0x1004}
-- name: fs with one register
+- name: $name
+  sweep:
+    name, a0, a1, operand, op, operand_2, operand_3:
+      - [fd from and to u, 0x400599999999999a, 0x3ff4cccccccccccd, u, fne.fd, u#1, u#2]
+      - [fs from and to t, 0x402ccccd, 0x3fa66666, t, fne.fs, t#1, t#2]
   steps:
-  - set: {tpc: ram+0x1000, a0: 0x402ccccd}
-  - exec: fne.fs a0, a0, ->a0
-  - expect: {a0: 0, tpc: ram+0x1004}
-- name: fd from and to u
-  steps:
-  - set: {tpc: ram+0x1000, a0: 0x400599999999999a, a1: 0x3ff4cccccccccccd}
-  - exec: addi a1, 0, ->u
-  - exec: addi a0, 0, ->u
-  - exec: fne.fd u#1, u#2, ->u
-  - exec: addi u#1, 0, ->s0
-  - exec: addi u#2, 0, ->s1
-  - expect: {s0: 1, s1: 0x400599999999999a, tpc: ram+0x1014}
-- name: fs from and to t
-  steps:
-  - set: {tpc: ram+0x1000, a0: 0x402ccccd, a1: 0x3fa66666}
-  - exec: addi a1, 0, ->t
-  - exec: addi a0, 0, ->t
-  - exec: fne.fs t#1, t#2, ->t
-  - exec: addi t#1, 0, ->s0
-  - exec: addi t#2, 0, ->s1
-  - expect: {s0: 1, s1: 0x402ccccd, tpc: ram+0x1014}
+  - set: {tpc: ram+0x1000, a0: $a0, a1: $a1}
+  - exec: addi a1, 0, ->$operand
+  - exec: addi a0, 0, ->$operand
+  - exec: $op $operand_2, $operand_3, ->$operand
+  - exec: addi $operand_2, 0, ->s0
+  - exec: addi $operand_3, 0, ->s1
+  - expect: {s0: 1, s1: $a0, tpc: ram+0x1014}

@@ -20,21 +20,23 @@ cases:
   - expect: {a3: $want_a3, tpc: ram+0x1004}
 - name: $name
   sweep:
-    name, place, value, place_2, value_2, place_3, value_3, op, want_a3:
-      - ['a0, s4, sp', a0, 0x400599999999999a, s4, 0x3ff4cccccccccccd, sp, 0xbfe3333333333333, fnmadd.fd,
-        0xc00747ae147ae149]
-      - ['a2, s5, a0', a2, 0x402ccccd, s5, 0x3fa66666, a0, 0xbf19999a, fnmadd.fs, 0xc03a3d70]
-      - ['a6, x3, a2', a6, 0x400599999999999a, x3, 0x3ff4cccccccccccd, a2, 0xbfe3333333333333, fnmadd.fd,
-        0xc00747ae147ae149]
-      - ['s4, sp, ra', s4, 0x400599999999999a, sp, 0x3ff4cccccccccccd, ra, 0xbfe3333333333333, fnmadd.fd,
-        0xc00747ae147ae149]
-      - ['s5, a0, s4', s5, 0x402ccccd, a0, 0x3fa66666, s4, 0xbf19999a, fnmadd.fs, 0xc03a3d70]
-      - ['x3, a2, s5', x3, 0x400599999999999a, a2, 0x3ff4cccccccccccd, s5, 0xbfe3333333333333, fnmadd.fd,
-        0xc00747ae147ae149]
+    name, place, place_2, place_3:
+      - ['a0, s4, sp', a0, s4, sp]
+      - ['a6, x3, a2', a6, x3, a2]
+      - ['s4, sp, ra', s4, sp, ra]
+      - ['x3, a2, s5', x3, a2, s5]
   steps:
-  - set: {tpc: ram+0x1000, $place: $value, $place_2: $value_2, $place_3: $value_3, a3: 0x5a5a5a5a5a5a5a5a}
-  - exec: $op $place, $place_2, $place_3, ->a3
-  - expect: {a3: $want_a3, tpc: ram+0x1004}
+  - set: {tpc: ram+0x1000, $place: 0x400599999999999a, $place_2: 0x3ff4cccccccccccd, $place_3: 0xbfe3333333333333,
+        a3: 0x5a5a5a5a5a5a5a5a}
+  - exec: fnmadd.fd $place, $place_2, $place_3, ->a3
+  - expect: {a3: 0xc00747ae147ae149, tpc: ram+0x1004}
+- name: $name
+  sweep:
+    name, place, place_2, place_3: [['a2, s5, a0', a2, s5, a0], ['s5, a0, s4', s5, a0, s4]]
+  steps:
+  - set: {tpc: ram+0x1000, $place: 0x402ccccd, $place_2: 0x3fa66666, $place_3: 0xbf19999a, a3: 0x5a5a5a5a5a5a5a5a}
+  - exec: fnmadd.fs $place, $place_2, $place_3, ->a3
+  - expect: {a3: 0xc03a3d70, tpc: ram+0x1004}
 - name: $name
   sweep:
     name, s0, s1, s2, s3, s4, s5, s6, s7, op, operand, operand_2, operand_3, want_a3:

@@ -16,15 +16,13 @@ cases:
   - exec: ssrget 0x20, ->s1
   - exec: BSTART.STD FALL
   - expect: {a3: 0x5a5a5a5a5a5a5a5a, zero: 0, s1: {value: 0, mask: 0xff00000000}, tpc: ram+0x1010}
-- name: fnmadd.fd x1, ra, s2, ->x2
+- name: $name
+  sweep:
+    name, x1, ra, s2, op, want_x2:
+      - ['fnmadd.fd x1, ra, s2, ->x2', 0x400599999999999a, 0x3ff4cccccccccccd, 0xbfe3333333333333, 0x68aaeb4b,
+        0xc00747ae147ae149]
+      - ['fnmadd.fs x1, ra, s2, ->x2', 0x402ccccd, 0x3fa66666, 0xbf19999a, 0x6aaaeb4b, 0xc03a3d70]
   steps:
-  - set: {tpc: ram+0x1000, x1: 0x400599999999999a, ra: 0x3ff4cccccccccccd, s2: 0xbfe3333333333333,
-        x2: 0x5a5a5a5a5a5a5a5a}
-  - exec: 0x68aaeb4b
-  - expect: {x1: 0x400599999999999a, ra: 0x3ff4cccccccccccd, s2: 0xbfe3333333333333, x2: 0xc00747ae147ae149,
-        tpc: ram+0x1004}
-- name: fnmadd.fs x1, ra, s2, ->x2
-  steps:
-  - set: {tpc: ram+0x1000, x1: 0x402ccccd, ra: 0x3fa66666, s2: 0xbf19999a, x2: 0x5a5a5a5a5a5a5a5a}
-  - exec: 0x6aaaeb4b
-  - expect: {x1: 0x402ccccd, ra: 0x3fa66666, s2: 0xbf19999a, x2: 0xc03a3d70, tpc: ram+0x1004}
+  - set: {tpc: ram+0x1000, x1: $x1, ra: $ra, s2: $s2, x2: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op
+  - expect: {x1: $x1, ra: $ra, s2: $s2, x2: $want_x2, tpc: ram+0x1004}

@@ -10,43 +10,62 @@ requirements: [PTO-INST-SCALAR-FNMSUB]
 cases:
 - name: $name
   sweep:
-    name, a0, a1, a2, place, instruction, value, want_s0, want_s1, want_s2, want_s3:
-      - [RegDst 0, 0x400599999999999a, 0x3ff4cccccccccccd, 0xbfe3333333333333, a3, 'fnmsub.fd a0, a1, a2, ->zero',
-        0x5a5a5a5a5a5a5a5a, 0x12, 0x11, 0x22, 0x21]
-      - [RegDst 1, 0x402ccccd, 0x3fa66666, 0xbf19999a, sp, 'fnmsub.fs a0, a1, a2, ->sp', 0xc083851f, 0x12, 0x11, 0x22,
-        0x21]
-      - [RegDst 5, 0x402ccccd, 0x3fa66666, 0xbf19999a, a3, 'fnmsub.fs a0, a1, a2, ->a3', 0xc083851f, 0x12, 0x11, 0x22,
-        0x21]
-      - [RegDst 8, 0x400599999999999a, 0x3ff4cccccccccccd, 0xbfe3333333333333, a6, 'fnmsub.fd a0, a1, a2, ->a6',
-        0xc01070a3d70a3d71, 0x12, 0x11, 0x22, 0x21]
-      - [RegDst 10, 0x400599999999999a, 0x3ff4cccccccccccd, 0xbfe3333333333333, ra, 'fnmsub.fd a0, a1, a2, ->ra',
-        0xc01070a3d70a3d71, 0x12, 0x11, 0x22, 0x21]
-      - [RegDst 16, 0x400599999999999a, 0x3ff4cccccccccccd, 0xbfe3333333333333, s5, 'fnmsub.fd a0, a1, a2, ->s5',
-        0xc01070a3d70a3d71, 0x12, 0x11, 0x22, 0x21]
-      - [RegDst 23, 0x402ccccd, 0x3fa66666, 0xbf19999a, x3, 'fnmsub.fs a0, a1, a2, ->x3', 0xc083851f, 0x12, 0x11, 0x22,
-        0x21]
-      - [RegDst 24, 0x400599999999999a, 0x3ff4cccccccccccd, 0xbfe3333333333333, a3, 0x20317c4b, 0x5a5a5a5a5a5a5a5a,
-        0x12, 0x11, 0x22, 0x21]
-      - [RegDst 25, 0x402ccccd, 0x3fa66666, 0xbf19999a, a3, 0x22317ccb, 0x5a5a5a5a5a5a5a5a, 0x12, 0x11, 0x22, 0x21]
-      - [RegDst 26, 0x400599999999999a, 0x3ff4cccccccccccd, 0xbfe3333333333333, a3, 0x20317d4b, 0x5a5a5a5a5a5a5a5a,
-        0x12, 0x11, 0x22, 0x21]
-      - [RegDst 27, 0x402ccccd, 0x3fa66666, 0xbf19999a, a3, 0x22317dcb, 0x5a5a5a5a5a5a5a5a, 0x12, 0x11, 0x22, 0x21]
-      - [RegDst 28, 0x400599999999999a, 0x3ff4cccccccccccd, 0xbfe3333333333333, a3, 0x20317e4b, 0x5a5a5a5a5a5a5a5a,
-        0x12, 0x11, 0x22, 0x21]
-      - [RegDst 29, 0x402ccccd, 0x3fa66666, 0xbf19999a, a3, 0x22317ecb, 0x5a5a5a5a5a5a5a5a, 0x12, 0x11, 0x22, 0x21]
-      - [RegDst 30, 0x400599999999999a, 0x3ff4cccccccccccd, 0xbfe3333333333333, a3, 'fnmsub.fd a0, a1, a2, ->u',
-        0x5a5a5a5a5a5a5a5a, 0x12, 0x11, 0xc01070a3d70a3d71, 0x22]
-      - [RegDst 31, 0x402ccccd, 0x3fa66666, 0xbf19999a, a3, 'fnmsub.fs a0, a1, a2, ->t', 0x5a5a5a5a5a5a5a5a, 0xc083851f,
-        0x12, 0x22, 0x21]
+    name, place, operand, value, want_s2, want_s3:
+      - [RegDst 0, a3, zero, 0x5a5a5a5a5a5a5a5a, 0x22, 0x21]
+      - [RegDst 8, a6, a6, 0xc01070a3d70a3d71, 0x22, 0x21]
+      - [RegDst 10, ra, ra, 0xc01070a3d70a3d71, 0x22, 0x21]
+      - [RegDst 16, s5, s5, 0xc01070a3d70a3d71, 0x22, 0x21]
+      - [RegDst 30, a3, u, 0x5a5a5a5a5a5a5a5a, 0xc01070a3d70a3d71, 0x22]
   steps:
-  - set: {tpc: ram+0x1000, a0: $a0, a1: $a1, a2: $a2, $place: 0x5a5a5a5a5a5a5a5a}
+  - set: {tpc: ram+0x1000, a0: 0x400599999999999a, a1: 0x3ff4cccccccccccd, a2: 0xbfe3333333333333,
+        $place: 0x5a5a5a5a5a5a5a5a}
   - exec: addi zero, 0x11, ->t
   - exec: addi zero, 0x12, ->t
   - exec: addi zero, 0x21, ->u
   - exec: addi zero, 0x22, ->u
-  - exec: $instruction
+  - exec: fnmsub.fd a0, a1, a2, ->$operand
   - exec: addi t#1, 0, ->s0
   - exec: addi t#2, 0, ->s1
   - exec: addi u#1, 0, ->s2
   - exec: addi u#2, 0, ->s3
-  - expect: {$place: $value, zero: 0, s0: $want_s0, s1: $want_s1, s2: $want_s2, s3: $want_s3, tpc: ram+0x1024}
+  - expect: {$place: $value, zero: 0, s0: 0x12, s1: 0x11, s2: $want_s2, s3: $want_s3, tpc: ram+0x1024}
+- name: $name
+  sweep:
+    name, place, operand, value, want_s0, want_s1:
+      - [RegDst 1, sp, sp, 0xc083851f, 0x12, 0x11]
+      - [RegDst 5, a3, a3, 0xc083851f, 0x12, 0x11]
+      - [RegDst 23, x3, x3, 0xc083851f, 0x12, 0x11]
+      - [RegDst 31, a3, t, 0x5a5a5a5a5a5a5a5a, 0xc083851f, 0x12]
+  steps:
+  - set: {tpc: ram+0x1000, a0: 0x402ccccd, a1: 0x3fa66666, a2: 0xbf19999a, $place: 0x5a5a5a5a5a5a5a5a}
+  - exec: addi zero, 0x11, ->t
+  - exec: addi zero, 0x12, ->t
+  - exec: addi zero, 0x21, ->u
+  - exec: addi zero, 0x22, ->u
+  - exec: fnmsub.fs a0, a1, a2, ->$operand
+  - exec: addi t#1, 0, ->s0
+  - exec: addi t#2, 0, ->s1
+  - exec: addi u#1, 0, ->s2
+  - exec: addi u#2, 0, ->s3
+  - expect: {$place: $value, zero: 0, s0: $want_s0, s1: $want_s1, s2: 0x22, s3: 0x21, tpc: ram+0x1024}
+- name: $name
+  sweep:
+    name, a0, a1, a2, op:
+      - [RegDst 24, 0x400599999999999a, 0x3ff4cccccccccccd, 0xbfe3333333333333, 0x20317c4b]
+      - [RegDst 25, 0x402ccccd, 0x3fa66666, 0xbf19999a, 0x22317ccb]
+      - [RegDst 26, 0x400599999999999a, 0x3ff4cccccccccccd, 0xbfe3333333333333, 0x20317d4b]
+      - [RegDst 27, 0x402ccccd, 0x3fa66666, 0xbf19999a, 0x22317dcb]
+      - [RegDst 28, 0x400599999999999a, 0x3ff4cccccccccccd, 0xbfe3333333333333, 0x20317e4b]
+      - [RegDst 29, 0x402ccccd, 0x3fa66666, 0xbf19999a, 0x22317ecb]
+  steps:
+  - set: {tpc: ram+0x1000, a0: $a0, a1: $a1, a2: $a2, a3: 0x5a5a5a5a5a5a5a5a}
+  - exec: addi zero, 0x11, ->t
+  - exec: addi zero, 0x12, ->t
+  - exec: addi zero, 0x21, ->u
+  - exec: addi zero, 0x22, ->u
+  - exec: $op
+  - exec: addi t#1, 0, ->s0
+  - exec: addi t#2, 0, ->s1
+  - exec: addi u#1, 0, ->s2
+  - exec: addi u#2, 0, ->s3
+  - expect: {a3: 0x5a5a5a5a5a5a5a5a, zero: 0, s0: 0x12, s1: 0x11, s2: 0x22, s3: 0x21, tpc: ram+0x1024}

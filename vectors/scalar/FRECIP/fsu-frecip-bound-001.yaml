@@ -10,44 +10,55 @@ requirements: [PTO-INST-SCALAR-FRECIP]
 cases:
 - name: $name
   sweep:
-    name, a0, op, want_a3, value:
-      - [fd +0, 0, frecip.fd, 0x7ff0000000000000, 0x200000000]
-      - [fs +0, 0, frecip.fs, 0x7f800000, 0x200000000]
-      - [fd -0, 0x8000000000000000, frecip.fd, 0xfff0000000000000, 0x200000000]
-      - [fs -0, 0x80000000, frecip.fs, 0xff800000, 0x200000000]
-      - [fd +least, 1, frecip.fd, 0x7ff0000000000000, 0x1400000000]
-      - [fs +least, 1, frecip.fs, 0x7f800000, 0x1400000000]
-      - [fd -least, 0x8000000000000001, frecip.fd, 0xfff0000000000000, 0x1400000000]
-      - [fs -least, 0x80000001, frecip.fs, 0xff800000, 0x1400000000]
-      - [fd +subnormal, 0xfffffffffffff, frecip.fd, 0x7fd0000000000001, 0x1000000000]
-      - [fs +subnormal, 0x7fffff, frecip.fs, 0x7e800001, 0x1000000000]
-      - [fd -subnormal, 0x800fffffffffffff, frecip.fd, 0xffd0000000000001, 0x1000000000]
-      - [fs -subnormal, 0x807fffff, frecip.fs, 0xfe800001, 0x1000000000]
-      - [fd +normal, 0x10000000000000, frecip.fd, 0x7fd0000000000000, 0]
-      - [fs +normal, 0x800000, frecip.fs, 0x7e800000, 0]
-      - [fd -normal, 0x8010000000000000, frecip.fd, 0xffd0000000000000, 0]
-      - [fs -normal, 0x80800000, frecip.fs, 0xfe800000, 0]
-      - [fd +max, 0x7fefffffffffffff, frecip.fd, 0x4000000000000, 0x1800000000]
-      - [fs +max, 0x7f7fffff, frecip.fs, 0x200000, 0x1800000000]
-      - [fd -max, 0xffefffffffffffff, frecip.fd, 0x8004000000000000, 0x1800000000]
-      - [fs -max, 0xff7fffff, frecip.fs, 0x80200000, 0x1800000000]
-      - [fd +inf, 0x7ff0000000000000, frecip.fd, 0, 0]
-      - [fs +inf, 0x7f800000, frecip.fs, 0, 0]
-      - [fd -inf, 0xfff0000000000000, frecip.fd, 0x8000000000000000, 0]
-      - [fs -inf, 0xff800000, frecip.fs, 0x80000000, 0]
-      - [fd qNaN, 0xffffffffffffffff, frecip.fd, 0x7ff8000000000000, 0]
-      - [fs qNaN, 0xffffffff, frecip.fs, 0x7fc00000, 0]
-      - [fd sNaN, 0x7ff0000000000001, frecip.fd, 0x7ff8000000000000, 0x100000000]
-      - [fs sNaN, 0x7f800001, frecip.fs, 0x7fc00000, 0x100000000]
-      - [fd 1.5, 0x3ff8000000000000, frecip.fd, 0x3fe5555555555555, 0x1000000000]
-      - [fs 1.5, 0x3fc00000, frecip.fs, 0x3f2aaaab, 0x1000000000]
-      - [fd -2.5, 0xc004000000000000, frecip.fd, 0xbfd999999999999a, 0x1000000000]
-      - [fs -2.5, 0xc0200000, frecip.fs, 0xbecccccd, 0x1000000000]
+    name, a0, want_a3, value:
+      - [fd +0, 0, 0x7ff0000000000000, 0x200000000]
+      - [fd -0, 0x8000000000000000, 0xfff0000000000000, 0x200000000]
+      - [fd +least, 1, 0x7ff0000000000000, 0x1400000000]
+      - [fd -least, 0x8000000000000001, 0xfff0000000000000, 0x1400000000]
+      - [fd +subnormal, 0xfffffffffffff, 0x7fd0000000000001, 0x1000000000]
+      - [fd -subnormal, 0x800fffffffffffff, 0xffd0000000000001, 0x1000000000]
+      - [fd +normal, 0x10000000000000, 0x7fd0000000000000, 0]
+      - [fd -normal, 0x8010000000000000, 0xffd0000000000000, 0]
+      - [fd +max, 0x7fefffffffffffff, 0x4000000000000, 0x1800000000]
+      - [fd -max, 0xffefffffffffffff, 0x8004000000000000, 0x1800000000]
+      - [fd +inf, 0x7ff0000000000000, 0, 0]
+      - [fd -inf, 0xfff0000000000000, 0x8000000000000000, 0]
+      - [fd qNaN, 0xffffffffffffffff, 0x7ff8000000000000, 0]
+      - [fd sNaN, 0x7ff0000000000001, 0x7ff8000000000000, 0x100000000]
+      - [fd 1.5, 0x3ff8000000000000, 0x3fe5555555555555, 0x1000000000]
+      - [fd -2.5, 0xc004000000000000, 0xbfd999999999999a, 0x1000000000]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a3: 0x5a5a5a5a5a5a5a5a, s0: 0}
   - exec: BSTART.SYS FALL
   - exec: ssrset s0, 0x20
-  - exec: $op a0, ->a3
+  - exec: frecip.fd a0, ->a3
+  - exec: ssrget 0x20, ->s1
+  - exec: BSTART.STD FALL
+  - expect: {a3: $want_a3, s1: {value: $value, mask: 0xff00000000}, tpc: ram+0x1014}
+- name: $name
+  sweep:
+    name, a0, want_a3, value:
+      - [fs +0, 0, 0x7f800000, 0x200000000]
+      - [fs -0, 0x80000000, 0xff800000, 0x200000000]
+      - [fs +least, 1, 0x7f800000, 0x1400000000]
+      - [fs -least, 0x80000001, 0xff800000, 0x1400000000]
+      - [fs +subnormal, 0x7fffff, 0x7e800001, 0x1000000000]
+      - [fs -subnormal, 0x807fffff, 0xfe800001, 0x1000000000]
+      - [fs +normal, 0x800000, 0x7e800000, 0]
+      - [fs -normal, 0x80800000, 0xfe800000, 0]
+      - [fs +max, 0x7f7fffff, 0x200000, 0x1800000000]
+      - [fs -max, 0xff7fffff, 0x80200000, 0x1800000000]
+      - [fs +inf, 0x7f800000, 0, 0]
+      - [fs -inf, 0xff800000, 0x80000000, 0]
+      - [fs qNaN, 0xffffffff, 0x7fc00000, 0]
+      - [fs sNaN, 0x7f800001, 0x7fc00000, 0x100000000]
+      - [fs 1.5, 0x3fc00000, 0x3f2aaaab, 0x1000000000]
+      - [fs -2.5, 0xc0200000, 0xbecccccd, 0x1000000000]
+  steps:
+  - set: {tpc: ram+0x1000, a0: $a0, a3: 0x5a5a5a5a5a5a5a5a, s0: 0}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset s0, 0x20
+  - exec: frecip.fs a0, ->a3
   - exec: ssrget 0x20, ->s1
   - exec: BSTART.STD FALL
   - expect: {a3: $want_a3, s1: {value: $value, mask: 0xff00000000}, tpc: ram+0x1014}

@@ -8,29 +8,24 @@ kind: execution
 source: contract
 requirements: [PTO-INST-SCALAR-FRECIP]
 cases:
-- name: fd onto a0
+- name: $name
+  sweep:
+    name, a0, op, want_a0:
+      - [fd onto a0, 0x400599999999999a, frecip.fd, 0x3fd7b425ed097b42]
+      - [fs onto a0, 0x402ccccd, frecip.fs, 0x3ebda12f]
   steps:
-  - set: {tpc: ram+0x1000, a0: 0x400599999999999a}
-  - exec: frecip.fd a0, ->a0
-  - expect: {a0: 0x3fd7b425ed097b42, tpc: ram+0x1004}
-- name: fs onto a0
+  - set: {tpc: ram+0x1000, a0: $a0}
+  - exec: $op a0, ->a0
+  - expect: {a0: $want_a0, tpc: ram+0x1004}
+- name: $name
+  sweep:
+    name, a0, operand, op, operand_2, operand_3, want_s0:
+      - [fd from and to u, 0x400599999999999a, u, frecip.fd, u#1, u#2, 0x3fd7b425ed097b42]
+      - [fs from and to t, 0x402ccccd, t, frecip.fs, t#1, t#2, 0x3ebda12f]
   steps:
-  - set: {tpc: ram+0x1000, a0: 0x402ccccd}
-  - exec: frecip.fs a0, ->a0
-  - expect: {a0: 0x3ebda12f, tpc: ram+0x1004}
-- name: fd from and to u
-  steps:
-  - set: {tpc: ram+0x1000, a0: 0x400599999999999a}
-  - exec: addi a0, 0, ->u
-  - exec: frecip.fd u#1, ->u
-  - exec: addi u#1, 0, ->s0
-  - exec: addi u#2, 0, ->s1
-  - expect: {s0: 0x3fd7b425ed097b42, s1: 0x400599999999999a, tpc: ram+0x1010}
-- name: fs from and to t
-  steps:
-  - set: {tpc: ram+0x1000, a0: 0x402ccccd}
-  - exec: addi a0, 0, ->t
-  - exec: frecip.fs t#1, ->t
-  - exec: addi t#1, 0, ->s0
-  - exec: addi t#2, 0, ->s1
-  - expect: {s0: 0x3ebda12f, s1: 0x402ccccd, tpc: ram+0x1010}
+  - set: {tpc: ram+0x1000, a0: $a0}
+  - exec: addi a0, 0, ->$operand
+  - exec: $op $operand_2, ->$operand
+  - exec: addi $operand_2, 0, ->s0
+  - exec: addi $operand_3, 0, ->s1
+  - expect: {s0: $want_s0, s1: $a0, tpc: ram+0x1010}

@@ -15,40 +15,28 @@ cases:
   - expect: {a3: 0x7ff0000000000000, tpc: ram+0x1004}
 - name: $name
   sweep:
-    name, name_2, op, want_a3:
-      - [sp, 0x402ccccd, frecip.fs, 0x3ebda12f]
-      - [a0, 0x400599999999999a, frecip.fd, 0x3fd7b425ed097b42]
-      - [a2, 0x402ccccd, frecip.fs, 0x3ebda12f]
-      - [a6, 0x400599999999999a, frecip.fd, 0x3fd7b425ed097b42]
-      - [ra, 0x402ccccd, frecip.fs, 0x3ebda12f]
-      - [s4, 0x400599999999999a, frecip.fd, 0x3fd7b425ed097b42]
-      - [s5, 0x402ccccd, frecip.fs, 0x3ebda12f]
-      - [x3, 0x400599999999999a, frecip.fd, 0x3fd7b425ed097b42]
+    name: [sp, a2, ra, s5]
   steps:
-  - set: {tpc: ram+0x1000, $name: $name_2, a3: 0x5a5a5a5a5a5a5a5a}
-  - exec: $op $name, ->a3
-  - expect: {a3: $want_a3, tpc: ram+0x1004}
+  - set: {tpc: ram+0x1000, $name: 0x402ccccd, a3: 0x5a5a5a5a5a5a5a5a}
+  - exec: frecip.fs $name, ->a3
+  - expect: {a3: 0x3ebda12f, tpc: ram+0x1004}
 - name: $name
   sweep:
-    name, s0, s1, s2, s3, s4, s5, s6, s7, op, want_a3:
-      - [t#1, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0x400599999999999a, 0xffffffffffffffff,
-        0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, frecip.fd, 0x3fd7b425ed097b42]
-      - [t#2, 0xffffffff, 0xffffffff, 0x402ccccd, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, frecip.fs,
-        0x3ebda12f]
-      - [t#3, 0xffffffffffffffff, 0x400599999999999a, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
-        0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, frecip.fd, 0x3fd7b425ed097b42]
-      - [t#4, 0x402ccccd, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, frecip.fs,
-        0x3ebda12f]
-      - [u#1, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
-        0xffffffffffffffff, 0xffffffffffffffff, 0x400599999999999a, frecip.fd, 0x3fd7b425ed097b42]
-      - [u#2, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x402ccccd, 0xffffffff, frecip.fs,
-        0x3ebda12f]
-      - [u#3, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
-        0x400599999999999a, 0xffffffffffffffff, 0xffffffffffffffff, frecip.fd, 0x3fd7b425ed097b42]
-      - [u#4, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x402ccccd, 0xffffffff, 0xffffffff, 0xffffffff, frecip.fs,
-        0x3ebda12f]
+    name: [a0, a6, s4, x3]
   steps:
-  - set: {tpc: ram+0x1000, s0: $s0, s1: $s1, s2: $s2, s3: $s3, s4: $s4, s5: $s5, s6: $s6, s7: $s7}
+  - set: {tpc: ram+0x1000, $name: 0x400599999999999a, a3: 0x5a5a5a5a5a5a5a5a}
+  - exec: frecip.fd $name, ->a3
+  - expect: {a3: 0x3fd7b425ed097b42, tpc: ram+0x1004}
+- name: $name
+  sweep:
+    name, s1, s3, s5, s7:
+      - [t#1, 0xffffffffffffffff, 0x400599999999999a, 0xffffffffffffffff, 0xffffffffffffffff]
+      - [t#3, 0x400599999999999a, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff]
+      - [u#1, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0x400599999999999a]
+      - [u#3, 0xffffffffffffffff, 0xffffffffffffffff, 0x400599999999999a, 0xffffffffffffffff]
+  steps:
+  - set: {tpc: ram+0x1000, s0: 0xffffffffffffffff, s1: $s1, s2: 0xffffffffffffffff, s3: $s3, s4: 0xffffffffffffffff,
+        s5: $s5, s6: 0xffffffffffffffff, s7: $s7}
   - exec: addi s0, 0, ->t
   - exec: addi s1, 0, ->t
   - exec: addi s2, 0, ->t
@@ -57,22 +45,37 @@ cases:
   - exec: addi s5, 0, ->u
   - exec: addi s6, 0, ->u
   - exec: addi s7, 0, ->u
-  - exec: $op $name, ->a3
-  - exec: $op $name, ->a4
-  - expect: {a3: $want_a3, a4: $want_a3, tpc: ram+0x1028}
-- name: source 1 is t#2, which is empty
+  - exec: frecip.fd $name, ->a3
+  - exec: frecip.fd $name, ->a4
+  - expect: {a3: 0x3fd7b425ed097b42, a4: 0x3fd7b425ed097b42, tpc: ram+0x1028}
+- name: $name
+  sweep:
+    name, s0, s2, s4, s6:
+      - [t#2, 0xffffffff, 0x402ccccd, 0xffffffff, 0xffffffff]
+      - [t#4, 0x402ccccd, 0xffffffff, 0xffffffff, 0xffffffff]
+      - [u#2, 0xffffffff, 0xffffffff, 0xffffffff, 0x402ccccd]
+      - [u#4, 0xffffffff, 0xffffffff, 0x402ccccd, 0xffffffff]
+  steps:
+  - set: {tpc: ram+0x1000, s0: $s0, s1: 0xffffffff, s2: $s2, s3: 0xffffffff, s4: $s4, s5: 0xffffffff, s6: $s6,
+        s7: 0xffffffff}
+  - exec: addi s0, 0, ->t
+  - exec: addi s1, 0, ->t
+  - exec: addi s2, 0, ->t
+  - exec: addi s3, 0, ->t
+  - exec: addi s4, 0, ->u
+  - exec: addi s5, 0, ->u
+  - exec: addi s6, 0, ->u
+  - exec: addi s7, 0, ->u
+  - exec: frecip.fs $name, ->a3
+  - exec: frecip.fs $name, ->a4
+  - expect: {a3: 0x3ebda12f, a4: 0x3ebda12f, tpc: ram+0x1028}
+- name: $name
+  sweep:
+    name, operand: [['source 1 is t#2, which is empty', t#2], ['source 1 is u#1, which is empty', u#1]]
   steps:
   - set: {tpc: ram+0x1000, a0: 0x400599999999999a, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: addi a0, 0, ->t
-  - exec: frecip.fd t#2, ->a3
-    fault: illegal-instruction
-  - expect: {trap.argument: ram+0x1004}
-  - probe: {sysreg@0x20: {value: 0, mask: 0xff00000000}}
-- name: source 1 is u#1, which is empty
-  steps:
-  - set: {tpc: ram+0x1000, a0: 0x400599999999999a, a3: 0x5a5a5a5a5a5a5a5a}
-  - exec: addi a0, 0, ->t
-  - exec: frecip.fd u#1, ->a3
+  - exec: frecip.fd $operand, ->a3
     fault: illegal-instruction
   - expect: {trap.argument: ram+0x1004}
   - probe: {sysreg@0x20: {value: 0, mask: 0xff00000000}}

@@ -7,10 +7,16 @@ mnemonic: [FDIV]
 kind: state-transition
 source: contract
 cases:
-- name: NX first
+- name: $name
+  sweep:
+    name, r2, r3, r4, r5, r8, r9, r10, r11, value, value_2, value_3, value_4:
+      - [NX first, 0x3f800000, 0x40400000, 0x7f7fffff, 0x3f000000, 0x3f800000, 0, 0, 0, 0x1000000000, 0x1400000000,
+        0x1c00000000, 0x1e00000000]
+      - [NV first, 0, 0, 0x3f800000, 0, 0x7f7fffff, 0x3f000000, 0x3f800000, 0x40400000, 0x100000000, 0x300000000,
+        0x1b00000000, 0x1f00000000]
   steps:
-  - set: {tpc: ram+0x1000, x0: 0, r2: 0x3f800000, r3: 0x40400000, r4: 0x7f7fffff, r5: 0x3f000000, r6: 1, r7: 0x40800000,
-        r8: 0x3f800000, r9: 0, r10: 0, r11: 0}
+  - set: {tpc: ram+0x1000, x0: 0, r2: $r2, r3: $r3, r4: $r4, r5: $r5, r6: 1, r7: 0x40800000, r8: $r8, r9: $r9,
+        r10: $r10, r11: $r11}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0x20
   - exec: fdiv.fs a0, a1, ->zero
@@ -24,26 +30,6 @@ cases:
   - exec: fdiv.fs ra, s0, ->zero
   - exec: ssrget 0x20, ->s5
   - exec: BSTART.STD FALL
-  - expect: {s1: {value: 0x1000000000, mask: 0xff00000000}, s2: {value: 0x1400000000, mask: 0xff00000000},
-        s3: {value: 0x1c00000000, mask: 0xff00000000}, s4: {value: 0x1e00000000, mask: 0xff00000000},
-        s5: {value: 0x1f00000000, mask: 0xff00000000}, tpc: ram+0x1034}
-- name: NV first
-  steps:
-  - set: {tpc: ram+0x1000, x0: 0, r2: 0, r3: 0, r4: 0x3f800000, r5: 0, r6: 1, r7: 0x40800000, r8: 0x7f7fffff,
-        r9: 0x3f000000, r10: 0x3f800000, r11: 0x40400000}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset x0, 0x20
-  - exec: fdiv.fs a0, a1, ->zero
-  - exec: ssrget 0x20, ->s1
-  - exec: fdiv.fs a2, a3, ->zero
-  - exec: ssrget 0x20, ->s2
-  - exec: fdiv.fs a4, a5, ->zero
-  - exec: ssrget 0x20, ->s3
-  - exec: fdiv.fs a6, a7, ->zero
-  - exec: ssrget 0x20, ->s4
-  - exec: fdiv.fs ra, s0, ->zero
-  - exec: ssrget 0x20, ->s5
-  - exec: BSTART.STD FALL
-  - expect: {s1: {value: 0x100000000, mask: 0xff00000000}, s2: {value: 0x300000000, mask: 0xff00000000},
-        s3: {value: 0x1b00000000, mask: 0xff00000000}, s4: {value: 0x1f00000000, mask: 0xff00000000},
+  - expect: {s1: {value: $value, mask: 0xff00000000}, s2: {value: $value_2, mask: 0xff00000000},
+        s3: {value: $value_3, mask: 0xff00000000}, s4: {value: $value_4, mask: 0xff00000000},
         s5: {value: 0x1f00000000, mask: 0xff00000000}, tpc: ram+0x1034}

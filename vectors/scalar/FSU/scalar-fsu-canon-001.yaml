@@ -103,25 +103,17 @@ cases:
   - exec: ssrget 0x20, ->s1
   - exec: BSTART.STD FALL
   - expect: {a3: $want_a3, s1: {value: $value, mask: 0xff00000000}, tpc: ram+0x1014}
-- name: fexp.fd a0, ->a3
+- name: $name
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
+  sweep:
+    name, a0, op, value, type:
+      - ['fexp.fd a0, ->a3', 0x400599999999999a, fexp.fd, 0x402dc26c32572a3e, FP64]
+      - ['fexp.fs a0, ->a3', 0x402ccccd, fexp.fs, 0x416e1362, FP32]
   steps:
-  - set: {tpc: ram+0x1000, a0: 0x400599999999999a, a3: 0x5a5a5a5a5a5a5a5a, s0: 0}
+  - set: {tpc: ram+0x1000, a0: $a0, a3: 0x5a5a5a5a5a5a5a5a, s0: 0}
   - exec: BSTART.SYS FALL
   - exec: ssrset s0, 0x20
-  - exec: fexp.fd a0, ->a3
+  - exec: $op a0, ->a3
   - exec: ssrget 0x20, ->s1
   - exec: BSTART.STD FALL
-  - expect: {a3: {value: 0x402dc26c32572a3e, type: FP64, ulp: 1}, s1: {value: 0x1000000000, mask: 0xff00000000},
-        tpc: ram+0x1014}
-- name: fexp.fs a0, ->a3
-  tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
-  steps:
-  - set: {tpc: ram+0x1000, a0: 0x402ccccd, a3: 0x5a5a5a5a5a5a5a5a, s0: 0}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset s0, 0x20
-  - exec: fexp.fs a0, ->a3
-  - exec: ssrget 0x20, ->s1
-  - exec: BSTART.STD FALL
-  - expect: {a3: {value: 0x416e1362, type: FP32, ulp: 1}, s1: {value: 0x1000000000, mask: 0xff00000000},
-        tpc: ram+0x1014}
+  - expect: {a3: {value: $value, type: $type, ulp: 1}, s1: {value: 0x1000000000, mask: 0xff00000000}, tpc: ram+0x1014}

@@ -26,26 +26,19 @@ cases:
   - exec: ssrget 0x20, ->s1
   - exec: BSTART.STD FALL
   - expect: {a3: $want_a3, s1: {value: 0x5000000000, mask: 0xff00000000}, tpc: ram+0x1014}
-- name: FMADD.fd 2 3 1
+- name: $name
+  sweep:
+    name, a0, a1, a2, op, want_a3:
+      - [FMADD.fd 2 3 1, 0x4000000000000000, 0x4008000000000000, 0x3ff0000000000000, fmadd.fd, 0x401c000000000000]
+      - [FMADD.fs 2 3 1, 0xfff0123440000000, 0xfff0123440400000, 0xfff012343f800000, fmadd.fs, 0x40e00000]
   steps:
-  - set: {tpc: ram+0x1000, a0: 0x4000000000000000, a1: 0x4008000000000000, a2: 0x3ff0000000000000,
-        a3: 0x5a5a5a5a5a5a5a5a, s0: 0x5000000000}
+  - set: {tpc: ram+0x1000, a0: $a0, a1: $a1, a2: $a2, a3: 0x5a5a5a5a5a5a5a5a, s0: 0x5000000000}
   - exec: BSTART.SYS FALL
   - exec: ssrset s0, 0x20
-  - exec: fmadd.fd a0, a1, a2, ->a3
+  - exec: $op a0, a1, a2, ->a3
   - exec: ssrget 0x20, ->s1
   - exec: BSTART.STD FALL
-  - expect: {a3: 0x401c000000000000, s1: {value: 0x5000000000, mask: 0xff00000000}, tpc: ram+0x1014}
-- name: FMADD.fs 2 3 1
-  steps:
-  - set: {tpc: ram+0x1000, a0: 0xfff0123440000000, a1: 0xfff0123440400000, a2: 0xfff012343f800000,
-        a3: 0x5a5a5a5a5a5a5a5a, s0: 0x5000000000}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset s0, 0x20
-  - exec: fmadd.fs a0, a1, a2, ->a3
-  - exec: ssrget 0x20, ->s1
-  - exec: BSTART.STD FALL
-  - expect: {a3: 0x40e00000, s1: {value: 0x5000000000, mask: 0xff00000000}, tpc: ram+0x1014}
+  - expect: {a3: $want_a3, s1: {value: 0x5000000000, mask: 0xff00000000}, tpc: ram+0x1014}
 - name: $name
   sweep:
     name, a0, op, want_a3:

@@ -49,37 +49,25 @@ cases:
   - exec: ssrget 0x20, ->s1
   - exec: BSTART.STD FALL
   - expect: {a3: $want_a3, s1: {value: $value, mask: 0xff00000000}, tpc: ram+0x1014}
-- name: FMADD.fd 0.1 0.2 0.3
+- name: $name
+  sweep:
+    name, a0, a1, a2, op, want_a3:
+      - [FMADD.fd 0.1 0.2 0.3, 0x3fb999999999999a, 0x3fc999999999999a, 0x3fd3333333333333, fmadd.fd, 0x3fd47ae147ae147b]
+      - [FMADD.fs 0.1 0.2 0.3, 0xfff012343dcccccd, 0xfff012343e4ccccd, 0xfff012343e99999a, fmadd.fs, 0x3ea3d70b]
   steps:
-  - set: {tpc: ram+0x1000, a0: 0x3fb999999999999a, a1: 0x3fc999999999999a, a2: 0x3fd3333333333333,
-        a3: 0x5a5a5a5a5a5a5a5a, s0: 0x5000000000}
+  - set: {tpc: ram+0x1000, a0: $a0, a1: $a1, a2: $a2, a3: 0x5a5a5a5a5a5a5a5a, s0: 0x5000000000}
   - exec: BSTART.SYS FALL
   - exec: ssrset s0, 0x20
-  - exec: fmadd.fd a0, a1, a2, ->a3
+  - exec: $op a0, a1, a2, ->a3
   - exec: ssrget 0x20, ->s1
   - exec: BSTART.STD FALL
-  - expect: {a3: 0x3fd47ae147ae147b, s1: {value: 0x5000000000, mask: 0xff00000000}, tpc: ram+0x1014}
-- name: FMADD.fs 0.1 0.2 0.3
-  steps:
-  - set: {tpc: ram+0x1000, a0: 0xfff012343dcccccd, a1: 0xfff012343e4ccccd, a2: 0xfff012343e99999a,
-        a3: 0x5a5a5a5a5a5a5a5a, s0: 0x5000000000}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset s0, 0x20
-  - exec: fmadd.fs a0, a1, a2, ->a3
-  - exec: ssrget 0x20, ->s1
-  - exec: BSTART.STD FALL
-  - expect: {a3: 0x3ea3d70b, s1: {value: 0x5000000000, mask: 0xff00000000}, tpc: ram+0x1014}
-- name: SrcType 2
+  - expect: {a3: $want_a3, s1: {value: 0x5000000000, mask: 0xff00000000}, tpc: ram+0x1014}
+- name: $name
+  sweep:
+    name, op: [[SrcType 2, 0x043102cb], [DstType 15, 0x780102eb]]
   steps:
   - set: {tpc: ram+0x1000, a0: 1, a1: 2, a3: 0x5a5a5a5a5a5a5a5a}
-  - exec: 0x043102cb
-    fault: illegal-instruction
-  - expect: {trap.argument: ram+0x1000}
-  - probe: {sysreg@0x20: {value: 0, mask: 0xff00000000}}
-- name: DstType 15
-  steps:
-  - set: {tpc: ram+0x1000, a0: 1, a1: 2, a3: 0x5a5a5a5a5a5a5a5a}
-  - exec: 0x780102eb
+  - exec: $op
     fault: illegal-instruction
   - expect: {trap.argument: ram+0x1000}
   - probe: {sysreg@0x20: {value: 0, mask: 0xff00000000}}

@@ -39,26 +39,20 @@ cases:
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
   - expect: {a4: -0x65431c3a, s0: $want_s0, s1: $want_s1, s8: $s8, tpc: ram+0x110a}
-- name: dst to t
+- name: $name
+  sweep:
+    name, operand, operand_2, want_s0, want_s1, want_s2:
+      - [dst to t, t, t#2, -0x65431c3a, 7, 5]
+      - [dst to u, u, u#2, 5, -0x65431c3a, 7]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0x123456789abcdef3}
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
-  - exec: hl.addiw a0, 0x4d3, ->t
+  - exec: hl.addiw a0, 0x4d3, ->$operand
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
-  - exec: c.movr t#2, ->s2
-  - expect: {a0: 0x123456789abcdef3, s0: -0x65431c3a, s1: 7, s2: 5, tpc: ram+0x110c}
-- name: dst to u
-  steps:
-  - set: {tpc: ram+0x10fc, a0: 0x123456789abcdef3}
-  - exec: c.movi 5, ->t
-  - exec: c.movi 7, ->u
-  - exec: hl.addiw a0, 0x4d3, ->u
-  - exec: c.movr t#1, ->s0
-  - exec: c.movr u#1, ->s1
-  - exec: c.movr u#2, ->s2
-  - expect: {a0: 0x123456789abcdef3, s0: 5, s1: -0x65431c3a, s2: 7, tpc: ram+0x110c}
+  - exec: c.movr $operand_2, ->s2
+  - expect: {a0: 0x123456789abcdef3, s0: $want_s0, s1: $want_s1, s2: $want_s2, tpc: ram+0x110c}
 - name: $name
   sweep:
     name, operand: [[dst discarded by code 0, zero], [dst discarded by code 24, 24], [dst discarded by code 27, 27]]
@@ -73,16 +67,23 @@ cases:
         x0: 0, x1: 0, tpc: ram+0x110a}
 - name: $name
   sweep:
-    name, a0, operand, operand_2, operand_3, want_s0, want_s1:
-      - [plain through queues to t, 0x123456789abcdef3, 0x4d3, t, t#2, -0x65431c3a, 0x123456789abcdef3]
-      - [q and 0 through queues to u, 0xf1e2d3c435a69785, 0, u, u#1, 0xf1e2d3c435a69785, 0x35a69785]
-      - [q and 16777215 through queues to u, 0xf1e2d3c435a69785, 0xffffff, u, u#1, 0xf1e2d3c435a69785, 0x36a69784]
-      - [q and 8388608 through queues to u, 0xf1e2d3c435a69785, 0x800000, u, u#1, 0xf1e2d3c435a69785, 0x36269785]
-      - [q and 1 through queues to u, 0xf1e2d3c435a69785, 1, u, u#1, 0xf1e2d3c435a69785, 0x35a69786]
+    name, operand, want_s1:
+      - [q and 0 through queues to u, 0, 0x35a69785]
+      - [q and 16777215 through queues to u, 0xffffff, 0x36a69784]
+      - [q and 8388608 through queues to u, 0x800000, 0x36269785]
+      - [q and 1 through queues to u, 1, 0x35a69786]
   steps:
-  - set: {tpc: ram+0x10fe, a0: $a0}
+  - set: {tpc: ram+0x10fe, a0: 0xf1e2d3c435a69785}
   - exec: c.movr a0, ->t
-  - exec: hl.addiw t#1, $operand, ->$operand_2
+  - exec: hl.addiw t#1, $operand, ->u
   - exec: c.movr t#1, ->s0
-  - exec: c.movr $operand_3, ->s1
-  - expect: {a0: $a0, s0: $want_s0, s1: $want_s1, tpc: ram+0x110a}
+  - exec: c.movr u#1, ->s1
+  - expect: {a0: 0xf1e2d3c435a69785, s0: 0xf1e2d3c435a69785, s1: $want_s1, tpc: ram+0x110a}
+- name: plain through queues to t
+  steps:
+  - set: {tpc: ram+0x10fe, a0: 0x123456789abcdef3}
+  - exec: c.movr a0, ->t
+  - exec: hl.addiw t#1, 0x4d3, ->t
+  - exec: c.movr t#1, ->s0
+  - exec: c.movr t#2, ->s1
+  - expect: {a0: 0x123456789abcdef3, s0: -0x65431c3a, s1: 0x123456789abcdef3, tpc: ram+0x110a}

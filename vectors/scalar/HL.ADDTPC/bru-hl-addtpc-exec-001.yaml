@@ -8,13 +8,12 @@ kind: execution
 source: contract
 requirements: [PTO-INST-SCALAR-HL-ADDTPC]
 cases:
-- name: plain
+- name: $name
+  sweep:
+    name, tpc, want_a4, want_tpc:
+      - [plain, ram+0x1100, ram+0x19100, ram+0x1106]
+      - [at an odd halfword, ram+0x1102, ram+0x19102, ram+0x1108]
   steps:
-  - set: {tpc: ram+0x1100, a4: 0x5a5a5a5a5a5a5a5a}
+  - set: {tpc: $tpc, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: hl.addtpc 24, ->a4
-  - expect: {a4: ram+0x19100, tpc: ram+0x1106}
-- name: at an odd halfword
-  steps:
-  - set: {tpc: ram+0x1102, a4: 0x5a5a5a5a5a5a5a5a}
-  - exec: hl.addtpc 24, ->a4
-  - expect: {a4: ram+0x19102, tpc: ram+0x1108}
+  - expect: {a4: $want_a4, tpc: $want_tpc}

@@ -8,13 +8,12 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-HL-ADDTPC]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, op, value:
+      - [first word, s2, 0xb4567687eb8e, ram-0x1474ba97f00]
+      - [second word, s7, 0x4ba98907147e, ram+0x1474ba99100]
   steps:
-  - set: {tpc: ram+0x1100, s2: 0x5a5a5a5a5a5a5a5a}
-  - exec: 0xb4567687eb8e
-  - expect: {s2: ram-0x1474ba97f00, tpc: ram+0x1106}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x1100, s7: 0x5a5a5a5a5a5a5a5a}
-  - exec: 0x4ba98907147e
-  - expect: {s7: ram+0x1474ba99100, tpc: ram+0x1106}
+  - set: {tpc: ram+0x1100, $place: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op
+  - expect: {$place: $value, tpc: ram+0x1106}

@@ -10,23 +10,24 @@ requirements: [PTO-INST-SCALAR-HL-BFI]
 cases:
 - name: $name
   sweep:
-    name, place, value, place_2, value_2, operand, operand_2, operand_3, operand_4, operand_5, value_3, value_2_2:
-      - [dst over left, a0, 0x123456789abcdef3, a1, 0xa4ef3bce41d16828, a0, a1, 4, 35, a0, 0x123456741d168283,
-        0xa4ef3bce41d16828]
-      - [dst over right, a0, 0x123456789abcdef3, a1, 0xa4ef3bce41d16828, a0, a1, 4, 35, a1, 0x123456789abcdef3,
-        0x123456741d168283]
-      - [right is left, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a0, a0, 4, 35, a4, 0x123456789abcdef3,
-        0x12345679abcdef33]
-      - [left from zero, a1, 0xa4ef3bce41d16828, a4, 0x5a5a5a5a5a5a5a5a, zero, a1, 4, 35, a4, 0xa4ef3bce41d16828,
-        0x41d168280]
-      - [right from zero, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a0, zero, 4, 35, a4, 0x123456789abcdef3,
-        0x1234567000000003]
-      - [64 bits of p from 0 in place, a0, 0x123456789abcdef3, a1, 0xa4ef3bce41d16828, a0, a1, 0, 63, a0,
-        0xa4ef3bce41d16828, 0xa4ef3bce41d16828]
+    name, operand, operand_2, operand_3, want_a0, want_a1:
+      - [dst over left, 4, 35, a0, 0x123456741d168283, 0xa4ef3bce41d16828]
+      - [dst over right, 4, 35, a1, 0x123456789abcdef3, 0x123456741d168283]
+      - [64 bits of p from 0 in place, 0, 63, a0, 0xa4ef3bce41d16828, 0xa4ef3bce41d16828]
   steps:
-  - set: {tpc: ram+0x1100, $place: $value, $place_2: $value_2}
-  - exec: hl.bfi $operand, $operand_2, $operand_3, $operand_4, ->$operand_5
-  - expect: {$place: $value_3, $place_2: $value_2_2, tpc: ram+0x1106}
+  - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xa4ef3bce41d16828}
+  - exec: hl.bfi a0, a1, $operand, $operand_2, ->$operand_3
+  - expect: {a0: $want_a0, a1: $want_a1, tpc: ram+0x1106}
+- name: $name
+  sweep:
+    name, place, value, operand, operand_2, want_a4:
+      - [right is left, a0, 0x123456789abcdef3, a0, a0, 0x12345679abcdef33]
+      - [right from zero, a0, 0x123456789abcdef3, a0, zero, 0x1234567000000003]
+      - [left from zero, a1, 0xa4ef3bce41d16828, zero, a1, 0x41d168280]
+  steps:
+  - set: {tpc: ram+0x1100, $place: $value, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: hl.bfi $operand, $operand_2, 4, 35, ->a4
+  - expect: {$place: $value, a4: $want_a4, tpc: ram+0x1106}
 - name: $name
   sweep:
     name, place, value, s8, operand, operand_2, want_s0, want_s1:

@@ -8,13 +8,12 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-HL-BFI]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, value, place_2, place_3, value_3, op:
+      - [first word, s0, 0x123456789abcdef3, s2, s3, 0xa4ef3bce41d16828, 0x00e5a6cd9e7e]
+      - [second word, s6, 0xa4ef3bce41d16828, s7, x0, 0x123456789abcdef3, 0x011a294d618e]
   steps:
-  - set: {tpc: ram+0x1100, s0: 0x123456789abcdef3, s2: 0x5a5a5a5a5a5a5a5a, s3: 0xa4ef3bce41d16828}
-  - exec: 0x00e5a6cd9e7e
-  - expect: {s0: 0x123456789abcdef3, s2: 0x123456789abcdef3, s3: 0xa4ef3bce41d16828, tpc: ram+0x1106}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x1100, s6: 0xa4ef3bce41d16828, s7: 0x5a5a5a5a5a5a5a5a, x0: 0x123456789abcdef3}
-  - exec: 0x011a294d618e
-  - expect: {s6: 0xa4ef3bce41d16828, s7: 0x123456789abcdef3, x0: 0x123456789abcdef3, tpc: ram+0x1106}
+  - set: {tpc: ram+0x1100, $place: $value, $place_2: 0x5a5a5a5a5a5a5a5a, $place_3: $value_3}
+  - exec: $op
+  - expect: {$place: $value, $place_2: 0x123456789abcdef3, $place_3: $value_3, tpc: ram+0x1106}

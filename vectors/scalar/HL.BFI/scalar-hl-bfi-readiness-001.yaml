@@ -10,32 +10,44 @@ requirements: [PTO-INST-SCALAR-HL-BFI]
 cases:
 - name: $name
   sweep:
-    name, place, value, operand, operand_2, operand_3, operand_4, operand_5, operand_6:
-      - [left from an empty t#1, a1, 0xa4ef3bce41d16828, u, u, u, u, t#1, a1]
-      - [left from an empty t#2, a1, 0xa4ef3bce41d16828, t, u, u, u, t#2, a1]
-      - [left from an empty t#3, a1, 0xa4ef3bce41d16828, t, t, u, u, t#3, a1]
-      - [left from an empty t#4, a1, 0xa4ef3bce41d16828, t, t, t, u, t#4, a1]
-      - [left from an empty u#1, a1, 0xa4ef3bce41d16828, t, t, t, t, u#1, a1]
-      - [left from an empty u#2, a1, 0xa4ef3bce41d16828, u, t, t, t, u#2, a1]
-      - [left from an empty u#3, a1, 0xa4ef3bce41d16828, u, u, t, t, u#3, a1]
-      - [left from an empty u#4, a1, 0xa4ef3bce41d16828, u, u, u, t, u#4, a1]
-      - [right from an empty t#1, a0, 0x123456789abcdef3, u, u, u, u, a0, t#1]
-      - [right from an empty t#2, a0, 0x123456789abcdef3, t, u, u, u, a0, t#2]
-      - [right from an empty t#3, a0, 0x123456789abcdef3, t, t, u, u, a0, t#3]
-      - [right from an empty t#4, a0, 0x123456789abcdef3, t, t, t, u, a0, t#4]
-      - [right from an empty u#1, a0, 0x123456789abcdef3, t, t, t, t, a0, u#1]
-      - [right from an empty u#2, a0, 0x123456789abcdef3, u, t, t, t, a0, u#2]
-      - [right from an empty u#3, a0, 0x123456789abcdef3, u, u, t, t, a0, u#3]
-      - [right from an empty u#4, a0, 0x123456789abcdef3, u, u, u, t, a0, u#4]
+    name, operand, operand_2, operand_3, operand_4, operand_5:
+      - [left from an empty t#1, u, u, u, u, t#1]
+      - [left from an empty t#2, t, u, u, u, t#2]
+      - [left from an empty t#3, t, t, u, u, t#3]
+      - [left from an empty t#4, t, t, t, u, t#4]
+      - [left from an empty u#1, t, t, t, t, u#1]
+      - [left from an empty u#2, u, t, t, t, u#2]
+      - [left from an empty u#3, u, u, t, t, u#3]
+      - [left from an empty u#4, u, u, u, t, u#4]
   steps:
-  - set: {tpc: ram+0x10f8, $place: $value, a4: 0x5a5a5a5a5a5a5a5a}
+  - set: {tpc: ram+0x10f8, a1: 0xa4ef3bce41d16828, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: c.movi 8, ->$operand
   - exec: c.movi 8, ->$operand_2
   - exec: c.movi 8, ->$operand_3
   - exec: c.movi 8, ->$operand_4
-  - exec: hl.bfi $operand_5, $operand_6, 4, 35, ->a4
+  - exec: hl.bfi $operand_5, a1, 4, 35, ->a4
     fault: illegal-instruction
-  - expect: {$place: $value, a4: 0x5a5a5a5a5a5a5a5a, trap.argument: ram+0x1100}
+  - expect: {a1: 0xa4ef3bce41d16828, a4: 0x5a5a5a5a5a5a5a5a, trap.argument: ram+0x1100}
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4, operand_5:
+      - [right from an empty t#1, u, u, u, u, t#1]
+      - [right from an empty t#2, t, u, u, u, t#2]
+      - [right from an empty t#3, t, t, u, u, t#3]
+      - [right from an empty t#4, t, t, t, u, t#4]
+      - [right from an empty u#1, t, t, t, t, u#1]
+      - [right from an empty u#2, u, t, t, t, u#2]
+      - [right from an empty u#3, u, u, t, t, u#3]
+      - [right from an empty u#4, u, u, u, t, u#4]
+  steps:
+  - set: {tpc: ram+0x10f8, a0: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand_2
+  - exec: c.movi 8, ->$operand_3
+  - exec: c.movi 8, ->$operand_4
+  - exec: hl.bfi a0, $operand_5, 4, 35, ->a4
+    fault: illegal-instruction
+  - expect: {a0: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a, trap.argument: ram+0x1100}
 - name: the queues are unchanged
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, x0: ram+0x2000}

@@ -40,7 +40,7 @@ cases:
       a2: 0x8f97a6b5c4d3e2f
       a4: 0x5a5a5a5a5a5a5a5a
       x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - set: {memory.limit: ram+0x1000}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
@@ -80,21 +80,12 @@ cases:
       - [data from an empty t#2, a0, ram+0x440, a1, 0xd2e1f0a5b4c6d798, t, u, u, u, a0, a1, t#2]
       - [data from an empty u#2, a0, ram+0x440, a1, 0xd2e1f0a5b4c6d798, u, t, t, t, a0, a1, u#2]
   steps:
-  - set:
-      tpc: ram+0x10f8
-      $place: $value
-      $place_2: $value_2
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10f8, $place: $value, $place_2: $value_2, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: c.movi 8, ->$operand
   - exec: c.movi 8, ->$operand_2
   - exec: c.movi 8, ->$operand_3
   - exec: c.movi 8, ->$operand_4
   - exec: hl.casb [$operand_5], $operand_6, $operand_7, ->a4
     fault: illegal-instruction
-  - expect:
-      $place: $value
-      $place_2: $value_2
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x1100
+  - expect: {$place: $value, $place_2: $value_2, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1,
+        trap.argument: ram+0x1100}

@@ -21,47 +21,21 @@ cases:
       a1: $a1
       a2: 0x8f97a6b5c4d3e2f
       a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: hl.cash [a0], a1, a2, ->a4
-  - expect:
-      a0: ram+0x440
-      a1: $a1
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 0x8998
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1106
+  - expect: {a0: ram+0x440, a1: $a1, a2: 0x8f97a6b5c4d3e2f, a4: 0x8998, mem64@ram+0x438: *data1, tpc: ram+0x1106}
 - name: with the end of its line reserved
   steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: ram+0x440
-      a1: 0xe1f0a5b4c6d78999
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 0x5a5a5a5a5a5a5a5a
-      a6: ram+0x47f
-      a7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10fc, a0: ram+0x440, a1: 0xe1f0a5b4c6d78999, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a,
+        a6: ram+0x47f, a7: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: lr.b [a6], ->zero
   - exec: hl.cash [a0], a1, a2, ->a4
   - exec: sc.b zero, [a6], ->a7
-  - expect:
-      a0: ram+0x440
-      a1: 0xe1f0a5b4c6d78999
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 0x8998
-      a6: ram+0x47f
-      a7: 0
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      mem64@ram+0x478: [0]
-      tpc: ram+0x110a
+  - expect: {a0: ram+0x440, a1: 0xe1f0a5b4c6d78999, a2: 0x8f97a6b5c4d3e2f, a4: 0x8998, a6: ram+0x47f, a7: 0,
+        mem64@ram+0x438: *data1, mem64@ram+0x478: [0], tpc: ram+0x110a}
 - name: bit 0 differs through queues to u
   steps:
-  - set:
-      tpc: ram+0x10fa
-      a0: ram+0x440
-      a1: 0xe1f0a5b4c6d78999
-      a2: 0x8f97a6b5c4d3e2f
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10fa, a0: ram+0x440, a1: 0xe1f0a5b4c6d78999, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: *data1}
   - exec: c.movr a2, ->t
   - exec: c.movr a1, ->u
   - exec: c.movr a0, ->t
@@ -70,13 +44,5 @@ cases:
   - exec: c.movr t#2, ->s1
   - exec: c.movr u#1, ->s2
   - exec: c.movr u#2, ->s3
-  - expect:
-      a0: ram+0x440
-      a1: 0xe1f0a5b4c6d78999
-      a2: 0x8f97a6b5c4d3e2f
-      s0: ram+0x440
-      s1: 0x8f97a6b5c4d3e2f
-      s2: 0x8998
-      s3: 0xe1f0a5b4c6d78999
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x110e
+  - expect: {a0: ram+0x440, a1: 0xe1f0a5b4c6d78999, a2: 0x8f97a6b5c4d3e2f, s0: ram+0x440, s1: 0x8f97a6b5c4d3e2f,
+        s2: 0x8998, s3: 0xe1f0a5b4c6d78999, mem64@ram+0x438: *data1, tpc: ram+0x110e}

@@ -10,40 +10,38 @@ requirements: [PTO-INST-SCALAR-HL-CCATW]
 cases:
 - name: $name
   sweep:
-    name, place, value, place_2, value_2, place_3, operand, operand_2, operand_3, operand_4, value_3, value_2_2, value_3_2:
-      - [dst over left, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a5, a0, a1, a0, a5, 0x335a6978,
-        0xf1e2d3c435a69785, 0x9abcdef]
-      - [dst over right, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a5, a0, a1, a1, a5, 0x123456789abcdef3,
-        0x335a6978, 0x9abcdef]
-      - [dst2 over left, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, a0, a1, a4, a0, 0x9abcdef,
-        0xf1e2d3c435a69785, 0x335a6978]
-      - [dst2 over right, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, a0, a1, a4, a1, 0x123456789abcdef3,
-        0x9abcdef, 0x335a6978]
-      - [right is left, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a5, a0, a0, a4, a5, 0x123456789abcdef3,
-        0x39abcdef, 0x9abcdef]
-      - [left from zero, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5, zero, a1, a4, a5, 0xf1e2d3c435a69785,
-        0x35a6978, 0]
-      - [right from zero, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a5, a0, zero, a4, a5, 0x123456789abcdef3,
-        0x30000000, 0x9abcdef]
-      - [both results to one register, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, a0, a1, a4, a4,
-        0x123456789abcdef3, 0xf1e2d3c435a69785, 0x9abcdef]
+    name, operand, want_a0, want_a1, want_a4:
+      - [dst2 over left, a0, 0x9abcdef, 0xf1e2d3c435a69785, 0x335a6978]
+      - [dst2 over right, a1, 0x123456789abcdef3, 0x9abcdef, 0x335a6978]
+      - [both results to one register, a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x9abcdef]
   steps:
-  - set: {tpc: ram+0x1100, $place: $value, $place_2: $value_2, $place_3: 0x5a5a5a5a5a5a5a5a}
-  - exec: hl.ccatw $operand, $operand_2, 4, ->$operand_3, $operand_4
-  - expect: {$place: $value_3, $place_2: $value_2_2, $place_3: $value_3_2, tpc: ram+0x1106}
-- name: both results to t
+  - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: hl.ccatw a0, a1, 4, ->a4, $operand
+  - expect: {a0: $want_a0, a1: $want_a1, a4: $want_a4, tpc: ram+0x1106}
+- name: $name
+  sweep:
+    name, place, value, place_2, value_2, operand, operand_2, operand_3, value_3, value_2_2, want_a5:
+      - [dst over left, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a0, a1, a0, 0x335a6978, 0xf1e2d3c435a69785,
+        0x9abcdef]
+      - [dst over right, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a0, a1, a1, 0x123456789abcdef3, 0x335a6978,
+        0x9abcdef]
+      - [right is left, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a0, a0, a4, 0x123456789abcdef3, 0x39abcdef,
+        0x9abcdef]
+      - [right from zero, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a0, zero, a4, 0x123456789abcdef3, 0x30000000,
+        0x9abcdef]
+      - [left from zero, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, zero, a1, a4, 0xf1e2d3c435a69785, 0x35a6978, 0]
   steps:
-  - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785}
-  - exec: hl.ccatw a0, a1, 4, ->t, t
-  - exec: c.movr t#1, ->s0
-  - exec: c.movr t#2, ->s1
-  - expect: {a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, s0: 0x9abcdef, s1: 0x335a6978, tpc: ram+0x110a}
-- name: both results to u
+  - set: {tpc: ram+0x1100, $place: $value, $place_2: $value_2, a5: 0x5a5a5a5a5a5a5a5a}
+  - exec: hl.ccatw $operand, $operand_2, 4, ->$operand_3, a5
+  - expect: {$place: $value_3, $place_2: $value_2_2, a5: $want_a5, tpc: ram+0x1106}
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3: [[both results to t, t, t#1, t#2], [both results to u, u, u#1, u#2]]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785}
-  - exec: hl.ccatw a0, a1, 4, ->u, u
-  - exec: c.movr u#1, ->s0
-  - exec: c.movr u#2, ->s1
+  - exec: hl.ccatw a0, a1, 4, ->$operand, $operand
+  - exec: c.movr $operand_2, ->s0
+  - exec: c.movr $operand_3, ->s1
   - expect: {a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, s0: 0x9abcdef, s1: 0x335a6978, tpc: ram+0x110a}
 - name: $name
   sweep:
@@ -105,27 +103,19 @@ cases:
   - exec: c.movr u#1, ->s1
   - expect: {zero: 0, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, $place: $value, a6: 0, a7: 0, ra: 0, s0: 5, s1: 7,
         s2: 0, s5: 0, s6: 0, s7: 0, s8: 0, x0: 0, x1: 0, tpc: ram+0x110a}
-- name: p q by 4 through queues to t
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4, want_s0, want_s1, want_s2:
+      - [p q by 4 through queues to t, t, t#2, t#3, u#1, 0x9abcdef, 0x335a6978, 0x123456789abcdef3]
+      - [p q by 4 through queues to u, u, u#1, u#2, u#3, 0x123456789abcdef3, 0x9abcdef, 0x335a6978]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785}
   - exec: c.movr a1, ->u
   - exec: c.movr a0, ->t
-  - exec: hl.ccatw t#1, u#1, 4, ->t, t
+  - exec: hl.ccatw t#1, u#1, 4, ->$operand, $operand
   - exec: c.movr t#1, ->s0
-  - exec: c.movr t#2, ->s1
-  - exec: c.movr t#3, ->s2
-  - exec: c.movr u#1, ->s3
-  - expect: {a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, s0: 0x9abcdef, s1: 0x335a6978, s2: 0x123456789abcdef3,
-        s3: 0xf1e2d3c435a69785, tpc: ram+0x110e}
-- name: p q by 4 through queues to u
-  steps:
-  - set: {tpc: ram+0x10fc, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785}
-  - exec: c.movr a1, ->u
-  - exec: c.movr a0, ->t
-  - exec: hl.ccatw t#1, u#1, 4, ->u, u
-  - exec: c.movr t#1, ->s0
-  - exec: c.movr u#1, ->s1
-  - exec: c.movr u#2, ->s2
-  - exec: c.movr u#3, ->s3
-  - expect: {a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, s0: 0x123456789abcdef3, s1: 0x9abcdef, s2: 0x335a6978,
+  - exec: c.movr $operand_2, ->s1
+  - exec: c.movr $operand_3, ->s2
+  - exec: c.movr $operand_4, ->s3
+  - expect: {a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, s0: $want_s0, s1: $want_s1, s2: $want_s2,
         s3: 0xf1e2d3c435a69785, tpc: ram+0x110e}

@@ -10,33 +10,42 @@ requirements: [PTO-INST-SCALAR-HL-CCATW]
 cases:
 - name: $name
   sweep:
-    name, a0, a1, operand, want_a4, want_a5:
-      - [p q by 4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 4, 0x335a6978, 0x9abcdef]
-      - [q p by 4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 4, 0x59abcdef, 0x35a6978]
-      - [p q by 0, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0, 0x35a69785, -0x6543210d]
-      - [q p by 0, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0, -0x6543210d, 0x35a69785]
-      - [p q by 1, 0x123456789abcdef3, 0xf1e2d3c435a69785, 1, -0x652cb43e, 0x4d5e6f79]
-      - [q p by 1, 0xf1e2d3c435a69785, 0x123456789abcdef3, 1, -0x32a19087, 0x1ad34bc2]
-      - [p q by 31, 0x123456789abcdef3, 0xf1e2d3c435a69785, 31, 0x3579bde6, 1]
-      - [q p by 31, 0xf1e2d3c435a69785, 0x123456789abcdef3, 31, 0x6b4d2f0b, 0]
-      - [p q by 32, 0x123456789abcdef3, 0xf1e2d3c435a69785, 32, -0x6543210d, 0]
-      - [q p by 32, 0xf1e2d3c435a69785, 0x123456789abcdef3, 32, 0x35a69785, 0]
-      - [p q by 33, 0x123456789abcdef3, 0xf1e2d3c435a69785, 33, 0x4d5e6f79, 0]
-      - [q p by 33, 0xf1e2d3c435a69785, 0x123456789abcdef3, 33, 0x1ad34bc2, 0]
-      - [p q by 63, 0x123456789abcdef3, 0xf1e2d3c435a69785, 63, 1, 0]
-      - [q p by 63, 0xf1e2d3c435a69785, 0x123456789abcdef3, 63, 0, 0]
-      - [p q by 64, 0x123456789abcdef3, 0xf1e2d3c435a69785, 64, 0, 0]
-      - [q p by 64, 0xf1e2d3c435a69785, 0x123456789abcdef3, 64, 0, 0]
-      - [p q by 65, 0x123456789abcdef3, 0xf1e2d3c435a69785, 65, 0, 0]
-      - [q p by 65, 0xf1e2d3c435a69785, 0x123456789abcdef3, 65, 0, 0]
-      - [p q by 96, 0x123456789abcdef3, 0xf1e2d3c435a69785, 96, 0, 0]
-      - [q p by 96, 0xf1e2d3c435a69785, 0x123456789abcdef3, 96, 0, 0]
-      - [p q by 127, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x7f, 0, 0]
-      - [q p by 127, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x7f, 0, 0]
+    name, operand, want_a4, want_a5:
+      - [p q by 4, 4, 0x335a6978, 0x9abcdef]
+      - [p q by 0, 0, 0x35a69785, -0x6543210d]
+      - [p q by 1, 1, -0x652cb43e, 0x4d5e6f79]
+      - [p q by 31, 31, 0x3579bde6, 1]
+      - [p q by 32, 32, -0x6543210d, 0]
+      - [p q by 33, 33, 0x4d5e6f79, 0]
+      - [p q by 63, 63, 1, 0]
+      - [p q by 64, 64, 0, 0]
+      - [p q by 65, 65, 0, 0]
+      - [p q by 96, 96, 0, 0]
+      - [p q by 127, 0x7f, 0, 0]
   steps:
-  - set: {tpc: ram+0x1100, a0: $a0, a1: $a1, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a}
+  - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a4: 0x5a5a5a5a5a5a5a5a,
+        a5: 0x5a5a5a5a5a5a5a5a}
   - exec: hl.ccatw a0, a1, $operand, ->a4, a5
-  - expect: {a0: $a0, a1: $a1, a4: $want_a4, a5: $want_a5, tpc: ram+0x1106}
+  - expect: {a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a4: $want_a4, a5: $want_a5, tpc: ram+0x1106}
+- name: $name
+  sweep:
+    name, operand, want_a4, want_a5:
+      - [q p by 4, 4, 0x59abcdef, 0x35a6978]
+      - [q p by 0, 0, -0x6543210d, 0x35a69785]
+      - [q p by 1, 1, -0x32a19087, 0x1ad34bc2]
+      - [q p by 31, 31, 0x6b4d2f0b, 0]
+      - [q p by 32, 32, 0x35a69785, 0]
+      - [q p by 33, 33, 0x1ad34bc2, 0]
+      - [q p by 63, 63, 0, 0]
+      - [q p by 64, 64, 0, 0]
+      - [q p by 65, 65, 0, 0]
+      - [q p by 96, 96, 0, 0]
+      - [q p by 127, 0x7f, 0, 0]
+  steps:
+  - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a,
+        a5: 0x5a5a5a5a5a5a5a5a}
+  - exec: hl.ccatw a0, a1, $operand, ->a4, a5
+  - expect: {a0: 0xf1e2d3c435a69785, a1: 0x123456789abcdef3, a4: $want_a4, a5: $want_a5, tpc: ram+0x1106}
 - name: both results over the sources
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785}

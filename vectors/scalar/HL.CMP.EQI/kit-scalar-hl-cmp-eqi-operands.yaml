@@ -18,9 +18,13 @@ cases:
   - set: {tpc: ram+0x1100, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: hl.cmp.eqi zero, 12, ->a4
   - expect: {a4: 0, tpc: ram+0x1106}
-- name: left from t#4
+- name: $name
+  sweep:
+    name, s8, operand, want_s0, want_s1:
+      - [left from t#4, -0x24, t#4, 0xc, 0x4c]
+      - [left from u#4, -0x64, u#4, -0x34, 0xc]
   steps:
-  - set: {tpc: ram+0x10e0, a4: 0x5a5a5a5a5a5a5a5a, s8: -0x24}
+  - set: {tpc: ram+0x10e0, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8}
   - exec: addi s8, 0x70, ->u
   - exec: addi s8, 96, ->u
   - exec: addi s8, 80, ->u
@@ -29,45 +33,22 @@ cases:
   - exec: addi s8, 32, ->t
   - exec: addi s8, 16, ->t
   - exec: addi s8, 0, ->t
-  - exec: hl.cmp.eqi t#4, 12, ->a4
+  - exec: hl.cmp.eqi $operand, 12, ->a4
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
-  - expect: {a4: 1, s0: 0xc, s1: 0x4c, s8: -0x24, tpc: ram+0x110a}
-- name: left from u#4
-  steps:
-  - set: {tpc: ram+0x10e0, a4: 0x5a5a5a5a5a5a5a5a, s8: -0x64}
-  - exec: addi s8, 0x70, ->u
-  - exec: addi s8, 96, ->u
-  - exec: addi s8, 80, ->u
-  - exec: addi s8, 64, ->u
-  - exec: addi s8, 48, ->t
-  - exec: addi s8, 32, ->t
-  - exec: addi s8, 16, ->t
-  - exec: addi s8, 0, ->t
-  - exec: hl.cmp.eqi u#4, 12, ->a4
-  - exec: c.movr t#4, ->s0
-  - exec: c.movr u#4, ->s1
-  - expect: {a4: 1, s0: -0x34, s1: 0xc, s8: -0x64, tpc: ram+0x110a}
-- name: dst to t
+  - expect: {a4: 1, s0: $want_s0, s1: $want_s1, s8: $s8, tpc: ram+0x110a}
+- name: $name
+  sweep:
+    name, operand, operand_2, want_s0, want_s1, want_s2: [[dst to t, t, t#2, 1, 7, 5], [dst to u, u, u#2, 5, 1, 7]]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0xc}
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
-  - exec: hl.cmp.eqi a0, 12, ->t
+  - exec: hl.cmp.eqi a0, 12, ->$operand
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
-  - exec: c.movr t#2, ->s2
-  - expect: {a0: 0xc, s0: 1, s1: 7, s2: 5, tpc: ram+0x110c}
-- name: dst to u
-  steps:
-  - set: {tpc: ram+0x10fc, a0: 0xc}
-  - exec: c.movi 5, ->t
-  - exec: c.movi 7, ->u
-  - exec: hl.cmp.eqi a0, 12, ->u
-  - exec: c.movr t#1, ->s0
-  - exec: c.movr u#1, ->s1
-  - exec: c.movr u#2, ->s2
-  - expect: {a0: 0xc, s0: 5, s1: 1, s2: 7, tpc: ram+0x110c}
+  - exec: c.movr $operand_2, ->s2
+  - expect: {a0: 0xc, s0: $want_s0, s1: $want_s1, s2: $want_s2, tpc: ram+0x110c}
 - name: $name
   sweep:
     name, operand: [[dst discarded by code 0, zero], [dst discarded by code 24, 24], [dst discarded by code 27, 27]]

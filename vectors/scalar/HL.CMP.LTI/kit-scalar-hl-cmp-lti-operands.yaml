@@ -8,19 +8,20 @@ kind: execution
 source: contract
 requirements: [PTO-INST-SCALAR-HL-CMP-LTI]
 cases:
-- name: dst over left
+- name: $name
+  sweep:
+    name, place, value, operand: [[dst over left, a0, 0xb, a0], [left from zero, a4, 0x5a5a5a5a5a5a5a5a, zero]]
   steps:
-  - set: {tpc: ram+0x1100, a0: 0xb}
-  - exec: hl.cmp.lti a0, 12, ->a0
-  - expect: {a0: 1, tpc: ram+0x1106}
-- name: left from zero
+  - set: {tpc: ram+0x1100, $place: $value}
+  - exec: hl.cmp.lti $operand, 12, ->$place
+  - expect: {$place: 1, tpc: ram+0x1106}
+- name: $name
+  sweep:
+    name, s8, operand, want_s0, want_s1:
+      - [left from t#2, -5, t#2, 0x2b, 0x6b]
+      - [left from u#2, -0x45, u#2, -0x15, 0x2b]
   steps:
-  - set: {tpc: ram+0x1100, a4: 0x5a5a5a5a5a5a5a5a}
-  - exec: hl.cmp.lti zero, 12, ->a4
-  - expect: {a4: 1, tpc: ram+0x1106}
-- name: left from t#2
-  steps:
-  - set: {tpc: ram+0x10e0, a4: 0x5a5a5a5a5a5a5a5a, s8: -5}
+  - set: {tpc: ram+0x10e0, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8}
   - exec: addi s8, 0x70, ->u
   - exec: addi s8, 96, ->u
   - exec: addi s8, 80, ->u
@@ -29,45 +30,22 @@ cases:
   - exec: addi s8, 32, ->t
   - exec: addi s8, 16, ->t
   - exec: addi s8, 0, ->t
-  - exec: hl.cmp.lti t#2, 12, ->a4
+  - exec: hl.cmp.lti $operand, 12, ->a4
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
-  - expect: {a4: 1, s0: 0x2b, s1: 0x6b, s8: -5, tpc: ram+0x110a}
-- name: left from u#2
-  steps:
-  - set: {tpc: ram+0x10e0, a4: 0x5a5a5a5a5a5a5a5a, s8: -0x45}
-  - exec: addi s8, 0x70, ->u
-  - exec: addi s8, 96, ->u
-  - exec: addi s8, 80, ->u
-  - exec: addi s8, 64, ->u
-  - exec: addi s8, 48, ->t
-  - exec: addi s8, 32, ->t
-  - exec: addi s8, 16, ->t
-  - exec: addi s8, 0, ->t
-  - exec: hl.cmp.lti u#2, 12, ->a4
-  - exec: c.movr t#4, ->s0
-  - exec: c.movr u#4, ->s1
-  - expect: {a4: 1, s0: -0x15, s1: 0x2b, s8: -0x45, tpc: ram+0x110a}
-- name: dst to t
+  - expect: {a4: 1, s0: $want_s0, s1: $want_s1, s8: $s8, tpc: ram+0x110a}
+- name: $name
+  sweep:
+    name, operand, operand_2, want_s0, want_s1, want_s2: [[dst to t, t, t#2, 1, 7, 5], [dst to u, u, u#2, 5, 1, 7]]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0xb}
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
-  - exec: hl.cmp.lti a0, 12, ->t
+  - exec: hl.cmp.lti a0, 12, ->$operand
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
-  - exec: c.movr t#2, ->s2
-  - expect: {a0: 0xb, s0: 1, s1: 7, s2: 5, tpc: ram+0x110c}
-- name: dst to u
-  steps:
-  - set: {tpc: ram+0x10fc, a0: 0xb}
-  - exec: c.movi 5, ->t
-  - exec: c.movi 7, ->u
-  - exec: hl.cmp.lti a0, 12, ->u
-  - exec: c.movr t#1, ->s0
-  - exec: c.movr u#1, ->s1
-  - exec: c.movr u#2, ->s2
-  - expect: {a0: 0xb, s0: 5, s1: 1, s2: 7, tpc: ram+0x110c}
+  - exec: c.movr $operand_2, ->s2
+  - expect: {a0: 0xb, s0: $want_s0, s1: $want_s1, s2: $want_s2, tpc: ram+0x110c}
 - name: $name
   sweep:
     name, operand: [[dst discarded by code 0, zero], [dst discarded by code 25, 25], [dst discarded by code 28, 28]]

@@ -8,13 +8,10 @@ kind: execution
 source: contract
 requirements: [PTO-INST-SCALAR-HL-CMP-NEI]
 cases:
-- name: 'true'
+- name: $name
+  sweep:
+    name, a0, want_a4: [['true', 0xb, 1], ['false', 0xc, 0]]
   steps:
-  - set: {tpc: ram+0x1100, a0: 0xb, a4: 0x5a5a5a5a5a5a5a5a}
+  - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: hl.cmp.nei a0, 12, ->a4
-  - expect: {a0: 0xb, a4: 1, tpc: ram+0x1106}
-- name: 'false'
-  steps:
-  - set: {tpc: ram+0x1100, a0: 0xc, a4: 0x5a5a5a5a5a5a5a5a}
-  - exec: hl.cmp.nei a0, 12, ->a4
-  - expect: {a0: 0xc, a4: 0, tpc: ram+0x1106}
+  - expect: {a0: $a0, a4: $want_a4, tpc: ram+0x1106}

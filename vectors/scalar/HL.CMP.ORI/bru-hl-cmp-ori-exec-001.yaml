@@ -8,13 +8,10 @@ kind: execution
 source: contract
 requirements: [PTO-INST-SCALAR-HL-CMP-ORI]
 cases:
-- name: 'true'
+- name: $name
+  sweep:
+    name, operand, want_a4: [['true', 12, 1], ['false', 0, 0]]
   steps:
   - set: {tpc: ram+0x1100, a0: 0, a4: 0x5a5a5a5a5a5a5a5a}
-  - exec: hl.cmp.ori a0, 12, ->a4
-  - expect: {a0: 0, a4: 1, tpc: ram+0x1106}
-- name: 'false'
-  steps:
-  - set: {tpc: ram+0x1100, a0: 0, a4: 0x5a5a5a5a5a5a5a5a}
-  - exec: hl.cmp.ori a0, 0, ->a4
-  - expect: {a0: 0, a4: 0, tpc: ram+0x1106}
+  - exec: hl.cmp.ori a0, $operand, ->a4
+  - expect: {a0: 0, a4: $want_a4, tpc: ram+0x1106}

@@ -8,26 +8,18 @@ kind: fault
 source: contract
 requirements: [PTO-INST-SCALAR-HL-LBIP]
 cases:
-- name: past the end of memory
+- name: $name
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
+  sweep:
+    name, a0, place, value:
+      - [past the end of memory, ram+0xff8, mem64@ram+0xff8, [0xa7a6a5a4a3a2a1a0]]
+      - [second element past the end, ram+0xff7, mem64@ram+0xff0, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998]]
   steps:
-  - set: {tpc: ram+0x1100, a0: ram+0xff8, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a,
-        mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0]}
+  - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, $place: $value}
   - set: {memory.limit: ram+0x1000}
   - exec: hl.lbip [a0, 8], ->a4, a5
     fault: data-page
-  - expect: {a0: ram+0xff8, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0],
-        trap.argument: ram+0x1000}
-- name: second element past the end
-  bound: Where memory ends is the target's choice; memory.limit stands in for it.
-  steps:
-  - set: {tpc: ram+0x1100, a0: ram+0xff7, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a,
-        mem64@ram+0xff0: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998]}
-  - set: {memory.limit: ram+0x1000}
-  - exec: hl.lbip [a0, 8], ->a4, a5
-    fault: data-page
-  - expect: {a0: ram+0xff7, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a,
-        mem64@ram+0xff0: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998], trap.argument: ram+0x1000}
+  - expect: {a0: $a0, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, $place: $value, trap.argument: ram+0x1000}
 - name: reissued after a page fault
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   steps:
@@ -37,7 +29,7 @@ cases:
       a4: 0x5a5a5a5a5a5a5a5a
       a5: 0x5a5a5a5a5a5a5a5a
       x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
   - set: {memory.limit: ram+0x1000}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
@@ -48,47 +40,17 @@ cases:
   - exec: BSTART.SYS FALL
   - exec: acre 0
   - exec: hl.lbip [a0, 8], ->a4, a5
-  - expect:
-      a0: ram+0x438
-      a4: -0x68
-      a5: -0x77
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-      trap.argument: ram+0x1000
-      tpc: ram+0x1106
-- name: base from an empty t#2
+  - expect: {a0: ram+0x438, a4: -0x68, a5: -0x77, x0: ram+0x2000, mem64@ram+0x438: *data1, trap.argument: ram+0x1000,
+        tpc: ram+0x1106}
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3: [[base from an empty t#2, t, u, t#2], [base from an empty u#2, u, t, u#2]]
   steps:
-  - set:
-      tpc: ram+0x10f8
-      a4: 0x5a5a5a5a5a5a5a5a
-      a5: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: hl.lbip [t#2, 8], ->a4, a5
+  - set: {tpc: ram+0x10f8, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand_2
+  - exec: c.movi 8, ->$operand_2
+  - exec: c.movi 8, ->$operand_2
+  - exec: hl.lbip [$operand_3, 8], ->a4, a5
     fault: illegal-instruction
-  - expect:
-      a4: 0x5a5a5a5a5a5a5a5a
-      a5: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-      trap.argument: ram+0x1100
-- name: base from an empty u#2
-  steps:
-  - set:
-      tpc: ram+0x10f8
-      a4: 0x5a5a5a5a5a5a5a5a
-      a5: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: hl.lbip [u#2, 8], ->a4, a5
-    fault: illegal-instruction
-  - expect:
-      a4: 0x5a5a5a5a5a5a5a5a
-      a5: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-      trap.argument: ram+0x1100
+  - expect: {a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1, trap.argument: ram+0x1100}

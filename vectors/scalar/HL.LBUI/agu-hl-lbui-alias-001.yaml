@@ -10,9 +10,12 @@ requirements: [PTO-INST-SCALAR-HL-LBUI]
 cases:
 - name: dst over base
   steps:
-  - set: {tpc: ram+0x1100, a0: ram+0x438, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
+  - set:
+      tpc: ram+0x1100
+      a0: ram+0x438
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: hl.lbui [a0, 8], ->a0
-  - expect: {a0: 0x98, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], tpc: ram+0x1106}
+  - expect: {a0: 0x98, mem64@ram+0x438: *data1, tpc: ram+0x1106}
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
@@ -21,11 +24,7 @@ cases:
       - [base from u#1, ram+0x3f8, u#1, ram+0x428, ram+0x468]
       - [base from u#3, ram+0x3d8, u#3, ram+0x408, ram+0x448]
   steps:
-  - set:
-      tpc: ram+0x10e0
-      a4: 0x5a5a5a5a5a5a5a5a
-      s8: $s8
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10e0, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8, mem64@ram+0x438: *data1}
   - exec: addi s8, 0x70, ->u
   - exec: addi s8, 96, ->u
   - exec: addi s8, 80, ->u
@@ -37,82 +36,38 @@ cases:
   - exec: hl.lbui [$operand, 8], ->a4
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
-  - expect:
-      a4: 0x98
-      s0: $want_s0
-      s1: $want_s1
-      s8: $s8
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x110a
-- name: dst to t
-  steps:
-  - set: {tpc: ram+0x10fc, a0: ram+0x438, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
-  - exec: c.movi 5, ->t
-  - exec: c.movi 7, ->u
-  - exec: hl.lbui [a0, 8], ->t
-  - exec: c.movr t#1, ->s0
-  - exec: c.movr u#1, ->s1
-  - exec: c.movr t#2, ->s2
-  - expect:
-      a0: ram+0x438
-      s0: 0x98
-      s1: 7
-      s2: 5
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x110c
-- name: dst to u
-  steps:
-  - set: {tpc: ram+0x10fc, a0: ram+0x438, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
-  - exec: c.movi 5, ->t
-  - exec: c.movi 7, ->u
-  - exec: hl.lbui [a0, 8], ->u
-  - exec: c.movr t#1, ->s0
-  - exec: c.movr u#1, ->s1
-  - exec: c.movr u#2, ->s2
-  - expect:
-      a0: ram+0x438
-      s0: 5
-      s1: 0x98
-      s2: 7
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x110c
+  - expect: {a4: 0x98, s0: $want_s0, s1: $want_s1, s8: $s8, mem64@ram+0x438: *data1, tpc: ram+0x110a}
 - name: $name
   sweep:
-    name, operand: [[dst discarded by code 0, zero], [dst discarded by code 26, 26], [dst discarded by code 29, 29]]
+    name, operand, operand_2, want_s0, want_s1, want_s2:
+      - [dst to t, t, t#2, 0x98, 7, 5]
+      - [dst to u, u, u#2, 5, 0x98, 7]
   steps:
-  - set: {tpc: ram+0x10fc, a0: ram+0x438, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
+  - set: {tpc: ram+0x10fc, a0: ram+0x438, mem64@ram+0x438: *data1}
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
   - exec: hl.lbui [a0, 8], ->$operand
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
-  - expect:
-      zero: 0
-      a0: ram+0x438
-      a6: 0
-      a7: 0
-      ra: 0
-      s0: 5
-      s1: 7
-      s2: 0
-      s5: 0
-      s6: 0
-      s7: 0
-      s8: 0
-      x0: 0
-      x1: 0
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x110a
+  - exec: c.movr $operand_2, ->s2
+  - expect: {a0: ram+0x438, s0: $want_s0, s1: $want_s1, s2: $want_s2, mem64@ram+0x438: *data1, tpc: ram+0x110c}
+- name: $name
+  sweep:
+    name, operand: [[dst discarded by code 0, zero], [dst discarded by code 26, 26], [dst discarded by code 29, 29]]
+  steps:
+  - set: {tpc: ram+0x10fc, a0: ram+0x438, mem64@ram+0x438: *data1}
+  - exec: c.movi 5, ->t
+  - exec: c.movi 7, ->u
+  - exec: hl.lbui [a0, 8], ->$operand
+  - exec: c.movr t#1, ->s0
+  - exec: c.movr u#1, ->s1
+  - expect: {zero: 0, a0: ram+0x438, a6: 0, a7: 0, ra: 0, s0: 5, s1: 7, s2: 0, s5: 0, s6: 0, s7: 0, s8: 0, x0: 0, x1: 0,
+        mem64@ram+0x438: *data1, tpc: ram+0x110a}
 - name: plain through queues to t
   steps:
-  - set: {tpc: ram+0x10fe, a0: ram+0x438, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
+  - set: {tpc: ram+0x10fe, a0: ram+0x438, mem64@ram+0x438: *data1}
   - exec: c.movr a0, ->t
   - exec: hl.lbui [t#1, 8], ->t
   - exec: c.movr t#1, ->s0
   - exec: c.movr t#2, ->s1
-  - expect:
-      a0: ram+0x438
-      s0: 0x98
-      s1: ram+0x438
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x110a
+  - expect: {a0: ram+0x438, s0: 0x98, s1: ram+0x438, mem64@ram+0x438: *data1, tpc: ram+0x110a}

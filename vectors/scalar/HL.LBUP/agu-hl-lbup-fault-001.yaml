@@ -8,26 +8,19 @@ kind: fault
 source: contract
 requirements: [PTO-INST-SCALAR-HL-LBUP]
 cases:
-- name: past the end of memory
+- name: $name
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
+  sweep:
+    name, a0, place, value:
+      - [past the end of memory, ram+0xff0, mem64@ram+0xff8, [0xa7a6a5a4a3a2a1a0]]
+      - [second element past the end, ram+0xfef, mem64@ram+0xff0, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998]]
   steps:
-  - set: {tpc: ram+0x1100, a0: ram+0xff0, a1: 0x10, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a,
-        mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0]}
+  - set: {tpc: ram+0x1100, a0: $a0, a1: 0x10, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, $place: $value}
   - set: {memory.limit: ram+0x1000}
   - exec: hl.lbup [a0, a1], ->a4, a5
     fault: data-page
-  - expect: {a0: ram+0xff0, a1: 0x10, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a,
-        mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0], trap.argument: ram+0x1000}
-- name: second element past the end
-  bound: Where memory ends is the target's choice; memory.limit stands in for it.
-  steps:
-  - set: {tpc: ram+0x1100, a0: ram+0xfef, a1: 0x10, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a,
-        mem64@ram+0xff0: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998]}
-  - set: {memory.limit: ram+0x1000}
-  - exec: hl.lbup [a0, a1], ->a4, a5
-    fault: data-page
-  - expect: {a0: ram+0xfef, a1: 0x10, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a,
-        mem64@ram+0xff0: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998], trap.argument: ram+0x1000}
+  - expect: {a0: $a0, a1: 0x10, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, $place: $value,
+        trap.argument: ram+0x1000}
 - name: reissued after a page fault
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   steps:
@@ -38,7 +31,7 @@ cases:
       a4: 0x5a5a5a5a5a5a5a5a
       a5: 0x5a5a5a5a5a5a5a5a
       x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
   - set: {memory.limit: ram+0x1000}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
@@ -49,15 +42,8 @@ cases:
   - exec: BSTART.SYS FALL
   - exec: acre 0
   - exec: hl.lbup [a0, a1], ->a4, a5
-  - expect:
-      a0: ram+0x430
-      a1: 0x10
-      a4: 0x98
-      a5: 0x89
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-      trap.argument: ram+0x1000
-      tpc: ram+0x1106
+  - expect: {a0: ram+0x430, a1: 0x10, a4: 0x98, a5: 0x89, x0: ram+0x2000, mem64@ram+0x438: *data1,
+        trap.argument: ram+0x1000, tpc: ram+0x1106}
 - name: $name
   sweep:
     name, place, value, operand, operand_2, operand_3, operand_4:
@@ -66,21 +52,12 @@ cases:
       - [index from an empty t#1, a0, ram+0x430, u, u, a0, t#1]
       - [index from an empty u#1, a0, ram+0x430, t, t, a0, u#1]
   steps:
-  - set:
-      tpc: ram+0x10f8
-      $place: $value
-      a4: 0x5a5a5a5a5a5a5a5a
-      a5: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
+  - set: {tpc: ram+0x10f8, $place: $value, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: c.movi 8, ->$operand
   - exec: c.movi 8, ->$operand_2
   - exec: c.movi 8, ->$operand_2
   - exec: c.movi 8, ->$operand_2
   - exec: hl.lbup [$operand_3, $operand_4], ->a4, a5
     fault: illegal-instruction
-  - expect:
-      $place: $value
-      a4: 0x5a5a5a5a5a5a5a5a
-      a5: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-      trap.argument: ram+0x1100
+  - expect: {$place: $value, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1,
+        trap.argument: ram+0x1100}

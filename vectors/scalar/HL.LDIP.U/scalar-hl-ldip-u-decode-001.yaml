@@ -8,33 +8,22 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-HL-LDIP-U]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, value, place_2, place_3, value_3, op, value_2, value_3_2:
+      - [first word, s0, ram-0x4127, s2, s7, 0x5a5a5a5a5a5a5a5a, 0x5675b6a9911e, ram-0x4127, 0xb7c6b5c4b3c2b1c0]
+      - [second word, s2, 0x5a5a5a5a5a5a5a5a, s7, x0, ram+0x49a8, 0xa98a39296ede, 0xb7c6b5c4b3c2b1c0, ram+0x49a8]
   steps:
   - set:
       tpc: ram+0x1100
-      s0: ram-0x4127
-      s2: 0x5a5a5a5a5a5a5a5a
-      s7: 0x5a5a5a5a5a5a5a5a
+      $place: $value
+      $place_2: 0x5a5a5a5a5a5a5a5a
+      $place_3: $value_3
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-  - exec: 0x5675b6a9911e
+  - exec: $op
   - expect:
-      s0: ram-0x4127
-      s2: 0x8f9e8d9c8b9a8998
-      s7: 0xb7c6b5c4b3c2b1c0
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-      tpc: ram+0x1106
-- name: second word
-  steps:
-  - set:
-      tpc: ram+0x1100
-      s2: 0x5a5a5a5a5a5a5a5a
-      s7: 0x5a5a5a5a5a5a5a5a
-      x0: ram+0x49a8
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-  - exec: 0xa98a39296ede
-  - expect:
-      s2: 0xb7c6b5c4b3c2b1c0
-      s7: 0x8f9e8d9c8b9a8998
-      x0: ram+0x49a8
+      $place: $value_2
+      $place_2: 0x8f9e8d9c8b9a8998
+      $place_3: $value_3_2
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
       tpc: ram+0x1106

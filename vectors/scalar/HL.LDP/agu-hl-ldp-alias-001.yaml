@@ -23,48 +23,19 @@ cases:
       a0: ram+0x430
       $place: $value
       $place_2: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
   - exec: hl.ldp [a0, $operand], ->$operand_2, $operand_3
-  - expect:
-      a0: $want_a0
-      $place: $value_2
-      $place_2: $value_2_2
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-      tpc: ram+0x1106
-- name: both results to t
+  - expect: {a0: $want_a0, $place: $value_2, $place_2: $value_2_2, mem64@ram+0x438: *data1, tpc: ram+0x1106}
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3: [[both results to t, t, t#1, t#2], [both results to u, u, u#1, u#2]]
   steps:
-  - set:
-      tpc: ram+0x1100
-      a0: ram+0x430
-      a1: 0x10
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-  - exec: hl.ldp [a0, a1], ->t, t
-  - exec: c.movr t#1, ->s0
-  - exec: c.movr t#2, ->s1
-  - expect:
-      a0: ram+0x430
-      a1: 0x10
-      s0: 0xb7c6b5c4b3c2b1c0
-      s1: 0x8f9e8d9c8b9a8998
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-      tpc: ram+0x110a
-- name: both results to u
-  steps:
-  - set:
-      tpc: ram+0x1100
-      a0: ram+0x430
-      a1: 0x10
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-  - exec: hl.ldp [a0, a1], ->u, u
-  - exec: c.movr u#1, ->s0
-  - exec: c.movr u#2, ->s1
-  - expect:
-      a0: ram+0x430
-      a1: 0x10
-      s0: 0xb7c6b5c4b3c2b1c0
-      s1: 0x8f9e8d9c8b9a8998
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-      tpc: ram+0x110a
+  - set: {tpc: ram+0x1100, a0: ram+0x430, a1: 0x10, mem64@ram+0x438: *data1}
+  - exec: hl.ldp [a0, a1], ->$operand, $operand
+  - exec: c.movr $operand_2, ->s0
+  - exec: c.movr $operand_3, ->s1
+  - expect: {a0: ram+0x430, a1: 0x10, s0: 0xb7c6b5c4b3c2b1c0, s1: 0x8f9e8d9c8b9a8998, mem64@ram+0x438: *data1,
+        tpc: ram+0x110a}
 - name: $name
   sweep:
     name, place, value, s8, operand, operand_2, want_s0, want_s1:
@@ -77,13 +48,8 @@ cases:
       - [index from u#2, a0, ram+0x430, -0x40, a0, u#2, -0x10, 0x30]
       - [index from u#4, a0, ram+0x430, -0x60, a0, u#4, -0x30, 0x10]
   steps:
-  - set:
-      tpc: ram+0x10e0
-      $place: $value
-      a4: 0x5a5a5a5a5a5a5a5a
-      a5: 0x5a5a5a5a5a5a5a5a
-      s8: $s8
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
+  - set: {tpc: ram+0x10e0, $place: $value, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, s8: $s8,
+        mem64@ram+0x438: *data1}
   - exec: addi s8, 0x70, ->u
   - exec: addi s8, 96, ->u
   - exec: addi s8, 80, ->u
@@ -95,15 +61,8 @@ cases:
   - exec: hl.ldp [$operand, $operand_2], ->a4, a5
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
-  - expect:
-      $place: $value
-      a4: 0x8f9e8d9c8b9a8998
-      a5: 0xb7c6b5c4b3c2b1c0
-      s0: $want_s0
-      s1: $want_s1
-      s8: $s8
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-      tpc: ram+0x110a
+  - expect: {$place: $value, a4: 0x8f9e8d9c8b9a8998, a5: 0xb7c6b5c4b3c2b1c0, s0: $want_s0, s1: $want_s1, s8: $s8,
+        mem64@ram+0x438: *data1, tpc: ram+0x110a}
 - name: $name
   sweep:
     name, place, operand, operand_2, operand_3, value, want_s0, want_s1, want_s2:
@@ -112,27 +71,15 @@ cases:
       - [dst2 to t, a4, a4, t, t#2, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 7, 5]
       - [dst2 to u, a4, a4, u, u#2, 0x8f9e8d9c8b9a8998, 5, 0xb7c6b5c4b3c2b1c0, 7]
   steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: ram+0x430
-      a1: 0x10
-      $place: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
+  - set: {tpc: ram+0x10fc, a0: ram+0x430, a1: 0x10, $place: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
   - exec: hl.ldp [a0, a1], ->$operand, $operand_2
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
   - exec: c.movr $operand_3, ->s2
-  - expect:
-      a0: ram+0x430
-      a1: 0x10
-      $place: $value
-      s0: $want_s0
-      s1: $want_s1
-      s2: $want_s2
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-      tpc: ram+0x110c
+  - expect: {a0: ram+0x430, a1: 0x10, $place: $value, s0: $want_s0, s1: $want_s1, s2: $want_s2, mem64@ram+0x438: *data1,
+        tpc: ram+0x110c}
 - name: $name
   sweep:
     name, place, operand, operand_2, value:
@@ -143,43 +90,17 @@ cases:
       - [dst2 discarded by code 26, a4, a4, 26, 0x8f9e8d9c8b9a8998]
       - [dst2 discarded by code 29, a4, a4, 29, 0x8f9e8d9c8b9a8998]
   steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: ram+0x430
-      a1: 0x10
-      $place: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
+  - set: {tpc: ram+0x10fc, a0: ram+0x430, a1: 0x10, $place: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
   - exec: hl.ldp [a0, a1], ->$operand, $operand_2
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
-  - expect:
-      zero: 0
-      a0: ram+0x430
-      a1: 0x10
-      $place: $value
-      a6: 0
-      a7: 0
-      ra: 0
-      s0: 5
-      s1: 7
-      s2: 0
-      s5: 0
-      s6: 0
-      s7: 0
-      s8: 0
-      x0: 0
-      x1: 0
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-      tpc: ram+0x110a
+  - expect: {zero: 0, a0: ram+0x430, a1: 0x10, $place: $value, a6: 0, a7: 0, ra: 0, s0: 5, s1: 7, s2: 0, s5: 0, s6: 0,
+        s7: 0, s8: 0, x0: 0, x1: 0, mem64@ram+0x438: *data1, tpc: ram+0x110a}
 - name: plain through queues to t
   steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: ram+0x430
-      a1: 0x10
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
+  - set: {tpc: ram+0x10fc, a0: ram+0x430, a1: 0x10, mem64@ram+0x438: *data1}
   - exec: c.movr a1, ->u
   - exec: c.movr a0, ->t
   - exec: hl.ldp [t#1, u#1], ->t, t
@@ -187,12 +108,5 @@ cases:
   - exec: c.movr t#2, ->s1
   - exec: c.movr t#3, ->s2
   - exec: c.movr u#1, ->s3
-  - expect:
-      a0: ram+0x430
-      a1: 0x10
-      s0: 0xb7c6b5c4b3c2b1c0
-      s1: 0x8f9e8d9c8b9a8998
-      s2: ram+0x430
-      s3: 0x10
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-      tpc: ram+0x110e
+  - expect: {a0: ram+0x430, a1: 0x10, s0: 0xb7c6b5c4b3c2b1c0, s1: 0x8f9e8d9c8b9a8998, s2: ram+0x430, s3: 0x10,
+        mem64@ram+0x438: *data1, tpc: ram+0x110e}

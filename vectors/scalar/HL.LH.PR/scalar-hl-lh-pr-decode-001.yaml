@@ -16,29 +16,14 @@ cases:
       s2: 0x5a5a5a5a5a5a5a5a
       s3: 0x180000007
       s7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: 0x5ae59689902e
-  - expect:
-      s0: ram+0x3ffffffcc40
-      s2: -0x7668
-      s3: 0x180000007
-      s7: ram+0x440
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1106
+  - expect: {s0: ram+0x3ffffffcc40, s2: -0x7668, s3: 0x180000007, s7: ram+0x440, mem64@ram+0x438: *data1,
+        tpc: ram+0x1106}
 - name: second word
   steps:
-  - set:
-      tpc: ram+0x1100
-      s2: 0x5a5a5a5a5a5a5a5a
-      s6: 0x180000007
-      s7: 0x5a5a5a5a5a5a5a5a
-      x0: ram-0x80000006ffbc0
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x1100, s2: 0x5a5a5a5a5a5a5a5a, s6: 0x180000007, s7: 0x5a5a5a5a5a5a5a5a, x0: ram-0x80000006ffbc0,
+        mem64@ram+0x438: *data1}
   - exec: 0xa51a1909682e
-  - expect:
-      s2: ram+0x440
-      s6: 0x180000007
-      s7: -0x7668
-      x0: ram-0x80000006ffbc0
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1106
+  - expect: {s2: ram+0x440, s6: 0x180000007, s7: -0x7668, x0: ram-0x80000006ffbc0, mem64@ram+0x438: *data1,
+        tpc: ram+0x1106}

@@ -15,22 +15,14 @@ cases:
       a0: ram+0x441
       a4: 0x5a5a5a5a5a5a5a5a
       a5: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: hl.lhui.po [a0, 16], ->a4, a5
     fault: data-alignment
-  - expect:
-      a0: ram+0x441
-      a4: 0x5a5a5a5a5a5a5a5a
-      a5: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x441
+  - expect: {a0: ram+0x441, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1,
+        trap.argument: ram+0x441}
 - name: a handler finds no effect and returns to it
   steps:
-  - set:
-      tpc: ram+0x10f0
-      a0: ram+0x441
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10f0, a0: ram+0x441, x0: ram+0x2000, mem64@ram+0x438: *data1}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTOP
@@ -45,45 +37,27 @@ cases:
   - exec: c.movr t#1, ->s2
   - exec: BSTART.SYS FALL
   - exec: acre 0
-  - expect:
-      a0: ram+0x440
-      s0: 5
-      s1: 7
-      s2: 0x8998
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x441
-      tpc: ram+0x1100
-- name: alignment comes before the page
+  - expect: {a0: ram+0x440, s0: 5, s1: 7, s2: 0x8998, x0: ram+0x2000, mem64@ram+0x438: *data1, trap.argument: ram+0x441,
+        tpc: ram+0x1100}
+- name: $name
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
+  sweep:
+    name, a0, fault:
+      - [alignment comes before the page, ram+0x1001, data-alignment]
+      - [past the end of memory, ram+0x1000, data-page]
   steps:
-  - set: {tpc: ram+0x1100, a0: ram+0x1001, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a,
+  - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a,
         mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0]}
   - set: {memory.limit: ram+0x1000}
   - exec: hl.lhui.po [a0, 16], ->a4, a5
-    fault: data-alignment
-  - expect: {a0: ram+0x1001, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0],
-        trap.argument: ram+0x1001}
-- name: past the end of memory
-  bound: Where memory ends is the target's choice; memory.limit stands in for it.
-  steps:
-  - set: {tpc: ram+0x1100, a0: ram+0x1000, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a,
-        mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0]}
-  - set: {memory.limit: ram+0x1000}
-  - exec: hl.lhui.po [a0, 16], ->a4, a5
-    fault: data-page
-  - expect: {a0: ram+0x1000, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0],
-        trap.argument: ram+0x1000}
+    fault: $fault
+  - expect: {a0: $a0, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0],
+        trap.argument: $a0}
 - name: reissued after a page fault
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   steps:
-  - set:
-      tpc: ram+0x10f4
-      a0: ram+0x1000
-      a4: 0x5a5a5a5a5a5a5a5a
-      a5: 0x5a5a5a5a5a5a5a5a
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10f4, a0: ram+0x1000, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, x0: ram+0x2000,
+        mem64@ram+0x438: *data1}
   - set: {memory.limit: ram+0x1000}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
@@ -94,47 +68,17 @@ cases:
   - exec: BSTART.SYS FALL
   - exec: acre 0
   - exec: hl.lhui.po [a0, 16], ->a4, a5
-  - expect:
-      a0: ram+0x440
-      a4: 0x8998
-      a5: ram+0x450
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x1000
-      tpc: ram+0x1106
-- name: base from an empty t#2
+  - expect: {a0: ram+0x440, a4: 0x8998, a5: ram+0x450, x0: ram+0x2000, mem64@ram+0x438: *data1,
+        trap.argument: ram+0x1000, tpc: ram+0x1106}
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3: [[base from an empty t#2, t, u, t#2], [base from an empty u#2, u, t, u#2]]
   steps:
-  - set:
-      tpc: ram+0x10f8
-      a4: 0x5a5a5a5a5a5a5a5a
-      a5: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: hl.lhui.po [t#2, 16], ->a4, a5
+  - set: {tpc: ram+0x10f8, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand_2
+  - exec: c.movi 8, ->$operand_2
+  - exec: c.movi 8, ->$operand_2
+  - exec: hl.lhui.po [$operand_3, 16], ->a4, a5
     fault: illegal-instruction
-  - expect:
-      a4: 0x5a5a5a5a5a5a5a5a
-      a5: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x1100
-- name: base from an empty u#2
-  steps:
-  - set:
-      tpc: ram+0x10f8
-      a4: 0x5a5a5a5a5a5a5a5a
-      a5: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: hl.lhui.po [u#2, 16], ->a4, a5
-    fault: illegal-instruction
-  - expect:
-      a4: 0x5a5a5a5a5a5a5a5a
-      a5: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x1100
+  - expect: {a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1, trap.argument: ram+0x1100}

@@ -8,28 +8,16 @@ kind: fault
 source: contract
 requirements: [PTO-INST-SCALAR-HL-LHUI-U]
 cases:
-- name: bit 28 inverted
+- name: $name
+  sweep:
+    name, op: [[bit 28 inverted, 0x00814329000e], [bit 29 inverted, 0x00817329000e]]
   steps:
   - set:
       tpc: ram+0x1100
       a0: ram+0x438
       a4: 0x5a5a5a5a5a5a5a5a
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: 0x00814329000e
-    fault: illegal-instruction
-  - expect:
-      a0: ram+0x438
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x1100
-- name: bit 29 inverted
-  steps:
-  - set:
-      tpc: ram+0x1100
-      a0: ram+0x438
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: 0x00817329000e
+  - exec: $op
     fault: illegal-instruction
   - expect:
       a0: ram+0x438

@@ -19,43 +19,18 @@ cases:
       tpc: ram+0x1100
       a0: ram+0x430
       $place: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
   - exec: hl.lhuip [a0, 16], ->$operand, $operand_2
-  - expect:
-      a0: $want_a0
-      $place: $value
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-      tpc: ram+0x1106
-- name: both results to t
+  - expect: {a0: $want_a0, $place: $value, mem64@ram+0x438: *data1, tpc: ram+0x1106}
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3: [[both results to t, t, t#1, t#2], [both results to u, u, u#1, u#2]]
   steps:
-  - set:
-      tpc: ram+0x1100
-      a0: ram+0x430
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-  - exec: hl.lhuip [a0, 16], ->t, t
-  - exec: c.movr t#1, ->s0
-  - exec: c.movr t#2, ->s1
-  - expect:
-      a0: ram+0x430
-      s0: 0x8b9a
-      s1: 0x8998
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-      tpc: ram+0x110a
-- name: both results to u
-  steps:
-  - set:
-      tpc: ram+0x1100
-      a0: ram+0x430
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-  - exec: hl.lhuip [a0, 16], ->u, u
-  - exec: c.movr u#1, ->s0
-  - exec: c.movr u#2, ->s1
-  - expect:
-      a0: ram+0x430
-      s0: 0x8b9a
-      s1: 0x8998
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-      tpc: ram+0x110a
+  - set: {tpc: ram+0x1100, a0: ram+0x430, mem64@ram+0x438: *data1}
+  - exec: hl.lhuip [a0, 16], ->$operand, $operand
+  - exec: c.movr $operand_2, ->s0
+  - exec: c.movr $operand_3, ->s1
+  - expect: {a0: ram+0x430, s0: 0x8b9a, s1: 0x8998, mem64@ram+0x438: *data1, tpc: ram+0x110a}
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
@@ -64,12 +39,7 @@ cases:
       - [base from u#1, ram+0x3f0, u#1, ram+0x420, ram+0x460]
       - [base from u#3, ram+0x3d0, u#3, ram+0x400, ram+0x440]
   steps:
-  - set:
-      tpc: ram+0x10e0
-      a4: 0x5a5a5a5a5a5a5a5a
-      a5: 0x5a5a5a5a5a5a5a5a
-      s8: $s8
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
+  - set: {tpc: ram+0x10e0, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, s8: $s8, mem64@ram+0x438: *data1}
   - exec: addi s8, 0x70, ->u
   - exec: addi s8, 96, ->u
   - exec: addi s8, 80, ->u
@@ -81,14 +51,7 @@ cases:
   - exec: hl.lhuip [$operand, 16], ->a4, a5
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
-  - expect:
-      a4: 0x8998
-      a5: 0x8b9a
-      s0: $want_s0
-      s1: $want_s1
-      s8: $s8
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-      tpc: ram+0x110a
+  - expect: {a4: 0x8998, a5: 0x8b9a, s0: $want_s0, s1: $want_s1, s8: $s8, mem64@ram+0x438: *data1, tpc: ram+0x110a}
 - name: $name
   sweep:
     name, place, operand, operand_2, operand_3, value, want_s0, want_s1, want_s2:
@@ -97,25 +60,15 @@ cases:
       - [dst2 to t, a4, a4, t, t#2, 0x8998, 0x8b9a, 7, 5]
       - [dst2 to u, a4, a4, u, u#2, 0x8998, 5, 0x8b9a, 7]
   steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: ram+0x430
-      $place: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
+  - set: {tpc: ram+0x10fc, a0: ram+0x430, $place: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
   - exec: hl.lhuip [a0, 16], ->$operand, $operand_2
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
   - exec: c.movr $operand_3, ->s2
-  - expect:
-      a0: ram+0x430
-      $place: $value
-      s0: $want_s0
-      s1: $want_s1
-      s2: $want_s2
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-      tpc: ram+0x110c
+  - expect: {a0: ram+0x430, $place: $value, s0: $want_s0, s1: $want_s1, s2: $want_s2, mem64@ram+0x438: *data1,
+        tpc: ram+0x110c}
 - name: $name
   sweep:
     name, place, operand, operand_2, value:
@@ -126,49 +79,20 @@ cases:
       - [dst2 discarded by code 26, a4, a4, 26, 0x8998]
       - [dst2 discarded by code 29, a4, a4, 29, 0x8998]
   steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: ram+0x430
-      $place: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
+  - set: {tpc: ram+0x10fc, a0: ram+0x430, $place: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
   - exec: hl.lhuip [a0, 16], ->$operand, $operand_2
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
-  - expect:
-      zero: 0
-      a0: ram+0x430
-      $place: $value
-      a6: 0
-      a7: 0
-      ra: 0
-      s0: 5
-      s1: 7
-      s2: 0
-      s5: 0
-      s6: 0
-      s7: 0
-      s8: 0
-      x0: 0
-      x1: 0
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-      tpc: ram+0x110a
+  - expect: {zero: 0, a0: ram+0x430, $place: $value, a6: 0, a7: 0, ra: 0, s0: 5, s1: 7, s2: 0, s5: 0, s6: 0, s7: 0,
+        s8: 0, x0: 0, x1: 0, mem64@ram+0x438: *data1, tpc: ram+0x110a}
 - name: plain through queues to t
   steps:
-  - set:
-      tpc: ram+0x10fe
-      a0: ram+0x430
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
+  - set: {tpc: ram+0x10fe, a0: ram+0x430, mem64@ram+0x438: *data1}
   - exec: c.movr a0, ->t
   - exec: hl.lhuip [t#1, 16], ->t, t
   - exec: c.movr t#1, ->s0
   - exec: c.movr t#2, ->s1
   - exec: c.movr t#3, ->s2
-  - expect:
-      a0: ram+0x430
-      s0: 0x8b9a
-      s1: 0x8998
-      s2: ram+0x430
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-      tpc: ram+0x110c
+  - expect: {a0: ram+0x430, s0: 0x8b9a, s1: 0x8998, s2: ram+0x430, mem64@ram+0x438: *data1, tpc: ram+0x110c}

@@ -8,26 +8,20 @@ kind: execution
 source: contract
 requirements: [PTO-INST-SCALAR-HL-LIS]
 cases:
-- name: dst to t
+- name: $name
+  sweep:
+    name, operand, operand_2, want_s0, want_s1, want_s2:
+      - [dst to t, t, t#2, 0x4d3, 7, 5]
+      - [dst to u, u, u#2, 5, 0x4d3, 7]
   steps:
   - set: {tpc: ram+0x10fc}
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
-  - exec: hl.lis 0x4d3, ->t
+  - exec: hl.lis 0x4d3, ->$operand
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
-  - exec: c.movr t#2, ->s2
-  - expect: {s0: 0x4d3, s1: 7, s2: 5, tpc: ram+0x110c}
-- name: dst to u
-  steps:
-  - set: {tpc: ram+0x10fc}
-  - exec: c.movi 5, ->t
-  - exec: c.movi 7, ->u
-  - exec: hl.lis 0x4d3, ->u
-  - exec: c.movr t#1, ->s0
-  - exec: c.movr u#1, ->s1
-  - exec: c.movr u#2, ->s2
-  - expect: {s0: 5, s1: 0x4d3, s2: 7, tpc: ram+0x110c}
+  - exec: c.movr $operand_2, ->s2
+  - expect: {s0: $want_s0, s1: $want_s1, s2: $want_s2, tpc: ram+0x110c}
 - name: $name
   sweep:
     name, operand: [[dst discarded by code 0, zero], [dst discarded by code 24, 24], [dst discarded by code 27, 27]]

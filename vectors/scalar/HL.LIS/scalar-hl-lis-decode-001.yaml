@@ -8,13 +8,12 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-HL-LIS]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, op, value:
+      - [first word, s2, 0xb456768deb8e, -0x1474ba99]
+      - [second word, s7, 0x4ba9890d147e, 0x1474ba98]
   steps:
-  - set: {tpc: ram+0x1100, s2: 0x5a5a5a5a5a5a5a5a}
-  - exec: 0xb456768deb8e
-  - expect: {s2: -0x1474ba99, tpc: ram+0x1106}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x1100, s7: 0x5a5a5a5a5a5a5a5a}
-  - exec: 0x4ba9890d147e
-  - expect: {s7: 0x1474ba98, tpc: ram+0x1106}
+  - set: {tpc: ram+0x1100, $place: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op
+  - expect: {$place: $value, tpc: ram+0x1106}

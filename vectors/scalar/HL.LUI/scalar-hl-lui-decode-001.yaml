@@ -8,13 +8,12 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-HL-LUI]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, op, value:
+      - [first word, s2, 0xb45676976b8e, 0x6b8b456700000000]
+      - [second word, s7, 0x4ba98917947e, 0x9474ba9800000000]
   steps:
-  - set: {tpc: ram+0x1100, s2: 0x5a5a5a5a5a5a5a5a}
-  - exec: 0xb45676976b8e
-  - expect: {s2: 0x6b8b456700000000, tpc: ram+0x1106}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x1100, s7: 0x5a5a5a5a5a5a5a5a}
-  - exec: 0x4ba98917947e
-  - expect: {s7: 0x9474ba9800000000, tpc: ram+0x1106}
+  - set: {tpc: ram+0x1100, $place: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op
+  - expect: {$place: $value, tpc: ram+0x1106}

@@ -8,33 +8,22 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-HL-LWI-UPO]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, value, place_2, place_3, value_3, op, value_2, value_3_2:
+      - [first word, s0, ram+0x440, s2, s7, 0x5a5a5a5a5a5a5a5a, 0x5675a6a9913e, ram+0x440, ram+0x49a7]
+      - [second word, s2, 0x5a5a5a5a5a5a5a5a, s7, x0, ram+0x440, 0xa98a29296efe, ram-0x4128, ram+0x440]
   steps:
   - set:
       tpc: ram+0x1100
-      s0: ram+0x440
-      s2: 0x5a5a5a5a5a5a5a5a
-      s7: 0x5a5a5a5a5a5a5a5a
+      $place: $value
+      $place_2: 0x5a5a5a5a5a5a5a5a
+      $place_3: $value_3
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: 0x5675a6a9913e
+  - exec: $op
   - expect:
-      s0: ram+0x440
-      s2: -0x74657668
-      s7: ram+0x49a7
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1106
-- name: second word
-  steps:
-  - set:
-      tpc: ram+0x1100
-      s2: 0x5a5a5a5a5a5a5a5a
-      s7: 0x5a5a5a5a5a5a5a5a
-      x0: ram+0x440
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: 0xa98a29296efe
-  - expect:
-      s2: ram-0x4128
-      s7: -0x74657668
-      x0: ram+0x440
+      $place: $value_2
+      $place_2: -0x74657668
+      $place_3: $value_3_2
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
       tpc: ram+0x1106

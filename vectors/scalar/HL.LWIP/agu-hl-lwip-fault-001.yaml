@@ -8,45 +8,23 @@ kind: fault
 source: contract
 requirements: [PTO-INST-SCALAR-HL-LWIP]
 cases:
-- name: misaligned by 1
+- name: $name
+  sweep:
+    name, a0, want_trap_argument: [[misaligned by 1, ram+0x421, ram+0x441], [misaligned by 2, ram+0x422, ram+0x442]]
   steps:
   - set:
       tpc: ram+0x1100
-      a0: ram+0x421
+      a0: $a0
       a4: 0x5a5a5a5a5a5a5a5a
       a5: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
   - exec: hl.lwip [a0, 32], ->a4, a5
     fault: data-alignment
-  - expect:
-      a0: ram+0x421
-      a4: 0x5a5a5a5a5a5a5a5a
-      a5: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-      trap.argument: ram+0x441
-- name: misaligned by 2
-  steps:
-  - set:
-      tpc: ram+0x1100
-      a0: ram+0x422
-      a4: 0x5a5a5a5a5a5a5a5a
-      a5: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-  - exec: hl.lwip [a0, 32], ->a4, a5
-    fault: data-alignment
-  - expect:
-      a0: ram+0x422
-      a4: 0x5a5a5a5a5a5a5a5a
-      a5: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-      trap.argument: ram+0x442
+  - expect: {a0: $a0, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1,
+        trap.argument: $want_trap_argument}
 - name: a handler finds no effect and returns to it
   steps:
-  - set:
-      tpc: ram+0x10f0
-      a0: ram+0x421
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
+  - set: {tpc: ram+0x10f0, a0: ram+0x421, x0: ram+0x2000, mem64@ram+0x438: *data1}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTOP
@@ -61,15 +39,8 @@ cases:
   - exec: c.movr t#1, ->s2
   - exec: BSTART.SYS FALL
   - exec: acre 0
-  - expect:
-      a0: ram+0x420
-      s0: 5
-      s1: 7
-      s2: -0x74657668
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-      trap.argument: ram+0x441
-      tpc: ram+0x1100
+  - expect: {a0: ram+0x420, s0: 5, s1: 7, s2: -0x74657668, x0: ram+0x2000, mem64@ram+0x438: *data1,
+        trap.argument: ram+0x441, tpc: ram+0x1100}
 - name: $name
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   sweep:
@@ -88,13 +59,8 @@ cases:
 - name: reissued after a page fault
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   steps:
-  - set:
-      tpc: ram+0x10f4
-      a0: ram+0xfe0
-      a4: 0x5a5a5a5a5a5a5a5a
-      a5: 0x5a5a5a5a5a5a5a5a
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
+  - set: {tpc: ram+0x10f4, a0: ram+0xfe0, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, x0: ram+0x2000,
+        mem64@ram+0x438: *data1}
   - set: {memory.limit: ram+0x1000}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
@@ -105,47 +71,17 @@ cases:
   - exec: BSTART.SYS FALL
   - exec: acre 0
   - exec: hl.lwip [a0, 32], ->a4, a5
-  - expect:
-      a0: ram+0x420
-      a4: -0x74657668
-      a5: -0x70617264
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-      trap.argument: ram+0x1000
-      tpc: ram+0x1106
-- name: base from an empty t#3
+  - expect: {a0: ram+0x420, a4: -0x74657668, a5: -0x70617264, x0: ram+0x2000, mem64@ram+0x438: *data1,
+        trap.argument: ram+0x1000, tpc: ram+0x1106}
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3: [[base from an empty t#3, t, u, t#3], [base from an empty u#3, u, t, u#3]]
   steps:
-  - set:
-      tpc: ram+0x10f8
-      a4: 0x5a5a5a5a5a5a5a5a
-      a5: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: hl.lwip [t#3, 32], ->a4, a5
+  - set: {tpc: ram+0x10f8, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand_2
+  - exec: c.movi 8, ->$operand_2
+  - exec: hl.lwip [$operand_3, 32], ->a4, a5
     fault: illegal-instruction
-  - expect:
-      a4: 0x5a5a5a5a5a5a5a5a
-      a5: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-      trap.argument: ram+0x1100
-- name: base from an empty u#3
-  steps:
-  - set:
-      tpc: ram+0x10f8
-      a4: 0x5a5a5a5a5a5a5a5a
-      a5: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: hl.lwip [u#3, 32], ->a4, a5
-    fault: illegal-instruction
-  - expect:
-      a4: 0x5a5a5a5a5a5a5a5a
-      a5: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-      trap.argument: ram+0x1100
+  - expect: {a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1, trap.argument: ram+0x1100}

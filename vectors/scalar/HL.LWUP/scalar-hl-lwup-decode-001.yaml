@@ -8,37 +8,26 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-HL-LWUP]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, value, place_2, value_2, place_3, value_3, place_4, value_4, op, value_5, value_2_2, value_3_2, value_4_2:
+      - [first word, s0, ram+0x3ffffffcc40, s2, 0x5a5a5a5a5a5a5a5a, s3, 0x180000007, s7, 0x5a5a5a5a5a5a5a5a,
+        0x5ae5e689901e, ram+0x3ffffffcc40, 0x8b9a8998, 0x180000007, 0x8f9e8d9c]
+      - [second word, s2, 0x5a5a5a5a5a5a5a5a, s6, 0x180000007, s7, 0x5a5a5a5a5a5a5a5a, x0, ram-0x80000006ffbc0,
+        0xa51a6909681e, 0x8f9e8d9c, 0x180000007, 0x8b9a8998, ram-0x80000006ffbc0]
   steps:
   - set:
       tpc: ram+0x1100
-      s0: ram+0x3ffffffcc40
-      s2: 0x5a5a5a5a5a5a5a5a
-      s3: 0x180000007
-      s7: 0x5a5a5a5a5a5a5a5a
+      $place: $value
+      $place_2: $value_2
+      $place_3: $value_3
+      $place_4: $value_4
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-  - exec: 0x5ae5e689901e
+  - exec: $op
   - expect:
-      s0: ram+0x3ffffffcc40
-      s2: 0x8b9a8998
-      s3: 0x180000007
-      s7: 0x8f9e8d9c
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-      tpc: ram+0x1106
-- name: second word
-  steps:
-  - set:
-      tpc: ram+0x1100
-      s2: 0x5a5a5a5a5a5a5a5a
-      s6: 0x180000007
-      s7: 0x5a5a5a5a5a5a5a5a
-      x0: ram-0x80000006ffbc0
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-  - exec: 0xa51a6909681e
-  - expect:
-      s2: 0x8f9e8d9c
-      s6: 0x180000007
-      s7: 0x8b9a8998
-      x0: ram-0x80000006ffbc0
+      $place: $value_5
+      $place_2: $value_2_2
+      $place_3: $value_3_2
+      $place_4: $value_4_2
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
       tpc: ram+0x1106

@@ -10,51 +10,57 @@ requirements: [PTO-INST-SCALAR-HL-MADD]
 cases:
 - name: $name
   sweep:
-    name, place, value, place_2, value_2, place_3, value_3, place_4, operand, operand_2, operand_3, operand_4, operand_5, value_4, value_2_2, value_3_2, value_4_2:
-      - [dst over left, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a5, a0, a1, a2, a0, a5,
-        0x9fb7beca2c332974, 0xf1e2d3c435a69785, 0x8765432f80000035, 0xfeff10325c8fd429]
-      - [dst over right, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a5, a0, a1, a2, a1, a5,
-        0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035, 0xfeff10325c8fd429]
-      - [dst over addend, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a5, a0, a1, a2, a2,
-        a5, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
-      - [dst2 over left, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, a0, a1, a2, a4, a0,
-        0xfeff10325c8fd429, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974]
-      - [dst2 over right, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, a0, a1, a2, a4,
-        a1, 0x123456789abcdef3, 0xfeff10325c8fd429, 0x8765432f80000035, 0x9fb7beca2c332974]
-      - [dst2 over addend, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, a0, a1, a2, a4,
-        a2, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0xfeff10325c8fd429, 0x9fb7beca2c332974]
-      - [right is left, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, a5, a0, a0, a2, a4, a5,
-        0x123456789abcdef3, 0x8765432f80000035, 0x9a81529413125ade, 0x14b66dc33f6acdc]
-      - [addend is left, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5, a0, a1, a0, a4, a5,
-        0x123456789abcdef3, 0xf1e2d3c435a69785, 0x2a86d21346f00832, 0xfeff10325c8fd42a]
-      - [addend is right, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5, a0, a1, a1, a4,
-        a5, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0xa354f5ee1d9c0c4, 0xfeff10325c8fd42a]
-      - [left from zero, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, a5, zero, a1, a2, a4,
-        a5, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x8765432f80000035, -1]
-      - [right from zero, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, a5, a0, zero, a2, a4,
-        a5, 0x123456789abcdef3, 0x8765432f80000035, 0x8765432f80000035, -1]
-      - [addend from zero, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5, a0, a1, zero, a4,
-        a5, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x18527b9aac33293f, 0xfeff10325c8fd42a]
-      - [both results to one register, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, a0,
-        a1, a2, a4, a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0xfeff10325c8fd429]
+    name, operand, want_a0, want_a1, want_a2:
+      - [dst over left, a0, 0x9fb7beca2c332974, 0xf1e2d3c435a69785, 0x8765432f80000035]
+      - [dst over right, a1, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
+      - [dst over addend, a2, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x9fb7beca2c332974]
   steps:
-  - set: {tpc: ram+0x1100, $place: $value, $place_2: $value_2, $place_3: $value_3, $place_4: 0x5a5a5a5a5a5a5a5a}
-  - exec: hl.madd $operand, $operand_2, $operand_3, ->$operand_4, $operand_5
-  - expect: {$place: $value_4, $place_2: $value_2_2, $place_3: $value_3_2, $place_4: $value_4_2, tpc: ram+0x1106}
-- name: both results to t
+  - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035,
+        a5: 0x5a5a5a5a5a5a5a5a}
+  - exec: hl.madd a0, a1, a2, ->$operand, a5
+  - expect: {a0: $want_a0, a1: $want_a1, a2: $want_a2, a5: 0xfeff10325c8fd429, tpc: ram+0x1106}
+- name: $name
+  sweep:
+    name, operand, want_a0, want_a1, want_a2, want_a4:
+      - [dst2 over left, a0, 0xfeff10325c8fd429, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974]
+      - [dst2 over right, a1, 0x123456789abcdef3, 0xfeff10325c8fd429, 0x8765432f80000035, 0x9fb7beca2c332974]
+      - [dst2 over addend, a2, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0xfeff10325c8fd429, 0x9fb7beca2c332974]
+      - [both results to one register, a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035,
+        0xfeff10325c8fd429]
+  steps:
+  - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035,
+        a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: hl.madd a0, a1, a2, ->a4, $operand
+  - expect: {a0: $want_a0, a1: $want_a1, a2: $want_a2, a4: $want_a4, tpc: ram+0x1106}
+- name: $name
+  sweep:
+    name, operand, want_a4:
+      - [addend is left, a0, 0x2a86d21346f00832]
+      - [addend is right, a1, 0xa354f5ee1d9c0c4]
+      - [addend from zero, zero, 0x18527b9aac33293f]
+  steps:
+  - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a4: 0x5a5a5a5a5a5a5a5a,
+        a5: 0x5a5a5a5a5a5a5a5a}
+  - exec: hl.madd a0, a1, $operand, ->a4, a5
+  - expect: {a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a4: $want_a4, a5: 0xfeff10325c8fd42a, tpc: ram+0x1106}
+- name: $name
+  sweep:
+    name, place, value, operand, operand_2, want_a4, want_a5:
+      - [right is left, a0, 0x123456789abcdef3, a0, a0, 0x9a81529413125ade, 0x14b66dc33f6acdc]
+      - [right from zero, a0, 0x123456789abcdef3, a0, zero, 0x8765432f80000035, -1]
+      - [left from zero, a1, 0xf1e2d3c435a69785, zero, a1, 0x8765432f80000035, -1]
+  steps:
+  - set: {tpc: ram+0x1100, $place: $value, a2: 0x8765432f80000035, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a}
+  - exec: hl.madd $operand, $operand_2, a2, ->a4, a5
+  - expect: {$place: $value, a2: 0x8765432f80000035, a4: $want_a4, a5: $want_a5, tpc: ram+0x1106}
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3: [[both results to t, t, t#1, t#2], [both results to u, u, u#1, u#2]]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035}
-  - exec: hl.madd a0, a1, a2, ->t, t
-  - exec: c.movr t#1, ->s0
-  - exec: c.movr t#2, ->s1
-  - expect: {a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035, s0: 0xfeff10325c8fd429,
-        s1: 0x9fb7beca2c332974, tpc: ram+0x110a}
-- name: both results to u
-  steps:
-  - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035}
-  - exec: hl.madd a0, a1, a2, ->u, u
-  - exec: c.movr u#1, ->s0
-  - exec: c.movr u#2, ->s1
+  - exec: hl.madd a0, a1, a2, ->$operand, $operand
+  - exec: c.movr $operand_2, ->s0
+  - exec: c.movr $operand_3, ->s1
   - expect: {a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035, s0: 0xfeff10325c8fd429,
         s1: 0x9fb7beca2c332974, tpc: ram+0x110a}
 - name: $name

@@ -8,17 +8,14 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-HL-MADDW]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, value, place_2, place_3, value_3, op, want_s2, want_s7:
+      - [first word, s0, 0x123456789abcdef3, s3, s8, 0x8765432f80000035, 0x98e5f6c7900e, 0x2c332974, -0x1538cb4f]
+      - [second word, s1, 0x8765432f80000035, s6, x0, 0x123456789abcdef3, 0x611a7947680e, -0x1538cb4f, 0x2c332974]
   steps:
-  - set: {tpc: ram+0x1100, s0: 0x123456789abcdef3, s2: 0x5a5a5a5a5a5a5a5a, s3: 0xf1e2d3c435a69785,
-        s7: 0x5a5a5a5a5a5a5a5a, s8: 0x8765432f80000035}
-  - exec: 0x98e5f6c7900e
-  - expect: {s0: 0x123456789abcdef3, s2: 0x2c332974, s3: 0xf1e2d3c435a69785, s7: -0x1538cb4f, s8: 0x8765432f80000035,
-        tpc: ram+0x1106}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x1100, s1: 0x8765432f80000035, s2: 0x5a5a5a5a5a5a5a5a, s6: 0xf1e2d3c435a69785,
-        s7: 0x5a5a5a5a5a5a5a5a, x0: 0x123456789abcdef3}
-  - exec: 0x611a7947680e
-  - expect: {s1: 0x8765432f80000035, s2: -0x1538cb4f, s6: 0xf1e2d3c435a69785, s7: 0x2c332974, x0: 0x123456789abcdef3,
+  - set: {tpc: ram+0x1100, $place: $value, s2: 0x5a5a5a5a5a5a5a5a, $place_2: 0xf1e2d3c435a69785, s7: 0x5a5a5a5a5a5a5a5a,
+        $place_3: $value_3}
+  - exec: $op
+  - expect: {$place: $value, s2: $want_s2, $place_2: 0xf1e2d3c435a69785, s7: $want_s7, $place_3: $value_3,
         tpc: ram+0x1106}

@@ -24,15 +24,11 @@ cases:
   - exec: hl.miadd $operand_3, $operand_4, 0x4d3, ->a4
     fault: illegal-instruction
   - expect: {$place: $value, a4: 0x5a5a5a5a5a5a5a5a, trap.argument: ram+0x1100}
-- name: bit 29 inverted
+- name: $name
+  sweep:
+    name, op: [[bit 29 inverted, 0xa631234d009e], [bit 30 inverted, 0xa631434d009e]]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0x8765432f80000035, a4: 0x5a5a5a5a5a5a5a5a}
-  - exec: 0xa631234d009e
-    fault: illegal-instruction
-  - expect: {a0: 0x123456789abcdef3, a1: 0x8765432f80000035, a4: 0x5a5a5a5a5a5a5a5a, trap.argument: ram+0x1100}
-- name: bit 30 inverted
-  steps:
-  - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0x8765432f80000035, a4: 0x5a5a5a5a5a5a5a5a}
-  - exec: 0xa631434d009e
+  - exec: $op
     fault: illegal-instruction
   - expect: {a0: 0x123456789abcdef3, a1: 0x8765432f80000035, a4: 0x5a5a5a5a5a5a5a5a, trap.argument: ram+0x1100}

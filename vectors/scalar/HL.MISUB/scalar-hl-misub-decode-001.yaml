@@ -8,13 +8,12 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-HL-MISUB]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, value, place_2, place_3, value_3, op, value_2:
+      - [first word, s0, 0x123456789abcdef3, s2, s3, 0x8765432f80000035, 0xcee596cd68ae, 0x83cc00dc1a0f80a0]
+      - [second word, s6, 0x8765432f80000035, s7, x0, 0x123456789abcdef3, 0x311a194d975e, 0xe85ef4499c23d7b]
   steps:
-  - set: {tpc: ram+0x1100, s0: 0x123456789abcdef3, s2: 0x5a5a5a5a5a5a5a5a, s3: 0x8765432f80000035}
-  - exec: 0xcee596cd68ae
-  - expect: {s0: 0x123456789abcdef3, s2: 0x83cc00dc1a0f80a0, s3: 0x8765432f80000035, tpc: ram+0x1106}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x1100, s6: 0x8765432f80000035, s7: 0x5a5a5a5a5a5a5a5a, x0: 0x123456789abcdef3}
-  - exec: 0x311a194d975e
-  - expect: {s6: 0x8765432f80000035, s7: 0xe85ef4499c23d7b, x0: 0x123456789abcdef3, tpc: ram+0x1106}
+  - set: {tpc: ram+0x1100, $place: $value, $place_2: 0x5a5a5a5a5a5a5a5a, $place_3: $value_3}
+  - exec: $op
+  - expect: {$place: $value, $place_2: $value_2, $place_3: $value_3, tpc: ram+0x1106}

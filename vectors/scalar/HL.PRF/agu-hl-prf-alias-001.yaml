@@ -10,12 +10,12 @@ requirements: [PTO-INST-SCALAR-HL-PRF]
 cases:
 - name: index from zero
   steps:
-  - set: {tpc: ram+0x1100, a0: ram+0x430, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
-  - exec: hl.prf.l1 [a0, zero]
-  - expect:
+  - set:
+      tpc: ram+0x1100
       a0: ram+0x430
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1106
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - exec: hl.prf.l1 [a0, zero]
+  - expect: {a0: ram+0x430, mem64@ram+0x438: *data1, tpc: ram+0x1106}
 - name: $name
   sweep:
     name, place, value, s8, operand, operand_2, want_s0, want_s1:
@@ -28,11 +28,7 @@ cases:
       - [index from u#2, a0, ram+0x430, -0x40, a0, u#2, -0x10, 0x30]
       - [index from u#4, a0, ram+0x430, -0x60, a0, u#4, -0x30, 0x10]
   steps:
-  - set:
-      tpc: ram+0x10e0
-      $place: $value
-      s8: $s8
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10e0, $place: $value, s8: $s8, mem64@ram+0x438: *data1}
   - exec: addi s8, 0x70, ->u
   - exec: addi s8, 96, ->u
   - exec: addi s8, 80, ->u
@@ -44,29 +40,13 @@ cases:
   - exec: hl.prf.l1 [$operand, $operand_2]
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
-  - expect:
-      $place: $value
-      s0: $want_s0
-      s1: $want_s1
-      s8: $s8
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x110a
+  - expect: {$place: $value, s0: $want_s0, s1: $want_s1, s8: $s8, mem64@ram+0x438: *data1, tpc: ram+0x110a}
 - name: plain through queues
   steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: ram+0x430
-      a1: 0x10
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10fc, a0: ram+0x430, a1: 0x10, mem64@ram+0x438: *data1}
   - exec: c.movr a1, ->u
   - exec: c.movr a0, ->t
   - exec: hl.prf.l1 [t#1, u#1]
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
-  - expect:
-      a0: ram+0x430
-      a1: 0x10
-      s0: ram+0x430
-      s1: 0x10
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x110a
+  - expect: {a0: ram+0x430, a1: 0x10, s0: ram+0x430, s1: 0x10, mem64@ram+0x438: *data1, tpc: ram+0x110a}

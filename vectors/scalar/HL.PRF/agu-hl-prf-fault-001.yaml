@@ -14,13 +14,9 @@ cases:
       tpc: ram+0x1100
       a0: ram+0x431
       a1: 0x10
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: hl.prf.l1 [a0, a1]
-  - expect:
-      a0: ram+0x431
-      a1: 0x10
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1106
+  - expect: {a0: ram+0x431, a1: 0x10, mem64@ram+0x438: *data1, tpc: ram+0x1106}
 - name: no page fault
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   steps:
@@ -61,18 +57,10 @@ cases:
       - [reserved level 30, 0x00317009f00e]
       - [reserved level 31, 0x00317009f80e]
   steps:
-  - set:
-      tpc: ram+0x1100
-      a0: ram+0x430
-      a1: 0x10
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x1100, a0: ram+0x430, a1: 0x10, mem64@ram+0x438: *data1}
   - exec: $op
     fault: illegal-instruction
-  - expect:
-      a0: ram+0x430
-      a1: 0x10
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x1100
+  - expect: {a0: ram+0x430, a1: 0x10, mem64@ram+0x438: *data1, trap.argument: ram+0x1100}
 - name: $name
   sweep:
     name, place, value, operand, operand_2, operand_3, operand_4, operand_5:
@@ -81,17 +69,11 @@ cases:
       - [index from an empty t#2, a0, ram+0x430, t, u, u, a0, t#2]
       - [index from an empty u#2, a0, ram+0x430, u, t, t, a0, u#2]
   steps:
-  - set:
-      tpc: ram+0x10f8
-      $place: $value
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10f8, $place: $value, mem64@ram+0x438: *data1}
   - exec: c.movi 8, ->$operand
   - exec: c.movi 8, ->$operand_2
   - exec: c.movi 8, ->$operand_3
   - exec: c.movi 8, ->$operand_3
   - exec: hl.prf.l1 [$operand_4, $operand_5]
     fault: illegal-instruction
-  - expect:
-      $place: $value
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x1100
+  - expect: {$place: $value, mem64@ram+0x438: *data1, trap.argument: ram+0x1100}

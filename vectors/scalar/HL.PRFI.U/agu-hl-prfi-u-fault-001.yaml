@@ -10,12 +10,12 @@ requirements: [PTO-INST-SCALAR-HL-PRFI-U]
 cases:
 - name: no alignment fault
   steps:
-  - set: {tpc: ram+0x1100, a0: ram+0x439, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
-  - exec: hl.prfi.u.l1 [a0, 8]
-  - expect:
+  - set:
+      tpc: ram+0x1100
       a0: ram+0x439
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1106
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - exec: hl.prfi.u.l1 [a0, 8]
+  - expect: {a0: ram+0x439, mem64@ram+0x438: *data1, tpc: ram+0x1106}
 - name: no page fault
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   steps:
@@ -56,30 +56,19 @@ cases:
       - [reserved level 30, 0x00817029f00e]
       - [reserved level 31, 0x00817029f80e]
   steps:
-  - set: {tpc: ram+0x1100, a0: ram+0x438, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
+  - set: {tpc: ram+0x1100, a0: ram+0x438, mem64@ram+0x438: *data1}
   - exec: $op
     fault: illegal-instruction
-  - expect:
-      a0: ram+0x438
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x1100
-- name: base from an empty t#3
+  - expect: {a0: ram+0x438, mem64@ram+0x438: *data1, trap.argument: ram+0x1100}
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3: [[base from an empty t#3, t, u, t#3], [base from an empty u#3, u, t, u#3]]
   steps:
-  - set: {tpc: ram+0x10f8, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: hl.prfi.u.l1 [t#3, 8]
+  - set: {tpc: ram+0x10f8, mem64@ram+0x438: *data1}
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand_2
+  - exec: c.movi 8, ->$operand_2
+  - exec: hl.prfi.u.l1 [$operand_3, 8]
     fault: illegal-instruction
-  - expect: {mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], trap.argument: ram+0x1100}
-- name: base from an empty u#3
-  steps:
-  - set: {tpc: ram+0x10f8, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: hl.prfi.u.l1 [u#3, 8]
-    fault: illegal-instruction
-  - expect: {mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], trap.argument: ram+0x1100}
+  - expect: {mem64@ram+0x438: *data1, trap.argument: ram+0x1100}

@@ -14,13 +14,9 @@ cases:
       tpc: ram+0x1100
       a0: ram+0x439
       a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: hl.prfi.ua.l1 [a0, 8], ->a4
-  - expect:
-      a0: ram+0x439
-      a4: ram+0x441
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1106
+  - expect: {a0: ram+0x439, a4: ram+0x441, mem64@ram+0x438: *data1, tpc: ram+0x1106}
 - name: no page fault
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   steps:
@@ -61,47 +57,19 @@ cases:
       - [reserved level 30, 0x00817329f01e]
       - [reserved level 31, 0x00817329f81e]
   steps:
-  - set:
-      tpc: ram+0x1100
-      a0: ram+0x438
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x1100, a0: ram+0x438, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: $op
     fault: illegal-instruction
-  - expect:
-      a0: ram+0x438
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x1100
-- name: base from an empty t#4
+  - expect: {a0: ram+0x438, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1, trap.argument: ram+0x1100}
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3: [[base from an empty t#4, t, u, t#4], [base from an empty u#4, u, t, u#4]]
   steps:
-  - set:
-      tpc: ram+0x10f8
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->u
-  - exec: hl.prfi.ua.l1 [t#4, 8], ->a4
+  - set: {tpc: ram+0x10f8, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand_2
+  - exec: hl.prfi.ua.l1 [$operand_3, 8], ->a4
     fault: illegal-instruction
-  - expect:
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x1100
-- name: base from an empty u#4
-  steps:
-  - set:
-      tpc: ram+0x10f8
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->t
-  - exec: hl.prfi.ua.l1 [u#4, 8], ->a4
-    fault: illegal-instruction
-  - expect:
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x1100
+  - expect: {a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1, trap.argument: ram+0x1100}

@@ -13,17 +13,12 @@ cases:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x25, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: hl.rem a0, a1, ->a4, a4
   - expect: {a0: 0xf1e2d3c435a69785, a1: 0x25, a4: 0xff9e58c01d202d9c, tpc: ram+0x1106}
-- name: both results to t
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3: [[both results to t, t, t#1, t#2], [both results to u, u, u#1, u#2]]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x25}
-  - exec: hl.rem a0, a1, ->t, t
-  - exec: c.movr t#1, ->s0
-  - exec: c.movr t#2, ->s1
-  - expect: {a0: 0xf1e2d3c435a69785, a1: 0x25, s0: 0xff9e58c01d202d9c, s1: -7, tpc: ram+0x110a}
-- name: both results to u
-  steps:
-  - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x25}
-  - exec: hl.rem a0, a1, ->u, u
-  - exec: c.movr u#1, ->s0
-  - exec: c.movr u#2, ->s1
+  - exec: hl.rem a0, a1, ->$operand, $operand
+  - exec: c.movr $operand_2, ->s0
+  - exec: c.movr $operand_3, ->s1
   - expect: {a0: 0xf1e2d3c435a69785, a1: 0x25, s0: 0xff9e58c01d202d9c, s1: -7, tpc: ram+0x110a}

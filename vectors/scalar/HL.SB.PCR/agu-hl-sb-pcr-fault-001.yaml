@@ -23,7 +23,7 @@ cases:
       tpc: ram+0x10f4
       a2: 0x8f97a6b5c4d3e2f
       x0: ram+0x2000
-      mem64@ram+0x7f8: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+      mem64@ram+0x7f8: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - set: {memory.limit: ram+0x800}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
@@ -40,23 +40,15 @@ cases:
       mem64@ram+0x7f8: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0]
       trap.argument: ram+0x800
       tpc: ram+0x1106
-- name: data from an empty t#3
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3: [[data from an empty t#3, t, u, t#3], [data from an empty u#3, u, t, u#3]]
   steps:
-  - set: {tpc: ram+0x10f8, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: hl.sb.pcr t#3, [-0xcc0]
+  - set: {tpc: ram+0x10f8, mem64@ram+0x438: *data1}
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand_2
+  - exec: c.movi 8, ->$operand_2
+  - exec: hl.sb.pcr $operand_3, [-0xcc0]
     fault: illegal-instruction
-  - expect: {mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], trap.argument: ram+0x1100}
-- name: data from an empty u#3
-  steps:
-  - set: {tpc: ram+0x10f8, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: hl.sb.pcr u#3, [-0xcc0]
-    fault: illegal-instruction
-  - expect: {mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], trap.argument: ram+0x1100}
+  - expect: {mem64@ram+0x438: *data1, trap.argument: ram+0x1100}

@@ -24,7 +24,7 @@ cases:
       a0: ram+0xff8
       a2: 0x8f97a6b5c4d3e2f
       x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - set: {memory.limit: ram+0x1000}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
@@ -50,17 +50,11 @@ cases:
       - [data from an empty t#4, a0, ram+0x438, t, u, t#4, a0]
       - [data from an empty u#4, a0, ram+0x438, u, t, u#4, a0]
   steps:
-  - set:
-      tpc: ram+0x10f8
-      $place: $value
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10f8, $place: $value, mem64@ram+0x438: *data1}
   - exec: c.movi 8, ->$operand
   - exec: c.movi 8, ->$operand
   - exec: c.movi 8, ->$operand
   - exec: c.movi 8, ->$operand_2
   - exec: hl.sbi $operand_3, [$operand_4, 8]
     fault: illegal-instruction
-  - expect:
-      $place: $value
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x1100
+  - expect: {$place: $value, mem64@ram+0x438: *data1, trap.argument: ram+0x1100}

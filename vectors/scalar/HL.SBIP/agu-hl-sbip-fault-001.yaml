@@ -8,26 +8,18 @@ kind: fault
 source: contract
 requirements: [PTO-INST-SCALAR-HL-SBIP]
 cases:
-- name: past the end of memory
+- name: $name
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
+  sweep:
+    name, a0, place, value:
+      - [past the end of memory, ram+0xff8, mem64@ram+0xff8, [0xa7a6a5a4a3a2a1a0]]
+      - [second element past the end, ram+0xff7, mem64@ram+0xff0, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998]]
   steps:
-  - set: {tpc: ram+0x1100, a0: ram+0xff8, a2: 0x8f97a6b5c4d3e2f, a3: 0xf8097162534435fe,
-        mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0]}
+  - set: {tpc: ram+0x1100, a0: $a0, a2: 0x8f97a6b5c4d3e2f, a3: 0xf8097162534435fe, $place: $value}
   - set: {memory.limit: ram+0x1000}
   - exec: hl.sbip a2, a3, [a0, 8]
     fault: data-page
-  - expect: {a0: ram+0xff8, a2: 0x8f97a6b5c4d3e2f, a3: 0xf8097162534435fe, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0],
-        trap.argument: ram+0x1000}
-- name: second element past the end
-  bound: Where memory ends is the target's choice; memory.limit stands in for it.
-  steps:
-  - set: {tpc: ram+0x1100, a0: ram+0xff7, a2: 0x8f97a6b5c4d3e2f, a3: 0xf8097162534435fe,
-        mem64@ram+0xff0: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998]}
-  - set: {memory.limit: ram+0x1000}
-  - exec: hl.sbip a2, a3, [a0, 8]
-    fault: data-page
-  - expect: {a0: ram+0xff7, a2: 0x8f97a6b5c4d3e2f, a3: 0xf8097162534435fe,
-        mem64@ram+0xff0: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998], trap.argument: ram+0x1000}
+  - expect: {a0: $a0, a2: 0x8f97a6b5c4d3e2f, a3: 0xf8097162534435fe, $place: $value, trap.argument: ram+0x1000}
 - name: reissued after a page fault
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   steps:
@@ -37,7 +29,7 @@ cases:
       a2: 0x8f97a6b5c4d3e2f
       a3: 0xf8097162534435fe
       x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
   - set: {memory.limit: ram+0x1000}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
@@ -66,19 +58,11 @@ cases:
       - [data2 from an empty t#3, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, t, u, u, a2, t#3, a0]
       - [data2 from an empty u#3, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, u, t, t, a2, u#3, a0]
   steps:
-  - set:
-      tpc: ram+0x10f8
-      $place: $value
-      $place_2: $value_2
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
+  - set: {tpc: ram+0x10f8, $place: $value, $place_2: $value_2, mem64@ram+0x438: *data1}
   - exec: c.movi 8, ->$operand
   - exec: c.movi 8, ->$operand
   - exec: c.movi 8, ->$operand_2
   - exec: c.movi 8, ->$operand_3
   - exec: hl.sbip $operand_4, $operand_5, [$operand_6, 8]
     fault: illegal-instruction
-  - expect:
-      $place: $value
-      $place_2: $value_2
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-      trap.argument: ram+0x1100
+  - expect: {$place: $value, $place_2: $value_2, mem64@ram+0x438: *data1, trap.argument: ram+0x1100}

@@ -8,37 +8,24 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-HL-SBP]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, value, place_2, value_2, place_3, place_4, value_4, op:
+      - [first word, a5, 0xf8097162534435fe, s0, ram+0x80000439, s3, s8, 0x8f97a6b5c4d3e2f, 0x9ae5804901de]
+      - [second word, s1, 0x8f97a6b5c4d3e2f, s5, 0xf8097162534435fe, s6, x0, ram-0x7ffffbc7, 0x651a0049041e]
   steps:
   - set:
       tpc: ram+0x1100
-      a5: 0xf8097162534435fe
-      s0: ram+0x80000439
-      s3: 0x180000007
-      s8: 0x8f97a6b5c4d3e2f
+      $place: $value
+      $place_2: $value_2
+      $place_3: 0x180000007
+      $place_4: $value_4
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-  - exec: 0x9ae5804901de
+  - exec: $op
   - expect:
-      a5: 0xf8097162534435fe
-      s0: ram+0x80000439
-      s3: 0x180000007
-      s8: 0x8f97a6b5c4d3e2f
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9afe2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-      tpc: ram+0x1106
-- name: second word
-  steps:
-  - set:
-      tpc: ram+0x1100
-      s1: 0x8f97a6b5c4d3e2f
-      s5: 0xf8097162534435fe
-      s6: 0x180000007
-      x0: ram-0x7ffffbc7
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-  - exec: 0x651a0049041e
-  - expect:
-      s1: 0x8f97a6b5c4d3e2f
-      s5: 0xf8097162534435fe
-      s6: 0x180000007
-      x0: ram-0x7ffffbc7
+      $place: $value
+      $place_2: $value_2
+      $place_3: 0x180000007
+      $place_4: $value_4
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9afe2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
       tpc: ram+0x1106

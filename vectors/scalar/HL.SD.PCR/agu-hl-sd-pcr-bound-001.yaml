@@ -25,15 +25,13 @@ cases:
       a2: 0x8f97a6b5c4d3e2f
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
       tpc: $want_tpc
-- name: lowest displacement
+- name: $name
+  sweep:
+    name, tpc, operand, want_trap_argument:
+      - [lowest displacement, ram+0x1104, -0x40000000, ram-0x3fffeefc]
+      - [highest displacement, ram+0x1100, 0x3ffffffc, ram+0x400010fc]
   steps:
-  - set: {tpc: ram+0x1104, a2: 0x8f97a6b5c4d3e2f}
-  - exec: hl.sd.pcr a2, [-0x40000000]
+  - set: {tpc: $tpc, a2: 0x8f97a6b5c4d3e2f}
+  - exec: hl.sd.pcr a2, [$operand]
     fault: data-alignment
-  - expect: {a2: 0x8f97a6b5c4d3e2f, trap.argument: ram-0x3fffeefc}
-- name: highest displacement
-  steps:
-  - set: {tpc: ram+0x1100, a2: 0x8f97a6b5c4d3e2f}
-  - exec: hl.sd.pcr a2, [0x3ffffffc]
-    fault: data-alignment
-  - expect: {a2: 0x8f97a6b5c4d3e2f, trap.argument: ram+0x400010fc}
+  - expect: {a2: 0x8f97a6b5c4d3e2f, trap.argument: $want_trap_argument}

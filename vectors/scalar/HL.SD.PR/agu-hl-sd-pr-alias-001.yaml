@@ -10,44 +10,40 @@ requirements: [PTO-INST-SCALAR-HL-SD-PR]
 cases:
 - name: $name
   sweep:
-    name, place, value, operand, operand_2, want_a0, want_a1, value_2, want_mem64:
-      - [dst over base, a2, 0x8f97a6b5c4d3e2f, a2, a0, ram+0x440, 0x10, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [dst over index, a2, 0x8f97a6b5c4d3e2f, a2, a1, ram+0x3c0, ram+0x440, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [dst over data, a2, 0x8f97a6b5c4d3e2f, a2, a2, ram+0x3c0, 0x10, ram+0x440,
-        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [data is index, a4, 0x5a5a5a5a5a5a5a5a, a1, a4, ram+0x3c0, 0x10, ram+0x440,
-        [0xa7a6a5a4a3a2a1a0, 0x10, 0xb7c6b5c4b3c2b1c0]]
-      - [data from zero, a4, 0x5a5a5a5a5a5a5a5a, zero, a4, ram+0x3c0, 0x10, ram+0x440,
-        [0xa7a6a5a4a3a2a1a0, 0, 0xb7c6b5c4b3c2b1c0]]
-      - [data is base, a4, 0x5a5a5a5a5a5a5a5a, a0, a4, ram+0x3c0, 0x10, ram+0x440,
-        [0xa7a6a5a4a3a2a1a0, ram+0x3c0, 0xb7c6b5c4b3c2b1c0]]
+    name, operand, want_a0, want_a1, want_a2:
+      - [dst over base, a0, ram+0x440, 0x10, 0x8f97a6b5c4d3e2f]
+      - [dst over index, a1, ram+0x3c0, ram+0x440, 0x8f97a6b5c4d3e2f]
+      - [dst over data, a2, ram+0x3c0, 0x10, ram+0x440]
   steps:
   - set:
       tpc: ram+0x1100
       a0: ram+0x3c0
       a1: 0x10
-      $place: $value
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: hl.sd.pr $operand, [a0, a1<<3], ->$operand_2
-  - expect: {a0: $want_a0, a1: $want_a1, $place: $value_2, mem64@ram+0x438: $want_mem64, tpc: ram+0x1106}
+      a2: 0x8f97a6b5c4d3e2f
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - exec: hl.sd.pr a2, [a0, a1<<3], ->$operand
+  - expect:
+      a0: $want_a0
+      a1: $want_a1
+      a2: $want_a2
+      mem64@ram+0x438: &data2 [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
+      tpc: ram+0x1106
+- name: $name
+  sweep:
+    name, operand, want_mem64:
+      - [data is index, a1, [0xa7a6a5a4a3a2a1a0, 0x10, 0xb7c6b5c4b3c2b1c0]]
+      - [data from zero, zero, [0xa7a6a5a4a3a2a1a0, 0, 0xb7c6b5c4b3c2b1c0]]
+      - [data is base, a0, [0xa7a6a5a4a3a2a1a0, ram+0x3c0, 0xb7c6b5c4b3c2b1c0]]
+  steps:
+  - set: {tpc: ram+0x1100, a0: ram+0x3c0, a1: 0x10, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
+  - exec: hl.sd.pr $operand, [a0, a1<<3], ->a4
+  - expect: {a0: ram+0x3c0, a1: 0x10, a4: ram+0x440, mem64@ram+0x438: $want_mem64, tpc: ram+0x1106}
 - name: index from zero
   steps:
-  - set:
-      tpc: ram+0x1100
-      a0: ram+0x3c0
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x1100, a0: ram+0x3c0, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: hl.sd.pr a2, [a0, zero<<3], ->a4
-  - expect:
-      a0: ram+0x3c0
-      a2: 0x8f97a6b5c4d3e2f
-      a4: ram+0x3c0
-      mem64@ram+0x3c0: [0x8f97a6b5c4d3e2f]
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1106
+  - expect: {a0: ram+0x3c0, a2: 0x8f97a6b5c4d3e2f, a4: ram+0x3c0, mem64@ram+0x3c0: [0x8f97a6b5c4d3e2f],
+        mem64@ram+0x438: *data1, tpc: ram+0x1106}
 - name: $name
   sweep:
     name, place, value, place_2, value_2, s8, operand, operand_2, operand_3, want_s0, want_s1:
@@ -64,13 +60,7 @@ cases:
       - [data from u#2, a0, ram+0x3c0, a1, 0x10, 0x8f97a6b5c4d3ddf, u#2, a0, a1, 0x8f97a6b5c4d3e0f, 0x8f97a6b5c4d3e4f]
       - [data from u#4, a0, ram+0x3c0, a1, 0x10, 0x8f97a6b5c4d3dbf, u#4, a0, a1, 0x8f97a6b5c4d3def, 0x8f97a6b5c4d3e2f]
   steps:
-  - set:
-      tpc: ram+0x10e0
-      $place: $value
-      $place_2: $value_2
-      a4: 0x5a5a5a5a5a5a5a5a
-      s8: $s8
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10e0, $place: $value, $place_2: $value_2, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8, mem64@ram+0x438: *data1}
   - exec: addi s8, 0x70, ->u
   - exec: addi s8, 96, ->u
   - exec: addi s8, 80, ->u
@@ -82,103 +72,38 @@ cases:
   - exec: hl.sd.pr $operand, [$operand_2, $operand_3<<3], ->a4
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
-  - expect:
-      $place: $value
-      $place_2: $value_2
-      a4: ram+0x440
-      s0: $want_s0
-      s1: $want_s1
-      s8: $s8
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x110a
-- name: dst to t
-  steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: ram+0x3c0
-      a1: 0x10
-      a2: 0x8f97a6b5c4d3e2f
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: c.movi 5, ->t
-  - exec: c.movi 7, ->u
-  - exec: hl.sd.pr a2, [a0, a1<<3], ->t
-  - exec: c.movr t#1, ->s0
-  - exec: c.movr u#1, ->s1
-  - exec: c.movr t#2, ->s2
-  - expect:
-      a0: ram+0x3c0
-      a1: 0x10
-      a2: 0x8f97a6b5c4d3e2f
-      s0: ram+0x440
-      s1: 7
-      s2: 5
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x110c
-- name: dst to u
-  steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: ram+0x3c0
-      a1: 0x10
-      a2: 0x8f97a6b5c4d3e2f
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: c.movi 5, ->t
-  - exec: c.movi 7, ->u
-  - exec: hl.sd.pr a2, [a0, a1<<3], ->u
-  - exec: c.movr t#1, ->s0
-  - exec: c.movr u#1, ->s1
-  - exec: c.movr u#2, ->s2
-  - expect:
-      a0: ram+0x3c0
-      a1: 0x10
-      a2: 0x8f97a6b5c4d3e2f
-      s0: 5
-      s1: ram+0x440
-      s2: 7
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x110c
+  - expect: {$place: $value, $place_2: $value_2, a4: ram+0x440, s0: $want_s0, s1: $want_s1, s8: $s8,
+        mem64@ram+0x438: *data2, tpc: ram+0x110a}
 - name: $name
   sweep:
-    name, operand: [[dst discarded by code 0, zero], [dst discarded by code 25, 25], [dst discarded by code 28, 28]]
+    name, operand, operand_2, want_s0, want_s1, want_s2:
+      - [dst to t, t, t#2, ram+0x440, 7, 5]
+      - [dst to u, u, u#2, 5, ram+0x440, 7]
   steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: ram+0x3c0
-      a1: 0x10
-      a2: 0x8f97a6b5c4d3e2f
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10fc, a0: ram+0x3c0, a1: 0x10, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: *data1}
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
   - exec: hl.sd.pr a2, [a0, a1<<3], ->$operand
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
-  - expect:
-      zero: 0
-      a0: ram+0x3c0
-      a1: 0x10
-      a2: 0x8f97a6b5c4d3e2f
-      a6: 0
-      a7: 0
-      ra: 0
-      s0: 5
-      s1: 7
-      s2: 0
-      s5: 0
-      s6: 0
-      s7: 0
-      s8: 0
-      x0: 0
-      x1: 0
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x110a
+  - exec: c.movr $operand_2, ->s2
+  - expect: {a0: ram+0x3c0, a1: 0x10, a2: 0x8f97a6b5c4d3e2f, s0: $want_s0, s1: $want_s1, s2: $want_s2,
+        mem64@ram+0x438: *data2, tpc: ram+0x110c}
+- name: $name
+  sweep:
+    name, operand: [[dst discarded by code 0, zero], [dst discarded by code 25, 25], [dst discarded by code 28, 28]]
+  steps:
+  - set: {tpc: ram+0x10fc, a0: ram+0x3c0, a1: 0x10, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: *data1}
+  - exec: c.movi 5, ->t
+  - exec: c.movi 7, ->u
+  - exec: hl.sd.pr a2, [a0, a1<<3], ->$operand
+  - exec: c.movr t#1, ->s0
+  - exec: c.movr u#1, ->s1
+  - expect: {zero: 0, a0: ram+0x3c0, a1: 0x10, a2: 0x8f97a6b5c4d3e2f, a6: 0, a7: 0, ra: 0, s0: 5, s1: 7, s2: 0, s5: 0,
+        s6: 0, s7: 0, s8: 0, x0: 0, x1: 0, mem64@ram+0x438: *data2, tpc: ram+0x110a}
 - name: plain through queues to t
   steps:
-  - set:
-      tpc: ram+0x10fa
-      a0: ram+0x3c0
-      a1: 0x10
-      a2: 0x8f97a6b5c4d3e2f
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10fa, a0: ram+0x3c0, a1: 0x10, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: *data1}
   - exec: c.movr a2, ->t
   - exec: c.movr a1, ->u
   - exec: c.movr a0, ->t
@@ -187,13 +112,5 @@ cases:
   - exec: c.movr t#2, ->s1
   - exec: c.movr t#3, ->s2
   - exec: c.movr u#1, ->s3
-  - expect:
-      a0: ram+0x3c0
-      a1: 0x10
-      a2: 0x8f97a6b5c4d3e2f
-      s0: ram+0x440
-      s1: ram+0x3c0
-      s2: 0x8f97a6b5c4d3e2f
-      s3: 0x10
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x110e
+  - expect: {a0: ram+0x3c0, a1: 0x10, a2: 0x8f97a6b5c4d3e2f, s0: ram+0x440, s1: ram+0x3c0, s2: 0x8f97a6b5c4d3e2f,
+        s3: 0x10, mem64@ram+0x438: *data2, tpc: ram+0x110e}

@@ -17,23 +17,13 @@ cases:
       a0: $a0
       a2: 0x8f97a6b5c4d3e2f
       a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: hl.sdi.upo a2, [a0, 8], ->a4
     fault: data-alignment
-  - expect:
-      a0: $a0
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: $a0
+  - expect: {a0: $a0, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1, trap.argument: $a0}
 - name: a handler finds no effect and returns to it
   steps:
-  - set:
-      tpc: ram+0x10f0
-      a0: ram+0x441
-      a2: 0x8f97a6b5c4d3e2f
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10f0, a0: ram+0x441, a2: 0x8f97a6b5c4d3e2f, x0: ram+0x2000, mem64@ram+0x438: *data1}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTOP
@@ -58,36 +48,25 @@ cases:
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
       trap.argument: ram+0x441
       tpc: ram+0x1100
-- name: alignment comes before the page
+- name: $name
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
+  sweep:
+    name, a0, fault:
+      - [alignment comes before the page, ram+0x1001, data-alignment]
+      - [past the end of memory, ram+0x1000, data-page]
   steps:
-  - set: {tpc: ram+0x1100, a0: ram+0x1001, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a,
+  - set: {tpc: ram+0x1100, a0: $a0, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a,
         mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0]}
   - set: {memory.limit: ram+0x1000}
   - exec: hl.sdi.upo a2, [a0, 8], ->a4
-    fault: data-alignment
-  - expect: {a0: ram+0x1001, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0],
-        trap.argument: ram+0x1001}
-- name: past the end of memory
-  bound: Where memory ends is the target's choice; memory.limit stands in for it.
-  steps:
-  - set: {tpc: ram+0x1100, a0: ram+0x1000, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a,
-        mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0]}
-  - set: {memory.limit: ram+0x1000}
-  - exec: hl.sdi.upo a2, [a0, 8], ->a4
-    fault: data-page
-  - expect: {a0: ram+0x1000, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0],
-        trap.argument: ram+0x1000}
+    fault: $fault
+  - expect: {a0: $a0, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0],
+        trap.argument: $a0}
 - name: reissued after a page fault
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   steps:
-  - set:
-      tpc: ram+0x10f4
-      a0: ram+0x1000
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 0x5a5a5a5a5a5a5a5a
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10f4, a0: ram+0x1000, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, x0: ram+0x2000,
+        mem64@ram+0x438: *data1}
   - set: {memory.limit: ram+0x1000}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
@@ -108,18 +87,10 @@ cases:
       tpc: ram+0x1106
 - name: a missing source comes before alignment
   steps:
-  - set:
-      tpc: ram+0x1100
-      a0: ram+0x441
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x1100, a0: ram+0x441, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: hl.sdi.upo t#1, [a0, 8], ->a4
     fault: illegal-instruction
-  - expect:
-      a0: ram+0x441
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x1100
+  - expect: {a0: ram+0x441, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1, trap.argument: ram+0x1100}
 - name: $name
   sweep:
     name, place, value, operand, operand_2, operand_3, operand_4:
@@ -128,19 +99,11 @@ cases:
       - [data from an empty t#4, a0, ram+0x440, t, u, t#4, a0]
       - [data from an empty u#4, a0, ram+0x440, u, t, u#4, a0]
   steps:
-  - set:
-      tpc: ram+0x10f8
-      $place: $value
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10f8, $place: $value, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: c.movi 8, ->$operand
   - exec: c.movi 8, ->$operand
   - exec: c.movi 8, ->$operand
   - exec: c.movi 8, ->$operand_2
   - exec: hl.sdi.upo $operand_3, [$operand_4, 8], ->a4
     fault: illegal-instruction
-  - expect:
-      $place: $value
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x1100
+  - expect: {$place: $value, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1, trap.argument: ram+0x1100}

@@ -20,24 +20,15 @@ cases:
       a0: $a0
       a2: 0x8f97a6b5c4d3e2f
       a3: 0xf8097162534435fe
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
   - exec: hl.sdip.u a2, a3, [a0, 8]
     fault: data-alignment
-  - expect:
-      a0: $a0
-      a2: 0x8f97a6b5c4d3e2f
-      a3: 0xf8097162534435fe
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-      trap.argument: $want_trap_argument
+  - expect: {a0: $a0, a2: 0x8f97a6b5c4d3e2f, a3: 0xf8097162534435fe, mem64@ram+0x438: *data1,
+        trap.argument: $want_trap_argument}
 - name: a handler finds no effect and returns to it
   steps:
-  - set:
-      tpc: ram+0x10f0
-      a0: ram+0x439
-      a2: 0x8f97a6b5c4d3e2f
-      a3: 0xf8097162534435fe
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
+  - set: {tpc: ram+0x10f0, a0: ram+0x439, a2: 0x8f97a6b5c4d3e2f, a3: 0xf8097162534435fe, x0: ram+0x2000,
+        mem64@ram+0x438: *data1}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTOP
@@ -80,13 +71,8 @@ cases:
 - name: reissued after a page fault
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   steps:
-  - set:
-      tpc: ram+0x10f4
-      a0: ram+0xff8
-      a2: 0x8f97a6b5c4d3e2f
-      a3: 0xf8097162534435fe
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
+  - set: {tpc: ram+0x10f4, a0: ram+0xff8, a2: 0x8f97a6b5c4d3e2f, a3: 0xf8097162534435fe, x0: ram+0x2000,
+        mem64@ram+0x438: *data1}
   - set: {memory.limit: ram+0x1000}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
@@ -107,18 +93,10 @@ cases:
       tpc: ram+0x1106
 - name: a missing source comes before alignment
   steps:
-  - set:
-      tpc: ram+0x1100
-      a0: ram+0x439
-      a3: 0xf8097162534435fe
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
+  - set: {tpc: ram+0x1100, a0: ram+0x439, a3: 0xf8097162534435fe, mem64@ram+0x438: *data1}
   - exec: hl.sdip.u t#1, a3, [a0, 8]
     fault: illegal-instruction
-  - expect:
-      a0: ram+0x439
-      a3: 0xf8097162534435fe
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-      trap.argument: ram+0x1100
+  - expect: {a0: ram+0x439, a3: 0xf8097162534435fe, mem64@ram+0x438: *data1, trap.argument: ram+0x1100}
 - name: $name
   sweep:
     name, place, value, place_2, value_2, operand, operand_2, operand_3, operand_4, operand_5, operand_6:
@@ -129,19 +107,11 @@ cases:
       - [data2 from an empty t#4, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, t, t, u, a2, t#4, a0]
       - [data2 from an empty u#4, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, u, u, t, a2, u#4, a0]
   steps:
-  - set:
-      tpc: ram+0x10f8
-      $place: $value
-      $place_2: $value_2
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
+  - set: {tpc: ram+0x10f8, $place: $value, $place_2: $value_2, mem64@ram+0x438: *data1}
   - exec: c.movi 8, ->$operand
   - exec: c.movi 8, ->$operand_2
   - exec: c.movi 8, ->$operand_2
   - exec: c.movi 8, ->$operand_3
   - exec: hl.sdip.u $operand_4, $operand_5, [$operand_6, 8]
     fault: illegal-instruction
-  - expect:
-      $place: $value
-      $place_2: $value_2
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-      trap.argument: ram+0x1100
+  - expect: {$place: $value, $place_2: $value_2, mem64@ram+0x438: *data1, trap.argument: ram+0x1100}

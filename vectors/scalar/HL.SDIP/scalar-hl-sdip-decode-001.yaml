@@ -8,33 +8,22 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-HL-SDIP]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, value, place_2, place_3, value_3, op:
+      - [first word, s0, ram-0x226f8, s3, s8, 0xf8097162534435fe, 0xceb7355924de]
+      - [second word, s1, 0xf8097162534435fe, s6, x0, ram+0x22f80, 0x3148bad9db1e]
   steps:
   - set:
       tpc: ram+0x1100
-      s0: ram-0x226f8
-      s3: 0x8f97a6b5c4d3e2f
-      s8: 0xf8097162534435fe
+      $place: $value
+      $place_2: 0x8f97a6b5c4d3e2f
+      $place_3: $value_3
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-  - exec: 0xceb7355924de
+  - exec: $op
   - expect:
-      s0: ram-0x226f8
-      s3: 0x8f97a6b5c4d3e2f
-      s8: 0xf8097162534435fe
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0xd7e6d5e4d3e2d1e0]
-      tpc: ram+0x1106
-- name: second word
-  steps:
-  - set:
-      tpc: ram+0x1100
-      s1: 0xf8097162534435fe
-      s6: 0x8f97a6b5c4d3e2f
-      x0: ram+0x22f80
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-  - exec: 0x3148bad9db1e
-  - expect:
-      s1: 0xf8097162534435fe
-      s6: 0x8f97a6b5c4d3e2f
-      x0: ram+0x22f80
+      $place: $value
+      $place_2: 0x8f97a6b5c4d3e2f
+      $place_3: $value_3
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0xd7e6d5e4d3e2d1e0]
       tpc: ram+0x1106

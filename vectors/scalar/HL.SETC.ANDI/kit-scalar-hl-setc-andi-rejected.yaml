@@ -26,19 +26,15 @@ cases:
   - exec: hl.setc.andi a0, 12<<0
     fault: bundle-control
   - expect: {a0: -1, trap.argument: ram+0x1100}
-- name: after the block has ended
+- name: $name
+  sweep:
+    name, tpc, instruction:
+      - [after the block has ended, ram+0x10f8, BSTOP]
+      - [after another setter, ram+0x10fa, 'c.setc.ne zero, zero']
   steps:
-  - set: {tpc: ram+0x10f8, a0: -1}
+  - set: {tpc: $tpc, a0: -1}
   - exec: BSTART.STD COND, 0x300
-  - exec: BSTOP
-  - exec: hl.setc.andi a0, 12<<0
-    fault: bundle-control
-  - expect: {a0: -1, trap.argument: ram+0x1100}
-- name: after another setter
-  steps:
-  - set: {tpc: ram+0x10fa, a0: -1}
-  - exec: BSTART.STD COND, 0x300
-  - exec: c.setc.ne zero, zero
+  - exec: $instruction
   - exec: hl.setc.andi a0, 12<<0
     fault: bundle-control
   - expect: {a0: -1, trap.argument: ram+0x1100}
@@ -48,25 +44,16 @@ cases:
   - exec: hl.setc.andi u#4, 12<<0
     fault: bundle-control
   - expect: {trap.argument: ram+0x1100}
-- name: left from an empty t#4
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3: [[left from an empty t#4, t, u, t#4], [left from an empty u#4, u, t, u#4]]
   steps:
   - set: {tpc: ram+0x10f4}
   - exec: BSTART.STD COND, 0x300
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->u
-  - exec: hl.setc.andi t#4, 12<<0
-    fault: illegal-instruction
-  - expect: {trap.argument: ram+0x1100}
-- name: left from an empty u#4
-  steps:
-  - set: {tpc: ram+0x10f4}
-  - exec: BSTART.STD COND, 0x300
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->t
-  - exec: hl.setc.andi u#4, 12<<0
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand_2
+  - exec: hl.setc.andi $operand_3, 12<<0
     fault: illegal-instruction
   - expect: {trap.argument: ram+0x1100}

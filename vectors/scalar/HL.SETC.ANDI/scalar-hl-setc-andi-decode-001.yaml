@@ -8,17 +8,14 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-HL-SETC-ANDI]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, value, op:
+      - [first word, s0, -1, 0x5675a3f50b4e]
+      - [second word, x0, 0x8000000000000000, 0xa98a2c75f4be]
   steps:
-  - set: {tpc: ram+0x10fc, s0: -1}
+  - set: {tpc: ram+0x10fc, $place: $value}
   - exec: BSTART.STD COND, 0x300
-  - exec: 0x5675a3f50b4e
+  - exec: $op
   - exec: BSTART.STD FALL
-  - expect: {s0: -1, tpc: ram+0x13fc}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x10fc, x0: 0x8000000000000000}
-  - exec: BSTART.STD COND, 0x300
-  - exec: 0xa98a2c75f4be
-  - exec: BSTART.STD FALL
-  - expect: {x0: 0x8000000000000000, tpc: ram+0x13fc}
+  - expect: {$place: $value, tpc: ram+0x13fc}

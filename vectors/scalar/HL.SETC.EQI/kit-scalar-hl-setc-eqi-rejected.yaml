@@ -8,25 +8,16 @@ kind: fault
 source: contract
 requirements: [PTO-INST-SCALAR-HL-SETC-EQI]
 cases:
-- name: left from an empty t#3
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3: [[left from an empty t#3, t, u, t#3], [left from an empty u#3, u, t, u#3]]
   steps:
   - set: {tpc: ram+0x10f4}
   - exec: BSTART.STD COND, 0x300
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: hl.setc.eqi t#3, 12<<0
-    fault: illegal-instruction
-  - expect: {trap.argument: ram+0x1100}
-- name: left from an empty u#3
-  steps:
-  - set: {tpc: ram+0x10f4}
-  - exec: BSTART.STD COND, 0x300
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: hl.setc.eqi u#3, 12<<0
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand_2
+  - exec: c.movi 8, ->$operand_2
+  - exec: hl.setc.eqi $operand_3, 12<<0
     fault: illegal-instruction
   - expect: {trap.argument: ram+0x1100}

@@ -15,9 +15,11 @@ cases:
   - exec: hl.setc.gei zero, 12<<0
   - exec: BSTART.STD FALL
   - expect: {tpc: ram+0x110a}
-- name: left from t#1
+- name: $name
+  sweep:
+    name, s8, operand, want_s0, want_s1: [[left from t#1, 0xc, t#1, 0x3c, 0x7c], [left from u#1, -0x34, u#1, -4, 0x3c]]
   steps:
-  - set: {tpc: ram+0x10dc, s8: 0xc}
+  - set: {tpc: ram+0x10dc, s8: $s8}
   - exec: BSTART.STD COND, 0x300
   - exec: addi s8, 0x70, ->u
   - exec: addi s8, 96, ->u
@@ -27,28 +29,11 @@ cases:
   - exec: addi s8, 32, ->t
   - exec: addi s8, 16, ->t
   - exec: addi s8, 0, ->t
-  - exec: hl.setc.gei t#1, 12<<0
+  - exec: hl.setc.gei $operand, 12<<0
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
   - exec: BSTART.STD FALL
-  - expect: {s0: 0x3c, s1: 0x7c, s8: 0xc, tpc: ram+0x13dc}
-- name: left from u#1
-  steps:
-  - set: {tpc: ram+0x10dc, s8: -0x34}
-  - exec: BSTART.STD COND, 0x300
-  - exec: addi s8, 0x70, ->u
-  - exec: addi s8, 96, ->u
-  - exec: addi s8, 80, ->u
-  - exec: addi s8, 64, ->u
-  - exec: addi s8, 48, ->t
-  - exec: addi s8, 32, ->t
-  - exec: addi s8, 16, ->t
-  - exec: addi s8, 0, ->t
-  - exec: hl.setc.gei u#1, 12<<0
-  - exec: c.movr t#4, ->s0
-  - exec: c.movr u#4, ->s1
-  - exec: BSTART.STD FALL
-  - expect: {s0: -4, s1: 0x3c, s8: -0x34, tpc: ram+0x13dc}
+  - expect: {s0: $want_s0, s1: $want_s1, s8: $s8, tpc: ram+0x13dc}
 - name: true through queues
   steps:
   - set: {tpc: ram+0x10fa, a0: 0xc}

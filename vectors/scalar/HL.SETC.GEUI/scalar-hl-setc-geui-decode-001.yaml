@@ -8,17 +8,14 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-HL-SETC-GEUI]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, value, op:
+      - [first word, s0, 0x45a2b380, 0x5675f3f58b4e]
+      - [second word, x0, 0x74ba98000000, 0xa98a7c7574be]
   steps:
-  - set: {tpc: ram+0x10fc, s0: 0x45a2b380}
+  - set: {tpc: ram+0x10fc, $place: $value}
   - exec: BSTART.STD COND, 0x300
-  - exec: 0x5675f3f58b4e
+  - exec: $op
   - exec: BSTART.STD FALL
-  - expect: {s0: 0x45a2b380, tpc: ram+0x13fc}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x10fc, x0: 0x74ba98000000}
-  - exec: BSTART.STD COND, 0x300
-  - exec: 0xa98a7c7574be
-  - exec: BSTART.STD FALL
-  - expect: {x0: 0x74ba98000000, tpc: ram+0x13fc}
+  - expect: {$place: $value, tpc: ram+0x13fc}

@@ -15,9 +15,11 @@ cases:
   - exec: hl.setc.lti zero, 12<<0
   - exec: BSTART.STD FALL
   - expect: {tpc: ram+0x13fc}
-- name: left from t#1
+- name: $name
+  sweep:
+    name, s8, operand, want_s0, want_s1: [[left from t#1, 0xb, t#1, 0x3b, 0x7b], [left from u#1, -0x35, u#1, -5, 0x3b]]
   steps:
-  - set: {tpc: ram+0x10dc, s8: 0xb}
+  - set: {tpc: ram+0x10dc, s8: $s8}
   - exec: BSTART.STD COND, 0x300
   - exec: addi s8, 0x70, ->u
   - exec: addi s8, 96, ->u
@@ -27,28 +29,11 @@ cases:
   - exec: addi s8, 32, ->t
   - exec: addi s8, 16, ->t
   - exec: addi s8, 0, ->t
-  - exec: hl.setc.lti t#1, 12<<0
+  - exec: hl.setc.lti $operand, 12<<0
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
   - exec: BSTART.STD FALL
-  - expect: {s0: 0x3b, s1: 0x7b, s8: 0xb, tpc: ram+0x13dc}
-- name: left from u#1
-  steps:
-  - set: {tpc: ram+0x10dc, s8: -0x35}
-  - exec: BSTART.STD COND, 0x300
-  - exec: addi s8, 0x70, ->u
-  - exec: addi s8, 96, ->u
-  - exec: addi s8, 80, ->u
-  - exec: addi s8, 64, ->u
-  - exec: addi s8, 48, ->t
-  - exec: addi s8, 32, ->t
-  - exec: addi s8, 16, ->t
-  - exec: addi s8, 0, ->t
-  - exec: hl.setc.lti u#1, 12<<0
-  - exec: c.movr t#4, ->s0
-  - exec: c.movr u#4, ->s1
-  - exec: BSTART.STD FALL
-  - expect: {s0: -5, s1: 0x3b, s8: -0x35, tpc: ram+0x13dc}
+  - expect: {s0: $want_s0, s1: $want_s1, s8: $s8, tpc: ram+0x13dc}
 - name: true through queues
   steps:
   - set: {tpc: ram+0x10fa, a0: 0xb}

@@ -15,9 +15,13 @@ cases:
   - exec: hl.setc.ltui zero, 12<<0
   - exec: BSTART.STD FALL
   - expect: {tpc: ram+0x13fc}
-- name: left from t#2
+- name: $name
+  sweep:
+    name, s8, operand, want_s0, want_s1:
+      - [left from t#2, -5, t#2, 0x2b, 0x6b]
+      - [left from u#2, -0x45, u#2, -0x15, 0x2b]
   steps:
-  - set: {tpc: ram+0x10dc, s8: -5}
+  - set: {tpc: ram+0x10dc, s8: $s8}
   - exec: BSTART.STD COND, 0x300
   - exec: addi s8, 0x70, ->u
   - exec: addi s8, 96, ->u
@@ -27,28 +31,11 @@ cases:
   - exec: addi s8, 32, ->t
   - exec: addi s8, 16, ->t
   - exec: addi s8, 0, ->t
-  - exec: hl.setc.ltui t#2, 12<<0
+  - exec: hl.setc.ltui $operand, 12<<0
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
   - exec: BSTART.STD FALL
-  - expect: {s0: 0x2b, s1: 0x6b, s8: -5, tpc: ram+0x13dc}
-- name: left from u#2
-  steps:
-  - set: {tpc: ram+0x10dc, s8: -0x45}
-  - exec: BSTART.STD COND, 0x300
-  - exec: addi s8, 0x70, ->u
-  - exec: addi s8, 96, ->u
-  - exec: addi s8, 80, ->u
-  - exec: addi s8, 64, ->u
-  - exec: addi s8, 48, ->t
-  - exec: addi s8, 32, ->t
-  - exec: addi s8, 16, ->t
-  - exec: addi s8, 0, ->t
-  - exec: hl.setc.ltui u#2, 12<<0
-  - exec: c.movr t#4, ->s0
-  - exec: c.movr u#4, ->s1
-  - exec: BSTART.STD FALL
-  - expect: {s0: -0x15, s1: 0x2b, s8: -0x45, tpc: ram+0x13dc}
+  - expect: {s0: $want_s0, s1: $want_s1, s8: $s8, tpc: ram+0x13dc}
 - name: true through queues
   steps:
   - set: {tpc: ram+0x10fa, a0: 0xb}

@@ -8,17 +8,14 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-HL-SETC-NEI]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, value, op:
+      - [first word, s0, 0x5a2b37f, 0x567593f50b4e]
+      - [second word, x0, 0xfffff4ba97ffffff, 0xa98a1c75f4be]
   steps:
-  - set: {tpc: ram+0x10fc, s0: 0x5a2b37f}
+  - set: {tpc: ram+0x10fc, $place: $value}
   - exec: BSTART.STD COND, 0x300
-  - exec: 0x567593f50b4e
+  - exec: $op
   - exec: BSTART.STD FALL
-  - expect: {s0: 0x5a2b37f, tpc: ram+0x13fc}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x10fc, x0: 0xfffff4ba97ffffff}
-  - exec: BSTART.STD COND, 0x300
-  - exec: 0xa98a1c75f4be
-  - exec: BSTART.STD FALL
-  - expect: {x0: 0xfffff4ba97ffffff, tpc: ram+0x13fc}
+  - expect: {$place: $value, tpc: ram+0x13fc}

@@ -8,22 +8,16 @@ kind: fault
 source: contract
 requirements: [PTO-INST-SCALAR-HL-SETC-NEI]
 cases:
-- name: after a true condition
+- name: $name
+  sweep:
+    name, a0, operand: [[after a true condition, 0xc, 0], [after a false condition, 0xb, 1]]
   steps:
-  - set: {tpc: ram+0x10f6, a0: 0xc}
+  - set: {tpc: ram+0x10f6, a0: $a0}
   - exec: BSTART.STD COND, 0x300
-  - exec: hl.setc.eqi zero, 0<<0
+  - exec: hl.setc.eqi zero, $operand<<0
   - exec: hl.setc.nei a0, 12<<0
     fault: bundle-control
-  - expect: {a0: 0xc, trap.argument: ram+0x1100}
-- name: after a false condition
-  steps:
-  - set: {tpc: ram+0x10f6, a0: 0xb}
-  - exec: BSTART.STD COND, 0x300
-  - exec: hl.setc.eqi zero, 1<<0
-  - exec: hl.setc.nei a0, 12<<0
-    fault: bundle-control
-  - expect: {a0: 0xb, trap.argument: ram+0x1100}
+  - expect: {a0: $a0, trap.argument: ram+0x1100}
 - name: the true condition stands
   steps:
   - set: {tpc: ram+0x1100, a0: 0xc, x0: ram+0x2000}

@@ -10,74 +10,56 @@ requirements: [PTO-INST-SCALAR-HL-SETC-ORI]
 cases:
 - name: $name
   sweep:
-    name, operand, operand_2, want_tpc:
-      - [shift 0 is true, 1, 0, ram+0x13fc]
-      - [shift 0 is false, 0, 0, ram+0x110a]
-      - [shift 1 is true, 1, 1, ram+0x13fc]
-      - [shift 1 is false, 0, 0, ram+0x110a]
-      - [shift 2 is true, 1, 2, ram+0x13fc]
-      - [shift 2 is false, 0, 0, ram+0x110a]
-      - [shift 3 is true, 1, 3, ram+0x13fc]
-      - [shift 3 is false, 0, 0, ram+0x110a]
-      - [shift 4 is true, 1, 4, ram+0x13fc]
-      - [shift 4 is false, 0, 0, ram+0x110a]
-      - [shift 5 is true, 1, 5, ram+0x13fc]
-      - [shift 5 is false, 0, 0, ram+0x110a]
-      - [shift 6 is true, 1, 6, ram+0x13fc]
-      - [shift 6 is false, 0, 0, ram+0x110a]
-      - [shift 7 is true, 1, 7, ram+0x13fc]
-      - [shift 7 is false, 0, 0, ram+0x110a]
-      - [shift 8 is true, 1, 8, ram+0x13fc]
-      - [shift 8 is false, 0, 0, ram+0x110a]
-      - [shift 9 is true, 1, 9, ram+0x13fc]
-      - [shift 9 is false, 0, 0, ram+0x110a]
-      - [shift 10 is true, 1, 10, ram+0x13fc]
-      - [shift 10 is false, 0, 0, ram+0x110a]
-      - [shift 11 is true, 1, 11, ram+0x13fc]
-      - [shift 11 is false, 0, 0, ram+0x110a]
-      - [shift 12 is true, 1, 12, ram+0x13fc]
-      - [shift 12 is false, 0, 0, ram+0x110a]
-      - [shift 13 is true, 1, 13, ram+0x13fc]
-      - [shift 13 is false, 0, 0, ram+0x110a]
-      - [shift 14 is true, 1, 14, ram+0x13fc]
-      - [shift 14 is false, 0, 0, ram+0x110a]
-      - [shift 15 is true, 1, 15, ram+0x13fc]
-      - [shift 15 is false, 0, 0, ram+0x110a]
-      - [shift 16 is true, 1, 16, ram+0x13fc]
-      - [shift 16 is false, 0, 0, ram+0x110a]
-      - [shift 17 is true, 1, 17, ram+0x13fc]
-      - [shift 17 is false, 0, 0, ram+0x110a]
-      - [shift 18 is true, 1, 18, ram+0x13fc]
-      - [shift 18 is false, 0, 0, ram+0x110a]
-      - [shift 19 is true, 1, 19, ram+0x13fc]
-      - [shift 19 is false, 0, 0, ram+0x110a]
-      - [shift 20 is true, 1, 20, ram+0x13fc]
-      - [shift 20 is false, 0, 0, ram+0x110a]
-      - [shift 21 is true, 1, 21, ram+0x13fc]
-      - [shift 21 is false, 0, 0, ram+0x110a]
-      - [shift 22 is true, 1, 22, ram+0x13fc]
-      - [shift 22 is false, 0, 0, ram+0x110a]
-      - [shift 23 is true, 1, 23, ram+0x13fc]
-      - [shift 23 is false, 0, 0, ram+0x110a]
-      - [shift 24 is true, 1, 24, ram+0x13fc]
-      - [shift 24 is false, 0, 0, ram+0x110a]
-      - [shift 25 is true, 1, 25, ram+0x13fc]
-      - [shift 25 is false, 0, 0, ram+0x110a]
-      - [shift 26 is true, 1, 26, ram+0x13fc]
-      - [shift 26 is false, 0, 0, ram+0x110a]
-      - [shift 27 is true, 1, 27, ram+0x13fc]
-      - [shift 27 is false, 0, 0, ram+0x110a]
-      - [shift 28 is true, 1, 28, ram+0x13fc]
-      - [shift 28 is false, 0, 0, ram+0x110a]
-      - [shift 29 is true, 1, 29, ram+0x13fc]
-      - [shift 29 is false, 0, 0, ram+0x110a]
-      - [shift 30 is true, 1, 30, ram+0x13fc]
-      - [shift 30 is false, 0, 0, ram+0x110a]
-      - [shift 31 is true, 1, 31, ram+0x13fc]
-      - [shift 31 is false, 0, 0, ram+0x110a]
+    name: [shift 0 is false, shift 1 is false, shift 2 is false, shift 3 is false, shift 4 is false, shift 5 is false,
+      shift 6 is false, shift 7 is false, shift 8 is false, shift 9 is false, shift 10 is false, shift 11 is false,
+      shift 12 is false, shift 13 is false, shift 14 is false, shift 15 is false, shift 16 is false, shift 17 is false,
+      shift 18 is false, shift 19 is false, shift 20 is false, shift 21 is false, shift 22 is false, shift 23 is false,
+      shift 24 is false, shift 25 is false, shift 26 is false, shift 27 is false, shift 28 is false, shift 29 is false,
+      shift 30 is false, shift 31 is false]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0}
   - exec: BSTART.STD COND, 0x300
-  - exec: hl.setc.ori a0, $operand<<$operand_2
+  - exec: hl.setc.ori a0, 0<<0
   - exec: BSTART.STD FALL
-  - expect: {a0: 0, tpc: $want_tpc}
+  - expect: {a0: 0, tpc: ram+0x110a}
+- name: $name
+  sweep:
+    name, operand:
+      - [shift 0 is true, 0]
+      - [shift 1 is true, 1]
+      - [shift 2 is true, 2]
+      - [shift 3 is true, 3]
+      - [shift 4 is true, 4]
+      - [shift 5 is true, 5]
+      - [shift 6 is true, 6]
+      - [shift 7 is true, 7]
+      - [shift 8 is true, 8]
+      - [shift 9 is true, 9]
+      - [shift 10 is true, 10]
+      - [shift 11 is true, 11]
+      - [shift 12 is true, 12]
+      - [shift 13 is true, 13]
+      - [shift 14 is true, 14]
+      - [shift 15 is true, 15]
+      - [shift 16 is true, 16]
+      - [shift 17 is true, 17]
+      - [shift 18 is true, 18]
+      - [shift 19 is true, 19]
+      - [shift 20 is true, 20]
+      - [shift 21 is true, 21]
+      - [shift 22 is true, 22]
+      - [shift 23 is true, 23]
+      - [shift 24 is true, 24]
+      - [shift 25 is true, 25]
+      - [shift 26 is true, 26]
+      - [shift 27 is true, 27]
+      - [shift 28 is true, 28]
+      - [shift 29 is true, 29]
+      - [shift 30 is true, 30]
+      - [shift 31 is true, 31]
+  steps:
+  - set: {tpc: ram+0x10fc, a0: 0}
+  - exec: BSTART.STD COND, 0x300
+  - exec: hl.setc.ori a0, 1<<$operand
+  - exec: BSTART.STD FALL
+  - expect: {a0: 0, tpc: ram+0x13fc}

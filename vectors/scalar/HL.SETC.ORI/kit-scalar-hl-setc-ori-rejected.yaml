@@ -26,19 +26,15 @@ cases:
   - exec: hl.setc.ori a0, 12<<0
     fault: bundle-control
   - expect: {a0: 0, trap.argument: ram+0x1100}
-- name: after the block has ended
+- name: $name
+  sweep:
+    name, tpc, instruction:
+      - [after the block has ended, ram+0x10f8, BSTOP]
+      - [after another setter, ram+0x10fa, 'c.setc.ne zero, zero']
   steps:
-  - set: {tpc: ram+0x10f8, a0: 0}
+  - set: {tpc: $tpc, a0: 0}
   - exec: BSTART.STD COND, 0x300
-  - exec: BSTOP
-  - exec: hl.setc.ori a0, 12<<0
-    fault: bundle-control
-  - expect: {a0: 0, trap.argument: ram+0x1100}
-- name: after another setter
-  steps:
-  - set: {tpc: ram+0x10fa, a0: 0}
-  - exec: BSTART.STD COND, 0x300
-  - exec: c.setc.ne zero, zero
+  - exec: $instruction
   - exec: hl.setc.ori a0, 12<<0
     fault: bundle-control
   - expect: {a0: 0, trap.argument: ram+0x1100}
@@ -48,25 +44,16 @@ cases:
   - exec: hl.setc.ori u#4, 12<<0
     fault: bundle-control
   - expect: {trap.argument: ram+0x1100}
-- name: left from an empty t#2
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3: [[left from an empty t#2, t, u, t#2], [left from an empty u#2, u, t, u#2]]
   steps:
   - set: {tpc: ram+0x10f4}
   - exec: BSTART.STD COND, 0x300
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: hl.setc.ori t#2, 12<<0
-    fault: illegal-instruction
-  - expect: {trap.argument: ram+0x1100}
-- name: left from an empty u#2
-  steps:
-  - set: {tpc: ram+0x10f4}
-  - exec: BSTART.STD COND, 0x300
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: hl.setc.ori u#2, 12<<0
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand_2
+  - exec: c.movi 8, ->$operand_2
+  - exec: c.movi 8, ->$operand_2
+  - exec: hl.setc.ori $operand_3, 12<<0
     fault: illegal-instruction
   - expect: {trap.argument: ram+0x1100}

@@ -8,17 +8,12 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-HL-SETC-ORI]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, op: [[first word, s0, 0x5675b3f50b4e], [second word, x0, 0xa98a3c75f4be]]
   steps:
-  - set: {tpc: ram+0x10fc, s0: 0}
+  - set: {tpc: ram+0x10fc, $place: 0}
   - exec: BSTART.STD COND, 0x300
-  - exec: 0x5675b3f50b4e
+  - exec: $op
   - exec: BSTART.STD FALL
-  - expect: {s0: 0, tpc: ram+0x13fc}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x10fc, x0: 0}
-  - exec: BSTART.STD COND, 0x300
-  - exec: 0xa98a3c75f4be
-  - exec: BSTART.STD FALL
-  - expect: {x0: 0, tpc: ram+0x13fc}
+  - expect: {$place: 0, tpc: ram+0x13fc}

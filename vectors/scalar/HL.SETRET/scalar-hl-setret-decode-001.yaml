@@ -8,13 +8,10 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-HL-SETRET]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, op, want_ra: [[first word, 0xb45675076b8e, ram+0xd7169bce], [second word, 0x4ba98507947e, ram+0x128e98630]]
   steps:
   - set: {tpc: ram+0x1100}
-  - exec: 0xb45675076b8e
-  - expect: {ra: ram+0xd7169bce, tpc: ram+0x1106}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x1100}
-  - exec: 0x4ba98507947e
-  - expect: {ra: ram+0x128e98630, tpc: ram+0x1106}
+  - exec: $op
+  - expect: {ra: $want_ra, tpc: ram+0x1106}

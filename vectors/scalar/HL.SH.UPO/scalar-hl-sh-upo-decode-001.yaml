@@ -8,37 +8,26 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-HL-SH-UPO]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, value, place_2, value_2, place_3, value_3, place_4, value_4, op, value_2_2, value_3_2:
+      - [first word, s0, ram+0x440, s2, 0x5a5a5a5a5a5a5a5a, s3, 0x180000007, s8, 0x8f97a6b5c4d3e2f, 0x9ae5d049683e,
+        ram-0x7ffffbb9, 0x180000007]
+      - [second word, s1, 0x8f97a6b5c4d3e2f, s6, 0x180000007, s7, 0x5a5a5a5a5a5a5a5a, x0, ram+0x440, 0x651a5049903e,
+        0x180000007, ram+0x80000447]
   steps:
   - set:
       tpc: ram+0x1100
-      s0: ram+0x440
-      s2: 0x5a5a5a5a5a5a5a5a
-      s3: 0x180000007
-      s8: 0x8f97a6b5c4d3e2f
+      $place: $value
+      $place_2: $value_2
+      $place_3: $value_3
+      $place_4: $value_4
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: 0x9ae5d049683e
+  - exec: $op
   - expect:
-      s0: ram+0x440
-      s2: ram-0x7ffffbb9
-      s3: 0x180000007
-      s8: 0x8f97a6b5c4d3e2f
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1106
-- name: second word
-  steps:
-  - set:
-      tpc: ram+0x1100
-      s1: 0x8f97a6b5c4d3e2f
-      s6: 0x180000007
-      s7: 0x5a5a5a5a5a5a5a5a
-      x0: ram+0x440
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: 0x651a5049903e
-  - expect:
-      s1: 0x8f97a6b5c4d3e2f
-      s6: 0x180000007
-      s7: ram+0x80000447
-      x0: ram+0x440
+      $place: $value
+      $place_2: $value_2_2
+      $place_3: $value_3_2
+      $place_4: $value_4
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0]
       tpc: ram+0x1106

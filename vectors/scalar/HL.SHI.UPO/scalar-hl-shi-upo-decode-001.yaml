@@ -8,33 +8,22 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-HL-SHI-UPO]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, value, place_2, place_3, value_3, op, value_2:
+      - [first word, s0, ram+0x440, s2, s3, 0x8f97a6b5c4d3e2f, 0xceb75559693e, ram+0x49a7]
+      - [second word, s6, 0x8f97a6b5c4d3e2f, s7, x0, ram+0x440, 0x3148dad996fe, ram-0x4128]
   steps:
   - set:
       tpc: ram+0x1100
-      s0: ram+0x440
-      s2: 0x5a5a5a5a5a5a5a5a
-      s3: 0x8f97a6b5c4d3e2f
+      $place: $value
+      $place_2: 0x5a5a5a5a5a5a5a5a
+      $place_3: $value_3
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: 0xceb75559693e
+  - exec: $op
   - expect:
-      s0: ram+0x440
-      s2: ram+0x49a7
-      s3: 0x8f97a6b5c4d3e2f
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1106
-- name: second word
-  steps:
-  - set:
-      tpc: ram+0x1100
-      s6: 0x8f97a6b5c4d3e2f
-      s7: 0x5a5a5a5a5a5a5a5a
-      x0: ram+0x440
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: 0x3148dad996fe
-  - expect:
-      s6: 0x8f97a6b5c4d3e2f
-      s7: ram-0x4128
-      x0: ram+0x440
+      $place: $value
+      $place_2: $value_2
+      $place_3: $value_3
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0]
       tpc: ram+0x1106

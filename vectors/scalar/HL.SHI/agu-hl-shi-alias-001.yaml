@@ -8,22 +8,18 @@ kind: execution
 source: contract
 requirements: [PTO-INST-SCALAR-HL-SHI]
 cases:
-- name: data from zero
+- name: $name
+  sweep:
+    name, operand, want_mem64:
+      - [data from zero, zero, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a0000, 0xb7c6b5c4b3c2b1c0]]
+      - [data is base, a0, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a0430, 0xb7c6b5c4b3c2b1c0]]
   steps:
-  - set: {tpc: ram+0x1100, a0: ram+0x430, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
-  - exec: hl.shi zero, [a0, 16]
-  - expect:
+  - set:
+      tpc: ram+0x1100
       a0: ram+0x430
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a0000, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1106
-- name: data is base
-  steps:
-  - set: {tpc: ram+0x1100, a0: ram+0x430, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
-  - exec: hl.shi a0, [a0, 16]
-  - expect:
-      a0: ram+0x430
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a0430, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1106
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - exec: hl.shi $operand, [a0, 16]
+  - expect: {a0: ram+0x430, mem64@ram+0x438: $want_mem64, tpc: ram+0x1106}
 - name: $name
   sweep:
     name, place, value, s8, operand, operand_2, want_s0, want_s1:
@@ -36,11 +32,7 @@ cases:
       - [data from u#2, a0, ram+0x430, 0x8f97a6b5c4d3ddf, u#2, a0, 0x8f97a6b5c4d3e0f, 0x8f97a6b5c4d3e4f]
       - [data from u#4, a0, ram+0x430, 0x8f97a6b5c4d3dbf, u#4, a0, 0x8f97a6b5c4d3def, 0x8f97a6b5c4d3e2f]
   steps:
-  - set:
-      tpc: ram+0x10e0
-      $place: $value
-      s8: $s8
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10e0, $place: $value, s8: $s8, mem64@ram+0x438: *data1}
   - exec: addi s8, 0x70, ->u
   - exec: addi s8, 96, ->u
   - exec: addi s8, 80, ->u
@@ -61,11 +53,7 @@ cases:
       tpc: ram+0x110a
 - name: plain through queues
   steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: ram+0x430
-      a2: 0x8f97a6b5c4d3e2f
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10fc, a0: ram+0x430, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: *data1}
   - exec: c.movr a2, ->u
   - exec: c.movr a0, ->t
   - exec: hl.shi u#1, [t#1, 16]

@@ -29,25 +29,15 @@ cases:
       a0: ram+0x420
       a1: 0x10
       $place: $value
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
   - exec: hl.shp $operand, $operand_2, [a0, a1<<1]
   - expect: {a0: ram+0x420, a1: 0x10, $place: $value, mem64@ram+0x438: $want_mem64, tpc: ram+0x1106}
 - name: index from zero
   steps:
-  - set:
-      tpc: ram+0x1100
-      a0: ram+0x420
-      a2: 0x8f97a6b5c4d3e2f
-      a3: 0xf8097162534435fe
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
+  - set: {tpc: ram+0x1100, a0: ram+0x420, a2: 0x8f97a6b5c4d3e2f, a3: 0xf8097162534435fe, mem64@ram+0x438: *data1}
   - exec: hl.shp a2, a3, [a0, zero<<1]
-  - expect:
-      a0: ram+0x420
-      a2: 0x8f97a6b5c4d3e2f
-      a3: 0xf8097162534435fe
-      mem64@ram+0x420: [0x35fe3e2f]
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
-      tpc: ram+0x1106
+  - expect: {a0: ram+0x420, a2: 0x8f97a6b5c4d3e2f, a3: 0xf8097162534435fe, mem64@ram+0x420: [0x35fe3e2f],
+        mem64@ram+0x438: *data1, tpc: ram+0x1106}
 - name: $name
   sweep:
     name, place, value, place_2, value_2, place_3, value_3, s8, operand, operand_2, operand_3, operand_4, want_s0, want_s1:
@@ -83,13 +73,7 @@ cases:
       - [data2 from u#3, a0, ram+0x420, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 0xf80971625344359e, a2, u#3, a0, a1,
         0xf8097162534435ce, 0xf80971625344360e]
   steps:
-  - set:
-      tpc: ram+0x10e0
-      $place: $value
-      $place_2: $value_2
-      $place_3: $value_3
-      s8: $s8
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
+  - set: {tpc: ram+0x10e0, $place: $value, $place_2: $value_2, $place_3: $value_3, s8: $s8, mem64@ram+0x438: *data1}
   - exec: addi s8, 0x70, ->u
   - exec: addi s8, 96, ->u
   - exec: addi s8, 80, ->u
@@ -112,13 +96,8 @@ cases:
       tpc: ram+0x110a
 - name: plain through queues
   steps:
-  - set:
-      tpc: ram+0x10f8
-      a0: ram+0x420
-      a1: 0x10
-      a2: 0x8f97a6b5c4d3e2f
-      a3: 0xf8097162534435fe
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
+  - set: {tpc: ram+0x10f8, a0: ram+0x420, a1: 0x10, a2: 0x8f97a6b5c4d3e2f, a3: 0xf8097162534435fe,
+        mem64@ram+0x438: *data1}
   - exec: c.movr a3, ->u
   - exec: c.movr a2, ->t
   - exec: c.movr a1, ->u

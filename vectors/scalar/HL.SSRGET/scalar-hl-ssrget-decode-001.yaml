@@ -8,19 +8,15 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-HL-SSRGET]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, operand, operand_2, op:
+      - [first word, s2, 0x5fb6, 0x1fb6, 0xfb6006bb005e]
+      - [second word, s7, 0xaf49, 0x8f49, 0xf490093b00ae]
   steps:
-  - set: {tpc: ram+0x10f0, a6: 0x7e5d3c1b9a785630, s2: 0x5a5a5a5a5a5a5a5a}
+  - set: {tpc: ram+0x10f0, a6: 0x7e5d3c1b9a785630, $place: 0x5a5a5a5a5a5a5a5a}
   - exec: BSTART.SYS FALL
-  - exec: hl.ssrset a6, 0x5fb6
-  - exec: hl.ssrset zero, 0x1fb6
-  - exec: 0xfb6006bb005e
-  - expect: {a6: 0x7e5d3c1b9a785630, s2: 0x7e5d3c1b9a785630, tpc: ram+0x1106}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x10f0, a6: 0x7e5d3c1b9a785630, s7: 0x5a5a5a5a5a5a5a5a}
-  - exec: BSTART.SYS FALL
-  - exec: hl.ssrset a6, 0xaf49
-  - exec: hl.ssrset zero, 0x8f49
-  - exec: 0xf490093b00ae
-  - expect: {a6: 0x7e5d3c1b9a785630, s7: 0x7e5d3c1b9a785630, tpc: ram+0x1106}
+  - exec: hl.ssrset a6, $operand
+  - exec: hl.ssrset zero, $operand_2
+  - exec: $op
+  - expect: {a6: 0x7e5d3c1b9a785630, $place: 0x7e5d3c1b9a785630, tpc: ram+0x1106}

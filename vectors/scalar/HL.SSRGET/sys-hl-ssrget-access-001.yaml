@@ -8,17 +8,12 @@ kind: fault
 source: contract
 requirements: [PTO-INST-SCALAR-HL-SSRGET]
 cases:
-- name: EOIEI_ACR0
+- name: $name
+  sweep:
+    name, operand: [[EOIEI_ACR0, 0xf0a], [EOIEI_ACR1, 0x1f0a]]
   steps:
   - set: {tpc: ram+0x10fc, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: BSTART.SYS FALL
-  - exec: hl.ssrget 0xf0a, ->a4
-    fault: illegal-instruction
-  - expect: {a4: 0x5a5a5a5a5a5a5a5a, trap.argument: ram+0x1100}
-- name: EOIEI_ACR1
-  steps:
-  - set: {tpc: ram+0x10fc, a4: 0x5a5a5a5a5a5a5a5a}
-  - exec: BSTART.SYS FALL
-  - exec: hl.ssrget 0x1f0a, ->a4
+  - exec: hl.ssrget $operand, ->a4
     fault: illegal-instruction
   - expect: {a4: 0x5a5a5a5a5a5a5a5a, trap.argument: ram+0x1100}

@@ -8,24 +8,19 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-HL-SSRSET]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, operand, op, operand_2:
+      - [first word, s0, 0x5fb6, 0xfb65903b005e, 0x1fb6]
+      - [second word, x0, 0xaf49, 0xf49a103b00ae, 0x8f49]
   steps:
-  - set: {tpc: ram+0x10f6, a6: 0x7e5d3c1b9a785630, s0: 0xc1a2c3e46587a9c0}
+  - set: {tpc: ram+0x10f6, a6: 0x7e5d3c1b9a785630, $place: 0xc1a2c3e46587a9c0}
   - exec: BSTART.SYS FALL
-  - exec: hl.ssrset a6, 0x5fb6
-  - exec: 0xfb65903b005e
-  - exec: hl.ssrset zero, 0x1fb6
-  - exec: hl.ssrget 0x5fb6, ->a7
-  - expect: {a6: 0x7e5d3c1b9a785630, a7: 0xc1a2c3e46587a9c0, s0: 0xc1a2c3e46587a9c0, tpc: ram+0x1112}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x10f6, a6: 0x7e5d3c1b9a785630, x0: 0xc1a2c3e46587a9c0}
-  - exec: BSTART.SYS FALL
-  - exec: hl.ssrset a6, 0xaf49
-  - exec: 0xf49a103b00ae
-  - exec: hl.ssrset zero, 0x8f49
-  - exec: hl.ssrget 0xaf49, ->a7
-  - expect: {a6: 0x7e5d3c1b9a785630, a7: 0xc1a2c3e46587a9c0, x0: 0xc1a2c3e46587a9c0, tpc: ram+0x1112}
+  - exec: hl.ssrset a6, $operand
+  - exec: $op
+  - exec: hl.ssrset zero, $operand_2
+  - exec: hl.ssrget $operand, ->a7
+  - expect: {a6: 0x7e5d3c1b9a785630, a7: 0xc1a2c3e46587a9c0, $place: 0xc1a2c3e46587a9c0, tpc: ram+0x1112}
 - name: the left field names an empty entry
   steps:
   - set: {tpc: ram+0x10f6, a6: 0x7e5d3c1b9a785630}

@@ -8,29 +8,20 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-HL-SWI-U]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, value, place_2, value_2, op:
+      - [first word, s0, ram+0x14bed9, s3, 0x8f97a6b5c4d3e2f, 0xceb76559ad0e]
+      - [second word, s6, 0x8f97a6b5c4d3e2f, x0, ram-0x14b658, 0x3148ead952ce]
   steps:
   - set:
       tpc: ram+0x1100
-      s0: ram+0x14bed9
-      s3: 0x8f97a6b5c4d3e2f
+      $place: $value
+      $place_2: $value_2
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: 0xceb76559ad0e
+  - exec: $op
   - expect:
-      s0: ram+0x14bed9
-      s3: 0x8f97a6b5c4d3e2f
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1106
-- name: second word
-  steps:
-  - set:
-      tpc: ram+0x1100
-      s6: 0x8f97a6b5c4d3e2f
-      x0: ram-0x14b658
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: 0x3148ead952ce
-  - expect:
-      s6: 0x8f97a6b5c4d3e2f
-      x0: ram-0x14b658
+      $place: $value
+      $place_2: $value_2
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
       tpc: ram+0x1106

@@ -22,7 +22,7 @@ cases:
       tpc: ram+0x1100
       a0: ram+0x420
       $place: $value
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
   - exec: hl.swip $operand, $operand_2, [a0, 32]
   - expect: {a0: ram+0x420, $place: $value, mem64@ram+0x438: $want_mem64, tpc: ram+0x1106}
 - name: $name
@@ -49,12 +49,7 @@ cases:
       - [data2 from u#4, a0, ram+0x420, a2, 0x8f97a6b5c4d3e2f, 0xf80971625344358e, a2, u#4, a0, 0xf8097162534435be,
         0xf8097162534435fe]
   steps:
-  - set:
-      tpc: ram+0x10e0
-      $place: $value
-      $place_2: $value_2
-      s8: $s8
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
+  - set: {tpc: ram+0x10e0, $place: $value, $place_2: $value_2, s8: $s8, mem64@ram+0x438: *data1}
   - exec: addi s8, 0x70, ->u
   - exec: addi s8, 96, ->u
   - exec: addi s8, 80, ->u
@@ -76,12 +71,7 @@ cases:
       tpc: ram+0x110a
 - name: plain through queues
   steps:
-  - set:
-      tpc: ram+0x10fa
-      a0: ram+0x420
-      a2: 0x8f97a6b5c4d3e2f
-      a3: 0xf8097162534435fe
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]
+  - set: {tpc: ram+0x10fa, a0: ram+0x420, a2: 0x8f97a6b5c4d3e2f, a3: 0xf8097162534435fe, mem64@ram+0x438: *data1}
   - exec: c.movr a3, ->t
   - exec: c.movr a2, ->u
   - exec: c.movr a0, ->t

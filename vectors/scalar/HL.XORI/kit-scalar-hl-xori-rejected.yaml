@@ -8,15 +8,11 @@ kind: fault
 source: contract
 requirements: [PTO-INST-SCALAR-HL-XORI]
 cases:
-- name: bit 28 inverted
+- name: $name
+  sweep:
+    name, op: [[bit 28 inverted, 0x4d315315000e], [bit 29 inverted, 0x4d316315000e]]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a}
-  - exec: 0x4d315315000e
-    fault: illegal-instruction
-  - expect: {a0: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a, trap.argument: ram+0x1100}
-- name: bit 29 inverted
-  steps:
-  - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a}
-  - exec: 0x4d316315000e
+  - exec: $op
     fault: illegal-instruction
   - expect: {a0: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a, trap.argument: ram+0x1100}

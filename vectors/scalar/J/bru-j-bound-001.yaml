@@ -8,16 +8,13 @@ kind: boundary
 source: contract
 requirements: [PTO-INST-SCALAR-J]
 cases:
-- name: immediate -2097152
+- name: $name
+  sweep:
+    name, operand, want_tpc: [[immediate -2097152, -0x400000, ram+0x41000], [immediate 2097151, 0x3ffffe, ram+0x840ffe]]
   steps:
   - set: {tpc: ram+0x441000}
-  - exec: j -0x400000
-  - expect: {tpc: ram+0x41000}
-- name: immediate 2097151
-  steps:
-  - set: {tpc: ram+0x441000}
-  - exec: j 0x3ffffe
-  - expect: {tpc: ram+0x840ffe}
+  - exec: j $operand
+  - expect: {tpc: $want_tpc}
 - name: $name
   bound: A jump into its own bytes can be stepped, but no program can end there.
   sweep:

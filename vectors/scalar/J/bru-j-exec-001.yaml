@@ -8,16 +8,13 @@ kind: execution
 source: contract
 requirements: [PTO-INST-SCALAR-J]
 cases:
-- name: plain
+- name: $name
+  sweep:
+    name, tpc, want_tpc: [[plain, ram+0x1100, ram+0x1130], [at an odd halfword, ram+0x1102, ram+0x1132]]
   steps:
-  - set: {tpc: ram+0x1100}
+  - set: {tpc: $tpc}
   - exec: j 48
-  - expect: {tpc: ram+0x1130}
-- name: at an odd halfword
-  steps:
-  - set: {tpc: ram+0x1102}
-  - exec: j 48
-  - expect: {tpc: ram+0x1132}
+  - expect: {tpc: $want_tpc}
 - name: inside a block
   steps:
   - set: {tpc: ram+0x10fc}

@@ -8,13 +8,10 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-J]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, op, want_tpc: [[first word, 0xa2b38ab7, ram+0x1a9ace], [second word, 0x5d4c0537, ram+0x6d8530]]
   steps:
   - set: {tpc: ram+0x441000}
-  - exec: 0xa2b38ab7
-  - expect: {tpc: ram+0x1a9ace}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x441000}
-  - exec: 0x5d4c0537
-  - expect: {tpc: ram+0x6d8530}
+  - exec: $op
+  - expect: {tpc: $want_tpc}

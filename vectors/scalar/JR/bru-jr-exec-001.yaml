@@ -8,14 +8,11 @@ kind: execution
 source: contract
 requirements: [PTO-INST-SCALAR-JR]
 cases:
-- name: plain
+- name: $name
+  sweep:
+    name, tpc: [[plain, ram+0x1100], [at an odd halfword, ram+0x1102]]
   steps:
-  - set: {tpc: ram+0x1100, a0: ram+0x13d0}
-  - exec: jr a0, 48
-  - expect: {a0: ram+0x13d0, tpc: ram+0x1400}
-- name: at an odd halfword
-  steps:
-  - set: {tpc: ram+0x1102, a0: ram+0x13d0}
+  - set: {tpc: $tpc, a0: ram+0x13d0}
   - exec: jr a0, 48
   - expect: {a0: ram+0x13d0, tpc: ram+0x1400}
 - name: inside a block

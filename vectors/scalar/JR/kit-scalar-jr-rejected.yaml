@@ -8,24 +8,16 @@ kind: fault
 source: contract
 requirements: [PTO-INST-SCALAR-JR]
 cases:
-- name: left from an empty t#1
+- name: $name
+  sweep:
+    name, operand, operand_2: [[left from an empty t#1, u, t#1], [left from an empty u#1, t, u#1]]
   steps:
   - set: {tpc: ram+0x10f8}
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: jr t#1, 48
-    fault: illegal-instruction
-  - expect: {trap.argument: ram+0x1100}
-- name: left from an empty u#1
-  steps:
-  - set: {tpc: ram+0x10f8}
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: jr u#1, 48
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand
+  - exec: jr $operand_2, 48
     fault: illegal-instruction
   - expect: {trap.argument: ram+0x1100}
 - name: $name

@@ -8,13 +8,10 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-JR]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, value, op: [[first word, s0, ram+0x1932, 0xce05ed27], [second word, x0, ram+0xed0, 0x300a62a7]]
   steps:
-  - set: {tpc: ram+0x1100, s0: ram+0x1932}
-  - exec: 0xce05ed27
-  - expect: {s0: ram+0x1932, tpc: ram+0x1400}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x1100, x0: ram+0xed0}
-  - exec: 0x300a62a7
-  - expect: {x0: ram+0xed0, tpc: ram+0x1400}
+  - set: {tpc: ram+0x1100, $place: $value}
+  - exec: $op
+  - expect: {$place: $value, tpc: ram+0x1400}

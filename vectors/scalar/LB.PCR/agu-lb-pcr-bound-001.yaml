@@ -22,19 +22,15 @@ cases:
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: lb.pcr [$operand], ->a4
   - expect: {a4: -0x68, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], tpc: $want_tpc}
-- name: lowest displacement
+- name: $name
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
+  sweep:
+    name, tpc, operand, want_trap_argument:
+      - [lowest displacement, ram+0x41100, -0x40000, ram+0x1100]
+      - [highest displacement, ram+0x1100, 0x3fffc, ram+0x410fc]
   steps:
-  - set: {tpc: ram+0x41100, a4: 0x5a5a5a5a5a5a5a5a}
+  - set: {tpc: $tpc, a4: 0x5a5a5a5a5a5a5a5a}
   - set: {memory.limit: ram+0x1000}
-  - exec: lb.pcr [-0x40000], ->a4
+  - exec: lb.pcr [$operand], ->a4
     fault: data-page
-  - expect: {a4: 0x5a5a5a5a5a5a5a5a, trap.argument: ram+0x1100}
-- name: highest displacement
-  bound: Where memory ends is the target's choice; memory.limit stands in for it.
-  steps:
-  - set: {tpc: ram+0x1100, a4: 0x5a5a5a5a5a5a5a5a}
-  - set: {memory.limit: ram+0x1000}
-  - exec: lb.pcr [0x3fffc], ->a4
-    fault: data-page
-  - expect: {a4: 0x5a5a5a5a5a5a5a5a, trap.argument: ram+0x410fc}
+  - expect: {a4: 0x5a5a5a5a5a5a5a5a, trap.argument: $want_trap_argument}

@@ -24,7 +24,7 @@ cases:
       a0: ram+0xff8
       a4: 0x5a5a5a5a5a5a5a5a
       x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - set: {memory.limit: ram+0x1000}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
@@ -35,42 +35,17 @@ cases:
   - exec: BSTART.SYS FALL
   - exec: acre 0
   - exec: lbi [a0, 8], ->a4
-  - expect:
-      a0: ram+0x438
-      a4: -0x68
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x1000
-      tpc: ram+0x1104
-- name: base from an empty t#4
+  - expect: {a0: ram+0x438, a4: -0x68, x0: ram+0x2000, mem64@ram+0x438: *data1, trap.argument: ram+0x1000,
+        tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3: [[base from an empty t#4, t, u, t#4], [base from an empty u#4, u, t, u#4]]
   steps:
-  - set:
-      tpc: ram+0x10f8
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->u
-  - exec: lbi [t#4, 8], ->a4
+  - set: {tpc: ram+0x10f8, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand_2
+  - exec: lbi [$operand_3, 8], ->a4
     fault: illegal-instruction
-  - expect:
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x1100
-- name: base from an empty u#4
-  steps:
-  - set:
-      tpc: ram+0x10f8
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->t
-  - exec: lbi [u#4, 8], ->a4
-    fault: illegal-instruction
-  - expect:
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x1100
+  - expect: {a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1, trap.argument: ram+0x1100}

@@ -26,7 +26,7 @@ cases:
       a1: 0x10
       a4: 0x5a5a5a5a5a5a5a5a
       x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - set: {memory.limit: ram+0x1000}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
@@ -37,14 +37,8 @@ cases:
   - exec: BSTART.SYS FALL
   - exec: acre 0
   - exec: lbu [a0, a1], ->a4
-  - expect:
-      a0: ram+0x430
-      a1: 0x10
-      a4: 0x98
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x1000
-      tpc: ram+0x1104
+  - expect: {a0: ram+0x430, a1: 0x10, a4: 0x98, x0: ram+0x2000, mem64@ram+0x438: *data1, trap.argument: ram+0x1000,
+        tpc: ram+0x1104}
 - name: $name
   sweep:
     name, place, value, operand, operand_2, operand_3, operand_4, operand_5:
@@ -53,19 +47,11 @@ cases:
       - [index from an empty t#3, a0, ram+0x430, t, u, u, a0, t#3]
       - [index from an empty u#3, a0, ram+0x430, u, t, t, a0, u#3]
   steps:
-  - set:
-      tpc: ram+0x10f8
-      $place: $value
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10f8, $place: $value, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: c.movi 8, ->$operand
   - exec: c.movi 8, ->$operand
   - exec: c.movi 8, ->$operand_2
   - exec: c.movi 8, ->$operand_3
   - exec: lbu [$operand_4, $operand_5], ->a4
     fault: illegal-instruction
-  - expect:
-      $place: $value
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x1100
+  - expect: {$place: $value, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1, trap.argument: ram+0x1100}

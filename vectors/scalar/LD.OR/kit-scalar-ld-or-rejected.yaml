@@ -8,7 +8,9 @@ kind: fault
 source: contract
 requirements: [PTO-INST-SCALAR-LD-OR]
 cases:
-- name: bit 12 inverted
+- name: $name
+  sweep:
+    name, op: [[bit 12 inverted, 0x2041530b], [bit 31 inverted, 0xa041430b]]
   steps:
   - set:
       tpc: ram+0x1100
@@ -16,23 +18,7 @@ cases:
       a2: 0x8f97a6b5c4d3e2f
       a4: 0x5a5a5a5a5a5a5a5a
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: 0x2041530b
-    fault: illegal-instruction
-  - expect:
-      a0: ram+0x440
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x1100
-- name: bit 31 inverted
-  steps:
-  - set:
-      tpc: ram+0x1100
-      a0: ram+0x440
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: 0xa041430b
+  - exec: $op
     fault: illegal-instruction
   - expect:
       a0: ram+0x440

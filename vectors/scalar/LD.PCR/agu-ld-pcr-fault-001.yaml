@@ -13,19 +13,13 @@ cases:
   - set:
       tpc: ram+0x1100
       a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: ld.pcr [-0xcbc], ->a4
     fault: data-alignment
-  - expect:
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x444
+  - expect: {a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1, trap.argument: ram+0x444}
 - name: a handler finds no effect and returns to it
   steps:
-  - set:
-      tpc: ram+0x10f0
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10f0, x0: ram+0x2000, mem64@ram+0x438: *data1}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTOP
@@ -37,37 +31,23 @@ cases:
   - exec: c.movr u#1, ->s1
   - exec: BSTART.SYS FALL
   - exec: acre 0
-  - expect:
-      s0: 5
-      s1: 7
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x444
-      tpc: ram+0x1100
-- name: alignment comes before the page
+  - expect: {s0: 5, s1: 7, x0: ram+0x2000, mem64@ram+0x438: *data1, trap.argument: ram+0x444, tpc: ram+0x1100}
+- name: $name
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
+  sweep:
+    name, operand, fault, want_trap_argument:
+      - [alignment comes before the page, -0xfc, data-alignment, ram+0x1004]
+      - [past the end of memory, -0x100, data-page, ram+0x1000]
   steps:
   - set: {tpc: ram+0x1100, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0]}
   - set: {memory.limit: ram+0x1000}
-  - exec: ld.pcr [-0xfc], ->a4
-    fault: data-alignment
-  - expect: {a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0], trap.argument: ram+0x1004}
-- name: past the end of memory
-  bound: Where memory ends is the target's choice; memory.limit stands in for it.
-  steps:
-  - set: {tpc: ram+0x1100, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0]}
-  - set: {memory.limit: ram+0x1000}
-  - exec: ld.pcr [-0x100], ->a4
-    fault: data-page
-  - expect: {a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0], trap.argument: ram+0x1000}
+  - exec: ld.pcr [$operand], ->a4
+    fault: $fault
+  - expect: {a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0], trap.argument: $want_trap_argument}
 - name: reissued after a page fault
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   steps:
-  - set:
-      tpc: ram+0x10f4
-      a4: 0x5a5a5a5a5a5a5a5a
-      x0: ram+0x2000
-      mem64@ram+0x7f8: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10f4, a4: 0x5a5a5a5a5a5a5a5a, x0: ram+0x2000, mem64@ram+0x7f8: *data1}
   - set: {memory.limit: ram+0x800}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
@@ -78,9 +58,4 @@ cases:
   - exec: BSTART.SYS FALL
   - exec: acre 0
   - exec: ld.pcr [-0x900], ->a4
-  - expect:
-      a4: 0x8f9e8d9c8b9a8998
-      x0: ram+0x2000
-      mem64@ram+0x7f8: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x800
-      tpc: ram+0x1104
+  - expect: {a4: 0x8f9e8d9c8b9a8998, x0: ram+0x2000, mem64@ram+0x7f8: *data1, trap.argument: ram+0x800, tpc: ram+0x1104}

@@ -17,25 +17,14 @@ cases:
       a0: $a0
       a2: 0x8f97a6b5c4d3e2f
       a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: ld.smax [a0], a2, ->a4
     fault: data-alignment
-  - expect:
-      a0: $a0
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: $a0
+  - expect: {a0: $a0, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1, trap.argument: $a0}
 - name: misaligned by 1 and handled
   steps:
-  - set:
-      tpc: ram+0x1100
-      a0: ram+0x441
-      a2: 0x8f97a6b5c4d3e2f
-      a6: ram+0x600
-      a7: 0x5a5a5a5a5a5a5a5a
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x1100, a0: ram+0x441, a2: 0x8f97a6b5c4d3e2f, a6: ram+0x600, a7: 0x5a5a5a5a5a5a5a5a, x0: ram+0x2000,
+        mem64@ram+0x438: *data1}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTOP
@@ -49,32 +38,14 @@ cases:
   - exec: sc.b zero, [a6], ->a7
   - exec: BSTART.SYS FALL
   - exec: acre 0
-  - expect:
-      a0: ram+0x441
-      a2: 0x8f97a6b5c4d3e2f
-      a6: ram+0x600
-      a7: 0
-      s0: 5
-      s1: 7
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      mem64@ram+0x600: [0]
-      trap.argument: ram+0x441
-      tpc: ram+0x1114
+  - expect: {a0: ram+0x441, a2: 0x8f97a6b5c4d3e2f, a6: ram+0x600, a7: 0, s0: 5, s1: 7, x0: ram+0x2000,
+        mem64@ram+0x438: *data1, mem64@ram+0x600: [0], trap.argument: ram+0x441, tpc: ram+0x1114}
 - name: a missing source comes before alignment
   steps:
-  - set:
-      tpc: ram+0x1100
-      a0: ram+0x441
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x1100, a0: ram+0x441, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: ld.smax [a0], u#4, ->a4
     fault: illegal-instruction
-  - expect:
-      a0: ram+0x441
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x1100
+  - expect: {a0: ram+0x441, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1, trap.argument: ram+0x1100}
 - name: past the end of memory and handled
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   steps:
@@ -99,13 +70,8 @@ cases:
 - name: reissued after a page fault
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   steps:
-  - set:
-      tpc: ram+0x10f4
-      a0: ram+0x1000
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 0x5a5a5a5a5a5a5a5a
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10f4, a0: ram+0x1000, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, x0: ram+0x2000,
+        mem64@ram+0x438: *data1}
   - set: {memory.limit: ram+0x1000}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
@@ -142,19 +108,11 @@ cases:
       - [data from an empty t#3, a0, ram+0x440, t, u, u, a0, t#3]
       - [data from an empty u#3, a0, ram+0x440, u, t, t, a0, u#3]
   steps:
-  - set:
-      tpc: ram+0x10f8
-      $place: $value
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10f8, $place: $value, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: c.movi 8, ->$operand
   - exec: c.movi 8, ->$operand
   - exec: c.movi 8, ->$operand_2
   - exec: c.movi 8, ->$operand_3
   - exec: ld.smax [$operand_4], $operand_5, ->a4
     fault: illegal-instruction
-  - expect:
-      $place: $value
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x1100
+  - expect: {$place: $value, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1, trap.argument: ram+0x1100}

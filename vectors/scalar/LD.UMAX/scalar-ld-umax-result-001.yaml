@@ -10,106 +10,66 @@ requirements: [PTO-INST-SCALAR-LD-UMAX]
 cases:
 - name: $name
   sweep:
-    name, a2, mem64, op, want_a4, want_mem64:
-      - [plain, -0x1001, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ld.umax, 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, -0x1001, 0xb7c6b5c4b3c2b1c0]]
-      - [0 with -1, -1, [0xa7a6a5a4a3a2a1a0, 0, 0xb7c6b5c4b3c2b1c0], ld.umax, 0,
-        [0xa7a6a5a4a3a2a1a0, -1, 0xb7c6b5c4b3c2b1c0]]
-      - [-1 with 1, 1, [0xa7a6a5a4a3a2a1a0, -1, 0xb7c6b5c4b3c2b1c0], ld.umax, -1,
-        [0xa7a6a5a4a3a2a1a0, -1, 0xb7c6b5c4b3c2b1c0]]
-      - [1 with -1, -1, [0xa7a6a5a4a3a2a1a0, 1, 0xb7c6b5c4b3c2b1c0], ld.umax, 1,
-        [0xa7a6a5a4a3a2a1a0, -1, 0xb7c6b5c4b3c2b1c0]]
-      - [max with min, 0x8000000000000000, [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0], ld.umax,
-        0x7fffffffffffffff, [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0]]
-      - [min with max, 0x7fffffffffffffff, [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0], ld.umax,
-        0x8000000000000000, [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0]]
-      - [max with 1, 1, [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0], ld.umax, 0x7fffffffffffffff,
-        [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0]]
-      - [1 with max, 0x7fffffffffffffff, [0xa7a6a5a4a3a2a1a0, 1, 0xb7c6b5c4b3c2b1c0], ld.umax, 1,
-        [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0]]
-      - [min with -1, -1, [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0], ld.umax, 0x8000000000000000,
-        [0xa7a6a5a4a3a2a1a0, -1, 0xb7c6b5c4b3c2b1c0]]
-      - [-1 with min, 0x8000000000000000, [0xa7a6a5a4a3a2a1a0, -1, 0xb7c6b5c4b3c2b1c0], ld.umax, -1,
-        [0xa7a6a5a4a3a2a1a0, -1, 0xb7c6b5c4b3c2b1c0]]
-      - [far, -0x1001, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ld.umax.f, 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, -0x1001, 0xb7c6b5c4b3c2b1c0]]
-      - [rl, -0x1001, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ld.umax.rl, 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, -0x1001, 0xb7c6b5c4b3c2b1c0]]
-      - [rl far, -0x1001, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ld.umax.rlf, 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, -0x1001, 0xb7c6b5c4b3c2b1c0]]
-      - [aq, -0x1001, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ld.umax.aq, 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, -0x1001, 0xb7c6b5c4b3c2b1c0]]
-      - [aq far, -0x1001, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ld.umax.aqf, 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, -0x1001, 0xb7c6b5c4b3c2b1c0]]
-      - [aq rl, -0x1001, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ld.umax.aqrl, 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, -0x1001, 0xb7c6b5c4b3c2b1c0]]
-      - [aq rl far, -0x1001, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], ld.umax.aqrlf,
-        0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, -0x1001, 0xb7c6b5c4b3c2b1c0]]
+    name, op:
+      - [plain, ld.umax]
+      - [far, ld.umax.f]
+      - [rl, ld.umax.rl]
+      - [rl far, ld.umax.rlf]
+      - [aq, ld.umax.aq]
+      - [aq far, ld.umax.aqf]
+      - [aq rl, ld.umax.aqrl]
+      - [aq rl far, ld.umax.aqrlf]
+  steps:
+  - set:
+      tpc: ram+0x1100
+      a0: ram+0x440
+      a2: -0x1001
+      a4: 0x5a5a5a5a5a5a5a5a
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - exec: $op [a0], a2, ->a4
+  - expect:
+      a0: ram+0x440
+      a2: -0x1001
+      a4: 0x8f9e8d9c8b9a8998
+      mem64@ram+0x438: &data2 [0xa7a6a5a4a3a2a1a0, -0x1001, 0xb7c6b5c4b3c2b1c0]
+      tpc: ram+0x1104
+- name: $name
+  sweep:
+    name, a2, mem64, want_a4, want_mem64:
+      - [0 with -1, -1, [0xa7a6a5a4a3a2a1a0, 0, 0xb7c6b5c4b3c2b1c0], 0,
+        &data3 [0xa7a6a5a4a3a2a1a0, -1, 0xb7c6b5c4b3c2b1c0]]
+      - [-1 with 1, 1, *data3, -1, *data3]
+      - [1 with -1, -1, [0xa7a6a5a4a3a2a1a0, 1, 0xb7c6b5c4b3c2b1c0], 1, *data3]
+      - [max with min, 0x8000000000000000, &data4 [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0],
+        0x7fffffffffffffff, &data5 [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0]]
+      - [min with max, 0x7fffffffffffffff, *data5, 0x8000000000000000, *data5]
+      - [max with 1, 1, *data4, 0x7fffffffffffffff, *data4]
+      - [1 with max, 0x7fffffffffffffff, [0xa7a6a5a4a3a2a1a0, 1, 0xb7c6b5c4b3c2b1c0], 1, *data4]
+      - [min with -1, -1, *data5, 0x8000000000000000, *data3]
+      - [-1 with min, 0x8000000000000000, *data3, -1, *data3]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, a2: $a2, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: $mem64}
-  - exec: $op [a0], a2, ->a4
+  - exec: ld.umax [a0], a2, ->a4
   - expect: {a0: ram+0x440, a2: $a2, a4: $want_a4, mem64@ram+0x438: $want_mem64, tpc: ram+0x1104}
-- name: with the end of its line reserved
+- name: $name
+  sweep:
+    name, a6, want_a7, want_mem64:
+      - [with the end of its line reserved, ram+0x47f, 1, *data2]
+      - [with the line before reserved, ram+0x43f, 0, [0xa6a5a4a3a2a1a0, -0x1001, 0xb7c6b5c4b3c2b1c0]]
   steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: ram+0x440
-      a2: -0x1001
-      a4: 0x5a5a5a5a5a5a5a5a
-      a6: ram+0x47f
-      a7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10fc, a0: ram+0x440, a2: -0x1001, a4: 0x5a5a5a5a5a5a5a5a, a6: $a6, a7: 0x5a5a5a5a5a5a5a5a,
+        mem64@ram+0x438: *data1}
   - exec: lr.b [a6], ->zero
   - exec: ld.umax [a0], a2, ->a4
   - exec: sc.b zero, [a6], ->a7
-  - expect:
-      a0: ram+0x440
-      a2: -0x1001
-      a4: 0x8f9e8d9c8b9a8998
-      a6: ram+0x47f
-      a7: 1
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, -0x1001, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1108
-- name: with the line before reserved
-  steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: ram+0x440
-      a2: -0x1001
-      a4: 0x5a5a5a5a5a5a5a5a
-      a6: ram+0x43f
-      a7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: lr.b [a6], ->zero
-  - exec: ld.umax [a0], a2, ->a4
-  - exec: sc.b zero, [a6], ->a7
-  - expect:
-      a0: ram+0x440
-      a2: -0x1001
-      a4: 0x8f9e8d9c8b9a8998
-      a6: ram+0x43f
-      a7: 0
-      mem64@ram+0x438: [0xa6a5a4a3a2a1a0, -0x1001, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1108
+  - expect: {a0: ram+0x440, a2: -0x1001, a4: 0x8f9e8d9c8b9a8998, a6: $a6, a7: $want_a7, mem64@ram+0x438: $want_mem64,
+        tpc: ram+0x1108}
 - name: with the line after reserved
   steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: ram+0x440
-      a2: -0x1001
-      a4: 0x5a5a5a5a5a5a5a5a
-      a6: ram+0x480
-      a7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10fc, a0: ram+0x440, a2: -0x1001, a4: 0x5a5a5a5a5a5a5a5a, a6: ram+0x480, a7: 0x5a5a5a5a5a5a5a5a,
+        mem64@ram+0x438: *data1}
   - exec: lr.b [a6], ->zero
   - exec: ld.umax [a0], a2, ->a4
   - exec: sc.b zero, [a6], ->a7
-  - expect:
-      a0: ram+0x440
-      a2: -0x1001
-      a4: 0x8f9e8d9c8b9a8998
-      a6: ram+0x480
-      a7: 0
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, -0x1001, 0xb7c6b5c4b3c2b1c0]
-      mem64@ram+0x480: [0]
-      tpc: ram+0x1108
+  - expect: {a0: ram+0x440, a2: -0x1001, a4: 0x8f9e8d9c8b9a8998, a6: ram+0x480, a7: 0, mem64@ram+0x438: *data2,
+        mem64@ram+0x480: [0], tpc: ram+0x1108}

@@ -8,29 +8,20 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-LDI]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, value, place_2, value_2, op, value_3, value_2_2:
+      - [first word, s0, ram+0x1908, s2, 0x5a5a5a5a5a5a5a5a, 0xd675b699, ram+0x1908, 0x8f9e8d9c8b9a8998]
+      - [second word, s7, 0x5a5a5a5a5a5a5a5a, x0, ram-0x1080, 0x298a3919, 0x8f9e8d9c8b9a8998, ram-0x1080]
   steps:
   - set:
       tpc: ram+0x1100
-      s0: ram+0x1908
-      s2: 0x5a5a5a5a5a5a5a5a
+      $place: $value
+      $place_2: $value_2
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: 0xd675b699
+  - exec: $op
   - expect:
-      s0: ram+0x1908
-      s2: 0x8f9e8d9c8b9a8998
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1104
-- name: second word
-  steps:
-  - set:
-      tpc: ram+0x1100
-      s7: 0x5a5a5a5a5a5a5a5a
-      x0: ram-0x1080
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: 0x298a3919
-  - expect:
-      s7: 0x8f9e8d9c8b9a8998
-      x0: ram-0x1080
+      $place: $value_3
+      $place_2: $value_2_2
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
       tpc: ram+0x1104

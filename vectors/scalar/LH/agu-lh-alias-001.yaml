@@ -19,13 +19,9 @@ cases:
       tpc: ram+0x1100
       a0: ram+0x430
       $place: $value
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: lh [a0, $operand], ->$operand_2
-  - expect:
-      a0: $want_a0
-      $place: $value_2
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1104
+  - expect: {a0: $want_a0, $place: $value_2, mem64@ram+0x438: *data1, tpc: ram+0x1104}
 - name: $name
   sweep:
     name, place, value, s8, operand, operand_2, want_s0, want_s1:
@@ -38,12 +34,7 @@ cases:
       - [index from u#2, a0, ram+0x430, -0x40, a0, u#2, -0x10, 0x30]
       - [index from u#4, a0, ram+0x430, -0x60, a0, u#4, -0x30, 0x10]
   steps:
-  - set:
-      tpc: ram+0x10e0
-      $place: $value
-      a4: 0x5a5a5a5a5a5a5a5a
-      s8: $s8
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10e0, $place: $value, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8, mem64@ram+0x438: *data1}
   - exec: addi s8, 0x70, ->u
   - exec: addi s8, 96, ->u
   - exec: addi s8, 80, ->u
@@ -55,14 +46,7 @@ cases:
   - exec: lh [$operand, $operand_2], ->a4
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
-  - expect:
-      $place: $value
-      a4: -0x7668
-      s0: $want_s0
-      s1: $want_s1
-      s8: $s8
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1108
+  - expect: {$place: $value, a4: -0x7668, s0: $want_s0, s1: $want_s1, s8: $s8, mem64@ram+0x438: *data1, tpc: ram+0x1108}
 - name: $name
   sweep:
     name, op, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, want_s0, want_s1, want_s2:
@@ -70,54 +54,24 @@ cases:
       - [dst to u, c.movi, 5, t, 7, u, a0, a1, u, u#1, u#2, 5, -0x7668, 7]
       - [plain through queues to t, c.movr, a1, u, a0, t, t#1, u#1, t, t#2, u#1, -0x7668, ram+0x430, 0x10]
   steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: ram+0x430
-      a1: 0x10
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10fc, a0: ram+0x430, a1: 0x10, mem64@ram+0x438: *data1}
   - exec: $op $operand, ->$operand_2
   - exec: $op $operand_3, ->$operand_4
   - exec: lh [$operand_5, $operand_6], ->$operand_7
   - exec: c.movr t#1, ->s0
   - exec: c.movr $operand_8, ->s1
   - exec: c.movr $operand_9, ->s2
-  - expect:
-      a0: ram+0x430
-      a1: 0x10
-      s0: $want_s0
-      s1: $want_s1
-      s2: $want_s2
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x110a
+  - expect: {a0: ram+0x430, a1: 0x10, s0: $want_s0, s1: $want_s1, s2: $want_s2, mem64@ram+0x438: *data1,
+        tpc: ram+0x110a}
 - name: $name
   sweep:
     name, operand: [[dst discarded by code 0, zero], [dst discarded by code 25, 25], [dst discarded by code 28, 28]]
   steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: ram+0x430
-      a1: 0x10
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10fc, a0: ram+0x430, a1: 0x10, mem64@ram+0x438: *data1}
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
   - exec: lh [a0, a1], ->$operand
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
-  - expect:
-      zero: 0
-      a0: ram+0x430
-      a1: 0x10
-      a6: 0
-      a7: 0
-      ra: 0
-      s0: 5
-      s1: 7
-      s2: 0
-      s5: 0
-      s6: 0
-      s7: 0
-      s8: 0
-      x0: 0
-      x1: 0
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1108
+  - expect: {zero: 0, a0: ram+0x430, a1: 0x10, a6: 0, a7: 0, ra: 0, s0: 5, s1: 7, s2: 0, s5: 0, s6: 0, s7: 0, s8: 0,
+        x0: 0, x1: 0, mem64@ram+0x438: *data1, tpc: ram+0x1108}

@@ -15,23 +15,13 @@ cases:
       a0: ram+0x431
       a1: 0x10
       a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: lh [a0, a1], ->a4
     fault: data-alignment
-  - expect:
-      a0: ram+0x431
-      a1: 0x10
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x441
+  - expect: {a0: ram+0x431, a1: 0x10, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1, trap.argument: ram+0x441}
 - name: a handler finds no effect and returns to it
   steps:
-  - set:
-      tpc: ram+0x10f0
-      a0: ram+0x431
-      a1: 0x10
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10f0, a0: ram+0x431, a1: 0x10, x0: ram+0x2000, mem64@ram+0x438: *data1}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTOP
@@ -46,44 +36,25 @@ cases:
   - exec: c.movr t#1, ->s2
   - exec: BSTART.SYS FALL
   - exec: acre 0
-  - expect:
-      a0: ram+0x430
-      a1: 0x10
-      s0: 5
-      s1: 7
-      s2: -0x7668
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x441
-      tpc: ram+0x1100
-- name: alignment comes before the page
+  - expect: {a0: ram+0x430, a1: 0x10, s0: 5, s1: 7, s2: -0x7668, x0: ram+0x2000, mem64@ram+0x438: *data1,
+        trap.argument: ram+0x441, tpc: ram+0x1100}
+- name: $name
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
+  sweep:
+    name, a0, fault, want_trap_argument:
+      - [alignment comes before the page, ram+0xff1, data-alignment, ram+0x1001]
+      - [past the end of memory, ram+0xff0, data-page, ram+0x1000]
   steps:
-  - set: {tpc: ram+0x1100, a0: ram+0xff1, a1: 0x10, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0]}
+  - set: {tpc: ram+0x1100, a0: $a0, a1: 0x10, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0]}
   - set: {memory.limit: ram+0x1000}
   - exec: lh [a0, a1], ->a4
-    fault: data-alignment
-  - expect: {a0: ram+0xff1, a1: 0x10, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0],
-        trap.argument: ram+0x1001}
-- name: past the end of memory
-  bound: Where memory ends is the target's choice; memory.limit stands in for it.
-  steps:
-  - set: {tpc: ram+0x1100, a0: ram+0xff0, a1: 0x10, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0]}
-  - set: {memory.limit: ram+0x1000}
-  - exec: lh [a0, a1], ->a4
-    fault: data-page
-  - expect: {a0: ram+0xff0, a1: 0x10, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0],
-        trap.argument: ram+0x1000}
+    fault: $fault
+  - expect: {a0: $a0, a1: 0x10, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0],
+        trap.argument: $want_trap_argument}
 - name: reissued after a page fault
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   steps:
-  - set:
-      tpc: ram+0x10f4
-      a0: ram+0xff0
-      a1: 0x10
-      a4: 0x5a5a5a5a5a5a5a5a
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10f4, a0: ram+0xff0, a1: 0x10, a4: 0x5a5a5a5a5a5a5a5a, x0: ram+0x2000, mem64@ram+0x438: *data1}
   - set: {memory.limit: ram+0x1000}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
@@ -94,14 +65,8 @@ cases:
   - exec: BSTART.SYS FALL
   - exec: acre 0
   - exec: lh [a0, a1], ->a4
-  - expect:
-      a0: ram+0x430
-      a1: 0x10
-      a4: -0x7668
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x1000
-      tpc: ram+0x1104
+  - expect: {a0: ram+0x430, a1: 0x10, a4: -0x7668, x0: ram+0x2000, mem64@ram+0x438: *data1, trap.argument: ram+0x1000,
+        tpc: ram+0x1104}
 - name: $name
   sweep:
     name, place, value, operand, operand_2, operand_3, operand_4:
@@ -110,19 +75,11 @@ cases:
       - [index from an empty t#4, a0, ram+0x430, t, u, a0, t#4]
       - [index from an empty u#4, a0, ram+0x430, u, t, a0, u#4]
   steps:
-  - set:
-      tpc: ram+0x10f8
-      $place: $value
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10f8, $place: $value, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: c.movi 8, ->$operand
   - exec: c.movi 8, ->$operand
   - exec: c.movi 8, ->$operand
   - exec: c.movi 8, ->$operand_2
   - exec: lh [$operand_3, $operand_4], ->a4
     fault: illegal-instruction
-  - expect:
-      $place: $value
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x1100
+  - expect: {$place: $value, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1, trap.argument: ram+0x1100}

@@ -10,97 +10,58 @@ requirements: [PTO-INST-SCALAR-LR-B]
 cases:
 - name: $name
   sweep:
-    name, a0, mem64, op, want_a4:
-      - [plain, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], lr.b, 0x98]
-      - [last element of a doubleword, ram+0x447, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], lr.b,
-        0x8f]
-      - [0, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8900, 0xb7c6b5c4b3c2b1c0], lr.b, 0]
-      - [1, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8901, 0xb7c6b5c4b3c2b1c0], lr.b, 1]
-      - [-1, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a89ff, 0xb7c6b5c4b3c2b1c0], lr.b, 0xff]
-      - [min, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8980, 0xb7c6b5c4b3c2b1c0], lr.b, 0x80]
-      - [max, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a897f, 0xb7c6b5c4b3c2b1c0], lr.b, 0x7f]
-      - [far, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], lr.b.f, 0x98]
-      - [rl, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], lr.b.rl, 0x98]
-      - [rl far, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], lr.b.rlf, 0x98]
-      - [aq, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], lr.b.aq, 0x98]
-      - [aq far, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], lr.b.aqf, 0x98]
-      - [aq rl, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], lr.b.aqrl, 0x98]
-      - [aq rl far, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], lr.b.aqrlf, 0x98]
+    name, op:
+      - [plain, lr.b]
+      - [far, lr.b.f]
+      - [rl, lr.b.rl]
+      - [rl far, lr.b.rlf]
+      - [aq, lr.b.aq]
+      - [aq far, lr.b.aqf]
+      - [aq rl, lr.b.aqrl]
+      - [aq rl far, lr.b.aqrlf]
+  steps:
+  - set:
+      tpc: ram+0x1100
+      a0: ram+0x440
+      a4: 0x5a5a5a5a5a5a5a5a
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - exec: $op [a0], ->a4
+  - expect: {a0: ram+0x440, a4: 0x98, mem64@ram+0x438: *data1, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, a0, mem64, want_a4:
+      - [last element of a doubleword, ram+0x447, *data1, 0x8f]
+      - [0, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8900, 0xb7c6b5c4b3c2b1c0], 0]
+      - [1, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8901, 0xb7c6b5c4b3c2b1c0], 1]
+      - [-1, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a89ff, 0xb7c6b5c4b3c2b1c0], 0xff]
+      - [min, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8980, 0xb7c6b5c4b3c2b1c0], 0x80]
+      - [max, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a897f, 0xb7c6b5c4b3c2b1c0], 0x7f]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: $mem64}
-  - exec: $op [a0], ->a4
+  - exec: lr.b [a0], ->a4
   - expect: {a0: $a0, a4: $want_a4, mem64@ram+0x438: $mem64, tpc: ram+0x1104}
 - name: replaces an older reservation
   steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: ram+0x440
-      a4: 0x5a5a5a5a5a5a5a5a
-      a6: ram+0x600
-      a7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10fc, a0: ram+0x440, a4: 0x5a5a5a5a5a5a5a5a, a6: ram+0x600, a7: 0x5a5a5a5a5a5a5a5a,
+        mem64@ram+0x438: *data1}
   - exec: lr.b [a6], ->zero
   - exec: lr.b [a0], ->a4
   - exec: sc.b zero, [a6], ->a7
-  - expect:
-      a0: ram+0x440
-      a4: 0x98
-      a6: ram+0x600
-      a7: 1
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1108
+  - expect: {a0: ram+0x440, a4: 0x98, a6: ram+0x600, a7: 1, mem64@ram+0x438: *data1, tpc: ram+0x1108}
 - name: is the end of its line reserved
   steps:
-  - set:
-      tpc: ram+0x1100
-      a0: ram+0x440
-      a4: 0x5a5a5a5a5a5a5a5a
-      a6: ram+0x47f
-      a7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x1100, a0: ram+0x440, a4: 0x5a5a5a5a5a5a5a5a, a6: ram+0x47f, a7: 0x5a5a5a5a5a5a5a5a,
+        mem64@ram+0x438: *data1}
   - exec: lr.b [a0], ->a4
   - exec: sc.b zero, [a6], ->a7
-  - expect:
-      a0: ram+0x440
-      a4: 0x98
-      a6: ram+0x47f
-      a7: 0
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      mem64@ram+0x478: [0]
-      tpc: ram+0x1108
-- name: is the line before reserved
+  - expect: {a0: ram+0x440, a4: 0x98, a6: ram+0x47f, a7: 0, mem64@ram+0x438: *data1, mem64@ram+0x478: [0],
+        tpc: ram+0x1108}
+- name: $name
+  sweep:
+    name, a6: [[is the line before reserved, ram+0x43f], [is the line after reserved, ram+0x480]]
   steps:
-  - set:
-      tpc: ram+0x1100
-      a0: ram+0x440
-      a4: 0x5a5a5a5a5a5a5a5a
-      a6: ram+0x43f
-      a7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x1100, a0: ram+0x440, a4: 0x5a5a5a5a5a5a5a5a, a6: $a6, a7: 0x5a5a5a5a5a5a5a5a,
+        mem64@ram+0x438: *data1}
   - exec: lr.b [a0], ->a4
   - exec: sc.b zero, [a6], ->a7
-  - expect:
-      a0: ram+0x440
-      a4: 0x98
-      a6: ram+0x43f
-      a7: 1
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1108
-- name: is the line after reserved
-  steps:
-  - set:
-      tpc: ram+0x1100
-      a0: ram+0x440
-      a4: 0x5a5a5a5a5a5a5a5a
-      a6: ram+0x480
-      a7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: lr.b [a0], ->a4
-  - exec: sc.b zero, [a6], ->a7
-  - expect:
-      a0: ram+0x440
-      a4: 0x98
-      a6: ram+0x480
-      a7: 1
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1108
+  - expect: {a0: ram+0x440, a4: 0x98, a6: $a6, a7: 1, mem64@ram+0x438: *data1, tpc: ram+0x1108}

@@ -10,95 +10,57 @@ requirements: [PTO-INST-SCALAR-LR-D]
 cases:
 - name: $name
   sweep:
-    name, mem64, op, want_a4:
-      - [plain, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], lr.d, 0x8f9e8d9c8b9a8998]
-      - [0, [0xa7a6a5a4a3a2a1a0, 0, 0xb7c6b5c4b3c2b1c0], lr.d, 0]
-      - [1, [0xa7a6a5a4a3a2a1a0, 1, 0xb7c6b5c4b3c2b1c0], lr.d, 1]
-      - [-1, [0xa7a6a5a4a3a2a1a0, -1, 0xb7c6b5c4b3c2b1c0], lr.d, -1]
-      - [min, [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0], lr.d, 0x8000000000000000]
-      - [max, [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0], lr.d, 0x7fffffffffffffff]
-      - [far, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], lr.d.f, 0x8f9e8d9c8b9a8998]
-      - [rl, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], lr.d.rl, 0x8f9e8d9c8b9a8998]
-      - [rl far, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], lr.d.rlf, 0x8f9e8d9c8b9a8998]
-      - [aq, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], lr.d.aq, 0x8f9e8d9c8b9a8998]
-      - [aq far, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], lr.d.aqf, 0x8f9e8d9c8b9a8998]
-      - [aq rl, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], lr.d.aqrl, 0x8f9e8d9c8b9a8998]
-      - [aq rl far, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], lr.d.aqrlf, 0x8f9e8d9c8b9a8998]
+    name, op:
+      - [plain, lr.d]
+      - [far, lr.d.f]
+      - [rl, lr.d.rl]
+      - [rl far, lr.d.rlf]
+      - [aq, lr.d.aq]
+      - [aq far, lr.d.aqf]
+      - [aq rl, lr.d.aqrl]
+      - [aq rl far, lr.d.aqrlf]
+  steps:
+  - set:
+      tpc: ram+0x1100
+      a0: ram+0x440
+      a4: 0x5a5a5a5a5a5a5a5a
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - exec: $op [a0], ->a4
+  - expect: {a0: ram+0x440, a4: 0x8f9e8d9c8b9a8998, mem64@ram+0x438: *data1, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, mem64, want_a4:
+      - [0, [0xa7a6a5a4a3a2a1a0, 0, 0xb7c6b5c4b3c2b1c0], 0]
+      - [1, [0xa7a6a5a4a3a2a1a0, 1, 0xb7c6b5c4b3c2b1c0], 1]
+      - [-1, [0xa7a6a5a4a3a2a1a0, -1, 0xb7c6b5c4b3c2b1c0], -1]
+      - [min, [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0], 0x8000000000000000]
+      - [max, [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0], 0x7fffffffffffffff]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: $mem64}
-  - exec: $op [a0], ->a4
+  - exec: lr.d [a0], ->a4
   - expect: {a0: ram+0x440, a4: $want_a4, mem64@ram+0x438: $mem64, tpc: ram+0x1104}
 - name: replaces an older reservation
   steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: ram+0x440
-      a4: 0x5a5a5a5a5a5a5a5a
-      a6: ram+0x600
-      a7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10fc, a0: ram+0x440, a4: 0x5a5a5a5a5a5a5a5a, a6: ram+0x600, a7: 0x5a5a5a5a5a5a5a5a,
+        mem64@ram+0x438: *data1}
   - exec: lr.b [a6], ->zero
   - exec: lr.d [a0], ->a4
   - exec: sc.b zero, [a6], ->a7
-  - expect:
-      a0: ram+0x440
-      a4: 0x8f9e8d9c8b9a8998
-      a6: ram+0x600
-      a7: 1
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1108
+  - expect: {a0: ram+0x440, a4: 0x8f9e8d9c8b9a8998, a6: ram+0x600, a7: 1, mem64@ram+0x438: *data1, tpc: ram+0x1108}
 - name: is the end of its line reserved
   steps:
-  - set:
-      tpc: ram+0x1100
-      a0: ram+0x440
-      a4: 0x5a5a5a5a5a5a5a5a
-      a6: ram+0x47f
-      a7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x1100, a0: ram+0x440, a4: 0x5a5a5a5a5a5a5a5a, a6: ram+0x47f, a7: 0x5a5a5a5a5a5a5a5a,
+        mem64@ram+0x438: *data1}
   - exec: lr.d [a0], ->a4
   - exec: sc.b zero, [a6], ->a7
-  - expect:
-      a0: ram+0x440
-      a4: 0x8f9e8d9c8b9a8998
-      a6: ram+0x47f
-      a7: 0
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      mem64@ram+0x478: [0]
-      tpc: ram+0x1108
-- name: is the line before reserved
+  - expect: {a0: ram+0x440, a4: 0x8f9e8d9c8b9a8998, a6: ram+0x47f, a7: 0, mem64@ram+0x438: *data1, mem64@ram+0x478: [0],
+        tpc: ram+0x1108}
+- name: $name
+  sweep:
+    name, a6: [[is the line before reserved, ram+0x43f], [is the line after reserved, ram+0x480]]
   steps:
-  - set:
-      tpc: ram+0x1100
-      a0: ram+0x440
-      a4: 0x5a5a5a5a5a5a5a5a
-      a6: ram+0x43f
-      a7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x1100, a0: ram+0x440, a4: 0x5a5a5a5a5a5a5a5a, a6: $a6, a7: 0x5a5a5a5a5a5a5a5a,
+        mem64@ram+0x438: *data1}
   - exec: lr.d [a0], ->a4
   - exec: sc.b zero, [a6], ->a7
-  - expect:
-      a0: ram+0x440
-      a4: 0x8f9e8d9c8b9a8998
-      a6: ram+0x43f
-      a7: 1
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1108
-- name: is the line after reserved
-  steps:
-  - set:
-      tpc: ram+0x1100
-      a0: ram+0x440
-      a4: 0x5a5a5a5a5a5a5a5a
-      a6: ram+0x480
-      a7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: lr.d [a0], ->a4
-  - exec: sc.b zero, [a6], ->a7
-  - expect:
-      a0: ram+0x440
-      a4: 0x8f9e8d9c8b9a8998
-      a6: ram+0x480
-      a7: 1
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1108
+  - expect: {a0: ram+0x440, a4: 0x8f9e8d9c8b9a8998, a6: $a6, a7: 1, mem64@ram+0x438: *data1, tpc: ram+0x1108}

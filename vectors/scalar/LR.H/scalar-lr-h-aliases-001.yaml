@@ -47,18 +47,14 @@ cases:
       tpc: ram+0x1100
       a0: ram+0x440
       a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: lr.h [a0], ->a4 @SrcZero=$operand
-  - expect:
-      a0: ram+0x440
-      a4: 0x8998
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1104
+  - expect: {a0: ram+0x440, a4: 0x8998, mem64@ram+0x438: *data1, tpc: ram+0x1104}
 - name: dst over base
   steps:
-  - set: {tpc: ram+0x1100, a0: ram+0x440, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
+  - set: {tpc: ram+0x1100, a0: ram+0x440, mem64@ram+0x438: *data1}
   - exec: lr.h [a0], ->a0
-  - expect: {a0: 0x8998, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], tpc: ram+0x1104}
+  - expect: {a0: 0x8998, mem64@ram+0x438: *data1, tpc: ram+0x1104}
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
@@ -67,11 +63,7 @@ cases:
       - [base from u#1, ram+0x400, u#1, ram+0x430, ram+0x470]
       - [base from u#3, ram+0x3e0, u#3, ram+0x410, ram+0x450]
   steps:
-  - set:
-      tpc: ram+0x10e0
-      a4: 0x5a5a5a5a5a5a5a5a
-      s8: $s8
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10e0, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8, mem64@ram+0x438: *data1}
   - exec: addi s8, 0x70, ->u
   - exec: addi s8, 96, ->u
   - exec: addi s8, 80, ->u
@@ -83,104 +75,48 @@ cases:
   - exec: lr.h [$operand], ->a4
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
-  - expect:
-      a4: 0x8998
-      s0: $want_s0
-      s1: $want_s1
-      s8: $s8
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1108
-- name: dst to t
-  steps:
-  - set: {tpc: ram+0x10fc, a0: ram+0x440, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
-  - exec: c.movi 5, ->t
-  - exec: c.movi 7, ->u
-  - exec: lr.h [a0], ->t
-  - exec: c.movr t#1, ->s0
-  - exec: c.movr u#1, ->s1
-  - exec: c.movr t#2, ->s2
-  - expect:
-      a0: ram+0x440
-      s0: 0x8998
-      s1: 7
-      s2: 5
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x110a
-- name: dst to u
-  steps:
-  - set: {tpc: ram+0x10fc, a0: ram+0x440, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
-  - exec: c.movi 5, ->t
-  - exec: c.movi 7, ->u
-  - exec: lr.h [a0], ->u
-  - exec: c.movr t#1, ->s0
-  - exec: c.movr u#1, ->s1
-  - exec: c.movr u#2, ->s2
-  - expect:
-      a0: ram+0x440
-      s0: 5
-      s1: 0x8998
-      s2: 7
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x110a
+  - expect: {a4: 0x8998, s0: $want_s0, s1: $want_s1, s8: $s8, mem64@ram+0x438: *data1, tpc: ram+0x1108}
 - name: $name
   sweep:
-    name, operand: [[dst discarded by code 0, zero], [dst discarded by code 24, 24], [dst discarded by code 27, 27]]
+    name, operand, operand_2, want_s0, want_s1, want_s2:
+      - [dst to t, t, t#2, 0x8998, 7, 5]
+      - [dst to u, u, u#2, 5, 0x8998, 7]
   steps:
-  - set: {tpc: ram+0x10fc, a0: ram+0x440, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
+  - set: {tpc: ram+0x10fc, a0: ram+0x440, mem64@ram+0x438: *data1}
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
   - exec: lr.h [a0], ->$operand
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
-  - expect:
-      zero: 0
-      a0: ram+0x440
-      a6: 0
-      a7: 0
-      ra: 0
-      s0: 5
-      s1: 7
-      s2: 0
-      s5: 0
-      s6: 0
-      s7: 0
-      s8: 0
-      x0: 0
-      x1: 0
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1108
+  - exec: c.movr $operand_2, ->s2
+  - expect: {a0: ram+0x440, s0: $want_s0, s1: $want_s1, s2: $want_s2, mem64@ram+0x438: *data1, tpc: ram+0x110a}
+- name: $name
+  sweep:
+    name, operand: [[dst discarded by code 0, zero], [dst discarded by code 24, 24], [dst discarded by code 27, 27]]
+  steps:
+  - set: {tpc: ram+0x10fc, a0: ram+0x440, mem64@ram+0x438: *data1}
+  - exec: c.movi 5, ->t
+  - exec: c.movi 7, ->u
+  - exec: lr.h [a0], ->$operand
+  - exec: c.movr t#1, ->s0
+  - exec: c.movr u#1, ->s1
+  - expect: {zero: 0, a0: ram+0x440, a6: 0, a7: 0, ra: 0, s0: 5, s1: 7, s2: 0, s5: 0, s6: 0, s7: 0, s8: 0, x0: 0, x1: 0,
+        mem64@ram+0x438: *data1, tpc: ram+0x1108}
 - name: plain through queues to t
   steps:
-  - set: {tpc: ram+0x10fe, a0: ram+0x440, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
+  - set: {tpc: ram+0x10fe, a0: ram+0x440, mem64@ram+0x438: *data1}
   - exec: c.movr a0, ->t
   - exec: lr.h [t#1], ->t
   - exec: c.movr t#1, ->s0
   - exec: c.movr t#2, ->s1
-  - expect:
-      a0: ram+0x440
-      s0: 0x8998
-      s1: ram+0x440
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1108
+  - expect: {a0: ram+0x440, s0: 0x8998, s1: ram+0x440, mem64@ram+0x438: *data1, tpc: ram+0x1108}
 - name: is the end of its line reserved through queues to u
   steps:
-  - set:
-      tpc: ram+0x10fe
-      a0: ram+0x440
-      a6: ram+0x47f
-      a7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10fe, a0: ram+0x440, a6: ram+0x47f, a7: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: c.movr a0, ->t
   - exec: lr.h [t#1], ->u
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
   - exec: sc.b zero, [a6], ->a7
-  - expect:
-      a0: ram+0x440
-      a6: ram+0x47f
-      a7: 0
-      s0: ram+0x440
-      s1: 0x8998
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      mem64@ram+0x478: [0]
-      tpc: ram+0x110c
+  - expect: {a0: ram+0x440, a6: ram+0x47f, a7: 0, s0: ram+0x440, s1: 0x8998, mem64@ram+0x438: *data1,
+        mem64@ram+0x478: [0], tpc: ram+0x110c}

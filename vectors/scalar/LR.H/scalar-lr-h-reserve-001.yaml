@@ -10,97 +10,58 @@ requirements: [PTO-INST-SCALAR-LR-H]
 cases:
 - name: $name
   sweep:
-    name, a0, mem64, op, want_a4:
-      - [plain, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], lr.h, 0x8998]
-      - [last element of a doubleword, ram+0x446, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], lr.h,
-        0x8f9e]
-      - [0, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a0000, 0xb7c6b5c4b3c2b1c0], lr.h, 0]
-      - [1, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a0001, 0xb7c6b5c4b3c2b1c0], lr.h, 1]
-      - [-1, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9affff, 0xb7c6b5c4b3c2b1c0], lr.h, 0xffff]
-      - [min, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8000, 0xb7c6b5c4b3c2b1c0], lr.h, 0x8000]
-      - [max, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a7fff, 0xb7c6b5c4b3c2b1c0], lr.h, 0x7fff]
-      - [far, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], lr.h.f, 0x8998]
-      - [rl, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], lr.h.rl, 0x8998]
-      - [rl far, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], lr.h.rlf, 0x8998]
-      - [aq, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], lr.h.aq, 0x8998]
-      - [aq far, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], lr.h.aqf, 0x8998]
-      - [aq rl, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], lr.h.aqrl, 0x8998]
-      - [aq rl far, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], lr.h.aqrlf, 0x8998]
+    name, op:
+      - [plain, lr.h]
+      - [far, lr.h.f]
+      - [rl, lr.h.rl]
+      - [rl far, lr.h.rlf]
+      - [aq, lr.h.aq]
+      - [aq far, lr.h.aqf]
+      - [aq rl, lr.h.aqrl]
+      - [aq rl far, lr.h.aqrlf]
+  steps:
+  - set:
+      tpc: ram+0x1100
+      a0: ram+0x440
+      a4: 0x5a5a5a5a5a5a5a5a
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - exec: $op [a0], ->a4
+  - expect: {a0: ram+0x440, a4: 0x8998, mem64@ram+0x438: *data1, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, a0, mem64, want_a4:
+      - [last element of a doubleword, ram+0x446, *data1, 0x8f9e]
+      - [0, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a0000, 0xb7c6b5c4b3c2b1c0], 0]
+      - [1, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a0001, 0xb7c6b5c4b3c2b1c0], 1]
+      - [-1, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9affff, 0xb7c6b5c4b3c2b1c0], 0xffff]
+      - [min, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8000, 0xb7c6b5c4b3c2b1c0], 0x8000]
+      - [max, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a7fff, 0xb7c6b5c4b3c2b1c0], 0x7fff]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: $mem64}
-  - exec: $op [a0], ->a4
+  - exec: lr.h [a0], ->a4
   - expect: {a0: $a0, a4: $want_a4, mem64@ram+0x438: $mem64, tpc: ram+0x1104}
 - name: replaces an older reservation
   steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: ram+0x440
-      a4: 0x5a5a5a5a5a5a5a5a
-      a6: ram+0x600
-      a7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10fc, a0: ram+0x440, a4: 0x5a5a5a5a5a5a5a5a, a6: ram+0x600, a7: 0x5a5a5a5a5a5a5a5a,
+        mem64@ram+0x438: *data1}
   - exec: lr.b [a6], ->zero
   - exec: lr.h [a0], ->a4
   - exec: sc.b zero, [a6], ->a7
-  - expect:
-      a0: ram+0x440
-      a4: 0x8998
-      a6: ram+0x600
-      a7: 1
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1108
+  - expect: {a0: ram+0x440, a4: 0x8998, a6: ram+0x600, a7: 1, mem64@ram+0x438: *data1, tpc: ram+0x1108}
 - name: is the end of its line reserved
   steps:
-  - set:
-      tpc: ram+0x1100
-      a0: ram+0x440
-      a4: 0x5a5a5a5a5a5a5a5a
-      a6: ram+0x47f
-      a7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x1100, a0: ram+0x440, a4: 0x5a5a5a5a5a5a5a5a, a6: ram+0x47f, a7: 0x5a5a5a5a5a5a5a5a,
+        mem64@ram+0x438: *data1}
   - exec: lr.h [a0], ->a4
   - exec: sc.b zero, [a6], ->a7
-  - expect:
-      a0: ram+0x440
-      a4: 0x8998
-      a6: ram+0x47f
-      a7: 0
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      mem64@ram+0x478: [0]
-      tpc: ram+0x1108
-- name: is the line before reserved
+  - expect: {a0: ram+0x440, a4: 0x8998, a6: ram+0x47f, a7: 0, mem64@ram+0x438: *data1, mem64@ram+0x478: [0],
+        tpc: ram+0x1108}
+- name: $name
+  sweep:
+    name, a6: [[is the line before reserved, ram+0x43f], [is the line after reserved, ram+0x480]]
   steps:
-  - set:
-      tpc: ram+0x1100
-      a0: ram+0x440
-      a4: 0x5a5a5a5a5a5a5a5a
-      a6: ram+0x43f
-      a7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x1100, a0: ram+0x440, a4: 0x5a5a5a5a5a5a5a5a, a6: $a6, a7: 0x5a5a5a5a5a5a5a5a,
+        mem64@ram+0x438: *data1}
   - exec: lr.h [a0], ->a4
   - exec: sc.b zero, [a6], ->a7
-  - expect:
-      a0: ram+0x440
-      a4: 0x8998
-      a6: ram+0x43f
-      a7: 1
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1108
-- name: is the line after reserved
-  steps:
-  - set:
-      tpc: ram+0x1100
-      a0: ram+0x440
-      a4: 0x5a5a5a5a5a5a5a5a
-      a6: ram+0x480
-      a7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: lr.h [a0], ->a4
-  - exec: sc.b zero, [a6], ->a7
-  - expect:
-      a0: ram+0x440
-      a4: 0x8998
-      a6: ram+0x480
-      a7: 1
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1108
+  - expect: {a0: ram+0x440, a4: 0x8998, a6: $a6, a7: 1, mem64@ram+0x438: *data1, tpc: ram+0x1108}

@@ -10,97 +10,58 @@ requirements: [PTO-INST-SCALAR-LR-W]
 cases:
 - name: $name
   sweep:
-    name, a0, mem64, op, want_a4:
-      - [plain, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], lr.w, -0x74657668]
-      - [last element of a doubleword, ram+0x444, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], lr.w,
-        -0x70617264]
-      - [0, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c00000000, 0xb7c6b5c4b3c2b1c0], lr.w, 0]
-      - [1, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c00000001, 0xb7c6b5c4b3c2b1c0], lr.w, 1]
-      - [-1, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffffff, 0xb7c6b5c4b3c2b1c0], lr.w, -1]
-      - [min, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0], lr.w, -0x80000000]
-      - [max, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0], lr.w, 0x7fffffff]
-      - [far, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], lr.w.f, -0x74657668]
-      - [rl, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], lr.w.rl, -0x74657668]
-      - [rl far, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], lr.w.rlf, -0x74657668]
-      - [aq, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], lr.w.aq, -0x74657668]
-      - [aq far, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], lr.w.aqf, -0x74657668]
-      - [aq rl, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], lr.w.aqrl, -0x74657668]
-      - [aq rl far, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], lr.w.aqrlf, -0x74657668]
+    name, op:
+      - [plain, lr.w]
+      - [far, lr.w.f]
+      - [rl, lr.w.rl]
+      - [rl far, lr.w.rlf]
+      - [aq, lr.w.aq]
+      - [aq far, lr.w.aqf]
+      - [aq rl, lr.w.aqrl]
+      - [aq rl far, lr.w.aqrlf]
+  steps:
+  - set:
+      tpc: ram+0x1100
+      a0: ram+0x440
+      a4: 0x5a5a5a5a5a5a5a5a
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - exec: $op [a0], ->a4
+  - expect: {a0: ram+0x440, a4: -0x74657668, mem64@ram+0x438: *data1, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, a0, mem64, want_a4:
+      - [last element of a doubleword, ram+0x444, *data1, -0x70617264]
+      - [0, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c00000000, 0xb7c6b5c4b3c2b1c0], 0]
+      - [1, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c00000001, 0xb7c6b5c4b3c2b1c0], 1]
+      - [-1, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffffff, 0xb7c6b5c4b3c2b1c0], -1]
+      - [min, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0], -0x80000000]
+      - [max, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0], 0x7fffffff]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: $mem64}
-  - exec: $op [a0], ->a4
+  - exec: lr.w [a0], ->a4
   - expect: {a0: $a0, a4: $want_a4, mem64@ram+0x438: $mem64, tpc: ram+0x1104}
 - name: replaces an older reservation
   steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: ram+0x440
-      a4: 0x5a5a5a5a5a5a5a5a
-      a6: ram+0x600
-      a7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10fc, a0: ram+0x440, a4: 0x5a5a5a5a5a5a5a5a, a6: ram+0x600, a7: 0x5a5a5a5a5a5a5a5a,
+        mem64@ram+0x438: *data1}
   - exec: lr.b [a6], ->zero
   - exec: lr.w [a0], ->a4
   - exec: sc.b zero, [a6], ->a7
-  - expect:
-      a0: ram+0x440
-      a4: -0x74657668
-      a6: ram+0x600
-      a7: 1
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1108
+  - expect: {a0: ram+0x440, a4: -0x74657668, a6: ram+0x600, a7: 1, mem64@ram+0x438: *data1, tpc: ram+0x1108}
 - name: is the end of its line reserved
   steps:
-  - set:
-      tpc: ram+0x1100
-      a0: ram+0x440
-      a4: 0x5a5a5a5a5a5a5a5a
-      a6: ram+0x47f
-      a7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x1100, a0: ram+0x440, a4: 0x5a5a5a5a5a5a5a5a, a6: ram+0x47f, a7: 0x5a5a5a5a5a5a5a5a,
+        mem64@ram+0x438: *data1}
   - exec: lr.w [a0], ->a4
   - exec: sc.b zero, [a6], ->a7
-  - expect:
-      a0: ram+0x440
-      a4: -0x74657668
-      a6: ram+0x47f
-      a7: 0
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      mem64@ram+0x478: [0]
-      tpc: ram+0x1108
-- name: is the line before reserved
+  - expect: {a0: ram+0x440, a4: -0x74657668, a6: ram+0x47f, a7: 0, mem64@ram+0x438: *data1, mem64@ram+0x478: [0],
+        tpc: ram+0x1108}
+- name: $name
+  sweep:
+    name, a6: [[is the line before reserved, ram+0x43f], [is the line after reserved, ram+0x480]]
   steps:
-  - set:
-      tpc: ram+0x1100
-      a0: ram+0x440
-      a4: 0x5a5a5a5a5a5a5a5a
-      a6: ram+0x43f
-      a7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x1100, a0: ram+0x440, a4: 0x5a5a5a5a5a5a5a5a, a6: $a6, a7: 0x5a5a5a5a5a5a5a5a,
+        mem64@ram+0x438: *data1}
   - exec: lr.w [a0], ->a4
   - exec: sc.b zero, [a6], ->a7
-  - expect:
-      a0: ram+0x440
-      a4: -0x74657668
-      a6: ram+0x43f
-      a7: 1
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1108
-- name: is the line after reserved
-  steps:
-  - set:
-      tpc: ram+0x1100
-      a0: ram+0x440
-      a4: 0x5a5a5a5a5a5a5a5a
-      a6: ram+0x480
-      a7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: lr.w [a0], ->a4
-  - exec: sc.b zero, [a6], ->a7
-  - expect:
-      a0: ram+0x440
-      a4: -0x74657668
-      a6: ram+0x480
-      a7: 1
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1108
+  - expect: {a0: ram+0x440, a4: -0x74657668, a6: $a6, a7: 1, mem64@ram+0x438: *data1, tpc: ram+0x1108}

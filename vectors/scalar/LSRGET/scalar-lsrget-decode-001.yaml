@@ -8,15 +8,11 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-LSRGET]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, op, value: [[first word, s2, 0x001036bb, ram+0x13fc], [second word, s7, 0x0020393b, 0x90]]
   steps:
-  - set: {tpc: ram+0x10fc, s2: 0x5a5a5a5a5a5a5a5a}
+  - set: {tpc: ram+0x10fc, $place: 0x5a5a5a5a5a5a5a5a}
   - exec: BSTART.STD DIRECT, 0x300
-  - exec: 0x001036bb
-  - expect: {s2: ram+0x13fc, tpc: ram+0x1104}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x10fc, s7: 0x5a5a5a5a5a5a5a5a}
-  - exec: BSTART.STD DIRECT, 0x300
-  - exec: 0x0020393b
-  - expect: {s7: 0x90, tpc: ram+0x1104}
+  - exec: $op
+  - expect: {$place: $value, tpc: ram+0x1104}

@@ -30,24 +30,19 @@ cases:
   - exec: BSTART.STD RET
   - exec: lsrget 2, ->a4
   - expect: {a4: 0xc0, ra: ram+0x1218, tpc: ram+0x1104}
-- name: atomic
+- name: $name
+  sweep:
+    name, instruction, want_a4:
+      - [atomic, 'B.CATR {atomic}', 0x1a0]
+      - [atomic aqrl far, 'B.CATR {atomic, aqrl, far}', 0xfa0]
   steps:
   - set: {tpc: ram+0x10f6, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: BSTART.STD COND, 0x300
-  - exec: B.CATR {atomic}
+  - exec: $instruction
   - exec: c.setc.eq zero, zero
   - exec: lsrget 2, ->a4
   - exec: BSTART.STD FALL
-  - expect: {a4: 0x1a0, tpc: ram+0x13f6}
-- name: atomic aqrl far
-  steps:
-  - set: {tpc: ram+0x10f6, a4: 0x5a5a5a5a5a5a5a5a}
-  - exec: BSTART.STD COND, 0x300
-  - exec: B.CATR {atomic, aqrl, far}
-  - exec: c.setc.eq zero, zero
-  - exec: lsrget 2, ->a4
-  - exec: BSTART.STD FALL
-  - expect: {a4: 0xfa0, tpc: ram+0x13f6}
+  - expect: {a4: $want_a4, tpc: ram+0x13f6}
 - name: $name
   sweep:
     name, want_a4: [[aq, 0x2a0], [rl, 0x4a0], [far, 0x8a0], [dr, 0x10a0]]

@@ -8,13 +8,10 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-LUI]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, op, value: [[first word, s2, 0x34567697, 0x34567000], [second word, s7, 0xcba98917, -0x34568000]]
   steps:
-  - set: {tpc: ram+0x1100, s2: 0x5a5a5a5a5a5a5a5a}
-  - exec: 0x34567697
-  - expect: {s2: 0x34567000, tpc: ram+0x1104}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x1100, s7: 0x5a5a5a5a5a5a5a5a}
-  - exec: 0xcba98917
-  - expect: {s7: -0x34568000, tpc: ram+0x1104}
+  - set: {tpc: ram+0x1100, $place: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op
+  - expect: {$place: $value, tpc: ram+0x1104}

@@ -8,25 +8,18 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-LW-PCR]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, tpc, place, op, want_tpc:
+      - [first word, ram+0x6e9c, s2, 0xf2b4a6b9, ram+0x6ea0]
+      - [second word, ram+0x19e8, s7, 0xfd4b2939, ram+0x19ec]
   steps:
   - set:
-      tpc: ram+0x6e9c
-      s2: 0x5a5a5a5a5a5a5a5a
+      tpc: $tpc
+      $place: 0x5a5a5a5a5a5a5a5a
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: 0xf2b4a6b9
+  - exec: $op
   - expect:
-      s2: -0x74657668
+      $place: -0x74657668
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x6ea0
-- name: second word
-  steps:
-  - set:
-      tpc: ram+0x19e8
-      s7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: 0xfd4b2939
-  - expect:
-      s7: -0x74657668
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x19ec
+      tpc: $want_tpc

@@ -8,48 +8,23 @@ kind: fault
 source: contract
 requirements: [PTO-INST-SCALAR-LW-UMAX]
 cases:
-- name: misaligned by 1
+- name: $name
+  sweep:
+    name, a0: [[misaligned by 1, ram+0x441], [misaligned by 2, ram+0x442]]
   steps:
   - set:
       tpc: ram+0x1100
-      a0: ram+0x441
+      a0: $a0
       a2: 0x8f97a6b5c4d3e2f
       a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: lw.umax [a0], a2, ->a4
     fault: data-alignment
-  - expect:
-      a0: ram+0x441
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x441
-- name: misaligned by 2
-  steps:
-  - set:
-      tpc: ram+0x1100
-      a0: ram+0x442
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: lw.umax [a0], a2, ->a4
-    fault: data-alignment
-  - expect:
-      a0: ram+0x442
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x442
+  - expect: {a0: $a0, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1, trap.argument: $a0}
 - name: misaligned by 1 and handled
   steps:
-  - set:
-      tpc: ram+0x1100
-      a0: ram+0x441
-      a2: 0x8f97a6b5c4d3e2f
-      a6: ram+0x600
-      a7: 0x5a5a5a5a5a5a5a5a
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x1100, a0: ram+0x441, a2: 0x8f97a6b5c4d3e2f, a6: ram+0x600, a7: 0x5a5a5a5a5a5a5a5a, x0: ram+0x2000,
+        mem64@ram+0x438: *data1}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTOP
@@ -63,32 +38,14 @@ cases:
   - exec: sc.b zero, [a6], ->a7
   - exec: BSTART.SYS FALL
   - exec: acre 0
-  - expect:
-      a0: ram+0x441
-      a2: 0x8f97a6b5c4d3e2f
-      a6: ram+0x600
-      a7: 0
-      s0: 5
-      s1: 7
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      mem64@ram+0x600: [0]
-      trap.argument: ram+0x441
-      tpc: ram+0x1114
+  - expect: {a0: ram+0x441, a2: 0x8f97a6b5c4d3e2f, a6: ram+0x600, a7: 0, s0: 5, s1: 7, x0: ram+0x2000,
+        mem64@ram+0x438: *data1, mem64@ram+0x600: [0], trap.argument: ram+0x441, tpc: ram+0x1114}
 - name: a missing source comes before alignment
   steps:
-  - set:
-      tpc: ram+0x1100
-      a0: ram+0x441
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x1100, a0: ram+0x441, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: lw.umax [a0], u#4, ->a4
     fault: illegal-instruction
-  - expect:
-      a0: ram+0x441
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x1100
+  - expect: {a0: ram+0x441, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1, trap.argument: ram+0x1100}
 - name: past the end of memory and handled
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   steps:
@@ -113,13 +70,7 @@ cases:
 - name: reissued after a page fault
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   steps:
-  - set:
-      tpc: ram+0x10f4
-      a0: ram+0x1000
-      a2: -0x1001
-      a4: 0x5a5a5a5a5a5a5a5a
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10f4, a0: ram+0x1000, a2: -0x1001, a4: 0x5a5a5a5a5a5a5a5a, x0: ram+0x2000, mem64@ram+0x438: *data1}
   - set: {memory.limit: ram+0x1000}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
@@ -156,19 +107,11 @@ cases:
       - [data from an empty t#4, a0, ram+0x440, t, u, a0, t#4]
       - [data from an empty u#4, a0, ram+0x440, u, t, a0, u#4]
   steps:
-  - set:
-      tpc: ram+0x10f8
-      $place: $value
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10f8, $place: $value, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: c.movi 8, ->$operand
   - exec: c.movi 8, ->$operand
   - exec: c.movi 8, ->$operand
   - exec: c.movi 8, ->$operand_2
   - exec: lw.umax [$operand_3], $operand_4, ->a4
     fault: illegal-instruction
-  - expect:
-      $place: $value
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x1100
+  - expect: {$place: $value, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1, trap.argument: ram+0x1100}

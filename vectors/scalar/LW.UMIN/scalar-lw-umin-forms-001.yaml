@@ -12,9 +12,8 @@ cases:
   sweep:
     name, place, value, operand, operand_2, want_a0, value_2, want_mem64:
       - [dst over base, a2, 0x8f97a6b5c4d3e2f, a2, a0, -0x74657668, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [dst over data, a2, 0x8f97a6b5c4d3e2f, a2, a2, ram+0x440, -0x74657668,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+        &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [dst over data, a2, 0x8f97a6b5c4d3e2f, a2, a2, ram+0x440, -0x74657668, *data1]
       - [data from zero, a4, 0x5a5a5a5a5a5a5a5a, zero, a4, ram+0x440, -0x74657668,
         [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c00000000, 0xb7c6b5c4b3c2b1c0]]
   steps:
@@ -22,7 +21,7 @@ cases:
       tpc: ram+0x1100
       a0: ram+0x440
       $place: $value
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+      mem64@ram+0x438: &data2 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: lw.umin [a0], $operand, ->$operand_2
   - expect: {a0: $want_a0, $place: $value_2, mem64@ram+0x438: $want_mem64, tpc: ram+0x1104}
 - name: $name
@@ -37,12 +36,7 @@ cases:
       - [data from u#2, a0, ram+0x440, 0x8f97a6b5c4d3ddf, a0, u#2, 0x8f97a6b5c4d3e0f, 0x8f97a6b5c4d3e4f]
       - [data from u#4, a0, ram+0x440, 0x8f97a6b5c4d3dbf, a0, u#4, 0x8f97a6b5c4d3def, 0x8f97a6b5c4d3e2f]
   steps:
-  - set:
-      tpc: ram+0x10e0
-      $place: $value
-      a4: 0x5a5a5a5a5a5a5a5a
-      s8: $s8
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10e0, $place: $value, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8, mem64@ram+0x438: *data2}
   - exec: addi s8, 0x70, ->u
   - exec: addi s8, 96, ->u
   - exec: addi s8, 80, ->u
@@ -54,14 +48,8 @@ cases:
   - exec: lw.umin [$operand], $operand_2, ->a4
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
-  - expect:
-      $place: $value
-      a4: -0x74657668
-      s0: $want_s0
-      s1: $want_s1
-      s8: $s8
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1108
+  - expect: {$place: $value, a4: -0x74657668, s0: $want_s0, s1: $want_s1, s8: $s8, mem64@ram+0x438: *data1,
+        tpc: ram+0x1108}
 - name: $name
   sweep:
     name, op, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, want_s0, want_s1, want_s2:
@@ -70,66 +58,31 @@ cases:
       - [plain through queues to t, c.movr, a2, u, a0, t, t#1, u#1, t, t#2, u#1, -0x74657668, ram+0x440,
         0x8f97a6b5c4d3e2f]
   steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: ram+0x440
-      a2: 0x8f97a6b5c4d3e2f
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10fc, a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: *data2}
   - exec: $op $operand, ->$operand_2
   - exec: $op $operand_3, ->$operand_4
   - exec: lw.umin [$operand_5], $operand_6, ->$operand_7
   - exec: c.movr t#1, ->s0
   - exec: c.movr $operand_8, ->s1
   - exec: c.movr $operand_9, ->s2
-  - expect:
-      a0: ram+0x440
-      a2: 0x8f97a6b5c4d3e2f
-      s0: $want_s0
-      s1: $want_s1
-      s2: $want_s2
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x110a
+  - expect: {a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, s0: $want_s0, s1: $want_s1, s2: $want_s2, mem64@ram+0x438: *data1,
+        tpc: ram+0x110a}
 - name: $name
   sweep:
     name, operand: [[dst discarded by code 0, zero], [dst discarded by code 24, 24], [dst discarded by code 27, 27]]
   steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: ram+0x440
-      a2: 0x8f97a6b5c4d3e2f
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10fc, a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: *data2}
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
   - exec: lw.umin [a0], a2, ->$operand
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
-  - expect:
-      zero: 0
-      a0: ram+0x440
-      a2: 0x8f97a6b5c4d3e2f
-      a6: 0
-      a7: 0
-      ra: 0
-      s0: 5
-      s1: 7
-      s2: 0
-      s5: 0
-      s6: 0
-      s7: 0
-      s8: 0
-      x0: 0
-      x1: 0
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1108
+  - expect: {zero: 0, a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, a6: 0, a7: 0, ra: 0, s0: 5, s1: 7, s2: 0, s5: 0, s6: 0,
+        s7: 0, s8: 0, x0: 0, x1: 0, mem64@ram+0x438: *data1, tpc: ram+0x1108}
 - name: with the line after reserved through queues to u
   steps:
-  - set:
-      tpc: ram+0x10f8
-      a0: ram+0x440
-      a2: 0x8f97a6b5c4d3e2f
-      a6: ram+0x480
-      a7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10f8, a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, a6: ram+0x480, a7: 0x5a5a5a5a5a5a5a5a,
+        mem64@ram+0x438: *data2}
   - exec: lr.b [a6], ->zero
   - exec: c.movr a2, ->u
   - exec: c.movr a0, ->t
@@ -138,14 +91,5 @@ cases:
   - exec: c.movr u#1, ->s1
   - exec: c.movr u#2, ->s2
   - exec: sc.b zero, [a6], ->a7
-  - expect:
-      a0: ram+0x440
-      a2: 0x8f97a6b5c4d3e2f
-      a6: ram+0x480
-      a7: 0
-      s0: ram+0x440
-      s1: -0x74657668
-      s2: 0x8f97a6b5c4d3e2f
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
-      mem64@ram+0x480: [0]
-      tpc: ram+0x110e
+  - expect: {a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, a6: ram+0x480, a7: 0, s0: ram+0x440, s1: -0x74657668,
+        s2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: *data1, mem64@ram+0x480: [0], tpc: ram+0x110e}

@@ -8,29 +8,20 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-LWI]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, value, place_2, value_2, op, value_3, value_2_2:
+      - [first word, s0, ram+0xea4, s2, 0x5a5a5a5a5a5a5a5a, 0xd675a699, ram+0xea4, -0x74657668]
+      - [second word, s7, 0x5a5a5a5a5a5a5a5a, x0, ram-0x620, 0x298a2919, -0x74657668, ram-0x620]
   steps:
   - set:
       tpc: ram+0x1100
-      s0: ram+0xea4
-      s2: 0x5a5a5a5a5a5a5a5a
+      $place: $value
+      $place_2: $value_2
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: 0xd675a699
+  - exec: $op
   - expect:
-      s0: ram+0xea4
-      s2: -0x74657668
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1104
-- name: second word
-  steps:
-  - set:
-      tpc: ram+0x1100
-      s7: 0x5a5a5a5a5a5a5a5a
-      x0: ram-0x620
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: 0x298a2919
-  - expect:
-      s7: -0x74657668
-      x0: ram-0x620
+      $place: $value_3
+      $place_2: $value_2_2
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
       tpc: ram+0x1104

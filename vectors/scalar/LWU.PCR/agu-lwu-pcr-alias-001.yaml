@@ -8,59 +8,29 @@ kind: execution
 source: contract
 requirements: [PTO-INST-SCALAR-LWU-PCR]
 cases:
-- name: dst to t
-  steps:
-  - set: {tpc: ram+0x10fc, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
-  - exec: c.movi 5, ->t
-  - exec: c.movi 7, ->u
-  - exec: lwu.pcr [-0xcc0], ->t
-  - exec: c.movr t#1, ->s0
-  - exec: c.movr u#1, ->s1
-  - exec: c.movr t#2, ->s2
-  - expect:
-      s0: 0x8b9a8998
-      s1: 7
-      s2: 5
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x110a
-- name: dst to u
-  steps:
-  - set: {tpc: ram+0x10fc, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
-  - exec: c.movi 5, ->t
-  - exec: c.movi 7, ->u
-  - exec: lwu.pcr [-0xcc0], ->u
-  - exec: c.movr t#1, ->s0
-  - exec: c.movr u#1, ->s1
-  - exec: c.movr u#2, ->s2
-  - expect:
-      s0: 5
-      s1: 0x8b9a8998
-      s2: 7
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x110a
 - name: $name
   sweep:
-    name, operand: [[dst discarded by code 0, zero], [dst discarded by code 25, 25], [dst discarded by code 28, 28]]
+    name, operand, operand_2, want_s0, want_s1, want_s2:
+      - [dst to t, t, t#2, 0x8b9a8998, 7, 5]
+      - [dst to u, u, u#2, 5, 0x8b9a8998, 7]
   steps:
-  - set: {tpc: ram+0x10fc, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
+  - set: {tpc: ram+0x10fc, mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
   - exec: lwu.pcr [-0xcc0], ->$operand
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
-  - expect:
-      zero: 0
-      a6: 0
-      a7: 0
-      ra: 0
-      s0: 5
-      s1: 7
-      s2: 0
-      s5: 0
-      s6: 0
-      s7: 0
-      s8: 0
-      x0: 0
-      x1: 0
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1108
+  - exec: c.movr $operand_2, ->s2
+  - expect: {s0: $want_s0, s1: $want_s1, s2: $want_s2, mem64@ram+0x438: *data1, tpc: ram+0x110a}
+- name: $name
+  sweep:
+    name, operand: [[dst discarded by code 0, zero], [dst discarded by code 25, 25], [dst discarded by code 28, 28]]
+  steps:
+  - set: {tpc: ram+0x10fc, mem64@ram+0x438: *data1}
+  - exec: c.movi 5, ->t
+  - exec: c.movi 7, ->u
+  - exec: lwu.pcr [-0xcc0], ->$operand
+  - exec: c.movr t#1, ->s0
+  - exec: c.movr u#1, ->s1
+  - expect: {zero: 0, a6: 0, a7: 0, ra: 0, s0: 5, s1: 7, s2: 0, s5: 0, s6: 0, s7: 0, s8: 0, x0: 0, x1: 0,
+        mem64@ram+0x438: *data1, tpc: ram+0x1108}

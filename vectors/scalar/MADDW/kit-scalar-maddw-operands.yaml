@@ -10,29 +10,34 @@ requirements: [PTO-INST-SCALAR-MADDW]
 cases:
 - name: $name
   sweep:
-    name, place, value, place_2, value_2, place_3, value_3, operand, operand_2, operand_3, operand_4, value_4, value_2_2, value_3_2:
-      - [dst over left, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a0, a1, a2, a0,
-        0x2c332974, 0xf1e2d3c435a69785, 0x8765432f80000035]
-      - [dst over right, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a0, a1, a2, a1,
-        0x123456789abcdef3, 0x2c332974, 0x8765432f80000035]
-      - [dst over addend, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a0, a1, a2, a2,
-        0x123456789abcdef3, 0xf1e2d3c435a69785, 0x2c332974]
-      - [right is left, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, a0, a0, a2, a4,
-        0x123456789abcdef3, 0x8765432f80000035, 0x13125ade]
-      - [addend is left, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a0, a1, a0, a4,
-        0x123456789abcdef3, 0xf1e2d3c435a69785, 0x46f00832]
-      - [addend is right, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a0, a1, a1, a4,
-        0x123456789abcdef3, 0xf1e2d3c435a69785, -0x1e263f3c]
-      - [left from zero, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, zero, a1, a2, a4,
-        0xf1e2d3c435a69785, 0x8765432f80000035, -0x7fffffcb]
-      - [right from zero, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, a0, zero, a2, a4,
-        0x123456789abcdef3, 0x8765432f80000035, -0x7fffffcb]
-      - [addend from zero, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a0, a1, zero, a4,
-        0x123456789abcdef3, 0xf1e2d3c435a69785, -0x53ccd6c1]
+    name, operand, want_a0, want_a1, want_a2:
+      - [dst over left, a0, 0x2c332974, 0xf1e2d3c435a69785, 0x8765432f80000035]
+      - [dst over right, a1, 0x123456789abcdef3, 0x2c332974, 0x8765432f80000035]
+      - [dst over addend, a2, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x2c332974]
   steps:
-  - set: {tpc: ram+0x1100, $place: $value, $place_2: $value_2, $place_3: $value_3}
-  - exec: maddw $operand, $operand_2, $operand_3, ->$operand_4
-  - expect: {$place: $value_4, $place_2: $value_2_2, $place_3: $value_3_2, tpc: ram+0x1104}
+  - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035}
+  - exec: maddw a0, a1, a2, ->$operand
+  - expect: {a0: $want_a0, a1: $want_a1, a2: $want_a2, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, operand, want_a4:
+      - [addend is left, a0, 0x46f00832]
+      - [addend is right, a1, -0x1e263f3c]
+      - [addend from zero, zero, -0x53ccd6c1]
+  steps:
+  - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: maddw a0, a1, $operand, ->a4
+  - expect: {a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a4: $want_a4, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, place, value, operand, operand_2, want_a4:
+      - [right is left, a0, 0x123456789abcdef3, a0, a0, 0x13125ade]
+      - [right from zero, a0, 0x123456789abcdef3, a0, zero, -0x7fffffcb]
+      - [left from zero, a1, 0xf1e2d3c435a69785, zero, a1, -0x7fffffcb]
+  steps:
+  - set: {tpc: ram+0x1100, $place: $value, a2: 0x8765432f80000035, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: maddw $operand, $operand_2, a2, ->a4
+  - expect: {$place: $value, a2: 0x8765432f80000035, a4: $want_a4, tpc: ram+0x1104}
 - name: $name
   sweep:
     name, place, value, place_2, value_2, s8, operand, operand_2, operand_3, want_s0, want_s1:
@@ -62,28 +67,21 @@ cases:
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
   - expect: {$place: $value, $place_2: $value_2, a4: 0x2c332974, s0: $want_s0, s1: $want_s1, s8: $s8, tpc: ram+0x1108}
-- name: dst to t
+- name: $name
+  sweep:
+    name, operand, operand_2, want_s0, want_s1, want_s2:
+      - [dst to t, t, t#2, 0x2c332974, 7, 5]
+      - [dst to u, u, u#2, 5, 0x2c332974, 7]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035}
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
-  - exec: maddw a0, a1, a2, ->t
+  - exec: maddw a0, a1, a2, ->$operand
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
-  - exec: c.movr t#2, ->s2
-  - expect: {a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035, s0: 0x2c332974, s1: 7, s2: 5,
-        tpc: ram+0x110a}
-- name: dst to u
-  steps:
-  - set: {tpc: ram+0x10fc, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035}
-  - exec: c.movi 5, ->t
-  - exec: c.movi 7, ->u
-  - exec: maddw a0, a1, a2, ->u
-  - exec: c.movr t#1, ->s0
-  - exec: c.movr u#1, ->s1
-  - exec: c.movr u#2, ->s2
-  - expect: {a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035, s0: 5, s1: 0x2c332974, s2: 7,
-        tpc: ram+0x110a}
+  - exec: c.movr $operand_2, ->s2
+  - expect: {a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035, s0: $want_s0, s1: $want_s1,
+        s2: $want_s2, tpc: ram+0x110a}
 - name: $name
   sweep:
     name, operand: [[dst discarded by code 0, zero], [dst discarded by code 26, 26], [dst discarded by code 29, 29]]

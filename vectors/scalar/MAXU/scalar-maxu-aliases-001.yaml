@@ -47,24 +47,33 @@ cases:
   - expect: {$place: $value, a4: 0xf1e2d3c435a69785, s0: $want_s0, s1: $want_s1, s8: $s8, tpc: ram+0x1108}
 - name: $name
   sweep:
-    name, a0, a1, op, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, want_s0, want_s1, want_s2:
-      - [dst to t, 0xf1e2d3c435a69785, 0xf4243, c.movi, 5, t, 7, u, a0, a1, t, u#1, t#2, 0xf1e2d3c435a69785, 7, 5]
-      - [dst to u, 0xf1e2d3c435a69785, 0xf4243, c.movi, 5, t, 7, u, a0, a1, u, u#1, u#2, 5, 0xf1e2d3c435a69785, 7]
-      - [q 1000003 through queues to t, 0xf1e2d3c435a69785, 0xf4243, c.movr, a1, u, a0, t, t#1, u#1, t, t#2, u#1,
-        0xf1e2d3c435a69785, 0xf1e2d3c435a69785, 0xf4243]
-      - [p q through queues to u, 0x123456789abcdef3, 0xf1e2d3c435a69785, c.movr, a1, u, a0, t, t#1, u#1, u, u#1, u#2,
-        0x123456789abcdef3, 0xf1e2d3c435a69785, 0xf1e2d3c435a69785]
-      - [q p through queues to u, 0xf1e2d3c435a69785, 0x123456789abcdef3, c.movr, a1, u, a0, t, t#1, u#1, u, u#1, u#2,
-        0xf1e2d3c435a69785, 0xf1e2d3c435a69785, 0x123456789abcdef3]
+    name, a0, a1, operand, operand_2, operand_3:
+      - [q 1000003 through queues to t, 0xf1e2d3c435a69785, 0xf4243, t, t#2, u#1]
+      - [p q through queues to u, 0x123456789abcdef3, 0xf1e2d3c435a69785, u, u#1, u#2]
+      - [q p through queues to u, 0xf1e2d3c435a69785, 0x123456789abcdef3, u, u#1, u#2]
   steps:
   - set: {tpc: ram+0x10fc, a0: $a0, a1: $a1}
-  - exec: $op $operand, ->$operand_2
-  - exec: $op $operand_3, ->$operand_4
-  - exec: maxu $operand_5, $operand_6, ->$operand_7
+  - exec: c.movr a1, ->u
+  - exec: c.movr a0, ->t
+  - exec: maxu t#1, u#1, ->$operand
   - exec: c.movr t#1, ->s0
-  - exec: c.movr $operand_8, ->s1
-  - exec: c.movr $operand_9, ->s2
-  - expect: {a0: $a0, a1: $a1, s0: $want_s0, s1: $want_s1, s2: $want_s2, tpc: ram+0x110a}
+  - exec: c.movr $operand_2, ->s1
+  - exec: c.movr $operand_3, ->s2
+  - expect: {a0: $a0, a1: $a1, s0: $a0, s1: 0xf1e2d3c435a69785, s2: $a1, tpc: ram+0x110a}
+- name: $name
+  sweep:
+    name, operand, operand_2, want_s0, want_s1, want_s2:
+      - [dst to t, t, t#2, 0xf1e2d3c435a69785, 7, 5]
+      - [dst to u, u, u#2, 5, 0xf1e2d3c435a69785, 7]
+  steps:
+  - set: {tpc: ram+0x10fc, a0: 0xf1e2d3c435a69785, a1: 0xf4243}
+  - exec: c.movi 5, ->t
+  - exec: c.movi 7, ->u
+  - exec: maxu a0, a1, ->$operand
+  - exec: c.movr t#1, ->s0
+  - exec: c.movr u#1, ->s1
+  - exec: c.movr $operand_2, ->s2
+  - expect: {a0: 0xf1e2d3c435a69785, a1: 0xf4243, s0: $want_s0, s1: $want_s1, s2: $want_s2, tpc: ram+0x110a}
 - name: $name
   sweep:
     name, operand: [[dst discarded by code 0, zero], [dst discarded by code 24, 24], [dst discarded by code 27, 27]]

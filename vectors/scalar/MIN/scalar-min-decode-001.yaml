@@ -8,13 +8,12 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-MIN]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, value, place_2, place_3, value_3, op:
+      - [first word, s0, 0xf1e2d3c435a69785, s2, s3, 0xf4243, 0x00e5d6db]
+      - [second word, s6, 0xf4243, s7, x0, 0xf1e2d3c435a69785, 0x011a595b]
   steps:
-  - set: {tpc: ram+0x1100, s0: 0xf1e2d3c435a69785, s2: 0x5a5a5a5a5a5a5a5a, s3: 0xf4243}
-  - exec: 0x00e5d6db
-  - expect: {s0: 0xf1e2d3c435a69785, s2: 0xf1e2d3c435a69785, s3: 0xf4243, tpc: ram+0x1104}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x1100, s6: 0xf4243, s7: 0x5a5a5a5a5a5a5a5a, x0: 0xf1e2d3c435a69785}
-  - exec: 0x011a595b
-  - expect: {s6: 0xf4243, s7: 0xf1e2d3c435a69785, x0: 0xf1e2d3c435a69785, tpc: ram+0x1104}
+  - set: {tpc: ram+0x1100, $place: $value, $place_2: 0x5a5a5a5a5a5a5a5a, $place_3: $value_3}
+  - exec: $op
+  - expect: {$place: $value, $place_2: 0xf1e2d3c435a69785, $place_3: $value_3, tpc: ram+0x1104}

@@ -14,13 +14,9 @@ cases:
       tpc: ram+0x1100
       a0: ram+0x431
       a1: 0x10
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: prf [a0, a1]
-  - expect:
-      a0: ram+0x431
-      a1: 0x10
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1104
+  - expect: {a0: ram+0x431, a1: 0x10, mem64@ram+0x438: *data1, tpc: ram+0x1104}
 - name: no page fault
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   steps:
@@ -36,17 +32,11 @@ cases:
       - [index from an empty t#4, a0, ram+0x430, t, u, a0, t#4]
       - [index from an empty u#4, a0, ram+0x430, u, t, a0, u#4]
   steps:
-  - set:
-      tpc: ram+0x10f8
-      $place: $value
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10f8, $place: $value, mem64@ram+0x438: *data1}
   - exec: c.movi 8, ->$operand
   - exec: c.movi 8, ->$operand
   - exec: c.movi 8, ->$operand
   - exec: c.movi 8, ->$operand_2
   - exec: prf [$operand_3, $operand_4]
     fault: illegal-instruction
-  - expect:
-      $place: $value
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x1100
+  - expect: {$place: $value, mem64@ram+0x438: *data1, trap.argument: ram+0x1100}

@@ -8,53 +8,26 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-PRF]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, value, place_2, value_2, op:
+      - [first word, s0, ram+0x3ffffffcc40, s3, 0x180000007, 0x5ae5f009]
+      - [second word, s6, 0x180000007, x0, ram-0x80000006ffbc0, 0xa51a7009]
   steps:
   - set:
       tpc: ram+0x1100
-      s0: ram+0x3ffffffcc40
-      s3: 0x180000007
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: 0x5ae5f009
-  - expect:
-      s0: ram+0x3ffffffcc40
-      s3: 0x180000007
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1104
-- name: second word
+      $place: $value
+      $place_2: $value_2
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - exec: $op
+  - expect: {$place: $value, $place_2: $value_2, mem64@ram+0x438: *data1, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, place, value, op:
+      - [the base field names an empty entry, a1, 0x180000007, 0x5a3ff009]
+      - [the index field names an empty entry, a0, ram+0x3ffffffcc40, 0x5bf17009]
   steps:
-  - set:
-      tpc: ram+0x1100
-      s6: 0x180000007
-      x0: ram-0x80000006ffbc0
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: 0xa51a7009
-  - expect:
-      s6: 0x180000007
-      x0: ram-0x80000006ffbc0
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1104
-- name: the base field names an empty entry
-  steps:
-  - set:
-      tpc: ram+0x1100
-      a1: 0x180000007
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: 0x5a3ff009
+  - set: {tpc: ram+0x1100, $place: $value, mem64@ram+0x438: *data1}
+  - exec: $op
     fault: illegal-instruction
-  - expect:
-      a1: 0x180000007
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x1100
-- name: the index field names an empty entry
-  steps:
-  - set:
-      tpc: ram+0x1100
-      a0: ram+0x3ffffffcc40
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: 0x5bf17009
-    fault: illegal-instruction
-  - expect:
-      a0: ram+0x3ffffffcc40
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x1100
+  - expect: {$place: $value, mem64@ram+0x438: *data1, trap.argument: ram+0x1100}

@@ -23,13 +23,9 @@ cases:
       tpc: ram+0x1100
       a0: $a0
       a1: $a1
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: $instruction
-  - expect:
-      a0: $a0
-      a1: $a1
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1104
+  - expect: {a0: $a0, a1: $a1, mem64@ram+0x438: *data1, tpc: ram+0x1104}
 - name: $name
   sweep:
     name, a0, a1, instruction:
@@ -42,16 +38,6 @@ cases:
       - [HL.PRF.A the sum wraps, ram+0x6000000000000448, 0x9ffffffffffffff8, 'hl.prf.a.l1 [a0, a1], ->a4']
       - [HL.PRF.A shift 31, ram+0x3ffffffd80000440, 0x180000005, 'hl.prf.a.l1 [a0, a1<<31], ->a4']
   steps:
-  - set:
-      tpc: ram+0x1100
-      a0: $a0
-      a1: $a1
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x1100, a0: $a0, a1: $a1, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: $instruction
-  - expect:
-      a0: $a0
-      a1: $a1
-      a4: ram+0x440
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1106
+  - expect: {a0: $a0, a1: $a1, a4: ram+0x440, mem64@ram+0x438: *data1, tpc: ram+0x1106}

@@ -16,7 +16,10 @@ cases:
       - [base from u#1, ram+0x3f8, u#1, ram+0x428, ram+0x468]
       - [base from u#3, ram+0x3d8, u#3, ram+0x408, ram+0x448]
   steps:
-  - set: {tpc: ram+0x10e0, s8: $s8, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
+  - set:
+      tpc: ram+0x10e0
+      s8: $s8
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: addi s8, 0x70, ->u
   - exec: addi s8, 96, ->u
   - exec: addi s8, 80, ->u
@@ -28,23 +31,14 @@ cases:
   - exec: prfi.u [$operand, 8]
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
-  - expect:
-      s0: $want_s0
-      s1: $want_s1
-      s8: $s8
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1108
+  - expect: {s0: $want_s0, s1: $want_s1, s8: $s8, mem64@ram+0x438: *data1, tpc: ram+0x1108}
 - name: plain through queues
   steps:
-  - set: {tpc: ram+0x10fe, a0: ram+0x438, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
+  - set: {tpc: ram+0x10fe, a0: ram+0x438, mem64@ram+0x438: *data1}
   - exec: c.movr a0, ->t
   - exec: prfi.u [t#1, 8]
   - exec: c.movr t#1, ->s0
-  - expect:
-      a0: ram+0x438
-      s0: ram+0x438
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1106
+  - expect: {a0: ram+0x438, s0: ram+0x438, mem64@ram+0x438: *data1, tpc: ram+0x1106}
 - name: $name
   sweep:
     name, operand:
@@ -52,16 +46,10 @@ cases:
       - [destination field 30 writes nothing, 30]
       - [destination field 31 writes nothing, 31]
   steps:
-  - set: {tpc: ram+0x10fc, a0: ram+0x438, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
+  - set: {tpc: ram+0x10fc, a0: ram+0x438, mem64@ram+0x438: *data1}
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
   - exec: prfi.u [a0, 8] @RegDst=$operand
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
-  - expect:
-      a0: ram+0x438
-      a2: 0
-      s0: 5
-      s1: 7
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1108
+  - expect: {a0: ram+0x438, a2: 0, s0: 5, s1: 7, mem64@ram+0x438: *data1, tpc: ram+0x1108}

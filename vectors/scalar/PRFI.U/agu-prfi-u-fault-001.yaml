@@ -10,12 +10,12 @@ requirements: [PTO-INST-SCALAR-PRFI-U]
 cases:
 - name: no alignment fault
   steps:
-  - set: {tpc: ram+0x1100, a0: ram+0x439, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
-  - exec: prfi.u [a0, 8]
-  - expect:
+  - set:
+      tpc: ram+0x1100
       a0: ram+0x439
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1104
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - exec: prfi.u [a0, 8]
+  - expect: {a0: ram+0x439, mem64@ram+0x438: *data1, tpc: ram+0x1104}
 - name: no page fault
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   steps:
@@ -23,23 +23,15 @@ cases:
   - set: {memory.limit: ram+0x1000}
   - exec: prfi.u [a0, 8]
   - expect: {a0: ram+0xff8, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0], tpc: ram+0x1104}
-- name: base from an empty t#1
+- name: $name
+  sweep:
+    name, operand, operand_2: [[base from an empty t#1, u, t#1], [base from an empty u#1, t, u#1]]
   steps:
-  - set: {tpc: ram+0x10f8, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: prfi.u [t#1, 8]
+  - set: {tpc: ram+0x10f8, mem64@ram+0x438: *data1}
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand
+  - exec: prfi.u [$operand_2, 8]
     fault: illegal-instruction
-  - expect: {mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], trap.argument: ram+0x1100}
-- name: base from an empty u#1
-  steps:
-  - set: {tpc: ram+0x10f8, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: prfi.u [u#1, 8]
-    fault: illegal-instruction
-  - expect: {mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], trap.argument: ram+0x1100}
+  - expect: {mem64@ram+0x438: *data1, trap.argument: ram+0x1100}

@@ -8,25 +8,19 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-PRFI-U]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, value, op: [[first word, s0, ram+0x6d9, 0xd675f029], [second word, x0, ram+0x1a8, 0x298a7029]]
   steps:
-  - set: {tpc: ram+0x1100, s0: ram+0x6d9, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
-  - exec: 0xd675f029
-  - expect:
-      s0: ram+0x6d9
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1104
-- name: second word
-  steps:
-  - set: {tpc: ram+0x1100, x0: ram+0x1a8, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
-  - exec: 0x298a7029
-  - expect:
-      x0: ram+0x1a8
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1104
+  - set:
+      tpc: ram+0x1100
+      $place: $value
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - exec: $op
+  - expect: {$place: $value, mem64@ram+0x438: *data1, tpc: ram+0x1104}
 - name: the base field names an empty entry
   steps:
-  - set: {tpc: ram+0x1100, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
+  - set: {tpc: ram+0x1100, mem64@ram+0x438: *data1}
   - exec: 0xd67ff029
     fault: illegal-instruction
-  - expect: {mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], trap.argument: ram+0x1100}
+  - expect: {mem64@ram+0x438: *data1, trap.argument: ram+0x1100}

@@ -10,7 +10,7 @@ requirements: [PTO-INST-SCALAR-SB-PCR]
 cases:
 - name: data from zero
   steps:
-  - set: {tpc: ram+0x1100, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
+  - set: {tpc: ram+0x1100, mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
   - exec: sb.pcr zero, [-0xcc0]
   - expect: {mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8900, 0xb7c6b5c4b3c2b1c0], tpc: ram+0x1104}
 - name: $name
@@ -21,7 +21,7 @@ cases:
       - [data from u#1, 0x8f97a6b5c4d3def, u#1, 0x8f97a6b5c4d3e1f, 0x8f97a6b5c4d3e5f]
       - [data from u#3, 0x8f97a6b5c4d3dcf, u#3, 0x8f97a6b5c4d3dff, 0x8f97a6b5c4d3e3f]
   steps:
-  - set: {tpc: ram+0x10e0, s8: $s8, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
+  - set: {tpc: ram+0x10e0, s8: $s8, mem64@ram+0x438: *data1}
   - exec: addi s8, 0x70, ->u
   - exec: addi s8, 96, ->u
   - exec: addi s8, 80, ->u
@@ -41,10 +41,7 @@ cases:
       tpc: ram+0x1108
 - name: plain through queues
   steps:
-  - set:
-      tpc: ram+0x10fe
-      a2: 0x8f97a6b5c4d3e2f
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10fe, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: *data1}
   - exec: c.movr a2, ->t
   - exec: sb.pcr t#1, [-0xcc0]
   - exec: c.movr t#1, ->s0

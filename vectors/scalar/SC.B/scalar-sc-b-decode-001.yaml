@@ -8,39 +8,25 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-SC-B]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, value, place_2, place_3, value_3, op:
+      - [first word, s0, ram+0x440, s2, s3, 0x8f97a6b5c4d3e2f, 0x0cb7168b]
+      - [second word, s6, 0x8f97a6b5c4d3e2f, s7, x0, ram+0x440, 0x0348990b]
   steps:
   - set:
       tpc: ram+0x10fc
-      s0: ram+0x440
-      s2: 0x5a5a5a5a5a5a5a5a
-      s3: 0x8f97a6b5c4d3e2f
+      $place: $value
+      $place_2: 0x5a5a5a5a5a5a5a5a
+      $place_3: $value_3
       x3: ram+0x440
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: lr.b [x3], ->zero
-  - exec: 0x0cb7168b
+  - exec: $op
   - expect:
-      s0: ram+0x440
-      s2: 0
-      s3: 0x8f97a6b5c4d3e2f
-      x3: ram+0x440
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1104
-- name: second word
-  steps:
-  - set:
-      tpc: ram+0x10fc
-      s6: 0x8f97a6b5c4d3e2f
-      s7: 0x5a5a5a5a5a5a5a5a
-      x0: ram+0x440
-      x3: ram+0x440
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: lr.b [x3], ->zero
-  - exec: 0x0348990b
-  - expect:
-      s6: 0x8f97a6b5c4d3e2f
-      s7: 0
-      x0: ram+0x440
+      $place: $value
+      $place_2: 0
+      $place_3: $value_3
       x3: ram+0x440
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0]
       tpc: ram+0x1104

@@ -18,7 +18,7 @@ cases:
       a4: 0x5a5a5a5a5a5a5a5a
       x0: ram+0x2000
       x3: ram+0x800
-      mem64@ram+0x7f8: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+      mem64@ram+0x7f8: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTOP
@@ -30,15 +30,8 @@ cases:
   - exec: BSTART.SYS FALL
   - exec: acre 0
   - exec: sc.b a2, [a0], ->a4
-  - expect:
-      a0: ram+0x800
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 1
-      x0: ram+0x2000
-      x3: ram+0x800
-      mem64@ram+0x7f8: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x800
-      tpc: ram+0x1114
+  - expect: {a0: ram+0x800, a2: 0x8f97a6b5c4d3e2f, a4: 1, x0: ram+0x2000, x3: ram+0x800, mem64@ram+0x7f8: *data1,
+        trap.argument: ram+0x800, tpc: ram+0x1114}
 - name: $name
   sweep:
     name, place, value, operand, operand_2, operand_3, operand_4, operand_5:
@@ -47,12 +40,7 @@ cases:
       - [data from an empty t#2, a0, ram+0x440, t, u, u, t#2, a0]
       - [data from an empty u#2, a0, ram+0x440, u, t, t, u#2, a0]
   steps:
-  - set:
-      tpc: ram+0x10f4
-      $place: $value
-      a4: 0x5a5a5a5a5a5a5a5a
-      x3: ram+0x440
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10f4, $place: $value, a4: 0x5a5a5a5a5a5a5a5a, x3: ram+0x440, mem64@ram+0x438: *data1}
   - exec: lr.b [x3], ->zero
   - exec: c.movi 8, ->$operand
   - exec: c.movi 8, ->$operand_2
@@ -60,9 +48,4 @@ cases:
   - exec: c.movi 8, ->$operand_3
   - exec: sc.b $operand_4, [$operand_5], ->a4
     fault: illegal-instruction
-  - expect:
-      $place: $value
-      a4: 0x5a5a5a5a5a5a5a5a
-      x3: ram+0x440
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x1100
+  - expect: {$place: $value, a4: 0x5a5a5a5a5a5a5a5a, x3: ram+0x440, mem64@ram+0x438: *data1, trap.argument: ram+0x1100}

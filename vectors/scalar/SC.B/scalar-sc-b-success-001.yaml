@@ -10,48 +10,54 @@ requirements: [PTO-INST-SCALAR-SC-B]
 cases:
 - name: $name
   sweep:
-    name, a0, a2, mem64, op, want_mem64:
-      - [plain, ram+0x440, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], sc.b,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0]]
-      - [last element of a doubleword, ram+0x447, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], sc.b,
+    name, op:
+      - [plain, sc.b]
+      - [far, sc.b.f]
+      - [rl, sc.b.rl]
+      - [rl far, sc.b.rlf]
+      - [aq, sc.b.aq]
+      - [aq far, sc.b.aqf]
+      - [aq rl, sc.b.aqrl]
+      - [aq rl far, sc.b.aqrlf]
+  steps:
+  - set:
+      tpc: ram+0x10fc
+      a0: ram+0x440
+      a2: 0x8f97a6b5c4d3e2f
+      a4: 0x5a5a5a5a5a5a5a5a
+      x3: ram+0x440
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - exec: lr.b [x3], ->zero
+  - exec: $op a2, [a0], ->a4
+  - expect:
+      a0: ram+0x440
+      a2: 0x8f97a6b5c4d3e2f
+      a4: 0
+      x3: ram+0x440
+      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0]
+      tpc: ram+0x1104
+- name: $name
+  sweep:
+    name, a0, a2, mem64, want_mem64:
+      - [last element of a doubleword, ram+0x447, 0x8f97a6b5c4d3e2f, *data1,
         [0xa7a6a5a4a3a2a1a0, 0x2f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]]
-      - [0 with -1, ram+0x440, 0xd2e1f0a5b4c6d7ff, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8900, 0xb7c6b5c4b3c2b1c0], sc.b,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a89ff, 0xb7c6b5c4b3c2b1c0]]
-      - [-1 with 1, ram+0x440, 0xd2e1f0a5b4c6d701, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a89ff, 0xb7c6b5c4b3c2b1c0], sc.b,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8901, 0xb7c6b5c4b3c2b1c0]]
-      - [1 with -1, ram+0x440, 0xd2e1f0a5b4c6d7ff, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8901, 0xb7c6b5c4b3c2b1c0], sc.b,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a89ff, 0xb7c6b5c4b3c2b1c0]]
-      - [max with min, ram+0x440, 0xd2e1f0a5b4c6d780, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a897f, 0xb7c6b5c4b3c2b1c0],
-        sc.b, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8980, 0xb7c6b5c4b3c2b1c0]]
-      - [min with max, ram+0x440, 0xd2e1f0a5b4c6d77f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8980, 0xb7c6b5c4b3c2b1c0],
-        sc.b, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a897f, 0xb7c6b5c4b3c2b1c0]]
-      - [max with 1, ram+0x440, 0xd2e1f0a5b4c6d701, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a897f, 0xb7c6b5c4b3c2b1c0], sc.b,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8901, 0xb7c6b5c4b3c2b1c0]]
-      - [1 with max, ram+0x440, 0xd2e1f0a5b4c6d77f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8901, 0xb7c6b5c4b3c2b1c0], sc.b,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a897f, 0xb7c6b5c4b3c2b1c0]]
-      - [min with -1, ram+0x440, 0xd2e1f0a5b4c6d7ff, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8980, 0xb7c6b5c4b3c2b1c0], sc.b,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a89ff, 0xb7c6b5c4b3c2b1c0]]
-      - [-1 with min, ram+0x440, 0xd2e1f0a5b4c6d780, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a89ff, 0xb7c6b5c4b3c2b1c0], sc.b,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8980, 0xb7c6b5c4b3c2b1c0]]
-      - [far, ram+0x440, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], sc.b.f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0]]
-      - [rl, ram+0x440, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], sc.b.rl,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0]]
-      - [rl far, ram+0x440, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], sc.b.rlf,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0]]
-      - [aq, ram+0x440, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], sc.b.aq,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0]]
-      - [aq far, ram+0x440, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], sc.b.aqf,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0]]
-      - [aq rl, ram+0x440, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], sc.b.aqrl,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0]]
-      - [aq rl far, ram+0x440, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0],
-        sc.b.aqrlf, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0]]
+      - [0 with -1, ram+0x440, 0xd2e1f0a5b4c6d7ff, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8900, 0xb7c6b5c4b3c2b1c0],
+        &data2 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a89ff, 0xb7c6b5c4b3c2b1c0]]
+      - [-1 with 1, ram+0x440, 0xd2e1f0a5b4c6d701, *data2,
+        &data3 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8901, 0xb7c6b5c4b3c2b1c0]]
+      - [1 with -1, ram+0x440, 0xd2e1f0a5b4c6d7ff, *data3, *data2]
+      - [max with min, ram+0x440, 0xd2e1f0a5b4c6d780,
+        &data4 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a897f, 0xb7c6b5c4b3c2b1c0],
+        &data5 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8980, 0xb7c6b5c4b3c2b1c0]]
+      - [min with max, ram+0x440, 0xd2e1f0a5b4c6d77f, *data5, *data4]
+      - [max with 1, ram+0x440, 0xd2e1f0a5b4c6d701, *data4, *data3]
+      - [1 with max, ram+0x440, 0xd2e1f0a5b4c6d77f, *data3, *data4]
+      - [min with -1, ram+0x440, 0xd2e1f0a5b4c6d7ff, *data5, *data2]
+      - [-1 with min, ram+0x440, 0xd2e1f0a5b4c6d780, *data2, *data5]
   steps:
   - set: {tpc: ram+0x10fc, a0: $a0, a2: $a2, a4: 0x5a5a5a5a5a5a5a5a, x3: $a0, mem64@ram+0x438: $mem64}
   - exec: lr.b [x3], ->zero
-  - exec: $op a2, [a0], ->a4
+  - exec: sc.b a2, [a0], ->a4
   - expect: {a0: $a0, a2: $a2, a4: 0, x3: $a0, mem64@ram+0x438: $want_mem64, tpc: ram+0x1104}
 - name: $name
   sweep:
@@ -61,13 +67,8 @@ cases:
       - [after LR.W at 32, ram+0x460, lr.w]
       - [after LR.D at 56, ram+0x478, lr.d]
   steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: ram+0x440
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 0x5a5a5a5a5a5a5a5a
-      x3: $x3
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10fc, a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, x3: $x3,
+        mem64@ram+0x438: *data1}
   - exec: $op [x3], ->zero
   - exec: sc.b a2, [a0], ->a4
   - exec: sc.b zero, [a0], ->a7

@@ -18,28 +18,16 @@ cases:
       a2: 0x8f97a6b5c4d3e2f
       a4: 0x5a5a5a5a5a5a5a5a
       x3: $a0
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: lr.b [x3], ->zero
   - exec: sc.d a2, [a0], ->a4
     fault: data-alignment
-  - expect:
-      a0: $a0
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 0x5a5a5a5a5a5a5a5a
-      x3: $a0
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: $a0
+  - expect: {a0: $a0, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, x3: $a0, mem64@ram+0x438: *data1,
+        trap.argument: $a0}
 - name: misaligned by 1 and handled
   steps:
-  - set:
-      tpc: ram+0x1100
-      a0: ram+0x441
-      a2: 0x8f97a6b5c4d3e2f
-      a6: ram+0x441
-      a7: 0x5a5a5a5a5a5a5a5a
-      x0: ram+0x2000
-      x3: ram+0x441
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x1100, a0: ram+0x441, a2: 0x8f97a6b5c4d3e2f, a6: ram+0x441, a7: 0x5a5a5a5a5a5a5a5a, x0: ram+0x2000,
+        x3: ram+0x441, mem64@ram+0x438: *data1}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTOP
@@ -53,46 +41,20 @@ cases:
   - exec: sc.b zero, [a6], ->a7
   - exec: BSTART.SYS FALL
   - exec: acre 0
-  - expect:
-      a0: ram+0x441
-      a2: 0x8f97a6b5c4d3e2f
-      a6: ram+0x441
-      a7: 1
-      s0: 5
-      s1: 7
-      x0: ram+0x2000
-      x3: ram+0x441
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x441
-      tpc: ram+0x1114
+  - expect: {a0: ram+0x441, a2: 0x8f97a6b5c4d3e2f, a6: ram+0x441, a7: 1, s0: 5, s1: 7, x0: ram+0x2000, x3: ram+0x441,
+        mem64@ram+0x438: *data1, trap.argument: ram+0x441, tpc: ram+0x1114}
 - name: a missing source comes before alignment
   steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: ram+0x441
-      a4: 0x5a5a5a5a5a5a5a5a
-      x3: ram+0x441
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10fc, a0: ram+0x441, a4: 0x5a5a5a5a5a5a5a5a, x3: ram+0x441, mem64@ram+0x438: *data1}
   - exec: lr.b [x3], ->zero
   - exec: sc.d u#4, [a0], ->a4
     fault: illegal-instruction
-  - expect:
-      a0: ram+0x441
-      a4: 0x5a5a5a5a5a5a5a5a
-      x3: ram+0x441
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x1100
+  - expect: {a0: ram+0x441, a4: 0x5a5a5a5a5a5a5a5a, x3: ram+0x441, mem64@ram+0x438: *data1, trap.argument: ram+0x1100}
 - name: reissued after a page fault, it finds no reservation
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   steps:
-  - set:
-      tpc: ram+0x1100
-      a0: ram+0x800
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 0x5a5a5a5a5a5a5a5a
-      x0: ram+0x2000
-      x3: ram+0x800
-      mem64@ram+0x7f8: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x1100, a0: ram+0x800, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, x0: ram+0x2000, x3: ram+0x800,
+        mem64@ram+0x7f8: *data1}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTOP
@@ -104,15 +66,8 @@ cases:
   - exec: BSTART.SYS FALL
   - exec: acre 0
   - exec: sc.d a2, [a0], ->a4
-  - expect:
-      a0: ram+0x800
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 1
-      x0: ram+0x2000
-      x3: ram+0x800
-      mem64@ram+0x7f8: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x800
-      tpc: ram+0x1114
+  - expect: {a0: ram+0x800, a2: 0x8f97a6b5c4d3e2f, a4: 1, x0: ram+0x2000, x3: ram+0x800, mem64@ram+0x7f8: *data1,
+        trap.argument: ram+0x800, tpc: ram+0x1114}
 - name: $name
   sweep:
     name, place, value, operand, operand_2, operand_3, operand_4:
@@ -121,12 +76,7 @@ cases:
       - [data from an empty t#4, a0, ram+0x440, t, u, t#4, a0]
       - [data from an empty u#4, a0, ram+0x440, u, t, u#4, a0]
   steps:
-  - set:
-      tpc: ram+0x10f4
-      $place: $value
-      a4: 0x5a5a5a5a5a5a5a5a
-      x3: ram+0x440
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10f4, $place: $value, a4: 0x5a5a5a5a5a5a5a5a, x3: ram+0x440, mem64@ram+0x438: *data1}
   - exec: lr.b [x3], ->zero
   - exec: c.movi 8, ->$operand
   - exec: c.movi 8, ->$operand
@@ -134,9 +84,4 @@ cases:
   - exec: c.movi 8, ->$operand_2
   - exec: sc.d $operand_3, [$operand_4], ->a4
     fault: illegal-instruction
-  - expect:
-      $place: $value
-      a4: 0x5a5a5a5a5a5a5a5a
-      x3: ram+0x440
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x1100
+  - expect: {$place: $value, a4: 0x5a5a5a5a5a5a5a5a, x3: ram+0x440, mem64@ram+0x438: *data1, trap.argument: ram+0x1100}

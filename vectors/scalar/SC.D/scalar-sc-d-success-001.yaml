@@ -10,42 +10,50 @@ requirements: [PTO-INST-SCALAR-SC-D]
 cases:
 - name: $name
   sweep:
-    name, a2, mem64, op, want_mem64:
-      - [plain, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], sc.d,
-        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [0 with -1, -1, [0xa7a6a5a4a3a2a1a0, 0, 0xb7c6b5c4b3c2b1c0], sc.d, [0xa7a6a5a4a3a2a1a0, -1, 0xb7c6b5c4b3c2b1c0]]
-      - [-1 with 1, 1, [0xa7a6a5a4a3a2a1a0, -1, 0xb7c6b5c4b3c2b1c0], sc.d, [0xa7a6a5a4a3a2a1a0, 1, 0xb7c6b5c4b3c2b1c0]]
-      - [1 with -1, -1, [0xa7a6a5a4a3a2a1a0, 1, 0xb7c6b5c4b3c2b1c0], sc.d, [0xa7a6a5a4a3a2a1a0, -1, 0xb7c6b5c4b3c2b1c0]]
-      - [max with min, 0x8000000000000000, [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0], sc.d,
-        [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0]]
-      - [min with max, 0x7fffffffffffffff, [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0], sc.d,
-        [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0]]
-      - [max with 1, 1, [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0], sc.d,
-        [0xa7a6a5a4a3a2a1a0, 1, 0xb7c6b5c4b3c2b1c0]]
-      - [1 with max, 0x7fffffffffffffff, [0xa7a6a5a4a3a2a1a0, 1, 0xb7c6b5c4b3c2b1c0], sc.d,
-        [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0]]
-      - [min with -1, -1, [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0], sc.d,
-        [0xa7a6a5a4a3a2a1a0, -1, 0xb7c6b5c4b3c2b1c0]]
-      - [-1 with min, 0x8000000000000000, [0xa7a6a5a4a3a2a1a0, -1, 0xb7c6b5c4b3c2b1c0], sc.d,
-        [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0]]
-      - [far, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], sc.d.f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [rl, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], sc.d.rl,
-        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [rl far, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], sc.d.rlf,
-        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [aq, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], sc.d.aq,
-        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [aq far, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], sc.d.aqf,
-        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [aq rl, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], sc.d.aqrl,
-        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [aq rl far, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], sc.d.aqrlf,
-        [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+    name, op:
+      - [plain, sc.d]
+      - [far, sc.d.f]
+      - [rl, sc.d.rl]
+      - [rl far, sc.d.rlf]
+      - [aq, sc.d.aq]
+      - [aq far, sc.d.aqf]
+      - [aq rl, sc.d.aqrl]
+      - [aq rl far, sc.d.aqrlf]
+  steps:
+  - set:
+      tpc: ram+0x10fc
+      a0: ram+0x440
+      a2: 0x8f97a6b5c4d3e2f
+      a4: 0x5a5a5a5a5a5a5a5a
+      x3: ram+0x440
+      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - exec: lr.b [x3], ->zero
+  - exec: $op a2, [a0], ->a4
+  - expect:
+      a0: ram+0x440
+      a2: 0x8f97a6b5c4d3e2f
+      a4: 0
+      x3: ram+0x440
+      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
+      tpc: ram+0x1104
+- name: $name
+  sweep:
+    name, a2, mem64, want_mem64:
+      - [0 with -1, -1, [0xa7a6a5a4a3a2a1a0, 0, 0xb7c6b5c4b3c2b1c0],
+        &data1 [0xa7a6a5a4a3a2a1a0, -1, 0xb7c6b5c4b3c2b1c0]]
+      - [-1 with 1, 1, *data1, &data2 [0xa7a6a5a4a3a2a1a0, 1, 0xb7c6b5c4b3c2b1c0]]
+      - [1 with -1, -1, *data2, *data1]
+      - [max with min, 0x8000000000000000, &data3 [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0],
+        &data4 [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0]]
+      - [min with max, 0x7fffffffffffffff, *data4, *data3]
+      - [max with 1, 1, *data3, *data2]
+      - [1 with max, 0x7fffffffffffffff, *data2, *data3]
+      - [min with -1, -1, *data4, *data1]
+      - [-1 with min, 0x8000000000000000, *data1, *data4]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x440, a2: $a2, a4: 0x5a5a5a5a5a5a5a5a, x3: ram+0x440, mem64@ram+0x438: $mem64}
   - exec: lr.b [x3], ->zero
-  - exec: $op a2, [a0], ->a4
+  - exec: sc.d a2, [a0], ->a4
   - expect: {a0: ram+0x440, a2: $a2, a4: 0, x3: ram+0x440, mem64@ram+0x438: $want_mem64, tpc: ram+0x1104}
 - name: $name
   sweep:

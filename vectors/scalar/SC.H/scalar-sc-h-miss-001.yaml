@@ -8,36 +8,18 @@ kind: boundary
 source: contract
 requirements: [PTO-INST-SCALAR-SC-H]
 cases:
-- name: no reservation
+- name: $name
+  sweep:
+    name, a0: [[no reservation, ram+0x440], [misaligned, ram+0x441]]
   steps:
   - set:
       tpc: ram+0x1100
-      a0: ram+0x440
+      a0: $a0
       a2: 0x8f97a6b5c4d3e2f
       a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: sc.h a2, [a0], ->a4
-  - expect:
-      a0: ram+0x440
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 1
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1104
-- name: misaligned
-  steps:
-  - set:
-      tpc: ram+0x1100
-      a0: ram+0x441
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: sc.h a2, [a0], ->a4
-  - expect:
-      a0: ram+0x441
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 1
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1104
+  - expect: {a0: $a0, a2: 0x8f97a6b5c4d3e2f, a4: 1, mem64@ram+0x438: *data1, tpc: ram+0x1104}
 - name: $name
   sweep:
     name, a0, a6:
@@ -45,43 +27,20 @@ cases:
       - [with the line after reserved, ram+0x440, ram+0x480]
       - [no memory there, 0xffff0000deadbee1, ram+0x600]
   steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: $a0
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 0x5a5a5a5a5a5a5a5a
-      a6: $a6
-      a7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10fc, a0: $a0, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, a6: $a6, a7: 0x5a5a5a5a5a5a5a5a,
+        mem64@ram+0x438: *data1}
   - exec: lr.b [a6], ->zero
   - exec: sc.h a2, [a0], ->a4
   - exec: sc.b zero, [a6], ->a7
-  - expect:
-      a0: $a0
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 1
-      a6: $a6
-      a7: 1
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1108
+  - expect: {a0: $a0, a2: 0x8f97a6b5c4d3e2f, a4: 1, a6: $a6, a7: 1, mem64@ram+0x438: *data1, tpc: ram+0x1108}
 - name: no reservation through queues to u
   steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: ram+0x440
-      a2: 0x8f97a6b5c4d3e2f
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10fc, a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: *data1}
   - exec: c.movr a2, ->u
   - exec: c.movr a0, ->t
   - exec: sc.h u#1, [t#1], ->u
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
   - exec: c.movr u#2, ->s2
-  - expect:
-      a0: ram+0x440
-      a2: 0x8f97a6b5c4d3e2f
-      s0: ram+0x440
-      s1: 1
-      s2: 0x8f97a6b5c4d3e2f
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x110a
+  - expect: {a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, s0: ram+0x440, s1: 1, s2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: *data1,
+        tpc: ram+0x110a}

@@ -10,50 +10,61 @@ requirements: [PTO-INST-SCALAR-SCVTF]
 cases:
 - name: $name
   sweep:
-    name, a0, op, want_a3, value:
-      - [sd2fs 0x2000002000000000, 0x2000002000000000, scvtf.sd2fs, 0x5e000000, 0x1000000000]
-      - [sd2fs 0xdfffffa000000000, 0xdfffffa000000000, scvtf.sd2fs, 0xde000002, 0x1000000000]
-      - [sd2fs 0x2000006000000000, 0x2000006000000000, scvtf.sd2fs, 0x5e000002, 0x1000000000]
-      - [sd2fs 0xdfffffe000000000, 0xdfffffe000000000, scvtf.sd2fs, 0xde000000, 0x1000000000]
-      - [sd2fs 0x2000001000000000, 0x2000001000000000, scvtf.sd2fs, 0x5e000000, 0x1000000000]
-      - [sd2fs 0xdfffffd000000000, 0xdfffffd000000000, scvtf.sd2fs, 0xde000001, 0x1000000000]
-      - [sd2fs 0x7fffffffffffffff, 0x7fffffffffffffff, scvtf.sd2fs, 0x5f000000, 0x1000000000]
-      - [sd2fs 0x8000000000000000, 0x8000000000000000, scvtf.sd2fs, 0xdf000000, 0]
-      - [sd2fs 0x0, 0, scvtf.sd2fs, 0, 0]
-      - [sd2fs 0xffffffffffffffff, 0xffffffffffffffff, scvtf.sd2fs, 0xbf800000, 0]
-      - [sd2fs 0x1, 1, scvtf.sd2fs, 0x3f800000, 0]
-      - [sd2fs 0x1ffffff000000000, 0x1ffffff000000000, scvtf.sd2fs, 0x5e000000, 0x1000000000]
-      - [sd2fs 0x2000000000000000, 0x2000000000000000, scvtf.sd2fs, 0x5e000000, 0]
-      - [sd2fs 0x2000002000000001, 0x2000002000000001, scvtf.sd2fs, 0x5e000001, 0x1000000000]
-      - [sd2fs 0x2000001fffffffff, 0x2000001fffffffff, scvtf.sd2fs, 0x5e000000, 0x1000000000]
-      - [sd2fs 0xdfffff9fffffffff, 0xdfffff9fffffffff, scvtf.sd2fs, 0xde000002, 0x1000000000]
-      - [sd2fs 0xdfffffa000000001, 0xdfffffa000000001, scvtf.sd2fs, 0xde000001, 0x1000000000]
-      - [sd2fs 0x2000000000000001, 0x2000000000000001, scvtf.sd2fs, 0x5e000000, 0x1000000000]
-      - [sd2fs 0x1fffffffffffffff, 0x1fffffffffffffff, scvtf.sd2fs, 0x5e000000, 0x1000000000]
-      - [sw2fs 0x20000020, 0x20000020, scvtf.sw2fs, 0x4e000000, 0x1000000000]
-      - [sw2fs 0xdfffffa0, 0xdfffffa0, scvtf.sw2fs, 0xce000002, 0x1000000000]
-      - [sw2fs 0x20000060, 0x20000060, scvtf.sw2fs, 0x4e000002, 0x1000000000]
-      - [sw2fs 0xdfffffe0, 0xdfffffe0, scvtf.sw2fs, 0xce000000, 0x1000000000]
-      - [sw2fs 0x20000010, 0x20000010, scvtf.sw2fs, 0x4e000000, 0x1000000000]
-      - [sw2fs 0xdfffffd0, 0xdfffffd0, scvtf.sw2fs, 0xce000001, 0x1000000000]
-      - [sw2fs 0x7fffffff, 0x7fffffff, scvtf.sw2fs, 0x4f000000, 0x1000000000]
-      - [sw2fs 0x80000000, 0x80000000, scvtf.sw2fs, 0xcf000000, 0]
-      - [sw2fs 0x0, 0, scvtf.sw2fs, 0, 0]
-      - [sw2fs 0xffffffff, 0xffffffff, scvtf.sw2fs, 0xbf800000, 0]
-      - [sw2fs 0x1, 1, scvtf.sw2fs, 0x3f800000, 0]
-      - [sw2fs 0x1ffffff0, 0x1ffffff0, scvtf.sw2fs, 0x4e000000, 0x1000000000]
-      - [sw2fs 0x20000000, 0x20000000, scvtf.sw2fs, 0x4e000000, 0]
-      - [sw2fs 0x20000021, 0x20000021, scvtf.sw2fs, 0x4e000001, 0x1000000000]
-      - [sw2fs 0x2000001f, 0x2000001f, scvtf.sw2fs, 0x4e000000, 0x1000000000]
-      - [sw2fs 0xdfffff9f, 0xdfffff9f, scvtf.sw2fs, 0xce000002, 0x1000000000]
-      - [sw2fs 0xdfffffa1, 0xdfffffa1, scvtf.sw2fs, 0xce000001, 0x1000000000]
-      - [sw2fs 0x20000001, 0x20000001, scvtf.sw2fs, 0x4e000000, 0x1000000000]
-      - [sw2fs 0x1fffffff, 0x1fffffff, scvtf.sw2fs, 0x4e000000, 0x1000000000]
+    name, a0, want_a3, value:
+      - [sd2fs 0x2000002000000000, 0x2000002000000000, 0x5e000000, 0x1000000000]
+      - [sd2fs 0xdfffffa000000000, 0xdfffffa000000000, 0xde000002, 0x1000000000]
+      - [sd2fs 0x2000006000000000, 0x2000006000000000, 0x5e000002, 0x1000000000]
+      - [sd2fs 0xdfffffe000000000, 0xdfffffe000000000, 0xde000000, 0x1000000000]
+      - [sd2fs 0x2000001000000000, 0x2000001000000000, 0x5e000000, 0x1000000000]
+      - [sd2fs 0xdfffffd000000000, 0xdfffffd000000000, 0xde000001, 0x1000000000]
+      - [sd2fs 0x7fffffffffffffff, 0x7fffffffffffffff, 0x5f000000, 0x1000000000]
+      - [sd2fs 0x8000000000000000, 0x8000000000000000, 0xdf000000, 0]
+      - [sd2fs 0x0, 0, 0, 0]
+      - [sd2fs 0xffffffffffffffff, 0xffffffffffffffff, 0xbf800000, 0]
+      - [sd2fs 0x1, 1, 0x3f800000, 0]
+      - [sd2fs 0x1ffffff000000000, 0x1ffffff000000000, 0x5e000000, 0x1000000000]
+      - [sd2fs 0x2000000000000000, 0x2000000000000000, 0x5e000000, 0]
+      - [sd2fs 0x2000002000000001, 0x2000002000000001, 0x5e000001, 0x1000000000]
+      - [sd2fs 0x2000001fffffffff, 0x2000001fffffffff, 0x5e000000, 0x1000000000]
+      - [sd2fs 0xdfffff9fffffffff, 0xdfffff9fffffffff, 0xde000002, 0x1000000000]
+      - [sd2fs 0xdfffffa000000001, 0xdfffffa000000001, 0xde000001, 0x1000000000]
+      - [sd2fs 0x2000000000000001, 0x2000000000000001, 0x5e000000, 0x1000000000]
+      - [sd2fs 0x1fffffffffffffff, 0x1fffffffffffffff, 0x5e000000, 0x1000000000]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a3: 0x5a5a5a5a5a5a5a5a, s0: 0}
   - exec: BSTART.SYS FALL
   - exec: ssrset s0, 0x20
-  - exec: $op a0, ->a3
+  - exec: scvtf.sd2fs a0, ->a3
+  - exec: ssrget 0x20, ->s1
+  - exec: BSTART.STD FALL
+  - expect: {a3: $want_a3, s1: {value: $value, mask: 0xff00000000}, tpc: ram+0x1014}
+- name: $name
+  sweep:
+    name, a0, want_a3, value:
+      - [sw2fs 0x20000020, 0x20000020, 0x4e000000, 0x1000000000]
+      - [sw2fs 0xdfffffa0, 0xdfffffa0, 0xce000002, 0x1000000000]
+      - [sw2fs 0x20000060, 0x20000060, 0x4e000002, 0x1000000000]
+      - [sw2fs 0xdfffffe0, 0xdfffffe0, 0xce000000, 0x1000000000]
+      - [sw2fs 0x20000010, 0x20000010, 0x4e000000, 0x1000000000]
+      - [sw2fs 0xdfffffd0, 0xdfffffd0, 0xce000001, 0x1000000000]
+      - [sw2fs 0x7fffffff, 0x7fffffff, 0x4f000000, 0x1000000000]
+      - [sw2fs 0x80000000, 0x80000000, 0xcf000000, 0]
+      - [sw2fs 0x0, 0, 0, 0]
+      - [sw2fs 0xffffffff, 0xffffffff, 0xbf800000, 0]
+      - [sw2fs 0x1, 1, 0x3f800000, 0]
+      - [sw2fs 0x1ffffff0, 0x1ffffff0, 0x4e000000, 0x1000000000]
+      - [sw2fs 0x20000000, 0x20000000, 0x4e000000, 0]
+      - [sw2fs 0x20000021, 0x20000021, 0x4e000001, 0x1000000000]
+      - [sw2fs 0x2000001f, 0x2000001f, 0x4e000000, 0x1000000000]
+      - [sw2fs 0xdfffff9f, 0xdfffff9f, 0xce000002, 0x1000000000]
+      - [sw2fs 0xdfffffa1, 0xdfffffa1, 0xce000001, 0x1000000000]
+      - [sw2fs 0x20000001, 0x20000001, 0x4e000000, 0x1000000000]
+      - [sw2fs 0x1fffffff, 0x1fffffff, 0x4e000000, 0x1000000000]
+  steps:
+  - set: {tpc: ram+0x1000, a0: $a0, a3: 0x5a5a5a5a5a5a5a5a, s0: 0}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset s0, 0x20
+  - exec: scvtf.sw2fs a0, ->a3
   - exec: ssrget 0x20, ->s1
   - exec: BSTART.STD FALL
   - expect: {a3: $want_a3, s1: {value: $value, mask: 0xff00000000}, tpc: ram+0x1014}

@@ -8,29 +8,22 @@ kind: execution
 source: contract
 requirements: [PTO-INST-SCALAR-SCVTF]
 cases:
-- name: sd2fs onto a0
+- name: $name
+  sweep:
+    name, op: [[sd2fs onto a0, scvtf.sd2fs], [sw2fs onto a0, scvtf.sw2fs]]
   steps:
   - set: {tpc: ram+0x1000, a0: 0x12345679}
-  - exec: scvtf.sd2fs a0, ->a0
+  - exec: $op a0, ->a0
   - expect: {a0: 0x4d91a2b4, tpc: ram+0x1004}
-- name: sw2fs onto a0
+- name: $name
+  sweep:
+    name, operand, op, operand_2, operand_3:
+      - [sd2fs from and to u, u, scvtf.sd2fs, u#1, u#2]
+      - [sw2fs from and to t, t, scvtf.sw2fs, t#1, t#2]
   steps:
   - set: {tpc: ram+0x1000, a0: 0x12345679}
-  - exec: scvtf.sw2fs a0, ->a0
-  - expect: {a0: 0x4d91a2b4, tpc: ram+0x1004}
-- name: sd2fs from and to u
-  steps:
-  - set: {tpc: ram+0x1000, a0: 0x12345679}
-  - exec: addi a0, 0, ->u
-  - exec: scvtf.sd2fs u#1, ->u
-  - exec: addi u#1, 0, ->s0
-  - exec: addi u#2, 0, ->s1
-  - expect: {s0: 0x4d91a2b4, s1: 0x12345679, tpc: ram+0x1010}
-- name: sw2fs from and to t
-  steps:
-  - set: {tpc: ram+0x1000, a0: 0x12345679}
-  - exec: addi a0, 0, ->t
-  - exec: scvtf.sw2fs t#1, ->t
-  - exec: addi t#1, 0, ->s0
-  - exec: addi t#2, 0, ->s1
+  - exec: addi a0, 0, ->$operand
+  - exec: $op $operand_2, ->$operand
+  - exec: addi $operand_2, 0, ->s0
+  - exec: addi $operand_3, 0, ->s1
   - expect: {s0: 0x4d91a2b4, s1: 0x12345679, tpc: ram+0x1010}

@@ -30,25 +30,14 @@ cases:
   - expect: {a3: 0x4d91a2b4, tpc: ram+0x1004}
 - name: $name
   sweep:
-    name, s0, s1, s2, s3, s4, s5, s6, s7, op:
-      - [t#1, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x12345679, 0x5a5a5a5a5a5a5a5a,
-        0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, scvtf.sd2fs]
-      - [t#2, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x12345679, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a,
-        0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, scvtf.sw2fs]
-      - [t#3, 0x5a5a5a5a5a5a5a5a, 0x12345679, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a,
-        0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, scvtf.sd2fs]
-      - [t#4, 0x12345679, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a,
-        0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, scvtf.sw2fs]
-      - [u#1, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a,
-        0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x12345679, scvtf.sd2fs]
-      - [u#2, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a,
-        0x5a5a5a5a5a5a5a5a, 0x12345679, 0x5a5a5a5a5a5a5a5a, scvtf.sw2fs]
-      - [u#3, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a,
-        0x12345679, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, scvtf.sd2fs]
-      - [u#4, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x12345679,
-        0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, scvtf.sw2fs]
+    name, s1, s3, s5, s7:
+      - [t#1, 0x5a5a5a5a5a5a5a5a, 0x12345679, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a]
+      - [t#3, 0x12345679, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a]
+      - [u#1, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x12345679]
+      - [u#3, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x12345679, 0x5a5a5a5a5a5a5a5a]
   steps:
-  - set: {tpc: ram+0x1000, s0: $s0, s1: $s1, s2: $s2, s3: $s3, s4: $s4, s5: $s5, s6: $s6, s7: $s7}
+  - set: {tpc: ram+0x1000, s0: 0x5a5a5a5a5a5a5a5a, s1: $s1, s2: 0x5a5a5a5a5a5a5a5a, s3: $s3, s4: 0x5a5a5a5a5a5a5a5a,
+        s5: $s5, s6: 0x5a5a5a5a5a5a5a5a, s7: $s7}
   - exec: addi s0, 0, ->t
   - exec: addi s1, 0, ->t
   - exec: addi s2, 0, ->t
@@ -57,22 +46,37 @@ cases:
   - exec: addi s5, 0, ->u
   - exec: addi s6, 0, ->u
   - exec: addi s7, 0, ->u
-  - exec: $op $name, ->a3
-  - exec: $op $name, ->a4
+  - exec: scvtf.sd2fs $name, ->a3
+  - exec: scvtf.sd2fs $name, ->a4
   - expect: {a3: 0x4d91a2b4, a4: 0x4d91a2b4, tpc: ram+0x1028}
-- name: source 1 is t#2, which is empty
+- name: $name
+  sweep:
+    name, s0, s2, s4, s6:
+      - [t#2, 0x5a5a5a5a5a5a5a5a, 0x12345679, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a]
+      - [t#4, 0x12345679, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a]
+      - [u#2, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x12345679]
+      - [u#4, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x12345679, 0x5a5a5a5a5a5a5a5a]
+  steps:
+  - set: {tpc: ram+0x1000, s0: $s0, s1: 0x5a5a5a5a5a5a5a5a, s2: $s2, s3: 0x5a5a5a5a5a5a5a5a, s4: $s4,
+        s5: 0x5a5a5a5a5a5a5a5a, s6: $s6, s7: 0x5a5a5a5a5a5a5a5a}
+  - exec: addi s0, 0, ->t
+  - exec: addi s1, 0, ->t
+  - exec: addi s2, 0, ->t
+  - exec: addi s3, 0, ->t
+  - exec: addi s4, 0, ->u
+  - exec: addi s5, 0, ->u
+  - exec: addi s6, 0, ->u
+  - exec: addi s7, 0, ->u
+  - exec: scvtf.sw2fs $name, ->a3
+  - exec: scvtf.sw2fs $name, ->a4
+  - expect: {a3: 0x4d91a2b4, a4: 0x4d91a2b4, tpc: ram+0x1028}
+- name: $name
+  sweep:
+    name, operand: [['source 1 is t#2, which is empty', t#2], ['source 1 is u#1, which is empty', u#1]]
   steps:
   - set: {tpc: ram+0x1000, a0: 0x12345679, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: addi a0, 0, ->t
-  - exec: scvtf.sd2fs t#2, ->a3
-    fault: illegal-instruction
-  - expect: {trap.argument: ram+0x1004}
-  - probe: {sysreg@0x20: {value: 0, mask: 0xff00000000}}
-- name: source 1 is u#1, which is empty
-  steps:
-  - set: {tpc: ram+0x1000, a0: 0x12345679, a3: 0x5a5a5a5a5a5a5a5a}
-  - exec: addi a0, 0, ->t
-  - exec: scvtf.sd2fs u#1, ->a3
+  - exec: scvtf.sd2fs $operand, ->a3
     fault: illegal-instruction
   - expect: {trap.argument: ram+0x1004}
   - probe: {sysreg@0x20: {value: 0, mask: 0xff00000000}}

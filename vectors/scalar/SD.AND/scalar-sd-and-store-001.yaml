@@ -10,130 +10,64 @@ requirements: [PTO-INST-SCALAR-SD-AND]
 cases:
 - name: $name
   sweep:
-    name, a2, mem64, op, want_mem64:
-      - [plain, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], sd.and,
-        [0xa7a6a5a4a3a2a1a0, 0x898080808080808, 0xb7c6b5c4b3c2b1c0]]
-      - [0 with -1, -1, [0xa7a6a5a4a3a2a1a0, 0, 0xb7c6b5c4b3c2b1c0], sd.and,
-        [0xa7a6a5a4a3a2a1a0, 0, 0xb7c6b5c4b3c2b1c0]]
-      - [-1 with 1, 1, [0xa7a6a5a4a3a2a1a0, -1, 0xb7c6b5c4b3c2b1c0], sd.and,
-        [0xa7a6a5a4a3a2a1a0, 1, 0xb7c6b5c4b3c2b1c0]]
-      - [1 with -1, -1, [0xa7a6a5a4a3a2a1a0, 1, 0xb7c6b5c4b3c2b1c0], sd.and,
-        [0xa7a6a5a4a3a2a1a0, 1, 0xb7c6b5c4b3c2b1c0]]
-      - [max with min, 0x8000000000000000, [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0], sd.and,
-        [0xa7a6a5a4a3a2a1a0, 0, 0xb7c6b5c4b3c2b1c0]]
-      - [min with max, 0x7fffffffffffffff, [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0], sd.and,
-        [0xa7a6a5a4a3a2a1a0, 0, 0xb7c6b5c4b3c2b1c0]]
-      - [max with 1, 1, [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0], sd.and,
-        [0xa7a6a5a4a3a2a1a0, 1, 0xb7c6b5c4b3c2b1c0]]
-      - [1 with max, 0x7fffffffffffffff, [0xa7a6a5a4a3a2a1a0, 1, 0xb7c6b5c4b3c2b1c0], sd.and,
-        [0xa7a6a5a4a3a2a1a0, 1, 0xb7c6b5c4b3c2b1c0]]
-      - [min with -1, -1, [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0], sd.and,
-        [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0]]
-      - [-1 with min, 0x8000000000000000, [0xa7a6a5a4a3a2a1a0, -1, 0xb7c6b5c4b3c2b1c0], sd.and,
-        [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0]]
-      - [far, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], sd.and.f,
-        [0xa7a6a5a4a3a2a1a0, 0x898080808080808, 0xb7c6b5c4b3c2b1c0]]
-      - [rl, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], sd.and.rl,
-        [0xa7a6a5a4a3a2a1a0, 0x898080808080808, 0xb7c6b5c4b3c2b1c0]]
-      - [rl far, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], sd.and.rlf,
-        [0xa7a6a5a4a3a2a1a0, 0x898080808080808, 0xb7c6b5c4b3c2b1c0]]
+    name, op: [[plain, sd.and], [far, sd.and.f], [rl, sd.and.rl], [rl far, sd.and.rlf]]
+  steps:
+  - set:
+      tpc: ram+0x1100
+      a0: ram+0x440
+      a2: 0x8f97a6b5c4d3e2f
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - exec: $op [a0], a2
+  - expect:
+      a0: ram+0x440
+      a2: 0x8f97a6b5c4d3e2f
+      mem64@ram+0x438: &data2 [0xa7a6a5a4a3a2a1a0, 0x898080808080808, 0xb7c6b5c4b3c2b1c0]
+      tpc: ram+0x1104
+- name: $name
+  sweep:
+    name, a2, mem64, want_mem64:
+      - [0 with -1, -1, &data3 [0xa7a6a5a4a3a2a1a0, 0, 0xb7c6b5c4b3c2b1c0], *data3]
+      - [-1 with 1, 1, [0xa7a6a5a4a3a2a1a0, -1, 0xb7c6b5c4b3c2b1c0], &data4 [0xa7a6a5a4a3a2a1a0, 1, 0xb7c6b5c4b3c2b1c0]]
+      - [1 with -1, -1, *data4, *data4]
+      - [max with min, 0x8000000000000000, [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0], *data3]
+      - [min with max, 0x7fffffffffffffff, &data5 [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0], *data3]
+      - [max with 1, 1, [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0], *data4]
+      - [1 with max, 0x7fffffffffffffff, *data4, *data4]
+      - [min with -1, -1, *data5, *data5]
+      - [-1 with min, 0x8000000000000000, [0xa7a6a5a4a3a2a1a0, -1, 0xb7c6b5c4b3c2b1c0], *data5]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, a2: $a2, mem64@ram+0x438: $mem64}
-  - exec: $op [a0], a2
+  - exec: sd.and [a0], a2
   - expect: {a0: ram+0x440, a2: $a2, mem64@ram+0x438: $want_mem64, tpc: ram+0x1104}
-- name: with the end of its line reserved
+- name: $name
+  sweep:
+    name, a6, want_a7, want_mem64:
+      - [with the end of its line reserved, ram+0x47f, 1, *data2]
+      - [with the line before reserved, ram+0x43f, 0, [0xa6a5a4a3a2a1a0, 0x898080808080808, 0xb7c6b5c4b3c2b1c0]]
   steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: ram+0x440
-      a2: 0x8f97a6b5c4d3e2f
-      a6: ram+0x47f
-      a7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10fc, a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, a6: $a6, a7: 0x5a5a5a5a5a5a5a5a,
+        mem64@ram+0x438: *data1}
   - exec: lr.b [a6], ->zero
   - exec: sd.and [a0], a2
   - exec: sc.b zero, [a6], ->a7
-  - expect:
-      a0: ram+0x440
-      a2: 0x8f97a6b5c4d3e2f
-      a6: ram+0x47f
-      a7: 1
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x898080808080808, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1108
-- name: with the line before reserved
-  steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: ram+0x440
-      a2: 0x8f97a6b5c4d3e2f
-      a6: ram+0x43f
-      a7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: lr.b [a6], ->zero
-  - exec: sd.and [a0], a2
-  - exec: sc.b zero, [a6], ->a7
-  - expect:
-      a0: ram+0x440
-      a2: 0x8f97a6b5c4d3e2f
-      a6: ram+0x43f
-      a7: 0
-      mem64@ram+0x438: [0xa6a5a4a3a2a1a0, 0x898080808080808, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1108
+  - expect: {a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, a6: $a6, a7: $want_a7, mem64@ram+0x438: $want_mem64, tpc: ram+0x1108}
 - name: with the line after reserved
   steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: ram+0x440
-      a2: 0x8f97a6b5c4d3e2f
-      a6: ram+0x480
-      a7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10fc, a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, a6: ram+0x480, a7: 0x5a5a5a5a5a5a5a5a,
+        mem64@ram+0x438: *data1}
   - exec: lr.b [a6], ->zero
   - exec: sd.and [a0], a2
   - exec: sc.b zero, [a6], ->a7
-  - expect:
-      a0: ram+0x440
-      a2: 0x8f97a6b5c4d3e2f
-      a6: ram+0x480
-      a7: 0
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x898080808080808, 0xb7c6b5c4b3c2b1c0]
-      mem64@ram+0x480: [0]
-      tpc: ram+0x1108
+  - expect: {a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, a6: ram+0x480, a7: 0, mem64@ram+0x438: *data2, mem64@ram+0x480: [0],
+        tpc: ram+0x1108}
 - name: nothing is pushed
   steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: ram+0x440
-      a2: 0x8f97a6b5c4d3e2f
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10fc, a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: *data1}
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
   - exec: sd.and [a0], a2
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
-  - expect:
-      sp: 0
-      a0: ram+0x440
-      a1: 0
-      a2: 0x8f97a6b5c4d3e2f
-      a3: 0
-      a4: 0
-      a5: 0
-      a6: 0
-      a7: 0
-      ra: 0
-      s0: 5
-      s1: 7
-      s2: 0
-      s3: 0
-      s4: 0
-      s5: 0
-      s6: 0
-      s7: 0
-      s8: 0
-      x0: 0
-      x1: 0
-      x2: 0
-      x3: 0
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x898080808080808, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1108
+  - expect: {sp: 0, a0: ram+0x440, a1: 0, a2: 0x8f97a6b5c4d3e2f, a3: 0, a4: 0, a5: 0, a6: 0, a7: 0, ra: 0, s0: 5, s1: 7,
+        s2: 0, s3: 0, s4: 0, s5: 0, s6: 0, s7: 0, s8: 0, x0: 0, x1: 0, x2: 0, x3: 0, mem64@ram+0x438: *data2,
+        tpc: ram+0x1108}

@@ -13,20 +13,13 @@ cases:
   - set:
       tpc: ram+0x1100
       a2: 0x8f97a6b5c4d3e2f
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: sd.pcr a2, [-0xcbc]
     fault: data-alignment
-  - expect:
-      a2: 0x8f97a6b5c4d3e2f
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x444
+  - expect: {a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: *data1, trap.argument: ram+0x444}
 - name: a handler finds no effect and returns to it
   steps:
-  - set:
-      tpc: ram+0x10f0
-      a2: 0x8f97a6b5c4d3e2f
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10f0, a2: 0x8f97a6b5c4d3e2f, x0: ram+0x2000, mem64@ram+0x438: *data1}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTOP
@@ -38,38 +31,24 @@ cases:
   - exec: c.movr u#1, ->s1
   - exec: BSTART.SYS FALL
   - exec: acre 0
-  - expect:
-      a2: 0x8f97a6b5c4d3e2f
-      s0: 5
-      s1: 7
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x444
-      tpc: ram+0x1100
-- name: alignment comes before the page
+  - expect: {a2: 0x8f97a6b5c4d3e2f, s0: 5, s1: 7, x0: ram+0x2000, mem64@ram+0x438: *data1, trap.argument: ram+0x444,
+        tpc: ram+0x1100}
+- name: $name
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
+  sweep:
+    name, operand, fault, want_trap_argument:
+      - [alignment comes before the page, -0xfc, data-alignment, ram+0x1004]
+      - [past the end of memory, -0x100, data-page, ram+0x1000]
   steps:
   - set: {tpc: ram+0x1100, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0]}
   - set: {memory.limit: ram+0x1000}
-  - exec: sd.pcr a2, [-0xfc]
-    fault: data-alignment
-  - expect: {a2: 0x8f97a6b5c4d3e2f, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0], trap.argument: ram+0x1004}
-- name: past the end of memory
-  bound: Where memory ends is the target's choice; memory.limit stands in for it.
-  steps:
-  - set: {tpc: ram+0x1100, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0]}
-  - set: {memory.limit: ram+0x1000}
-  - exec: sd.pcr a2, [-0x100]
-    fault: data-page
-  - expect: {a2: 0x8f97a6b5c4d3e2f, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0], trap.argument: ram+0x1000}
+  - exec: sd.pcr a2, [$operand]
+    fault: $fault
+  - expect: {a2: 0x8f97a6b5c4d3e2f, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0], trap.argument: $want_trap_argument}
 - name: reissued after a page fault
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   steps:
-  - set:
-      tpc: ram+0x10f4
-      a2: 0x8f97a6b5c4d3e2f
-      x0: ram+0x2000
-      mem64@ram+0x7f8: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10f4, a2: 0x8f97a6b5c4d3e2f, x0: ram+0x2000, mem64@ram+0x7f8: *data1}
   - set: {memory.limit: ram+0x800}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
@@ -88,27 +67,19 @@ cases:
       tpc: ram+0x1104
 - name: a missing source comes before alignment
   steps:
-  - set: {tpc: ram+0x1100, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
+  - set: {tpc: ram+0x1100, mem64@ram+0x438: *data1}
   - exec: sd.pcr t#1, [-0xcbc]
     fault: illegal-instruction
-  - expect: {mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], trap.argument: ram+0x1100}
-- name: data from an empty t#3
+  - expect: {mem64@ram+0x438: *data1, trap.argument: ram+0x1100}
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3: [[data from an empty t#3, t, u, t#3], [data from an empty u#3, u, t, u#3]]
   steps:
-  - set: {tpc: ram+0x10f8, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: sd.pcr t#3, [-0xcc0]
+  - set: {tpc: ram+0x10f8, mem64@ram+0x438: *data1}
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand_2
+  - exec: c.movi 8, ->$operand_2
+  - exec: sd.pcr $operand_3, [-0xcc0]
     fault: illegal-instruction
-  - expect: {mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], trap.argument: ram+0x1100}
-- name: data from an empty u#3
-  steps:
-  - set: {tpc: ram+0x10f8, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: sd.pcr u#3, [-0xcc0]
-    fault: illegal-instruction
-  - expect: {mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], trap.argument: ram+0x1100}
+  - expect: {mem64@ram+0x438: *data1, trap.argument: ram+0x1100}

@@ -8,25 +8,18 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-SD-PCR]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, tpc, place, op, want_tpc:
+      - [first word, ram+0x6e9c, s0, 0x5695bf69, ram+0x6ea0]
+      - [second word, ram+0x19e8, x0, 0xa96a3fe9, ram+0x19ec]
   steps:
   - set:
-      tpc: ram+0x6e9c
-      s0: 0x8f97a6b5c4d3e2f
+      tpc: $tpc
+      $place: 0x8f97a6b5c4d3e2f
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: 0x5695bf69
+  - exec: $op
   - expect:
-      s0: 0x8f97a6b5c4d3e2f
+      $place: 0x8f97a6b5c4d3e2f
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x6ea0
-- name: second word
-  steps:
-  - set:
-      tpc: ram+0x19e8
-      x0: 0x8f97a6b5c4d3e2f
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: 0xa96a3fe9
-  - expect:
-      x0: 0x8f97a6b5c4d3e2f
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x19ec
+      tpc: $want_tpc

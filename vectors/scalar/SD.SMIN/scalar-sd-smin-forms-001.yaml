@@ -10,12 +10,12 @@ requirements: [PTO-INST-SCALAR-SD-SMIN]
 cases:
 - name: data from zero
   steps:
-  - set: {tpc: ram+0x1100, a0: ram+0x440, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
-  - exec: sd.smin [a0], zero
-  - expect:
+  - set:
+      tpc: ram+0x1100
       a0: ram+0x440
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1104
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - exec: sd.smin [a0], zero
+  - expect: {a0: ram+0x440, mem64@ram+0x438: *data1, tpc: ram+0x1104}
 - name: $name
   sweep:
     name, place, value, s8, operand, operand_2, want_s0, want_s1:
@@ -28,11 +28,7 @@ cases:
       - [data from u#2, a0, ram+0x440, 0x7fffffffffffffdf, a0, u#2, 0x800000000000000f, 0x800000000000004f]
       - [data from u#4, a0, ram+0x440, 0x7fffffffffffffbf, a0, u#4, 0x7fffffffffffffef, 0x800000000000002f]
   steps:
-  - set:
-      tpc: ram+0x10e0
-      $place: $value
-      s8: $s8
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10e0, $place: $value, s8: $s8, mem64@ram+0x438: *data1}
   - exec: addi s8, 0x70, ->u
   - exec: addi s8, 96, ->u
   - exec: addi s8, 80, ->u
@@ -49,36 +45,22 @@ cases:
       s0: $want_s0
       s1: $want_s1
       s8: $s8
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x800000000000002f, 0xb7c6b5c4b3c2b1c0]
+      mem64@ram+0x438: &data2 [0xa7a6a5a4a3a2a1a0, 0x800000000000002f, 0xb7c6b5c4b3c2b1c0]
       tpc: ram+0x1108
 - name: plain through queues
   steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: ram+0x440
-      a2: 0x800000000000002f
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10fc, a0: ram+0x440, a2: 0x800000000000002f, mem64@ram+0x438: *data1}
   - exec: c.movr a2, ->u
   - exec: c.movr a0, ->t
   - exec: sd.smin [t#1], u#1
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
-  - expect:
-      a0: ram+0x440
-      a2: 0x800000000000002f
-      s0: ram+0x440
-      s1: 0x800000000000002f
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x800000000000002f, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1108
+  - expect: {a0: ram+0x440, a2: 0x800000000000002f, s0: ram+0x440, s1: 0x800000000000002f, mem64@ram+0x438: *data2,
+        tpc: ram+0x1108}
 - name: with the line after reserved through queues
   steps:
-  - set:
-      tpc: ram+0x10f8
-      a0: ram+0x440
-      a2: 0x800000000000002f
-      a6: ram+0x480
-      a7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10f8, a0: ram+0x440, a2: 0x800000000000002f, a6: ram+0x480, a7: 0x5a5a5a5a5a5a5a5a,
+        mem64@ram+0x438: *data1}
   - exec: lr.b [a6], ->zero
   - exec: c.movr a2, ->u
   - exec: c.movr a0, ->t
@@ -86,13 +68,5 @@ cases:
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
   - exec: sc.b zero, [a6], ->a7
-  - expect:
-      a0: ram+0x440
-      a2: 0x800000000000002f
-      a6: ram+0x480
-      a7: 0
-      s0: ram+0x440
-      s1: 0x800000000000002f
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x800000000000002f, 0xb7c6b5c4b3c2b1c0]
-      mem64@ram+0x480: [0]
-      tpc: ram+0x110c
+  - expect: {a0: ram+0x440, a2: 0x800000000000002f, a6: ram+0x480, a7: 0, s0: ram+0x440, s1: 0x800000000000002f,
+        mem64@ram+0x438: *data2, mem64@ram+0x480: [0], tpc: ram+0x110c}

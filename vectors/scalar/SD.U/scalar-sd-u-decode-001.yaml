@@ -8,33 +8,22 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-SD-U]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, value, place_2, place_3, value_3, op:
+      - [first word, s0, ram+0x80000439, s3, s8, 0x8f97a6b5c4d3e2f, 0x9ae5f049]
+      - [second word, s1, 0x8f97a6b5c4d3e2f, s6, x0, ram-0x7ffffbc7, 0x651a7049]
   steps:
   - set:
       tpc: ram+0x1100
-      s0: ram+0x80000439
-      s3: 0x180000007
-      s8: 0x8f97a6b5c4d3e2f
+      $place: $value
+      $place_2: 0x180000007
+      $place_3: $value_3
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: 0x9ae5f049
+  - exec: $op
   - expect:
-      s0: ram+0x80000439
-      s3: 0x180000007
-      s8: 0x8f97a6b5c4d3e2f
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1104
-- name: second word
-  steps:
-  - set:
-      tpc: ram+0x1100
-      s1: 0x8f97a6b5c4d3e2f
-      s6: 0x180000007
-      x0: ram-0x7ffffbc7
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: 0x651a7049
-  - expect:
-      s1: 0x8f97a6b5c4d3e2f
-      s6: 0x180000007
-      x0: ram-0x7ffffbc7
+      $place: $value
+      $place_2: 0x180000007
+      $place_3: $value_3
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
       tpc: ram+0x1104

@@ -20,24 +20,13 @@ cases:
       a0: $a0
       a1: 0x10
       a2: 0x8f97a6b5c4d3e2f
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: sd a2, [a0, a1<<3]
     fault: data-alignment
-  - expect:
-      a0: $a0
-      a1: 0x10
-      a2: 0x8f97a6b5c4d3e2f
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: $want_trap_argument
+  - expect: {a0: $a0, a1: 0x10, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: *data1, trap.argument: $want_trap_argument}
 - name: a handler finds no effect and returns to it
   steps:
-  - set:
-      tpc: ram+0x10f0
-      a0: ram+0x3c1
-      a1: 0x10
-      a2: 0x8f97a6b5c4d3e2f
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10f0, a0: ram+0x3c1, a1: 0x10, a2: 0x8f97a6b5c4d3e2f, x0: ram+0x2000, mem64@ram+0x438: *data1}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTOP
@@ -63,34 +52,23 @@ cases:
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
       trap.argument: ram+0x441
       tpc: ram+0x1100
-- name: alignment comes before the page
+- name: $name
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
+  sweep:
+    name, a0, fault, want_trap_argument:
+      - [alignment comes before the page, ram+0xf81, data-alignment, ram+0x1001]
+      - [past the end of memory, ram+0xf80, data-page, ram+0x1000]
   steps:
-  - set: {tpc: ram+0x1100, a0: ram+0xf81, a1: 0x10, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0]}
+  - set: {tpc: ram+0x1100, a0: $a0, a1: 0x10, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0]}
   - set: {memory.limit: ram+0x1000}
   - exec: sd a2, [a0, a1<<3]
-    fault: data-alignment
-  - expect: {a0: ram+0xf81, a1: 0x10, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0],
-        trap.argument: ram+0x1001}
-- name: past the end of memory
-  bound: Where memory ends is the target's choice; memory.limit stands in for it.
-  steps:
-  - set: {tpc: ram+0x1100, a0: ram+0xf80, a1: 0x10, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0]}
-  - set: {memory.limit: ram+0x1000}
-  - exec: sd a2, [a0, a1<<3]
-    fault: data-page
-  - expect: {a0: ram+0xf80, a1: 0x10, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0],
-        trap.argument: ram+0x1000}
+    fault: $fault
+  - expect: {a0: $a0, a1: 0x10, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0],
+        trap.argument: $want_trap_argument}
 - name: reissued after a page fault
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   steps:
-  - set:
-      tpc: ram+0x10f4
-      a0: ram+0xf80
-      a1: 0x10
-      a2: 0x8f97a6b5c4d3e2f
-      x0: ram+0x2000
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10f4, a0: ram+0xf80, a1: 0x10, a2: 0x8f97a6b5c4d3e2f, x0: ram+0x2000, mem64@ram+0x438: *data1}
   - set: {memory.limit: ram+0x1000}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
@@ -111,18 +89,10 @@ cases:
       tpc: ram+0x1104
 - name: a missing source comes before alignment
   steps:
-  - set:
-      tpc: ram+0x1100
-      a0: ram+0x3c1
-      a1: 0x10
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x1100, a0: ram+0x3c1, a1: 0x10, mem64@ram+0x438: *data1}
   - exec: sd t#1, [a0, a1<<3]
     fault: illegal-instruction
-  - expect:
-      a0: ram+0x3c1
-      a1: 0x10
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x1100
+  - expect: {a0: ram+0x3c1, a1: 0x10, mem64@ram+0x438: *data1, trap.argument: ram+0x1100}
 - name: $name
   sweep:
     name, place, value, place_2, value_2, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7:
@@ -133,19 +103,11 @@ cases:
       - [data from an empty t#2, a0, ram+0x3c0, a1, 0x10, t, u, u, u, t#2, a0, a1]
       - [data from an empty u#2, a0, ram+0x3c0, a1, 0x10, u, t, t, t, u#2, a0, a1]
   steps:
-  - set:
-      tpc: ram+0x10f8
-      $place: $value
-      $place_2: $value_2
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10f8, $place: $value, $place_2: $value_2, mem64@ram+0x438: *data1}
   - exec: c.movi 8, ->$operand
   - exec: c.movi 8, ->$operand_2
   - exec: c.movi 8, ->$operand_3
   - exec: c.movi 8, ->$operand_4
   - exec: sd $operand_5, [$operand_6, $operand_7<<3]
     fault: illegal-instruction
-  - expect:
-      $place: $value
-      $place_2: $value_2
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      trap.argument: ram+0x1100
+  - expect: {$place: $value, $place_2: $value_2, mem64@ram+0x438: *data1, trap.argument: ram+0x1100}

@@ -8,17 +8,14 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-SETC-AND]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, value, place_2, value_2, op:
+      - [first word, s0, 0x8000000000000000, s3, 0x123456789abcdef3, 0x02e5a065]
+      - [second word, s6, 0x123456789abcdef3, x0, 1, 0x051a2065]
   steps:
-  - set: {tpc: ram+0x10fc, s0: 0x8000000000000000, s3: 0x123456789abcdef3}
+  - set: {tpc: ram+0x10fc, $place: $value, $place_2: $value_2}
   - exec: BSTART.STD COND, 0x300
-  - exec: 0x02e5a065
+  - exec: $op
   - exec: BSTART.STD FALL
-  - expect: {s0: 0x8000000000000000, s3: 0x123456789abcdef3, tpc: ram+0x13fc}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x10fc, s6: 0x123456789abcdef3, x0: 1}
-  - exec: BSTART.STD COND, 0x300
-  - exec: 0x051a2065
-  - exec: BSTART.STD FALL
-  - expect: {s6: 0x123456789abcdef3, x0: 1, tpc: ram+0x13fc}
+  - expect: {$place: $value, $place_2: $value_2, tpc: ram+0x13fc}

@@ -26,19 +26,15 @@ cases:
   - exec: setc.eqi a0, 12<<0
     fault: bundle-control
   - expect: {a0: 0xc, trap.argument: ram+0x1100}
-- name: after the block has ended
+- name: $name
+  sweep:
+    name, tpc, instruction:
+      - [after the block has ended, ram+0x10f8, BSTOP]
+      - [after another setter, ram+0x10fa, 'c.setc.ne zero, zero']
   steps:
-  - set: {tpc: ram+0x10f8, a0: 0xc}
+  - set: {tpc: $tpc, a0: 0xc}
   - exec: BSTART.STD COND, 0x300
-  - exec: BSTOP
-  - exec: setc.eqi a0, 12<<0
-    fault: bundle-control
-  - expect: {a0: 0xc, trap.argument: ram+0x1100}
-- name: after another setter
-  steps:
-  - set: {tpc: ram+0x10fa, a0: 0xc}
-  - exec: BSTART.STD COND, 0x300
-  - exec: c.setc.ne zero, zero
+  - exec: $instruction
   - exec: setc.eqi a0, 12<<0
     fault: bundle-control
   - expect: {a0: 0xc, trap.argument: ram+0x1100}
@@ -48,25 +44,16 @@ cases:
   - exec: setc.eqi u#4, 12<<0
     fault: bundle-control
   - expect: {trap.argument: ram+0x1100}
-- name: left from an empty t#1
+- name: $name
+  sweep:
+    name, operand, operand_2: [[left from an empty t#1, u, t#1], [left from an empty u#1, t, u#1]]
   steps:
   - set: {tpc: ram+0x10f4}
   - exec: BSTART.STD COND, 0x300
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: setc.eqi t#1, 12<<0
-    fault: illegal-instruction
-  - expect: {trap.argument: ram+0x1100}
-- name: left from an empty u#1
-  steps:
-  - set: {tpc: ram+0x10f4}
-  - exec: BSTART.STD COND, 0x300
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: setc.eqi u#1, 12<<0
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand
+  - exec: setc.eqi $operand_2, 12<<0
     fault: illegal-instruction
   - expect: {trap.argument: ram+0x1100}

@@ -8,17 +8,12 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-SETC-EQI]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, value, op: [[first word, s0, -0x14c80, 0xd67583f5], [second word, x0, 0x298000000, 0x298a0c75]]
   steps:
-  - set: {tpc: ram+0x10fc, s0: -0x14c80}
+  - set: {tpc: ram+0x10fc, $place: $value}
   - exec: BSTART.STD COND, 0x300
-  - exec: 0xd67583f5
+  - exec: $op
   - exec: BSTART.STD FALL
-  - expect: {s0: -0x14c80, tpc: ram+0x13fc}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x10fc, x0: 0x298000000}
-  - exec: BSTART.STD COND, 0x300
-  - exec: 0x298a0c75
-  - exec: BSTART.STD FALL
-  - expect: {x0: 0x298000000, tpc: ram+0x13fc}
+  - expect: {$place: $value, tpc: ram+0x13fc}

@@ -16,39 +16,44 @@ cases:
   - expect: {a0: 0xc, a1: 0xc, trap.argument: ram+0x1100}
 - name: $name
   sweep:
-    name, tpc, instruction, instruction_2, fault, want_trap_argument:
-      - [in a FALL block, ram+0x10fc, BSTART.STD FALL, 'setc.geu a0, a1', bundle-control, ram+0x1100]
-      - [in a DIRECT block, ram+0x10fc, 'BSTART.STD DIRECT, 0x300', 'setc.geu a0, a1', bundle-control, ram+0x1100]
-      - [in a SYS block, ram+0x10fc, BSTART.SYS FALL, 'setc.geu a0, a1', bundle-control, ram+0x1100]
-      - [bit 7 inverted, ram+0x1100, 'BSTART.STD COND, 0x300', 0x003170e5, illegal-instruction, ram+0x1104]
-      - [bit 8 inverted, ram+0x1100, 'BSTART.STD COND, 0x300', 0x00317165, illegal-instruction, ram+0x1104]
-      - [bit 9 inverted, ram+0x1100, 'BSTART.STD COND, 0x300', 0x00317265, illegal-instruction, ram+0x1104]
-      - [bit 10 inverted, ram+0x1100, 'BSTART.STD COND, 0x300', 0x00317465, illegal-instruction, ram+0x1104]
-      - [bit 11 inverted, ram+0x1100, 'BSTART.STD COND, 0x300', 0x00317865, illegal-instruction, ram+0x1104]
-      - [bit 27 inverted, ram+0x1100, 'BSTART.STD COND, 0x300', 0x08317065, illegal-instruction, ram+0x1104]
-      - [bit 28 inverted, ram+0x1100, 'BSTART.STD COND, 0x300', 0x10317065, illegal-instruction, ram+0x1104]
-      - [bit 29 inverted, ram+0x1100, 'BSTART.STD COND, 0x300', 0x20317065, illegal-instruction, ram+0x1104]
-      - [bit 30 inverted, ram+0x1100, 'BSTART.STD COND, 0x300', 0x40317065, illegal-instruction, ram+0x1104]
-      - [bit 31 inverted, ram+0x1100, 'BSTART.STD COND, 0x300', 0x80317065, illegal-instruction, ram+0x1104]
+    name, instruction:
+      - [in a FALL block, BSTART.STD FALL]
+      - [in a DIRECT block, 'BSTART.STD DIRECT, 0x300']
+      - [in a SYS block, BSTART.SYS FALL]
   steps:
-  - set: {tpc: $tpc, a0: 0xc, a1: 0xc}
+  - set: {tpc: ram+0x10fc, a0: 0xc, a1: 0xc}
   - exec: $instruction
-  - exec: $instruction_2
-    fault: $fault
-  - expect: {a0: 0xc, a1: 0xc, trap.argument: $want_trap_argument}
-- name: after the block has ended
-  steps:
-  - set: {tpc: ram+0x10f8, a0: 0xc, a1: 0xc}
-  - exec: BSTART.STD COND, 0x300
-  - exec: BSTOP
   - exec: setc.geu a0, a1
     fault: bundle-control
   - expect: {a0: 0xc, a1: 0xc, trap.argument: ram+0x1100}
-- name: after another setter
+- name: $name
+  sweep:
+    name, op:
+      - [bit 7 inverted, 0x003170e5]
+      - [bit 8 inverted, 0x00317165]
+      - [bit 9 inverted, 0x00317265]
+      - [bit 10 inverted, 0x00317465]
+      - [bit 11 inverted, 0x00317865]
+      - [bit 27 inverted, 0x08317065]
+      - [bit 28 inverted, 0x10317065]
+      - [bit 29 inverted, 0x20317065]
+      - [bit 30 inverted, 0x40317065]
+      - [bit 31 inverted, 0x80317065]
   steps:
-  - set: {tpc: ram+0x10fa, a0: 0xc, a1: 0xc}
+  - set: {tpc: ram+0x1100, a0: 0xc, a1: 0xc}
   - exec: BSTART.STD COND, 0x300
-  - exec: c.setc.ne zero, zero
+  - exec: $op
+    fault: illegal-instruction
+  - expect: {a0: 0xc, a1: 0xc, trap.argument: ram+0x1104}
+- name: $name
+  sweep:
+    name, tpc, instruction:
+      - [after the block has ended, ram+0x10f8, BSTOP]
+      - [after another setter, ram+0x10fa, 'c.setc.ne zero, zero']
+  steps:
+  - set: {tpc: $tpc, a0: 0xc, a1: 0xc}
+  - exec: BSTART.STD COND, 0x300
+  - exec: $instruction
   - exec: setc.geu a0, a1
     fault: bundle-control
   - expect: {a0: 0xc, a1: 0xc, trap.argument: ram+0x1100}

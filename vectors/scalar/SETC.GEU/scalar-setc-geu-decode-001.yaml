@@ -8,17 +8,14 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-SETC-GEU]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, value, place_2, value_2, op:
+      - [first word, s0, -0x6543210d, s3, 0x123456789abcdef3, 0x02e5f065]
+      - [second word, s6, 0x123456789abcdef3, x0, 0x9abcdef3, 0x051a7065]
   steps:
-  - set: {tpc: ram+0x10fc, s0: -0x6543210d, s3: 0x123456789abcdef3}
+  - set: {tpc: ram+0x10fc, $place: $value, $place_2: $value_2}
   - exec: BSTART.STD COND, 0x300
-  - exec: 0x02e5f065
+  - exec: $op
   - exec: BSTART.STD FALL
-  - expect: {s0: -0x6543210d, s3: 0x123456789abcdef3, tpc: ram+0x13fc}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x10fc, s6: 0x123456789abcdef3, x0: 0x9abcdef3}
-  - exec: BSTART.STD COND, 0x300
-  - exec: 0x051a7065
-  - exec: BSTART.STD FALL
-  - expect: {s6: 0x123456789abcdef3, x0: 0x9abcdef3, tpc: ram+0x13fc}
+  - expect: {$place: $value, $place_2: $value_2, tpc: ram+0x13fc}

@@ -8,17 +8,12 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-SETC-LTI]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, value, op: [[first word, s0, -0x14c81, 0xd675c3f5], [second word, x0, 0x297ffffff, 0x298a4c75]]
   steps:
-  - set: {tpc: ram+0x10fc, s0: -0x14c81}
+  - set: {tpc: ram+0x10fc, $place: $value}
   - exec: BSTART.STD COND, 0x300
-  - exec: 0xd675c3f5
+  - exec: $op
   - exec: BSTART.STD FALL
-  - expect: {s0: -0x14c81, tpc: ram+0x13fc}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x10fc, x0: 0x297ffffff}
-  - exec: BSTART.STD COND, 0x300
-  - exec: 0x298a4c75
-  - exec: BSTART.STD FALL
-  - expect: {x0: 0x297ffffff, tpc: ram+0x13fc}
+  - expect: {$place: $value, tpc: ram+0x13fc}

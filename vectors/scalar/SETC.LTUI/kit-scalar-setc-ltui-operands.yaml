@@ -15,9 +15,13 @@ cases:
   - exec: setc.ltui zero, 12<<0
   - exec: BSTART.STD FALL
   - expect: {tpc: ram+0x13fc}
-- name: left from t#4
+- name: $name
+  sweep:
+    name, s8, operand, want_s0, want_s1:
+      - [left from t#4, -0x25, t#4, 0xb, 0x4b]
+      - [left from u#4, -0x65, u#4, -0x35, 0xb]
   steps:
-  - set: {tpc: ram+0x10dc, s8: -0x25}
+  - set: {tpc: ram+0x10dc, s8: $s8}
   - exec: BSTART.STD COND, 0x300
   - exec: addi s8, 0x70, ->u
   - exec: addi s8, 96, ->u
@@ -27,28 +31,11 @@ cases:
   - exec: addi s8, 32, ->t
   - exec: addi s8, 16, ->t
   - exec: addi s8, 0, ->t
-  - exec: setc.ltui t#4, 12<<0
+  - exec: setc.ltui $operand, 12<<0
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
   - exec: BSTART.STD FALL
-  - expect: {s0: 0xb, s1: 0x4b, s8: -0x25, tpc: ram+0x13dc}
-- name: left from u#4
-  steps:
-  - set: {tpc: ram+0x10dc, s8: -0x65}
-  - exec: BSTART.STD COND, 0x300
-  - exec: addi s8, 0x70, ->u
-  - exec: addi s8, 96, ->u
-  - exec: addi s8, 80, ->u
-  - exec: addi s8, 64, ->u
-  - exec: addi s8, 48, ->t
-  - exec: addi s8, 32, ->t
-  - exec: addi s8, 16, ->t
-  - exec: addi s8, 0, ->t
-  - exec: setc.ltui u#4, 12<<0
-  - exec: c.movr t#4, ->s0
-  - exec: c.movr u#4, ->s1
-  - exec: BSTART.STD FALL
-  - expect: {s0: -0x35, s1: 0xb, s8: -0x65, tpc: ram+0x13dc}
+  - expect: {s0: $want_s0, s1: $want_s1, s8: $s8, tpc: ram+0x13dc}
 - name: true through queues
   steps:
   - set: {tpc: ram+0x10fa, a0: 0xb}

@@ -15,9 +15,11 @@ cases:
   - exec: setc.ori zero, 12<<0
   - exec: BSTART.STD FALL
   - expect: {tpc: ram+0x13fc}
-- name: left from t#4
+- name: $name
+  sweep:
+    name, s8, operand, want_s0, want_s1: [[left from t#4, -0x30, t#4, 0, 0x40], [left from u#4, -0x70, u#4, -0x40, 0]]
   steps:
-  - set: {tpc: ram+0x10dc, s8: -0x30}
+  - set: {tpc: ram+0x10dc, s8: $s8}
   - exec: BSTART.STD COND, 0x300
   - exec: addi s8, 0x70, ->u
   - exec: addi s8, 96, ->u
@@ -27,28 +29,11 @@ cases:
   - exec: addi s8, 32, ->t
   - exec: addi s8, 16, ->t
   - exec: addi s8, 0, ->t
-  - exec: setc.ori t#4, 12<<0
+  - exec: setc.ori $operand, 12<<0
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
   - exec: BSTART.STD FALL
-  - expect: {s0: 0, s1: 0x40, s8: -0x30, tpc: ram+0x13dc}
-- name: left from u#4
-  steps:
-  - set: {tpc: ram+0x10dc, s8: -0x70}
-  - exec: BSTART.STD COND, 0x300
-  - exec: addi s8, 0x70, ->u
-  - exec: addi s8, 96, ->u
-  - exec: addi s8, 80, ->u
-  - exec: addi s8, 64, ->u
-  - exec: addi s8, 48, ->t
-  - exec: addi s8, 32, ->t
-  - exec: addi s8, 16, ->t
-  - exec: addi s8, 0, ->t
-  - exec: setc.ori u#4, 12<<0
-  - exec: c.movr t#4, ->s0
-  - exec: c.movr u#4, ->s1
-  - exec: BSTART.STD FALL
-  - expect: {s0: -0x40, s1: 0, s8: -0x70, tpc: ram+0x13dc}
+  - expect: {s0: $want_s0, s1: $want_s1, s8: $s8, tpc: ram+0x13dc}
 - name: true through queues
   steps:
   - set: {tpc: ram+0x10fa, a0: 0}

@@ -8,20 +8,15 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-SETC-TGT]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, op: [[first word, s0, 0x0005c03b], [second word, x0, 0x000a403b]]
   steps:
-  - set: {tpc: ram+0x10fc, s0: ram+0x1a40}
+  - set: {tpc: ram+0x10fc, $place: ram+0x1a40}
   - exec: BSTART.STD DIRECT, 0x300
-  - exec: 0x0005c03b
+  - exec: $op
   - exec: BSTART.STD FALL
-  - expect: {s0: ram+0x1a40, tpc: ram+0x1a40}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x10fc, x0: ram+0x1a40}
-  - exec: BSTART.STD DIRECT, 0x300
-  - exec: 0x000a403b
-  - exec: BSTART.STD FALL
-  - expect: {x0: ram+0x1a40, tpc: ram+0x1a40}
+  - expect: {$place: ram+0x1a40, tpc: ram+0x1a40}
 - name: the left field names an empty entry
   steps:
   - set: {tpc: ram+0x10fc}

@@ -8,13 +8,10 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-SETRET]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, op, want_ra: [[first word, 0xb4567507, ram+0x169bce], [second word, 0x4ba98507, ram+0x98630]]
   steps:
   - set: {tpc: ram+0x1100}
-  - exec: 0xb4567507
-  - expect: {ra: ram+0x169bce, tpc: ram+0x1104}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x1100}
-  - exec: 0x4ba98507
-  - expect: {ra: ram+0x98630, tpc: ram+0x1104}
+  - exec: $op
+  - expect: {ra: $want_ra, tpc: ram+0x1104}

@@ -22,7 +22,7 @@ cases:
       tpc: ram+0x1100
       a0: ram+0x430
       $place: $value
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: sh.u $operand, [a0, $operand_2]
   - expect: {a0: ram+0x430, $place: $value, $want_place: $want_value, tpc: ram+0x1104}
 - name: $name
@@ -41,12 +41,7 @@ cases:
       - [data from u#1, a0, ram+0x430, a1, 0x10, 0x8f97a6b5c4d3def, u#1, a0, a1, 0x8f97a6b5c4d3e1f, 0x8f97a6b5c4d3e5f]
       - [data from u#3, a0, ram+0x430, a1, 0x10, 0x8f97a6b5c4d3dcf, u#3, a0, a1, 0x8f97a6b5c4d3dff, 0x8f97a6b5c4d3e3f]
   steps:
-  - set:
-      tpc: ram+0x10e0
-      $place: $value
-      $place_2: $value_2
-      s8: $s8
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10e0, $place: $value, $place_2: $value_2, s8: $s8, mem64@ram+0x438: *data1}
   - exec: addi s8, 0x70, ->u
   - exec: addi s8, 96, ->u
   - exec: addi s8, 80, ->u
@@ -68,12 +63,7 @@ cases:
       tpc: ram+0x1108
 - name: plain through queues
   steps:
-  - set:
-      tpc: ram+0x10fa
-      a0: ram+0x430
-      a1: 0x10
-      a2: 0x8f97a6b5c4d3e2f
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10fa, a0: ram+0x430, a1: 0x10, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: *data1}
   - exec: c.movr a2, ->t
   - exec: c.movr a1, ->u
   - exec: c.movr a0, ->t

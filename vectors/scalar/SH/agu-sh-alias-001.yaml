@@ -19,23 +19,14 @@ cases:
       tpc: ram+0x1100
       a0: ram+0x420
       a1: 0x10
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: sh $operand, [a0, a1<<1]
   - expect: {a0: ram+0x420, a1: 0x10, mem64@ram+0x438: $want_mem64, tpc: ram+0x1104}
 - name: index from zero
   steps:
-  - set:
-      tpc: ram+0x1100
-      a0: ram+0x420
-      a2: 0x8f97a6b5c4d3e2f
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x1100, a0: ram+0x420, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: *data1}
   - exec: sh a2, [a0, zero<<1]
-  - expect:
-      a0: ram+0x420
-      a2: 0x8f97a6b5c4d3e2f
-      mem64@ram+0x420: [0x3e2f]
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1104
+  - expect: {a0: ram+0x420, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x420: [0x3e2f], mem64@ram+0x438: *data1, tpc: ram+0x1104}
 - name: $name
   sweep:
     name, place, value, place_2, value_2, s8, operand, operand_2, operand_3, want_s0, want_s1:
@@ -52,12 +43,7 @@ cases:
       - [data from u#2, a0, ram+0x420, a1, 0x10, 0x8f97a6b5c4d3ddf, u#2, a0, a1, 0x8f97a6b5c4d3e0f, 0x8f97a6b5c4d3e4f]
       - [data from u#4, a0, ram+0x420, a1, 0x10, 0x8f97a6b5c4d3dbf, u#4, a0, a1, 0x8f97a6b5c4d3def, 0x8f97a6b5c4d3e2f]
   steps:
-  - set:
-      tpc: ram+0x10e0
-      $place: $value
-      $place_2: $value_2
-      s8: $s8
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10e0, $place: $value, $place_2: $value_2, s8: $s8, mem64@ram+0x438: *data1}
   - exec: addi s8, 0x70, ->u
   - exec: addi s8, 96, ->u
   - exec: addi s8, 80, ->u
@@ -79,12 +65,7 @@ cases:
       tpc: ram+0x1108
 - name: plain through queues
   steps:
-  - set:
-      tpc: ram+0x10fa
-      a0: ram+0x420
-      a1: 0x10
-      a2: 0x8f97a6b5c4d3e2f
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10fa, a0: ram+0x420, a1: 0x10, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: *data1}
   - exec: c.movr a2, ->t
   - exec: c.movr a1, ->u
   - exec: c.movr a0, ->t

@@ -8,24 +8,16 @@ kind: fault
 source: contract
 requirements: [PTO-INST-SCALAR-SLLI]
 cases:
-- name: left from an empty t#1
+- name: $name
+  sweep:
+    name, operand, operand_2: [[left from an empty t#1, u, t#1], [left from an empty u#1, t, u#1]]
   steps:
   - set: {tpc: ram+0x10f8, a4: 0x5a5a5a5a5a5a5a5a}
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: slli t#1, 5, ->a4
-    fault: illegal-instruction
-  - expect: {a4: 0x5a5a5a5a5a5a5a5a, trap.argument: ram+0x1100}
-- name: left from an empty u#1
-  steps:
-  - set: {tpc: ram+0x10f8, a4: 0x5a5a5a5a5a5a5a5a}
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: slli u#1, 5, ->a4
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand
+  - exec: slli $operand_2, 5, ->a4
     fault: illegal-instruction
   - expect: {a4: 0x5a5a5a5a5a5a5a5a, trap.argument: ram+0x1100}
 - name: $name

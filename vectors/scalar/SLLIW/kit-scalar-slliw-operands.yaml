@@ -18,9 +18,13 @@ cases:
   - set: {tpc: ram+0x1100, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: slliw zero, 5, ->a4
   - expect: {a4: 0, tpc: ram+0x1104}
-- name: left from t#4
+- name: $name
+  sweep:
+    name, s8, operand, want_s0, want_s1:
+      - [left from t#4, 0x123456789abcdec3, t#4, 0x123456789abcdef3, 0x123456789abcdf33]
+      - [left from u#4, 0x123456789abcde83, u#4, 0x123456789abcdeb3, 0x123456789abcdef3]
   steps:
-  - set: {tpc: ram+0x10e0, a4: 0x5a5a5a5a5a5a5a5a, s8: 0x123456789abcdec3}
+  - set: {tpc: ram+0x10e0, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8}
   - exec: addi s8, 0x70, ->u
   - exec: addi s8, 96, ->u
   - exec: addi s8, 80, ->u
@@ -29,45 +33,24 @@ cases:
   - exec: addi s8, 32, ->t
   - exec: addi s8, 16, ->t
   - exec: addi s8, 0, ->t
-  - exec: slliw t#4, 5, ->a4
+  - exec: slliw $operand, 5, ->a4
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
-  - expect: {a4: 0x579bde60, s0: 0x123456789abcdef3, s1: 0x123456789abcdf33, s8: 0x123456789abcdec3, tpc: ram+0x1108}
-- name: left from u#4
-  steps:
-  - set: {tpc: ram+0x10e0, a4: 0x5a5a5a5a5a5a5a5a, s8: 0x123456789abcde83}
-  - exec: addi s8, 0x70, ->u
-  - exec: addi s8, 96, ->u
-  - exec: addi s8, 80, ->u
-  - exec: addi s8, 64, ->u
-  - exec: addi s8, 48, ->t
-  - exec: addi s8, 32, ->t
-  - exec: addi s8, 16, ->t
-  - exec: addi s8, 0, ->t
-  - exec: slliw u#4, 5, ->a4
-  - exec: c.movr t#4, ->s0
-  - exec: c.movr u#4, ->s1
-  - expect: {a4: 0x579bde60, s0: 0x123456789abcdeb3, s1: 0x123456789abcdef3, s8: 0x123456789abcde83, tpc: ram+0x1108}
-- name: dst to t
+  - expect: {a4: 0x579bde60, s0: $want_s0, s1: $want_s1, s8: $s8, tpc: ram+0x1108}
+- name: $name
+  sweep:
+    name, operand, operand_2, want_s0, want_s1, want_s2:
+      - [dst to t, t, t#2, 0x579bde60, 7, 5]
+      - [dst to u, u, u#2, 5, 0x579bde60, 7]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0x123456789abcdef3}
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
-  - exec: slliw a0, 5, ->t
+  - exec: slliw a0, 5, ->$operand
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
-  - exec: c.movr t#2, ->s2
-  - expect: {a0: 0x123456789abcdef3, s0: 0x579bde60, s1: 7, s2: 5, tpc: ram+0x110a}
-- name: dst to u
-  steps:
-  - set: {tpc: ram+0x10fc, a0: 0x123456789abcdef3}
-  - exec: c.movi 5, ->t
-  - exec: c.movi 7, ->u
-  - exec: slliw a0, 5, ->u
-  - exec: c.movr t#1, ->s0
-  - exec: c.movr u#1, ->s1
-  - exec: c.movr u#2, ->s2
-  - expect: {a0: 0x123456789abcdef3, s0: 5, s1: 0x579bde60, s2: 7, tpc: ram+0x110a}
+  - exec: c.movr $operand_2, ->s2
+  - expect: {a0: 0x123456789abcdef3, s0: $want_s0, s1: $want_s1, s2: $want_s2, tpc: ram+0x110a}
 - name: $name
   sweep:
     name, operand: [[dst discarded by code 0, zero], [dst discarded by code 26, 26], [dst discarded by code 29, 29]]

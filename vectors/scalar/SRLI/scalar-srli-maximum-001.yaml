@@ -8,13 +8,10 @@ kind: execution
 source: contract
 requirements: [PTO-INST-SCALAR-SRLI]
 cases:
-- name: p by 63 in place
+- name: $name
+  sweep:
+    name, a0, want_a0: [[p by 63 in place, 0x123456789abcdef3, 0], [q by 63 in place, 0xf1e2d3c435a69785, 1]]
   steps:
-  - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3}
+  - set: {tpc: ram+0x1100, a0: $a0}
   - exec: srli a0, 63, ->a0
-  - expect: {a0: 0, tpc: ram+0x1104}
-- name: q by 63 in place
-  steps:
-  - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785}
-  - exec: srli a0, 63, ->a0
-  - expect: {a0: 1, tpc: ram+0x1104}
+  - expect: {a0: $want_a0, tpc: ram+0x1104}

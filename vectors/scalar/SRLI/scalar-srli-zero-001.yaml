@@ -8,19 +8,13 @@ kind: boundary
 source: contract
 requirements: [PTO-INST-SCALAR-SRLI]
 cases:
-- name: p by 0 through queues to u
+- name: $name
+  sweep:
+    name, a0: [[p by 0 through queues to u, 0x123456789abcdef3], [q by 0 through queues to u, 0xf1e2d3c435a69785]]
   steps:
-  - set: {tpc: ram+0x10fe, a0: 0x123456789abcdef3}
+  - set: {tpc: ram+0x10fe, a0: $a0}
   - exec: c.movr a0, ->t
   - exec: srli t#1, 0, ->u
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
-  - expect: {a0: 0x123456789abcdef3, s0: 0x123456789abcdef3, s1: 0x123456789abcdef3, tpc: ram+0x1108}
-- name: q by 0 through queues to u
-  steps:
-  - set: {tpc: ram+0x10fe, a0: 0xf1e2d3c435a69785}
-  - exec: c.movr a0, ->t
-  - exec: srli t#1, 0, ->u
-  - exec: c.movr t#1, ->s0
-  - exec: c.movr u#1, ->s1
-  - expect: {a0: 0xf1e2d3c435a69785, s0: 0xf1e2d3c435a69785, s1: 0xf1e2d3c435a69785, tpc: ram+0x1108}
+  - expect: {a0: $a0, s0: $a0, s1: $a0, tpc: ram+0x1108}

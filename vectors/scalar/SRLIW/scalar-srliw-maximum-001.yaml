@@ -8,13 +8,10 @@ kind: execution
 source: contract
 requirements: [PTO-INST-SCALAR-SRLIW]
 cases:
-- name: p by 31 in place
+- name: $name
+  sweep:
+    name, a0, want_a0: [[p by 31 in place, 0x123456789abcdef3, 1], [q by 31 in place, 0xf1e2d3c435a69785, 0]]
   steps:
-  - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3}
+  - set: {tpc: ram+0x1100, a0: $a0}
   - exec: srliw a0, 31, ->a0
-  - expect: {a0: 1, tpc: ram+0x1104}
-- name: q by 31 in place
-  steps:
-  - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785}
-  - exec: srliw a0, 31, ->a0
-  - expect: {a0: 0, tpc: ram+0x1104}
+  - expect: {a0: $want_a0, tpc: ram+0x1104}

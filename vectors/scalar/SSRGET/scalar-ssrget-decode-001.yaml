@@ -8,19 +8,15 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-SSRGET]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, operand, operand_2, op:
+      - [first word, s2, 0xfb6, 0x4fb6, 0xfb6006bb]
+      - [second word, s7, 0xf49, 0x2f49, 0xf490093b]
   steps:
-  - set: {tpc: ram+0x10f2, a6: 0x7e5d3c1b9a785630, s2: 0x5a5a5a5a5a5a5a5a}
+  - set: {tpc: ram+0x10f2, a6: 0x7e5d3c1b9a785630, $place: 0x5a5a5a5a5a5a5a5a}
   - exec: BSTART.SYS FALL
-  - exec: ssrset a6, 0xfb6
-  - exec: hl.ssrset zero, 0x4fb6
-  - exec: 0xfb6006bb
-  - expect: {a6: 0x7e5d3c1b9a785630, s2: 0x7e5d3c1b9a785630, tpc: ram+0x1104}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x10f2, a6: 0x7e5d3c1b9a785630, s7: 0x5a5a5a5a5a5a5a5a}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset a6, 0xf49
-  - exec: hl.ssrset zero, 0x2f49
-  - exec: 0xf490093b
-  - expect: {a6: 0x7e5d3c1b9a785630, s7: 0x7e5d3c1b9a785630, tpc: ram+0x1104}
+  - exec: ssrset a6, $operand
+  - exec: hl.ssrset zero, $operand_2
+  - exec: $op
+  - expect: {a6: 0x7e5d3c1b9a785630, $place: 0x7e5d3c1b9a785630, tpc: ram+0x1104}

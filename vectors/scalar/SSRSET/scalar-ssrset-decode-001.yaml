@@ -8,24 +8,19 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-SSRSET]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, operand, op, operand_2:
+      - [first word, s0, 0xfb6, 0xfb65903b, 0x4fb6]
+      - [second word, x0, 0xf49, 0xf49a103b, 0x2f49]
   steps:
-  - set: {tpc: ram+0x10f8, a6: 0x7e5d3c1b9a785630, s0: 0xc1a2c3e46587a9c0}
+  - set: {tpc: ram+0x10f8, a6: 0x7e5d3c1b9a785630, $place: 0xc1a2c3e46587a9c0}
   - exec: BSTART.SYS FALL
-  - exec: ssrset a6, 0xfb6
-  - exec: 0xfb65903b
-  - exec: hl.ssrset zero, 0x4fb6
-  - exec: ssrget 0xfb6, ->a7
-  - expect: {a6: 0x7e5d3c1b9a785630, a7: 0xc1a2c3e46587a9c0, s0: 0xc1a2c3e46587a9c0, tpc: ram+0x110e}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x10f8, a6: 0x7e5d3c1b9a785630, x0: 0xc1a2c3e46587a9c0}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset a6, 0xf49
-  - exec: 0xf49a103b
-  - exec: hl.ssrset zero, 0x2f49
-  - exec: ssrget 0xf49, ->a7
-  - expect: {a6: 0x7e5d3c1b9a785630, a7: 0xc1a2c3e46587a9c0, x0: 0xc1a2c3e46587a9c0, tpc: ram+0x110e}
+  - exec: ssrset a6, $operand
+  - exec: $op
+  - exec: hl.ssrset zero, $operand_2
+  - exec: ssrget $operand, ->a7
+  - expect: {a6: 0x7e5d3c1b9a785630, a7: 0xc1a2c3e46587a9c0, $place: 0xc1a2c3e46587a9c0, tpc: ram+0x110e}
 - name: the left field names an empty entry
   steps:
   - set: {tpc: ram+0x10f8, a6: 0x7e5d3c1b9a785630}

@@ -8,24 +8,19 @@ kind: execution
 source: contract
 requirements: [PTO-INST-SCALAR-SSRSWAP]
 cases:
-- name: dst over left
+- name: $name
+  sweep:
+    name, place, value, operand, want_a7:
+      - [dst over left, a0, 0xc1a2c3e46587a9c0, a0, 0xc1a2c3e46587a9c0]
+      - [left from zero, a4, 0x5a5a5a5a5a5a5a5a, zero, 0]
   steps:
-  - set: {tpc: ram+0x10f8, a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630}
+  - set: {tpc: ram+0x10f8, $place: $value, a6: 0x7e5d3c1b9a785630}
   - exec: BSTART.SYS FALL
   - exec: ssrset a6, 0
-  - exec: ssrswap a0, 0, ->a0
+  - exec: ssrswap $operand, 0, ->$place
   - exec: ssrset zero, 0xf05
   - exec: ssrget 0, ->a7
-  - expect: {a0: 0x7e5d3c1b9a785630, a6: 0x7e5d3c1b9a785630, a7: 0xc1a2c3e46587a9c0, tpc: ram+0x110c}
-- name: left from zero
-  steps:
-  - set: {tpc: ram+0x10f8, a4: 0x5a5a5a5a5a5a5a5a, a6: 0x7e5d3c1b9a785630}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset a6, 0
-  - exec: ssrswap zero, 0, ->a4
-  - exec: ssrset zero, 0xf05
-  - exec: ssrget 0, ->a7
-  - expect: {a4: 0x7e5d3c1b9a785630, a6: 0x7e5d3c1b9a785630, a7: 0, tpc: ram+0x110c}
+  - expect: {$place: 0x7e5d3c1b9a785630, a6: 0x7e5d3c1b9a785630, a7: $want_a7, tpc: ram+0x110c}
 - name: THREAD_PTR through queues to t
   steps:
   - set: {tpc: ram+0x10f6, a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630}

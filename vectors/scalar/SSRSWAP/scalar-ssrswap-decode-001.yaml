@@ -8,23 +8,18 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-SSRSWAP]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, value, place_2, value_2, operand, op, operand_2, value_3, value_2_2:
+      - [first word, s0, 0xc1a2c3e46587a9c0, s2, 0x5a5a5a5a5a5a5a5a, 0xfb6, 0xfb65a6bb, 0x4fb6, 0xc1a2c3e46587a9c0,
+        0x7e5d3c1b9a785630]
+      - [second word, s7, 0x5a5a5a5a5a5a5a5a, x0, 0xc1a2c3e46587a9c0, 0xf49, 0xf49a293b, 0x2f49, 0x7e5d3c1b9a785630,
+        0xc1a2c3e46587a9c0]
   steps:
-  - set: {tpc: ram+0x10f8, a6: 0x7e5d3c1b9a785630, s0: 0xc1a2c3e46587a9c0, s2: 0x5a5a5a5a5a5a5a5a}
+  - set: {tpc: ram+0x10f8, a6: 0x7e5d3c1b9a785630, $place: $value, $place_2: $value_2}
   - exec: BSTART.SYS FALL
-  - exec: ssrset a6, 0xfb6
-  - exec: 0xfb65a6bb
-  - exec: hl.ssrset zero, 0x4fb6
-  - exec: ssrget 0xfb6, ->a7
-  - expect: {a6: 0x7e5d3c1b9a785630, a7: 0xc1a2c3e46587a9c0, s0: 0xc1a2c3e46587a9c0, s2: 0x7e5d3c1b9a785630,
-        tpc: ram+0x110e}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x10f8, a6: 0x7e5d3c1b9a785630, s7: 0x5a5a5a5a5a5a5a5a, x0: 0xc1a2c3e46587a9c0}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset a6, 0xf49
-  - exec: 0xf49a293b
-  - exec: hl.ssrset zero, 0x2f49
-  - exec: ssrget 0xf49, ->a7
-  - expect: {a6: 0x7e5d3c1b9a785630, a7: 0xc1a2c3e46587a9c0, s7: 0x7e5d3c1b9a785630, x0: 0xc1a2c3e46587a9c0,
-        tpc: ram+0x110e}
+  - exec: ssrset a6, $operand
+  - exec: $op
+  - exec: hl.ssrset zero, $operand_2
+  - exec: ssrget $operand, ->a7
+  - expect: {a6: 0x7e5d3c1b9a785630, a7: 0xc1a2c3e46587a9c0, $place: $value_3, $place_2: $value_2_2, tpc: ram+0x110e}

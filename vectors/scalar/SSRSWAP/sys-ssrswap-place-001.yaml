@@ -14,17 +14,12 @@ cases:
   - exec: ssrswap a0, 0, ->a4
     fault: bundle-control
   - expect: {a0: 0xc1a2c3e46587a9c0, a4: 0x5a5a5a5a5a5a5a5a, trap.argument: ram+0x1100}
-- name: in a standard block
+- name: $name
+  sweep:
+    name, instruction: [[in a standard block, 'BSTART.STD COND, 0x300'], [in an FP block, BSTART.FP FALL]]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0xc1a2c3e46587a9c0, a4: 0x5a5a5a5a5a5a5a5a}
-  - exec: BSTART.STD COND, 0x300
-  - exec: ssrswap a0, 0, ->a4
-    fault: bundle-control
-  - expect: {a0: 0xc1a2c3e46587a9c0, a4: 0x5a5a5a5a5a5a5a5a, trap.argument: ram+0x1100}
-- name: in an FP block
-  steps:
-  - set: {tpc: ram+0x10fc, a0: 0xc1a2c3e46587a9c0, a4: 0x5a5a5a5a5a5a5a5a}
-  - exec: BSTART.FP FALL
+  - exec: $instruction
   - exec: ssrswap a0, 0, ->a4
     fault: bundle-control
   - expect: {a0: 0xc1a2c3e46587a9c0, a4: 0x5a5a5a5a5a5a5a5a, trap.argument: ram+0x1100}

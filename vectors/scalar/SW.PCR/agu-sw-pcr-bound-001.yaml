@@ -25,19 +25,15 @@ cases:
       a2: 0x8f97a6b5c4d3e2f
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]
       tpc: $want_tpc
-- name: lowest displacement
+- name: $name
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
+  sweep:
+    name, tpc, operand, want_trap_argument:
+      - [lowest displacement, ram+0x41100, -0x40000, ram+0x1100]
+      - [highest displacement, ram+0x1100, 0x3fffc, ram+0x410fc]
   steps:
-  - set: {tpc: ram+0x41100, a2: 0x8f97a6b5c4d3e2f}
+  - set: {tpc: $tpc, a2: 0x8f97a6b5c4d3e2f}
   - set: {memory.limit: ram+0x1000}
-  - exec: sw.pcr a2, [-0x40000]
+  - exec: sw.pcr a2, [$operand]
     fault: data-page
-  - expect: {a2: 0x8f97a6b5c4d3e2f, trap.argument: ram+0x1100}
-- name: highest displacement
-  bound: Where memory ends is the target's choice; memory.limit stands in for it.
-  steps:
-  - set: {tpc: ram+0x1100, a2: 0x8f97a6b5c4d3e2f}
-  - set: {memory.limit: ram+0x1000}
-  - exec: sw.pcr a2, [0x3fffc]
-    fault: data-page
-  - expect: {a2: 0x8f97a6b5c4d3e2f, trap.argument: ram+0x410fc}
+  - expect: {a2: 0x8f97a6b5c4d3e2f, trap.argument: $want_trap_argument}

@@ -8,29 +8,20 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-SW-UMAX]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, value, place_2, value_2, op:
+      - [first word, s0, ram+0x440, s3, -0x1001, 0x68e5b00b]
+      - [second word, s6, -0x1001, x0, ram+0x440, 0x631a300b]
   steps:
   - set:
       tpc: ram+0x1100
-      s0: ram+0x440
-      s3: -0x1001
+      $place: $value
+      $place_2: $value_2
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: 0x68e5b00b
+  - exec: $op
   - expect:
-      s0: ram+0x440
-      s3: -0x1001
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffefff, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1104
-- name: second word
-  steps:
-  - set:
-      tpc: ram+0x1100
-      s6: -0x1001
-      x0: ram+0x440
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: 0x631a300b
-  - expect:
-      s6: -0x1001
-      x0: ram+0x440
+      $place: $value
+      $place_2: $value_2
       mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffefff, 0xb7c6b5c4b3c2b1c0]
       tpc: ram+0x1104

@@ -10,109 +10,70 @@ requirements: [PTO-INST-SCALAR-SWAPH]
 cases:
 - name: $name
   sweep:
-    name, a0, a2, mem64, op, want_a4, want_mem64:
-      - [plain, ram+0x440, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], swaph,
-        0x8998, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [last element of a doubleword, ram+0x446, 0x8f97a6b5c4d3e2f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], swaph, 0x8f9e,
+    name, op:
+      - [plain, swaph]
+      - [far, swaph.f]
+      - [rl, swaph.rl]
+      - [rl far, swaph.rlf]
+      - [aq, swaph.aq]
+      - [aq far, swaph.aqf]
+      - [aq rl, swaph.aqrl]
+      - [aq rl far, swaph.aqrlf]
+  steps:
+  - set:
+      tpc: ram+0x1100
+      a0: ram+0x440
+      a2: 0x8f97a6b5c4d3e2f
+      a4: 0x5a5a5a5a5a5a5a5a
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - exec: $op [a0], a2, ->a4
+  - expect:
+      a0: ram+0x440
+      a2: 0x8f97a6b5c4d3e2f
+      a4: 0x8998
+      mem64@ram+0x438: &data2 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0]
+      tpc: ram+0x1104
+- name: $name
+  sweep:
+    name, a0, a2, mem64, want_a4, want_mem64:
+      - [last element of a doubleword, ram+0x446, 0x8f97a6b5c4d3e2f, *data1, 0x8f9e,
         [0xa7a6a5a4a3a2a1a0, 0x3e2f8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]]
-      - [0 with -1, ram+0x440, 0xe1f0a5b4c6d7ffff, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a0000, 0xb7c6b5c4b3c2b1c0], swaph,
-        0, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9affff, 0xb7c6b5c4b3c2b1c0]]
-      - [-1 with 1, ram+0x440, 0xe1f0a5b4c6d70001, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9affff, 0xb7c6b5c4b3c2b1c0], swaph,
-        0xffff, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a0001, 0xb7c6b5c4b3c2b1c0]]
-      - [1 with -1, ram+0x440, 0xe1f0a5b4c6d7ffff, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a0001, 0xb7c6b5c4b3c2b1c0], swaph,
-        1, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9affff, 0xb7c6b5c4b3c2b1c0]]
-      - [max with min, ram+0x440, 0xe1f0a5b4c6d78000, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a7fff, 0xb7c6b5c4b3c2b1c0],
-        swaph, 0x7fff, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8000, 0xb7c6b5c4b3c2b1c0]]
-      - [min with max, ram+0x440, 0xe1f0a5b4c6d77fff, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8000, 0xb7c6b5c4b3c2b1c0],
-        swaph, 0x8000, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a7fff, 0xb7c6b5c4b3c2b1c0]]
-      - [max with 1, ram+0x440, 0xe1f0a5b4c6d70001, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a7fff, 0xb7c6b5c4b3c2b1c0], swaph,
-        0x7fff, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a0001, 0xb7c6b5c4b3c2b1c0]]
-      - [1 with max, ram+0x440, 0xe1f0a5b4c6d77fff, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a0001, 0xb7c6b5c4b3c2b1c0], swaph,
-        1, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a7fff, 0xb7c6b5c4b3c2b1c0]]
-      - [min with -1, ram+0x440, 0xe1f0a5b4c6d7ffff, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8000, 0xb7c6b5c4b3c2b1c0],
-        swaph, 0x8000, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9affff, 0xb7c6b5c4b3c2b1c0]]
-      - [-1 with min, ram+0x440, 0xe1f0a5b4c6d78000, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9affff, 0xb7c6b5c4b3c2b1c0],
-        swaph, 0xffff, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8000, 0xb7c6b5c4b3c2b1c0]]
-      - [far, ram+0x440, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], swaph.f,
-        0x8998, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [rl, ram+0x440, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], swaph.rl,
-        0x8998, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [rl far, ram+0x440, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], swaph.rlf,
-        0x8998, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [aq, ram+0x440, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], swaph.aq,
-        0x8998, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [aq far, ram+0x440, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], swaph.aqf,
-        0x8998, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [aq rl, ram+0x440, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], swaph.aqrl,
-        0x8998, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [aq rl far, ram+0x440, 0x8f97a6b5c4d3e2f, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0],
-        swaph.aqrlf, 0x8998, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0]]
+      - [0 with -1, ram+0x440, 0xe1f0a5b4c6d7ffff, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a0000, 0xb7c6b5c4b3c2b1c0], 0,
+        &data3 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9affff, 0xb7c6b5c4b3c2b1c0]]
+      - [-1 with 1, ram+0x440, 0xe1f0a5b4c6d70001, *data3, 0xffff,
+        &data4 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a0001, 0xb7c6b5c4b3c2b1c0]]
+      - [1 with -1, ram+0x440, 0xe1f0a5b4c6d7ffff, *data4, 1, *data3]
+      - [max with min, ram+0x440, 0xe1f0a5b4c6d78000,
+        &data5 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a7fff, 0xb7c6b5c4b3c2b1c0], 0x7fff,
+        &data6 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8000, 0xb7c6b5c4b3c2b1c0]]
+      - [min with max, ram+0x440, 0xe1f0a5b4c6d77fff, *data6, 0x8000, *data5]
+      - [max with 1, ram+0x440, 0xe1f0a5b4c6d70001, *data5, 0x7fff, *data4]
+      - [1 with max, ram+0x440, 0xe1f0a5b4c6d77fff, *data4, 1, *data5]
+      - [min with -1, ram+0x440, 0xe1f0a5b4c6d7ffff, *data6, 0x8000, *data3]
+      - [-1 with min, ram+0x440, 0xe1f0a5b4c6d78000, *data3, 0xffff, *data6]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a2: $a2, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: $mem64}
-  - exec: $op [a0], a2, ->a4
+  - exec: swaph [a0], a2, ->a4
   - expect: {a0: $a0, a2: $a2, a4: $want_a4, mem64@ram+0x438: $want_mem64, tpc: ram+0x1104}
-- name: with the end of its line reserved
+- name: $name
+  sweep:
+    name, a6, want_a7, want_mem64:
+      - [with the end of its line reserved, ram+0x47f, 1, *data2]
+      - [with the line before reserved, ram+0x43f, 0, [0xa6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0]]
   steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: ram+0x440
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 0x5a5a5a5a5a5a5a5a
-      a6: ram+0x47f
-      a7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10fc, a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, a6: $a6,
+        a7: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: lr.b [a6], ->zero
   - exec: swaph [a0], a2, ->a4
   - exec: sc.b zero, [a6], ->a7
-  - expect:
-      a0: ram+0x440
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 0x8998
-      a6: ram+0x47f
-      a7: 1
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1108
-- name: with the line before reserved
-  steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: ram+0x440
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 0x5a5a5a5a5a5a5a5a
-      a6: ram+0x43f
-      a7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-  - exec: lr.b [a6], ->zero
-  - exec: swaph [a0], a2, ->a4
-  - exec: sc.b zero, [a6], ->a7
-  - expect:
-      a0: ram+0x440
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 0x8998
-      a6: ram+0x43f
-      a7: 0
-      mem64@ram+0x438: [0xa6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0]
-      tpc: ram+0x1108
+  - expect: {a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, a4: 0x8998, a6: $a6, a7: $want_a7, mem64@ram+0x438: $want_mem64,
+        tpc: ram+0x1108}
 - name: with the line after reserved
   steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: ram+0x440
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 0x5a5a5a5a5a5a5a5a
-      a6: ram+0x480
-      a7: 0x5a5a5a5a5a5a5a5a
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10fc, a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, a6: ram+0x480,
+        a7: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: lr.b [a6], ->zero
   - exec: swaph [a0], a2, ->a4
   - exec: sc.b zero, [a6], ->a7
-  - expect:
-      a0: ram+0x440
-      a2: 0x8f97a6b5c4d3e2f
-      a4: 0x8998
-      a6: ram+0x480
-      a7: 0
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0]
-      mem64@ram+0x480: [0]
-      tpc: ram+0x1108
+  - expect: {a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, a4: 0x8998, a6: ram+0x480, a7: 0, mem64@ram+0x438: *data2,
+        mem64@ram+0x480: [0], tpc: ram+0x1108}

@@ -10,7 +10,10 @@ requirements: [PTO-INST-SCALAR-SWI-U]
 cases:
 - name: data from zero
   steps:
-  - set: {tpc: ram+0x1100, a0: ram+0x438, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
+  - set:
+      tpc: ram+0x1100
+      a0: ram+0x438
+      mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
   - exec: swi.u zero, [a0, 8]
   - expect:
       a0: ram+0x438
@@ -28,11 +31,7 @@ cases:
       - [data from u#2, a0, ram+0x438, 0x8f97a6b5c4d3ddf, u#2, a0, 0x8f97a6b5c4d3e0f, 0x8f97a6b5c4d3e4f]
       - [data from u#4, a0, ram+0x438, 0x8f97a6b5c4d3dbf, u#4, a0, 0x8f97a6b5c4d3def, 0x8f97a6b5c4d3e2f]
   steps:
-  - set:
-      tpc: ram+0x10e0
-      $place: $value
-      s8: $s8
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10e0, $place: $value, s8: $s8, mem64@ram+0x438: *data1}
   - exec: addi s8, 0x70, ->u
   - exec: addi s8, 96, ->u
   - exec: addi s8, 80, ->u
@@ -53,11 +52,7 @@ cases:
       tpc: ram+0x1108
 - name: plain through queues
   steps:
-  - set:
-      tpc: ram+0x10fc
-      a0: ram+0x438
-      a2: 0x8f97a6b5c4d3e2f
-      mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+  - set: {tpc: ram+0x10fc, a0: ram+0x438, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: *data1}
   - exec: c.movr a2, ->u
   - exec: c.movr a0, ->t
   - exec: swi.u u#1, [t#1, 8]

@@ -128,37 +128,45 @@ cases:
         x1: 0, tpc: ram+0x110a}
 - name: $name
   sweep:
-    name, place, value, place_2, value_2, instruction, want_place, want_place_2, want_tpc:
-      - [HL.SSRSET left 1, sp, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, 'hl.ssrset sp, 0', a6, a7, ram+0x110e]
-      - [HL.SSRSET left 2, a0, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, 'hl.ssrset a0, 0', a6, a7, ram+0x110e]
-      - [HL.SSRSET left 3, a1, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, 'hl.ssrset a1, 0', a6, a7, ram+0x110e]
-      - [HL.SSRSET left 4, a2, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, 'hl.ssrset a2, 0', a6, a7, ram+0x110e]
-      - [HL.SSRSET left 5, a3, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, 'hl.ssrset a3, 0', a6, a7, ram+0x110e]
-      - [HL.SSRSET left 6, a4, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, 'hl.ssrset a4, 0', a6, a7, ram+0x110e]
-      - [HL.SSRSET left 7, a5, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, 'hl.ssrset a5, 0', a6, a7, ram+0x110e]
-      - [HL.SSRSET left 10, a6, 0x7e5d3c1b9a785630, ra, 0xc1a2c3e46587a9c0, 'hl.ssrset ra, 0', a7, ra, ram+0x110e]
-      - [HL.SSRSET left 11, a6, 0x7e5d3c1b9a785630, s0, 0xc1a2c3e46587a9c0, 'hl.ssrset s0, 0', a7, s0, ram+0x110e]
-      - [HL.SSRSET left 12, a6, 0x7e5d3c1b9a785630, s1, 0xc1a2c3e46587a9c0, 'hl.ssrset s1, 0', a7, s1, ram+0x110e]
-      - [HL.SSRSET left 13, a6, 0x7e5d3c1b9a785630, s2, 0xc1a2c3e46587a9c0, 'hl.ssrset s2, 0', a7, s2, ram+0x110e]
-      - [HL.SSRSET left 14, a6, 0x7e5d3c1b9a785630, s3, 0xc1a2c3e46587a9c0, 'hl.ssrset s3, 0', a7, s3, ram+0x110e]
-      - [HL.SSRSET left 15, a6, 0x7e5d3c1b9a785630, s4, 0xc1a2c3e46587a9c0, 'hl.ssrset s4, 0', a7, s4, ram+0x110e]
-      - [HL.SSRSET left 16, a6, 0x7e5d3c1b9a785630, s5, 0xc1a2c3e46587a9c0, 'hl.ssrset s5, 0', a7, s5, ram+0x110e]
-      - [HL.SSRSET left 17, a6, 0x7e5d3c1b9a785630, s6, 0xc1a2c3e46587a9c0, 'hl.ssrset s6, 0', a7, s6, ram+0x110e]
-      - [HL.SSRSET left 18, a6, 0x7e5d3c1b9a785630, s7, 0xc1a2c3e46587a9c0, 'hl.ssrset s7, 0', a7, s7, ram+0x110e]
-      - [HL.SSRSET left 19, a6, 0x7e5d3c1b9a785630, s8, 0xc1a2c3e46587a9c0, 'hl.ssrset s8, 0', a7, s8, ram+0x110e]
-      - [HL.SSRSET left 20, a6, 0x7e5d3c1b9a785630, x0, 0xc1a2c3e46587a9c0, 'hl.ssrset x0, 0', a7, x0, ram+0x110e]
-      - [HL.SSRSET left 21, a6, 0x7e5d3c1b9a785630, x1, 0xc1a2c3e46587a9c0, 'hl.ssrset x1, 0', a7, x1, ram+0x110e]
-      - [HL.SSRSET left 22, a6, 0x7e5d3c1b9a785630, x2, 0xc1a2c3e46587a9c0, 'hl.ssrset x2, 0', a7, x2, ram+0x110e]
-      - [HL.SSRSET left 23, a6, 0x7e5d3c1b9a785630, x3, 0xc1a2c3e46587a9c0, 'hl.ssrset x3, 0', a7, x3, ram+0x110e]
-      - [SSRSWAP dst 8, a0, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, 'ssrswap a0, 0, ->a6', a6, a7, ram+0x110c]
+    name, place, value, place_2, value_2, operand, want_place, want_place_2:
+      - [HL.SSRSET left 1, sp, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, sp, a6, a7]
+      - [HL.SSRSET left 2, a0, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a0, a6, a7]
+      - [HL.SSRSET left 3, a1, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a1, a6, a7]
+      - [HL.SSRSET left 4, a2, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a2, a6, a7]
+      - [HL.SSRSET left 5, a3, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a3, a6, a7]
+      - [HL.SSRSET left 6, a4, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a4, a6, a7]
+      - [HL.SSRSET left 7, a5, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a5, a6, a7]
+      - [HL.SSRSET left 10, a6, 0x7e5d3c1b9a785630, ra, 0xc1a2c3e46587a9c0, ra, a7, ra]
+      - [HL.SSRSET left 11, a6, 0x7e5d3c1b9a785630, s0, 0xc1a2c3e46587a9c0, s0, a7, s0]
+      - [HL.SSRSET left 12, a6, 0x7e5d3c1b9a785630, s1, 0xc1a2c3e46587a9c0, s1, a7, s1]
+      - [HL.SSRSET left 13, a6, 0x7e5d3c1b9a785630, s2, 0xc1a2c3e46587a9c0, s2, a7, s2]
+      - [HL.SSRSET left 14, a6, 0x7e5d3c1b9a785630, s3, 0xc1a2c3e46587a9c0, s3, a7, s3]
+      - [HL.SSRSET left 15, a6, 0x7e5d3c1b9a785630, s4, 0xc1a2c3e46587a9c0, s4, a7, s4]
+      - [HL.SSRSET left 16, a6, 0x7e5d3c1b9a785630, s5, 0xc1a2c3e46587a9c0, s5, a7, s5]
+      - [HL.SSRSET left 17, a6, 0x7e5d3c1b9a785630, s6, 0xc1a2c3e46587a9c0, s6, a7, s6]
+      - [HL.SSRSET left 18, a6, 0x7e5d3c1b9a785630, s7, 0xc1a2c3e46587a9c0, s7, a7, s7]
+      - [HL.SSRSET left 19, a6, 0x7e5d3c1b9a785630, s8, 0xc1a2c3e46587a9c0, s8, a7, s8]
+      - [HL.SSRSET left 20, a6, 0x7e5d3c1b9a785630, x0, 0xc1a2c3e46587a9c0, x0, a7, x0]
+      - [HL.SSRSET left 21, a6, 0x7e5d3c1b9a785630, x1, 0xc1a2c3e46587a9c0, x1, a7, x1]
+      - [HL.SSRSET left 22, a6, 0x7e5d3c1b9a785630, x2, 0xc1a2c3e46587a9c0, x2, a7, x2]
+      - [HL.SSRSET left 23, a6, 0x7e5d3c1b9a785630, x3, 0xc1a2c3e46587a9c0, x3, a7, x3]
   steps:
   - set: {tpc: ram+0x10f8, $place: $value, $place_2: $value_2}
   - exec: BSTART.SYS FALL
   - exec: ssrset a6, 0
-  - exec: $instruction
+  - exec: hl.ssrset $operand, 0
   - exec: ssrset zero, 0xf05
   - exec: ssrget 0, ->a7
-  - expect: {$place: $value, $want_place: $value_2, $want_place_2: 0xc1a2c3e46587a9c0, tpc: $want_tpc}
+  - expect: {$place: $value, $want_place: $value_2, $want_place_2: 0xc1a2c3e46587a9c0, tpc: ram+0x110e}
+- name: SSRSWAP dst 8
+  steps:
+  - set: {tpc: ram+0x10f8, a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset a6, 0
+  - exec: ssrswap a0, 0, ->a6
+  - exec: ssrset zero, 0xf05
+  - exec: ssrget 0, ->a7
+  - expect: {a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630, a7: 0xc1a2c3e46587a9c0, tpc: ram+0x110c}
 - name: HL.SSRSET left 8
   steps:
   - set: {tpc: ram+0x10f8, a6: 0x7e5d3c1b9a785630}

@@ -42,30 +42,35 @@ cases:
   - expect: {s0: 5, s1: 7, s4: 2, x0: ram+0x2000, x1: ram+0x3000, x2: 2, trap.argument: ram+0x111a, tpc: ram+0x1132}
 - name: $name
   sweep:
-    name, place, value, instruction, op, value_2:
-      - [ASSERT from reset, a0, 0x1240, BSTART.SYS FALL, 0x0001102b, 0x1240]
-      - [BC.IVA from reset, a0, ram+0x440, BSTART.SYS FALL, 0x0001402b, ram+0x440]
-      - [BSE from reset, a0, 0x1240, BSTART.SYS FALL, 0x0001002b, 0x1240]
-      - [BWE from reset, a0, 0x1240, BSTART.SYS FALL, 0x0011002b, 0x1240]
-      - [BWI from reset, a0, 0x1240, BSTART.SYS FALL, 0x0021002b, 0x1240]
-      - [BWT from reset, a0, 0x1240, BSTART.SYS FALL, 0x0031002b, 0x1240]
-      - [DC.CISW from reset, a0, 0x1240, BSTART.SYS FALL, 0x0061602b, 0x1240]
-      - [DC.CIVA from reset, a0, ram+0x440, BSTART.SYS FALL, 0x0031602b, ram+0x440]
-      - [DC.CSW from reset, a0, 0x1240, BSTART.SYS FALL, 0x0051602b, 0x1240]
-      - [DC.CVA from reset, a0, ram+0x440, BSTART.SYS FALL, 0x0021602b, ram+0x440]
-      - [DC.ISW from reset, a0, 0x1240, BSTART.SYS FALL, 0x0041602b, 0x1240]
-      - [DC.IVA from reset, a0, ram+0x440, BSTART.SYS FALL, 0x0001602b, ram+0x440]
-      - [DC.ZVA from reset, a0, ram+0x440, BSTART.SYS FALL, 0x0071602b, ram+0x440]
-      - [IC.IVA from reset, a0, ram+0x440, BSTART.SYS FALL, 0x0001502b, ram+0x440]
-      - [LSRGET from reset, a4, 0x5a5a5a5a5a5a5a5a, 'BSTART.STD DIRECT, 0x300', 0x0000333b, ram+0x10fc]
-      - [TLB.IA from reset, a0, 0x1240, BSTART.SYS FALL, 0x0001702b, 0x1240]
-      - [TLB.IAV from reset, a0, ram+0x440, BSTART.SYS FALL, 0x0021702b, ram+0x440]
-      - [TLB.IV from reset, a0, ram+0x440, BSTART.SYS FALL, 0x0011702b, ram+0x440]
+    name, a0, op:
+      - [ASSERT from reset, 0x1240, 0x0001102b]
+      - [BC.IVA from reset, ram+0x440, 0x0001402b]
+      - [BSE from reset, 0x1240, 0x0001002b]
+      - [BWE from reset, 0x1240, 0x0011002b]
+      - [BWI from reset, 0x1240, 0x0021002b]
+      - [BWT from reset, 0x1240, 0x0031002b]
+      - [DC.CISW from reset, 0x1240, 0x0061602b]
+      - [DC.CIVA from reset, ram+0x440, 0x0031602b]
+      - [DC.CSW from reset, 0x1240, 0x0051602b]
+      - [DC.CVA from reset, ram+0x440, 0x0021602b]
+      - [DC.ISW from reset, 0x1240, 0x0041602b]
+      - [DC.IVA from reset, ram+0x440, 0x0001602b]
+      - [DC.ZVA from reset, ram+0x440, 0x0071602b]
+      - [IC.IVA from reset, ram+0x440, 0x0001502b]
+      - [TLB.IA from reset, 0x1240, 0x0001702b]
+      - [TLB.IAV from reset, ram+0x440, 0x0021702b]
+      - [TLB.IV from reset, ram+0x440, 0x0011702b]
   steps:
-  - set: {tpc: ram+0x10fc, $place: $value}
-  - exec: $instruction
+  - set: {tpc: ram+0x10fc, a0: $a0}
+  - exec: BSTART.SYS FALL
   - exec: $op
-  - expect: {$place: $value_2, tpc: ram+0x1104}
+  - expect: {a0: $a0, tpc: ram+0x1104}
+- name: LSRGET from reset
+  steps:
+  - set: {tpc: ram+0x10fc, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: BSTART.STD DIRECT, 0x300
+  - exec: 0x0000333b
+  - expect: {a4: ram+0x10fc, tpc: ram+0x1104}
 - name: $name
   sweep:
     name, op:
@@ -78,18 +83,13 @@ cases:
   - exec: BSTART.SYS FALL
   - exec: $op
   - expect: {tpc: ram+0x1104}
-- name: C.EBREAK from reset
+- name: $name
+  sweep:
+    name, op: [[C.EBREAK from reset, 0xc02c], [EBREAK from reset, 0x0010102b]]
   steps:
   - set: {tpc: ram+0x10fc}
   - exec: BSTART.SYS FALL
-  - exec: 0xc02c
-    fault: software-breakpoint
-  - expect: {trap.argument: ram+0x1100}
-- name: EBREAK from reset
-  steps:
-  - set: {tpc: ram+0x10fc}
-  - exec: BSTART.SYS FALL
-  - exec: 0x0010102b
+  - exec: $op
     fault: software-breakpoint
   - expect: {trap.argument: ram+0x1100}
 - name: C.SSRGET from reset
@@ -101,58 +101,42 @@ cases:
   - exec: 0x802c
   - exec: c.movr t#1, ->s7
   - expect: {a6: 0x7e5d3c1b9a785630, s7: 0x7e5d3c1b9a785630, tpc: ram+0x1104}
-- name: FENCE.D from reset
+- name: $name
+  sweep:
+    name, op: [[FENCE.D from reset, 0x0000202b], [FENCE.I from reset, 0x1000202b]]
   steps:
   - set: {tpc: ram+0x10f8, a6: ram+0x600, a7: 0x5a5a5a5a5a5a5a5a}
   - exec: lr.b [a6], ->zero
   - exec: BSTART.SYS FALL
-  - exec: 0x0000202b
+  - exec: $op
   - exec: BSTART.STD FALL
   - exec: sc.b zero, [a6], ->a7
   - expect: {a6: ram+0x600, a7: 1, tpc: ram+0x110c}
-- name: FENCE.I from reset
-  steps:
-  - set: {tpc: ram+0x10f8, a6: ram+0x600, a7: 0x5a5a5a5a5a5a5a5a}
-  - exec: lr.b [a6], ->zero
-  - exec: BSTART.SYS FALL
-  - exec: 0x1000202b
-  - exec: BSTART.STD FALL
-  - exec: sc.b zero, [a6], ->a7
-  - expect: {a6: ram+0x600, a7: 1, tpc: ram+0x110c}
-- name: HL.SSRGET from reset
+- name: $name
+  sweep:
+    name, op, want_tpc:
+      - [HL.SSRGET from reset, 0x0000033b000e, ram+0x1106]
+      - [SSRGET from reset, 0x0000033b, ram+0x1104]
   steps:
   - set: {tpc: ram+0x10f4, a4: 0x5a5a5a5a5a5a5a5a, a6: 0x7e5d3c1b9a785630}
   - exec: BSTART.SYS FALL
   - exec: ssrset a6, 0
   - exec: ssrset zero, 0xf05
-  - exec: 0x0000033b000e
-  - expect: {a4: 0x7e5d3c1b9a785630, a6: 0x7e5d3c1b9a785630, tpc: ram+0x1106}
-- name: SSRGET from reset
-  steps:
-  - set: {tpc: ram+0x10f4, a4: 0x5a5a5a5a5a5a5a5a, a6: 0x7e5d3c1b9a785630}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset a6, 0
-  - exec: ssrset zero, 0xf05
-  - exec: 0x0000033b
-  - expect: {a4: 0x7e5d3c1b9a785630, a6: 0x7e5d3c1b9a785630, tpc: ram+0x1104}
-- name: HL.SSRSET from reset
+  - exec: $op
+  - expect: {a4: 0x7e5d3c1b9a785630, a6: 0x7e5d3c1b9a785630, tpc: $want_tpc}
+- name: $name
+  sweep:
+    name, op, want_tpc:
+      - [HL.SSRSET from reset, 0x0001103b000e, ram+0x110e]
+      - [SSRSET from reset, 0x0001103b, ram+0x110c]
   steps:
   - set: {tpc: ram+0x10f8, a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630}
   - exec: BSTART.SYS FALL
   - exec: ssrset a6, 0
-  - exec: 0x0001103b000e
+  - exec: $op
   - exec: ssrset zero, 0xf05
   - exec: ssrget 0, ->a7
-  - expect: {a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630, a7: 0xc1a2c3e46587a9c0, tpc: ram+0x110e}
-- name: SSRSET from reset
-  steps:
-  - set: {tpc: ram+0x10f8, a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset a6, 0
-  - exec: 0x0001103b
-  - exec: ssrset zero, 0xf05
-  - exec: ssrget 0, ->a7
-  - expect: {a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630, a7: 0xc1a2c3e46587a9c0, tpc: ram+0x110c}
+  - expect: {a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630, a7: 0xc1a2c3e46587a9c0, tpc: $want_tpc}
 - name: SETC.TGT from reset
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x1a40}

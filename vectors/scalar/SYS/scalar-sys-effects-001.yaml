@@ -59,30 +59,35 @@ cases:
   - expect: {x0: ram+0x2000, x1: ram+0x3000, x2: 1, trap.argument: ram+0x111e, tpc: ram+0x3000}
 - name: $name
   sweep:
-    name, place, value, instruction, instruction_2, value_2:
-      - [ASSERT plain, a0, 0x1240, BSTART.SYS FALL, assert a0, 0x1240]
-      - [BC.IVA plain, a0, ram+0x440, BSTART.SYS FALL, bc.iva a0, ram+0x440]
-      - [BSE plain, a0, 0x1240, BSTART.SYS FALL, bse a0, 0x1240]
-      - [BWE plain, a0, 0x1240, BSTART.SYS FALL, bwe a0, 0x1240]
-      - [BWI plain, a0, 0x1240, BSTART.SYS FALL, bwi a0, 0x1240]
-      - [BWT plain, a0, 0x1240, BSTART.SYS FALL, bwt a0, 0x1240]
-      - [DC.CISW plain, a0, 0x1240, BSTART.SYS FALL, dc.cisw a0, 0x1240]
-      - [DC.CIVA plain, a0, ram+0x440, BSTART.SYS FALL, dc.civa a0, ram+0x440]
-      - [DC.CSW plain, a0, 0x1240, BSTART.SYS FALL, dc.csw a0, 0x1240]
-      - [DC.CVA plain, a0, ram+0x440, BSTART.SYS FALL, dc.cva a0, ram+0x440]
-      - [DC.ISW plain, a0, 0x1240, BSTART.SYS FALL, dc.isw a0, 0x1240]
-      - [DC.IVA plain, a0, ram+0x440, BSTART.SYS FALL, dc.iva a0, ram+0x440]
-      - [DC.ZVA plain, a0, ram+0x440, BSTART.SYS FALL, dc.zva a0, ram+0x440]
-      - [IC.IVA plain, a0, ram+0x440, BSTART.SYS FALL, ic.iva a0, ram+0x440]
-      - [LSRGET plain, a4, 0x5a5a5a5a5a5a5a5a, 'BSTART.STD DIRECT, 0x300', 'lsrget 0, ->a4', ram+0x10fc]
-      - [TLB.IA plain, a0, 0x1240, BSTART.SYS FALL, tlb.ia a0, 0x1240]
-      - [TLB.IAV plain, a0, ram+0x440, BSTART.SYS FALL, tlb.iav a0, ram+0x440]
-      - [TLB.IV plain, a0, ram+0x440, BSTART.SYS FALL, tlb.iv a0, ram+0x440]
+    name, a0, op:
+      - [ASSERT plain, 0x1240, assert]
+      - [BC.IVA plain, ram+0x440, bc.iva]
+      - [BSE plain, 0x1240, bse]
+      - [BWE plain, 0x1240, bwe]
+      - [BWI plain, 0x1240, bwi]
+      - [BWT plain, 0x1240, bwt]
+      - [DC.CISW plain, 0x1240, dc.cisw]
+      - [DC.CIVA plain, ram+0x440, dc.civa]
+      - [DC.CSW plain, 0x1240, dc.csw]
+      - [DC.CVA plain, ram+0x440, dc.cva]
+      - [DC.ISW plain, 0x1240, dc.isw]
+      - [DC.IVA plain, ram+0x440, dc.iva]
+      - [DC.ZVA plain, ram+0x440, dc.zva]
+      - [IC.IVA plain, ram+0x440, ic.iva]
+      - [TLB.IA plain, 0x1240, tlb.ia]
+      - [TLB.IAV plain, ram+0x440, tlb.iav]
+      - [TLB.IV plain, ram+0x440, tlb.iv]
   steps:
-  - set: {tpc: ram+0x10fc, $place: $value}
-  - exec: $instruction
-  - exec: $instruction_2
-  - expect: {$place: $value_2, tpc: ram+0x1104}
+  - set: {tpc: ram+0x10fc, a0: $a0}
+  - exec: BSTART.SYS FALL
+  - exec: $op a0
+  - expect: {a0: $a0, tpc: ram+0x1104}
+- name: LSRGET plain
+  steps:
+  - set: {tpc: ram+0x10fc, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: BSTART.STD DIRECT, 0x300
+  - exec: lsrget 0, ->a4
+  - expect: {a4: ram+0x10fc, tpc: ram+0x1104}
 - name: $name
   sweep:
     name, op: [[BC.IALL plain, bc.iall], [DC.IALL plain, dc.iall], [IC.IALL plain, ic.iall], [TLB.IALL plain, tlb.iall]]
@@ -91,26 +96,15 @@ cases:
   - exec: BSTART.SYS FALL
   - exec: $op
   - expect: {tpc: ram+0x1104}
-- name: C.EBREAK plain
+- name: $name
+  sweep:
+    name, op: [[C.EBREAK plain, c.ebreak], [EBREAK plain, ebreak]]
   steps:
   - set: {tpc: ram+0x1100, x0: ram+0x2000}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTART.SYS FALL
-  - exec: c.ebreak 0
-    fault: software-breakpoint
-  - exec: BSTART.SYS FALL
-  - exec: ssrget 0xf02, ->s2
-  - exec: ssrget 0xf03, ->s3
-  - exec: acre 0
-  - expect: {s2: 0x4000000000000032, s3: ram+0x110c, x0: ram+0x2000, trap.argument: ram+0x110c, tpc: ram+0x110c}
-- name: EBREAK plain
-  steps:
-  - set: {tpc: ram+0x1100, x0: ram+0x2000}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset x0, 0xf01
-  - exec: BSTART.SYS FALL
-  - exec: ebreak 0
+  - exec: $op 0
     fault: software-breakpoint
   - exec: BSTART.SYS FALL
   - exec: ssrget 0xf02, ->s2
@@ -126,58 +120,38 @@ cases:
   - exec: c.ssrget 0, ->t
   - exec: c.movr t#1, ->s7
   - expect: {a6: 0x7e5d3c1b9a785630, s7: 0x7e5d3c1b9a785630, tpc: ram+0x1104}
-- name: FENCE.D plain
+- name: $name
+  sweep:
+    name, instruction: [[FENCE.D plain, 'fence.d 0, 0'], [FENCE.I plain, fence.i]]
   steps:
   - set: {tpc: ram+0x10f8, a6: ram+0x600, a7: 0x5a5a5a5a5a5a5a5a}
   - exec: lr.b [a6], ->zero
   - exec: BSTART.SYS FALL
-  - exec: fence.d 0, 0
+  - exec: $instruction
   - exec: BSTART.STD FALL
   - exec: sc.b zero, [a6], ->a7
   - expect: {a6: ram+0x600, a7: 1, tpc: ram+0x110c}
-- name: FENCE.I plain
-  steps:
-  - set: {tpc: ram+0x10f8, a6: ram+0x600, a7: 0x5a5a5a5a5a5a5a5a}
-  - exec: lr.b [a6], ->zero
-  - exec: BSTART.SYS FALL
-  - exec: fence.i
-  - exec: BSTART.STD FALL
-  - exec: sc.b zero, [a6], ->a7
-  - expect: {a6: ram+0x600, a7: 1, tpc: ram+0x110c}
-- name: HL.SSRGET THREAD_PTR
+- name: $name
+  sweep:
+    name, op, want_tpc: [[HL.SSRGET THREAD_PTR, hl.ssrget, ram+0x1106], [SSRGET THREAD_PTR, ssrget, ram+0x1104]]
   steps:
   - set: {tpc: ram+0x10f4, a4: 0x5a5a5a5a5a5a5a5a, a6: 0x7e5d3c1b9a785630}
   - exec: BSTART.SYS FALL
   - exec: ssrset a6, 0
   - exec: ssrset zero, 0xf05
-  - exec: hl.ssrget 0, ->a4
-  - expect: {a4: 0x7e5d3c1b9a785630, a6: 0x7e5d3c1b9a785630, tpc: ram+0x1106}
-- name: SSRGET THREAD_PTR
-  steps:
-  - set: {tpc: ram+0x10f4, a4: 0x5a5a5a5a5a5a5a5a, a6: 0x7e5d3c1b9a785630}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset a6, 0
-  - exec: ssrset zero, 0xf05
-  - exec: ssrget 0, ->a4
-  - expect: {a4: 0x7e5d3c1b9a785630, a6: 0x7e5d3c1b9a785630, tpc: ram+0x1104}
-- name: HL.SSRSET THREAD_PTR
+  - exec: $op 0, ->a4
+  - expect: {a4: 0x7e5d3c1b9a785630, a6: 0x7e5d3c1b9a785630, tpc: $want_tpc}
+- name: $name
+  sweep:
+    name, op, want_tpc: [[HL.SSRSET THREAD_PTR, hl.ssrset, ram+0x110e], [SSRSET THREAD_PTR, ssrset, ram+0x110c]]
   steps:
   - set: {tpc: ram+0x10f8, a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630}
   - exec: BSTART.SYS FALL
   - exec: ssrset a6, 0
-  - exec: hl.ssrset a0, 0
+  - exec: $op a0, 0
   - exec: ssrset zero, 0xf05
   - exec: ssrget 0, ->a7
-  - expect: {a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630, a7: 0xc1a2c3e46587a9c0, tpc: ram+0x110e}
-- name: SSRSET THREAD_PTR
-  steps:
-  - set: {tpc: ram+0x10f8, a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset a6, 0
-  - exec: ssrset a0, 0
-  - exec: ssrset zero, 0xf05
-  - exec: ssrget 0, ->a7
-  - expect: {a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630, a7: 0xc1a2c3e46587a9c0, tpc: ram+0x110c}
+  - expect: {a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630, a7: 0xc1a2c3e46587a9c0, tpc: $want_tpc}
 - name: SETC.TGT plain
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x1a40}

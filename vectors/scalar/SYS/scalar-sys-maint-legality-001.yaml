@@ -118,27 +118,45 @@ cases:
   - expect: {sp: $sp, a0: $a0, tpc: ram+0x1104}
 - name: $name
   sweep:
-    name, a0, op, fault, want_trap_argument:
-      - [TLB.IA operand 0x10000, 0x10000, tlb.ia, illegal-instruction, ram+0x1100]
-      - [TLB.IA operand 0x100000000, 0x100000000, tlb.ia, illegal-instruction, ram+0x1100]
-      - [TLB.IA operand 0x8000000000000000, 0x8000000000000000, tlb.ia, illegal-instruction, ram+0x1100]
-      - [TLB.IA operand -0x1, -1, tlb.ia, illegal-instruction, ram+0x1100]
-      - [TLB.IAV operand 0x800000000000, 0x800000000000, tlb.iav, data-page, 0x800000000000]
-      - [TLB.IAV operand 0x1000000000000, 0x1000000000000, tlb.iav, data-page, 0x1000000000000]
-      - [TLB.IAV operand -0x800000000001, 0xffff7fffffffffff, tlb.iav, data-page, 0xffff7fffffffffff]
-      - [TLB.IAV operand 0x8000000000000000, 0x8000000000000000, tlb.iav, data-page, 0x8000000000000000]
-      - [TLB.IAV operand 0x7fffffffffffffff, 0x7fffffffffffffff, tlb.iav, data-page, 0x7fffffffffffffff]
-      - [TLB.IV operand 0x800000000000, 0x800000000000, tlb.iv, data-page, 0x800000000000]
-      - [TLB.IV operand 0x1000000000000, 0x1000000000000, tlb.iv, data-page, 0x1000000000000]
-      - [TLB.IV operand -0x800000000001, 0xffff7fffffffffff, tlb.iv, data-page, 0xffff7fffffffffff]
-      - [TLB.IV operand 0x8000000000000000, 0x8000000000000000, tlb.iv, data-page, 0x8000000000000000]
-      - [TLB.IV operand 0x7fffffffffffffff, 0x7fffffffffffffff, tlb.iv, data-page, 0x7fffffffffffffff]
+    name, a0:
+      - [TLB.IA operand 0x10000, 0x10000]
+      - [TLB.IA operand 0x100000000, 0x100000000]
+      - [TLB.IA operand 0x8000000000000000, 0x8000000000000000]
+      - [TLB.IA operand -0x1, -1]
   steps:
   - set: {tpc: ram+0x10fc, a0: $a0}
   - exec: BSTART.SYS FALL
-  - exec: $op a0
-    fault: $fault
-  - expect: {a0: $a0, trap.argument: $want_trap_argument}
+  - exec: tlb.ia a0
+    fault: illegal-instruction
+  - expect: {a0: $a0, trap.argument: ram+0x1100}
+- name: $name
+  sweep:
+    name, a0:
+      - [TLB.IAV operand 0x800000000000, 0x800000000000]
+      - [TLB.IAV operand 0x1000000000000, 0x1000000000000]
+      - [TLB.IAV operand -0x800000000001, 0xffff7fffffffffff]
+      - [TLB.IAV operand 0x8000000000000000, 0x8000000000000000]
+      - [TLB.IAV operand 0x7fffffffffffffff, 0x7fffffffffffffff]
+  steps:
+  - set: {tpc: ram+0x10fc, a0: $a0}
+  - exec: BSTART.SYS FALL
+  - exec: tlb.iav a0
+    fault: data-page
+  - expect: {a0: $a0, trap.argument: $a0}
+- name: $name
+  sweep:
+    name, a0:
+      - [TLB.IV operand 0x800000000000, 0x800000000000]
+      - [TLB.IV operand 0x1000000000000, 0x1000000000000]
+      - [TLB.IV operand -0x800000000001, 0xffff7fffffffffff]
+      - [TLB.IV operand 0x8000000000000000, 0x8000000000000000]
+      - [TLB.IV operand 0x7fffffffffffffff, 0x7fffffffffffffff]
+  steps:
+  - set: {tpc: ram+0x10fc, a0: $a0}
+  - exec: BSTART.SYS FALL
+  - exec: tlb.iv a0
+    fault: data-page
+  - expect: {a0: $a0, trap.argument: $a0}
 - name: $name
   sweep:
     name, sp, a0, op:

@@ -7,293 +7,333 @@ mnemonic: [C.SSRGET, HL.SSRGET]
 kind: state-transition
 source: contract
 cases:
-- name: C.SSRGET THREAD_PTR
+- name: $name
+  sweep:
+    name, operand: [[C.SSRGET THREAD_PTR, 0], [C.SSRGET GLOBAL_PTR, 1]]
   steps:
   - set: {tpc: ram+0x10f4, a6: 0x7e5d3c1b9a785630}
   - exec: BSTART.SYS FALL
-  - exec: ssrset a6, 0
+  - exec: ssrset a6, $operand
   - exec: ssrset zero, 0xf05
-  - exec: c.ssrget 0, ->t
-  - exec: c.movr t#1, ->s7
-  - expect: {a6: 0x7e5d3c1b9a785630, s7: 0x7e5d3c1b9a785630, tpc: ram+0x1104}
-- name: C.SSRGET GLOBAL_PTR
-  steps:
-  - set: {tpc: ram+0x10f4, a6: 0x7e5d3c1b9a785630}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset a6, 1
-  - exec: ssrset zero, 0xf05
-  - exec: c.ssrget 1, ->t
+  - exec: c.ssrget $operand, ->t
   - exec: c.movr t#1, ->s7
   - expect: {a6: 0x7e5d3c1b9a785630, s7: 0x7e5d3c1b9a785630, tpc: ram+0x1104}
 - name: $name
   sweep:
-    name, op, operand, op_2, want_tpc:
-      - [C.SSRGET TIME, c.ssrget, 16, cmp.geu, ram+0x110c]
-      - [HL.SSRGET TIME, hl.ssrget, 16, cmp.geu, ram+0x1114]
-      - [HL.SSRGET CORE_ID, hl.ssrget, 33, cmp.eq, ram+0x1114]
-      - [HL.SSRGET VENDOR, hl.ssrget, 34, cmp.eq, ram+0x1114]
-      - [HL.SSRGET VERSION, hl.ssrget, 35, cmp.eq, ram+0x1114]
-      - [HL.SSRGET CORE_FEATURE, hl.ssrget, 36, cmp.eq, ram+0x1114]
-      - [HL.SSRGET THREAD_ID, hl.ssrget, 38, cmp.eq, ram+0x1114]
-      - [HL.SSRGET TILE_CAPACITY, hl.ssrget, 39, cmp.eq, ram+0x1114]
-      - [HL.SSRGET BLOCKNUM, hl.ssrget, 80, cmp.eq, ram+0x1114]
-      - [HL.SSRGET BLOCKID, hl.ssrget, 81, cmp.eq, ram+0x1114]
-      - [HL.SSRGET CYCLE, hl.ssrget, 0xc00, cmp.geu, ram+0x1114]
-      - [HL.SSRGET TIMER_TIME_ACR0, hl.ssrget, 0xf20, cmp.geu, ram+0x1114]
-      - [HL.SSRGET TIMER_TIME_ACR1, hl.ssrget, 0x1f20, cmp.geu, ram+0x1114]
-      - [HL.SSRGET TIMER_TIME_ACR2, hl.ssrget, 0x2f20, cmp.geu, ram+0x1114]
-      - [HL.SSRGET TIMER_TIME_ACR3, hl.ssrget, 0x3f20, cmp.geu, ram+0x1114]
-      - [HL.SSRGET TIMER_TIME_ACR4, hl.ssrget, 0x4f20, cmp.geu, ram+0x1114]
-      - [HL.SSRGET TIMER_TIME_ACR5, hl.ssrget, 0x5f20, cmp.geu, ram+0x1114]
-      - [HL.SSRGET TIMER_TIME_ACR6, hl.ssrget, 0x6f20, cmp.geu, ram+0x1114]
-      - [HL.SSRGET TIMER_TIME_ACR7, hl.ssrget, 0x7f20, cmp.geu, ram+0x1114]
-      - [HL.SSRGET TIMER_TIME_ACR8, hl.ssrget, 0x8f20, cmp.geu, ram+0x1114]
-      - [HL.SSRGET TIMER_TIME_ACR9, hl.ssrget, 0x9f20, cmp.geu, ram+0x1114]
-      - [HL.SSRGET TIMER_TIME_ACR10, hl.ssrget, 0xaf20, cmp.geu, ram+0x1114]
-      - [HL.SSRGET TIMER_TIME_ACR11, hl.ssrget, 0xbf20, cmp.geu, ram+0x1114]
-      - [HL.SSRGET TIMER_TIME_ACR12, hl.ssrget, 0xcf20, cmp.geu, ram+0x1114]
-      - [HL.SSRGET TIMER_TIME_ACR13, hl.ssrget, 0xdf20, cmp.geu, ram+0x1114]
-      - [HL.SSRGET TIMER_TIME_ACR14, hl.ssrget, 0xef20, cmp.geu, ram+0x1114]
-      - [HL.SSRGET TIMER_TIME_ACR15, hl.ssrget, 0xff20, cmp.geu, ram+0x1114]
+    name, operand, op:
+      - [HL.SSRGET TIME, 16, cmp.geu]
+      - [HL.SSRGET CORE_ID, 33, cmp.eq]
+      - [HL.SSRGET VENDOR, 34, cmp.eq]
+      - [HL.SSRGET VERSION, 35, cmp.eq]
+      - [HL.SSRGET CORE_FEATURE, 36, cmp.eq]
+      - [HL.SSRGET THREAD_ID, 38, cmp.eq]
+      - [HL.SSRGET TILE_CAPACITY, 39, cmp.eq]
+      - [HL.SSRGET BLOCKNUM, 80, cmp.eq]
+      - [HL.SSRGET BLOCKID, 81, cmp.eq]
+      - [HL.SSRGET CYCLE, 0xc00, cmp.geu]
+      - [HL.SSRGET TIMER_TIME_ACR0, 0xf20, cmp.geu]
+      - [HL.SSRGET TIMER_TIME_ACR1, 0x1f20, cmp.geu]
+      - [HL.SSRGET TIMER_TIME_ACR2, 0x2f20, cmp.geu]
+      - [HL.SSRGET TIMER_TIME_ACR3, 0x3f20, cmp.geu]
+      - [HL.SSRGET TIMER_TIME_ACR4, 0x4f20, cmp.geu]
+      - [HL.SSRGET TIMER_TIME_ACR5, 0x5f20, cmp.geu]
+      - [HL.SSRGET TIMER_TIME_ACR6, 0x6f20, cmp.geu]
+      - [HL.SSRGET TIMER_TIME_ACR7, 0x7f20, cmp.geu]
+      - [HL.SSRGET TIMER_TIME_ACR8, 0x8f20, cmp.geu]
+      - [HL.SSRGET TIMER_TIME_ACR9, 0x9f20, cmp.geu]
+      - [HL.SSRGET TIMER_TIME_ACR10, 0xaf20, cmp.geu]
+      - [HL.SSRGET TIMER_TIME_ACR11, 0xbf20, cmp.geu]
+      - [HL.SSRGET TIMER_TIME_ACR12, 0xcf20, cmp.geu]
+      - [HL.SSRGET TIMER_TIME_ACR13, 0xdf20, cmp.geu]
+      - [HL.SSRGET TIMER_TIME_ACR14, 0xef20, cmp.geu]
+      - [HL.SSRGET TIMER_TIME_ACR15, 0xff20, cmp.geu]
   steps:
   - set: {tpc: ram+0x1100}
   - exec: BSTART.SYS FALL
-  - exec: $op $operand, ->t
-  - exec: $op $operand, ->t
-  - exec: $op_2 t#1, t#2, ->a7
-  - expect: {a7: 1, tpc: $want_tpc}
+  - exec: hl.ssrget $operand, ->t
+  - exec: hl.ssrget $operand, ->t
+  - exec: $op t#1, t#2, ->a7
+  - expect: {a7: 1, tpc: ram+0x1114}
+- name: C.SSRGET TIME
+  steps:
+  - set: {tpc: ram+0x1100}
+  - exec: BSTART.SYS FALL
+  - exec: c.ssrget 16, ->t
+  - exec: c.ssrget 16, ->t
+  - exec: cmp.geu t#1, t#2, ->a7
+  - expect: {a7: 1, tpc: ram+0x110c}
 - name: $name
   sweep:
-    name, tpc, op, operand, op_2, operand_2, want_a4:
-      - [HL.SSRGET THREAD_PTR, ram+0x10f4, ssrset, 0, ssrset, 0xf05, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET GLOBAL_PTR, ram+0x10f4, ssrset, 1, ssrset, 0xf05, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET CORE_STATE, ram+0x10f4, ssrset, 32, ssrset, 0xf05, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET CORE_FEATURE_ENABLE, ram+0x10f4, ssrset, 37, ssrset, 0xf05, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ECSTATE_ACR0, ram+0x10f2, ssrset, 0xf00, hl.ssrset, 0x1f00, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ECSTATE_ACR1, ram+0x10f2, hl.ssrset, 0x1f00, ssrset, 0xf00, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ECSTATE_ACR2, ram+0x10f0, hl.ssrset, 0x2f00, hl.ssrset, 0x3f00, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ECSTATE_ACR3, ram+0x10f0, hl.ssrset, 0x3f00, hl.ssrset, 0x2f00, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ECSTATE_ACR4, ram+0x10f0, hl.ssrset, 0x4f00, hl.ssrset, 0x5f00, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ECSTATE_ACR5, ram+0x10f0, hl.ssrset, 0x5f00, hl.ssrset, 0x4f00, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ECSTATE_ACR6, ram+0x10f0, hl.ssrset, 0x6f00, hl.ssrset, 0x7f00, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ECSTATE_ACR7, ram+0x10f0, hl.ssrset, 0x7f00, hl.ssrset, 0x6f00, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ECSTATE_ACR8, ram+0x10f0, hl.ssrset, 0x8f00, hl.ssrset, 0x9f00, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ECSTATE_ACR9, ram+0x10f0, hl.ssrset, 0x9f00, hl.ssrset, 0x8f00, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ECSTATE_ACR10, ram+0x10f0, hl.ssrset, 0xaf00, hl.ssrset, 0xbf00, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ECSTATE_ACR11, ram+0x10f0, hl.ssrset, 0xbf00, hl.ssrset, 0xaf00, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ECSTATE_ACR12, ram+0x10f0, hl.ssrset, 0xcf00, hl.ssrset, 0xdf00, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ECSTATE_ACR13, ram+0x10f0, hl.ssrset, 0xdf00, hl.ssrset, 0xcf00, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ECSTATE_ACR14, ram+0x10f0, hl.ssrset, 0xef00, hl.ssrset, 0xff00, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ECSTATE_ACR15, ram+0x10f0, hl.ssrset, 0xff00, hl.ssrset, 0xef00, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET EVBASE_ACR0, ram+0x10f2, ssrset, 0xf01, hl.ssrset, 0x2f01, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET EVBASE_ACR1, ram+0x10f0, hl.ssrset, 0x1f01, hl.ssrset, 0x3f01, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET EVBASE_ACR2, ram+0x10f2, hl.ssrset, 0x2f01, ssrset, 0xf01, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET EVBASE_ACR3, ram+0x10f0, hl.ssrset, 0x3f01, hl.ssrset, 0x1f01, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET EVBASE_ACR4, ram+0x10f0, hl.ssrset, 0x4f01, hl.ssrset, 0x6f01, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET EVBASE_ACR5, ram+0x10f0, hl.ssrset, 0x5f01, hl.ssrset, 0x7f01, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET EVBASE_ACR6, ram+0x10f0, hl.ssrset, 0x6f01, hl.ssrset, 0x4f01, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET EVBASE_ACR7, ram+0x10f0, hl.ssrset, 0x7f01, hl.ssrset, 0x5f01, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET EVBASE_ACR8, ram+0x10f0, hl.ssrset, 0x8f01, hl.ssrset, 0xaf01, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET EVBASE_ACR9, ram+0x10f0, hl.ssrset, 0x9f01, hl.ssrset, 0xbf01, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET EVBASE_ACR10, ram+0x10f0, hl.ssrset, 0xaf01, hl.ssrset, 0x8f01, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET EVBASE_ACR11, ram+0x10f0, hl.ssrset, 0xbf01, hl.ssrset, 0x9f01, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET EVBASE_ACR12, ram+0x10f0, hl.ssrset, 0xcf01, hl.ssrset, 0xef01, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET EVBASE_ACR13, ram+0x10f0, hl.ssrset, 0xdf01, hl.ssrset, 0xff01, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET EVBASE_ACR14, ram+0x10f0, hl.ssrset, 0xef01, hl.ssrset, 0xcf01, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET EVBASE_ACR15, ram+0x10f0, hl.ssrset, 0xff01, hl.ssrset, 0xdf01, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET TRAPNO_ACR0, ram+0x10f2, ssrset, 0xf02, hl.ssrset, 0x4f02, 0x40003c1b9a000030]
-      - [HL.SSRGET TRAPNO_ACR1, ram+0x10f0, hl.ssrset, 0x1f02, hl.ssrset, 0x5f02, 0x40003c1b9a000030]
-      - [HL.SSRGET TRAPNO_ACR2, ram+0x10f0, hl.ssrset, 0x2f02, hl.ssrset, 0x6f02, 0x40003c1b9a000030]
-      - [HL.SSRGET TRAPNO_ACR3, ram+0x10f0, hl.ssrset, 0x3f02, hl.ssrset, 0x7f02, 0x40003c1b9a000030]
-      - [HL.SSRGET TRAPNO_ACR4, ram+0x10f2, hl.ssrset, 0x4f02, ssrset, 0xf02, 0x40003c1b9a000030]
-      - [HL.SSRGET TRAPNO_ACR5, ram+0x10f0, hl.ssrset, 0x5f02, hl.ssrset, 0x1f02, 0x40003c1b9a000030]
-      - [HL.SSRGET TRAPNO_ACR6, ram+0x10f0, hl.ssrset, 0x6f02, hl.ssrset, 0x2f02, 0x40003c1b9a000030]
-      - [HL.SSRGET TRAPNO_ACR7, ram+0x10f0, hl.ssrset, 0x7f02, hl.ssrset, 0x3f02, 0x40003c1b9a000030]
-      - [HL.SSRGET TRAPNO_ACR8, ram+0x10f0, hl.ssrset, 0x8f02, hl.ssrset, 0xcf02, 0x40003c1b9a000030]
-      - [HL.SSRGET TRAPNO_ACR9, ram+0x10f0, hl.ssrset, 0x9f02, hl.ssrset, 0xdf02, 0x40003c1b9a000030]
-      - [HL.SSRGET TRAPNO_ACR10, ram+0x10f0, hl.ssrset, 0xaf02, hl.ssrset, 0xef02, 0x40003c1b9a000030]
-      - [HL.SSRGET TRAPNO_ACR11, ram+0x10f0, hl.ssrset, 0xbf02, hl.ssrset, 0xff02, 0x40003c1b9a000030]
-      - [HL.SSRGET TRAPNO_ACR12, ram+0x10f0, hl.ssrset, 0xcf02, hl.ssrset, 0x8f02, 0x40003c1b9a000030]
-      - [HL.SSRGET TRAPNO_ACR13, ram+0x10f0, hl.ssrset, 0xdf02, hl.ssrset, 0x9f02, 0x40003c1b9a000030]
-      - [HL.SSRGET TRAPNO_ACR14, ram+0x10f0, hl.ssrset, 0xef02, hl.ssrset, 0xaf02, 0x40003c1b9a000030]
-      - [HL.SSRGET TRAPNO_ACR15, ram+0x10f0, hl.ssrset, 0xff02, hl.ssrset, 0xbf02, 0x40003c1b9a000030]
-      - [HL.SSRGET TRAPARG0_ACR0, ram+0x10f2, ssrset, 0xf03, hl.ssrset, 0x8f03, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET TRAPARG0_ACR1, ram+0x10f0, hl.ssrset, 0x1f03, hl.ssrset, 0x9f03, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET TRAPARG0_ACR2, ram+0x10f0, hl.ssrset, 0x2f03, hl.ssrset, 0xaf03, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET TRAPARG0_ACR3, ram+0x10f0, hl.ssrset, 0x3f03, hl.ssrset, 0xbf03, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET TRAPARG0_ACR4, ram+0x10f0, hl.ssrset, 0x4f03, hl.ssrset, 0xcf03, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET TRAPARG0_ACR5, ram+0x10f0, hl.ssrset, 0x5f03, hl.ssrset, 0xdf03, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET TRAPARG0_ACR6, ram+0x10f0, hl.ssrset, 0x6f03, hl.ssrset, 0xef03, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET TRAPARG0_ACR7, ram+0x10f0, hl.ssrset, 0x7f03, hl.ssrset, 0xff03, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET TRAPARG0_ACR8, ram+0x10f2, hl.ssrset, 0x8f03, ssrset, 0xf03, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET TRAPARG0_ACR9, ram+0x10f0, hl.ssrset, 0x9f03, hl.ssrset, 0x1f03, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET TRAPARG0_ACR10, ram+0x10f0, hl.ssrset, 0xaf03, hl.ssrset, 0x2f03, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET TRAPARG0_ACR11, ram+0x10f0, hl.ssrset, 0xbf03, hl.ssrset, 0x3f03, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET TRAPARG0_ACR12, ram+0x10f0, hl.ssrset, 0xcf03, hl.ssrset, 0x4f03, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET TRAPARG0_ACR13, ram+0x10f0, hl.ssrset, 0xdf03, hl.ssrset, 0x5f03, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET TRAPARG0_ACR14, ram+0x10f0, hl.ssrset, 0xef03, hl.ssrset, 0x6f03, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET TRAPARG0_ACR15, ram+0x10f0, hl.ssrset, 0xff03, hl.ssrset, 0x7f03, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ETEMP_ACR0, ram+0x10f2, ssrset, 0xf05, hl.ssrset, 0x2f05, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ETEMP_ACR1, ram+0x10f0, hl.ssrset, 0x1f05, hl.ssrset, 0x3f05, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ETEMP_ACR2, ram+0x10f2, hl.ssrset, 0x2f05, ssrset, 0xf05, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ETEMP_ACR3, ram+0x10f0, hl.ssrset, 0x3f05, hl.ssrset, 0x1f05, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ETEMP_ACR4, ram+0x10f0, hl.ssrset, 0x4f05, hl.ssrset, 0x6f05, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ETEMP_ACR5, ram+0x10f0, hl.ssrset, 0x5f05, hl.ssrset, 0x7f05, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ETEMP_ACR6, ram+0x10f0, hl.ssrset, 0x6f05, hl.ssrset, 0x4f05, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ETEMP_ACR7, ram+0x10f0, hl.ssrset, 0x7f05, hl.ssrset, 0x5f05, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ETEMP_ACR8, ram+0x10f0, hl.ssrset, 0x8f05, hl.ssrset, 0xaf05, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ETEMP_ACR9, ram+0x10f0, hl.ssrset, 0x9f05, hl.ssrset, 0xbf05, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ETEMP_ACR10, ram+0x10f0, hl.ssrset, 0xaf05, hl.ssrset, 0x8f05, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ETEMP_ACR11, ram+0x10f0, hl.ssrset, 0xbf05, hl.ssrset, 0x9f05, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ETEMP_ACR12, ram+0x10f0, hl.ssrset, 0xcf05, hl.ssrset, 0xef05, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ETEMP_ACR13, ram+0x10f0, hl.ssrset, 0xdf05, hl.ssrset, 0xff05, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ETEMP_ACR14, ram+0x10f0, hl.ssrset, 0xef05, hl.ssrset, 0xcf05, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ETEMP_ACR15, ram+0x10f0, hl.ssrset, 0xff05, hl.ssrset, 0xdf05, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ETEMP0_ACR0, ram+0x10f2, ssrset, 0xf06, hl.ssrset, 0x4f06, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ETEMP0_ACR1, ram+0x10f0, hl.ssrset, 0x1f06, hl.ssrset, 0x5f06, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ETEMP0_ACR2, ram+0x10f0, hl.ssrset, 0x2f06, hl.ssrset, 0x6f06, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ETEMP0_ACR3, ram+0x10f0, hl.ssrset, 0x3f06, hl.ssrset, 0x7f06, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ETEMP0_ACR4, ram+0x10f2, hl.ssrset, 0x4f06, ssrset, 0xf06, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ETEMP0_ACR5, ram+0x10f0, hl.ssrset, 0x5f06, hl.ssrset, 0x1f06, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ETEMP0_ACR6, ram+0x10f0, hl.ssrset, 0x6f06, hl.ssrset, 0x2f06, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ETEMP0_ACR7, ram+0x10f0, hl.ssrset, 0x7f06, hl.ssrset, 0x3f06, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ETEMP0_ACR8, ram+0x10f0, hl.ssrset, 0x8f06, hl.ssrset, 0xcf06, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ETEMP0_ACR9, ram+0x10f0, hl.ssrset, 0x9f06, hl.ssrset, 0xdf06, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ETEMP0_ACR10, ram+0x10f0, hl.ssrset, 0xaf06, hl.ssrset, 0xef06, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ETEMP0_ACR11, ram+0x10f0, hl.ssrset, 0xbf06, hl.ssrset, 0xff06, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ETEMP0_ACR12, ram+0x10f0, hl.ssrset, 0xcf06, hl.ssrset, 0x8f06, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ETEMP0_ACR13, ram+0x10f0, hl.ssrset, 0xdf06, hl.ssrset, 0x9f06, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ETEMP0_ACR14, ram+0x10f0, hl.ssrset, 0xef06, hl.ssrset, 0xaf06, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ETEMP0_ACR15, ram+0x10f0, hl.ssrset, 0xff06, hl.ssrset, 0xbf06, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ECONFIG_ACR0, ram+0x10f2, ssrset, 0xf07, hl.ssrset, 0x8f07, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ECONFIG_ACR1, ram+0x10f0, hl.ssrset, 0x1f07, hl.ssrset, 0x9f07, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ECONFIG_ACR2, ram+0x10f0, hl.ssrset, 0x2f07, hl.ssrset, 0xaf07, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ECONFIG_ACR3, ram+0x10f0, hl.ssrset, 0x3f07, hl.ssrset, 0xbf07, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ECONFIG_ACR4, ram+0x10f0, hl.ssrset, 0x4f07, hl.ssrset, 0xcf07, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ECONFIG_ACR5, ram+0x10f0, hl.ssrset, 0x5f07, hl.ssrset, 0xdf07, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ECONFIG_ACR6, ram+0x10f0, hl.ssrset, 0x6f07, hl.ssrset, 0xef07, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ECONFIG_ACR7, ram+0x10f0, hl.ssrset, 0x7f07, hl.ssrset, 0xff07, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ECONFIG_ACR8, ram+0x10f2, hl.ssrset, 0x8f07, ssrset, 0xf07, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ECONFIG_ACR9, ram+0x10f0, hl.ssrset, 0x9f07, hl.ssrset, 0x1f07, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ECONFIG_ACR10, ram+0x10f0, hl.ssrset, 0xaf07, hl.ssrset, 0x2f07, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ECONFIG_ACR11, ram+0x10f0, hl.ssrset, 0xbf07, hl.ssrset, 0x3f07, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ECONFIG_ACR12, ram+0x10f0, hl.ssrset, 0xcf07, hl.ssrset, 0x4f07, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ECONFIG_ACR13, ram+0x10f0, hl.ssrset, 0xdf07, hl.ssrset, 0x5f07, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ECONFIG_ACR14, ram+0x10f0, hl.ssrset, 0xef07, hl.ssrset, 0x6f07, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ECONFIG_ACR15, ram+0x10f0, hl.ssrset, 0xff07, hl.ssrset, 0x7f07, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET TTBR0, ram+0x10f2, hl.ssrset, 0x1f10, ssrset, 0xf05, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET TTBR1, ram+0x10f2, hl.ssrset, 0x1f11, ssrset, 0xf05, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET TCR, ram+0x10f2, hl.ssrset, 0x1f12, ssrset, 0xf05, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET MAIR, ram+0x10f2, hl.ssrset, 0x1f13, ssrset, 0xf05, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET IOTTBR, ram+0x10f2, hl.ssrset, 0x1f14, ssrset, 0xf05, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET IOTCR, ram+0x10f2, hl.ssrset, 0x1f15, ssrset, 0xf05, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET IOMAIR, ram+0x10f2, hl.ssrset, 0x1f16, ssrset, 0xf05, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET TIMER_TIMECMP_ACR0, ram+0x10f2, ssrset, 0xf21, hl.ssrset, 0x2f21, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET TIMER_TIMECMP_ACR1, ram+0x10f0, hl.ssrset, 0x1f21, hl.ssrset, 0x3f21, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET TIMER_TIMECMP_ACR2, ram+0x10f2, hl.ssrset, 0x2f21, ssrset, 0xf21, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET TIMER_TIMECMP_ACR3, ram+0x10f0, hl.ssrset, 0x3f21, hl.ssrset, 0x1f21, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET TIMER_TIMECMP_ACR4, ram+0x10f0, hl.ssrset, 0x4f21, hl.ssrset, 0x6f21, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET TIMER_TIMECMP_ACR5, ram+0x10f0, hl.ssrset, 0x5f21, hl.ssrset, 0x7f21, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET TIMER_TIMECMP_ACR6, ram+0x10f0, hl.ssrset, 0x6f21, hl.ssrset, 0x4f21, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET TIMER_TIMECMP_ACR7, ram+0x10f0, hl.ssrset, 0x7f21, hl.ssrset, 0x5f21, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET TIMER_TIMECMP_ACR8, ram+0x10f0, hl.ssrset, 0x8f21, hl.ssrset, 0xaf21, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET TIMER_TIMECMP_ACR9, ram+0x10f0, hl.ssrset, 0x9f21, hl.ssrset, 0xbf21, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET TIMER_TIMECMP_ACR10, ram+0x10f0, hl.ssrset, 0xaf21, hl.ssrset, 0x8f21, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET TIMER_TIMECMP_ACR11, ram+0x10f0, hl.ssrset, 0xbf21, hl.ssrset, 0x9f21, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET TIMER_TIMECMP_ACR12, ram+0x10f0, hl.ssrset, 0xcf21, hl.ssrset, 0xef21, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET TIMER_TIMECMP_ACR13, ram+0x10f0, hl.ssrset, 0xdf21, hl.ssrset, 0xff21, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET TIMER_TIMECMP_ACR14, ram+0x10f0, hl.ssrset, 0xef21, hl.ssrset, 0xcf21, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET TIMER_TIMECMP_ACR15, ram+0x10f0, hl.ssrset, 0xff21, hl.ssrset, 0xdf21, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET XBINFO_ACR0, ram+0x10f2, ssrset, 0xf30, hl.ssrset, 0x1f30, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET XBINFO_ACR1, ram+0x10f2, hl.ssrset, 0x1f30, ssrset, 0xf30, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET XBINFO_ACR2, ram+0x10f0, hl.ssrset, 0x2f30, hl.ssrset, 0x3f30, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET XBINFO_ACR3, ram+0x10f0, hl.ssrset, 0x3f30, hl.ssrset, 0x2f30, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET XBINFO_ACR4, ram+0x10f0, hl.ssrset, 0x4f30, hl.ssrset, 0x5f30, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET XBINFO_ACR5, ram+0x10f0, hl.ssrset, 0x5f30, hl.ssrset, 0x4f30, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET XBINFO_ACR6, ram+0x10f0, hl.ssrset, 0x6f30, hl.ssrset, 0x7f30, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET XBINFO_ACR7, ram+0x10f0, hl.ssrset, 0x7f30, hl.ssrset, 0x6f30, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET XBINFO_ACR8, ram+0x10f0, hl.ssrset, 0x8f30, hl.ssrset, 0x9f30, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET XBINFO_ACR9, ram+0x10f0, hl.ssrset, 0x9f30, hl.ssrset, 0x8f30, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET XBINFO_ACR10, ram+0x10f0, hl.ssrset, 0xaf30, hl.ssrset, 0xbf30, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET XBINFO_ACR11, ram+0x10f0, hl.ssrset, 0xbf30, hl.ssrset, 0xaf30, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET XBINFO_ACR12, ram+0x10f0, hl.ssrset, 0xcf30, hl.ssrset, 0xdf30, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET XBINFO_ACR13, ram+0x10f0, hl.ssrset, 0xdf30, hl.ssrset, 0xcf30, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET XBINFO_ACR14, ram+0x10f0, hl.ssrset, 0xef30, hl.ssrset, 0xff30, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET XBINFO_ACR15, ram+0x10f0, hl.ssrset, 0xff30, hl.ssrset, 0xef30, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ACR_PARAM_ACR0, ram+0x10f2, ssrset, 0xf31, hl.ssrset, 0x2f31, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ACR_PARAM_ACR1, ram+0x10f0, hl.ssrset, 0x1f31, hl.ssrset, 0x3f31, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ACR_PARAM_ACR2, ram+0x10f2, hl.ssrset, 0x2f31, ssrset, 0xf31, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ACR_PARAM_ACR3, ram+0x10f0, hl.ssrset, 0x3f31, hl.ssrset, 0x1f31, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ACR_PARAM_ACR4, ram+0x10f0, hl.ssrset, 0x4f31, hl.ssrset, 0x6f31, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ACR_PARAM_ACR5, ram+0x10f0, hl.ssrset, 0x5f31, hl.ssrset, 0x7f31, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ACR_PARAM_ACR6, ram+0x10f0, hl.ssrset, 0x6f31, hl.ssrset, 0x4f31, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ACR_PARAM_ACR7, ram+0x10f0, hl.ssrset, 0x7f31, hl.ssrset, 0x5f31, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ACR_PARAM_ACR8, ram+0x10f0, hl.ssrset, 0x8f31, hl.ssrset, 0xaf31, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ACR_PARAM_ACR9, ram+0x10f0, hl.ssrset, 0x9f31, hl.ssrset, 0xbf31, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ACR_PARAM_ACR10, ram+0x10f0, hl.ssrset, 0xaf31, hl.ssrset, 0x8f31, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ACR_PARAM_ACR11, ram+0x10f0, hl.ssrset, 0xbf31, hl.ssrset, 0x9f31, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ACR_PARAM_ACR12, ram+0x10f0, hl.ssrset, 0xcf31, hl.ssrset, 0xef31, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ACR_PARAM_ACR13, ram+0x10f0, hl.ssrset, 0xdf31, hl.ssrset, 0xff31, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ACR_PARAM_ACR14, ram+0x10f0, hl.ssrset, 0xef31, hl.ssrset, 0xcf31, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET ACR_PARAM_ACR15, ram+0x10f0, hl.ssrset, 0xff31, hl.ssrset, 0xdf31, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET EBARG0_ACR0, ram+0x10f2, ssrset, 0xf40, hl.ssrset, 0x1f40, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET EBARG0_ACR1, ram+0x10f2, hl.ssrset, 0x1f40, ssrset, 0xf40, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET EBARG0_ACR2, ram+0x10f0, hl.ssrset, 0x2f40, hl.ssrset, 0x3f40, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET EBARG0_ACR3, ram+0x10f0, hl.ssrset, 0x3f40, hl.ssrset, 0x2f40, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET EBARG0_ACR4, ram+0x10f0, hl.ssrset, 0x4f40, hl.ssrset, 0x5f40, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET EBARG0_ACR5, ram+0x10f0, hl.ssrset, 0x5f40, hl.ssrset, 0x4f40, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET EBARG0_ACR6, ram+0x10f0, hl.ssrset, 0x6f40, hl.ssrset, 0x7f40, 0x7e5d3c1b9a785630]
-      - [HL.SSRGET EBARG0_ACR7, ram+0x10f0, hl.ssrset, 0x7f40, hl.ssrset, 0x6f40, 0x7e5d3c1b9a785630]
+    name, operand:
+      - [HL.SSRGET THREAD_PTR, 0]
+      - [HL.SSRGET GLOBAL_PTR, 1]
+      - [HL.SSRGET CORE_STATE, 32]
+      - [HL.SSRGET CORE_FEATURE_ENABLE, 37]
   steps:
-  - set: {tpc: $tpc, a4: 0x5a5a5a5a5a5a5a5a, a6: 0x7e5d3c1b9a785630}
+  - set: {tpc: ram+0x10f4, a4: 0x5a5a5a5a5a5a5a5a, a6: 0x7e5d3c1b9a785630}
   - exec: BSTART.SYS FALL
-  - exec: $op a6, $operand
-  - exec: $op_2 zero, $operand_2
+  - exec: ssrset a6, $operand
+  - exec: ssrset zero, 0xf05
+  - exec: hl.ssrget $operand, ->a4
+  - expect: {a4: 0x7e5d3c1b9a785630, a6: 0x7e5d3c1b9a785630, tpc: ram+0x1106}
+- name: $name
+  sweep:
+    name, operand, operand_2, want_a4:
+      - [HL.SSRGET ECSTATE_ACR0, 0xf00, 0x1f00, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET EVBASE_ACR0, 0xf01, 0x2f01, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET TRAPNO_ACR0, 0xf02, 0x4f02, 0x40003c1b9a000030]
+      - [HL.SSRGET TRAPARG0_ACR0, 0xf03, 0x8f03, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ETEMP_ACR0, 0xf05, 0x2f05, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ETEMP0_ACR0, 0xf06, 0x4f06, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ECONFIG_ACR0, 0xf07, 0x8f07, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET TIMER_TIMECMP_ACR0, 0xf21, 0x2f21, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET XBINFO_ACR0, 0xf30, 0x1f30, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ACR_PARAM_ACR0, 0xf31, 0x2f31, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET EBARG0_ACR0, 0xf40, 0x1f40, 0x7e5d3c1b9a785630]
+  steps:
+  - set: {tpc: ram+0x10f2, a4: 0x5a5a5a5a5a5a5a5a, a6: 0x7e5d3c1b9a785630}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset a6, $operand
+  - exec: hl.ssrset zero, $operand_2
+  - exec: hl.ssrget $operand, ->a4
+  - expect: {a4: $want_a4, a6: 0x7e5d3c1b9a785630, tpc: ram+0x1106}
+- name: $name
+  sweep:
+    name, operand, operand_2, want_a4:
+      - [HL.SSRGET ECSTATE_ACR1, 0x1f00, 0xf00, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET EVBASE_ACR2, 0x2f01, 0xf01, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET TRAPNO_ACR4, 0x4f02, 0xf02, 0x40003c1b9a000030]
+      - [HL.SSRGET TRAPARG0_ACR8, 0x8f03, 0xf03, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ETEMP_ACR2, 0x2f05, 0xf05, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ETEMP0_ACR4, 0x4f06, 0xf06, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ECONFIG_ACR8, 0x8f07, 0xf07, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET TTBR0, 0x1f10, 0xf05, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET TTBR1, 0x1f11, 0xf05, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET TCR, 0x1f12, 0xf05, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET MAIR, 0x1f13, 0xf05, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET IOTTBR, 0x1f14, 0xf05, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET IOTCR, 0x1f15, 0xf05, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET IOMAIR, 0x1f16, 0xf05, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET TIMER_TIMECMP_ACR2, 0x2f21, 0xf21, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET XBINFO_ACR1, 0x1f30, 0xf30, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ACR_PARAM_ACR2, 0x2f31, 0xf31, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET EBARG0_ACR1, 0x1f40, 0xf40, 0x7e5d3c1b9a785630]
+  steps:
+  - set: {tpc: ram+0x10f2, a4: 0x5a5a5a5a5a5a5a5a, a6: 0x7e5d3c1b9a785630}
+  - exec: BSTART.SYS FALL
+  - exec: hl.ssrset a6, $operand
+  - exec: ssrset zero, $operand_2
+  - exec: hl.ssrget $operand, ->a4
+  - expect: {a4: $want_a4, a6: 0x7e5d3c1b9a785630, tpc: ram+0x1106}
+- name: $name
+  sweep:
+    name, operand, operand_2, want_a4:
+      - [HL.SSRGET ECSTATE_ACR2, 0x2f00, 0x3f00, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ECSTATE_ACR3, 0x3f00, 0x2f00, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ECSTATE_ACR4, 0x4f00, 0x5f00, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ECSTATE_ACR5, 0x5f00, 0x4f00, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ECSTATE_ACR6, 0x6f00, 0x7f00, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ECSTATE_ACR7, 0x7f00, 0x6f00, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ECSTATE_ACR8, 0x8f00, 0x9f00, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ECSTATE_ACR9, 0x9f00, 0x8f00, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ECSTATE_ACR10, 0xaf00, 0xbf00, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ECSTATE_ACR11, 0xbf00, 0xaf00, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ECSTATE_ACR12, 0xcf00, 0xdf00, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ECSTATE_ACR13, 0xdf00, 0xcf00, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ECSTATE_ACR14, 0xef00, 0xff00, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ECSTATE_ACR15, 0xff00, 0xef00, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET EVBASE_ACR1, 0x1f01, 0x3f01, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET EVBASE_ACR3, 0x3f01, 0x1f01, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET EVBASE_ACR4, 0x4f01, 0x6f01, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET EVBASE_ACR5, 0x5f01, 0x7f01, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET EVBASE_ACR6, 0x6f01, 0x4f01, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET EVBASE_ACR7, 0x7f01, 0x5f01, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET EVBASE_ACR8, 0x8f01, 0xaf01, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET EVBASE_ACR9, 0x9f01, 0xbf01, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET EVBASE_ACR10, 0xaf01, 0x8f01, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET EVBASE_ACR11, 0xbf01, 0x9f01, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET EVBASE_ACR12, 0xcf01, 0xef01, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET EVBASE_ACR13, 0xdf01, 0xff01, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET EVBASE_ACR14, 0xef01, 0xcf01, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET EVBASE_ACR15, 0xff01, 0xdf01, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET TRAPNO_ACR1, 0x1f02, 0x5f02, 0x40003c1b9a000030]
+      - [HL.SSRGET TRAPNO_ACR2, 0x2f02, 0x6f02, 0x40003c1b9a000030]
+      - [HL.SSRGET TRAPNO_ACR3, 0x3f02, 0x7f02, 0x40003c1b9a000030]
+      - [HL.SSRGET TRAPNO_ACR5, 0x5f02, 0x1f02, 0x40003c1b9a000030]
+      - [HL.SSRGET TRAPNO_ACR6, 0x6f02, 0x2f02, 0x40003c1b9a000030]
+      - [HL.SSRGET TRAPNO_ACR7, 0x7f02, 0x3f02, 0x40003c1b9a000030]
+      - [HL.SSRGET TRAPNO_ACR8, 0x8f02, 0xcf02, 0x40003c1b9a000030]
+      - [HL.SSRGET TRAPNO_ACR9, 0x9f02, 0xdf02, 0x40003c1b9a000030]
+      - [HL.SSRGET TRAPNO_ACR10, 0xaf02, 0xef02, 0x40003c1b9a000030]
+      - [HL.SSRGET TRAPNO_ACR11, 0xbf02, 0xff02, 0x40003c1b9a000030]
+      - [HL.SSRGET TRAPNO_ACR12, 0xcf02, 0x8f02, 0x40003c1b9a000030]
+      - [HL.SSRGET TRAPNO_ACR13, 0xdf02, 0x9f02, 0x40003c1b9a000030]
+      - [HL.SSRGET TRAPNO_ACR14, 0xef02, 0xaf02, 0x40003c1b9a000030]
+      - [HL.SSRGET TRAPNO_ACR15, 0xff02, 0xbf02, 0x40003c1b9a000030]
+      - [HL.SSRGET TRAPARG0_ACR1, 0x1f03, 0x9f03, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET TRAPARG0_ACR2, 0x2f03, 0xaf03, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET TRAPARG0_ACR3, 0x3f03, 0xbf03, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET TRAPARG0_ACR4, 0x4f03, 0xcf03, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET TRAPARG0_ACR5, 0x5f03, 0xdf03, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET TRAPARG0_ACR6, 0x6f03, 0xef03, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET TRAPARG0_ACR7, 0x7f03, 0xff03, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET TRAPARG0_ACR9, 0x9f03, 0x1f03, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET TRAPARG0_ACR10, 0xaf03, 0x2f03, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET TRAPARG0_ACR11, 0xbf03, 0x3f03, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET TRAPARG0_ACR12, 0xcf03, 0x4f03, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET TRAPARG0_ACR13, 0xdf03, 0x5f03, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET TRAPARG0_ACR14, 0xef03, 0x6f03, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET TRAPARG0_ACR15, 0xff03, 0x7f03, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ETEMP_ACR1, 0x1f05, 0x3f05, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ETEMP_ACR3, 0x3f05, 0x1f05, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ETEMP_ACR4, 0x4f05, 0x6f05, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ETEMP_ACR5, 0x5f05, 0x7f05, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ETEMP_ACR6, 0x6f05, 0x4f05, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ETEMP_ACR7, 0x7f05, 0x5f05, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ETEMP_ACR8, 0x8f05, 0xaf05, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ETEMP_ACR9, 0x9f05, 0xbf05, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ETEMP_ACR10, 0xaf05, 0x8f05, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ETEMP_ACR11, 0xbf05, 0x9f05, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ETEMP_ACR12, 0xcf05, 0xef05, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ETEMP_ACR13, 0xdf05, 0xff05, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ETEMP_ACR14, 0xef05, 0xcf05, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ETEMP_ACR15, 0xff05, 0xdf05, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ETEMP0_ACR1, 0x1f06, 0x5f06, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ETEMP0_ACR2, 0x2f06, 0x6f06, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ETEMP0_ACR3, 0x3f06, 0x7f06, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ETEMP0_ACR5, 0x5f06, 0x1f06, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ETEMP0_ACR6, 0x6f06, 0x2f06, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ETEMP0_ACR7, 0x7f06, 0x3f06, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ETEMP0_ACR8, 0x8f06, 0xcf06, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ETEMP0_ACR9, 0x9f06, 0xdf06, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ETEMP0_ACR10, 0xaf06, 0xef06, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ETEMP0_ACR11, 0xbf06, 0xff06, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ETEMP0_ACR12, 0xcf06, 0x8f06, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ETEMP0_ACR13, 0xdf06, 0x9f06, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ETEMP0_ACR14, 0xef06, 0xaf06, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ETEMP0_ACR15, 0xff06, 0xbf06, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ECONFIG_ACR1, 0x1f07, 0x9f07, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ECONFIG_ACR2, 0x2f07, 0xaf07, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ECONFIG_ACR3, 0x3f07, 0xbf07, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ECONFIG_ACR4, 0x4f07, 0xcf07, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ECONFIG_ACR5, 0x5f07, 0xdf07, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ECONFIG_ACR6, 0x6f07, 0xef07, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ECONFIG_ACR7, 0x7f07, 0xff07, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ECONFIG_ACR9, 0x9f07, 0x1f07, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ECONFIG_ACR10, 0xaf07, 0x2f07, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ECONFIG_ACR11, 0xbf07, 0x3f07, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ECONFIG_ACR12, 0xcf07, 0x4f07, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ECONFIG_ACR13, 0xdf07, 0x5f07, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ECONFIG_ACR14, 0xef07, 0x6f07, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ECONFIG_ACR15, 0xff07, 0x7f07, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET TIMER_TIMECMP_ACR1, 0x1f21, 0x3f21, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET TIMER_TIMECMP_ACR3, 0x3f21, 0x1f21, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET TIMER_TIMECMP_ACR4, 0x4f21, 0x6f21, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET TIMER_TIMECMP_ACR5, 0x5f21, 0x7f21, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET TIMER_TIMECMP_ACR6, 0x6f21, 0x4f21, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET TIMER_TIMECMP_ACR7, 0x7f21, 0x5f21, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET TIMER_TIMECMP_ACR8, 0x8f21, 0xaf21, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET TIMER_TIMECMP_ACR9, 0x9f21, 0xbf21, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET TIMER_TIMECMP_ACR10, 0xaf21, 0x8f21, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET TIMER_TIMECMP_ACR11, 0xbf21, 0x9f21, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET TIMER_TIMECMP_ACR12, 0xcf21, 0xef21, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET TIMER_TIMECMP_ACR13, 0xdf21, 0xff21, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET TIMER_TIMECMP_ACR14, 0xef21, 0xcf21, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET TIMER_TIMECMP_ACR15, 0xff21, 0xdf21, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET XBINFO_ACR2, 0x2f30, 0x3f30, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET XBINFO_ACR3, 0x3f30, 0x2f30, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET XBINFO_ACR4, 0x4f30, 0x5f30, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET XBINFO_ACR5, 0x5f30, 0x4f30, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET XBINFO_ACR6, 0x6f30, 0x7f30, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET XBINFO_ACR7, 0x7f30, 0x6f30, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET XBINFO_ACR8, 0x8f30, 0x9f30, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET XBINFO_ACR9, 0x9f30, 0x8f30, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET XBINFO_ACR10, 0xaf30, 0xbf30, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET XBINFO_ACR11, 0xbf30, 0xaf30, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET XBINFO_ACR12, 0xcf30, 0xdf30, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET XBINFO_ACR13, 0xdf30, 0xcf30, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET XBINFO_ACR14, 0xef30, 0xff30, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET XBINFO_ACR15, 0xff30, 0xef30, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ACR_PARAM_ACR1, 0x1f31, 0x3f31, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ACR_PARAM_ACR3, 0x3f31, 0x1f31, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ACR_PARAM_ACR4, 0x4f31, 0x6f31, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ACR_PARAM_ACR5, 0x5f31, 0x7f31, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ACR_PARAM_ACR6, 0x6f31, 0x4f31, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ACR_PARAM_ACR7, 0x7f31, 0x5f31, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ACR_PARAM_ACR8, 0x8f31, 0xaf31, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ACR_PARAM_ACR9, 0x9f31, 0xbf31, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ACR_PARAM_ACR10, 0xaf31, 0x8f31, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ACR_PARAM_ACR11, 0xbf31, 0x9f31, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ACR_PARAM_ACR12, 0xcf31, 0xef31, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ACR_PARAM_ACR13, 0xdf31, 0xff31, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ACR_PARAM_ACR14, 0xef31, 0xcf31, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET ACR_PARAM_ACR15, 0xff31, 0xdf31, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET EBARG0_ACR2, 0x2f40, 0x3f40, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET EBARG0_ACR3, 0x3f40, 0x2f40, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET EBARG0_ACR4, 0x4f40, 0x5f40, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET EBARG0_ACR5, 0x5f40, 0x4f40, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET EBARG0_ACR6, 0x6f40, 0x7f40, 0x7e5d3c1b9a785630]
+      - [HL.SSRGET EBARG0_ACR7, 0x7f40, 0x6f40, 0x7e5d3c1b9a785630]
+  steps:
+  - set: {tpc: ram+0x10f0, a4: 0x5a5a5a5a5a5a5a5a, a6: 0x7e5d3c1b9a785630}
+  - exec: BSTART.SYS FALL
+  - exec: hl.ssrset a6, $operand
+  - exec: hl.ssrset zero, $operand_2
   - exec: hl.ssrget $operand, ->a4
   - expect: {a4: $want_a4, a6: 0x7e5d3c1b9a785630, tpc: ram+0x1106}
 - name: $name
   bound: A target's timer need not have reached 1 yet.
   sweep:
-    name, tpc, op, operand, operand_2, operand_3, want_a4:
-      - [HL.SSRGET IPENDING_ACR0, ram+0x10f0, ssrset, 0xf07, 0xf21, 0xf08, 2]
-      - [HL.SSRGET IPENDING_ACR1, ram+0x10ec, hl.ssrset, 0x1f07, 0x1f21, 0x1f08, 8]
-      - [HL.SSRGET IPENDING_ACR2, ram+0x10ec, hl.ssrset, 0x2f07, 0x2f21, 0x2f08, 8]
-      - [HL.SSRGET IPENDING_ACR3, ram+0x10ec, hl.ssrset, 0x3f07, 0x3f21, 0x3f08, 8]
-      - [HL.SSRGET IPENDING_ACR4, ram+0x10ec, hl.ssrset, 0x4f07, 0x4f21, 0x4f08, 8]
-      - [HL.SSRGET IPENDING_ACR5, ram+0x10ec, hl.ssrset, 0x5f07, 0x5f21, 0x5f08, 8]
-      - [HL.SSRGET IPENDING_ACR6, ram+0x10ec, hl.ssrset, 0x6f07, 0x6f21, 0x6f08, 8]
-      - [HL.SSRGET IPENDING_ACR7, ram+0x10ec, hl.ssrset, 0x7f07, 0x7f21, 0x7f08, 8]
-      - [HL.SSRGET IPENDING_ACR8, ram+0x10ec, hl.ssrset, 0x8f07, 0x8f21, 0x8f08, 8]
-      - [HL.SSRGET IPENDING_ACR9, ram+0x10ec, hl.ssrset, 0x9f07, 0x9f21, 0x9f08, 8]
-      - [HL.SSRGET IPENDING_ACR10, ram+0x10ec, hl.ssrset, 0xaf07, 0xaf21, 0xaf08, 8]
-      - [HL.SSRGET IPENDING_ACR11, ram+0x10ec, hl.ssrset, 0xbf07, 0xbf21, 0xbf08, 8]
-      - [HL.SSRGET IPENDING_ACR12, ram+0x10ec, hl.ssrset, 0xcf07, 0xcf21, 0xcf08, 8]
-      - [HL.SSRGET IPENDING_ACR13, ram+0x10ec, hl.ssrset, 0xdf07, 0xdf21, 0xdf08, 8]
-      - [HL.SSRGET IPENDING_ACR14, ram+0x10ec, hl.ssrset, 0xef07, 0xef21, 0xef08, 8]
-      - [HL.SSRGET IPENDING_ACR15, ram+0x10ec, hl.ssrset, 0xff07, 0xff21, 0xff08, 8]
-      - [HL.SSRGET TOPEI_ACR0, ram+0x10f0, ssrset, 0xf07, 0xf21, 0xf09, 1]
-      - [HL.SSRGET TOPEI_ACR1, ram+0x10ec, hl.ssrset, 0x1f07, 0x1f21, 0x1f09, 3]
-      - [HL.SSRGET TOPEI_ACR2, ram+0x10ec, hl.ssrset, 0x2f07, 0x2f21, 0x2f09, 3]
-      - [HL.SSRGET TOPEI_ACR3, ram+0x10ec, hl.ssrset, 0x3f07, 0x3f21, 0x3f09, 3]
-      - [HL.SSRGET TOPEI_ACR4, ram+0x10ec, hl.ssrset, 0x4f07, 0x4f21, 0x4f09, 3]
-      - [HL.SSRGET TOPEI_ACR5, ram+0x10ec, hl.ssrset, 0x5f07, 0x5f21, 0x5f09, 3]
-      - [HL.SSRGET TOPEI_ACR6, ram+0x10ec, hl.ssrset, 0x6f07, 0x6f21, 0x6f09, 3]
-      - [HL.SSRGET TOPEI_ACR7, ram+0x10ec, hl.ssrset, 0x7f07, 0x7f21, 0x7f09, 3]
-      - [HL.SSRGET TOPEI_ACR8, ram+0x10ec, hl.ssrset, 0x8f07, 0x8f21, 0x8f09, 3]
-      - [HL.SSRGET TOPEI_ACR9, ram+0x10ec, hl.ssrset, 0x9f07, 0x9f21, 0x9f09, 3]
-      - [HL.SSRGET TOPEI_ACR10, ram+0x10ec, hl.ssrset, 0xaf07, 0xaf21, 0xaf09, 3]
-      - [HL.SSRGET TOPEI_ACR11, ram+0x10ec, hl.ssrset, 0xbf07, 0xbf21, 0xbf09, 3]
-      - [HL.SSRGET TOPEI_ACR12, ram+0x10ec, hl.ssrset, 0xcf07, 0xcf21, 0xcf09, 3]
-      - [HL.SSRGET TOPEI_ACR13, ram+0x10ec, hl.ssrset, 0xdf07, 0xdf21, 0xdf09, 3]
-      - [HL.SSRGET TOPEI_ACR14, ram+0x10ec, hl.ssrset, 0xef07, 0xef21, 0xef09, 3]
-      - [HL.SSRGET TOPEI_ACR15, ram+0x10ec, hl.ssrset, 0xff07, 0xff21, 0xff09, 3]
+    name, operand, operand_2, operand_3, want_a4:
+      - [HL.SSRGET IPENDING_ACR1, 0x1f07, 0x1f21, 0x1f08, 8]
+      - [HL.SSRGET IPENDING_ACR2, 0x2f07, 0x2f21, 0x2f08, 8]
+      - [HL.SSRGET IPENDING_ACR3, 0x3f07, 0x3f21, 0x3f08, 8]
+      - [HL.SSRGET IPENDING_ACR4, 0x4f07, 0x4f21, 0x4f08, 8]
+      - [HL.SSRGET IPENDING_ACR5, 0x5f07, 0x5f21, 0x5f08, 8]
+      - [HL.SSRGET IPENDING_ACR6, 0x6f07, 0x6f21, 0x6f08, 8]
+      - [HL.SSRGET IPENDING_ACR7, 0x7f07, 0x7f21, 0x7f08, 8]
+      - [HL.SSRGET IPENDING_ACR8, 0x8f07, 0x8f21, 0x8f08, 8]
+      - [HL.SSRGET IPENDING_ACR9, 0x9f07, 0x9f21, 0x9f08, 8]
+      - [HL.SSRGET IPENDING_ACR10, 0xaf07, 0xaf21, 0xaf08, 8]
+      - [HL.SSRGET IPENDING_ACR11, 0xbf07, 0xbf21, 0xbf08, 8]
+      - [HL.SSRGET IPENDING_ACR12, 0xcf07, 0xcf21, 0xcf08, 8]
+      - [HL.SSRGET IPENDING_ACR13, 0xdf07, 0xdf21, 0xdf08, 8]
+      - [HL.SSRGET IPENDING_ACR14, 0xef07, 0xef21, 0xef08, 8]
+      - [HL.SSRGET IPENDING_ACR15, 0xff07, 0xff21, 0xff08, 8]
+      - [HL.SSRGET TOPEI_ACR1, 0x1f07, 0x1f21, 0x1f09, 3]
+      - [HL.SSRGET TOPEI_ACR2, 0x2f07, 0x2f21, 0x2f09, 3]
+      - [HL.SSRGET TOPEI_ACR3, 0x3f07, 0x3f21, 0x3f09, 3]
+      - [HL.SSRGET TOPEI_ACR4, 0x4f07, 0x4f21, 0x4f09, 3]
+      - [HL.SSRGET TOPEI_ACR5, 0x5f07, 0x5f21, 0x5f09, 3]
+      - [HL.SSRGET TOPEI_ACR6, 0x6f07, 0x6f21, 0x6f09, 3]
+      - [HL.SSRGET TOPEI_ACR7, 0x7f07, 0x7f21, 0x7f09, 3]
+      - [HL.SSRGET TOPEI_ACR8, 0x8f07, 0x8f21, 0x8f09, 3]
+      - [HL.SSRGET TOPEI_ACR9, 0x9f07, 0x9f21, 0x9f09, 3]
+      - [HL.SSRGET TOPEI_ACR10, 0xaf07, 0xaf21, 0xaf09, 3]
+      - [HL.SSRGET TOPEI_ACR11, 0xbf07, 0xbf21, 0xbf09, 3]
+      - [HL.SSRGET TOPEI_ACR12, 0xcf07, 0xcf21, 0xcf09, 3]
+      - [HL.SSRGET TOPEI_ACR13, 0xdf07, 0xdf21, 0xdf09, 3]
+      - [HL.SSRGET TOPEI_ACR14, 0xef07, 0xef21, 0xef09, 3]
+      - [HL.SSRGET TOPEI_ACR15, 0xff07, 0xff21, 0xff09, 3]
   steps:
-  - set: {tpc: $tpc, a4: 0x5a5a5a5a5a5a5a5a, a6: 1}
+  - set: {tpc: ram+0x10ec, a4: 0x5a5a5a5a5a5a5a5a, a6: 1}
   - exec: BSTART.SYS FALL
   - exec: ssrset zero, 0xf07
-  - exec: $op zero, $operand
-  - exec: $op a6, $operand_2
+  - exec: hl.ssrset zero, $operand
+  - exec: hl.ssrset a6, $operand_2
   - exec: hl.ssrget $operand_3, ->a4
+  - expect: {a4: $want_a4, a6: 1, tpc: ram+0x1106}
+- name: $name
+  bound: A target's timer need not have reached 1 yet.
+  sweep:
+    name, operand, want_a4: [[HL.SSRGET IPENDING_ACR0, 0xf08, 2], [HL.SSRGET TOPEI_ACR0, 0xf09, 1]]
+  steps:
+  - set: {tpc: ram+0x10f0, a4: 0x5a5a5a5a5a5a5a5a, a6: 1}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset zero, 0xf07
+  - exec: ssrset zero, 0xf07
+  - exec: ssrset a6, 0xf21
+  - exec: hl.ssrget $operand, ->a4
   - expect: {a4: $want_a4, a6: 1, tpc: ram+0x1106}
 - name: $name
   sweep:

@@ -9,422 +9,300 @@ source: contract
 cases:
 - name: $name
   sweep:
-    name, tpc, op, operand, op_2, op_3, operand_2, op_4, want_a7, want_tpc:
-      - [HL.SSRSET DCVR0_ACR3, ram+0x10f6, hl.ssrset, 0x3fa1, hl.ssrset, hl.ssrset, 0x1fa1, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DCVR0_ACR4, ram+0x10f6, hl.ssrset, 0x4fa1, hl.ssrset, hl.ssrset, 0x6fa1, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DCVR0_ACR5, ram+0x10f6, hl.ssrset, 0x5fa1, hl.ssrset, hl.ssrset, 0x7fa1, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DCVR0_ACR6, ram+0x10f6, hl.ssrset, 0x6fa1, hl.ssrset, hl.ssrset, 0x4fa1, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DCVR0_ACR7, ram+0x10f6, hl.ssrset, 0x7fa1, hl.ssrset, hl.ssrset, 0x5fa1, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DCVR0_ACR8, ram+0x10f6, hl.ssrset, 0x8fa1, hl.ssrset, hl.ssrset, 0xafa1, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DCVR0_ACR9, ram+0x10f6, hl.ssrset, 0x9fa1, hl.ssrset, hl.ssrset, 0xbfa1, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DCVR0_ACR10, ram+0x10f6, hl.ssrset, 0xafa1, hl.ssrset, hl.ssrset, 0x8fa1, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DCVR0_ACR11, ram+0x10f6, hl.ssrset, 0xbfa1, hl.ssrset, hl.ssrset, 0x9fa1, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DCVR0_ACR12, ram+0x10f6, hl.ssrset, 0xcfa1, hl.ssrset, hl.ssrset, 0xefa1, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DCVR0_ACR13, ram+0x10f6, hl.ssrset, 0xdfa1, hl.ssrset, hl.ssrset, 0xffa1, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DCVR0_ACR14, ram+0x10f6, hl.ssrset, 0xefa1, hl.ssrset, hl.ssrset, 0xcfa1, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DCVR0_ACR15, ram+0x10f6, hl.ssrset, 0xffa1, hl.ssrset, hl.ssrset, 0xdfa1, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR0_ACR0, ram+0x10f8, ssrset, 0xfb0, hl.ssrset, hl.ssrset, 0x1fb0, ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1110]
-      - [HL.SSRSET DWCR0_ACR1, ram+0x10f6, hl.ssrset, 0x1fb0, hl.ssrset, ssrset, 0xfb0, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1110]
-      - [HL.SSRSET DWCR0_ACR2, ram+0x10f6, hl.ssrset, 0x2fb0, hl.ssrset, hl.ssrset, 0x3fb0, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR0_ACR3, ram+0x10f6, hl.ssrset, 0x3fb0, hl.ssrset, hl.ssrset, 0x2fb0, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR0_ACR4, ram+0x10f6, hl.ssrset, 0x4fb0, hl.ssrset, hl.ssrset, 0x5fb0, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR0_ACR5, ram+0x10f6, hl.ssrset, 0x5fb0, hl.ssrset, hl.ssrset, 0x4fb0, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR0_ACR6, ram+0x10f6, hl.ssrset, 0x6fb0, hl.ssrset, hl.ssrset, 0x7fb0, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR0_ACR7, ram+0x10f6, hl.ssrset, 0x7fb0, hl.ssrset, hl.ssrset, 0x6fb0, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR0_ACR8, ram+0x10f6, hl.ssrset, 0x8fb0, hl.ssrset, hl.ssrset, 0x9fb0, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR0_ACR9, ram+0x10f6, hl.ssrset, 0x9fb0, hl.ssrset, hl.ssrset, 0x8fb0, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR0_ACR10, ram+0x10f6, hl.ssrset, 0xafb0, hl.ssrset, hl.ssrset, 0xbfb0, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR0_ACR11, ram+0x10f6, hl.ssrset, 0xbfb0, hl.ssrset, hl.ssrset, 0xafb0, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR0_ACR12, ram+0x10f6, hl.ssrset, 0xcfb0, hl.ssrset, hl.ssrset, 0xdfb0, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR0_ACR13, ram+0x10f6, hl.ssrset, 0xdfb0, hl.ssrset, hl.ssrset, 0xcfb0, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR0_ACR14, ram+0x10f6, hl.ssrset, 0xefb0, hl.ssrset, hl.ssrset, 0xffb0, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR0_ACR15, ram+0x10f6, hl.ssrset, 0xffb0, hl.ssrset, hl.ssrset, 0xefb0, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR1_ACR0, ram+0x10f8, ssrset, 0xfb2, hl.ssrset, hl.ssrset, 0x4fb2, ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1110]
-      - [HL.SSRSET DWCR1_ACR1, ram+0x10f6, hl.ssrset, 0x1fb2, hl.ssrset, hl.ssrset, 0x5fb2, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR1_ACR2, ram+0x10f6, hl.ssrset, 0x2fb2, hl.ssrset, hl.ssrset, 0x6fb2, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR1_ACR3, ram+0x10f6, hl.ssrset, 0x3fb2, hl.ssrset, hl.ssrset, 0x7fb2, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR1_ACR4, ram+0x10f6, hl.ssrset, 0x4fb2, hl.ssrset, ssrset, 0xfb2, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1110]
-      - [HL.SSRSET DWCR1_ACR5, ram+0x10f6, hl.ssrset, 0x5fb2, hl.ssrset, hl.ssrset, 0x1fb2, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR1_ACR6, ram+0x10f6, hl.ssrset, 0x6fb2, hl.ssrset, hl.ssrset, 0x2fb2, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR1_ACR7, ram+0x10f6, hl.ssrset, 0x7fb2, hl.ssrset, hl.ssrset, 0x3fb2, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR1_ACR8, ram+0x10f6, hl.ssrset, 0x8fb2, hl.ssrset, hl.ssrset, 0xcfb2, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR1_ACR9, ram+0x10f6, hl.ssrset, 0x9fb2, hl.ssrset, hl.ssrset, 0xdfb2, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR1_ACR10, ram+0x10f6, hl.ssrset, 0xafb2, hl.ssrset, hl.ssrset, 0xefb2, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR1_ACR11, ram+0x10f6, hl.ssrset, 0xbfb2, hl.ssrset, hl.ssrset, 0xffb2, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR1_ACR12, ram+0x10f6, hl.ssrset, 0xcfb2, hl.ssrset, hl.ssrset, 0x8fb2, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR1_ACR13, ram+0x10f6, hl.ssrset, 0xdfb2, hl.ssrset, hl.ssrset, 0x9fb2, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR1_ACR14, ram+0x10f6, hl.ssrset, 0xefb2, hl.ssrset, hl.ssrset, 0xafb2, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR1_ACR15, ram+0x10f6, hl.ssrset, 0xffb2, hl.ssrset, hl.ssrset, 0xbfb2, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR2_ACR0, ram+0x10f8, ssrset, 0xfb4, hl.ssrset, hl.ssrset, 0x1fb4, ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1110]
-      - [HL.SSRSET DWCR2_ACR1, ram+0x10f6, hl.ssrset, 0x1fb4, hl.ssrset, ssrset, 0xfb4, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1110]
-      - [HL.SSRSET DWCR2_ACR2, ram+0x10f6, hl.ssrset, 0x2fb4, hl.ssrset, hl.ssrset, 0x3fb4, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR2_ACR3, ram+0x10f6, hl.ssrset, 0x3fb4, hl.ssrset, hl.ssrset, 0x2fb4, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR2_ACR4, ram+0x10f6, hl.ssrset, 0x4fb4, hl.ssrset, hl.ssrset, 0x5fb4, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR2_ACR5, ram+0x10f6, hl.ssrset, 0x5fb4, hl.ssrset, hl.ssrset, 0x4fb4, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR2_ACR6, ram+0x10f6, hl.ssrset, 0x6fb4, hl.ssrset, hl.ssrset, 0x7fb4, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR2_ACR7, ram+0x10f6, hl.ssrset, 0x7fb4, hl.ssrset, hl.ssrset, 0x6fb4, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR2_ACR8, ram+0x10f6, hl.ssrset, 0x8fb4, hl.ssrset, hl.ssrset, 0x9fb4, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR2_ACR9, ram+0x10f6, hl.ssrset, 0x9fb4, hl.ssrset, hl.ssrset, 0x8fb4, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR2_ACR10, ram+0x10f6, hl.ssrset, 0xafb4, hl.ssrset, hl.ssrset, 0xbfb4, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR2_ACR11, ram+0x10f6, hl.ssrset, 0xbfb4, hl.ssrset, hl.ssrset, 0xafb4, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR2_ACR12, ram+0x10f6, hl.ssrset, 0xcfb4, hl.ssrset, hl.ssrset, 0xdfb4, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR2_ACR13, ram+0x10f6, hl.ssrset, 0xdfb4, hl.ssrset, hl.ssrset, 0xcfb4, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR2_ACR14, ram+0x10f6, hl.ssrset, 0xefb4, hl.ssrset, hl.ssrset, 0xffb4, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR2_ACR15, ram+0x10f6, hl.ssrset, 0xffb4, hl.ssrset, hl.ssrset, 0xefb4, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR3_ACR0, ram+0x10f8, ssrset, 0xfb6, hl.ssrset, hl.ssrset, 0x4fb6, ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1110]
-      - [HL.SSRSET DWCR3_ACR1, ram+0x10f6, hl.ssrset, 0x1fb6, hl.ssrset, hl.ssrset, 0x5fb6, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR3_ACR2, ram+0x10f6, hl.ssrset, 0x2fb6, hl.ssrset, hl.ssrset, 0x6fb6, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR3_ACR3, ram+0x10f6, hl.ssrset, 0x3fb6, hl.ssrset, hl.ssrset, 0x7fb6, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR3_ACR4, ram+0x10f6, hl.ssrset, 0x4fb6, hl.ssrset, ssrset, 0xfb6, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1110]
-      - [HL.SSRSET DWCR3_ACR5, ram+0x10f6, hl.ssrset, 0x5fb6, hl.ssrset, hl.ssrset, 0x1fb6, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR3_ACR6, ram+0x10f6, hl.ssrset, 0x6fb6, hl.ssrset, hl.ssrset, 0x2fb6, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR3_ACR7, ram+0x10f6, hl.ssrset, 0x7fb6, hl.ssrset, hl.ssrset, 0x3fb6, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR3_ACR8, ram+0x10f6, hl.ssrset, 0x8fb6, hl.ssrset, hl.ssrset, 0xcfb6, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR3_ACR9, ram+0x10f6, hl.ssrset, 0x9fb6, hl.ssrset, hl.ssrset, 0xdfb6, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR3_ACR10, ram+0x10f6, hl.ssrset, 0xafb6, hl.ssrset, hl.ssrset, 0xefb6, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR3_ACR11, ram+0x10f6, hl.ssrset, 0xbfb6, hl.ssrset, hl.ssrset, 0xffb6, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR3_ACR12, ram+0x10f6, hl.ssrset, 0xcfb6, hl.ssrset, hl.ssrset, 0x8fb6, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR3_ACR13, ram+0x10f6, hl.ssrset, 0xdfb6, hl.ssrset, hl.ssrset, 0x9fb6, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR3_ACR14, ram+0x10f6, hl.ssrset, 0xefb6, hl.ssrset, hl.ssrset, 0xafb6, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWCR3_ACR15, ram+0x10f6, hl.ssrset, 0xffb6, hl.ssrset, hl.ssrset, 0xbfb6, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR0_ACR0, ram+0x10f8, ssrset, 0xfb1, hl.ssrset, hl.ssrset, 0x2fb1, ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1110]
-      - [HL.SSRSET DWVR0_ACR1, ram+0x10f6, hl.ssrset, 0x1fb1, hl.ssrset, hl.ssrset, 0x3fb1, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR0_ACR2, ram+0x10f6, hl.ssrset, 0x2fb1, hl.ssrset, ssrset, 0xfb1, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1110]
-      - [HL.SSRSET DWVR0_ACR3, ram+0x10f6, hl.ssrset, 0x3fb1, hl.ssrset, hl.ssrset, 0x1fb1, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR0_ACR4, ram+0x10f6, hl.ssrset, 0x4fb1, hl.ssrset, hl.ssrset, 0x6fb1, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR0_ACR5, ram+0x10f6, hl.ssrset, 0x5fb1, hl.ssrset, hl.ssrset, 0x7fb1, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR0_ACR6, ram+0x10f6, hl.ssrset, 0x6fb1, hl.ssrset, hl.ssrset, 0x4fb1, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR0_ACR7, ram+0x10f6, hl.ssrset, 0x7fb1, hl.ssrset, hl.ssrset, 0x5fb1, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR0_ACR8, ram+0x10f6, hl.ssrset, 0x8fb1, hl.ssrset, hl.ssrset, 0xafb1, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR0_ACR9, ram+0x10f6, hl.ssrset, 0x9fb1, hl.ssrset, hl.ssrset, 0xbfb1, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR0_ACR10, ram+0x10f6, hl.ssrset, 0xafb1, hl.ssrset, hl.ssrset, 0x8fb1, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR0_ACR11, ram+0x10f6, hl.ssrset, 0xbfb1, hl.ssrset, hl.ssrset, 0x9fb1, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR0_ACR12, ram+0x10f6, hl.ssrset, 0xcfb1, hl.ssrset, hl.ssrset, 0xefb1, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR0_ACR13, ram+0x10f6, hl.ssrset, 0xdfb1, hl.ssrset, hl.ssrset, 0xffb1, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR0_ACR14, ram+0x10f6, hl.ssrset, 0xefb1, hl.ssrset, hl.ssrset, 0xcfb1, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR0_ACR15, ram+0x10f6, hl.ssrset, 0xffb1, hl.ssrset, hl.ssrset, 0xdfb1, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR1_ACR0, ram+0x10f8, ssrset, 0xfb3, hl.ssrset, hl.ssrset, 0x8fb3, ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1110]
-      - [HL.SSRSET DWVR1_ACR1, ram+0x10f6, hl.ssrset, 0x1fb3, hl.ssrset, hl.ssrset, 0x9fb3, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR1_ACR2, ram+0x10f6, hl.ssrset, 0x2fb3, hl.ssrset, hl.ssrset, 0xafb3, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR1_ACR3, ram+0x10f6, hl.ssrset, 0x3fb3, hl.ssrset, hl.ssrset, 0xbfb3, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR1_ACR4, ram+0x10f6, hl.ssrset, 0x4fb3, hl.ssrset, hl.ssrset, 0xcfb3, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR1_ACR5, ram+0x10f6, hl.ssrset, 0x5fb3, hl.ssrset, hl.ssrset, 0xdfb3, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR1_ACR6, ram+0x10f6, hl.ssrset, 0x6fb3, hl.ssrset, hl.ssrset, 0xefb3, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR1_ACR7, ram+0x10f6, hl.ssrset, 0x7fb3, hl.ssrset, hl.ssrset, 0xffb3, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR1_ACR8, ram+0x10f6, hl.ssrset, 0x8fb3, hl.ssrset, ssrset, 0xfb3, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1110]
-      - [HL.SSRSET DWVR1_ACR9, ram+0x10f6, hl.ssrset, 0x9fb3, hl.ssrset, hl.ssrset, 0x1fb3, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR1_ACR10, ram+0x10f6, hl.ssrset, 0xafb3, hl.ssrset, hl.ssrset, 0x2fb3, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR1_ACR11, ram+0x10f6, hl.ssrset, 0xbfb3, hl.ssrset, hl.ssrset, 0x3fb3, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR1_ACR12, ram+0x10f6, hl.ssrset, 0xcfb3, hl.ssrset, hl.ssrset, 0x4fb3, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR1_ACR13, ram+0x10f6, hl.ssrset, 0xdfb3, hl.ssrset, hl.ssrset, 0x5fb3, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR1_ACR14, ram+0x10f6, hl.ssrset, 0xefb3, hl.ssrset, hl.ssrset, 0x6fb3, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR1_ACR15, ram+0x10f6, hl.ssrset, 0xffb3, hl.ssrset, hl.ssrset, 0x7fb3, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR2_ACR0, ram+0x10f8, ssrset, 0xfb5, hl.ssrset, hl.ssrset, 0x2fb5, ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1110]
-      - [HL.SSRSET DWVR2_ACR1, ram+0x10f6, hl.ssrset, 0x1fb5, hl.ssrset, hl.ssrset, 0x3fb5, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR2_ACR2, ram+0x10f6, hl.ssrset, 0x2fb5, hl.ssrset, ssrset, 0xfb5, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1110]
-      - [HL.SSRSET DWVR2_ACR3, ram+0x10f6, hl.ssrset, 0x3fb5, hl.ssrset, hl.ssrset, 0x1fb5, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR2_ACR4, ram+0x10f6, hl.ssrset, 0x4fb5, hl.ssrset, hl.ssrset, 0x6fb5, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR2_ACR5, ram+0x10f6, hl.ssrset, 0x5fb5, hl.ssrset, hl.ssrset, 0x7fb5, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR2_ACR6, ram+0x10f6, hl.ssrset, 0x6fb5, hl.ssrset, hl.ssrset, 0x4fb5, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR2_ACR7, ram+0x10f6, hl.ssrset, 0x7fb5, hl.ssrset, hl.ssrset, 0x5fb5, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR2_ACR8, ram+0x10f6, hl.ssrset, 0x8fb5, hl.ssrset, hl.ssrset, 0xafb5, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR2_ACR9, ram+0x10f6, hl.ssrset, 0x9fb5, hl.ssrset, hl.ssrset, 0xbfb5, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR2_ACR10, ram+0x10f6, hl.ssrset, 0xafb5, hl.ssrset, hl.ssrset, 0x8fb5, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR2_ACR11, ram+0x10f6, hl.ssrset, 0xbfb5, hl.ssrset, hl.ssrset, 0x9fb5, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR2_ACR12, ram+0x10f6, hl.ssrset, 0xcfb5, hl.ssrset, hl.ssrset, 0xefb5, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR2_ACR13, ram+0x10f6, hl.ssrset, 0xdfb5, hl.ssrset, hl.ssrset, 0xffb5, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR2_ACR14, ram+0x10f6, hl.ssrset, 0xefb5, hl.ssrset, hl.ssrset, 0xcfb5, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR2_ACR15, ram+0x10f6, hl.ssrset, 0xffb5, hl.ssrset, hl.ssrset, 0xdfb5, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR3_ACR0, ram+0x10f8, ssrset, 0xfb7, hl.ssrset, hl.ssrset, 0x8fb7, ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1110]
-      - [HL.SSRSET DWVR3_ACR1, ram+0x10f6, hl.ssrset, 0x1fb7, hl.ssrset, hl.ssrset, 0x9fb7, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR3_ACR2, ram+0x10f6, hl.ssrset, 0x2fb7, hl.ssrset, hl.ssrset, 0xafb7, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR3_ACR3, ram+0x10f6, hl.ssrset, 0x3fb7, hl.ssrset, hl.ssrset, 0xbfb7, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR3_ACR4, ram+0x10f6, hl.ssrset, 0x4fb7, hl.ssrset, hl.ssrset, 0xcfb7, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR3_ACR5, ram+0x10f6, hl.ssrset, 0x5fb7, hl.ssrset, hl.ssrset, 0xdfb7, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR3_ACR6, ram+0x10f6, hl.ssrset, 0x6fb7, hl.ssrset, hl.ssrset, 0xefb7, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR3_ACR7, ram+0x10f6, hl.ssrset, 0x7fb7, hl.ssrset, hl.ssrset, 0xffb7, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR3_ACR8, ram+0x10f6, hl.ssrset, 0x8fb7, hl.ssrset, ssrset, 0xfb7, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1110]
-      - [HL.SSRSET DWVR3_ACR9, ram+0x10f6, hl.ssrset, 0x9fb7, hl.ssrset, hl.ssrset, 0x1fb7, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR3_ACR10, ram+0x10f6, hl.ssrset, 0xafb7, hl.ssrset, hl.ssrset, 0x2fb7, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR3_ACR11, ram+0x10f6, hl.ssrset, 0xbfb7, hl.ssrset, hl.ssrset, 0x3fb7, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR3_ACR12, ram+0x10f6, hl.ssrset, 0xcfb7, hl.ssrset, hl.ssrset, 0x4fb7, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR3_ACR13, ram+0x10f6, hl.ssrset, 0xdfb7, hl.ssrset, hl.ssrset, 0x5fb7, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR3_ACR14, ram+0x10f6, hl.ssrset, 0xefb7, hl.ssrset, hl.ssrset, 0x6fb7, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [HL.SSRSET DWVR3_ACR15, ram+0x10f6, hl.ssrset, 0xffb7, hl.ssrset, hl.ssrset, 0x7fb7, hl.ssrget,
-        0xc1a2c3e46587a9c0, ram+0x1112]
-      - [SSRSET THREAD_PTR, ram+0x10f8, ssrset, 0, ssrset, ssrset, 0xf05, ssrget, 0xc1a2c3e46587a9c0, ram+0x110c]
-      - [SSRSET GLOBAL_PTR, ram+0x10f8, ssrset, 1, ssrset, ssrset, 0xf05, ssrget, 0xc1a2c3e46587a9c0, ram+0x110c]
-      - [SSRSET CORE_STATE, ram+0x10f8, ssrset, 32, ssrset, ssrset, 0xf05, ssrget, 0xc1a2c3e46587a9c0, ram+0x110c]
-      - [SSRSET CORE_FEATURE_ENABLE, ram+0x10f8, ssrset, 37, ssrset, ssrset, 0xf05, ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x110c]
-      - [SSRSET ECSTATE_ACR0, ram+0x10f8, ssrset, 0xf00, ssrset, hl.ssrset, 0x1f00, ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x110e]
-      - [SSRSET EVBASE_ACR0, ram+0x10f8, ssrset, 0xf01, ssrset, hl.ssrset, 0x2f01, ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x110e]
-      - [SSRSET TRAPNO_ACR0, ram+0x10f8, ssrset, 0xf02, ssrset, hl.ssrset, 0x4f02, ssrget, 0xc000c3e465000000,
-        ram+0x110e]
-      - [SSRSET TRAPARG0_ACR0, ram+0x10f8, ssrset, 0xf03, ssrset, hl.ssrset, 0x8f03, ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x110e]
-      - [SSRSET ETEMP_ACR0, ram+0x10f8, ssrset, 0xf05, ssrset, hl.ssrset, 0x2f05, ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x110e]
-      - [SSRSET ETEMP0_ACR0, ram+0x10f8, ssrset, 0xf06, ssrset, hl.ssrset, 0x4f06, ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x110e]
-      - [SSRSET ECONFIG_ACR0, ram+0x10f8, ssrset, 0xf07, ssrset, hl.ssrset, 0x8f07, ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x110e]
-      - [SSRSET TIMER_TIMECMP_ACR0, ram+0x10f8, ssrset, 0xf21, ssrset, hl.ssrset, 0x2f21, ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x110e]
-      - [SSRSET XBINFO_ACR0, ram+0x10f8, ssrset, 0xf30, ssrset, hl.ssrset, 0x1f30, ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x110e]
-      - [SSRSET ACR_PARAM_ACR0, ram+0x10f8, ssrset, 0xf31, ssrset, hl.ssrset, 0x2f31, ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x110e]
-      - [SSRSET EBARG0_ACR0, ram+0x10f8, ssrset, 0xf40, ssrset, hl.ssrset, 0x1f40, ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x110e]
-      - [SSRSET EBARG_BPC_CUR_ACR0, ram+0x10f8, ssrset, 0xf41, ssrset, hl.ssrset, 0x2f41, ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x110e]
-      - [SSRSET EBARG_BPC_TGT_ACR0, ram+0x10f8, ssrset, 0xf42, ssrset, hl.ssrset, 0x4f42, ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x110e]
-      - [SSRSET EBARG_TPC_ACR0, ram+0x10f8, ssrset, 0xf43, ssrset, hl.ssrset, 0x8f43, ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x110e]
-      - [SSRSET EBARG_LRA_ACR0, ram+0x10f8, ssrset, 0xf44, ssrset, hl.ssrset, 0x1f44, ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x110e]
-      - [SSRSET EBARG_TQ0_ACR0, ram+0x10f8, ssrset, 0xf45, ssrset, hl.ssrset, 0x2f45, ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x110e]
-      - [SSRSET EBARG_TQ1_ACR0, ram+0x10f8, ssrset, 0xf46, ssrset, hl.ssrset, 0x4f46, ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x110e]
-      - [SSRSET EBARG_TQ2_ACR0, ram+0x10f8, ssrset, 0xf47, ssrset, hl.ssrset, 0x8f47, ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x110e]
-      - [SSRSET EBARG_TQ3_ACR0, ram+0x10f8, ssrset, 0xf48, ssrset, hl.ssrset, 0x1f48, ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x110e]
-      - [SSRSET EBARG_UQ0_ACR0, ram+0x10f8, ssrset, 0xf49, ssrset, hl.ssrset, 0x2f49, ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x110e]
-      - [SSRSET EBARG_UQ1_ACR0, ram+0x10f8, ssrset, 0xf4a, ssrset, hl.ssrset, 0x4f4a, ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x110e]
-      - [SSRSET EBARG_UQ2_ACR0, ram+0x10f8, ssrset, 0xf4b, ssrset, hl.ssrset, 0x8f4b, ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x110e]
-      - [SSRSET EBARG_UQ3_ACR0, ram+0x10f8, ssrset, 0xf4c, ssrset, hl.ssrset, 0x1f4c, ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x110e]
-      - [SSRSET EBARG_LB_ACR0, ram+0x10f8, ssrset, 0xf4d, ssrset, hl.ssrset, 0x2f4d, ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x110e]
-      - [SSRSET EBARG_LC_ACR0, ram+0x10f8, ssrset, 0xf4e, ssrset, hl.ssrset, 0x4f4e, ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x110e]
-      - [SSRSET EBARG_EXTCTX_PTR_ACR0, ram+0x10f8, ssrset, 0xf4f, ssrset, hl.ssrset, 0x8f4f, ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x110e]
-      - [SSRSET EBARG_EXTCTX_META_ACR0, ram+0x10f8, ssrset, 0xf50, ssrset, hl.ssrset, 0x1f50, ssrget,
-        0xc1a2c3e46587a9c0, ram+0x110e]
-      - [SSRSET EBARG_TPLFLAGS_ACR0, ram+0x10f8, ssrset, 0xf51, ssrset, hl.ssrset, 0x2f51, ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x110e]
-      - [SSRSET DBCR0_ACR0, ram+0x10f8, ssrset, 0xf90, ssrset, hl.ssrset, 0x1f90, ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x110e]
-      - [SSRSET DBCR1_ACR0, ram+0x10f8, ssrset, 0xf92, ssrset, hl.ssrset, 0x4f92, ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x110e]
-      - [SSRSET DBCR2_ACR0, ram+0x10f8, ssrset, 0xf94, ssrset, hl.ssrset, 0x1f94, ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x110e]
+    name, operand, operand_2:
+      - [HL.SSRSET DCVR0_ACR3, 0x3fa1, 0x1fa1]
+      - [HL.SSRSET DCVR0_ACR4, 0x4fa1, 0x6fa1]
+      - [HL.SSRSET DCVR0_ACR5, 0x5fa1, 0x7fa1]
+      - [HL.SSRSET DCVR0_ACR6, 0x6fa1, 0x4fa1]
+      - [HL.SSRSET DCVR0_ACR7, 0x7fa1, 0x5fa1]
+      - [HL.SSRSET DCVR0_ACR8, 0x8fa1, 0xafa1]
+      - [HL.SSRSET DCVR0_ACR9, 0x9fa1, 0xbfa1]
+      - [HL.SSRSET DCVR0_ACR10, 0xafa1, 0x8fa1]
+      - [HL.SSRSET DCVR0_ACR11, 0xbfa1, 0x9fa1]
+      - [HL.SSRSET DCVR0_ACR12, 0xcfa1, 0xefa1]
+      - [HL.SSRSET DCVR0_ACR13, 0xdfa1, 0xffa1]
+      - [HL.SSRSET DCVR0_ACR14, 0xefa1, 0xcfa1]
+      - [HL.SSRSET DCVR0_ACR15, 0xffa1, 0xdfa1]
+      - [HL.SSRSET DWCR0_ACR2, 0x2fb0, 0x3fb0]
+      - [HL.SSRSET DWCR0_ACR3, 0x3fb0, 0x2fb0]
+      - [HL.SSRSET DWCR0_ACR4, 0x4fb0, 0x5fb0]
+      - [HL.SSRSET DWCR0_ACR5, 0x5fb0, 0x4fb0]
+      - [HL.SSRSET DWCR0_ACR6, 0x6fb0, 0x7fb0]
+      - [HL.SSRSET DWCR0_ACR7, 0x7fb0, 0x6fb0]
+      - [HL.SSRSET DWCR0_ACR8, 0x8fb0, 0x9fb0]
+      - [HL.SSRSET DWCR0_ACR9, 0x9fb0, 0x8fb0]
+      - [HL.SSRSET DWCR0_ACR10, 0xafb0, 0xbfb0]
+      - [HL.SSRSET DWCR0_ACR11, 0xbfb0, 0xafb0]
+      - [HL.SSRSET DWCR0_ACR12, 0xcfb0, 0xdfb0]
+      - [HL.SSRSET DWCR0_ACR13, 0xdfb0, 0xcfb0]
+      - [HL.SSRSET DWCR0_ACR14, 0xefb0, 0xffb0]
+      - [HL.SSRSET DWCR0_ACR15, 0xffb0, 0xefb0]
+      - [HL.SSRSET DWCR1_ACR1, 0x1fb2, 0x5fb2]
+      - [HL.SSRSET DWCR1_ACR2, 0x2fb2, 0x6fb2]
+      - [HL.SSRSET DWCR1_ACR3, 0x3fb2, 0x7fb2]
+      - [HL.SSRSET DWCR1_ACR5, 0x5fb2, 0x1fb2]
+      - [HL.SSRSET DWCR1_ACR6, 0x6fb2, 0x2fb2]
+      - [HL.SSRSET DWCR1_ACR7, 0x7fb2, 0x3fb2]
+      - [HL.SSRSET DWCR1_ACR8, 0x8fb2, 0xcfb2]
+      - [HL.SSRSET DWCR1_ACR9, 0x9fb2, 0xdfb2]
+      - [HL.SSRSET DWCR1_ACR10, 0xafb2, 0xefb2]
+      - [HL.SSRSET DWCR1_ACR11, 0xbfb2, 0xffb2]
+      - [HL.SSRSET DWCR1_ACR12, 0xcfb2, 0x8fb2]
+      - [HL.SSRSET DWCR1_ACR13, 0xdfb2, 0x9fb2]
+      - [HL.SSRSET DWCR1_ACR14, 0xefb2, 0xafb2]
+      - [HL.SSRSET DWCR1_ACR15, 0xffb2, 0xbfb2]
+      - [HL.SSRSET DWCR2_ACR2, 0x2fb4, 0x3fb4]
+      - [HL.SSRSET DWCR2_ACR3, 0x3fb4, 0x2fb4]
+      - [HL.SSRSET DWCR2_ACR4, 0x4fb4, 0x5fb4]
+      - [HL.SSRSET DWCR2_ACR5, 0x5fb4, 0x4fb4]
+      - [HL.SSRSET DWCR2_ACR6, 0x6fb4, 0x7fb4]
+      - [HL.SSRSET DWCR2_ACR7, 0x7fb4, 0x6fb4]
+      - [HL.SSRSET DWCR2_ACR8, 0x8fb4, 0x9fb4]
+      - [HL.SSRSET DWCR2_ACR9, 0x9fb4, 0x8fb4]
+      - [HL.SSRSET DWCR2_ACR10, 0xafb4, 0xbfb4]
+      - [HL.SSRSET DWCR2_ACR11, 0xbfb4, 0xafb4]
+      - [HL.SSRSET DWCR2_ACR12, 0xcfb4, 0xdfb4]
+      - [HL.SSRSET DWCR2_ACR13, 0xdfb4, 0xcfb4]
+      - [HL.SSRSET DWCR2_ACR14, 0xefb4, 0xffb4]
+      - [HL.SSRSET DWCR2_ACR15, 0xffb4, 0xefb4]
+      - [HL.SSRSET DWCR3_ACR1, 0x1fb6, 0x5fb6]
+      - [HL.SSRSET DWCR3_ACR2, 0x2fb6, 0x6fb6]
+      - [HL.SSRSET DWCR3_ACR3, 0x3fb6, 0x7fb6]
+      - [HL.SSRSET DWCR3_ACR5, 0x5fb6, 0x1fb6]
+      - [HL.SSRSET DWCR3_ACR6, 0x6fb6, 0x2fb6]
+      - [HL.SSRSET DWCR3_ACR7, 0x7fb6, 0x3fb6]
+      - [HL.SSRSET DWCR3_ACR8, 0x8fb6, 0xcfb6]
+      - [HL.SSRSET DWCR3_ACR9, 0x9fb6, 0xdfb6]
+      - [HL.SSRSET DWCR3_ACR10, 0xafb6, 0xefb6]
+      - [HL.SSRSET DWCR3_ACR11, 0xbfb6, 0xffb6]
+      - [HL.SSRSET DWCR3_ACR12, 0xcfb6, 0x8fb6]
+      - [HL.SSRSET DWCR3_ACR13, 0xdfb6, 0x9fb6]
+      - [HL.SSRSET DWCR3_ACR14, 0xefb6, 0xafb6]
+      - [HL.SSRSET DWCR3_ACR15, 0xffb6, 0xbfb6]
+      - [HL.SSRSET DWVR0_ACR1, 0x1fb1, 0x3fb1]
+      - [HL.SSRSET DWVR0_ACR3, 0x3fb1, 0x1fb1]
+      - [HL.SSRSET DWVR0_ACR4, 0x4fb1, 0x6fb1]
+      - [HL.SSRSET DWVR0_ACR5, 0x5fb1, 0x7fb1]
+      - [HL.SSRSET DWVR0_ACR6, 0x6fb1, 0x4fb1]
+      - [HL.SSRSET DWVR0_ACR7, 0x7fb1, 0x5fb1]
+      - [HL.SSRSET DWVR0_ACR8, 0x8fb1, 0xafb1]
+      - [HL.SSRSET DWVR0_ACR9, 0x9fb1, 0xbfb1]
+      - [HL.SSRSET DWVR0_ACR10, 0xafb1, 0x8fb1]
+      - [HL.SSRSET DWVR0_ACR11, 0xbfb1, 0x9fb1]
+      - [HL.SSRSET DWVR0_ACR12, 0xcfb1, 0xefb1]
+      - [HL.SSRSET DWVR0_ACR13, 0xdfb1, 0xffb1]
+      - [HL.SSRSET DWVR0_ACR14, 0xefb1, 0xcfb1]
+      - [HL.SSRSET DWVR0_ACR15, 0xffb1, 0xdfb1]
+      - [HL.SSRSET DWVR1_ACR1, 0x1fb3, 0x9fb3]
+      - [HL.SSRSET DWVR1_ACR2, 0x2fb3, 0xafb3]
+      - [HL.SSRSET DWVR1_ACR3, 0x3fb3, 0xbfb3]
+      - [HL.SSRSET DWVR1_ACR4, 0x4fb3, 0xcfb3]
+      - [HL.SSRSET DWVR1_ACR5, 0x5fb3, 0xdfb3]
+      - [HL.SSRSET DWVR1_ACR6, 0x6fb3, 0xefb3]
+      - [HL.SSRSET DWVR1_ACR7, 0x7fb3, 0xffb3]
+      - [HL.SSRSET DWVR1_ACR9, 0x9fb3, 0x1fb3]
+      - [HL.SSRSET DWVR1_ACR10, 0xafb3, 0x2fb3]
+      - [HL.SSRSET DWVR1_ACR11, 0xbfb3, 0x3fb3]
+      - [HL.SSRSET DWVR1_ACR12, 0xcfb3, 0x4fb3]
+      - [HL.SSRSET DWVR1_ACR13, 0xdfb3, 0x5fb3]
+      - [HL.SSRSET DWVR1_ACR14, 0xefb3, 0x6fb3]
+      - [HL.SSRSET DWVR1_ACR15, 0xffb3, 0x7fb3]
+      - [HL.SSRSET DWVR2_ACR1, 0x1fb5, 0x3fb5]
+      - [HL.SSRSET DWVR2_ACR3, 0x3fb5, 0x1fb5]
+      - [HL.SSRSET DWVR2_ACR4, 0x4fb5, 0x6fb5]
+      - [HL.SSRSET DWVR2_ACR5, 0x5fb5, 0x7fb5]
+      - [HL.SSRSET DWVR2_ACR6, 0x6fb5, 0x4fb5]
+      - [HL.SSRSET DWVR2_ACR7, 0x7fb5, 0x5fb5]
+      - [HL.SSRSET DWVR2_ACR8, 0x8fb5, 0xafb5]
+      - [HL.SSRSET DWVR2_ACR9, 0x9fb5, 0xbfb5]
+      - [HL.SSRSET DWVR2_ACR10, 0xafb5, 0x8fb5]
+      - [HL.SSRSET DWVR2_ACR11, 0xbfb5, 0x9fb5]
+      - [HL.SSRSET DWVR2_ACR12, 0xcfb5, 0xefb5]
+      - [HL.SSRSET DWVR2_ACR13, 0xdfb5, 0xffb5]
+      - [HL.SSRSET DWVR2_ACR14, 0xefb5, 0xcfb5]
+      - [HL.SSRSET DWVR2_ACR15, 0xffb5, 0xdfb5]
+      - [HL.SSRSET DWVR3_ACR1, 0x1fb7, 0x9fb7]
+      - [HL.SSRSET DWVR3_ACR2, 0x2fb7, 0xafb7]
+      - [HL.SSRSET DWVR3_ACR3, 0x3fb7, 0xbfb7]
+      - [HL.SSRSET DWVR3_ACR4, 0x4fb7, 0xcfb7]
+      - [HL.SSRSET DWVR3_ACR5, 0x5fb7, 0xdfb7]
+      - [HL.SSRSET DWVR3_ACR6, 0x6fb7, 0xefb7]
+      - [HL.SSRSET DWVR3_ACR7, 0x7fb7, 0xffb7]
+      - [HL.SSRSET DWVR3_ACR9, 0x9fb7, 0x1fb7]
+      - [HL.SSRSET DWVR3_ACR10, 0xafb7, 0x2fb7]
+      - [HL.SSRSET DWVR3_ACR11, 0xbfb7, 0x3fb7]
+      - [HL.SSRSET DWVR3_ACR12, 0xcfb7, 0x4fb7]
+      - [HL.SSRSET DWVR3_ACR13, 0xdfb7, 0x5fb7]
+      - [HL.SSRSET DWVR3_ACR14, 0xefb7, 0x6fb7]
+      - [HL.SSRSET DWVR3_ACR15, 0xffb7, 0x7fb7]
+  steps:
+  - set: {tpc: ram+0x10f6, a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630}
+  - exec: BSTART.SYS FALL
+  - exec: hl.ssrset a6, $operand
+  - exec: hl.ssrset a0, $operand
+  - exec: hl.ssrset zero, $operand_2
+  - exec: hl.ssrget $operand, ->a7
+  - expect: {a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630, a7: 0xc1a2c3e46587a9c0, tpc: ram+0x1112}
+- name: $name
+  sweep:
+    name, tpc, op, operand, op_2, operand_2, op_3:
+      - [HL.SSRSET DWCR0_ACR0, ram+0x10f8, ssrset, 0xfb0, hl.ssrset, 0x1fb0, ssrget]
+      - [HL.SSRSET DWCR0_ACR1, ram+0x10f6, hl.ssrset, 0x1fb0, ssrset, 0xfb0, hl.ssrget]
+      - [HL.SSRSET DWCR1_ACR0, ram+0x10f8, ssrset, 0xfb2, hl.ssrset, 0x4fb2, ssrget]
+      - [HL.SSRSET DWCR1_ACR4, ram+0x10f6, hl.ssrset, 0x4fb2, ssrset, 0xfb2, hl.ssrget]
+      - [HL.SSRSET DWCR2_ACR0, ram+0x10f8, ssrset, 0xfb4, hl.ssrset, 0x1fb4, ssrget]
+      - [HL.SSRSET DWCR2_ACR1, ram+0x10f6, hl.ssrset, 0x1fb4, ssrset, 0xfb4, hl.ssrget]
+      - [HL.SSRSET DWCR3_ACR0, ram+0x10f8, ssrset, 0xfb6, hl.ssrset, 0x4fb6, ssrget]
+      - [HL.SSRSET DWCR3_ACR4, ram+0x10f6, hl.ssrset, 0x4fb6, ssrset, 0xfb6, hl.ssrget]
+      - [HL.SSRSET DWVR0_ACR0, ram+0x10f8, ssrset, 0xfb1, hl.ssrset, 0x2fb1, ssrget]
+      - [HL.SSRSET DWVR0_ACR2, ram+0x10f6, hl.ssrset, 0x2fb1, ssrset, 0xfb1, hl.ssrget]
+      - [HL.SSRSET DWVR1_ACR0, ram+0x10f8, ssrset, 0xfb3, hl.ssrset, 0x8fb3, ssrget]
+      - [HL.SSRSET DWVR1_ACR8, ram+0x10f6, hl.ssrset, 0x8fb3, ssrset, 0xfb3, hl.ssrget]
+      - [HL.SSRSET DWVR2_ACR0, ram+0x10f8, ssrset, 0xfb5, hl.ssrset, 0x2fb5, ssrget]
+      - [HL.SSRSET DWVR2_ACR2, ram+0x10f6, hl.ssrset, 0x2fb5, ssrset, 0xfb5, hl.ssrget]
+      - [HL.SSRSET DWVR3_ACR0, ram+0x10f8, ssrset, 0xfb7, hl.ssrset, 0x8fb7, ssrget]
+      - [HL.SSRSET DWVR3_ACR8, ram+0x10f6, hl.ssrset, 0x8fb7, ssrset, 0xfb7, hl.ssrget]
   steps:
   - set: {tpc: $tpc, a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630}
   - exec: BSTART.SYS FALL
   - exec: $op a6, $operand
-  - exec: $op_2 a0, $operand
-  - exec: $op_3 zero, $operand_2
-  - exec: $op_4 $operand, ->a7
-  - expect: {a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630, a7: $want_a7, tpc: $want_tpc}
+  - exec: hl.ssrset a0, $operand
+  - exec: $op_2 zero, $operand_2
+  - exec: $op_3 $operand, ->a7
+  - expect: {a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630, a7: 0xc1a2c3e46587a9c0, tpc: ram+0x1110}
 - name: $name
   sweep:
-    name, tpc, operand, op, operand_2, want_a4:
-      - [SSRGET THREAD_PTR, ram+0x10f4, 0, ssrset, 0xf05, 0x7e5d3c1b9a785630]
-      - [SSRGET GLOBAL_PTR, ram+0x10f4, 1, ssrset, 0xf05, 0x7e5d3c1b9a785630]
-      - [SSRGET CORE_STATE, ram+0x10f4, 32, ssrset, 0xf05, 0x7e5d3c1b9a785630]
-      - [SSRGET CORE_FEATURE_ENABLE, ram+0x10f4, 37, ssrset, 0xf05, 0x7e5d3c1b9a785630]
-      - [SSRGET ECSTATE_ACR0, ram+0x10f2, 0xf00, hl.ssrset, 0x1f00, 0x7e5d3c1b9a785630]
-      - [SSRGET EVBASE_ACR0, ram+0x10f2, 0xf01, hl.ssrset, 0x2f01, 0x7e5d3c1b9a785630]
-      - [SSRGET TRAPNO_ACR0, ram+0x10f2, 0xf02, hl.ssrset, 0x4f02, 0x40003c1b9a000030]
-      - [SSRGET TRAPARG0_ACR0, ram+0x10f2, 0xf03, hl.ssrset, 0x8f03, 0x7e5d3c1b9a785630]
-      - [SSRGET ETEMP_ACR0, ram+0x10f2, 0xf05, hl.ssrset, 0x2f05, 0x7e5d3c1b9a785630]
-      - [SSRGET ETEMP0_ACR0, ram+0x10f2, 0xf06, hl.ssrset, 0x4f06, 0x7e5d3c1b9a785630]
-      - [SSRGET ECONFIG_ACR0, ram+0x10f2, 0xf07, hl.ssrset, 0x8f07, 0x7e5d3c1b9a785630]
-      - [SSRGET TIMER_TIMECMP_ACR0, ram+0x10f2, 0xf21, hl.ssrset, 0x2f21, 0x7e5d3c1b9a785630]
-      - [SSRGET XBINFO_ACR0, ram+0x10f2, 0xf30, hl.ssrset, 0x1f30, 0x7e5d3c1b9a785630]
-      - [SSRGET ACR_PARAM_ACR0, ram+0x10f2, 0xf31, hl.ssrset, 0x2f31, 0x7e5d3c1b9a785630]
-      - [SSRGET EBARG0_ACR0, ram+0x10f2, 0xf40, hl.ssrset, 0x1f40, 0x7e5d3c1b9a785630]
-      - [SSRGET EBARG_BPC_CUR_ACR0, ram+0x10f2, 0xf41, hl.ssrset, 0x2f41, 0x7e5d3c1b9a785630]
-      - [SSRGET EBARG_BPC_TGT_ACR0, ram+0x10f2, 0xf42, hl.ssrset, 0x4f42, 0x7e5d3c1b9a785630]
-      - [SSRGET EBARG_TPC_ACR0, ram+0x10f2, 0xf43, hl.ssrset, 0x8f43, 0x7e5d3c1b9a785630]
-      - [SSRGET EBARG_LRA_ACR0, ram+0x10f2, 0xf44, hl.ssrset, 0x1f44, 0x7e5d3c1b9a785630]
-      - [SSRGET EBARG_TQ0_ACR0, ram+0x10f2, 0xf45, hl.ssrset, 0x2f45, 0x7e5d3c1b9a785630]
-      - [SSRGET EBARG_TQ1_ACR0, ram+0x10f2, 0xf46, hl.ssrset, 0x4f46, 0x7e5d3c1b9a785630]
-      - [SSRGET EBARG_TQ2_ACR0, ram+0x10f2, 0xf47, hl.ssrset, 0x8f47, 0x7e5d3c1b9a785630]
-      - [SSRGET EBARG_TQ3_ACR0, ram+0x10f2, 0xf48, hl.ssrset, 0x1f48, 0x7e5d3c1b9a785630]
-      - [SSRGET EBARG_UQ0_ACR0, ram+0x10f2, 0xf49, hl.ssrset, 0x2f49, 0x7e5d3c1b9a785630]
-      - [SSRGET EBARG_UQ1_ACR0, ram+0x10f2, 0xf4a, hl.ssrset, 0x4f4a, 0x7e5d3c1b9a785630]
-      - [SSRGET EBARG_UQ2_ACR0, ram+0x10f2, 0xf4b, hl.ssrset, 0x8f4b, 0x7e5d3c1b9a785630]
-      - [SSRGET EBARG_UQ3_ACR0, ram+0x10f2, 0xf4c, hl.ssrset, 0x1f4c, 0x7e5d3c1b9a785630]
-      - [SSRGET EBARG_LB_ACR0, ram+0x10f2, 0xf4d, hl.ssrset, 0x2f4d, 0x7e5d3c1b9a785630]
-      - [SSRGET EBARG_LC_ACR0, ram+0x10f2, 0xf4e, hl.ssrset, 0x4f4e, 0x7e5d3c1b9a785630]
-      - [SSRGET EBARG_EXTCTX_PTR_ACR0, ram+0x10f2, 0xf4f, hl.ssrset, 0x8f4f, 0x7e5d3c1b9a785630]
-      - [SSRGET EBARG_EXTCTX_META_ACR0, ram+0x10f2, 0xf50, hl.ssrset, 0x1f50, 0x7e5d3c1b9a785630]
-      - [SSRGET EBARG_TPLFLAGS_ACR0, ram+0x10f2, 0xf51, hl.ssrset, 0x2f51, 0x7e5d3c1b9a785630]
-      - [SSRGET DBCR0_ACR0, ram+0x10f2, 0xf90, hl.ssrset, 0x1f90, 0x7e5d3c1b9a785630]
-      - [SSRGET DBCR1_ACR0, ram+0x10f2, 0xf92, hl.ssrset, 0x4f92, 0x7e5d3c1b9a785630]
-      - [SSRGET DBCR2_ACR0, ram+0x10f2, 0xf94, hl.ssrset, 0x1f94, 0x7e5d3c1b9a785630]
-      - [SSRGET DBCR3_ACR0, ram+0x10f2, 0xf96, hl.ssrset, 0x4f96, 0x7e5d3c1b9a785630]
-      - [SSRGET DBVR0_ACR0, ram+0x10f2, 0xf91, hl.ssrset, 0x2f91, 0x7e5d3c1b9a785630]
-      - [SSRGET DBVR1_ACR0, ram+0x10f2, 0xf93, hl.ssrset, 0x8f93, 0x7e5d3c1b9a785630]
-      - [SSRGET DBVR2_ACR0, ram+0x10f2, 0xf95, hl.ssrset, 0x2f95, 0x7e5d3c1b9a785630]
-      - [SSRGET DBVR3_ACR0, ram+0x10f2, 0xf97, hl.ssrset, 0x8f97, 0x7e5d3c1b9a785630]
-      - [SSRGET DCCR0_ACR0, ram+0x10f2, 0xfa0, hl.ssrset, 0x1fa0, 0x7e5d3c1b9a785630]
-      - [SSRGET DCVR0_ACR0, ram+0x10f2, 0xfa1, hl.ssrset, 0x2fa1, 0x7e5d3c1b9a785630]
-      - [SSRGET DWCR0_ACR0, ram+0x10f2, 0xfb0, hl.ssrset, 0x1fb0, 0x7e5d3c1b9a785630]
-      - [SSRGET DWCR1_ACR0, ram+0x10f2, 0xfb2, hl.ssrset, 0x4fb2, 0x7e5d3c1b9a785630]
-      - [SSRGET DWCR2_ACR0, ram+0x10f2, 0xfb4, hl.ssrset, 0x1fb4, 0x7e5d3c1b9a785630]
-      - [SSRGET DWCR3_ACR0, ram+0x10f2, 0xfb6, hl.ssrset, 0x4fb6, 0x7e5d3c1b9a785630]
-      - [SSRGET DWVR0_ACR0, ram+0x10f2, 0xfb1, hl.ssrset, 0x2fb1, 0x7e5d3c1b9a785630]
-      - [SSRGET DWVR1_ACR0, ram+0x10f2, 0xfb3, hl.ssrset, 0x8fb3, 0x7e5d3c1b9a785630]
-      - [SSRGET DWVR2_ACR0, ram+0x10f2, 0xfb5, hl.ssrset, 0x2fb5, 0x7e5d3c1b9a785630]
-      - [SSRGET DWVR3_ACR0, ram+0x10f2, 0xfb7, hl.ssrset, 0x8fb7, 0x7e5d3c1b9a785630]
+    name, operand:
+      - [SSRSET THREAD_PTR, 0]
+      - [SSRSET GLOBAL_PTR, 1]
+      - [SSRSET CORE_STATE, 32]
+      - [SSRSET CORE_FEATURE_ENABLE, 37]
   steps:
-  - set: {tpc: $tpc, a4: 0x5a5a5a5a5a5a5a5a, a6: 0x7e5d3c1b9a785630}
+  - set: {tpc: ram+0x10f8, a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630}
   - exec: BSTART.SYS FALL
   - exec: ssrset a6, $operand
-  - exec: $op zero, $operand_2
+  - exec: ssrset a0, $operand
+  - exec: ssrset zero, 0xf05
+  - exec: ssrget $operand, ->a7
+  - expect: {a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630, a7: 0xc1a2c3e46587a9c0, tpc: ram+0x110c}
+- name: $name
+  sweep:
+    name, operand, operand_2:
+      - [SSRSET ECSTATE_ACR0, 0xf00, 0x1f00]
+      - [SSRSET EVBASE_ACR0, 0xf01, 0x2f01]
+      - [SSRSET TRAPARG0_ACR0, 0xf03, 0x8f03]
+      - [SSRSET ETEMP_ACR0, 0xf05, 0x2f05]
+      - [SSRSET ETEMP0_ACR0, 0xf06, 0x4f06]
+      - [SSRSET ECONFIG_ACR0, 0xf07, 0x8f07]
+      - [SSRSET TIMER_TIMECMP_ACR0, 0xf21, 0x2f21]
+      - [SSRSET XBINFO_ACR0, 0xf30, 0x1f30]
+      - [SSRSET ACR_PARAM_ACR0, 0xf31, 0x2f31]
+      - [SSRSET EBARG0_ACR0, 0xf40, 0x1f40]
+      - [SSRSET EBARG_BPC_CUR_ACR0, 0xf41, 0x2f41]
+      - [SSRSET EBARG_BPC_TGT_ACR0, 0xf42, 0x4f42]
+      - [SSRSET EBARG_TPC_ACR0, 0xf43, 0x8f43]
+      - [SSRSET EBARG_LRA_ACR0, 0xf44, 0x1f44]
+      - [SSRSET EBARG_TQ0_ACR0, 0xf45, 0x2f45]
+      - [SSRSET EBARG_TQ1_ACR0, 0xf46, 0x4f46]
+      - [SSRSET EBARG_TQ2_ACR0, 0xf47, 0x8f47]
+      - [SSRSET EBARG_TQ3_ACR0, 0xf48, 0x1f48]
+      - [SSRSET EBARG_UQ0_ACR0, 0xf49, 0x2f49]
+      - [SSRSET EBARG_UQ1_ACR0, 0xf4a, 0x4f4a]
+      - [SSRSET EBARG_UQ2_ACR0, 0xf4b, 0x8f4b]
+      - [SSRSET EBARG_UQ3_ACR0, 0xf4c, 0x1f4c]
+      - [SSRSET EBARG_LB_ACR0, 0xf4d, 0x2f4d]
+      - [SSRSET EBARG_LC_ACR0, 0xf4e, 0x4f4e]
+      - [SSRSET EBARG_EXTCTX_PTR_ACR0, 0xf4f, 0x8f4f]
+      - [SSRSET EBARG_EXTCTX_META_ACR0, 0xf50, 0x1f50]
+      - [SSRSET EBARG_TPLFLAGS_ACR0, 0xf51, 0x2f51]
+      - [SSRSET DBCR0_ACR0, 0xf90, 0x1f90]
+      - [SSRSET DBCR1_ACR0, 0xf92, 0x4f92]
+      - [SSRSET DBCR2_ACR0, 0xf94, 0x1f94]
+  steps:
+  - set: {tpc: ram+0x10f8, a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset a6, $operand
+  - exec: ssrset a0, $operand
+  - exec: hl.ssrset zero, $operand_2
+  - exec: ssrget $operand, ->a7
+  - expect: {a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630, a7: 0xc1a2c3e46587a9c0, tpc: ram+0x110e}
+- name: SSRSET TRAPNO_ACR0
+  steps:
+  - set: {tpc: ram+0x10f8, a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset a6, 0xf02
+  - exec: ssrset a0, 0xf02
+  - exec: hl.ssrset zero, 0x4f02
+  - exec: ssrget 0xf02, ->a7
+  - expect: {a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630, a7: 0xc000c3e465000000, tpc: ram+0x110e}
+- name: $name
+  sweep:
+    name, operand:
+      - [SSRGET THREAD_PTR, 0]
+      - [SSRGET GLOBAL_PTR, 1]
+      - [SSRGET CORE_STATE, 32]
+      - [SSRGET CORE_FEATURE_ENABLE, 37]
+  steps:
+  - set: {tpc: ram+0x10f4, a4: 0x5a5a5a5a5a5a5a5a, a6: 0x7e5d3c1b9a785630}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset a6, $operand
+  - exec: ssrset zero, 0xf05
+  - exec: ssrget $operand, ->a4
+  - expect: {a4: 0x7e5d3c1b9a785630, a6: 0x7e5d3c1b9a785630, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, operand, operand_2, want_a4:
+      - [SSRGET ECSTATE_ACR0, 0xf00, 0x1f00, 0x7e5d3c1b9a785630]
+      - [SSRGET EVBASE_ACR0, 0xf01, 0x2f01, 0x7e5d3c1b9a785630]
+      - [SSRGET TRAPNO_ACR0, 0xf02, 0x4f02, 0x40003c1b9a000030]
+      - [SSRGET TRAPARG0_ACR0, 0xf03, 0x8f03, 0x7e5d3c1b9a785630]
+      - [SSRGET ETEMP_ACR0, 0xf05, 0x2f05, 0x7e5d3c1b9a785630]
+      - [SSRGET ETEMP0_ACR0, 0xf06, 0x4f06, 0x7e5d3c1b9a785630]
+      - [SSRGET ECONFIG_ACR0, 0xf07, 0x8f07, 0x7e5d3c1b9a785630]
+      - [SSRGET TIMER_TIMECMP_ACR0, 0xf21, 0x2f21, 0x7e5d3c1b9a785630]
+      - [SSRGET XBINFO_ACR0, 0xf30, 0x1f30, 0x7e5d3c1b9a785630]
+      - [SSRGET ACR_PARAM_ACR0, 0xf31, 0x2f31, 0x7e5d3c1b9a785630]
+      - [SSRGET EBARG0_ACR0, 0xf40, 0x1f40, 0x7e5d3c1b9a785630]
+      - [SSRGET EBARG_BPC_CUR_ACR0, 0xf41, 0x2f41, 0x7e5d3c1b9a785630]
+      - [SSRGET EBARG_BPC_TGT_ACR0, 0xf42, 0x4f42, 0x7e5d3c1b9a785630]
+      - [SSRGET EBARG_TPC_ACR0, 0xf43, 0x8f43, 0x7e5d3c1b9a785630]
+      - [SSRGET EBARG_LRA_ACR0, 0xf44, 0x1f44, 0x7e5d3c1b9a785630]
+      - [SSRGET EBARG_TQ0_ACR0, 0xf45, 0x2f45, 0x7e5d3c1b9a785630]
+      - [SSRGET EBARG_TQ1_ACR0, 0xf46, 0x4f46, 0x7e5d3c1b9a785630]
+      - [SSRGET EBARG_TQ2_ACR0, 0xf47, 0x8f47, 0x7e5d3c1b9a785630]
+      - [SSRGET EBARG_TQ3_ACR0, 0xf48, 0x1f48, 0x7e5d3c1b9a785630]
+      - [SSRGET EBARG_UQ0_ACR0, 0xf49, 0x2f49, 0x7e5d3c1b9a785630]
+      - [SSRGET EBARG_UQ1_ACR0, 0xf4a, 0x4f4a, 0x7e5d3c1b9a785630]
+      - [SSRGET EBARG_UQ2_ACR0, 0xf4b, 0x8f4b, 0x7e5d3c1b9a785630]
+      - [SSRGET EBARG_UQ3_ACR0, 0xf4c, 0x1f4c, 0x7e5d3c1b9a785630]
+      - [SSRGET EBARG_LB_ACR0, 0xf4d, 0x2f4d, 0x7e5d3c1b9a785630]
+      - [SSRGET EBARG_LC_ACR0, 0xf4e, 0x4f4e, 0x7e5d3c1b9a785630]
+      - [SSRGET EBARG_EXTCTX_PTR_ACR0, 0xf4f, 0x8f4f, 0x7e5d3c1b9a785630]
+      - [SSRGET EBARG_EXTCTX_META_ACR0, 0xf50, 0x1f50, 0x7e5d3c1b9a785630]
+      - [SSRGET EBARG_TPLFLAGS_ACR0, 0xf51, 0x2f51, 0x7e5d3c1b9a785630]
+      - [SSRGET DBCR0_ACR0, 0xf90, 0x1f90, 0x7e5d3c1b9a785630]
+      - [SSRGET DBCR1_ACR0, 0xf92, 0x4f92, 0x7e5d3c1b9a785630]
+      - [SSRGET DBCR2_ACR0, 0xf94, 0x1f94, 0x7e5d3c1b9a785630]
+      - [SSRGET DBCR3_ACR0, 0xf96, 0x4f96, 0x7e5d3c1b9a785630]
+      - [SSRGET DBVR0_ACR0, 0xf91, 0x2f91, 0x7e5d3c1b9a785630]
+      - [SSRGET DBVR1_ACR0, 0xf93, 0x8f93, 0x7e5d3c1b9a785630]
+      - [SSRGET DBVR2_ACR0, 0xf95, 0x2f95, 0x7e5d3c1b9a785630]
+      - [SSRGET DBVR3_ACR0, 0xf97, 0x8f97, 0x7e5d3c1b9a785630]
+      - [SSRGET DCCR0_ACR0, 0xfa0, 0x1fa0, 0x7e5d3c1b9a785630]
+      - [SSRGET DCVR0_ACR0, 0xfa1, 0x2fa1, 0x7e5d3c1b9a785630]
+      - [SSRGET DWCR0_ACR0, 0xfb0, 0x1fb0, 0x7e5d3c1b9a785630]
+      - [SSRGET DWCR1_ACR0, 0xfb2, 0x4fb2, 0x7e5d3c1b9a785630]
+      - [SSRGET DWCR2_ACR0, 0xfb4, 0x1fb4, 0x7e5d3c1b9a785630]
+      - [SSRGET DWCR3_ACR0, 0xfb6, 0x4fb6, 0x7e5d3c1b9a785630]
+      - [SSRGET DWVR0_ACR0, 0xfb1, 0x2fb1, 0x7e5d3c1b9a785630]
+      - [SSRGET DWVR1_ACR0, 0xfb3, 0x8fb3, 0x7e5d3c1b9a785630]
+      - [SSRGET DWVR2_ACR0, 0xfb5, 0x2fb5, 0x7e5d3c1b9a785630]
+      - [SSRGET DWVR3_ACR0, 0xfb7, 0x8fb7, 0x7e5d3c1b9a785630]
+  steps:
+  - set: {tpc: ram+0x10f2, a4: 0x5a5a5a5a5a5a5a5a, a6: 0x7e5d3c1b9a785630}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset a6, $operand
+  - exec: hl.ssrset zero, $operand_2
   - exec: ssrget $operand, ->a4
   - expect: {a4: $want_a4, a6: 0x7e5d3c1b9a785630, tpc: ram+0x1104}
 - name: $name
@@ -449,50 +327,48 @@ cases:
   - exec: ssrget $operand, ->t
   - exec: $op t#1, t#2, ->a7
   - expect: {a7: 1, tpc: ram+0x1110}
-- name: SSRGET IPENDING_ACR0
+- name: $name
   bound: A target's timer need not have reached 1 yet.
+  sweep:
+    name, operand, want_a4: [[SSRGET IPENDING_ACR0, 0xf08, 2], [SSRGET TOPEI_ACR0, 0xf09, 1]]
   steps:
   - set: {tpc: ram+0x10f0, a4: 0x5a5a5a5a5a5a5a5a, a6: 1}
   - exec: BSTART.SYS FALL
   - exec: ssrset zero, 0xf07
   - exec: ssrset zero, 0xf07
   - exec: ssrset a6, 0xf21
-  - exec: ssrget 0xf08, ->a4
-  - expect: {a4: 2, a6: 1, tpc: ram+0x1104}
-- name: SSRGET TOPEI_ACR0
-  bound: A target's timer need not have reached 1 yet.
-  steps:
-  - set: {tpc: ram+0x10f0, a4: 0x5a5a5a5a5a5a5a5a, a6: 1}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset zero, 0xf07
-  - exec: ssrset zero, 0xf07
-  - exec: ssrset a6, 0xf21
-  - exec: ssrget 0xf09, ->a4
-  - expect: {a4: 1, a6: 1, tpc: ram+0x1104}
+  - exec: ssrget $operand, ->a4
+  - expect: {a4: $want_a4, a6: 1, tpc: ram+0x1104}
 - name: $name
   sweep:
-    name, place, value, instruction:
-      - [SSRGET EOIEI_ACR0, a4, 0x5a5a5a5a5a5a5a5a, 'ssrget 0xf0a, ->a4']
-      - [SSRSET TIME, a0, 0xc1a2c3e46587a9c0, 'ssrset a0, 16']
-      - [SSRSET CORE_ID, a0, 0xc1a2c3e46587a9c0, 'ssrset a0, 33']
-      - [SSRSET VENDOR, a0, 0xc1a2c3e46587a9c0, 'ssrset a0, 34']
-      - [SSRSET VERSION, a0, 0xc1a2c3e46587a9c0, 'ssrset a0, 35']
-      - [SSRSET CORE_FEATURE, a0, 0xc1a2c3e46587a9c0, 'ssrset a0, 36']
-      - [SSRSET THREAD_ID, a0, 0xc1a2c3e46587a9c0, 'ssrset a0, 38']
-      - [SSRSET TILE_CAPACITY, a0, 0xc1a2c3e46587a9c0, 'ssrset a0, 39']
-      - [SSRSET BLOCKNUM, a0, 0xc1a2c3e46587a9c0, 'ssrset a0, 80']
-      - [SSRSET BLOCKID, a0, 0xc1a2c3e46587a9c0, 'ssrset a0, 81']
-      - [SSRSET CYCLE, a0, 0xc1a2c3e46587a9c0, 'ssrset a0, 0xc00']
-      - [SSRSET IPENDING_ACR0, a0, 0xc1a2c3e46587a9c0, 'ssrset a0, 0xf08']
-      - [SSRSET TOPEI_ACR0, a0, 0xc1a2c3e46587a9c0, 'ssrset a0, 0xf09']
-      - [SSRSET TIMER_TIME_ACR0, a0, 0xc1a2c3e46587a9c0, 'ssrset a0, 0xf20']
-      - [SSRSET DBGID_ACR0, a0, 0xc1a2c3e46587a9c0, 'ssrset a0, 0xf80']
+    name, operand:
+      - [SSRSET TIME, 16]
+      - [SSRSET CORE_ID, 33]
+      - [SSRSET VENDOR, 34]
+      - [SSRSET VERSION, 35]
+      - [SSRSET CORE_FEATURE, 36]
+      - [SSRSET THREAD_ID, 38]
+      - [SSRSET TILE_CAPACITY, 39]
+      - [SSRSET BLOCKNUM, 80]
+      - [SSRSET BLOCKID, 81]
+      - [SSRSET CYCLE, 0xc00]
+      - [SSRSET IPENDING_ACR0, 0xf08]
+      - [SSRSET TOPEI_ACR0, 0xf09]
+      - [SSRSET TIMER_TIME_ACR0, 0xf20]
+      - [SSRSET DBGID_ACR0, 0xf80]
   steps:
-  - set: {tpc: ram+0x10fc, $place: $value}
+  - set: {tpc: ram+0x10fc, a0: 0xc1a2c3e46587a9c0}
   - exec: BSTART.SYS FALL
-  - exec: $instruction
+  - exec: ssrset a0, $operand
     fault: illegal-instruction
-  - expect: {$place: $value, trap.argument: ram+0x1100}
+  - expect: {a0: 0xc1a2c3e46587a9c0, trap.argument: ram+0x1100}
+- name: SSRGET EOIEI_ACR0
+  steps:
+  - set: {tpc: ram+0x10fc, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: BSTART.SYS FALL
+  - exec: ssrget 0xf0a, ->a4
+    fault: illegal-instruction
+  - expect: {a4: 0x5a5a5a5a5a5a5a5a, trap.argument: ram+0x1100}
 - name: SSRSET EOIEI_ACR0
   steps:
   - set: {tpc: ram+0x10f8, a0: 7, a6: -1}

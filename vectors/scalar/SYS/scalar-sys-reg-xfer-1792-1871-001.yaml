@@ -35,65 +35,87 @@ cases:
   - expect: {a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630, a7: 0xc1a2c3e46587a9c0, tpc: ram+0x110e}
 - name: $name
   sweep:
-    name, operand, op, operand_2, want_a4, want_a7, want_tpc:
-      - [SSRSWAP THREAD_PTR, 0, ssrset, 0xf05, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110c]
-      - [SSRSWAP GLOBAL_PTR, 1, ssrset, 0xf05, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110c]
-      - [SSRSWAP CORE_STATE, 32, ssrset, 0xf05, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110c]
-      - [SSRSWAP CORE_FEATURE_ENABLE, 37, ssrset, 0xf05, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110c]
-      - [SSRSWAP ECSTATE_ACR0, 0xf00, hl.ssrset, 0x1f00, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [SSRSWAP EVBASE_ACR0, 0xf01, hl.ssrset, 0x2f01, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [SSRSWAP TRAPNO_ACR0, 0xf02, hl.ssrset, 0x4f02, 0x40003c1b9a000030, 0xc000c3e465000000, ram+0x110e]
-      - [SSRSWAP TRAPARG0_ACR0, 0xf03, hl.ssrset, 0x8f03, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [SSRSWAP ETEMP_ACR0, 0xf05, hl.ssrset, 0x2f05, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [SSRSWAP ETEMP0_ACR0, 0xf06, hl.ssrset, 0x4f06, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [SSRSWAP ECONFIG_ACR0, 0xf07, hl.ssrset, 0x8f07, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [SSRSWAP TIMER_TIMECMP_ACR0, 0xf21, hl.ssrset, 0x2f21, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [SSRSWAP XBINFO_ACR0, 0xf30, hl.ssrset, 0x1f30, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [SSRSWAP ACR_PARAM_ACR0, 0xf31, hl.ssrset, 0x2f31, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [SSRSWAP EBARG0_ACR0, 0xf40, hl.ssrset, 0x1f40, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [SSRSWAP EBARG_BPC_CUR_ACR0, 0xf41, hl.ssrset, 0x2f41, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [SSRSWAP EBARG_BPC_TGT_ACR0, 0xf42, hl.ssrset, 0x4f42, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [SSRSWAP EBARG_TPC_ACR0, 0xf43, hl.ssrset, 0x8f43, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [SSRSWAP EBARG_LRA_ACR0, 0xf44, hl.ssrset, 0x1f44, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [SSRSWAP EBARG_TQ0_ACR0, 0xf45, hl.ssrset, 0x2f45, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [SSRSWAP EBARG_TQ1_ACR0, 0xf46, hl.ssrset, 0x4f46, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [SSRSWAP EBARG_TQ2_ACR0, 0xf47, hl.ssrset, 0x8f47, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [SSRSWAP EBARG_TQ3_ACR0, 0xf48, hl.ssrset, 0x1f48, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [SSRSWAP EBARG_UQ0_ACR0, 0xf49, hl.ssrset, 0x2f49, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [SSRSWAP EBARG_UQ1_ACR0, 0xf4a, hl.ssrset, 0x4f4a, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [SSRSWAP EBARG_UQ2_ACR0, 0xf4b, hl.ssrset, 0x8f4b, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [SSRSWAP EBARG_UQ3_ACR0, 0xf4c, hl.ssrset, 0x1f4c, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [SSRSWAP EBARG_LB_ACR0, 0xf4d, hl.ssrset, 0x2f4d, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [SSRSWAP EBARG_LC_ACR0, 0xf4e, hl.ssrset, 0x4f4e, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [SSRSWAP EBARG_EXTCTX_PTR_ACR0, 0xf4f, hl.ssrset, 0x8f4f, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [SSRSWAP EBARG_EXTCTX_META_ACR0, 0xf50, hl.ssrset, 0x1f50, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [SSRSWAP EBARG_TPLFLAGS_ACR0, 0xf51, hl.ssrset, 0x2f51, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [SSRSWAP DBCR0_ACR0, 0xf90, hl.ssrset, 0x1f90, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [SSRSWAP DBCR1_ACR0, 0xf92, hl.ssrset, 0x4f92, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [SSRSWAP DBCR2_ACR0, 0xf94, hl.ssrset, 0x1f94, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [SSRSWAP DBCR3_ACR0, 0xf96, hl.ssrset, 0x4f96, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [SSRSWAP DBVR0_ACR0, 0xf91, hl.ssrset, 0x2f91, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [SSRSWAP DBVR1_ACR0, 0xf93, hl.ssrset, 0x8f93, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [SSRSWAP DBVR2_ACR0, 0xf95, hl.ssrset, 0x2f95, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [SSRSWAP DBVR3_ACR0, 0xf97, hl.ssrset, 0x8f97, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [SSRSWAP DCCR0_ACR0, 0xfa0, hl.ssrset, 0x1fa0, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [SSRSWAP DCVR0_ACR0, 0xfa1, hl.ssrset, 0x2fa1, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [SSRSWAP DWCR0_ACR0, 0xfb0, hl.ssrset, 0x1fb0, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [SSRSWAP DWCR1_ACR0, 0xfb2, hl.ssrset, 0x4fb2, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [SSRSWAP DWCR2_ACR0, 0xfb4, hl.ssrset, 0x1fb4, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [SSRSWAP DWCR3_ACR0, 0xfb6, hl.ssrset, 0x4fb6, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [SSRSWAP DWVR0_ACR0, 0xfb1, hl.ssrset, 0x2fb1, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [SSRSWAP DWVR1_ACR0, 0xfb3, hl.ssrset, 0x8fb3, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [SSRSWAP DWVR2_ACR0, 0xfb5, hl.ssrset, 0x2fb5, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [SSRSWAP DWVR3_ACR0, 0xfb7, hl.ssrset, 0x8fb7, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110e]
+    name, operand:
+      - [SSRSWAP THREAD_PTR, 0]
+      - [SSRSWAP GLOBAL_PTR, 1]
+      - [SSRSWAP CORE_STATE, 32]
+      - [SSRSWAP CORE_FEATURE_ENABLE, 37]
   steps:
   - set: {tpc: ram+0x10f8, a0: 0xc1a2c3e46587a9c0, a4: 0x5a5a5a5a5a5a5a5a, a6: 0x7e5d3c1b9a785630}
   - exec: BSTART.SYS FALL
   - exec: ssrset a6, $operand
   - exec: ssrswap a0, $operand, ->a4
-  - exec: $op zero, $operand_2
+  - exec: ssrset zero, 0xf05
   - exec: ssrget $operand, ->a7
-  - expect: {a0: 0xc1a2c3e46587a9c0, a4: $want_a4, a6: 0x7e5d3c1b9a785630, a7: $want_a7, tpc: $want_tpc}
+  - expect: {a0: 0xc1a2c3e46587a9c0, a4: 0x7e5d3c1b9a785630, a6: 0x7e5d3c1b9a785630, a7: 0xc1a2c3e46587a9c0,
+        tpc: ram+0x110c}
+- name: $name
+  sweep:
+    name, operand, operand_2:
+      - [SSRSWAP ECSTATE_ACR0, 0xf00, 0x1f00]
+      - [SSRSWAP EVBASE_ACR0, 0xf01, 0x2f01]
+      - [SSRSWAP TRAPARG0_ACR0, 0xf03, 0x8f03]
+      - [SSRSWAP ETEMP_ACR0, 0xf05, 0x2f05]
+      - [SSRSWAP ETEMP0_ACR0, 0xf06, 0x4f06]
+      - [SSRSWAP ECONFIG_ACR0, 0xf07, 0x8f07]
+      - [SSRSWAP TIMER_TIMECMP_ACR0, 0xf21, 0x2f21]
+      - [SSRSWAP XBINFO_ACR0, 0xf30, 0x1f30]
+      - [SSRSWAP ACR_PARAM_ACR0, 0xf31, 0x2f31]
+      - [SSRSWAP EBARG0_ACR0, 0xf40, 0x1f40]
+      - [SSRSWAP EBARG_BPC_CUR_ACR0, 0xf41, 0x2f41]
+      - [SSRSWAP EBARG_BPC_TGT_ACR0, 0xf42, 0x4f42]
+      - [SSRSWAP EBARG_TPC_ACR0, 0xf43, 0x8f43]
+      - [SSRSWAP EBARG_LRA_ACR0, 0xf44, 0x1f44]
+      - [SSRSWAP EBARG_TQ0_ACR0, 0xf45, 0x2f45]
+      - [SSRSWAP EBARG_TQ1_ACR0, 0xf46, 0x4f46]
+      - [SSRSWAP EBARG_TQ2_ACR0, 0xf47, 0x8f47]
+      - [SSRSWAP EBARG_TQ3_ACR0, 0xf48, 0x1f48]
+      - [SSRSWAP EBARG_UQ0_ACR0, 0xf49, 0x2f49]
+      - [SSRSWAP EBARG_UQ1_ACR0, 0xf4a, 0x4f4a]
+      - [SSRSWAP EBARG_UQ2_ACR0, 0xf4b, 0x8f4b]
+      - [SSRSWAP EBARG_UQ3_ACR0, 0xf4c, 0x1f4c]
+      - [SSRSWAP EBARG_LB_ACR0, 0xf4d, 0x2f4d]
+      - [SSRSWAP EBARG_LC_ACR0, 0xf4e, 0x4f4e]
+      - [SSRSWAP EBARG_EXTCTX_PTR_ACR0, 0xf4f, 0x8f4f]
+      - [SSRSWAP EBARG_EXTCTX_META_ACR0, 0xf50, 0x1f50]
+      - [SSRSWAP EBARG_TPLFLAGS_ACR0, 0xf51, 0x2f51]
+      - [SSRSWAP DBCR0_ACR0, 0xf90, 0x1f90]
+      - [SSRSWAP DBCR1_ACR0, 0xf92, 0x4f92]
+      - [SSRSWAP DBCR2_ACR0, 0xf94, 0x1f94]
+      - [SSRSWAP DBCR3_ACR0, 0xf96, 0x4f96]
+      - [SSRSWAP DBVR0_ACR0, 0xf91, 0x2f91]
+      - [SSRSWAP DBVR1_ACR0, 0xf93, 0x8f93]
+      - [SSRSWAP DBVR2_ACR0, 0xf95, 0x2f95]
+      - [SSRSWAP DBVR3_ACR0, 0xf97, 0x8f97]
+      - [SSRSWAP DCCR0_ACR0, 0xfa0, 0x1fa0]
+      - [SSRSWAP DCVR0_ACR0, 0xfa1, 0x2fa1]
+      - [SSRSWAP DWCR0_ACR0, 0xfb0, 0x1fb0]
+      - [SSRSWAP DWCR1_ACR0, 0xfb2, 0x4fb2]
+      - [SSRSWAP DWCR2_ACR0, 0xfb4, 0x1fb4]
+      - [SSRSWAP DWCR3_ACR0, 0xfb6, 0x4fb6]
+      - [SSRSWAP DWVR0_ACR0, 0xfb1, 0x2fb1]
+      - [SSRSWAP DWVR1_ACR0, 0xfb3, 0x8fb3]
+      - [SSRSWAP DWVR2_ACR0, 0xfb5, 0x2fb5]
+      - [SSRSWAP DWVR3_ACR0, 0xfb7, 0x8fb7]
+  steps:
+  - set: {tpc: ram+0x10f8, a0: 0xc1a2c3e46587a9c0, a4: 0x5a5a5a5a5a5a5a5a, a6: 0x7e5d3c1b9a785630}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset a6, $operand
+  - exec: ssrswap a0, $operand, ->a4
+  - exec: hl.ssrset zero, $operand_2
+  - exec: ssrget $operand, ->a7
+  - expect: {a0: 0xc1a2c3e46587a9c0, a4: 0x7e5d3c1b9a785630, a6: 0x7e5d3c1b9a785630, a7: 0xc1a2c3e46587a9c0,
+        tpc: ram+0x110e}
+- name: SSRSWAP TRAPNO_ACR0
+  steps:
+  - set: {tpc: ram+0x10f8, a0: 0xc1a2c3e46587a9c0, a4: 0x5a5a5a5a5a5a5a5a, a6: 0x7e5d3c1b9a785630}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset a6, 0xf02
+  - exec: ssrswap a0, 0xf02, ->a4
+  - exec: hl.ssrset zero, 0x4f02
+  - exec: ssrget 0xf02, ->a7
+  - expect: {a0: 0xc1a2c3e46587a9c0, a4: 0x40003c1b9a000030, a6: 0x7e5d3c1b9a785630, a7: 0xc000c3e465000000,
+        tpc: ram+0x110e}
 - name: $name
   sweep:
     name, operand:

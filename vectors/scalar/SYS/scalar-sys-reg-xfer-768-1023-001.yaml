@@ -9,81 +9,91 @@ source: contract
 cases:
 - name: $name
   sweep:
-    name, tpc, op, operand, op_2, operand_2:
-      - [HL.SSRGET DWCR3_ACR8, ram+0x10f0, hl.ssrset, 0x8fb6, hl.ssrset, 0xcfb6]
-      - [HL.SSRGET DWCR3_ACR9, ram+0x10f0, hl.ssrset, 0x9fb6, hl.ssrset, 0xdfb6]
-      - [HL.SSRGET DWCR3_ACR10, ram+0x10f0, hl.ssrset, 0xafb6, hl.ssrset, 0xefb6]
-      - [HL.SSRGET DWCR3_ACR11, ram+0x10f0, hl.ssrset, 0xbfb6, hl.ssrset, 0xffb6]
-      - [HL.SSRGET DWCR3_ACR12, ram+0x10f0, hl.ssrset, 0xcfb6, hl.ssrset, 0x8fb6]
-      - [HL.SSRGET DWCR3_ACR13, ram+0x10f0, hl.ssrset, 0xdfb6, hl.ssrset, 0x9fb6]
-      - [HL.SSRGET DWCR3_ACR14, ram+0x10f0, hl.ssrset, 0xefb6, hl.ssrset, 0xafb6]
-      - [HL.SSRGET DWCR3_ACR15, ram+0x10f0, hl.ssrset, 0xffb6, hl.ssrset, 0xbfb6]
-      - [HL.SSRGET DWVR0_ACR0, ram+0x10f2, ssrset, 0xfb1, hl.ssrset, 0x2fb1]
-      - [HL.SSRGET DWVR0_ACR1, ram+0x10f0, hl.ssrset, 0x1fb1, hl.ssrset, 0x3fb1]
-      - [HL.SSRGET DWVR0_ACR2, ram+0x10f2, hl.ssrset, 0x2fb1, ssrset, 0xfb1]
-      - [HL.SSRGET DWVR0_ACR3, ram+0x10f0, hl.ssrset, 0x3fb1, hl.ssrset, 0x1fb1]
-      - [HL.SSRGET DWVR0_ACR4, ram+0x10f0, hl.ssrset, 0x4fb1, hl.ssrset, 0x6fb1]
-      - [HL.SSRGET DWVR0_ACR5, ram+0x10f0, hl.ssrset, 0x5fb1, hl.ssrset, 0x7fb1]
-      - [HL.SSRGET DWVR0_ACR6, ram+0x10f0, hl.ssrset, 0x6fb1, hl.ssrset, 0x4fb1]
-      - [HL.SSRGET DWVR0_ACR7, ram+0x10f0, hl.ssrset, 0x7fb1, hl.ssrset, 0x5fb1]
-      - [HL.SSRGET DWVR0_ACR8, ram+0x10f0, hl.ssrset, 0x8fb1, hl.ssrset, 0xafb1]
-      - [HL.SSRGET DWVR0_ACR9, ram+0x10f0, hl.ssrset, 0x9fb1, hl.ssrset, 0xbfb1]
-      - [HL.SSRGET DWVR0_ACR10, ram+0x10f0, hl.ssrset, 0xafb1, hl.ssrset, 0x8fb1]
-      - [HL.SSRGET DWVR0_ACR11, ram+0x10f0, hl.ssrset, 0xbfb1, hl.ssrset, 0x9fb1]
-      - [HL.SSRGET DWVR0_ACR12, ram+0x10f0, hl.ssrset, 0xcfb1, hl.ssrset, 0xefb1]
-      - [HL.SSRGET DWVR0_ACR13, ram+0x10f0, hl.ssrset, 0xdfb1, hl.ssrset, 0xffb1]
-      - [HL.SSRGET DWVR0_ACR14, ram+0x10f0, hl.ssrset, 0xefb1, hl.ssrset, 0xcfb1]
-      - [HL.SSRGET DWVR0_ACR15, ram+0x10f0, hl.ssrset, 0xffb1, hl.ssrset, 0xdfb1]
-      - [HL.SSRGET DWVR1_ACR0, ram+0x10f2, ssrset, 0xfb3, hl.ssrset, 0x8fb3]
-      - [HL.SSRGET DWVR1_ACR1, ram+0x10f0, hl.ssrset, 0x1fb3, hl.ssrset, 0x9fb3]
-      - [HL.SSRGET DWVR1_ACR2, ram+0x10f0, hl.ssrset, 0x2fb3, hl.ssrset, 0xafb3]
-      - [HL.SSRGET DWVR1_ACR3, ram+0x10f0, hl.ssrset, 0x3fb3, hl.ssrset, 0xbfb3]
-      - [HL.SSRGET DWVR1_ACR4, ram+0x10f0, hl.ssrset, 0x4fb3, hl.ssrset, 0xcfb3]
-      - [HL.SSRGET DWVR1_ACR5, ram+0x10f0, hl.ssrset, 0x5fb3, hl.ssrset, 0xdfb3]
-      - [HL.SSRGET DWVR1_ACR6, ram+0x10f0, hl.ssrset, 0x6fb3, hl.ssrset, 0xefb3]
-      - [HL.SSRGET DWVR1_ACR7, ram+0x10f0, hl.ssrset, 0x7fb3, hl.ssrset, 0xffb3]
-      - [HL.SSRGET DWVR1_ACR8, ram+0x10f2, hl.ssrset, 0x8fb3, ssrset, 0xfb3]
-      - [HL.SSRGET DWVR1_ACR9, ram+0x10f0, hl.ssrset, 0x9fb3, hl.ssrset, 0x1fb3]
-      - [HL.SSRGET DWVR1_ACR10, ram+0x10f0, hl.ssrset, 0xafb3, hl.ssrset, 0x2fb3]
-      - [HL.SSRGET DWVR1_ACR11, ram+0x10f0, hl.ssrset, 0xbfb3, hl.ssrset, 0x3fb3]
-      - [HL.SSRGET DWVR1_ACR12, ram+0x10f0, hl.ssrset, 0xcfb3, hl.ssrset, 0x4fb3]
-      - [HL.SSRGET DWVR1_ACR13, ram+0x10f0, hl.ssrset, 0xdfb3, hl.ssrset, 0x5fb3]
-      - [HL.SSRGET DWVR1_ACR14, ram+0x10f0, hl.ssrset, 0xefb3, hl.ssrset, 0x6fb3]
-      - [HL.SSRGET DWVR1_ACR15, ram+0x10f0, hl.ssrset, 0xffb3, hl.ssrset, 0x7fb3]
-      - [HL.SSRGET DWVR2_ACR0, ram+0x10f2, ssrset, 0xfb5, hl.ssrset, 0x2fb5]
-      - [HL.SSRGET DWVR2_ACR1, ram+0x10f0, hl.ssrset, 0x1fb5, hl.ssrset, 0x3fb5]
-      - [HL.SSRGET DWVR2_ACR2, ram+0x10f2, hl.ssrset, 0x2fb5, ssrset, 0xfb5]
-      - [HL.SSRGET DWVR2_ACR3, ram+0x10f0, hl.ssrset, 0x3fb5, hl.ssrset, 0x1fb5]
-      - [HL.SSRGET DWVR2_ACR4, ram+0x10f0, hl.ssrset, 0x4fb5, hl.ssrset, 0x6fb5]
-      - [HL.SSRGET DWVR2_ACR5, ram+0x10f0, hl.ssrset, 0x5fb5, hl.ssrset, 0x7fb5]
-      - [HL.SSRGET DWVR2_ACR6, ram+0x10f0, hl.ssrset, 0x6fb5, hl.ssrset, 0x4fb5]
-      - [HL.SSRGET DWVR2_ACR7, ram+0x10f0, hl.ssrset, 0x7fb5, hl.ssrset, 0x5fb5]
-      - [HL.SSRGET DWVR2_ACR8, ram+0x10f0, hl.ssrset, 0x8fb5, hl.ssrset, 0xafb5]
-      - [HL.SSRGET DWVR2_ACR9, ram+0x10f0, hl.ssrset, 0x9fb5, hl.ssrset, 0xbfb5]
-      - [HL.SSRGET DWVR2_ACR10, ram+0x10f0, hl.ssrset, 0xafb5, hl.ssrset, 0x8fb5]
-      - [HL.SSRGET DWVR2_ACR11, ram+0x10f0, hl.ssrset, 0xbfb5, hl.ssrset, 0x9fb5]
-      - [HL.SSRGET DWVR2_ACR12, ram+0x10f0, hl.ssrset, 0xcfb5, hl.ssrset, 0xefb5]
-      - [HL.SSRGET DWVR2_ACR13, ram+0x10f0, hl.ssrset, 0xdfb5, hl.ssrset, 0xffb5]
-      - [HL.SSRGET DWVR2_ACR14, ram+0x10f0, hl.ssrset, 0xefb5, hl.ssrset, 0xcfb5]
-      - [HL.SSRGET DWVR2_ACR15, ram+0x10f0, hl.ssrset, 0xffb5, hl.ssrset, 0xdfb5]
-      - [HL.SSRGET DWVR3_ACR0, ram+0x10f2, ssrset, 0xfb7, hl.ssrset, 0x8fb7]
-      - [HL.SSRGET DWVR3_ACR1, ram+0x10f0, hl.ssrset, 0x1fb7, hl.ssrset, 0x9fb7]
-      - [HL.SSRGET DWVR3_ACR2, ram+0x10f0, hl.ssrset, 0x2fb7, hl.ssrset, 0xafb7]
-      - [HL.SSRGET DWVR3_ACR3, ram+0x10f0, hl.ssrset, 0x3fb7, hl.ssrset, 0xbfb7]
-      - [HL.SSRGET DWVR3_ACR4, ram+0x10f0, hl.ssrset, 0x4fb7, hl.ssrset, 0xcfb7]
-      - [HL.SSRGET DWVR3_ACR5, ram+0x10f0, hl.ssrset, 0x5fb7, hl.ssrset, 0xdfb7]
-      - [HL.SSRGET DWVR3_ACR6, ram+0x10f0, hl.ssrset, 0x6fb7, hl.ssrset, 0xefb7]
-      - [HL.SSRGET DWVR3_ACR7, ram+0x10f0, hl.ssrset, 0x7fb7, hl.ssrset, 0xffb7]
-      - [HL.SSRGET DWVR3_ACR8, ram+0x10f2, hl.ssrset, 0x8fb7, ssrset, 0xfb7]
-      - [HL.SSRGET DWVR3_ACR9, ram+0x10f0, hl.ssrset, 0x9fb7, hl.ssrset, 0x1fb7]
-      - [HL.SSRGET DWVR3_ACR10, ram+0x10f0, hl.ssrset, 0xafb7, hl.ssrset, 0x2fb7]
-      - [HL.SSRGET DWVR3_ACR11, ram+0x10f0, hl.ssrset, 0xbfb7, hl.ssrset, 0x3fb7]
-      - [HL.SSRGET DWVR3_ACR12, ram+0x10f0, hl.ssrset, 0xcfb7, hl.ssrset, 0x4fb7]
-      - [HL.SSRGET DWVR3_ACR13, ram+0x10f0, hl.ssrset, 0xdfb7, hl.ssrset, 0x5fb7]
-      - [HL.SSRGET DWVR3_ACR14, ram+0x10f0, hl.ssrset, 0xefb7, hl.ssrset, 0x6fb7]
-      - [HL.SSRGET DWVR3_ACR15, ram+0x10f0, hl.ssrset, 0xffb7, hl.ssrset, 0x7fb7]
+    name, operand, operand_2:
+      - [HL.SSRGET DWCR3_ACR8, 0x8fb6, 0xcfb6]
+      - [HL.SSRGET DWCR3_ACR9, 0x9fb6, 0xdfb6]
+      - [HL.SSRGET DWCR3_ACR10, 0xafb6, 0xefb6]
+      - [HL.SSRGET DWCR3_ACR11, 0xbfb6, 0xffb6]
+      - [HL.SSRGET DWCR3_ACR12, 0xcfb6, 0x8fb6]
+      - [HL.SSRGET DWCR3_ACR13, 0xdfb6, 0x9fb6]
+      - [HL.SSRGET DWCR3_ACR14, 0xefb6, 0xafb6]
+      - [HL.SSRGET DWCR3_ACR15, 0xffb6, 0xbfb6]
+      - [HL.SSRGET DWVR0_ACR1, 0x1fb1, 0x3fb1]
+      - [HL.SSRGET DWVR0_ACR3, 0x3fb1, 0x1fb1]
+      - [HL.SSRGET DWVR0_ACR4, 0x4fb1, 0x6fb1]
+      - [HL.SSRGET DWVR0_ACR5, 0x5fb1, 0x7fb1]
+      - [HL.SSRGET DWVR0_ACR6, 0x6fb1, 0x4fb1]
+      - [HL.SSRGET DWVR0_ACR7, 0x7fb1, 0x5fb1]
+      - [HL.SSRGET DWVR0_ACR8, 0x8fb1, 0xafb1]
+      - [HL.SSRGET DWVR0_ACR9, 0x9fb1, 0xbfb1]
+      - [HL.SSRGET DWVR0_ACR10, 0xafb1, 0x8fb1]
+      - [HL.SSRGET DWVR0_ACR11, 0xbfb1, 0x9fb1]
+      - [HL.SSRGET DWVR0_ACR12, 0xcfb1, 0xefb1]
+      - [HL.SSRGET DWVR0_ACR13, 0xdfb1, 0xffb1]
+      - [HL.SSRGET DWVR0_ACR14, 0xefb1, 0xcfb1]
+      - [HL.SSRGET DWVR0_ACR15, 0xffb1, 0xdfb1]
+      - [HL.SSRGET DWVR1_ACR1, 0x1fb3, 0x9fb3]
+      - [HL.SSRGET DWVR1_ACR2, 0x2fb3, 0xafb3]
+      - [HL.SSRGET DWVR1_ACR3, 0x3fb3, 0xbfb3]
+      - [HL.SSRGET DWVR1_ACR4, 0x4fb3, 0xcfb3]
+      - [HL.SSRGET DWVR1_ACR5, 0x5fb3, 0xdfb3]
+      - [HL.SSRGET DWVR1_ACR6, 0x6fb3, 0xefb3]
+      - [HL.SSRGET DWVR1_ACR7, 0x7fb3, 0xffb3]
+      - [HL.SSRGET DWVR1_ACR9, 0x9fb3, 0x1fb3]
+      - [HL.SSRGET DWVR1_ACR10, 0xafb3, 0x2fb3]
+      - [HL.SSRGET DWVR1_ACR11, 0xbfb3, 0x3fb3]
+      - [HL.SSRGET DWVR1_ACR12, 0xcfb3, 0x4fb3]
+      - [HL.SSRGET DWVR1_ACR13, 0xdfb3, 0x5fb3]
+      - [HL.SSRGET DWVR1_ACR14, 0xefb3, 0x6fb3]
+      - [HL.SSRGET DWVR1_ACR15, 0xffb3, 0x7fb3]
+      - [HL.SSRGET DWVR2_ACR1, 0x1fb5, 0x3fb5]
+      - [HL.SSRGET DWVR2_ACR3, 0x3fb5, 0x1fb5]
+      - [HL.SSRGET DWVR2_ACR4, 0x4fb5, 0x6fb5]
+      - [HL.SSRGET DWVR2_ACR5, 0x5fb5, 0x7fb5]
+      - [HL.SSRGET DWVR2_ACR6, 0x6fb5, 0x4fb5]
+      - [HL.SSRGET DWVR2_ACR7, 0x7fb5, 0x5fb5]
+      - [HL.SSRGET DWVR2_ACR8, 0x8fb5, 0xafb5]
+      - [HL.SSRGET DWVR2_ACR9, 0x9fb5, 0xbfb5]
+      - [HL.SSRGET DWVR2_ACR10, 0xafb5, 0x8fb5]
+      - [HL.SSRGET DWVR2_ACR11, 0xbfb5, 0x9fb5]
+      - [HL.SSRGET DWVR2_ACR12, 0xcfb5, 0xefb5]
+      - [HL.SSRGET DWVR2_ACR13, 0xdfb5, 0xffb5]
+      - [HL.SSRGET DWVR2_ACR14, 0xefb5, 0xcfb5]
+      - [HL.SSRGET DWVR2_ACR15, 0xffb5, 0xdfb5]
+      - [HL.SSRGET DWVR3_ACR1, 0x1fb7, 0x9fb7]
+      - [HL.SSRGET DWVR3_ACR2, 0x2fb7, 0xafb7]
+      - [HL.SSRGET DWVR3_ACR3, 0x3fb7, 0xbfb7]
+      - [HL.SSRGET DWVR3_ACR4, 0x4fb7, 0xcfb7]
+      - [HL.SSRGET DWVR3_ACR5, 0x5fb7, 0xdfb7]
+      - [HL.SSRGET DWVR3_ACR6, 0x6fb7, 0xefb7]
+      - [HL.SSRGET DWVR3_ACR7, 0x7fb7, 0xffb7]
+      - [HL.SSRGET DWVR3_ACR9, 0x9fb7, 0x1fb7]
+      - [HL.SSRGET DWVR3_ACR10, 0xafb7, 0x2fb7]
+      - [HL.SSRGET DWVR3_ACR11, 0xbfb7, 0x3fb7]
+      - [HL.SSRGET DWVR3_ACR12, 0xcfb7, 0x4fb7]
+      - [HL.SSRGET DWVR3_ACR13, 0xdfb7, 0x5fb7]
+      - [HL.SSRGET DWVR3_ACR14, 0xefb7, 0x6fb7]
+      - [HL.SSRGET DWVR3_ACR15, 0xffb7, 0x7fb7]
   steps:
-  - set: {tpc: $tpc, a4: 0x5a5a5a5a5a5a5a5a, a6: 0x7e5d3c1b9a785630}
+  - set: {tpc: ram+0x10f0, a4: 0x5a5a5a5a5a5a5a5a, a6: 0x7e5d3c1b9a785630}
+  - exec: BSTART.SYS FALL
+  - exec: hl.ssrset a6, $operand
+  - exec: hl.ssrset zero, $operand_2
+  - exec: hl.ssrget $operand, ->a4
+  - expect: {a4: 0x7e5d3c1b9a785630, a6: 0x7e5d3c1b9a785630, tpc: ram+0x1106}
+- name: $name
+  sweep:
+    name, op, operand, op_2, operand_2:
+      - [HL.SSRGET DWVR0_ACR0, ssrset, 0xfb1, hl.ssrset, 0x2fb1]
+      - [HL.SSRGET DWVR0_ACR2, hl.ssrset, 0x2fb1, ssrset, 0xfb1]
+      - [HL.SSRGET DWVR1_ACR0, ssrset, 0xfb3, hl.ssrset, 0x8fb3]
+      - [HL.SSRGET DWVR1_ACR8, hl.ssrset, 0x8fb3, ssrset, 0xfb3]
+      - [HL.SSRGET DWVR2_ACR0, ssrset, 0xfb5, hl.ssrset, 0x2fb5]
+      - [HL.SSRGET DWVR2_ACR2, hl.ssrset, 0x2fb5, ssrset, 0xfb5]
+      - [HL.SSRGET DWVR3_ACR0, ssrset, 0xfb7, hl.ssrset, 0x8fb7]
+      - [HL.SSRGET DWVR3_ACR8, hl.ssrset, 0x8fb7, ssrset, 0xfb7]
+  steps:
+  - set: {tpc: ram+0x10f2, a4: 0x5a5a5a5a5a5a5a5a, a6: 0x7e5d3c1b9a785630}
   - exec: BSTART.SYS FALL
   - exec: $op a6, $operand
   - exec: $op_2 zero, $operand_2
@@ -91,231 +101,41 @@ cases:
   - expect: {a4: 0x7e5d3c1b9a785630, a6: 0x7e5d3c1b9a785630, tpc: ram+0x1106}
 - name: $name
   sweep:
-    name, tpc, op, operand, op_2, operand_2, op_3, want_a7, want_tpc:
-      - [HL.SSRSET THREAD_PTR, ram+0x10f8, ssrset, 0, ssrset, 0xf05, ssrget, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [HL.SSRSET GLOBAL_PTR, ram+0x10f8, ssrset, 1, ssrset, 0xf05, ssrget, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [HL.SSRSET CORE_STATE, ram+0x10f8, ssrset, 32, ssrset, 0xf05, ssrget, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [HL.SSRSET CORE_FEATURE_ENABLE, ram+0x10f8, ssrset, 37, ssrset, 0xf05, ssrget, 0xc1a2c3e46587a9c0, ram+0x110e]
-      - [HL.SSRSET ECSTATE_ACR0, ram+0x10f8, ssrset, 0xf00, hl.ssrset, 0x1f00, ssrget, 0xc1a2c3e46587a9c0, ram+0x1110]
-      - [HL.SSRSET ECSTATE_ACR1, ram+0x10f6, hl.ssrset, 0x1f00, ssrset, 0xf00, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1110]
-      - [HL.SSRSET ECSTATE_ACR2, ram+0x10f6, hl.ssrset, 0x2f00, hl.ssrset, 0x3f00, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ECSTATE_ACR3, ram+0x10f6, hl.ssrset, 0x3f00, hl.ssrset, 0x2f00, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ECSTATE_ACR4, ram+0x10f6, hl.ssrset, 0x4f00, hl.ssrset, 0x5f00, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ECSTATE_ACR5, ram+0x10f6, hl.ssrset, 0x5f00, hl.ssrset, 0x4f00, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ECSTATE_ACR6, ram+0x10f6, hl.ssrset, 0x6f00, hl.ssrset, 0x7f00, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ECSTATE_ACR7, ram+0x10f6, hl.ssrset, 0x7f00, hl.ssrset, 0x6f00, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ECSTATE_ACR8, ram+0x10f6, hl.ssrset, 0x8f00, hl.ssrset, 0x9f00, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ECSTATE_ACR9, ram+0x10f6, hl.ssrset, 0x9f00, hl.ssrset, 0x8f00, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ECSTATE_ACR10, ram+0x10f6, hl.ssrset, 0xaf00, hl.ssrset, 0xbf00, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ECSTATE_ACR11, ram+0x10f6, hl.ssrset, 0xbf00, hl.ssrset, 0xaf00, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ECSTATE_ACR12, ram+0x10f6, hl.ssrset, 0xcf00, hl.ssrset, 0xdf00, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ECSTATE_ACR13, ram+0x10f6, hl.ssrset, 0xdf00, hl.ssrset, 0xcf00, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ECSTATE_ACR14, ram+0x10f6, hl.ssrset, 0xef00, hl.ssrset, 0xff00, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ECSTATE_ACR15, ram+0x10f6, hl.ssrset, 0xff00, hl.ssrset, 0xef00, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET EVBASE_ACR0, ram+0x10f8, ssrset, 0xf01, hl.ssrset, 0x2f01, ssrget, 0xc1a2c3e46587a9c0, ram+0x1110]
-      - [HL.SSRSET EVBASE_ACR1, ram+0x10f6, hl.ssrset, 0x1f01, hl.ssrset, 0x3f01, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET EVBASE_ACR2, ram+0x10f6, hl.ssrset, 0x2f01, ssrset, 0xf01, hl.ssrget, 0xc1a2c3e46587a9c0, ram+0x1110]
-      - [HL.SSRSET EVBASE_ACR3, ram+0x10f6, hl.ssrset, 0x3f01, hl.ssrset, 0x1f01, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET EVBASE_ACR4, ram+0x10f6, hl.ssrset, 0x4f01, hl.ssrset, 0x6f01, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET EVBASE_ACR5, ram+0x10f6, hl.ssrset, 0x5f01, hl.ssrset, 0x7f01, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET EVBASE_ACR6, ram+0x10f6, hl.ssrset, 0x6f01, hl.ssrset, 0x4f01, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET EVBASE_ACR7, ram+0x10f6, hl.ssrset, 0x7f01, hl.ssrset, 0x5f01, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET EVBASE_ACR8, ram+0x10f6, hl.ssrset, 0x8f01, hl.ssrset, 0xaf01, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET EVBASE_ACR9, ram+0x10f6, hl.ssrset, 0x9f01, hl.ssrset, 0xbf01, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET EVBASE_ACR10, ram+0x10f6, hl.ssrset, 0xaf01, hl.ssrset, 0x8f01, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET EVBASE_ACR11, ram+0x10f6, hl.ssrset, 0xbf01, hl.ssrset, 0x9f01, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET EVBASE_ACR12, ram+0x10f6, hl.ssrset, 0xcf01, hl.ssrset, 0xef01, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET EVBASE_ACR13, ram+0x10f6, hl.ssrset, 0xdf01, hl.ssrset, 0xff01, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET EVBASE_ACR14, ram+0x10f6, hl.ssrset, 0xef01, hl.ssrset, 0xcf01, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET EVBASE_ACR15, ram+0x10f6, hl.ssrset, 0xff01, hl.ssrset, 0xdf01, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET TRAPNO_ACR0, ram+0x10f8, ssrset, 0xf02, hl.ssrset, 0x4f02, ssrget, 0xc000c3e465000000, ram+0x1110]
-      - [HL.SSRSET TRAPNO_ACR1, ram+0x10f6, hl.ssrset, 0x1f02, hl.ssrset, 0x5f02, hl.ssrget, 0xc000c3e465000000,
-        ram+0x1112]
-      - [HL.SSRSET TRAPNO_ACR2, ram+0x10f6, hl.ssrset, 0x2f02, hl.ssrset, 0x6f02, hl.ssrget, 0xc000c3e465000000,
-        ram+0x1112]
-      - [HL.SSRSET TRAPNO_ACR3, ram+0x10f6, hl.ssrset, 0x3f02, hl.ssrset, 0x7f02, hl.ssrget, 0xc000c3e465000000,
-        ram+0x1112]
-      - [HL.SSRSET TRAPNO_ACR4, ram+0x10f6, hl.ssrset, 0x4f02, ssrset, 0xf02, hl.ssrget, 0xc000c3e465000000, ram+0x1110]
-      - [HL.SSRSET TRAPNO_ACR5, ram+0x10f6, hl.ssrset, 0x5f02, hl.ssrset, 0x1f02, hl.ssrget, 0xc000c3e465000000,
-        ram+0x1112]
-      - [HL.SSRSET TRAPNO_ACR6, ram+0x10f6, hl.ssrset, 0x6f02, hl.ssrset, 0x2f02, hl.ssrget, 0xc000c3e465000000,
-        ram+0x1112]
-      - [HL.SSRSET TRAPNO_ACR7, ram+0x10f6, hl.ssrset, 0x7f02, hl.ssrset, 0x3f02, hl.ssrget, 0xc000c3e465000000,
-        ram+0x1112]
-      - [HL.SSRSET TRAPNO_ACR8, ram+0x10f6, hl.ssrset, 0x8f02, hl.ssrset, 0xcf02, hl.ssrget, 0xc000c3e465000000,
-        ram+0x1112]
-      - [HL.SSRSET TRAPNO_ACR9, ram+0x10f6, hl.ssrset, 0x9f02, hl.ssrset, 0xdf02, hl.ssrget, 0xc000c3e465000000,
-        ram+0x1112]
-      - [HL.SSRSET TRAPNO_ACR10, ram+0x10f6, hl.ssrset, 0xaf02, hl.ssrset, 0xef02, hl.ssrget, 0xc000c3e465000000,
-        ram+0x1112]
-      - [HL.SSRSET TRAPNO_ACR11, ram+0x10f6, hl.ssrset, 0xbf02, hl.ssrset, 0xff02, hl.ssrget, 0xc000c3e465000000,
-        ram+0x1112]
-      - [HL.SSRSET TRAPNO_ACR12, ram+0x10f6, hl.ssrset, 0xcf02, hl.ssrset, 0x8f02, hl.ssrget, 0xc000c3e465000000,
-        ram+0x1112]
-      - [HL.SSRSET TRAPNO_ACR13, ram+0x10f6, hl.ssrset, 0xdf02, hl.ssrset, 0x9f02, hl.ssrget, 0xc000c3e465000000,
-        ram+0x1112]
-      - [HL.SSRSET TRAPNO_ACR14, ram+0x10f6, hl.ssrset, 0xef02, hl.ssrset, 0xaf02, hl.ssrget, 0xc000c3e465000000,
-        ram+0x1112]
-      - [HL.SSRSET TRAPNO_ACR15, ram+0x10f6, hl.ssrset, 0xff02, hl.ssrset, 0xbf02, hl.ssrget, 0xc000c3e465000000,
-        ram+0x1112]
-      - [HL.SSRSET TRAPARG0_ACR0, ram+0x10f8, ssrset, 0xf03, hl.ssrset, 0x8f03, ssrget, 0xc1a2c3e46587a9c0, ram+0x1110]
-      - [HL.SSRSET TRAPARG0_ACR1, ram+0x10f6, hl.ssrset, 0x1f03, hl.ssrset, 0x9f03, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET TRAPARG0_ACR2, ram+0x10f6, hl.ssrset, 0x2f03, hl.ssrset, 0xaf03, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET TRAPARG0_ACR3, ram+0x10f6, hl.ssrset, 0x3f03, hl.ssrset, 0xbf03, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET TRAPARG0_ACR4, ram+0x10f6, hl.ssrset, 0x4f03, hl.ssrset, 0xcf03, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET TRAPARG0_ACR5, ram+0x10f6, hl.ssrset, 0x5f03, hl.ssrset, 0xdf03, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET TRAPARG0_ACR6, ram+0x10f6, hl.ssrset, 0x6f03, hl.ssrset, 0xef03, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET TRAPARG0_ACR7, ram+0x10f6, hl.ssrset, 0x7f03, hl.ssrset, 0xff03, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET TRAPARG0_ACR8, ram+0x10f6, hl.ssrset, 0x8f03, ssrset, 0xf03, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1110]
-      - [HL.SSRSET TRAPARG0_ACR9, ram+0x10f6, hl.ssrset, 0x9f03, hl.ssrset, 0x1f03, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET TRAPARG0_ACR10, ram+0x10f6, hl.ssrset, 0xaf03, hl.ssrset, 0x2f03, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET TRAPARG0_ACR11, ram+0x10f6, hl.ssrset, 0xbf03, hl.ssrset, 0x3f03, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET TRAPARG0_ACR12, ram+0x10f6, hl.ssrset, 0xcf03, hl.ssrset, 0x4f03, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET TRAPARG0_ACR13, ram+0x10f6, hl.ssrset, 0xdf03, hl.ssrset, 0x5f03, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET TRAPARG0_ACR14, ram+0x10f6, hl.ssrset, 0xef03, hl.ssrset, 0x6f03, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET TRAPARG0_ACR15, ram+0x10f6, hl.ssrset, 0xff03, hl.ssrset, 0x7f03, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ETEMP_ACR0, ram+0x10f8, ssrset, 0xf05, hl.ssrset, 0x2f05, ssrget, 0xc1a2c3e46587a9c0, ram+0x1110]
-      - [HL.SSRSET ETEMP_ACR1, ram+0x10f6, hl.ssrset, 0x1f05, hl.ssrset, 0x3f05, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ETEMP_ACR2, ram+0x10f6, hl.ssrset, 0x2f05, ssrset, 0xf05, hl.ssrget, 0xc1a2c3e46587a9c0, ram+0x1110]
-      - [HL.SSRSET ETEMP_ACR3, ram+0x10f6, hl.ssrset, 0x3f05, hl.ssrset, 0x1f05, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ETEMP_ACR4, ram+0x10f6, hl.ssrset, 0x4f05, hl.ssrset, 0x6f05, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ETEMP_ACR5, ram+0x10f6, hl.ssrset, 0x5f05, hl.ssrset, 0x7f05, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ETEMP_ACR6, ram+0x10f6, hl.ssrset, 0x6f05, hl.ssrset, 0x4f05, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ETEMP_ACR7, ram+0x10f6, hl.ssrset, 0x7f05, hl.ssrset, 0x5f05, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ETEMP_ACR8, ram+0x10f6, hl.ssrset, 0x8f05, hl.ssrset, 0xaf05, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ETEMP_ACR9, ram+0x10f6, hl.ssrset, 0x9f05, hl.ssrset, 0xbf05, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ETEMP_ACR10, ram+0x10f6, hl.ssrset, 0xaf05, hl.ssrset, 0x8f05, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ETEMP_ACR11, ram+0x10f6, hl.ssrset, 0xbf05, hl.ssrset, 0x9f05, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ETEMP_ACR12, ram+0x10f6, hl.ssrset, 0xcf05, hl.ssrset, 0xef05, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ETEMP_ACR13, ram+0x10f6, hl.ssrset, 0xdf05, hl.ssrset, 0xff05, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ETEMP_ACR14, ram+0x10f6, hl.ssrset, 0xef05, hl.ssrset, 0xcf05, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ETEMP_ACR15, ram+0x10f6, hl.ssrset, 0xff05, hl.ssrset, 0xdf05, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ETEMP0_ACR0, ram+0x10f8, ssrset, 0xf06, hl.ssrset, 0x4f06, ssrget, 0xc1a2c3e46587a9c0, ram+0x1110]
-      - [HL.SSRSET ETEMP0_ACR1, ram+0x10f6, hl.ssrset, 0x1f06, hl.ssrset, 0x5f06, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ETEMP0_ACR2, ram+0x10f6, hl.ssrset, 0x2f06, hl.ssrset, 0x6f06, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ETEMP0_ACR3, ram+0x10f6, hl.ssrset, 0x3f06, hl.ssrset, 0x7f06, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ETEMP0_ACR4, ram+0x10f6, hl.ssrset, 0x4f06, ssrset, 0xf06, hl.ssrget, 0xc1a2c3e46587a9c0, ram+0x1110]
-      - [HL.SSRSET ETEMP0_ACR5, ram+0x10f6, hl.ssrset, 0x5f06, hl.ssrset, 0x1f06, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ETEMP0_ACR6, ram+0x10f6, hl.ssrset, 0x6f06, hl.ssrset, 0x2f06, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ETEMP0_ACR7, ram+0x10f6, hl.ssrset, 0x7f06, hl.ssrset, 0x3f06, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ETEMP0_ACR8, ram+0x10f6, hl.ssrset, 0x8f06, hl.ssrset, 0xcf06, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ETEMP0_ACR9, ram+0x10f6, hl.ssrset, 0x9f06, hl.ssrset, 0xdf06, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ETEMP0_ACR10, ram+0x10f6, hl.ssrset, 0xaf06, hl.ssrset, 0xef06, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ETEMP0_ACR11, ram+0x10f6, hl.ssrset, 0xbf06, hl.ssrset, 0xff06, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ETEMP0_ACR12, ram+0x10f6, hl.ssrset, 0xcf06, hl.ssrset, 0x8f06, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ETEMP0_ACR13, ram+0x10f6, hl.ssrset, 0xdf06, hl.ssrset, 0x9f06, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ETEMP0_ACR14, ram+0x10f6, hl.ssrset, 0xef06, hl.ssrset, 0xaf06, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ETEMP0_ACR15, ram+0x10f6, hl.ssrset, 0xff06, hl.ssrset, 0xbf06, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ECONFIG_ACR0, ram+0x10f8, ssrset, 0xf07, hl.ssrset, 0x8f07, ssrget, 0xc1a2c3e46587a9c0, ram+0x1110]
-      - [HL.SSRSET ECONFIG_ACR1, ram+0x10f6, hl.ssrset, 0x1f07, hl.ssrset, 0x9f07, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ECONFIG_ACR2, ram+0x10f6, hl.ssrset, 0x2f07, hl.ssrset, 0xaf07, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ECONFIG_ACR3, ram+0x10f6, hl.ssrset, 0x3f07, hl.ssrset, 0xbf07, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ECONFIG_ACR4, ram+0x10f6, hl.ssrset, 0x4f07, hl.ssrset, 0xcf07, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ECONFIG_ACR5, ram+0x10f6, hl.ssrset, 0x5f07, hl.ssrset, 0xdf07, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ECONFIG_ACR6, ram+0x10f6, hl.ssrset, 0x6f07, hl.ssrset, 0xef07, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ECONFIG_ACR7, ram+0x10f6, hl.ssrset, 0x7f07, hl.ssrset, 0xff07, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ECONFIG_ACR8, ram+0x10f6, hl.ssrset, 0x8f07, ssrset, 0xf07, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1110]
-      - [HL.SSRSET ECONFIG_ACR9, ram+0x10f6, hl.ssrset, 0x9f07, hl.ssrset, 0x1f07, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ECONFIG_ACR10, ram+0x10f6, hl.ssrset, 0xaf07, hl.ssrset, 0x2f07, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ECONFIG_ACR11, ram+0x10f6, hl.ssrset, 0xbf07, hl.ssrset, 0x3f07, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ECONFIG_ACR12, ram+0x10f6, hl.ssrset, 0xcf07, hl.ssrset, 0x4f07, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ECONFIG_ACR13, ram+0x10f6, hl.ssrset, 0xdf07, hl.ssrset, 0x5f07, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ECONFIG_ACR14, ram+0x10f6, hl.ssrset, 0xef07, hl.ssrset, 0x6f07, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET ECONFIG_ACR15, ram+0x10f6, hl.ssrset, 0xff07, hl.ssrset, 0x7f07, hl.ssrget, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
-      - [HL.SSRSET TTBR0, ram+0x10f6, hl.ssrset, 0x1f10, ssrset, 0xf05, hl.ssrget, 0xc1a2c3e46587a9c0, ram+0x1110]
-      - [HL.SSRSET TTBR1, ram+0x10f6, hl.ssrset, 0x1f11, ssrset, 0xf05, hl.ssrget, 0xc1a2c3e46587a9c0, ram+0x1110]
-      - [HL.SSRSET TCR, ram+0x10f6, hl.ssrset, 0x1f12, ssrset, 0xf05, hl.ssrget, 0xc1a2c3e46587a9c0, ram+0x1110]
-      - [HL.SSRSET MAIR, ram+0x10f6, hl.ssrset, 0x1f13, ssrset, 0xf05, hl.ssrget, 0xc1a2c3e46587a9c0, ram+0x1110]
-      - [HL.SSRSET IOTTBR, ram+0x10f6, hl.ssrset, 0x1f14, ssrset, 0xf05, hl.ssrget, 0xc1a2c3e46587a9c0, ram+0x1110]
-      - [HL.SSRSET IOTCR, ram+0x10f6, hl.ssrset, 0x1f15, ssrset, 0xf05, hl.ssrget, 0xc1a2c3e46587a9c0, ram+0x1110]
-      - [HL.SSRSET IOMAIR, ram+0x10f6, hl.ssrset, 0x1f16, ssrset, 0xf05, hl.ssrget, 0xc1a2c3e46587a9c0, ram+0x1110]
+    name, operand:
+      - [HL.SSRSET THREAD_PTR, 0]
+      - [HL.SSRSET GLOBAL_PTR, 1]
+      - [HL.SSRSET CORE_STATE, 32]
+      - [HL.SSRSET CORE_FEATURE_ENABLE, 37]
+  steps:
+  - set: {tpc: ram+0x10f8, a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset a6, $operand
+  - exec: hl.ssrset a0, $operand
+  - exec: ssrset zero, 0xf05
+  - exec: ssrget $operand, ->a7
+  - expect: {a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630, a7: 0xc1a2c3e46587a9c0, tpc: ram+0x110e}
+- name: $name
+  sweep:
+    name, tpc, op, operand, op_2, operand_2, op_3:
+      - [HL.SSRSET ECSTATE_ACR0, ram+0x10f8, ssrset, 0xf00, hl.ssrset, 0x1f00, ssrget]
+      - [HL.SSRSET ECSTATE_ACR1, ram+0x10f6, hl.ssrset, 0x1f00, ssrset, 0xf00, hl.ssrget]
+      - [HL.SSRSET EVBASE_ACR0, ram+0x10f8, ssrset, 0xf01, hl.ssrset, 0x2f01, ssrget]
+      - [HL.SSRSET EVBASE_ACR2, ram+0x10f6, hl.ssrset, 0x2f01, ssrset, 0xf01, hl.ssrget]
+      - [HL.SSRSET TRAPARG0_ACR0, ram+0x10f8, ssrset, 0xf03, hl.ssrset, 0x8f03, ssrget]
+      - [HL.SSRSET TRAPARG0_ACR8, ram+0x10f6, hl.ssrset, 0x8f03, ssrset, 0xf03, hl.ssrget]
+      - [HL.SSRSET ETEMP_ACR0, ram+0x10f8, ssrset, 0xf05, hl.ssrset, 0x2f05, ssrget]
+      - [HL.SSRSET ETEMP_ACR2, ram+0x10f6, hl.ssrset, 0x2f05, ssrset, 0xf05, hl.ssrget]
+      - [HL.SSRSET ETEMP0_ACR0, ram+0x10f8, ssrset, 0xf06, hl.ssrset, 0x4f06, ssrget]
+      - [HL.SSRSET ETEMP0_ACR4, ram+0x10f6, hl.ssrset, 0x4f06, ssrset, 0xf06, hl.ssrget]
+      - [HL.SSRSET ECONFIG_ACR0, ram+0x10f8, ssrset, 0xf07, hl.ssrset, 0x8f07, ssrget]
+      - [HL.SSRSET ECONFIG_ACR8, ram+0x10f6, hl.ssrset, 0x8f07, ssrset, 0xf07, hl.ssrget]
+      - [HL.SSRSET TTBR0, ram+0x10f6, hl.ssrset, 0x1f10, ssrset, 0xf05, hl.ssrget]
+      - [HL.SSRSET TTBR1, ram+0x10f6, hl.ssrset, 0x1f11, ssrset, 0xf05, hl.ssrget]
+      - [HL.SSRSET TCR, ram+0x10f6, hl.ssrset, 0x1f12, ssrset, 0xf05, hl.ssrget]
+      - [HL.SSRSET MAIR, ram+0x10f6, hl.ssrset, 0x1f13, ssrset, 0xf05, hl.ssrget]
+      - [HL.SSRSET IOTTBR, ram+0x10f6, hl.ssrset, 0x1f14, ssrset, 0xf05, hl.ssrget]
+      - [HL.SSRSET IOTCR, ram+0x10f6, hl.ssrset, 0x1f15, ssrset, 0xf05, hl.ssrget]
+      - [HL.SSRSET IOMAIR, ram+0x10f6, hl.ssrset, 0x1f16, ssrset, 0xf05, hl.ssrget]
   steps:
   - set: {tpc: $tpc, a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630}
   - exec: BSTART.SYS FALL
@@ -323,7 +143,140 @@ cases:
   - exec: hl.ssrset a0, $operand
   - exec: $op_2 zero, $operand_2
   - exec: $op_3 $operand, ->a7
-  - expect: {a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630, a7: $want_a7, tpc: $want_tpc}
+  - expect: {a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630, a7: 0xc1a2c3e46587a9c0, tpc: ram+0x1110}
+- name: $name
+  sweep:
+    name, operand, operand_2:
+      - [HL.SSRSET ECSTATE_ACR2, 0x2f00, 0x3f00]
+      - [HL.SSRSET ECSTATE_ACR3, 0x3f00, 0x2f00]
+      - [HL.SSRSET ECSTATE_ACR4, 0x4f00, 0x5f00]
+      - [HL.SSRSET ECSTATE_ACR5, 0x5f00, 0x4f00]
+      - [HL.SSRSET ECSTATE_ACR6, 0x6f00, 0x7f00]
+      - [HL.SSRSET ECSTATE_ACR7, 0x7f00, 0x6f00]
+      - [HL.SSRSET ECSTATE_ACR8, 0x8f00, 0x9f00]
+      - [HL.SSRSET ECSTATE_ACR9, 0x9f00, 0x8f00]
+      - [HL.SSRSET ECSTATE_ACR10, 0xaf00, 0xbf00]
+      - [HL.SSRSET ECSTATE_ACR11, 0xbf00, 0xaf00]
+      - [HL.SSRSET ECSTATE_ACR12, 0xcf00, 0xdf00]
+      - [HL.SSRSET ECSTATE_ACR13, 0xdf00, 0xcf00]
+      - [HL.SSRSET ECSTATE_ACR14, 0xef00, 0xff00]
+      - [HL.SSRSET ECSTATE_ACR15, 0xff00, 0xef00]
+      - [HL.SSRSET EVBASE_ACR1, 0x1f01, 0x3f01]
+      - [HL.SSRSET EVBASE_ACR3, 0x3f01, 0x1f01]
+      - [HL.SSRSET EVBASE_ACR4, 0x4f01, 0x6f01]
+      - [HL.SSRSET EVBASE_ACR5, 0x5f01, 0x7f01]
+      - [HL.SSRSET EVBASE_ACR6, 0x6f01, 0x4f01]
+      - [HL.SSRSET EVBASE_ACR7, 0x7f01, 0x5f01]
+      - [HL.SSRSET EVBASE_ACR8, 0x8f01, 0xaf01]
+      - [HL.SSRSET EVBASE_ACR9, 0x9f01, 0xbf01]
+      - [HL.SSRSET EVBASE_ACR10, 0xaf01, 0x8f01]
+      - [HL.SSRSET EVBASE_ACR11, 0xbf01, 0x9f01]
+      - [HL.SSRSET EVBASE_ACR12, 0xcf01, 0xef01]
+      - [HL.SSRSET EVBASE_ACR13, 0xdf01, 0xff01]
+      - [HL.SSRSET EVBASE_ACR14, 0xef01, 0xcf01]
+      - [HL.SSRSET EVBASE_ACR15, 0xff01, 0xdf01]
+      - [HL.SSRSET TRAPARG0_ACR1, 0x1f03, 0x9f03]
+      - [HL.SSRSET TRAPARG0_ACR2, 0x2f03, 0xaf03]
+      - [HL.SSRSET TRAPARG0_ACR3, 0x3f03, 0xbf03]
+      - [HL.SSRSET TRAPARG0_ACR4, 0x4f03, 0xcf03]
+      - [HL.SSRSET TRAPARG0_ACR5, 0x5f03, 0xdf03]
+      - [HL.SSRSET TRAPARG0_ACR6, 0x6f03, 0xef03]
+      - [HL.SSRSET TRAPARG0_ACR7, 0x7f03, 0xff03]
+      - [HL.SSRSET TRAPARG0_ACR9, 0x9f03, 0x1f03]
+      - [HL.SSRSET TRAPARG0_ACR10, 0xaf03, 0x2f03]
+      - [HL.SSRSET TRAPARG0_ACR11, 0xbf03, 0x3f03]
+      - [HL.SSRSET TRAPARG0_ACR12, 0xcf03, 0x4f03]
+      - [HL.SSRSET TRAPARG0_ACR13, 0xdf03, 0x5f03]
+      - [HL.SSRSET TRAPARG0_ACR14, 0xef03, 0x6f03]
+      - [HL.SSRSET TRAPARG0_ACR15, 0xff03, 0x7f03]
+      - [HL.SSRSET ETEMP_ACR1, 0x1f05, 0x3f05]
+      - [HL.SSRSET ETEMP_ACR3, 0x3f05, 0x1f05]
+      - [HL.SSRSET ETEMP_ACR4, 0x4f05, 0x6f05]
+      - [HL.SSRSET ETEMP_ACR5, 0x5f05, 0x7f05]
+      - [HL.SSRSET ETEMP_ACR6, 0x6f05, 0x4f05]
+      - [HL.SSRSET ETEMP_ACR7, 0x7f05, 0x5f05]
+      - [HL.SSRSET ETEMP_ACR8, 0x8f05, 0xaf05]
+      - [HL.SSRSET ETEMP_ACR9, 0x9f05, 0xbf05]
+      - [HL.SSRSET ETEMP_ACR10, 0xaf05, 0x8f05]
+      - [HL.SSRSET ETEMP_ACR11, 0xbf05, 0x9f05]
+      - [HL.SSRSET ETEMP_ACR12, 0xcf05, 0xef05]
+      - [HL.SSRSET ETEMP_ACR13, 0xdf05, 0xff05]
+      - [HL.SSRSET ETEMP_ACR14, 0xef05, 0xcf05]
+      - [HL.SSRSET ETEMP_ACR15, 0xff05, 0xdf05]
+      - [HL.SSRSET ETEMP0_ACR1, 0x1f06, 0x5f06]
+      - [HL.SSRSET ETEMP0_ACR2, 0x2f06, 0x6f06]
+      - [HL.SSRSET ETEMP0_ACR3, 0x3f06, 0x7f06]
+      - [HL.SSRSET ETEMP0_ACR5, 0x5f06, 0x1f06]
+      - [HL.SSRSET ETEMP0_ACR6, 0x6f06, 0x2f06]
+      - [HL.SSRSET ETEMP0_ACR7, 0x7f06, 0x3f06]
+      - [HL.SSRSET ETEMP0_ACR8, 0x8f06, 0xcf06]
+      - [HL.SSRSET ETEMP0_ACR9, 0x9f06, 0xdf06]
+      - [HL.SSRSET ETEMP0_ACR10, 0xaf06, 0xef06]
+      - [HL.SSRSET ETEMP0_ACR11, 0xbf06, 0xff06]
+      - [HL.SSRSET ETEMP0_ACR12, 0xcf06, 0x8f06]
+      - [HL.SSRSET ETEMP0_ACR13, 0xdf06, 0x9f06]
+      - [HL.SSRSET ETEMP0_ACR14, 0xef06, 0xaf06]
+      - [HL.SSRSET ETEMP0_ACR15, 0xff06, 0xbf06]
+      - [HL.SSRSET ECONFIG_ACR1, 0x1f07, 0x9f07]
+      - [HL.SSRSET ECONFIG_ACR2, 0x2f07, 0xaf07]
+      - [HL.SSRSET ECONFIG_ACR3, 0x3f07, 0xbf07]
+      - [HL.SSRSET ECONFIG_ACR4, 0x4f07, 0xcf07]
+      - [HL.SSRSET ECONFIG_ACR5, 0x5f07, 0xdf07]
+      - [HL.SSRSET ECONFIG_ACR6, 0x6f07, 0xef07]
+      - [HL.SSRSET ECONFIG_ACR7, 0x7f07, 0xff07]
+      - [HL.SSRSET ECONFIG_ACR9, 0x9f07, 0x1f07]
+      - [HL.SSRSET ECONFIG_ACR10, 0xaf07, 0x2f07]
+      - [HL.SSRSET ECONFIG_ACR11, 0xbf07, 0x3f07]
+      - [HL.SSRSET ECONFIG_ACR12, 0xcf07, 0x4f07]
+      - [HL.SSRSET ECONFIG_ACR13, 0xdf07, 0x5f07]
+      - [HL.SSRSET ECONFIG_ACR14, 0xef07, 0x6f07]
+      - [HL.SSRSET ECONFIG_ACR15, 0xff07, 0x7f07]
+  steps:
+  - set: {tpc: ram+0x10f6, a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630}
+  - exec: BSTART.SYS FALL
+  - exec: hl.ssrset a6, $operand
+  - exec: hl.ssrset a0, $operand
+  - exec: hl.ssrset zero, $operand_2
+  - exec: hl.ssrget $operand, ->a7
+  - expect: {a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630, a7: 0xc1a2c3e46587a9c0, tpc: ram+0x1112}
+- name: $name
+  sweep:
+    name, operand, operand_2:
+      - [HL.SSRSET TRAPNO_ACR1, 0x1f02, 0x5f02]
+      - [HL.SSRSET TRAPNO_ACR2, 0x2f02, 0x6f02]
+      - [HL.SSRSET TRAPNO_ACR3, 0x3f02, 0x7f02]
+      - [HL.SSRSET TRAPNO_ACR5, 0x5f02, 0x1f02]
+      - [HL.SSRSET TRAPNO_ACR6, 0x6f02, 0x2f02]
+      - [HL.SSRSET TRAPNO_ACR7, 0x7f02, 0x3f02]
+      - [HL.SSRSET TRAPNO_ACR8, 0x8f02, 0xcf02]
+      - [HL.SSRSET TRAPNO_ACR9, 0x9f02, 0xdf02]
+      - [HL.SSRSET TRAPNO_ACR10, 0xaf02, 0xef02]
+      - [HL.SSRSET TRAPNO_ACR11, 0xbf02, 0xff02]
+      - [HL.SSRSET TRAPNO_ACR12, 0xcf02, 0x8f02]
+      - [HL.SSRSET TRAPNO_ACR13, 0xdf02, 0x9f02]
+      - [HL.SSRSET TRAPNO_ACR14, 0xef02, 0xaf02]
+      - [HL.SSRSET TRAPNO_ACR15, 0xff02, 0xbf02]
+  steps:
+  - set: {tpc: ram+0x10f6, a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630}
+  - exec: BSTART.SYS FALL
+  - exec: hl.ssrset a6, $operand
+  - exec: hl.ssrset a0, $operand
+  - exec: hl.ssrset zero, $operand_2
+  - exec: hl.ssrget $operand, ->a7
+  - expect: {a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630, a7: 0xc000c3e465000000, tpc: ram+0x1112}
+- name: $name
+  sweep:
+    name, tpc, op, operand, op_2, operand_2, op_3:
+      - [HL.SSRSET TRAPNO_ACR0, ram+0x10f8, ssrset, 0xf02, hl.ssrset, 0x4f02, ssrget]
+      - [HL.SSRSET TRAPNO_ACR4, ram+0x10f6, hl.ssrset, 0x4f02, ssrset, 0xf02, hl.ssrget]
+  steps:
+  - set: {tpc: $tpc, a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630}
+  - exec: BSTART.SYS FALL
+  - exec: $op a6, $operand
+  - exec: hl.ssrset a0, $operand
+  - exec: $op_2 zero, $operand_2
+  - exec: $op_3 $operand, ->a7
+  - expect: {a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630, a7: 0xc000c3e465000000, tpc: ram+0x1110}
 - name: $name
   sweep:
     name, operand:
@@ -380,27 +333,34 @@ cases:
   - expect: {a0: 0xc1a2c3e46587a9c0, trap.argument: ram+0x1100}
 - name: $name
   sweep:
-    name, tpc, op, operand, operand_2, op_2, want_tpc:
-      - [HL.SSRSET EOIEI_ACR0, ram+0x10f8, ssrset, 0xf02, 0xf0a, ssrget, ram+0x110a]
-      - [HL.SSRSET EOIEI_ACR1, ram+0x10f6, hl.ssrset, 0x1f02, 0x1f0a, hl.ssrget, ram+0x110c]
-      - [HL.SSRSET EOIEI_ACR2, ram+0x10f6, hl.ssrset, 0x2f02, 0x2f0a, hl.ssrget, ram+0x110c]
-      - [HL.SSRSET EOIEI_ACR3, ram+0x10f6, hl.ssrset, 0x3f02, 0x3f0a, hl.ssrget, ram+0x110c]
-      - [HL.SSRSET EOIEI_ACR4, ram+0x10f6, hl.ssrset, 0x4f02, 0x4f0a, hl.ssrget, ram+0x110c]
-      - [HL.SSRSET EOIEI_ACR5, ram+0x10f6, hl.ssrset, 0x5f02, 0x5f0a, hl.ssrget, ram+0x110c]
-      - [HL.SSRSET EOIEI_ACR6, ram+0x10f6, hl.ssrset, 0x6f02, 0x6f0a, hl.ssrget, ram+0x110c]
-      - [HL.SSRSET EOIEI_ACR7, ram+0x10f6, hl.ssrset, 0x7f02, 0x7f0a, hl.ssrget, ram+0x110c]
-      - [HL.SSRSET EOIEI_ACR8, ram+0x10f6, hl.ssrset, 0x8f02, 0x8f0a, hl.ssrget, ram+0x110c]
-      - [HL.SSRSET EOIEI_ACR9, ram+0x10f6, hl.ssrset, 0x9f02, 0x9f0a, hl.ssrget, ram+0x110c]
-      - [HL.SSRSET EOIEI_ACR10, ram+0x10f6, hl.ssrset, 0xaf02, 0xaf0a, hl.ssrget, ram+0x110c]
-      - [HL.SSRSET EOIEI_ACR11, ram+0x10f6, hl.ssrset, 0xbf02, 0xbf0a, hl.ssrget, ram+0x110c]
-      - [HL.SSRSET EOIEI_ACR12, ram+0x10f6, hl.ssrset, 0xcf02, 0xcf0a, hl.ssrget, ram+0x110c]
-      - [HL.SSRSET EOIEI_ACR13, ram+0x10f6, hl.ssrset, 0xdf02, 0xdf0a, hl.ssrget, ram+0x110c]
-      - [HL.SSRSET EOIEI_ACR14, ram+0x10f6, hl.ssrset, 0xef02, 0xef0a, hl.ssrget, ram+0x110c]
-      - [HL.SSRSET EOIEI_ACR15, ram+0x10f6, hl.ssrset, 0xff02, 0xff0a, hl.ssrget, ram+0x110c]
+    name, operand, operand_2:
+      - [HL.SSRSET EOIEI_ACR1, 0x1f02, 0x1f0a]
+      - [HL.SSRSET EOIEI_ACR2, 0x2f02, 0x2f0a]
+      - [HL.SSRSET EOIEI_ACR3, 0x3f02, 0x3f0a]
+      - [HL.SSRSET EOIEI_ACR4, 0x4f02, 0x4f0a]
+      - [HL.SSRSET EOIEI_ACR5, 0x5f02, 0x5f0a]
+      - [HL.SSRSET EOIEI_ACR6, 0x6f02, 0x6f0a]
+      - [HL.SSRSET EOIEI_ACR7, 0x7f02, 0x7f0a]
+      - [HL.SSRSET EOIEI_ACR8, 0x8f02, 0x8f0a]
+      - [HL.SSRSET EOIEI_ACR9, 0x9f02, 0x9f0a]
+      - [HL.SSRSET EOIEI_ACR10, 0xaf02, 0xaf0a]
+      - [HL.SSRSET EOIEI_ACR11, 0xbf02, 0xbf0a]
+      - [HL.SSRSET EOIEI_ACR12, 0xcf02, 0xcf0a]
+      - [HL.SSRSET EOIEI_ACR13, 0xdf02, 0xdf0a]
+      - [HL.SSRSET EOIEI_ACR14, 0xef02, 0xef0a]
+      - [HL.SSRSET EOIEI_ACR15, 0xff02, 0xff0a]
   steps:
-  - set: {tpc: $tpc, a0: 7, a6: -1}
+  - set: {tpc: ram+0x10f6, a0: 7, a6: -1}
   - exec: BSTART.SYS FALL
-  - exec: $op a6, $operand
+  - exec: hl.ssrset a6, $operand
   - exec: hl.ssrset a0, $operand_2
-  - exec: $op_2 $operand, ->a7
-  - expect: {a0: 7, a6: -1, a7: 0xffffff00003f, tpc: $want_tpc}
+  - exec: hl.ssrget $operand, ->a7
+  - expect: {a0: 7, a6: -1, a7: 0xffffff00003f, tpc: ram+0x110c}
+- name: HL.SSRSET EOIEI_ACR0
+  steps:
+  - set: {tpc: ram+0x10f8, a0: 7, a6: -1}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset a6, 0xf02
+  - exec: hl.ssrset a0, 0xf0a
+  - exec: ssrget 0xf02, ->a7
+  - expect: {a0: 7, a6: -1, a7: 0xffffff00003f, tpc: ram+0x110a}

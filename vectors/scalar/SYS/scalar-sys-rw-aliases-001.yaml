@@ -9,74 +9,78 @@ source: contract
 cases:
 - name: $name
   sweep:
-    name, place, value, place_2, value_2, op, operand, want_tpc:
-      - [SSRGET to sp, sp, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, ssrget, sp, ram+0x1104]
-      - [SSRGET to a0, a0, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, ssrget, a0, ram+0x1104]
-      - [SSRGET to a1, a1, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, ssrget, a1, ram+0x1104]
-      - [SSRGET to a2, a2, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, ssrget, a2, ram+0x1104]
-      - [SSRGET to a3, a3, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, ssrget, a3, ram+0x1104]
-      - [SSRGET to a4, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, ssrget, a4, ram+0x1104]
-      - [SSRGET to a5, a5, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, ssrget, a5, ram+0x1104]
-      - [SSRGET to a7, a6, 0x7e5d3c1b9a785630, a7, 0x5a5a5a5a5a5a5a5a, ssrget, a7, ram+0x1104]
-      - [SSRGET to ra, a6, 0x7e5d3c1b9a785630, ra, 0x5a5a5a5a5a5a5a5a, ssrget, ra, ram+0x1104]
-      - [SSRGET to s0, a6, 0x7e5d3c1b9a785630, s0, 0x5a5a5a5a5a5a5a5a, ssrget, s0, ram+0x1104]
-      - [SSRGET to s1, a6, 0x7e5d3c1b9a785630, s1, 0x5a5a5a5a5a5a5a5a, ssrget, s1, ram+0x1104]
-      - [SSRGET to s2, a6, 0x7e5d3c1b9a785630, s2, 0x5a5a5a5a5a5a5a5a, ssrget, s2, ram+0x1104]
-      - [SSRGET to s3, a6, 0x7e5d3c1b9a785630, s3, 0x5a5a5a5a5a5a5a5a, ssrget, s3, ram+0x1104]
-      - [SSRGET to s4, a6, 0x7e5d3c1b9a785630, s4, 0x5a5a5a5a5a5a5a5a, ssrget, s4, ram+0x1104]
-      - [SSRGET to s5, a6, 0x7e5d3c1b9a785630, s5, 0x5a5a5a5a5a5a5a5a, ssrget, s5, ram+0x1104]
-      - [SSRGET to s6, a6, 0x7e5d3c1b9a785630, s6, 0x5a5a5a5a5a5a5a5a, ssrget, s6, ram+0x1104]
-      - [SSRGET to s7, a6, 0x7e5d3c1b9a785630, s7, 0x5a5a5a5a5a5a5a5a, ssrget, s7, ram+0x1104]
-      - [SSRGET to s8, a6, 0x7e5d3c1b9a785630, s8, 0x5a5a5a5a5a5a5a5a, ssrget, s8, ram+0x1104]
-      - [SSRGET to x0, a6, 0x7e5d3c1b9a785630, x0, 0x5a5a5a5a5a5a5a5a, ssrget, x0, ram+0x1104]
-      - [SSRGET to x1, a6, 0x7e5d3c1b9a785630, x1, 0x5a5a5a5a5a5a5a5a, ssrget, x1, ram+0x1104]
-      - [SSRGET to x2, a6, 0x7e5d3c1b9a785630, x2, 0x5a5a5a5a5a5a5a5a, ssrget, x2, ram+0x1104]
-      - [SSRGET to x3, a6, 0x7e5d3c1b9a785630, x3, 0x5a5a5a5a5a5a5a5a, ssrget, x3, ram+0x1104]
-      - [HL.SSRGET to sp, sp, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, hl.ssrget, sp, ram+0x1106]
-      - [HL.SSRGET to a0, a0, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, hl.ssrget, a0, ram+0x1106]
-      - [HL.SSRGET to a1, a1, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, hl.ssrget, a1, ram+0x1106]
-      - [HL.SSRGET to a2, a2, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, hl.ssrget, a2, ram+0x1106]
-      - [HL.SSRGET to a3, a3, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, hl.ssrget, a3, ram+0x1106]
-      - [HL.SSRGET to a4, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, hl.ssrget, a4, ram+0x1106]
-      - [HL.SSRGET to a5, a5, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, hl.ssrget, a5, ram+0x1106]
-      - [HL.SSRGET to a7, a6, 0x7e5d3c1b9a785630, a7, 0x5a5a5a5a5a5a5a5a, hl.ssrget, a7, ram+0x1106]
-      - [HL.SSRGET to ra, a6, 0x7e5d3c1b9a785630, ra, 0x5a5a5a5a5a5a5a5a, hl.ssrget, ra, ram+0x1106]
-      - [HL.SSRGET to s0, a6, 0x7e5d3c1b9a785630, s0, 0x5a5a5a5a5a5a5a5a, hl.ssrget, s0, ram+0x1106]
-      - [HL.SSRGET to s1, a6, 0x7e5d3c1b9a785630, s1, 0x5a5a5a5a5a5a5a5a, hl.ssrget, s1, ram+0x1106]
-      - [HL.SSRGET to s2, a6, 0x7e5d3c1b9a785630, s2, 0x5a5a5a5a5a5a5a5a, hl.ssrget, s2, ram+0x1106]
-      - [HL.SSRGET to s3, a6, 0x7e5d3c1b9a785630, s3, 0x5a5a5a5a5a5a5a5a, hl.ssrget, s3, ram+0x1106]
-      - [HL.SSRGET to s4, a6, 0x7e5d3c1b9a785630, s4, 0x5a5a5a5a5a5a5a5a, hl.ssrget, s4, ram+0x1106]
-      - [HL.SSRGET to s5, a6, 0x7e5d3c1b9a785630, s5, 0x5a5a5a5a5a5a5a5a, hl.ssrget, s5, ram+0x1106]
-      - [HL.SSRGET to s6, a6, 0x7e5d3c1b9a785630, s6, 0x5a5a5a5a5a5a5a5a, hl.ssrget, s6, ram+0x1106]
-      - [HL.SSRGET to s7, a6, 0x7e5d3c1b9a785630, s7, 0x5a5a5a5a5a5a5a5a, hl.ssrget, s7, ram+0x1106]
-      - [HL.SSRGET to s8, a6, 0x7e5d3c1b9a785630, s8, 0x5a5a5a5a5a5a5a5a, hl.ssrget, s8, ram+0x1106]
-      - [HL.SSRGET to x0, a6, 0x7e5d3c1b9a785630, x0, 0x5a5a5a5a5a5a5a5a, hl.ssrget, x0, ram+0x1106]
-      - [HL.SSRGET to x1, a6, 0x7e5d3c1b9a785630, x1, 0x5a5a5a5a5a5a5a5a, hl.ssrget, x1, ram+0x1106]
-      - [HL.SSRGET to x2, a6, 0x7e5d3c1b9a785630, x2, 0x5a5a5a5a5a5a5a5a, hl.ssrget, x2, ram+0x1106]
-      - [HL.SSRGET to x3, a6, 0x7e5d3c1b9a785630, x3, 0x5a5a5a5a5a5a5a5a, hl.ssrget, x3, ram+0x1106]
+    name, place, value, place_2, value_2, operand:
+      - [SSRGET to sp, sp, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, sp]
+      - [SSRGET to a0, a0, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a0]
+      - [SSRGET to a1, a1, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a1]
+      - [SSRGET to a2, a2, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a2]
+      - [SSRGET to a3, a3, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a3]
+      - [SSRGET to a4, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a4]
+      - [SSRGET to a5, a5, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a5]
+      - [SSRGET to a7, a6, 0x7e5d3c1b9a785630, a7, 0x5a5a5a5a5a5a5a5a, a7]
+      - [SSRGET to ra, a6, 0x7e5d3c1b9a785630, ra, 0x5a5a5a5a5a5a5a5a, ra]
+      - [SSRGET to s0, a6, 0x7e5d3c1b9a785630, s0, 0x5a5a5a5a5a5a5a5a, s0]
+      - [SSRGET to s1, a6, 0x7e5d3c1b9a785630, s1, 0x5a5a5a5a5a5a5a5a, s1]
+      - [SSRGET to s2, a6, 0x7e5d3c1b9a785630, s2, 0x5a5a5a5a5a5a5a5a, s2]
+      - [SSRGET to s3, a6, 0x7e5d3c1b9a785630, s3, 0x5a5a5a5a5a5a5a5a, s3]
+      - [SSRGET to s4, a6, 0x7e5d3c1b9a785630, s4, 0x5a5a5a5a5a5a5a5a, s4]
+      - [SSRGET to s5, a6, 0x7e5d3c1b9a785630, s5, 0x5a5a5a5a5a5a5a5a, s5]
+      - [SSRGET to s6, a6, 0x7e5d3c1b9a785630, s6, 0x5a5a5a5a5a5a5a5a, s6]
+      - [SSRGET to s7, a6, 0x7e5d3c1b9a785630, s7, 0x5a5a5a5a5a5a5a5a, s7]
+      - [SSRGET to s8, a6, 0x7e5d3c1b9a785630, s8, 0x5a5a5a5a5a5a5a5a, s8]
+      - [SSRGET to x0, a6, 0x7e5d3c1b9a785630, x0, 0x5a5a5a5a5a5a5a5a, x0]
+      - [SSRGET to x1, a6, 0x7e5d3c1b9a785630, x1, 0x5a5a5a5a5a5a5a5a, x1]
+      - [SSRGET to x2, a6, 0x7e5d3c1b9a785630, x2, 0x5a5a5a5a5a5a5a5a, x2]
+      - [SSRGET to x3, a6, 0x7e5d3c1b9a785630, x3, 0x5a5a5a5a5a5a5a5a, x3]
   steps:
   - set: {tpc: ram+0x10f4, $place: $value, $place_2: $value_2}
   - exec: BSTART.SYS FALL
   - exec: ssrset a6, 0
   - exec: ssrset zero, 0xf05
-  - exec: $op 0, ->$operand
-  - expect: {$place: 0x7e5d3c1b9a785630, $place_2: 0x7e5d3c1b9a785630, tpc: $want_tpc}
-- name: SSRGET to a6
+  - exec: ssrget 0, ->$operand
+  - expect: {$place: 0x7e5d3c1b9a785630, $place_2: 0x7e5d3c1b9a785630, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, place, value, place_2, value_2, operand:
+      - [HL.SSRGET to sp, sp, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, sp]
+      - [HL.SSRGET to a0, a0, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a0]
+      - [HL.SSRGET to a1, a1, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a1]
+      - [HL.SSRGET to a2, a2, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a2]
+      - [HL.SSRGET to a3, a3, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a3]
+      - [HL.SSRGET to a4, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a4]
+      - [HL.SSRGET to a5, a5, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a5]
+      - [HL.SSRGET to a7, a6, 0x7e5d3c1b9a785630, a7, 0x5a5a5a5a5a5a5a5a, a7]
+      - [HL.SSRGET to ra, a6, 0x7e5d3c1b9a785630, ra, 0x5a5a5a5a5a5a5a5a, ra]
+      - [HL.SSRGET to s0, a6, 0x7e5d3c1b9a785630, s0, 0x5a5a5a5a5a5a5a5a, s0]
+      - [HL.SSRGET to s1, a6, 0x7e5d3c1b9a785630, s1, 0x5a5a5a5a5a5a5a5a, s1]
+      - [HL.SSRGET to s2, a6, 0x7e5d3c1b9a785630, s2, 0x5a5a5a5a5a5a5a5a, s2]
+      - [HL.SSRGET to s3, a6, 0x7e5d3c1b9a785630, s3, 0x5a5a5a5a5a5a5a5a, s3]
+      - [HL.SSRGET to s4, a6, 0x7e5d3c1b9a785630, s4, 0x5a5a5a5a5a5a5a5a, s4]
+      - [HL.SSRGET to s5, a6, 0x7e5d3c1b9a785630, s5, 0x5a5a5a5a5a5a5a5a, s5]
+      - [HL.SSRGET to s6, a6, 0x7e5d3c1b9a785630, s6, 0x5a5a5a5a5a5a5a5a, s6]
+      - [HL.SSRGET to s7, a6, 0x7e5d3c1b9a785630, s7, 0x5a5a5a5a5a5a5a5a, s7]
+      - [HL.SSRGET to s8, a6, 0x7e5d3c1b9a785630, s8, 0x5a5a5a5a5a5a5a5a, s8]
+      - [HL.SSRGET to x0, a6, 0x7e5d3c1b9a785630, x0, 0x5a5a5a5a5a5a5a5a, x0]
+      - [HL.SSRGET to x1, a6, 0x7e5d3c1b9a785630, x1, 0x5a5a5a5a5a5a5a5a, x1]
+      - [HL.SSRGET to x2, a6, 0x7e5d3c1b9a785630, x2, 0x5a5a5a5a5a5a5a5a, x2]
+      - [HL.SSRGET to x3, a6, 0x7e5d3c1b9a785630, x3, 0x5a5a5a5a5a5a5a5a, x3]
+  steps:
+  - set: {tpc: ram+0x10f4, $place: $value, $place_2: $value_2}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset a6, 0
+  - exec: ssrset zero, 0xf05
+  - exec: hl.ssrget 0, ->$operand
+  - expect: {$place: 0x7e5d3c1b9a785630, $place_2: 0x7e5d3c1b9a785630, tpc: ram+0x1106}
+- name: $name
+  sweep:
+    name, op, want_tpc: [[SSRGET to a6, ssrget, ram+0x1104], [HL.SSRGET to a6, hl.ssrget, ram+0x1106]]
   steps:
   - set: {tpc: ram+0x10f4, a6: 0x7e5d3c1b9a785630}
   - exec: BSTART.SYS FALL
   - exec: ssrset a6, 0
   - exec: ssrset zero, 0xf05
-  - exec: ssrget 0, ->a6
-  - expect: {a6: 0x7e5d3c1b9a785630, tpc: ram+0x1104}
-- name: HL.SSRGET to a6
-  steps:
-  - set: {tpc: ram+0x10f4, a6: 0x7e5d3c1b9a785630}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset a6, 0
-  - exec: ssrset zero, 0xf05
-  - exec: hl.ssrget 0, ->a6
-  - expect: {a6: 0x7e5d3c1b9a785630, tpc: ram+0x1106}
+  - exec: $op 0, ->a6
+  - expect: {a6: 0x7e5d3c1b9a785630, tpc: $want_tpc}
 - name: $name
   sweep:
     name, op, operand, operand_2, want_s0, want_s1, want_s2, want_tpc:
@@ -156,28 +160,21 @@ cases:
   - exec: BSTART.STD DIRECT, 0x300
   - exec: lsrget 0, ->$place
   - expect: {$place: ram+0x10fc, tpc: ram+0x1104}
-- name: LSRGET dst to t
+- name: $name
+  sweep:
+    name, operand, operand_2, want_s0, want_s1, want_s2:
+      - [LSRGET dst to t, t, t#2, ram+0x10f8, 7, 5]
+      - [LSRGET dst to u, u, u#2, 5, ram+0x10f8, 7]
   steps:
   - set: {tpc: ram+0x10f8}
   - exec: BSTART.STD DIRECT, 0x300
   - exec: c.movi 5, ->t
   - exec: c.movi 7, ->u
-  - exec: lsrget 0, ->t
+  - exec: lsrget 0, ->$operand
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
-  - exec: c.movr t#2, ->s2
-  - expect: {s0: ram+0x10f8, s1: 7, s2: 5, tpc: ram+0x110a}
-- name: LSRGET dst to u
-  steps:
-  - set: {tpc: ram+0x10f8}
-  - exec: BSTART.STD DIRECT, 0x300
-  - exec: c.movi 5, ->t
-  - exec: c.movi 7, ->u
-  - exec: lsrget 0, ->u
-  - exec: c.movr t#1, ->s0
-  - exec: c.movr u#1, ->s1
-  - exec: c.movr u#2, ->s2
-  - expect: {s0: 5, s1: ram+0x10f8, s2: 7, tpc: ram+0x110a}
+  - exec: c.movr $operand_2, ->s2
+  - expect: {s0: $want_s0, s1: $want_s1, s2: $want_s2, tpc: ram+0x110a}
 - name: $name
   sweep:
     name, operand:
@@ -200,55 +197,66 @@ cases:
         tpc: ram+0x1108}
 - name: $name
   sweep:
-    name, place, value, place_2, value_2, op, operand, want_place, want_place_2, want_tpc:
-      - [SSRSET from sp, sp, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, ssrset, sp, a6, a7, ram+0x110c]
-      - [SSRSET from a0, a0, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, ssrset, a0, a6, a7, ram+0x110c]
-      - [SSRSET from a1, a1, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, ssrset, a1, a6, a7, ram+0x110c]
-      - [SSRSET from a2, a2, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, ssrset, a2, a6, a7, ram+0x110c]
-      - [SSRSET from a3, a3, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, ssrset, a3, a6, a7, ram+0x110c]
-      - [SSRSET from a5, a5, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, ssrset, a5, a6, a7, ram+0x110c]
-      - [SSRSET from ra, a6, 0x7e5d3c1b9a785630, ra, 0xc1a2c3e46587a9c0, ssrset, ra, a7, ra, ram+0x110c]
-      - [SSRSET from s0, a6, 0x7e5d3c1b9a785630, s0, 0xc1a2c3e46587a9c0, ssrset, s0, a7, s0, ram+0x110c]
-      - [SSRSET from s1, a6, 0x7e5d3c1b9a785630, s1, 0xc1a2c3e46587a9c0, ssrset, s1, a7, s1, ram+0x110c]
-      - [SSRSET from s2, a6, 0x7e5d3c1b9a785630, s2, 0xc1a2c3e46587a9c0, ssrset, s2, a7, s2, ram+0x110c]
-      - [SSRSET from s3, a6, 0x7e5d3c1b9a785630, s3, 0xc1a2c3e46587a9c0, ssrset, s3, a7, s3, ram+0x110c]
-      - [SSRSET from s4, a6, 0x7e5d3c1b9a785630, s4, 0xc1a2c3e46587a9c0, ssrset, s4, a7, s4, ram+0x110c]
-      - [SSRSET from s5, a6, 0x7e5d3c1b9a785630, s5, 0xc1a2c3e46587a9c0, ssrset, s5, a7, s5, ram+0x110c]
-      - [SSRSET from s6, a6, 0x7e5d3c1b9a785630, s6, 0xc1a2c3e46587a9c0, ssrset, s6, a7, s6, ram+0x110c]
-      - [SSRSET from s7, a6, 0x7e5d3c1b9a785630, s7, 0xc1a2c3e46587a9c0, ssrset, s7, a7, s7, ram+0x110c]
-      - [SSRSET from s8, a6, 0x7e5d3c1b9a785630, s8, 0xc1a2c3e46587a9c0, ssrset, s8, a7, s8, ram+0x110c]
-      - [SSRSET from x0, a6, 0x7e5d3c1b9a785630, x0, 0xc1a2c3e46587a9c0, ssrset, x0, a7, x0, ram+0x110c]
-      - [SSRSET from x1, a6, 0x7e5d3c1b9a785630, x1, 0xc1a2c3e46587a9c0, ssrset, x1, a7, x1, ram+0x110c]
-      - [SSRSET from x2, a6, 0x7e5d3c1b9a785630, x2, 0xc1a2c3e46587a9c0, ssrset, x2, a7, x2, ram+0x110c]
-      - [SSRSET from x3, a6, 0x7e5d3c1b9a785630, x3, 0xc1a2c3e46587a9c0, ssrset, x3, a7, x3, ram+0x110c]
-      - [HL.SSRSET from sp, sp, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, hl.ssrset, sp, a6, a7, ram+0x110e]
-      - [HL.SSRSET from a0, a0, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, hl.ssrset, a0, a6, a7, ram+0x110e]
-      - [HL.SSRSET from a1, a1, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, hl.ssrset, a1, a6, a7, ram+0x110e]
-      - [HL.SSRSET from a2, a2, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, hl.ssrset, a2, a6, a7, ram+0x110e]
-      - [HL.SSRSET from a3, a3, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, hl.ssrset, a3, a6, a7, ram+0x110e]
-      - [HL.SSRSET from a5, a5, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, hl.ssrset, a5, a6, a7, ram+0x110e]
-      - [HL.SSRSET from ra, a6, 0x7e5d3c1b9a785630, ra, 0xc1a2c3e46587a9c0, hl.ssrset, ra, a7, ra, ram+0x110e]
-      - [HL.SSRSET from s0, a6, 0x7e5d3c1b9a785630, s0, 0xc1a2c3e46587a9c0, hl.ssrset, s0, a7, s0, ram+0x110e]
-      - [HL.SSRSET from s1, a6, 0x7e5d3c1b9a785630, s1, 0xc1a2c3e46587a9c0, hl.ssrset, s1, a7, s1, ram+0x110e]
-      - [HL.SSRSET from s2, a6, 0x7e5d3c1b9a785630, s2, 0xc1a2c3e46587a9c0, hl.ssrset, s2, a7, s2, ram+0x110e]
-      - [HL.SSRSET from s3, a6, 0x7e5d3c1b9a785630, s3, 0xc1a2c3e46587a9c0, hl.ssrset, s3, a7, s3, ram+0x110e]
-      - [HL.SSRSET from s4, a6, 0x7e5d3c1b9a785630, s4, 0xc1a2c3e46587a9c0, hl.ssrset, s4, a7, s4, ram+0x110e]
-      - [HL.SSRSET from s5, a6, 0x7e5d3c1b9a785630, s5, 0xc1a2c3e46587a9c0, hl.ssrset, s5, a7, s5, ram+0x110e]
-      - [HL.SSRSET from s6, a6, 0x7e5d3c1b9a785630, s6, 0xc1a2c3e46587a9c0, hl.ssrset, s6, a7, s6, ram+0x110e]
-      - [HL.SSRSET from s7, a6, 0x7e5d3c1b9a785630, s7, 0xc1a2c3e46587a9c0, hl.ssrset, s7, a7, s7, ram+0x110e]
-      - [HL.SSRSET from s8, a6, 0x7e5d3c1b9a785630, s8, 0xc1a2c3e46587a9c0, hl.ssrset, s8, a7, s8, ram+0x110e]
-      - [HL.SSRSET from x0, a6, 0x7e5d3c1b9a785630, x0, 0xc1a2c3e46587a9c0, hl.ssrset, x0, a7, x0, ram+0x110e]
-      - [HL.SSRSET from x1, a6, 0x7e5d3c1b9a785630, x1, 0xc1a2c3e46587a9c0, hl.ssrset, x1, a7, x1, ram+0x110e]
-      - [HL.SSRSET from x2, a6, 0x7e5d3c1b9a785630, x2, 0xc1a2c3e46587a9c0, hl.ssrset, x2, a7, x2, ram+0x110e]
-      - [HL.SSRSET from x3, a6, 0x7e5d3c1b9a785630, x3, 0xc1a2c3e46587a9c0, hl.ssrset, x3, a7, x3, ram+0x110e]
+    name, place, value, place_2, value_2, operand, want_place, want_place_2:
+      - [SSRSET from sp, sp, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, sp, a6, a7]
+      - [SSRSET from a0, a0, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a0, a6, a7]
+      - [SSRSET from a1, a1, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a1, a6, a7]
+      - [SSRSET from a2, a2, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a2, a6, a7]
+      - [SSRSET from a3, a3, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a3, a6, a7]
+      - [SSRSET from a5, a5, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a5, a6, a7]
+      - [SSRSET from ra, a6, 0x7e5d3c1b9a785630, ra, 0xc1a2c3e46587a9c0, ra, a7, ra]
+      - [SSRSET from s0, a6, 0x7e5d3c1b9a785630, s0, 0xc1a2c3e46587a9c0, s0, a7, s0]
+      - [SSRSET from s1, a6, 0x7e5d3c1b9a785630, s1, 0xc1a2c3e46587a9c0, s1, a7, s1]
+      - [SSRSET from s2, a6, 0x7e5d3c1b9a785630, s2, 0xc1a2c3e46587a9c0, s2, a7, s2]
+      - [SSRSET from s3, a6, 0x7e5d3c1b9a785630, s3, 0xc1a2c3e46587a9c0, s3, a7, s3]
+      - [SSRSET from s4, a6, 0x7e5d3c1b9a785630, s4, 0xc1a2c3e46587a9c0, s4, a7, s4]
+      - [SSRSET from s5, a6, 0x7e5d3c1b9a785630, s5, 0xc1a2c3e46587a9c0, s5, a7, s5]
+      - [SSRSET from s6, a6, 0x7e5d3c1b9a785630, s6, 0xc1a2c3e46587a9c0, s6, a7, s6]
+      - [SSRSET from s7, a6, 0x7e5d3c1b9a785630, s7, 0xc1a2c3e46587a9c0, s7, a7, s7]
+      - [SSRSET from s8, a6, 0x7e5d3c1b9a785630, s8, 0xc1a2c3e46587a9c0, s8, a7, s8]
+      - [SSRSET from x0, a6, 0x7e5d3c1b9a785630, x0, 0xc1a2c3e46587a9c0, x0, a7, x0]
+      - [SSRSET from x1, a6, 0x7e5d3c1b9a785630, x1, 0xc1a2c3e46587a9c0, x1, a7, x1]
+      - [SSRSET from x2, a6, 0x7e5d3c1b9a785630, x2, 0xc1a2c3e46587a9c0, x2, a7, x2]
+      - [SSRSET from x3, a6, 0x7e5d3c1b9a785630, x3, 0xc1a2c3e46587a9c0, x3, a7, x3]
   steps:
   - set: {tpc: ram+0x10f8, $place: $value, $place_2: $value_2}
   - exec: BSTART.SYS FALL
   - exec: ssrset a6, 0
-  - exec: $op $operand, 0
+  - exec: ssrset $operand, 0
   - exec: ssrset zero, 0xf05
   - exec: ssrget 0, ->a7
-  - expect: {$place: $value, $want_place: $value_2, $want_place_2: 0xc1a2c3e46587a9c0, tpc: $want_tpc}
+  - expect: {$place: $value, $want_place: $value_2, $want_place_2: 0xc1a2c3e46587a9c0, tpc: ram+0x110c}
+- name: $name
+  sweep:
+    name, place, value, place_2, value_2, operand, want_place, want_place_2:
+      - [HL.SSRSET from sp, sp, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, sp, a6, a7]
+      - [HL.SSRSET from a0, a0, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a0, a6, a7]
+      - [HL.SSRSET from a1, a1, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a1, a6, a7]
+      - [HL.SSRSET from a2, a2, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a2, a6, a7]
+      - [HL.SSRSET from a3, a3, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a3, a6, a7]
+      - [HL.SSRSET from a5, a5, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a5, a6, a7]
+      - [HL.SSRSET from ra, a6, 0x7e5d3c1b9a785630, ra, 0xc1a2c3e46587a9c0, ra, a7, ra]
+      - [HL.SSRSET from s0, a6, 0x7e5d3c1b9a785630, s0, 0xc1a2c3e46587a9c0, s0, a7, s0]
+      - [HL.SSRSET from s1, a6, 0x7e5d3c1b9a785630, s1, 0xc1a2c3e46587a9c0, s1, a7, s1]
+      - [HL.SSRSET from s2, a6, 0x7e5d3c1b9a785630, s2, 0xc1a2c3e46587a9c0, s2, a7, s2]
+      - [HL.SSRSET from s3, a6, 0x7e5d3c1b9a785630, s3, 0xc1a2c3e46587a9c0, s3, a7, s3]
+      - [HL.SSRSET from s4, a6, 0x7e5d3c1b9a785630, s4, 0xc1a2c3e46587a9c0, s4, a7, s4]
+      - [HL.SSRSET from s5, a6, 0x7e5d3c1b9a785630, s5, 0xc1a2c3e46587a9c0, s5, a7, s5]
+      - [HL.SSRSET from s6, a6, 0x7e5d3c1b9a785630, s6, 0xc1a2c3e46587a9c0, s6, a7, s6]
+      - [HL.SSRSET from s7, a6, 0x7e5d3c1b9a785630, s7, 0xc1a2c3e46587a9c0, s7, a7, s7]
+      - [HL.SSRSET from s8, a6, 0x7e5d3c1b9a785630, s8, 0xc1a2c3e46587a9c0, s8, a7, s8]
+      - [HL.SSRSET from x0, a6, 0x7e5d3c1b9a785630, x0, 0xc1a2c3e46587a9c0, x0, a7, x0]
+      - [HL.SSRSET from x1, a6, 0x7e5d3c1b9a785630, x1, 0xc1a2c3e46587a9c0, x1, a7, x1]
+      - [HL.SSRSET from x2, a6, 0x7e5d3c1b9a785630, x2, 0xc1a2c3e46587a9c0, x2, a7, x2]
+      - [HL.SSRSET from x3, a6, 0x7e5d3c1b9a785630, x3, 0xc1a2c3e46587a9c0, x3, a7, x3]
+  steps:
+  - set: {tpc: ram+0x10f8, $place: $value, $place_2: $value_2}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset a6, 0
+  - exec: hl.ssrset $operand, 0
+  - exec: ssrset zero, 0xf05
+  - exec: ssrget 0, ->a7
+  - expect: {$place: $value, $want_place: $value_2, $want_place_2: 0xc1a2c3e46587a9c0, tpc: ram+0x110e}
 - name: $name
   sweep:
     name, s8, op, operand, want_s0, want_s1, want_tpc:
@@ -294,21 +302,14 @@ cases:
   - exec: ssrset zero, 0xf05
   - exec: ssrget 0, ->a7
   - expect: {a6: 0x7e5d3c1b9a785630, a7: 0xc1a2c3e46587a9c0, s0: $want_s0, s1: $want_s1, s8: $s8, tpc: $want_tpc}
-- name: SSRSET left from zero
+- name: $name
+  sweep:
+    name, op, want_tpc: [[SSRSET left from zero, ssrset, ram+0x110c], [HL.SSRSET left from zero, hl.ssrset, ram+0x110e]]
   steps:
   - set: {tpc: ram+0x10f8, a6: 0x7e5d3c1b9a785630}
   - exec: BSTART.SYS FALL
   - exec: ssrset a6, 0
-  - exec: ssrset zero, 0
+  - exec: $op zero, 0
   - exec: ssrset zero, 0xf05
   - exec: ssrget 0, ->a7
-  - expect: {a6: 0x7e5d3c1b9a785630, a7: 0, tpc: ram+0x110c}
-- name: HL.SSRSET left from zero
-  steps:
-  - set: {tpc: ram+0x10f8, a6: 0x7e5d3c1b9a785630}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset a6, 0
-  - exec: hl.ssrset zero, 0
-  - exec: ssrset zero, 0xf05
-  - exec: ssrget 0, ->a7
-  - expect: {a6: 0x7e5d3c1b9a785630, a7: 0, tpc: ram+0x110e}
+  - expect: {a6: 0x7e5d3c1b9a785630, a7: 0, tpc: $want_tpc}

@@ -39,247 +39,22 @@ cases:
   - expect: {s4: 0, x0: ram+0x2000, trap.argument: ram+0x110c, tpc: ram+0x200c}
 - name: $name
   sweep:
-    name, x2, operand, fault, want_s4, want_tpc:
-      - [ACRC request 0 from ring 1, 1, 0, service-request, 0, ram+0x200c]
-      - [ACRC request 1 from ring 1, 1, 1, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 2 from ring 1, 1, 2, service-request, 0, ram+0x200c]
-      - [ACRC request 3 from ring 1, 1, 3, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 4 from ring 1, 1, 4, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 5 from ring 1, 1, 5, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 6 from ring 1, 1, 6, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 7 from ring 1, 1, 7, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 8 from ring 1, 1, 8, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 9 from ring 1, 1, 9, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 10 from ring 1, 1, 10, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 11 from ring 1, 1, 11, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 12 from ring 1, 1, 12, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 13 from ring 1, 1, 13, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 14 from ring 1, 1, 14, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 15 from ring 1, 1, 15, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 0 from ring 2, 2, 0, service-request, 0, ram+0x200c]
-      - [ACRC request 1 from ring 2, 2, 1, service-request, 1, ram+0x300c]
-      - [ACRC request 2 from ring 2, 2, 2, service-request, 0, ram+0x200c]
-      - [ACRC request 3 from ring 2, 2, 3, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 4 from ring 2, 2, 4, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 5 from ring 2, 2, 5, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 6 from ring 2, 2, 6, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 7 from ring 2, 2, 7, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 8 from ring 2, 2, 8, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 9 from ring 2, 2, 9, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 10 from ring 2, 2, 10, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 11 from ring 2, 2, 11, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 12 from ring 2, 2, 12, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 13 from ring 2, 2, 13, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 14 from ring 2, 2, 14, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 15 from ring 2, 2, 15, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 0 from ring 3, 3, 0, service-request, 0, ram+0x200c]
-      - [ACRC request 1 from ring 3, 3, 1, service-request, 1, ram+0x300c]
-      - [ACRC request 2 from ring 3, 3, 2, service-request, 0, ram+0x200c]
-      - [ACRC request 3 from ring 3, 3, 3, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 4 from ring 3, 3, 4, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 5 from ring 3, 3, 5, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 6 from ring 3, 3, 6, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 7 from ring 3, 3, 7, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 8 from ring 3, 3, 8, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 9 from ring 3, 3, 9, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 10 from ring 3, 3, 10, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 11 from ring 3, 3, 11, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 12 from ring 3, 3, 12, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 13 from ring 3, 3, 13, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 14 from ring 3, 3, 14, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 15 from ring 3, 3, 15, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 0 from ring 4, 4, 0, service-request, 0, ram+0x200c]
-      - [ACRC request 1 from ring 4, 4, 1, service-request, 1, ram+0x300c]
-      - [ACRC request 2 from ring 4, 4, 2, service-request, 0, ram+0x200c]
-      - [ACRC request 3 from ring 4, 4, 3, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 4 from ring 4, 4, 4, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 5 from ring 4, 4, 5, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 6 from ring 4, 4, 6, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 7 from ring 4, 4, 7, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 8 from ring 4, 4, 8, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 9 from ring 4, 4, 9, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 10 from ring 4, 4, 10, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 11 from ring 4, 4, 11, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 12 from ring 4, 4, 12, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 13 from ring 4, 4, 13, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 14 from ring 4, 4, 14, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 15 from ring 4, 4, 15, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 0 from ring 5, 5, 0, service-request, 0, ram+0x200c]
-      - [ACRC request 1 from ring 5, 5, 1, service-request, 1, ram+0x300c]
-      - [ACRC request 2 from ring 5, 5, 2, service-request, 0, ram+0x200c]
-      - [ACRC request 3 from ring 5, 5, 3, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 4 from ring 5, 5, 4, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 5 from ring 5, 5, 5, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 6 from ring 5, 5, 6, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 7 from ring 5, 5, 7, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 8 from ring 5, 5, 8, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 9 from ring 5, 5, 9, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 10 from ring 5, 5, 10, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 11 from ring 5, 5, 11, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 12 from ring 5, 5, 12, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 13 from ring 5, 5, 13, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 14 from ring 5, 5, 14, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 15 from ring 5, 5, 15, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 0 from ring 6, 6, 0, service-request, 0, ram+0x200c]
-      - [ACRC request 1 from ring 6, 6, 1, service-request, 1, ram+0x300c]
-      - [ACRC request 2 from ring 6, 6, 2, service-request, 0, ram+0x200c]
-      - [ACRC request 3 from ring 6, 6, 3, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 4 from ring 6, 6, 4, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 5 from ring 6, 6, 5, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 6 from ring 6, 6, 6, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 7 from ring 6, 6, 7, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 8 from ring 6, 6, 8, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 9 from ring 6, 6, 9, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 10 from ring 6, 6, 10, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 11 from ring 6, 6, 11, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 12 from ring 6, 6, 12, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 13 from ring 6, 6, 13, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 14 from ring 6, 6, 14, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 15 from ring 6, 6, 15, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 0 from ring 7, 7, 0, service-request, 0, ram+0x200c]
-      - [ACRC request 1 from ring 7, 7, 1, service-request, 1, ram+0x300c]
-      - [ACRC request 2 from ring 7, 7, 2, service-request, 0, ram+0x200c]
-      - [ACRC request 3 from ring 7, 7, 3, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 4 from ring 7, 7, 4, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 5 from ring 7, 7, 5, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 6 from ring 7, 7, 6, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 7 from ring 7, 7, 7, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 8 from ring 7, 7, 8, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 9 from ring 7, 7, 9, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 10 from ring 7, 7, 10, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 11 from ring 7, 7, 11, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 12 from ring 7, 7, 12, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 13 from ring 7, 7, 13, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 14 from ring 7, 7, 14, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 15 from ring 7, 7, 15, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 0 from ring 8, 8, 0, service-request, 0, ram+0x200c]
-      - [ACRC request 1 from ring 8, 8, 1, service-request, 1, ram+0x300c]
-      - [ACRC request 2 from ring 8, 8, 2, service-request, 0, ram+0x200c]
-      - [ACRC request 3 from ring 8, 8, 3, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 4 from ring 8, 8, 4, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 5 from ring 8, 8, 5, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 6 from ring 8, 8, 6, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 7 from ring 8, 8, 7, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 8 from ring 8, 8, 8, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 9 from ring 8, 8, 9, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 10 from ring 8, 8, 10, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 11 from ring 8, 8, 11, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 12 from ring 8, 8, 12, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 13 from ring 8, 8, 13, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 14 from ring 8, 8, 14, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 15 from ring 8, 8, 15, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 0 from ring 9, 9, 0, service-request, 0, ram+0x200c]
-      - [ACRC request 1 from ring 9, 9, 1, service-request, 1, ram+0x300c]
-      - [ACRC request 2 from ring 9, 9, 2, service-request, 0, ram+0x200c]
-      - [ACRC request 3 from ring 9, 9, 3, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 4 from ring 9, 9, 4, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 5 from ring 9, 9, 5, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 6 from ring 9, 9, 6, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 7 from ring 9, 9, 7, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 8 from ring 9, 9, 8, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 9 from ring 9, 9, 9, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 10 from ring 9, 9, 10, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 11 from ring 9, 9, 11, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 12 from ring 9, 9, 12, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 13 from ring 9, 9, 13, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 14 from ring 9, 9, 14, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 15 from ring 9, 9, 15, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 0 from ring 10, 0xa, 0, service-request, 0, ram+0x200c]
-      - [ACRC request 1 from ring 10, 0xa, 1, service-request, 1, ram+0x300c]
-      - [ACRC request 2 from ring 10, 0xa, 2, service-request, 0, ram+0x200c]
-      - [ACRC request 3 from ring 10, 0xa, 3, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 4 from ring 10, 0xa, 4, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 5 from ring 10, 0xa, 5, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 6 from ring 10, 0xa, 6, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 7 from ring 10, 0xa, 7, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 8 from ring 10, 0xa, 8, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 9 from ring 10, 0xa, 9, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 10 from ring 10, 0xa, 10, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 11 from ring 10, 0xa, 11, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 12 from ring 10, 0xa, 12, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 13 from ring 10, 0xa, 13, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 14 from ring 10, 0xa, 14, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 15 from ring 10, 0xa, 15, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 0 from ring 11, 0xb, 0, service-request, 0, ram+0x200c]
-      - [ACRC request 1 from ring 11, 0xb, 1, service-request, 1, ram+0x300c]
-      - [ACRC request 2 from ring 11, 0xb, 2, service-request, 0, ram+0x200c]
-      - [ACRC request 3 from ring 11, 0xb, 3, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 4 from ring 11, 0xb, 4, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 5 from ring 11, 0xb, 5, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 6 from ring 11, 0xb, 6, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 7 from ring 11, 0xb, 7, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 8 from ring 11, 0xb, 8, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 9 from ring 11, 0xb, 9, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 10 from ring 11, 0xb, 10, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 11 from ring 11, 0xb, 11, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 12 from ring 11, 0xb, 12, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 13 from ring 11, 0xb, 13, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 14 from ring 11, 0xb, 14, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 15 from ring 11, 0xb, 15, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 0 from ring 12, 0xc, 0, service-request, 0, ram+0x200c]
-      - [ACRC request 1 from ring 12, 0xc, 1, service-request, 1, ram+0x300c]
-      - [ACRC request 2 from ring 12, 0xc, 2, service-request, 0, ram+0x200c]
-      - [ACRC request 3 from ring 12, 0xc, 3, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 4 from ring 12, 0xc, 4, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 5 from ring 12, 0xc, 5, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 6 from ring 12, 0xc, 6, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 7 from ring 12, 0xc, 7, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 8 from ring 12, 0xc, 8, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 9 from ring 12, 0xc, 9, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 10 from ring 12, 0xc, 10, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 11 from ring 12, 0xc, 11, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 12 from ring 12, 0xc, 12, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 13 from ring 12, 0xc, 13, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 14 from ring 12, 0xc, 14, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 15 from ring 12, 0xc, 15, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 0 from ring 13, 0xd, 0, service-request, 0, ram+0x200c]
-      - [ACRC request 1 from ring 13, 0xd, 1, service-request, 1, ram+0x300c]
-      - [ACRC request 2 from ring 13, 0xd, 2, service-request, 0, ram+0x200c]
-      - [ACRC request 3 from ring 13, 0xd, 3, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 4 from ring 13, 0xd, 4, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 5 from ring 13, 0xd, 5, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 6 from ring 13, 0xd, 6, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 7 from ring 13, 0xd, 7, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 8 from ring 13, 0xd, 8, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 9 from ring 13, 0xd, 9, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 10 from ring 13, 0xd, 10, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 11 from ring 13, 0xd, 11, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 12 from ring 13, 0xd, 12, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 13 from ring 13, 0xd, 13, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 14 from ring 13, 0xd, 14, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 15 from ring 13, 0xd, 15, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 0 from ring 14, 0xe, 0, service-request, 0, ram+0x200c]
-      - [ACRC request 1 from ring 14, 0xe, 1, service-request, 1, ram+0x300c]
-      - [ACRC request 2 from ring 14, 0xe, 2, service-request, 0, ram+0x200c]
-      - [ACRC request 3 from ring 14, 0xe, 3, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 4 from ring 14, 0xe, 4, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 5 from ring 14, 0xe, 5, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 6 from ring 14, 0xe, 6, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 7 from ring 14, 0xe, 7, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 8 from ring 14, 0xe, 8, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 9 from ring 14, 0xe, 9, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 10 from ring 14, 0xe, 10, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 11 from ring 14, 0xe, 11, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 12 from ring 14, 0xe, 12, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 13 from ring 14, 0xe, 13, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 14 from ring 14, 0xe, 14, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 15 from ring 14, 0xe, 15, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 0 from ring 15, 0xf, 0, service-request, 0, ram+0x200c]
-      - [ACRC request 1 from ring 15, 0xf, 1, service-request, 1, ram+0x300c]
-      - [ACRC request 2 from ring 15, 0xf, 2, service-request, 0, ram+0x200c]
-      - [ACRC request 3 from ring 15, 0xf, 3, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 4 from ring 15, 0xf, 4, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 5 from ring 15, 0xf, 5, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 6 from ring 15, 0xf, 6, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 7 from ring 15, 0xf, 7, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 8 from ring 15, 0xf, 8, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 9 from ring 15, 0xf, 9, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 10 from ring 15, 0xf, 10, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 11 from ring 15, 0xf, 11, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 12 from ring 15, 0xf, 12, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 13 from ring 15, 0xf, 13, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 14 from ring 15, 0xf, 14, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 15 from ring 15, 0xf, 15, illegal-instruction, 1, ram+0x300c]
+    name, x2:
+      - [ACRC request 0 from ring 1, 1]
+      - [ACRC request 0 from ring 2, 2]
+      - [ACRC request 0 from ring 3, 3]
+      - [ACRC request 0 from ring 4, 4]
+      - [ACRC request 0 from ring 5, 5]
+      - [ACRC request 0 from ring 6, 6]
+      - [ACRC request 0 from ring 7, 7]
+      - [ACRC request 0 from ring 8, 8]
+      - [ACRC request 0 from ring 9, 9]
+      - [ACRC request 0 from ring 10, 0xa]
+      - [ACRC request 0 from ring 11, 0xb]
+      - [ACRC request 0 from ring 12, 0xc]
+      - [ACRC request 0 from ring 13, 0xd]
+      - [ACRC request 0 from ring 14, 0xe]
+      - [ACRC request 0 from ring 15, 0xf]
   steps:
   - set: {tpc: ram+0x1100, x0: ram+0x2000, x1: ram+0x3000, x2: $x2}
   - exec: BSTART.SYS FALL
@@ -287,36 +62,480 @@ cases:
   - exec: hl.ssrset x1, 0x1f01
   - exec: ssrset x2, 32
   - exec: BSTART.SYS FALL
-  - exec: acrc $operand
+  - exec: acrc 0
+    fault: service-request
+  - exec: BSTART.SYS FALL
+  - exec: ssrget 32, ->s4
+  - exec: andi s4, 15, ->s4
+  - expect: {s4: 0, x0: ram+0x2000, x1: ram+0x3000, x2: $x2, trap.argument: ram+0x1116, tpc: ram+0x200c}
+- name: $name
+  sweep:
+    name, x2, fault:
+      - [ACRC request 1 from ring 1, 1, illegal-instruction]
+      - [ACRC request 1 from ring 2, 2, service-request]
+      - [ACRC request 1 from ring 3, 3, service-request]
+      - [ACRC request 1 from ring 4, 4, service-request]
+      - [ACRC request 1 from ring 5, 5, service-request]
+      - [ACRC request 1 from ring 6, 6, service-request]
+      - [ACRC request 1 from ring 7, 7, service-request]
+      - [ACRC request 1 from ring 8, 8, service-request]
+      - [ACRC request 1 from ring 9, 9, service-request]
+      - [ACRC request 1 from ring 10, 0xa, service-request]
+      - [ACRC request 1 from ring 11, 0xb, service-request]
+      - [ACRC request 1 from ring 12, 0xc, service-request]
+      - [ACRC request 1 from ring 13, 0xd, service-request]
+      - [ACRC request 1 from ring 14, 0xe, service-request]
+      - [ACRC request 1 from ring 15, 0xf, service-request]
+  steps:
+  - set: {tpc: ram+0x1100, x0: ram+0x2000, x1: ram+0x3000, x2: $x2}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset x0, 0xf01
+  - exec: hl.ssrset x1, 0x1f01
+  - exec: ssrset x2, 32
+  - exec: BSTART.SYS FALL
+  - exec: acrc 1
     fault: $fault
   - exec: BSTART.SYS FALL
   - exec: ssrget 32, ->s4
   - exec: andi s4, 15, ->s4
-  - expect: {s4: $want_s4, x0: ram+0x2000, x1: ram+0x3000, x2: $x2, trap.argument: ram+0x1116, tpc: $want_tpc}
-- name: ACRE type 0 restores ring and queues
+  - expect: {s4: 1, x0: ram+0x2000, x1: ram+0x3000, x2: $x2, trap.argument: ram+0x1116, tpc: ram+0x300c}
+- name: $name
+  sweep:
+    name, x2:
+      - [ACRC request 2 from ring 1, 1]
+      - [ACRC request 2 from ring 2, 2]
+      - [ACRC request 2 from ring 3, 3]
+      - [ACRC request 2 from ring 4, 4]
+      - [ACRC request 2 from ring 5, 5]
+      - [ACRC request 2 from ring 6, 6]
+      - [ACRC request 2 from ring 7, 7]
+      - [ACRC request 2 from ring 8, 8]
+      - [ACRC request 2 from ring 9, 9]
+      - [ACRC request 2 from ring 10, 0xa]
+      - [ACRC request 2 from ring 11, 0xb]
+      - [ACRC request 2 from ring 12, 0xc]
+      - [ACRC request 2 from ring 13, 0xd]
+      - [ACRC request 2 from ring 14, 0xe]
+      - [ACRC request 2 from ring 15, 0xf]
   steps:
-  - set: {tpc: ram+0x1100, x0: ram+0x2000, x1: ram+0x3000, x2: 2}
+  - set: {tpc: ram+0x1100, x0: ram+0x2000, x1: ram+0x3000, x2: $x2}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: hl.ssrset x1, 0x1f01
   - exec: ssrset x2, 32
   - exec: BSTART.SYS FALL
-  - exec: c.movi 5, ->t
-  - exec: c.movi 7, ->u
-  - exec: acrc 0
+  - exec: acrc 2
     fault: service-request
-  - exec: BSTART.SYS FALL
-  - exec: c.movi 1, ->t
-  - exec: c.movi 2, ->u
-  - exec: acre 0
-  - exec: BSTOP
-  - exec: c.movr t#1, ->s0
-  - exec: c.movr u#1, ->s1
   - exec: BSTART.SYS FALL
   - exec: ssrget 32, ->s4
   - exec: andi s4, 15, ->s4
-  - expect: {s0: 5, s1: 7, s4: 2, x0: ram+0x2000, x1: ram+0x3000, x2: 2, trap.argument: ram+0x111a, tpc: ram+0x1132}
-- name: ACRE type 1 restores ring and queues
+  - expect: {s4: 0, x0: ram+0x2000, x1: ram+0x3000, x2: $x2, trap.argument: ram+0x1116, tpc: ram+0x200c}
+- name: $name
+  sweep:
+    name, x2:
+      - [ACRC request 3 from ring 1, 1]
+      - [ACRC request 3 from ring 2, 2]
+      - [ACRC request 3 from ring 3, 3]
+      - [ACRC request 3 from ring 4, 4]
+      - [ACRC request 3 from ring 5, 5]
+      - [ACRC request 3 from ring 6, 6]
+      - [ACRC request 3 from ring 7, 7]
+      - [ACRC request 3 from ring 8, 8]
+      - [ACRC request 3 from ring 9, 9]
+      - [ACRC request 3 from ring 10, 0xa]
+      - [ACRC request 3 from ring 11, 0xb]
+      - [ACRC request 3 from ring 12, 0xc]
+      - [ACRC request 3 from ring 13, 0xd]
+      - [ACRC request 3 from ring 14, 0xe]
+      - [ACRC request 3 from ring 15, 0xf]
+  steps:
+  - set: {tpc: ram+0x1100, x0: ram+0x2000, x1: ram+0x3000, x2: $x2}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset x0, 0xf01
+  - exec: hl.ssrset x1, 0x1f01
+  - exec: ssrset x2, 32
+  - exec: BSTART.SYS FALL
+  - exec: acrc 3
+    fault: illegal-instruction
+  - exec: BSTART.SYS FALL
+  - exec: ssrget 32, ->s4
+  - exec: andi s4, 15, ->s4
+  - expect: {s4: 1, x0: ram+0x2000, x1: ram+0x3000, x2: $x2, trap.argument: ram+0x1116, tpc: ram+0x300c}
+- name: $name
+  sweep:
+    name, x2:
+      - [ACRC request 4 from ring 1, 1]
+      - [ACRC request 4 from ring 2, 2]
+      - [ACRC request 4 from ring 3, 3]
+      - [ACRC request 4 from ring 4, 4]
+      - [ACRC request 4 from ring 5, 5]
+      - [ACRC request 4 from ring 6, 6]
+      - [ACRC request 4 from ring 7, 7]
+      - [ACRC request 4 from ring 8, 8]
+      - [ACRC request 4 from ring 9, 9]
+      - [ACRC request 4 from ring 10, 0xa]
+      - [ACRC request 4 from ring 11, 0xb]
+      - [ACRC request 4 from ring 12, 0xc]
+      - [ACRC request 4 from ring 13, 0xd]
+      - [ACRC request 4 from ring 14, 0xe]
+      - [ACRC request 4 from ring 15, 0xf]
+  steps:
+  - set: {tpc: ram+0x1100, x0: ram+0x2000, x1: ram+0x3000, x2: $x2}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset x0, 0xf01
+  - exec: hl.ssrset x1, 0x1f01
+  - exec: ssrset x2, 32
+  - exec: BSTART.SYS FALL
+  - exec: acrc 4
+    fault: illegal-instruction
+  - exec: BSTART.SYS FALL
+  - exec: ssrget 32, ->s4
+  - exec: andi s4, 15, ->s4
+  - expect: {s4: 1, x0: ram+0x2000, x1: ram+0x3000, x2: $x2, trap.argument: ram+0x1116, tpc: ram+0x300c}
+- name: $name
+  sweep:
+    name, x2:
+      - [ACRC request 5 from ring 1, 1]
+      - [ACRC request 5 from ring 2, 2]
+      - [ACRC request 5 from ring 3, 3]
+      - [ACRC request 5 from ring 4, 4]
+      - [ACRC request 5 from ring 5, 5]
+      - [ACRC request 5 from ring 6, 6]
+      - [ACRC request 5 from ring 7, 7]
+      - [ACRC request 5 from ring 8, 8]
+      - [ACRC request 5 from ring 9, 9]
+      - [ACRC request 5 from ring 10, 0xa]
+      - [ACRC request 5 from ring 11, 0xb]
+      - [ACRC request 5 from ring 12, 0xc]
+      - [ACRC request 5 from ring 13, 0xd]
+      - [ACRC request 5 from ring 14, 0xe]
+      - [ACRC request 5 from ring 15, 0xf]
+  steps:
+  - set: {tpc: ram+0x1100, x0: ram+0x2000, x1: ram+0x3000, x2: $x2}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset x0, 0xf01
+  - exec: hl.ssrset x1, 0x1f01
+  - exec: ssrset x2, 32
+  - exec: BSTART.SYS FALL
+  - exec: acrc 5
+    fault: illegal-instruction
+  - exec: BSTART.SYS FALL
+  - exec: ssrget 32, ->s4
+  - exec: andi s4, 15, ->s4
+  - expect: {s4: 1, x0: ram+0x2000, x1: ram+0x3000, x2: $x2, trap.argument: ram+0x1116, tpc: ram+0x300c}
+- name: $name
+  sweep:
+    name, x2:
+      - [ACRC request 6 from ring 1, 1]
+      - [ACRC request 6 from ring 2, 2]
+      - [ACRC request 6 from ring 3, 3]
+      - [ACRC request 6 from ring 4, 4]
+      - [ACRC request 6 from ring 5, 5]
+      - [ACRC request 6 from ring 6, 6]
+      - [ACRC request 6 from ring 7, 7]
+      - [ACRC request 6 from ring 8, 8]
+      - [ACRC request 6 from ring 9, 9]
+      - [ACRC request 6 from ring 10, 0xa]
+      - [ACRC request 6 from ring 11, 0xb]
+      - [ACRC request 6 from ring 12, 0xc]
+      - [ACRC request 6 from ring 13, 0xd]
+      - [ACRC request 6 from ring 14, 0xe]
+      - [ACRC request 6 from ring 15, 0xf]
+  steps:
+  - set: {tpc: ram+0x1100, x0: ram+0x2000, x1: ram+0x3000, x2: $x2}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset x0, 0xf01
+  - exec: hl.ssrset x1, 0x1f01
+  - exec: ssrset x2, 32
+  - exec: BSTART.SYS FALL
+  - exec: acrc 6
+    fault: illegal-instruction
+  - exec: BSTART.SYS FALL
+  - exec: ssrget 32, ->s4
+  - exec: andi s4, 15, ->s4
+  - expect: {s4: 1, x0: ram+0x2000, x1: ram+0x3000, x2: $x2, trap.argument: ram+0x1116, tpc: ram+0x300c}
+- name: $name
+  sweep:
+    name, x2:
+      - [ACRC request 7 from ring 1, 1]
+      - [ACRC request 7 from ring 2, 2]
+      - [ACRC request 7 from ring 3, 3]
+      - [ACRC request 7 from ring 4, 4]
+      - [ACRC request 7 from ring 5, 5]
+      - [ACRC request 7 from ring 6, 6]
+      - [ACRC request 7 from ring 7, 7]
+      - [ACRC request 7 from ring 8, 8]
+      - [ACRC request 7 from ring 9, 9]
+      - [ACRC request 7 from ring 10, 0xa]
+      - [ACRC request 7 from ring 11, 0xb]
+      - [ACRC request 7 from ring 12, 0xc]
+      - [ACRC request 7 from ring 13, 0xd]
+      - [ACRC request 7 from ring 14, 0xe]
+      - [ACRC request 7 from ring 15, 0xf]
+  steps:
+  - set: {tpc: ram+0x1100, x0: ram+0x2000, x1: ram+0x3000, x2: $x2}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset x0, 0xf01
+  - exec: hl.ssrset x1, 0x1f01
+  - exec: ssrset x2, 32
+  - exec: BSTART.SYS FALL
+  - exec: acrc 7
+    fault: illegal-instruction
+  - exec: BSTART.SYS FALL
+  - exec: ssrget 32, ->s4
+  - exec: andi s4, 15, ->s4
+  - expect: {s4: 1, x0: ram+0x2000, x1: ram+0x3000, x2: $x2, trap.argument: ram+0x1116, tpc: ram+0x300c}
+- name: $name
+  sweep:
+    name, x2:
+      - [ACRC request 8 from ring 1, 1]
+      - [ACRC request 8 from ring 2, 2]
+      - [ACRC request 8 from ring 3, 3]
+      - [ACRC request 8 from ring 4, 4]
+      - [ACRC request 8 from ring 5, 5]
+      - [ACRC request 8 from ring 6, 6]
+      - [ACRC request 8 from ring 7, 7]
+      - [ACRC request 8 from ring 8, 8]
+      - [ACRC request 8 from ring 9, 9]
+      - [ACRC request 8 from ring 10, 0xa]
+      - [ACRC request 8 from ring 11, 0xb]
+      - [ACRC request 8 from ring 12, 0xc]
+      - [ACRC request 8 from ring 13, 0xd]
+      - [ACRC request 8 from ring 14, 0xe]
+      - [ACRC request 8 from ring 15, 0xf]
+  steps:
+  - set: {tpc: ram+0x1100, x0: ram+0x2000, x1: ram+0x3000, x2: $x2}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset x0, 0xf01
+  - exec: hl.ssrset x1, 0x1f01
+  - exec: ssrset x2, 32
+  - exec: BSTART.SYS FALL
+  - exec: acrc 8
+    fault: illegal-instruction
+  - exec: BSTART.SYS FALL
+  - exec: ssrget 32, ->s4
+  - exec: andi s4, 15, ->s4
+  - expect: {s4: 1, x0: ram+0x2000, x1: ram+0x3000, x2: $x2, trap.argument: ram+0x1116, tpc: ram+0x300c}
+- name: $name
+  sweep:
+    name, x2:
+      - [ACRC request 9 from ring 1, 1]
+      - [ACRC request 9 from ring 2, 2]
+      - [ACRC request 9 from ring 3, 3]
+      - [ACRC request 9 from ring 4, 4]
+      - [ACRC request 9 from ring 5, 5]
+      - [ACRC request 9 from ring 6, 6]
+      - [ACRC request 9 from ring 7, 7]
+      - [ACRC request 9 from ring 8, 8]
+      - [ACRC request 9 from ring 9, 9]
+      - [ACRC request 9 from ring 10, 0xa]
+      - [ACRC request 9 from ring 11, 0xb]
+      - [ACRC request 9 from ring 12, 0xc]
+      - [ACRC request 9 from ring 13, 0xd]
+      - [ACRC request 9 from ring 14, 0xe]
+      - [ACRC request 9 from ring 15, 0xf]
+  steps:
+  - set: {tpc: ram+0x1100, x0: ram+0x2000, x1: ram+0x3000, x2: $x2}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset x0, 0xf01
+  - exec: hl.ssrset x1, 0x1f01
+  - exec: ssrset x2, 32
+  - exec: BSTART.SYS FALL
+  - exec: acrc 9
+    fault: illegal-instruction
+  - exec: BSTART.SYS FALL
+  - exec: ssrget 32, ->s4
+  - exec: andi s4, 15, ->s4
+  - expect: {s4: 1, x0: ram+0x2000, x1: ram+0x3000, x2: $x2, trap.argument: ram+0x1116, tpc: ram+0x300c}
+- name: $name
+  sweep:
+    name, x2:
+      - [ACRC request 10 from ring 1, 1]
+      - [ACRC request 10 from ring 2, 2]
+      - [ACRC request 10 from ring 3, 3]
+      - [ACRC request 10 from ring 4, 4]
+      - [ACRC request 10 from ring 5, 5]
+      - [ACRC request 10 from ring 6, 6]
+      - [ACRC request 10 from ring 7, 7]
+      - [ACRC request 10 from ring 8, 8]
+      - [ACRC request 10 from ring 9, 9]
+      - [ACRC request 10 from ring 10, 0xa]
+      - [ACRC request 10 from ring 11, 0xb]
+      - [ACRC request 10 from ring 12, 0xc]
+      - [ACRC request 10 from ring 13, 0xd]
+      - [ACRC request 10 from ring 14, 0xe]
+      - [ACRC request 10 from ring 15, 0xf]
+  steps:
+  - set: {tpc: ram+0x1100, x0: ram+0x2000, x1: ram+0x3000, x2: $x2}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset x0, 0xf01
+  - exec: hl.ssrset x1, 0x1f01
+  - exec: ssrset x2, 32
+  - exec: BSTART.SYS FALL
+  - exec: acrc 10
+    fault: illegal-instruction
+  - exec: BSTART.SYS FALL
+  - exec: ssrget 32, ->s4
+  - exec: andi s4, 15, ->s4
+  - expect: {s4: 1, x0: ram+0x2000, x1: ram+0x3000, x2: $x2, trap.argument: ram+0x1116, tpc: ram+0x300c}
+- name: $name
+  sweep:
+    name, x2:
+      - [ACRC request 11 from ring 1, 1]
+      - [ACRC request 11 from ring 2, 2]
+      - [ACRC request 11 from ring 3, 3]
+      - [ACRC request 11 from ring 4, 4]
+      - [ACRC request 11 from ring 5, 5]
+      - [ACRC request 11 from ring 6, 6]
+      - [ACRC request 11 from ring 7, 7]
+      - [ACRC request 11 from ring 8, 8]
+      - [ACRC request 11 from ring 9, 9]
+      - [ACRC request 11 from ring 10, 0xa]
+      - [ACRC request 11 from ring 11, 0xb]
+      - [ACRC request 11 from ring 12, 0xc]
+      - [ACRC request 11 from ring 13, 0xd]
+      - [ACRC request 11 from ring 14, 0xe]
+      - [ACRC request 11 from ring 15, 0xf]
+  steps:
+  - set: {tpc: ram+0x1100, x0: ram+0x2000, x1: ram+0x3000, x2: $x2}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset x0, 0xf01
+  - exec: hl.ssrset x1, 0x1f01
+  - exec: ssrset x2, 32
+  - exec: BSTART.SYS FALL
+  - exec: acrc 11
+    fault: illegal-instruction
+  - exec: BSTART.SYS FALL
+  - exec: ssrget 32, ->s4
+  - exec: andi s4, 15, ->s4
+  - expect: {s4: 1, x0: ram+0x2000, x1: ram+0x3000, x2: $x2, trap.argument: ram+0x1116, tpc: ram+0x300c}
+- name: $name
+  sweep:
+    name, x2:
+      - [ACRC request 12 from ring 1, 1]
+      - [ACRC request 12 from ring 2, 2]
+      - [ACRC request 12 from ring 3, 3]
+      - [ACRC request 12 from ring 4, 4]
+      - [ACRC request 12 from ring 5, 5]
+      - [ACRC request 12 from ring 6, 6]
+      - [ACRC request 12 from ring 7, 7]
+      - [ACRC request 12 from ring 8, 8]
+      - [ACRC request 12 from ring 9, 9]
+      - [ACRC request 12 from ring 10, 0xa]
+      - [ACRC request 12 from ring 11, 0xb]
+      - [ACRC request 12 from ring 12, 0xc]
+      - [ACRC request 12 from ring 13, 0xd]
+      - [ACRC request 12 from ring 14, 0xe]
+      - [ACRC request 12 from ring 15, 0xf]
+  steps:
+  - set: {tpc: ram+0x1100, x0: ram+0x2000, x1: ram+0x3000, x2: $x2}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset x0, 0xf01
+  - exec: hl.ssrset x1, 0x1f01
+  - exec: ssrset x2, 32
+  - exec: BSTART.SYS FALL
+  - exec: acrc 12
+    fault: illegal-instruction
+  - exec: BSTART.SYS FALL
+  - exec: ssrget 32, ->s4
+  - exec: andi s4, 15, ->s4
+  - expect: {s4: 1, x0: ram+0x2000, x1: ram+0x3000, x2: $x2, trap.argument: ram+0x1116, tpc: ram+0x300c}
+- name: $name
+  sweep:
+    name, x2:
+      - [ACRC request 13 from ring 1, 1]
+      - [ACRC request 13 from ring 2, 2]
+      - [ACRC request 13 from ring 3, 3]
+      - [ACRC request 13 from ring 4, 4]
+      - [ACRC request 13 from ring 5, 5]
+      - [ACRC request 13 from ring 6, 6]
+      - [ACRC request 13 from ring 7, 7]
+      - [ACRC request 13 from ring 8, 8]
+      - [ACRC request 13 from ring 9, 9]
+      - [ACRC request 13 from ring 10, 0xa]
+      - [ACRC request 13 from ring 11, 0xb]
+      - [ACRC request 13 from ring 12, 0xc]
+      - [ACRC request 13 from ring 13, 0xd]
+      - [ACRC request 13 from ring 14, 0xe]
+      - [ACRC request 13 from ring 15, 0xf]
+  steps:
+  - set: {tpc: ram+0x1100, x0: ram+0x2000, x1: ram+0x3000, x2: $x2}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset x0, 0xf01
+  - exec: hl.ssrset x1, 0x1f01
+  - exec: ssrset x2, 32
+  - exec: BSTART.SYS FALL
+  - exec: acrc 13
+    fault: illegal-instruction
+  - exec: BSTART.SYS FALL
+  - exec: ssrget 32, ->s4
+  - exec: andi s4, 15, ->s4
+  - expect: {s4: 1, x0: ram+0x2000, x1: ram+0x3000, x2: $x2, trap.argument: ram+0x1116, tpc: ram+0x300c}
+- name: $name
+  sweep:
+    name, x2:
+      - [ACRC request 14 from ring 1, 1]
+      - [ACRC request 14 from ring 2, 2]
+      - [ACRC request 14 from ring 3, 3]
+      - [ACRC request 14 from ring 4, 4]
+      - [ACRC request 14 from ring 5, 5]
+      - [ACRC request 14 from ring 6, 6]
+      - [ACRC request 14 from ring 7, 7]
+      - [ACRC request 14 from ring 8, 8]
+      - [ACRC request 14 from ring 9, 9]
+      - [ACRC request 14 from ring 10, 0xa]
+      - [ACRC request 14 from ring 11, 0xb]
+      - [ACRC request 14 from ring 12, 0xc]
+      - [ACRC request 14 from ring 13, 0xd]
+      - [ACRC request 14 from ring 14, 0xe]
+      - [ACRC request 14 from ring 15, 0xf]
+  steps:
+  - set: {tpc: ram+0x1100, x0: ram+0x2000, x1: ram+0x3000, x2: $x2}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset x0, 0xf01
+  - exec: hl.ssrset x1, 0x1f01
+  - exec: ssrset x2, 32
+  - exec: BSTART.SYS FALL
+  - exec: acrc 14
+    fault: illegal-instruction
+  - exec: BSTART.SYS FALL
+  - exec: ssrget 32, ->s4
+  - exec: andi s4, 15, ->s4
+  - expect: {s4: 1, x0: ram+0x2000, x1: ram+0x3000, x2: $x2, trap.argument: ram+0x1116, tpc: ram+0x300c}
+- name: $name
+  sweep:
+    name, x2:
+      - [ACRC request 15 from ring 1, 1]
+      - [ACRC request 15 from ring 2, 2]
+      - [ACRC request 15 from ring 3, 3]
+      - [ACRC request 15 from ring 4, 4]
+      - [ACRC request 15 from ring 5, 5]
+      - [ACRC request 15 from ring 6, 6]
+      - [ACRC request 15 from ring 7, 7]
+      - [ACRC request 15 from ring 8, 8]
+      - [ACRC request 15 from ring 9, 9]
+      - [ACRC request 15 from ring 10, 0xa]
+      - [ACRC request 15 from ring 11, 0xb]
+      - [ACRC request 15 from ring 12, 0xc]
+      - [ACRC request 15 from ring 13, 0xd]
+      - [ACRC request 15 from ring 14, 0xe]
+      - [ACRC request 15 from ring 15, 0xf]
+  steps:
+  - set: {tpc: ram+0x1100, x0: ram+0x2000, x1: ram+0x3000, x2: $x2}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset x0, 0xf01
+  - exec: hl.ssrset x1, 0x1f01
+  - exec: ssrset x2, 32
+  - exec: BSTART.SYS FALL
+  - exec: acrc 15
+    fault: illegal-instruction
+  - exec: BSTART.SYS FALL
+  - exec: ssrget 32, ->s4
+  - exec: andi s4, 15, ->s4
+  - expect: {s4: 1, x0: ram+0x2000, x1: ram+0x3000, x2: $x2, trap.argument: ram+0x1116, tpc: ram+0x300c}
+- name: $name
+  sweep:
+    name, operand: [[ACRE type 0 restores ring and queues, 0], [ACRE type 1 restores ring and queues, 1]]
   steps:
   - set: {tpc: ram+0x1100, x0: ram+0x2000, x1: ram+0x3000, x2: 2}
   - exec: BSTART.SYS FALL
@@ -331,7 +550,7 @@ cases:
   - exec: BSTART.SYS FALL
   - exec: c.movi 1, ->t
   - exec: c.movi 2, ->u
-  - exec: acre 1
+  - exec: acre $operand
   - exec: BSTOP
   - exec: c.movr t#1, ->s0
   - exec: c.movr u#1, ->s1
@@ -366,69 +585,97 @@ cases:
   - expect: {x0: ram+0x2000, x1: ram+0x3000, x2: $x2, trap.argument: $want_trap_argument, tpc: $want_tpc}
 - name: $name
   sweep:
-    name, op, operand, fault, want_s2:
-      - [ACRE type 0, acre, 0, execution-state, 0x4000000000000000]
-      - [ACRE type 1, acre, 1, execution-state, 0x4000000000000000]
-      - [C.EBREAK cause 0, c.ebreak, 0, software-breakpoint, 0x4000000000000032]
-      - [C.EBREAK cause 1, c.ebreak, 1, software-breakpoint, 0x4000000001000032]
-      - [C.EBREAK cause 2, c.ebreak, 2, software-breakpoint, 0x4000000002000032]
-      - [C.EBREAK cause 3, c.ebreak, 3, software-breakpoint, 0x4000000003000032]
-      - [C.EBREAK cause 4, c.ebreak, 4, software-breakpoint, 0x4000000004000032]
-      - [C.EBREAK cause 5, c.ebreak, 5, software-breakpoint, 0x4000000005000032]
-      - [C.EBREAK cause 6, c.ebreak, 6, software-breakpoint, 0x4000000006000032]
-      - [C.EBREAK cause 7, c.ebreak, 7, software-breakpoint, 0x4000000007000032]
-      - [C.EBREAK cause 8, c.ebreak, 8, software-breakpoint, 0x4000000008000032]
-      - [C.EBREAK cause 9, c.ebreak, 9, software-breakpoint, 0x4000000009000032]
-      - [C.EBREAK cause 10, c.ebreak, 10, software-breakpoint, 0x400000000a000032]
-      - [C.EBREAK cause 11, c.ebreak, 11, software-breakpoint, 0x400000000b000032]
-      - [C.EBREAK cause 12, c.ebreak, 12, software-breakpoint, 0x400000000c000032]
-      - [C.EBREAK cause 13, c.ebreak, 13, software-breakpoint, 0x400000000d000032]
-      - [C.EBREAK cause 14, c.ebreak, 14, software-breakpoint, 0x400000000e000032]
-      - [C.EBREAK cause 15, c.ebreak, 15, software-breakpoint, 0x400000000f000032]
-      - [C.EBREAK cause 16, c.ebreak, 16, software-breakpoint, 0x4000000010000032]
-      - [C.EBREAK cause 17, c.ebreak, 17, software-breakpoint, 0x4000000011000032]
-      - [C.EBREAK cause 18, c.ebreak, 18, software-breakpoint, 0x4000000012000032]
-      - [C.EBREAK cause 19, c.ebreak, 19, software-breakpoint, 0x4000000013000032]
-      - [C.EBREAK cause 20, c.ebreak, 20, software-breakpoint, 0x4000000014000032]
-      - [C.EBREAK cause 21, c.ebreak, 21, software-breakpoint, 0x4000000015000032]
-      - [C.EBREAK cause 22, c.ebreak, 22, software-breakpoint, 0x4000000016000032]
-      - [C.EBREAK cause 23, c.ebreak, 23, software-breakpoint, 0x4000000017000032]
-      - [C.EBREAK cause 24, c.ebreak, 24, software-breakpoint, 0x4000000018000032]
-      - [C.EBREAK cause 25, c.ebreak, 25, software-breakpoint, 0x4000000019000032]
-      - [C.EBREAK cause 26, c.ebreak, 26, software-breakpoint, 0x400000001a000032]
-      - [C.EBREAK cause 27, c.ebreak, 27, software-breakpoint, 0x400000001b000032]
-      - [C.EBREAK cause 28, c.ebreak, 28, software-breakpoint, 0x400000001c000032]
-      - [C.EBREAK cause 29, c.ebreak, 29, software-breakpoint, 0x400000001d000032]
-      - [C.EBREAK cause 30, c.ebreak, 30, software-breakpoint, 0x400000001e000032]
-      - [C.EBREAK cause 31, c.ebreak, 31, software-breakpoint, 0x400000001f000032]
-      - [EBREAK cause 0, ebreak, 0, software-breakpoint, 0x4000000000000032]
-      - [EBREAK cause 1, ebreak, 1, software-breakpoint, 0x4000000001000032]
-      - [EBREAK cause 2, ebreak, 2, software-breakpoint, 0x4000000002000032]
-      - [EBREAK cause 3, ebreak, 3, software-breakpoint, 0x4000000003000032]
-      - [EBREAK cause 4, ebreak, 4, software-breakpoint, 0x4000000004000032]
-      - [EBREAK cause 5, ebreak, 5, software-breakpoint, 0x4000000005000032]
-      - [EBREAK cause 6, ebreak, 6, software-breakpoint, 0x4000000006000032]
-      - [EBREAK cause 7, ebreak, 7, software-breakpoint, 0x4000000007000032]
-      - [EBREAK cause 8, ebreak, 8, software-breakpoint, 0x4000000008000032]
-      - [EBREAK cause 9, ebreak, 9, software-breakpoint, 0x4000000009000032]
-      - [EBREAK cause 10, ebreak, 10, software-breakpoint, 0x400000000a000032]
-      - [EBREAK cause 11, ebreak, 11, software-breakpoint, 0x400000000b000032]
-      - [EBREAK cause 12, ebreak, 12, software-breakpoint, 0x400000000c000032]
-      - [EBREAK cause 13, ebreak, 13, software-breakpoint, 0x400000000d000032]
-      - [EBREAK cause 14, ebreak, 14, software-breakpoint, 0x400000000e000032]
-      - [EBREAK cause 15, ebreak, 15, software-breakpoint, 0x400000000f000032]
+    name, operand, want_s2:
+      - [C.EBREAK cause 0, 0, 0x4000000000000032]
+      - [C.EBREAK cause 1, 1, 0x4000000001000032]
+      - [C.EBREAK cause 2, 2, 0x4000000002000032]
+      - [C.EBREAK cause 3, 3, 0x4000000003000032]
+      - [C.EBREAK cause 4, 4, 0x4000000004000032]
+      - [C.EBREAK cause 5, 5, 0x4000000005000032]
+      - [C.EBREAK cause 6, 6, 0x4000000006000032]
+      - [C.EBREAK cause 7, 7, 0x4000000007000032]
+      - [C.EBREAK cause 8, 8, 0x4000000008000032]
+      - [C.EBREAK cause 9, 9, 0x4000000009000032]
+      - [C.EBREAK cause 10, 10, 0x400000000a000032]
+      - [C.EBREAK cause 11, 11, 0x400000000b000032]
+      - [C.EBREAK cause 12, 12, 0x400000000c000032]
+      - [C.EBREAK cause 13, 13, 0x400000000d000032]
+      - [C.EBREAK cause 14, 14, 0x400000000e000032]
+      - [C.EBREAK cause 15, 15, 0x400000000f000032]
+      - [C.EBREAK cause 16, 16, 0x4000000010000032]
+      - [C.EBREAK cause 17, 17, 0x4000000011000032]
+      - [C.EBREAK cause 18, 18, 0x4000000012000032]
+      - [C.EBREAK cause 19, 19, 0x4000000013000032]
+      - [C.EBREAK cause 20, 20, 0x4000000014000032]
+      - [C.EBREAK cause 21, 21, 0x4000000015000032]
+      - [C.EBREAK cause 22, 22, 0x4000000016000032]
+      - [C.EBREAK cause 23, 23, 0x4000000017000032]
+      - [C.EBREAK cause 24, 24, 0x4000000018000032]
+      - [C.EBREAK cause 25, 25, 0x4000000019000032]
+      - [C.EBREAK cause 26, 26, 0x400000001a000032]
+      - [C.EBREAK cause 27, 27, 0x400000001b000032]
+      - [C.EBREAK cause 28, 28, 0x400000001c000032]
+      - [C.EBREAK cause 29, 29, 0x400000001d000032]
+      - [C.EBREAK cause 30, 30, 0x400000001e000032]
+      - [C.EBREAK cause 31, 31, 0x400000001f000032]
   steps:
   - set: {tpc: ram+0x1100, x0: ram+0x2000}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTART.SYS FALL
-  - exec: $op $operand
-    fault: $fault
+  - exec: c.ebreak $operand
+    fault: software-breakpoint
   - exec: BSTART.SYS FALL
   - exec: ssrget 0xf02, ->s2
   - exec: ssrget 0xf03, ->s3
   - exec: acre 0
   - expect: {s2: $want_s2, s3: ram+0x110c, x0: ram+0x2000, trap.argument: ram+0x110c, tpc: ram+0x110c}
+- name: $name
+  sweep:
+    name, operand, want_s2:
+      - [EBREAK cause 0, 0, 0x4000000000000032]
+      - [EBREAK cause 1, 1, 0x4000000001000032]
+      - [EBREAK cause 2, 2, 0x4000000002000032]
+      - [EBREAK cause 3, 3, 0x4000000003000032]
+      - [EBREAK cause 4, 4, 0x4000000004000032]
+      - [EBREAK cause 5, 5, 0x4000000005000032]
+      - [EBREAK cause 6, 6, 0x4000000006000032]
+      - [EBREAK cause 7, 7, 0x4000000007000032]
+      - [EBREAK cause 8, 8, 0x4000000008000032]
+      - [EBREAK cause 9, 9, 0x4000000009000032]
+      - [EBREAK cause 10, 10, 0x400000000a000032]
+      - [EBREAK cause 11, 11, 0x400000000b000032]
+      - [EBREAK cause 12, 12, 0x400000000c000032]
+      - [EBREAK cause 13, 13, 0x400000000d000032]
+      - [EBREAK cause 14, 14, 0x400000000e000032]
+      - [EBREAK cause 15, 15, 0x400000000f000032]
+  steps:
+  - set: {tpc: ram+0x1100, x0: ram+0x2000}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset x0, 0xf01
+  - exec: BSTART.SYS FALL
+  - exec: ebreak $operand
+    fault: software-breakpoint
+  - exec: BSTART.SYS FALL
+  - exec: ssrget 0xf02, ->s2
+  - exec: ssrget 0xf03, ->s3
+  - exec: acre 0
+  - expect: {s2: $want_s2, s3: ram+0x110c, x0: ram+0x2000, trap.argument: ram+0x110c, tpc: ram+0x110c}
+- name: $name
+  sweep:
+    name, operand: [[ACRE type 0, 0], [ACRE type 1, 1]]
+  steps:
+  - set: {tpc: ram+0x1100, x0: ram+0x2000}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset x0, 0xf01
+  - exec: BSTART.SYS FALL
+  - exec: acre $operand
+    fault: execution-state
+  - exec: BSTART.SYS FALL
+  - exec: ssrget 0xf02, ->s2
+  - exec: ssrget 0xf03, ->s3
+  - exec: acre 0
+  - expect: {s2: 0x4000000000000000, s3: ram+0x110c, x0: ram+0x2000, trap.argument: ram+0x110c, tpc: ram+0x110c}
 - name: ACRE the ring has had no trap
   steps:
   - set: {tpc: ram+0x1100, x0: ram+0x2000, x1: ram+0x3000, x2: 2}
@@ -445,8 +692,10 @@ cases:
   - exec: acre 0
     fault: execution-state
   - expect: {x0: ram+0x2000, x1: ram+0x3000, x2: 2, trap.argument: ram+0x111e, tpc: ram+0x3000}
-- name: ACRE type 0 with an odd saved TPC
+- name: $name
   bound: The layout of the trap-context registers is the profile's.
+  sweep:
+    name, operand: [[ACRE type 0 with an odd saved TPC, 0], [ACRE type 1 with an odd saved TPC, 1]]
   steps:
   - set: {tpc: ram+0x1100, a6: ram+0x1801, x0: ram+0x2000}
   - exec: BSTART.SYS FALL
@@ -456,80 +705,80 @@ cases:
     fault: software-breakpoint
   - exec: BSTART.SYS FALL
   - exec: ssrset a6, 0xf43
-  - exec: acre 0
-    fault: execution-state
-  - expect: {a6: ram+0x1801, x0: ram+0x2000, trap.argument: ram+0x2008, tpc: ram+0x2000}
-- name: ACRE type 1 with an odd saved TPC
-  bound: The layout of the trap-context registers is the profile's.
-  steps:
-  - set: {tpc: ram+0x1100, a6: ram+0x1801, x0: ram+0x2000}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset x0, 0xf01
-  - exec: BSTART.SYS FALL
-  - exec: ebreak 3
-    fault: software-breakpoint
-  - exec: BSTART.SYS FALL
-  - exec: ssrset a6, 0xf43
-  - exec: acre 1
+  - exec: acre $operand
     fault: execution-state
   - expect: {a6: ram+0x1801, x0: ram+0x2000, trap.argument: ram+0x2008, tpc: ram+0x2000}
 - name: $name
   sweep:
-    name, op, operand, fault:
-      - [ACRE reserved imm 2, acre, 2, illegal-instruction]
-      - [ACRE reserved imm 3, acre, 3, illegal-instruction]
-      - [ACRE reserved imm 4, acre, 4, illegal-instruction]
-      - [ACRE reserved imm 5, acre, 5, illegal-instruction]
-      - [ACRE reserved imm 6, acre, 6, illegal-instruction]
-      - [ACRE reserved imm 7, acre, 7, illegal-instruction]
-      - [ACRE reserved imm 8, acre, 8, illegal-instruction]
-      - [ACRE reserved imm 9, acre, 9, illegal-instruction]
-      - [ACRE reserved imm 10, acre, 10, illegal-instruction]
-      - [ACRE reserved imm 11, acre, 11, illegal-instruction]
-      - [ACRE reserved imm 12, acre, 12, illegal-instruction]
-      - [ACRE reserved imm 13, acre, 13, illegal-instruction]
-      - [ACRE reserved imm 14, acre, 14, illegal-instruction]
-      - [ACRE reserved imm 15, acre, 15, illegal-instruction]
-      - [ASSERT left from zero, assert, zero, assert]
+    name, operand:
+      - [ACRE reserved imm 2, 2]
+      - [ACRE reserved imm 3, 3]
+      - [ACRE reserved imm 4, 4]
+      - [ACRE reserved imm 5, 5]
+      - [ACRE reserved imm 6, 6]
+      - [ACRE reserved imm 7, 7]
+      - [ACRE reserved imm 8, 8]
+      - [ACRE reserved imm 9, 9]
+      - [ACRE reserved imm 10, 10]
+      - [ACRE reserved imm 11, 11]
+      - [ACRE reserved imm 12, 12]
+      - [ACRE reserved imm 13, 13]
+      - [ACRE reserved imm 14, 14]
+      - [ACRE reserved imm 15, 15]
   steps:
   - set: {tpc: ram+0x10fc}
   - exec: BSTART.SYS FALL
-  - exec: $op $operand
-    fault: $fault
+  - exec: acre $operand
+    fault: illegal-instruction
+  - expect: {trap.argument: ram+0x1100}
+- name: ASSERT left from zero
+  steps:
+  - set: {tpc: ram+0x10fc}
+  - exec: BSTART.SYS FALL
+  - exec: assert zero
+    fault: assert
   - expect: {trap.argument: ram+0x1100}
 - name: $name
   sweep:
-    name, place, value:
-      - [ASSERT from sp, sp, 0x1240]
-      - [ASSERT from a0, a0, 0x1240]
-      - [ASSERT from a1, a1, 0x1240]
-      - [ASSERT from a2, a2, 0x1240]
-      - [ASSERT from a3, a3, 0x1240]
-      - [ASSERT from a5, a5, 0x1240]
-      - [ASSERT from a6, a6, 0x1240]
-      - [ASSERT from ra, ra, 0x1240]
-      - [ASSERT from s0, s0, 0x1240]
-      - [ASSERT from s1, s1, 0x1240]
-      - [ASSERT from s2, s2, 0x1240]
-      - [ASSERT from s3, s3, 0x1240]
-      - [ASSERT from s4, s4, 0x1240]
-      - [ASSERT from s5, s5, 0x1240]
-      - [ASSERT from s6, s6, 0x1240]
-      - [ASSERT from s7, s7, 0x1240]
-      - [ASSERT from s8, s8, 0x1240]
-      - [ASSERT from x0, x0, 0x1240]
-      - [ASSERT from x1, x1, 0x1240]
-      - [ASSERT from x2, x2, 0x1240]
-      - [ASSERT from x3, x3, 0x1240]
-      - [ASSERT operand 0x1, a0, 1]
-      - [ASSERT operand 0x100000000, a0, 0x100000000]
-      - [ASSERT operand 0x8000000000000000, a0, 0x8000000000000000]
-      - [ASSERT operand -0x1, a0, -1]
+    name, a0:
+      - [ASSERT from a0, 0x1240]
+      - [ASSERT operand 0x1, 1]
+      - [ASSERT operand 0x100000000, 0x100000000]
+      - [ASSERT operand 0x8000000000000000, 0x8000000000000000]
+      - [ASSERT operand -0x1, -1]
   steps:
-  - set: {tpc: ram+0x10fc, $place: $value}
+  - set: {tpc: ram+0x10fc, a0: $a0}
+  - exec: BSTART.SYS FALL
+  - exec: assert a0
+  - expect: {a0: $a0, tpc: ram+0x1104}
+- name: $name
+  sweep:
+    name, place:
+      - [ASSERT from sp, sp]
+      - [ASSERT from a1, a1]
+      - [ASSERT from a2, a2]
+      - [ASSERT from a3, a3]
+      - [ASSERT from a5, a5]
+      - [ASSERT from a6, a6]
+      - [ASSERT from ra, ra]
+      - [ASSERT from s0, s0]
+      - [ASSERT from s1, s1]
+      - [ASSERT from s2, s2]
+      - [ASSERT from s3, s3]
+      - [ASSERT from s4, s4]
+      - [ASSERT from s5, s5]
+      - [ASSERT from s6, s6]
+      - [ASSERT from s7, s7]
+      - [ASSERT from s8, s8]
+      - [ASSERT from x0, x0]
+      - [ASSERT from x1, x1]
+      - [ASSERT from x2, x2]
+      - [ASSERT from x3, x3]
+  steps:
+  - set: {tpc: ram+0x10fc, $place: 0x1240}
   - exec: BSTART.SYS FALL
   - exec: assert $place
-  - expect: {$place: $value, tpc: ram+0x1104}
+  - expect: {$place: 0x1240, tpc: ram+0x1104}
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:

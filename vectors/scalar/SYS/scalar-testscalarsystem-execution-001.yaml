@@ -21,21 +21,15 @@ cases:
   - exec: $op zero, $operand_2
   - exec: ssrget $operand, ->a4
   - expect: {a4: $want_a4, a6: 0x7e5d3c1b9a785630, tpc: ram+0x1104}
-- name: SSRGET TIME
+- name: $name
+  sweep:
+    name, operand, op: [[SSRGET TIME, 16, cmp.geu], [SSRGET VENDOR, 34, cmp.eq]]
   steps:
   - set: {tpc: ram+0x1100}
   - exec: BSTART.SYS FALL
-  - exec: ssrget 16, ->t
-  - exec: ssrget 16, ->t
-  - exec: cmp.geu t#1, t#2, ->a7
-  - expect: {a7: 1, tpc: ram+0x1110}
-- name: SSRGET VENDOR
-  steps:
-  - set: {tpc: ram+0x1100}
-  - exec: BSTART.SYS FALL
-  - exec: ssrget 34, ->t
-  - exec: ssrget 34, ->t
-  - exec: cmp.eq t#1, t#2, ->a7
+  - exec: ssrget $operand, ->t
+  - exec: ssrget $operand, ->t
+  - exec: $op t#1, t#2, ->a7
   - expect: {a7: 1, tpc: ram+0x1110}
 - name: SSRGET IPENDING_ACR0
   bound: A target's timer need not have reached 1 yet.
@@ -179,9 +173,11 @@ cases:
   - exec: andi s5, 15, ->s5
   - expect: {s2: $want_s2, s3: ram+0x1116, s4: 0, s5: $x2, x0: ram+0x2000, x1: ram+0x3000, x2: $x2,
         trap.argument: ram+0x1116, tpc: ram+0x112a}
-- name: request 1 from ring 2 is served
+- name: $name
+  sweep:
+    name, x2: [[request 1 from ring 2 is served, 2], [request 1 from ring 15 is served, 0xf]]
   steps:
-  - set: {tpc: ram+0x1100, x0: ram+0x2000, x1: ram+0x3000, x2: 2}
+  - set: {tpc: ram+0x1100, x0: ram+0x2000, x1: ram+0x3000, x2: $x2}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: hl.ssrset x1, 0x1f01
@@ -197,26 +193,7 @@ cases:
   - exec: BSTART.SYS FALL
   - exec: ssrget 32, ->s5
   - exec: andi s5, 15, ->s5
-  - expect: {s4: 1, s5: 2, x0: ram+0x2000, x1: ram+0x3000, x2: 2, trap.argument: ram+0x1116, tpc: ram+0x112a}
-- name: request 1 from ring 15 is served
-  steps:
-  - set: {tpc: ram+0x1100, x0: ram+0x2000, x1: ram+0x3000, x2: 0xf}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset x0, 0xf01
-  - exec: hl.ssrset x1, 0x1f01
-  - exec: ssrset x2, 32
-  - exec: BSTART.SYS FALL
-  - exec: acrc 1
-    fault: service-request
-  - exec: BSTART.SYS FALL
-  - exec: ssrget 32, ->s4
-  - exec: andi s4, 15, ->s4
-  - exec: acre 0
-  - exec: BSTOP
-  - exec: BSTART.SYS FALL
-  - exec: ssrget 32, ->s5
-  - exec: andi s5, 15, ->s5
-  - expect: {s4: 1, s5: 0xf, x0: ram+0x2000, x1: ram+0x3000, x2: 0xf, trap.argument: ram+0x1116, tpc: ram+0x112a}
+  - expect: {s4: 1, s5: $x2, x0: ram+0x2000, x1: ram+0x3000, x2: $x2, trap.argument: ram+0x1116, tpc: ram+0x112a}
 - name: ring 1's status of request 1
   steps:
   - set: {tpc: ram+0x1100, x0: ram+0x2000, x1: ram+0x3000, x2: 2}

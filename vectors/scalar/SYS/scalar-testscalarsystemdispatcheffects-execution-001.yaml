@@ -7,24 +7,19 @@ mnemonic: [SSRSET, SSRGET, SSRSWAP, C.SSRGET, HL.SSRSET, DC.ISW, BWE, FENCE.D, S
 kind: execution
 source: contract
 cases:
-- name: SSRSET from reset
+- name: $name
+  sweep:
+    name, op, want_tpc:
+      - [SSRSET from reset, 0x0001103b, ram+0x110c]
+      - [HL.SSRSET from reset, 0x0001103b000e, ram+0x110e]
   steps:
   - set: {tpc: ram+0x10f8, a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630}
   - exec: BSTART.SYS FALL
   - exec: ssrset a6, 0
-  - exec: 0x0001103b
+  - exec: $op
   - exec: ssrset zero, 0xf05
   - exec: ssrget 0, ->a7
-  - expect: {a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630, a7: 0xc1a2c3e46587a9c0, tpc: ram+0x110c}
-- name: HL.SSRSET from reset
-  steps:
-  - set: {tpc: ram+0x10f8, a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset a6, 0
-  - exec: 0x0001103b000e
-  - exec: ssrset zero, 0xf05
-  - exec: ssrget 0, ->a7
-  - expect: {a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630, a7: 0xc1a2c3e46587a9c0, tpc: ram+0x110e}
+  - expect: {a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630, a7: 0xc1a2c3e46587a9c0, tpc: $want_tpc}
 - name: SSRGET from reset
   steps:
   - set: {tpc: ram+0x10f4, a4: 0x5a5a5a5a5a5a5a5a, a6: 0x7e5d3c1b9a785630}

@@ -82,9 +82,11 @@ cases:
   - exec: andi s5, 15, ->s5
   - expect: {s2: $want_s2, s3: ram+0x1116, s4: 0, s5: $x2, x0: ram+0x2000, x1: ram+0x3000, x2: $x2,
         trap.argument: ram+0x1116, tpc: ram+0x112a}
-- name: ACRC request 1 from ring 2 is served
+- name: $name
+  sweep:
+    name, x2: [[ACRC request 1 from ring 2 is served, 2], [ACRC request 1 from ring 15 is served, 0xf]]
   steps:
-  - set: {tpc: ram+0x1100, x0: ram+0x2000, x1: ram+0x3000, x2: 2}
+  - set: {tpc: ram+0x1100, x0: ram+0x2000, x1: ram+0x3000, x2: $x2}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: hl.ssrset x1, 0x1f01
@@ -100,26 +102,7 @@ cases:
   - exec: BSTART.SYS FALL
   - exec: ssrget 32, ->s5
   - exec: andi s5, 15, ->s5
-  - expect: {s4: 1, s5: 2, x0: ram+0x2000, x1: ram+0x3000, x2: 2, trap.argument: ram+0x1116, tpc: ram+0x112a}
-- name: ACRC request 1 from ring 15 is served
-  steps:
-  - set: {tpc: ram+0x1100, x0: ram+0x2000, x1: ram+0x3000, x2: 0xf}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset x0, 0xf01
-  - exec: hl.ssrset x1, 0x1f01
-  - exec: ssrset x2, 32
-  - exec: BSTART.SYS FALL
-  - exec: acrc 1
-    fault: service-request
-  - exec: BSTART.SYS FALL
-  - exec: ssrget 32, ->s4
-  - exec: andi s4, 15, ->s4
-  - exec: acre 0
-  - exec: BSTOP
-  - exec: BSTART.SYS FALL
-  - exec: ssrget 32, ->s5
-  - exec: andi s5, 15, ->s5
-  - expect: {s4: 1, s5: 0xf, x0: ram+0x2000, x1: ram+0x3000, x2: 0xf, trap.argument: ram+0x1116, tpc: ram+0x112a}
+  - expect: {s4: 1, s5: $x2, x0: ram+0x2000, x1: ram+0x3000, x2: $x2, trap.argument: ram+0x1116, tpc: ram+0x112a}
 - name: ACRC ring 1's status of request 1
   steps:
   - set: {tpc: ram+0x1100, x0: ram+0x2000, x1: ram+0x3000, x2: 2}

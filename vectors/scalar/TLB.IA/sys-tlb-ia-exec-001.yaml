@@ -31,15 +31,11 @@ cases:
   - exec: sc.b zero, [a6], ->a7
   - expect: {a0: 0x1240, a6: ram+0x440, a7: 0, mem64@ram+0x440: [0x123456789abcd00],
         mem64@ram+0x478: [0x5a5a5a5a5a5a5a5a], tpc: ram+0x110c}
-- name: operand 0x0
+- name: $name
+  sweep:
+    name, a0: [[operand 0x0, 0], [operand 0xffff, 0xffff]]
   steps:
-  - set: {tpc: ram+0x10fc, a0: 0}
+  - set: {tpc: ram+0x10fc, a0: $a0}
   - exec: BSTART.SYS FALL
   - exec: tlb.ia a0
-  - expect: {a0: 0, tpc: ram+0x1104}
-- name: operand 0xffff
-  steps:
-  - set: {tpc: ram+0x10fc, a0: 0xffff}
-  - exec: BSTART.SYS FALL
-  - exec: tlb.ia a0
-  - expect: {a0: 0xffff, tpc: ram+0x1104}
+  - expect: {a0: $a0, tpc: ram+0x1104}

@@ -8,13 +8,9 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-TLB-IALL]
 cases:
-- name: first word
-  steps:
-  - set: {tpc: ram+0x10fc}
-  - exec: BSTART.SYS FALL
-  - exec: 0x0030702b
-  - expect: {tpc: ram+0x1104}
-- name: second word
+- name: $name
+  sweep:
+    name: [first word, second word]
   steps:
   - set: {tpc: ram+0x10fc}
   - exec: BSTART.SYS FALL

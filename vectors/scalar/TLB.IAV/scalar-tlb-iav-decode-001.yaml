@@ -8,18 +8,14 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-TLB-IAV]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, op: [[first word, s0, 0x0025f02b], [second word, x0, 0x002a702b]]
   steps:
-  - set: {tpc: ram+0x10fc, s0: ram+0x440}
+  - set: {tpc: ram+0x10fc, $place: ram+0x440}
   - exec: BSTART.SYS FALL
-  - exec: 0x0025f02b
-  - expect: {s0: ram+0x440, tpc: ram+0x1104}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x10fc, x0: ram+0x440}
-  - exec: BSTART.SYS FALL
-  - exec: 0x002a702b
-  - expect: {x0: ram+0x440, tpc: ram+0x1104}
+  - exec: $op
+  - expect: {$place: ram+0x440, tpc: ram+0x1104}
 - name: the left field names an empty entry
   steps:
   - set: {tpc: ram+0x10fc}

@@ -23,19 +23,15 @@ cases:
   - exec: ssrget 0x20, ->s1
   - exec: BSTART.STD FALL
   - expect: {a3: 0x4e800000, s1: {value: $value, mask: 0xff00000000}, tpc: ram+0x1014}
-- name: raises 00000 with no destination
+- name: $name
+  sweep:
+    name, a0, value:
+      - [raises 00000 with no destination, 0x40000000, 0]
+      - [raises 10000 with no destination, 0x3fffffff, 0x1000000000]
   steps:
-  - set: {tpc: ram+0x1000, a0: 0x40000000}
+  - set: {tpc: ram+0x1000, a0: $a0}
   - exec: BSTART.SYS FALL
   - exec: ucvtf.uw2fs a0, ->zero
   - exec: ssrget 0x20, ->s1
   - exec: BSTART.STD FALL
-  - expect: {s1: {value: 0, mask: 0xff00000000}, tpc: ram+0x1010}
-- name: raises 10000 with no destination
-  steps:
-  - set: {tpc: ram+0x1000, a0: 0x3fffffff}
-  - exec: BSTART.SYS FALL
-  - exec: ucvtf.uw2fs a0, ->zero
-  - exec: ssrget 0x20, ->s1
-  - exec: BSTART.STD FALL
-  - expect: {s1: {value: 0x1000000000, mask: 0xff00000000}, tpc: ram+0x1010}
+  - expect: {s1: {value: $value, mask: 0xff00000000}, tpc: ram+0x1010}

@@ -16,13 +16,10 @@ cases:
   - exec: ssrget 0x20, ->s1
   - exec: BSTART.STD FALL
   - expect: {a3: 0x5a5a5a5a5a5a5a5a, zero: 0, s1: {value: 0, mask: 0xff00000000}, tpc: ram+0x1010}
-- name: ucvtf.ud2fs x1, ->x2
+- name: $name
+  sweep:
+    name, op: [['ucvtf.ud2fs x1, ->x2', 0x080afb6b], ['ucvtf.uw2fs x1, ->x2', 0x0a0afb6b]]
   steps:
   - set: {tpc: ram+0x1000, x1: 0x12345679, x2: 0x5a5a5a5a5a5a5a5a}
-  - exec: 0x080afb6b
-  - expect: {x1: 0x12345679, x2: 0x4d91a2b4, tpc: ram+0x1004}
-- name: ucvtf.uw2fs x1, ->x2
-  steps:
-  - set: {tpc: ram+0x1000, x1: 0x12345679, x2: 0x5a5a5a5a5a5a5a5a}
-  - exec: 0x0a0afb6b
+  - exec: $op
   - expect: {x1: 0x12345679, x2: 0x4d91a2b4, tpc: ram+0x1004}

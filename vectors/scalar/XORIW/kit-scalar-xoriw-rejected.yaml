@@ -8,35 +8,23 @@ kind: fault
 source: contract
 requirements: [PTO-INST-SCALAR-XORIW]
 cases:
-- name: left from an empty t#2
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3: [[left from an empty t#2, t, u, t#2], [left from an empty u#2, u, t, u#2]]
   steps:
   - set: {tpc: ram+0x10f8, a4: 0x5a5a5a5a5a5a5a5a}
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->u
-  - exec: xoriw t#2, 0x4d3, ->a4
+  - exec: c.movi 8, ->$operand
+  - exec: c.movi 8, ->$operand_2
+  - exec: c.movi 8, ->$operand_2
+  - exec: c.movi 8, ->$operand_2
+  - exec: xoriw $operand_3, 0x4d3, ->a4
     fault: illegal-instruction
   - expect: {a4: 0x5a5a5a5a5a5a5a5a, trap.argument: ram+0x1100}
-- name: left from an empty u#2
-  steps:
-  - set: {tpc: ram+0x10f8, a4: 0x5a5a5a5a5a5a5a5a}
-  - exec: c.movi 8, ->u
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: c.movi 8, ->t
-  - exec: xoriw u#2, 0x4d3, ->a4
-    fault: illegal-instruction
-  - expect: {a4: 0x5a5a5a5a5a5a5a5a, trap.argument: ram+0x1100}
-- name: bit 12 inverted
+- name: $name
+  sweep:
+    name, op: [[bit 12 inverted, 0x4d315335], [bit 13 inverted, 0x4d316335]]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a}
-  - exec: 0x4d315335
-    fault: illegal-instruction
-  - expect: {a0: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a, trap.argument: ram+0x1100}
-- name: bit 13 inverted
-  steps:
-  - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a}
-  - exec: 0x4d316335
+  - exec: $op
     fault: illegal-instruction
   - expect: {a0: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a, trap.argument: ram+0x1100}

@@ -24,15 +24,11 @@ cases:
   - exec: xorw $operand_3, $operand_4, ->a4
     fault: illegal-instruction
   - expect: {$place: $value, a4: 0x5a5a5a5a5a5a5a5a, trap.argument: ram+0x1100}
-- name: bit 12 inverted
+- name: $name
+  sweep:
+    name, op: [[bit 12 inverted, 0x06315325], [bit 13 inverted, 0x06316325]]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0xf4243, a4: 0x5a5a5a5a5a5a5a5a}
-  - exec: 0x06315325
-    fault: illegal-instruction
-  - expect: {a0: 0xf1e2d3c435a69785, a1: 0xf4243, a4: 0x5a5a5a5a5a5a5a5a, trap.argument: ram+0x1100}
-- name: bit 13 inverted
-  steps:
-  - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0xf4243, a4: 0x5a5a5a5a5a5a5a5a}
-  - exec: 0x06316325
+  - exec: $op
     fault: illegal-instruction
   - expect: {a0: 0xf1e2d3c435a69785, a1: 0xf4243, a4: 0x5a5a5a5a5a5a5a5a, trap.argument: ram+0x1100}

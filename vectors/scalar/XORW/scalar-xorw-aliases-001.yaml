@@ -47,32 +47,44 @@ cases:
   - expect: {$place: $value, a4: 0x35a9d5c6, s0: $want_s0, s1: $want_s1, s8: $s8, tpc: ram+0x1108}
 - name: $name
   sweep:
-    name, a0, a1, op, operand, operand_2, operand_3, operand_4, instruction, operand_5, operand_6, want_s0, want_s1, want_s2:
-      - [dst to t, 0xf1e2d3c435a69785, 0xf4243, c.movi, 5, t, 7, u, 'xorw a0, a1, ->t', u#1, t#2, 0x35a9d5c6, 7, 5]
-      - [dst to u, 0xf1e2d3c435a69785, 0xf4243, c.movi, 5, t, 7, u, 'xorw a0, a1, ->u', u#1, u#2, 5, 0x35a9d5c6, 7]
-      - [q 1000003 through queues to t, 0xf1e2d3c435a69785, 0xf4243, c.movr, a1, u, a0, t, 'xorw t#1, u#1, ->t', t#2,
-        u#1, 0x35a9d5c6, 0xf1e2d3c435a69785, 0xf4243]
-      - [q p<<0 through queues to t, 0xf1e2d3c435a69785, 0x123456789abcdef3, c.movr, a1, u, a0, t, 'xorw t#1, u#1, ->t',
-        t#2, u#1, -0x50e5b68a, 0xf1e2d3c435a69785, 0x123456789abcdef3]
-      - [q p<<0 through queues to u, 0xf1e2d3c435a69785, 0x123456789abcdef3, c.movr, a1, u, a0, t, 'xorw t#1, u#1, ->u',
-        u#1, u#2, 0xf1e2d3c435a69785, -0x50e5b68a, 0x123456789abcdef3]
-      - [p q<<3 through queues to t, 0x123456789abcdef3, 0xf1e2d3c435a69785, c.movr, a1, u, a0, t,
-        'xorw t#1, u#1<<3, ->t', t#2, u#1, 0x378862db, 0x123456789abcdef3, 0xf1e2d3c435a69785]
-      - [p q<<3 through queues to u, 0x123456789abcdef3, 0xf1e2d3c435a69785, c.movr, a1, u, a0, t,
-        'xorw t#1, u#1<<3, ->u', u#1, u#2, 0x123456789abcdef3, 0x378862db, 0xf1e2d3c435a69785]
-      - [q p<<31 through queues to t, 0xf1e2d3c435a69785, 0x123456789abcdef3, c.movr, a1, u, a0, t,
-        'xorw t#1, u#1<<31, ->t', t#2, u#1, -0x4a59687b, 0xf1e2d3c435a69785, 0x123456789abcdef3]
-      - [q p<<31 through queues to u, 0xf1e2d3c435a69785, 0x123456789abcdef3, c.movr, a1, u, a0, t,
-        'xorw t#1, u#1<<31, ->u', u#1, u#2, 0xf1e2d3c435a69785, -0x4a59687b, 0x123456789abcdef3]
+    name, a0, a1, instruction, operand, operand_2, want_s0, want_s1:
+      - [q 1000003 through queues to t, 0xf1e2d3c435a69785, 0xf4243, 'xorw t#1, u#1, ->t', t#2, u#1, 0x35a9d5c6,
+        0xf1e2d3c435a69785]
+      - [q p<<0 through queues to t, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'xorw t#1, u#1, ->t', t#2, u#1,
+        -0x50e5b68a, 0xf1e2d3c435a69785]
+      - [q p<<0 through queues to u, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'xorw t#1, u#1, ->u', u#1, u#2,
+        0xf1e2d3c435a69785, -0x50e5b68a]
+      - [p q<<3 through queues to t, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'xorw t#1, u#1<<3, ->t', t#2, u#1,
+        0x378862db, 0x123456789abcdef3]
+      - [p q<<3 through queues to u, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'xorw t#1, u#1<<3, ->u', u#1, u#2,
+        0x123456789abcdef3, 0x378862db]
+      - [q p<<31 through queues to t, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'xorw t#1, u#1<<31, ->t', t#2, u#1,
+        -0x4a59687b, 0xf1e2d3c435a69785]
+      - [q p<<31 through queues to u, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'xorw t#1, u#1<<31, ->u', u#1, u#2,
+        0xf1e2d3c435a69785, -0x4a59687b]
   steps:
   - set: {tpc: ram+0x10fc, a0: $a0, a1: $a1}
-  - exec: $op $operand, ->$operand_2
-  - exec: $op $operand_3, ->$operand_4
+  - exec: c.movr a1, ->u
+  - exec: c.movr a0, ->t
   - exec: $instruction
   - exec: c.movr t#1, ->s0
-  - exec: c.movr $operand_5, ->s1
-  - exec: c.movr $operand_6, ->s2
-  - expect: {a0: $a0, a1: $a1, s0: $want_s0, s1: $want_s1, s2: $want_s2, tpc: ram+0x110a}
+  - exec: c.movr $operand, ->s1
+  - exec: c.movr $operand_2, ->s2
+  - expect: {a0: $a0, a1: $a1, s0: $want_s0, s1: $want_s1, s2: $a1, tpc: ram+0x110a}
+- name: $name
+  sweep:
+    name, operand, operand_2, want_s0, want_s1, want_s2:
+      - [dst to t, t, t#2, 0x35a9d5c6, 7, 5]
+      - [dst to u, u, u#2, 5, 0x35a9d5c6, 7]
+  steps:
+  - set: {tpc: ram+0x10fc, a0: 0xf1e2d3c435a69785, a1: 0xf4243}
+  - exec: c.movi 5, ->t
+  - exec: c.movi 7, ->u
+  - exec: xorw a0, a1, ->$operand
+  - exec: c.movr t#1, ->s0
+  - exec: c.movr u#1, ->s1
+  - exec: c.movr $operand_2, ->s2
+  - expect: {a0: 0xf1e2d3c435a69785, a1: 0xf4243, s0: $want_s0, s1: $want_s1, s2: $want_s2, tpc: ram+0x110a}
 - name: $name
   sweep:
     name, operand: [[dst discarded by code 0, zero], [dst discarded by code 24, 24], [dst discarded by code 27, 27]]
