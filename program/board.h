@@ -27,6 +27,7 @@ struct board {
     struct readings known;  /* the core takes these; of the other errata, any allowed reading */
     struct readings likely; /* a whole set, by which the model lays out a case's path */
     bool pc_relative;       /* memory is reached by HL.LD.PCR and HL.SD.PCR, not LDI and SDI */
+    unsigned spacing;       /* 0, or the harness's instructions lie at multiples of so many bytes */
     bool can_retarget;      /* the core has SETC.TGT */
     bool can_renew;         /* and an ACRE of ring 1 that empties the queues again */
     bool has_tiles;         /* and B.IOT */
@@ -62,6 +63,12 @@ static inline bool is_known_to_take(const struct board *board, enum reading read
 static inline uint64_t result_address(const struct board *board)
 {
     return board->harness + RESULT_OFFSET;
+}
+
+/* By at most this factor, spacing makes code longer. */
+static inline size_t stretch(const struct board *board)
+{
+    return 1 + board->spacing / (board->pc_relative ? 2 : 4);
 }
 
 /* Whether LUI and ADDI can make every address of RAM. */

@@ -7,7 +7,7 @@
 /* The code of SrcRType that leaves the right source alone differs by family. */
 enum { UNMODIFIED_IN_ALU = 3, UNMODIFIED_IN_COMPARE = 0 };
 
-enum { LUI_SHIFT = 12, BASE_REACH = 0x4000, PE_MODE_ALL = 7 };
+enum { LUI_SHIFT = 12, BASE_REACH = 0x4000, PE_MODE_ALL = 7, NOP_BYTES = 4 };
 
 struct instruction encode_form(enum form_id id, const struct field_setting *operands, size_t count)
 {
@@ -76,19 +76,57 @@ void address_through(struct code *code, unsigned queue)
     code->queue = queue;
 }
 
+void emit_nops(struct code *code, uint64_t end)
+{
+    while (here(code) + NOP_BYTES <= end)
+        emit(code, ENCODE(FORM_ADDI, {FIELD_RegDst, ZERO}));
+    skip_to(code, end);
+}
+
+static uint64_t next_multiple(uint64_t address, unsigned step)
+{
+    return address / step * step + step;
+}
+
+/* The preamble has no short instruction that does nothing, so a jump gets back in step. */
+void emit_gap(struct code *code)
+{
+    if (!code->spacing)
+        return;
+    if (here(code) % NOP_BYTES) {
+        uint64_t aligned = next_multiple(here(code), code->spacing) + code->spacing;
+        emit(code, jump_instruction(here(code), aligned));
+        emit_nops(code, aligned);
+    }
+    emit_nops(code, next_multiple(here(code), code->spacing));
+}
+
+static void emit_spaced(struct code *code, struct instruction instruction)
+{
+    emit(code, instruction);
+    emit_gap(code);
+}
+
+/* A store is in flight for longer than a result is. */
+static void emit_draining(struct code *code, struct instruction store)
+{
+    emit_spaced(code, store);
+    emit_gap(code);
+}
+
 void emit_plain(struct code *code, enum form_id id)
 {
-    emit(code, plain_instruction(id));
+    emit_spaced(code, plain_instruction(id));
 }
 
 void emit_jump(struct code *code, uint64_t to)
 {
-    emit(code, jump_instruction(here(code), to));
+    emit_spaced(code, jump_instruction(here(code), to));
 }
 
 void emit_with_source(struct code *code, enum form_id id, unsigned source)
 {
-    emit(code, ENCODE(id, {FIELD_SrcL, source}));
+    emit_spaced(code, ENCODE(id, {FIELD_SrcL, source}));
 }
 
 struct operand_address {
@@ -122,15 +160,15 @@ static uint64_t words_to(const struct code *code, uint64_t address)
 
 static void emit_load_at(struct code *code, unsigned gpr, struct operand_address at)
 {
-    emit(code,
-         ENCODE(FORM_LDI, {FIELD_RegDst, gpr}, {FIELD_SrcL, at.base}, {FIELD_simm12, at.offset}));
+    emit_spaced(code, ENCODE(FORM_LDI, {FIELD_RegDst, gpr}, {FIELD_SrcL, at.base},
+                             {FIELD_simm12, at.offset}));
 }
 
 void emit_load(struct code *code, unsigned gpr, uint64_t address)
 {
     if (code->pc_relative) {
-        emit(code,
-             ENCODE(FORM_HL_LD_PCR, {FIELD_RegDst, gpr}, {FIELD_simm, words_to(code, address)}));
+        emit_spaced(code, ENCODE(FORM_HL_LD_PCR, {FIELD_RegDst, gpr},
+                                 {FIELD_simm, words_to(code, address)}));
     } else if (gpr >= FIRST_BASE && gpr < GPR_COUNT) {
         label(code);
         emit_address(code, gpr, address);
@@ -143,52 +181,54 @@ void emit_load(struct code *code, unsigned gpr, uint64_t address)
 void emit_store(struct code *code, unsigned gpr, uint64_t address)
 {
     if (code->pc_relative) {
-        emit(code,
-             ENCODE(FORM_HL_SD_PCR, {FIELD_SrcL, gpr}, {FIELD_simm, words_to(code, address)}));
+        emit_draining(
+            code, ENCODE(FORM_HL_SD_PCR, {FIELD_SrcL, gpr}, {FIELD_simm, words_to(code, address)}));
         return;
     }
     struct operand_address at = reach(code, address);
-    emit(code,
-         ENCODE(FORM_SDI, {FIELD_SrcL, gpr}, {FIELD_SrcR, at.base}, {FIELD_simm12, at.offset}));
+    emit_draining(code, ENCODE(FORM_SDI, {FIELD_SrcL, gpr}, {FIELD_SrcR, at.base},
+                               {FIELD_simm12, at.offset}));
 }
 
 void emit_load_32(struct code *code, unsigned gpr, unsigned base, unsigned offset)
 {
-    emit(code,
-         ENCODE(FORM_LWI, {FIELD_RegDst, gpr}, {FIELD_SrcL, base}, {FIELD_simm12, offset / 4}));
+    emit_spaced(code, ENCODE(FORM_LWI, {FIELD_RegDst, gpr}, {FIELD_SrcL, base},
+                             {FIELD_simm12, offset / 4}));
 }
 
 void emit_store_32(struct code *code, unsigned gpr, unsigned base, unsigned offset)
 {
-    emit(code, ENCODE(FORM_SWI, {FIELD_SrcL, gpr}, {FIELD_SrcR, base}, {FIELD_simm12, offset / 4}));
+    emit_draining(
+        code, ENCODE(FORM_SWI, {FIELD_SrcL, gpr}, {FIELD_SrcR, base}, {FIELD_simm12, offset / 4}));
 }
 
 void emit_add(struct code *code, unsigned gpr, unsigned source, unsigned immediate)
 {
-    emit(code,
-         ENCODE(FORM_ADDI, {FIELD_RegDst, gpr}, {FIELD_SrcL, source}, {FIELD_uimm12, immediate}));
+    emit_spaced(code, ENCODE(FORM_ADDI, {FIELD_RegDst, gpr}, {FIELD_SrcL, source},
+                             {FIELD_uimm12, immediate}));
 }
 
 void emit_shift_left(struct code *code, unsigned gpr, unsigned source, unsigned bits)
 {
-    emit(code, ENCODE(FORM_SLLI, {FIELD_RegDst, gpr}, {FIELD_SrcL, source}, {FIELD_shamt, bits}));
+    emit_spaced(code,
+                ENCODE(FORM_SLLI, {FIELD_RegDst, gpr}, {FIELD_SrcL, source}, {FIELD_shamt, bits}));
 }
 
 void emit_get_system(struct code *code, unsigned gpr, unsigned address)
 {
-    emit(code, ENCODE(FORM_HL_SSRGET, {FIELD_RegDst, gpr}, {FIELD_SSR_ID, address}));
+    emit_spaced(code, ENCODE(FORM_HL_SSRGET, {FIELD_RegDst, gpr}, {FIELD_SSR_ID, address}));
 }
 
 void emit_set_system(struct code *code, unsigned gpr, unsigned address)
 {
-    emit(code, ENCODE(FORM_HL_SSRSET, {FIELD_SrcL, gpr}, {FIELD_SSR_ID, address}));
+    emit_spaced(code, ENCODE(FORM_HL_SSRSET, {FIELD_SrcL, gpr}, {FIELD_SSR_ID, address}));
 }
 
 void emit_operation(struct code *code, enum form_id id, unsigned gpr, unsigned left, unsigned right)
 {
     unsigned modifier = forms[id].family == FAMILY_ALU ? UNMODIFIED_IN_ALU : UNMODIFIED_IN_COMPARE;
-    emit(code, ENCODE(id, {FIELD_RegDst, gpr}, {FIELD_SrcL, left}, {FIELD_SrcR, right},
-                      {FIELD_SrcRType, modifier}));
+    emit_spaced(code, ENCODE(id, {FIELD_RegDst, gpr}, {FIELD_SrcL, left}, {FIELD_SrcR, right},
+                             {FIELD_SrcRType, modifier}));
 }
 
 static bool fits_32_bits(uint64_t value)
@@ -206,7 +246,7 @@ void emit_address(struct code *code, unsigned gpr, uint64_t value)
     uint64_t upper = upper_part(value), lower = value % (1 << LUI_SHIFT);
     if (fits_32_bits(value)) {
         if (upper)
-            emit(code, ENCODE(FORM_LUI, {FIELD_RegDst, gpr}, {FIELD_imm20, upper}));
+            emit_spaced(code, ENCODE(FORM_LUI, {FIELD_RegDst, gpr}, {FIELD_imm20, upper}));
     } else if (code->pc_relative) {
         emit_pooled(code, gpr, value);
         return;
@@ -253,7 +293,8 @@ void emit_two_way_jump(struct code *code, uint64_t words)
         emit_address(code, PUSH_TO_U, words);
         emit_load_at(code, PUSH_TO_U, (struct operand_address){NEWEST_OF_U, 0});
         emit_load_at(code, PUSH_TO_U, (struct operand_address){NEWEST_OF_U + 1, 1});
-        emit(code, ENCODE(FORM_SDI, {FIELD_SrcL, NEWEST_OF_U}, {FIELD_SrcR, NEWEST_OF_U + 2}));
+        emit_draining(code,
+                      ENCODE(FORM_SDI, {FIELD_SrcL, NEWEST_OF_U}, {FIELD_SrcR, NEWEST_OF_U + 2}));
     }
     emit_with_source(code, FORM_JR, NEWEST_OF_U + 1);
 }

@@ -14,6 +14,7 @@ enum { ZERO = 0, A0 = 2, A1, A2, A3, BASE_COUNT = 2, FIRST_BASE = GPR_COUNT - BA
 struct code {
     uint64_t origin, pool_end;
     bool pc_relative; /* accesses are HL.LD.PCR and HL.SD.PCR, which need no base */
+    unsigned spacing; /* as in the board */
     unsigned queue;   /* PUSH_TO_T or PUSH_TO_U while that holds the base, in place of a GPR */
     struct base {
         uint64_t address;
@@ -66,7 +67,14 @@ struct tile_transfer tile_load(enum data_type type, unsigned gpr, unsigned hand,
                                unsigned size_code);
 struct tile_transfer tile_store(enum data_type type, unsigned gpr, unsigned source);
 
+/* With no gap after it. Each emit_ below leaves one after each of its instructions. */
 void emit(struct code *code, struct instruction instruction);
+
+/* If the code is spaced, instructions that do nothing, up to where the next one belongs. */
+void emit_gap(struct code *code);
+
+/* As many of those as fit before the address, and then zeros. */
+void emit_nops(struct code *code, uint64_t end);
 
 /* Fills the gap with zeros. */
 void skip_to(struct code *code, uint64_t address);

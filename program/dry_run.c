@@ -258,7 +258,7 @@ bool model_agrees(const struct image *image, size_t index, const struct board *b
     struct pto_machine *model = open_model();
     enum pto_ending ending;
     load(model, image, board->likely);
-    pto_run(model, image_instructions(image), &ending);
+    pto_run(model, image_instructions(image, board), &ending);
     uint64_t *slots = slots_on_model(model, image, index, board);
     bool agrees = slots && slots_are_explained(image->legs[index], slots);
     free(slots);

@@ -49,6 +49,16 @@ static uint64_t find_room(const struct placer *self, uint64_t from, uint64_t siz
     return 0;
 }
 
+/* Reserves room for code that stands in for a step. Its origin is 0 if there is none. */
+static struct code begin_detour(struct placer *self)
+{
+    uint64_t size = PATCH_BYTES * stretch(self->board);
+    uint64_t room = find_room(self, self->board->ram_base + SEARCH_START, size);
+    if (room)
+        reserve_data(self->memory, room, size);
+    return code_at(self->board, room, room + size);
+}
+
 /* Changes `to` into the first of a chain of jumps, if it is out of reach. */
 static bool route(struct placer *self, uint64_t from, uint64_t *to)
 {
@@ -132,11 +142,9 @@ static uint64_t merged_value(const struct cell *late, uint64_t value)
 static bool place_patch(struct placer *self)
 {
     uint64_t site = self->steps[self->patch_step].tpc, back = site;
-    uint64_t room = find_room(self, self->board->ram_base + SEARCH_START, PATCH_BYTES), way = room;
-    if (!room)
-        return false;
-    reserve_data(self->memory, room, PATCH_BYTES);
-    if (!route(self, site, &way) || !route(self, room, &back))
+    struct code code = begin_detour(self);
+    uint64_t room = code.origin, way = room;
+    if (!room || !route(self, site, &way) || !route(self, room, &back))
         return false;
     struct instruction displaced = instruction_of(&self->steps[self->patch_step]);
     bool moves = !is_vacant(&self->late, site, displaced.length);
@@ -144,7 +152,6 @@ static bool place_patch(struct placer *self)
         is_stepped(self, self->patch_step + 1, self->leg->step_count, site, displaced.length))
         return false;
     place_code(&self->late, site, displaced);
-    struct code code = code_at(self->board, room, room + PATCH_BYTES);
     address_through(&code, PUSH_TO_U);
     for (size_t i = 0; i < self->late.count; i++) {
         const struct cell *late = &self->late.items[i];
@@ -191,17 +198,18 @@ static bool place_switch(struct placer *self, uint64_t handler)
         return false;
     struct instruction setter = instruction_of(&self->steps[index]);
     uint64_t site = self->steps[index].tpc, back = site + setter.length;
-    uint64_t room = find_room(self, self->board->ram_base + SEARCH_START, PATCH_BYTES);
+    struct code code = begin_detour(self);
+    uint64_t room = code.origin;
     if (!room)
         return false;
-    reserve_data(self->memory, room, PATCH_BYTES);
     place_data(self->memory, room, 8, handler);
     place_data(self->memory, room + 8, 8,
                arrival_address(self->board, &self->leg->end, ARRIVAL_END));
-    struct code code = code_at(self->board, room + SWITCH_OFFSET, room + PATCH_BYTES);
+    code.origin += SWITCH_OFFSET;
     emit_two_way_jump(&code, room);
     uint64_t way = here(&code);
     emit(&code, setter);
+    emit_gap(&code);
     emit_address(&code, PUSH_TO_U, code.origin);
     emit_set_system(&code, NEWEST_OF_U, form_system_register(decode(setter), setter.word));
     bool is_routed = route(self, site, &way) && route(self, room, &back);

@@ -148,10 +148,11 @@ static const char *adopt_findings(const struct planner *self, struct leg *leg,
              board->style.self_check)
         return "the self-check cannot make an inexact check of an unaligned word";
     note_mismatches(leg, runs);
-    if (runs->flaws & (FLAW_STRAYS | FLAW_NEVER_ENDS) || leg_bytes(leg, board) > ROOM_FOR_LEGS)
+    if (runs->flaws & (FLAW_STRAYS | FLAW_NEVER_ENDS) ||
+        leg_bytes(leg, board) > room_for_legs(board))
         isolate(leg);
     leg->instructions = runs->instructions + leg_bytes(leg, board) / INSTRUCTION_BYTES;
-    return leg_bytes(leg, board) > ROOM_FOR_LEGS ? too_large : NULL;
+    return leg_bytes(leg, board) > room_for_legs(board) ? too_large : NULL;
 }
 
 /* The leg has its case, its steps and its trap. */
@@ -163,7 +164,7 @@ static const char *complete(const struct planner *self, struct leg *leg)
     isolate(leg); /* until it is known what it can share */
     struct board unchecked = *self->board;
     unchecked.style.self_check = false;
-    if (leg_bytes(leg, &unchecked) > ROOM_FOR_LEGS - ROOM_FOR_LANDINGS)
+    if (leg_bytes(leg, &unchecked) > room_for_legs(self->board) - ROOM_FOR_LANDINGS)
         return too_large;
     struct candidate best = best_harness(self, leg);
     free(leg->start.memory.items);

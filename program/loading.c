@@ -6,7 +6,10 @@ enum { UNTOUCHED_BYTE = 0xee };
 
 struct code code_at(const struct board *board, uint64_t origin, uint64_t pool_end)
 {
-    return (struct code){.origin = origin, .pool_end = pool_end, .pc_relative = board->pc_relative};
+    return (struct code){.origin = origin,
+                         .pool_end = pool_end,
+                         .pc_relative = board->pc_relative,
+                         .spacing = board->spacing};
 }
 
 void begin_program(struct program *program, const struct board *board, size_t slots)
@@ -40,6 +43,7 @@ void load_cells(struct program *program, const struct board *board, const footpr
 void place_entry(footprint *cells, const struct board *board, uint64_t to)
 {
     struct code code = code_at(board, board->entry, board->entry / 8 * 8 + ENTRY_BYTES);
+    code.spacing = 0;                     /* there is no room */
     emit_plain(&code, FORM_C_BSTART_SYS); /* some loaders refuse an entry that starts no block */
     if (to - here(&code) + JUMP_REACH <= UINT64_C(2) * JUMP_REACH) {
         emit_jump(&code, to);

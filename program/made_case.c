@@ -50,6 +50,32 @@ void make_sum(struct made_case *made, const struct board *board, unsigned addend
     add_state(made, ACTION_EXPECT, STATE_MEM64, board->ram_base + DATA, ~pattern + addend);
 }
 
+/* Of each length that the preamble makes in its own way. */
+static uint64_t varied_value(unsigned number, unsigned place)
+{
+    static const uint64_t masks[] = {0, 0xfff, 0x7ffff000, INT32_MAX, UINT64_MAX};
+    uint64_t bits = (number * UINT64_C(64) + place + 1) * UINT64_C(0x9e3779b97f4a7c15);
+    bits = (bits ^ bits >> 29) * UINT64_C(0xbf58476d1ce4e5b9);
+    return bits & masks[(bits >> 40) % COUNT_OF(masks)];
+}
+
+void make_copy(struct made_case *made, const struct board *board, unsigned number)
+{
+    add_state(made, ACTION_SET, STATE_TPC, 0, board->ram_base + CODE + UINT64_C(4) * (number % 8));
+    for (int pass = 0; pass < 2; pass++) {
+        enum action_kind kind = pass ? ACTION_EXPECT : ACTION_SET;
+        for (unsigned gpr = 1; gpr < GPR_COUNT; gpr++)
+            add_state(made, kind, STATE_GPR, gpr,
+                      pass && gpr == A1 ? number : varied_value(number, gpr));
+        for (unsigned word = 0; word <= number % 4; word++)
+            add_state(made, kind, STATE_MEM64, board->ram_base + DATA + UINT64_C(8) * word,
+                      varied_value(number, GPR_COUNT + word));
+        if (!pass)
+            add_exec(made, ENCODE(FORM_ADDI, {FIELD_RegDst, A1}, {FIELD_uimm12, number}),
+                     FAULT_NONE);
+    }
+}
+
 void make_trap(struct made_case *made, enum form_id form, enum fault fault)
 {
     add_exec(made, plain_instruction(form), fault);

@@ -13,6 +13,10 @@ struct made_case {
 /* Steps an ADDI, and expects a register that it leaves alone with the bits of `error` flipped. */
 void make_sum(struct made_case *made, const struct board *board, unsigned addend, uint64_t error);
 
+/* Sets and expects every GPR and a few words, with values, addresses and code that differ by
+ * number. */
+void make_copy(struct made_case *made, const struct board *board, unsigned number);
+
 /* One word that traps outside a block. */
 void make_trap(struct made_case *made, enum form_id form, enum fault fault);
 

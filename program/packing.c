@@ -24,7 +24,7 @@ static bool is_full(const struct load *load, const struct board *board)
 static bool fits(const struct load *load, const struct leg *leg, size_t bytes,
                  const struct board *board)
 {
-    return !is_full(load, board) && load->bytes + bytes <= ROOM_FOR_LEGS &&
+    return !is_full(load, board) && load->bytes + bytes <= room_for_legs(board) &&
            can_follow(&load->sharing, &leg->sharing, board);
 }
 

@@ -4,7 +4,15 @@
 
 #include "program/loading.h"
 
-enum { DATA = 0x180 }; /* into the harness */
+/* Into the harness. */
+enum { DATA = 0x180, SPACED_CODE = RESULT_OFFSET + 0x40 };
+
+enum { MOST_INSTRUCTIONS = 128 };
+
+uint64_t plain_program_instructions(const struct board *board)
+{
+    return MOST_INSTRUCTIONS * stretch(board);
+}
 
 uint64_t plain_program_data(const struct board *board)
 {
@@ -14,9 +22,11 @@ uint64_t plain_program_data(const struct board *board)
 /* It starts at the entry point itself if it can, so as not to need a jump. */
 struct code begin_plain_program(struct program *program, const struct board *board)
 {
-    bool needs_jump = board->harness - board->entry >= UINT64_C(2) * ENTRY_BYTES;
+    bool needs_jump = board->spacing || board->harness - board->entry >= UINT64_C(2) * ENTRY_BYTES;
     struct code code =
-        code_at(board, needs_jump ? board->harness : board->entry, result_address(board));
+        board->spacing
+            ? code_at(board, board->harness + SPACED_CODE, board->harness + HARNESS_BYTES)
+            : code_at(board, needs_jump ? board->harness : board->entry, result_address(board));
     footprint cells = {0};
     begin_program(program, board, 1);
     if (needs_jump)

@@ -5,7 +5,8 @@
 #include "program/board.h"
 #include "program/code.h"
 
-enum { PLAIN_PROGRAM_INSTRUCTIONS = 128 }; /* at most */
+/* At most. */
+uint64_t plain_program_instructions(const struct board *board);
 
 /* Of two words: one holds 0x5555, and the next 0x3333. */
 uint64_t plain_program_data(const struct board *board);

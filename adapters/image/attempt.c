@@ -47,7 +47,7 @@ static void take_finish(struct attempt *attempt, uint32_t finish)
 /* 0x3333 decides a case only if it comes again where a stale status would be 0x5555. */
 static struct launch launch_image(struct launcher *launcher, struct image *image)
 {
-    uint64_t instructions = image_instructions(image);
+    uint64_t instructions = image_instructions(image, launcher->board);
     struct launch ran = launch(launcher, &image->program, instructions, PTO_FINISH_FAIL);
     if (ran.problem || ran.finish != PTO_FINISH_FAIL || image->leg_count > 1)
         return ran;

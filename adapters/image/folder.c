@@ -76,7 +76,7 @@ static json_t *write_image(struct writer *self, const char *name, const struct l
                         : json_pack("{ss so sI sI}", "name", name, "entry",
                                     address_to_json(image.program.entry), "result_size",
                                     (json_int_t)image.program.result_size, "instructions",
-                                    (json_int_t)image_instructions(&image));
+                                    (json_int_t)image_instructions(&image, board));
     image_free(&image);
     return entry;
 }

@@ -87,7 +87,7 @@ static void emit_test(struct code *code, const struct instruction_test *test, ui
         emit_store_test(code, data + 8);
         break;
     case FORM_J:
-        emit_jump(code, here(code) + 8);
+        emit_jump(code, here(code) + 2 * (uint64_t)(code->spacing ? code->spacing : 4));
         emit_add(code, A2, A1, 0);
         emit_add(code, A1, A2, 0);
         break;
@@ -136,7 +136,8 @@ static char *test_instruction(struct launcher *launcher, const struct instructio
     uint32_t seal = fresh_seal();
     struct program program;
     build_test(&program, launcher->board, test, seal);
-    struct launch ran = launch(launcher, &program, PLAIN_PROGRAM_INSTRUCTIONS, PTO_FINISH_FAIL);
+    struct launch ran =
+        launch(launcher, &program, plain_program_instructions(launcher->board), PTO_FINISH_FAIL);
     program_free(&program);
     uint64_t words = ran.problem ? 0 : ran.result ? take_64(ran.result) : ran.finish;
     const char *flaw = ran.problem                          ? ran.problem
@@ -160,7 +161,14 @@ static unsigned harness_of(const struct board *board)
                                : IN_BASED | (has_low_ram(board) ? 0 : IN_HIGH_RAM));
 }
 
-char *test_instructions(struct launcher *launcher, double startup_limit)
+/* Every program needs LDI or SLLI to make an address that is far. */
+static bool needs_a_base(const struct instruction_test *test, const struct board *board)
+{
+    bool is_far = !has_low_ram(board) || board->finisher > INT32_MAX;
+    return harness_of(board) & IN_BASED && (is_far || test->used_in & IN_BASED);
+}
+
+char *test_instructions(struct launcher *launcher, double startup_limit, bool *is_in_addressing)
 {
     double seconds = launcher->seconds, began = seconds_now();
     char *flaw = NULL;
@@ -171,6 +179,7 @@ char *test_instructions(struct launcher *launcher, double startup_limit)
         if (!(instruction_tests[i].used_in & harness_of(launcher->board)))
             continue;
         flaw = test_instruction(launcher, &instruction_tests[i]);
+        *is_in_addressing = flaw && needs_a_base(&instruction_tests[i], launcher->board);
         if (is_first)
             launcher->startup_seconds = seconds_now() - began;
         launcher->seconds = seconds;

@@ -249,7 +249,8 @@ static struct launch run_control(struct launcher *launcher, uint32_t finish)
     struct code code = begin_plain_program(&control, launcher->board);
     emit_constant(&code, A1, finish);
     end_plain_program(&control, &code, launcher->board);
-    struct launch ran = run_command(launcher, &control, PLAIN_PROGRAM_INSTRUCTIONS);
+    struct launch ran =
+        run_command(launcher, &control, plain_program_instructions(launcher->board));
     program_free(&control);
     if (!ran.problem && ran.finish != finish)
         ran.problem = format("{status} is stale or wrong: it holds %#x after a program that only "

@@ -9,6 +9,7 @@ struct self_test_findings {
     char *broken;   /* why no case can be run */
     char *no_traps; /* why no trapping case can */
     char *failure;  /* why every case fails */
+    char *hazard;   /* why the run cannot pass, though its cases may */
     char *log;      /* of the command, when the preamble was found broken */
     double startup; /* seconds that the least of programs took */
 };

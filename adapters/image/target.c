@@ -38,6 +38,8 @@ static bool greet(struct target *target)
     if (log)
         complain("the command's output ended with:\n%s", log);
     free(log);
+    if (findings->hazard)
+        complain("%s", findings->hazard);
     if (findings->no_traps)
         complain("no trapping case is run: %s", findings->no_traps);
     if (findings->failure)
@@ -71,6 +73,12 @@ static void run(struct target *target, struct exchange *exchanges, size_t count)
     run_as_images(&self->runner, exchanges, count);
 }
 
+static struct target_ending finish(struct target *target)
+{
+    const struct image_target *self = (struct image_target *)target;
+    return (struct target_ending){.failure = copy_text(self->setup->findings.hazard)};
+}
+
 static void close_image_target(struct target *target)
 {
     struct image_target *self = (struct image_target *)target;
@@ -83,6 +91,7 @@ struct target *image_target(struct image_setup *setup, const struct process_limi
     struct image_target *self = allocate(1, sizeof *self);
     self->target = (struct target){.greet = greet,
                                    .run = run,
+                                   .finish = finish,
                                    .close = close_image_target,
                                    .command = setup->command,
                                    .batch_size = CASES_IN_A_BATCH,

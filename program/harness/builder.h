@@ -15,7 +15,8 @@ enum {
     UNFINISHED = 0x38,
     FILLER = 0x40,
     DOORS = 0x100, /* jumps at fixed addresses, since a leg is placed before its image is known */
-    DOOR_BYTES = 8
+    DOOR_BYTES = 8,
+    SPACED_DOOR_BYTES = 32
 };
 
 static const unsigned harness_gprs[] = {A0, FIRST_BASE, FIRST_BASE + 1};

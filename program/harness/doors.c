@@ -9,7 +9,8 @@ enum { DOOR_AFTER_START = ARRIVAL_COUNT, DOOR_AFTER_BINDING };
 
 static uint64_t door_address(const struct board *board, unsigned door)
 {
-    return board->harness + DOORS + (uint64_t)door * DOOR_BYTES;
+    return board->harness + DOORS +
+           (uint64_t)door * (board->spacing ? SPACED_DOOR_BYTES : DOOR_BYTES);
 }
 
 uint64_t arrival_address(const struct board *board, const struct leg_end *end, enum arrival arrival)
@@ -49,6 +50,7 @@ static uint64_t emit_arrival(struct harness_builder *self, enum arrival arrival,
 {
     struct code *code = &self->code;
     uint64_t start = here(code);
+    emit_gap(code);
     address_through(code, PUSH_TO_T);
     for (size_t i = 0; i < harness_gpr_count(self->board); i++)
         emit_store(code, harness_gprs[i], self->board->harness + SAVED_GPRS + 8 * i);
@@ -62,7 +64,9 @@ static void emit_door(struct code *doors, uint64_t address, enum block_exit exit
 {
     skip_to(doors, address);
     emit(doors, first_instruction(exit));
-    emit_jump(doors, to);
+    emit(doors, jump_instruction(here(doors), to));
+    if (doors->spacing)
+        emit_nops(doors, address + SPACED_DOOR_BYTES);
 }
 
 void add_common_code(struct harness_builder *self, struct program *program)

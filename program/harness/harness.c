@@ -13,6 +13,7 @@ enum {
     FILLER_CODE_BYTES = 32,
     RENEWAL_BYTES = 160,
     RESTORATION_BYTES = 24,
+    COMMON_BYTES = 1024,
     HARNESS_INSTRUCTIONS = 64
 };
 
@@ -22,6 +23,11 @@ static size_t count_pages(const footprint *cells)
     for (size_t i = 0; i < cells->count; i++)
         pages += !i || (cells->items[i].address ^ cells->items[i - 1].address) >> 12;
     return pages;
+}
+
+size_t room_for_legs(const struct board *board)
+{
+    return HARNESS_BYTES - RESULT_OFFSET - COMMON_BYTES * stretch(board);
 }
 
 size_t leg_bytes(const struct leg *leg, const struct board *board)
@@ -36,12 +42,13 @@ size_t leg_bytes(const struct leg *leg, const struct board *board)
                    (leg->sharing.tile_bytes ? HAND_COUNT * FILLER_CODE_BYTES : 0) +
                    addresses * address_bytes(board->ram_base + board->ram_size - 1) +
                    (board->style.self_check ? conditions_bytes(leg) : 0);
-    return bytes + bytes / 64; /* for the bases that follow the slots and the pool */
+    bytes += bytes / 64; /* for the bases that follow the slots and the pool */
+    return bytes * stretch(board);
 }
 
-uint64_t image_instructions(const struct image *image)
+uint64_t image_instructions(const struct image *image, const struct board *board)
 {
-    uint64_t count = HARNESS_INSTRUCTIONS;
+    uint64_t count = HARNESS_INSTRUCTIONS * stretch(board);
     for (size_t i = 0; i < image->leg_count; i++)
         count += image->legs[i]->instructions;
     return count;
@@ -68,7 +75,7 @@ static void load_first_leg(struct image *image, const struct board *board, const
 
 void build_image(struct image *image, const struct board *board)
 {
-    size_t slot_count = 0, bytes = HARNESS_BYTES - RESULT_OFFSET - ROOM_FOR_LEGS;
+    size_t slot_count = 0, bytes = HARNESS_BYTES - RESULT_OFFSET - room_for_legs(board);
     for (size_t i = 0; i < image->leg_count; i++) {
         slot_count += image->legs[i]->results.slot_count;
         bytes += leg_bytes(image->legs[i], board);

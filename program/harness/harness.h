@@ -5,8 +5,6 @@
 #include "program/leg.h"
 #include "program/program.h"
 
-enum { ROOM_FOR_LEGS = HARNESS_BYTES - RESULT_OFFSET - 1024 };
-
 /* Legs that run one after another from one reset. */
 struct image {
     struct leg *const *legs;
@@ -18,6 +16,9 @@ struct image {
     uint64_t *departures; /* for each leg, the address of the jump into its case */
 };
 
+/* The bytes of the harness that legs may take. */
+size_t room_for_legs(const struct board *board);
+
 /* The most that the leg adds to the harness. */
 size_t leg_bytes(const struct leg *leg, const struct board *board);
 
@@ -26,6 +27,6 @@ void build_image(struct image *image, const struct board *board);
 void image_free(struct image *image);
 
 /* The most instructions that a correct core runs in it. */
-uint64_t image_instructions(const struct image *image);
+uint64_t image_instructions(const struct image *image, const struct board *board);
 
 #endif

@@ -70,6 +70,7 @@ static void emit_fillers(struct harness_builder *self, const struct leg *leg)
         emit_constant(code, A0, self->board->harness + FILLER);
         for (size_t i = 0; i < TILE_TRANSFER_LENGTH; i++)
             emit(code, load.steps[i]);
+        emit_gap(code);
     }
     unsigned stale = self->earlier.spoils & ~leg->sharing.needs;
     for (unsigned i = 0; i < QUEUE_ENTRIES; i++) {
@@ -94,7 +95,8 @@ uint64_t emit_preamble(struct harness_builder *self, const struct leg *leg, bool
         emit_constant(code, gpr, leg->start.gpr[gpr]);
     uint64_t departure = here(code);
     emit_jump(code, leg->start.entry);
-    skip_to(code, here(code) + 2); /* zeros trap, should the jump do nothing */
+    /* Zeros trap, should the jump do nothing. */
+    skip_to(code, here(code) + (code->spacing ? code->spacing : 2));
     place_label(code, epilogue);
     return departure;
 }

@@ -137,7 +137,7 @@ def test_an_image_that_keeps_breaking_down_runs_in_pieces():
     Path("many.json").write_text(json.dumps({"format": 1, "id": "T", "summary": "Many.", "cases": [
         {"name": f"{number}", "steps": [{"exec": f"{'xor' if number % 7 else 'add'} a0, a1, ->a2"},
                                         {"expect": {"a2": 0}}]} for number in range(60)]}))
-    command = "echo {instructions} >>lengths; " + unless_it_holds_the_sum("exit 1")
+    command = unless_it_holds_the_sum("echo {instructions} >>lengths; exit 1")
     cases = results(command, status=3, cases="many.json")
     equal(statuses(cases), {f"{n}": "pass" if n % 7 else "error" for n in range(60)})
     lengths = list(map(int, Path("lengths").read_text().split()))

@@ -7,6 +7,7 @@
  *   lack=MNEMONICS            these are illegal
  *   spin=MNEMONICS            the core stops at these, and the process waits for ever
  *   after=N                   those three, and results, begin once N instructions have run
+ *   late=MNEMONICS            the instruction after one of these reads a0 as it was before
  *   cache=1                   what was fetched at an address is never fetched again
  *   evbase=0                  a trap does not go to the handler
  *   number=N                  TRAPNO of ring 0 is N after a trap in a block
@@ -23,6 +24,7 @@
 #include "model/pto.h"
 
 enum { MOST_STEPS = 100000, CACHED_BYTES = 0x8000, ILLEGAL_WORD = 0xfff0, TRAPNO = 0xf02 };
+enum { A0 = 2 };
 
 struct core {
     char **options;
@@ -94,6 +96,29 @@ static const struct pto_record *step(struct core *core)
     return record;
 }
 
+static uint64_t a0_of(struct pto_machine *machine)
+{
+    uint64_t value = 0;
+    pto_get(machine, STATE_GPR, A0, &value);
+    return value;
+}
+
+/* The second instruction's own write is taken to be one that changes a0. */
+static const struct pto_record *step_without_bypass(struct core *core)
+{
+    bool is_late = is_listed(core, "late", decode(fetch(core)));
+    uint64_t before = a0_of(core->machine);
+    const struct pto_record *record = step(core);
+    uint64_t after = a0_of(core->machine);
+    if (!is_late || before == after)
+        return record;
+    pto_set(core->machine, STATE_GPR, A0, before);
+    record = step(core);
+    if (a0_of(core->machine) == before)
+        pto_set(core->machine, STATE_GPR, A0, after);
+    return record;
+}
+
 static void write_outputs(const struct core *core, const struct pto_program *program,
                           const struct pto_record *last)
 {
@@ -123,7 +148,7 @@ int main(int count, char **arguments)
         return 2;
     const struct pto_record *last = step(&core);
     for (int steps = 1; !last->finished && steps < MOST_STEPS; steps++)
-        last = step(&core);
+        last = step_without_bypass(&core);
     write_outputs(&core, program, last);
     int status = last->finished ? 0 : 3;
     pto_free_program(program);

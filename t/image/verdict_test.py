@@ -228,6 +228,32 @@ def test_a_broken_preamble_is_named_and_the_small_one_still_finds_faults():
     contains(message(cases["upper half"]), "too little for a pass")
 
 
+def test_a_core_with_a_hazard_in_the_harness_takes_its_cases_and_never_passes():
+    def load_then(*between):
+        return [{"set": {"a1": "ram+0x100", "mem64@ram+0x100": 7}}, {"exec": "ldi [a1, 0], ->a0"},
+                *between, {"exec": "addi a0, 1, ->a2"}, {"expect": {"a2": 8}}]
+    path = own_cases(load_then(), load_then({"exec": "addi a1, 0, ->a3"}))
+    for output in "result", "status":
+        command = core(output, late=["LDI", "HL.LD.PCR"])
+        equal(statuses(results(command, status=1, cases=path)), {"0": "fail", "1": "pass"})
+        report = run_report("--image", command, *only("1"), path, status=3)
+        contains(report["fault"]["message"], "only with gaps between its instructions; in the "
+                 "usual form, the test of setting and reading state failed")
+    Path("suite.yaml").write_text(Path(own_cases(load_then({"exec": "j 4"}))).read_text())
+    avs("certify", "--image", command, "--suite", "suite.yaml", "--out", "denied", status=3)
+    assert not Path("denied/certificate.json").exists()
+
+
+def test_every_form_of_the_harness_gives_the_same_verdicts():
+    """The first programs get no answer, so the forms that they belong to fail their tests."""
+    for lost, output, lack, gaps in ((1, "status", [], "with gaps"), (2, "result", [], "long gaps"),
+                                     (1, "result", ["SDI"], "with gaps")):
+        command = counted(f"[ $(wc -l <starts) -le {lost} ] || {core(output, lack=lack)}")
+        cases = results(command, status=1)
+        equal(statuses(cases), meant(cases))
+        contains(json.loads(Path("report.json").read_text())["fault"]["message"], gaps)
+
+
 def test_a_core_that_stores_nothing_passes_nothing():
     for output in "result", "status":
         equal(set(statuses(results(core(output, skip=["SWI"]), status=3)).values()), {"not-run"})
