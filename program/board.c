@@ -45,6 +45,7 @@ bool lay_out_board(struct board *board, const struct profile *profile, struct re
                             .finisher = profile->finisher,
                             .harness = (before_harness + ENTRY_BYTES + 7) / 8 * 8,
                             .has_entry = profile->has_entry,
+                            .platform = profile->platform,
                             .style = style,
                             .likely = likely};
     describe_core(board, profile);

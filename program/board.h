@@ -21,6 +21,7 @@ struct image_style {
 struct board {
     uint64_t ram_base, ram_size, entry, finisher, harness;
     bool has_entry; /* if not, the machine starts where an ELF says */
+    struct platform platform;
     struct image_style style;
 
     /* The profile gives these, and a target's self-test then corrects them. */

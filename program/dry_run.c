@@ -255,7 +255,7 @@ void dry_runs_free(struct dry_runs *runs)
 
 bool model_agrees(const struct image *image, size_t index, const struct board *board)
 {
-    struct pto_machine *model = open_model();
+    struct pto_machine *model = on_platform(open_model(), &board->platform);
     enum pto_ending ending;
     load(model, image, board->likely);
     pto_run(model, image_instructions(image, board), &ending);

@@ -143,6 +143,7 @@ static void keep_outcomes(struct outcome_reader *self)
             continue;
         test->needs_inner_state |= self->runs[i].needs_inner_state;
         test->needs_ram_at_zero |= self->runs[i].needs_ram_at_zero;
+        test->needs_unmapped |= self->runs[i].needs_unmapped;
         self->runs[test->outcome_count++] = self->runs[i];
     }
     test->outcomes = arena_copy(&suite->arena, self->runs, test->outcome_count * sizeof *test);

@@ -13,9 +13,9 @@ enum { DEFAULT_RAM_SIZE = 1 << 20, RAM_ALIGNMENT = 0x10000, DEFAULT_FINISHER = 0
 const char *const feature_names[] = {"commands", "alu", "agu",  "bru",  "amo",    "fsu",     "sys",
                                      "vec",      "sfu", "tlsu", "cube", "shared", "illegal", NULL};
 
-static const char *const keys[] = {"format",    "name",       "revision", "isa",   "features",
-                                   "mnemonics", "data_types", "ram_base", "entry", "finisher",
-                                   "readings",  "ram_size",   NULL};
+static const char *const keys[] = {"format",    "name",       "revision", "isa",      "features",
+                                   "mnemonics", "data_types", "ram_base", "entry",    "finisher",
+                                   "readings",  "ram_size",   "unmapped", "platform", NULL};
 enum {
     FORMAT,
     NAME,
@@ -28,7 +28,9 @@ enum {
     ENTRY,
     FINISHER,
     READINGS,
-    RAM_SIZE
+    RAM_SIZE,
+    UNMAPPED,
+    PLATFORM
 };
 
 typedef bool declarer(struct profile *profile, const struct node *item, struct input_error *error);
@@ -167,6 +169,29 @@ static bool read_declared_readings(const struct node *node, struct profile *prof
     return false;
 }
 
+static bool is_unmapped(const struct platform *platform, uint64_t address)
+{
+    return address - platform->unmapped < UNMAPPED_BYTES;
+}
+
+static bool read_platform(const struct node *const *field, struct profile *profile,
+                          struct input_error *error)
+{
+    struct platform *platform = &profile->platform;
+    platform->has_unmapped = field[UNMAPPED];
+    if (!read_address(field[UNMAPPED], profile->ram_base, UNMAPPED_BYTES, &platform->unmapped,
+                      error) ||
+        !read_platform_choices(field[PLATFORM], &platform->choices, error))
+        return false;
+    if (platform->choices >> CHOICE_ZERO_IS_RAM & 1 && profile->ram_base)
+        return REJECT(error, field[PLATFORM], "zero-is-ram needs a ram_base of 0");
+    bool is_in_use = platform->unmapped - profile->ram_base < profile->ram_size ||
+                     is_unmapped(platform, profile->finisher) ||
+                     (profile->has_entry && is_unmapped(platform, profile->entry));
+    return !platform->has_unmapped || !is_in_use ||
+           REJECT(error, field[UNMAPPED], "the unmapped page holds RAM, the entry or the finisher");
+}
+
 static bool read_profile(const struct node *root, struct profile *profile, struct arena *arena,
                          struct input_error *error)
 {
@@ -184,7 +209,8 @@ static bool read_profile(const struct node *root, struct profile *profile, struc
            (!field[RAM_SIZE] ||
             read_count(field[RAM_SIZE], DEFAULT_RAM_SIZE, INT64_MAX, &profile->ram_size, error)) &&
            read_address(field[ENTRY], profile->ram_base, 2, &profile->entry, error) &&
-           read_address(field[FINISHER], profile->ram_base, 4, &profile->finisher, error);
+           read_address(field[FINISHER], profile->ram_base, 4, &profile->finisher, error) &&
+           read_platform(field, profile, error);
 }
 
 bool load_profile(const char *path, struct profile *profile, struct arena *arena)
@@ -208,4 +234,5 @@ void set_up_suite(struct suite *suite, const struct profile *profile)
 {
     suite->ram_base = profile->ram_base;
     suite->declared = profile->readings;
+    suite->platform = profile->platform;
 }

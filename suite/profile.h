@@ -35,9 +35,10 @@ struct profile {
     bool has_type[TYPE_CODES];
     bool traps_illegal_words;
     struct readings readings; /* those that it declares */
+    struct platform platform;
 };
 
-/* Everything, with RAM at 0. */
+/* Every instruction, with RAM at 0 and nothing else known of the platform. */
 void default_profile(struct profile *profile);
 
 void declare_feature(struct profile *profile, enum feature feature);

@@ -208,15 +208,25 @@ static bool holds_under_other_readings(struct walk *walk, struct readings named,
     return true;
 }
 
+/* Other programs may reach the unmapped page, and are then out of scope for want of RAM. */
+static struct pto_machine *model_for(struct suite *suite, const struct test_case *test)
+{
+    struct pto_machine **model = test->needs_unmapped ? &suite->faulting_model : &suite->model;
+    if (*model)
+        return *model;
+    if (pto_create(bundled_release.name, NULL, model, NULL) != PTO_SUCCESS)
+        allocated(NULL);
+    return on_platform(*model, &(struct platform){.unmapped = unmapped_address(&suite->platform),
+                                                  .has_unmapped = test->needs_unmapped});
+}
+
 bool find_path(struct builder *builder)
 {
     struct suite *suite = builder->suite;
     struct test_case *test = &builder->test;
-    if (!suite->model && pto_create(bundled_release.name, NULL, &suite->model, NULL) != PTO_SUCCESS)
-        allocated(NULL);
     struct walk walk = {.builder = builder,
                         .program = arena_copy(&suite->arena, test->program, sizeof *test->program),
-                        .model = suite->model,
+                        .model = model_for(suite, test),
                         .other = -1};
     test->program = walk.program; /* each outcome may reach another part of RAM */
     builder->path.count = 0;

@@ -117,11 +117,29 @@ static bool look_up(void *context, const char *name, size_t length, struct value
     return symbol || (length == strlen("ram") && !strncasecmp(name, "ram", length));
 }
 
+static bool read_near_unmapped(struct builder *builder, const struct node *node, const char *offset,
+                               unsigned bits, struct number *number)
+{
+    *number = (struct number){0};
+    offset += strspn(offset, " ");
+    if (bits < 64 || !strchr("+-", *offset))
+        return REJECT(builder->error, node, "'unmapped' is a 64-bit address, to which + or - adds");
+    if (*offset && !parse_number(node, offset, bits, 0, number, builder->error))
+        return false;
+    builder->test.needs_unmapped = number->in_ram = true;
+    number->value += unmapped_address(&builder->suite->platform);
+    return true;
+}
+
 bool read_case_number(struct builder *builder, const struct node *node, const char *text,
                       unsigned bits, struct number *number)
 {
     const struct case_program *program = builder->test.program;
     uint64_t ram_base = builder->suite->ram_base;
+    static const char unmapped[] = "unmapped";
+    if (node->kind == NODE_SCALAR && *text == 'u' && !strncmp(text, unmapped, strlen(unmapped)) &&
+        strchr(" +-", text[strlen(unmapped)]))
+        return read_near_unmapped(builder, node, text + strlen(unmapped), bits, number);
     if (!program || node->kind != NODE_SCALAR || is_number(text))
         return parse_number(node, text, bits, ram_base, number, builder->error);
     struct evaluation evaluation = {

@@ -143,6 +143,7 @@ const char *suite_digest(const struct suite *suite, struct arena *arena)
 void suite_free(struct suite *suite)
 {
     pto_destroy(suite->model);
+    pto_destroy(suite->faulting_model);
     free(suite->recent_lines);
     free(suite->vectors.items);
     arena_free(&suite->arena);

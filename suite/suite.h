@@ -10,6 +10,7 @@
 #include "isa/errata.h"
 #include "isa/fault.h"
 #include "isa/state.h"
+#include "suite/platform.h"
 #include "suite/vector_info.h"
 #include "support/text.h"
 
@@ -53,6 +54,7 @@ struct provenance {
     const char *bound;
     const char *tolerance;
     unsigned sources; /* a bit for each enum source */
+    unsigned unless;  /* the platform choices that lift the bound; it is NULL once they have */
 };
 
 /* Allowed readings under which a case has no fixed result. */
@@ -80,6 +82,7 @@ struct test_case {
     uint32_t part_count;
     bool needs_inner_state; /* in a set or an expect */
     bool needs_ram_at_zero; /* it names memory by an address without `ram` */
+    bool needs_unmapped;    /* it has the term `unmapped` */
 
     /* A case with outcomes is run once for each that gives a result. Its own actions are those of
      * the outcome that the default readings give, or else of the first. */
@@ -102,13 +105,15 @@ struct vector {
 };
 
 struct suite {
-    uint64_t ram_base;        /* these two are set before loading: see set_up_suite */
+    uint64_t ram_base;        /* these three are set before loading: see set_up_suite */
     struct readings declared; /* outcomes that these rule out are dropped */
+    struct platform platform;
     LIST(struct vector *) vectors;
     atomic_size_t case_count, action_count, node_count, program_bytes;
-    struct suite *whole;              /* that keeps those counts, if this is one thread's part */
-    struct pto_machine *model;        /* finds the paths of programs */
-    struct recent_line *recent_lines; /* the loader's cache of assembly */
+    struct suite *whole;                /* that keeps those counts, if this is one thread's part */
+    struct pto_machine *model;          /* finds the paths of programs */
+    struct pto_machine *faulting_model; /* likewise, with the unmapped page */
+    struct recent_line *recent_lines;   /* the loader's cache of assembly */
     struct arena arena;
 };
 

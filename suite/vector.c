@@ -15,8 +15,8 @@ enum {
     NEWEST_FORMAT = 2
 };
 
-#define PROVENANCE_KEYS "source", "disputed", "bound", "tolerance"
-enum { SOURCE, DISPUTED, BOUND, TOLERANCE, PROVENANCE_KEY_COUNT };
+#define PROVENANCE_KEYS "source", "disputed", "bound", "unless", "tolerance"
+enum { SOURCE, DISPUTED, BOUND, UNLESS, TOLERANCE, PROVENANCE_KEY_COUNT };
 
 const char *const source_names[] = {"contract", "aslref", "mpfr", "model", NULL};
 
@@ -60,7 +60,12 @@ static bool read_provenance(struct builder *builder, const struct node *const *f
                 return REJECT(builder->error, field[key],
                               "%s takes a reason, not '%s'; leave the key out if there is none",
                               field[key][-1].text, *word);
-    return keep_text(builder, field[DISPUTED], "disputed", &provenance->disputed) &&
+    if (!left_out(field[UNLESS]) && left_out(field[BOUND]))
+        return REJECT(builder->error, field[UNLESS] - 1, "'unless' needs a 'bound' beside it");
+    note_first_key(field[UNLESS], &builder->first_of_format_2);
+    return (left_out(field[UNLESS]) ||
+            read_platform_choices(field[UNLESS], &provenance->unless, builder->error)) &&
+           keep_text(builder, field[DISPUTED], "disputed", &provenance->disputed) &&
            keep_text(builder, field[BOUND], "bound", &provenance->bound) &&
            keep_text(builder, field[TOLERANCE], "tolerance", &provenance->tolerance);
 }
@@ -285,22 +290,29 @@ static bool read_head(struct vector_reader *reader, const struct node *root, str
                       "cases must be a list of at least one case; start each with '- '");
     note_first_key(field[PROVENANCE + DISPUTED], &reader->first_disputed);
     vector->format = version;
-    return suits_format(reader, version, root, field[ISA]) && read_id(builder, field[ID], vector) &&
+    return read_provenance(builder, field + PROVENANCE, provenance) &&
+           suits_format(reader, version, root, field[ISA]) && read_id(builder, field[ID], vector) &&
            (!field[ISA] || read_release(field[ISA], builder->error)) &&
            keep_text(builder, field[SUMMARY], "summary", &vector->info.summary) &&
            keep_text(builder, field[KIND], "kind", &vector->info.kind) &&
            keep_text(builder, field[INNER], "inner", &vector->info.inner) &&
            keep_words(builder, field[REQUIREMENTS], "a requirement", &requirements) &&
-           keep_words(builder, field[MNEMONIC], "a mnemonic", &vector->info.mnemonics) &&
-           read_provenance(builder, field + PROVENANCE, provenance);
+           keep_words(builder, field[MNEMONIC], "a mnemonic", &vector->info.mnemonics);
 }
 
 static void inherit(struct provenance *own, const struct provenance *common)
 {
     own->disputed = own->disputed ? own->disputed : common->disputed;
+    own->unless = own->bound ? own->unless : common->unless;
     own->bound = own->bound ? own->bound : common->bound;
     own->tolerance = own->tolerance ? own->tolerance : common->tolerance;
     own->sources = own->sources ? own->sources : common->sources;
+}
+
+static void lift_bound(struct provenance *provenance, const struct platform *platform)
+{
+    if (provenance->unless && !(provenance->unless & ~platform->choices))
+        provenance->bound = NULL;
 }
 
 static bool finish_vector(struct vector_reader *reader, const struct node *root,
@@ -320,6 +332,7 @@ static bool finish_vector(struct vector_reader *reader, const struct node *root,
     for (size_t i = 0; i < vector->case_count; i++) {
         vector->cases[i].vector = vector;
         inherit(&vector->cases[i].provenance, &common);
+        lift_bound(&vector->cases[i].provenance, &builder->suite->platform);
         adopt_outcomes(&vector->cases[i]);
     }
     APPEND(builder->suite->vectors) = vector;

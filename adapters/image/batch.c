@@ -228,7 +228,7 @@ static void run_load(struct batch *self, struct load *load)
 static size_t *plan_batch(struct batch *self, struct exchange *exchanges, size_t count)
 {
     size_t *first = allocate(count + 1, sizeof *first);
-    struct pto_machine *model = open_model();
+    struct pto_machine *model = on_platform(open_model(), &self->runner->launcher.board->platform);
     for (size_t i = 0; i < count; first[++i] = self->legs.count) {
         if (exchanges[i].problem || !may_go_on(self))
             continue;

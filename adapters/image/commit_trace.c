@@ -19,7 +19,7 @@ static struct pto_lockstep *start_lockstep(const struct image *image, const stru
 {
     const struct pto_lockstep_options options = {.from_trace = true, .loose_markers = true};
     struct pto_program program = program_view(&image->program);
-    struct pto_machine *model = open_model();
+    struct pto_machine *model = on_platform(open_model(), &board->platform);
     struct pto_lockstep *lockstep = NULL;
     give_readings(model, board->likely);
     pto_load(model, &program);

@@ -288,7 +288,7 @@ bool write_image_folder(const struct image_folder *folder, const struct test_cas
                         size_t count)
 {
     struct writer self = {.folder = folder,
-                          .model = open_model(),
+                          .model = on_platform(open_model(), &folder->board.platform),
                           .images = json_array(),
                           .alternatives = json_array(),
                           .declined = json_array()};

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from generators.cases.reasons import CLOCK, MEMORY_END
+from generators.cases.reasons import CLOCK, WRAPS
 from generators.cases.script import OLD, listed
 from generators.common import Case, Vector, execute, ram
 from generators.isa.system_registers import CLOCKS
@@ -33,4 +33,4 @@ def generate() -> Iterator[Vector]:
     yield Vector("KIT-ARCH-CLOCK-RATE", "Each clock advances with the instructions.", "arch",
                  "SSRGET", "state-transition", list(_clocks()), bound=CLOCK, folder="STATE")
     yield Vector("KIT-ARCH-ACCESS-WRAPS", "A bulk access does not wrap to address 0.", "arch",
-                 ["DMA", "MSET"], "fault", list(_wrapping()), bound=MEMORY_END, folder="STATE")
+                 ["DMA", "MSET"], "fault", list(_wrapping()), bound=WRAPS, folder="STATE")

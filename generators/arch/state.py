@@ -6,8 +6,8 @@ from generators.block import bindings, commits, matrices, queues, shared, transf
 from generators.block.points import Cases, Points
 from generators.block.product import staged
 from generators.block.script import Script
-from generators.cases.reasons import (ADDRESS_ZERO, ALLOCATION, CLOCK, CONTROL, IDENTITY, ILLEGAL,
-                                      TILE_FILE)
+from generators.cases.reasons import (ADDRESS_ZERO, ALLOCATION, CONTROL, IDENTITY, ILLEGAL,
+                                      SLOW_CLOCK, TILE_FILE)
 from generators.cases.script import STOP, SYS, memory, read, write
 from generators.common import ram
 from generators.isa.system_registers import (ARGUMENT_VALID, CLOCKS, CORE_STATE, ECONFIG, EOIEI,
@@ -225,7 +225,7 @@ def interrupts() -> Cases:
             "is cleared": [*pending, write("zero", bank | TIMER_TIMECMP)]}
         for name, more in events.items():
             due = name != "is cleared"
-            yield timer(1, *more).want(a1=due << number, a2=due * number).bounded(CLOCK).case(
+            yield timer(1, *more).want(a1=due << number, a2=due * number).bounded(SLOW_CLOCK).case(
                 f"ring {ring} {name}")
     script = Script().handled().trap(UNASSIGNED, ILLEGAL)
     yield script.do(SYS, read(TRAPNO, "a0"), write("zero", EOIEI), read(TRAPNO, "a1")).want(

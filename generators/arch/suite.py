@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from generators.block.points import compile_checks
 from generators.common import Omitted, Vector
 
-from . import asl_profile, encodings, set_state, state, trap_context, traps
+from . import asl_profile, encodings, page_faults, set_state, state, trap_context, traps
 
 UNITS = {
     "": "GQM", "DISPATCH": "TOP-LEVEL",
@@ -33,7 +33,7 @@ UNSEEN = {
 def generate() -> Iterator[Vector | Omitted]:
     for points in (encodings.point, state.point, traps.point, traps.block_point):
         yield from points.vectors
-    for part in (asl_profile, set_state, trap_context):
+    for part in (asl_profile, page_faults, set_state, trap_context):
         yield from part.generate()
     yield from compile_checks("arch", "ARCH", UNITS)
     for name, reason in UNSEEN.items():

@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import product
 
 from generators.cases.reasons import CONTROL, ILLEGAL, MISALIGNED, ODD_TARGET, SELF_TRAP
-from generators.cases.script import (CODE, COMPUTED, NEW, NOTHING, OLD, STD, STOP, SYS, Script,
-                                     memory, read, write)
+from generators.cases.script import (CODE, COMPUTED, FILLER, NEW, NOTHING, OLD, STD, STOP, SYS,
+                                     Script, memory, read, write)
 from generators.common import Outcome, execute, expect, ram
 from generators.isa.system_registers import TRAPNO
 
@@ -170,6 +170,14 @@ def atomic_blocks() -> Cases:
             f"{attributes}, a refused commit")
         script = writing(attributes, "BSTART DIRECT, 0x80").do("setc.tgt a3")
         yield script.trap(STOP, ODD_TARGET, FAR + 1).case(f"{attributes}, an odd target")
+    for text, length in {"MSET [a0, a1, a2]": 21, "MCOPY [a0, a1, a2]": 21,
+                         "dma [a1], a0": 64}.items():
+        target = memory(8, 0x201)
+        script = Script(a0=ram(0x201), a1=ram(0x100), a2=length, a3=ram(FAR + 1))
+        script.given({DATA: [NEW] * 8, target: [FILLER] * length})
+        script.want({target: [COMPUTED] * length})
+        script.do(STD, "B.CATR {atomic}", text).trap("ldi [a3, 0], ->a4", MISALIGNED, FAR + 1)
+        yield script.case(f"a fault after {text.split()[0].upper()}")
     for ending in (STOP, STD):
         yield writing("atomic").do(ending).trap("ldi [a3, 0], ->a4", MISALIGNED, FAR + 1).case(
             f"a fault after {ending} undoes nothing")

@@ -23,6 +23,8 @@ COMPUTED = "computed"
 # Data lies below CODE. Ring 0's traps go to HANDLER, and those of the other rings to MANAGER.
 CODE, HANDLER, MANAGER = 0x1000, 0x2000, 0x3000
 SLOT = 0x100
+# Where the unmapped page of a profile lies on the machine. Vectors name it `unmapped`.
+UNMAPPED, UNMAPPED_BYTES = 1 << 36, 0x1000
 FILLER = 0xA5
 OLD, NEW = 0x1111111111111111, 0x2222222222222222
 SPARE_REGISTERS = "a0 a1 a2 a3 a4 a5 a6 a7 s0 s1 s2 s3 s4 s5 s6 s7 s8 x0 x1 x2 x3".split()
@@ -130,6 +132,9 @@ class Script:
     def ending_at(self, limit: int) -> Self:
         """Makes every access from an offset on a page fault."""
         return self.given({"memory.limit": ram(limit)}).bounded(MEMORY_END)
+
+    def with_unmapped_page(self) -> Self:
+        return self.given({"memory.limit": ram(UNMAPPED)})
 
     def want(self, state: Mapping[str, Value] | None = None, **registers: Value) -> Self:
         self.expected.update(state or {})

@@ -26,6 +26,7 @@ class Case:
     source: str | Sequence[str] | None = None
     bound: str | None = None
     tolerance: str | None = None
+    unless: str | None = None
     sweep: Mapping[str, Value] | None = None
     outcomes: Sequence[Outcome] = ()
     needs: Sequence[str] = ()  # readings without which it has no fixed result
@@ -47,6 +48,7 @@ class Vector:
     bound: str | None = None
     tolerance: str | None = None
     folder: str | None = None  # in place of the first mnemonic, for a subject wider than one
+    unless: str | None = None
 
     @property
     def path(self) -> PurePosixPath:

@@ -29,7 +29,7 @@ def step_lines(steps: Sequence[Step], indent: str) -> list[str]:
 
 
 def case_lines(case: Case) -> list[str]:
-    text = list_entry(given(case, "name", "source", "bound", "tolerance", "needs"), "")
+    text = list_entry(given(case, "name", "source", "bound", "unless", "tolerance", "needs"), "")
     if case.sweep:
         text += ["  sweep:", *members(case.sweep, "    ")]
     text += step_lines(case.steps, "  ") + ["  outcomes:"] * bool(case.outcomes)
@@ -78,7 +78,7 @@ def render(vector: Vector, area: str) -> str:
         problem = f"repeats the case name {repeated[0]!r}" if repeated else "has no case"
         raise ValueError(f"{vector.id} {problem}")
     head = given(vector, "id", "summary", "mnemonic", "kind", "source", "requirements", "inner",
-                 "bound", "tolerance")
+                 "bound", "unless", "tolerance")
     version = ["format: 2", f"isa: {RELEASE}"]
     text = [*version, *members(head, ""), "cases:",
             *(line for case in arranged(vector) for line in case_lines(case))]

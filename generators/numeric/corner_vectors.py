@@ -25,6 +25,7 @@ OPERATIONS = {"TCOLEXPANDADD": "ADD", "TCOLEXPANDSUB": "SUB", "TCOLEXPANDMUL": "
               "TREM": "REM", "TRECIP": "RECIP", "TSQRT": "SQRT", "TRELU": "RELU", "TFMA": "FMA"}
 UNARY = ("RECIP", "SQRT", "RELU")
 ROW = 64
+KEPT = 0xC00
 
 
 def corners(kernel: str, name: str) -> list[Operands]:
@@ -61,11 +62,14 @@ def flags_case(operation: str, name: str) -> Case:
     hands = "TUM"[:len(elements[0])]
     loads = "; ".join(f"{cell(f'TLOAD s2 ->{hand}')}; {SYS}; addi s2, {step}, ->s2"
                       for hand in hands)
+    # Alone, an element also takes the quick path that a special one beside it would rule out.
+    keeps = f"{cell('TSTORE N#1 s3')}; {SYS}; addi s3, {step}, ->s3" * (name in COMMON_FLOATS)
     case = program(name, f"""again: {loads}; {write("zero", CORE_STATE)}
         {cell(" ".join((operation, *(f"{hand}#1" for hand in hands), "->N")))}
-        {SYS}; {read(CORE_STATE, "a0")}; srli a0, {FLAGS_SHIFT}, ->a0; andi a0, 31, ->a0
+        {SYS}; {read(CORE_STATE, "a0")}; srli a0, {FLAGS_SHIFT}, ->a0; andi a0, 31, ->a0; {keeps}
         BSTART.STD COND, <again>; sbi a0, [s0, 0]; addi s0, 1, ->s0; setc.ne s0, s1; {SYS}""", {
         "s0": ram(RESULTS), "s1": ram(RESULTS + len(elements)), "s2": ram(SCRATCH),
+        "s3": ram(KEPT),
         memory(width_of(name), SCRATCH): list(chain(*elements))})
     return freeing(case) if len(elements) > 16 else case
 

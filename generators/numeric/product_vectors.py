@@ -3,10 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from generators.cases.script import SYS, write
 from generators.common import Case, Vector
+from generators.isa.system_registers import CORE_STATE, FLAGS_SHIFT
+from generators.machine.numeric.rounding import NV, NX, OF, UF
 from generators.machine.tile.data import Tile, grid
 from generators.machine.tile.type_sets import SCALED
-from generators.tile.call import succeeds
+from generators.tile.builder import Program
+from generators.tile.call import Call, Stage, succeeds
 from generators.tile.matrix import product, sized
 from generators.tile.points import own
 from generators.tile.values import tile
@@ -23,12 +27,21 @@ SUMS = {"exact": "1 2 3 4 5", "inexact": "0.3 1 0.3 0 5", "overflow": "+max 1 2 
 SCALES = (0, 1, 127, 253, 254, 255)
 
 
-def sum_cases() -> Iterator[Case]:
-    for name, text in SUMS.items():
-        values = values_of("FP32", text)
-        given = product("TMATMUL_ACC", Tile("FP32", [values[:2]]),
-                        Tile("FP32", [[values[2]], [values[3]]]))
-        yield succeeds(name, replace(given, extra=Tile("FP32", [values[4:]])).call().with_flags())
+def summing(text: str) -> Call:
+    values = values_of("FP32", text)
+    given = product("TMATMUL_ACC", Tile("FP32", [values[:2]]),
+                    Tile("FP32", [[values[2]], [values[3]]]))
+    return replace(given, extra=Tile("FP32", [values[4:]])).call().with_flags()
+
+
+def sticky_cases() -> Iterator[Case]:
+    """A flag that is set already hides none of the others."""
+    for name, flag in (("overflow", NV), ("underflow", NV), ("zero times infinity", OF | UF | NX),
+                       ("overflow of the sum", NX), ("inexact", NV | OF | UF)):
+        stage = Stage(Program(x0=flag << FLAGS_SHIFT).do(SYS, write("x0", CORE_STATE)).end_block())
+        call = summing(SUMS[name])
+        stage.show(call, stage.perform(replace(call, flags=call.flags | flag)))
+        yield stage.program.case(f"{name}, after flags {flag:#04x}")
 
 
 def scale_cases() -> Iterator[Case]:
@@ -55,7 +68,8 @@ def size_cases() -> Iterator[Case]:
 
 def vectors() -> Iterator[Vector]:
     yield own("TMATMUL-ACC-CORNERS", "b", "Each term is exact until it joins the sum, and raises "
-              "the flags of that sum.", *sum_cases())
+              "the flags of that sum.",
+              *(succeeds(name, summing(text)) for name, text in SUMS.items()), *sticky_cases())
     yield own("TMATMUL-MX-EXTREME-SCALES", "b", "A scale may be any E8M0, and rounds no factor.",
               *scale_cases())
     yield own("TMATMUL-ODD-SIZES", "b", "M, N and K need not be whole cells or blocks.",

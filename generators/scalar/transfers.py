@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from generators.cases.reasons import SLOW_CLOCK
 from generators.common import Case
 from generators.isa.forms import A6, A7, SP, T1, T2, TO_T, ZERO, Form, Instruction, move, op
 from generators.isa.system_registers import (CLOCKS, CORE_STATE, ECONFIG, EOIEI, ETEMP, GLOBAL_PTR,
@@ -16,7 +17,6 @@ from .setup import Setup
 
 # Both keep ring 0 in CORE_STATE, and as deadlines both are far off.
 OLD, NEW = 0x7E5D_3C1B_9A78_5630, 0xC1A2_C3E4_6587_A9C0
-SLOW_CLOCK = "A target's timer need not have reached 1 yet."
 UNKNOWN = (0x2, 0x11, 0x1F, 0x28, 0x52, 0xBFF, 0xC01, 0xEFF, 0xF04, 0xF0B, 0xF10, 0xF16, 0xF22,
            0xF32, 0xF3F, 0xF52, 0xF81, 0xF8F, 0xF98, 0xFA2, 0xFAF, 0xFB8, 0xFFF, 0x1000, 0x1020,
            0x1C00, 0x1F0F, 0x1F17, 0x2F10, 0xFF16, 0x10000, 0x10F05, 0x11F10, 0x800F05, 0xFFFFFF)

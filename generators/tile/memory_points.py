@@ -7,11 +7,11 @@ from generators.cases.reasons import ALLOCATION, MEMORY_END, MISALIGNED
 from generators.cases.script import CODE, STOP, SYS, memory
 from generators.common import Case, Vector, ram
 from generators.machine.tile.block import Attributes, Block
-from generators.machine.tile.data import BITS
+from generators.machine.tile.data import BITS, Tile
 from generators.machine.tile.type_sets import ALL
 
 from .builder import Program
-from .call import Call, Pointer, Stage, refused, succeeds
+from .call import Call, Pointer, Predicate, Stage, refused, succeeds
 from .conversion import conversion
 from .indexed_points import INDEXED, lanes_at, misaligned_lanes
 from .operations import example
@@ -178,7 +178,10 @@ def _peers() -> Iterator[Vector]:
     program.refuse(Stage(program).block(replace(call, mask="1110"), [source], "U"), "tile-legality")
     yield own("GMOV-PEERS", "f", "GMOV needs a peer below four, and a source in every PE.",
               *(refused(f"peer {peer:#x}", replace(call, scalars=[peer])) for peer in (4, 1 << 32)),
-              program.case("PE3 lacks the source"))
+              program.case("PE3 lacks the source"),
+              refused("a predicate with fewer rows than a U8 tile of its size", replace(
+                  example("GMOV", "U8"), sources=[Predicate(Tile("U32", [[1, 0]]))],
+                  results=[Tile("U8", [[1, 0]])])))
 
 
 def _snapshot() -> Iterator[Case]:

@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 
+from generators.cases.outcomes import run
 from generators.cases.reasons import LEGALITY
 from generators.common import Case, raw_word
+from generators.isa.readings import DEFAULT, ERRATUM_OF
 from generators.isa.tile_names import DATA_TYPES
 from generators.machine.tile.block import Attributes, Local, Shared, bind
 from generators.machine.tile.data import BITS, Tile
@@ -122,6 +125,19 @@ def dimensions(operation: Operation) -> Iterator[Case]:
                        replace(call, dimensions=(None, None, None)))
         yield succeeds("dimensions of zero come from the source",
                        replace(call, dimensions=(0, 0, 0)))
+
+
+def inherited_dimensions(operation: Operation) -> Iterator[Case]:
+    """Each dimension alone is zero, or is left out where the contract has a default of its own."""
+    if operation.stream != "loose":
+        return
+    for shape, place, value in product((SMALL, Shape(1, 2)), range(3), (0, None)):
+        call = operation.example(shape=shape)
+        case = succeeds(f"LB{place} is {'left out' if value is None else 'zero'}, on "
+                        f"{shape.height} by {shape.width}", call.with_dimension(place, value))
+        tried = run(case.steps, DEFAULT)
+        if not tried.objection and ERRATUM_OF["legality-by-contract"] in tried.errata:
+            yield case
 
 
 def unterminated(tiles: Sequence[str], hands: Destinations, mask: str) -> list[Local]:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from zlib import crc32
 
 from generators.cases.reasons import LEGALITY, MISALIGNED
 from generators.common import Case
 from generators.isa.tile_operations import TILE
 from generators.machine.tile.block import Block, bind
-from generators.machine.tile.data import Tile, is_integer
+from generators.machine.tile.data import BITS, CELL_BYTES, Tile, is_integer
 from generators.machine.tile.lanes import pad_value
 from generators.machine.tile.type_sets import CONTRACT, LEGAL
 
@@ -17,10 +18,14 @@ from .operations import Operation
 from .refusals import neutral
 from .values import BOUNDARIES, Shape, boundary_rows
 
+LANEWISE = (elementwise.by_element_example, elementwise.by_scalar_example,
+            elementwise.compare_example, elementwise.select_example)
+
 
 def legal_types(operation: Operation) -> Iterator[Case]:
+    shape = replace(BOUNDARIES, height=2, width=14) if operation.make in LANEWISE else BOUNDARIES
     for data_type in dict.fromkeys((*LEGAL[operation.name], *CONTRACT[operation.name])):
-        yield succeeds(data_type, operation.example(data_type, BOUNDARIES))
+        yield succeeds(data_type, operation.example(data_type, shape))
 
 
 def selector(operation: Operation) -> Iterator[Case]:
@@ -41,6 +46,17 @@ def shapes(operation: Operation) -> Iterator[Case]:
     yield succeeds("long rows", operation.example(shape=Shape(2, 19)))
     if not operation.is_by_element:
         yield succeeds("many rows", operation.example(shape=Shape(18, 2)))
+
+
+def wide_rows(operation: Operation) -> Iterator[Case]:
+    """A row that fills a cell and goes on, in a type of each width. Operations take turns with the
+    types, of those that both readings of erratum 16 allow."""
+    agreed = [name for name in LEGAL[operation.name] if name in CONTRACT[operation.name]]
+    for bits in (8, 16, 32, 64) if operation.make in LANEWISE else ():
+        if types := [name for name in agreed if BITS[name] == bits]:
+            data_type = types[crc32(f"{operation.name} {bits}".encode()) % len(types)]
+            yield succeeds(f"a row of {data_type} past a cell",
+                           operation.example(data_type, Shape(1, 8 * CELL_BYTES // bits + 3)))
 
 
 def aliasing(operation: Operation) -> Iterator[Case]:

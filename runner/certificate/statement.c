@@ -171,15 +171,28 @@ static json_t *vector_digests(const struct suite *suite)
     return digests;
 }
 
+/* NULL if the profile declares none. */
+static json_t *platform_choices(const struct platform *platform)
+{
+    json_t *names = platform->choices ? json_array() : NULL;
+    for (enum platform_choice choice = 0; choice < CHOICE_COUNT; choice++)
+        if (platform->choices >> choice & 1)
+            json_array_append_new(names, json_string(platform_choice_names[choice]));
+    return names;
+}
+
 /* The model is never certified under a core's name. Format 1 lacked that rule. */
 static json_t *implementation(const struct profile *profile, const struct run_identity *identity,
                               int format)
 {
     bool by_profile = profile->name && (format == 1 || !is_reference_model(identity));
+    const struct platform *platform = &profile->platform;
     const char *name = by_profile ? profile->name : identity->target_name;
-    return json_pack("{ss ss* so}", "name", name ? name : "unnamed", "revision",
+    return json_pack("{ss ss* so so* so*}", "name", name ? name : "unnamed", "revision",
                      by_profile ? profile->revision : NULL, "ram_base",
-                     json_sprintf("0x%" PRIx64, profile->ram_base));
+                     json_sprintf("0x%" PRIx64, profile->ram_base), "unmapped",
+                     platform->has_unmapped ? json_sprintf("0x%" PRIx64, platform->unmapped) : NULL,
+                     "platform", platform_choices(platform));
 }
 
 static const char *method(const struct run_identity *identity)

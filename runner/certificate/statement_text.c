@@ -52,6 +52,14 @@ static const char *method_text(const json_t *statement)
                : "the core was stepped, one instruction at a time";
 }
 
+static void put_platform(FILE *stream, const json_t *implementation)
+{
+    const char *unmapped = text_at(implementation, "unmapped");
+    put_row(stream, "Unmapped page",
+            copy_text(unmapped ? unmapped : "none declared, so no page fault was tested"));
+    put_names(stream, "Platform", json_object_get(implementation, "platform"));
+}
+
 static void put_subject(FILE *stream, const json_t *statement)
 {
     const json_t *implementation = json_object_get(statement, "implementation"),
@@ -75,6 +83,8 @@ static void put_subject(FILE *stream, const json_t *statement)
     if (text_at(target, "plugin_sha256"))
         put_row(stream, "Plug-in", copy_text(text_at(target, "plugin_sha256")));
     put_row(stream, "RAM base", copy_text(text_at(implementation, "ram_base")));
+    if (count_at(statement, "format") > 1)
+        put_platform(stream, implementation);
     for (size_t i = 0; i < json_array_size(files); i++)
         put_row(stream, i ? "" : "DUT files",
                 format("%s  %s", text_at(json_array_get(files, i), "sha256"),

@@ -13,6 +13,7 @@ struct survey {
     const struct profile *profile;
     bool mandatory_only, is_own_suite;
     struct parts declared, tested;
+    struct platform tested_platform;
     text_list problems;
     struct arena arena;
 };
@@ -131,6 +132,26 @@ static void survey_singles(struct survey *self, struct parts single)
     }
 }
 
+static void note_tested(struct survey *self, const struct test_case *test)
+{
+    note_parts(test, &self->tested);
+    self->tested_platform.has_unmapped |= test->needs_unmapped;
+    if (!test->provenance.bound)
+        self->tested_platform.choices |= test->provenance.unless;
+}
+
+static void survey_platform(struct survey *self)
+{
+    const struct platform *declared = &self->profile->platform, *tested = &self->tested_platform;
+    if (declared->has_unmapped && !tested->has_unmapped)
+        APPEND(self->problems) = "unmapped, whose cases need instructions that access memory";
+    for (enum platform_choice choice = 0; choice < CHOICE_COUNT; choice++)
+        if ((declared->choices & ~tested->choices) >> choice & 1)
+            APPEND(self->problems) =
+                arena_adopt(&self->arena, format("%s, whose cases need more instructions or types",
+                                                 platform_choice_names[choice]));
+}
+
 bool scope_is_testable(const struct selection *selection, enum scope_check check)
 {
     if (!selection->profile.scope)
@@ -143,11 +164,13 @@ bool scope_is_testable(const struct selection *selection, enum scope_check check
         for (const struct test_case *test = vector->cases;
              test < vector->cases + vector->case_count; test++)
             if (is_eligible(&self, test) && in_scope(self.profile, test))
-                note_parts(test, &self.tested);
+                note_tested(&self, test);
     }
     struct parts single = survey_features(&self);
     if (check != CHECK_FEATURES_ONLY)
         survey_singles(&self, single);
+    if (!self.is_own_suite)
+        survey_platform(&self);
     if (self.problems.count)
         complain("no %scase in the profile's scope can test some of what it declares; declare what "
                  "each lacks, or take it out:",

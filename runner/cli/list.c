@@ -55,7 +55,7 @@ enum exit_status list_command(struct command_line *line)
         list_readings();
         return EXIT_PASSED;
     }
-    struct selection_options options = {0};
+    struct selection_options options = {.any_platform = true};
     struct selection selection;
     bool by_case = false, readings = false;
     add_selection_flags(line, &options);

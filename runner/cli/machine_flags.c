@@ -13,7 +13,7 @@
 void add_machine_flags(struct command_line *line, struct machine_options *options)
 {
     add_readings_flag(line, &options->readings);
-    ADD_FLAG(line, "--profile", "FILE", "take the readings that it declares",
+    ADD_FLAG(line, "--profile", "FILE", "take its readings and its unmapped page",
              .text = &options->profile, .use = USE_READ);
     ADD_FLAG(line, "--finisher", "ADDRESS", "if not the file's own, or 0x10009000",
              .number = &options->finisher, .lowest = 1, .highest = UINT64_MAX);
@@ -24,7 +24,7 @@ void add_machine_flags(struct command_line *line, struct machine_options *option
 }
 
 static bool choose_named(const struct machine_options *options, struct readings *whole,
-                         char **names)
+                         struct platform *platform, char **names)
 {
     struct arena arena = {0};
     struct profile profile;
@@ -33,6 +33,7 @@ static bool choose_named(const struct machine_options *options, struct readings 
     bool valid = (!options->profile || load_profile(options->profile, &profile, &arena)) &&
                  choose_readings(options->readings, &profile, whole) &&
                  declared_readings(options->readings, &profile, &named);
+    *platform = profile.platform;
     *names = reading_names(named);
     arena_free(&arena);
     return valid;
@@ -81,14 +82,16 @@ bool load_program(const char *elf, const struct machine_options *options,
 {
     *loaded = (struct loaded_program){0};
     struct readings readings;
+    struct platform platform;
     const char *why;
-    if (!choose_named(options, &readings, &loaded->named_readings))
+    if (!choose_named(options, &readings, &platform, &loaded->named_readings))
         return false;
     errno = 0;
     if (pto_read_elf(bundled_release.name, elf, &loaded->program, &why))
         return complain(errno ? "%s: %s: %m" : "%s: %s", elf, why);
     if (!create_machine(readings, &loaded->machine))
         return false;
+    on_platform(loaded->machine, &platform);
     if (options->checkpoint)
         return restore(options, elf, loaded);
     if (pto_load(loaded->machine, loaded->program))

@@ -73,6 +73,7 @@ bool prepare_target(struct target_options *options, const struct profile *profil
         identity->target_kind = kinds[i].name;
         identity->target_command = kinds[i].command;
     }
+    options->platform = profile->platform;
     if (!choose_readings(options->reading_names, profile, &options->readings))
         return false;
     if (options->images.command &&
@@ -99,8 +100,9 @@ bool prepare_target(struct target_options *options, const struct profile *profil
 /* Its name has its readings, so that no journal or merge takes one model for another. */
 static struct target *model_target(const struct target_options *options)
 {
-    struct target *target = in_process_target(&reference_adapter, reference_open(options->readings),
-                                              options->limits.case_seconds);
+    void *model = on_platform(reference_open(options->readings), &options->platform);
+    struct target *target =
+        in_process_target(&reference_adapter, model, options->limits.case_seconds);
     char *unusual = reading_names(readings_without(options->readings, default_readings()));
     if (options->reading_names && *unusual) {
         free(target->name);

@@ -13,6 +13,7 @@ struct target_options {
     struct image_style style;
     const char *reading_names; /* of --readings */
     struct readings readings;  /* the model's whole set, once the target is prepared */
+    struct platform platform;  /* likewise */
     const char *log_path;
     uint64_t jobs;
     struct process_limits limits;

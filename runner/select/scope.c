@@ -48,25 +48,41 @@ static bool has_words(const struct profile *profile, const struct test_case *run
     return true;
 }
 
+/* Of the memory that the action names, or the code that it starts; 0 if it does neither. */
+static uint64_t ram_offset(const struct profile *profile, const struct action *action)
+{
+    if (action->kind == ACTION_SET && action->state == STATE_TPC)
+        return action->value - profile->ram_base;
+    bool names_memory = action->kind != ACTION_EXEC && is_memory(action->state);
+    return names_memory ? action->index - profile->ram_base : 0;
+}
+
 /* Format 1 knew no size of RAM, and its certificates keep their scope. */
-static bool sets_past_ram(const struct profile *profile, const struct test_case *run)
+static bool names_past_ram(const struct profile *profile, const struct test_case *run)
 {
     if (run->vector->format == 1 || profile->ram_size >= LIMIT_RAM_BYTES)
         return false;
-    for (uint32_t i = 0; i < run->action_count && run->actions[i].kind == ACTION_SET; i++) {
-        const struct action *set = &run->actions[i];
-        uint64_t offset = (set->state == STATE_TPC ? set->value : set->index) - profile->ram_base;
-        if ((set->state == STATE_TPC || is_memory(set->state)) && offset >= profile->ram_size &&
-            offset < LIMIT_RAM_BYTES)
+    for (uint32_t i = 0; i < run->action_count; i++) {
+        uint64_t offset = ram_offset(profile, &run->actions[i]);
+        if (offset >= profile->ram_size && offset < LIMIT_RAM_BYTES)
             return true;
     }
     return false;
 }
 
+/* What lies just below the unmapped page is RAM only if RAM ends there. */
+static bool suits_unmapped_page(const struct profile *profile, const struct test_case *run)
+{
+    for (uint32_t i = 0; i < run->action_count; i++)
+        if (ram_offset(profile, &run->actions[i]) >= profile->ram_size)
+            return false;
+    return profile->platform.has_unmapped;
+}
+
 bool fits_ram(const struct profile *profile, const struct test_case *test)
 {
-    for (size_t i = 0; i < case_run_count(test); i++)
-        if (sets_past_ram(profile, case_run(test, i)) ||
+    for (size_t i = 0; !test->needs_unmapped && i < case_run_count(test); i++)
+        if (names_past_ram(profile, case_run(test, i)) ||
             (case_run(test, i)->program &&
              case_run(test, i)->program->ram_needed > profile->ram_size))
             return false;
@@ -79,7 +95,8 @@ bool in_scope(const struct profile *profile, const struct test_case *test)
         return false;
     bool can_pass = !test->outcomes; /* the profile's readings may fix no result */
     for (size_t i = 0; i < case_run_count(test); i++) {
-        if (!has_words(profile, case_run(test, i)))
+        if (!has_words(profile, case_run(test, i)) ||
+            (test->needs_unmapped && !suits_unmapped_page(profile, case_run(test, i))))
             return false;
         can_pass = can_pass || forbidden_reading(case_run(test, i)->readings) < 0;
     }

@@ -134,7 +134,8 @@ static void keep_in_scope(const struct selection_options *options, struct select
     bool *marked = allocate(selection->cases.count, sizeof *marked);
     for (size_t i = 0; i < selection->cases.count; i++) {
         const struct test_case *test = selection->cases.items[i];
-        bool inside = in_scope(&selection->profile, test);
+        bool inside = in_scope(&selection->profile, test) ||
+                      (test->needs_unmapped && options->any_platform && !options->profile);
         selection->out_of_scope += !inside;
         marked[i] = options->mandatory ? is_mandatory(&selection->profile, test)
                                        : inside && !(options->core && test->needs_inner_state);

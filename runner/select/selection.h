@@ -9,7 +9,8 @@ struct selection_options {
     text_list paths;
     text_list ids, mnemonics, kinds, names;
     bool core, mandatory;
-    bool may_skip; /* all the cases may be out of scope */
+    bool may_skip;     /* all the cases may be out of scope */
+    bool any_platform; /* without a profile, cases that need an unmapped page stay too */
     const char *profile;
     const char *shard;
     const char *rerun_failed; /* a report */

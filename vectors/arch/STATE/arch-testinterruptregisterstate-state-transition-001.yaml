@@ -22,7 +22,8 @@ cases:
   - exec: $op_2 $operand_4, ->a2
   - expect: {a1: 0, a2: 0, tpc: $want_tpc}
 - name: $name
-  bound: How fast time passes is the platform's choice.
+  bound: A target's timer need not have reached 1 yet.
+  unless: running-timer
   sweep:
     name, a3, op, operand, operand_2, op_2, operand_3, operand_4, want_a1, want_tpc:
       - [ring 0 is due, 1, ssrset, 0xf07, 0xf21, ssrget, 0xf08, 0xf09, 2, ram+0x1014]
@@ -37,7 +38,8 @@ cases:
   - exec: $op_2 $operand_4, ->a2
   - expect: {a1: $want_a1, a2: $a3, tpc: $want_tpc}
 - name: $name
-  bound: How fast time passes is the platform's choice.
+  bound: A target's timer need not have reached 1 yet.
+  unless: running-timer
   sweep:
     name, a3, op, operand, operand_2, operand_3, op_2, operand_4, operand_5, want_a1, want_tpc:
       - [ring 0 is due again, 1, ssrset, 0xf07, 0xf21, 0xf0a, ssrget, 0xf08, 0xf09, 2, ram+0x1018]
@@ -53,7 +55,8 @@ cases:
   - exec: $op_2 $operand_5, ->a2
   - expect: {a1: $want_a1, a2: $a3, tpc: $want_tpc}
 - name: $name
-  bound: How fast time passes is the platform's choice.
+  bound: A target's timer need not have reached 1 yet.
+  unless: running-timer
   sweep:
     name, a3, op, operand, operand_2, op_2, operand_3, operand_4, want_tpc:
       - [ring 0 is cleared, 1, ssrset, 0xf07, 0xf21, ssrget, 0xf08, 0xf09, ram+0x1020]

@@ -40,6 +40,7 @@ cases:
   - expect: {trap.argument: ram+0x1028}
 - name: $name
   bound: The capacity of the tile file is the profile's.
+  unless: tile-file-256k
   sweep:
     name, operand, operand_2, operand_3:
       - [1000 and 1110 fill the file, 1000, S177, 1110]

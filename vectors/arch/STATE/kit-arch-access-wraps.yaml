@@ -6,7 +6,8 @@ summary: A bulk access does not wrap to address 0.
 mnemonic: [DMA, MSET]
 kind: fault
 source: contract
-bound: Where memory ends is the platform's choice.
+bound: Whether an access may wrap past 2^64 is the platform's choice.
+unless: no-wrap
 cases:
 - name: $name
   sweep:

@@ -9,6 +9,7 @@ source: contract
 cases:
 - name: PE1's registers are still zero
   bound: An address that no core GPR supplies is 0, which need not be RAM.
+  unless: zero-is-ram
   steps:
   - set:
       tpc: ram+0x1000

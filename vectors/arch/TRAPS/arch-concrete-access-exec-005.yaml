@@ -44,6 +44,7 @@ cases:
   - expect: {mem64@ram+0xc00: 9, a2: 9, tpc: ram+0x1010}
 - name: an edited context is restored once
   bound: The layout of the trap-context registers is the profile's.
+  unless: v0-trap-context
   steps:
   - set: {tpc: ram+0x1000, a0: ram+0x1610, a1: ram+0x1510, a2: 0x22, x0: ram+0x2000}
   - exec: BSTART.SYS FALL

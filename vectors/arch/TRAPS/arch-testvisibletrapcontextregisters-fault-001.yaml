@@ -35,6 +35,7 @@ cases:
   - expect: {trap.argument: ram+0x101e, tpc: ram+0x3000}
 - name: a trap clears LB and LC, and keeps the last three
   bound: The layout of the trap-context registers is the profile's.
+  unless: v0-trap-context
   steps:
   - set: {tpc: ram+0x1000, a0: 7, x0: ram+0x2000}
   - exec: BSTART.SYS FALL
@@ -56,6 +57,7 @@ cases:
   - expect: {trap.argument: ram+0x1020, a1: 0, a2: 0, a3: 7, a4: 7, a5: 7, tpc: ram+0x2018}
 - name: a trap saves the block
   bound: The layout of the trap-context registers is the profile's.
+  unless: v0-trap-context
   steps:
   - set: {tpc: ram+0x1000, x0: ram+0x2000}
   - exec: BSTART.SYS FALL

@@ -33,6 +33,7 @@ cases:
   - expect: {mem64@ram+0x200: [0x1122334455667781], mem64@ram+0x208: 0xa5a5a5a5a5a5a5a5, tpc: ram+0x1028}
 - name: $name
   bound: The capacity of the tile file is the profile's.
+  unless: tile-file-256k
   sweep:
     name, operand, operand_2, operand_3, operand_4, want_place:
       - [128 KiB for 1110, 16384, 1110, S202, 11, shared.allocated@202]

@@ -24,6 +24,7 @@ cases:
   - expect: {mem64@ram+0x200: [0x1122334455667781], mem64@ram+0x208: 0xa5a5a5a5a5a5a5a5, tpc: ram+0x1028}
 - name: nothing more does
   bound: The capacity of the tile file is the profile's.
+  unless: tile-file-256k
   steps:
   - set: {tpc: ram+0x1000, mem64@ram+0x100: [0x1122334455667781], a0: ram+0x100, mem64@ram+0x200: [0x1122334455667781],
         a1: ram+0x200}

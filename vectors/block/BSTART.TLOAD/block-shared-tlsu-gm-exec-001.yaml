@@ -43,6 +43,7 @@ cases:
   - probe: {$want_place_2: {capacity: 0x200}}
 - name: LB2 is the default stride
   bound: An address that no core GPR supplies is 0, which need not be RAM.
+  unless: zero-is-ram
   steps:
   - set: {tpc: ram+0x1000, mem16@0: [1, 2, 3, 4, 5, 6], mem16@ram+0x108: 0xa5a5, a0: 4, a1: ram+0x100}
   - exec: BSTART.TLOAD U16

@@ -62,6 +62,7 @@ cases:
       trap.argument: ram+0x1030
 - name: each is charged its size
   bound: The capacity of the tile file is the profile's.
+  unless: tile-file-256k
   steps:
   - set:
       tpc: ram+0x1000

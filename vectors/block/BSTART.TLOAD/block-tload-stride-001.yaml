@@ -62,6 +62,7 @@ cases:
   - expect: {mem16@ram+0x300: [0x105, 0x106, 0x107, 0x108, 0x109, 0x10a], mem16@ram+0x30c: 0xa5a5, tpc: ram+0x1028}
 - name: no B.IOR
   bound: An address that no core GPR supplies is 0, which need not be RAM.
+  unless: zero-is-ram
   steps:
   - set:
       tpc: ram+0x1000

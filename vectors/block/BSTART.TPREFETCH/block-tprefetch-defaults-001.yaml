@@ -9,6 +9,7 @@ source: contract
 cases:
 - name: an empty header
   bound: An address that no core GPR supplies is 0, which need not be RAM.
+  unless: zero-is-ram
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.TPREFETCH U16
@@ -24,6 +25,7 @@ cases:
   - expect: {trap.argument: ram+0x101}
 - name: LB2 fits
   bound: An address that no core GPR supplies is 0, which need not be RAM.
+  unless: zero-is-ram
   steps:
   - set: {tpc: ram+0x1000, memory.limit: 0x12}
   - exec: BSTART.TPREFETCH U16
@@ -34,6 +36,7 @@ cases:
   - expect: {tpc: ram+0x1014}
 - name: LB2 faults
   bound: An address that no core GPR supplies is 0, which need not be RAM.
+  unless: zero-is-ram
   steps:
   - set: {tpc: ram+0x1000, memory.limit: 0x10}
   - exec: BSTART.TPREFETCH U16
@@ -45,6 +48,7 @@ cases:
   - expect: {trap.argument: 0x10}
 - name: a zero stride
   bound: An address that no core GPR supplies is 0, which need not be RAM.
+  unless: zero-is-ram
   steps:
   - set: {tpc: ram+0x1000, memory.limit: 2}
   - exec: BSTART.TPREFETCH U16

@@ -9,6 +9,7 @@ source: contract
 cases:
 - name: no tile or byte changes
   bound: An address that no core GPR supplies is 0, which need not be RAM.
+  unless: zero-is-ram
   steps:
   - set:
       tpc: ram+0x1000

@@ -44,6 +44,7 @@ cases:
   - expect: {trap.argument: ram+0x405}
 - name: no byte is misaligned
   bound: An address that no core GPR supplies is 0, which need not be RAM.
+  unless: zero-is-ram
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x57, 5, 0xa5, 0x65, 2, 0xa5], a0: ram+0x101, a1: 3}
   - exec: BSTART.TPREFETCH U4X2

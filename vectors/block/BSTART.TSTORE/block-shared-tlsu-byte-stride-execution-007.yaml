@@ -67,6 +67,7 @@ cases:
   - expect: {mem16@ram+0x200: [0x7781, 0x7884, 0, 0, 0, 0x7987, 0x7a8a, 0], tpc: ram+0x1028}
 - name: TSTORE without B.IOR
   bound: An address that no core GPR supplies is 0, which need not be RAM.
+  unless: zero-is-ram
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884, 0x7987, 0x7a8a], a0: 4, a1: ram+0x100}
   - exec: BSTART.TLOAD U16
@@ -81,6 +82,7 @@ cases:
   - expect: {mem16@0: [0x7781, 0x7884, 0, 0, 0x7987, 0x7a8a, 0], tpc: ram+0x1024}
 - name: TSTORE.SPART without B.IOR
   bound: An address that no core GPR supplies is 0, which need not be RAM.
+  unless: zero-is-ram
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884, 0x7987, 0x7a8a], a0: 4, a1: ram+0x100}
   - exec: BSTART.TLOAD U16

@@ -119,6 +119,7 @@ cases:
       tpc: ram+0x1034
 - name: no B.IOR
   bound: An address that no core GPR supplies is 0, which need not be RAM.
+  unless: zero-is-ram
   steps:
   - set:
       tpc: ram+0x1000

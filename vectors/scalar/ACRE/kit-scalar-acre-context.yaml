@@ -7,6 +7,7 @@ mnemonic: ACRE
 kind: state-transition
 source: contract
 bound: The layout of the trap-context registers is the profile's.
+unless: v0-trap-context
 cases:
 - name: a trap in a body
   steps:

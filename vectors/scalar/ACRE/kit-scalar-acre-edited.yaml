@@ -7,6 +7,7 @@ mnemonic: ACRE
 kind: fault
 source: contract
 bound: The layout of the trap-context registers is the profile's.
+unless: v0-trap-context
 cases:
 - name: $name
   sweep:

@@ -10,6 +10,7 @@ requirements: [PTO-INST-SCALAR-ACRE]
 cases:
 - name: $name
   bound: The layout of the trap-context registers is the profile's.
+  unless: v0-trap-context
   sweep:
     name, operand: [[type 0 with an odd saved TPC, 0], [type 1 with an odd saved TPC, 1]]
   steps:

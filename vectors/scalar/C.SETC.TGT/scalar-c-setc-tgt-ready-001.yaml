@@ -31,6 +31,7 @@ cases:
   - expect: {trap.argument: ram+0x1100}
 - name: after the handler skips it
   bound: The layout of the trap-context registers is the profile's.
+  unless: v0-trap-context
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x1a40, x0: ram+0x2000}
   - exec: BSTART.SYS FALL

@@ -283,6 +283,7 @@ cases:
   - expect: {a4: $want_a4, a6: 0x7e5d3c1b9a785630, tpc: ram+0x1106}
 - name: $name
   bound: A target's timer need not have reached 1 yet.
+  unless: running-timer
   sweep:
     name, operand, operand_2, operand_3, want_a4:
       - [HL.SSRGET IPENDING_ACR1, 0x1f07, 0x1f21, 0x1f08, 8]
@@ -325,6 +326,7 @@ cases:
   - expect: {a4: $want_a4, a6: 1, tpc: ram+0x1106}
 - name: $name
   bound: A target's timer need not have reached 1 yet.
+  unless: running-timer
   sweep:
     name, operand, want_a4: [[HL.SSRGET IPENDING_ACR0, 0xf08, 2], [HL.SSRGET TOPEI_ACR0, 0xf09, 1]]
   steps:

@@ -329,6 +329,7 @@ cases:
   - expect: {a7: 1, tpc: ram+0x1110}
 - name: $name
   bound: A target's timer need not have reached 1 yet.
+  unless: running-timer
   sweep:
     name, operand, want_a4: [[SSRGET IPENDING_ACR0, 0xf08, 2], [SSRGET TOPEI_ACR0, 0xf09, 1]]
   steps:

@@ -694,6 +694,7 @@ cases:
   - expect: {x0: ram+0x2000, x1: ram+0x3000, x2: 2, trap.argument: ram+0x111e, tpc: ram+0x3000}
 - name: $name
   bound: The layout of the trap-context registers is the profile's.
+  unless: v0-trap-context
   sweep:
     name, operand: [[ACRE type 0 with an odd saved TPC, 0], [ACRE type 1 with an odd saved TPC, 1]]
   steps:

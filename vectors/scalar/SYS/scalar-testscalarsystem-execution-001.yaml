@@ -33,6 +33,7 @@ cases:
   - expect: {a7: 1, tpc: ram+0x1110}
 - name: SSRGET IPENDING_ACR0
   bound: A target's timer need not have reached 1 yet.
+  unless: running-timer
   steps:
   - set: {tpc: ram+0x10f0, a4: 0x5a5a5a5a5a5a5a5a, a6: 1}
   - exec: BSTART.SYS FALL

@@ -65,3 +65,21 @@ cases:
   - exec: BSTOP
     fault: tile-legality
   - expect: {trap.argument: ram+0x1024}
+- name: a predicate with fewer rows than a U8 tile of its size
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 0], a0: ram+0x100, a1: 1}
+  - exec: BSTART.TLOAD U32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0
+  - exec: BSTART.VEC TCMPS, U32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: B.IOR a1
+  - exec: BSTART.GMOV U8
+  - exec: B.IOT U#1, mask=1111, last, ->M<1>
+  - exec: B.IOR zero
+  - exec: BSTART.STD FALL
+    fault: tile-legality
+  - expect: {trap.argument: ram+0x102c}
+  - probe: {tile.allocated@32: 0}

@@ -31,6 +31,7 @@ cases:
         mem32@ram+0x310: 0xa5a5a5a5}
 - name: TPREFETCH
   bound: An address that no core GPR supplies is 0, which need not be RAM.
+  unless: zero-is-ram
   steps:
   - set:
       tpc: ram+0x1000

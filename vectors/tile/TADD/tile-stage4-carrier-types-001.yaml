@@ -340,6 +340,7 @@ cases:
   - expect: {mem8@ram+0x200: [0xd, 0x14, 0xd, 8, 0x18, 0xe], mem8@ram+0x206: 0xa5}
 - name: TPREFETCH HF32
   bound: An address that no core GPR supplies is 0, which need not be RAM.
+  unless: zero-is-ram
   steps:
   - set:
       tpc: ram+0x1000

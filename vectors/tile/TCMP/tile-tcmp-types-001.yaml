@@ -51,47 +51,47 @@ cases:
   - set:
       tpc: ram+0x1000
       mem64@ram+0x100: $mem64
-      a0: 0x38
+      a0: 0x70
       a1: ram+0x100
       mem64@ram+0x200: $mem64_2
       a2: ram+0x200
       a3: 0xa
       mem32@ram+0x300: [1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1]
-      a4: 0x1c
+      a4: 0x38
       a5: ram+0x300
       mem32@ram+0x470: 0xa5a5a5a5
       a6: ram+0x400
   - exec: BSTART.TLOAD $name
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, 14, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<2>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD $name
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, 14, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->U<2>
   - exec: B.IOR a2, a0
   - exec: BSTART.VEC TCMP, $name
   - exec: B.DATR {NORM, FP64, Zero, LE, Default, 0, 0}
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, 14, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
   outcomes:
   - readings: [legality-by-asl]
     steps:
     - exec: BSTART.TLOAD U32
-    - exec: B.DIM zero, 7, ->LB0
-    - exec: B.DIM zero, 4, ->LB1
-    - exec: B.DIM zero, 8, ->LB2
+    - exec: B.DIM zero, 14, ->LB0
+    - exec: B.DIM zero, 2, ->LB1
+    - exec: B.DIM zero, 16, ->LB2
     - exec: B.IOT mask=1111, last, ->N<1>
     - exec: B.IOR a5, a4
     - exec: BSTART.VEC TSELS, U32
-    - exec: B.DIM zero, 7, ->LB0
-    - exec: B.DIM zero, 4, ->LB1
-    - exec: B.DIM zero, 8, ->LB2
+    - exec: B.DIM zero, 14, ->LB0
+    - exec: B.DIM zero, 2, ->LB1
+    - exec: B.DIM zero, 16, ->LB2
     - exec: B.IOT M#1, N#1, mask=1111, last, ->T<1>
     - exec: B.IOR a3
     - exec: BSTART.TSTORE U32
@@ -113,7 +113,7 @@ cases:
         - [0, 0x80000000, 0x80000000, 0x3f800000, 0x7f800000, 0x7f800000, 0xff800000, 0x7fc00001, 0x3f800000,
           0x7f800001, 0x7fc00001, 0x7f7fffff, 0xff7fffff, 1, 0x800000, 1, 0x3f800000, 0xc0400000, 0, 0x40000000,
           0xc0f00000, 0x40a00000, 0x3e99999a, 0x41100000, 0xbf333333, 0x3f800000, 0x3f800001, 0x3f800001]
-        - 0x1c
+        - 0x38
         - mem32@ram+0x200
         - [0x80000000, 0, 0x80000000, 0xbf800000, 0xff800000, 0x7f800000, 0x3f800000, 0x3f800000, 0x7fc00001,
           0x40000000, 0xff800001, 0x7f7fffff, 0x40000000, 1, 0x3f000000, 0x80800000, 0, 0x80000000, 0x7f800000,
@@ -130,7 +130,7 @@ cases:
         - mem16@ram+0x100
         - [0, 0x8000, 0x8000, 0x3c00, 0x7c00, 0x7c00, 0xfc00, 0x7e01, 0x3c00, 0x7c01, 0x7e01, 0x7bff, 0xfbff, 1, 0x400,
           1, 0x3c00, 0xc200, 0, 0x4000, 0xc780, 0x4500, 0x34cd, 0x4880, 0xb99a, 0x3c00, 0x3c01, 0x3c01]
-        - 0xe
+        - 0x1c
         - mem16@ram+0x200
         - [0x8000, 0, 0x8000, 0xbc00, 0xfc00, 0x7c00, 0x3c00, 0x3c00, 0x7e01, 0x4000, 0xfc01, 0x7bff, 0x4000, 1, 0x3800,
           0x8400, 0, 0x8000, 0x7c00, 0x4200, 0x4000, 0xbe00, 0x34cd, 0x4400, 0xbd33, 0x1000, 0x1000, 0x3bfe]
@@ -145,7 +145,7 @@ cases:
         - mem16@ram+0x100
         - [0, 0x8000, 0x8000, 0x3f80, 0x7f80, 0x7f80, 0xff80, 0x7fc1, 0x3f80, 0x7f81, 0x7fc1, 0x7f7f, 0xff7f, 1, 0x80,
           1, 0x3f80, 0xc040, 0, 0x4000, 0xc0f0, 0x40a0, 0x3e9a, 0x4110, 0xbf33, 0x3f80, 0x3f81, 0x3f81]
-        - 0xe
+        - 0x1c
         - mem16@ram+0x200
         - [0x8000, 0, 0x8000, 0xbf80, 0xff80, 0x7f80, 0x3f80, 0x3f80, 0x7fc1, 0x4000, 0xff81, 0x7f7f, 0x4000, 1, 0x3f00,
           0x8080, 0, 0x8000, 0x7f80, 0x4040, 0x4000, 0xbfc0, 0x3e9a, 0x4080, 0xbfa6, 0x3b80, 0x3b80, 0x3f7e]
@@ -161,7 +161,7 @@ cases:
         - [0, 1, 0xffffffff, 0xffffffff, 0x80000000, 0x80000000, 0x7fffffff, 0x7fffffff, 0x80000000, 0x80000000,
           0x7fffffff, 7, 0xfffffff9, 7, 0xfffffff9, 6, 5, 1, 0x80000000, 0xfffffffe, 0x55555555, 0x55555555, 3, 0, 0,
           0x6a723e21, 0x60c539f1, 0xe7a58f36]
-        - 0x1c
+        - 0x38
         - mem32@ram+0x200
         - [1, 0xffffffff, 1, 0xffffffff, 0xffffffff, 1, 1, 0x80000000, 0x7fffffff, 0x80000000, 0x7fffffff, 3, 3,
           0xfffffffd, 0xfffffffd, 0xfffffffd, 5, 0x1f, 0x1f, 0x20, 0x21, 0xaaaaaaaa, 0, 0, 0x80000000, 0xcf514801,
@@ -177,7 +177,7 @@ cases:
         - mem16@ram+0x100
         - [0, 1, 0xffff, 0xffff, 0x8000, 0x8000, 0x7fff, 0x7fff, 0x8000, 0x8000, 0x7fff, 7, 0xfff9, 7, 0xfff9, 6, 5, 1,
           0x8000, 0xfffe, 0x5555, 0x5555, 3, 0, 0, 0xdd7e, 0x7b0, 0xe71]
-        - 0xe
+        - 0x1c
         - mem16@ram+0x200
         - [1, 0xffff, 1, 0xffff, 0xffff, 1, 1, 0x8000, 0x7fff, 0x8000, 0x7fff, 3, 3, 0xfffd, 0xfffd, 0xfffd, 5, 0xf,
           0xf, 0x10, 0x11, 0xaaaa, 0, 0, 0x8000, 0xd920, 0x71d7, 0xf5]
@@ -192,7 +192,7 @@ cases:
         - mem8@ram+0x100
         - [0, 1, 0xff, 0xff, 0x80, 0x80, 0x7f, 0x7f, 0x80, 0x80, 0x7f, 7, 0xf9, 7, 0xf9, 6, 5, 1, 0x80, 0xfe, 0x55,
           0x55, 3, 0, 0, 0x4d, 0xcd, 0xd5]
-        - 7
+        - 0xe
         - mem8@ram+0x200
         - [1, 0xff, 1, 0xff, 0xff, 1, 1, 0x80, 0x7f, 0x80, 0x7f, 3, 3, 0xfd, 0xfd, 0xfd, 5, 7, 7, 8, 9, 0xaa, 0, 0,
           0x80, 0x7f, 0x6b, 4]
@@ -208,7 +208,7 @@ cases:
         - [0, 1, 0xffffffff, 0xffffffff, 0x80000000, 0x80000000, 0x7fffffff, 0x7fffffff, 0x80000000, 0x80000000,
           0x7fffffff, 7, 0xfffffff9, 7, 0xfffffff9, 6, 5, 1, 0x80000000, 0xfffffffe, 0x55555555, 0x55555555, 3, 0, 0,
           0x884b3dba, 0x1256e1e8, 0xacfec8db]
-        - 0x1c
+        - 0x38
         - mem32@ram+0x200
         - [1, 0xffffffff, 1, 0xffffffff, 0xffffffff, 1, 1, 0x80000000, 0x7fffffff, 0x80000000, 0x7fffffff, 3, 3,
           0xfffffffd, 0xfffffffd, 0xfffffffd, 5, 0x1f, 0x1f, 0x20, 0x21, 0xaaaaaaaa, 0, 0, 0x80000000, 0x8d65353e,
@@ -224,7 +224,7 @@ cases:
         - mem16@ram+0x100
         - [0, 1, 0xffff, 0xffff, 0x8000, 0x8000, 0x7fff, 0x7fff, 0x8000, 0x8000, 0x7fff, 7, 0xfff9, 7, 0xfff9, 6, 5, 1,
           0x8000, 0xfffe, 0x5555, 0x5555, 3, 0, 0, 0x3253, 0x1cb7, 0x70a7]
-        - 0xe
+        - 0x1c
         - mem16@ram+0x200
         - [1, 0xffff, 1, 0xffff, 0xffff, 1, 1, 0x8000, 0x7fff, 0x8000, 0x7fff, 3, 3, 0xfffd, 0xfffd, 0xfffd, 5, 0xf,
           0xf, 0x10, 0x11, 0xaaaa, 0, 0, 0x8000, 0x3e8e, 0xddd6, 0xc9]
@@ -239,7 +239,7 @@ cases:
         - mem8@ram+0x100
         - [0, 1, 0xff, 0xff, 0x80, 0x80, 0x7f, 0x7f, 0x80, 0x80, 0x7f, 7, 0xf9, 7, 0xf9, 6, 5, 1, 0x80, 0xfe, 0x55,
           0x55, 3, 0, 0, 0x57, 0x6d, 0xfd]
-        - 7
+        - 0xe
         - mem8@ram+0x200
         - [1, 0xff, 1, 0xff, 0xff, 1, 1, 0x80, 0x7f, 0x80, 0x7f, 3, 3, 0xfd, 0xfd, 0xfd, 5, 7, 7, 8, 9, 0xaa, 0, 0,
           0x80, 0xcb, 0x55, 0xf]
@@ -253,27 +253,27 @@ cases:
   - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: $value_2, a2: ram+0x200, a3: $a3,
         $place_3: $value_3, a4: ram+0x300}
   - exec: BSTART.TLOAD $name
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, 14, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD $name
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, 14, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a2, a0
   - exec: BSTART.VEC TCMP, $name
   - exec: B.DATR {NORM, FP64, Zero, LE, Default, 0, 0}
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, 14, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
   - exec: BSTART.VEC TSELS, $name
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, 14, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT M#1, T#1, mask=1111, last, ->N<1>
   - exec: B.IOR a3
   - exec: BSTART.TSTORE $name
@@ -290,7 +290,7 @@ cases:
         - [0, 0x80000000, 0x80000000, 0x3f800000, 0x7f800000, 0x7f800000, 0xff800000, 0x7fc02000, 0x3f800000,
           0x7f802000, 0x7fc02000, 0x7f7fe000, 0xff7fe000, 0x2000, 0x800000, 0x2000, 0x3f800000, 0xc0400000, 0,
           0x40000000, 0xc0f00000, 0x40a00000, 0x3e99a000, 0x41100000, 0xbf334000, 0x3f800000, 0x3f802000, 0x3f802000]
-        - 0x1c
+        - 0x38
         - mem32@ram+0x200
         - [0x80000000, 0, 0x80000000, 0xbf800000, 0xff800000, 0x7f800000, 0x3f800000, 0x3f800000, 0x7fc02000,
           0x40000000, 0xff802000, 0x7f7fe000, 0x40000000, 0x2000, 0x3f000000, 0x80800000, 0, 0x80000000, 0x7f800000,
@@ -308,7 +308,7 @@ cases:
         - [0, 0x80000000, 0x80000000, 0x3f800000, 0x7f800000, 0x7f800000, 0xff800000, 0x7fc01000, 0x3f800000,
           0x7f801000, 0x7fc01000, 0x7f7ff000, 0xff7ff000, 0x1000, 0x800000, 0x1000, 0x3f800000, 0xc0400000, 0,
           0x40000000, 0xc0f00000, 0x40a00000, 0x3e99a000, 0x41100000, 0xbf333000, 0x3f800000, 0x3f801000, 0x3f801000]
-        - 0x1c
+        - 0x38
         - mem32@ram+0x200
         - [0x80000000, 0, 0x80000000, 0xbf800000, 0xff800000, 0x7f800000, 0x3f800000, 0x3f800000, 0x7fc01000,
           0x40000000, 0xff801000, 0x7f7ff000, 0x40000000, 0x1000, 0x3f000000, 0x80800000, 0, 0x80000000, 0x7f800000,
@@ -325,7 +325,7 @@ cases:
         - mem8@ram+0x100
         - [0, 0x80, 0x80, 0x38, 0x7e, 0x7e, 0xfe, 0x7f, 0x38, 0x7f, 0x7f, 0x7e, 0xfe, 1, 8, 1, 0x38, 0xc4, 0, 0x40,
           0xcf, 0x4a, 0x2a, 0x51, 0xb3, 0x38, 0x39, 0x39]
-        - 7
+        - 0xe
         - mem8@ram+0x200
         - [0x80, 0, 0x80, 0xb8, 0xfe, 0x7e, 0x38, 0x38, 0x7f, 0x40, 0xff, 0x7e, 0x40, 1, 0x30, 0x88, 0, 0x80, 0x7e,
           0x44, 0x40, 0xbc, 0x2a, 0x48, 0xba, 0x18, 0x18, 0x36]
@@ -340,7 +340,7 @@ cases:
         - mem8@ram+0x100
         - [0, 0x80, 0x80, 0x3c, 0x7c, 0x7c, 0xfc, 0x7f, 0x3c, 0x7d, 0x7f, 0x7b, 0xfb, 1, 4, 1, 0x3c, 0xc2, 0, 0x40,
           0xc8, 0x45, 0x35, 0x48, 0xba, 0x3c, 0x3d, 0x3d]
-        - 7
+        - 0xe
         - mem8@ram+0x200
         - [0x80, 0, 0x80, 0xbc, 0xfc, 0x7c, 0x3c, 0x3c, 0x7f, 0x40, 0xfd, 0x7b, 0x40, 1, 0x38, 0x84, 0, 0x80, 0x7c,
           0x42, 0x40, 0xbe, 0x35, 0x44, 0xbd, 0x30, 0x30, 0x3a]
@@ -354,30 +354,30 @@ cases:
   - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: $value_2, a2: ram+0x200, a3: $a3,
         $place_3: $value_3, a4: ram+0x300}
   - exec: BSTART.TLOAD $name
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, 14, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD $name
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, 14, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a2, a0
   - exec: BSTART.VEC TCMP, $name
   - exec: B.DATR {NORM, FP64, Zero, LE, Default, 0, 0}
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, 14, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
   outcomes:
   - readings: [legality-by-asl]
     steps:
     - exec: BSTART.VEC TSELS, $name
-    - exec: B.DIM zero, 7, ->LB0
-    - exec: B.DIM zero, 4, ->LB1
-    - exec: B.DIM zero, 8, ->LB2
+    - exec: B.DIM zero, 14, ->LB0
+    - exec: B.DIM zero, 2, ->LB1
+    - exec: B.DIM zero, 16, ->LB2
     - exec: B.IOT M#1, T#1, mask=1111, last, ->N<1>
     - exec: B.IOR a3
     - exec: BSTART.TSTORE $name

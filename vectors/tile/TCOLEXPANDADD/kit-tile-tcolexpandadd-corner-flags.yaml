@@ -58,7 +58,7 @@ cases:
         - 0x15e
         - [0x1000014001000, 0x100010100]
   steps:
-  - set: {s0: ram+0x100, s1: $s1, s2: ram+0x400, $place: $value}
+  - set: {s0: ram+0x100, s1: $s1, s2: ram+0x400, s3: ram+0xc00, $place: $value}
   - run: |
       again:
       BSTART.TLOAD $name
@@ -91,7 +91,7 @@ cases:
 - name: $name
   needs: [full-hand-frees-oldest]
   sweep:
-    name, s1, place, value, operand, instructions, want_mem64:
+    name, s1, place, value, operand, instructions, want_mem64, want_mem64_2:
       -
         - FP32
         - ram+0x122
@@ -105,8 +105,12 @@ cases:
           0x7f800001, 0, 0x80000000, 0x7f800000, 0xff800000, 0x7f800000, 0x7f800000, 0xffffffff, 0x7f800001, 0xffffffff,
           0x7f800000, 0xff7fffff, 0xff7fffff]
         - 4
-        - 0x352
+        - 0x3fc
         - [0x1000100010101000, 0x1010101000101000, 0x100010100014, 0x100010001000001, 0x1400]
+        - [0x7f0002000b810000, 0x678e294cbf800006, 0x5180010100000000, 0xff00020100000001, 0xd7800000007fffff,
+          0x8000007f7fffff, 0x7f004000b6000000, 0x3f800000ff7ffffe, 0x7f5f7f00ff800000, 0xff7fffff7f73f489,
+          0xbe800000be800000, 0x7fc000007f800000, 0x7f8000007fc00000, 0x7fc000007fc00000, 0x7fc0000000000000,
+          0x7fc000007f800000, 0xff8000007fc00000]
       -
         - FP16
         - ram+0x11f
@@ -117,8 +121,10 @@ cases:
           0x7c01, 0xb400, 0x4000, 0x7c00, 0x4000, 0xffff, 0x4000, 0x7c01, 0, 0x8000, 0x7c00, 0xfc00, 0x7c00, 0x7c00,
           0xffff, 0x7c01, 0xffff, 0x7c00, 0xfbff, 0xfbff]
         - 2
-        - 0x307
+        - 0x3a2
         - [0x1010001010000010, 0x1014101410000010, 0x10000100000, 0x14000100010001]
+        - [0x781004000000f840, 0xb81164009548f800, 0xfbff01e78001d000, 0x2400fc00fbfe7c00, 0x7c00b400b4007bff,
+          0x7e007c007e007e00, 0x7c007e0000007e00, 0xfc007e007e00]
       -
         - BF16
         - ram+0x122
@@ -129,10 +135,12 @@ cases:
           0xbe80, 0x7f80, 0xbe80, 0xffff, 0xbe80, 0x7f81, 0xbe80, 0x4000, 0x7f80, 0x4000, 0xffff, 0x4000, 0x7f81, 0,
           0x8000, 0x7f80, 0xff80, 0x7f80, 0x7f80, 0xffff, 0x7f81, 0xffff, 0x7f80, 0xff7f, 0xff7f]
         - 2
-        - 0x352
+        - 0x3fc
         - [0x101000001010, 0x1010001010101410, 0x100014101010, 0x100010001000001, 0x1400]
+        - [0x7ece7f7f7f7f, 0x80007f5700e690, 0xff7f3f807f80ff7e, 0x3b801f900001855f, 0xff807f647f7e7f7e,
+          0x7fc07f80be80be80, 0x7fc07fc07f807fc0, 0x7fc07f807fc00000, 0xff807fc0]
   steps:
-  - set: {s0: ram+0x100, s1: $s1, s2: ram+0x400, $place: $value}
+  - set: {s0: ram+0x100, s1: $s1, s2: ram+0x400, s3: ram+0xc00, $place: $value}
   - run: |
       again:
       BSTART.TLOAD $name
@@ -155,10 +163,15 @@ cases:
       ssrget 0x20, ->a0
       srli a0, 32, ->a0
       andi a0, 31, ->a0
+      BSTART.TSTORE $name
+      B.IOT N#1, mask=1111, last
+      B.IOR s3
+      BSTART.SYS FALL
+      addi s3, $operand, ->s3
       BSTART.STD COND, again
       sbi a0, [s0, 0]
       addi s0, 1, ->s0
       setc.ne s0, s1
       BSTART.SYS FALL
     instructions: $instructions
-  - expect: {mem64@ram+0x100: $want_mem64}
+  - expect: {mem64@ram+0x100: $want_mem64, mem64@ram+0xc00: $want_mem64_2}

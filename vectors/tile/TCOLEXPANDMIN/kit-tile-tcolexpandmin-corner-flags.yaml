@@ -24,16 +24,6 @@ cases:
         - 0x12c
         - [0x100000001000000, 0x10000]
       -
-        - FP32
-        - ram+0x10c
-        - mem32@ram+0x400
-        - [0xff001000, 0x7f000801, 0x7f800000, 0xbe800000, 0xffffffff, 0xbe800000, 0x7f800001, 0xbe800000, 0x40000000,
-          0, 0x40000000, 0x7f800000, 0x40000000, 0xffffffff, 0x40000000, 0x7f800001, 0x7f800000, 0xff800000, 0x80000000,
-          0x7f800000, 0xffffffff, 0x7f800001, 0xffffffff, 0x7f800000]
-        - 4
-        - 0x12c
-        - [0x100000001000000, 0x10000]
-      -
         - TF32
         - ram+0x10c
         - mem32@ram+0x400
@@ -53,24 +43,6 @@ cases:
         - 4
         - 0x12c
         - [0x100000001000000, 0x10000]
-      -
-        - FP16
-        - ram+0x10c
-        - mem16@ram+0x400
-        - [0x3b7d, 0x3b7d, 0x7c00, 0xb400, 0xffff, 0xb400, 0x7c01, 0xb400, 0x4000, 0, 0x4000, 0x7c00, 0x4000, 0xffff,
-          0x4000, 0x7c01, 0x7c00, 0xfc00, 0x8000, 0x7c00, 0xffff, 0x7c01, 0xffff, 0x7c00]
-        - 2
-        - 0x12c
-        - [0x100000001000000, 0x10000]
-      -
-        - BF16
-        - ram+0x10c
-        - mem16@ram+0x400
-        - [0xbf80, 0xbf80, 0x7f80, 0xbe80, 0xffff, 0xbe80, 0x7f81, 0xbe80, 0x4000, 0, 0x4000, 0x7f80, 0x4000, 0xffff,
-          0x4000, 0x7f81, 0x7f80, 0xff80, 0x8000, 0x7f80, 0xffff, 0x7f81, 0xffff, 0x7f80]
-        - 2
-        - 0x12c
-        - [0x100000001000000, 0x10000]
       - [E4M3, ram+0x104, mem8@ram+0x400, [0x1a, 0x18, 0xff, 0xa8, 0x40, 0, 0x40, 0xff], 1, 0x64, [0]]
       -
         - E5M2
@@ -82,7 +54,7 @@ cases:
         - 0x12c
         - [0x100000001000000, 0x10000]
   steps:
-  - set: {s0: ram+0x100, s1: $s1, s2: ram+0x400, $place: $value}
+  - set: {s0: ram+0x100, s1: $s1, s2: ram+0x400, s3: ram+0xc00, $place: $value}
   - run: |
       again:
       BSTART.TLOAD $name
@@ -112,3 +84,65 @@ cases:
       BSTART.SYS FALL
     instructions: $instructions
   - expect: {mem64@ram+0x100: $want_mem64}
+- name: $name
+  sweep:
+    name, place, value, operand, want_mem64:
+      -
+        - FP32
+        - mem32@ram+0x400
+        - [0xff001000, 0x7f000801, 0x7f800000, 0xbe800000, 0xffffffff, 0xbe800000, 0x7f800001, 0xbe800000, 0x40000000,
+          0, 0x40000000, 0x7f800000, 0x40000000, 0xffffffff, 0x40000000, 0x7f800001, 0x7f800000, 0xff800000, 0x80000000,
+          0x7f800000, 0xffffffff, 0x7f800001, 0xffffffff, 0x7f800000]
+        - 4
+        - [0xbe800000ff001000, 0xbe800000be800000, 0x4000000000000000, 0x4000000040000000, 0x80000000ff800000,
+          0x7f8000007fc00000]
+      -
+        - FP16
+        - mem16@ram+0x400
+        - [0x3b7d, 0x3b7d, 0x7c00, 0xb400, 0xffff, 0xb400, 0x7c01, 0xb400, 0x4000, 0, 0x4000, 0x7c00, 0x4000, 0xffff,
+          0x4000, 0x7c01, 0x7c00, 0xfc00, 0x8000, 0x7c00, 0xffff, 0x7c01, 0xffff, 0x7c00]
+        - 2
+        - [0xb400b400b4003b7d, 0x4000400040000000, 0x7c007e008000fc00]
+      -
+        - BF16
+        - mem16@ram+0x400
+        - [0xbf80, 0xbf80, 0x7f80, 0xbe80, 0xffff, 0xbe80, 0x7f81, 0xbe80, 0x4000, 0, 0x4000, 0x7f80, 0x4000, 0xffff,
+          0x4000, 0x7f81, 0x7f80, 0xff80, 0x8000, 0x7f80, 0xffff, 0x7f81, 0xffff, 0x7f80]
+        - 2
+        - [0xbe80be80be80bf80, 0x4000400040000000, 0x7f807fc08000ff80]
+  steps:
+  - set: {s0: ram+0x100, s1: ram+0x10c, s2: ram+0x400, s3: ram+0xc00, $place: $value}
+  - run: |
+      again:
+      BSTART.TLOAD $name
+      B.DIM zero, 1, ->LB0
+      B.IOT mask=1111, last, ->T<1>
+      B.IOR s2
+      BSTART.SYS FALL
+      addi s2, $operand, ->s2
+      BSTART.TLOAD $name
+      B.DIM zero, 1, ->LB0
+      B.IOT mask=1111, last, ->U<1>
+      B.IOR s2
+      BSTART.SYS FALL
+      addi s2, $operand, ->s2
+      ssrset zero, 0x20
+      BSTART.SFU TCOLEXPANDMIN, $name
+      B.DIM zero, 1, ->LB0
+      B.IOT T#1, U#1, mask=1111, last, ->N<1>
+      BSTART.SYS FALL
+      ssrget 0x20, ->a0
+      srli a0, 32, ->a0
+      andi a0, 31, ->a0
+      BSTART.TSTORE $name
+      B.IOT N#1, mask=1111, last
+      B.IOR s3
+      BSTART.SYS FALL
+      addi s3, $operand, ->s3
+      BSTART.STD COND, again
+      sbi a0, [s0, 0]
+      addi s0, 1, ->s0
+      setc.ne s0, s1
+      BSTART.SYS FALL
+    instructions: 0x168
+  - expect: {mem64@ram+0x100: [0x100000001000000, 0x10000], mem64@ram+0xc00: $want_mem64}

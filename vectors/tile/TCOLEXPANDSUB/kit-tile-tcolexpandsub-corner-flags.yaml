@@ -57,7 +57,7 @@ cases:
         - 0x15e
         - [0x1000014000010, 0x101000100]
   steps:
-  - set: {s0: ram+0x100, s1: $s1, s2: ram+0x400, $place: $value}
+  - set: {s0: ram+0x100, s1: $s1, s2: ram+0x400, s3: ram+0xc00, $place: $value}
   - run: |
       again:
       BSTART.TLOAD $name
@@ -90,7 +90,7 @@ cases:
 - name: $name
   needs: [full-hand-frees-oldest]
   sweep:
-    name, s1, place, value, operand, instructions, want_mem64:
+    name, s1, place, value, operand, instructions, want_mem64, want_mem64_2:
       -
         - FP32
         - ram+0x121
@@ -104,8 +104,12 @@ cases:
           0x40000000, 0x7f800001, 0x7f800000, 0xff800000, 0x7f800000, 0x7f800000, 0xffffffff, 0x7f800001, 0xffffffff,
           0x7f800000]
         - 4
-        - 0x339
+        - 0x3de
         - [0x1010101010000014, 0x101010001010, 0x100010141000, 0x101000100000001, 0]
+        - [0xff800000, 0x7f7fffff3f800000, 0xc6e496418cec2aa1, 0x9381ff001f800000, 0x3fc00012ff000004,
+          0x7f00200100000001, 0x7f03fff07f7fffff, 0x80000000000100, 0x3f8000127f7fffff, 0x7f07fffc7f800000,
+          0x3e8000003e800000, 0x7fc000007f800000, 0x7fc00000, 0x7fc00000ff800000, 0x7f8000007fc00000,
+          0x7fc000007fc00000, 0x7fc00000]
       -
         - FP16
         - ram+0x11f
@@ -116,8 +120,10 @@ cases:
           0xffff, 0xb400, 0x7c01, 0xb400, 0xb400, 0xb400, 0x4000, 0x7c00, 0x4000, 0xffff, 0x4000, 0x7c01, 0x7c00,
           0xfc00, 0x7c00, 0x7c00, 0xffff, 0x7c01, 0xffff, 0x7c00]
         - 2
-        - 0x307
+        - 0x3a2
         - [0x101000101000, 0x1410101400001010, 0x1000010001410, 0x10100010000]
+        - [0xfbff3c00f8400000, 0x4003fdc4840fbff, 0x3ff0001aef03802, 0x7c0078007800fc00, 0x34003400fc00f800,
+          0x7e007e007c00, 0x7c007e007e00fc00, 0x7e007e007e00]
       -
         - BF16
         - ram+0x122
@@ -128,10 +134,12 @@ cases:
           0xff20, 0, 0xbe80, 1, 0xbe80, 0x7f80, 0xbe80, 0xffff, 0xbe80, 0x7f81, 0xbe80, 0xbe80, 0xbe80, 0x4000, 0x7f80,
           0x4000, 0xffff, 0x4000, 0x7f81, 0x7f80, 0xff80, 0x7f80, 0x7f80, 0xffff, 0x7f81, 0xffff, 0x7f80]
         - 2
-        - 0x352
+        - 0x3fc
         - [0x1000001000101000, 0x1410101010100010, 0x10001410101000, 0x100010000000100, 1]
+        - [0x3f039fc07f7b0000, 0x7f20808000647f7f, 0x6bb9ff7fff7ffa10, 0xff800d80bf839f82, 0x7f7e7f7f7f000001,
+          0x7f803e803e807f80, 0xff8000007fc07fc0, 0x7fc07f807fc07fc0, 0x7fc07fc0]
   steps:
-  - set: {s0: ram+0x100, s1: $s1, s2: ram+0x400, $place: $value}
+  - set: {s0: ram+0x100, s1: $s1, s2: ram+0x400, s3: ram+0xc00, $place: $value}
   - run: |
       again:
       BSTART.TLOAD $name
@@ -154,10 +162,15 @@ cases:
       ssrget 0x20, ->a0
       srli a0, 32, ->a0
       andi a0, 31, ->a0
+      BSTART.TSTORE $name
+      B.IOT N#1, mask=1111, last
+      B.IOR s3
+      BSTART.SYS FALL
+      addi s3, $operand, ->s3
       BSTART.STD COND, again
       sbi a0, [s0, 0]
       addi s0, 1, ->s0
       setc.ne s0, s1
       BSTART.SYS FALL
     instructions: $instructions
-  - expect: {mem64@ram+0x100: $want_mem64}
+  - expect: {mem64@ram+0x100: $want_mem64, mem64@ram+0xc00: $want_mem64_2}

@@ -184,6 +184,165 @@ cases:
   - exec: B.IOR a2, a0
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x200: $want_mem32, $place: 0xa5a5a5a5}
+- name: a row of FP16 past a cell
+  tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0, 0x4430, 0x4180,
+        0x4300, 0x45a0, 0x3e00, 0x4530, 0x3cc0, 0x3980, 0x40e0, 0x44d0, 0x42c0, 0x4180, 0x3cc0, 0x3c80, 0x4360, 0x40e0,
+        0x44b0, 0x4550, 0x4040, 0x4550, 0x41e0, 0x4260, 0x4160, 0x4590, 0x3c80, 0x4500, 0x3dc0, 0x41c0, 0x3800, 0x3e40,
+        0x43e0, 0x43c0, 0x4160, 0x4300, 0x4320, 0x4180, 0x4320, 0x43a0, 0x44e0, 0x4480, 0x3b80, 0x4590, 0x4440, 0x41c0,
+        0x3e40, 0x4120, 0x4410, 0x4000, 0x3a00, 0x3f80, 0x45a0, 0x4510, 0x3ec0, 0x3880, 0x4240, 0x4590, 0x3a80]
+      a0: ram+0x100
+      mem16@ram+0x286: 0xa5a5
+      a1: ram+0x200
+  - exec: BSTART.TLOAD FP16
+  - exec: B.DIM zero, 67, ->LB0
+  - exec: B.DIM zero, 128, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOR a0
+  - exec: BSTART.SFU TEXP, FP16
+  - exec: B.DIM zero, 67, ->LB0
+  - exec: B.DIM zero, 128, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<2>
+  - exec: BSTART.TSTORE FP16
+  - exec: B.IOT U#1, mask=1111, last
+  - exec: B.IOR a1
+  - exec: BSTART.STD FALL
+  - expect:
+      mem16@ram+0x200:
+        - {value: 0x57b1, type: FP16, ulp: 1}
+        - {value: 0x48be, type: FP16, ulp: 1}
+        - {value: 0x4229, type: FP16, ulp: 1}
+        - {value: 0x5998, type: FP16, ulp: 1}
+        - {value: 0x585b, type: FP16, ulp: 1}
+        - {value: 0x5c12, type: FP16, ulp: 1}
+        - {value: 0x41ca, type: FP16, ulp: 1}
+        - {value: 0x57b1, type: FP16, ulp: 1}
+        - {value: 0x55fd, type: FP16, ulp: 1}
+        - {value: 0x5739, type: FP16, ulp: 1}
+        - {value: 0x541e, type: FP16, ulp: 1}
+        - {value: 0x4bd2, type: FP16, ulp: 1}
+        - {value: 0x5024, type: FP16, ulp: 1}
+        - {value: 0x5c55, type: FP16, ulp: 1}
+        - {value: 0x447b, type: FP16, ulp: 1}
+        - {value: 0x5998, type: FP16, ulp: 1}
+        - {value: 0x428f, type: FP16, ulp: 1}
+        - {value: 0x3ff4, type: FP16, ulp: 1}
+        - {value: 0x49b9, type: FP16, ulp: 1}
+        - {value: 0x57b1, type: FP16, ulp: 1}
+        - {value: 0x4f4e, type: FP16, ulp: 1}
+        - {value: 0x4bd2, type: FP16, ulp: 1}
+        - {value: 0x428f, type: FP16, ulp: 1}
+        - {value: 0x4229, type: FP16, ulp: 1}
+        - {value: 0x50fe, type: FP16, ulp: 1}
+        - {value: 0x49b9, type: FP16, ulp: 1}
+        - {value: 0x56c9, type: FP16, ulp: 1}
+        - {value: 0x5a57, type: FP16, ulp: 1}
+        - {value: 0x4830, type: FP16, ulp: 1}
+        - {value: 0x5a57, type: FP16, ulp: 1}
+        - {value: 0x4cb8, type: FP16, ulp: 1}
+        - {value: 0x4e0f, type: FP16, ulp: 1}
+        - {value: 0x4b59, type: FP16, ulp: 1}
+        - {value: 0x5c12, type: FP16, ulp: 1}
+        - {value: 0x4229, type: FP16, ulp: 1}
+        - {value: 0x58a3, type: FP16, ulp: 1}
+        - {value: 0x4436, type: FP16, ulp: 1}
+        - {value: 0x4c6e, type: FP16, ulp: 1}
+        - {value: 0x3e98, type: FP16, ulp: 1}
+        - {value: 0x44c5, type: FP16, ulp: 1}
+        - {value: 0x5269, type: FP16, ulp: 1}
+        - {value: 0x5206, type: FP16, ulp: 1}
+        - {value: 0x4b59, type: FP16, ulp: 1}
+        - {value: 0x5024, type: FP16, ulp: 1}
+        - {value: 0x5068, type: FP16, ulp: 1}
+        - {value: 0x4bd2, type: FP16, ulp: 1}
+        - {value: 0x5068, type: FP16, ulp: 1}
+        - {value: 0x51a8, type: FP16, ulp: 1}
+        - {value: 0x5818, type: FP16, ulp: 1}
+        - {value: 0x55a0, type: FP16, ulp: 1}
+        - {value: 0x411b, type: FP16, ulp: 1}
+        - {value: 0x5c12, type: FP16, ulp: 1}
+        - {value: 0x5462, type: FP16, ulp: 1}
+        - {value: 0x4c6e, type: FP16, ulp: 1}
+        - {value: 0x44c5, type: FP16, ulp: 1}
+        - {value: 0x4a7c, type: FP16, ulp: 1}
+        - {value: 0x5344, type: FP16, ulp: 1}
+        - {value: 0x4764, type: FP16, ulp: 1}
+        - {value: 0x403c, type: FP16, ulp: 1}
+        - {value: 0x4685, type: FP16, ulp: 1}
+        - {value: 0x5c55, type: FP16, ulp: 1}
+        - {value: 0x58f0, type: FP16, ulp: 1}
+        - {value: 0x4568, type: FP16, ulp: 1}
+        - {value: 0x3f05, type: FP16, ulp: 1}
+        - {value: 0x4db1, type: FP16, ulp: 1}
+        - {value: 0x5c12, type: FP16, ulp: 1}
+        - {value: 0x4082, type: FP16, ulp: 1}
+      mem16@ram+0x286: 0xa5a5
+- name: a row of FP32 past a cell
+  tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000,
+        0x40840000, 0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000, 0x40800000, 0x40540000,
+        0x3f000000, 0x3fb80000, 0x3f980000, 0x409e0000, 0x3ff00000, 0x40500000, 0x3fa00000, 0x3f500000, 0x40820000,
+        0x40800000, 0x40a40000, 0x3f880000, 0x40080000, 0x40380000, 0x40920000, 0x3ff80000, 0x409a0000, 0x40b00000]
+      a0: ram+0x100
+      mem32@ram+0x28c: 0xa5a5a5a5
+      a1: ram+0x200
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DIM zero, 35, ->LB0
+  - exec: B.DIM zero, 64, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOR a0
+  - exec: BSTART.SFU TEXP, FP32
+  - exec: B.DIM zero, 35, ->LB0
+  - exec: B.DIM zero, 64, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<2>
+  - exec: BSTART.TSTORE FP32
+  - exec: B.IOT U#1, mask=1111, last
+  - exec: B.IOR a1
+  - exec: BSTART.STD FALL
+  - expect:
+      mem32@ram+0x200:
+        - {value: 0x42161951, type: FP32, ulp: 1}
+        - {value: 0x43823c92, type: FP32, ulp: 1}
+        - {value: 0x4105f763, type: FP32, ulp: 1}
+        - {value: 0x417a4838, type: FP32, ulp: 1}
+        - {value: 0x41e9cb55, type: FP32, ulp: 1}
+        - {value: 0x431dfc28, type: FP32, ulp: 1}
+        - {value: 0x408f69ff, type: FP32, ulp: 1}
+        - {value: 0x4333053c, type: FP32, ulp: 1}
+        - {value: 0x427778a3, type: FP32, ulp: 1}
+        - {value: 0x4240bb15, type: FP32, ulp: 1}
+        - {value: 0x3fd3094c, type: FP32, ulp: 1}
+        - {value: 0x421fc789, type: FP32, ulp: 1}
+        - {value: 0x40077cee, type: FP32, ulp: 1}
+        - {value: 0x4196f2ed, type: FP32, ulp: 1}
+        - {value: 0x421fc789, type: FP32, ulp: 1}
+        - {value: 0x425a6481, type: FP32, ulp: 1}
+        - {value: 0x41dba120, type: FP32, ulp: 1}
+        - {value: 0x3fd3094c, type: FP32, ulp: 1}
+        - {value: 0x4086b99c, type: FP32, ulp: 1}
+        - {value: 0x4051d911, type: FP32, ulp: 1}
+        - {value: 0x430b6bd8, type: FP32, ulp: 1}
+        - {value: 0x40d0aa8d, type: FP32, ulp: 1}
+        - {value: 0x41ce529e, type: FP32, ulp: 1}
+        - {value: 0x405f61c7, type: FP32, ulp: 1}
+        - {value: 0x401039ea, type: FP32, ulp: 1}
+        - {value: 0x42687a4b, type: FP32, ulp: 1}
+        - {value: 0x425a6481, type: FP32, ulp: 1}
+        - {value: 0x43282c95, type: FP32, ulp: 1}
+        - {value: 0x403930ad, type: FP32, ulp: 1}
+        - {value: 0x4105f763, type: FP32, ulp: 1}
+        - {value: 0x418dcdab, type: FP32, ulp: 1}
+        - {value: 0x42bfa53e, type: FP32, ulp: 1}
+        - {value: 0x40de1fc0, type: FP32, ulp: 1}
+        - {value: 0x42f613e2, type: FP32, ulp: 1}
+        - {value: 0x4374b122, type: FP32, ulp: 1}
+      mem32@ram+0x28c: 0xa5a5a5a5
 - name: $name
   sweep:
     name, mem32, value, want_mem32:

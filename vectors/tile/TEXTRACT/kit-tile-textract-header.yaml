@@ -321,6 +321,74 @@ cases:
   - exec: B.IOR a3, a2
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], mem32@ram+0x218: 0xa5a5a5a5}
+- name: LB2 is zero, on 2 by 3
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0xa, 2, 0x3d, 0x6f, 0xffffffbc, 5, 7, 0xfffffffb, 9, 5, 5, 0xfffffff7,
+        0xfffffffa, 0xfffffffc, 0x78, 0x6c, 0xffffffa9, 0xfffffffb, 5, 0x3d, 0x6f, 0xffffffbc]
+      a0: 0x14
+      a1: ram+0x100
+      mem32@ram+0x218: 0xa5a5a5a5
+      a2: 0xc
+      a3: ram+0x200
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, 5, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.SFU TEXTRACT, S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 0, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  outcomes:
+  - readings: [legality-by-asl]
+    steps:
+    - exec: BSTART.TSTORE S32
+    - exec: B.IOT U#1, mask=1111, last
+    - exec: B.IOR a3, a2
+    - exec: BSTART.STD FALL
+    - expect: {mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], mem32@ram+0x218: 0xa5a5a5a5}
+  - readings: [legality-by-contract]
+    steps:
+    - exec: BSTART.TSTORE S32
+      fault: tile-legality
+    - expect: {trap.argument: ram+0x102c}
+- name: LB2 is zero, on 1 by 2
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0x78, 0x6c, 1, 0xa, 2, 0xa, 0xfffffffd, 0x78, 0x6c]
+      a0: 0xc
+      a1: ram+0x100
+      mem32@ram+0x208: 0xa5a5a5a5
+      a2: ram+0x200
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.SFU TEXTRACT, S32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.DIM zero, 0, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  outcomes:
+  - readings: [legality-by-asl]
+    steps:
+    - exec: BSTART.TSTORE S32
+    - exec: B.IOT U#1, mask=1111, last
+    - exec: B.IOR a2
+    - exec: BSTART.STD FALL
+    - expect: {mem32@ram+0x200: [0x78, 0x6c], mem32@ram+0x208: 0xa5a5a5a5}
+  - readings: [legality-by-contract]
+    steps:
+    - exec: BSTART.TSTORE S32
+      fault: tile-legality
+    - expect: {trap.argument: ram+0x102c}
 - name: the destination is larger than it need be
   steps:
   - set:

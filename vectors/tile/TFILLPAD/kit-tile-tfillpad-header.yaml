@@ -185,6 +185,98 @@ cases:
     - exec: BSTART.TSTORE S32
       fault: tile-legality
     - expect: {trap.argument: ram+0x1034}
+- name: LB2 is zero, on 2 by 3
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
+      a0: 0xc
+      a1: ram+0x100
+      a2: 3
+      mem32@ram+0x230: 0xa5a5a5a5
+      a3: 0x10
+      a4: ram+0x200
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.SFU TFILLPAD, S32
+  - exec: B.DIM zero, 4, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 0, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<2>
+  - exec: B.IOR a2
+  outcomes:
+  - readings: [legality-by-asl]
+    steps:
+    - exec: BSTART.TSTORE S32
+    - exec: B.IOT U#1, mask=1111, last
+    - exec: B.IOR a4, a3
+    - exec: BSTART.STD FALL
+    - expect:
+        mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 3, 0x3d, 0x6f, 0xffffffbc, 3, 3, 3, 3, 3]
+        mem32@ram+0x230: 0xa5a5a5a5
+  - readings: [legality-by-contract]
+    steps:
+    - exec: BSTART.TSTORE S32
+      fault: tile-legality
+    - expect: {trap.argument: ram+0x1030}
+- name: LB0 is zero, on 1 by 2
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c], a0: ram+0x100, a1: 3, mem32@ram+0x210: 0xa5a5a5a5, a2: 8,
+        a3: ram+0x200}
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0
+  - exec: BSTART.SFU TFILLPAD, S32
+  - exec: B.DIM zero, 0, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 2, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<2>
+  - exec: B.IOR a1
+  outcomes:
+  - readings: [legality-by-asl]
+    steps:
+    - exec: BSTART.TSTORE S32
+    - exec: B.IOT U#1, mask=1111, last
+    - exec: B.IOR a3, a2
+    - exec: BSTART.STD FALL
+    - expect: {mem32@ram+0x200: [0x78, 0x6c, 3, 3], mem32@ram+0x210: 0xa5a5a5a5}
+  - readings: [legality-by-contract]
+    steps:
+    - exec: BSTART.TSTORE S32
+      fault: tile-legality
+    - expect: {trap.argument: ram+0x1028}
+- name: LB2 is zero, on 1 by 2
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c], a0: ram+0x100, a1: 3, mem32@ram+0x210: 0xa5a5a5a5, a2: 8,
+        a3: ram+0x200}
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0
+  - exec: BSTART.SFU TFILLPAD, S32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 0, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<2>
+  - exec: B.IOR a1
+  outcomes:
+  - readings: [legality-by-asl]
+    steps:
+    - exec: BSTART.TSTORE S32
+    - exec: B.IOT U#1, mask=1111, last
+    - exec: B.IOR a3, a2
+    - exec: BSTART.STD FALL
+    - expect: {mem32@ram+0x200: [0x78, 0x6c, 3, 3], mem32@ram+0x210: 0xa5a5a5a5}
+  - readings: [legality-by-contract]
+    steps:
+    - exec: BSTART.TSTORE S32
+      fault: tile-legality
+    - expect: {trap.argument: ram+0x1028}
 - name: pad field
   steps:
   - set:

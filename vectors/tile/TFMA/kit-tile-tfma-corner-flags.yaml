@@ -11,7 +11,7 @@ cases:
 - name: $name
   needs: [full-hand-frees-oldest]
   sweep:
-    name, s1, place, value, operand, instructions, want_mem64:
+    name, s1, place, value, operand, instructions, want_mem64, want_mem64_2:
       -
         - FP32
         - ram+0x13e
@@ -37,9 +37,15 @@ cases:
           0xffffffff, 0x7f800001, 0xff800000, 0xffffffff, 0x7f800000, 0x80000000, 0xffffffff, 0x7f800000, 0xff800000, 1,
           0x80000001, 0x80000000, 1, 0x80000001, 1]
         - 4
-        - 0x7c0
+        - 0x8f6
         - [0x1400100010001010, 0x1010181818100010, 0x1810181014181014, 0x1814181018101010, 0x100014180014,
           0x100000100001401, 0x101010101000000, 0x181800000101]
+        - [0x7f7fffff1fffc04a, 0x3f7ffff0803ff800, 0x7f7fffff00000000, 0xff800000d1600000, 0x80800000008464a0,
+          0x2110004202, 0x400000001, 0x7f40000080800000, 0x8000007f800000, 0xff80000000000002, 0x800000007f000000,
+          0x1ff156270, 0x7f20e934ff0c7dee, 0x807fffff80800000, 0x3e000045800010, 0x40007f800000, 0x7f1000007f800000,
+          0x7f800000007fffff, 0x4000000040000000, 0x7fc00000ff800000, 0x7f8000007fc00000, 0x7fc000007f800000,
+          0x7f8000007fc00000, 0x7fc000007fc00000, 0xff80000080000000, 0x7fc00000ff800000, 0x7fc000007fc00000,
+          0x7fc000007fc00000, 0x7fc000007fc00000, 0x7fc000007fc00000, 0x180000000]
       -
         - FP16
         - ram+0x13b
@@ -58,9 +64,12 @@ cases:
           0x7c00, 0x8000, 0x8000, 0x7c00, 0xfc00, 0xffff, 0x7c01, 0x8000, 0xffff, 0x7c01, 0xfc00, 0xffff, 0x7c00,
           0x8000, 0xffff, 0x7c00, 0xfc00, 1, 0x8001, 0x8000, 1, 0x8001, 1]
         - 2
-        - 0x760
+        - 0x887
         - [0x18101010001000, 0x1814101410101818, 0x14001810101800, 0x1814101810101014, 0x14010000100010, 0x100000100,
           0x1010101010101, 0x181800]
+        - [0x7bef000038e02400, 0x40083927bff9002, 0xf8027bff80088001, 0x1017c00fbfffc00, 0x396a840000000001,
+          0x79bffc0003fc03ff, 0x6bd0f0188400fc00, 0x839e7c00f8008000, 0xfc00400040007a04, 0x7c007c007e007e00,
+          0x7e007c007e007e00, 0xfc00fc0080007e00, 0x7e007e007e007e00, 0x7e007e007e007e00, 0x180007e00]
       -
         - BF16
         - ram+0x140
@@ -80,11 +89,15 @@ cases:
           0xff80, 0xffff, 0x7f81, 0x8000, 0xffff, 0x7f81, 0xff80, 0xffff, 0x7f80, 0x8000, 0xffff, 0x7f80, 0xff80, 1,
           0x8001, 0x8000, 1, 0x8001, 1]
         - 2
-        - 0x800
+        - 0x940
         - [0x10101010100010, 0x1018181418101400, 0x1418101800101814, 0x1010001818101800, 0x1000101814181010,
           0x1000014010000, 0x101010000000100, 0x1818000001010101]
+        - [0xbf0adf200000ff7f, 0xa9801f808080ff00, 0x17f7f7f807f7f, 0x8085803e80027f80, 0x17f250001ff80,
+          0x7f8000007f7f8001, 0x100080007f0002, 0x8520808000800001, 0xff80807f7f7f3f4a, 0x40004000ff020002,
+          0x7f807fc07fc0ff80, 0x7f807fc07fc07f80, 0xff8080007fc07fc0, 0x7fc07fc07fc0ff80, 0x7fc07fc07fc07fc0,
+          0x180007fc07fc0]
   steps:
-  - set: {s0: ram+0x100, s1: $s1, s2: ram+0x400, $place: $value}
+  - set: {s0: ram+0x100, s1: $s1, s2: ram+0x400, s3: ram+0xc00, $place: $value}
   - run: |
       again:
       BSTART.TLOAD $name
@@ -114,10 +127,15 @@ cases:
       ssrget 0x20, ->a0
       srli a0, 32, ->a0
       andi a0, 31, ->a0
+      BSTART.TSTORE $name
+      B.IOT N#1, mask=1111, last
+      B.IOR s3
+      BSTART.SYS FALL
+      addi s3, $operand, ->s3
       BSTART.STD COND, again
       sbi a0, [s0, 0]
       addi s0, 1, ->s0
       setc.ne s0, s1
       BSTART.SYS FALL
     instructions: $instructions
-  - expect: {mem64@ram+0x100: $want_mem64}
+  - expect: {mem64@ram+0x100: $want_mem64, mem64@ram+0xc00: $want_mem64_2}

@@ -119,6 +119,7 @@ cases:
   - expect: {tpc: ram+0x1024}
 - name: 128 KiB more
   bound: The capacity of the tile file is the profile's.
+  unless: tile-file-256k
   steps:
   - set: {tpc: ram+0x1000, mem64@ram+0x100: [0xe, 0x4b], a0: ram+0x100}
   - exec: BSTART.TLOAD U64
@@ -141,6 +142,7 @@ cases:
     - expect: {trap.argument: ram+0x1020}
 - name: no room for a Local tile
   bound: The capacity of the tile file is the profile's.
+  unless: tile-file-256k
   steps:
   - set: {tpc: ram+0x1000, mem64@ram+0x100: [0xe, 0x4b], a0: ram+0x100}
   - exec: BSTART.TLOAD U64
@@ -164,6 +166,7 @@ cases:
     - expect: {trap.argument: ram+0x1024}
 - name: no room for a predicate
   bound: The capacity of the tile file is the profile's.
+  unless: tile-file-256k
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [1, 2], a0: ram+0x100}
   - exec: BSTART.TLOAD S16
@@ -185,6 +188,7 @@ cases:
     - expect: {trap.argument: ram+0x101c}
 - name: no room for a CUBE tile
   bound: The capacity of the tile file is the profile's.
+  unless: tile-file-256k
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [1, 2], a0: ram+0x100}
   - exec: BSTART.TLOAD S16
@@ -209,6 +213,7 @@ cases:
     - expect: {trap.argument: ram+0x1028}
 - name: no room for a Shared tile
   bound: The capacity of the tile file is the profile's.
+  unless: tile-file-256k
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [1, 2], a0: ram+0x100}
   - exec: BSTART.TLOAD S16

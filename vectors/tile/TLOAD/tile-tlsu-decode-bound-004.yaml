@@ -82,6 +82,7 @@ cases:
   - expect: {mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], mem32@ram+0x218: 0xa5a5a5a5}
 - name: TPREFETCH S32
   bound: An address that no core GPR supplies is 0, which need not be RAM.
+  unless: zero-is-ram
   steps:
   - set:
       tpc: ram+0x1000

@@ -184,6 +184,165 @@ cases:
   - exec: B.IOR a2, a0
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x200: $want_mem32, $place: 0xa5a5a5a5}
+- name: a row of FP16 past a cell
+  tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0, 0x4430, 0x4180,
+        0x4300, 0x45a0, 0x3e00, 0x4530, 0x3cc0, 0x3980, 0x40e0, 0x44d0, 0x42c0, 0x4180, 0x3cc0, 0x3c80, 0x4360, 0x40e0,
+        0x44b0, 0x4550, 0x4040, 0x4550, 0x41e0, 0x4260, 0x4160, 0x4590, 0x3c80, 0x4500, 0x3dc0, 0x41c0, 0x3800, 0x3e40,
+        0x43e0, 0x43c0, 0x4160, 0x4300, 0x4320, 0x4180, 0x4320, 0x43a0, 0x44e0, 0x4480, 0x3b80, 0x4590, 0x4440, 0x41c0,
+        0x3e40, 0x4120, 0x4410, 0x4000, 0x3a00, 0x3f80, 0x45a0, 0x4510, 0x3ec0, 0x3880, 0x4240, 0x4590, 0x3a80]
+      a0: ram+0x100
+      mem16@ram+0x286: 0xa5a5
+      a1: ram+0x200
+  - exec: BSTART.TLOAD FP16
+  - exec: B.DIM zero, 67, ->LB0
+  - exec: B.DIM zero, 128, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOR a0
+  - exec: BSTART.SFU TLOG, FP16
+  - exec: B.DIM zero, 67, ->LB0
+  - exec: B.DIM zero, 128, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<2>
+  - exec: BSTART.TSTORE FP16
+  - exec: B.IOT U#1, mask=1111, last
+  - exec: B.IOR a1
+  - exec: BSTART.STD FALL
+  - expect:
+      mem16@ram+0x200:
+        - {value: 0x3e49, type: FP16, ulp: 1}
+        - {value: 0x3a7d, type: FP16, ulp: 1}
+        - {value: 0x2f8a, type: FP16, ulp: 1}
+        - {value: 0x3e96, type: FP16, ulp: 1}
+        - {value: 0x3e63, type: FP16, ulp: 1}
+        - {value: 0x3edd, type: FP16, ulp: 1}
+        - {value: 0x2bc3, type: FP16, ulp: 1}
+        - {value: 0x3e49, type: FP16, ulp: 1}
+        - {value: 0x3e12, type: FP16, ulp: 1}
+        - {value: 0x3e3c, type: FP16, ulp: 1}
+        - {value: 0x3dba, type: FP16, ulp: 1}
+        - {value: 0x3c0c, type: FP16, ulp: 1}
+        - {value: 0x3d03, type: FP16, ulp: 1}
+        - {value: 0x3ee9, type: FP16, ulp: 1}
+        - {value: 0x367d, type: FP16, ulp: 1}
+        - {value: 0x3e96, type: FP16, ulp: 1}
+        - {value: 0x3180, type: FP16, ulp: 1}
+        - {value: 0xb5ff, type: FP16, ulp: 1}
+        - {value: 0x3b21, type: FP16, ulp: 1}
+        - {value: 0x3e49, type: FP16, ulp: 1}
+        - {value: 0x3cde, type: FP16, ulp: 1}
+        - {value: 0x3c0c, type: FP16, ulp: 1}
+        - {value: 0x3180, type: FP16, ulp: 1}
+        - {value: 0x2f8a, type: FP16, ulp: 1}
+        - {value: 0x3d38, type: FP16, ulp: 1}
+        - {value: 0x3b21, type: FP16, ulp: 1}
+        - {value: 0x3e2e, type: FP16, ulp: 1}
+        - {value: 0x3eae, type: FP16, ulp: 1}
+        - {value: 0x3a08, type: FP16, ulp: 1}
+        - {value: 0x3eae, type: FP16, ulp: 1}
+        - {value: 0x3c4f, type: FP16, ulp: 1}
+        - {value: 0x3ca3, type: FP16, ulp: 1}
+        - {value: 0x3be9, type: FP16, ulp: 1}
+        - {value: 0x3edd, type: FP16, ulp: 1}
+        - {value: 0x2f8a, type: FP16, ulp: 1}
+        - {value: 0x3e70, type: FP16, ulp: 1}
+        - {value: 0x35ce, type: FP16, ulp: 1}
+        - {value: 0x3c39, type: FP16, ulp: 1}
+        - {value: 0xb98c, type: FP16, ulp: 1}
+        - {value: 0x3724, type: FP16, ulp: 1}
+        - {value: 0x3d7b, type: FP16, ulp: 1}
+        - {value: 0x3d6b, type: FP16, ulp: 1}
+        - {value: 0x3be9, type: FP16, ulp: 1}
+        - {value: 0x3d03, type: FP16, ulp: 1}
+        - {value: 0x3d15, type: FP16, ulp: 1}
+        - {value: 0x3c0c, type: FP16, ulp: 1}
+        - {value: 0x3d15, type: FP16, ulp: 1}
+        - {value: 0x3d5a, type: FP16, ulp: 1}
+        - {value: 0x3e56, type: FP16, ulp: 1}
+        - {value: 0x3e04, type: FP16, ulp: 1}
+        - {value: 0xac21, type: FP16, ulp: 1}
+        - {value: 0x3edd, type: FP16, ulp: 1}
+        - {value: 0x3dca, type: FP16, ulp: 1}
+        - {value: 0x3c39, type: FP16, ulp: 1}
+        - {value: 0x3724, type: FP16, ulp: 1}
+        - {value: 0x3b87, type: FP16, ulp: 1}
+        - {value: 0x3d9b, type: FP16, ulp: 1}
+        - {value: 0x398c, type: FP16, ulp: 1}
+        - {value: 0xb49a, type: FP16, ulp: 1}
+        - {value: 0x3907, type: FP16, ulp: 1}
+        - {value: 0x3ee9, type: FP16, ulp: 1}
+        - {value: 0x3e7d, type: FP16, ulp: 1}
+        - {value: 0x3830, type: FP16, ulp: 1}
+        - {value: 0xb89a, type: FP16, ulp: 1}
+        - {value: 0x3c8f, type: FP16, ulp: 1}
+        - {value: 0x3edd, type: FP16, ulp: 1}
+        - {value: 0xb2a5, type: FP16, ulp: 1}
+      mem16@ram+0x286: 0xa5a5
+- name: a row of FP32 past a cell
+  tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000,
+        0x40840000, 0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000, 0x40800000, 0x40540000,
+        0x3f000000, 0x3fb80000, 0x3f980000, 0x409e0000, 0x3ff00000, 0x40500000, 0x3fa00000, 0x3f500000, 0x40820000,
+        0x40800000, 0x40a40000, 0x3f880000, 0x40080000, 0x40380000, 0x40920000, 0x3ff80000, 0x409a0000, 0x40b00000]
+      a0: ram+0x100
+      mem32@ram+0x28c: 0xa5a5a5a5
+      a1: ram+0x200
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DIM zero, 35, ->LB0
+  - exec: B.DIM zero, 64, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOR a0
+  - exec: BSTART.SFU TLOG, FP32
+  - exec: B.DIM zero, 35, ->LB0
+  - exec: B.DIM zero, 64, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<2>
+  - exec: BSTART.TSTORE FP32
+  - exec: B.IOT U#1, mask=1111, last
+  - exec: B.IOR a1
+  - exec: BSTART.STD FALL
+  - expect:
+      mem32@ram+0x200:
+        - {value: 0x3fa4d869, type: FP32, ulp: 1}
+        - {value: 0x3fdba773, type: FP32, ulp: 1}
+        - {value: 0x3f40f730, type: FP32, ulp: 1}
+        - {value: 0x3f817c24, type: FP32, ulp: 1}
+        - {value: 0x3f9bb2d8, type: FP32, ulp: 1}
+        - {value: 0x3fcf991f, type: FP32, ulp: 1}
+        - {value: 0x3ecf991f, type: FP32, ulp: 1}
+        - {value: 0x3fd2b862, type: FP32, ulp: 1}
+        - {value: 0x3fb5626b, type: FP32, ulp: 1}
+        - {value: 0x3fad61c1, type: FP32, ulp: 1}
+        - {value: 0xbf317218, type: FP32, ulp: 1}
+        - {value: 0x3fa7088f, type: FP32, ulp: 1}
+        - {value: 0xbe934b11, type: FP32, ulp: 1}
+        - {value: 0x3f89ed73, type: FP32, ulp: 1}
+        - {value: 0x3fa7088f, type: FP32, ulp: 1}
+        - {value: 0x3fb17218, type: FP32, ulp: 1}
+        - {value: 0x3f994e57, type: FP32, ulp: 1}
+        - {value: 0xbf317218, type: FP32, ulp: 1}
+        - {value: 0x3eb9cec0, type: FP32, ulp: 1}
+        - {value: 0x3e2ff984, type: FP32, ulp: 1}
+        - {value: 0x3fcc65e1, type: FP32, ulp: 1}
+        - {value: 0x3f20ec7f, type: FP32, ulp: 1}
+        - {value: 0x3f96de2b, type: FP32, ulp: 1}
+        - {value: 0x3e647fbe, type: FP32, ulp: 1}
+        - {value: 0xbe549f6a, type: FP32, ulp: 1}
+        - {value: 0x3fb36e23, type: FP32, ulp: 1}
+        - {value: 0x3fb17218, type: FP32, ulp: 1}
+        - {value: 0x3fd12b30, type: FP32, ulp: 1}
+        - {value: 0x3d785186, type: FP32, ulp: 1}
+        - {value: 0x3f40f730, type: FP32, ulp: 1}
+        - {value: 0x3f872cbc, type: FP32, ulp: 1}
+        - {value: 0x3fc24996, type: FP32, ulp: 1}
+        - {value: 0x3f295169, type: FP32, ulp: 1}
+        - {value: 0x3fc91da1, type: FP32, ulp: 1}
+        - {value: 0x3fda352f, type: FP32, ulp: 1}
+      mem32@ram+0x28c: 0xa5a5a5a5
 - name: flags 0x02
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0], a0: ram+0x100, mem32@ram+0x204: 0xa5a5a5a5, a1: ram+0x200}

@@ -148,3 +148,108 @@ cases:
   - readings: [tile-flags-recorded]
     steps:
     - expect: {x3: {value: 0x1800000000, mask: 0x1f00000000}, mem32@ram+0x400: [0], mem32@ram+0x404: 0xa5a5a5a5}
+- name: $name
+  sweep:
+    name, x0, mem32, mem32_2, mem32_3, want_mem32, value:
+      - ['overflow, after flags 0x01', 0x100000000, [0], [0x7f7fffff, 0x3f800000], [0x40000000, 0x3f800000],
+        [0x7f800000], 0x1500000000]
+      - ['zero times infinity, after flags 0x1c', 0x1c00000000, [0], [0, 0x3f800000], [0x7f800000, 0x3f800000],
+        [0x7fc00000], 0x1d00000000]
+      - ['overflow of the sum, after flags 0x10', 0x1000000000, [0], [0x7f7fffff, 0x7f7fffff], [0x3f800000, 0x3f800000],
+        [0x7f800000], 0x1400000000]
+      - ['inexact, after flags 0x0d', 0xd00000000, [0x40a00000], [0x3e99999a, 0x3f800000], [0x3e99999a, 0],
+        [0x40a2e148], 0x1d00000000]
+  steps:
+  - set: {tpc: ram+0x1000, x0: $x0, mem32@ram+0x100: $mem32, a0: ram+0x100, mem32@ram+0x200: $mem32_2, a1: ram+0x200,
+        mem32@ram+0x300: $mem32_3, a2: 4, a3: ram+0x300, mem32@ram+0x404: 0xa5a5a5a5, a4: ram+0x400}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset x0, 0x20
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a1
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT mask=1111, last, ->M<1>
+  - exec: B.IOR a3, a2
+  - exec: BSTART.TMATMUL.ACC FP32
+  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
+  - exec: B.DIM zero, 2, ->LB2
+  - exec: B.IOT T#1, U#1, mask=1111
+  - exec: B.IOT M#1, mask=1111, last, ->N<1>
+  - exec: BSTART.SYS FALL
+  - exec: ssrget 0x20, ->x3
+  - exec: BSTART.TSTORE FP32
+  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT N#1, mask=1111, last
+  - exec: B.IOR a4
+  - exec: BSTART.STD FALL
+  outcomes:
+  - readings: [tile-flags-dropped]
+    steps:
+    - expect: {x3: {value: $x0, mask: 0x1f00000000}, mem32@ram+0x400: $want_mem32, mem32@ram+0x404: 0xa5a5a5a5,
+          tpc: ram+0x1088}
+  - readings: [tile-flags-recorded]
+    steps:
+    - expect: {x3: {value: $value, mask: 0x1f00000000}, mem32@ram+0x400: $want_mem32, mem32@ram+0x404: 0xa5a5a5a5,
+          tpc: ram+0x1088}
+- name: underflow, after flags 0x01
+  steps:
+  - set: {tpc: ram+0x1000, x0: 0x100000000, mem32@ram+0x100: [0], a0: ram+0x100, mem32@ram+0x200: [1, 0], a1: ram+0x200,
+        mem32@ram+0x300: [0x3e99999a, 0], a2: 4, a3: ram+0x300, mem32@ram+0x404: 0xa5a5a5a5, a4: ram+0x400,
+        mem32@ram+0x400: [0xa5a5a5a5]}
+  - exec: BSTART.SYS FALL
+  - exec: ssrset x0, 0x20
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a1
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT mask=1111, last, ->M<1>
+  - exec: B.IOR a3, a2
+  - exec: BSTART.TMATMUL.ACC FP32
+  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
+  - exec: B.DIM zero, 2, ->LB2
+  - exec: B.IOT T#1, U#1, mask=1111
+  - exec: B.IOT M#1, mask=1111, last, ->N<1>
+  - exec: BSTART.SYS FALL
+  - exec: ssrget 0x20, ->x3
+  - exec: BSTART.TSTORE FP32
+  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT N#1, mask=1111, last
+  - exec: B.IOR a4
+  - exec: BSTART.STD FALL
+  outcomes:
+  - readings: [tile-flags-dropped]
+    steps:
+    - expect: {x3: {value: 0x100000000, mask: 0x1f00000000}, mem32@ram+0x400: [0], mem32@ram+0x404: 0xa5a5a5a5,
+          tpc: ram+0x1088}
+  - readings: [tile-flags-recorded]
+    steps:
+    - expect: {x3: {value: 0x1900000000, mask: 0x1f00000000}, mem32@ram+0x400: [0], mem32@ram+0x404: 0xa5a5a5a5,
+          tpc: ram+0x1088}

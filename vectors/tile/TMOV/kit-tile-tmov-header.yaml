@@ -259,7 +259,13 @@ cases:
   - exec: B.IOR a2, a0
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], mem32@ram+0x218: 0xa5a5a5a5}
-- name: dimensions of zero come from the source
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3:
+      - [dimensions of zero come from the source, 0, 0, 0]
+      - ['LB0 is zero, on 2 by 3', 0, 2, 4]
+      - ['LB1 is zero, on 2 by 3', 3, 0, 4]
+      - ['LB2 is zero, on 2 by 3', 3, 2, 0]
   steps:
   - set:
       tpc: ram+0x1000
@@ -275,9 +281,9 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.TMOV S32
-  - exec: B.DIM zero, 0, ->LB0
-  - exec: B.DIM zero, 0, ->LB1
-  - exec: B.DIM zero, 0, ->LB2
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   outcomes:
   - readings: [legality-by-asl]
@@ -292,6 +298,36 @@ cases:
     - exec: BSTART.TSTORE S32
       fault: tile-legality
     - expect: {trap.argument: ram+0x102c}
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3:
+      - ['LB0 is zero, on 1 by 2', 0, 1, 2]
+      - ['LB1 is zero, on 1 by 2', 2, 0, 2]
+      - ['LB2 is zero, on 1 by 2', 2, 1, 0]
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c], a0: ram+0x100, mem32@ram+0x208: 0xa5a5a5a5, a1: ram+0x200}
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0
+  - exec: BSTART.TMOV S32
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  outcomes:
+  - readings: [legality-by-asl]
+    steps:
+    - exec: BSTART.TSTORE S32
+    - exec: B.IOT U#1, mask=1111, last
+    - exec: B.IOR a1
+    - exec: BSTART.STD FALL
+    - expect: {mem32@ram+0x200: [0x78, 0x6c], mem32@ram+0x208: 0xa5a5a5a5}
+  - readings: [legality-by-contract]
+    steps:
+    - exec: BSTART.TSTORE S32
+      fault: tile-legality
+    - expect: {trap.argument: ram+0x1024}
 - name: $name
   sweep:
     name, op:

@@ -331,7 +331,13 @@ cases:
     - exec: BSTART.TSTORE S32
       fault: tile-legality
     - expect: {trap.argument: ram+0x1038}
-- name: dimensions of zero come from the source
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3:
+      - [dimensions of zero come from the source, 0, 0, 0]
+      - ['LB0 is zero, on 2 by 3', 0, 2, 4]
+      - ['LB1 is zero, on 2 by 3', 3, 0, 4]
+      - ['LB2 is zero, on 2 by 3', 3, 2, 0]
   steps:
   - set:
       tpc: ram+0x1000
@@ -355,9 +361,9 @@ cases:
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a2, a0
   - exec: BSTART.VEC TOR, S32
-  - exec: B.DIM zero, 0, ->LB0
-  - exec: B.DIM zero, 0, ->LB1
-  - exec: B.DIM zero, 0, ->LB2
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
   - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
   outcomes:
   - readings: [legality-by-asl]
@@ -372,6 +378,164 @@ cases:
     - exec: BSTART.TSTORE S32
       fault: tile-legality
     - expect: {trap.argument: ram+0x1044}
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4, fault:
+      - ['LB0 is left out, on 2 by 3', 2, LB1, 4, LB2, tile-legality]
+      - ['LB1 is left out, on 2 by 3', 3, LB0, 4, LB2, tile-legality]
+      - ['LB2 is left out, on 2 by 3', 3, LB0, 2, LB1, tile-allocation]
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
+      a0: 0xc
+      a1: ram+0x100
+      mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
+      a2: ram+0x200
+      mem32@ram+0x318: 0xa5a5a5a5
+      a3: ram+0x300
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a2, a0
+  - exec: BSTART.VEC TOR, S32
+  - exec: B.DIM zero, $operand, ->$operand_2
+  - exec: B.DIM zero, $operand_3, ->$operand_4
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  outcomes:
+  - readings: [legality-by-asl]
+    steps:
+    - exec: BSTART.TSTORE S32
+    - exec: B.IOT M#1, mask=1111, last
+    - exec: B.IOR a3, a0
+    - exec: BSTART.STD FALL
+    - expect: {mem32@ram+0x300: [0xfffffffe, 0x6c, 0xffffffa9, 0x3f, 0x6f, 0xffffffbe], mem32@ram+0x318: 0xa5a5a5a5}
+  - readings: [legality-by-contract]
+    steps:
+    - exec: BSTART.TSTORE S32
+      fault: $fault
+    - expect: {trap.argument: ram+0x1040}
+- name: LB0 is zero, on 1 by 2
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c], a0: ram+0x100, mem32@ram+0x200: [0xfffffffe, 4],
+        a1: ram+0x200, mem32@ram+0x308: 0xa5a5a5a5, a2: ram+0x300}
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a1
+  - exec: BSTART.VEC TOR, S32
+  - exec: B.DIM zero, 0, ->LB0
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  outcomes:
+  - readings: [legality-by-asl]
+    steps:
+    - exec: BSTART.TSTORE S32
+    - exec: B.IOT M#1, mask=1111, last
+    - exec: B.IOR a2
+    - exec: BSTART.STD FALL
+    - expect: {mem32@ram+0x300: [0xfffffffe, 0x6c], mem32@ram+0x308: 0xa5a5a5a5}
+  - readings: [legality-by-contract]
+    steps:
+    - exec: BSTART.TSTORE S32
+      fault: tile-legality
+    - expect: {trap.argument: ram+0x102c}
+- name: LB0 is left out, on 1 by 2
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c], a0: ram+0x100, mem32@ram+0x200: [0xfffffffe, 4],
+        a1: ram+0x200, mem32@ram+0x308: 0xa5a5a5a5, a2: ram+0x300}
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a1
+  - exec: BSTART.VEC TOR, S32
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  outcomes:
+  - readings: [legality-by-asl]
+    steps:
+    - exec: BSTART.TSTORE S32
+    - exec: B.IOT M#1, mask=1111, last
+    - exec: B.IOR a2
+    - exec: BSTART.STD FALL
+    - expect: {mem32@ram+0x300: [0xfffffffe, 0x6c], mem32@ram+0x308: 0xa5a5a5a5}
+  - readings: [legality-by-contract]
+    steps:
+    - exec: BSTART.TSTORE S32
+      fault: tile-legality
+    - expect: {trap.argument: ram+0x1028}
+- name: LB1 is zero, on 1 by 2
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c], a0: ram+0x100, mem32@ram+0x200: [0xfffffffe, 4],
+        a1: ram+0x200, mem32@ram+0x308: 0xa5a5a5a5, a2: ram+0x300}
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a1
+  - exec: BSTART.VEC TOR, S32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 0, ->LB1
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  outcomes:
+  - readings: [legality-by-asl]
+    steps:
+    - exec: BSTART.TSTORE S32
+    - exec: B.IOT M#1, mask=1111, last
+    - exec: B.IOR a2
+    - exec: BSTART.STD FALL
+    - expect: {mem32@ram+0x300: [0xfffffffe, 0x6c], mem32@ram+0x308: 0xa5a5a5a5}
+  - readings: [legality-by-contract]
+    steps:
+    - exec: BSTART.TSTORE S32
+      fault: tile-legality
+    - expect: {trap.argument: ram+0x1030}
+- name: LB2 is zero, on 1 by 2
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c], a0: ram+0x100, mem32@ram+0x200: [0xfffffffe, 4],
+        a1: ram+0x200, mem32@ram+0x308: 0xa5a5a5a5, a2: ram+0x300}
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a1
+  - exec: BSTART.VEC TOR, S32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 0, ->LB2
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  outcomes:
+  - readings: [legality-by-asl]
+    steps:
+    - exec: BSTART.TSTORE S32
+    - exec: B.IOT M#1, mask=1111, last
+    - exec: B.IOR a2
+    - exec: BSTART.STD FALL
+    - expect: {mem32@ram+0x300: [0xfffffffe, 0x6c], mem32@ram+0x308: 0xa5a5a5a5}
+  - readings: [legality-by-contract]
+    steps:
+    - exec: BSTART.TSTORE S32
+      fault: tile-legality
+    - expect: {trap.argument: ram+0x1030}
 - name: DTYPE_NONE
   steps:
   - set:

@@ -109,6 +109,7 @@ cases:
   - expect: {trap.argument: ram+0x1010}
 - name: DTYPE_NONE
   bound: An address that no core GPR supplies is 0, which need not be RAM.
+  unless: zero-is-ram
   steps:
   - set:
       tpc: ram+0x1000

@@ -10,6 +10,7 @@ requirements: [PTO-INST-TILE-TPREFETCH]
 cases:
 - name: one row of two
   bound: An address that no core GPR supplies is 0, which need not be RAM.
+  unless: zero-is-ram
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c, 0xa5a5a5a5], a0: ram+0x100, a1: 3}
   - exec: BSTART.TPREFETCH S32
@@ -19,6 +20,7 @@ cases:
   - expect: {mem32@ram+0x100: [0x78, 0x6c, 0xa5a5a5a5], tpc: ram+0x1010}
 - name: one element
   bound: An address that no core GPR supplies is 0, which need not be RAM.
+  unless: zero-is-ram
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0xa5a5a5a5], a0: ram+0x100, a1: 2}
   - exec: BSTART.TPREFETCH S32
@@ -28,6 +30,7 @@ cases:
   - expect: {mem32@ram+0x100: [0x78, 0xa5a5a5a5], tpc: ram+0x1010}
 - name: a corner of a larger tile
   bound: An address that no core GPR supplies is 0, which need not be RAM.
+  unless: zero-is-ram
   steps:
   - set:
       tpc: ram+0x1000
@@ -47,6 +50,7 @@ cases:
       tpc: ram+0x1018
 - name: long rows
   bound: An address that no core GPR supplies is 0, which need not be RAM.
+  unless: zero-is-ram
   steps:
   - set:
       tpc: ram+0x1000
@@ -70,6 +74,7 @@ cases:
       tpc: ram+0x1018
 - name: many rows
   bound: An address that no core GPR supplies is 0, which need not be RAM.
+  unless: zero-is-ram
   steps:
   - set:
       tpc: ram+0x1000

@@ -10,6 +10,7 @@ requirements: [PTO-INST-TILE-TPREFETCH]
 cases:
 - name: a stride of one
   bound: An address that no core GPR supplies is 0, which need not be RAM.
+  unless: zero-is-ram
   steps:
   - set:
       tpc: ram+0x1000
@@ -25,6 +26,7 @@ cases:
   - expect: {mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0xa5a5a5a5, 0x3d, 0x6f, 0xffffffbc, 0xa5a5a5a5], tpc: ram+0x1018}
 - name: no dimensions
   bound: An address that no core GPR supplies is 0, which need not be RAM.
+  unless: zero-is-ram
   steps:
   - set:
       tpc: ram+0x1000

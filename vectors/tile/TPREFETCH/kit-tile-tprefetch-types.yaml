@@ -10,6 +10,7 @@ requirements: [PTO-INST-TILE-TPREFETCH]
 cases:
 - name: $name
   bound: An address that no core GPR supplies is 0, which need not be RAM.
+  unless: zero-is-ram
   sweep:
     name, place, value:
       -
@@ -128,6 +129,7 @@ cases:
   - expect: {$place: $value, tpc: ram+0x1018}
 - name: $name
   bound: An address that no core GPR supplies is 0, which need not be RAM.
+  unless: zero-is-ram
   sweep:
     name, mem64:
       -

@@ -10,6 +10,7 @@ requirements: [PTO-INST-TILE-TPREFETCH]
 cases:
 - name: by its word
   bound: An address that no core GPR supplies is 0, which need not be RAM.
+  unless: zero-is-ram
   steps:
   - set:
       tpc: ram+0x1000

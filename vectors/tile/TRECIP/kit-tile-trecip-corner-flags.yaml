@@ -11,7 +11,7 @@ cases:
 - name: $name
   needs: [full-hand-frees-oldest]
   sweep:
-    name, s1, place, value, operand, instructions, want_mem64:
+    name, s1, place, value, operand, instructions, want_mem64, want_mem64_2:
       -
         - FP32
         - ram+0x117
@@ -20,8 +20,11 @@ cases:
           0x400, 0x333333, 0x3ffe00, 0xff000000, 0x800fadb6, 0x401, 0, 1, 0x7fffff, 0x800000, 0x7f7fffff, 0x7f800000,
           0xffffffff, 0x7f800001]
         - 4
-        - 0x1b5
+        - 0x228
         - [0x1800181010140018, 0x214140010101400, 0x1000018001014]
+        - [0x80000080200000, 0x387fff807f800000, 0x7fffff24000801, 0x3fe01084000000, 0x7f8000007f000000,
+          0x7f0004007f200001, 0xff80000080400000, 0x7f8000007f800000, 0x7e8000017f800000, 0x2000007e800000,
+          0x7fc0000000000000, 0x7fc00000]
       -
         - FP16
         - ram+0x117
@@ -29,8 +32,10 @@ cases:
         - [1, 0x2400, 0xb881, 0x6a66, 0x100, 0x8101, 0xfbff, 0xfa02, 0xf400, 0x200, 0x41, 0xf800, 0x7401, 0x80f1, 0x1e2,
           0, 1, 0x3ff, 0x400, 0x7bff, 0x7c00, 0xffff, 0x7c01]
         - 2
-        - 0x1b5
+        - 0x228
         - [0x1818101410100014, 0x210141800140000, 0x1000018001014]
+        - [0xd00bf1b54007c00, 0x81558100fbf87c00, 0x82007c0078008400, 0x7c007840fc0003ff, 0x100740074017c00,
+          0x7e007e000000]
       -
         - BF16
         - ram+0x116
@@ -38,10 +43,11 @@ cases:
         - [0x6e70, 0x20, 0xe084, 0x7e80, 0x8005, 0x3f80, 0x7f7f, 0x7e81, 2, 0x2b, 0x7f00, 0x40, 0x802c, 0x7f1e, 0, 1,
           0x7f, 0x80, 0x7f7f, 0x7f80, 0xffff, 0x7f81]
         - 2
-        - 0x1a2
+        - 0x210
         - [0x1818001400101410, 0x1402181000001014, 0x10000180010]
+        - [0x809e787f801089, 0x7f00203f80ff80, 0x7f0000407f3f7f80, 0x7f807f800034ff3a, 0x207e807e81, 0x7fc07fc0]
   steps:
-  - set: {s0: ram+0x100, s1: $s1, s2: ram+0x400, $place: $value}
+  - set: {s0: ram+0x100, s1: $s1, s2: ram+0x400, s3: ram+0xc00, $place: $value}
   - run: |
       again:
       BSTART.TLOAD $name
@@ -58,10 +64,15 @@ cases:
       ssrget 0x20, ->a0
       srli a0, 32, ->a0
       andi a0, 31, ->a0
+      BSTART.TSTORE $name
+      B.IOT N#1, mask=1111, last
+      B.IOR s3
+      BSTART.SYS FALL
+      addi s3, $operand, ->s3
       BSTART.STD COND, again
       sbi a0, [s0, 0]
       addi s0, 1, ->s0
       setc.ne s0, s1
       BSTART.SYS FALL
     instructions: $instructions
-  - expect: {mem64@ram+0x100: $want_mem64}
+  - expect: {mem64@ram+0x100: $want_mem64, mem64@ram+0xc00: $want_mem64_2}

@@ -19,7 +19,7 @@ cases:
           0x7fefffffffffffff, 0xffefffffffffffff, 1, 0x10000000000000, 1, 0x3ff0000000000000, 0xc008000000000000, 0,
           0x4000000000000000, 0xc01e000000000000, 0x4014000000000000, 0x3fd3333333333333, 0x4022000000000000,
           0xbfe6666666666666, 0x3ff0000000000000, 0x3ff0000000000001, 0x3ff0000000000001]
-        - 0x38
+        - 0x70
         - mem64@ram+0x2e0
         - 0xa5a5a5a5a5a5a5a5
         - 2
@@ -36,7 +36,7 @@ cases:
         - [0, 0x80000000, 0x80000000, 0x3f800000, 0x7f800000, 0x7f800000, 0xff800000, 0x7fc02000, 0x3f800000,
           0x7f802000, 0x7fc02000, 0x7f7fe000, 0xff7fe000, 0x2000, 0x800000, 0x2000, 0x3f800000, 0xc0400000, 0,
           0x40000000, 0xc0f00000, 0x40a00000, 0x3e99a000, 0x41100000, 0xbf334000, 0x3f800000, 0x3f802000, 0x3f802000]
-        - 0x1c
+        - 0x38
         - mem32@ram+0x270
         - 0xa5a5a5a5
         - 1
@@ -50,7 +50,7 @@ cases:
         - [0, 0x80000000, 0x80000000, 0x3f800000, 0x7f800000, 0x7f800000, 0xff800000, 0x7fc01000, 0x3f800000,
           0x7f801000, 0x7fc01000, 0x7f7ff000, 0xff7ff000, 0x1000, 0x800000, 0x1000, 0x3f800000, 0xc0400000, 0,
           0x40000000, 0xc0f00000, 0x40a00000, 0x3e99a000, 0x41100000, 0xbf333000, 0x3f800000, 0x3f801000, 0x3f801000]
-        - 0x1c
+        - 0x38
         - mem32@ram+0x270
         - 0xa5a5a5a5
         - 1
@@ -63,7 +63,7 @@ cases:
         - mem8@ram+0x100
         - [0, 0x80, 0x80, 0x38, 0x7e, 0x7e, 0xfe, 0x7f, 0x38, 0x7f, 0x7f, 0x7e, 0xfe, 1, 8, 1, 0x38, 0xc4, 0, 0x40,
           0xcf, 0x4a, 0x2a, 0x51, 0xb3, 0x38, 0x39, 0x39]
-        - 7
+        - 0xe
         - mem8@ram+0x21c
         - 0xa5
         - 1
@@ -75,7 +75,7 @@ cases:
         - mem8@ram+0x100
         - [0, 0x80, 0x80, 0x3c, 0x7c, 0x7c, 0xfc, 0x7f, 0x3c, 0x7d, 0x7f, 0x7b, 0xfb, 1, 4, 1, 0x3c, 0xc2, 0, 0x40,
           0xc8, 0x45, 0x35, 0x48, 0xba, 0x3c, 0x3d, 0x3d]
-        - 7
+        - 0xe
         - mem8@ram+0x21c
         - 0xa5
         - 1
@@ -85,15 +85,15 @@ cases:
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: $value_2, a2: ram+0x200}
   - exec: BSTART.TLOAD $name
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, 14, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<$operand>
   - exec: B.IOR a1, a0
   - exec: BSTART.SFU TRECIP, $name
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, 14, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<$operand>
   outcomes:
   - readings: [legality-by-asl]
@@ -117,7 +117,7 @@ cases:
         - [0, 0x80000000, 0x80000000, 0x3f800000, 0x7f800000, 0x7f800000, 0xff800000, 0x7fc00001, 0x3f800000,
           0x7f800001, 0x7fc00001, 0x7f7fffff, 0xff7fffff, 1, 0x800000, 1, 0x3f800000, 0xc0400000, 0, 0x40000000,
           0xc0f00000, 0x40a00000, 0x3e99999a, 0x41100000, 0xbf333333, 0x3f800000, 0x3f800001, 0x3f800001]
-        - 0x1c
+        - 0x38
         - mem32@ram+0x270
         - 0xa5a5a5a5
         - mem32@ram+0x200
@@ -129,7 +129,7 @@ cases:
         - mem16@ram+0x100
         - [0, 0x8000, 0x8000, 0x3c00, 0x7c00, 0x7c00, 0xfc00, 0x7e01, 0x3c00, 0x7c01, 0x7e01, 0x7bff, 0xfbff, 1, 0x400,
           1, 0x3c00, 0xc200, 0, 0x4000, 0xc780, 0x4500, 0x34cd, 0x4880, 0xb99a, 0x3c00, 0x3c01, 0x3c01]
-        - 0xe
+        - 0x1c
         - mem16@ram+0x238
         - 0xa5a5
         - mem16@ram+0x200
@@ -140,7 +140,7 @@ cases:
         - mem16@ram+0x100
         - [0, 0x8000, 0x8000, 0x3f80, 0x7f80, 0x7f80, 0xff80, 0x7fc1, 0x3f80, 0x7f81, 0x7fc1, 0x7f7f, 0xff7f, 1, 0x80,
           1, 0x3f80, 0xc040, 0, 0x4000, 0xc0f0, 0x40a0, 0x3e9a, 0x4110, 0xbf33, 0x3f80, 0x3f81, 0x3f81]
-        - 0xe
+        - 0x1c
         - mem16@ram+0x238
         - 0xa5a5
         - mem16@ram+0x200
@@ -149,15 +149,15 @@ cases:
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: $value_2, a2: ram+0x200}
   - exec: BSTART.TLOAD $name
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, 14, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.SFU TRECIP, $name
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, 14, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE $name
   - exec: B.IOT U#1, mask=1111, last

@@ -10,12 +10,13 @@ requirements: [PTO-INST-TILE-TRELU]
 cases:
 - name: $name
   sweep:
-    name, place, value, operand:
-      - [FP32, mem32@ram+0x400, [0xff7fffff, 0x7e800000, 0x7f800000, 0xff800000, 0xffffffff, 0x7f800001], 4]
-      - [FP16, mem16@ram+0x400, [1, 0xb881, 0x7c00, 0xfc00, 0xffff, 0x7c01], 2]
-      - [BF16, mem16@ram+0x400, [0x6e70, 0xe084, 0x7f80, 0xff80, 0xffff, 0x7f81], 2]
+    name, place, value, operand, want_mem64:
+      - [FP32, mem32@ram+0x400, [0xff7fffff, 0x7e800000, 0x7f800000, 0xff800000, 0xffffffff, 0x7f800001], 4,
+        [0x7e80000000000000, 0x7f800000, 0x7fc000007fc00000]]
+      - [FP16, mem16@ram+0x400, [1, 0xb881, 0x7c00, 0xfc00, 0xffff, 0x7c01], 2, [0x7c0000000001, 0x7e007e00]]
+      - [BF16, mem16@ram+0x400, [0x6e70, 0xe084, 0x7f80, 0xff80, 0xffff, 0x7f81], 2, [0x7f8000006e70, 0x7fc07fc0]]
   steps:
-  - set: {s0: ram+0x100, s1: ram+0x106, s2: ram+0x400, $place: $value}
+  - set: {s0: ram+0x100, s1: ram+0x106, s2: ram+0x400, s3: ram+0xc00, $place: $value}
   - run: |
       again:
       BSTART.TLOAD $name
@@ -32,10 +33,15 @@ cases:
       ssrget 0x20, ->a0
       srli a0, 32, ->a0
       andi a0, 31, ->a0
+      BSTART.TSTORE $name
+      B.IOT N#1, mask=1111, last
+      B.IOR s3
+      BSTART.SYS FALL
+      addi s3, $operand, ->s3
       BSTART.STD COND, again
       sbi a0, [s0, 0]
       addi s0, 1, ->s0
       setc.ne s0, s1
       BSTART.SYS FALL
-    instructions: 0x72
-  - expect: {mem64@ram+0x100: [0x10000000000]}
+    instructions: 0x90
+  - expect: {mem64@ram+0x100: [0x10000000000], mem64@ram+0xc00: $want_mem64}

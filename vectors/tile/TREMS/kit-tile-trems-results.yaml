@@ -98,6 +98,64 @@ cases:
   - exec: B.IOR a3, a0
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x200: $want_mem32, $place: 0xa5a5a5a5}
+- name: a row of U16 past a cell
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem16@ram+0x100: [0x30, 0x25, 0x49, 0x2e, 0x70, 0x5c, 0x4d, 0x3f, 0xd, 0x68, 0x53, 0x11, 0x1b, 0x67, 0x72, 0x11,
+        0x76, 0xf, 0x40, 0x19, 0x22, 4, 0x5e, 0x39, 0xb, 0xe, 0x15, 0x26, 0x32, 0x76, 0x4b, 0x58, 0x63, 0x78, 4, 0xd,
+        0x53, 0xa, 0x76, 0x30, 7, 6, 0xe, 0x56, 0x70, 0x4f, 0x11, 0x5e, 0x29, 0x6f, 0x70, 0x1b, 0x25, 0x6d, 0x5f, 0x64,
+        0x59, 0xc, 0x48, 0x47, 0x10, 9, 0x6f, 0xf, 0x30, 0x1e, 4]
+      a0: ram+0x100
+      a1: 3
+      mem16@ram+0x286: 0xa5a5
+      a2: ram+0x200
+  - exec: BSTART.TLOAD U16
+  - exec: B.DIM zero, 67, ->LB0
+  - exec: B.DIM zero, 128, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOR a0
+  - exec: BSTART.SFU TREMS, U16
+  - exec: B.DIM zero, 67, ->LB0
+  - exec: B.DIM zero, 128, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<2>
+  - exec: B.IOR a1
+  - exec: BSTART.TSTORE U16
+  - exec: B.IOT U#1, mask=1111, last
+  - exec: B.IOR a2
+  - exec: BSTART.STD FALL
+  - expect:
+      mem16@ram+0x200: [0, 1, 1, 1, 1, 2, 2, 0, 1, 2, 2, 2, 0, 1, 0, 2, 1, 0, 1, 1, 1, 1, 1, 0, 2, 2, 0, 2, 2, 1, 0, 1,
+        0, 0, 1, 1, 2, 1, 1, 0, 1, 0, 2, 2, 1, 1, 2, 1, 2, 0, 1, 0, 1, 1, 2, 1, 2, 0, 0, 2, 1, 0, 0, 0, 0, 0, 1]
+      mem16@ram+0x286: 0xa5a5
+- name: a row of U32 past a cell
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0x39, 0xc, 0x5f, 0x77, 0xf, 0x58, 0x50, 0x18, 0x24, 0x29, 0x2d, 0x6c, 0x4e, 3, 0x71, 0x5c, 0x78,
+        0x26, 0x61, 0x2a, 0x28, 0x4d, 0x76, 0x47, 0x2c, 0x21, 6, 0x6c, 0x62, 0x4f, 0xb, 0x4d, 0x55, 0x5a, 0x63]
+      a0: ram+0x100
+      a1: 3
+      mem32@ram+0x28c: 0xa5a5a5a5
+      a2: ram+0x200
+  - exec: BSTART.TLOAD U32
+  - exec: B.DIM zero, 35, ->LB0
+  - exec: B.DIM zero, 64, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOR a0
+  - exec: BSTART.SFU TREMS, U32
+  - exec: B.DIM zero, 35, ->LB0
+  - exec: B.DIM zero, 64, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<2>
+  - exec: B.IOR a1
+  - exec: BSTART.TSTORE U32
+  - exec: B.IOT U#1, mask=1111, last
+  - exec: B.IOR a2
+  - exec: BSTART.STD FALL
+  - expect:
+      mem32@ram+0x200: [0, 0, 2, 2, 0, 1, 2, 0, 0, 2, 0, 0, 0, 0, 2, 2, 0, 2, 1, 0, 1, 2, 1, 2, 2, 0, 0, 0, 2, 1, 2, 2,
+        1, 0, 0]
+      mem32@ram+0x28c: 0xa5a5a5a5
 - name: flags 0x01
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0], a0: ram+0x100, a1: 0x80000000, mem32@ram+0x204: 0xa5a5a5a5,

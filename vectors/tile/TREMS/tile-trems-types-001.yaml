@@ -20,7 +20,7 @@ cases:
           0x7fefffffffffffff, 0xffefffffffffffff, 1, 0x10000000000000, 1, 0x3ff0000000000000, 0xc008000000000000, 0,
           0x4000000000000000, 0xc01e000000000000, 0x4014000000000000, 0x3fd3333333333333, 0x4022000000000000,
           0xbfe6666666666666, 0x3ff0000000000000, 0x3ff0000000000001, 0x3ff0000000000001]
-        - 0x38
+        - 0x70
         - 0x3ff8000000000000
         - mem64@ram+0x2e0
         - 0xa5a5a5a5a5a5a5a5
@@ -39,7 +39,7 @@ cases:
         - [0, 0x80000000, 0x80000000, 0x3f800000, 0x7f800000, 0x7f800000, 0xff800000, 0x7fc02000, 0x3f800000,
           0x7f802000, 0x7fc02000, 0x7f7fe000, 0xff7fe000, 0x2000, 0x800000, 0x2000, 0x3f800000, 0xc0400000, 0,
           0x40000000, 0xc0f00000, 0x40a00000, 0x3e99a000, 0x41100000, 0xbf334000, 0x3f800000, 0x3f802000, 0x3f802000]
-        - 0x1c
+        - 0x38
         - 0x5a5a5a5a3fc00000
         - mem32@ram+0x270
         - 0xa5a5a5a5
@@ -55,7 +55,7 @@ cases:
         - [0, 0x80000000, 0x80000000, 0x3f800000, 0x7f800000, 0x7f800000, 0xff800000, 0x7fc01000, 0x3f800000,
           0x7f801000, 0x7fc01000, 0x7f7ff000, 0xff7ff000, 0x1000, 0x800000, 0x1000, 0x3f800000, 0xc0400000, 0,
           0x40000000, 0xc0f00000, 0x40a00000, 0x3e99a000, 0x41100000, 0xbf333000, 0x3f800000, 0x3f801000, 0x3f801000]
-        - 0x1c
+        - 0x38
         - 0x5a5a5a5a3fc00000
         - mem32@ram+0x270
         - 0xa5a5a5a5
@@ -71,7 +71,7 @@ cases:
         - mem8@ram+0x100
         - [0, 0x80, 0x80, 0x38, 0x7e, 0x7e, 0xfe, 0x7f, 0x38, 0x7f, 0x7f, 0x7e, 0xfe, 1, 8, 1, 0x38, 0xc4, 0, 0x40,
           0xcf, 0x4a, 0x2a, 0x51, 0xb3, 0x38, 0x39, 0x39]
-        - 7
+        - 0xe
         - 0x5a5a5a5a5a5a5a3c
         - mem8@ram+0x21c
         - 0xa5
@@ -85,7 +85,7 @@ cases:
         - mem8@ram+0x100
         - [0, 0x80, 0x80, 0x3c, 0x7c, 0x7c, 0xfc, 0x7f, 0x3c, 0x7d, 0x7f, 0x7b, 0xfb, 1, 4, 1, 0x3c, 0xc2, 0, 0x40,
           0xc8, 0x45, 0x35, 0x48, 0xba, 0x3c, 0x3d, 0x3d]
-        - 7
+        - 0xe
         - 0x5a5a5a5a5a5a5a3e
         - mem8@ram+0x21c
         - 0xa5
@@ -96,15 +96,15 @@ cases:
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, a2: $a2, $place_2: $value_2, a3: ram+0x200}
   - exec: BSTART.TLOAD $name
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, 14, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<$operand>
   - exec: B.IOR a1, a0
   - exec: BSTART.SFU TREMS, $name
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, 14, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<$operand>
   - exec: B.IOR a2
   outcomes:
@@ -130,7 +130,7 @@ cases:
         - [0, 0x80000000, 0x80000000, 0x3f800000, 0x7f800000, 0x7f800000, 0xff800000, 0x7fc00001, 0x3f800000,
           0x7f800001, 0x7fc00001, 0x7f7fffff, 0xff7fffff, 1, 0x800000, 1, 0x3f800000, 0xc0400000, 0, 0x40000000,
           0xc0f00000, 0x40a00000, 0x3e99999a, 0x41100000, 0xbf333333, 0x3f800000, 0x3f800001, 0x3f800001]
-        - 0x1c
+        - 0x38
         - 0x5a5a5a5a3fc00000
         - mem32@ram+0x270
         - 0xa5a5a5a5
@@ -144,7 +144,7 @@ cases:
         - mem16@ram+0x100
         - [0, 0x8000, 0x8000, 0x3c00, 0x7c00, 0x7c00, 0xfc00, 0x7e01, 0x3c00, 0x7c01, 0x7e01, 0x7bff, 0xfbff, 1, 0x400,
           1, 0x3c00, 0xc200, 0, 0x4000, 0xc780, 0x4500, 0x34cd, 0x4880, 0xb99a, 0x3c00, 0x3c01, 0x3c01]
-        - 0xe
+        - 0x1c
         - 0x5a5a5a5a5a5a3e00
         - mem16@ram+0x238
         - 0xa5a5
@@ -157,7 +157,7 @@ cases:
         - mem16@ram+0x100
         - [0, 0x8000, 0x8000, 0x3f80, 0x7f80, 0x7f80, 0xff80, 0x7fc1, 0x3f80, 0x7f81, 0x7fc1, 0x7f7f, 0xff7f, 1, 0x80,
           1, 0x3f80, 0xc040, 0, 0x4000, 0xc0f0, 0x40a0, 0x3e9a, 0x4110, 0xbf33, 0x3f80, 0x3f81, 0x3f81]
-        - 0xe
+        - 0x1c
         - 0x5a5a5a5a5a5a3fc0
         - mem16@ram+0x238
         - 0xa5a5
@@ -169,15 +169,15 @@ cases:
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, a2: $a2, $place_2: $value_2, a3: ram+0x200}
   - exec: BSTART.TLOAD $name
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, 14, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.SFU TREMS, $name
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, 14, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: B.IOR a2
   - exec: BSTART.TSTORE $name
@@ -195,7 +195,7 @@ cases:
           0x7fffffffffffffff, 0x8000000000000000, 0x8000000000000000, 0x7fffffffffffffff, 7, 0xfffffffffffffff9, 7,
           0xfffffffffffffff9, 6, 5, 1, 0x8000000000000000, 0xfffffffffffffffe, 0x5555555555555555, 0x5555555555555555,
           3, 0, 0, 0x6f1fe566688ac480, 0x5dc7dd8dcac31032, 0x531a93d392746c63]
-        - 0x38
+        - 0x70
         - 0xfffffffffffffffd
         - mem64@ram+0x2e0
         - 0xa5a5a5a5a5a5a5a5
@@ -211,7 +211,7 @@ cases:
         - mem8@ram+0x100
         - [0, 1, 0xff, 0xff, 0x80, 0x80, 0x7f, 0x7f, 0x80, 0x80, 0x7f, 7, 0xf9, 7, 0xf9, 6, 5, 1, 0x80, 0xfe, 0x55,
           0x55, 3, 0, 0, 0x4d, 0xcd, 0xd5]
-        - 7
+        - 0xe
         - 0x5a5a5a5a5a5a5afd
         - mem8@ram+0x21c
         - 0xa5
@@ -226,7 +226,7 @@ cases:
           0x7fffffffffffffff, 0x8000000000000000, 0x8000000000000000, 0x7fffffffffffffff, 7, 0xfffffffffffffff9, 7,
           0xfffffffffffffff9, 6, 5, 1, 0x8000000000000000, 0xfffffffffffffffe, 0x5555555555555555, 0x5555555555555555,
           3, 0, 0, 0xe5ec038b8049eba1, 0xd2849196a54ff18d, 0xa7c3e1b77e6ee19b]
-        - 0x38
+        - 0x70
         - 0xfffffffffffffffd
         - mem64@ram+0x2e0
         - 0xa5a5a5a5a5a5a5a5
@@ -241,7 +241,7 @@ cases:
         - mem8@ram+0x100
         - [0, 1, 0xff, 0xff, 0x80, 0x80, 0x7f, 0x7f, 0x80, 0x80, 0x7f, 7, 0xf9, 7, 0xf9, 6, 5, 1, 0x80, 0xfe, 0x55,
           0x55, 3, 0, 0, 0x57, 0x6d, 0xfd]
-        - 7
+        - 0xe
         - 0x5a5a5a5a5a5a5afd
         - mem8@ram+0x21c
         - 0xa5
@@ -252,15 +252,15 @@ cases:
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, a2: $a2, $place_2: $value_2, a3: ram+0x200}
   - exec: BSTART.TLOAD $name
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, 14, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<$operand>
   - exec: B.IOR a1, a0
   - exec: BSTART.SFU TREMS, $name
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, 14, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<$operand>
   - exec: B.IOR a2
   outcomes:
@@ -285,7 +285,7 @@ cases:
         - [0, 1, 0xffffffff, 0xffffffff, 0x80000000, 0x80000000, 0x7fffffff, 0x7fffffff, 0x80000000, 0x80000000,
           0x7fffffff, 7, 0xfffffff9, 7, 0xfffffff9, 6, 5, 1, 0x80000000, 0xfffffffe, 0x55555555, 0x55555555, 3, 0, 0,
           0x6a723e21, 0x60c539f1, 0xe7a58f36]
-        - 0x1c
+        - 0x38
         - 0x5a5a5a5afffffffd
         - mem32@ram+0x270
         - 0xa5a5a5a5
@@ -298,7 +298,7 @@ cases:
         - mem16@ram+0x100
         - [0, 1, 0xffff, 0xffff, 0x8000, 0x8000, 0x7fff, 0x7fff, 0x8000, 0x8000, 0x7fff, 7, 0xfff9, 7, 0xfff9, 6, 5, 1,
           0x8000, 0xfffe, 0x5555, 0x5555, 3, 0, 0, 0xdd7e, 0x7b0, 0xe71]
-        - 0xe
+        - 0x1c
         - 0x5a5a5a5a5a5afffd
         - mem16@ram+0x238
         - 0xa5a5
@@ -311,7 +311,7 @@ cases:
         - [0, 1, 0xffffffff, 0xffffffff, 0x80000000, 0x80000000, 0x7fffffff, 0x7fffffff, 0x80000000, 0x80000000,
           0x7fffffff, 7, 0xfffffff9, 7, 0xfffffff9, 6, 5, 1, 0x80000000, 0xfffffffe, 0x55555555, 0x55555555, 3, 0, 0,
           0x884b3dba, 0x1256e1e8, 0xacfec8db]
-        - 0x1c
+        - 0x38
         - 0x5a5a5a5afffffffd
         - mem32@ram+0x270
         - 0xa5a5a5a5
@@ -324,7 +324,7 @@ cases:
         - mem16@ram+0x100
         - [0, 1, 0xffff, 0xffff, 0x8000, 0x8000, 0x7fff, 0x7fff, 0x8000, 0x8000, 0x7fff, 7, 0xfff9, 7, 0xfff9, 6, 5, 1,
           0x8000, 0xfffe, 0x5555, 0x5555, 3, 0, 0, 0x3253, 0x1cb7, 0x70a7]
-        - 0xe
+        - 0x1c
         - 0x5a5a5a5a5a5afffd
         - mem16@ram+0x238
         - 0xa5a5
@@ -334,15 +334,15 @@ cases:
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, a2: $a2, $place_2: $value_2, a3: ram+0x200}
   - exec: BSTART.TLOAD $name
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, 14, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.SFU TREMS, $name
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, 14, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: B.IOR a2
   - exec: BSTART.TSTORE $name

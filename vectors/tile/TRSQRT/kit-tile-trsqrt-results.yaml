@@ -184,6 +184,165 @@ cases:
   - exec: B.IOR a2, a0
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x200: $want_mem32, $place: 0xa5a5a5a5}
+- name: a row of FP16 past a cell
+  tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0, 0x4430, 0x4180,
+        0x4300, 0x45a0, 0x3e00, 0x4530, 0x3cc0, 0x3980, 0x40e0, 0x44d0, 0x42c0, 0x4180, 0x3cc0, 0x3c80, 0x4360, 0x40e0,
+        0x44b0, 0x4550, 0x4040, 0x4550, 0x41e0, 0x4260, 0x4160, 0x4590, 0x3c80, 0x4500, 0x3dc0, 0x41c0, 0x3800, 0x3e40,
+        0x43e0, 0x43c0, 0x4160, 0x4300, 0x4320, 0x4180, 0x4320, 0x43a0, 0x44e0, 0x4480, 0x3b80, 0x4590, 0x4440, 0x41c0,
+        0x3e40, 0x4120, 0x4410, 0x4000, 0x3a00, 0x3f80, 0x45a0, 0x4510, 0x3ec0, 0x3880, 0x4240, 0x4590, 0x3a80]
+      a0: ram+0x100
+      mem16@ram+0x286: 0xa5a5
+      a1: ram+0x200
+  - exec: BSTART.TLOAD FP16
+  - exec: B.DIM zero, 67, ->LB0
+  - exec: B.DIM zero, 128, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOR a0
+  - exec: BSTART.SFU TRSQRT, FP16
+  - exec: B.DIM zero, 67, ->LB0
+  - exec: B.DIM zero, 128, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<2>
+  - exec: BSTART.TSTORE FP16
+  - exec: B.IOT U#1, mask=1111, last
+  - exec: B.IOR a1
+  - exec: BSTART.STD FALL
+  - expect:
+      mem16@ram+0x200:
+        - {value: 0x374b, type: FP16, ulp: 1}
+        - {value: 0x3955, type: FP16, ulp: 1}
+        - {value: 0x3b8b, type: FP16, ulp: 1}
+        - {value: 0x3706, type: FP16, ulp: 1}
+        - {value: 0x3733, type: FP16, ulp: 1}
+        - {value: 0x36c9, type: FP16, ulp: 1}
+        - {value: 0x3bc3, type: FP16, ulp: 1}
+        - {value: 0x374b, type: FP16, ulp: 1}
+        - {value: 0x377e, type: FP16, ulp: 1}
+        - {value: 0x3757, type: FP16, ulp: 1}
+        - {value: 0x37d2, type: FP16, ulp: 1}
+        - {value: 0x38d3, type: FP16, ulp: 1}
+        - {value: 0x3847, type: FP16, ulp: 1}
+        - {value: 0x36bf, type: FP16, ulp: 1}
+        - {value: 0x3a88, type: FP16, ulp: 1}
+        - {value: 0x3706, type: FP16, ulp: 1}
+        - {value: 0x3b57, type: FP16, ulp: 1}
+        - {value: 0x3cd3, type: FP16, ulp: 1}
+        - {value: 0x3920, type: FP16, ulp: 1}
+        - {value: 0x374b, type: FP16, ulp: 1}
+        - {value: 0x385b, type: FP16, ulp: 1}
+        - {value: 0x38d3, type: FP16, ulp: 1}
+        - {value: 0x3b57, type: FP16, ulp: 1}
+        - {value: 0x3b8b, type: FP16, ulp: 1}
+        - {value: 0x382b, type: FP16, ulp: 1}
+        - {value: 0x3920, type: FP16, ulp: 1}
+        - {value: 0x3764, type: FP16, ulp: 1}
+        - {value: 0x36f1, type: FP16, ulp: 1}
+        - {value: 0x397d, type: FP16, ulp: 1}
+        - {value: 0x36f1, type: FP16, ulp: 1}
+        - {value: 0x38ab, type: FP16, ulp: 1}
+        - {value: 0x387b, type: FP16, ulp: 1}
+        - {value: 0x38e1, type: FP16, ulp: 1}
+        - {value: 0x36c9, type: FP16, ulp: 1}
+        - {value: 0x3b8b, type: FP16, ulp: 1}
+        - {value: 0x3728, type: FP16, ulp: 1}
+        - {value: 0x3aac, type: FP16, ulp: 1}
+        - {value: 0x38b8, type: FP16, ulp: 1}
+        - {value: 0x3da8, type: FP16, ulp: 1}
+        - {value: 0x3a66, type: FP16, ulp: 1}
+        - {value: 0x3808, type: FP16, ulp: 1}
+        - {value: 0x3810, type: FP16, ulp: 1}
+        - {value: 0x38e1, type: FP16, ulp: 1}
+        - {value: 0x3847, type: FP16, ulp: 1}
+        - {value: 0x383d, type: FP16, ulp: 1}
+        - {value: 0x38d3, type: FP16, ulp: 1}
+        - {value: 0x383d, type: FP16, ulp: 1}
+        - {value: 0x3819, type: FP16, ulp: 1}
+        - {value: 0x373f, type: FP16, ulp: 1}
+        - {value: 0x378b, type: FP16, ulp: 1}
+        - {value: 0x3c22, type: FP16, ulp: 1}
+        - {value: 0x36c9, type: FP16, ulp: 1}
+        - {value: 0x37c3, type: FP16, ulp: 1}
+        - {value: 0x38b8, type: FP16, ulp: 1}
+        - {value: 0x3a66, type: FP16, ulp: 1}
+        - {value: 0x38ff, type: FP16, ulp: 1}
+        - {value: 0x37f0, type: FP16, ulp: 1}
+        - {value: 0x39a8, type: FP16, ulp: 1}
+        - {value: 0x3c9e, type: FP16, ulp: 1}
+        - {value: 0x39d8, type: FP16, ulp: 1}
+        - {value: 0x36bf, type: FP16, ulp: 1}
+        - {value: 0x371c, type: FP16, ulp: 1}
+        - {value: 0x3a29, type: FP16, ulp: 1}
+        - {value: 0x3d55, type: FP16, ulp: 1}
+        - {value: 0x3887, type: FP16, ulp: 1}
+        - {value: 0x36c9, type: FP16, ulp: 1}
+        - {value: 0x3c70, type: FP16, ulp: 1}
+      mem16@ram+0x286: 0xa5a5
+- name: a row of FP32 past a cell
+  tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000,
+        0x40840000, 0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000, 0x40800000, 0x40540000,
+        0x3f000000, 0x3fb80000, 0x3f980000, 0x409e0000, 0x3ff00000, 0x40500000, 0x3fa00000, 0x3f500000, 0x40820000,
+        0x40800000, 0x40a40000, 0x3f880000, 0x40080000, 0x40380000, 0x40920000, 0x3ff80000, 0x409a0000, 0x40b00000]
+      a0: ram+0x100
+      mem32@ram+0x28c: 0xa5a5a5a5
+      a1: ram+0x200
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DIM zero, 35, ->LB0
+  - exec: B.DIM zero, 64, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOR a0
+  - exec: BSTART.SFU TRSQRT, FP32
+  - exec: B.DIM zero, 35, ->LB0
+  - exec: B.DIM zero, 64, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<2>
+  - exec: BSTART.TSTORE FP32
+  - exec: B.IOT U#1, mask=1111, last
+  - exec: B.IOR a1
+  - exec: BSTART.STD FALL
+  - expect:
+      mem32@ram+0x200:
+        - {value: 0x3f067532, type: FP32, ulp: 1}
+        - {value: 0x3ed9166b, type: FP32, ulp: 1}
+        - {value: 0x3f2f9d53, type: FP32, ulp: 1}
+        - {value: 0x3f1a5fb2, type: FP32, ulp: 1}
+        - {value: 0x3f0b5948, type: FP32, ulp: 1}
+        - {value: 0x3ee38e39, type: FP32, ulp: 1}
+        - {value: 0x3f5105ec, type: FP32, ulp: 1}
+        - {value: 0x3ee0cc16, type: FP32, ulp: 1}
+        - {value: 0x3efc1764, type: FP32, ulp: 1}
+        - {value: 0x3f020c52, type: FP32, ulp: 1}
+        - {value: 0x3fb504f3, type: FP32, ulp: 1}
+        - {value: 0x3f05503e, type: FP32, ulp: 1}
+        - {value: 0x3f93cd3a, type: FP32, ulp: 1}
+        - {value: 0x3f155da2, type: FP32, ulp: 1}
+        - {value: 0x3f05503e, type: FP32, ulp: 1}
+        - {value: 0x3f000000, type: FP32, ulp: 1}
+        - {value: 0x3f0ca83f, type: FP32, ulp: 1}
+        - {value: 0x3fb504f3, type: FP32, ulp: 1}
+        - {value: 0x3f5584cd, type: FP32, ulp: 1}
+        - {value: 0x3f6aebf5, type: FP32, ulp: 1}
+        - {value: 0x3ee66b02, type: FP32, ulp: 1}
+        - {value: 0x3f3af4ba, type: FP32, ulp: 1}
+        - {value: 0x3f0e00d5, type: FP32, ulp: 1}
+        - {value: 0x3f64f92e, type: FP32, ulp: 1}
+        - {value: 0x3f8e00d5, type: FP32, ulp: 1}
+        - {value: 0x3efe05ec, type: FP32, ulp: 1}
+        - {value: 0x3f000000, type: FP32, ulp: 1}
+        - {value: 0x3ee229ed, type: FP32, ulp: 1}
+        - {value: 0x3f785b42, type: FP32, ulp: 1}
+        - {value: 0x3f2f9d53, type: FP32, ulp: 1}
+        - {value: 0x3f16fb06, type: FP32, ulp: 1}
+        - {value: 0x3eefb345, type: FP32, ulp: 1}
+        - {value: 0x3f37ea74, type: FP32, ulp: 1}
+        - {value: 0x3ee9642a, type: FP32, ulp: 1}
+        - {value: 0x3eda514a, type: FP32, ulp: 1}
+      mem32@ram+0x28c: 0xa5a5a5a5
 - name: flags 0x02
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0], a0: ram+0x100, mem32@ram+0x204: 0xa5a5a5a5, a1: ram+0x200}

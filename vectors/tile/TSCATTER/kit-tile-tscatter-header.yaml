@@ -265,6 +265,257 @@ cases:
     - exec: B.IOR a3, a0
     - exec: BSTART.STD FALL
     - expect: {mem32@ram+0x300: [0x3d, 0, 0xffffffa9, 0x78, 0x6f, 0, 0, 0x6c, 0xffffffbc], mem32@ram+0x324: 0xa5a5a5a5}
+- name: LB0 is zero, on 2 by 3
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
+      a0: 0xc
+      a1: ram+0x100
+      mem32@ram+0x200: [1, 2, 0, 0, 1, 2]
+      a2: ram+0x200
+      mem32@ram+0x324: 0xa5a5a5a5
+      a3: ram+0x300
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a2, a0
+  - exec: BSTART.SFU TSCATTER, S32
+  - exec: B.DIM zero, 0, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  outcomes:
+  - readings: [legality-by-asl]
+    steps:
+    - exec: BSTART.TSTORE S32
+    - exec: B.IOT M#1, mask=1111, last
+    - exec: B.IOR a3, a0
+    - exec: BSTART.STD FALL
+    - expect: {mem32@ram+0x300: [0x3d, 0, 0xffffffa9, 0x78, 0x6f, 0, 0, 0x6c, 0xffffffbc], mem32@ram+0x324: 0xa5a5a5a5}
+  - readings: [legality-by-contract]
+    steps:
+    - exec: BSTART.TSTORE S32
+      fault: tile-legality
+    - expect: {trap.argument: ram+0x1044}
+- name: LB2 is zero, on 2 by 3
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
+      a0: 0xc
+      a1: ram+0x100
+      mem32@ram+0x200: [1, 2, 0, 0, 1, 2]
+      a2: ram+0x200
+      mem32@ram+0x324: 0xa5a5a5a5
+      a3: ram+0x300
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a2, a0
+  - exec: BSTART.SFU TSCATTER, S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 0, ->LB2
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  outcomes:
+  - readings: [legality-by-asl]
+    steps:
+    - exec: BSTART.TSTORE S32
+    - exec: B.IOT M#1, mask=1111, last
+    - exec: B.IOR a3, a0
+    - exec: BSTART.STD FALL
+    - expect: {mem32@ram+0x300: [0x3d, 0, 0xffffffa9, 0x78, 0x6f, 0, 0, 0x6c, 0xffffffbc], mem32@ram+0x324: 0xa5a5a5a5}
+  - readings: [legality-by-contract]
+    steps:
+    - exec: BSTART.TSTORE S32
+      fault: tile-legality
+    - expect: {trap.argument: ram+0x1044}
+- name: LB0 is left out, on 2 by 3
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
+      a0: 0xc
+      a1: ram+0x100
+      mem32@ram+0x200: [1, 2, 0, 0, 1, 2]
+      a2: ram+0x200
+      mem32@ram+0x324: 0xa5a5a5a5
+      a3: ram+0x300
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a2, a0
+  - exec: BSTART.SFU TSCATTER, S32
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  outcomes:
+  - readings: [legality-by-asl]
+    steps:
+    - exec: BSTART.TSTORE S32
+    - exec: B.IOT M#1, mask=1111, last
+    - exec: B.IOR a3, a0
+    - exec: BSTART.STD FALL
+    - expect: {mem32@ram+0x300: [0x3d, 0, 0xffffffa9, 0x78, 0x6f, 0, 0, 0x6c, 0xffffffbc], mem32@ram+0x324: 0xa5a5a5a5}
+  - readings: [legality-by-contract]
+    steps:
+    - exec: BSTART.TSTORE S32
+      fault: tile-legality
+    - expect: {trap.argument: ram+0x1040}
+- name: LB2 is left out, on 2 by 3
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
+      a0: 0xc
+      a1: ram+0x100
+      mem32@ram+0x200: [1, 2, 0, 0, 1, 2]
+      a2: ram+0x200
+      mem32@ram+0x324: 0xa5a5a5a5
+      a3: ram+0x300
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a2, a0
+  - exec: BSTART.SFU TSCATTER, S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  outcomes:
+  - readings: [legality-by-asl]
+    steps:
+    - exec: BSTART.TSTORE S32
+    - exec: B.IOT M#1, mask=1111, last
+    - exec: B.IOR a3, a0
+    - exec: BSTART.STD FALL
+    - expect: {mem32@ram+0x300: [0x3d, 0, 0xffffffa9, 0x78, 0x6f, 0, 0, 0x6c, 0xffffffbc], mem32@ram+0x324: 0xa5a5a5a5}
+  - readings: [legality-by-contract]
+    steps:
+    - exec: BSTART.TSTORE S32
+      fault: tile-allocation
+    - expect: {trap.argument: ram+0x1040}
+- name: LB0 is zero, on 1 by 2
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c], a0: ram+0x100, mem32@ram+0x200: [1, 0], a1: ram+0x200,
+        mem32@ram+0x310: 0xa5a5a5a5, a2: 8, a3: ram+0x300}
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a1
+  - exec: BSTART.SFU TSCATTER, S32
+  - exec: B.DIM zero, 0, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 2, ->LB2
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  outcomes:
+  - readings: [legality-by-asl]
+    steps:
+    - exec: BSTART.TSTORE S32
+    - exec: B.IOT M#1, mask=1111, last
+    - exec: B.IOR a3, a2
+    - exec: BSTART.STD FALL
+    - expect: {mem32@ram+0x300: [0, 0x6c, 0x78, 0], mem32@ram+0x310: 0xa5a5a5a5}
+  - readings: [legality-by-contract]
+    steps:
+    - exec: BSTART.TSTORE S32
+      fault: tile-legality
+    - expect: {trap.argument: ram+0x1034}
+- name: LB2 is zero, on 1 by 2
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c], a0: ram+0x100, mem32@ram+0x200: [1, 0], a1: ram+0x200,
+        mem32@ram+0x310: 0xa5a5a5a5, a2: 8, a3: ram+0x300}
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a1
+  - exec: BSTART.SFU TSCATTER, S32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 0, ->LB2
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  outcomes:
+  - readings: [legality-by-asl]
+    steps:
+    - exec: BSTART.TSTORE S32
+    - exec: B.IOT M#1, mask=1111, last
+    - exec: B.IOR a3, a2
+    - exec: BSTART.STD FALL
+    - expect: {mem32@ram+0x300: [0, 0x6c, 0x78, 0], mem32@ram+0x310: 0xa5a5a5a5}
+  - readings: [legality-by-contract]
+    steps:
+    - exec: BSTART.TSTORE S32
+      fault: tile-legality
+    - expect: {trap.argument: ram+0x1034}
+- name: LB0 is left out, on 1 by 2
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c], a0: ram+0x100, mem32@ram+0x200: [1, 0], a1: ram+0x200,
+        mem32@ram+0x310: 0xa5a5a5a5, a2: 8, a3: ram+0x300}
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a1
+  - exec: BSTART.SFU TSCATTER, S32
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 2, ->LB2
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  outcomes:
+  - readings: [legality-by-asl]
+    steps:
+    - exec: BSTART.TSTORE S32
+    - exec: B.IOT M#1, mask=1111, last
+    - exec: B.IOR a3, a2
+    - exec: BSTART.STD FALL
+    - expect: {mem32@ram+0x300: [0, 0x6c, 0x78, 0], mem32@ram+0x310: 0xa5a5a5a5}
+  - readings: [legality-by-contract]
+    steps:
+    - exec: BSTART.TSTORE S32
+      fault: tile-legality
+    - expect: {trap.argument: ram+0x1030}
 - name: DTYPE_NONE
   steps:
   - set:

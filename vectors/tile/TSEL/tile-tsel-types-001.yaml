@@ -62,44 +62,44 @@ cases:
   - set:
       tpc: ram+0x1000
       mem32@ram+0x100: [1, 0, 1, 0, 0, 1, 1, 1, 1, 1, 0, 0, 1, 0, 1, 0, 0, 1, 0, 1, 1, 0, 0, 1, 0, 0, 1, 1]
-      a0: 0x1c
+      a0: 0x38
       a1: ram+0x100
       a2: 1
       mem64@ram+0x200: $mem64
-      a3: 0x38
+      a3: 0x70
       a4: ram+0x200
       mem64@ram+0x300: $mem64_2
       a5: ram+0x300
       mem64@ram+0x4e0: 0xa5a5a5a5a5a5a5a5
       a6: ram+0x400
   - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, 14, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.VEC TCMPS, U32
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, 14, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: B.IOR a2
   - exec: BSTART.TLOAD $name
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, 14, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->M<2>
   - exec: B.IOR a4, a3
   - exec: BSTART.TLOAD $name
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, 14, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->N<2>
   - exec: B.IOR a5, a3
   - exec: BSTART.VEC TSEL, $name
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, 14, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT U#1, M#1, mask=1111
   - exec: B.IOT N#1, mask=1111, last, ->T<2>
   outcomes:
@@ -121,7 +121,7 @@ cases:
       -
         - FP32
         - mem32@ram+0x100
-        - 0x1c
+        - 0x38
         - mem32@ram+0x200
         - [0, 0x80000000, 0x80000000, 0x3f800000, 0x7f800000, 0x7f800000, 0xff800000, 0x7fc00001, 0x3f800000,
           0x7f800001, 0x7fc00001, 0x7f7fffff, 0xff7fffff, 1, 0x800000, 1, 0x3f800000, 0xc0400000, 0, 0x40000000,
@@ -140,7 +140,7 @@ cases:
       -
         - TF32
         - mem32@ram+0x100
-        - 0x1c
+        - 0x38
         - mem32@ram+0x200
         - [0, 0x80000000, 0x80000000, 0x3f800000, 0x7f800000, 0x7f800000, 0xff800000, 0x7fc02000, 0x3f800000,
           0x7f802000, 0x7fc02000, 0x7f7fe000, 0xff7fe000, 0x2000, 0x800000, 0x2000, 0x3f800000, 0xc0400000, 0,
@@ -159,7 +159,7 @@ cases:
       -
         - HF32
         - mem32@ram+0x100
-        - 0x1c
+        - 0x38
         - mem32@ram+0x200
         - [0, 0x80000000, 0x80000000, 0x3f800000, 0x7f800000, 0x7f800000, 0xff800000, 0x7fc01000, 0x3f800000,
           0x7f801000, 0x7fc01000, 0x7f7ff000, 0xff7ff000, 0x1000, 0x800000, 0x1000, 0x3f800000, 0xc0400000, 0,
@@ -178,7 +178,7 @@ cases:
       -
         - FP16
         - mem16@ram+0x100
-        - 0xe
+        - 0x1c
         - mem16@ram+0x200
         - [0, 0x8000, 0x8000, 0x3c00, 0x7c00, 0x7c00, 0xfc00, 0x7e01, 0x3c00, 0x7c01, 0x7e01, 0x7bff, 0xfbff, 1, 0x400,
           1, 0x3c00, 0xc200, 0, 0x4000, 0xc780, 0x4500, 0x34cd, 0x4880, 0xb99a, 0x3c00, 0x3c01, 0x3c01]
@@ -194,7 +194,7 @@ cases:
       -
         - BF16
         - mem16@ram+0x100
-        - 0xe
+        - 0x1c
         - mem16@ram+0x200
         - [0, 0x8000, 0x8000, 0x3f80, 0x7f80, 0x7f80, 0xff80, 0x7fc1, 0x3f80, 0x7f81, 0x7fc1, 0x7f7f, 0xff7f, 1, 0x80,
           1, 0x3f80, 0xc040, 0, 0x4000, 0xc0f0, 0x40a0, 0x3e9a, 0x4110, 0xbf33, 0x3f80, 0x3f81, 0x3f81]
@@ -210,7 +210,7 @@ cases:
       -
         - E4M3
         - mem8@ram+0x100
-        - 7
+        - 0xe
         - mem8@ram+0x200
         - [0, 0x80, 0x80, 0x38, 0x7e, 0x7e, 0xfe, 0x7f, 0x38, 0x7f, 0x7f, 0x7e, 0xfe, 1, 8, 1, 0x38, 0xc4, 0, 0x40,
           0xcf, 0x4a, 0x2a, 0x51, 0xb3, 0x38, 0x39, 0x39]
@@ -226,7 +226,7 @@ cases:
       -
         - E5M2
         - mem8@ram+0x100
-        - 7
+        - 0xe
         - mem8@ram+0x200
         - [0, 0x80, 0x80, 0x3c, 0x7c, 0x7c, 0xfc, 0x7f, 0x3c, 0x7d, 0x7f, 0x7b, 0xfb, 1, 4, 1, 0x3c, 0xc2, 0, 0x40,
           0xc8, 0x45, 0x35, 0x48, 0xba, 0x3c, 0x3d, 0x3d]
@@ -242,7 +242,7 @@ cases:
       -
         - S32
         - mem32@ram+0x100
-        - 0x1c
+        - 0x38
         - mem32@ram+0x200
         - [0, 1, 0xffffffff, 0xffffffff, 0x80000000, 0x80000000, 0x7fffffff, 0x7fffffff, 0x80000000, 0x80000000,
           0x7fffffff, 7, 0xfffffff9, 7, 0xfffffff9, 6, 5, 1, 0x80000000, 0xfffffffe, 0x55555555, 0x55555555, 3, 0, 0,
@@ -261,7 +261,7 @@ cases:
       -
         - S16
         - mem16@ram+0x100
-        - 0xe
+        - 0x1c
         - mem16@ram+0x200
         - [0, 1, 0xffff, 0xffff, 0x8000, 0x8000, 0x7fff, 0x7fff, 0x8000, 0x8000, 0x7fff, 7, 0xfff9, 7, 0xfff9, 6, 5, 1,
           0x8000, 0xfffe, 0x5555, 0x5555, 3, 0, 0, 0xdd7e, 0x7b0, 0xe71]
@@ -277,7 +277,7 @@ cases:
       -
         - S8
         - mem8@ram+0x100
-        - 7
+        - 0xe
         - mem8@ram+0x200
         - [0, 1, 0xff, 0xff, 0x80, 0x80, 0x7f, 0x7f, 0x80, 0x80, 0x7f, 7, 0xf9, 7, 0xf9, 6, 5, 1, 0x80, 0xfe, 0x55,
           0x55, 3, 0, 0, 0x4d, 0xcd, 0xd5]
@@ -293,7 +293,7 @@ cases:
       -
         - U32
         - mem32@ram+0x100
-        - 0x1c
+        - 0x38
         - mem32@ram+0x200
         - [0, 1, 0xffffffff, 0xffffffff, 0x80000000, 0x80000000, 0x7fffffff, 0x7fffffff, 0x80000000, 0x80000000,
           0x7fffffff, 7, 0xfffffff9, 7, 0xfffffff9, 6, 5, 1, 0x80000000, 0xfffffffe, 0x55555555, 0x55555555, 3, 0, 0,
@@ -312,7 +312,7 @@ cases:
       -
         - U16
         - mem16@ram+0x100
-        - 0xe
+        - 0x1c
         - mem16@ram+0x200
         - [0, 1, 0xffff, 0xffff, 0x8000, 0x8000, 0x7fff, 0x7fff, 0x8000, 0x8000, 0x7fff, 7, 0xfff9, 7, 0xfff9, 6, 5, 1,
           0x8000, 0xfffe, 0x5555, 0x5555, 3, 0, 0, 0x3253, 0x1cb7, 0x70a7]
@@ -328,7 +328,7 @@ cases:
       -
         - U8
         - mem8@ram+0x100
-        - 7
+        - 0xe
         - mem8@ram+0x200
         - [0, 1, 0xff, 0xff, 0x80, 0x80, 0x7f, 0x7f, 0x80, 0x80, 0x7f, 7, 0xf9, 7, 0xf9, 6, 5, 1, 0x80, 0xfe, 0x55,
           0x55, 3, 0, 0, 0x57, 0x6d, 0xfd]
@@ -355,33 +355,33 @@ cases:
       $place_4: $value_4
       a5: ram+0x400
   - exec: BSTART.TLOAD $operand
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, 14, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.VEC TCMPS, $operand
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, 14, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: B.IOR a2
   - exec: BSTART.TLOAD $name
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, 14, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a3, a0
   - exec: BSTART.TLOAD $name
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, 14, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->N<1>
   - exec: B.IOR a4, a0
   - exec: BSTART.VEC TSEL, $name
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, 14, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT U#1, M#1, mask=1111
   - exec: B.IOT N#1, mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE $name
@@ -428,7 +428,7 @@ cases:
   - set:
       tpc: ram+0x1000
       mem8@ram+0x100: [1, 0, 1, 0, 0, 1, 1, 1, 1, 1, 0, 0, 1, 0, 1, 0, 0, 1, 0, 1, 1, 0, 0, 1, 0, 0, 1, 1]
-      a0: 7
+      a0: 0xe
       a1: ram+0x100
       a2: 1
       mem8@ram+0x200: $mem8
@@ -438,33 +438,33 @@ cases:
       mem8@ram+0x41c: 0xa5
       a5: ram+0x400
   - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, 14, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.VEC TCMPS, U8
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, 14, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: B.IOR a2
   - exec: BSTART.TLOAD $name
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, 14, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a3, a0
   - exec: BSTART.TLOAD $name
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, 14, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->N<1>
   - exec: B.IOR a4, a0
   - exec: BSTART.VEC TSEL, $name
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, 14, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT U#1, M#1, mask=1111
   - exec: B.IOT N#1, mask=1111, last, ->T<1>
   outcomes:

@@ -16,21 +16,21 @@ cases:
         0x7fffffffffffffff, 0x7fffffffffffffff, 0x8000000000000000, 0x8000000000000000, 0x7fffffffffffffff, 7,
         0xfffffffffffffff9, 7, 0xfffffffffffffff9, 6, 5, 1, 0x8000000000000000, 0xfffffffffffffffe, 0x5555555555555555,
         0x5555555555555555, 3, 0, 0, 0x6f1fe566688ac480, 0x5dc7dd8dcac31032, 0x531a93d392746c63]
-      a0: 0x38
+      a0: 0x70
       a1: ram+0x100
       a2: 0xfffffffffffffffd
       mem64@ram+0x2e0: 0xa5a5a5a5a5a5a5a5
       a3: ram+0x200
   - exec: BSTART.TLOAD S64
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, 14, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<2>
   - exec: B.IOR a1, a0
   - exec: BSTART.VEC TSHLS, S64
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, 14, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<2>
   - exec: B.IOR a2
   outcomes:
@@ -59,21 +59,21 @@ cases:
         0x7fffffffffffffff, 0x7fffffffffffffff, 0x8000000000000000, 0x8000000000000000, 0x7fffffffffffffff, 7,
         0xfffffffffffffff9, 7, 0xfffffffffffffff9, 6, 5, 1, 0x8000000000000000, 0xfffffffffffffffe, 0x5555555555555555,
         0x5555555555555555, 3, 0, 0, 0xe5ec038b8049eba1, 0xd2849196a54ff18d, 0xa7c3e1b77e6ee19b]
-      a0: 0x38
+      a0: 0x70
       a1: ram+0x100
       a2: 0xfffffffffffffffd
       mem64@ram+0x2e0: 0xa5a5a5a5a5a5a5a5
       a3: ram+0x200
   - exec: BSTART.TLOAD U64
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, 14, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<2>
   - exec: B.IOR a1, a0
   - exec: BSTART.VEC TSHLS, U64
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, 14, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<2>
   - exec: B.IOR a2
   outcomes:
@@ -104,7 +104,7 @@ cases:
         - [0, 1, 0xffffffff, 0xffffffff, 0x80000000, 0x80000000, 0x7fffffff, 0x7fffffff, 0x80000000, 0x80000000,
           0x7fffffff, 7, 0xfffffff9, 7, 0xfffffff9, 6, 5, 1, 0x80000000, 0xfffffffe, 0x55555555, 0x55555555, 3, 0, 0,
           0x6a723e21, 0x60c539f1, 0xe7a58f36]
-        - 0x1c
+        - 0x38
         - 0x5a5a5a5afffffffd
         - mem32@ram+0x270
         - 0xa5a5a5a5
@@ -117,7 +117,7 @@ cases:
         - mem16@ram+0x100
         - [0, 1, 0xffff, 0xffff, 0x8000, 0x8000, 0x7fff, 0x7fff, 0x8000, 0x8000, 0x7fff, 7, 0xfff9, 7, 0xfff9, 6, 5, 1,
           0x8000, 0xfffe, 0x5555, 0x5555, 3, 0, 0, 0xdd7e, 0x7b0, 0xe71]
-        - 0xe
+        - 0x1c
         - 0x5a5a5a5a5a5afffd
         - mem16@ram+0x238
         - 0xa5a5
@@ -129,7 +129,7 @@ cases:
         - mem8@ram+0x100
         - [0, 1, 0xff, 0xff, 0x80, 0x80, 0x7f, 0x7f, 0x80, 0x80, 0x7f, 7, 0xf9, 7, 0xf9, 6, 5, 1, 0x80, 0xfe, 0x55,
           0x55, 3, 0, 0, 0x4d, 0xcd, 0xd5]
-        - 7
+        - 0xe
         - 0x5a5a5a5a5a5a5afd
         - mem8@ram+0x21c
         - 0xa5
@@ -142,7 +142,7 @@ cases:
         - [0, 1, 0xffffffff, 0xffffffff, 0x80000000, 0x80000000, 0x7fffffff, 0x7fffffff, 0x80000000, 0x80000000,
           0x7fffffff, 7, 0xfffffff9, 7, 0xfffffff9, 6, 5, 1, 0x80000000, 0xfffffffe, 0x55555555, 0x55555555, 3, 0, 0,
           0x884b3dba, 0x1256e1e8, 0xacfec8db]
-        - 0x1c
+        - 0x38
         - 0x5a5a5a5afffffffd
         - mem32@ram+0x270
         - 0xa5a5a5a5
@@ -155,7 +155,7 @@ cases:
         - mem16@ram+0x100
         - [0, 1, 0xffff, 0xffff, 0x8000, 0x8000, 0x7fff, 0x7fff, 0x8000, 0x8000, 0x7fff, 7, 0xfff9, 7, 0xfff9, 6, 5, 1,
           0x8000, 0xfffe, 0x5555, 0x5555, 3, 0, 0, 0x3253, 0x1cb7, 0x70a7]
-        - 0xe
+        - 0x1c
         - 0x5a5a5a5a5a5afffd
         - mem16@ram+0x238
         - 0xa5a5
@@ -167,7 +167,7 @@ cases:
         - mem8@ram+0x100
         - [0, 1, 0xff, 0xff, 0x80, 0x80, 0x7f, 0x7f, 0x80, 0x80, 0x7f, 7, 0xf9, 7, 0xf9, 6, 5, 1, 0x80, 0xfe, 0x55,
           0x55, 3, 0, 0, 0x57, 0x6d, 0xfd]
-        - 7
+        - 0xe
         - 0x5a5a5a5a5a5a5afd
         - mem8@ram+0x21c
         - 0xa5
@@ -177,15 +177,15 @@ cases:
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, a2: $a2, $place_2: $value_2, a3: ram+0x200}
   - exec: BSTART.TLOAD $name
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, 14, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.VEC TSHLS, $name
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, 14, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: B.IOR a2
   - exec: BSTART.TSTORE $name

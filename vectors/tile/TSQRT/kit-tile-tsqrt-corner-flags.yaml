@@ -10,13 +10,15 @@ requirements: [PTO-INST-TILE-TSQRT]
 cases:
 - name: $name
   sweep:
-    name, place, value, operand, want_mem64:
+    name, place, value, operand, want_mem64, want_mem64_2:
       - [FP32, mem32@ram+0x400, [0xff7fffff, 0x7e800000, 0x46800040, 0, 0x7f800000, 0xff800000, 0xffffffff, 0x7f800001],
-        4, [0x100010000100001]]
-      - [FP16, mem16@ram+0x400, [1, 0xb881, 0x6a66, 0, 0x7c00, 0xfc00, 0xffff, 0x7c01], 2, [0x100010000100100]]
-      - [BF16, mem16@ram+0x400, [0x6e70, 0x20, 0xe084, 0, 0x7f80, 0xff80, 0xffff, 0x7f81], 2, [0x100010000010010]]
+        4, [0x100010000100001], [0x5f0000007fc00000, 0x43000020, 0x7fc000007f800000, 0x7fc000007fc00000]]
+      - [FP16, mem16@ram+0x400, [1, 0xb881, 0x6a66, 0, 0x7c00, 0xfc00, 0xffff, 0x7c01], 2, [0x100010000100100],
+        [0x53287e000c00, 0x7e007e007e007c00]]
+      - [BF16, mem16@ram+0x400, [0x6e70, 0x20, 0xe084, 0, 0x7f80, 0xff80, 0xffff, 0x7f81], 2, [0x100010000010010],
+        [0x7fc01f8056f8, 0x7fc07fc07fc07f80]]
   steps:
-  - set: {s0: ram+0x100, s1: ram+0x108, s2: ram+0x400, $place: $value}
+  - set: {s0: ram+0x100, s1: ram+0x108, s2: ram+0x400, s3: ram+0xc00, $place: $value}
   - run: |
       again:
       BSTART.TLOAD $name
@@ -33,10 +35,15 @@ cases:
       ssrget 0x20, ->a0
       srli a0, 32, ->a0
       andi a0, 31, ->a0
+      BSTART.TSTORE $name
+      B.IOT N#1, mask=1111, last
+      B.IOR s3
+      BSTART.SYS FALL
+      addi s3, $operand, ->s3
       BSTART.STD COND, again
       sbi a0, [s0, 0]
       addi s0, 1, ->s0
       setc.ne s0, s1
       BSTART.SYS FALL
-    instructions: 0x98
-  - expect: {mem64@ram+0x100: $want_mem64}
+    instructions: 0xc0
+  - expect: {mem64@ram+0x100: $want_mem64, mem64@ram+0xc00: $want_mem64_2}

@@ -278,7 +278,13 @@ cases:
     - exec: BSTART.TSTORE FP32
       fault: tile-legality
     - expect: {trap.argument: ram+0x1020}
-- name: dimensions of zero come from the source
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3:
+      - [dimensions of zero come from the source, 0, 0, 0]
+      - ['LB0 is zero, on 2 by 3', 0, 2, 4]
+      - ['LB1 is zero, on 2 by 3', 3, 0, 4]
+      - ['LB2 is zero, on 2 by 3', 3, 2, 0]
   steps:
   - set:
       tpc: ram+0x1000
@@ -294,9 +300,9 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.SFU TSQRT, FP32
-  - exec: B.DIM zero, 0, ->LB0
-  - exec: B.DIM zero, 0, ->LB1
-  - exec: B.DIM zero, 0, ->LB2
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   outcomes:
   - readings: [legality-by-asl]
@@ -313,6 +319,142 @@ cases:
     - exec: BSTART.TSTORE FP32
       fault: tile-legality
     - expect: {trap.argument: ram+0x102c}
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4, fault:
+      - ['LB0 is left out, on 2 by 3', 2, LB1, 4, LB2, tile-legality]
+      - ['LB1 is left out, on 2 by 3', 3, LB0, 4, LB2, tile-legality]
+      - ['LB2 is left out, on 2 by 3', 3, LB0, 2, LB1, tile-allocation]
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
+      a0: 0xc
+      a1: ram+0x100
+      mem32@ram+0x218: 0xa5a5a5a5
+      a2: ram+0x200
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.SFU TSQRT, FP32
+  - exec: B.DIM zero, $operand, ->$operand_2
+  - exec: B.DIM zero, $operand_3, ->$operand_4
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  outcomes:
+  - readings: [legality-by-asl]
+    steps:
+    - exec: BSTART.TSTORE FP32
+    - exec: B.IOT U#1, mask=1111, last
+    - exec: B.IOR a2, a0
+    - exec: BSTART.STD FALL
+    - expect:
+        mem32@ram+0x200: [0x3ff3b46a, 0x4016f196, 0x3fba9728, 0x3fd44395, 0x3feb26a9, 0x40100000]
+        mem32@ram+0x218: 0xa5a5a5a5
+  - readings: [legality-by-contract]
+    steps:
+    - exec: BSTART.TSTORE FP32
+      fault: $fault
+    - expect: {trap.argument: ram+0x1028}
+- name: LB0 is zero, on 1 by 2
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x40680000, 0x40b20000], a0: ram+0x100, mem32@ram+0x208: 0xa5a5a5a5,
+        a1: ram+0x200}
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0
+  - exec: BSTART.SFU TSQRT, FP32
+  - exec: B.DIM zero, 0, ->LB0
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  outcomes:
+  - readings: [legality-by-asl]
+    steps:
+    - exec: BSTART.TSTORE FP32
+    - exec: B.IOT U#1, mask=1111, last
+    - exec: B.IOR a1
+    - exec: BSTART.STD FALL
+    - expect: {mem32@ram+0x200: [0x3ff3b46a, 0x4016f196], mem32@ram+0x208: 0xa5a5a5a5}
+  - readings: [legality-by-contract]
+    steps:
+    - exec: BSTART.TSTORE FP32
+      fault: tile-legality
+    - expect: {trap.argument: ram+0x101c}
+- name: LB0 is left out, on 1 by 2
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x40680000, 0x40b20000], a0: ram+0x100, mem32@ram+0x208: 0xa5a5a5a5,
+        a1: ram+0x200}
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0
+  - exec: BSTART.SFU TSQRT, FP32
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  outcomes:
+  - readings: [legality-by-asl]
+    steps:
+    - exec: BSTART.TSTORE FP32
+    - exec: B.IOT U#1, mask=1111, last
+    - exec: B.IOR a1
+    - exec: BSTART.STD FALL
+    - expect: {mem32@ram+0x200: [0x3ff3b46a, 0x4016f196], mem32@ram+0x208: 0xa5a5a5a5}
+  - readings: [legality-by-contract]
+    steps:
+    - exec: BSTART.TSTORE FP32
+      fault: tile-legality
+    - expect: {trap.argument: ram+0x1018}
+- name: LB1 is zero, on 1 by 2
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x40680000, 0x40b20000], a0: ram+0x100, mem32@ram+0x208: 0xa5a5a5a5,
+        a1: ram+0x200}
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0
+  - exec: BSTART.SFU TSQRT, FP32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 0, ->LB1
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  outcomes:
+  - readings: [legality-by-asl]
+    steps:
+    - exec: BSTART.TSTORE FP32
+    - exec: B.IOT U#1, mask=1111, last
+    - exec: B.IOR a1
+    - exec: BSTART.STD FALL
+    - expect: {mem32@ram+0x200: [0x3ff3b46a, 0x4016f196], mem32@ram+0x208: 0xa5a5a5a5}
+  - readings: [legality-by-contract]
+    steps:
+    - exec: BSTART.TSTORE FP32
+      fault: tile-legality
+    - expect: {trap.argument: ram+0x1020}
+- name: LB2 is zero, on 1 by 2
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x40680000, 0x40b20000], a0: ram+0x100, mem32@ram+0x208: 0xa5a5a5a5,
+        a1: ram+0x200}
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0
+  - exec: BSTART.SFU TSQRT, FP32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 0, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  outcomes:
+  - readings: [legality-by-asl]
+    steps:
+    - exec: BSTART.TSTORE FP32
+    - exec: B.IOT U#1, mask=1111, last
+    - exec: B.IOR a1
+    - exec: BSTART.STD FALL
+    - expect: {mem32@ram+0x200: [0x3ff3b46a, 0x4016f196], mem32@ram+0x208: 0xa5a5a5a5}
+  - readings: [legality-by-contract]
+    steps:
+    - exec: BSTART.TSTORE FP32
+      fault: tile-legality
+    - expect: {trap.argument: ram+0x1020}
 - name: DTYPE_NONE
   steps:
   - set:

@@ -92,6 +92,62 @@ cases:
   - exec: BSTART.STD FALL
     fault: $fault
   - expect: {trap.argument: ram+0x1028}
+- name: $name
+  sweep:
+    name, operand: [['LB0 is zero, on 2 by 3', LB0], ['LB1 is zero, on 2 by 3', LB1], ['LB2 is zero, on 2 by 3', LB2]]
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
+      a0: 0xc
+      a1: ram+0x100
+      mem32@ram+0x200: [0xffffff87, 0xffffff93, 0x56, 0xa5a5a5a5, 0xffffffc2, 0xffffff90, 0x43, 0xa5a5a5a5]
+      a2: ram+0x200
+      a3: 0x10
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TSTORE S32
+  - exec: B.DIM zero, 0, ->$operand
+  - exec: B.IOT T#1, mask=1111, last
+  - exec: B.IOR a2, a3
+  outcomes:
+  - readings: [legality-by-asl]
+    steps:
+    - exec: BSTART.STD FALL
+    - expect: {mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0xa5a5a5a5, 0x3d, 0x6f, 0xffffffbc, 0xa5a5a5a5]}
+  - readings: [legality-by-contract]
+    steps:
+    - exec: BSTART.STD FALL
+      fault: tile-legality
+    - expect: {trap.argument: ram+0x1028}
+- name: $name
+  sweep:
+    name, operand: [['LB0 is zero, on 1 by 2', LB0], ['LB1 is zero, on 1 by 2', LB1], ['LB2 is zero, on 1 by 2', LB2]]
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c], a0: ram+0x100,
+        mem32@ram+0x200: [0xffffff87, 0xffffff93, 0xa5a5a5a5], a1: ram+0x200, a2: 0xc}
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0
+  - exec: BSTART.TSTORE S32
+  - exec: B.DIM zero, 0, ->$operand
+  - exec: B.IOT T#1, mask=1111, last
+  - exec: B.IOR a1, a2
+  outcomes:
+  - readings: [legality-by-asl]
+    steps:
+    - exec: BSTART.STD FALL
+    - expect: {mem32@ram+0x200: [0x78, 0x6c, 0xa5a5a5a5]}
+  - readings: [legality-by-contract]
+    steps:
+    - exec: BSTART.STD FALL
+      fault: tile-legality
+    - expect: {trap.argument: ram+0x1020}
 - name: DTYPE_NONE
   steps:
   - set:
