@@ -10,7 +10,7 @@ from harness import ROOT, contains, equal, main
 
 sys.path.append(str(ROOT / "tools"))
 from strength.build import Build, Edit, model_files, source  # noqa: E402
-from strength.examination import PLAIN_HOST, examination  # noqa: E402
+from strength.examination import OTHERS, PLAIN_HOST, examination  # noqa: E402
 from strength.faults import plant  # noqa: E402
 from strength.mutants import mutants_in, stand_ins  # noqa: E402
 from strength.survivors import read_labels  # noqa: E402
@@ -110,10 +110,23 @@ def test_code_of_another_reading_or_host_is_tried_under_it():
         "TQUANT/kit-tquant-rounding.yaml", "TFMA/kit-tile-tfma-corners.yaml")]
     with examination(Build(), cases) as examine:
         clamping = crash_before("tile/convert.c", "quantize_clamping(run, scale, zero_point);")
-        equal([examine(clamping, under).status for under in ((), ("tquant-clamps",))],
-              ["pass", "crash"])
+        equal([examine(clamping, under).status for under in ((), ("tquant-clamps",), (OTHERS,))],
+              ["pass", "crash", "crash"])
         assert not examine(crash_before("numeric/array.c", "settle_deferred(job, batch);"),
                            (PLAIN_HOST,)).caught
+
+
+def test_only_a_core_that_declares_a_reading_or_a_page_is_held_to_it():
+    def changing(file, old, new):
+        start = source(file).index(old)
+        return Edit(file, start, start + len(old), new)
+
+    cases = [ROOT / "vectors" / name for name in ("tile/TQUANT/kit-tquant-rounding.yaml",
+                                                  "arch/UNMAPPED/kit-arch-unmapped-atomic.yaml")]
+    with examination(Build(), cases) as examine:
+        for edit in (changing("tile/convert.c", "TQUANT_CLAMPS", "TQUANT_INDEFINITE"),
+                     changing("access.c", "meets_hole(m, address, size)", "false")):
+            equal([examine(edit, under).status for under in (None, ())], ["pass", "fail"])
 
 
 def test_disputed_cases_catch_only_on_request():

@@ -115,4 +115,5 @@ class Build:
     def plugin(self, edit: Edit | None, out: Path, plain_host: bool = False) -> None:
         host = ["-fPIC", "-I.", "tools/strength/plain_host.c"] if plain_host else []
         self.link(edit, out, ["-shared", "-Wl,-Bsymbolic,--strip-debug,-u,reference_adapter",
+                              "-Wl,-u,on_platform",
                               "-Wl,--defsym=pto_adapter_entry=reference_adapter", *host])

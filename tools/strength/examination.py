@@ -1,17 +1,24 @@
 """Runs vectors on changed models, through core state only. examiner.c does the running."""
 
+import json
 import os
 import subprocess
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from functools import cache
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-from strength.build import ROOT, Build, Edit, Problem
+from strength.build import ROOT, Build, Edit, Problem, output_of
 
 PLAIN_HOST = "plain-host"  # among readings, a host with no vector unit
+OTHERS = "others"  # among readings, every allowed one that is not a default
+# All that a profile can say of the model, but for its readings.
+PLATFORM = {"format": 1, "name": "model", "revision": 1, "isa": "0.58.3", "ram_size": 64 << 20,
+            "unmapped": 64 << 20, "platform": ["zero-is-ram", "no-wrap", "v0-trap-context",
+                                               "tile-file-256k", "running-timer"]}
+Under = tuple[str, ...] | None
 
 
 class Outcome(NamedTuple):
@@ -30,40 +37,57 @@ class Outcome(NamedTuple):
 
 
 class Examine(Protocol):
-    def __call__(self, subject: Edit | Path, under: tuple[str, ...] = ()) -> Outcome:
-        """Tries an edit or a plug-in. An edit may be tried under other readings."""
+    def __call__(self, subject: Edit | Path, under: Under = None) -> Outcome:
+        """Tries an edit or a plug-in as a core with no profile. With `under`, an edit is a core
+        that declares its platform and its readings: those, and the defaults of the other errata."""
+
+
+def whole_readings(runner: Path, under: tuple[str, ...]) -> list[str]:
+    listing = output_of([str(runner), "list", "--readings"])
+    rows = [line.split("\t") for line in listing.splitlines()]
+    if unknown := set(under) - {PLAIN_HOST, OTHERS, *(row[0] for row in rows)}:
+        raise Problem(f"no reading is called {min(unknown)}")
+    chosen = {erratum: name for name, erratum, marks, _ in rows if "default" in marks}
+    return list((chosen | {
+        erratum: name for name, erratum, marks, _ in rows
+        if name in under or OTHERS in under and "allowed" in marks and "default" not in marks
+    }).values())
 
 
 @contextmanager
 def examination(build: Build, paths: list[Path], disputed: bool = False) -> Iterator[Examine]:
     """The default is the bundled suite."""
-    build.make("pto-avs")
-    flags = ["--disputed"] if disputed else []
-    command: list[str | Path] = [build.make("tools/examiner"), *flags,
-                                 *(paths or [ROOT / "vectors"])]
-    with (tempfile.TemporaryDirectory() as folder,
-          subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE,
-                           encoding="utf-8") as examiner):
-        def run(subject: Edit | Path | None, under: tuple[str, ...]) -> Outcome:
+    runner, program = build.make("pto-avs"), build.make("tools/examiner")
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as examiners:
+        @lru_cache(maxsize=1)
+        def plugin_of(edit: Edit | None, plain_host: bool) -> Path:
+            build.plugin(edit, Path(folder, "model.so"), plain_host)
+            return Path(folder, "model.so")
+
+        def ask(examiner: "subprocess.Popen[str]", plugin: Path) -> Outcome:
             assert examiner.stdin and examiner.stdout
-            plugin = subject if isinstance(subject, Path) else Path(folder, "model.so")
-            if not isinstance(subject, Path):
-                build.plugin(subject, plugin, PLAIN_HOST in under)
-            readings = ",".join(name for name in under if name != PLAIN_HOST)
             with suppress(BrokenPipeError):
-                os.write(examiner.stdin.fileno(), os.fsencode(f"{plugin}\t{readings}\n"))
+                os.write(examiner.stdin.fileno(), os.fsencode(f"{plugin}\n"))
             line = examiner.stdout.readline()
             if not line:
                 raise Problem("the vectors could not be run")
             return Outcome(*line.rstrip("\n").split("\t"))
 
         @cache
-        def check_unchanged(under: tuple[str, ...]) -> None:
-            if (unchanged := run(None, under)).caught:
+        def examiner_for(under: Under) -> "subprocess.Popen[str]":
+            profile = Path(folder, "profile.json")
+            profile.write_text(json.dumps({**PLATFORM,
+                                           "readings": whole_readings(runner, under or ())}))
+            examiner = examiners.enter_context(subprocess.Popen(
+                [program, *["--disputed"] * disputed, "" if under is None else profile,
+                 *(paths or [ROOT / "vectors"])],
+                stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8"))
+            if (unchanged := ask(examiner, plugin_of(None, PLAIN_HOST in (under or ())))).caught:
                 raise Problem(f"the unchanged model does not pass: {unchanged}")
+            return examiner
 
-        def examine(subject: Edit | Path, under: tuple[str, ...] = ()) -> Outcome:
-            check_unchanged(under)
-            return run(subject, under)
+        def examine(subject: Edit | Path, under: Under = None) -> Outcome:
+            return ask(examiner_for(under), subject if isinstance(subject, Path)
+                       else plugin_of(subject, PLAIN_HOST in (under or ())))
 
         yield examine

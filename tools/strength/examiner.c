@@ -1,8 +1,8 @@
-/* Loads the vectors once, and then reads lines from stdin: the path of a plug-in and, after a tab,
- * any readings for it to take. For each it prints OUTCOME, ID and CASE, with tabs between: the
- * first mandatory case that would deny a certificate when every probe is left out. OUTCOME is a
- * status, or "crash" or "hang", or "pass" alone. With --disputed as its first argument, it takes
- * every case that needs core state only, and any mismatch counts. */
+/* examiner [--disputed] PROFILE PATH... loads the vectors once, for that profile or for none if it
+ * is empty, and then reads the path of a plug-in from each line of stdin. For each it prints
+ * OUTCOME, ID and CASE, with tabs between: the first mandatory case that would deny a certificate
+ * when every probe is left out. OUTCOME is a status, or "crash" or "hang", or "pass" alone. With
+ * --disputed it takes every case that needs core state only, and any mismatch counts. */
 #include <dlfcn.h>
 #include <math.h>
 #include <signal.h>
@@ -13,6 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "adapters/reference/reference.h"
 #include "adapters/target.h"
 #include "reports/readings.h"
 #include "runner/drive/explain.h"
@@ -91,40 +92,39 @@ static enum status first_catch(struct target *target, const struct selection *se
     return STATUS_PASS;
 }
 
-/* Only a copy of the model can be given readings. NULL after a complaint. */
-static struct target *open_plugin(const char *path, const char *names)
+/* With a profile the plug-in must be a copy of the model, whose own code then sets it up. NULL
+ * after a complaint. */
+static struct target *open_plugin(const char *path, const struct profile *profile)
 {
     void *library = dlopen(path, RTLD_NOW);
-    void *found = library ? dlsym(library, "pto_adapter_entry") : NULL;
-    const struct pto_adapter *adapter = found;
-    if (found && *names)
-        found = dlsym(library, "reference_open");
-    char problem[READINGS_PROBLEM_SIZE];
-    struct readings readings;
-    if (!found || (*names && !readings_parse(names, default_readings(), &readings, problem))) {
-        complain("%s", found ? problem : dlerror());
+    const struct pto_adapter *adapter = library ? dlsym(library, "pto_adapter_entry") : NULL;
+    if (adapter && !profile->name)
+        return in_process_target(adapter, adapter->open(), INFINITY);
+    __typeof__(reference_open) *open = adapter ? dlsym(library, "reference_open") : NULL;
+    __typeof__(on_platform) *place = open ? dlsym(library, "on_platform") : NULL;
+    if (!place) {
+        complain("%s", dlerror());
         return NULL;
     }
-    void *instance = *names ? ((void *(*)(struct readings))found)(readings) : adapter->open();
-    return in_process_target(adapter, instance, INFINITY);
+    void *model = open(readings_with(default_readings(), profile->readings));
+    return in_process_target(adapter, place(model, &profile->platform), INFINITY);
 }
 
-static const char *examine(const char *path, const char *readings,
-                           const struct selection *selection)
+static const char *examine(const char *path, const struct selection *selection)
 {
     struct timeval period = {.tv_sec = HANG_CPU_SECONDS};
     sigaction(SIGPROF, &(struct sigaction){.sa_handler = end_if_stuck}, NULL);
     setitimer(ITIMER_PROF, &(struct itimerval){period, period}, NULL);
-    struct target *target = open_plugin(path, readings);
+    struct target *target = open_plugin(path, &selection->profile);
     return target ? status_names[first_catch(target, selection)] : NULL;
 }
 
-static bool answer(const char *path, const char *readings, const struct selection *selection)
+static bool answer(const char *path, const struct selection *selection)
 {
     *progress = (struct progress){selection->cases.items[0], "crash"};
     pid_t child = fork();
     if (!child) {
-        progress->outcome = examine(path, readings, selection);
+        progress->outcome = examine(path, selection);
         _exit(0);
     }
     if (child < 0 || waitpid(child, NULL, 0) < 0)
@@ -143,8 +143,12 @@ static bool answer(const char *path, const char *readings, const struct selectio
 int main(int count, const char **arguments)
 {
     bool disputed = any_mismatch_counts = count > 1 && !strcmp(arguments[1], "--disputed");
+    if (count < 3 + disputed)
+        return complain("usage: examiner [--disputed] PROFILE PATH..."), EXIT_BAD_INPUT;
+    const char *profile = arguments[1 + disputed];
     struct selection_options options = {
-        .paths = {.items = arguments + 1 + disputed, .count = count - 1 - disputed},
+        .paths = {.items = arguments + 2 + disputed, .count = count - 2 - disputed},
+        .profile = *profile ? profile : NULL,
         .core = true,
         .mandatory = !disputed};
     struct selection selection;
@@ -153,9 +157,7 @@ int main(int count, const char **arguments)
     bool working = select_cases(&options, &selection) && progress != MAP_FAILED;
     for (char line[4096]; working && fgets(line, sizeof line, stdin);) {
         line[strcspn(line, "\n")] = '\0';
-        char *readings = line;
-        const char *path = strsep(&readings, "\t");
-        working = answer(path, readings ? readings : "", &selection);
+        working = answer(line, &selection);
     }
     selection_free(&selection);
     return working ? EXIT_PASSED : EXIT_BAD_INPUT;

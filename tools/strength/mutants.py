@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from strength.build import ROOT, Edit, included, source
 
-TOKEN = re.compile(r"""(?P<skip>/\*.*?\*/|//[^\n]*|\#\s*(?:include|ifndef|endif)[^\n]*|\\\n)
+TOKEN = re.compile(r"""(?P<skip>/\*.*?\*/|//[^\n]*|\#\s*(?:include|if|endif)[^\n]*|\\\n)
                        |"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\w+
                        |<<=|>>=|->|\+\+|--|&&|\|\||<<|>>|[-+*/%&|^<>=!]=|\S""", re.S | re.X)
 NUMBER = re.compile(r"(0x[0-9a-f]+|\d+)([ul]*)", re.I)
