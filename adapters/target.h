@@ -36,6 +36,7 @@ struct target {
     char *name;          /* what it calls itself; NULL until it has */
     size_t batch_size;   /* how many cases it would like next */
     bool needs_batches;  /* single cases would be very slow */
+    bool needs_mixture;  /* so would batches whose cases are all of one kind */
 };
 
 /* Call `run`, and `finish` and `close`, through these. They take the values that the command

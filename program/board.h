@@ -15,6 +15,7 @@ enum {
 struct image_style {
     bool self_check;
     bool small_preamble;
+    bool has_trace; /* every run gives a commit trace */
     uint64_t most_legs;
 };
 

@@ -126,7 +126,7 @@ static void note_mismatches(struct leg *leg, const struct dry_runs *runs)
     leg->results.likely_mismatch = runs->likely_slots && !conditions_hold(leg, runs->likely_slots);
 }
 
-static void isolate(struct leg *leg)
+void isolate_leg(struct leg *leg)
 {
     leg->sharing.needs |= LASTING_ANYTHING;
     leg->sharing.ends_image = true;
@@ -150,7 +150,7 @@ static const char *adopt_findings(const struct planner *self, struct leg *leg,
     note_mismatches(leg, runs);
     if (runs->flaws & (FLAW_STRAYS | FLAW_NEVER_ENDS) ||
         leg_bytes(leg, board) > room_for_legs(board))
-        isolate(leg);
+        isolate_leg(leg);
     leg->instructions = runs->instructions + leg_bytes(leg, board) / INSTRUCTION_BYTES;
     return leg_bytes(leg, board) > room_for_legs(board) ? too_large : NULL;
 }
@@ -161,7 +161,7 @@ static const char *complete(const struct planner *self, struct leg *leg)
     const char *reason = place_case(leg, self->path, self->observations, self->board);
     if (reason)
         return reason;
-    isolate(leg); /* until it is known what it can share */
+    isolate_leg(leg); /* until it is known what it can share */
     struct board unchecked = *self->board;
     unchecked.style.self_check = false;
     if (leg_bytes(leg, &unchecked) > room_for_legs(self->board) - ROOM_FOR_LANDINGS)
@@ -193,8 +193,52 @@ static struct leg begin_leg(const struct path *path, size_t step_count, size_t t
     const struct path_step *last = step_count ? &path->steps.items[step_count - 1] : NULL;
     struct leg leg = {.test = path->test, .step_count = step_count};
     if (last && is_trap(last))
-        leg.trap = (struct leg_trap){last->exec->fault, last->tpc, traps, false};
+        leg.trap = (struct leg_trap){last->exec->fault, last->tpc, traps, false, false};
     return leg;
+}
+
+static bool only_latches(const struct path_step *step)
+{
+    const struct form *form = decode(instruction_of(step));
+    return !is_trap(step) && form_is(form, FORM_IN_HEADER) && !form_is(form, FORM_COMMITS_BLOCK);
+}
+
+static bool are_baselines(struct observations observations)
+{
+    for (size_t i = 0; i < observations.count; i++)
+        if (!observations.items[i].is_baseline)
+            return false;
+    return true;
+}
+
+void leg_free(struct leg *leg)
+{
+    free(leg->start.memory.items);
+    free(leg->results.conditions.items);
+    free(leg->results.mismatches.items);
+    free(leg->results.distorted.items);
+}
+
+/* A block that cannot commit ends an image, and so does the leg that stops just short of its trap.
+ * If only the trace can show that trap, it shows its place too. That leg can then stop before the
+ * header, which changes no register or memory. */
+static void stop_before_header(const struct planner *self, struct leg *before, struct leg *trapping)
+{
+    const struct path_step *steps = self->path->steps.items;
+    size_t count = before->step_count;
+    if (!self->board->style.has_trace || trapping->trap.is_seen || !before->sharing.ends_image ||
+        !are_baselines(self->observations))
+        return;
+    while (count && only_latches(&steps[count - 1]))
+        count--;
+    if (!count || count == before->step_count || is_trap(&steps[count - 1]))
+        return;
+    struct leg shorter = begin_leg(self->path, count, 0);
+    shorter.skipped_steps = before->step_count - count;
+    trapping->trap.needs_trace = !complete(self, &shorter) && !shorter.sharing.ends_image;
+    leg_free(trapping->trap.needs_trace ? before : &shorter);
+    if (trapping->trap.needs_trace)
+        *before = shorter;
 }
 
 static const char *cut(struct planner *self, leg_list *legs)
@@ -208,11 +252,14 @@ static const char *cut(struct planner *self, leg_list *legs)
             seen++;
         if (seen == first && !ends_a_leg(path, done))
             continue;
+        const struct planner earlier = *self;
         self->observations = (struct observations){
             seen > first ? &path->observations.items[first] : NULL, seen - first};
         struct leg *leg = &APPEND(*legs);
         *leg = begin_leg(path, done, traps);
         reason = complete(self, leg);
+        if (!reason && done > 1 && is_pinned_trap(&path->steps.items[done - 1]))
+            stop_before_header(&earlier, leg - 1, leg);
     }
     return reason;
 }
@@ -233,11 +280,6 @@ const char *plan_legs(const struct test_case *test, const struct board *board,
 
 void drop_legs(leg_list *legs, size_t first)
 {
-    while (legs->count > first) {
-        struct leg *leg = &legs->items[--legs->count];
-        free(leg->start.memory.items);
-        free(leg->results.conditions.items);
-        free(leg->results.mismatches.items);
-        free(leg->results.distorted.items);
-    }
+    while (legs->count > first)
+        leg_free(&legs->items[--legs->count]);
 }

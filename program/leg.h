@@ -71,6 +71,7 @@ struct leg_trap {
     uint64_t tpc;
     size_t earlier; /* how many traps come before it */
     bool is_seen; /* the epilogue can read its number and argument on any core that may be there */
+    bool needs_trace; /* to show that no step of the header before it trapped instead */
 };
 
 struct leg_results {
@@ -86,6 +87,7 @@ struct leg_results {
 struct leg {
     const struct test_case *test;
     size_t step_count;
+    size_t skipped_steps;  /* header commands after those, which it answers for and does not run */
     uint64_t instructions; /* that a correct core runs for it, the harness's included, at most */
     struct leg_start start;
     struct leg_end end;
@@ -101,8 +103,18 @@ typedef LIST(struct leg) leg_list;
 const char *plan_legs(const struct test_case *test, const struct board *board,
                       struct pto_machine *model, leg_list *legs);
 
+/* Gives it an image to itself. */
+void isolate_leg(struct leg *leg);
+
+void leg_free(struct leg *leg);
+
 /* Frees the legs from that one on. */
 void drop_legs(leg_list *legs, size_t first);
+
+static inline size_t steps_answered(const struct leg *leg)
+{
+    return leg->step_count + leg->skipped_steps;
+}
 
 static inline bool ends_in_trap(const struct leg *leg)
 {

@@ -106,6 +106,27 @@ void watch_before_step(struct sharing_watch *watch, struct instruction instructi
         watch_bindings(watch, form, instruction.word);
 }
 
+bool fillers_cost_room(const struct board *board)
+{
+    return board->filler_type != TYPE_NONE &&
+           !is_known_to_take(board, READING_FULL_HAND_FREES_OLDEST);
+}
+
+static struct tile_looks looks_of(const struct sharing_watch *watch, unsigned tile)
+{
+    uint64_t element = 0;
+    unsigned bits = data_type_bits(model_state(watch->model, STATE_TILE_TYPE, tile));
+    if (!fillers_cost_room(watch->board) || !bits ||
+        pto_get(watch->model, STATE_TILE_ELEMENT, (uint64_t)tile << 32, &element) != PTO_SUCCESS)
+        return (struct tile_looks){UINT8_MAX, UINT16_MAX};
+    return (struct tile_looks){1 << __builtin_ctz(bits), 1 << (uint8_t)element % 13};
+}
+
+static struct tile_looks either(struct tile_looks one, struct tile_looks other)
+{
+    return (struct tile_looks){one.widths | other.widths, one.first_bytes | other.first_bytes};
+}
+
 static void watch_tile(struct sharing_watch *watch, unsigned tile)
 {
     struct sharing *sharing = &watch->sharing;
@@ -120,7 +141,10 @@ static void watch_tile(struct sharing_watch *watch, unsigned tile)
         sharing->shared_bytes += bytes;
         sharing->shared_made[id / 64] |= UINT64_C(1) << id % 64;
     } else {
-        sharing->tiles[id / HAND_TILES]++;
+        struct hand_use *use = &sharing->hands[id / HAND_TILES];
+        use->last = looks_of(watch, id);
+        if (!sharing->tiles[id / HAND_TILES]++)
+            use->first = use->last;
         sharing->spoils |= LASTING_FIRST_HAND << id / HAND_TILES;
     }
 }
@@ -134,6 +158,9 @@ static void watch_tile_work(struct sharing_watch *watch, const struct pto_record
     if (record->tile_count)
         watch->bound = (struct tile_room){0};
     sharing->needs |= watch->hands_missing;
+    for (unsigned hand = 0; hand < HAND_COUNT; hand++)
+        sharing->hands[hand].is_read |= watch->hands_named & LASTING_FIRST_HAND << hand &&
+                                        record->trap.fault != FAULT_TILE_LEGALITY;
     if (watch->board->filler_type == TYPE_NONE)
         sharing->needs |= watch->hands_named | (sharing->spoils & LASTING_HANDS);
     if (record->errata & limits)
@@ -178,6 +205,11 @@ void watch_end(struct sharing_watch *watch)
     uint16_t *spoils = &watch->sharing.spoils;
     leave_unmade(watch);
     *spoils |= LASTING_ANYTHING;
+    for (unsigned hand = 0; hand < HAND_COUNT; hand++) {
+        struct hand_use *use = &watch->sharing.hands[hand];
+        use->may_be_unused = !watch->sharing.tiles[hand];
+        use->is_read |= !fillers_cost_room(watch->board);
+    }
     if (model_state(watch->model, STATE_QUEUE_T_VALID, 0))
         *spoils |= LASTING_QUEUE_T;
     if (model_state(watch->model, STATE_QUEUE_U_VALID, 0))
@@ -208,6 +240,11 @@ void merge_sharing(struct sharing *into, const struct sharing *other)
     for (unsigned hand = 0; hand < HAND_COUNT; hand++) {
         into->tiles[hand] = larger(into->tiles[hand], other->tiles[hand]);
         into->unmade.tiles[hand] = larger(into->unmade.tiles[hand], other->unmade.tiles[hand]);
+        struct hand_use *use = &into->hands[hand];
+        use->first = either(use->first, other->hands[hand].first);
+        use->last = either(use->last, other->hands[hand].last);
+        use->may_be_unused |= other->hands[hand].may_be_unused;
+        use->is_read |= other->hands[hand].is_read;
     }
     into->tile_bytes = larger(into->tile_bytes, other->tile_bytes);
     into->shared_bytes = larger(into->shared_bytes, other->shared_bytes);
@@ -215,10 +252,13 @@ void merge_sharing(struct sharing *into, const struct sharing *other)
     into->unmade.bytes = larger(into->unmade.bytes, other->unmade.bytes);
 }
 
-/* A core that drops a result must not find an earlier case's right answer in its place. */
+/* A core that drops a result must not find an earlier case's right answer in its place. A tile
+ * that is unlike the result does as well as a filler. */
 bool needs_filler(const struct sharing *earlier, const struct sharing *leg, unsigned hand)
 {
-    return earlier->tiles[hand] && leg->tiles[hand];
+    struct tile_looks found = earlier->hands[hand].last, made = leg->hands[hand].first;
+    return leg->hands[hand].is_read &&
+           (found.widths & made.widths || found.first_bytes & made.first_bytes);
 }
 
 bool needs_renewal(const struct sharing *earlier, const struct sharing *leg)
@@ -230,9 +270,13 @@ void follow(struct sharing *earlier, const struct sharing *leg)
 {
     earlier->renews |= needs_renewal(earlier, leg);
     for (unsigned hand = 0; hand < HAND_COUNT; hand++) {
-        bool filled = needs_filler(earlier, leg, hand);
+        bool filled = needs_filler(earlier, leg, hand), had_tiles = earlier->tiles[hand];
         earlier->tiles[hand] += filled + leg->tiles[hand];
-        earlier->tile_bytes += filled ? FILLER_BYTES : 0;
+        /* Leaving out a small leg may bring in a filler. */
+        earlier->tile_bytes += had_tiles && leg->tiles[hand] ? FILLER_BYTES : 0;
+        struct tile_looks *last = &earlier->hands[hand].last;
+        const struct hand_use *use = &leg->hands[hand];
+        *last = use->may_be_unused ? either(*last, use->last) : use->last;
     }
     earlier->tile_bytes += leg->tile_bytes;
     earlier->shared_bytes += leg->shared_bytes;

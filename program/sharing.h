@@ -27,6 +27,19 @@ struct tile_room {
     uint64_t bytes, shared_bytes; /* of all; of the Shared ones */
 };
 
+/* What a tile may be like, as sets of bits. One could stand in for another only if they meet. */
+struct tile_looks {
+    uint8_t widths;       /* of its elements */
+    uint16_t first_bytes; /* a hash of the lowest byte of its first element */
+};
+
+/* Of a hand. */
+struct hand_use {
+    struct tile_looks first, last; /* of the tiles made in it */
+    bool may_be_unused;            /* under some reading, none is made */
+    bool is_read;                  /* by a block that would go otherwise if the hand were empty */
+};
+
 /* Of one leg, under every set of readings that the core may take; or of the legs of an image. */
 struct sharing {
     uint16_t needs, spoils; /* enum lasting_state: must be as after reset; is no longer */
@@ -35,6 +48,7 @@ struct sharing {
     uint32_t tiles[HAND_COUNT];        /* how many are made in each hand */
     uint64_t tile_bytes, shared_bytes; /* of all; of the Shared ones */
     struct tile_room unmade;           /* of a leg: the results that it names and does not make */
+    struct hand_use hands[HAND_COUNT];
     uint64_t shared_named[SHARED_WORDS], shared_made[SHARED_WORDS]; /* a bit to a Shared tile */
 };
 
@@ -67,6 +81,9 @@ void merge_sharing(struct sharing *into, const struct sharing *other);
 /* Whether the leg, and the legs that run before it, need a filler tile between them in that hand.
  */
 bool needs_filler(const struct sharing *earlier, const struct sharing *leg, unsigned hand);
+
+/* Whether a filler takes room that the core will never give back. */
+bool fillers_cost_room(const struct board *board);
 
 bool needs_renewal(const struct sharing *earlier, const struct sharing *leg);
 

@@ -1,6 +1,8 @@
 #include "suite/case_verdict.h"
 
+#include "isa/bits.h"
 #include "isa/form.h"
+#include "isa/system_register.h"
 #include "suite/readings.h"
 
 static bool ask_the_same(const struct action *one, const struct action *other)
@@ -51,27 +53,51 @@ static bool are_limits(struct readings set)
     return true;
 }
 
+uint64_t limits_of(const struct test_case *test)
+{
+    uint64_t limits = 0;
+    for (size_t i = 0; i < test->unspecified_count; i++)
+        limits |= (uint64_t)are_limits(test->unspecified[i].readings) << i;
+    return limits;
+}
+
 /* In an image, a trap into such a handler shows only by the values that it leaves. */
 static bool may_have_own_handler(const struct test_case *run)
 {
-    for (const struct action *at = run->actions; at < run->actions + run->action_count; at++)
-        if (at->kind == ACTION_EXEC &&
-            form_is(decode((struct instruction){at->value, at->index}), FORM_WRITES_SSR))
+    for (const struct action *at = run->actions; at < run->actions + run->action_count; at++) {
+        const struct form *form =
+            at->kind == ACTION_EXEC ? decode((struct instruction){at->value, at->index}) : NULL;
+        if (form_is(form, FORM_WRITES_SSR) &&
+            form_system_register(form, at->value) % SSR_RING_STRIDE == SSR_EVBASE)
             return true;
+    }
     return false;
 }
 
-/* A limit explains a trap, and never a wrong value in a run that had none. */
-static bool unspecified_explains(const struct exchange *exchange, struct verdict mismatch)
+static bool may_be_out_of_room(const struct exchange *exchange, struct verdict mismatch)
+{
+    struct reply reply = exchange->replies.items[mismatch.request];
+    if (mismatch.cause == CAUSE_CLASS)
+        return reply.value == FAULT_TILE_ALLOCATION;
+    if (mismatch.cause == CAUSE_TRAP && reply.status == REPLY_TRAP)
+        return reply.basis != BASIS_OBSERVED ||
+               (!reply.unknown && reply.value == fault_trap_number(FAULT_TILE_ALLOCATION));
+    return (mismatch.path_unseen || !exchange->test->program) &&
+           may_have_own_handler(exchange->test);
+}
+
+static uint64_t all_unspecified(const struct test_case *test)
+{
+    return low_bits(test->unspecified_count);
+}
+
+/* A limit explains its own trap, and nothing else. */
+static uint64_t unspecified_that_explain(const struct exchange *exchange, struct verdict mismatch)
 {
     const struct test_case *test = case_of(exchange);
     if (exchange->requests.items[mismatch.request].action < test->shared_action_count)
-        return false;
-    for (size_t i = 0; i < test->unspecified_count; i++)
-        if (mismatch.cause != CAUSE_VALUE || !are_limits(test->unspecified[i].readings) ||
-            may_have_own_handler(exchange->test))
-            return true;
-    return false;
+        return 0;
+    return all_unspecified(test) & ~(may_be_out_of_room(exchange, mismatch) ? 0 : limits_of(test));
 }
 
 /* The outcome of the highest rank gives the case its status. One that got no verdict may be the
@@ -118,12 +144,12 @@ struct case_verdict judge_outcomes(const struct exchange *exchanges)
     }
     whole.takes_both = best == RANK_PASS && any_contradict(test, seen_whole, sees_paths);
     const struct exchange *deciding = &exchanges[whole.deciding];
-    whole.may_be_unspecified = best == RANK_MISMATCH
-                                   ? unspecified_explains(deciding, judge(deciding))
-                                   : best == RANK_PASS && test->unspecified_count;
+    whole.unspecified = best == RANK_MISMATCH ? unspecified_that_explain(deciding, judge(deciding))
+                        : best == RANK_PASS   ? all_unspecified(test)
+                                              : 0;
     if (whole.takes_both)
         whole.status = STATUS_FAIL;
-    else if (best == RANK_MISMATCH && whole.may_be_unspecified)
+    else if (best == RANK_MISMATCH && whole.unspecified)
         whole.status = STATUS_DISPUTED;
     return whole;
 }

@@ -12,7 +12,8 @@ struct case_verdict {
     uint64_t matched;   /* allowed ones that the target passed */
     uint64_t forbidden; /* others that it passed */
     bool takes_both;    /* it passed two that no one core can */
-    bool may_be_unspecified;
+
+    uint64_t unspecified; /* bits by place: the unspecified outcomes that the target may take */
 };
 
 /* The case of an exchange, which may be that of an outcome. */
@@ -20,6 +21,9 @@ static inline const struct test_case *case_of(const struct exchange *exchange)
 {
     return exchange->test->parent ? exchange->test->parent : exchange->test;
 }
+
+/* Bits by place: the unspecified outcomes of the case whose readings are limits. */
+uint64_t limits_of(const struct test_case *test);
 
 /* `exchanges` has one for each outcome of a case, in order. */
 struct case_verdict judge_outcomes(const struct exchange *exchanges);

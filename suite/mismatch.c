@@ -117,10 +117,33 @@ static const char *wrong_answer(const struct describer *self)
                        mismatch->expected, mismatch->observed));
 }
 
+static const char *wrong_ending(const struct describer *self)
+{
+    const struct exchange *exchange = self->exchange;
+    const char *progress = exchange->outcome == OUTCOME_ANSWERED ? exchange->problem : NULL;
+    if (self->verdict.cause == CAUSE_SELF_CHECK)
+        return "the program's self-check failed; a result region would show how";
+    if (self->verdict.cause == CAUSE_TRAP)
+        compare_trap(self, exchange->replies.items[self->verdict.request]);
+    const char *text = self->verdict.cause != CAUSE_TRAP
+                           ? keep(self, format("where the program ends: %s", wrong_answer(self)))
+                           : keep(self, format("somewhere in the program: expected %s, observed %s",
+                                               self->mismatch->expected, self->mismatch->observed));
+    return progress ? keep(self, format("%s; %s", text, progress)) : text;
+}
+
+/* A program that ran by itself shows only how it ended, whichever instruction was at fault. */
+static bool is_somewhere_in_a_program(const struct exchange *exchange, struct verdict verdict)
+{
+    const struct request *request = &exchange->requests.items[verdict.request];
+    return verdict.path_unseen &&
+           (verdict.cause == CAUSE_NO_REPLY || exchange->test->actions[request->action].in_program);
+}
+
 bool is_at_a_step(const struct exchange *exchange, struct verdict verdict)
 {
     return exchange->requests.items[verdict.request].verb != VERB_RESET &&
-           verdict.status != STATUS_NOT_RUN;
+           verdict.status != STATUS_NOT_RUN && !is_somewhere_in_a_program(exchange, verdict);
 }
 
 struct mismatch describe_mismatch(const struct exchange *exchange, struct verdict verdict,
@@ -132,7 +155,9 @@ struct mismatch describe_mismatch(const struct exchange *exchange, struct verdic
                              arena,    &mismatch};
     if (is_at_a_step(exchange, verdict))
         mismatch.instruction = last_instruction(&self);
-    mismatch.message = verdict.cause >= CAUSE_TRAP ? wrong_answer(&self) : lack_of_verdict(&self);
+    mismatch.message = verdict.cause < CAUSE_TRAP                     ? lack_of_verdict(&self)
+                       : is_somewhere_in_a_program(exchange, verdict) ? wrong_ending(&self)
+                                                                      : wrong_answer(&self);
     const char *part = is_at_a_step(exchange, verdict)
                            ? keep(&self, part_of_case(exchange->test, self.action))
                            : NULL;

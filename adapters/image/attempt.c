@@ -86,6 +86,8 @@ struct attempt attempt_image(struct launcher *launcher, struct leg *const *legs,
         attempt.problem = describe_bad_end(&attempt, &ran);
     if (!attempt.problem && launcher->paths[FILE_TRACE])
         take_commit_trace(&attempt, launcher->paths[FILE_TRACE], launcher->board);
+    else if (count == 1 && !ran.is_control && launcher->paths[FILE_TRACE])
+        locate_by_trace(&attempt, launcher->paths[FILE_TRACE], launcher->board);
     if (!attempt.log && went_wrong(&attempt))
         attempt.log = log_text(&launcher->log);
     launch_free(&ran);

@@ -4,14 +4,16 @@
 #include <stdlib.h>
 
 #include "adapters/image/attempt.h"
+#include "adapters/image/inquiry.h"
 #include "program/dry_run.h"
 #include "program/model_state.h"
 #include "program/packing.h"
+#include "suite/case_verdict.h"
 #include "support/file.h"
 #include "support/interrupt.h"
 #include "support/text.h"
 
-enum { MOST_KEPT_IMAGES = 20, MOST_BREAKDOWNS = 2, LEGS_IN_A_PIECE = 4 };
+enum { MOST_KEPT_IMAGES = 20, MOST_INQUIRIES = 20, MOST_BREAKDOWNS = 2, LEGS_IN_A_PIECE = 4 };
 
 struct batch {
     struct image_runner *runner;
@@ -54,6 +56,19 @@ static const char *trouble_of(const struct attempt *attempt, size_t index)
                                            : unsealed_text;
 }
 
+/* A trace says more, and after a timeout each question might cost another. */
+static bool is_worth_an_inquiry(const struct batch *self, const struct attempt *alone)
+{
+    const struct leg *leg = alone->image.legs[0];
+    const struct evidence *evidence = alone->evidence;
+    const struct image_style *style = &self->runner->launcher.board->style;
+    bool is_lost = !evidence->kind || (evidence->slots && leg_went_wrong(alone, 0) &&
+                                       evidence->slots[SLOT_ARRIVAL] != leg->end.arrival);
+    return is_lost && leg->test->program && !leg->results.may_not_end && !alone->timed_out &&
+           !style->has_trace && !style->small_preamble && self->runner->inquiries &&
+           (*self->runner->inquiries)++ < MOST_INQUIRIES;
+}
+
 /* The leg has run alone, so its case has the blame for whatever went wrong. */
 static void settle_alone(struct batch *self, struct attempt *alone)
 {
@@ -61,7 +76,11 @@ static void settle_alone(struct batch *self, struct attempt *alone)
         return;
     char *problem =
         alone->problem || !alone->evidence->kind ? copy_text(trouble_of(alone, 0)) : NULL;
+    char *progress = is_worth_an_inquiry(self, alone)
+                         ? find_progress(&self->runner->launcher, alone->image.legs[0])
+                         : NULL;
     struct evidence *evidence = take_evidence(self, alone, 0);
+    evidence->progress = progress;
     evidence->problem = problem;
     evidence->log = copy_text(alone->log);
     evidence->is_failure = alone->trace_differs;
@@ -224,6 +243,18 @@ static void run_load(struct batch *self, struct load *load)
     }
 }
 
+/* A limit excuses its trap and nothing else, and a failed self-check does not tell them apart. */
+static void ask_about_limits(struct batch *self)
+{
+    for (size_t i = 0; i < self->legs.count && !interrupted(); i++) {
+        const struct leg *leg = &self->legs.items[i];
+        struct evidence *evidence = &self->evidence[i];
+        if (evidence->kind == EVIDENCE_FAILED && !evidence->problem && !ends_in_trap(leg) &&
+            leg->test->parent && limits_of(leg->test->parent))
+            evidence->is_out_of_room = runs_out_of_room(&self->runner->launcher, leg);
+    }
+}
+
 /* Returns where the legs of each exchange begin, and then where the last ones end. */
 static size_t *plan_batch(struct batch *self, struct exchange *exchanges, size_t count)
 {
@@ -260,6 +291,7 @@ void run_as_images(struct image_runner *runner, struct exchange *exchanges, size
     self.is_settled = allocate(self.legs.count, sizeof *self.is_settled);
     for (size_t i = 0; i < loads.count; i++)
         run_load(&self, &loads.items[i]);
+    ask_about_limits(&self);
     for (size_t i = 0; i < count; i++)
         answer(&self, &exchanges[i], first[i], first[i + 1]);
     for (size_t i = 0; i < self.legs.count; i++)

@@ -1,10 +1,12 @@
 #include "adapters/image/commit_trace.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "program/model_state.h"
 #include "program/slots.h"
 #include "program/trace/check.h"
+#include "suite/case_program.h"
 #include "support/file.h"
 #include "support/text.h"
 
@@ -58,7 +60,8 @@ static bool lacks_its_trap(const struct attempt *attempt, size_t index)
 {
     const struct leg *leg = attempt->image.legs[index];
     const uint64_t *slots = attempt->evidence[index].slots;
-    return ends_in_trap(leg) && (slots ? !has_trap_registers(slots) : !leg->trap.is_seen);
+    return leg->trap.needs_trace ||
+           (ends_in_trap(leg) && (slots ? !has_trap_registers(slots) : !leg->trap.is_seen));
 }
 
 static void take_traps(struct attempt *attempt, struct trace_reader *reader)
@@ -75,7 +78,7 @@ static void take_traps(struct attempt *attempt, struct trace_reader *reader)
             continue;
         const struct leg_trap *trap = &image->legs[departed - 1]->trap;
         struct evidence *evidence = &attempt->evidence[departed - 1];
-        if (traps++ != trap->earlier || pc != trap->tpc)
+        if (traps++ != trap->earlier || (evidence->traps_elsewhere = pc != trap->tpc))
             continue;
         evidence->has_traced_number =
             take_field(record, PTO_FIELD_TRAP_NUMBER, &evidence->traced_number);
@@ -101,4 +104,44 @@ void take_commit_trace(struct attempt *attempt, const char *path, const struct b
         take_traps(attempt, reader);
         trace_close(reader);
     }
+}
+
+static char *describe_place(const struct leg *leg, uint64_t pc, const struct board *board)
+{
+    const struct case_program *program = leg->test->program;
+    char *name = in_harness(board, pc)                          ? copy_text("the harness")
+                 : program && find_cell(&leg->start.memory, pc) ? address_by_label(program, pc)
+                                                                : NULL;
+    char *text = name ? format("0x%" PRIx64 " (%s)", pc, name) : format("0x%" PRIx64, pc);
+    free(name);
+    return text;
+}
+
+void locate_by_trace(struct attempt *attempt, const char *path, const struct board *board)
+{
+    struct trace_reader *reader = open_trace(path);
+    if (!reader)
+        return;
+    struct pto_lockstep *lockstep = start_lockstep(&attempt->image, board);
+    uint64_t agreed = 0, pc = 0;
+    for (uint64_t line = UINT64_MAX; line != reader->line;) {
+        line = reader->line;
+        follow_trace(lockstep, reader, line + 1);
+        const struct pto_outcome *so_far = pto_lockstep_outcome(lockstep);
+        if (so_far->agreed > agreed && !so_far->differs) {
+            pc = reader->record.value[PTO_FIELD_PC];
+            agreed = so_far->agreed;
+        }
+    }
+    const struct pto_outcome *outcome = pto_lockstep_outcome(lockstep);
+    if (agreed) {
+        char *place = describe_place(attempt->image.legs[0], pc, board), *bare = attempt->problem;
+        attempt->problem = format("%s; {trace} agrees with the model up to %s, and then %s", bare,
+                                  place, outcome->differs ? "differs" : "shows no more");
+        attempt->log = outcome->differs ? copy_text(outcome->details) : NULL;
+        free(bare);
+        free(place);
+    }
+    pto_lockstep_destroy(lockstep);
+    trace_close(reader);
 }

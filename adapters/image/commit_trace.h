@@ -8,4 +8,8 @@
  * evidence the traps that no handler could read. */
 void take_commit_trace(struct attempt *attempt, const char *path, const struct board *board);
 
+/* For an attempt of one leg that has a problem. Adds to that where the trace, if there is one,
+ * first differs from the model, or else where it ends. */
+void locate_by_trace(struct attempt *attempt, const char *path, const struct board *board);
+
 #endif

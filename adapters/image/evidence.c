@@ -24,6 +24,7 @@ void evidence_clear(struct evidence *evidence)
     free(evidence->slots);
     free(evidence->problem);
     free(evidence->log);
+    free(evidence->progress);
     *evidence = (struct evidence){0};
 }
 
@@ -31,7 +32,7 @@ static struct reply trap_register(struct witness witness, bool is_number)
 {
     const struct evidence *evidence = witness.evidence;
     const uint64_t *slots = evidence->slots;
-    if (slots && has_trap_registers(slots))
+    if (slots && has_trap_registers(slots) && !witness.leg->trap.needs_trace)
         return (struct reply){.value = is_number
                                            ? trap_number_in(slots)
                                            : state_in(witness.leg, slots, STATE_TRAP_ARGUMENT, 0)};
@@ -45,6 +46,8 @@ static struct reply trap_register(struct witness witness, bool is_number)
 static struct reply last_step_reply(struct witness witness)
 {
     const struct evidence *evidence = witness.evidence;
+    if (evidence->is_out_of_room)
+        return (struct reply){.status = REPLY_TRAP, .basis = BASIS_UNOBSERVED};
     if (evidence->kind == EVIDENCE_FAILED)
         return (struct reply){.basis = BASIS_FAILED_SELF_CHECK};
     if (!(evidence->slots ? shows_a_trap(witness.leg, evidence->slots) : ends_in_trap(witness.leg)))
@@ -90,7 +93,8 @@ static struct reply get_reply(const struct answerer *self, const struct request 
         return (struct reply){.status = REPLY_UNSUPPORTED};
     if (get->state == STATE_TRAP_ARGUMENT)
         return trap_register(self->latest_trap, false);
-    if (!witness.evidence->slots || self->exchange->test->actions[get->action].in_program)
+    if (!witness.evidence->slots || (self->exchange->test->actions[get->action].in_program &&
+                                     self->steps < witness.leg->step_count))
         return vouched_for;
     if (self->board->style.small_preamble)
         return small_reply(witness, &self->exchange->test->actions[get->action]);
@@ -103,10 +107,11 @@ static struct reply reply_to(struct answerer *self, const struct request *reques
 {
     if (request->verb == VERB_GET)
         return get_reply(self, request);
-    bool is_within_leg = self->steps < self->current.leg->step_count;
-    if (request->verb == VERB_STEP && is_within_leg &&
-        self->exchange->test->actions[request->action].fault != FAULT_NONE)
-        return (struct reply){.status = REPLY_TRAP, .basis = BASIS_SELF_CHECK}; /* in a program */
+    bool is_within_leg = self->steps < steps_answered(self->current.leg);
+    const struct action *action = &self->exchange->test->actions[request->action];
+    if (request->verb == VERB_STEP && is_within_leg && action->in_program)
+        return (struct reply){.status = action->fault == FAULT_NONE ? REPLY_OK : REPLY_TRAP,
+                              .basis = BASIS_SELF_CHECK};
     if (request->verb == VERB_SET || is_within_leg)
         return (struct reply){.status = REPLY_OK};
     if (ends_in_trap(self->current.leg))
@@ -121,10 +126,10 @@ static void give_replies(struct answerer *self)
     for (size_t at = 0; at < exchange->requests.count; at++) {
         const struct request *request = &exchange->requests.items[at];
         self->steps += request->verb == VERB_STEP;
-        if (self->steps > self->current.leg->step_count)
+        if (self->steps > steps_answered(self->current.leg))
             self->current = (struct witness){self->current.leg + 1, self->current.evidence + 1};
         if (!self->current.evidence->kind && request->verb != VERB_SET &&
-            self->steps == self->current.leg->step_count)
+            self->steps == steps_answered(self->current.leg))
             return;
         exchange_reply(exchange, reply_to(self, request), NULL);
     }
@@ -145,7 +150,10 @@ static void report_problem(struct exchange *exchange, const struct evidence *evi
     if (is_outcome)
         exchange_restart(exchange);
     if (!evidence->is_failure || is_outcome)
-        exchange_abandon(exchange, OUTCOME_BROKEN, copy_text(evidence->problem));
+        exchange_abandon(exchange, OUTCOME_BROKEN,
+                         evidence->progress
+                             ? format("%s; %s", evidence->problem, evidence->progress)
+                             : copy_text(evidence->problem));
     else if (judge(exchange).cause < CAUSE_TRAP)
         fail_case(exchange, copy_text(evidence->problem));
     exchange->log = copy_text(evidence->log);
@@ -191,6 +199,11 @@ void answer_case(struct exchange *exchange, const struct leg *legs, const struct
             report_problem(exchange, &evidence[i]);
             return;
         }
+        if (evidence[i].progress && exchange->outcome == OUTCOME_ANSWERED)
+            exchange_abandon(exchange, OUTCOME_ANSWERED, copy_text(evidence[i].progress));
     }
+    for (size_t i = 0; i < count; i++)
+        if (legs[i].trap.needs_trace && evidence[i].traps_elsewhere && !judge(exchange).cause)
+            fail_case(exchange, format("{trace} shows a trap, but not at the step that must trap"));
     withhold_unearned_pass(exchange, board);
 }

@@ -11,9 +11,12 @@ struct evidence {
     uint64_t *slots;
     struct reply traced_number, traced_argument; /* of the last step's trap */
     bool has_traced_number, has_traced_argument;
-    char *problem, *log; /* why it gives no pass */
-    bool is_failure;     /* the problem shows that the core is wrong */
-    bool needs_history;  /* the problem showed only after other legs */
+    bool traps_elsewhere; /* the trace has that trap at another address */
+    char *problem, *log;  /* why it gives no pass */
+    char *progress;       /* how far a program got that did not come to its end; may be NULL */
+    bool is_out_of_room;  /* that is why its self-check failed */
+    bool is_failure;      /* the problem shows that the core is wrong */
+    bool needs_history;   /* the problem showed only after other legs */
 };
 
 extern const char unsealed_text[];

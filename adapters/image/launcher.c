@@ -264,6 +264,7 @@ struct launch launch(struct launcher *launcher, struct program *program, uint64_
 {
     if (launcher->board->style.self_check && launcher->last_finish != stale) {
         struct launch control = run_control(launcher, stale);
+        control.is_control = true;
         if (control.problem)
             return control;
         launch_free(&control);

@@ -33,7 +33,8 @@ struct launch {
     uint32_t finish;
     char *problem; /* why nothing can be read */
     bool timed_out;
-    char *bad_exit; /* how the command ended, unless with status 0 */
+    bool is_control; /* the problem is that of the program before it */
+    char *bad_exit;  /* how the command ended, unless with status 0 */
 };
 
 /* `instructions` is the most that a correct core runs. A {status} has no room for a seal, so the

@@ -19,6 +19,7 @@ bool prepare_images(struct image_setup *setup, const struct profile *profile,
 {
     /* Some simulators give no result region after 0x3333, and the region says more. */
     style.self_check = !command_names(setup->command, FILE_RESULT);
+    style.has_trace = command_names(setup->command, FILE_TRACE);
     return lay_out_board(&setup->board, profile, likely, style) &&
            check_command(setup->command, &setup->board);
 }
@@ -31,6 +32,7 @@ static bool greet(struct target *target)
     run_self_test(&self->runner.launcher, board, self->limits.startup_seconds, findings);
     if (interrupted())
         return true;
+    target->needs_mixture = fillers_cost_room(board);
     if (findings->broken)
         complain("the preamble is broken, so no case is run: %s%s", findings->broken,
                  board->style.small_preamble ? "" : "; --small-preamble needs fewer instructions");
@@ -104,6 +106,7 @@ struct target *image_target(struct image_setup *setup, const struct process_limi
                                                       .log.copy = limits->log},
                                          .keep_folder = setup->keep_folder ? setup->keep_folder
                                                                            : "pto-avs-images",
+                                         .inquiries = &setup->inquiries,
                                          .most_hangs = limits->restarts};
     return &self->target;
 }

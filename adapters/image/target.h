@@ -10,6 +10,7 @@ struct image_setup {
     const char *keep_folder; /* NULL for the default */
     struct board board;
     struct self_test_findings findings;
+    atomic_uint inquiries;
 };
 
 /* Complains if the command or the profile will not do. */

@@ -70,7 +70,11 @@ static struct readings culprits_of_asl(const struct failure *failure)
 
 static struct readings find_culprits(const struct failure *failure)
 {
-    if (failure->verdict.status != STATUS_FAIL || model_fails_alike(failure, failure->usual))
+    /* Some forbidden reading would fail nearly any program. */
+    bool says_too_little =
+        failure->verdict.cause == CAUSE_SELF_CHECK && failure->exchange->test->program;
+    if (failure->verdict.status != STATUS_FAIL || says_too_little ||
+        model_fails_alike(failure, failure->usual))
         return (struct readings){0};
     for (int reading = 0; reading < READING_COUNT; reading++)
         if (is_ruled_out(failure->diagnoser, reading) &&

@@ -41,8 +41,9 @@ static void keep_sides(struct case_result *result, const struct test_case *test,
     for (size_t i = 0; i < test->outcome_count; i++)
         if (verdict.matched >> i & 1)
             sides[result->side_count++] = test->outcomes[i].readings;
-    for (size_t i = 0; verdict.may_be_unspecified && i < test->unspecified_count; i++)
-        sides[result->side_count++] = test->unspecified[i].readings;
+    for (size_t i = 0; i < test->unspecified_count; i++)
+        if (verdict.unspecified >> i & 1)
+            sides[result->side_count++] = test->unspecified[i].readings;
     result->sides = arena_copy(arena, sides, result->side_count * sizeof *sides);
 }
 

@@ -208,6 +208,21 @@ static void settle_without_target(struct progress *progress)
     report_settled(progress);
 }
 
+/* Deals the waiting cases out as cards, so that each batch has its share of every kind. */
+static void mix_batches(struct progress *progress)
+{
+    size_t count = progress->waiting.count, dealt = 0;
+    size_t batches = (count + progress->needed_batch - 1) / progress->needed_batch;
+    batches = batches > progress->worker_count ? batches : progress->worker_count;
+    size_t *mixed = allocate(count, sizeof *mixed);
+    for (size_t batch = 0; batch < batches; batch++)
+        for (size_t i = batch; i < count; i += batches)
+            mixed[dealt++] = progress->waiting.items[i];
+    for (size_t i = 0; i < count; i++)
+        progress->waiting.items[i] = mixed[i];
+    free(mixed);
+}
+
 void run_schedule(const struct schedule *schedule, struct target *const *targets,
                   size_t target_count)
 {
@@ -218,6 +233,8 @@ void run_schedule(const struct schedule *schedule, struct target *const *targets
         .worker_count = target_count,
         .needed_batch = target_count && targets[0]->needs_batches ? targets[0]->batch_size : 0};
     settle_without_target(&progress);
+    if (progress.needed_batch && targets[0]->needs_mixture)
+        mix_batches(&progress);
     struct worker *workers = allocate(target_count, sizeof *workers);
     for (size_t i = 0; i < target_count; i++) {
         workers[i] = (struct worker){.progress = &progress, .target = targets[i]};

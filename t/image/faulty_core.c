@@ -8,6 +8,7 @@
  *   spin=MNEMONICS            the core stops at these, and the process waits for ever
  *   after=N                   those three, and results, begin once N instructions have run
  *   late=MNEMONICS            the instruction after one of these reads a0 as it was before
+ *   at=ADDRESS                the instruction there does nothing
  *   cache=1                   what was fetched at an address is never fetched again
  *   evbase=0                  a trap does not go to the handler
  *   number=N                  TRAPNO of ring 0 is N after a trap in a block
@@ -84,7 +85,8 @@ static const struct pto_record *step(struct core *core)
     struct pto_machine *machine = core->machine;
     struct instruction instruction = spoil(core, fetch(core));
     const struct pto_record *record = pto_last_record(machine);
-    if (is_listed(core, "skip", decode(instruction))) {
+    if (is_listed(core, "skip", decode(instruction)) ||
+        (option(core, "at") && pto_tpc(machine) == strtoull(option(core, "at"), NULL, 0))) {
         pto_set(machine, STATE_TPC, 0, pto_tpc(machine) + instruction.length);
         return record;
     }

@@ -147,8 +147,10 @@ def test_a_trap_too_early_or_not_at_all_fails():
 
 
 def test_a_dropped_tile_is_not_taken_from_an_earlier_case():
-    cases = results(core(results=0, after=400), *only("tile sum*"), status=None)
-    contains(statuses(cases).values(), "error")
+    for readings in "default", "full-hand-traps":
+        cases = results(core(results=0, after=400, readings=readings), *only("tile sum*"),
+                        status=None)
+        contains(statuses(cases).values(), "error")
 
 
 def own_cases(*cases):
@@ -311,6 +313,89 @@ def test_a_program_runs_whole():
     cases = results(core(skip=["SUBI"]), *only("loop", "data after the end"), status=3,
                     cases=PROGRAMS)
     equal(statuses(cases), {"loop": "error", "data after the end": "pass"})
+
+
+def test_a_program_that_goes_astray_says_only_what_is_known_of_where():
+    path = own_cases([{"run": """first: addi zero, 3, ->a0
+                                 loop:  BSTART.STD COND, loop
+                                        subi a0, 1, ->a0
+                                        setc.ne a0, zero
+                                 leave: BSTART.STD FALL
+                                 after: xori a0, 1, ->a1
+                                 last:  andi a1, 1, ->a2"""}, {"expect": {"a2": 1}}])
+
+    def said(command, status, *flags):
+        finding = results(command, *flags, status=status, cases=path)["0"]["finding"]
+        assert "instruction" not in finding and not finding["message"].startswith("instruction")
+        return finding["message"]
+
+    for output in "result", "status":
+        contains(said(core(output, skip=["SUBI"]), 3), "(leave), and not to instruction 14 of the "
+                 "program, at 0x1014 (after)")
+    trapped = said(core(lack=["XORI"]), 1)
+    contains(trapped, "somewhere in the program: expected no trap, observed trap 4; cut short")
+    contains(trapped, "(after), and not to instruction 15 of the program, at 0x1018 (last)")
+    equal(said(core("status", skip=["XORI"]), 1),
+          "the program's self-check failed; a result region would show how")
+    equal(said(core(spin=["XORI"]), 3, "--timeout", 0.5),
+          "timeout: the command did not end by its deadline")
+    for edit, ending in ("/$word/Q", "shows no more"), ("/$word/d", "differs"):
+        word = int(avs("asm", "xori a0, 1, ->a1").stdout.split()[0], 16)
+        command = (f"""word='"insn":{word},'; {sim('result', 'trace')}; """
+                   f"""if grep -q $word {{trace}}; then sed -i "{edit}" {{trace}}; exit 1; fi""")
+        contains(said(command, 3), f"with the model up to 0x100c (loop+8), and then {ending}")
+
+
+def test_a_program_that_misses_its_last_jump_fails():
+    path = own_cases([{"set": {"a0": "_end"}}, {"run": """_start: addi zero, 1, ->a1
+                                                                  jr a0, 0
+                                                          .org ram+0x2000
+                                                          _end:"""}, {"expect": {"a1": 1}}])
+    results(core(), status=0, cases=path)
+    case = results(core(at=0x1004), status=1, cases=path)["0"]
+    contains(message(case), "where the program ends: tpc: expected 0x2000, observed 0x1008")
+
+
+def test_a_limit_excuses_its_trap_and_nothing_else():
+    vector = ROOT / "vectors/tile/TCI/kit-tile-hands-capacity.yaml"
+    for output in "result", "status":
+        for faults, status in (({"readings": "tile-file-is-bounded"}, "disputed"),
+                               ({"readings": "tile-file-is-bounded,trap-keeps-block"}, "disputed"),
+                               ({"skip": ["B.IOR"]}, "fail"),
+                               ({"lack": ["B.DIM"]}, "fail"), ({"spin": ["B.DIM"]}, "error")):
+            cases = results(core(output, **faults), "--timeout", 1, status=None, cases=vector)
+            equal(list(statuses(cases).values()), [status])
+
+
+def test_a_core_whose_hands_fill_up_needs_no_filler_between_unlike_tiles():
+    def copy(kind, value):
+        return [{"set": {"tpc": "ram+0x1000", "a0": "ram", "a1": "ram+8", "mem64@ram": value}},
+                {"exec": f"BSTART.TLOAD {kind}"}, {"exec": "B.IOT mask=1111, last, ->T<128B>"},
+                {"exec": "B.IOR a0"}, {"exec": "BSTART.TSTORE " + kind},
+                {"exec": "B.IOT T#1, mask=1111, last"}, {"exec": "B.IOR a1"}, {"exec": "BSTOP"},
+                {"expect": {"mem8@ram+8": value}}]
+    for other, images in (copy("U8", 2), 2), (copy("U8", 1), 4), (copy("U16", 2), 4):
+        path = own_cases(*[copy("U16", 1)] * 16, *[other] * 16)
+        out = avs("image", "--out", f"{images}{other[1]['exec']}", "--readings", "full-hand-traps",
+                  path).stdout
+        contains(out, f"32 cases in {images} images")
+        results(core(readings="full-hand-traps"), status=0, cases=path)
+
+
+def test_a_trace_pins_a_trap_that_no_handler_can_read_to_its_step():
+    late = [{"set": {"tpc": "ram+0x1000"}}, {"exec": "BSTART.TLOAD U32"},
+            {"exec": "B.IOT mask=1111, last, ->T<128B>"}, {"exec": "B.IOR a0"},
+            {"exec": "B.DATR NORM, Null"}, {"exec": "BSTOP", "fault": "tile-legality"}]
+    counts = []
+    for count in 1, 9:
+        results(counted(sim("result", "trace", readings="trap-keeps-block")), status=0,
+                cases=own_cases(*[late] * count))
+        counts.append(starts())
+    equal(counts[1] - counts[0], 8)
+    for output in "result", "status":
+        command = sim(output, "trace", readings="trap-keeps-block,late-datr-refused")
+        case = results(command, status=1, cases=own_cases(late))["0"]
+        contains(message(case), "not at the step that must trap")
 
 
 def test_a_case_that_starts_past_the_ram_is_out_of_scope():

@@ -88,6 +88,24 @@ def test_a_reading_that_is_a_limit_excuses_a_trap_and_no_wrong_value():
         equal(judged({roomy: FAILS, limit: OPEN}, status=1)["status"], "fail")
         traps = [{"exec": "BSTOP"}, *PASSES]
         equal(judged({roomy: traps, limit: OPEN}, status=3)["status"], "disputed")
+        for steps in ([{"exec": "XB 0, 0"}, *PASSES],
+                      [{"exec": "addi a0, 1, ->a0", "fault": "tile-legality"}],
+                      [{"exec": "BSTART.SYS FALL"}, {"exec": "ssrset zero, 0x20"}, *FAILS]):
+            equal(judged({roomy: steps, limit: OPEN}, status=1)["status"], "fail")
+
+
+def test_a_limit_is_no_side_of_a_case_that_only_another_reading_explains():
+    wrong = {f"tile-file-holds-all {ONE}": FAILS, f"tile-file-holds-all {OTHER}": OPEN,
+             "tile-file-is-bounded": OPEN}
+    path = saved({"shows": case({ONE: PASSES, OTHER: FAILS}), "wrong": case(wrong)})
+    equal(statuses(run_report(path, status=1)), ["pass", "fail"])
+
+
+def test_an_unsupported_outcome_holds_the_core_to_the_one_that_it_passed():
+    half = case({ONE: [step("ok")], OTHER: [step("unsupported")]})
+    for other, status in ({ONE: [step("ok")], OTHER: [step("trap")]}, 0), (
+                          {ONE: [step("trap")], OTHER: [step("ok")]}, 1):
+        run_report("--pipe", unruly(), saved({"half": half, "other": case(other)}), status=status)
 
 
 def test_an_outcome_with_no_verdict_is_no_mismatch():
