@@ -1,22 +1,19 @@
 #!/usr/bin/python3
 """The runner's speed goals. Each time is the best of several whole processes, taken in turn."""
 
-import os
 import shlex
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[1]
-RUNNER = str(ROOT / "build/pto-avs")
-PARSE = str(ROOT / "build/bench/parse")
-POINT = str(ROOT / "vectors/block/B.DATR/block-b-datr-duplicate-001.yaml")
-SERVE = shlex.join([RUNNER, "serve"])
+from timing import ROOT, RUNNER, Command, best, cost_of, show
+
+PARSE = ROOT / "build/bench/parse"
+POINT = ROOT / "vectors/block/B.DATR/block-b-datr-duplicate-001.yaml"
+SERVE = shlex.join([str(RUNNER), "serve"])
 # Takes a millisecond over each case, and no CPU, as a remote simulator would.
 SLOW_TARGET = ("perl -MTime::HiRes=sleep -pe 'BEGIN { $| = 1 } sleep 0.001 if / reset /' | "
                + SERVE)
-ENVIRONMENT = {"PATH": os.defpath}
 CASE = """\
   - name: case {number}
     steps:
@@ -25,28 +22,6 @@ CASE = """\
       - exec: sdi a2, [a1, 0]
       - expect: {{a2: {total}, mem64@ram+0x100: {total}, tpc: ram+0x1008}}
 """
-
-
-def run(command: list[str]) -> tuple[float, int]:
-    """Seconds and peak bytes."""
-    quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
-    began = time.perf_counter()
-    child = os.posix_spawnp(command[0], command, ENVIRONMENT, file_actions=quiet)
-    _, status, usage = os.wait4(child, 0)
-    seconds = time.perf_counter() - began
-    if status:
-        raise SystemExit(f"{shlex.join(command[:8])} failed")
-    return seconds, usage.ru_maxrss * 1024
-
-
-def best(rounds: int, *commands: list[str]) -> list[float]:
-    times = [[run(command)[0] for command in commands] for _ in range(rounds)]
-    return [min(column) for column in zip(*times)]
-
-
-def show(title: str, seconds: float, baseline: float, goal: str) -> None:
-    print(f"{title}: {seconds / baseline:.2f} (goal {goal}; "
-          f"{seconds * 1e3:.1f} ms against {baseline * 1e3:.1f} ms)", flush=True)
 
 
 def vector_of(count: int, folder: str) -> str:
@@ -71,7 +46,7 @@ def many_cases(folder: str) -> None:
     show("10,000 cases / libyaml parse", direct, parse, "at most 2")
     show("pipe / in process", piped, direct, "at most 2")
     show("100,000 cases / 10,000", tenfold, direct, "about 10")
-    peak = run([RUNNER, "run", "--json", f"{folder}/report.json", large])[1]
+    peak = cost_of([RUNNER, "run", "--json", f"{folder}/report.json", large]).peak_bytes
     print(f"100,000 cases, with a JSON report: {peak / 1e6:.0f} MB (goal under 256)")
 
 
@@ -79,18 +54,18 @@ def whole_suite() -> None:
     """A program's time goes to running it, which no parse is a measure of."""
     areas = [path for path in (ROOT / "vectors").iterdir()
              if path.name != "program" and any(path.rglob("*.yaml"))]
-    files = [str(path) for area in areas for path in area.rglob("*.yaml")]
-    short, parse, direct, piped = best(7, [RUNNER, "run", *map(str, areas)], [PARSE, *files],
+    files = [path for area in areas for path in area.rglob("*.yaml")]
+    short, parse, direct, piped = best(7, [RUNNER, "run", *areas], [PARSE, *files],
                                        [RUNNER, "run"], [RUNNER, "run", "--pipe", SERVE])
     sweeps = min(float(subprocess.check_output([PARSE, "--sweeps", *files])) for _ in range(7))
     show("suite less its programs / (libyaml parse + sweeps)", short, parse + sweeps, "at most 2")
     show("whole suite / suite less its programs", direct, short, "at most 5")
     show("whole suite, pipe / in process", piped, direct, "at most 2")
-    print(f"whole suite: {run([RUNNER, 'run'])[1] / 1e6:.0f} MB")
+    print(f"whole suite: {cost_of([RUNNER, 'run']).peak_bytes / 1e6:.0f} MB")
 
 
 def two_jobs(folder: str) -> None:
-    command = [RUNNER, "run", "--pipe", SLOW_TARGET, vector_of(2000, folder)]
+    command: Command = [RUNNER, "run", "--pipe", SLOW_TARGET, vector_of(2000, folder)]
     one, two = best(3, [*command, "-j1"], [*command, "-j2"])
     show("slow target, -j 1 / -j 2", one, two, "at least 1.7")
 
